@@ -1,0 +1,68 @@
+#pragma once
+
+#include "image/raster.hpp"
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tintype {
+
+// What the numbers in a float image mean. Images of whole numbers are always colour.
+enum class Content {
+    color,    // Linear light.
+    depth,    // Distances in any unit, in the first channel; 0 where nothing was hit.
+    normals,  // Signed unit vectors.
+    ids,      // Whole numbers below 2^24, in the first channel.
+};
+
+struct CompareOptions {
+    double tolerance = 1;        // 0 is exact, 2 twice as lenient. What passes also passes at any higher tolerance.
+    std::vector<Rect> ignore{};  // May overlap, and overhang the image.
+    Content content = Content::color;
+};
+
+// From the most telling to the least. docs/comparison.md gives the reason for each.
+enum class Rule { size, non_finite, exact, pixel, patch, shade, moved, sharpness };
+
+std::string_view name(Rule rule);
+std::string_view meaning(Rule rule);
+
+// Failing pixels that lie near each other.
+struct Region {
+    Rect bounds;
+    std::int64_t pixels = 0;
+    Rule rule = Rule::patch;  // The one that accounts for most of them.
+
+    bool operator==(const Region&) const = default;
+};
+
+struct Comparison {
+    static constexpr int max_regions = 32;
+
+    std::vector<Rule> tripped;      // In the order of Rule.
+    std::vector<Region> regions;    // The largest, largest first. Empty when the sizes differ.
+    std::int64_t region_count = 0;  // Also counts those that are not listed.
+    std::int64_t failing_pixels = 0;
+
+    // These include tolerated noise. When the sizes differ they are at their worst: all pixels, 255, 0 and 0.
+    std::int64_t differing_pixels = 0;
+    double max_error = 0;                                   // In 8-bit levels.
+    double psnr = std::numeric_limits<double>::infinity();  // In dB.
+    double ssim = 1;
+
+    glm::ivec2 expected_size{};
+    glm::ivec2 actual_size{};
+    Raster<std::uint8_t> changed;  // Non-zero at the failing pixels. Empty when the same, or when the sizes differ.
+
+    bool same() const { return tripped.empty(); }
+};
+
+Comparison compare(const AnyImage& expected, const AnyImage& actual, const CompareOptions& options = {});
+
+// One line for people: which rule, where and how much.
+std::string summarize(const Comparison& comparison);
+
+}  // namespace tintype

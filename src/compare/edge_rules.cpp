@@ -1,0 +1,196 @@
+// Any one edge pixel may turn harder or softer, or flip, on another driver, but by chance: about as many go one way as
+// the other, and most stay. Lost anti-aliasing, another filter, a blur or a move takes a great many the same way.
+#include "compare/rules.hpp"
+
+namespace tintype::comparing {
+namespace {
+
+constexpr int least_hardening = 4 * level;  // On top of a quarter of the edge's height.
+constexpr double sharpness_ratio = 1.8;     // Of the edges that went one way to those that went the other.
+constexpr int sharpness_prior = 50;         // Added to the latter, so that a few edges prove nothing.
+
+constexpr int least_move = 12 * level;
+constexpr double moved_share =
+    0.33;  // Of the edges along both axes: a shallow edge that rises a little moves far sideways.
+constexpr double separate_share = 0.2;  // The same, not counting the insides of runs.
+constexpr double moved_pixels = 20;
+
+// How far each pixel is from the next along an axis, in the channel where that is furthest.
+void find_steps(const Tile& tile, const std::array<Plane, 4>& image, int along, Plane& steps) {
+    for_lanes(Plane::apron - 1, [&](int i) {
+        Lanes step{};
+        for (int c = 0; c < tile.channels; ++c) step = max(step, abs(image[c][i + along] - image[c][i]));
+        steps.set(i, step & tile.counted[i] & tile.counted[i + along]);
+    });
+}
+
+// A level or diagonal edge crosses its samples all at once, so it is one observation and not many. Counts the events in
+// a cell, leaving out those inside such a run.
+int count_separate(const Plane& events, int corner, int along) {
+    const int across = Plane::down + 1 - along;
+    return -sum_over_cell(corner, [&](int i) {
+        Lanes inside{};
+        for (const int step : {across, across - along, across + along}) inside |= events[i - step] & events[i + step];
+        return events[i] & ~inside;
+    });
+}
+
+// The steps of both images along one axis, and room for the pixels where something went one way or the other.
+struct Axis {
+    int along;
+    Plane& expected_steps;
+    Plane& actual_steps;
+    Plane& one_way;
+    Plane& other_way;
+};
+
+void gather_sharpness(Tile& tile, Raster<Cell>& cells, const Axis& axis) {
+    const int along = axis.along;
+    for_lanes(1, [&](int i) {
+        // Filtering spreads an edge over several steps; a hard edge is one step that towers over those beside it.
+        const auto hardness = [&](const Plane& steps) {
+            return max(steps[i] - max(steps[i - along], steps[i + along]), Lanes{});
+        };
+        const Lanes gain = hardness(axis.actual_steps) - hardness(axis.expected_steps);
+        const Lanes least = all(least_hardening) + (max(axis.expected_steps[i], axis.actual_steps[i]) >> 2);
+        axis.one_way.set(i, gain > least);
+        axis.other_way.set(i, -gain > least);
+    });
+    for_cells(tile, cells, [&](Cell& cell, int corner) {
+        if (!any_in_cell(corner, [&](int i) { return axis.one_way[i] | axis.other_way[i]; })) return;
+        cell.harder += std::uint8_t(count_separate(axis.one_way, corner, along));
+        cell.softer += std::uint8_t(count_separate(axis.other_way, corner, along));
+    });
+    for_lanes(0, [&](int i) {
+        const Lanes beside = axis.one_way[i] | axis.other_way[i] | axis.one_way[i - along] | axis.other_way[i - along];
+        tile.add_marks(i, beside & (tile.error[i] > 0), mark::resharpened);
+    });
+}
+
+// Whether pixels are what the expected image has one step back, and the expected pixels are now one step on.
+Lanes moved_by(const Tile& tile, int i, int step) {
+    Lanes mismatch{};
+    for (int c = 0; c < tile.channels; ++c) {
+        mismatch = max(mismatch, abs(tile.actual[c][i] - tile.expected[c][i - step]));
+        mismatch = max(mismatch, abs(tile.actual[c][i + step] - tile.expected[c][i]));
+    }
+    return (mismatch < tile.error[i] >> 1) & tile.counted[i - step] & tile.counted[i + step];
+}
+
+// Marks the pixels that changed a lot, but not those of lines one pixel wide: drivers draw these up to a pixel apart.
+void find_movable(const Tile& tile, Plane& movable) {
+    for_lanes(1, [&](int i) {
+        const Lanes changed = tile.error[i] > all(least_move);
+        Lanes ridge{};
+        for (int c = 0; c < tile.channels && any(changed); ++c) {
+            for (const Plane* image : {&tile.expected[c], &tile.actual[c]}) {
+                for (const int step : {1, Plane::down}) {
+                    const Lanes before = (*image)[i] - (*image)[i - step];
+                    const Lanes after = (*image)[i] - (*image)[i + step];
+                    ridge = max(ridge, max(min(before, after), -max(before, after)));
+                }
+            }
+        }
+        movable.set(i, changed & (ridge < tile.error[i] >> 1));
+    });
+}
+
+void gather_motion(Tile& tile, Raster<Cell>& cells, const Axis& axis, const Plane& movable) {
+    const auto changed = [&](int i) { return movable[i]; };
+    for_lanes(1, [&](int i) {
+        const bool worth_trying = any(changed(i));
+        axis.one_way.set(i, worth_trying ? changed(i) & moved_by(tile, i, axis.along) : Lanes{});
+        axis.other_way.set(i, worth_trying ? changed(i) & moved_by(tile, i, -axis.along) : Lanes{});
+    });
+    for_cells(tile, cells, [&](Cell& cell, int corner) {
+        if (!any_in_cell(corner, [&](int i) { return tile.error[i] > all(least_move); })) return;
+        const auto edges = [&](int i) {
+            return (axis.expected_steps[i] > all(least_move)) + (axis.actual_steps[i] > all(least_move));
+        };
+        cell.motion[axis.along == 1 ? 0 : 1] = {
+            .net = std::int8_t(sum_over_cell(corner, [&](int i) { return axis.other_way[i] - axis.one_way[i]; })),
+            .separate = std::int8_t(count_separate(axis.one_way, corner, axis.along) -
+                                    count_separate(axis.other_way, corner, axis.along)),
+            .edges = std::uint8_t(-sum_over_cell(corner, edges)),
+        };
+    });
+}
+
+// Sums count(cell) over half-overlapping squares, from 64 pixels wide up to the whole image, and sets `blame` to `mark`
+// in those that fail. Edges are as sparse as the image is large, so no one size would do.
+template <class Count, class Fails>
+void judge_squares(Raster<Cell>& cells, Count count, Fails fails, std::uint8_t Cell::*blame, std::uint8_t mark) {
+    using Counts = decltype(count(Cell{}));
+    const auto shrink = [](const auto& fine, int factor, auto read) {
+        Raster<Counts> coarse((fine.width() + factor - 1) / factor, (fine.height() + factor - 1) / factor, Counts(0));
+        for_each_in(coarse, bounds_of(coarse), [&](Counts& total, int x, int y) {
+            for_each_in(fine, {x * factor, y * factor, factor, factor},
+                        [&](const auto& part, int, int) { total += read(part); });
+        });
+        return coarse;
+    };
+
+    int side = 32 / Cell::side;
+    Raster<Counts> quarters = shrink(cells, side, count);
+    Raster<std::uint8_t> failed(quarters.width(), quarters.height(), 0);
+    const int finest = side;
+    while (true) {
+        const int scale = side / finest;
+        for_each_in(quarters, bounds_of(quarters), [&](const Counts&, int x, int y) {
+            Counts total(0);
+            for_each_in(quarters, {x, y, 2, 2}, [&](const Counts& quarter, int, int) { total += quarter; });
+            if (!fails(total)) return;
+            for_each_in(failed, {x * scale, y * scale, 2 * scale, 2 * scale}, [](auto& flag, int, int) { flag = 1; });
+        });
+        if (quarters.width() <= 2 && quarters.height() <= 2) break;
+        quarters = shrink(quarters, 2, std::identity{});
+        side *= 2;
+    }
+    for_each_in(failed, bounds_of(failed), [&](std::uint8_t flag, int x, int y) {
+        if (!flag) return;
+        for_each_in(cells, {x * finest, y * finest, finest, finest}, [&](Cell& cell, int, int) { cell.*blame = mark; });
+    });
+}
+
+}  // namespace
+
+void gather_edges(Tile& tile, Raster<Cell>& cells) {
+    // One pixel's error can change a step and the one beside it by twice as much each.
+    if (4 * std::int64_t{tile.largest_error} <= least_hardening) return;
+    const bool may_have_moved = tile.largest_error > least_move;
+    Plane& movable = tile.scratch[4];
+    if (may_have_moved) find_movable(tile, movable);
+    for (const int along : {1, Plane::down}) {
+        const Axis axis{along, tile.scratch[0], tile.scratch[1], tile.scratch[2], tile.scratch[3]};
+        find_steps(tile, tile.expected, along, axis.expected_steps);
+        find_steps(tile, tile.actual, along, axis.actual_steps);
+        gather_sharpness(tile, cells, axis);
+        if (may_have_moved) gather_motion(tile, cells, axis, movable);
+    }
+}
+
+void judge_motion(Raster<Cell>& cells, const Scope& scope) {
+    for (int axis = 0; axis < 2; ++axis) {
+        const auto count = [axis](const Cell& cell) {
+            return glm::ivec3(cell.motion[axis].net, cell.motion[axis].separate,
+                              cell.motion[0].edges + cell.motion[1].edges);
+        };
+        const auto fails = [&](glm::ivec3 total) {
+            const double edges = total[2] / 2.0;
+            return std::abs(total[0]) > scope.tolerance * moved_share * edges &&
+                   std::abs(total[1]) > scope.tolerance * std::max(moved_pixels, separate_share * edges);
+        };
+        judge_squares(cells, count, fails, &Cell::blame_moved, mark::noticeable);
+    }
+}
+
+void judge_sharpness(Raster<Cell>& cells, const Scope& scope) {
+    const auto count = [](const Cell& cell) { return glm::ivec2(cell.harder, cell.softer); };
+    const auto fails = [&](glm::ivec2 total) {
+        const auto [fewer, more] = std::minmax(total[0], total[1]);
+        return more > scope.tolerance * sharpness_ratio * (fewer + sharpness_prior);
+    };
+    judge_squares(cells, count, fails, &Cell::blame_sharpness, mark::resharpened);
+}
+
+}  // namespace tintype::comparing

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "compare/compare.hpp"
+
+#include <array>
+
+// What the tiles leave behind for the rules that look across the whole image.
+namespace tintype::comparing {
+
+// Bits, for each pixel.
+namespace mark {
+constexpr std::uint8_t noticeable = 1;    // Differs by more than rounding.
+constexpr std::uint8_t unexplained = 2;   // Differs by more than rounding and half a pixel's shift.
+constexpr std::uint8_t faint = 4;         // Lies a little outside all that the other image has nearby.
+constexpr std::uint8_t foreign = 8;       // Lies well outside it.
+constexpr std::uint8_t weighty = 16;      // Foreign, and not just a thin straight line's change of coverage.
+constexpr std::uint8_t resharpened = 32;  // Has a hard edge in one image only.
+constexpr std::uint8_t non_finite = 64;   // Is a NaN or an infinity in one image only.
+constexpr std::uint8_t outright = 128;    // Fails, whatever the area around it does.
+}  // namespace mark
+
+// Sums of differences, in eighths of a level.
+struct ShadeSum {
+    std::array<std::int16_t, 4> net{};  // Signed, for each channel. Does not depend on the tolerance.
+    std::int16_t gross = 0;             // Unsigned, after dividing by the tolerance.
+};
+
+// Counts of pixels, along one axis.
+struct Motion {
+    std::int8_t net = 0;       // Those that moved forward, less those that moved back.
+    std::int8_t separate = 0;  // The same, counting a straight run as two.
+    std::uint8_t edges = 0;    // Those that would show a move, in the two images together.
+};
+
+// Totals over a square of pixels. All are zero where the images are equal.
+struct Cell {
+    static constexpr int side = 8;
+
+    ShadeSum unexplained;
+    ShadeSum tint;
+    std::array<Motion, 2> motion{};
+    std::uint8_t harder = 0;  // Edges that only the actual image has as a hard step.
+    std::uint8_t softer = 0;  // Edges that only the expected image has as one.
+    std::uint8_t marks = 0;   // Those of any of its pixels.
+    bool spot = false;        // A small window that starts here fails Rule::shade.
+
+    // For each rule about areas: if it failed here, the mark of the pixels that are to blame.
+    std::uint8_t blame_shade = 0;
+    std::uint8_t blame_moved = 0;
+    std::uint8_t blame_sharpness = 0;
+};
+
+struct Evidence {
+    explicit Evidence(glm::ivec2 size)
+        : marks(size.x, size.y, 0),
+          cells((size.x + Cell::side - 1) / Cell::side, (size.y + Cell::side - 1) / Cell::side, Cell{}) {}
+
+    Raster<std::uint8_t> marks;
+    Raster<Cell> cells;
+};
+
+// The part that two rectangles share; its sides are 0 if there is none.
+inline Rect intersect(Rect a, Rect b) {
+    const auto end = [](int start, int length) { return std::int64_t{start} + length; };
+    const int x = std::max(a.x, b.x);
+    const int y = std::max(a.y, b.y);
+    const std::int64_t width = std::min(end(a.x, a.width), end(b.x, b.width)) - x;
+    const std::int64_t height = std::min(end(a.y, a.height), end(b.y, b.height)) - y;
+    return width > 0 && height > 0 ? Rect{x, y, int(width), int(height)} : Rect{};
+}
+
+template <class Pixel>
+Rect bounds_of(const Raster<Pixel>& raster) {
+    return {0, 0, raster.width(), raster.height()};
+}
+
+// Calls body(pixel, x, y) for the part of `area` that is on the raster.
+template <class Grid, class Body>
+void for_each_in(Grid& raster, Rect area, Body body) {
+    area = intersect(area, bounds_of(raster));
+    for (int y = area.y; y < area.y + area.height; ++y) {
+        auto* row = raster.row(y);
+        for (int x = area.x; x < area.x + area.width; ++x) body(row[x], x, y);
+    }
+}
+
+inline Rect pixels_of_cell(int x, int y) {
+    return {x * Cell::side, y * Cell::side, Cell::side, Cell::side};
+}
+
+}  // namespace tintype::comparing

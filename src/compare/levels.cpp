@@ -1,0 +1,125 @@
+#include "compare/levels.hpp"
+
+#include "base/srgb.hpp"
+
+#include <bit>
+#include <cmath>
+
+namespace tintype::comparing {
+namespace {
+
+// sRGB, mirrored below 0. Above 1 it goes on as a logarithm with the same slope, so that a level stays about 1%.
+float level_of_light(float linear) {
+    constexpr float slope_at_white = 255 * 1.055F / 2.4F;
+    constexpr float largest_half = 11.1F;  // As a logarithm. The rest of the float range is squeezed into what is left.
+    const float size = std::abs(linear);
+    if (size <= 1) return std::copysign(255 * linear_to_srgb(size), linear);
+    const float log = std::log(size);
+    return std::copysign(255 + slope_at_white * std::min(log, largest_half) + 7 * std::max(log - largest_half, 0.0F),
+                         linear);
+}
+
+// A level is 0.25% of the distance, whatever the unit. So fine a scale overflows a channel, so it is folded back and
+// forth in two, with the folds at different distances; a third holds the magnitude.
+glm::vec4 levels_of_depth(float depth) {
+    if (depth == 0) return glm::vec4(0);
+    const float log = std::log(std::abs(depth));
+    const auto folded = [](float value) { return 400 * std::abs(std::remainder(value, 8.0F)); };
+    return {folded(log), folded(log + 2), 16 * log, std::copysign(255.0F, depth)};
+}
+
+// Six bits to a channel, so that any two ids are at least 32 levels apart.
+glm::vec4 levels_of_id(float id) {
+    const auto bits = static_cast<std::int32_t>(std::clamp(id, -0x1p24F, 0x1p24F));
+    return 32.0F * glm::vec4((glm::ivec4(bits) >> glm::ivec4(0, 6, 12, 18)) & 63);
+}
+
+glm::vec4 levels_of(glm::vec4 pixel, Content content) {
+    if (content == Content::depth) return levels_of_depth(pixel.r);
+    if (content == Content::ids) return levels_of_id(pixel.r);
+    const glm::vec3 color = content == Content::normals
+                                ? 255.0F * glm::clamp(glm::vec3(pixel), -8.0F, 8.0F)
+                                : glm::vec3(level_of_light(pixel.r), level_of_light(pixel.g), level_of_light(pixel.b));
+    const float alpha = pixel.a >= 0 && pixel.a <= 1 ? 255 * pixel.a : level_of_light(pixel.a);
+    return glm::clamp(glm::vec4(color * std::clamp(pixel.a, -1.0F, 1.0F), alpha), -highest_level, highest_level);
+}
+
+void read_encoded(const glm::u8vec4* pixels, int count, LevelRun::Channels& levels) {
+    static_assert(std::endian::native == std::endian::little);
+    for (int i = 0; i < count; ++i) {
+        const auto word = std::bit_cast<std::int32_t>(pixels[i]);  // Whole words vectorise; single bytes do not.
+        const auto alpha = float((word >> 24) & 255);
+        for (int c = 0; c < 3; ++c) levels[c][i] = float((word >> (8 * c)) & 255) * (alpha / 255);
+        levels[3][i] = alpha;
+    }
+}
+
+void read_encoded(const glm::u16vec4* pixels, int count, LevelRun::Channels& levels) {
+    for (int i = 0; i < count; ++i) {
+        const glm::vec4 level = glm::vec4(pixels[i]) / 257.0F;
+        for (int c = 0; c < 3; ++c) levels[c][i] = level[c] * (level.a / 255);
+        levels[3][i] = level.a;
+    }
+}
+
+template <class Pixel>
+glm::vec4 visible_linear(Pixel pixel) {
+    if (pixel.a == 0) return glm::vec4(0);
+    if constexpr (std::is_same_v<Pixel, glm::vec4>) {
+        return pixel;
+    } else {
+        const glm::vec4 unit = glm::vec4(pixel) / float(std::numeric_limits<typename Pixel::value_type>::max());
+        return {srgb_to_linear(unit.r), srgb_to_linear(unit.g), srgb_to_linear(unit.b), unit.a};
+    }
+}
+
+// Two NaNs, or two equal infinities, agree. Zeroes the channels that are not finite, and says whether they all agreed.
+bool drop_non_finite(glm::vec4& expected, glm::vec4& actual) {
+    bool agreed = true;
+    for (int c = 0; c < 4; ++c) {
+        if (std::isfinite(expected[c]) && std::isfinite(actual[c])) continue;
+        agreed = agreed && (expected[c] == actual[c] || (std::isnan(expected[c]) && std::isnan(actual[c])));
+        expected[c] = actual[c] = 0;
+    }
+    return agreed;
+}
+
+template <class Expected, class Actual>
+void read_pair(const Expected* expected, const Actual* actual, Content content, int count, LevelRun& run) {
+    if constexpr (std::is_same_v<Expected, glm::vec4> || std::is_same_v<Actual, glm::vec4>) {
+        for (int i = 0; i < count; ++i) {
+            glm::vec4 before = visible_linear(expected[i]);
+            glm::vec4 after = visible_linear(actual[i]);
+            run.non_finite[i] = !drop_non_finite(before, after);
+            run.differs[i] = run.non_finite[i] || before != after;
+            const glm::vec4 levels_before = levels_of(before, content);
+            const glm::vec4 levels_after = before == after ? levels_before : levels_of(after, content);
+            for (int c = 0; c < 4; ++c) {
+                run.expected[c][i] = levels_before[c];
+                run.actual[c][i] = levels_after[c];
+            }
+        }
+    } else {
+        read_encoded(expected, count, run.expected);
+        read_encoded(actual, count, run.actual);
+        for (int i = 0; i < count; ++i) {
+            std::int32_t differs = 0;
+            for (int c = 0; c < 4; ++c) differs |= run.expected[c][i] != run.actual[c][i];
+            run.differs[i] = differs;
+            run.non_finite[i] = 0;
+        }
+    }
+}
+
+}  // namespace
+
+void read_levels(const AnyImage& expected, const AnyImage& actual, Content content, glm::ivec2 start, int count,
+                 LevelRun& run) {
+    std::visit(
+        [&](const auto& before, const auto& after) {
+            read_pair(&before.at(start.x, start.y), &after.at(start.x, start.y), content, count, run);
+        },
+        expected, actual);
+}
+
+}  // namespace tintype::comparing

@@ -1,0 +1,59 @@
+#include "base/text.hpp"
+#include "compare/compare.hpp"
+
+#include <fmt/format.h>
+
+namespace tintype {
+
+std::string_view name(Rule rule) {
+    switch (rule) {
+    case Rule::size: return "size";
+    case Rule::non_finite: return "non_finite";
+    case Rule::exact: return "exact";
+    case Rule::pixel: return "pixel";
+    case Rule::patch: return "patch";
+    case Rule::shade: return "shade";
+    case Rule::moved: return "moved";
+    case Rule::sharpness: return "sharpness";
+    }
+    return {};
+}
+
+std::string_view meaning(Rule rule) {
+    switch (rule) {
+    case Rule::size: return "the sizes differ";
+    case Rule::non_finite: return "a NaN or infinity is in one image only";
+    case Rule::exact: return "pixels are not exactly equal";
+    case Rule::pixel: return "a pixel of a tiny image changed";
+    case Rule::patch: return "something appeared, vanished or changed";
+    case Rule::shade: return "an area changed in brightness, colour or alpha";
+    case Rule::moved: return "edges moved by a pixel";
+    case Rule::sharpness: return "edges became harder or softer";
+    }
+    return {};
+}
+
+std::string summarize(const Comparison& comparison) {
+    if (comparison.expected_size != comparison.actual_size) {
+        return fmt::format("{}: expected {}x{}, got {}x{}", name(Rule::size), comparison.expected_size.x,
+                           comparison.expected_size.y, comparison.actual_size.x, comparison.actual_size.y);
+    }
+    if (comparison.differing_pixels == 0) return "identical";
+
+    const std::string figures = fmt::format("largest error {:.4g}, PSNR {:.1f} dB, SSIM {:.4f}", comparison.max_error,
+                                            comparison.psnr, comparison.ssim);
+    if (comparison.regions.empty()) {
+        return fmt::format("within tolerance: noise in {}; {}", counted(comparison.differing_pixels, "pixel"), figures);
+    }
+
+    const auto& [bounds, pixels, rule] = comparison.regions.front();
+    std::string line = fmt::format("{}: {}; {} in {}x{} at ({}, {})", name(rule), meaning(rule),
+                                   counted(pixels, "pixel"), bounds.width, bounds.height, bounds.x, bounds.y);
+    if (comparison.region_count > 1) line += " and " + counted(comparison.region_count - 1, "more region");
+    if (comparison.tripped.front() == Rule::non_finite && rule != Rule::non_finite) {
+        line += fmt::format("; {}", meaning(Rule::non_finite));
+    }
+    return line + "; " + figures;
+}
+
+}  // namespace tintype
