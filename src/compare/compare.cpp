@@ -37,9 +37,9 @@ ErrorSums gather(const Inputs& inputs, const Scope& scope, Evidence& evidence) {
             row_sums[row].dissimilarity += sum_dissimilarity(*tile);
             if (!by_pixel) {
                 measure_neighbourhoods(*tile);
-                gather_patches(*tile, scope);
+                const bool transformed = gather_patches(*tile, scope);
                 gather_shade(*tile, evidence.cells, scope);
-                gather_edges(*tile, evidence.cells);
+                if (!transformed) gather_edges(*tile, evidence.cells);  // Unrelated pictures have no edges in common.
             }
             store_marks(*tile, evidence);
         }

@@ -7,7 +7,7 @@ namespace {
 
 constexpr int least_hardening = 4 * level;  // On top of a quarter of the edge's height.
 constexpr double sharpness_ratio = 1.8;     // Of the edges that went one way to those that went the other.
-constexpr int sharpness_prior = 50;         // Added to the latter, so that a few edges prove nothing.
+constexpr int sharpness_prior = 38;         // Added to the latter, so that a few edges prove nothing.
 
 constexpr int least_move = 12 * level;
 constexpr double moved_share =
@@ -185,10 +185,11 @@ void judge_motion(Raster<Cell>& cells, const Scope& scope) {
 }
 
 void judge_sharpness(Raster<Cell>& cells, const Scope& scope) {
+    const double prior = sharpness_prior * scope.chance();
     const auto count = [](const Cell& cell) { return glm::ivec2(cell.harder, cell.softer); };
     const auto fails = [&](glm::ivec2 total) {
         const auto [fewer, more] = std::minmax(total[0], total[1]);
-        return more > scope.tolerance * sharpness_ratio * (fewer + sharpness_prior);
+        return more > scope.tolerance * sharpness_ratio * (fewer + prior);
     };
     judge_squares(cells, count, fails, &Cell::blame_sharpness, mark::resharpened);
 }

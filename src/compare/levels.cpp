@@ -4,9 +4,13 @@
 
 #include <bit>
 #include <cmath>
+#include <cstring>
 
 namespace tintype::comparing {
 namespace {
+
+constexpr float per_level = 1.0F / 255;
+static_assert(255 * per_level == 1);
 
 // sRGB, mirrored below 0. Above 1 it goes on as a logarithm with the same slope, so that a level stays about 1%.
 float level_of_light(float linear) {
@@ -19,13 +23,13 @@ float level_of_light(float linear) {
                          linear);
 }
 
-// A level is 0.25% of the distance, whatever the unit. So fine a scale overflows a channel, so it is folded back and
-// forth in two, with the folds at different distances; a third holds the magnitude.
+// A level is a third of a percent of the distance, whatever the unit. So fine a scale overflows a channel, so three
+// take turns, from about 1e-6 to 1e11. The fourth tells a hit from none, and goes on coarsely beyond that range.
 glm::vec4 levels_of_depth(float depth) {
-    if (depth == 0) return glm::vec4(0);
+    if (depth == 0) return {glm::vec3(-highest_level), 0};
     const float log = std::log(std::abs(depth));
-    const auto folded = [](float value) { return 400 * std::abs(std::remainder(value, 8.0F)); };
-    return {folded(log), folded(log + 2), 16 * log, std::copysign(255.0F, depth)};
+    const glm::vec3 fine = 300 * (log - 6) + 2 * highest_level * glm::vec3(1, 0, -1);
+    return {glm::clamp(fine, -highest_level, highest_level), std::copysign(1100 + 10 * log, depth)};
 }
 
 // Six bits to a channel, so that any two ids are at least 32 levels apart.
@@ -47,9 +51,10 @@ glm::vec4 levels_of(glm::vec4 pixel, Content content) {
 void read_encoded(const glm::u8vec4* pixels, int count, LevelRun::Channels& levels) {
     static_assert(std::endian::native == std::endian::little);
     for (int i = 0; i < count; ++i) {
-        const auto word = std::bit_cast<std::int32_t>(pixels[i]);  // Whole words vectorise; single bytes do not.
+        std::int32_t word = 0;  // Whole words vectorise; single bytes do not.
+        std::memcpy(&word, pixels + i, sizeof word);
         const auto alpha = float((word >> 24) & 255);
-        for (int c = 0; c < 3; ++c) levels[c][i] = float((word >> (8 * c)) & 255) * (alpha / 255);
+        for (int c = 0; c < 3; ++c) levels[c][i] = float((word >> (8 * c)) & 255) * (alpha * per_level);
         levels[3][i] = alpha;
     }
 }
@@ -57,7 +62,7 @@ void read_encoded(const glm::u8vec4* pixels, int count, LevelRun::Channels& leve
 void read_encoded(const glm::u16vec4* pixels, int count, LevelRun::Channels& levels) {
     for (int i = 0; i < count; ++i) {
         const glm::vec4 level = glm::vec4(pixels[i]) / 257.0F;
-        for (int c = 0; c < 3; ++c) levels[c][i] = level[c] * (level.a / 255);
+        for (int c = 0; c < 3; ++c) levels[c][i] = level[c] * (level.a * per_level);
         levels[3][i] = level.a;
     }
 }

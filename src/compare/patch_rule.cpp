@@ -5,55 +5,38 @@
 namespace tintype::comparing {
 namespace {
 
-// In levels, and in pixels that touch. A faint patch must be larger, because a driver's choice of mip level makes some.
+// In levels, and in pixels that touch. A faint patch must be larger, and one-sided.
 constexpr double foreign_excess = 12;
 constexpr double foreign_pixels = 6.5;
 constexpr double faint_excess = 6;
 constexpr double faint_pixels = 20;
-constexpr double block_error = 12;
 
-// Whether a pixel has two neighbours in `mask` that are not in line with it.
+// Whether a pixel has two neighbours in `mask` at a right angle or less, which no pixel of a thin straight line has.
 Lanes is_bend(const Plane& mask, int i) {
-    Lanes directions{};
-    for (const int step : {1, Plane::down - 1, Plane::down, Plane::down + 1}) {
-        directions -= mask[i - step] | mask[i + step];
-    }
-    return directions > 1;
+    constexpr int down = Plane::down;
+    constexpr std::array ring{1, down + 1, down, down - 1, -1, -down - 1, -down, -down + 1};
+    Lanes bend{};
+    for (int k = 0; k < 8; ++k) bend |= mask[i + ring[k]] & (mask[i + ring[(k + 1) % 8]] | mask[i + ring[(k + 2) % 8]]);
+    return bend;
 }
 
-// A shift, or another mip level, gives to one pixel what it takes from the next. A change of colour does not.
-Lanes is_one_sided(const Tile& tile, int i) {
+// Masks that tell how the 3x3 pixels around each pixel changed together.
+struct Company {
+    // None went the other way. A shift, or another mip level, gives to one pixel what it takes from the next.
     Lanes one_sided{};
+    // All went the same way, and far. No shift does that, not even among thin lines, where any value has a match.
+    Lanes block{};
+};
+
+Company company_of(const Tile& tile, int i, Lanes block_limit) {
+    Company company;
     for (int c = 0; c < tile.channels; ++c) {
         const auto rise = [&](int j) { return tile.actual[c][j] - tile.expected[c][j]; };
-        const Lanes against = rise(i) > 0 ? -fold_3x3(i, rise, min) : fold_3x3(i, rise, max);
-        one_sided |= (abs(rise(i)) == tile.error[i]) & (against < all(rounding));
+        const auto [low, high] = range_3x3(i, rise);
+        company.one_sided |= (abs(rise(i)) == tile.error[i]) & ((low > all(-rounding)) | (high < all(rounding)));
+        company.block |= max(low, -high) > block_limit;
     }
-    return one_sided;
-}
-
-// Among thin lines nearly any value has a match nearby. But no shift makes 3x3 pixels all brighter, or all darker.
-void mark_blocks(Tile& tile, Lanes limit) {
-    Plane& centres = tile.scratch[0];
-    Lanes found{};
-    for_lanes(1, [&](int i) {
-        Lanes centre{};
-        if (any(tile.error[i] > limit)) {
-            for (int c = 0; c < tile.channels; ++c) {
-                const auto rise = [&](int j) { return tile.actual[c][j] - tile.expected[c][j]; };
-                centre |= (fold_3x3(i, rise, min) > limit) | (fold_3x3(i, rise, max) < -limit);
-            }
-        }
-        centres.set(i, centre);
-        found |= centre;
-    });
-    if (!any(found)) return;
-    for_lanes(0, [&](int i) {
-        tile.add_marks(i,
-                       fold_3x3(
-                           i, [&](int j) { return centres[j]; }, min),
-                       mark::outright);
-    });
+    return company;
 }
 
 // Follows the pixels with the mark `member` from each seed, and fails them once over `limit` have the mark `weight`.
@@ -108,29 +91,44 @@ private:
 
 }  // namespace
 
-void gather_patches(Tile& tile, const Scope& scope) {
+bool gather_patches(Tile& tile, const Scope& scope) {
     const Lanes faint = levels(faint_excess * scope.tolerance);
     const Lanes foreign = levels(foreign_excess * scope.tolerance);
-    if (tile.largest_error <= faint[0]) return;
+    if (tile.largest_error <= faint[0]) return false;
 
     Plane& is_foreign = tile.scratch[0];
-    for_lanes(1, [&](int i) { is_foreign.set(i, tile.excess[i] > foreign); });
+    Plane& one_sided = tile.scratch[1];
+    Plane& block_centres = tile.scratch[2];
+    Lanes blocks{};
+    for_lanes(1, [&](int i) {
+        const Company company = any(tile.error[i] > faint) ? company_of(tile, i, foreign) : Company{};
+        is_foreign.set(i, tile.excess[i] > foreign);
+        one_sided.set(i, company.one_sided);
+        block_centres.set(i, company.block);
+        blocks -= company.block;
+    });
+
     for_lanes(0, [&](int i) {
         const Lanes excess = tile.excess[i];
         if (!any(excess > faint)) return;
-        // A thin line at 45 degrees can gain or lose a sample of coverage along its whole length.
-        const Lanes beyond_coverage = excess - (tile.contrast[i] >> 1) > faint;
+        // A thin line can gain or lose a sample along its whole length: from a fifth to a half of its contrast.
         const Lanes below_coverage = excess < tile.contrast[i] / 5;
-        tile.add_marks(i, (excess > faint) & (beyond_coverage | below_coverage) & is_one_sided(tile, i), mark::faint);
+        const Lanes beyond_coverage = excess - (tile.contrast[i] >> 1) > faint;
+        tile.add_marks(i, (excess > faint) & (below_coverage | beyond_coverage) & one_sided[i], mark::faint);
         tile.add_marks(i, is_foreign[i], mark::foreign);
         tile.add_marks(i, is_foreign[i] & (beyond_coverage | is_bend(is_foreign, i)), mark::weighty);
     });
-    mark_blocks(tile, levels(block_error * scope.tolerance));
+
+    if (!any(blocks)) return false;
+    const auto is_centre = [&](int i) { return block_centres[i]; };
+    for_lanes(0, [&](int i) { tile.add_marks(i, range_3x3(i, is_centre).low, mark::outright); });
+    return sum(blocks) > Plane::width * Plane::height / 4;
 }
 
 void judge_patches(Evidence& evidence, const Scope& scope) {
-    PatchFinder(evidence, mark::foreign, mark::weighty, foreign_pixels * scope.tolerance).run();
-    PatchFinder(evidence, mark::faint, mark::faint, faint_pixels * scope.tolerance).run();
+    const double leniency = scope.tolerance * scope.chance();
+    PatchFinder(evidence, mark::foreign, mark::weighty, foreign_pixels * leniency).run();
+    PatchFinder(evidence, mark::faint, mark::faint, faint_pixels * leniency).run();
 }
 
 }  // namespace tintype::comparing

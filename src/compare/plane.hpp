@@ -79,11 +79,22 @@ void for_lanes(int margin, Body body) {
     for (int i = Plane::index(-lane_count, -margin); i < end; i += lane_count) body(i);
 }
 
-// Folds the 3x3 pixels around `index` with `fold`.
-template <class Read, class Fold>
-Lanes fold_3x3(int index, Read read, Fold fold) {
-    const auto row = [&](int i) { return fold(fold(read(i - 1), read(i)), read(i + 1)); };
-    return fold(fold(row(index - Plane::down), row(index)), row(index + Plane::down));
+struct Range {
+    Lanes low;
+    Lanes high;
+};
+
+// Of read(i) for the 3x3 pixels around `index`.
+template <class Read>
+Range range_3x3(int index, Read read) {
+    Range range{read(index), read(index)};
+    for (int y = -1; y <= 1; ++y) {
+        for (int x = -1; x <= 1; ++x) {
+            const Lanes value = read(index + y * Plane::down + x);
+            range = {min(range.low, value), max(range.high, value)};
+        }
+    }
+    return range;
 }
 
 }  // namespace tintype::comparing

@@ -2,6 +2,8 @@
 
 #include "compare/tile.hpp"
 
+#include <cmath>
+
 // Each rule first gathers evidence from the tiles that differ, then judges the whole image by it.
 namespace tintype::comparing {
 
@@ -12,12 +14,17 @@ struct Scope {
     double tolerance = 1;
     glm::ivec2 size{};
     std::int64_t judged_pixels = 0;
+
+    // More pixels give chance more tries, and the worst of them grows with the logarithm of their number. Limits for
+    // small areas are widened by this factor: 1 up to 256x256, 1.3 at 1080p, and never over 1.5.
+    double chance() const { return std::clamp(1 + 0.06 * std::log2(double(judged_pixels) / (256 * 256)), 1.0, 1.5); }
 };
 
 // Comes before the gathering.
 void measure_neighbourhoods(Tile& tile);
 
-void gather_patches(Tile& tile, const Scope& scope);
+// Returns whether much of the tile has failed already.
+bool gather_patches(Tile& tile, const Scope& scope);
 void judge_patches(Evidence& evidence, const Scope& scope);
 
 void gather_shade(Tile& tile, Raster<Cell>& cells, const Scope& scope);

@@ -16,8 +16,17 @@ struct Window {
 constexpr Window tiny_window{4, 1.9};
 constexpr Window small_window{8, 0.8};
 constexpr Window large_window{16, 0.55};
-// For the difference as it is: a busy texture has contrast everywhere, but can still be tinted.
-constexpr Window tint_window{32, 2.2};
+
+Window widened(Window window, const Scope& scope) {
+    return {window.side, window.limit * scope.chance()};
+}
+
+// For the difference as it is: a busy texture has contrast everywhere, but can still be tinted. Filtering in 8 bits
+// biases the darkest parts of a texture, and those grow with the image, so this window does too.
+Window tint_window(const Scope& scope) {
+    const auto growth = int(std::lround(std::sqrt(double(scope.judged_pixels)) / 512));
+    return {32 * std::max(1, growth), 2.2};
+}
 
 // Signed sums can grow when a wider allowance takes away what cancelled. So a tolerance above 1 acts only on the
 // unsigned sum, one below 1 only on the limit, and both sums must pass the limit: then more tolerance never fails more.
@@ -60,8 +69,9 @@ bool has_spot(const Tile& tile, const Plane& gross, int corner, int side, int li
 void judge_windows(Raster<Cell>& cells, ShadeSum Cell::*sums, Window window, std::uint8_t blame, const Scope& scope) {
     const int limit = limit_of_sum(window, scope);
     const int side = window.side / Cell::side;
-    for (int y = 0; y < cells.height(); ++y) {
-        for (int x = 0; x < cells.width(); ++x) {
+    const int stride = std::max(1, side / 4);
+    for (int y = 0; y < cells.height(); y += stride) {
+        for (int x = 0; x < cells.width(); x += stride) {
             const Rect area{x, y, side, side};
             int gross = 0;
             for_each_in(cells, area, [&](const Cell& cell, int, int) { gross += (cell.*sums).gross; });
@@ -106,8 +116,8 @@ void gather_shade(Tile& tile, Raster<Cell>& cells, const Scope& scope) {
         }
     });
 
-    const int tiny_limit = limit_of_sum(tiny_window, scope);
-    const int small_limit = limit_of_sum(small_window, scope);
+    const int tiny_limit = limit_of_sum(widened(tiny_window, scope), scope);
+    const int small_limit = limit_of_sum(widened(small_window, scope), scope);
     for_cells(tile, cells, [&](Cell& cell, int corner) {
         const auto total = [corner](const Plane& plane) {
             return std::int16_t(sum_over_cell(corner, [&](int i) { return plane[i]; }));
@@ -130,8 +140,8 @@ void judge_shade(Raster<Cell>& cells, const Scope& scope) {
         if (!start.spot) return;
         for_each_in(cells, {x, y, 2, 2}, [](Cell& cell, int, int) { cell.blame_shade |= mark::unexplained; });
     });
-    judge_windows(cells, &Cell::unexplained, large_window, mark::unexplained, scope);
-    judge_windows(cells, &Cell::tint, tint_window, mark::noticeable, scope);
+    judge_windows(cells, &Cell::unexplained, widened(large_window, scope), mark::unexplained, scope);
+    judge_windows(cells, &Cell::tint, tint_window(scope), mark::noticeable, scope);
 }
 
 }  // namespace tintype::comparing

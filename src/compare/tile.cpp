@@ -2,6 +2,7 @@
 
 #include "compare/levels.hpp"
 
+#include <bit>
 #include <cmath>
 
 namespace tintype::comparing {
@@ -43,23 +44,28 @@ struct ColumnErrors {
     std::array<float, Plane::width> largest{};
     std::array<std::int32_t, Plane::width> differing{};
 
-    void add(const LevelRun& run, int first, int count, const std::int16_t* __restrict counted, float pixel_limit,
-             std::int16_t* __restrict marks) {
+    void add(const LevelRun& run, int first, int count, const std::int16_t* counted, float pixel_limit,
+             std::int16_t* marks) {
+        std::array<std::int32_t, Plane::width> differs;
+        std::array<float, Plane::width> worst;
+        for (int x = 0; x < count; ++x) differs[x] = run.differs[first + x] & counted[x];
         for (int x = 0; x < count; ++x) {
-            const int i = first + x;
-            float worst = 255 * float(run.non_finite[i]);  // The least that a NaN can be said to be off by.
-            float square = worst * worst;
+            float error = 255 * float(run.non_finite[first + x] & differs[x]);  // A NaN counts as black against white.
+            float square = error * error;
             for (int c = 0; c < 4; ++c) {
-                const float error = std::abs(run.actual[c][i] - run.expected[c][i]);
-                square += error * error;
-                worst = std::max(worst, error);
+                const float gap = std::abs(run.actual[c][first + x] - run.expected[c][first + x]) * float(differs[x]);
+                square += gap * gap;
+                error = error > gap ? error : gap;
             }
-            const std::int32_t differs = run.differs[i] & counted[x];
-            squares[x] += square * float(differs);
-            largest[x] = std::max(largest[x], worst * float(differs));
-            differing[x] += differs;
-            const int outright = worst >= pixel_limit ? mark::outright : 0;
-            marks[x] = std::int16_t(-differs & (run.non_finite[i] ? mark::non_finite : outright));
+            worst[x] = error;
+            squares[x] += square;
+            largest[x] = largest[x] > error ? largest[x] : error;
+            differing[x] += differs[x];
+        }
+        for (int x = 0; x < count; ++x) {
+            const int non_finite = run.non_finite[first + x];
+            const int outright = int(worst[x] >= pixel_limit) & ~non_finite;
+            marks[x] = std::int16_t(-differs[x] & (non_finite * mark::non_finite | outright * mark::outright));
         }
     }
 
@@ -69,6 +75,65 @@ struct ColumnErrors {
         }
     }
 };
+
+void load_levels(const Inputs& inputs, Rect reach, float pixel_limit, Tile& tile, ErrorSums& sums) {
+    const Rect area = tile.area;
+    const int left = area.x - reach.x;
+    LevelRun run;
+    ColumnErrors errors;
+    for (int y = reach.y - area.y; y < reach.y + reach.height - area.y; ++y) {
+        read_levels(inputs.expected, inputs.actual, inputs.options.content, {reach.x, area.y + y}, reach.width, run);
+        for (int c = 0; c < 4; ++c) {
+            quantize(run.expected[c].data(), reach.width, tile.expected[c].row(y) - left);
+            quantize(run.actual[c].data(), reach.width, tile.actual[c].row(y) - left);
+        }
+        if (y >= 0 && y < area.height) {
+            errors.add(run, left, area.width, tile.counted.row(y), pixel_limit, tile.marks.row(y));
+        }
+    }
+    errors.add_to(sums);
+}
+
+// The common case, which needs no floats: planes hold it exactly. Gives up at anything but opaque 8-bit pixels.
+bool load_opaque_bytes(const AnyImage& image, Rect reach, Rect area, std::array<Plane, 4>& planes) {
+    static_assert(std::endian::native == std::endian::little);
+    const auto* bytes = std::get_if<Image8>(&image);
+    if (!bytes) return false;
+    std::array<std::int32_t, LevelRun::capacity> words;
+    for (int y = reach.y; y < reach.y + reach.height; ++y) {
+        std::memcpy(words.data(), &bytes->at(reach.x, y), reach.width * sizeof(words[0]));
+        std::int32_t common_bits = -1;
+        for (int x = 0; x < reach.width; ++x) common_bits &= words[x];
+        if (common_bits >> 24 != -1) return false;
+        for (int c = 0; c < 3; ++c) {
+            std::int16_t* row = planes[c].row(y - area.y) + reach.x - area.x;
+            for (int x = 0; x < reach.width; ++x) row[x] = std::int16_t(((words[x] >> (8 * c)) & 255) * level);
+        }
+        std::fill_n(planes[3].row(y - area.y) + reach.x - area.x, reach.width, std::int16_t{255 * level});
+    }
+    return true;
+}
+
+// For planes that hold whole levels.
+void sum_whole_errors(const Tile& tile, ErrorSums& sums) {
+    for (int y = 0; y < tile.area.height; ++y) {
+        static_assert(level == 1 << 3);
+        int squares = 0;
+        for (int c = 0; c < 3; ++c) {
+            for (int x = 0; x < Plane::width; ++x) {
+                const auto gap = std::int16_t(std::int16_t(tile.actual[c].row(y)[x] - tile.expected[c].row(y)[x]) >> 3);
+                squares += gap * gap;
+            }
+        }
+        std::int16_t differing = 0;
+        std::int16_t largest = 0;
+        for (const std::int16_t error : std::span(tile.error.row(y), Plane::width)) {
+            differing = std::int16_t(differing + (error != 0));
+            largest = std::max(largest, error);
+        }
+        sums += {.differing = differing, .largest = double(largest) / level, .squares = double(squares)};
+    }
+}
 
 void blank_uncounted(Tile& tile) {
     for (auto* image : {&tile.expected, &tile.actual}) {
@@ -130,26 +195,17 @@ bool has_equal_bytes(const Inputs& inputs, Rect area) {
 
 void load_tile(const Inputs& inputs, Rect area, float pixel_limit, Tile& tile, ErrorSums& sums) {
     const Rect reach = with_apron(area, size_of(inputs.expected));
-    const int left = area.x - reach.x;
     tile.area = area;
     tile.marks.clear();
     find_counted(tile, reach, inputs.options.ignore);
 
-    LevelRun run;
-    ColumnErrors errors;
-    for (int y = reach.y - area.y; y < reach.y + reach.height - area.y; ++y) {
-        read_levels(inputs.expected, inputs.actual, inputs.options.content, {reach.x, area.y + y}, reach.width, run);
-        for (int c = 0; c < 4; ++c) {
-            quantize(run.expected[c].data(), reach.width, tile.expected[c].row(y) - left);
-            quantize(run.actual[c].data(), reach.width, tile.actual[c].row(y) - left);
-        }
-        if (y >= 0 && y < area.height) {
-            errors.add(run, left, area.width, tile.counted.row(y), pixel_limit, tile.marks.row(y));
-        }
-    }
-    errors.add_to(sums);
+    const bool opaque_bytes = std::isinf(pixel_limit) &&
+                              load_opaque_bytes(inputs.expected, reach, area, tile.expected) &&
+                              load_opaque_bytes(inputs.actual, reach, area, tile.actual);
+    if (!opaque_bytes) load_levels(inputs, reach, pixel_limit, tile, sums);
     if (!tile.whole) blank_uncounted(tile);
     find_errors(tile);
+    if (opaque_bytes) sum_whole_errors(tile, sums);
 }
 
 void store_marks(const Tile& tile, Evidence& evidence) {
