@@ -39,7 +39,8 @@ ErrorSums gather(const Inputs& inputs, const Scope& scope, Evidence& evidence) {
                 measure_neighbourhoods(*tile);
                 const bool transformed = gather_patches(*tile, scope);
                 gather_shade(*tile, evidence.cells, scope);
-                if (!transformed) gather_edges(*tile, evidence.cells);  // Unrelated pictures have no edges in common.
+                if (!transformed)
+                    gather_edges(*tile, evidence.cells, scope);  // Unrelated pictures have no edges in common.
             }
             store_marks(*tile, evidence);
         }
@@ -75,7 +76,7 @@ Comparison compare(const AnyImage& expected, const AnyImage& actual, const Compa
     const glm::ivec2 size = comparison.expected_size;
     if (has_equal_bytes(inputs, {0, 0, size.x, size.y})) return comparison;
 
-    const Scope scope{options.tolerance, size, count_judged_pixels(size, options.ignore)};
+    const Scope scope{options.tolerance, options.content, size, count_judged_pixels(size, options.ignore)};
     Evidence evidence(size);
     write_figures(gather(inputs, scope, evidence), scope.judged_pixels, comparison);
 

@@ -5,9 +5,9 @@
 namespace tintype::comparing {
 namespace {
 
-constexpr int least_hardening = 4 * level;  // On top of a quarter of the edge's height.
-constexpr double sharpness_ratio = 1.8;     // Of the edges that went one way to those that went the other.
-constexpr int sharpness_prior = 38;         // Added to the latter, so that a few edges prove nothing.
+constexpr double least_hardening = 4;    // In levels, on top of a quarter of the edge's height.
+constexpr double sharpness_ratio = 1.8;  // Of the edges that went one way to those that went the other.
+constexpr int sharpness_prior = 38;      // Added to the latter, so that a few edges prove nothing.
 
 constexpr int least_move = 12 * level;
 constexpr double moved_share =
@@ -44,7 +44,7 @@ struct Axis {
     Plane& other_way;
 };
 
-void gather_sharpness(Tile& tile, Raster<Cell>& cells, const Axis& axis) {
+void gather_sharpness(Tile& tile, Raster<Cell>& cells, const Axis& axis, Lanes least_gain) {
     const int along = axis.along;
     for_lanes(1, [&](int i) {
         // Filtering spreads an edge over several steps; a hard edge is one step that towers over those beside it.
@@ -52,7 +52,7 @@ void gather_sharpness(Tile& tile, Raster<Cell>& cells, const Axis& axis) {
             return max(steps[i] - max(steps[i - along], steps[i + along]), Lanes{});
         };
         const Lanes gain = hardness(axis.actual_steps) - hardness(axis.expected_steps);
-        const Lanes least = all(least_hardening) + (max(axis.expected_steps[i], axis.actual_steps[i]) >> 2);
+        const Lanes least = least_gain + (max(axis.expected_steps[i], axis.actual_steps[i]) >> 2);
         axis.one_way.set(i, gain > least);
         axis.other_way.set(i, -gain > least);
     });
@@ -117,7 +117,8 @@ void gather_motion(Tile& tile, Raster<Cell>& cells, const Axis& axis, const Plan
 }
 
 // Sums count(cell) over half-overlapping squares, from 64 pixels wide up to the whole image, and sets `blame` to `mark`
-// in those that fail. Edges are as sparse as the image is large, so no one size would do.
+// in those that fail. Edges are as sparse as the image is large, so no one size would do. Beyond 256 pixels,
+// `fails` gets the side as a multiple of that: the evidence that a single edge can give grows with it.
 template <class Count, class Fails>
 void judge_squares(Raster<Cell>& cells, Count count, Fails fails, std::uint8_t Cell::*blame, std::uint8_t mark) {
     using Counts = decltype(count(Cell{}));
@@ -139,7 +140,7 @@ void judge_squares(Raster<Cell>& cells, Count count, Fails fails, std::uint8_t C
         for_each_in(quarters, bounds_of(quarters), [&](const Counts&, int x, int y) {
             Counts total(0);
             for_each_in(quarters, {x, y, 2, 2}, [&](const Counts& quarter, int, int) { total += quarter; });
-            if (!fails(total)) return;
+            if (!fails(total, std::max(1.0, 2.0 * side * Cell::side / 256))) return;
             for_each_in(failed, {x * scale, y * scale, 2 * scale, 2 * scale}, [](auto& flag, int, int) { flag = 1; });
         });
         if (quarters.width() <= 2 && quarters.height() <= 2) break;
@@ -154,9 +155,11 @@ void judge_squares(Raster<Cell>& cells, Count count, Fails fails, std::uint8_t C
 
 }  // namespace
 
-void gather_edges(Tile& tile, Raster<Cell>& cells) {
+void gather_edges(Tile& tile, Raster<Cell>& cells, const Scope& scope) {
+    // A large image magnifies its textures, and filtering in 8 bits then leaves many small steps.
+    const Lanes least_gain = levels(least_hardening * scope.chance() * scope.chance());
     // One pixel's error can change a step and the one beside it by twice as much each.
-    if (4 * std::int64_t{tile.largest_error} <= least_hardening) return;
+    if (4 * std::int64_t{tile.largest_error} <= least_gain[0]) return;
     const bool may_have_moved = tile.largest_error > least_move;
     Plane& movable = tile.scratch[4];
     if (may_have_moved) find_movable(tile, movable);
@@ -164,7 +167,7 @@ void gather_edges(Tile& tile, Raster<Cell>& cells) {
         const Axis axis{along, tile.scratch[0], tile.scratch[1], tile.scratch[2], tile.scratch[3]};
         find_steps(tile, tile.expected, along, axis.expected_steps);
         find_steps(tile, tile.actual, along, axis.actual_steps);
-        gather_sharpness(tile, cells, axis);
+        gather_sharpness(tile, cells, axis, least_gain);
         if (may_have_moved) gather_motion(tile, cells, axis, movable);
     }
 }
@@ -175,10 +178,11 @@ void judge_motion(Raster<Cell>& cells, const Scope& scope) {
             return glm::ivec3(cell.motion[axis].net, cell.motion[axis].separate,
                               cell.motion[0].edges + cell.motion[1].edges);
         };
-        const auto fails = [&](glm::ivec3 total) {
+        const auto fails = [&](glm::ivec3 total, double span) {
             const double edges = total[2] / 2.0;
             return std::abs(total[0]) > scope.tolerance * moved_share * edges &&
-                   std::abs(total[1]) > scope.tolerance * std::max(moved_pixels, separate_share * edges);
+                   std::abs(total[1]) >
+                       scope.tolerance * std::max(moved_pixels * scope.chance() * span, separate_share * edges);
         };
         judge_squares(cells, count, fails, &Cell::blame_moved, mark::noticeable);
     }
@@ -187,9 +191,9 @@ void judge_motion(Raster<Cell>& cells, const Scope& scope) {
 void judge_sharpness(Raster<Cell>& cells, const Scope& scope) {
     const double prior = sharpness_prior * scope.chance();
     const auto count = [](const Cell& cell) { return glm::ivec2(cell.harder, cell.softer); };
-    const auto fails = [&](glm::ivec2 total) {
+    const auto fails = [&](glm::ivec2 total, double span) {
         const auto [fewer, more] = std::minmax(total[0], total[1]);
-        return more > scope.tolerance * sharpness_ratio * (fewer + prior);
+        return more > scope.tolerance * sharpness_ratio * scope.chance() * (fewer + prior * span);
     };
     judge_squares(cells, count, fails, &Cell::blame_sharpness, mark::resharpened);
 }

@@ -7,7 +7,7 @@ namespace {
 
 // In levels, and in pixels that touch. A faint patch must be larger, and one-sided.
 constexpr double foreign_excess = 12;
-constexpr double foreign_pixels = 6.5;
+constexpr double foreign_pixels = 7.5;
 constexpr double faint_excess = 6;
 constexpr double faint_pixels = 20;
 
@@ -29,11 +29,12 @@ struct Company {
 };
 
 Company company_of(const Tile& tile, int i, Lanes block_limit) {
+    const Lanes slack = max(all(rounding), tile.error[i] >> 2);
     Company company;
     for (int c = 0; c < tile.channels; ++c) {
         const auto rise = [&](int j) { return tile.actual[c][j] - tile.expected[c][j]; };
         const auto [low, high] = range_3x3(i, rise);
-        company.one_sided |= (abs(rise(i)) == tile.error[i]) & ((low > all(-rounding)) | (high < all(rounding)));
+        company.one_sided |= (abs(rise(i)) == tile.error[i]) & ((low > -slack) | (high < slack));
         company.block |= max(low, -high) > block_limit;
     }
     return company;
@@ -96,6 +97,9 @@ bool gather_patches(Tile& tile, const Scope& scope) {
     const Lanes foreign = levels(foreign_excess * scope.tolerance);
     if (tile.largest_error <= faint[0]) return false;
 
+    // Depths and normals change so fast at an outline that any shift takes the last row a little out of range.
+    const Lanes is_color = all(scope.content == Content::color ? -1 : 0);
+
     Plane& is_foreign = tile.scratch[0];
     Plane& one_sided = tile.scratch[1];
     Plane& block_centres = tile.scratch[2];
@@ -112,11 +116,11 @@ bool gather_patches(Tile& tile, const Scope& scope) {
         const Lanes excess = tile.excess[i];
         if (!any(excess > faint)) return;
         // A thin line can gain or lose a sample along its whole length: from a fifth to a half of its contrast.
-        const Lanes below_coverage = excess < tile.contrast[i] / 5;
+        const Lanes below_coverage = (excess < tile.contrast[i] / 5) & is_color;
         const Lanes beyond_coverage = excess - (tile.contrast[i] >> 1) > faint;
         tile.add_marks(i, (excess > faint) & (below_coverage | beyond_coverage) & one_sided[i], mark::faint);
         tile.add_marks(i, is_foreign[i], mark::foreign);
-        tile.add_marks(i, is_foreign[i] & (beyond_coverage | is_bend(is_foreign, i)), mark::weighty);
+        tile.add_marks(i, is_foreign[i] & ((beyond_coverage & one_sided[i]) | is_bend(is_foreign, i)), mark::weighty);
     });
 
     if (!any(blocks)) return false;

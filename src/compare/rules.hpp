@@ -12,6 +12,7 @@ constexpr int rounding = 3 * level / 2;  // Drivers round differently, at more t
 // What a rule needs to know beside the evidence.
 struct Scope {
     double tolerance = 1;
+    Content content = Content::color;
     glm::ivec2 size{};
     std::int64_t judged_pixels = 0;
 
@@ -31,7 +32,7 @@ void gather_shade(Tile& tile, Raster<Cell>& cells, const Scope& scope);
 void judge_shade(Raster<Cell>& cells, const Scope& scope);
 
 // Both for Rule::moved and for Rule::sharpness.
-void gather_edges(Tile& tile, Raster<Cell>& cells);
+void gather_edges(Tile& tile, Raster<Cell>& cells, const Scope& scope);
 void judge_motion(Raster<Cell>& cells, const Scope& scope);
 void judge_sharpness(Raster<Cell>& cells, const Scope& scope);
 
