@@ -39,8 +39,8 @@ ErrorSums gather(const Inputs& inputs, const Scope& scope, Evidence& evidence) {
                 measure_neighbourhoods(*tile);
                 const bool transformed = gather_patches(*tile, scope);
                 gather_shade(*tile, evidence.cells, scope);
-                if (!transformed)
-                    gather_edges(*tile, evidence.cells, scope);  // Unrelated pictures have no edges in common.
+                // Unrelated pictures have no edges in common.
+                if (!transformed) gather_edges(*tile, evidence.cells, scope);
             }
             store_marks(*tile, evidence);
         }
