@@ -1,0 +1,60 @@
+#pragma once
+
+#include <exception>
+#include <string>
+#include <vector>
+
+namespace tintype {
+
+// The process's exit statuses, from best to worst.
+enum class Status { done = 0, different = 1, bad_input = 2, machine_failed = 3 };
+
+struct Location {
+    std::string file{};
+    int line = 0;  // From 1; 0 when the message is about the whole file.
+    int column = 0;
+};
+
+enum class Severity { error, warning };
+
+struct Diagnostic {
+    Location where{};
+    std::string pointer{};
+    std::string message{};
+    std::string hint{};
+    Severity severity = Severity::error;
+    std::string excerpt{};  // The line of source that it is about.
+};
+
+using Diagnostics = std::vector<Diagnostic>;
+
+// "scene.json:14:5: error: /fog/densty: unknown key", and the hint on a line of its own.
+std::string to_string(const Diagnostic& diagnostic);
+
+// Control characters become escapes, so a file name cannot forge a line or steer the terminal.
+std::string printable(std::string_view text);
+
+// Ends one job, or the run when thrown outside a job.
+class Failure : public std::exception {
+public:
+    Failure(Status status, Diagnostics diagnostics);
+
+    const char* what() const noexcept override { return text_.c_str(); }
+    Status status() const { return status_; }
+    const Diagnostics& diagnostics() const { return diagnostics_; }
+
+private:
+    Status status_;
+    Diagnostics diagnostics_;
+    std::string text_;
+};
+
+Failure bad_input(Diagnostic diagnostic);
+Failure bad_file(std::string file, std::string message, std::string hint = {});
+Failure bad_usage(std::string message, std::string hint = {});
+Failure machine_failure(std::string message, std::string hint = {});
+
+// The exception that is being handled, as a Failure. One that we did not foresee is not the input's fault.
+Failure current_failure();
+
+}  // namespace tintype

@@ -1,0 +1,163 @@
+#pragma once
+
+#include "base/inputs.hpp"
+
+#include <glm/gtc/type_precision.hpp>
+
+#include <functional>
+#include <limits>
+#include <optional>
+#include <span>
+
+// A field of the scene format is declared once, in its struct's describe(). The reader, the JSON Schema and the
+// reference page all walk what describe() collects.
+namespace tintype {
+
+struct Range {
+    static constexpr double widest = 1e15;  // Squares and sums of such numbers still fit a float.
+
+    double min = -widest;
+    double max = widest;
+    bool above_min = false;
+};
+
+constexpr Range positive{.min = 0, .above_min = true};
+constexpr Range not_negative{.min = 0};
+constexpr Range zero_to_one{.min = 0, .max = 1};
+
+// Where a struct was written, for errors that are found after reading.
+struct Place {
+    Origin origin{};
+    std::string pointer{};
+
+    Diagnostic problem(std::string message, std::string hint = {}) const {
+        return {origin.of_key(), pointer, std::move(message), std::move(hint)};
+    }
+};
+
+class Fields;
+struct Slot;
+using Describe = std::function<void(Fields&)>;
+
+// The forms that a JSON value may take, each with the way to store it.
+namespace form {
+
+struct Flag {
+    std::function<void(bool)> store;
+};
+struct Number {
+    Range range;
+    bool whole;
+    std::function<void(double)> store;
+};
+struct Vector {
+    int fewest;
+    int most;
+    Range range;
+    bool whole;
+    std::function<void(std::span<const double>)> store;
+};
+struct Color {
+    bool alpha;
+    std::function<void(glm::vec4 linear, glm::vec4 as_written)> store;  // They differ for "#rrggbb".
+};
+struct Text {
+    std::function<void(const std::string&, const Place&)> store;
+};
+struct File {
+    std::function<void(FileRef)> store;
+};
+struct Word {
+    std::vector<std::string_view> words;
+    std::function<void(std::size_t)> store;
+};
+struct Anything {
+    std::string_view summary;
+    std::function<void(const Json&, const Place&)> store;
+};
+struct Record {
+    std::string_view title;
+    Describe describe;  // Makes the struct if it is optional, then describes it.
+};
+// An object whose "type" chooses among records; or the type's name alone.
+struct Typed {
+    struct Type {
+        std::string_view name;
+        std::string_view doc;
+        Describe describe;
+    };
+    std::string_view title;
+    std::vector<Type> types;
+    bool first_is_default;
+    Describe shared{};  // The fields that every type has.
+};
+struct List {
+    std::function<Slot()> append;
+    std::function<void()> begin{};
+};
+struct Map {
+    std::function<Slot(const std::string& key)> insert;
+};
+// The first form that suits the JSON value is taken.
+struct Either {
+    std::vector<Slot> forms;
+};
+
+}  // namespace form
+
+struct Slot {
+    std::variant<form::Flag, form::Number, form::Vector, form::Color, form::Text, form::File, form::Word,
+                 form::Anything, form::Record, form::Typed, form::List, form::Map, form::Either>
+        form;
+    Json initial{};  // The default, or null when there is none to show.
+};
+
+struct Field {
+    std::string_view key;
+    Slot slot;
+    std::string_view doc;
+    bool is_required = false;
+    bool is_fixed = false;  // Changing it rebuilds an asset, so it cannot be animated.
+
+    Field& required() {
+        is_required = true;
+        slot.initial = {};
+        return *this;
+    }
+    Field& fixed() {
+        is_fixed = true;
+        return *this;
+    }
+};
+
+class Fields {
+public:
+    struct Rule {
+        std::string_view key;
+        std::function<std::string()> broken;  // The message, or "".
+        std::string_view hint;
+    };
+
+    Field& add(std::string_view key, Slot slot, std::string_view doc) {
+        return fields.emplace_back(Field{key, std::move(slot), doc});
+    }
+
+    // Checked once the fields have been read without error, and reported at `key`.
+    void rule(std::string_view key, std::function<std::string()> broken, std::string_view hint = {}) {
+        rules.push_back({key, std::move(broken), hint});
+    }
+    void forbid(std::string_view key, std::function<bool()> holds, const char* message, std::string_view hint = {}) {
+        rule(
+            key, [holds = std::move(holds), message] { return holds() ? message : ""; }, hint);
+    }
+
+    void keep_place(Place& target) { place = &target; }
+    void keep_digest(std::string& target) { digest = &target; }  // A hash of the JSON, as a key for caches.
+
+    std::vector<Field> fields;
+    std::vector<Rule> rules;
+    Place* place = nullptr;
+    std::string* digest = nullptr;
+};
+
+}  // namespace tintype

@@ -1,0 +1,45 @@
+#include "base/inputs.hpp"
+
+#include "base/hash.hpp"
+#include "base/limits.hpp"
+
+namespace tintype {
+
+FileData FileData::of(std::string name, std::string bytes) {
+    auto owner = std::make_shared<const std::string>(std::move(bytes));
+    return {std::move(name), *owner, content_hash(*owner), owner};
+}
+
+FileData FileData::part(std::string part_name, std::string_view part_bytes) const {
+    return {std::move(part_name), part_bytes, content_hash(part_bytes), owner};
+}
+
+Failure FileRef::blame(const Failure& failure) const {
+    Diagnostics diagnostics = failure.diagnostics();
+    for (Diagnostic& diagnostic : diagnostics) {
+        if (!origin.source || !origin.source->has_lines || diagnostic.where.line > 0) continue;
+        if (!diagnostic.where.file.empty()) diagnostic.message = diagnostic.where.file + ": " + diagnostic.message;
+        diagnostic.where = origin.of_value();
+        if (diagnostic.pointer.empty()) diagnostic.pointer = pointer;
+    }
+    return {failure.status(), std::move(diagnostics)};
+}
+
+const FileData& Inputs::read(const Path& path) {
+    const Path key = std::filesystem::absolute(path);
+    if (const auto known = contents_.find(key); known != contents_.end()) return known->second;
+    std::string& hash = hashes_[key];
+    const FileData& content = contents_[key] = FileData::of(path, read_file(path, limits::asset_bytes));
+    hash = content.hash;
+    return content;
+}
+
+const FileData& Inputs::read(const FileRef& file) {
+    return file.blaming([&]() -> const FileData& { return read(file.path); });
+}
+
+void Inputs::record(const Path& path, std::string hash) {
+    hashes_[std::filesystem::absolute(path)] = std::move(hash);
+}
+
+}  // namespace tintype

@@ -1,0 +1,108 @@
+#pragma once
+
+#include "base/diagnostics.hpp"
+#include "base/files.hpp"
+
+#include <concepts>
+#include <memory>
+#include <variant>
+
+namespace tintype {
+
+// A text that JSON values came from: a file, or a command-line option.
+struct Source {
+    std::string name{};  // As messages show it.
+    Path folder{};       // What paths in it are relative to.
+    std::string text{};
+    bool has_lines = true;
+};
+
+// Where a value was written. It travels with the value through patches, so errors and paths refer to the right file.
+struct Origin {
+    std::shared_ptr<const Source> source{};
+    std::uint32_t offset = 0;
+    std::uint32_t key_offset = 0;  // Of the key that the value has, or else `offset`.
+
+    Location of_value() const;
+    Location of_key() const;
+};
+
+// A JSON value that keeps its members' order and remembers its origin.
+class Json {
+public:
+    struct Member;
+    using Array = std::vector<Json>;
+    using Object = std::vector<Member>;
+
+    Json();
+    Json(bool value);
+    Json(double value);
+    Json(std::integral auto value) : Json(static_cast<double>(value)) {}
+    Json(std::string value);
+    Json(std::string_view value);
+    Json(const char* value);
+    Json(Array value);
+    Json(Object value);
+    Json(const Json& other);
+    Json(Json&& other) noexcept;
+    Json& operator=(const Json& other);
+    Json& operator=(Json&& other) noexcept;
+    ~Json();
+
+    // Each is null unless the value is of that kind.
+    const bool* boolean() const { return std::get_if<bool>(&value_); }
+    const double* number() const { return std::get_if<double>(&value_); }
+    const std::string* string() const { return std::get_if<std::string>(&value_); }
+    const Array* array() const { return std::get_if<Array>(&value_); }
+    const Object* object() const { return std::get_if<Object>(&value_); }
+    Array* array() { return std::get_if<Array>(&value_); }
+    Object* object() { return std::get_if<Object>(&value_); }
+    bool is_null() const { return std::holds_alternative<std::monostate>(value_); }
+
+    const Json* find(std::string_view key) const;
+    Json* find(std::string_view key);
+
+    // Both need an object.
+    Json& set(std::string_view key, Json value);
+    void erase(std::string_view key);
+
+    // "a number", "an array": for messages.
+    std::string_view kind() const;
+
+    const Origin& origin() const { return origin_; }
+    void set_origin(Origin origin) { origin_ = std::move(origin); }
+
+    bool operator==(const Json& other) const;  // Origins do not count.
+
+private:
+    std::variant<std::monostate, bool, double, std::string, Array, Object> value_;
+    Origin origin_;
+};
+
+struct Json::Member {
+    std::string key;
+    Json value;
+
+    bool operator==(const Member&) const = default;
+};
+
+template <class Values>
+Json json_array(const Values& values) {
+    return Json::Array(std::begin(values), std::end(values));
+}
+
+// Accepts comments and a BOM. Throws bad input for a syntax error or a passed limit. Of a repeated key the last value
+// stays, and an error goes into `repeated_keys`.
+Json parse_json(std::shared_ptr<const Source> source, Diagnostics& repeated_keys);
+Json parse_json(Source source);  // Tolerates repeated keys.
+
+// Invalid UTF-8 becomes U+FFFD; an infinity or NaN becomes null.
+std::string to_compact_json(const Json& value);
+std::string to_pretty_json(const Json& value);  // Ends with a newline.
+std::string valid_utf8(std::string_view text);
+
+// RFC 6901.
+std::string child_pointer(std::string_view parent, std::string_view key);
+std::string child_pointer(std::string_view parent, std::size_t index);
+
+}  // namespace tintype

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+
+// What tintype refuses. docs/limits.md states the same figures.
+namespace tintype::limits {
+
+constexpr int image_side = 32768;
+constexpr std::int64_t image_pixels = std::int64_t{1} << 28;  // Also of an image that is read.
+constexpr int texture_side = 16384;                           // The least that OpenGL 4.5 promises.
+constexpr std::int64_t scene_texture_pixels = std::int64_t{1} << 30;
+constexpr std::uint64_t asset_bytes = (std::uint64_t{1} << 31) - 1;
+
+constexpr std::uint64_t scene_bytes = 64 << 20;
+constexpr int json_values = 4'000'000;
+constexpr int json_depth = 256;
+constexpr int extends_depth = 32;
+constexpr int variants = 10'000;
+constexpr int lights = 10'000;
+
+constexpr std::size_t shader_bytes = 8 << 20;
+constexpr std::size_t shader_includes = 4096;
+constexpr std::size_t include_depth = 64;
+
+constexpr std::int64_t model_vertices = 100'000'000;  // Counting each use by an index.
+constexpr std::int64_t scene_parts = 2'000'000;       // Meshes placed, counting every copy of a model's.
+constexpr std::int64_t instances = 2'000'000;         // Of one mesh.
+constexpr std::int64_t scene_vertices = 2'000'000'000;
+
+}  // namespace tintype::limits

@@ -1,0 +1,57 @@
+#include "base/machine.hpp"
+
+#include "base/text.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+namespace tintype {
+namespace {
+
+// 0 when the file is absent or says that there is no limit ("max" or -1).
+double read_limit(const Path& file, int position = 0) {
+    std::ifstream stream(file);
+    double value = 0;
+    for (int i = 0; i <= position; ++i)
+        if (!(stream >> value)) return 0;
+    return std::max(value, 0.0);
+}
+
+// The file names are those of control groups version 2, then version 1.
+void apply_group(const Path& group, Allowance& allowance) {
+    const auto limit_cores = [&](double quota, double period) {
+        if (quota > 0 && period > 0)
+            allowance.cores = int(std::min<double>(allowance.cores, std::ceil(quota / period)));
+    };
+    limit_cores(read_limit(group / "cpu.max"), read_limit(group / "cpu.max", 1));
+    limit_cores(read_limit(group / "cpu.cfs_quota_us"), read_limit(group / "cpu.cfs_period_us"));
+    for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
+        const double bytes = read_limit(group / name);
+        if (bytes > 0 && bytes < double(allowance.memory)) allowance.memory = std::uint64_t(bytes);
+    }
+}
+
+}  // namespace
+
+Allowance machine_allowance(const Path& root) {
+    cpu_set_t mask;
+    const bool masked = sched_getaffinity(0, sizeof mask, &mask) == 0;
+    Allowance allowance{.cores = masked ? CPU_COUNT(&mask) : int(sysconf(_SC_NPROCESSORS_ONLN)),
+                        .memory = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE)};
+
+    std::ifstream memberships(root / "proc/self/cgroup");  // Lines of "id:controllers:path".
+    for (std::string line; std::getline(memberships, line);) {
+        const std::vector<std::string> parts = split(line, ':');
+        if (parts.size() != 3) continue;
+        Path group = root / "sys/fs/cgroup" / parts[1];
+        apply_group(group, allowance);
+        for (const Path& step : Path(parts[2]).relative_path()) apply_group(group /= step, allowance);
+    }
+    return allowance;
+}
+
+}  // namespace tintype

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+
+namespace tintype {
+
+// How many threads one parallel_for may use. It starts as the cores that the process is allowed.
+int thread_budget();
+void set_thread_budget(int threads);
+
+// Calls body(begin, end) for runs of `grain` indices that together cover [0, count), in no fixed order. The runs do not
+// depend on the number of threads. Threads end with the call, so a process can fork between calls.
+void parallel_for(int count, int grain, const std::function<void(int begin, int end)>& body);
+
+}  // namespace tintype

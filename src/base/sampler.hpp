@@ -1,0 +1,26 @@
+#pragma once
+
+#include <glm/vec4.hpp>
+
+namespace tintype {
+
+enum class Wrap { repeat, clamp, mirror, border };
+enum class Mips { none, nearest, linear };
+
+// How a texture is read between and beyond its texels.
+struct Sampler {
+    Wrap wrap_u = Wrap::repeat;
+    Wrap wrap_v = Wrap::repeat;
+    bool magnify_linear = true;
+    bool minify_linear = true;
+    Mips mips = Mips::linear;
+    bool anisotropic = false;
+    glm::vec4 border{0, 0, 0, 1};
+
+    bool operator==(const Sampler&) const = default;
+};
+
+constexpr Sampler exact_texels{Wrap::clamp, Wrap::clamp, false, false, Mips::none};
+constexpr Sampler clamped_bilinear{Wrap::clamp, Wrap::clamp, true, true, Mips::none};
+
+}  // namespace tintype

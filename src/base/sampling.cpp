@@ -1,0 +1,52 @@
+#include "base/sampling.hpp"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace tintype {
+namespace {
+
+// The squared distance between the two closest points of the lattice (i, i * step mod count), on a torus.
+int lattice_spacing(int step, int count) {
+    int closest = 2 * count * count;
+    for (int i = 1; i <= count / 2 && i * i < closest; ++i) {
+        const int y = std::min(i * step % count, count - i * step % count);
+        closest = y == 0 ? 0 : std::min(closest, i * i + y * y);
+    }
+    return closest;
+}
+
+// Each sample's row: a rank-1 lattice with the widest spacing (Dammertz and Keller, "Image Synthesis by Rank-1
+// Lattices", 2008). The only lattices of 4 or 6 points with a row each are diagonal lines, so those are listed.
+std::vector<int> sample_rows(int count) {
+    if (count == 4) return {1, 3, 0, 2};
+    if (count == 6) return {2, 5, 0, 3, 1, 4};
+    int step = 1;
+    for (int candidate = 2; candidate < count; ++candidate)
+        if (lattice_spacing(candidate, count) > lattice_spacing(step, count)) step = candidate;
+    std::vector<int> rows(count);
+    for (int i = 0; i < count; ++i) rows[i] = (i * step + step / 2) % count;
+    return rows;
+}
+
+}  // namespace
+
+std::vector<glm::dvec2> pixel_sample_offsets(int count, int seed) {
+    const std::vector<int> rows = sample_rows(count);
+    const int shift_x = seed % count;
+    const int shift_y = seed == 0 ? 0 : int(scramble(seed) % count);
+    std::vector<glm::dvec2> offsets;
+    offsets.reserve(count);
+    for (int i = 0; i < count; ++i)
+        offsets.push_back((glm::dvec2((i + shift_x) % count, (rows[i] + shift_y) % count) + 0.5) / double(count) - 0.5);
+    return offsets;
+}
+
+glm::dvec2 hammersley(int index, int count) {
+    double mirrored = 0;
+    double digit = 0.5;
+    for (int bits = index; bits != 0; bits /= 2, digit /= 2) mirrored += (bits % 2) * digit;
+    return {(index + 0.5) / count, mirrored};
+}
+
+}  // namespace tintype

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+
+#include <cstdint>
+#include <vector>
+
+namespace tintype {
+
+// Where in a pixel each of `count` samples lies, as offsets from its centre in (-0.5, 0.5). Each of `count` rows and
+// columns holds one sample, so a level or upright edge gets `count` steps, and the offsets average to zero.
+// A `seed` other than 0 gives another such pattern.
+std::vector<glm::dvec2> pixel_sample_offsets(int count, int seed);
+
+// A well-mixed 32-bit hash: the PCG one of Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020.
+constexpr std::uint32_t scramble(std::uint32_t value) {
+    const std::uint32_t state = value * 747796405U + 2891336453U;
+    const std::uint32_t word = ((state >> ((state >> 28U) + 4U)) ^ state) * 277803737U;
+    return (word >> 22U) ^ word;
+}
+
+// Point `index` of the Hammersley set of `count` points in the unit square.
+glm::dvec2 hammersley(int index, int count);
+
+}  // namespace tintype

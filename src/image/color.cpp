@@ -1,0 +1,23 @@
+#include "image/color.hpp"
+
+namespace tintype {
+
+const SrgbTables& SrgbTables::get() {
+    static const SrgbTables tables;
+    return tables;
+}
+
+SrgbTables::SrgbTables() {
+    for (int level = 0; level < 256; ++level) {
+        linear_[level] = srgb_to_linear(float(level) / 255);
+        next_level_from_[level] = srgb_to_linear((float(level) + 0.5F) / 255);
+    }
+    std::uint8_t level = 0;
+    for (std::uint32_t i = 0; i < lowest_level_.size(); ++i) {
+        const auto start = std::bit_cast<float>(std::bit_cast<std::uint32_t>(darkest) + (i << bucket_shift));
+        while (start >= next_level_from_[level]) ++level;
+        lowest_level_[i] = level;
+    }
+}
+
+}  // namespace tintype

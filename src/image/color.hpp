@@ -1,0 +1,55 @@
+#pragma once
+
+#include "base/srgb.hpp"
+
+#include <glm/gtc/type_precision.hpp>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+namespace tintype {
+
+// The sRGB curve for 8-bit values, by table: for whole images.
+class SrgbTables {
+public:
+    static const SrgbTables& get();
+
+    float decode(std::uint8_t level) const { return linear_[level]; }
+
+    // The nearest level, exactly. Clamps; NaN gives 0.
+    std::uint8_t encode(float linear) const {
+        const float clamped = std::min(std::max(darkest, linear), 1.0F);
+        const std::uint8_t level = lowest_level_[bucket(clamped)];
+        return static_cast<std::uint8_t>(level + (clamped >= next_level_from_[level] ? 1 : 0));
+    }
+
+private:
+    SrgbTables();
+
+    // A float's exponent and 8 leading bits: so narrow a range that it holds at most two levels.
+    static constexpr float darkest = 0x1p-13F;
+    static constexpr int bucket_shift = 15;
+    static constexpr std::uint32_t bucket(float value) {
+        return (std::bit_cast<std::uint32_t>(value) - std::bit_cast<std::uint32_t>(darkest)) >> bucket_shift;
+    }
+
+    std::array<float, 256> linear_{};
+    std::array<float, 256> next_level_from_{};
+    std::array<std::uint8_t, 13 * 256 + 1> lowest_level_{};
+};
+
+// The nearest of 256 even levels. Clamps; NaN gives 0.
+inline std::uint8_t to_level(float value) {
+    return static_cast<std::uint8_t>(std::min(std::max(0.0F, value), 1.0F) * 255.0F + 0.5F);  // NOLINT: not negative.
+}
+
+inline glm::vec4 premultiplied(glm::vec4 color) {
+    return {glm::vec3(color) * color.a, color.a};
+}
+
+inline glm::vec4 straight(glm::vec4 color) {
+    return color.a > 0 ? glm::vec4(glm::vec3(color) / color.a, color.a) : glm::vec4(0);
+}
+
+}  // namespace tintype

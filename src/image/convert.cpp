@@ -1,0 +1,110 @@
+#include "image/convert.hpp"
+
+#include "base/parallel.hpp"
+#include "image/color.hpp"
+
+#include <glm/common.hpp>
+
+#include <vector>
+
+namespace tintype {
+namespace {
+
+template <class Pixel>
+ImageF whole_numbers_to_linear(const Raster<Pixel>& image, Encoding encoding) {
+    constexpr int top = std::numeric_limits<typename Pixel::value_type>::max();
+    std::vector<float> linear(top + 1);
+    for (int level = 0; level <= top; ++level)
+        linear[level] = encoding == Encoding::srgb ? srgb_to_linear(float(level) / top) : float(level) / top;
+    ImageF result(image.width(), image.height());
+    std::ranges::transform(image.pixels(), result.data(), [&](Pixel pixel) {
+        return glm::vec4(linear[pixel.r], linear[pixel.g], linear[pixel.b], float(pixel.a) / top);
+    });
+    return result;
+}
+
+// The source pixels that make one pixel of the result.
+struct Footprint {
+    int first;
+    std::vector<float> weights;
+};
+
+std::vector<Footprint> footprints(int source_size, double start, double length, int count) {
+    const double step = length / count;
+    const double half_width = std::max(step, 1.0) / 2;
+    std::vector<Footprint> result;
+    for (int i = 0; i < count; ++i) {
+        const double centre = std::clamp(start + (i + 0.5) * step, 0.5, source_size - 0.5);
+        const double low = std::max(centre - half_width, 0.0);
+        const double high = std::min(centre + half_width, double(source_size));
+        Footprint footprint{int(low), {}};
+        for (int pixel = footprint.first; pixel < high; ++pixel)
+            footprint.weights.push_back(
+                float((std::min(high, pixel + 1.0) - std::max(low, double(pixel))) / (high - low)));
+        result.push_back(std::move(footprint));
+    }
+    return result;
+}
+
+}  // namespace
+
+ImageF to_linear(AnyImage image, Encoding encoding) {
+    if (const auto* bytes = std::get_if<Image8>(&image)) return whole_numbers_to_linear(*bytes, encoding);
+    if (const auto* words = std::get_if<Image16>(&image)) return whole_numbers_to_linear(*words, encoding);
+    ImageF floats = std::get<ImageF>(std::move(image));
+    constexpr float largest = 1e20F;  // Sums of many such values stay finite.
+    for (float& value : std::span(&floats.data()->r, 4 * floats.count()))
+        value = std::isnan(value) ? 0 : std::clamp(value, -largest, largest);
+    return floats;
+}
+
+void encode_row(const glm::vec4* linear, glm::u8vec4* encoded, int count, Encoding encoding) {
+    const SrgbTables& srgb = SrgbTables::get();
+    for (int x = 0; x < count; ++x) {
+        const glm::vec4 color = linear[x].a == 1 ? linear[x] : straight(linear[x]);
+        const std::uint8_t alpha = to_level(color.a);
+        if (alpha == 0)
+            encoded[x] = glm::u8vec4(0);
+        else if (encoding == Encoding::srgb)
+            encoded[x] = {srgb.encode(color.r), srgb.encode(color.g), srgb.encode(color.b), alpha};
+        else
+            encoded[x] = {to_level(color.r), to_level(color.g), to_level(color.b), alpha};
+    }
+}
+
+void encode_row_dithered(const glm::vec4* linear, glm::u8vec4* encoded, int count, Encoding encoding,
+                         glm::ivec2 start) {
+    for (int x = 0; x < count; ++x) {
+        // Roberts's R2 sequence, in 32-bit fixed point. Just under a level wide, so an exact level stays itself.
+        const std::uint32_t phase = 3242174889U * std::uint32_t(start.x + x) + 2447445414U * std::uint32_t(start.y);
+        const float noise = (float(phase) * 0x1p-32F - 0.5F) * 0.98F / 255;
+        const glm::vec4 color = straight(linear[x]);
+        encoded[x].a = to_level(color.a);
+        for (int channel = 0; channel < 3; ++channel) {
+            const float value = encoding == Encoding::srgb ? linear_to_srgb(color[channel]) : color[channel];
+            encoded[x][channel] = encoded[x].a == 0 ? 0 : to_level(value + noise);
+        }
+    }
+}
+
+ImageF resample(const ImageF& image, Window window, glm::ivec2 size) {
+    const std::vector<Footprint> columns = footprints(image.width(), window.corner.x, window.size.x, size.x);
+    const std::vector<Footprint> rows = footprints(image.height(), window.corner.y, window.size.y, size.y);
+    ImageF result(size.x, size.y, glm::vec4(0));
+    parallel_for(size.y, 32, [&](int begin, int end) {
+        for (int y = begin; y < end; ++y) {
+            for (std::size_t j = 0; j < rows[y].weights.size(); ++j) {
+                const glm::vec4* source = image.row(rows[y].first + int(j));
+                for (int x = 0; x < size.x; ++x) {
+                    glm::vec4 sum(0);
+                    for (std::size_t i = 0; i < columns[x].weights.size(); ++i)
+                        sum += source[columns[x].first + i] * columns[x].weights[i];
+                    result.at(x, y) += sum * rows[y].weights[j];
+                }
+            }
+        }
+    });
+    return result;
+}
+
+}  // namespace tintype

@@ -1,0 +1,155 @@
+#include "image/decode.hpp"
+
+#include "base/diagnostics.hpp"
+#include "base/limits.hpp"
+#include "image/exr.hpp"
+#include "image/png_chunks.hpp"
+
+#include <fmt/core.h>
+#include <stb_image.h>
+#include <webp/decode.h>
+
+#include <cstring>
+
+namespace tintype {
+namespace {
+
+const stbi_uc* unsigned_data(std::string_view bytes) {
+    return reinterpret_cast<const stbi_uc*>(bytes.data());
+}
+
+bool is_webp(std::string_view bytes) {
+    return bytes.starts_with("RIFF") && bytes.substr(0, 12).ends_with("WEBP");
+}
+bool is_jpeg(std::string_view bytes) {
+    return bytes.starts_with("\xFF\xD8");
+}
+
+Failure damaged_image(const std::string& name, std::string_view reason) {
+    return bad_file(name, fmt::format("the image is damaged{}{}", reason.empty() ? "" : ": ", reason));
+}
+
+Failure unknown_image(std::string_view bytes, const std::string& name) {
+    if (bytes.empty()) return bad_file(name, "the file is empty");
+    if (bytes.starts_with("version https://git-lfs"))
+        return bad_file(name, "this is a Git LFS pointer, not the image", "fetch the image with `git lfs pull`");
+    if (bytes.starts_with("\xABKTX")) return bad_file(name, "KTX images are not supported", "convert it to PNG");
+    if (is_jpeg(bytes) || is_png(bytes) || is_webp(bytes) || bytes.starts_with("#?"))
+        return damaged_image(name, "its header is cut short or of an unsupported kind");
+    return bad_file(name, "not an image that can be read", "use PNG, JPEG, WebP, BMP, TGA, Radiance HDR or OpenEXR");
+}
+
+// Feeds stb_image and notices when it wants more than there is: from memory it would take a truncated BMP, TGA or HDR
+// for whole, or never return. Past the end it gets 0xFF, which ends every run-length loop.
+struct WatchedStream {
+    std::string_view rest;
+    const char* read_ahead_buffer = nullptr;  // A short read into this is no sign of truncation.
+    bool overran = false;
+
+    static int read(void* user, char* into, int size) {
+        auto& self = *static_cast<WatchedStream*>(user);
+        if (self.read_ahead_buffer == nullptr) self.read_ahead_buffer = into;
+        const std::size_t count = self.rest.copy(into, size);
+        self.rest.remove_prefix(count);
+        if (count == std::size_t(size) || (count > 0 && into == self.read_ahead_buffer)) return int(count);
+        self.overran = true;
+        std::memset(into + count, 0xFF, size - count);
+        return size;
+    }
+    static void skip(void* user, int count) {
+        std::string_view& rest = static_cast<WatchedStream*>(user)->rest;
+        rest.remove_prefix(std::min<std::size_t>(count, rest.size()));
+    }
+    static int at_end(void* user) { return static_cast<WatchedStream*>(user)->rest.empty() ? 1 : 0; }
+};
+
+template <class Image, class Load>
+Image load_with_stb(const std::string& name, Load load) {
+    int width = 0, height = 0, channels = 0;
+    void* pixels = load(&width, &height, &channels, 4);
+    if (pixels == nullptr) {
+        const std::string_view reason = stbi_failure_reason() != nullptr ? stbi_failure_reason() : "";
+        if (reason == "outofmem") throw std::bad_alloc();
+        throw damaged_image(name, reason);
+    }
+    return Image::adopt(static_cast<typename Image::Pixel*>(pixels), width, height);
+}
+
+template <class Image>
+Image load_from_memory(std::string_view bytes, const std::string& name, auto* loader) {
+    return load_with_stb<Image>(name,
+                                [&](auto... rest) { return loader(unsigned_data(bytes), int(bytes.size()), rest...); });
+}
+
+template <class Image>
+Image load_watched(std::string_view bytes, const std::string& name, auto* loader) {
+    static constexpr stbi_io_callbacks callbacks{WatchedStream::read, WatchedStream::skip, WatchedStream::at_end};
+    WatchedStream stream{bytes};
+    Image image = load_with_stb<Image>(name, [&](auto... rest) { return loader(&callbacks, &stream, rest...); });
+    if (stream.overran) throw damaged_image(name, "it is cut short");
+    return image;
+}
+
+AnyImage decode_png(std::string_view bytes, const std::string& name) {
+    const PngChunks parsed = split_png(bytes);  // stb_image checks no checksum.
+    if (!parsed.damage.empty()) throw damaged_image(name, parsed.damage);
+    if (stbi_is_16_bit_from_memory(unsigned_data(bytes), int(bytes.size())) != 0)
+        return load_from_memory<Image16>(bytes, name, stbi_load_16_from_memory);
+    return load_from_memory<Image8>(bytes, name, stbi_load_from_memory);
+}
+
+Image8 decode_webp(std::string_view bytes, glm::ivec2 size, const std::string& name) {
+    Image8 image(size.x, size.y);
+    if (WebPDecodeRGBAInto(unsigned_data(bytes), bytes.size(), &image.data()->r, 4 * image.count(), 4 * size.x) ==
+        nullptr)
+        throw damaged_image(name, "");
+    return image;
+}
+
+auto with_exr_errors(const std::string& name, auto read) {
+    try {
+        return read();
+    } catch (const std::bad_alloc&) {
+        throw;
+    } catch (const std::exception& error) {
+        throw bad_file(name, fmt::format("cannot read the OpenEXR image: {}", error.what()));
+    }
+}
+
+}  // namespace
+
+glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name) {
+    glm::i64vec2 size{};
+    int width = 0, height = 0, channels = 0;
+    if (is_exr(bytes))
+        size = with_exr_errors(name, [&] { return exr_size(bytes); });
+    else if (is_png(bytes) && bytes.size() > 24)
+        size = {big_endian(bytes.substr(16)), big_endian(bytes.substr(20))};
+    else if (is_webp(bytes)
+                 ? WebPGetInfo(unsigned_data(bytes), bytes.size(), &width, &height) != 0
+                 : stbi_info_from_memory(unsigned_data(bytes), int(bytes.size()), &width, &height, &channels) != 0)
+        size = {width, std::abs(std::int64_t{height})};  // A BMP stored top row first has a negative height.
+    else
+        throw unknown_image(bytes, name);
+    if (size.x <= 0 || size.y <= 0) throw damaged_image(name, "it has no pixels");
+    if (double(size.x) * double(size.y) > double(limits::image_pixels))
+        throw bad_file(
+            name, fmt::format("the image is {}x{}, past the limit of {} pixels", size.x, size.y, limits::image_pixels));
+    return size;
+}
+
+AnyImage decode_image(std::string_view bytes, const std::string& name) {
+    const glm::ivec2 size = decode_image_size(bytes, name);
+    if (is_png(bytes)) return decode_png(bytes, name);
+    if (is_jpeg(bytes)) return load_from_memory<Image8>(bytes, name, stbi_load_from_memory);
+    if (is_webp(bytes)) return decode_webp(bytes, size, name);
+    if (is_exr(bytes)) return with_exr_errors(name, [&] { return decode_exr(bytes); });
+    if (bytes.starts_with("#?")) return load_watched<ImageF>(bytes, name, stbi_loadf_from_callbacks);
+    return load_watched<Image8>(bytes, name, stbi_load_from_callbacks);
+}
+
+AnyImage read_image(const Path& path) {
+    return decode_image(read_file(path, limits::asset_bytes), path);
+}
+
+}  // namespace tintype

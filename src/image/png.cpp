@@ -1,0 +1,63 @@
+#include "image/png.hpp"
+
+#include "base/diagnostics.hpp"
+#include "image/png_chunks.hpp"
+
+#include <libdeflate.h>
+
+namespace {
+
+// Level 1 is ten times as fast as stb's own compressor, and its files are smaller.
+unsigned char* deflate_for_stb(const unsigned char* data, int size, int* deflated_size, int /*quality*/) {
+    const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+        libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+    if (!compressor) return nullptr;
+    const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), size);
+    auto* deflated = static_cast<unsigned char*>(std::malloc(room));
+    if (deflated != nullptr)
+        *deflated_size = int(libdeflate_zlib_compress(compressor.get(), data, size, deflated, room));
+    return deflated;
+}
+
+}  // namespace
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#define STBIW_ZLIB_COMPRESS deflate_for_stb
+#define STBIW_CRC32(buffer, size) libdeflate_crc32(0, buffer, size)
+#include <stb_image_write.h>
+
+namespace tintype {
+namespace {
+
+// An iTXt chunk's keyword, then: not compressed, no language, no translated keyword.
+constexpr std::string_view note_header{"tintype\0\0\0\0\0", 12};
+
+}  // namespace
+
+std::string encode_png(const Image8& image, std::string_view note) {
+    constexpr int up_filter = 2;  // Trying all five filters on each row costs more than it saves.
+    stbi_write_force_png_filter = up_filter;
+    int size = 0;
+    const std::unique_ptr<unsigned char, decltype(&std::free)> file(
+        stbi_write_png_to_mem(&image.data()->r, 0, image.width(), image.height(), 4, &size), std::free);
+    if (!file) throw std::bad_alloc();
+
+    const std::string_view plain(reinterpret_cast<const char*>(file.get()), size);
+    constexpr std::size_t end_of_header = 33;
+    std::string bytes(plain.substr(0, end_of_header));
+    if (!note.empty()) bytes += png_chunk("iTXt", std::string(note_header).append(note));
+    return bytes.append(plain.substr(end_of_header));
+}
+
+std::optional<std::string> png_note(std::string_view bytes) {
+    const PngChunks parsed = split_png(bytes);
+    if (parsed.damage.empty())
+        for (const PngChunk& chunk : parsed.chunks)
+            if (chunk.type == "iTXt" && chunk.data.starts_with(note_header))
+                return std::string(chunk.data.substr(note_header.size()));
+    return std::nullopt;
+}
+
+}  // namespace tintype

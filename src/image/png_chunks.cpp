@@ -1,0 +1,51 @@
+#include "image/png_chunks.hpp"
+
+#include <libdeflate.h>
+
+namespace tintype {
+namespace {
+
+constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
+
+std::string big_endian_bytes(std::size_t value) {
+    return {char(value >> 24), char(value >> 16), char(value >> 8), char(value)};
+}
+
+std::uint32_t checksum(std::string_view bytes) {
+    return libdeflate_crc32(0, bytes.data(), bytes.size());
+}
+
+}  // namespace
+
+std::uint32_t big_endian(std::string_view bytes) {
+    std::uint32_t value = 0;
+    for (const char byte : bytes.substr(0, 4)) value = value << 8 | static_cast<std::uint8_t>(byte);
+    return value;
+}
+
+bool is_png(std::string_view bytes) {
+    return bytes.starts_with(png_signature);
+}
+
+PngChunks split_png(std::string_view bytes) {
+    if (!is_png(bytes)) return {{}, "it is not a PNG"};
+    bytes.remove_prefix(png_signature.size());
+    constexpr std::size_t frame = 12;  // Length, type and checksum.
+    std::vector<PngChunk> chunks;
+    while (chunks.empty() || chunks.back().type != "IEND") {
+        const std::size_t size = big_endian(bytes);
+        if (bytes.size() < frame + size) return {{}, "it is cut short"};
+        if (checksum(bytes.substr(4, 4 + size)) != big_endian(bytes.substr(8 + size)))
+            return {{}, "a checksum does not match"};
+        chunks.push_back({bytes.substr(4, 4), bytes.substr(8, size)});
+        bytes.remove_prefix(frame + size);
+    }
+    return {std::move(chunks), {}};
+}
+
+std::string png_chunk(std::string_view type, std::string_view data) {
+    const std::string body = std::string(type).append(data);
+    return big_endian_bytes(data.size()) + body + big_endian_bytes(checksum(body));
+}
+
+}  // namespace tintype
