@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/inputs.hpp"
+#include "scene/patch.hpp"
+
+namespace tintype {
+
+// A scene as JSON, with its `extends` applied.
+struct Document {
+    Json json{};
+    Diagnostics errors{};  // Those that did not stop the parser; they are told with the reader's.
+};
+
+// Both throw bad input. Files that are read are recorded in `inputs`.
+Document load_document(const Path& path, Inputs& inputs);
+Document load_document(Source source, Inputs& inputs);
+
+// The scene that a bare model stands for, over `pattern` (the --scene template, or {}).
+Document document_for_model(const Path& model, Document pattern);
+
+// A value that comes from the command line: messages name `option`, and paths are relative to the working folder.
+Json from_command_line(Json value, std::string option);
+
+// Throws bad input for a name that cannot be part of a file's.
+std::vector<std::string> variant_names(const Json& document);
+
+// The JSON of one job: the variant (or ""), then the command line's changes.
+Json customize(const Json& document, const std::string& variant, const std::vector<Change>& changes,
+               Diagnostics& errors);
+
+}  // namespace tintype

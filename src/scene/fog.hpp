@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/fields.hpp"
+
+namespace tintype {
+
+struct ExpFog {
+    static constexpr auto type_name = "exp";
+    static constexpr auto doc = "f = e^(−`density`·d).";
+
+    double density = 0.1;
+
+    void describe(Fields& f);
+};
+
+struct Exp2Fog : ExpFog {
+    static constexpr auto type_name = "exp2";
+    static constexpr auto doc = "f = e^(−(`density`·d)²).";
+};
+
+struct LinearFog {
+    static constexpr auto type_name = "linear";
+    static constexpr auto doc = "f = (`end` − d) / (`end` − `start`), clamped.";
+
+    double start = 0;
+    double end = 20;
+
+    void describe(Fields& f);
+};
+
+enum class FogDistance { planar, radial };
+
+struct Fog {
+    std::variant<ExpFog, Exp2Fog, LinearFog> type{};
+    std::optional<glm::vec3> color{};
+    FogDistance distance = FogDistance::planar;
+
+    void describe(Fields& f);
+};
+
+}  // namespace tintype

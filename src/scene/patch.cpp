@@ -1,0 +1,163 @@
+#include "scene/patch.hpp"
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <optional>
+#include <set>
+#include <unordered_map>
+
+namespace tintype {
+namespace {
+
+Json made_at(Json value, const Origin& origin) {
+    value.set_origin(origin);
+    return value;
+}
+
+bool is_named_material(const Json& value, std::string_view key, const Json* materials) {
+    return key == "material" && value.string() != nullptr && materials != nullptr &&
+           materials->find(*value.string()) != nullptr;
+}
+
+// "exp2" becomes {"type": "exp2"}, "wood.png" becomes {"file": "wood.png"}, and true becomes {}.
+void expand_shorthand(Json& value) {
+    Json::Object members;
+    if (const std::string* text = value.string(); text != nullptr && !text->starts_with('#'))
+        members.push_back({text->find_first_of("./") == std::string::npos ? "type" : "file", value});
+    else if (value.boolean() == nullptr)
+        return;
+    value = made_at(std::move(members), value.origin());
+}
+
+std::optional<std::size_t> as_index(std::string_view token) {
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(token.begin(), token.end(), index);
+    return error == std::errc() && end == token.end() ? std::optional(index) : std::nullopt;
+}
+
+std::string text_of(const Json* value) {
+    return value != nullptr && value->string() != nullptr ? *value->string() : "";
+}
+
+class Walk {
+public:
+    Walk(Json& document, const Change& change) : document_(document), change_(change), here_(&document) {}
+
+    std::string apply() {
+        if (!change_.pointer.starts_with('/'))
+            fail("a pointer starts with /",
+                 "did you mean " + in_quotes('/' + replace_all(change_.pointer, ".", "/")) + '?');
+        std::vector<std::string> tokens = split(change_.pointer.substr(1), '/');
+        if (tokens.size() > limits::json_depth) fail("the pointer is nested past the limit");
+        for (std::string& token : tokens) token = replace_all(replace_all(token, "~1", "/"), "~0", "~");
+        for (std::size_t i = 0; i < tokens.size(); ++i)
+            if (!step(tokens[i], i + 1 == tokens.size())) return walked_;
+        *here_ = change_.value;
+        return walked_;
+    }
+
+private:
+    // Moves to the child, or returns false when nothing is left to do.
+    bool step(const std::string& token, bool is_last) {
+        const bool removes = change_.value.is_null();
+        if (is_named_material(*here_, key_, document_.find("materials")))
+            fail("this material is a name", "change " + child_pointer("/materials", *here_->string()) + " instead");
+        if (here_->is_null())
+            *here_ = made_at(token == "0" || token == "-" ? Json(Json::Array{}) : Json(Json::Object{}),
+                             change_.value.origin());
+        expand_shorthand(*here_);
+
+        if (Json::Array* items = here_->array()) {
+            const std::size_t index = find_item(*items, token);
+            walked_ = child_pointer(walked_, index);
+            if (removes && index == items->size()) return false;
+            if (removes && is_last) {
+                items->erase(items->begin() + std::ptrdiff_t(index));
+                return false;
+            }
+            here_ = index < items->size() ? &(*items)[index] : &items->emplace_back();
+        } else if (here_->object() != nullptr) {
+            walked_ = child_pointer(walked_, token);
+            Json* child = here_->find(token);
+            if (removes && (is_last || child == nullptr)) {
+                here_->erase(token);
+                return false;
+            }
+            here_ = child != nullptr ? child : &here_->set(token, {});
+        } else {
+            fail(fmt::format("{} is {}, which has no {}", walked_, here_->kind(), in_quotes(token)));
+        }
+        key_ = token;
+        return true;
+    }
+
+    std::size_t find_item(const Json::Array& items, const std::string& token) const {
+        std::vector<std::string> names;
+        std::vector<std::size_t> matches;
+        for (std::size_t i = 0; i < items.size(); ++i) {
+            std::string name = text_of(items[i].find("name"));
+            if (name.empty() && walked_ == "/effects")
+                name = lowercase(text_of(items[i].string() != nullptr ? &items[i] : items[i].find("type")));
+            if (name.empty()) continue;
+            if (name == token) matches.push_back(i);
+            names.push_back(std::move(name));
+        }
+        if (matches.size() == 1) return matches[0];
+        if (matches.size() > 1)
+            fail(fmt::format("{} items of {} are named {}", matches.size(), walked_, in_quotes(token)),
+                 "give each its own name, or use an index");
+        const std::optional<std::size_t> index = token == "-" ? items.size() : as_index(token);
+        if (!index) fail(fmt::format("nothing in {} is named {}", walked_, in_quotes(token)), suggest(token, names));
+        if (*index > items.size()) fail(fmt::format("{} has only {}", walked_, counted(std::ssize(items), "item")));
+        return *index;
+    }
+
+    [[noreturn]] void fail(std::string message, std::string hint = {}) const {
+        throw bad_input({change_.value.origin().of_key(), change_.pointer, std::move(message), std::move(hint)});
+    }
+
+    Json& document_;
+    const Change& change_;
+    Json* here_;
+    std::string key_;
+    std::string walked_;
+};
+
+void merge(Json& target, const Json& patch) {
+    if (patch.object() == nullptr) {
+        target = patch;
+        return;
+    }
+    if (patch.find("type") == nullptr) expand_shorthand(target);
+    if (target.object() == nullptr) target = made_at(Json::Object{}, patch.origin());
+
+    Json::Object& members = *target.object();
+    std::unordered_map<std::string, std::size_t> places;
+    for (std::size_t i = 0; i < members.size(); ++i) places.emplace(members[i].key, i);
+    std::set<std::string> removed;
+    for (const auto& [key, value] : *patch.object()) {
+        const auto [place, is_new] = places.try_emplace(key, members.size());
+        if (is_new) members.push_back({key, {}});
+        if (value.is_null()) removed.insert(key);
+        merge(members[place->second].value, value);
+    }
+    std::erase_if(members, [&](const Json::Member& member) { return removed.contains(member.key); });
+}
+
+}  // namespace
+
+std::string apply_change(Json& document, const Change& change) {
+    return Walk(document, change).apply();
+}
+
+void merge_patch(Json& document, const Json& patch) {
+
+    merge(document, patch);
+    document.set_origin(patch.origin());  // Errors about the whole scene name the file that was asked for.
+}
+
+}  // namespace tintype

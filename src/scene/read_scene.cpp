@@ -1,0 +1,80 @@
+#include "scene/read_scene.hpp"
+
+#include "base/slots.hpp"
+#include "base/text.hpp"
+#include "scene/reader.hpp"
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+// Colours are decoded as they are read, so this must be known first.
+Encoding encoding_of(const Json& document) {
+    const Json* image = document.find("image");
+    const Json* encoding = image != nullptr ? image->find("encoding") : nullptr;
+    const bool none = encoding != nullptr && encoding->string() != nullptr && lowercase(*encoding->string()) == "none";
+    return none ? Encoding::none : Encoding::srgb;
+}
+
+// A name in `materials` comes before a type's name.
+void link_material(MaterialRef& ref, const Scene& scene, Reader& reader) {
+    if (const auto named = scene.materials.find(*ref.name); named != scene.materials.end()) {
+        ref.value = named->second;
+        return;
+    }
+    const Slot slot = material_slot(ref.value);
+    std::vector<std::string> known;
+    for (const form::Typed::Type& type : std::get<form::Typed>(slot.form).types) known.emplace_back(type.name);
+    if (std::ranges::count(known, lowercase(*ref.name)) > 0) {
+        Json type(*ref.name);
+        type.set_origin(ref.place.origin);
+        reader.read(type, slot, ref.place.pointer);
+    } else if (reader.errors.size() < Reader::most_errors) {
+        for (const auto& [name, material] : scene.materials) known.push_back(name);
+        reader.errors.push_back({ref.place.origin.of_value(), ref.place.pointer,
+                                 "unknown material " + in_quotes(*ref.name), suggest(*ref.name, known)});
+    }
+}
+
+void inherit_materials(std::vector<Object>& objects, const std::shared_ptr<Material>& inherited) {
+    for (Object& object : objects) {
+        const std::shared_ptr<Material> material = object.material.value ? object.material.value : inherited;
+        if (object.mesh) object.material.value = material;
+        inherit_materials(object.children, material);
+    }
+}
+
+}  // namespace
+
+SceneReading read_scene(const Json& document) {
+    Scene scene;
+    Reader reader(encoding_of(document));
+    reader.read(document, slot::record("scene", scene), "");
+
+    int place = 0;
+    for_each_object(scene.objects, [&](Object& object) {
+        ++place;
+        object.id = object.id.value_or(place);
+        if (object.material.name) link_material(object.material, scene, reader);
+    });
+    inherit_materials(scene.objects, std::make_shared<Material>());
+    if (!scene.environment && !scene.lights) scene.environment.emplace();
+    return {std::move(scene), std::move(reader.errors), std::move(reader.files)};
+}
+
+Scene read_valid_scene(const Json& document) {
+    SceneReading reading = read_scene(document);
+    throw_if_any(std::move(reading.errors));
+    return std::move(reading.scene);
+}
+
+void throw_if_any(Diagnostics errors) {
+    if (errors.empty()) return;
+    std::ranges::stable_sort(errors, {}, [](const Diagnostic& error) {
+        return std::tie(error.where.file, error.where.line, error.where.column);
+    });
+    throw Failure(Status::bad_input, std::move(errors));
+}
+
+}  // namespace tintype

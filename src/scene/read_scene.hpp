@@ -1,0 +1,22 @@
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace tintype {
+
+struct SceneReading {
+    Scene scene;
+    Diagnostics errors;
+    std::vector<FileRef> files;  // Those that the scene names.
+};
+
+// `document` has had its `extends` and other changes applied. The scene is of use only when there are no errors.
+SceneReading read_scene(const Json& document);
+
+// Throws bad input with all errors.
+Scene read_valid_scene(const Json& document);
+
+// In the order of the file. Throws bad input unless there are none.
+void throw_if_any(Diagnostics errors);
+
+}  // namespace tintype

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/fields.hpp"
+#include "base/srgb.hpp"
+
+namespace tintype {
+
+// Fills slots from JSON. It goes on after an error, so that all of a file's errors are told together.
+class Reader {
+public:
+    explicit Reader(Encoding encoding) : encoding_(encoding) {}
+
+    void read(const Json& value, const Slot& slot, const std::string& pointer);
+
+    static constexpr std::size_t most_errors = 100;
+
+    Diagnostics errors;
+    std::vector<FileRef> files;  // Every path that was read.
+
+private:
+    struct Site {
+        const Json& value;
+        const Slot& slot;
+        const std::string& pointer;
+    };
+
+    void read(const Site& site, const form::Flag& flag);
+    void read(const Site& site, const form::Number& number);
+    void read(const Site& site, const form::Vector& vector);
+    void read(const Site& site, const form::Color& color);
+    void read(const Site& site, const form::Text& text);
+    void read(const Site& site, const form::File& file);
+    void read(const Site& site, const form::Word& word);
+    static void read(const Site& site, const form::Anything& anything);
+    void read(const Site& site, const form::Record& record);
+    void read(const Site& site, const form::Typed& typed);
+    void read(const Site& site, const form::List& list);
+    void read(const Site& site, const form::Map& map);
+    void read(const Site& site, const form::Either& either);
+
+    // Returns the members whose keys are not among the fields.
+    std::vector<const Json::Member*> read_fields(const Site& site, Fields& fields, bool is_typed);
+    void reject_key(const Site& site, const Json::Member& member, std::string hint);
+    bool read_numbers(const Site& site, Range range, bool whole, std::vector<double>& numbers);
+    void mismatch(const Site& site, std::string hint = {});
+    void error(const Site& site, std::string message, std::string hint = {});
+    void report(const std::function<Diagnostic()>& make);
+
+    Encoding encoding_;
+    std::size_t error_count_ = 0;
+};
+
+// The path that a string names, taken relative to the file that holds it.
+FileRef file_named_by(const Json& text, std::string pointer);
+
+}  // namespace tintype

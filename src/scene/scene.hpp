@@ -1,0 +1,98 @@
+#pragma once
+
+#include "base/srgb.hpp"
+#include "scene/camera.hpp"
+#include "scene/effect.hpp"
+#include "scene/fog.hpp"
+#include "scene/light.hpp"
+#include "scene/object.hpp"
+
+namespace tintype {
+
+constexpr int scene_format_version = 1;
+
+struct ImageSettings {
+    int width = 800;
+    int height = 600;
+    int samples = 4;
+    Encoding encoding = Encoding::srgb;
+    bool dither = false;
+
+    glm::ivec2 size() const { return {width, height}; }
+    void describe(Fields& f);
+};
+
+struct TransparentBackground {
+    static constexpr auto type_name = "transparent";
+    static constexpr auto doc = "Alpha is 0 where nothing is drawn.";
+
+    void describe(Fields&) {}
+};
+
+struct EnvironmentBackground {
+    static constexpr auto type_name = "environment";
+    static constexpr auto doc = "The environment itself, tone-mapped with the scene.";
+
+    void describe(Fields&) {}
+};
+
+enum class Fit { cover, stretch };
+
+struct ImageBackground {
+    static constexpr auto type_name = "image";
+    static constexpr auto doc = "A picture behind the scene.";
+
+    FileRef file{};
+    Fit fit = Fit::cover;
+
+    void describe(Fields& f);
+};
+
+struct Background {
+    std::optional<std::variant<TransparentBackground, EnvironmentBackground, ImageBackground>> type{};
+    glm::vec3 color{0.045F, 0.05F, 0.06F};  // Shown when there is no type.
+
+    template <class Type>
+    const Type* as() const {
+        return type ? std::get_if<Type>(&*type) : nullptr;
+    }
+};
+
+struct ExpectedPixel {
+    glm::ivec2 pixel{0};
+    glm::vec4 color{0, 0, 0, 1};
+    double within = 2;
+    Place place{};
+
+    void describe(Fields& f);
+};
+
+struct TestSettings {
+    double tolerance = 1;
+    std::vector<glm::ivec4> ignore{};
+    std::vector<ExpectedPixel> expect{};
+    bool allow_blank = false;
+
+    void describe(Fields& f);
+};
+
+// Plain data: everything that one image depends on, but for the contents of the files that it names.
+struct Scene {
+    ImageSettings image{};
+    double time = 0;
+    int seed = 0;
+    Background background{};
+    Camera camera{};
+    std::optional<Environment> environment{};
+    std::optional<std::vector<Light>> lights{};
+    std::map<std::string, std::shared_ptr<Material>> materials{};
+    std::vector<Object> objects{};
+    std::optional<Fog> fog{};
+    std::vector<Effect> effects{};
+    TestSettings test{};
+    Place place{};
+
+    void describe(Fields& f);
+};
+
+}  // namespace tintype
