@@ -1,0 +1,59 @@
+#include "world/assets.hpp"
+
+#include "world/import/import.hpp"
+#include "world/shapes.hpp"
+#include "world/tangents.hpp"
+
+namespace tintype {
+
+MeshNeeds mesh_needs(const Material& material) {
+    MeshNeeds needs;
+    if (const Lit* lit = material.lit(); lit != nullptr && lit->normal_map)
+        needs.tangents_from = lit->normal_map->uv_set;
+    const auto* phong = std::get_if<Phong>(&material.type);
+    needs.normals = needs.tangents_from || (phong != nullptr && phong->shading == Shading::vertex);
+    return needs;
+}
+
+std::shared_ptr<const Model> Assets::model(const FileRef& file, Inputs& inputs) {
+    const FileData& content = inputs.read(file);
+    ModelFiles files(file.path, asset_roots_, inputs);
+    const std::string key = content.hash + file.path.string();
+    if (const CachedModel* cached = models_.find(key); cached != nullptr && files.still_hold(cached->lookups))
+        return cached->model;
+    auto model = std::make_shared<const Model>(file.blaming([&] { return import_model(content, files); }));
+    models_.insert(key, {model, files.lookups()}, model->bytes() + content.bytes.size() + files.bytes_read());
+    return model;
+}
+
+MeshPtr Assets::cached_mesh(const std::string& key, const std::function<Mesh()>& build) {
+    if (const MeshPtr* cached = meshes_.find(key)) return *cached;
+    MeshPtr mesh = finished(build(), key);
+    meshes_.insert(key, mesh, mesh->bytes());
+    return mesh;
+}
+
+MeshPtr Assets::shape(const Shape& shape, Inputs& inputs) {
+    const auto* terrain = std::get_if<Terrain>(&shape.type);
+    if (terrain == nullptr || terrain->file.empty())
+        return cached_mesh(shape.digest, [&] { return build_shape(shape, nullptr); });
+    const FileData& heights = inputs.read(terrain->file);
+    return cached_mesh(shape.digest + heights.hash,
+                       [&] { return terrain->file.blaming([&] { return build_shape(shape, &heights); }); });
+}
+
+MeshPtr Assets::equipped(const MeshPtr& mesh, const MeshNeeds& needs) {
+    const bool lacks_normals = needs.normals && mesh->normals.empty();
+    const bool lacks_tangents = needs.tangents_from && mesh->tangents.empty();
+    if (mesh->topology != Topology::triangles || (!lacks_normals && !lacks_tangents)) return mesh;
+    const std::string key =
+        mesh->key + (lacks_tangents ? "+tangents" + std::to_string(*needs.tangents_from) : "+normals");
+    return cached_mesh(key, [&] {
+        Mesh result = *mesh;
+        if (result.normals.empty()) add_flat_normals(result);
+        if (lacks_tangents) add_tangents(result, *needs.tangents_from);
+        return result;
+    });
+}
+
+}  // namespace tintype

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "base/cache.hpp"
+#include "scene/shape.hpp"
+#include "world/import/model_files.hpp"
+#include "world/model.hpp"
+
+namespace tintype {
+
+// What a material needs of a mesh that may lack it.
+struct MeshNeeds {
+    bool normals = false;
+    std::optional<int> tangents_from{};  // A set of texture coordinates.
+};
+
+MeshNeeds mesh_needs(const Material& material);
+
+// Meshes and models, kept from job to job by their contents.
+class Assets {
+public:
+    // Images and buffers of models may also lie beneath the `asset_roots`.
+    explicit Assets(std::vector<Path> asset_roots = {}) : asset_roots_(std::move(asset_roots)) {}
+
+    std::shared_ptr<const Model> model(const FileRef& file, Inputs& inputs);
+    MeshPtr shape(const Shape& shape, Inputs& inputs);
+    MeshPtr equipped(const MeshPtr& mesh, const MeshNeeds& needs);
+
+private:
+    struct CachedModel {
+        std::shared_ptr<const Model> model;
+        std::vector<ModelFiles::Lookup> lookups;
+    };
+
+    MeshPtr cached_mesh(const std::string& key, const std::function<Mesh()>& build);
+
+    std::vector<Path> asset_roots_;
+    Cache<CachedModel> models_{{.bytes = 192 << 20, .entries = 16}};
+    Cache<MeshPtr> meshes_{{.bytes = 128 << 20, .entries = 64}};
+};
+
+}  // namespace tintype

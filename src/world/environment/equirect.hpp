@@ -1,0 +1,24 @@
+#pragma once
+
+#include "image/raster.hpp"
+
+#include <glm/glm.hpp>
+#include <glm/gtc/constants.hpp>
+
+// Equirectangular images: u = 0.5 + atan2(z, x) / 2π, and the top row is +Y.
+namespace tintype {
+
+// `place` runs from (0, 0) at the top left to (1, 1).
+inline glm::vec3 equirect_direction(glm::vec2 place) {
+    const float longitude = (place.x - 0.5F) * glm::two_pi<float>();
+    const float polar = place.y * glm::pi<float>();
+    return {std::sin(polar) * std::cos(longitude), std::cos(polar), std::sin(polar) * std::sin(longitude)};
+}
+
+// Of one pixel in `row`, in steradians.
+inline float equirect_solid_angle(glm::ivec2 size, int row) {
+    const double step = glm::pi<double>() / size.y;
+    return float((std::cos(row * step) - std::cos((row + 1) * step)) * glm::two_pi<double>() / size.x);
+}
+
+}  // namespace tintype
