@@ -1,0 +1,38 @@
+#define LAST_STAGE
+#include "geometry/pass_on.glsl"
+
+in vec3 a_position;
+in vec3 a_normal;
+in vec4 a_tangent;
+in vec2 a_uv, a_uv1, a_uv2, a_uv3;
+in vec4 a_color;
+in mat4 a_instance;
+in vec4 a_instance_color;
+
+uniform mat4 u_mesh_to_render;
+uniform mat3 u_normal_to_render;
+uniform float u_handedness;  // -1 when the mesh is mirrored.
+
+// The inverse transpose, up to a positive factor. Unlike an inverse, it survives a scale of 0.
+mat3 normal_matrix(mat3 m) {
+    m /= largest(abs(m[0]) + abs(m[1]) + abs(m[2]));
+    mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+    return dot(cofactors[0], m[0]) < 0.0 ? -cofactors : cofactors;
+}
+
+void main() {
+    Vertex v = Vertex(a_position, a_normal, a_tangent, a_position, a_normal, a_uv, a_uv1, a_uv2, a_uv3, vec4(1.0));
+#ifdef HAS_COLORS
+    v.color = a_color;
+#endif
+#ifdef INSTANCED
+    v.position = (a_instance * vec4(v.position, 1.0)).xyz;
+    v.normal = normal_matrix(mat3(a_instance)) * v.normal;
+    v.tangent.xyz = mat3(a_instance) * v.tangent.xyz;
+    v.color *= a_instance_color;
+#endif
+    v.position = (u_mesh_to_render * vec4(v.position, 1.0)).xyz;
+    v.normal = unit(u_normal_to_render * v.normal);
+    v.tangent = vec4(unit(mat3(u_mesh_to_render) * v.tangent.xyz), v.tangent.w * u_handedness);
+    pass_on(v);
+}

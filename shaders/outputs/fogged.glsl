@@ -1,0 +1,43 @@
+#pragma once
+// The one place where fog is applied.
+#include "lib/fog.glsl"
+#include "view.glsl"
+
+uniform vec3 u_fog_color;
+uniform vec2 u_fog;  // The density, or the start and the end.
+
+layout(location = 0, index = 0) out vec4 o_color;
+#if defined(FOG_FADES) && defined(ALPHA_BLEND)
+layout(location = 0, index = 1) out vec4 o_coverage;
+#endif
+
+float surface_share(vec3 position) {
+#ifdef FOG_RADIAL
+    float d = distance(position, u_eye);
+#else
+    float d = max(dot(position - u_eye, u_forward), 0.0);
+#endif
+#if defined(FOG_LINEAR)
+    return linear_fog(d, u_fog.x, u_fog.y);
+#elif defined(FOG_EXP)
+    return exp_fog(d, u_fog.x);
+#elif defined(FOG_EXP2)
+    return exp2_fog(d, u_fog.x);
+#else
+    return 1.0;
+#endif
+}
+
+// Fog without a colour makes the surface give way to the background, which is put in later. It still hides other
+// surfaces by its own alpha.
+void write_fogged(vec3 light, float alpha, vec3 position) {
+    float f = surface_share(position);
+#ifdef FOG_FADES
+    o_color = vec4(light, 1.0) * (f * alpha);
+#ifdef ALPHA_BLEND
+    o_coverage = vec4(alpha);
+#endif
+#else
+    o_color = vec4(light * f + u_fog_color * (1.0 - f), 1.0) * alpha;
+#endif
+}

@@ -1,0 +1,202 @@
+#include "gl/context.hpp"
+
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+#include <glad/egl.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <utility>
+
+namespace tintype::gl {
+namespace {
+
+constexpr const char* install_hint =
+    "on Debian or Ubuntu, install the CPU driver with `apt-get install libegl1 libegl-mesa0 libgl1-mesa-dri`";
+
+struct Candidate {
+    EGLenum platform;
+    void* device;
+    bool is_software;  // As far as can be told without opening it.
+};
+
+// Hardware first. Mesa's surfaceless platform comes last: it serves where devices cannot be listed.
+std::vector<Candidate> find_candidates() {
+    if (gladLoaderLoadEGL(EGL_NO_DISPLAY) == 0)
+        throw machine_failure("cannot load the EGL library, libEGL.so.1", install_hint);
+    std::vector<Candidate> candidates;
+    std::array<EGLDeviceEXT, 64> devices{};
+    EGLint count = 0;
+    if (eglQueryDevicesEXT != nullptr && eglQueryDeviceStringEXT != nullptr)
+        eglQueryDevicesEXT(EGLint(devices.size()), devices.data(), &count);
+    for (EGLint i = 0; i < count; ++i) {
+        const char* extensions = eglQueryDeviceStringEXT(devices[i], EGL_EXTENSIONS);
+        const bool is_software =
+            extensions != nullptr && std::string(extensions).find("device_software") != std::string::npos;
+        candidates.push_back({EGL_PLATFORM_DEVICE_EXT, devices[i], is_software});
+    }
+    std::ranges::stable_sort(candidates, {}, &Candidate::is_software);
+    candidates.push_back({EGL_PLATFORM_SURFACELESS_MESA, nullptr, false});
+    return candidates;
+}
+
+std::string driver_string(GLenum name) {
+    const GLubyte* text = glGetString(name);
+    return text != nullptr ? reinterpret_cast<const char*>(text) : "";
+}
+
+bool is_index(const std::string& choice) {
+    return !choice.empty() && choice.size() < 6 &&
+           std::ranges::all_of(choice, [](char c) { return c >= '0' && c <= '9'; });
+}
+
+bool is_chosen(const DeviceInfo& info, const std::string& choice) {
+    if (choice == "auto") return true;
+    if (choice == "cpu" || choice == "gpu") return info.is_cpu == (choice == "cpu");
+    if (is_index(choice)) return info.index == std::stoi(choice);
+    return lowercase(info.vendor + ' ' + info.renderer).find(choice) != std::string::npos;
+}
+
+std::string outcome_text(const DeviceInfo& info) {
+    const std::string what =
+        info.problem.empty() ? info.renderer + (info.is_cpu ? ", a CPU driver" : ", a GPU") : info.problem;
+    return fmt::format("{} ({} platform): {}", info.index, info.platform, what);
+}
+
+void set_unless_given(const char* name, const std::string& value) {
+    setenv(name, value.c_str(), 0);
+}
+
+}  // namespace
+
+struct Context::Session {
+    DeviceInfo info;
+    EGLDisplay display = EGL_NO_DISPLAY;
+    EGLContext context = EGL_NO_CONTEXT;
+    mutable std::string debug_messages;
+
+    Session(const Candidate& candidate, int index)
+        : info{.index = index, .platform = candidate.device != nullptr ? "device" : "surfaceless"} {
+        info.problem = open(candidate);
+    }
+    Session(const Session&) = delete;
+    Session& operator=(const Session&) = delete;
+
+    ~Session() {
+        if (context != EGL_NO_CONTEXT) {
+            eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+            eglDestroyContext(display, context);
+        }
+        if (display != EGL_NO_DISPLAY) eglTerminate(display);
+    }
+
+    std::string open(const Candidate& candidate) {
+        gladLoaderLoadEGL(EGL_NO_DISPLAY);
+        if (eglGetPlatformDisplayEXT == nullptr) return "no driver is installed";
+        display = eglGetPlatformDisplayEXT(candidate.platform, candidate.device, nullptr);
+        if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) == EGL_FALSE)
+            return "its driver does not start";
+        gladLoaderLoadEGL(display);
+
+        // The compatibility profile gives classic GLSL its built-in state.
+        const bool debug = std::getenv("TINTYPE_GL_DEBUG") != nullptr;
+        const std::array<EGLint, 9> attributes{EGL_CONTEXT_MAJOR_VERSION,
+                                               4,
+                                               EGL_CONTEXT_MINOR_VERSION,
+                                               5,
+                                               EGL_CONTEXT_OPENGL_PROFILE_MASK,
+                                               EGL_CONTEXT_OPENGL_COMPATIBILITY_PROFILE_BIT,
+                                               EGL_CONTEXT_OPENGL_DEBUG,
+                                               debug ? EGL_TRUE : EGL_FALSE,
+                                               EGL_NONE};
+        if (eglBindAPI != nullptr && eglBindAPI(EGL_OPENGL_API) == EGL_TRUE)
+            context = eglCreateContext(display, nullptr, EGL_NO_CONTEXT, attributes.data());
+        if (context == EGL_NO_CONTEXT ||
+            eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_FALSE ||
+            gladLoadGL(eglGetProcAddress) < GLAD_MAKE_VERSION(4, 5))
+            return "it has no OpenGL 4.5";
+
+        info.renderer = driver_string(GL_RENDERER);
+        info.vendor = driver_string(GL_VENDOR);
+        info.version = driver_string(GL_VERSION);
+        info.is_cpu = candidate.is_software || info.renderer.find("llvmpipe") != std::string::npos;
+        if (debug) listen();
+        return {};
+    }
+
+    void listen() const {
+        const auto hear = [](GLenum source, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar* text,
+                             const void* self) {
+            // Compiler logs are read where they belong, and advice on speed differs from driver to driver.
+            if (source != GL_DEBUG_SOURCE_SHADER_COMPILER && type != GL_DEBUG_TYPE_PERFORMANCE &&
+                severity != GL_DEBUG_SEVERITY_NOTIFICATION)
+                static_cast<const Session*>(self)->debug_messages.append(text).append("; ");
+        };
+        glEnable(GL_DEBUG_OUTPUT);
+        glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
+        glDebugMessageCallback(hear, this);
+    }
+};
+
+void configure_driver(int threads) {
+    // Without it llvmpipe filters some textures in 8 bits, and differently in each release.
+    const char* given = std::getenv("GALLIVM_PERF");
+    setenv("GALLIVM_PERF", (std::string("no_aos_sampling,") + (given != nullptr ? given : "")).c_str(), 1);
+    set_unless_given("LP_NUM_THREADS", std::to_string(threads > 1 ? threads : 0));
+    set_unless_given("glsl_zero_init", "true");
+    set_unless_given("MESA_DEBUG", "silent");
+    set_unless_given("EGL_LOG_LEVEL", "fatal");
+}
+
+std::vector<DeviceInfo> list_devices() {
+    std::vector<DeviceInfo> devices;
+    for (const Candidate& candidate : find_candidates())
+        devices.push_back(Context::Session(candidate, int(devices.size())).info);
+    return devices;
+}
+
+Context::Context(const std::string& choice) {
+    const std::string wanted = lowercase(choice);
+    const std::vector<Candidate> candidates = find_candidates();
+    std::vector<std::string> tried;
+    for (int i = 0; i < int(candidates.size()); ++i) {
+        const bool is_hardware = !candidates[i].is_software && candidates[i].device != nullptr;
+        if (wanted == "cpu" && is_hardware) continue;
+        auto session = std::make_unique<Session>(candidates[i], i);
+        if (session->info.problem.empty() && is_chosen(session->info, wanted)) {
+            session_ = std::move(session);
+            break;
+        }
+        tried.push_back(outcome_text(session->info));
+    }
+    if (!session_)
+        throw machine_failure(
+            fmt::format("no OpenGL 4.5 device fits {}; tried {}", in_quotes(choice), join(tried, "; ")),
+            wanted == "auto" || wanted == "cpu"
+                ? install_hint
+                : "`tintype info` lists the devices. A GPU needs its EGL driver (libegl-mesa0, or "
+                  "libegl-nvidia0) and access to /dev/dri or /dev/nvidia*");
+    if (wanted == "auto" && !tried.empty() && !candidates[0].is_software && info().is_cpu)
+        warnings_.push_back({.message = "drawing on the CPU, because no GPU could be used: " + join(tried, "; "),
+                             .hint = "--device cpu chooses it without this warning",
+                             .severity = Severity::warning});
+}
+
+Context::~Context() = default;
+
+const DeviceInfo& Context::info() const {
+    return session_->info;
+}
+
+void Context::check() const {
+    const GLenum error = glGetError();
+    const std::string messages = std::exchange(session_->debug_messages, {});
+    if (error == GL_OUT_OF_MEMORY) throw machine_failure("the graphics driver is out of memory");
+    if (error != GL_NO_ERROR || !messages.empty())
+        throw machine_failure(fmt::format("OpenGL reports {}error code {:#x}", messages, error));
+}
+
+}  // namespace tintype::gl

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "base/diagnostics.hpp"
+
+#include <memory>
+
+namespace tintype::gl {
+
+struct DeviceInfo {
+    int index = 0;
+    std::string platform{};  // "device" or "surfaceless".
+    std::string renderer{};
+    std::string vendor{};
+    std::string version{};
+    bool is_cpu = false;
+    std::string problem{};  // Why it cannot be used, or "".
+};
+
+// Sets the variables that Mesa reads when it starts. Call it before any context, while the process has one thread.
+void configure_driver(int threads);
+
+// Opens each device in turn. Throws a machine failure when there is no EGL.
+std::vector<DeviceInfo> list_devices();
+
+// A headless OpenGL 4.5 compatibility context, current on the thread that made it. After making one, a process must
+// not fork. With TINTYPE_GL_DEBUG set, the driver's debug messages are errors.
+class Context {
+public:
+    // `choice` is auto, cpu, gpu, an index, or a part of a device's name. Throws a machine failure that says what was
+    // tried.
+    explicit Context(const std::string& choice);
+    ~Context();
+
+    const DeviceInfo& info() const;
+    const Diagnostics& warnings() const { return warnings_; }
+
+    // Throws a machine failure if any call since the last check has failed.
+    void check() const;
+
+    struct Session;
+
+private:
+    std::unique_ptr<Session> session_;
+    Diagnostics warnings_;
+};
+
+}  // namespace tintype::gl

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "base/cache.hpp"
+#include "gl/context.hpp"
+#include "gl/draw.hpp"
+#include "gl/uniforms.hpp"
+
+namespace tintype::gl {
+
+// A context, and all that is done with it. No call leaves state that a later one depends on.
+class Device {
+public:
+    explicit Device(const std::string& choice);
+
+    const Context& context() const { return context_; }
+    std::vector<std::pair<std::string, int>> limits() const;
+
+    // Cached by its text.
+    ProgramPtr program(const ProgramText& text);
+
+    void clear(const Target& target, const Clear& clear);
+    void draw(const Draw& draw);
+    void dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups);
+
+    // Whether any fragment of the draws in `work` passed the depth test and was not discarded.
+    static bool draws_anything(const std::function<void()>& work);
+
+    // `rows` rows of the first colour texture, or of the depth texture, from `first_row` up. Throws if any call has
+    // failed.
+    void read(const Target& target, int first_row, int rows, glm::vec4* pixels);
+    void read_depth(const Target& target, float* depths);
+
+    // Top row first.
+    ImageF read(const Texture& texture);
+
+    // Lets go of the textures that the last draws used.
+    void end_job();
+
+private:
+    void bind_target(const Target& target);
+    void bind_geometry(const Program& program, const Geometry& geometry);
+
+    Context context_;
+    Name framebuffer_;
+    Name vertex_array_;
+    Target bound_target_;
+    std::vector<int> enabled_attributes_;
+    UniformFeeder uniforms_;
+    Cache<ProgramPtr> programs_{{.bytes = 64 << 20, .entries = 48}};
+};
+
+}  // namespace tintype::gl

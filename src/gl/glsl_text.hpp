@@ -1,0 +1,60 @@
+#pragma once
+
+#include "base/inputs.hpp"
+
+#include <functional>
+#include <optional>
+#include <set>
+
+namespace tintype::gl {
+
+// A shader of tintype's own, by its path below shaders/.
+std::optional<FileData> built_in_shader(const std::string& name);
+
+// GLSL joined from several files. It knows where each of its lines came from, which #line cannot tell on every driver.
+class GlslText {
+public:
+    // Finds the file that `from` includes as `name`.
+    using Resolver = std::function<std::optional<FileData>(const std::string& name, const FileData& from)>;
+
+    struct Line {
+        Location where;
+        std::string text;
+    };
+
+    // Lines that belong to no file.
+    void append(std::string_view text);
+
+    // With its #include lines expanded, and without its #version line. A file that is missing or includes itself
+    // becomes an #error, which counts only if the preprocessor gets there.
+    void append_file(const FileData& file, const Resolver& resolve);
+
+    const std::string& text() const { return text_; }
+
+    // `line` counts from 1 in text().
+    std::optional<Line> origin_of(int line) const;
+
+private:
+    struct LineOrigin {
+        int file;
+        int line;
+    };
+
+    void add_line(std::string_view line, LineOrigin origin);
+    void include(const std::string& name, const FileData& from, LineOrigin origin, const Resolver& resolve);
+
+    std::string text_;
+    std::vector<LineOrigin> origins_;
+    std::vector<FileData> files_;
+    std::vector<std::string> open_files_;
+    std::set<std::string> included_once_;
+    int open_conditions_ = 0;
+};
+
+// Without a BOM, with "\n" for every line end, and with a space for each character of a comment.
+std::string without_comments(std::string_view source);
+
+// The words of a preprocessor line, such as {"version", "300", "es"}; none for other lines.
+std::vector<std::string> directive_words(std::string_view line);
+
+}  // namespace tintype::gl

@@ -1,0 +1,77 @@
+#include "gl/program.hpp"
+
+#include "base/text.hpp"
+#include "gl/reflection.hpp"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include <algorithm>
+#include <array>
+
+namespace tintype::gl {
+namespace {
+
+std::string info_log(GLuint object, PFNGLGETSHADERIVPROC get, PFNGLGETSHADERINFOLOGPROC get_log) {
+    GLint size = 0;
+    get(object, GL_INFO_LOG_LENGTH, &size);
+    std::string log(size, '\0');
+    if (size > 0) get_log(object, size, &size, log.data());
+    log.resize(size);
+    return log;
+}
+
+// A log in a form that we do not know, or one without lines, as a link log is.
+Diagnostic whole_log(const std::string& what, const std::string& log) {
+    std::vector<std::string> lines = split(replace_all(log, "error: ", ""), '\n');
+    std::erase(lines, "");
+    return {.message = what + ": " + join(lines, "; ")};
+}
+
+Name compile_stage(Stage stage, const GlslText& text, Diagnostics& errors, Diagnostics& warnings) {
+    Name shader = own_name(glCreateShader(stage_code(stage)), [](unsigned old) { glDeleteShader(old); });
+    const char* source = text.text().c_str();
+    glShaderSource(*shader, 1, &source, nullptr);
+    glCompileShader(*shader);
+    GLint compiled = GL_FALSE;
+    glGetShaderiv(*shader, GL_COMPILE_STATUS, &compiled);
+    const std::string log = info_log(*shader, glGetShaderiv, glGetShaderInfoLog);
+    const std::size_t errors_before = errors.size();
+    for (Diagnostic& diagnostic : read_shader_log(log, text))
+        (diagnostic.severity == Severity::error && compiled == GL_FALSE ? errors : warnings)
+            .push_back(std::move(diagnostic));
+    if (compiled == GL_FALSE && errors.size() == errors_before)
+        errors.push_back(whole_log(fmt::format("the {} shader does not compile", stage_name(stage)), log));
+    return shader;
+}
+
+}  // namespace
+
+std::string_view stage_name(Stage stage) {
+    constexpr std::array names{"vertex", "tess_control", "tess_evaluation", "geometry", "fragment", "compute"};
+    return names.at(std::size_t(stage));
+}
+
+Program::Program(const ProgramText& text)
+    : name_(own_name(glCreateProgram(), [](unsigned old) { glDeleteProgram(old); })) {
+    Diagnostics errors;
+    for (const auto& [stage, source] : text) glAttachShader(id(), *compile_stage(stage, source, errors, warnings));
+    if (!errors.empty()) throw Failure(Status::bad_input, std::move(errors));
+
+    glLinkProgram(id());
+    GLint linked = GL_FALSE;
+    glGetProgramiv(id(), GL_LINK_STATUS, &linked);
+    if (linked == GL_FALSE)
+        throw bad_input(whole_log("the shaders do not link", info_log(id(), glGetProgramiv, glGetProgramInfoLog)));
+    reflect(*this, text);
+}
+
+std::vector<double> Program::initial_value(const Variable& uniform) const {
+    std::vector<double> values(uniform.scalars(), 0.0);
+    const int width = uniform.rows * uniform.columns;
+    for (int i = 0; i < uniform.count && uniform.location >= 0; ++i)
+        glGetUniformdv(id(), uniform.location + i, &values[i * width]);
+    return values;
+}
+
+}  // namespace tintype::gl

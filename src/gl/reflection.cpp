@@ -1,0 +1,156 @@
+#include "gl/reflection.hpp"
+
+#include <glad/gl.h>
+
+#include <array>
+
+namespace tintype::gl {
+namespace {
+
+using Kind = Variable::Kind;
+
+Variable variable_of_type(GLenum type) {
+    static const std::map<Kind, std::array<GLenum, 4>> vectors{
+        {Kind::floats, {GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4}},
+        {Kind::doubles, {GL_DOUBLE, GL_DOUBLE_VEC2, GL_DOUBLE_VEC3, GL_DOUBLE_VEC4}},
+        {Kind::ints, {GL_INT, GL_INT_VEC2, GL_INT_VEC3, GL_INT_VEC4}},
+        {Kind::uints, {GL_UNSIGNED_INT, GL_UNSIGNED_INT_VEC2, GL_UNSIGNED_INT_VEC3, GL_UNSIGNED_INT_VEC4}},
+        {Kind::bools, {GL_BOOL, GL_BOOL_VEC2, GL_BOOL_VEC3, GL_BOOL_VEC4}}};
+    static const std::map<Kind, std::array<GLenum, 9>> matrices{
+        {Kind::floats,
+         {GL_FLOAT_MAT2, GL_FLOAT_MAT2x3, GL_FLOAT_MAT2x4, GL_FLOAT_MAT3x2, GL_FLOAT_MAT3, GL_FLOAT_MAT3x4,
+          GL_FLOAT_MAT4x2, GL_FLOAT_MAT4x3, GL_FLOAT_MAT4}},
+        {Kind::doubles,
+         {GL_DOUBLE_MAT2, GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT2x4, GL_DOUBLE_MAT3x2, GL_DOUBLE_MAT3, GL_DOUBLE_MAT3x4,
+          GL_DOUBLE_MAT4x2, GL_DOUBLE_MAT4x3, GL_DOUBLE_MAT4}}};
+    static const std::map<GLenum, std::pair<Kind, Layout>> textures{
+        {GL_SAMPLER_1D, {Kind::sampler, Layout::line}},
+        {GL_SAMPLER_2D, {Kind::sampler, Layout::flat}},
+        {GL_SAMPLER_3D, {Kind::sampler, Layout::volume}},
+        {GL_SAMPLER_CUBE, {Kind::sampler, Layout::cube}},
+        {GL_SAMPLER_2D_ARRAY, {Kind::sampler, Layout::array}},
+        {GL_SAMPLER_BUFFER, {Kind::sampler, Layout::buffer}},
+        {GL_UNSIGNED_INT_SAMPLER_BUFFER, {Kind::sampler, Layout::buffer}},
+        {GL_SAMPLER_1D_SHADOW, {Kind::shadow_sampler, Layout::line}},
+        {GL_SAMPLER_2D_SHADOW, {Kind::shadow_sampler, Layout::flat}},
+        {GL_SAMPLER_CUBE_SHADOW, {Kind::shadow_sampler, Layout::cube}},
+        {GL_IMAGE_2D, {Kind::image, Layout::flat}},
+        {GL_IMAGE_3D, {Kind::image, Layout::volume}}};
+
+    for (const auto& [kind, codes] : vectors)
+        for (int i = 0; i < 4; ++i)
+            if (codes[i] == type) return {.kind = kind, .rows = i + 1};
+    for (const auto& [kind, codes] : matrices)
+        for (int i = 0; i < 9; ++i)
+            if (codes[i] == type) return {.kind = kind, .rows = 2 + i % 3, .columns = 2 + i / 3};
+    const auto texture = textures.find(type);
+    if (texture == textures.end()) return {.kind = Kind::unsupported};
+    return {.kind = texture->second.first, .layout = texture->second.second};
+}
+
+// One of a program's lists of resources.
+struct Interface {
+    GLuint program;
+    GLenum code;
+
+    GLuint size() const {
+        GLint count = 0;
+        glGetProgramInterfaceiv(program, code, GL_ACTIVE_RESOURCES, &count);
+        return count;
+    }
+
+    std::vector<GLint> properties(GLuint index, GLenum property, int count) const {
+        std::vector<GLint> values(count);
+        glGetProgramResourceiv(program, code, index, 1, &property, count, nullptr, values.data());
+        return values;
+    }
+
+    GLint property(GLuint index, GLenum property) const { return properties(index, property, 1)[0]; }
+
+    std::string name(GLuint index) const {
+        std::string text(property(index, GL_NAME_LENGTH), '\0');
+        GLsizei size = 0;
+        glGetProgramResourceName(program, code, index, GLsizei(text.size()), &size, text.data());
+        return text.substr(0, size);
+    }
+
+    std::string name_without_index(GLuint index) const {
+        const std::string text = name(index);
+        return text.ends_with("[0]") ? text.substr(0, text.size() - 3) : text;
+    }
+};
+
+std::vector<Variable> variables(const Interface& list) {
+    std::vector<Variable> result;
+    for (GLuint i = 0; i < list.size(); ++i) {
+        Variable& variable = result.emplace_back(variable_of_type(list.property(i, GL_TYPE)));
+        variable.name = list.name_without_index(i);
+        variable.count = std::max(list.property(i, GL_ARRAY_SIZE), 1);
+        variable.location = list.property(i, GL_LOCATION);
+        if (list.code != GL_UNIFORM) continue;
+        variable.block = list.property(i, GL_BLOCK_INDEX);
+        variable.offset = list.property(i, GL_OFFSET);
+        variable.array_stride = list.property(i, GL_ARRAY_STRIDE);
+        variable.matrix_stride = list.property(i, GL_MATRIX_STRIDE);
+        variable.row_major = list.property(i, GL_IS_ROW_MAJOR) != 0;
+    }
+    return result;
+}
+
+std::vector<Block> blocks(const Interface& list, PFNGLUNIFORMBLOCKBINDINGPROC bind) {
+    std::vector<Block> result;
+    for (GLuint i = 0; i < list.size(); ++i) {
+        result.push_back({list.name(i), std::size_t(list.property(i, GL_BUFFER_DATA_SIZE))});
+        bind(list.program, i, i);
+    }
+    return result;
+}
+
+void add_subroutines(Program& program, Stage stage) {
+    // The codes of both lists run through the stages in the order of Stage.
+    const Interface uniforms{program.id(), GL_VERTEX_SUBROUTINE_UNIFORM + GLenum(stage)};
+    const Interface functions{program.id(), GL_VERTEX_SUBROUTINE + GLenum(stage)};
+    for (GLuint i = 0; i < uniforms.size(); ++i) {
+        std::map<std::string, unsigned> choices;
+        for (const GLint index :
+             uniforms.properties(i, GL_COMPATIBLE_SUBROUTINES, uniforms.property(i, GL_NUM_COMPATIBLE_SUBROUTINES)))
+            choices[functions.name(index)] =
+                glGetSubroutineIndex(program.id(), stage_code(stage), functions.name(index).c_str());
+        const int count = uniforms.property(i, GL_ARRAY_SIZE);
+        for (int k = 0; k < count; ++k)
+            program.subroutines.push_back(
+                {stage, uniforms.name_without_index(i) + (count > 1 ? '[' + std::to_string(k) + ']' : ""),
+                 uniforms.property(i, GL_LOCATION) + k, choices});
+    }
+}
+
+int geometry_input_corners(GLuint program) {
+    static const std::map<GLint, int> corners{
+        {GL_POINTS, 1}, {GL_LINES, 2}, {GL_TRIANGLES, 3}, {GL_LINES_ADJACENCY, 4}, {GL_TRIANGLES_ADJACENCY, 6}};
+    GLint type = 0;
+    glGetProgramiv(program, GL_GEOMETRY_INPUT_TYPE, &type);
+    return corners.at(type);
+}
+
+}  // namespace
+
+unsigned stage_code(Stage stage) {
+    constexpr std::array<GLenum, 6> codes{GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
+                                          GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER,     GL_COMPUTE_SHADER};
+    return codes.at(std::size_t(stage));
+}
+
+void reflect(Program& program, const ProgramText& text) {
+    const GLuint id = program.id();
+    program.uniforms = variables({id, GL_UNIFORM});
+    std::erase_if(program.uniforms, [](const Variable& uniform) { return uniform.name.starts_with("gl_"); });
+    program.attributes = variables({id, GL_PROGRAM_INPUT});
+    program.outputs = variables({id, GL_PROGRAM_OUTPUT});
+    program.uniform_blocks = blocks({id, GL_UNIFORM_BLOCK}, glUniformBlockBinding);
+    program.storage_blocks = blocks({id, GL_SHADER_STORAGE_BLOCK}, glShaderStorageBlockBinding);
+    for (const auto& [stage, source] : text) add_subroutines(program, stage);
+    if (text.contains(Stage::geometry)) program.geometry_input_corners = geometry_input_corners(id);
+    if (text.contains(Stage::compute)) glGetProgramiv(id, GL_COMPUTE_WORK_GROUP_SIZE, &program.work_group.x);
+}
+
+}  // namespace tintype::gl

@@ -1,0 +1,131 @@
+#include "gl/resources.hpp"
+
+#include "base/diagnostics.hpp"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
+#include <array>
+
+namespace tintype::gl {
+namespace {
+
+struct FormatCodes {
+    GLenum internal;
+    GLenum channels;
+    GLenum type;
+    std::size_t bytes;
+};
+
+FormatCodes codes_of(Format format) {
+    constexpr std::array<FormatCodes, 10> table{{
+        {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
+        {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
+        {GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT, 8},
+        {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, 8},
+        {GL_RGBA32F, GL_RGBA, GL_FLOAT, 16},
+        {GL_R32F, GL_RED, GL_FLOAT, 4},
+        {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4},
+        {GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV, 4},
+        {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT, 4},
+        {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV, 8},
+    }};
+    return table.at(std::size_t(format));
+}
+
+GLenum target_of(Layout layout) {
+    constexpr std::array<GLenum, 6> table{GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP,
+                                          GL_TEXTURE_3D, GL_TEXTURE_1D,       GL_TEXTURE_BUFFER};
+    return table.at(std::size_t(layout));
+}
+
+Format format_of(TexelFormat format) {
+    constexpr std::array table{Format::rgba8, Format::srgb8_alpha8, Format::rgba16, Format::rgba16f, Format::rgba32f};
+    return table.at(std::size_t(format));
+}
+
+Name create_texture(Layout layout) {
+    GLuint name = 0;
+    glCreateTextures(target_of(layout), 1, &name);
+    return own_name(name, [](unsigned old) { glDeleteTextures(1, &old); });
+}
+
+// At once, because using what was not allocated would hide the cause behind other errors.
+void check_allocation(std::size_t bytes) {
+    if (glGetError() != GL_NO_ERROR)
+        throw machine_failure(fmt::format("the graphics driver cannot allocate {} MiB", (bytes >> 20) + 1),
+                              "run fewer jobs at once with -j, or allow the process more memory");
+}
+
+}  // namespace
+
+Name own_name(unsigned name, void (*destroy)(unsigned)) {
+    return {new unsigned(name), [destroy](const unsigned* held) {
+                destroy(*held);
+                delete held;
+            }};
+}
+
+Buffer::Buffer(std::span<const std::byte> bytes) : bytes_(bytes.size()) {
+    GLuint name = 0;
+    glCreateBuffers(1, &name);
+    name_ = own_name(name, [](unsigned old) { glDeleteBuffers(1, &old); });
+    glNamedBufferStorage(name, GLsizeiptr(bytes.size()), bytes.data(), 0);
+    check_allocation(bytes_);
+}
+
+Texture::Texture(const TextureSpec& spec) : name_(create_texture(spec.layout)), spec_(spec) {
+    const GLenum format = codes_of(spec.format).internal;
+    if (spec.layout == Layout::line)
+        glTextureStorage1D(id(), spec.levels, format, spec.size.x);
+    else if (spec.layout == Layout::flat || spec.layout == Layout::cube)
+        glTextureStorage2D(id(), spec.levels, format, spec.size.x, spec.size.y);
+    else
+        glTextureStorage3D(id(), spec.levels, format, spec.size.x, spec.size.y, spec.layers);
+    check_allocation(bytes());
+}
+
+Texture::Texture(const TextureSpec& spec, const void* texels) : Texture(spec) {
+    upload(texels);
+}
+
+Texture::Texture(Layout layout, std::span<const Texels> layers)
+    : Texture(TextureSpec{size_of(layers[0].levels[0]), format_of(layers[0].format), layout, int(layers.size()),
+                          int(layers[0].levels.size())}) {
+    for (int layer = 0; layer < spec_.layers; ++layer)
+        for (int level = 0; level < spec_.levels; ++level)
+            std::visit([&](const auto& image) { upload(image.data(), level, layer); }, layers[layer].levels[level]);
+}
+
+Texture::Texture(Format format, Buffer buffer)
+    : name_(create_texture(Layout::buffer)), spec_{.format = format, .layout = Layout::buffer},
+      buffer_(std::move(buffer)) {
+    glTextureBuffer(id(), codes_of(format).internal, buffer_.id());
+}
+
+std::size_t Texture::bytes() const {
+    const std::size_t top = codes_of(spec_.format).bytes * spec_.size.x * spec_.size.y * spec_.layers;
+    return spec_.levels > 1 ? top * 4 / 3 : top;
+}
+
+void Texture::upload(const void* texels, int level, int layer) const {
+    const FormatCodes codes = codes_of(spec_.format);
+    const glm::ivec2 size(std::max(spec_.size.x >> level, 1), std::max(spec_.size.y >> level, 1));
+    if (spec_.layout == Layout::line)
+        glTextureSubImage1D(id(), level, 0, size.x, codes.channels, codes.type, texels);
+    else if (spec_.layout == Layout::flat)
+        glTextureSubImage2D(id(), level, 0, 0, size.x, size.y, codes.channels, codes.type, texels);
+    else
+        glTextureSubImage3D(id(), level, 0, 0, layer, size.x, size.y, 1, codes.channels, codes.type, texels);
+}
+
+void Texture::copy_from(const Texture& source) const {
+    glCopyImageSubData(source.id(), GL_TEXTURE_2D, 0, 0, 0, 0, id(), GL_TEXTURE_2D, 0, 0, 0, 0, source.size().x,
+                       source.size().y, 1);
+}
+
+void Texture::generate_mips() const {
+    glGenerateTextureMipmap(id());
+}
+
+}  // namespace tintype::gl

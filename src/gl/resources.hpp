@@ -1,0 +1,73 @@
+#pragma once
+
+#include "image/texels.hpp"
+
+#include <memory>
+
+// Shared handles to what lives in the driver. They need a current context, and must not outlive it.
+namespace tintype::gl {
+
+// A GL object's name. The object is deleted with the last copy.
+using Name = std::shared_ptr<const unsigned>;
+Name own_name(unsigned name, void (*destroy)(unsigned));
+
+class Buffer {
+public:
+    Buffer() = default;
+    explicit Buffer(std::span<const std::byte> bytes);
+
+    template <class Value>
+    static Buffer of(const std::vector<Value>& values) {
+        return values.empty() ? Buffer() : Buffer(std::as_bytes(std::span(values)));
+    }
+
+    explicit operator bool() const { return name_ != nullptr; }
+    unsigned id() const { return *name_; }
+    std::size_t bytes() const { return bytes_; }
+
+private:
+    Name name_;
+    std::size_t bytes_ = 0;
+};
+
+enum class Format { rgba8, srgb8_alpha8, rgba16, rgba16f, rgba32f, r32f, r32ui, rgb9e5, depth32f, depth32f_stencil8 };
+enum class Layout { flat, array, cube, volume, line, buffer };
+
+struct TextureSpec {
+    glm::ivec2 size{1};
+    Format format = Format::rgba32f;
+    Layout layout = Layout::flat;
+    int layers = 1;  // Slices of an array or a volume, or 6 for a cube.
+    int levels = 1;
+
+    bool operator==(const TextureSpec&) const = default;
+};
+
+// Rows run from the bottom, as in OpenGL.
+class Texture {
+public:
+    Texture() = default;
+    explicit Texture(const TextureSpec& spec);  // The texels start undefined.
+    Texture(const TextureSpec& spec, const void* texels);
+    explicit Texture(const Texels& texels) : Texture(Layout::flat, {&texels, 1}) {}
+    Texture(Layout layout, std::span<const Texels> layers);  // They must agree in size and format.
+    Texture(Format format, Buffer buffer);
+
+    explicit operator bool() const { return name_ != nullptr; }
+    unsigned id() const { return *name_; }
+    const TextureSpec& spec() const { return spec_; }
+    bool is_shared() const { return name_.use_count() > 1; }
+    glm::ivec2 size() const { return spec_.size; }
+    std::size_t bytes() const;
+
+    void upload(const void* texels, int level = 0, int layer = 0) const;
+    void copy_from(const Texture& source) const;
+    void generate_mips() const;
+
+private:
+    Name name_;
+    TextureSpec spec_;
+    Buffer buffer_;
+};
+
+}  // namespace tintype::gl

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "gl/bindings.hpp"
+#include "gl/program.hpp"
+
+namespace tintype::gl {
+
+// Makes a program current, with every uniform, texture, block and subroutine set. One that has no value is a logic
+// error.
+class UniformFeeder {
+public:
+    void feed(const Program& program, std::span<const Bindings* const> bindings);
+
+    // Bound textures stay alive in the driver, even when deleted.
+    void unbind_textures();
+
+private:
+    struct CachedSampler {
+        Sampler sampler;
+        std::optional<Compare> compare;
+        Name name;
+    };
+
+    void bind_textures(const Variable& uniform, const std::vector<BoundTexture>& textures, int& next_unit);
+    unsigned sampler_for(const BoundTexture& bound);
+
+    std::vector<CachedSampler> samplers_;
+    std::vector<Buffer> block_buffers_;
+    int units_used_ = 0;
+};
+
+}  // namespace tintype::gl

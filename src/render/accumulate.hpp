@@ -1,0 +1,29 @@
+#pragma once
+
+#include "render/rendering.hpp"
+#include "render/stage.hpp"
+
+namespace tintype {
+
+// The mean of a tile's samples. It is summed in main memory: on a CPU driver, that is cheaper than compiling a program
+// for it, and the sum is the same on every driver.
+class Accumulator {
+public:
+    // `findings` learns of samples that are not finite.
+    Accumulator(Rect region, int samples, Rendering& findings);
+
+    void add(gl::Device& device, const gl::Target& sample);
+    ImageF take_mean() { return std::move(sum_); }
+
+private:
+    void make_finite(std::span<glm::vec4> row, int y);
+
+    Rect region_;
+    int samples_;
+    int added_ = 0;
+    Rendering& findings_;
+    ImageF sum_;
+    ImageF strip_;
+};
+
+}  // namespace tintype

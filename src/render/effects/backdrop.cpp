@@ -1,0 +1,43 @@
+#include "render/effects/backdrop.hpp"
+
+#include "image/color.hpp"
+#include "image/convert.hpp"
+#include "image/decode.hpp"
+
+namespace tintype {
+
+Backdrop::Backdrop(const Background& background, Workshop& workshop) : background_(background) {
+    const auto* image = background.as<ImageBackground>();
+    if (image == nullptr) return;
+    image_ = workshop.background.add(
+        [file = workshop.inputs.read(image->file), named = image->file, encoding = workshop.image.encoding] {
+            ImageF linear = to_linear(named.blaming([&] { return decode_image(file.bytes, file.name); }), encoding);
+            std::ranges::transform(linear.pixels(), linear.data(), premultiplied);
+            return linear;
+        });
+}
+
+void Backdrop::check() const {
+    if (image_.valid()) image_.get();
+}
+
+void Backdrop::put_behind(Picture& picture) const {
+    if (!background_.type) {
+        const glm::vec4 color(background_.color, 1);
+        picture.for_each_pixel([color](glm::vec4& pixel, glm::ivec2) { pixel += color * (1 - pixel.a); });
+    } else if (const auto* settings = background_.as<ImageBackground>()) {
+        const ImageF& image = image_.get();
+        glm::dvec2 scale = glm::dvec2(image.size()) / glm::dvec2(picture.whole_size);
+        if (settings->fit == Fit::cover) scale = glm::dvec2(std::min(scale.x, scale.y));
+        const glm::ivec2 corner(picture.region.x, picture.region.y);
+        const Window window{glm::dvec2(image.size()) / 2.0 +
+                                (glm::dvec2(corner) - glm::dvec2(picture.whole_size) / 2.0) * scale,
+                            glm::dvec2(picture.pixels.size()) * scale};
+        const ImageF behind = resample(image, window, picture.pixels.size());
+        picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2 place) {
+            pixel += behind.at(place.x - corner.x, place.y - corner.y) * (1 - pixel.a);
+        });
+    }
+}
+
+}  // namespace tintype

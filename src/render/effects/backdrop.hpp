@@ -1,0 +1,24 @@
+#pragma once
+
+#include "render/picture.hpp"
+#include "render/workshop.hpp"
+
+namespace tintype {
+
+// A background colour or image. It goes in among the effects, so that it is never fogged or tone-mapped.
+class Backdrop {
+public:
+    // Starts decoding an image.
+    Backdrop(const Background& background, Workshop& workshop);
+
+    // Throws bad input for an image that cannot be used.
+    void check() const;
+
+    void put_behind(Picture& picture) const;
+
+private:
+    Background background_;
+    std::shared_future<ImageF> image_;
+};
+
+}  // namespace tintype

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "render/prefetcher.hpp"
+#include "render/recipe.hpp"
+#include "scene/scene.hpp"
+#include "world/environment/prefilter.hpp"
+
+namespace tintype {
+
+class Workshop;
+
+// Environments, filtered for lighting, and the table that goes with them.
+class Environments {
+public:
+    // Starts the filtering, and needs no context.
+    void prefetch(Workshop& workshop, const std::optional<Environment>& environment);
+
+    // Waits for the filtering alone. Throws bad input for a file that cannot be used.
+    void check(Workshop& workshop, const Environment& environment);
+
+    // What shaders/lighting/surroundings.glsl and the pbr material need.
+    void add_to(Recipe& recipe, Workshop& workshop, const std::optional<Environment>& environment);
+
+    void end_job();
+
+private:
+    struct Uploaded {
+        gl::Texture atlas;
+        float scale;
+        glm::ivec3 levels;
+
+        std::size_t bytes() const { return atlas.bytes(); }
+    };
+
+    std::string start(Workshop& workshop, const Environment& environment);
+
+    Prefetcher<EnvironmentAtlas, Uploaded> atlases_{{.bytes = 64 << 20, .entries = 4}};
+    Prefetcher<ImageF, gl::Texture> table_{{.bytes = 1 << 20, .entries = 1}};
+};
+
+// The file as a texture for the background, which wants all of its detail.
+ImageTexture sky_texture(const Environment& environment);
+
+}  // namespace tintype

@@ -1,0 +1,49 @@
+#include "render/materials/image_textures.hpp"
+
+#include "base/limits.hpp"
+#include "image/decode.hpp"
+#include "render/workshop.hpp"
+
+#include <fmt/core.h>
+
+namespace tintype {
+
+std::string ImageTextures::start(Workshop& workshop, const ImageTexture& image, TexelOptions options) {
+    const FileData& file = image.file.empty() ? image.from_model : workshop.inputs.read(image.file);
+    std::string key =
+        fmt::format("{} {} {} {}", file.hash, int(options.encoding), options.alpha_is_opacity, options.mips);
+    if (images_.knows(key)) return key;
+
+    image.file.blaming([&] {
+        const glm::ivec2 size = decode_image_size(file.bytes, file.name);
+        if (std::max(size.x, size.y) > limits::texture_side)
+            throw bad_file(file.name, fmt::format("the image is {}x{}, and a texture's sides have a limit of {}",
+                                                  size.x, size.y, limits::texture_side));
+        pixels_in_job_ += std::int64_t{size.x} * size.y;
+        if (pixels_in_job_ > limits::scene_texture_pixels)
+            throw bad_file(file.name, fmt::format("with this image, the scene's textures pass the limit of {} pixels",
+                                                  limits::scene_texture_pixels));
+    });
+    images_.start(workshop.background, key, [file, options, named = image.file] {
+        return named.blaming([&] { return make_texels(decode_image(file.bytes, file.name), options); });
+    });
+    return key;
+}
+
+void ImageTextures::check(Workshop& workshop, const ImageTexture& image, TexelOptions options) {
+    images_.wait(start(workshop, image, options));
+}
+
+const LoadedImage& ImageTextures::get(Workshop& workshop, const ImageTexture& image, TexelOptions options) {
+    workshop.device();
+    return images_.get(start(workshop, image, options), [](const Texels& texels) {
+        return LoadedImage{gl::Texture(texels), texels.translucent};
+    });
+}
+
+void ImageTextures::end_job() {
+    images_.end_job();
+    pixels_in_job_ = 0;
+}
+
+}  // namespace tintype

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "base/parallel.hpp"
+#include "base/srgb.hpp"
+#include "image/raster.hpp"
+
+namespace tintype {
+
+// The image on its way through the effects, or one tile of it: linear and premultiplied.
+struct Picture {
+    ImageF pixels{};
+    Rect region{};  // Where it lies in the whole image.
+    glm::ivec2 whole_size{1};
+    Encoding encoding = Encoding::srgb;
+
+    // Calls change(pixel, place in the whole image) for each pixel, on several threads.
+    void for_each_pixel(const auto& change) {
+        parallel_for(pixels.height(), 64, [&](int begin, int end) {
+            for (int y = begin; y < end; ++y) {
+                glm::vec4* row = pixels.row(y);
+                for (int x = 0; x < pixels.width(); ++x) change(row[x], glm::ivec2(region.x + x, region.y + y));
+            }
+        });
+    }
+};
+
+}  // namespace tintype

@@ -1,0 +1,63 @@
+#include "render/recipe.hpp"
+
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tintype {
+
+Recipe& Recipe::define(std::string_view name, std::string_view value) {
+    defines_.append("#define ").append(name).append(" ").append(value).append("\n");
+    return *this;
+}
+
+Recipe& Recipe::generate(const std::string& slot, std::string_view text) {
+    generated_["generated/" + slot].append(text).append("\n");
+    return *this;
+}
+
+Recipe& Recipe::include(const std::string& slot, std::string_view file) {
+    return generate(slot, fmt::format("#include \"{}\"", file));
+}
+
+std::vector<const gl::Bindings*> bindings_of(const Recipes& recipes) {
+    std::vector<const gl::Bindings*> bindings;
+    for (const Recipe* recipe : recipes) bindings.push_back(&recipe->bindings);
+    return bindings;
+}
+
+gl::GlslText ProgramShelf::assemble(gl::Stage stage, const std::string& file, const Recipes& recipes) {
+    const auto resolve = [&](const std::string& name, const FileData&) -> std::optional<FileData> {
+        if (!name.starts_with("generated/")) return gl::built_in_shader(name);
+        std::string text;
+        for (const Recipe* recipe : recipes)
+            if (const auto found = recipe->generated_.find(name); found != recipe->generated_.end())
+                text += found->second;
+        return FileData::of(name, std::move(text));
+    };
+    gl::GlslText text;
+    text.append("#version 450 core\n#define STAGE_" + uppercase(gl::stage_name(stage)));
+    for (const Recipe* recipe : recipes) text.append(recipe->defines_);
+    text.append_file(gl::built_in_shader(file).value(), resolve);
+    return text;
+}
+
+const gl::Program& ProgramShelf::get(gl::Device& device, const StageFiles& files, const Recipes& recipes) {
+    std::string key;
+    for (const auto& [stage, file] : files) key += file;
+    for (const Recipe* recipe : recipes) {
+        key += recipe->defines_;
+        for (const auto& [slot, text] : recipe->generated_) key.append(slot).append(text);
+    }
+    gl::ProgramPtr& program = programs_[key];
+    if (!program) {
+        gl::ProgramText text;
+        for (const auto& [stage, file] : files) text[stage] = assemble(stage, file, recipes);
+        program = device.program(text);
+    }
+    return *program;
+}
+
+}  // namespace tintype

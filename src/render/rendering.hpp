@@ -1,0 +1,39 @@
+#pragma once
+
+#include "base/diagnostics.hpp"
+#include "image/raster.hpp"
+
+#include <functional>
+#include <optional>
+
+namespace tintype {
+
+// What lies at each pixel's centre. All are 0 where nothing was hit.
+struct DataImages {
+    Raster<float> depth{};        // Metres along the view axis.
+    Raster<glm::vec3> normal{};   // Unit vectors in world space.
+    Raster<std::int32_t> part{};  // An index into the pose's parts, plus 1.
+};
+
+struct RenderRequest {
+    bool encoded = true;
+    bool linear = false;
+    bool data = false;
+    std::function<void(double)> progress = [](double) {};  // From 0 to 1.
+};
+
+struct Rendering {
+    Image8 encoded{};  // Straight alpha.
+    ImageF linear{};   // Premultiplied.
+    DataImages data{};
+
+    // NaN and infinity are made finite before they can spread.
+    std::int64_t non_finite_samples = 0;
+    glm::ivec2 first_non_finite{0};
+
+    bool shows_a_surface = false;
+    bool shows_light = false;  // Some surface is not black.
+    Diagnostics warnings{};
+};
+
+}  // namespace tintype

@@ -1,0 +1,33 @@
+#include "render/tiles.hpp"
+
+#include <glm/common.hpp>
+
+namespace tintype {
+
+std::vector<Tile> split_into_tiles(glm::ivec2 size, int margin, int side) {
+    // Well within every driver's limits, and a few hundred megabytes of floats.
+    constexpr int largest_whole_side = 8192;
+    constexpr std::int64_t most_whole_pixels = 1 << 24;
+    const Rect whole{0, 0, size.x, size.y};
+    if (side == 0 && std::max(size.x, size.y) <= largest_whole_side &&
+        std::int64_t{size.x} * size.y <= most_whole_pixels)
+        return {{whole, whole}};
+    if (side == 0) side = 2048;
+
+    // Counted from the bottom left, as OpenGL counts, and by even steps, so that each pixel keeps the three neighbours
+    // that its derivatives come from.
+    side += side % 2;
+    margin += margin % 2;
+    const auto rectangle = [&](glm::ivec2 low, glm::ivec2 high) {
+        low = glm::max(low, 0);
+        high = glm::min(high, size);
+        return Rect{low.x, size.y - high.y, high.x - low.x, high.y - low.y};
+    };
+    std::vector<Tile> tiles;
+    for (glm::ivec2 low(0); low.y < size.y; low.y += side)
+        for (low.x = 0; low.x < size.x; low.x += side)
+            tiles.push_back({rectangle(low, low + side), rectangle(low - margin, low + side + margin)});
+    return tiles;
+}
+
+}  // namespace tintype

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "image/raster.hpp"
+
+#include <vector>
+
+namespace tintype {
+
+struct Tile {
+    Rect kept;
+    Rect drawn;  // With a margin, for what reaches across from the next tile.
+};
+
+// One tile when the image is small enough. `side` is the most that a tile keeps, or 0 to choose.
+std::vector<Tile> split_into_tiles(glm::ivec2 size, int margin, int side);
+
+template <class Pixel>
+void copy_kept(const Raster<Pixel>& drawn, const Tile& tile, Raster<Pixel>& whole) {
+    for (int y = tile.kept.y; y < tile.kept.y + tile.kept.height; ++y)
+        std::copy_n(&drawn.at(tile.kept.x - tile.drawn.x, y - tile.drawn.y), tile.kept.width,
+                    &whole.at(tile.kept.x, y));
+}
+
+}  // namespace tintype

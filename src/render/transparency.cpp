@@ -1,0 +1,89 @@
+#include "render/transparency.hpp"
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+// The box around a part, with x and y as the image has them and z as the distance from the eye.
+Bounds seen_box(const Drawable& drawable, const View& view) {
+    const glm::dmat4 to_eye = view.viewpoint.from_world();
+    Bounds box;
+    for (const glm::dvec3& corner : drawable.bounds.corners()) {
+        const glm::dvec3 point = transformed(to_eye, corner);
+        const double divisor = view.viewpoint.orthographic ? 1 : std::max(-point.z, view.depth_range.x * 1e-6);
+        box.add({glm::dvec2(point) / divisor, -point.z});
+    }
+    return box;
+}
+
+// A convex part's back faces all lie behind its front faces, and parts whose boxes are apart cannot interleave.
+bool sorting_is_exact(const Drawables& blended, const View& view) {
+    constexpr std::size_t most_compared = 200;
+    if (blended.size() > most_compared) return false;
+    std::vector<Bounds> boxes;
+    for (const Drawable* drawable : blended) {
+        const Bounds box = seen_box(*drawable, view);
+        const auto overlaps = [&](const Bounds& other) { return !box.intersection(other).empty(); };
+        if (!drawable->part.mesh->convex || drawable->part.instances || std::ranges::any_of(boxes, overlaps))
+            return false;
+        boxes.push_back(box);
+    }
+    return true;
+}
+
+void draw_sorted(Workshop& workshop, const Drawables& blended, Pass pass) {
+    std::vector<std::pair<double, const Drawable*>> order;
+    for (const Drawable* drawable : blended) order.emplace_back(-seen_box(*drawable, pass.view).centre().z, drawable);
+    std::ranges::stable_sort(order, {}, [](const auto& entry) { return entry.first; });
+    for (const auto& [distance, drawable] : order) {
+        const bool has_back =
+            drawable->part.material->double_sided && drawable->part.mesh->topology == Topology::triangles;
+        for (const gl::Cull cull : {gl::Cull::front, gl::Cull::back}) {
+            pass.cull = cull;
+            if (has_back || cull == gl::Cull::back) drawable->draw(workshop, pass);
+        }
+    }
+}
+
+// Each layer draws every blended triangle twice, so heavy scenes get fewer.
+int most_layers(const Stage& stage) {
+    constexpr double corner_budget = 12e6;
+    double corners = 1;
+    for (const auto& drawable : stage.drawables)
+        if (drawable->blended) corners += double(drawable->part.mesh->corner_count() * drawable->part.copy_count());
+    return int(std::clamp(corner_budget / corners, 2.0, 16.0));
+}
+
+}  // namespace
+
+void draw_blended(Workshop& workshop, const Stage& stage, const Drawables& blended, const Pass& forward) {
+    const View& view = forward.view;
+    const std::optional<Fog>& fog = stage.scene().fog;
+    Pass sorted = forward;
+    sorted.depth.write = false;
+    sorted.blend = fog && !fog->color ? gl::Blend::over_by_second : gl::Blend::over;
+    if (view.order != DepthOrder::reversed || sorting_is_exact(blended, view))
+        return draw_sorted(workshop, blended, sorted);
+
+    Recipe peeling;
+    peeling.define("PEELING").set("u_peeled_depth", forward.target.depth, exact_texels).set("u_peeled_slack", 1 - 4e-6);
+    sorted.recipes.push_back(&peeling);
+    for (int layer = most_layers(stage); layer > 0; --layer) {
+        const gl::Target farthest{.depth = workshop.scratch(forward.target.depth.spec())};
+        workshop.device().clear(farthest, {.depth = 1});
+        const Pass find{Output::next_layer, view, farthest, {.test = gl::Compare::less, .write = true}, {&peeling}};
+        if (!gl::Device::draws_anything([&] {
+                for (const Drawable* drawable : blended) drawable->draw(workshop, find);
+            }))
+            return;
+
+        const gl::Target target{.colors = forward.target.colors, .depth = farthest.depth};
+        const Pass paint{Output::color, view, target, {.test = gl::Compare::less_equal}, sorted.recipes, sorted.blend};
+        for (const Drawable* drawable : blended) drawable->draw(workshop, paint);
+        peeling.set("u_peeled_depth", farthest.depth, exact_texels).set("u_peeled_slack", 1);
+    }
+    draw_sorted(workshop, blended, sorted);
+}
+
+}  // namespace tintype
