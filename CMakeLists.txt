@@ -1,0 +1,72 @@
+cmake_minimum_required(VERSION 3.25)
+project(tintype VERSION 0.1.0 LANGUAGES C CXX
+    DESCRIPTION "Offline command-line renderer with image regression testing")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, Debug or RelWithDebInfo" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "")  # Each library chooses its level: see tintype_library().
+
+option(CMAKE_UNITY_BUILD "Compile several sources as one, which halves a full build" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+option(BUILD_TESTING "Build the tests" ON)
+option(TINTYPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(glm CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(OpenEXR CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(stb REQUIRED stb)
+add_library(stb INTERFACE)  # Its headers alone: the library that Debian builds from them has other settings.
+target_include_directories(stb SYSTEM INTERFACE ${stb_INCLUDE_DIRS})
+pkg_check_modules(webp REQUIRED IMPORTED_TARGET libwebp)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+add_library(tintype_options INTERFACE)
+target_include_directories(tintype_options INTERFACE ${PROJECT_SOURCE_DIR}/src)
+# GCC 12 gives false alarms inside the standard library for the last two (its bugs 105329 and 80635).
+target_compile_options(tintype_options INTERFACE
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -fno-math-errno
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
+target_compile_definitions(tintype_options INTERFACE TINTYPE_VERSION="${PROJECT_VERSION}")
+if(TINTYPE_SANITIZE)
+    target_compile_options(tintype_options INTERFACE
+        -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    target_link_options(tintype_options INTERFACE -fsanitize=address,undefined)
+endif()
+
+# One folder of src/ as the static library tintype_NAME. Its HOT sources loop over pixels or vertices, and get -O3. The
+# others gain nothing from more than -O1, which compiles much faster.
+function(tintype_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;HOT;PUBLIC;PRIVATE")
+    add_library(tintype_${name} STATIC ${arg_SOURCES})
+    target_compile_options(tintype_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+    if(arg_HOT)
+        add_library(tintype_${name}_hot OBJECT ${arg_HOT})
+        target_compile_options(tintype_${name}_hot PRIVATE $<$<CONFIG:Release>:-O3>)
+        target_link_libraries(tintype_${name}_hot PRIVATE tintype_options ${arg_PUBLIC} ${arg_PRIVATE})
+        target_sources(tintype_${name} PRIVATE $<TARGET_OBJECTS:tintype_${name}_hot>)
+    endif()
+    target_link_libraries(tintype_${name} PUBLIC tintype_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+foreach(layer base image compare scene world gl render batch regress cli)
+    add_subdirectory(src/${layer})
+endforeach()
+
+target_compile_options(tintype_compare PRIVATE $<$<CONFIG:Release>:-O3>)
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

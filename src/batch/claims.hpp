@@ -1,0 +1,36 @@
+#pragma once
+
+#include "batch/plan.hpp"
+
+#include <functional>
+#include <map>
+
+namespace tintype {
+
+// Which job each output file belongs to, however its path is spelled. It keeps jobs from replacing each other's
+// outputs, or anything that the run reads, by giving them a refusal.
+class Claims {
+public:
+    // Refuses all the jobs that claim one file.
+    Claims(std::vector<Job>& jobs, const std::function<std::vector<Path>(const Job&)>& claims_of);
+
+    bool any_file_exists(Shard shard) const;
+
+    // Refuses the jobs that would replace a file that `reader` has read.
+    void refuse_writers_of(const Outcome& outcome, const Job& reader);
+
+    // Throws bad input if `reader` has read what the run writes: its image would depend on the order of jobs.
+    void check_inputs(const Outcome& outcome, const Job& reader) const;
+
+private:
+    struct Claim {
+        Job* job;
+        Path spelled;
+    };
+
+    const Claim* live_claim(const Path& file) const;
+
+    std::map<Path, Claim> claims_;
+};
+
+}  // namespace tintype

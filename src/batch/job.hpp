@@ -1,0 +1,55 @@
+#pragma once
+
+#include "scene/patch.hpp"
+
+#include <chrono>
+#include <optional>
+
+namespace tintype {
+
+using Clock = std::chrono::steady_clock;  // For time-outs and reports. No image depends on it.
+
+// One image to make.
+struct Job {
+    std::string name{};  // Its path below the root without the extension, then "@variant".
+    Path input{};        // "-" for standard input.
+    std::string variant{};
+    std::optional<int> frame{};
+    std::optional<Failure> refusal{};  // Found before it could run.
+
+    // With the frame, as in "walk.0012".
+    std::string full_name() const;
+    std::string frame_text() const;  // Four digits.
+};
+
+// What the command line says about every job's scene.
+struct SceneOptions {
+    Path template_scene{};
+    std::vector<Change> changes{};
+    std::vector<Path> asset_roots{};
+    std::string standard_input{};
+};
+
+struct OutputFile {
+    Path path{};  // "-" for standard output.
+    std::string bytes{};
+};
+
+// What came of a job. Workers write no files: the parent does, so that killing a worker cannot leave half of one.
+struct Outcome {
+    Status status = Status::done;
+    std::string verdict{};             // One word, such as "rendered" or "passed".
+    std::vector<std::string> notes{};  // Lines that explain the verdict.
+    Diagnostics diagnostics{};
+    Json details = Json::Object{};  // More members for the job's JSON line.
+    std::vector<OutputFile> files{};
+    std::vector<std::pair<Path, std::string>> inputs{};  // With their hashes.
+    double seconds = 0;
+
+    void fail(const Failure& failure);
+};
+
+// For --json and results.json.
+Json job_record(const Job& job, const Outcome& outcome);
+
+}  // namespace tintype

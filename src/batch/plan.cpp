@@ -1,0 +1,141 @@
+#include "batch/plan.hpp"
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "batch/load.hpp"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <set>
+
+namespace tintype {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool fits_any(const std::string& text, const std::vector<std::string>& globs, int flags) {
+    return std::ranges::any_of(globs, [&](const std::string& glob) {
+        return glob == text || fnmatch(glob.c_str(), text.c_str(), flags) == 0;
+    });
+}
+
+class FolderWalk {
+public:
+    FolderWalk(const Selection& selection, std::vector<Path>& found)
+        : globs_(selection.match.empty() ? std::vector<std::string>{"*.json"} : selection.match), found_(found) {
+        for (const Path& folder : selection.skipped_folders) seen_.insert(resolved(folder));
+    }
+
+    void walk(const Path& top, const Path& below = {}) {
+        const Path folder = below.empty() ? top : top / below;
+        if (!seen_.insert(resolved(folder)).second && !below.empty()) return;  // Skipped, or a link in a circle.
+        std::set<std::string> names;
+        std::error_code error;
+        for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
+            names.insert(entry->path().filename());
+        if (error) throw bad_file(folder, "cannot read the folder: " + error.message());
+
+        for (const std::string& name : names) {
+            // The camera files of data images are JSON, but not scenes.
+            if (name.starts_with('_') || name.starts_with('.') || name.ends_with(".camera.json")) continue;
+            if (folder_exists(folder / name))
+                walk(top, below / name);
+            else if (fits_any(name, globs_, FNM_CASEFOLD) ||
+                     fits_any(below / name, globs_, FNM_CASEFOLD | FNM_PATHNAME))
+                found_.push_back(top == "." ? below / name : folder / name);
+        }
+    }
+
+private:
+    std::vector<std::string> globs_;
+    std::vector<Path>& found_;
+    std::set<Path> seen_;
+};
+
+Path deepest_common_folder(const std::vector<Path>& inputs) {
+    std::optional<Path> common;
+    for (const Path& input : inputs) {
+        if (input == "-") continue;
+        const Path folder = folder_exists(input) ? absolute_normal(input) : absolute_normal(input).parent_path();
+        if (!common) common = folder;
+        while (!is_within(folder, *common)) common = common->parent_path();
+    }
+    return common.value_or(".");
+}
+
+std::string job_name(const Path& input, const std::vector<Path>& roots) {
+    if (input == "-") return "stdin";
+    std::optional<Path> relative = below_roots(input, roots);
+    if (!relative)
+        throw bad_file(input,
+                       "it lies outside the root, " + absolute_normal(roots.back()).string() + ", so it has no name",
+                       "give the folder that names start from with --root");
+    return relative->replace_extension();
+}
+
+void add_jobs(const Job& scene, const SceneOptions& options, std::vector<Job>& jobs) {
+    jobs.push_back(scene);
+    try {
+        Inputs unused;
+        for (const std::string& variant : variant_names(open_document(scene.input, options, unused).json))
+            jobs.push_back({.name = scene.name + '@' + variant, .input = scene.input, .variant = variant});
+    } catch (const Failure&) {
+        // The job meets the same failure when it runs, and reports it then.
+    }
+}
+
+}  // namespace
+
+bool Shard::holds(const Job& job) const {
+    const std::uint64_t hash = std::stoull(content_hash(job.name).substr(0, 15), nullptr, 16);
+    return int((hash + job.frame.value_or(0)) % count) == index - 1;
+}
+
+std::optional<Path> below_roots(const Path& path, const std::vector<Path>& roots) {
+    const Path spelled = absolute_normal(path);
+    const Path real = folder_exists(path) ? resolved(path) : resolved(spelled.parent_path()) / spelled.filename();
+    for (const Path& root : roots) {
+        if (is_within(spelled, absolute_normal(root))) return spelled.lexically_relative(absolute_normal(root));
+        if (is_within(real, resolved(root))) return real.lexically_relative(resolved(root));
+    }
+    return std::nullopt;
+}
+
+std::vector<Path> find_inputs(const Selection& selection) {
+    std::vector<Path> files;
+    for (const Path& input : selection.inputs) {
+        if (input != "-" && folder_exists(input))
+            FolderWalk(selection, files).walk(input);
+        else
+            files.push_back(input);
+    }
+    std::set<Path> seen;
+    std::erase_if(files, [&](const Path& file) { return !seen.insert(absolute_normal(file)).second; });
+    return files;
+}
+
+std::vector<Job> plan_jobs(const Selection& selection, const SceneOptions& options) {
+    const std::vector<Path> roots =
+        selection.roots.empty() ? std::vector{deepest_common_folder(selection.inputs)} : selection.roots;
+    std::vector<Job> jobs;
+    for (const Path& input : find_inputs(selection))
+        add_jobs({.name = job_name(input, roots), .input = input}, options, jobs);
+    if (jobs.empty())
+        throw bad_usage("no jobs: nothing in " + join({selection.inputs.begin(), selection.inputs.end()}, ", ") +
+                            " matches " + (selection.match.empty() ? "*.json" : join(selection.match, " or ")),
+                        "choose other files with --match, such as --match '*.glb'");
+    if (selection.only.empty()) return jobs;
+
+    std::vector<std::string> names;
+    std::ranges::transform(jobs, std::back_inserter(names), &Job::name);
+    std::erase_if(jobs, [&](const Job& job) {
+        return !fits_any(job.name, selection.only, 0) && !fits_any(job.full_name(), selection.only, 0);
+    });
+    if (jobs.empty())
+        throw bad_usage("no jobs: no name matches --only " + join(selection.only, " or "),
+                        suggest(selection.only[0], names));
+    return jobs;
+}
+
+}  // namespace tintype

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "batch/job.hpp"
+
+namespace tintype {
+
+struct Shard {
+    int index = 1;  // From 1.
+    int count = 1;
+
+    // By the job's name alone, so adding a scene moves no other. A sequence's frames go round the shards.
+    bool holds(const Job& job) const;
+};
+
+struct Selection {
+    std::vector<Path> inputs{};
+    std::vector<std::string> match{};  // Globs for the files in folders; "*.json" when empty.
+    std::vector<std::string> only{};   // Globs for jobs' names.
+    std::vector<Path> roots{};  // A job is named from the first that holds it. When empty: the deepest that holds all.
+    std::vector<Path> skipped_folders{};
+    Shard shard{};
+};
+
+// The input files, with folders expanded, in a fixed order. Throws bad input for a folder that cannot be read.
+std::vector<Path> find_inputs(const Selection& selection);
+
+// The jobs of all shards. A file that is bad becomes a job with a refusal. Throws bad input when there are none.
+std::vector<Job> plan_jobs(const Selection& selection, const SceneOptions& options);
+
+// A file's or folder's path below the first root that holds it.
+std::optional<Path> below_roots(const Path& path, const std::vector<Path>& roots);
+
+}  // namespace tintype

@@ -1,0 +1,120 @@
+#include "batch/render_command.hpp"
+
+#include "batch/depfile.hpp"
+#include "batch/outputs.hpp"
+#include "batch/products.hpp"
+#include "batch/watch.hpp"
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+Outcome render_job(const ActiveJob& active, const std::vector<Product>& products, bool resume) {
+    const std::string note = fingerprint(active.scene, active.world.inputs());
+    Json::Array paths;
+    for (const Product& product : products) paths.emplace_back(product.path.string());
+    Outcome outcome{.verdict = "skipped", .details = Json::Object{{"outputs", std::move(paths)}}};
+    if (resume && std::ranges::all_of(products, [&](const Product& product) { return stored_note(product) == note; }))
+        return outcome;
+
+    RenderRequest request = request_for(products);
+    request.progress = active.progress;
+    Rendering rendering = active.renderer.render(active.world, request);
+    outcome.verdict = "rendered";
+    outcome.diagnostics = std::move(rendering.warnings);
+    if (rendering.non_finite_samples > 0)
+        outcome.diagnostics.push_back(
+            {.where = {active.job.input}, .message = non_finite_text(rendering), .severity = Severity::warning});
+    for (const Product& product : products)
+        outcome.files.push_back({product.path, encode_product(product, rendering, active.world, note)});
+    return outcome;
+}
+
+// `read` learns of every file that a job has read.
+Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Path, std::string>& read) {
+    const std::vector<Job> jobs = plan_jobs(batch.selection, batch.scene);
+    const OutputPattern pattern(options.output, jobs);
+    batch.console.output_is_taken = pattern.is_standard_output();
+    const auto products = [&](const Job& job) { return products_at(pattern.path_of(job)); };
+    const auto paths = [&](const Job& job) {
+        std::vector<Path> result;
+        if (!pattern.is_standard_output())
+            std::ranges::transform(products(job), std::back_inserter(result), &Product::path);
+        return result;
+    };
+
+    std::map<std::string, std::string> rules;
+    const auto finish = [&](const Job& job, const Outcome& outcome) {
+        std::vector<Path> inputs;
+        for (const auto& [path, hash] : outcome.inputs) {
+            if (!hash.empty()) inputs.push_back(path);
+            if (options.watch || !options.depfile.empty()) read[path] = hash;
+        }
+        if (!options.depfile.empty()) rules[job.full_name()] = dependency_rule(paths(job), inputs);
+    };
+    const std::size_t total = count_in_shard(jobs, batch.selection.shard);
+    Console console(batch.console, total);
+    const Status status = run_batch(
+        jobs, batch,
+        {.claims = paths,
+         .run = [&](const ActiveJob& active) { return render_job(active, products(active.job), options.resume); },
+         .finish = finish},
+        console);
+    if (total != 1) console.summarize("job");
+    if (options.depfile.empty()) return status;
+
+    const auto is_depfile = [&](const Path& path) { return resolved(path) == resolved(options.depfile); };
+    if (std::ranges::any_of(read, is_depfile, [](const auto& entry) { return entry.first; }) ||
+        std::ranges::any_of(jobs, [&](const Job& job) { return std::ranges::any_of(paths(job), is_depfile); }))
+        throw bad_file(options.depfile,
+                       "the depfile is also an input or an output of this run; nothing was overwritten");
+    std::string text;
+    for (const auto& [name, rule] : rules) text += rule;
+    JobHandler::write_output({options.depfile, std::move(text)});
+    return status;
+}
+
+}  // namespace
+
+Status run_render(BatchOptions batch, const RenderOptions& options) {
+    std::map<Path, std::string> read;
+    if (!options.watch) return render_once(std::move(batch), options, read);
+
+    for (RenderOptions round = options;; round.resume = true) {
+        const std::vector<Path> listed = find_inputs(batch.selection);
+        Console console(batch.console, 0);
+        read.clear();
+        try {
+            render_once(batch, round, read);
+        } catch (const Failure& failure) {
+            if (!round.resume) throw;
+            for (const Diagnostic& diagnostic : failure.diagnostics()) console.tell(diagnostic);
+        }
+        console.say("watching for changes; Ctrl-C stops");
+        wait_for_change(read, batch.selection, listed);
+    }
+}
+
+Status run_print_scenes(const BatchOptions& batch) {
+    for (const Job& job : plan_jobs(batch.selection, batch.scene)) {
+        Inputs inputs;
+        if (batch.selection.shard.holds(job))
+            write_standard_output(to_pretty_json(load_scene(job, batch.scene, inputs).standalone()));
+    }
+    return Status::done;
+}
+
+Status run_check(const BatchOptions& batch) {
+    const std::vector<Job> jobs = plan_jobs(batch.selection, batch.scene);
+    const std::size_t total = count_in_shard(jobs, batch.selection.shard);
+    Console console(batch.console, total);
+    const auto check = [](const ActiveJob& active) {
+        return Outcome{.verdict = "valid", .diagnostics = active.renderer.check(active.world)};
+    };
+    const Status status = run_batch(jobs, batch, {.run = check}, console);
+    if (total != 1) console.summarize("job");
+    return status;
+}
+
+}  // namespace tintype

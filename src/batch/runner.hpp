@@ -1,0 +1,49 @@
+#pragma once
+
+#include "batch/console.hpp"
+#include "batch/load.hpp"
+#include "batch/plan.hpp"
+#include "batch/worker_process.hpp"
+#include "render/renderer.hpp"
+
+namespace tintype {
+
+struct BatchOptions {
+    Selection selection{};
+    SceneOptions scene{};
+    ConsoleOptions console{};
+    RendererOptions renderer{};
+    int workers = 0;  // 0 for what the machine allows.
+    std::optional<double> timeout{};
+};
+
+// One job in its worker, with its scene and models loaded.
+struct ActiveJob {
+    const Job& job;
+    const JobScene& scene;
+    World& world;
+    Renderer& renderer;
+    const Progress& progress;
+};
+
+// What a command does with each job.
+struct JobHandler {
+    // The files that belong to the job. Two jobs may not claim one file.
+    std::function<std::vector<Path>(const Job&)> claims = [](const Job&) { return std::vector<Path>(); };
+    bool writes_claims = true;  // Then no job of the run may read them.
+
+    std::function<Outcome(const ActiveJob&)> run;  // In a worker. It may throw.
+
+    // In the parent: to write one of the outcome's files, and when the job is over.
+    std::function<void(const OutputFile&)> write = write_output;
+    std::function<void(const Job&, const Outcome&)> finish = [](const Job&, const Outcome&) {};
+
+    static void write_output(const OutputFile& file);
+};
+
+// The only runner: it runs this shard's share of `jobs`, and returns the worst status.
+Status run_batch(std::vector<Job> jobs, const BatchOptions& options, const JobHandler& handler, Console& console);
+
+std::size_t count_in_shard(const std::vector<Job>& jobs, Shard shard);
+
+}  // namespace tintype

@@ -1,0 +1,305 @@
+// The one user of CLI11, which is slow to compile.
+#include "cli/command_line.hpp"
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "batch/info_command.hpp"
+#include "batch/render_command.hpp"
+#include "cli/option_values.hpp"
+#include "regress/accept.hpp"
+#include "regress/compare_command.hpp"
+#include "regress/merge.hpp"
+#include "regress/test_command.hpp"
+#include "scene/schema.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+namespace tintype {
+namespace {
+
+CLI::Validator between(double low, double high) {
+    const auto check = [=](const std::string& text) {
+        double value = 0;
+        const bool is_valid = CLI::detail::lexical_cast(text, value) && value >= low && value <= high;
+        return is_valid ? "" : fmt::format("expected a number from {} to {}, not {}", low, high, in_quotes(text));
+    };
+    return {check, ""};
+}
+
+template <class Value>
+CLI::Option* add_option(CLI::App& command, const char* name, const char* value_name, Value& value, const char* help) {
+    return command.add_option(name, value, help)->type_name(value_name);
+}
+
+// Each use takes one value, so an input may follow it.
+template <class Value>
+CLI::Option* add_repeatable(CLI::App& command, const char* name, const char* value_name, std::vector<Value>& values,
+                            const char* help) {
+    return add_option(command, name, value_name, values, help)->allow_extra_args(false);
+}
+
+void add_device_option(CLI::App& command, std::string& device) {
+    add_option(command, "--device", "DEVICE", device, "auto, cpu, gpu, or an index or name from `tintype info`")
+        ->envname("TINTYPE_DEVICE");
+}
+
+// What render, test and check share.
+class BatchArguments {
+public:
+    void add_to(CLI::App& command) {
+        add_option(command, "INPUT", "", inputs_, "Scenes, models, folders, or - for a scene on standard input");
+        add_option(command, "--size", "WxH", scene_.size, "The image's size in pixels");
+        add_option(command, "--samples", "N", scene_.samples, "Samples in each pixel");
+        add_option(command, "--time", "SECONDS", scene_.time, "The scene's time");
+        add_option(command, "--background", "COLOR", scene_.background, "'#rrggbb', r,g,b, transparent or environment");
+        add_option(command, "--environment", "FILE", scene_.environment,
+                   "Light the scene with this equirectangular image");
+        add_repeatable(command, "--effect", "TYPE", scene_.effects, "Append an effect");
+        add_repeatable(command, "--set", "POINTER=VALUE", scene_.sets,
+                       "Change any value of the scene; null removes it");
+        add_option(command, "--scene", "FILE", template_, "A template for the scene around a bare model");
+        command.add_flag("--print-scene", print_scene_, "Print each job's scene, and draw nothing");
+        add_repeatable(command, "--asset-root", "DIR", asset_roots_, "Let models read files beneath this folder too");
+        add_repeatable(command, "--match", "GLOB", options_.selection.match,
+                       "Which files of a folder to take; by default *.json");
+        add_repeatable(command, "--only", "GLOB", options_.selection.only, "Run only the jobs with such a name");
+        add_option(command, "--root", "DIR", root_, "The folder that jobs' names start from");
+        add_option(command, "--shard", "I/N", shard_, "Run the I-th of N shares of the jobs, from 1");
+        add_option(command, "-j,--jobs", "N", options_.workers, "Jobs at once; by default what cores and memory allow")
+            ->check(between(1, 1024));
+        add_option(command, "--timeout", "SECONDS", options_.timeout, "End a job that takes longer")
+            ->check(between(0.001, 1e9));
+        add_device_option(command, options_.renderer.device);
+        command.add_flag("--json", options_.console.json, "Print one line of JSON for each job");
+        command.add_flag("-q,--quiet", quiet_, "Print only what went wrong");
+        command.add_flag("-v,--verbose", verbose_, "Print each job's time and files")->excludes("-q");
+    }
+
+    bool prints_scenes() const { return print_scene_; }
+    bool reads_standard_input() const { return std::ranges::count(inputs_, "-") > 0; }
+
+    BatchOptions options() const {
+        BatchOptions options = options_;
+        options.selection.inputs.assign(inputs_.begin(), inputs_.end());
+        if (!root_.empty()) options.selection.roots = {root_};
+        options.selection.shard = parse_shard(shard_);
+        options.console.verbosity = quiet_ ? Verbosity::quiet : verbose_ ? Verbosity::verbose : Verbosity::normal;
+        options.scene.changes = parse_changes(scene_);
+        options.scene.template_scene = template_;
+        for (const std::string& root : asset_roots_) {
+            if (!folder_exists(root)) throw bad_file(root, "--asset-root takes a folder that exists");
+            options.scene.asset_roots.emplace_back(root);
+        }
+        if (reads_standard_input()) options.scene.standard_input = read_standard_input(limits::scene_bytes);
+        return options;
+    }
+
+private:
+    BatchOptions options_;
+    SceneArguments scene_;
+    std::vector<std::string> inputs_;
+    std::vector<std::string> asset_roots_;
+    std::string template_;
+    std::string root_;
+    std::string shard_ = "1/1";
+    bool print_scene_ = false;
+    bool quiet_ = false;
+    bool verbose_ = false;
+};
+
+// Each add_ function declares one command: its options, and what runs it.
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version", "tintype " TINTYPE_VERSION);
+        app_.get_formatter()->column_width(32);
+        app_.footer("Exit status: 0 done; 1 images differ or a golden is missing; 2 bad input; 3 the machine failed.\n"
+                    "`tintype COMMAND --help` shows a command's options and examples.");
+        app_.require_subcommand(0, 1);
+        add_render();
+        add_test();
+        add_accept();
+        add_report();
+        add_compare();
+        add_check();
+        add_info();
+        add_schema();
+    }
+
+    Status run(int argc, const char* const* argv) {
+        try {
+            app_.parse(argc, argv);
+        } catch (const CLI::Success& request) {
+            return Status(app_.exit(request));
+        } catch (const CLI::ParseError& error) {
+            throw usage_failure(error);
+        }
+        if (app_.get_subcommands().empty())
+            throw bad_usage("no command", "try `tintype render scene.json`, or `tintype --help`");
+        return actions_.at(app_.get_subcommands()[0])();
+    }
+
+private:
+    CLI::App& add_command(const char* name, const char* help, const char* examples, std::function<Status()> action) {
+        CLI::App* command = app_.add_subcommand(name, help)->footer(std::string("Examples:\n") + examples);
+        actions_[command] = std::move(action);
+        return *command;
+    }
+
+    Failure usage_failure(const CLI::ParseError& error) const {
+        const CLI::App& command = app_.get_subcommands().empty() ? app_ : *app_.get_subcommands()[0];
+        const std::vector<std::string> extras = command.remaining();
+        if (extras.empty())
+            return bad_usage(error.what(),
+                             fmt::format("see `tintype {} --help`", &command == &app_ ? "" : command.get_name()));
+        std::vector<std::string> known;
+        if (extras[0].starts_with('-'))
+            for (const CLI::Option* option : command.get_options())
+                for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
+        else
+            for (const CLI::App* subcommand : command.get_subcommands({})) known.push_back(subcommand->get_name());
+        const char* kind = extras[0].starts_with('-') ? "unknown option "
+                           : &command == &app_        ? "unknown command "
+                                                      : "unexpected argument ";
+        return bad_usage(kind + in_quotes(extras[0]), suggest(split(extras[0], '=')[0], known));
+    }
+
+    void add_render() {
+        CLI::App& command = add_command("render", "Draw images",
+                                        "  tintype render scene.json -o scene.png\n"
+                                        "  tintype render chair.glb --size 512x512 --background transparent\n"
+                                        "  tintype render uploads/ --match '*.glb' -o thumbnails/ --resume",
+                                        [this] { return render(); });
+        add_option(command, "-o,--output", "PATH", render_.output,
+                   "A file, a folder, a pattern with {name} and {frame}, or - for standard output");
+        batch_.add_to(command);
+        command.get_option("INPUT")->required();
+        command.add_flag("--resume", render_.resume,
+                         "Skip jobs whose output is whole and whose inputs have not changed");
+        add_option(command, "--depfile", "FILE", render_.depfile, "Write the files that were read, for Make or Ninja");
+        command.add_flag("--watch", render_.watch, "Draw again whenever an input changes");
+    }
+
+    Status render() {
+        const BatchOptions options = batch_.options();
+        if (render_.output == "-" &&
+            (options.console.json || render_.resume || render_.watch || !render_.depfile.empty()))
+            throw bad_usage("-o - cannot go with --json, --resume, --watch or --depfile", "write to a file");
+        if (render_.watch && batch_.reads_standard_input()) throw bad_usage("--watch cannot watch standard input");
+        return batch_.prints_scenes() ? run_print_scenes(options) : run_render(options, render_);
+    }
+
+    void add_test() {
+        CLI::App& command = add_command("test", "Draw images, and compare them with goldens",
+                                        "  tintype test                  the scenes in scenes/, against golden/\n"
+                                        "  tintype test -u               write the goldens that are missing or differ\n"
+                                        "  tintype test --shard 2/8 --out results/2",
+                                        [this] {
+                                            return batch_.prints_scenes() ? run_print_scenes(batch_.options())
+                                                                          : run_tests(batch_.options(), test_);
+                                        });
+        batch_.add_to(command);
+        add_option(command, "--golden", "DIR", test_.golden_folder, "The goldens; by default golden");
+        add_option(command, "--out", "DIR", test_.results_folder, "Where results go; by default test-results");
+        command.add_flag("-u,--update", test_.update, "Write the goldens that are missing or differ");
+        command.add_flag("--prune", test_.prune, "After a complete run, delete goldens that no scene makes");
+        add_option(command, "--tolerance", "T", test_.tolerance,
+                   "In place of each scene's: 1 is the default rule, 0 exact")
+            ->check(between(0, 1000));
+    }
+
+    void add_accept() {
+        CLI::App& command = add_command("accept", "Make a test run's saved images the goldens",
+                                        "  tintype accept harbour harbour@night\n"
+                                        "  tintype accept --all --from downloads/test-results",
+                                        [this] {
+                                            if (accept_all_ != accept_.names.empty())
+                                                throw bad_usage("name the tests to accept, or else give --all");
+                                            return run_accept(accept_);
+                                        });
+        add_option(command, "NAME", "", accept_.names, "The tests");
+        command.add_flag("--all", accept_all_, "Every test that failed or had no golden");
+        add_option(command, "--golden", "DIR", accept_.golden_folder, "The goldens; by default golden");
+        add_option(command, "--from", "DIR", accept_.results_folder, "The run's results; by default test-results");
+    }
+
+    void add_report() {
+        CLI::App& command =
+            add_command("report", "Merge the results of shards", "  tintype report results/* -o test-results",
+                        [this] { return run_merge(shard_folders_, merged_folder_); });
+        add_option(command, "DIR", "", shard_folders_, "The shards' results folders")->required();
+        add_option(command, "-o,--output", "DIR", merged_folder_, "Where the merged results go")->required();
+    }
+
+    void add_compare() {
+        CLI::App& command = add_command("compare", "Compare two images, or two folders of them",
+                                        "  tintype compare before.png after.png --diff difference.png\n"
+                                        "  tintype compare golden/ renders/ --json",
+                                        [this] {
+                                            std::ranges::transform(
+                                                ignored_, std::back_inserter(compare_.options.ignore), parse_rectangle);
+                                            return run_compare(compare_);
+                                        });
+        add_option(command, "EXPECTED", "", compare_.expected, "An image or a folder")->required();
+        add_option(command, "ACTUAL", "", compare_.actual, "An image or a folder")->required();
+        add_option(command, "--diff", "PATH", compare_.difference,
+                   "Write a picture of the difference; for folders, into this folder");
+        add_option(command, "--tolerance", "T", compare_.options.tolerance,
+                   "1 is the default rule, 0 exact, 2 twice as lenient")
+            ->check(between(0, 1000));
+        add_repeatable(command, "--ignore", "X,Y,W,H", ignored_, "Leave this rectangle out");
+        command.add_flag("--json", compare_.json, "Print one line of JSON for each pair");
+    }
+
+    void add_check() {
+        CLI::App& command = add_command(
+            "check", "Validate scenes and their files, and draw nothing", "  tintype check scenes/", [this] {
+                return batch_.prints_scenes() ? run_print_scenes(batch_.options()) : run_check(batch_.options());
+            });
+        batch_.add_to(command);
+        command.get_option("INPUT")->required();
+    }
+
+    void add_info() {
+        CLI::App& command =
+            add_command("info", "Show the devices, the driver and its limits", "  tintype info --device gpu",
+                        [this] { return run_info(info_device_, info_json_); });
+        add_device_option(command, info_device_);
+        command.add_flag("--json", info_json_, "Print it as JSON");
+    }
+
+    void add_schema() {
+        CLI::App& command = add_command(
+            "schema", "Print the scene format's JSON Schema", "  tintype schema > scene.schema.json", [this] {
+                write_standard_output(schema_markdown_ ? scene_reference() : to_pretty_json(scene_schema()));
+                return Status::done;
+            });
+        command.add_flag("--markdown", schema_markdown_, "Print the reference page instead");
+    }
+
+    CLI::App app_{"tintype draws 3D scenes to images with no GPU or display, and tests them against goldens.",
+                  "tintype"};
+    std::map<const CLI::App*, std::function<Status()>> actions_;
+
+    BatchArguments batch_;
+    RenderOptions render_;
+    TestOptions test_;
+    AcceptRequest accept_;
+    bool accept_all_ = false;
+    std::vector<Path> shard_folders_;
+    Path merged_folder_;
+    CompareRequest compare_;
+    std::vector<std::string> ignored_;
+    std::string info_device_ = "auto";
+    bool info_json_ = false;
+    bool schema_markdown_ = false;
+};
+
+}  // namespace
+
+Status run_command_line(int argc, const char* const* argv) {
+    return CommandLine().run(argc, argv);
+}
+
+}  // namespace tintype

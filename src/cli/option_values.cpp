@@ -1,0 +1,86 @@
+#include "cli/option_values.hpp"
+
+#include "base/text.hpp"
+#include "scene/document.hpp"
+
+#include <charconv>
+#include <cmath>
+
+namespace tintype {
+namespace {
+
+// Exactly `count` whole numbers that are not negative, or none.
+std::vector<int> whole_numbers(const std::string& text, char separator, std::size_t count) {
+    std::vector<int> numbers;
+    for (const std::string& part : split(replace_all(text, " ", ""), separator)) {
+        const auto [end, error] = std::from_chars(part.data(), part.data() + part.size(), numbers.emplace_back());
+        if (error != std::errc() || end != part.data() + part.size() || numbers.back() < 0) return {};
+    }
+    return numbers.size() == count ? numbers : std::vector<int>();
+}
+
+// JSON, or else the text itself. What starts like an array, an object or a quoted string must be one.
+Json json_or_text(const std::string& text, const std::string& option) {
+    double number = 0;  // The shell's way to write numbers is looser than JSON's: .5 and 1. are fine.
+    if (const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+        error == std::errc() && end == text.data() + text.size() && std::isfinite(number))
+        return number;
+    try {
+        return parse_json({.name = option, .text = text, .has_lines = false});
+    } catch (const Failure&) {
+        if (text.starts_with('[') || text.starts_with('{') || text.starts_with('"')) throw;
+        return text;
+    }
+}
+
+}  // namespace
+
+std::vector<Change> parse_changes(const SceneArguments& arguments) {
+    std::vector<Change> changes;
+    const auto add = [&](const char* option, std::string pointer, Json value) {
+        changes.push_back({std::move(pointer), from_command_line(std::move(value), option)});
+    };
+    if (arguments.size) {
+        const std::vector<int> size = whole_numbers(replace_all(lowercase(*arguments.size), "×", "x"), 'x', 2);
+        if (size.empty())
+            throw bad_usage("--size takes WIDTHxHEIGHT, not " + in_quotes(*arguments.size),
+                            "for example --size 1920x1080");
+        add("--size", "/image/width", size[0]);
+        add("--size", "/image/height", size[1]);
+    }
+    if (arguments.samples) add("--samples", "/image/samples", json_or_text(*arguments.samples, "--samples"));
+    if (arguments.time) add("--time", "/time", json_or_text(*arguments.time, "--time"));
+    if (const auto& color = arguments.background) {
+        const bool is_bare_list =
+            color->find(',') != std::string::npos && !color->starts_with('[') && !color->starts_with('{');
+        add("--background", "/background", json_or_text(is_bare_list ? '[' + *color + ']' : *color, "--background"));
+    }
+    if (arguments.environment) {
+        add("--environment", "/environment/color", {});
+        add("--environment", "/environment/file", *arguments.environment);
+    }
+    for (const std::string& effect : arguments.effects) add("--effect", "/effects/-", json_or_text(effect, "--effect"));
+    for (const std::string& set : arguments.sets) {
+        const std::size_t equals = set.find('=');
+        if (equals == std::string::npos)
+            throw bad_usage("--set takes POINTER=VALUE, not " + in_quotes(set), "for example --set /camera/fov=30");
+        add("--set", set.substr(0, equals), json_or_text(set.substr(equals + 1), "--set"));
+    }
+    return changes;
+}
+
+Shard parse_shard(const std::string& text) {
+    const std::vector<int> numbers = whole_numbers(text, '/', 2);
+    if (numbers.empty() || numbers[0] < 1 || numbers[0] > numbers[1])
+        throw bad_usage("--shard takes I/N with I from 1 to N, not " + in_quotes(text), "for example --shard 1/4");
+    return {numbers[0], numbers[1]};
+}
+
+Rect parse_rectangle(const std::string& text) {
+    const std::vector<int> numbers = whole_numbers(text, ',', 4);
+    if (numbers.empty())
+        throw bad_usage("--ignore takes X,Y,WIDTH,HEIGHT, not " + in_quotes(text), "for example --ignore 0,0,64,16");
+    return {numbers[0], numbers[1], numbers[2], numbers[3]};
+}
+
+}  // namespace tintype

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "batch/plan.hpp"
+#include "image/raster.hpp"
+
+// The values of options that have a syntax of their own. Each throws bad input that shows the right form.
+namespace tintype {
+
+// The options that change scenes, as typed.
+struct SceneArguments {
+    std::optional<std::string> size{};
+    std::optional<std::string> samples{};
+    std::optional<std::string> time{};
+    std::optional<std::string> background{};
+    std::optional<std::string> environment{};
+    std::vector<std::string> effects{};
+    std::vector<std::string> sets{};
+};
+
+// --set comes last, so that it can adjust what the others add.
+std::vector<Change> parse_changes(const SceneArguments& arguments);
+
+Shard parse_shard(const std::string& text);
+Rect parse_rectangle(const std::string& text);
+
+}  // namespace tintype

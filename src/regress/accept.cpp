@@ -1,0 +1,83 @@
+#include "regress/accept.hpp"
+
+#include "base/hash.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "batch/runner.hpp"
+#include "image/decode.hpp"
+#include "regress/results_folder.hpp"
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+// All of a test's images are checked before any is written.
+std::vector<OutputFile> new_goldens(const TestResult& test, const AcceptRequest& request) {
+    const std::string cause = test.lines.empty() ? "" : split(test.lines.front(), '\n')[0];
+    if (test.status > Status::different)
+        throw bad_usage("cannot accept " + test.name + ": the job had an error", cause);
+    if (!test.acceptable)
+        throw bad_usage("cannot accept " + test.name +
+                            ": its image is blank, holds a NaN or infinity, or misses an expected pixel",
+                        cause);
+
+    std::vector<OutputFile> files;
+    for (const ImageResult& image : test.images) {
+        if (image.actual.empty()) continue;
+        const Path golden = request.golden_folder / image.golden;
+        if (extension_of(golden) != ".png" && extension_of(golden) != ".exr")
+            throw bad_file(golden, "a golden is a PNG or an EXR");
+        const std::string present = file_exists(golden) ? content_hash(read_file(golden, limits::asset_bytes)) : "";
+        if (present != image.golden_hash && present != image.actual_hash)
+            throw bad_file(golden, "cannot accept " + test.name + ": this golden has changed since the run",
+                           "run the test again");
+        std::string bytes = read_saved_file(request.results_folder, image.actual);
+        if (content_hash(bytes) != image.actual_hash)
+            throw bad_file(request.results_folder / image.actual,
+                           "cannot accept " + test.name + ": this is not the image that the run saved");
+        decode_image_size(bytes, image.actual);
+        files.push_back({golden, std::move(bytes)});
+    }
+    return files;
+}
+
+const TestResult& test_named(const Results& results, const std::string& name) {
+    const auto found = std::ranges::find(results.tests, name, &TestResult::name);
+    if (found != results.tests.end()) return *found;
+    std::vector<std::string> names;
+    std::ranges::transform(results.tests, std::back_inserter(names), &TestResult::name);
+    throw bad_usage("the run has no test named " + in_quotes(name), suggest(name, names));
+}
+
+}  // namespace
+
+Status run_accept(const AcceptRequest& request) {
+    const Results results = Results::read(request.results_folder);
+    std::vector<const TestResult*> chosen;
+    for (const std::string& name : request.names) chosen.push_back(&test_named(results, name));
+    for (const TestResult& test : results.tests)
+        if (request.names.empty() && test.status != Status::done) chosen.push_back(&test);
+
+    Console console({}, chosen.size());
+    if (chosen.empty()) console.say("nothing to accept: no test failed");
+    Status worst = Status::done;
+    for (const TestResult* test : chosen) {
+        if (test->status == Status::done) {
+            console.say(test->name + " " + test->verdict + ", so there is nothing to accept");
+            continue;
+        }
+        try {
+            for (const OutputFile& file : new_goldens(*test, request)) {
+                JobHandler::write_output(file);
+                console.say("accepted " + test->name + " -> " + file.path.string());
+            }
+        } catch (const Failure& failure) {
+            worst = std::max(worst, failure.status());
+            for (const Diagnostic& diagnostic : failure.diagnostics()) console.tell(diagnostic);
+        }
+    }
+    return worst;
+}
+
+}  // namespace tintype

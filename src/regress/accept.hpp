@@ -1,0 +1,17 @@
+#pragma once
+
+#include "base/diagnostics.hpp"
+#include "base/files.hpp"
+
+namespace tintype {
+
+struct AcceptRequest {
+    std::vector<std::string> names{};  // Empty for all that differ.
+    Path golden_folder = "golden";
+    Path results_folder = "test-results";
+};
+
+// Makes a run's saved images the goldens. It goes on after a refusal.
+Status run_accept(const AcceptRequest& request);
+
+}  // namespace tintype

@@ -1,0 +1,93 @@
+#include "regress/compare_command.hpp"
+
+#include "base/text.hpp"
+#include "batch/runner.hpp"
+#include "compare/difference_image.hpp"
+#include "image/decode.hpp"
+#include "image/png.hpp"
+#include "regress/comparison_record.hpp"
+#include "regress/goldens.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+
+namespace tintype {
+namespace {
+
+void print_verdict(const CompareRequest& request, Json record, const std::string& line) {
+    record.object()->insert(record.object()->begin(),
+                            {{"expected", request.expected.string()}, {"actual", request.actual.string()}});
+    write_standard_output((request.json ? to_compact_json(record) : printable(line)) + '\n');
+}
+
+// `label` is empty for a lone pair.
+Status compare_files(CompareRequest request, const std::string& label) {
+    auto reading = std::async(std::launch::async, [&] { return read_image(request.actual); });
+    const AnyImage expected = read_image(request.expected);
+    const AnyImage actual = reading.get();
+    request.options.content = content_of_file(request.expected);
+    const Comparison comparison = compare(expected, actual, request.options);
+    if (!request.difference.empty() && (label.empty() || !comparison.same()))
+        JobHandler::write_output(
+            {request.difference, encode_png(difference_image(expected, actual, comparison, request.options))});
+    if (request.json || label.empty() || !comparison.same())
+        print_verdict(request, comparison_record(comparison),
+                      (label.empty() ? "" : label + ": ") + summarize(comparison));
+    return comparison.same() ? Status::done : Status::different;
+}
+
+Status compare_folders(const CompareRequest& request) {
+    const std::set<std::string> extensions{".png", ".jpg", ".jpeg", ".exr", ".hdr", ".webp", ".bmp", ".tga"};
+    std::set<Path> names = list_files(request.expected, extensions);
+    names.merge(list_files(request.actual, extensions));
+    if (names.empty()) throw bad_usage("neither folder holds an image");
+
+    Status worst = Status::done;
+    int same = 0;
+    for (const Path& name : names) {
+        CompareRequest pair = request;
+        pair.expected /= name;
+        pair.actual /= name;
+        if (!pair.difference.empty())
+            pair.difference /= extension_of(name) == ".png" ? name.string() : name.string() + ".png";
+        Status status = Status::different;
+        try {
+            if (file_exists(pair.expected) && file_exists(pair.actual)) {
+                status = compare_files(pair, name);
+            } else {
+                const bool is_new = file_exists(pair.actual);
+                print_verdict(pair, Json::Object{{"same", false}, {"missing", is_new ? "expected" : "actual"}},
+                              fmt::format("{}: missing from {}", name.string(),
+                                          (is_new ? request.expected : request.actual).string()));
+            }
+        } catch (const Failure& failure) {
+            status = failure.status();
+            fmt::print(stderr, "{}\n", failure.what());
+            if (request.json) print_verdict(pair, Json::Object{{"same", false}, {"error", failure.what()}}, "");
+        }
+        same += status == Status::done ? 1 : 0;
+        worst = std::max(worst, status);
+    }
+    if (!request.json)
+        write_standard_output(
+            fmt::format("{}: {} same, {} not\n", counted(std::ssize(names), "image"), same, names.size() - same));
+    return worst;
+}
+
+}  // namespace
+
+Status run_compare(const CompareRequest& request) {
+    const bool folders = folder_exists(request.expected) && folder_exists(request.actual);
+    if (!request.difference.empty()) {
+        for (const Path& input : {request.expected, request.actual})
+            if (is_within(resolved(request.difference), resolved(input)))
+                throw bad_file(request.difference,
+                               "the difference would go over or among the inputs; nothing was overwritten");
+        if (!folders && extension_of(request.difference) != ".png")
+            throw bad_usage("--diff takes the name of a .png file");
+    }
+    return folders ? compare_folders(request) : compare_files(request, "");
+}
+
+}  // namespace tintype

@@ -1,0 +1,38 @@
+#include "regress/comparison_record.hpp"
+
+namespace tintype {
+
+Json comparison_record(const Comparison& comparison) {
+    Json::Array rules;
+    for (const Rule rule : comparison.tripped) rules.emplace_back(name(rule));
+    Json::Array regions;
+    for (const auto& [box, pixels, rule] : comparison.regions)
+        regions.emplace_back(Json::Object{{"x", box.x},
+                                          {"y", box.y},
+                                          {"width", box.width},
+                                          {"height", box.height},
+                                          {"pixels", pixels},
+                                          {"rule", name(rule)}});
+    const auto size = [](glm::ivec2 value) { return Json::Array{value.x, value.y}; };
+    return Json::Object{{"same", comparison.same()},
+                        {"rules", std::move(rules)},
+                        {"regions", std::move(regions)},
+                        {"region_count", comparison.region_count},
+                        {"failing_pixels", comparison.failing_pixels},
+                        {"differing_pixels", comparison.differing_pixels},
+                        {"max_error", comparison.max_error},
+                        {"psnr", comparison.psnr},
+                        {"ssim", comparison.ssim},
+                        {"expected_size", size(comparison.expected_size)},
+                        {"actual_size", size(comparison.actual_size)}};
+}
+
+Content content_of_file(const Path& path) {
+    const std::string kind = extension_of(path) == ".exr" ? extension_of(path.stem()) : "";
+    return kind == ".depth"    ? Content::depth
+           : kind == ".normal" ? Content::normals
+           : kind == ".id"     ? Content::ids
+                               : Content::color;
+}
+
+}  // namespace tintype

@@ -1,0 +1,81 @@
+#include "regress/goldens.hpp"
+
+#include "batch/load.hpp"
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_frame_suffix(const std::string& suffix) {
+    return suffix.size() >= 5 &&
+           std::all_of(suffix.begin() + 1, suffix.end(), [](char c) { return c >= '0' && c <= '9'; });
+}
+
+// The names that the golden's job may have: "walk.0012.depth.exr" may belong to "walk.0012" or to "walk".
+std::vector<std::string> possible_owners(Path golden) {
+    const bool is_data = extension_of(golden) == ".exr";
+    golden.replace_extension();
+    if (is_data) golden.replace_extension();
+    std::vector<std::string> names{golden};
+    if (is_frame_suffix(golden.extension())) names.push_back(golden.replace_extension());
+    return names;
+}
+
+// Whether an input that this run did not take, such as a model when it matched only scenes, has that name.
+bool has_other_source(const std::string& name, const Selection& selection, const std::set<Path>& inputs) {
+    const std::string file_name = Path(name).filename();
+    for (const Path& root : selection.roots) {
+        std::error_code error;
+        for (fs::directory_iterator entry((root / name).parent_path(), error), end; entry != end;
+             entry.increment(error)) {
+            const std::string stem = entry->path().stem();
+            if ((file_name == stem || file_name.starts_with(stem + '@')) && is_input_file(entry->path()) &&
+                !inputs.contains(resolved(entry->path())))
+                return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+std::set<Path> list_files(const Path& folder, const std::set<std::string>& extensions) {
+    std::set<Path> files;
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+        if (entry->path().filename().string().starts_with('.'))
+            entry.disable_recursion_pending();
+        else if (extensions.contains(extension_of(entry->path())) && file_exists(entry->path()))
+            files.insert(entry->path().lexically_relative(folder));
+    }
+    if (error && folder_exists(folder)) throw bad_file(folder, "cannot read the folder: " + error.message());
+    return files;
+}
+
+std::vector<Path> find_orphans(const Path& golden_folder, const Selection& selection, const std::vector<Job>& jobs) {
+    std::vector<Path> scopes;
+    for (const Path& input : selection.inputs)
+        if (const std::optional<Path> scope = below_roots(input, selection.roots); scope && folder_exists(input))
+            scopes.push_back(*scope == "." ? Path() : *scope);
+    if (scopes.empty() || !selection.only.empty()) return {};
+
+    std::set<std::string> names;
+    std::set<Path> inputs;
+    for (const Job& job : jobs)
+        if (names.insert(job.name).second) inputs.insert(resolved(job.input));
+    std::vector<Path> orphans;
+    for (const Path& golden : list_files(golden_folder, {".png", ".exr"})) {
+        const std::vector<std::string> owners = possible_owners(golden);
+        if (std::ranges::any_of(scopes, [&](const Path& scope) { return is_within(golden, scope); }) &&
+            std::ranges::none_of(owners, [&](const std::string& name) { return names.contains(name); }) &&
+            std::ranges::none_of(owners,
+                                 [&](const std::string& name) { return has_other_source(name, selection, inputs); }))
+            orphans.push_back(golden);
+    }
+    return orphans;
+}
+
+}  // namespace tintype

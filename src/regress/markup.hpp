@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace tintype {
+
+// Any bytes as text for XML or HTML, also inside a quoted attribute. What XML cannot hold becomes U+FFFD.
+std::string escape_markup(std::string_view text);
+
+// A relative path as a URL.
+std::string escape_url(std::string_view path);
+
+}  // namespace tintype

@@ -1,0 +1,94 @@
+#include "regress/merge.hpp"
+
+#include "base/text.hpp"
+#include "batch/console.hpp"
+#include "regress/results_folder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+namespace tintype {
+namespace {
+
+class Merger {
+public:
+    explicit Merger(const Path& output) : output_(output) {}
+
+    void add(const Path& folder) {
+        try {
+            add(Results::read(folder), folder);
+        } catch (const Failure& failure) {
+            if (failure.status() != Status::bad_input) throw;
+            const Diagnostic& cause = failure.diagnostics().front();
+            merged_.problems.push_back(cause.where.file + ": " + cause.message);
+        }
+    }
+
+    Results finish() {
+        std::vector<std::string> missing;
+        for (int index = 1; index <= shard_count_; ++index)
+            if (!shards_.contains(index)) missing.push_back(fmt::format("{}/{}", index, shard_count_));
+        if (!missing.empty())
+            merged_.problems.push_back(
+                fmt::format("missing shard{} {}", missing.size() > 1 ? "s" : "", join(missing, ", ")));
+        output_.write_reports(merged_);
+        return merged_;
+    }
+
+private:
+    void add(Results results, const Path& folder) {
+        if (shards_.empty()) {
+            shard_count_ = results.shard.count;
+            merged_.suite = results.suite;
+            merged_.golden_folder = results.golden_folder;
+            merged_.orphans = results.orphans;
+        }
+        if (results.shard.count != shard_count_ || (shard_count_ > 1 && results.suite != merged_.suite))
+            throw bad_file(folder, "these results are of another run: it had other jobs, or another number of shards");
+        // Runs that were not sharded can be merged too, if their tests differ.
+        if (!shards_.insert(results.shard.index).second && shard_count_ > 1)
+            throw bad_file(folder, fmt::format("shard {}/{} is given twice", results.shard.index, shard_count_));
+        for (const TestResult& test : results.tests)
+            if (names_.contains(test.name)) throw bad_file(folder, "the test " + test.name + " is given twice");
+
+        std::ranges::move(results.problems, std::back_inserter(merged_.problems));
+        const std::size_t first = merged_.tests.size();
+        std::ranges::move(results.tests, std::back_inserter(merged_.tests));
+        for (const TestResult& test : std::span(merged_.tests).subspan(first)) {
+            names_.insert(test.name);
+            for (const ImageResult& image : test.images)
+                for (const std::string& name : image.saved_files())
+                    output_.write({output_.path() / name, read_saved_file(folder, name)});
+        }
+    }
+
+    ResultsFolder output_;
+    Results merged_;
+    int shard_count_ = 0;
+    std::set<int> shards_;
+    std::set<std::string> names_;
+};
+
+}  // namespace
+
+Status run_merge(const std::vector<Path>& folders, const Path& output) {
+    for (const Path& folder : folders)
+        if (resolved(folder) == resolved(output))
+            throw bad_file(output, "the output folder is also an input; nothing was overwritten");
+    Merger merger(output);
+    for (const Path& folder : folders) merger.add(folder);
+    const Results results = merger.finish();
+
+    Console console({}, results.tests.size());
+    for (const TestResult& test : results.tests)
+        if (test.status != Status::done) console.say(uppercase(test.verdict) + ' ' + test.name, true);
+    for (const std::string& problem : results.problems) console.tell({.message = problem});
+    console.say(results.summary());
+    console.say("report: " + (output / "report.html").string());
+    return results.status();
+}
+
+}  // namespace tintype

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "base/diagnostics.hpp"
+#include "base/files.hpp"
+
+namespace tintype {
+
+// Joins the results folders of shards into one. A shard that is missing, repeated or of another run is bad input.
+Status run_merge(const std::vector<Path>& folders, const Path& output);
+
+}  // namespace tintype

@@ -1,0 +1,137 @@
+#include "regress/results.hpp"
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "batch/console.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+constexpr int results_format = 1;
+
+// A results folder may have been downloaded, so a path in it must not lead elsewhere.
+std::string contained_path(const JsonView& value) {
+    std::string text = value.string("");
+    const Path path(text);
+    if (path.is_absolute() || std::ranges::count(path, "..") > 0) value.fail("the path leads out of its folder");
+    return text;
+}
+
+std::vector<std::string> strings_of(const JsonView& list) {
+    std::vector<std::string> strings;
+    for (const JsonView& item : list.items()) strings.push_back(item.string());
+    return strings;
+}
+
+}  // namespace
+
+Json ImageResult::to_json() const {
+    return Json::Object{{"golden", golden},
+                        {"golden_hash", golden_hash},
+                        {"actual", actual},
+                        {"actual_hash", actual_hash},
+                        {"expected_view", expected_view},
+                        {"actual_view", actual_view},
+                        {"difference_view", difference_view},
+                        {"comparison", comparison}};
+}
+
+ImageResult ImageResult::from_json(const JsonView& json) {
+    return {.golden = contained_path(json["golden"]),
+            .golden_hash = json["golden_hash"].string(),
+            .actual = contained_path(json["actual"]),
+            .actual_hash = json["actual_hash"].string(),
+            .expected_view = contained_path(json["expected_view"]),
+            .actual_view = contained_path(json["actual_view"]),
+            .difference_view = contained_path(json["difference_view"])};
+}
+
+std::vector<std::string> ImageResult::saved_files() const {
+    std::vector<std::string> files{actual, expected_view, actual_view == actual ? "" : actual_view, difference_view};
+    std::erase(files, "");
+    return files;
+}
+
+TestResult TestResult::from_record(Json record) {
+    const JsonView json(record);
+    TestResult result{.name = json["name"].string(),
+                      .verdict = json["status"].string(),
+                      .status =
+                          Status(std::min<std::int64_t>(json["exit_status"].count(), int(Status::machine_failed))),
+                      .seconds = json["seconds"].number(0),
+                      .lines = strings_of(json["messages"]),
+                      .acceptable = json["acceptable"].boolean(false)};
+    std::ranges::move(strings_of(json["notes"]), std::back_inserter(result.lines));
+    for (const JsonView& image : json["images"].items()) result.images.push_back(ImageResult::from_json(image));
+    result.acceptable = result.acceptable && result.status == Status::different;
+    result.record = std::move(record);
+    return result;
+}
+
+Status Results::status() const {
+    Status worst = problems.empty() ? Status::done : Status::bad_input;
+    for (const TestResult& test : tests) worst = std::max(worst, test.status);
+    return worst;
+}
+
+std::map<std::string, int> Results::verdict_counts() const {
+    std::map<std::string, int> counts;
+    for (const TestResult& test : tests) ++counts[test.verdict];
+    return counts;
+}
+
+std::string Results::summary() const {
+    return counted(std::ssize(tests), "test") + (tests.empty() ? "" : ": ") + verdicts_text(verdict_counts());
+}
+
+void Results::sort_failures_first() {
+    std::ranges::sort(tests, {}, [](const TestResult& test) {
+        return std::tuple<bool, bool, const std::string&>(test.status == Status::done, test.verdict == "passed",
+                                                          test.name);
+    });
+}
+
+Json Results::to_json() const {
+    Json summary = Json::Object{{"total", tests.size()}};
+    for (const char* verdict : {"passed", "failed", "missing", "updated", "error"}) summary.set(verdict, 0);
+    for (const auto& [verdict, count] : verdict_counts()) summary.set(verdict, count);
+    Json::Array records;
+    std::ranges::transform(tests, std::back_inserter(records), &TestResult::record);
+    return Json::Object{{"format", results_format},
+                        {"version", TINTYPE_VERSION},
+                        {"shard", Json::Object{{"index", shard.index}, {"count", shard.count}}},
+                        {"suite", suite},
+                        {"golden_folder", golden_folder},
+                        {"exit_status", int(status())},
+                        {"summary", std::move(summary)},
+                        {"problems", json_array(problems)},
+                        {"orphans", json_array(orphans)},
+                        {"tests", std::move(records)}};
+}
+
+Results Results::read(const Path& folder) {
+    const Path path = folder / "results.json";
+    const Json document = parse_json({.name = path, .text = read_file(path, limits::asset_bytes)});
+    const JsonView json(document);
+    if (json["format"].count() != results_format)
+        json["format"].fail(fmt::format("this tintype reads results of format {}", results_format), "upgrade tintype");
+    constexpr std::int64_t most_shards = 1'000'000;
+    const std::int64_t index = json["shard"]["index"].count(), count = json["shard"]["count"].count();
+    if (index < 1 || index > count || count > most_shards) json["shard"].fail("no such shard");
+
+    Results results{.shard = {int(index), int(count)},
+                    .suite = json["suite"].string(),
+                    .golden_folder = json["golden_folder"].string(),
+                    .orphans = strings_of(json["orphans"]),
+                    .problems = strings_of(json["problems"])};
+    if (!json["tests"]) json["tests"].fail("missing: expected an array");
+    for (std::size_t i = 0; i < json["tests"].size(); ++i)
+        results.tests.push_back(TestResult::from_record((*document.find("tests")->array())[i]));
+    return results;
+}
+
+}  // namespace tintype

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "base/json_view.hpp"
+#include "batch/plan.hpp"
+
+#include <map>
+
+namespace tintype {
+
+// One golden of a test. Paths of saved files are below the results folder; what was not saved is "".
+struct ImageResult {
+    std::string golden{};       // Below the golden folder.
+    std::string golden_hash{};  // As the run found it; "" when it was missing.
+    std::string actual{};       // The file that `accept` would make the golden.
+    std::string actual_hash{};
+    std::string expected_view{};  // PNGs for the report.
+    std::string actual_view{};
+    std::string difference_view{};
+    Json comparison{};
+
+    Json to_json() const;
+    static ImageResult from_json(const JsonView& json);
+    std::vector<std::string> saved_files() const;
+};
+
+// A test's line in results.json.
+struct TestResult {
+    Json record{};
+    std::string name{};
+    std::string verdict{};
+    Status status = Status::done;
+    double seconds = 0;
+    std::vector<std::string> lines{};  // Messages, then notes.
+    std::vector<ImageResult> images{};
+    bool acceptable = false;
+
+    // Throws bad input if the record is not well formed.
+    static TestResult from_record(Json record);
+};
+
+struct Results {
+    Shard shard{};
+    std::string suite{};  // A hash of the names of all shards' jobs.
+    std::string golden_folder{};
+    std::vector<TestResult> tests{};
+    std::vector<std::string> orphans{};
+    std::vector<std::string> problems{};  // Of the run as a whole, such as a missing shard.
+
+    Status status() const;
+    std::map<std::string, int> verdict_counts() const;
+    std::string summary() const;  // "12 tests: 1 failed, 11 passed".
+    void sort_failures_first();
+
+    Json to_json() const;
+
+    // From FOLDER/results.json. Throws bad input.
+    static Results read(const Path& folder);
+};
+
+}  // namespace tintype

@@ -1,0 +1,202 @@
+#include "regress/test_job.hpp"
+
+#include "base/hash.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "compare/difference_image.hpp"
+#include "image/convert.hpp"
+#include "image/decode.hpp"
+#include "image/png.hpp"
+#include "regress/blame.hpp"
+#include "regress/comparison_record.hpp"
+#include "regress/provenance.hpp"
+#include "regress/results.hpp"
+
+#include <fmt/core.h>
+#include <utility>
+
+namespace tintype {
+namespace {
+
+std::string hex_color(glm::u8vec4 color) {
+    return fmt::format("#{:02x}{:02x}{:02x}", color.r, color.g, color.b) +
+           (color.a == 255 ? "" : fmt::format("{:02x}", color.a));
+}
+
+std::vector<std::string> unmet_expectations(const Scene& scene, const Image8& image) {
+    std::vector<std::string> notes;
+    for (const ExpectedPixel& expected : scene.test.expect) {
+        const glm::ivec2 at = expected.pixel;
+        if (at.x >= image.width() || at.y >= image.height())
+            throw bad_input(expected.place.problem(
+                fmt::format("the pixel lies outside the {}x{} image", image.width(), image.height())));
+        const glm::vec4 linear(glm::vec3(expected.color) * expected.color.a, expected.color.a);
+        glm::u8vec4 wanted;
+        encode_row(&linear, &wanted, 1, scene.image.encoding);
+        const glm::u8vec4 found = image.at(at.x, at.y);
+        if (glm::any(glm::greaterThan(glm::abs(glm::dvec4(found) - glm::dvec4(wanted)), glm::dvec4(expected.within))))
+            notes.push_back(fmt::format("pixel ({}, {}) is {}, and the scene expects {}", at.x, at.y, hex_color(found),
+                                        hex_color(wanted)));
+    }
+    return notes;
+}
+
+bool is_blank(const Rendering& rendering, const World& world) {
+    const std::span<const glm::u8vec4> pixels = rendering.encoded.pixels();
+    const bool lost_its_objects = !world.pose().parts.empty() && !rendering.shows_a_surface;
+    return lost_its_objects || std::ranges::all_of(pixels, [&](glm::u8vec4 pixel) { return pixel == pixels[0]; });
+}
+
+class Trial {
+public:
+    Trial(const ActiveJob& active, const TestOptions& options)
+        : active_(active), options_(options), scene_(active.world.scene()) {}
+
+    Outcome run() {
+        const std::vector<Product> goldens = goldens_of(active_.job, options_);
+        RenderRequest request = request_for(goldens);
+        request.progress = active_.progress;
+        rendering_ = active_.renderer.render(active_.world, request);
+        outcome_.diagnostics = rendering_.warnings;
+        const gl::DeviceInfo& device = active_.renderer.device_info();
+        provenance_ =
+            Provenance::of(active_.job, active_.scene, active_.world.inputs(), device.renderer + ", " + device.version);
+
+        outcome_.notes = unmet_expectations(scene_, rendering_.encoded);
+        if (rendering_.non_finite_samples > 0) outcome_.notes.push_back(non_finite_text(rendering_));
+        is_wrong_ = !outcome_.notes.empty();
+        // Expected pixels say what a blank image should hold just as well as the flag does.
+        is_blank_ = !scene_.test.allow_blank && scene_.test.expect.empty() && is_blank(rendering_, active_.world);
+
+        Json::Array images;
+        for (const Product& golden : goldens) images.push_back(judge(golden).to_json());
+        outcome_.details.set("images", std::move(images));
+        conclude();
+        return std::move(outcome_);
+    }
+
+private:
+    bool is_fit_for_golden() const { return !is_wrong_ && !is_blank_; }
+
+    ImageResult judge(const Product& product) {
+        const Path path = options_.golden_folder / product.path;
+        ImageResult result{.golden = product.path};
+        std::optional<AnyImage> expected;
+        std::string golden_bytes;
+        if (std::filesystem::exists(path)) {
+            golden_bytes = read_file(path, limits::asset_bytes);
+            result.golden_hash = content_hash(golden_bytes);
+            expected = decode_golden(golden_bytes, path);
+        }
+
+        const AnyImage actual = product_image(product, rendering_, active_.world);
+        const CompareOptions settings = compare_options(product);
+        const Comparison comparison = expected ? compare(*expected, actual, settings) : Comparison{};
+        if (expected) result.comparison = comparison_record(comparison);
+        const bool matches = expected && comparison.same();
+        any_missing_ = any_missing_ || !expected;
+        any_different_ = any_different_ || (expected && !matches);
+        if (matches && (!is_wrong_ || settings.content != Content::color)) return result;
+
+        std::string bytes = encode_product(product, rendering_, active_.world, provenance_.to_note());
+        if (options_.update && is_fit_for_golden()) {
+            outcome_.files.push_back({path, std::move(bytes)});
+            outcome_.notes.push_back("wrote " + path.string());
+            return result;
+        }
+        if (!expected) outcome_.notes.push_back("there is no golden at " + path.string());
+        if (expected && !matches) explain(product, comparison, note_in(product, golden_bytes));
+
+        result.actual_hash = content_hash(bytes);
+        result.actual = result.actual_view =
+            save(product, "actual" + product.path.extension().string(), std::move(bytes));
+        if (!std::holds_alternative<Image8>(actual))
+            result.actual_view = save(product, "actual.png", encode_png(preview(actual, settings.content)));
+        if (expected) {
+            result.expected_view = save(product, "expected.png", encode_png(preview(*expected, settings.content)));
+            result.difference_view =
+                save(product, "diff.png", encode_png(difference_image(*expected, actual, comparison, settings)));
+        }
+        return result;
+    }
+
+    // With -u, a golden that cannot be read is replaced like a missing one.
+    std::optional<AnyImage> decode_golden(const std::string& bytes, const Path& path) const {
+        try {
+            return decode_image(bytes, path);
+        } catch (const Failure&) {
+            if (!options_.update) throw;
+            return std::nullopt;
+        }
+    }
+
+    CompareOptions compare_options(const Product& product) const {
+        CompareOptions settings{.tolerance = options_.tolerance.value_or(scene_.test.tolerance),
+                                .content = content_of_file(product.path)};
+        for (const glm::ivec4& box : scene_.test.ignore) settings.ignore.push_back({box.x, box.y, box.z, box.w});
+        return settings;
+    }
+
+    void explain(const Product& product, const Comparison& comparison, const std::optional<std::string>& golden_note) {
+        const bool is_picture = content_of_file(product.path) == Content::color;
+        outcome_.notes.push_back((is_picture ? "" : product.path.filename().string() + ": ") + summarize(comparison));
+        if (std::exchange(is_explained_, true)) return;
+        if (comparison.changed.count() > 0 && !active_.world.pose().parts.empty()) {
+            if (rendering_.data.part.count() == 0)
+                rendering_.data = active_.renderer.render(active_.world, {.encoded = false, .data = true}).data;
+            const std::vector<Share> shares =
+                blame_objects(comparison.changed, rendering_.data.part, active_.world.pose());
+            Json::Array records;
+            for (const auto& [name, share] : shares)
+                records.emplace_back(Json::Object{{"name", name}, {"share", share}});
+            outcome_.details.set("objects", std::move(records));
+            outcome_.notes.push_back(blame_text(shares));
+        }
+        outcome_.notes.push_back(
+            explain_change(golden_note ? Provenance::from_note(*golden_note) : std::nullopt, provenance_));
+    }
+
+    std::string save(const Product& product, const std::string& ending, std::string bytes) {
+        const Path name = Path("images") / Path(product.path).replace_extension(ending);
+        outcome_.files.push_back({options_.results_folder / name, std::move(bytes)});
+        return name;
+    }
+
+    void conclude() {
+        const bool needs_golden = any_missing_ || any_different_;
+        if (needs_golden && is_blank_)
+            outcome_.notes.emplace_back(
+                R"(the image is blank, so it cannot become a golden without "test": {"allow_blank": true})");
+        const bool is_updated = needs_golden && options_.update && is_fit_for_golden();
+        outcome_.verdict = is_updated                    ? "updated"
+                           : is_wrong_ || any_different_ ? "failed"
+                           : any_missing_                ? "missing"
+                                                         : "passed";
+        outcome_.status = is_updated || outcome_.verdict == "passed" ? Status::done : Status::different;
+        outcome_.details.set("acceptable", outcome_.status == Status::different && is_fit_for_golden());
+    }
+
+    const ActiveJob& active_;
+    const TestOptions& options_;
+    const Scene& scene_;
+    Rendering rendering_;
+    Provenance provenance_;
+    Outcome outcome_;
+    bool is_wrong_ = false;  // Whatever the golden holds.
+    bool is_blank_ = false;
+    bool any_missing_ = false;
+    bool any_different_ = false;
+    bool is_explained_ = false;
+};
+
+}  // namespace
+
+std::vector<Product> goldens_of(const Job& job, const TestOptions&) {
+    return products_at(job.full_name() + ".png");
+}
+
+Outcome run_test_job(const ActiveJob& active, const TestOptions& options) {
+    return Trial(active, options).run();
+}
+
+}  // namespace tintype

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "batch/products.hpp"
+#include "batch/runner.hpp"
+
+namespace tintype {
+
+struct TestOptions {
+    Path golden_folder = "golden";
+    Path results_folder = "test-results";
+    std::optional<double> tolerance{};  // In place of each scene's own.
+    bool update = false;
+    bool prune = false;
+};
+
+// With paths below the golden folder.
+std::vector<Product> goldens_of(const Job& job, const TestOptions& options);
+
+// Draws the job and judges it: passed, failed, missing or updated.
+Outcome run_test_job(const ActiveJob& active, const TestOptions& options);
+
+}  // namespace tintype
