@@ -1,0 +1,23 @@
+find_package(doctest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(unit_tests main.cpp ${unit_sources})
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(unit_tests PRIVATE .)
+target_link_libraries(unit_tests PRIVATE tintype_regress doctest::doctest rapidcheck)
+add_test(NAME units COMMAND unit_tests)
+
+# These drive the program as a user does, and check its images against formulas and ray casts in NumPy.
+foreach(suite cli render)
+    add_test(NAME ${suite}
+        COMMAND ${TEST_PYTHON} -B -m pytest --quiet --numprocesses auto --maxprocesses 8 ${suite}
+        WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${suite} PROPERTIES ENVIRONMENT TINTYPE=$<TARGET_FILE:tintype>)
+endforeach()
+
+add_test(NAME goldens
+    COMMAND tintype test --out ${PROJECT_BINARY_DIR}/test-results
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(goldens PROPERTIES ENVIRONMENT TINTYPE_GL_DEBUG=1)

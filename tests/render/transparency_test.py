@@ -1,0 +1,66 @@
+from typing import Any
+
+import numpy as np
+import pytest
+from support.program import Tintype
+from support.rays import away_from_edges, camera_rays, cast
+from support.scenes import assert_levels, flat_view, quad, to_srgb, unlit
+
+RED, GREEN, BLUE = np.eye(3).tolist()
+
+
+def pane(color: Any, **more: Any) -> dict[str, Any]:
+    return quad(unlit(color, opacity=0.5), **more)
+
+
+def test_panes_are_sorted_whatever_their_order_in_the_file(tintype: Tintype) -> None:
+    objects = [pane(RED, position=[0, 0, 1]), quad(unlit(BLUE), position=[0, 0, -1]), pane(GREEN)]
+    assert_levels(tintype.render(flat_view(objects)), to_srgb([0.5, 0.25, 0.25]))
+
+
+def test_crossing_panes_are_sorted_in_each_pixel(tintype: Tintype) -> None:
+    objects = [pane(color, rotation=[10 * i, 60 * i, 0], scale=2) for i, color in enumerate([RED, GREEN, BLUE])]
+    scene = flat_view(objects, 64, camera={"position": [0.4, 0.5, 3]})
+    distances = np.array([cast([item], *camera_rays(scene)).distance for item in objects])
+    order = np.argsort(-distances, 0)
+    expected = np.zeros((64, 64, 3))
+    for layer, distance in zip(order, np.take_along_axis(distances, order, 0), strict=True):
+        expected = np.where(np.isfinite(distance)[..., None], (expected + np.eye(3)[layer]) / 2, expected)
+    sure = away_from_edges(expected @ [1, 10, 100], 1)
+    assert_levels(tintype.render(scene)[sure], to_srgb(expected)[sure])
+
+
+def test_a_shell_lies_both_behind_and_before_what_it_holds(tintype: Tintype) -> None:
+    balls = [
+        {"mesh": "sphere", "material": unlit(color, opacity=0.5), "scale": scale}
+        for color, scale in [(RED, 1), (GREEN, 0.5)]
+    ]
+    assert_levels(tintype.render(flat_view(balls))[8, 8], to_srgb([0.5 + 0.0625, 0.375, 0]))
+
+
+@pytest.mark.parametrize("first", [unlit(RED), unlit(RED, opacity=0.5)])
+def test_panes_in_one_plane_go_in_the_order_of_the_file(tintype: Tintype, first: Any) -> None:
+    scene = flat_view([quad(first, scale=9), pane(GREEN, scale=9)], 48, camera={"position": [1, 0.5, 2], "fov": 30})
+    assert_levels(tintype.render(scene), to_srgb([0.5 * first.get("opacity", 1), 0.5, 0]))
+
+
+def test_more_layers_than_are_peeled(tintype: Tintype) -> None:
+    colors = np.random.default_rng(2).random((30, 3))
+    panes = [
+        quad(unlit(list(color), opacity=0.1), position=[0, 0, i / 30], rotation=[0, 10, 0], scale=2)
+        for i, color in enumerate(colors)
+    ]
+    assert_levels(tintype.render(flat_view(panes[::-1])), to_srgb(0.1 * 0.9 ** np.arange(30)[::-1] @ colors))
+
+
+def test_alpha_modes(tintype: Tintype) -> None:
+    def alpha(**settings: Any) -> int:
+        scene = flat_view([quad(unlit(opacity=0.4, **settings))], background="transparent")
+        return tintype.render(scene, warns=True)[8, 8, 3]
+
+    assert [
+        alpha(),
+        alpha(alpha_mode="opaque"),
+        alpha(alpha_mode="mask"),
+        alpha(alpha_mode="mask", alpha_cutoff=0.3),
+    ] == [102, 255, 0, 255]
