@@ -11,6 +11,18 @@ uniform float u_perspective;  // 1, or 0 for an orthographic view.
 uniform vec2 u_jitter;        // This sample's place in its pixel, in pixels from the centre.
 uniform float u_sample_width; // The share of a pixel's width that one sample stands for.
 uniform float u_time;
+uniform float u_sample_index;
+uniform vec2 u_view_size;
+uniform vec2 u_tile_corner;  // Of this view in the whole image.
+uniform float u_whole_height;
+uniform float u_view_handedness;  // -1 in a mirror.
+uniform float u_farthest_depth;
+
+// Detail is chosen for the camera's whole image in every view, so that a shadow has the shape of what casts it.
+uniform vec3 u_detail_eye;
+uniform vec2 u_detail_pixel;  // A pixel's size in metres: x + y * distance.
+
+float pixel_size_at(vec3 position) { return max(u_detail_pixel.x + u_detail_pixel.y * distance(position, u_detail_eye), 1e-30); }
 
 vec3 direction_to_eye(vec3 position) { return unit(mix(-u_forward, u_eye - position, u_perspective)); }
 

@@ -1,13 +1,20 @@
-#define LAST_STAGE
 #include "geometry/pass_on.glsl"
+#ifdef DISPLACED
+#include "geometry/displace.glsl"
+#endif
 
 in vec3 a_position;
 in vec3 a_normal;
 in vec4 a_tangent;
 in vec2 a_uv, a_uv1, a_uv2, a_uv3;
 in vec4 a_color;
+in vec3 a_swell;
+in vec2 a_corner_uv;
+in vec4 a_edge_uvs;
+#ifdef INSTANCED
 in mat4 a_instance;
 in vec4 a_instance_color;
+#endif
 
 uniform mat4 u_mesh_to_render;
 uniform mat3 u_normal_to_render;
@@ -20,19 +27,32 @@ mat3 normal_matrix(mat3 m) {
     return dot(cofactors[0], m[0]) < 0.0 ? -cofactors : cofactors;
 }
 
+#ifdef VERTEX_HOOK
+void vertex(inout Vertex v);
+#endif
+
 void main() {
-    Vertex v = Vertex(a_position, a_normal, a_tangent, a_position, a_normal, a_uv, a_uv1, a_uv2, a_uv3, vec4(1.0));
+    Vertex v = Vertex(a_position, a_normal, a_tangent, a_uv, a_uv1, a_uv2, a_uv3, vec4(1.0), a_position, a_swell,
+                      a_position, a_swell, a_corner_uv, a_edge_uvs);
 #ifdef HAS_COLORS
     v.color = a_color;
+#endif
+#ifdef VERTEX_HOOK
+    vertex(v);
 #endif
 #ifdef INSTANCED
     v.position = (a_instance * vec4(v.position, 1.0)).xyz;
     v.normal = normal_matrix(mat3(a_instance)) * v.normal;
+    v.swell = normal_matrix(mat3(a_instance)) * v.swell;
     v.tangent.xyz = mat3(a_instance) * v.tangent.xyz;
     v.color *= a_instance_color;
 #endif
-    v.position = (u_mesh_to_render * vec4(v.position, 1.0)).xyz;
+    v.position = v.base_position = (u_mesh_to_render * vec4(v.position, 1.0)).xyz;
     v.normal = unit(u_normal_to_render * v.normal);
+    v.swell = unit(u_normal_to_render * v.swell) * length(a_swell);
     v.tangent = vec4(unit(mat3(u_mesh_to_render) * v.tangent.xyz), v.tangent.w * u_handedness);
+#if defined(DISPLACED) && !defined(TESSELLATED)
+    displace(v, v.corner_uv);
+#endif
     pass_on(v);
 }

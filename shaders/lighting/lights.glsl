@@ -8,24 +8,57 @@ uniform vec4 u_lights[max(4 * LIGHT_COUNT, 1)];
 #define light_record(i) u_lights[i]
 #else
 uniform samplerBuffer u_lights;
-uniform int u_light_count;
+uniform ivec2 u_light_counts;
 #define light_record(i) texelFetch(u_lights, i)
-#define LIGHT_COUNT u_light_count
+#define LIGHT_COUNT u_light_counts.x
+#define SHADOWED_COUNT u_light_counts.y
 #endif
 
 struct Incident {
     vec3 to_light;
     vec3 light;
+    vec2 shadow;     // Its shadow's record: for opaque surfaces, and for others.
+    float size;      // As a GGX alpha.
+    float occluded;  // 1 if occlusion maps apply to it, as they do to the environment's sun.
 };
 
-// The falloffs are those of KHR_lights_punctual.
-Incident incident_light(int index, vec3 position) {
-    vec4 place = light_record(4 * index);      // w is 0 for a directional light, and xyz then points to it.
-    vec4 color = light_record(4 * index + 1);  // w is 1 / range^2.
-    vec4 cone = light_record(4 * index + 2);   // The spot's fade is dot(cone, (to_light, 1)).
+// `place` has w = 0 for a directional light, and then points to it. `color` has w = 1 / range^2. A spot's fade is
+// dot(cone, (to_light, 1)). The falloffs are those of KHR_lights_punctual.
+Incident incident_at(vec3 position, vec4 place, vec4 color, vec4 cone, vec4 extra) {
     vec3 offset = place.xyz - position * place.w;
     float squared = max(dot(offset, offset), 1e-30);
     vec3 to_light = offset * inversesqrt(squared);
     float fade = saturate(1.0 - square(squared * color.w)) * square(saturate(dot(cone, vec4(to_light, 1.0))));
-    return Incident(to_light, color.rgb * (fade / squared));
+    return Incident(to_light, color.rgb * (fade / squared), extra.xy, extra.z, extra.w);
 }
+
+Incident incident_light(int i, vec3 position) {
+    return incident_at(position, light_record(4 * i), light_record(4 * i + 1), light_record(4 * i + 2), light_record(4 * i + 3));
+}
+
+#ifdef LIGHT_GRID
+// Lights with a range are listed in the cells of a grid that they reach. The grid is in world space, so every view shares it.
+uniform samplerBuffer u_ranged_lights;
+uniform usamplerBuffer u_light_grid;  // Where each cell's list starts, and then the lists.
+uniform vec3 u_grid_corner;
+uniform vec3 u_grid_scale;
+uniform ivec3 u_grid_size;
+
+ivec2 lights_near(vec3 position) {
+    vec3 place = (position - u_grid_corner) * u_grid_scale;
+    if (place != clamp(place, vec3(0.0), vec3(u_grid_size))) return ivec2(0);
+    ivec3 cell = min(ivec3(place), u_grid_size - 1);
+    int index = cell.x + u_grid_size.x * (cell.y + u_grid_size.y * cell.z);
+    return ivec2(texelFetch(u_light_grid, index).r, texelFetch(u_light_grid, index + 1).r);
+}
+
+Incident ranged_light(int entry, vec3 position) {
+    int first = 4 * int(texelFetch(u_light_grid, entry).r);
+#ifdef RANGED_SPOTS
+    vec4 cone = texelFetch(u_ranged_lights, first + 2);
+#else
+    vec4 cone = vec4(0.0, 0.0, 0.0, 1.0);
+#endif
+    return incident_at(position, vec4(texelFetch(u_ranged_lights, first).xyz, 1.0), texelFetch(u_ranged_lights, first + 1), cone, vec4(0.0));
+}
+#endif

@@ -1,27 +1,52 @@
 #pragma once
 // The one loop over lights. A lit material gives it a Reflector, reflector(), reflect_light() and reflect_surroundings().
 #include "lighting/lights.glsl"
-#include "materials/surface.glsl"
+#include "lighting/surroundings.glsl"
 #include "view.glsl"
 
 #ifdef SHADING_IN_VERTEX_STAGE
 #include "generated/material"
+#elif defined(SHADOWS)
+#include "shadows/visibility.glsl"
 #endif
 
 #ifndef UNLIT
+vec3 light_from(Incident incident, Reflector r) {
+    vec3 light = incident.light * reflect_light(r, incident.to_light, incident.size) * mix(1.0, g_receiver.occlusion, incident.occluded);
+#if defined(RELIEF_SHADOWS) && defined(STAGE_SURFACE)
+    light *= relief_visibility(incident.to_light);
+#endif
+    return light;
+}
+
 // The light that a surface returns to the eye, with directions taken at `lit_at`.
 vec3 shade(Surface s, vec3 lit_at) {
+    g_receiver = s;
     Reflector r = reflector(s, direction_to_eye(lit_at));
     vec3 sum = reflect_surroundings(r);
-    for (int i = 0; i < LIGHT_COUNT; ++i) {
+    int first_plain = 0;
+#if defined(SHADOWS) && defined(STAGE_FRAGMENT)
+    first_plain = SHADOWED_COUNT;
+    for (int i = 0; i < SHADOWED_COUNT; ++i) {
         Incident incident = incident_light(i, lit_at);
-        sum += incident.light * reflect_light(r, incident.to_light);
+#if defined(ALPHA_BLEND) || defined(SHOWS_OTHER_VIEWS)
+        int record = int(incident.shadow.y);  // Masks were drawn for the opaque surface behind this one.
+#else
+        int record = int(incident.shadow.x);
+#endif
+        sum += light_from(incident, r) * visibility(record, s, incident.to_light);
     }
+#endif
+    for (int i = first_plain; i < LIGHT_COUNT; ++i) sum += light_from(incident_light(i, lit_at), r);
+#ifdef LIGHT_GRID
+    ivec2 listed = lights_near(lit_at);
+    for (int i = listed.x; i < listed.y; ++i) sum += light_from(ranged_light(i, lit_at), r);
+#endif
     return sum;
 }
 #endif
 
-#ifdef SHADING_VERTEX
+#ifdef SHADING_IN_VERTEX_STAGE
 // Gouraud, "Continuous Shading of Curved Surfaces", 1971. The two parts stay apart, for a texture to multiply one.
 void gouraud_light(vec3 position, vec3 normal, out vec3 diffuse, out vec3 specular) {
     Surface s = plain_surface(position, normal);

@@ -1,5 +1,5 @@
 // The environment as the background.
-#include "lighting/surroundings.glsl"
+#include "lighting/environment.glsl"
 #include "view.glsl"
 
 uniform mat3 u_window_to_ray;

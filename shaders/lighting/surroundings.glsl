@@ -1,37 +1,17 @@
 #pragma once
-// Light that comes from all sides: the ambient lights, and the environment.
-#include "lib/equirect.glsl"
+// Light that comes from all sides, as it reaches the surface that is being shaded.
+#include "lighting/environment.glsl"
+#include "materials/surface.glsl"
 
 uniform vec3 u_ambient_light;
-uniform vec3 u_environment_scale;
-uniform mat3 u_world_to_environment;
 
-#ifdef ENVIRONMENT_MAP
-uniform sampler2D u_environment;    // The atlas of world/environment/prefilter.hpp.
-uniform vec2 u_environment_texel;   // 1 / its size.
-uniform vec3 u_environment_levels;  // The height of level 0, the number of halvings, and the last level.
+Surface g_receiver;  // Set by shade().
 
-vec3 environment_level(vec2 place, float level) {
-    float halvings = min(level, u_environment_levels.y);
-    float height = u_environment_levels.x * intBitsToFloat((127 - int(halvings)) << 23);
-    float rows_above = 2.0 * (u_environment_levels.x - height) + (level - halvings) * height + 2.0 * level;
-    vec2 texel = place * vec2(2.0 * height, height) + vec2(1.0, rows_above + 1.0);
-    return textureLod(u_environment, texel * u_environment_texel, 0.0).rgb;
-}
+vec3 ambient_light() { return u_ambient_light * g_receiver.occlusion; }
 
-// The mean light over a GGX lobe.
-vec3 environment_glossy(vec3 direction, float alpha) {
-    vec2 place = equirect_place(u_world_to_environment * direction);
-    float level = clamp(u_environment_levels.z + log2(alpha), 0.0, u_environment_levels.z);
-    float sharper = min(floor(level), u_environment_levels.z - 1.0);
-    return u_environment_scale * mix(environment_level(place, sharper), environment_level(place, sharper + 1.0), level - sharper);
-}
-
-// What a white matte surface returns.
-vec3 environment_diffuse(vec3 normal) {
-    return u_environment_scale * environment_level(equirect_place(u_world_to_environment * normal), u_environment_levels.z);
-}
+#if defined(SKY_SHADOWS) && defined(STAGE_FRAGMENT)
+#include "shadows/sky.glsl"
 #else
-vec3 environment_glossy(vec3 direction, float alpha) { return u_environment_scale; }
-vec3 environment_diffuse(vec3 normal) { return u_environment_scale; }
+vec3 diffuse_surroundings(vec3 normal) { return environment_diffuse(normal) * g_receiver.occlusion; }
+vec3 glossy_surroundings(vec3 direction, float alpha) { return environment_glossy(direction, alpha) * g_receiver.occlusion; }
 #endif

@@ -1,9 +1,11 @@
 #pragma once
-// What the generated functions of a material's textures call. For a slot named x_map there are two:
+// What the generated functions of a material's textures call. For a slot named x_map there are three:
 //   vec4 x_map(Vertex v)                   filtered for the pixel; for fragment shaders
 //   vec4 x_map_at(vec2 uv, float width)    filtered over `width`, in the mesh's coordinates
+//   vec2 x_map_texel()                     the size of its finest detail, likewise
+#include "geometry/projection.glsl"
 #include "geometry/vertex.glsl"
-#include "materials/procedural.glsl"
+#include "generated/patterns"
 #include "view.glsl"
 
 vec4 read_image_at(sampler2D image, vec2 uv, vec2 width) {
@@ -50,6 +52,17 @@ vec4 read_anisotropic(sampler2D image, vec2 uv) {
     for (int i = 0; i < TAPS; ++i) sum += textureLod(image, uv + line * (i / (TAPS - 1.0) - 0.5), log2(shorter));
     return sum / TAPS;
 }
+
+#ifdef PROJECTION_TRIPLANAR
+vec3 side_weights(vec3 normal) {
+    vec3 weights = pow(abs(unit(normal)) + 1e-6, vec3(8.0));
+    return weights / (weights.x + weights.y + weights.z);
+}
+#define SIDE(map, v, axis) side_weights(v.local_normal)[axis] * map(side_uv(v.local_position, mat3(1.0)[axis] * (v.local_normal[axis] < 0.0 ? -1.0 : 1.0)))
+#define PROJECTED(map, v) (SIDE(map, v, 0) + SIDE(map, v, 1) + SIDE(map, v, 2))
+#else
+#define PROJECTED(map, v) map(v.uv)
+#endif
 #endif
 
 #include "generated/maps"

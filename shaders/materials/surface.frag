@@ -5,52 +5,130 @@
 
 in Varyings { FRAGMENT_VARYINGS } previous;
 
-#include "generated/material"
+#if !defined(SURFACE_ONLY_COLOR) && (defined(HAS_BUMP_MAP) || defined(HAS_DISPLACEMENT_MAP) || defined(HAS_PARALLAX_MAP) || defined(PROJECTION))
+#define HAS_UV_GRADIENTS
+#include "materials/relief.glsl"
+#else
+#undef RELIEF_SHADOWS
+#endif
 
 uniform vec4 u_color;
+uniform vec3 u_own_color;
 uniform vec3 u_emissive;
 uniform float u_normal_scale;
 uniform float u_alpha_cutoff;
+uniform float u_sag;
+uniform float u_wire_width;
 
-vec3 face_normal(vec3 position) {
-    vec3 to_eye = direction_to_eye(position);
+vec3 g_lit_position;  // Where light's directions are taken.
+mat3 g_tangent_frame;  // MikkTSpace's: the interpolated vectors as they are, with the bitangent made in the pixel.
+
+vec3 mapped_normal(vec4 texel, float scale) { return unit(g_tangent_frame * ((texel.xyz * 2.0 - 1.0) * vec3(scale, scale, 1.0))); }
+
+#if defined(OVERLAY)
+#include "materials/unlit.glsl"
+#elif defined(OUTPUT_LIGHTMAP)
+#include "materials/matte.glsl"
+#else
+#include "generated/material"
+#endif
+
+vec3 face_normal(vec3 position, vec3 outward) {
 #ifdef TRIANGLES
     vec3 normal = unit(cross(unit(dFdx(position)), unit(dFdy(position))));
-    return dot(normal, normal) < 0.5 ? to_eye : faceforward(normal, -to_eye, normal);
+    return dot(normal, normal) < 0.5 ? outward : faceforward(normal, -outward, normal);
 #else
-    return to_eye;
+    return outward;
 #endif
 }
 
-// MikkTSpace's frame: the interpolated vectors as they are, with the bitangent made in the pixel.
-vec3 from_tangent_space(Vertex v, vec3 direction) {
-    vec3 bitangent = cross(v.normal, v.tangent.xyz) * (v.tangent.w < 0.0 ? -1.0 : 1.0);
-    return direction.x * v.tangent.xyz + direction.y * bitangent + direction.z * v.normal;
+// 1 on the front, -1 on the back.
+float side_seen() {
+#if defined(OUTPUT_LIGHTMAP) || defined(SURFACE_ONLY_COLOR)
+    return 1.0;
+#else
+    return gl_FrontFacing ? 1.0 : -1.0;
+#endif
 }
 
-vec3 shading_normal(Vertex v, vec3 face) {
+// Finds the shading normal and the tangent frame. With parallax, it also moves the texture coordinates.
+vec3 shape_surface(inout Vertex v, vec3 face) {
 #if defined(HAS_NORMALS) && !defined(SHADING_FLAT)
-    vec3 normal = v.normal;
-#ifdef HAS_NORMAL_MAP
-    normal = from_tangent_space(v, (normal_map(v).xyz * 2.0 - 1.0) * vec3(u_normal_scale, u_normal_scale, 1.0));
-#endif
-    return gl_FrontFacing ? unit(normal) : -unit(normal);
+    g_tangent_frame = mat3(v.tangent.xyz, cross(v.normal, v.tangent.xyz) * (v.tangent.w < 0.0 ? -1.0 : 1.0), v.normal);
 #else
-    return face;
+    g_tangent_frame = mat3(perpendicular(face), cross(face, perpendicular(face)), face * side_seen());
+#endif
+#ifdef HAS_UV_GRADIENTS
+    vec3 normal = unit(g_tangent_frame[2]);
+#ifdef PROJECTION
+#ifndef HAS_NORMALS
+    v.local_normal = cross(unit(dFdx(v.local_position)), unit(dFdy(v.local_position))) * side_seen();
+#endif
+    v.uv = projected_uv(v.local_position, v.local_normal);
+#endif
+    mat2x3 gradients = uv_gradients(v.base_position, v.uv, normal);
+    float width = max(footprint(v.uv).x, footprint(v.uv).y);
+#ifdef PROJECTION
+    g_tangent_frame = mat3(unit(gradients[0]), unit(gradients[1]), normal);
+#endif
+#ifdef HAS_PARALLAX_MAP
+    vec3 to_eye = direction_to_eye(v.position);
+    g_relief = Relief(gradients, normal * side_seen(), v.uv, width, 0.0);
+    march_relief(to_eye);
+    g_lit_position -= to_eye * (g_relief.depth * u_parallax_depth / max(dot(to_eye, g_relief.normal), 0.02));
+    v.uv = g_relief.uv;
+#endif
+#ifndef SHADING_FLAT
+    g_tangent_frame[2] = unit(normal - gradients * relief_slope(v.uv, width));
+#endif
+#endif
+    g_tangent_frame *= side_seen();
+#if defined(HAS_NORMAL_MAP) && !defined(SURFACE_ONLY_COLOR)
+    return mapped_normal(normal_map(v), u_normal_scale);
+#else
+    return unit(g_tangent_frame[2]);
 #endif
 }
+
+#ifdef SURFACE_HOOK
+void surface(inout Surface s);
+#endif
 
 Surface make_surface() {
     Vertex v = LOAD_VERTEX(previous);
-    vec3 face = face_normal(v.position);
-    Surface s = plain_surface(v.position, face);
-    s.normal = shading_normal(v, face);
+#ifdef OUTPUT_LIGHTMAP
+    Surface s = plain_surface(v.position, face_normal(v.position, v.normal));
+#else
+    Surface s = plain_surface(v.position, face_normal(v.position, direction_to_eye(v.position)));
+#endif
+    g_lit_position = v.position;
+    s.normal = shape_surface(v, s.face_normal);
     s.uv = v.uv;
+    s.sag = u_sag;
+#ifdef OVERLAY
+    s.color = u_own_color;
+#else
+#ifdef OWN_COLOR
+    vec4 tint = v.color;
+    s.color = u_own_color * tint.rgb;
+#else
     vec4 tint = base_map(v) * v.color;
     s.color = u_color.rgb * tint.rgb;
+#endif
     s.alpha = u_color.a * tint.a;
+#ifdef ROUND_SPRITE
+    s.alpha *= 1.0 - smoothstep(0.3, 0.5, distance(v.uv, vec2(0.5)));
+#endif
     s.emissive = u_emissive * emissive_map(v).rgb;
     fill_surface(v, tint.rgb, s);
+#ifdef SURFACE_HOOK
+    s.position += u_origin;
+    surface(s);
+    s.position = v.position;
+    s.normal = unit(s.normal);
+#endif
+#include "generated/lightmaps"
+#endif
     return s;
 }
 
@@ -58,6 +136,10 @@ Surface make_surface() {
 
 void main() {
     Surface s = make_surface();
+#ifdef WIREFRAME
+    vec3 pixel = vec3(gl_FragCoord.xy, 1.0);
+    if (-largest(-abs(vec3(dot(previous.edge0, pixel), dot(previous.edge1, pixel), dot(previous.edge2, pixel)))) > 0.5 * u_wire_width) discard;
+#endif
 #ifdef ALPHA_MASK
     if (s.alpha < u_alpha_cutoff) discard;
 #endif

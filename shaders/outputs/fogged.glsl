@@ -7,7 +7,7 @@ uniform vec3 u_fog_color;
 uniform vec2 u_fog;  // The density, or the start and the end.
 
 layout(location = 0, index = 0) out vec4 o_color;
-#if defined(FOG_FADES) && defined(ALPHA_BLEND)
+#ifdef SECOND_OUTPUT
 layout(location = 0, index = 1) out vec4 o_coverage;
 #endif
 
@@ -17,7 +17,9 @@ float surface_share(vec3 position) {
 #else
     float d = max(dot(position - u_eye, u_forward), 0.0);
 #endif
-#if defined(FOG_LINEAR)
+#if defined(FOG_IS_IN_OTHER_VIEWS)
+    return 1.0;
+#elif defined(FOG_LINEAR)
     return linear_fog(d, u_fog.x, u_fog.y);
 #elif defined(FOG_EXP)
     return exp_fog(d, u_fog.x);
@@ -30,14 +32,14 @@ float surface_share(vec3 position) {
 
 // Fog without a colour makes the surface give way to the background, which is put in later. It still hides other
 // surfaces by its own alpha.
-void write_fogged(vec3 light, float alpha, vec3 position) {
+void write_fogged(vec4 light, float alpha, vec3 position) {
     float f = surface_share(position);
 #ifdef FOG_FADES
-    o_color = vec4(light, 1.0) * (f * alpha);
-#ifdef ALPHA_BLEND
-    o_coverage = vec4(alpha);
-#endif
+    o_color = light * (f * alpha);
 #else
-    o_color = vec4(light * f + u_fog_color * (1.0 - f), 1.0) * alpha;
+    o_color = (light * f + vec4(u_fog_color, 1.0) * (1.0 - f)) * alpha;
+#endif
+#ifdef SECOND_OUTPUT
+    o_coverage = vec4(alpha);
 #endif
 }

@@ -35,6 +35,12 @@ struct Place {
     }
 };
 
+// Users' shaders get "#rrggbb" undecoded, so the colours that can reach them keep both forms.
+struct WrittenColor {
+    glm::vec3 linear{1};
+    glm::vec3 written{1};
+};
+
 class Fields;
 struct Slot;
 using Describe = std::function<void(Fields&)>;
@@ -63,6 +69,7 @@ struct Color {
 };
 struct Text {
     std::function<void(const std::string&, const Place&)> store;
+    std::string_view prefix{};  // Among other forms, it takes only strings that start with this.
 };
 struct File {
     std::function<void(FileRef)> store;
@@ -71,6 +78,7 @@ struct Word {
     std::vector<std::string_view> words;
     std::function<void(std::size_t)> store;
 };
+struct Nothing {};  // null
 struct Anything {
     std::string_view summary;
     std::function<void(const Json&, const Place&)> store;
@@ -106,7 +114,7 @@ struct Either {
 }  // namespace form
 
 struct Slot {
-    std::variant<form::Flag, form::Number, form::Vector, form::Color, form::Text, form::File, form::Word,
+    std::variant<form::Flag, form::Number, form::Vector, form::Color, form::Text, form::File, form::Word, form::Nothing,
                  form::Anything, form::Record, form::Typed, form::List, form::Map, form::Either>
         form;
     Json initial{};  // The default, or null when there is none to show.
@@ -151,12 +159,12 @@ public:
             key, [holds = std::move(holds), message] { return holds() ? message : ""; }, hint);
     }
 
-    void keep_place(Place& target) { place = &target; }
+    void keep_place(Place& target) { places.push_back(&target); }
     void keep_digest(std::string& target) { digest = &target; }  // A hash of the JSON, as a key for caches.
 
     std::vector<Field> fields;
     std::vector<Rule> rules;
-    Place* place = nullptr;
+    std::vector<Place*> places;
     std::string* digest = nullptr;
 };
 

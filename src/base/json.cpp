@@ -70,6 +70,14 @@ void Json::erase(std::string_view key) {
     std::erase_if(std::get<Object>(value_), [&](const Member& member) { return member.key == key; });
 }
 
+void Json::set_all_origins(const Origin& origin) {
+    origin_ = origin;
+    if (Array* items = array())
+        for (Json& item : *items) item.set_all_origins(origin);
+    if (Object* members = object())
+        for (Member& member : *members) member.value.set_all_origins(origin);
+}
+
 std::string_view Json::kind() const {
     constexpr std::array names{"null", "true or false", "a number", "a string", "an array", "an object"};
     if (const bool* flag = boolean()) return *flag ? "true" : "false";

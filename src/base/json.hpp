@@ -71,6 +71,7 @@ public:
 
     const Origin& origin() const { return origin_; }
     void set_origin(Origin origin) { origin_ = std::move(origin); }
+    void set_all_origins(const Origin& origin);  // Also of all that it holds.
 
     bool operator==(const Json& other) const;  // Origins do not count.
 

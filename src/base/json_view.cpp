@@ -63,6 +63,11 @@ const std::string& JsonView::string() const {
     return *value_->string();
 }
 
+std::string JsonView::text() const {
+    if (!*this) fail_expecting("a value");
+    return value_->string() != nullptr ? *value_->string() : to_compact_json(*value_);
+}
+
 std::size_t JsonView::index_into(const JsonView& table) const {
     const auto index = static_cast<std::size_t>(count());
     if (index >= table.size()) fail(fmt::format("{} is out of range: {} has {}", index, table.pointer_, table.size()));

@@ -28,6 +28,9 @@ public:
     const std::string& string() const;
     std::string string(const std::string& fallback) const { return *this ? string() : fallback; }
 
+    // A string itself, or any other value as JSON: for formats that write a value either way.
+    std::string text() const;
+
     // This value as an index into `table`.
     std::size_t index_into(const JsonView& table) const;
 

@@ -21,6 +21,7 @@ struct Sampler {
 };
 
 constexpr Sampler exact_texels{Wrap::clamp, Wrap::clamp, false, false, Mips::none};
+constexpr Sampler exact_texels_or_zero{Wrap::border, Wrap::border, false, false, Mips::none, false, {0, 0, 0, 0}};
 constexpr Sampler clamped_bilinear{Wrap::clamp, Wrap::clamp, true, true, Mips::none};
 
 }  // namespace tintype

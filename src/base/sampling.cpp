@@ -1,7 +1,10 @@
 #include "base/sampling.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <numbers>
+#include <numeric>
 
 namespace tintype {
 namespace {
@@ -47,6 +50,20 @@ glm::dvec2 hammersley(int index, int count) {
     double digit = 0.5;
     for (int bits = index; bits != 0; bits /= 2, digit /= 2) mirrored += (bits % 2) * digit;
     return {(index + 0.5) / count, mirrored};
+}
+
+double interval_sample(int index, int count, int dimension) {
+    int stride = int(std::fmod(std::sqrt(2.0 + 3 * dimension) * std::numbers::phi, 1.0) * count);
+    while (std::gcd(stride, count) != 1) ++stride;
+    return ((index * stride + dimension) % count + 0.5) / count - 0.5;
+}
+
+// Vogel's spiral.
+glm::dvec2 disc_sample(int index, int count, int dimension) {
+    if (count == 1) return {0, 0};
+    const double share = interval_sample(index, count, dimension) + 0.5;
+    const double angle = 2 * std::numbers::pi * (share * count * std::numbers::phi + 0.37 * dimension);
+    return std::sqrt(share) * glm::dvec2(std::cos(angle), std::sin(angle));
 }
 
 }  // namespace tintype

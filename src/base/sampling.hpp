@@ -19,6 +19,22 @@ constexpr std::uint32_t scramble(std::uint32_t value) {
     return (word >> 22U) ^ word;
 }
 
+// The same numbers from 0 up to 1 on every machine, which <random>'s distributions do not promise.
+class RandomNumbers {
+public:
+    explicit RandomNumbers(int seed) : state_(scramble(std::uint32_t(seed))) {}
+
+    double next() { return scramble(state_++) * 0x1p-32; }
+
+private:
+    std::uint32_t state_;
+};
+
+// Sample `index` of `count`, evenly spread over the unit disc or over (-0.5, 0.5); one sample alone lies at the centre.
+// Each `dimension` takes them in another order, so that the lens, the shutter and the lights do not move in step.
+glm::dvec2 disc_sample(int index, int count, int dimension);
+double interval_sample(int index, int count, int dimension);
+
 // Point `index` of the Hammersley set of `count` points in the unit square.
 glm::dvec2 hammersley(int index, int count);
 

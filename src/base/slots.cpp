@@ -66,6 +66,9 @@ Slot vector(std::optional<glm::dvec3>& target, Range range) {
 Slot vector(glm::ivec2& target, Range range) {
     return vector_slot<glm::ivec2>(target, range, numbers_of(target));
 }
+Slot vector(glm::ivec3& target, Range range) {
+    return vector_slot<glm::ivec3>(target, range, numbers_of(target));
+}
 Slot vector(glm::ivec4& target, Range range) {
     return vector_slot<glm::ivec4>(target, range, numbers_of(target));
 }
@@ -83,6 +86,24 @@ Slot color(glm::vec3& target) {
 
 Slot color(std::optional<glm::vec3>& target) {
     return {form::Color{false, [&target](glm::vec4 value, glm::vec4) { target = value; }}};
+}
+
+Slot color(glm::vec3& linear, glm::vec3& written) {
+    const auto store = [&linear, &written](glm::vec4 decoded, glm::vec4 typed) {
+        linear = decoded;
+        written = typed;
+    };
+    return {form::Color{false, store}, shown_color(linear)};
+}
+
+Slot color(WrittenColor& target) {
+    return color(target.linear, target.written);
+}
+
+Slot color(std::optional<WrittenColor>& target) {
+    return {form::Color{false, [&target](glm::vec4 linear, glm::vec4 written) {
+                            target = WrittenColor{linear, written};
+                        }}};
 }
 
 Slot color_with_alpha(glm::vec4& target) {

@@ -16,11 +16,15 @@ Slot vector(glm::dvec2& target, Range range = {});
 Slot vector(glm::dvec3& target, Range range = {});
 Slot vector(std::optional<glm::dvec3>& target, Range range = {});
 Slot vector(glm::ivec2& target, Range range);
+Slot vector(glm::ivec3& target, Range range);
 Slot vector(glm::ivec4& target, Range range);
 Slot number_or_vector(glm::dvec2& target, Range range = {});  // One number stands for all.
 Slot number_or_vector(glm::dvec3& target, Range range = {});
 Slot color(glm::vec3& target);
 Slot color(std::optional<glm::vec3>& target);
+Slot color(glm::vec3& linear, glm::vec3& written);
+Slot color(WrittenColor& target);
+Slot color(std::optional<WrittenColor>& target);
 Slot color_with_alpha(glm::vec4& target);
 Slot text(std::string& target);
 Slot file(FileRef& target);

@@ -25,7 +25,8 @@ configure_file(built_in_shaders.cpp.in built_in_shaders.cpp @ONLY)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/built_in_shaders.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 tintype_library(gl
-    SOURCES context.cpp device.cpp glsl_text.cpp program.cpp reflection.cpp resources.cpp shader_log.cpp uniforms.cpp
+    SOURCES context.cpp device.cpp fixed_function.cpp glsl_scan.cpp glsl_text.cpp program.cpp
+            reflection.cpp resources.cpp shader_log.cpp uniforms.cpp
             ${CMAKE_CURRENT_BINARY_DIR}/built_in_shaders.cpp
     PUBLIC tintype_image
     PRIVATE glad)

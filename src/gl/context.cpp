@@ -147,6 +147,7 @@ void configure_driver(int threads) {
     setenv("GALLIVM_PERF", (std::string("no_aos_sampling,") + (given != nullptr ? given : "")).c_str(), 1);
     set_unless_given("LP_NUM_THREADS", std::to_string(threads > 1 ? threads : 0));
     set_unless_given("glsl_zero_init", "true");
+    set_unless_given("allow_glsl_extension_directive_midshader", "true");  // As other drivers do.
     set_unless_given("MESA_DEBUG", "silent");
     set_unless_given("EGL_LOG_LEVEL", "fatal");
 }

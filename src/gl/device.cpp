@@ -27,6 +27,7 @@ void apply_depth(const Depth& depth) {
     set_enabled(GL_DEPTH_CLAMP, depth.clamp);
     glClipControl(GL_LOWER_LEFT, depth.zero_to_one ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
     set_enabled(GL_POLYGON_OFFSET_FILL, depth.offset != glm::vec2(0));
+    set_enabled(GL_POLYGON_OFFSET_LINE, depth.offset != glm::vec2(0));
     glPolygonOffset(depth.offset.x, depth.offset.y);
 }
 
@@ -60,13 +61,36 @@ void submit(const Geometry& geometry) {
                                           GL_PATCHES};
     const GLenum mode = modes.at(std::size_t(geometry.primitive));
     glPatchParameteri(GL_PATCH_VERTICES, geometry.patch_size);
-    glLineWidth(geometry.stroke);
     glPointSize(geometry.stroke);
     set_enabled(GL_PROGRAM_POINT_SIZE, geometry.program_sets_point_size);
     if (geometry.indices)
         glDrawElementsInstanced(mode, geometry.count, GL_UNSIGNED_INT, nullptr, geometry.instances);
     else
         glDrawArraysInstanced(mode, 0, geometry.count, geometry.instances);
+}
+
+// gl_Vertex, gl_Normal, gl_Color and gl_MultiTexCoord0 and 1 have arrays of their own.
+void bind_classic_attributes(const Geometry& geometry) {
+    const auto bind = [&](const char* name, GLenum array, const auto& point, const auto& set_constant) {
+        const auto found = geometry.attributes.find(name);
+        const bool has_buffer = found != geometry.attributes.end() && found->second.buffer;
+        (has_buffer ? glEnableClientState : glDisableClientState)(array);
+        if (has_buffer) {
+            glBindBuffer(GL_ARRAY_BUFFER, found->second.buffer.id());
+            point(found->second.components, GL_FLOAT, found->second.stride, nullptr);
+        } else if (found != geometry.attributes.end()) {
+            set_constant(&found->second.constant.x);
+        }
+    };
+    bind("gl_Vertex", GL_VERTEX_ARRAY, glVertexPointer, [](const float*) {});
+    bind(
+        "gl_Normal", GL_NORMAL_ARRAY, [](int, auto... rest) { glNormalPointer(rest...); }, glNormal3fv);
+    bind("gl_Color", GL_COLOR_ARRAY, glColorPointer, glColor4fv);
+    for (const GLenum unit : {0, 1}) {
+        glClientActiveTexture(GL_TEXTURE0 + unit);
+        bind(unit == 0 ? "gl_MultiTexCoord0" : "gl_MultiTexCoord1", GL_TEXTURE_COORD_ARRAY, glTexCoordPointer,
+             [&](const float* value) { glMultiTexCoord4fv(GL_TEXTURE0 + unit, value); });
+    }
 }
 
 unsigned id_or_zero(const Texture& texture) {
@@ -152,7 +176,7 @@ void Device::bind_target(const Target& target) {
 void Device::bind_geometry(const Program& program, const Geometry& geometry) {
     for (const int location : std::exchange(enabled_attributes_, {})) glDisableVertexAttribArray(location);
     for (const Variable& input : program.attributes) {
-        if (input.location < 0) continue;
+        if (input.name.starts_with("gl_")) continue;
         const auto found = geometry.attributes.find(input.name);
         if (found == geometry.attributes.end())
             throw std::logic_error("internal error: nothing is bound to " + input.name);
@@ -171,6 +195,7 @@ void Device::bind_geometry(const Program& program, const Geometry& geometry) {
             glVertexBindingDivisor(location, attribute.per_instance ? 1 : 0);
         }
     }
+    bind_classic_attributes(geometry);
     glVertexArrayElementBuffer(*vertex_array_, geometry.indices ? geometry.indices.id() : 0);
 }
 
@@ -197,13 +222,16 @@ void Device::draw(const Draw& draw) {
     set_enabled(GL_CULL_FACE, draw.cull != Cull::none);
     glCullFace(draw.cull == Cull::front ? GL_FRONT : GL_BACK);
     glFrontFace(draw.clockwise ? GL_CW : GL_CCW);
-    set_enabled(GL_CLIP_DISTANCE0, draw.clip_plane);
-    submit(geometry);
+    glPolygonMode(GL_FRONT_AND_BACK, draw.edge_width ? GL_LINE : GL_FILL);
+    glLineWidth(draw.edge_width.value_or(geometry.stroke));
+    set_enabled(GL_VERTEX_PROGRAM_TWO_SIDE, draw.fixed_function != nullptr && draw.fixed_function->two_sided_colors);
+    if (draw.fixed_function != nullptr) apply_fixed_function(*draw.fixed_function);
+    if (!is_rehearsing) submit(geometry);
 }
 
 void Device::dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups) {
     uniforms_.feed(program, bindings);
-    glDispatchCompute(groups.x, groups.y, groups.z);
+    if (!is_rehearsing) glDispatchCompute(groups.x, groups.y, groups.z);
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
@@ -239,6 +267,7 @@ ImageF Device::read(const Texture& texture) {
 }
 
 void Device::end_job() {
+    is_rehearsing = false;
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     framebuffer_ = {};
     bound_target_ = {};

@@ -33,6 +33,9 @@ public:
     // Top row first.
     ImageF read(const Texture& texture);
 
+    // Then draws and dispatches are checked, but not run.
+    bool is_rehearsing = false;
+
     // Lets go of the textures that the last draws used.
     void end_job();
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gl/bindings.hpp"
+#include "gl/fixed_function.hpp"
 #include "gl/program.hpp"
 
 // A draw is stated in full. What it does not name takes the default here, never the last draw's value.
@@ -30,7 +31,8 @@ struct Geometry {
     Primitive primitive = Primitive::triangles;
     int count = 3;  // Of indices, or else of vertices.
     Buffer indices{};
-    std::map<std::string, Attribute> attributes{};  // By the program's names.
+    std::map<std::string, Attribute>
+        attributes{};  // By the program's names, the classic gl_Vertex and its like included.
     int instances = 1;
     int patch_size = 3;
     float stroke = 1;  // Of lines and points, in pixels.
@@ -69,7 +71,8 @@ struct Draw {
     bool clockwise = false;  // Front faces.
     Blend blend = Blend::none;
     glm::bvec4 color_mask{true};
-    bool clip_plane = false;  // Whether gl_ClipDistance[0] counts.
+    std::optional<float> edge_width{};  // Draws the triangles' edges, this many pixels wide, in place of their faces.
+    const FixedFunction* fixed_function = nullptr;
 };
 
 struct Clear {

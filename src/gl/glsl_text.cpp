@@ -71,6 +71,14 @@ void GlslText::append(std::string_view text) {
     for (const std::string& line : split(text, '\n')) add_line(line, {-1, 0});
 }
 
+void GlslText::append(const GlslText& other) {
+    text_ += other.text_;
+    last_file_ = other.last_file_;
+    for (const LineOrigin& origin : other.origins_)
+        origins_.push_back({origin.file < 0 ? -1 : origin.file + int(files_.size()), origin.line});
+    files_.insert(files_.end(), other.files_.begin(), other.files_.end());
+}
+
 void GlslText::append_file(const FileData& file, const Resolver& resolve) {
     if (text_.size() + file.bytes.size() > limits::shader_bytes || files_.size() >= limits::shader_includes)
         throw bad_file(file.name, fmt::format("the shader and its includes are past the limit of {} MiB or {} files",
@@ -99,6 +107,7 @@ void GlslText::append_file(const FileData& file, const Resolver& resolve) {
     }
     if (is_guarded) append("#endif");
     open_files_.pop_back();
+    last_file_ = file.name;
 }
 
 void GlslText::include(const std::string& name, const FileData& from, LineOrigin origin, const Resolver& resolve) {

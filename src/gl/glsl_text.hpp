@@ -31,6 +31,15 @@ public:
 
     const std::string& text() const { return text_; }
 
+    // The new text must have its lines where the old one had them.
+    void rewrite(std::string text) { text_ = std::move(text); }
+
+    // Adds another text, with its origins.
+    void append(const GlslText& other);
+
+    // The last file that was appended, not one that it included.
+    const std::string& last_file() const { return last_file_; }
+
     // `line` counts from 1 in text().
     std::optional<Line> origin_of(int line) const;
 
@@ -46,6 +55,7 @@ private:
     std::string text_;
     std::vector<LineOrigin> origins_;
     std::vector<FileData> files_;
+    std::string last_file_;
     std::vector<std::string> open_files_;
     std::set<std::string> included_once_;
     int open_conditions_ = 0;

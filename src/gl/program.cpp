@@ -28,19 +28,20 @@ Diagnostic whole_log(const std::string& what, const std::string& log) {
     return {.message = what + ": " + join(lines, "; ")};
 }
 
-Name compile_stage(Stage stage, const GlslText& text, Diagnostics& errors, Diagnostics& warnings) {
+Name compile_stage(Stage stage, const GlslText& text, Diagnostics& errors) {
     Name shader = own_name(glCreateShader(stage_code(stage)), [](unsigned old) { glDeleteShader(old); });
     const char* source = text.text().c_str();
     glShaderSource(*shader, 1, &source, nullptr);
     glCompileShader(*shader);
     GLint compiled = GL_FALSE;
     glGetShaderiv(*shader, GL_COMPILE_STATUS, &compiled);
+    if (compiled == GL_TRUE) return shader;
+
     const std::string log = info_log(*shader, glGetShaderiv, glGetShaderInfoLog);
     const std::size_t errors_before = errors.size();
     for (Diagnostic& diagnostic : read_shader_log(log, text))
-        (diagnostic.severity == Severity::error && compiled == GL_FALSE ? errors : warnings)
-            .push_back(std::move(diagnostic));
-    if (compiled == GL_FALSE && errors.size() == errors_before)
+        if (diagnostic.severity == Severity::error) errors.push_back(std::move(diagnostic));
+    if (errors.size() == errors_before)
         errors.push_back(whole_log(fmt::format("the {} shader does not compile", stage_name(stage)), log));
     return shader;
 }
@@ -55,7 +56,7 @@ std::string_view stage_name(Stage stage) {
 Program::Program(const ProgramText& text)
     : name_(own_name(glCreateProgram(), [](unsigned old) { glDeleteProgram(old); })) {
     Diagnostics errors;
-    for (const auto& [stage, source] : text) glAttachShader(id(), *compile_stage(stage, source, errors, warnings));
+    for (const auto& [stage, source] : text) glAttachShader(id(), *compile_stage(stage, source, errors));
     if (!errors.empty()) throw Failure(Status::bad_input, std::move(errors));
 
     glLinkProgram(id());
@@ -64,14 +65,6 @@ Program::Program(const ProgramText& text)
     if (linked == GL_FALSE)
         throw bad_input(whole_log("the shaders do not link", info_log(id(), glGetProgramiv, glGetProgramInfoLog)));
     reflect(*this, text);
-}
-
-std::vector<double> Program::initial_value(const Variable& uniform) const {
-    std::vector<double> values(uniform.scalars(), 0.0);
-    const int width = uniform.rows * uniform.columns;
-    for (int i = 0; i < uniform.count && uniform.location >= 0; ++i)
-        glGetUniformdv(id(), uniform.location + i, &values[i * width]);
-    return values;
 }
 
 }  // namespace tintype::gl

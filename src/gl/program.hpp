@@ -22,6 +22,8 @@ struct Variable {
     int count = 1;                 // Of array elements.
     Layout layout = Layout::flat;  // Of a sampler or an image.
     int location = -1;
+    bool is_array = false;
+    std::vector<double> initial{};  // What the program's text sets a uniform to, or zeros.
 
     // Of a member of a uniform block.
     int block = -1;
@@ -61,10 +63,6 @@ public:
     std::vector<SubroutineUniform> subroutines;
     int geometry_input_corners = 0;  // 0 without a geometry stage.
     glm::ivec3 work_group{1};
-    Diagnostics warnings;
-
-    // What the program's text sets the uniform to, or zeros.
-    std::vector<double> initial_value(const Variable& uniform) const;
 
 private:
     Name name_;

@@ -85,6 +85,7 @@ std::vector<Variable> variables(const Interface& list) {
     for (GLuint i = 0; i < list.size(); ++i) {
         Variable& variable = result.emplace_back(variable_of_type(list.property(i, GL_TYPE)));
         variable.name = list.name_without_index(i);
+        variable.is_array = variable.name != list.name(i);
         variable.count = std::max(list.property(i, GL_ARRAY_SIZE), 1);
         variable.location = list.property(i, GL_LOCATION);
         if (list.code != GL_UNIFORM) continue;
@@ -93,6 +94,10 @@ std::vector<Variable> variables(const Interface& list) {
         variable.array_stride = list.property(i, GL_ARRAY_STRIDE);
         variable.matrix_stride = list.property(i, GL_MATRIX_STRIDE);
         variable.row_major = list.property(i, GL_IS_ROW_MAJOR) != 0;
+        variable.initial.resize(variable.scalars());
+        for (int k = 0; k < variable.count && variable.location >= 0 && variable.kind < Kind::sampler; ++k)
+            glGetUniformdv(list.program, variable.location + k,
+                           &variable.initial[k * variable.rows * variable.columns]);
     }
     return result;
 }

@@ -6,6 +6,7 @@
 #include <glad/gl.h>
 
 #include <array>
+#include <bit>
 
 namespace tintype::gl {
 namespace {
@@ -74,6 +75,13 @@ Buffer::Buffer(std::span<const std::byte> bytes) : bytes_(bytes.size()) {
     check_allocation(bytes_);
 }
 
+std::uint32_t Buffer::first_word() const {
+    std::uint32_t word = 0;
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glGetNamedBufferSubData(id(), 0, sizeof word, &word);
+    return word;
+}
+
 Texture::Texture(const TextureSpec& spec) : name_(create_texture(spec.layout)), spec_(spec) {
     const GLenum format = codes_of(spec.format).internal;
     if (spec.layout == Layout::line)
@@ -126,6 +134,15 @@ void Texture::copy_from(const Texture& source) const {
 
 void Texture::generate_mips() const {
     glGenerateTextureMipmap(id());
+}
+
+void Texture::clear() const {
+    for (int level = 0; level < spec_.levels; ++level)
+        glClearTexImage(id(), level, codes_of(spec_.format).channels, codes_of(spec_.format).type, nullptr);
+}
+
+int full_mip_count(glm::ivec2 size) {
+    return int(std::bit_width(unsigned(std::max(size.x, size.y))));
 }
 
 }  // namespace tintype::gl

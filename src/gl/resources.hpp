@@ -24,6 +24,7 @@ public:
     explicit operator bool() const { return name_ != nullptr; }
     unsigned id() const { return *name_; }
     std::size_t bytes() const { return bytes_; }
+    std::uint32_t first_word() const;
 
 private:
     Name name_;
@@ -42,6 +43,8 @@ struct TextureSpec {
 
     bool operator==(const TextureSpec&) const = default;
 };
+
+int full_mip_count(glm::ivec2 size);
 
 // Rows run from the bottom, as in OpenGL.
 class Texture {
@@ -63,6 +66,7 @@ public:
     void upload(const void* texels, int level = 0, int layer = 0) const;
     void copy_from(const Texture& source) const;
     void generate_mips() const;
+    void clear() const;
 
 private:
     Name name_;

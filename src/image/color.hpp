@@ -24,8 +24,20 @@ public:
         return static_cast<std::uint8_t>(level + (clamped >= next_level_from_[level] ? 1 : 0));
     }
 
+    // The curve itself, within 1e-5. Both clamp.
+    float to_display(float linear) const {
+        return look_up(display_by_root_, std::sqrt(std::min(std::max(0.0F, linear), 1.0F)));
+    }
+    float from_display(float value) const { return look_up(linear_by_display_, std::min(std::max(0.0F, value), 1.0F)); }
+
 private:
     SrgbTables();
+
+    using Curve = std::array<float, 1026>;
+    static float look_up(const Curve& curve, float value) {
+        const int index = int(value * 1024);
+        return curve[index] + (curve[index + 1] - curve[index]) * (value * 1024 - float(index));
+    }
 
     // A float's exponent and 8 leading bits: so narrow a range that it holds at most two levels.
     static constexpr float darkest = 0x1p-13F;
@@ -35,6 +47,8 @@ private:
     }
 
     std::array<float, 256> linear_{};
+    Curve display_by_root_{};
+    Curve linear_by_display_{};
     std::array<float, 256> next_level_from_{};
     std::array<std::uint8_t, 13 * 256 + 1> lowest_level_{};
 };

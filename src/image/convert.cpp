@@ -107,4 +107,12 @@ ImageF resample(const ImageF& image, Window window, glm::ivec2 size) {
     return result;
 }
 
+glm::vec4 read_bilinear(const ImageF& image, glm::vec2 place) {
+    place = glm::clamp(place - 0.5F, glm::vec2(0), glm::vec2(image.size() - 1));
+    const glm::ivec2 low(place), high = glm::min(low + 1, image.size() - 1);
+    const glm::vec2 share = place - glm::vec2(low);
+    return glm::mix(glm::mix(image.at(low.x, low.y), image.at(high.x, low.y), share.x),
+                    glm::mix(image.at(low.x, high.y), image.at(high.x, high.y), share.x), share.y);
+}
+
 }  // namespace tintype

@@ -92,7 +92,6 @@ Raster<Pixel> halve(const Raster<Pixel>& source, const auto& codec) {
 
 template <class Pixel>
 std::vector<AnyImage> mip_chain(Raster<Pixel> level, bool mips, const auto& codec) {
-    level.flip_rows();
     std::vector<AnyImage> levels;
     while (mips && level.count() > 1) {
         Raster<Pixel> next = halve(level, codec);
@@ -116,6 +115,7 @@ bool has_translucent_pixel(const Raster<Pixel>& image) {
 Texels make_texels(AnyImage image, TexelOptions options) {
     const bool translucent =
         options.alpha_is_opacity && std::visit([](const auto& raster) { return has_translucent_pixel(raster); }, image);
+    if (options.flip) std::visit([](auto& raster) { raster.flip_rows(); }, image);
     const bool srgb = options.encoding == Encoding::srgb;
 
     if (auto* bytes = std::get_if<Image8>(&image); bytes != nullptr && !translucent) {

@@ -20,6 +20,7 @@ struct TexelOptions {
     Encoding encoding = Encoding::none;
     bool alpha_is_opacity = false;
     bool mips = true;
+    bool flip = true;  // False keeps the top row first.
 };
 
 // Mip levels are means by area, in linear light, at any size: the driver's own drop texels at odd sizes.

@@ -42,7 +42,7 @@ void Accumulator::make_finite(std::span<glm::vec4> row, int y) {
 void Accumulator::add(gl::Device& device, const gl::Target& sample) {
     const int count = 4 * sum_.width();
     const bool is_first = added_++ == 0;
-    const float divisor = added_ == samples_ ? float(samples_) : 1;
+    const glm::vec4 most(glm::vec3(brightest_sample), 1);
     for (int first = 0; first < sum_.height(); first += strip_.height()) {
         const int rows = std::min(strip_.height(), sum_.height() - first);
         device.read(sample, first, rows, strip_.data());
@@ -54,7 +54,11 @@ void Accumulator::add(gl::Device& device, const gl::Target& sample) {
             if (is_first)
                 std::copy_n(values, count, sums);
             else
-                for (int k = 0; k < count; ++k) sums[k] = (sums[k] + values[k]) / divisor;
+                for (int k = 0; k < count; ++k) sums[k] += values[k];
+            // Single samples of shadows from the environment may overshoot either way.
+            if (added_ == samples_)
+                for (glm::vec4& sum : std::span(sum_.row(y), sum_.width()))
+                    sum = glm::clamp(sum / float(samples_), glm::vec4(0), most);
         }
     }
 }

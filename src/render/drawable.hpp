@@ -6,7 +6,13 @@
 namespace tintype {
 
 // What a pass wants of surfaces. Each has a file in shaders/outputs.
-enum class Output { color, next_layer, data };
+enum class Output { color, next_layer, data, shadow, gbuffer, lightmap };
+
+// A light's depth map as users' programs expect it.
+struct ClassicShadow {
+    gl::Texture map{};
+    glm::dmat4 from_world{1};  // To (u, v, depth).
+};
 
 struct Pass {
     Output output;
@@ -16,23 +22,51 @@ struct Pass {
     Recipes recipes{};
     gl::Blend blend = gl::Blend::none;
     std::optional<gl::Cull> cull{};  // In place of the material's own choice.
+    const ClassicShadow* classic_shadow = nullptr;
 };
 
-// A part with its material, ready for any pass. Passes never ask what type the material is.
+// The kinds of material that the G-buffer holds.
+enum class DeferredKind { none, pbr, phong };
+
+// Something ready for any pass: a part with its material, or what is added to it, such as its wireframe.
+// Passes ask about these traits, never what type the material is.
 class Drawable {
 public:
-    explicit Drawable(const Part& drawn) : part(drawn), bounds(drawn.bounds) {}
+    Drawable(Part drawn, int part_number);
     Drawable(const Drawable&) = delete;
     Drawable& operator=(const Drawable&) = delete;
     virtual ~Drawable() = default;
 
     virtual void draw(Workshop& workshop, const Pass& pass) const = 0;
 
-    const Part& part;
-    Bounds bounds;  // Of all that it draws.
+    // From the mesh's flattest side: the plane of its face toward `viewer`, which is a point, or with w = 0 a
+    // direction.
+    glm::dvec4 facing_plane(const glm::dvec4& viewer) const;
+
+    Part part;
+    int number;              // The part's place in the pose, from 1.
+    Bounds bounds;           // Of all that it draws,
+    bool may_stray = false;  // unless a user's shader moves its vertices.
+    double corner_count;
+    bool has_faces;
+    bool is_convex;
+    bool keeps_its_shape = false;  // It is exactly its mesh's triangles, opaque, so it can cast a shadow volume.
     bool blended = false;
+    bool refracts = false;
+    bool reflects = false;
+    bool is_ornament = false;  // It is left out of data images.
+    bool casts_shadows;
+    bool takes_light = false;
+    bool is_users_program = false;
+    bool wants_classic_shadow = false;
+    DeferredKind deferred = DeferredKind::none;
+
+    bool shows_other_views() const { return refracts || reflects; }
 };
 
 using Drawables = std::vector<const Drawable*>;
+
+// The axis of the mesh's own space along which it is thinnest.
+int thinnest_axis(const Part& part);
 
 }  // namespace tintype

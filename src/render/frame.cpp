@@ -1,10 +1,14 @@
 // The one place that knows the order of passes.
 #include "render/frame.hpp"
 
+#include "render/lighting/deferred.hpp"
 #include "render/lighting/sky.hpp"
+#include "render/materials/refraction.hpp"
 #include "render/transparency.hpp"
 
 #include <algorithm>
+#include <deque>
+#include <utility>
 
 namespace tintype {
 namespace {
@@ -18,34 +22,159 @@ gl::Target cleared_target(Workshop& workshop, const View& view) {
 
 // Removes and returns those that `is_wanted`, keeping the order.
 Drawables take(Drawables& from, const auto& is_wanted) {
-    const auto wanted = std::ranges::stable_partition(from, std::not_fn(is_wanted));
-    Drawables taken(wanted.begin(), wanted.end());
-    from.erase(wanted.begin(), wanted.end());
+    const auto wanted = std::stable_partition(from.begin(), from.end(), std::not_fn(is_wanted));
+    Drawables taken(wanted, from.end());
+    from.erase(wanted, from.end());
     return taken;
 }
 
+bool lights_deferred(const Stage& stage, const LightRig& rig, const View& view) {
+    // A G-buffer costs about as much as a dozen lights, and saves lighting what is later covered.
+    constexpr std::size_t many_lights = 32;
+    const Lighting choice = stage.scene().lighting;
+    return choice == Lighting::deferred ||
+           (choice == Lighting::automatic && rig.light_count() > many_lights && view.order == DepthOrder::reversed);
+}
+
+class Frame {
+public:
+    // `bounces` is how many more mirrors a ray may meet.
+    Frame(Workshop& workshop, const Stage& stage, const LightRig& rig, const View& view, int bounces)
+        : workshop_(workshop), stage_(stage), rig_(rig), view_(view), bounces_(bounces),
+          target_(cleared_target(workshop, view)) {}
+
+    gl::Target draw() {
+        Drawables opaque = stage_.visible_in(view_);
+        // A mirror does not show in itself.
+        if (view_.near_plane)
+            std::erase_if(opaque, [&](const Drawable* drawable) {
+                return drawable->reflects && is_same_plane(mirror_plane(*drawable), *view_.near_plane);
+            });
+        const Drawables refracting = take(opaque, &Drawable::refracts);
+        const Drawables blended =
+            take(opaque, [](const Drawable* drawable) { return drawable->blended && !drawable->reflects; });
+        const Drawables mirrors = take(opaque, &Drawable::reflects);
+
+        Pass forward{.output = Output::color,
+                     .view = view_,
+                     .target = target_,
+                     .depth = view_.depth_test(true),
+                     .recipes = rig_.recipes(),
+                     .classic_shadow = &rig_.shadows().classic};
+        Recipe masks;
+        if (!rig_.shadows().masks.empty())
+            forward.recipes.push_back(&masks.set(
+                "u_shadow_masks", draw_masks(workshop_, stage_, rig_.shadows().masks, view_, opaque), exact_texels));
+
+        if (lights_deferred(stage_, rig_, view_))
+            draw_deferred(
+                workshop_,
+                take(opaque, [](const Drawable* drawable) { return drawable->deferred != DeferredKind::none; }),
+                forward);
+        for (const Drawable* drawable : opaque) drawable->draw(workshop_, forward);
+        for (const Drawable* mirror : back_to_front(mirrors, view_)) draw_with_other_views(*mirror, forward, {});
+        draw_refracting(refracting, blended, forward);
+        draw_blended(workshop_, stage_, blended, forward);
+        draw_sky(target_);
+        return target_;
+    }
+
+private:
+    bool is_same_plane(const glm::dvec4& a, const glm::dvec4& b) const {
+        const double alignment = glm::dot(glm::dvec3(a), glm::dvec3(b));
+        const glm::dvec4 point(stage_.context.origin, 1);
+        return std::abs(alignment) > 0.99999 &&
+               std::abs(glm::dot(a, point) - glm::dot(b, point) * glm::sign(alignment)) <= 100 * position_error(stage_);
+    }
+
+    // The face toward the eye; but in a mirror's own view, where the eye is behind it, the face that made the view.
+    glm::dvec4 mirror_plane(const Drawable& mirror) const {
+        const Viewpoint& eye = view_.viewpoint;
+        const glm::dvec4 seen =
+            mirror.facing_plane(eye.orthographic ? glm::dvec4(-eye.forward(), 0) : glm::dvec4(eye.position(), 1));
+        const glm::dvec4 far_side = mirror.facing_plane({-glm::dvec3(seen), 0});
+        return view_.near_plane && is_same_plane(far_side, *view_.near_plane) ? far_side : seen;
+    }
+
+    void draw_sky(const gl::Target& target) {
+        if (stage_.scene().background.as<EnvironmentBackground>() != nullptr)
+            draw_sky_behind(workshop_, stage_, rig_, view_, {.colors = target.colors});
+    }
+
+    const gl::Texture& reflection_in(const glm::dvec4& plane) {
+        for (const auto& [known, texture] : reflections_)
+            if (is_same_plane(known, plane)) return texture;
+        ViewSettings settings = view_;
+        settings.viewpoint = view_.viewpoint.mirrored(plane);
+        settings.viewpoint.near = std::nullopt;
+        settings.depth_range.y =
+            std::max(settings.depth_range.y, stage_.view_settings(settings.viewpoint, view_.size).depth_range.y);
+        settings.near_plane = plane;
+        const View mirrored(settings, stage_.context);
+        Frame frame(workshop_, stage_, rig_, mirrored, bounces_ - 1);
+        if (bounces_ == 0) frame.draw_sky(frame.target_);
+        return reflections_.emplace_back(plane, (bounces_ > 0 ? frame.draw() : frame.target_).colors[0]).second;
+    }
+
+    void draw_with_other_views(const Drawable& drawable, Pass pass, Recipe views) {
+        if (drawable.reflects) views.set("u_reflection", reflection_in(mirror_plane(drawable)), clamped_bilinear);
+        if (drawable.blended) {
+            views.define("SECOND_OUTPUT");
+            pass.blend = gl::Blend::over_by_second;
+        }
+        pass.recipes.push_back(&views);
+        drawable.draw(workshop_, pass);
+    }
+
+    // They look at one copy of the scene; a few more are taken where they overlap, so that glass shows through glass.
+    void draw_refracting(const Drawables& refracting, const Drawables& blended, const Pass& forward) {
+        int copies_left = 6;
+        Recipe behind;
+        std::vector<Bounds> drawn_since_copy;
+        for (const Drawable* drawable : back_to_front(refracting, view_)) {
+            Bounds box = seen_box(*drawable, view_);
+            const double nearest = std::exchange(box.low.z, 0);
+            const auto overlaps = [&](const Bounds& other) { return !box.intersection(other).empty(); };
+            if (drawn_since_copy.empty() || (copies_left > 0 && std::ranges::any_of(drawn_since_copy, overlaps))) {
+                const gl::Target copy = copy_of(workshop_, target_);
+                Drawables rest = blended;
+                const Drawables farther =
+                    take(rest, [&](const Drawable* other) { return seen_box(*other, view_).centre().z > nearest; });
+                draw_blended(
+                    workshop_, stage_, farther,
+                    {forward.output, view_, copy, forward.depth, forward.recipes, {}, {}, forward.classic_shadow});
+                draw_sky(copy);
+                bind_scene_behind(behind, workshop_, copy, refracting);
+                drawn_since_copy.clear();
+                --copies_left;
+            }
+            drawn_since_copy.push_back(box);
+            draw_with_other_views(*drawable, forward, behind);
+        }
+    }
+
+    Workshop& workshop_;
+    const Stage& stage_;
+    const LightRig& rig_;
+    const View& view_;
+    int bounces_;
+    gl::Target target_;
+    std::deque<std::pair<glm::dvec4, gl::Texture>> reflections_;
+};
+
 }  // namespace
 
-gl::Target render_view(Workshop& workshop, const Stage& stage, const View& view) {
-    gl::Target target = cleared_target(workshop, view);
-    Drawables opaque = stage.visible_in(view);
-    const Drawables blended = take(opaque, [](const Drawable* drawable) { return drawable->blended; });
-
-    const Pass forward{.output = Output::color,
-                       .view = view,
-                       .target = target,
-                       .depth = view.depth_test(true),
-                       .recipes = {&stage.lighting}};
-    for (const Drawable* drawable : opaque) drawable->draw(workshop, forward);
-    draw_blended(workshop, stage, blended, forward);
-    if (stage.scene().background.as<EnvironmentBackground>() != nullptr) draw_sky_behind(workshop, stage, view, target);
-    return target;
+gl::Target render_view(Workshop& workshop, const Stage& stage, const LightRig& rig, const View& view) {
+    // Each mirror draws the scene again for each that it shows.
+    const std::size_t mirrors = stage.select(&Drawable::reflects).size();
+    return Frame(workshop, stage, rig, view, mirrors <= 2 ? 4 : mirrors <= 4 ? 2 : 1).draw();
 }
 
 gl::Target render_view_data(Workshop& workshop, const Stage& stage, const View& view) {
     gl::Target target = cleared_target(workshop, view);
     const Pass pass{.output = Output::data, .view = view, .target = target, .depth = view.depth_test(true)};
-    for (const Drawable* drawable : stage.visible_in(view)) drawable->draw(workshop, pass);
+    for (const Drawable* drawable : stage.visible_in(view))
+        if (!drawable->is_ornament) drawable->draw(workshop, pass);
     return target;
 }
 

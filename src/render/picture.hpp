@@ -13,6 +13,8 @@ struct Picture {
     glm::ivec2 whole_size{1};
     Encoding encoding = Encoding::srgb;
 
+    Picture clone() const { return {pixels.clone(), region, whole_size, encoding}; }
+
     // Calls change(pixel, place in the whole image) for each pixel, on several threads.
     void for_each_pixel(const auto& change) {
         parallel_for(pixels.height(), 64, [&](int begin, int end) {

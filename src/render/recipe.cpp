@@ -1,12 +1,31 @@
 #include "render/recipe.hpp"
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
+#include "gl/glsl_scan.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 namespace tintype {
+namespace {
+
+// Renames what the hook declares and the built-in text has too, such as its own PI or saturate().
+void append_hook(gl::GlslText& text, gl::GlslText hook) {
+    std::set<std::string> taken;
+    for (const gl::Declaration& declaration : gl::find_declarations(text.text()))
+        if (!declaration.is_member) taken.insert(declaration.name);
+    for (const char* entry_point : {"vertex", "surface"}) taken.erase(entry_point);
+    for (const gl::Declaration& declaration : gl::find_declarations(hook.text()))
+        if (!declaration.is_member && taken.erase(declaration.name) > 0)
+            hook.rewrite(
+                gl::replace_word(hook.text(), declaration.name, std::string(renamed_prefix) + declaration.name));
+    text.append(hook);
+}
+
+}  // namespace
 
 Recipe& Recipe::define(std::string_view name, std::string_view value) {
     defines_.append("#define ").append(name).append(" ").append(value).append("\n");
@@ -20,6 +39,12 @@ Recipe& Recipe::generate(const std::string& slot, std::string_view text) {
 
 Recipe& Recipe::include(const std::string& slot, std::string_view file) {
     return generate(slot, fmt::format("#include \"{}\"", file));
+}
+
+Recipe& Recipe::hook(gl::Stage stage, std::shared_ptr<const gl::GlslText> text) {
+    generate("hook_hashes", content_hash(text->text()));
+    hooks_[stage] = std::move(text);
+    return *this;
 }
 
 std::vector<const gl::Bindings*> bindings_of(const Recipes& recipes) {
@@ -41,6 +66,8 @@ gl::GlslText ProgramShelf::assemble(gl::Stage stage, const std::string& file, co
     text.append("#version 450 core\n#define STAGE_" + uppercase(gl::stage_name(stage)));
     for (const Recipe* recipe : recipes) text.append(recipe->defines_);
     text.append_file(gl::built_in_shader(file).value(), resolve);
+    for (const Recipe* recipe : recipes)
+        if (recipe->hooks_.contains(stage)) append_hook(text, *recipe->hooks_.at(stage));
     return text;
 }
 

@@ -18,6 +18,9 @@ public:
     Recipe& generate(const std::string& slot, std::string_view text);
     Recipe& include(const std::string& slot, std::string_view file);
 
+    // A user's functions, which come last in that stage's text.
+    Recipe& hook(gl::Stage stage, std::shared_ptr<const gl::GlslText> text);
+
     template <class... Value>
     Recipe& set(std::string name, const Value&... value) {
         bindings.set(std::move(name), value...);
@@ -31,12 +34,16 @@ private:
 
     std::string defines_;
     std::map<std::string, std::string> generated_;
+    std::map<gl::Stage, std::shared_ptr<const gl::GlslText>> hooks_;
 };
 
 using Recipes = std::vector<const Recipe*>;
 using StageFiles = std::map<gl::Stage, std::string>;  // Paths below shaders/.
 
 std::vector<const gl::Bindings*> bindings_of(const Recipes& recipes);
+
+// What a user's name becomes in a hook when a built-in shader has it too.
+constexpr std::string_view renamed_prefix = "users_";
 
 // Assembles programs from built-in shaders and recipes, and keeps those of one job.
 class ProgramShelf {

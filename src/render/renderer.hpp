@@ -13,6 +13,18 @@ struct RendererOptions {
     int tile_side = 0;  // 0 uses tiles only for large images.
 };
 
+struct BakeRequest {
+    int samples = 64;
+    std::optional<int> resolution{};  // Of the largest object's lightmap.
+    bool with_environment = true;
+    std::function<void(double)> progress = [](double) {};
+};
+
+struct BakedLightmap {
+    const Object* object;
+    ImageF light;
+};
+
 // Draws one job after another. The context starts with the first, while its images are being decoded.
 class Renderer {
 public:
@@ -23,6 +35,12 @@ public:
 
     // Throws what rendering would throw for the scene's files, and draws nothing.
     Diagnostics check(World& world);
+
+    // One for each object that lights act on.
+    std::vector<BakedLightmap> bake(World& world, const BakeRequest& request);
+
+    // Adds the files that the scene's shaders include to the world's inputs.
+    static void read_shaders(World& world);
 
     const gl::DeviceInfo& device_info();
 

@@ -9,6 +9,7 @@ std::vector<Tile> split_into_tiles(glm::ivec2 size, int margin, int side) {
     constexpr int largest_whole_side = 8192;
     constexpr std::int64_t most_whole_pixels = 1 << 24;
     const Rect whole{0, 0, size.x, size.y};
+    if (size.x == 0 || size.y == 0) return {};
     if (side == 0 && std::max(size.x, size.y) <= largest_whole_side &&
         std::int64_t{size.x} * size.y <= most_whole_pixels)
         return {{whole, whole}};
@@ -18,6 +19,7 @@ std::vector<Tile> split_into_tiles(glm::ivec2 size, int margin, int side) {
     // that its derivatives come from.
     side += side % 2;
     margin += margin % 2;
+    if (margin > 64) margin += -margin & 255;  // Wide blurs work on halved images, whose texels must line up too.
     const auto rectangle = [&](glm::ivec2 low, glm::ivec2 high) {
         low = glm::max(low, 0);
         high = glm::min(high, size);

@@ -15,10 +15,10 @@ struct Tile {
 std::vector<Tile> split_into_tiles(glm::ivec2 size, int margin, int side);
 
 template <class Pixel>
-void copy_kept(const Raster<Pixel>& drawn, const Tile& tile, Raster<Pixel>& whole) {
+void copy_kept(const Raster<Pixel>& drawn, const Tile& tile, Raster<Pixel>& whole, glm::ivec2 corner) {
     for (int y = tile.kept.y; y < tile.kept.y + tile.kept.height; ++y)
         std::copy_n(&drawn.at(tile.kept.x - tile.drawn.x, y - tile.drawn.y), tile.kept.width,
-                    &whole.at(tile.kept.x, y));
+                    &whole.at(corner.x + tile.kept.x, corner.y + y));
 }
 
 }  // namespace tintype

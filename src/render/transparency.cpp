@@ -5,18 +5,6 @@
 namespace tintype {
 namespace {
 
-// The box around a part, with x and y as the image has them and z as the distance from the eye.
-Bounds seen_box(const Drawable& drawable, const View& view) {
-    const glm::dmat4 to_eye = view.viewpoint.from_world();
-    Bounds box;
-    for (const glm::dvec3& corner : drawable.bounds.corners()) {
-        const glm::dvec3 point = transformed(to_eye, corner);
-        const double divisor = view.viewpoint.orthographic ? 1 : std::max(-point.z, view.depth_range.x * 1e-6);
-        box.add({glm::dvec2(point) / divisor, -point.z});
-    }
-    return box;
-}
-
 // A convex part's back faces all lie behind its front faces, and parts whose boxes are apart cannot interleave.
 bool sorting_is_exact(const Drawables& blended, const View& view) {
     constexpr std::size_t most_compared = 200;
@@ -25,22 +13,17 @@ bool sorting_is_exact(const Drawables& blended, const View& view) {
     for (const Drawable* drawable : blended) {
         const Bounds box = seen_box(*drawable, view);
         const auto overlaps = [&](const Bounds& other) { return !box.intersection(other).empty(); };
-        if (!drawable->part.mesh->convex || drawable->part.instances || std::ranges::any_of(boxes, overlaps))
-            return false;
+        if (!drawable->is_convex || drawable->part.instances || std::ranges::any_of(boxes, overlaps)) return false;
         boxes.push_back(box);
     }
     return true;
 }
 
 void draw_sorted(Workshop& workshop, const Drawables& blended, Pass pass) {
-    std::vector<std::pair<double, const Drawable*>> order;
-    for (const Drawable* drawable : blended) order.emplace_back(-seen_box(*drawable, pass.view).centre().z, drawable);
-    std::ranges::stable_sort(order, {}, [](const auto& entry) { return entry.first; });
-    for (const auto& [distance, drawable] : order) {
-        const bool has_back =
-            drawable->part.material->double_sided && drawable->part.mesh->topology == Topology::triangles;
+    for (const Drawable* drawable : back_to_front(blended, pass.view)) {
+        const bool has_back = drawable->part.material->double_sided && drawable->has_faces;
         for (const gl::Cull cull : {gl::Cull::front, gl::Cull::back}) {
-            pass.cull = cull;
+            pass.cull = has_back ? std::optional(cull) : std::nullopt;
             if (has_back || cull == gl::Cull::back) drawable->draw(workshop, pass);
         }
     }
@@ -51,7 +34,7 @@ int most_layers(const Stage& stage) {
     constexpr double corner_budget = 12e6;
     double corners = 1;
     for (const auto& drawable : stage.drawables)
-        if (drawable->blended) corners += double(drawable->part.mesh->corner_count() * drawable->part.copy_count());
+        if (drawable->blended) corners += drawable->corner_count;
     return int(std::clamp(corner_budget / corners, 2.0, 16.0));
 }
 
@@ -62,7 +45,11 @@ void draw_blended(Workshop& workshop, const Stage& stage, const Drawables& blend
     const std::optional<Fog>& fog = stage.scene().fog;
     Pass sorted = forward;
     sorted.depth.write = false;
-    sorted.blend = fog && !fog->color ? gl::Blend::over_by_second : gl::Blend::over;
+    // Fog without a colour lets the background through a surface that still hides other surfaces.
+    const bool covers_more_than_alpha = fog && !fog->color;
+    Recipe second_output;
+    sorted.recipes.push_back(&second_output.define_if(covers_more_than_alpha, "SECOND_OUTPUT"));
+    sorted.blend = covers_more_than_alpha ? gl::Blend::over_by_second : gl::Blend::over;
     if (view.order != DepthOrder::reversed || sorting_is_exact(blended, view))
         return draw_sorted(workshop, blended, sorted);
 
@@ -84,6 +71,26 @@ void draw_blended(Workshop& workshop, const Stage& stage, const Drawables& blend
         peeling.set("u_peeled_depth", farthest.depth, exact_texels).set("u_peeled_slack", 1);
     }
     draw_sorted(workshop, blended, sorted);
+}
+
+Bounds seen_box(const Drawable& drawable, const View& view) {
+    const glm::dmat4 to_eye = view.viewpoint.from_world();
+    Bounds box;
+    for (const glm::dvec3& corner : drawable.bounds.corners()) {
+        const glm::dvec3 point = transformed(to_eye, corner);
+        const double divisor = view.viewpoint.orthographic ? 1 : std::max(-point.z, view.depth_range.x * 1e-6);
+        box.add({glm::dvec2(point) / divisor, -point.z});
+    }
+    return box;
+}
+
+Drawables back_to_front(const Drawables& drawables, const View& view) {
+    std::vector<std::pair<double, const Drawable*>> order;
+    for (const Drawable* drawable : drawables) order.emplace_back(-seen_box(*drawable, view).centre().z, drawable);
+    std::ranges::stable_sort(order, {}, [](const auto& entry) { return entry.first; });
+    Drawables sorted;
+    for (const auto& [distance, drawable] : order) sorted.push_back(drawable);
+    return sorted;
 }
 
 }  // namespace tintype

@@ -9,4 +9,10 @@ namespace tintype {
 // Order-Independent Transparency", 2001).
 void draw_blended(Workshop& workshop, const Stage& stage, const Drawables& blended, const Pass& forward);
 
+// The box around a drawable, with x and y as the image has them and z as the distance from the eye.
+Bounds seen_box(const Drawable& drawable, const View& view);
+
+// By the middles of their boxes; ties keep their order.
+Drawables back_to_front(const Drawables& drawables, const View& view);
+
 }  // namespace tintype

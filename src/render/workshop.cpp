@@ -19,6 +19,19 @@ gl::Texture Workshop::scratch(const gl::TextureSpec& spec) {
     return scratch_.emplace_back(spec);
 }
 
+const gl::Buffer& Workshop::loop_flag() {
+    if (!loop_flag_) loop_flag_ = gl::Buffer::of(std::vector<std::uint32_t>(4));
+    return loop_flag_;
+}
+
+void Workshop::check_loops() const {
+    if (loop_flag_ && loop_flag_.first_word() != 0)
+        throw machine_failure(
+            "the driver cut a shader's loop short, so the image would be wrong",
+            "this Mesa allows 65535 iterations for all the loops of a few neighbouring pixels together. "
+            "Look for an endless loop, take fewer steps, or use a GPU or a newer Mesa");
+}
+
 void Workshop::fill(const std::string& fragment, const Recipes& recipes, const gl::Target& target, gl::Blend blend) {
     device().draw(
         {.program = program({{gl::Stage::vertex, "fullscreen.vert"}, {gl::Stage::fragment, fragment}}, recipes),

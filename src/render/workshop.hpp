@@ -7,6 +7,12 @@
 
 namespace tintype {
 
+// A Shadertoy's buffers after one frame, so that the next frame of a sequence need not start again from 0.
+struct SteppedBuffers {
+    int frame = -1;
+    std::array<gl::Texture, 4> textures{};
+};
+
 // What a process keeps from job to job: the context, and what has been uploaded to it.
 class Stores {
 public:
@@ -24,6 +30,7 @@ public:
     ImageTextures textures;
     Environments environments;
     MeshStore meshes;
+    Cache<SteppedBuffers> stepped_buffers{{.bytes = 512 << 20, .entries = 2}};
 };
 
 // All that passes need for drawing one job.
@@ -47,14 +54,24 @@ public:
     void fill(const std::string& fragment, const Recipes& recipes, const gl::Target& target,
               gl::Blend blend = gl::Blend::none);
 
+    // Users' shaders set this when the driver has cut a loop short; check_loops() then throws a machine failure.
+    const gl::Buffer& loop_flag();
+    void check_loops() const;
+
     Stores& stores;
     Inputs& inputs;
     const ImageSettings image;
     TaskQueue background;
+    std::function<void()> heartbeat = [] {};  // Tells that long work is still under way.
+
+    // What a scene refers to as "@compute:NAME", and users' textures once they are made.
+    std::map<std::string, gl::Texture> named_textures;
+    std::map<std::string, gl::Attribute> named_buffers;
 
 private:
     ProgramShelf programs_;
     std::vector<gl::Texture> scratch_;
+    gl::Buffer loop_flag_;
 };
 
 }  // namespace tintype

@@ -1,14 +1,26 @@
 #pragma once
 
-#include "base/fields.hpp"
+#include "scene/model_choice.hpp"
+
+#include <glm/mat4x4.hpp>
 
 namespace tintype {
+
+struct Intrinsics {
+    double fx = 1;
+    std::optional<double> fy{};
+    std::optional<double> cx{};
+    std::optional<double> cy{};
+
+    void describe(Fields& f);
+};
 
 struct Perspective {
     static constexpr auto type_name = "perspective";
     static constexpr auto doc = "Far things look smaller.";
 
     double fov = 45;
+    std::optional<Intrinsics> intrinsics{};
 
     void describe(Fields& f);
 };
@@ -22,8 +34,24 @@ struct Orthographic {
     void describe(Fields& f);
 };
 
+struct Panorama {
+    static constexpr auto type_name = "panorama";
+    static constexpr auto doc = "All directions, as an equirectangular image with the target in its middle.";
+
+    void describe(Fields&) {}
+};
+
+enum class StereoLayout { side_by_side, top_bottom, anaglyph };
+
+struct Stereo {
+    StereoLayout layout = StereoLayout::side_by_side;
+    std::optional<double> separation{};
+
+    void describe(Fields& f);
+};
+
 struct Camera {
-    std::variant<Perspective, Orthographic> type{};
+    std::variant<Perspective, Orthographic, Panorama> type{};
     std::optional<glm::dvec3> position{};
     std::optional<glm::dvec3> target{};
     glm::dvec3 up{0, 1, 0};
@@ -31,8 +59,17 @@ struct Camera {
     double elevation = 20;
     std::optional<double> near{};
     std::optional<double> far{};
+    std::optional<glm::dmat4> matrix{};
+    ModelChoice from_model{false};
+    std::optional<double> turn{};
+    double aperture = 0;
+    std::optional<double> focus_distance{};
+    double shutter = 0;
+    std::optional<Stereo> stereo{};
     Place place{};
 
+    bool is_panorama() const { return std::holds_alternative<Panorama>(type); }
+    bool is_from_model() const { return from_model.which != decltype(from_model.which)(false); }
     void describe(Fields& f);
 };
 

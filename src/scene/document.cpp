@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "scene/reader.hpp"
 #include "scene/scene.hpp"
+#include "scene/shadertoy_export.hpp"
 
 #include <fmt/core.h>
 
@@ -39,6 +40,7 @@ Source source_of_file(const Path& path, Inputs& inputs) {
 // `chain` holds the files that extend this one.
 Json parse_and_extend(Source source, Inputs& inputs, Diagnostics& errors, std::vector<Path> chain) {
     Json json = parse_json(std::make_shared<const Source>(std::move(source)), errors);
+    if (is_shadertoy_export(json)) return scene_of_shadertoy_export(json);
     check_is_readable_scene(json);
     const Json* extends = json.find("extends");
     if (extends == nullptr) return json;
@@ -62,14 +64,6 @@ Json parse_and_extend(Source source, Inputs& inputs, Diagnostics& errors, std::v
     return merged;
 }
 
-void set_origins(Json& value, const Origin& origin) {
-    value.set_origin(origin);
-    if (Json::Array* items = value.array())
-        for (Json& item : *items) set_origins(item, origin);
-    if (Json::Object* members = value.object())
-        for (Json::Member& member : *members) set_origins(member.value, origin);
-}
-
 }  // namespace
 
 Document load_document(const Path& path, Inputs& inputs) {
@@ -85,7 +79,7 @@ Document load_document(Source source, Inputs& inputs) {
 }
 
 Json from_command_line(Json value, std::string option) {
-    set_origins(value, {std::make_shared<const Source>(Source{.name = std::move(option), .has_lines = false})});
+    value.set_all_origins({std::make_shared<const Source>(Source{.name = std::move(option), .has_lines = false})});
     return value;
 }
 
@@ -106,6 +100,21 @@ Document document_for_model(const Path& model, Document pattern) {
         set("/objects/-", Json::Object{{"name", "model"}, {"model", model.string()}});
     if (json.find("effects") == nullptr)
         set("/effects", Json::Array{Json::Object{{"type", "tonemap"}, {"curve", "neutral"}}});
+    return pattern;
+}
+
+Document document_for_shader(const Path& shader, bool is_shadertoy, Document pattern) {
+    Json& json = pattern.json;
+    json.set_origin(from_command_line({}, shader).origin());
+    const Json* image = json.find("image");
+    if (image == nullptr || image->find("samples") == nullptr)
+        apply_change(json, {"/image/samples", from_command_line(1, shader)});
+    if (json.find("effects") == nullptr) json.set("effects", from_command_line(Json::Array{}, shader));
+    // First, so that the template's effects work on it.
+    const Json effect = Json::Object{{"type", is_shadertoy ? "shadertoy" : "glsl"},
+                                     {is_shadertoy ? "image" : "fragment", shader.string()}};
+    if (Json::Array* effects = json.find("effects")->array())
+        effects->insert(effects->begin(), from_command_line(effect, shader));
     return pattern;
 }
 

@@ -18,6 +18,9 @@ Document load_document(Source source, Inputs& inputs);
 // The scene that a bare model stands for, over `pattern` (the --scene template, or {}).
 Document document_for_model(const Path& model, Document pattern);
 
+// Likewise for a bare fragment shader, which fills the image.
+Document document_for_shader(const Path& shader, bool is_shadertoy, Document pattern);
+
 // A value that comes from the command line: messages name `option`, and paths are relative to the working folder.
 Json from_command_line(Json value, std::string option);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/fields.hpp"
+#include "scene/user_shader.hpp"
 
 namespace tintype {
 
@@ -23,9 +23,139 @@ struct Grayscale {
     void describe(Fields&) {}
 };
 
+struct Sepia {
+    static constexpr auto type_name = "sepia";
+    static constexpr auto doc = "The brown of old photographs, on display values.";
+
+    double amount = 1;
+
+    void describe(Fields& f);
+};
+
+struct ColorShift {
+    static constexpr auto type_name = "color_shift";
+    static constexpr auto doc = "Adds `shift` to display values.";
+
+    glm::dvec3 shift{0.1, 0, -0.1};
+
+    void describe(Fields& f);
+};
+
+struct ColorTable {
+    static constexpr auto type_name = "lut";
+    static constexpr auto doc = "Looks display values up in a colour table.";
+
+    FileRef file{};
+
+    void describe(Fields& f);
+};
+
+struct Vignette {
+    static constexpr auto type_name = "vignette";
+    static constexpr auto doc = "Darkens toward the corners.";
+
+    double strength = 0.6;
+    double radius = 0.4;
+
+    void describe(Fields& f);
+};
+
+struct Blur {
+    static constexpr auto type_name = "blur";
+    static constexpr auto doc = "A Gaussian blur, in linear light.";
+
+    double radius = 0.01;
+
+    void describe(Fields& f);
+};
+
+struct Bloom {
+    static constexpr auto type_name = "bloom";
+    static constexpr auto doc = "A glow around bright light. Put it before `tonemap`.";
+
+    double threshold = 1;
+    double intensity = 0.3;
+    double radius = 0.05;
+
+    void describe(Fields& f);
+};
+
+struct DepthOfField {
+    static constexpr auto type_name = "depth_of_field";
+    static constexpr auto doc = "Blurs by depth: the fast form of the camera's `aperture`.";
+
+    std::optional<double> aperture{};
+    std::optional<double> focus_distance{};
+
+    void describe(Fields& f);
+};
+
+struct MotionBlur {
+    static constexpr auto type_name = "motion_blur";
+    static constexpr auto doc = "Blurs along motion: the fast form of the camera's `shutter`.";
+
+    double shutter = 0.04;
+
+    void describe(Fields& f);
+};
+
+struct AmbientOcclusion {
+    static constexpr auto type_name = "ambient_occlusion";
+    static constexpr auto doc = "Darkens creases, as far as depth and normals show them.";
+
+    std::optional<double> radius{};
+    double strength = 1;
+
+    void describe(Fields& f);
+};
+
+struct Fxaa {
+    static constexpr auto type_name = "fxaa";
+    static constexpr auto doc = "Smooths jagged edges, for images of one sample.";
+
+    void describe(Fields&) {}
+};
+
+struct Outline {
+    static constexpr auto type_name = "outline";
+    static constexpr auto doc = "Lines where the object, the depth or the normal changes.";
+
+    glm::vec3 color{0};
+    double width = 0.004;
+    double crease_angle = 40;
+
+    void describe(Fields& f);
+};
+
+struct HeatDistortion {
+    static constexpr auto type_name = "heat_distortion";
+    static constexpr auto doc = "Shimmering air that rises with `time`.";
+
+    double strength = 0.008;
+    double size = 0.06;
+    double speed = 1;
+
+    void describe(Fields& f);
+};
+
+struct Caustics {
+    static constexpr auto type_name = "caustics";
+    static constexpr auto doc = "The net of light under water, cast from above and moving with `time`.";
+
+    double strength = 1.5;
+    double size = 0.5;
+    double speed = 1;
+    std::optional<double> level{};
+
+    void describe(Fields& f);
+};
+
 struct Effect {
-    std::variant<Tonemap, Grayscale> type{};
+    std::variant<Tonemap, Grayscale, Sepia, ColorShift, ColorTable, Vignette, Blur, Bloom, DepthOfField, MotionBlur,
+                 AmbientOcclusion, Fxaa, Outline, HeatDistortion, Caustics, GlslEffect, Shadertoy>
+        type{};
     std::string name{};
+    std::string digest{};
     Place place{};
 
     void describe(Fields& f);

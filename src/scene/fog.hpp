@@ -32,7 +32,7 @@ enum class FogDistance { planar, radial };
 
 struct Fog {
     std::variant<ExpFog, Exp2Fog, LinearFog> type{};
-    std::optional<glm::vec3> color{};
+    std::optional<WrittenColor> color{};
     FogDistance distance = FogDistance::planar;
 
     void describe(Fields& f);

@@ -49,7 +49,11 @@ std::string expectation(const Slot& slot, bool links) {
                    [](const form::Color& color) -> std::string {
                        return color.alpha ? "a colour, alpha optional" : "a colour";
                    },
-                   [](const form::Text&) -> std::string { return "a string"; },
+                   [](const form::Text& text) {
+                       return text.prefix.empty() ? "a string"
+                                                  : fmt::format("a string that starts with {}", text.prefix);
+                   },
+                   [](const form::Nothing&) -> std::string { return "null"; },
                    [](const form::File&) -> std::string { return "a path"; },
                    [&](const form::Word& word) {
                        std::vector<std::string> words;

@@ -11,6 +11,13 @@ void describe_direction(Fields& f, glm::dvec3& direction) {
         "direction", [&direction] { return direction == glm::dvec3(0); }, "a direction cannot be zero");
 }
 
+Slot shadow_slot(ShadowKind& target) {
+    const form::Flag flag{[&target](bool on) { target = on ? ShadowKind::best : ShadowKind::none; }};
+    const form::Word word{{"map", "cascaded", "paraboloid", "volume", "planar", "blob", "baked"},
+                          [&target](std::size_t i) { target = ShadowKind(std::size_t(ShadowKind::map) + i); }};
+    return slot::either({{flag}, {word}}, false);
+}
+
 }  // namespace
 
 void DirectionalLight::describe(Fields& f) {
@@ -44,6 +51,25 @@ void Light::describe(Fields& f) {
     f.add("color", slot::color(color), "The light's colour.");
     f.add("intensity", slot::number(intensity, not_negative),
           "1 lights a white matte surface that faces it, at 1 m, to 1.");
+    f.add("shadow", shadow_slot(shadow), "`true` is the best kind for the light. See [Lighting](lighting.md).");
+    f.add("size", slot::number(size, not_negative),
+          "Its diameter in metres, or in degrees if directional. Shadows soften as `samples` rise.");
+    f.add("shadow_resolution", slot::integer(shadow_resolution, {.min = 16, .max = 8192}),
+          "The side of its shadow maps or lightmaps. By default it follows the image's size.")
+        .fixed();
+    const auto is_directional = [this] { return std::holds_alternative<DirectionalLight>(type); };
+    f.forbid(
+        "shadow", [this] { return is_ambient() && shadow > ShadowKind::best && shadow != ShadowKind::baked; },
+        "an ambient light's only kind of shadow is baked occlusion", R"(use "baked")");
+    f.forbid(
+        "shadow", [=, this] { return shadow == ShadowKind::cascaded && !is_directional(); },
+        R"("cascaded" needs a directional light)", R"(use "map")");
+    f.forbid(
+        "shadow", [=, this] { return shadow == ShadowKind::paraboloid && is_directional(); },
+        R"("paraboloid" needs a point or spot light)", R"(use "map")");
+    f.forbid(
+        "size", [=, this] { return is_directional() && size > 120; },
+        "a directional light is at most 120 degrees across");
 }
 
 void Environment::describe(Fields& f) {
@@ -53,6 +79,8 @@ void Environment::describe(Fields& f) {
     f.add("color", slot::color(color), "The same light from all sides.");
     f.add("intensity", slot::number(intensity, not_negative), "Multiplies the light.");
     f.add("rotation", slot::number(rotation), "Turns it about +Y like an object, in degrees.");
+    f.add("shadows", slot::flag(shadows),
+          "Whether it casts shadows, in place of occlusion maps. They refine as `samples` rise.");
     f.forbid(
         "color", [this] { return color && !file.empty(); }, R"(an environment takes "file" or "color", not both)");
 }

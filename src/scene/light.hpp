@@ -41,14 +41,21 @@ struct SpotLight : PointLight {
     void describe(Fields& f);
 };
 
+enum class ShadowKind { none, best, map, cascaded, paraboloid, volume, planar, blob, baked };
+
 struct Light {
     std::variant<AmbientLight, DirectionalLight, PointLight, SpotLight> type{};
     std::string name{};
-    glm::vec3 color{1};
+    WrittenColor color{};
     double intensity = 1;
+    ShadowKind shadow = ShadowKind::none;
+    double size = 0;
+    std::optional<int> shadow_resolution{};
     Place place{};
 
     const PointLight* positioned() const;  // Null unless it is a point or spot light.
+    bool is_ambient() const { return std::holds_alternative<AmbientLight>(type); }
+    glm::dvec3 radiance() const { return glm::dvec3(color.linear) * intensity; }
     void describe(Fields& f);
 };
 
@@ -57,7 +64,9 @@ struct Environment {
     std::optional<glm::vec3> color{};
     double intensity = 1;
     double rotation = 0;  // Degrees.
+    bool shadows = false;
 
+    bool is_studio() const { return file.empty() && !color; }
     void describe(Fields& f);
 };
 

@@ -1,8 +1,24 @@
 #pragma once
 
-#include "scene/texture.hpp"
+#include "scene/user_shader.hpp"
 
 namespace tintype {
+
+struct Parallax {
+    OptionalTexture height{};
+    double depth = 0.05;
+    bool self_shadows = true;
+
+    void describe(Fields& f);
+};
+
+struct Displacement {
+    OptionalTexture height{};
+    double scale = 0.1;
+    bool tessellation = true;
+
+    void describe(Fields& f);
+};
 
 // What every material that lights act on has.
 struct Lit {
@@ -11,19 +27,56 @@ struct Lit {
     OptionalTexture emissive_map{};
     OptionalTexture normal_map{};
     double normal_scale = 1;
+    OptionalTexture bump_map{};
+    double bump_height = 0.02;
+    OptionalTexture lightmap{};
+    std::optional<Parallax> parallax{};
+    std::optional<Displacement> displacement{};
+    double smoothing = 0;
+    std::optional<Hooks> hooks{};
 
     void describe(Fields& f);
 };
 
+// A number that a texture may multiply.
+struct Mapped {
+    double value = 0;
+    OptionalTexture map{};
+};
+
 struct Pbr : Lit {
     static constexpr auto type_name = "pbr";
-    static constexpr auto doc = "glTF's metallic-roughness material, with no energy lost at any roughness.";
+    static constexpr auto doc =
+        "glTF's metallic-roughness material and its extensions, with no energy lost at any roughness.";
 
     double metallic = 0;
     double roughness = 0.5;
     OptionalTexture metallic_roughness_map{};
     OptionalTexture occlusion_map{};
     double occlusion_strength = 1;
+
+    double ior = 1.5;
+    Mapped specular{1};
+    glm::vec3 specular_color{1};
+    OptionalTexture specular_color_map{};
+    bool glossiness_in_specular_map = false;  // For glTF's older material: that map's alpha multiplies 1 - roughness.
+    Mapped clearcoat{};
+    Mapped clearcoat_roughness{};
+    OptionalTexture clearcoat_normal_map{};
+    double clearcoat_normal_scale = 1;
+    glm::vec3 sheen_color{0};
+    OptionalTexture sheen_color_map{};
+    Mapped sheen_roughness{};
+    Mapped transmission{};
+    Mapped thickness{};
+    glm::vec3 attenuation_color{1};
+    std::optional<double> attenuation_distance{};
+    Mapped iridescence{};
+    double iridescence_ior = 1.3;
+    glm::dvec2 iridescence_thickness{100, 400};
+    OptionalTexture iridescence_thickness_map{};
+    Mapped anisotropy{};
+    double anisotropy_rotation = 0;  // Degrees.
 
     void describe(Fields& f);
 };
@@ -47,25 +100,93 @@ struct Phong : Lit {
     glm::vec3 specular{0};
     double shininess = 32;
     Shading shading = Shading::pixel;
+    double reflectivity = 0;
+    double refractivity = 0;
+    double ior = 1.5;
+    bool metal = false;
+    OptionalTexture reflection_map{};
 
     void describe(Fields& f);
 };
 
+struct Toon : Lit {
+    static constexpr auto type_name = "toon";
+    static constexpr auto doc = "Light in flat bands, as in a cartoon.";
+
+    int bands = 3;
+    glm::vec3 specular{0.6F};
+    double shininess = 48;
+    double rim = 0.2;
+    double outline_width = 2;
+    glm::vec3 outline_color{0};
+
+    void describe(Fields& f);
+};
+
+struct Glass : Lit {
+    static constexpr auto type_name = "glass";
+    static constexpr auto doc =
+        "Reflects by Fresnel's law and refracts the scene behind it. `color` tints what comes through.";
+
+    double ior = 1.5;
+    double roughness = 0;
+    std::optional<double> thickness{};
+
+    void describe(Fields& f);
+};
+
+struct Mirror {
+    static constexpr auto type_name = "mirror";
+    static constexpr auto doc = "Reflects the scene, on a flat mesh. `color` tints the reflection.";
+
+    void describe(Fields&) {}
+};
+
+struct Water {
+    static constexpr auto type_name = "water";
+    static constexpr auto doc = "Ocean waves on a level mesh, which reflect and refract the scene.";
+
+    double wave_height = 0.1;
+    double wavelength = 2;
+    double direction = 30;
+    double speed = 1;
+    glm::vec3 deep_color{0.01F, 0.09F, 0.13F};
+    double clarity = 2;
+
+    void describe(Fields& f);
+};
+
+struct ShadowCatcher {
+    static constexpr auto type_name = "shadow_catcher";
+    static constexpr auto doc = "Invisible but for the shadows on it, which darken the background or become alpha.";
+
+    void describe(Fields&) {}
+};
+
 enum class Interpolation { smooth, noperspective };
 enum class AlphaMode { automatic, opaque, mask, blend };
+enum class Projection { automatic, planar, spherical, triplanar };
 
 struct Material {
-    std::variant<Pbr, Unlit, Phong> type{};
+    std::variant<Pbr, Unlit, Phong, Toon, Glass, Mirror, Water, ShadowCatcher, GlslMaterial> type{};
     glm::vec3 color{1};
+    glm::vec3 written_color{1};  // See WrittenColor.
     OptionalTexture texture{};
     double opacity = 1;
     AlphaMode alpha_mode = AlphaMode::automatic;
     double alpha_cutoff = 0.5;
     bool double_sided = true;
     Interpolation interpolation = Interpolation::smooth;
+    Projection projection = Projection::automatic;
     Place place{};
 
-    const Lit* lit() const;  // Null when lights do not act on it.
+    template <class Type>
+    const Type* as() const {
+        return std::get_if<Type>(&type);
+    }
+
+    const Lit* lit() const;  // Null unless its type has those fields.
+    double reach() const;    // How far it moves vertices, in metres.
     void describe(Fields& f);
 };
 

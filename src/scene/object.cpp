@@ -1,5 +1,6 @@
 #include "scene/object.hpp"
 
+#include "base/limits.hpp"
 #include "base/slots.hpp"
 
 namespace tintype {
@@ -13,7 +14,36 @@ Slot material_ref_slot(MaterialRef& target) {
     return slot::either({{name}, material_slot(target.value)});
 }
 
+Slot instances_slot(Object& object) {
+    const auto copy = [&object] {
+        Copy& item = object.instances->emplace_back();
+        return slot::either({slot::vector(item.transform.position), slot::record("instance", item)});
+    };
+    return slot::either({{form::List{copy, [&object] { object.instances.emplace(); }}},
+                         slot::typed("instance pattern", object.instance_pattern)});
+}
+
 }  // namespace
+
+void Copy::describe(Fields& f) {
+    transform.describe(f);
+    f.add("color", slot::color_with_alpha(color), "Multiplies the material's.");
+}
+
+void GridOfCopies::describe(Fields& f) {
+    f.add("count", slot::vector(count, {.min = 1, .max = limits::instances}), "Along X, Y and Z.").fixed();
+    f.add("spacing", slot::number_or_vector(spacing), "From one to the next, in metres.");
+    f.forbid(
+        "count", [this] { return double(count.x) * count.y * count.z > limits::instances; },
+        "more instances than the limit of 2000000");
+}
+
+void ScatterOfCopies::describe(Fields& f) {
+    f.add("count", slot::integer(count, {.min = 1, .max = limits::instances}), "In all.").fixed();
+    f.add("size", slot::number_or_vector(size, not_negative), "Of the box, in metres.");
+    f.add("scales", slot::vector(scales), "The smallest and the largest scale.");
+    f.add("seed", slot::integer(seed, {.min = 0, .max = 1e9}), "Chooses other places.").fixed();
+}
 
 void Transform::describe(Fields& f) {
     f.add("position", slot::vector(position), "In metres. Applied last.");
@@ -31,11 +61,33 @@ void Object::describe(Fields& f) {
     f.add("mesh", slot::typed("mesh", mesh), "A built-in shape, or explicit vertices.").fixed();
     f.add("model", slot::file(model), "A model file.");
     f.add("up_axis", slot::word(up_axis, {"y", "z", "x"}), "The model's axis that is turned to point up.");
+    f.add("clip", clip.slot(true),
+          "The model's animation, by name or index: the first by default, `false` for the rest pose.")
+        .fixed();
+    f.add("scene", scene.slot(false), "One of the model's scenes, in place of its default.").fixed();
+    f.add("variant", variant.slot(false), "One of the model's material variants.").fixed();
+    f.add("lights", slot::flag(lights), "Whether the model's own lights shine.");
+    for (ModelChoice* choice : {&clip, &scene, &variant}) f.keep_place(choice->place);
     f.add("material", material_ref_slot(material),
           "A name in `materials`, or a material. It replaces all of a model's own. A mesh without one takes its "
           "parent's.");
     transform.describe(f);
     f.add("children", slot::records("object", children), "Objects that move with this one.");
+    f.add("instances", instances_slot(*this),
+          "Copies of it and its children, placed in its own space and drawn in one call.");
+    f.add("wireframe", slot::switched_record("wireframe", wireframe), "Draws its triangles' edges over the surface.");
+    f.add("geometry", slot::list(geometry, [](GeometryEffect& item) { return slot::typed("geometry effect", item); }),
+          "What geometry shaders do to it.");
+    f.add("cast_shadows", slot::flag(cast_shadows), "Also for its children.");
+    f.add("receive_shadows", slot::flag(receive_shadows), "Also for its children.");
+    f.add("lightmap", texture_slot(lightmap),
+          "What `tintype bake` made for it. Unlike a material's, it spans all of a model's meshes.");
+    f.forbid(
+        "model",
+        [this] {
+            return model.empty() && (clip.which.index() + scene.which.index() + variant.which.index() > 0 || !lights);
+        },
+        R"("clip", "scene", "variant" and "lights" need a "model")");
     f.forbid(
         "model", [this] { return mesh && !model.empty(); }, R"(an object takes "mesh" or "model", not both)",
         R"(put one of them in "children")");

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "scene/geometry.hpp"
 #include "scene/material.hpp"
+#include "scene/model_choice.hpp"
 #include "scene/shape.hpp"
 
 namespace tintype {
@@ -22,15 +24,61 @@ struct MaterialRef {
 
 enum class UpAxis { y, z, x };
 
+struct Copy {
+    Transform transform{};
+    glm::vec4 color{1};
+
+    void describe(Fields& f);
+};
+
+struct GridOfCopies {
+    static constexpr auto type_name = "grid";
+    static constexpr auto doc = "Copies in rows, centred on the object.";
+
+    glm::ivec3 count{10, 1, 10};
+    glm::dvec3 spacing{1.5};
+
+    void describe(Fields& f);
+};
+
+struct ScatterOfCopies {
+    static constexpr auto type_name = "scatter";
+    static constexpr auto doc = "Copies at random places in a box, each turned about Y at random.";
+
+    int count = 100;
+    glm::dvec3 size{10, 0, 10};
+    glm::dvec2 scales{1};
+    int seed = 0;
+
+    void describe(Fields& f);
+};
+
+struct CopyPattern {
+    std::variant<GridOfCopies, ScatterOfCopies> type{};
+
+    void describe(Fields&) {}
+};
+
 struct Object {
     std::string name{};
     std::optional<int> id{};  // Set for every object once the scene is read.
     std::optional<Shape> mesh{};
     FileRef model{};
     UpAxis up_axis = UpAxis::y;
+    ModelChoice clip{};
+    ModelChoice scene{};
+    ModelChoice variant{};
+    bool lights = true;
     MaterialRef material{};
     Transform transform{};
     std::vector<Object> children{};
+    std::optional<std::vector<Copy>> instances{};
+    std::optional<CopyPattern> instance_pattern{};
+    std::optional<Wireframe> wireframe{};
+    std::vector<GeometryEffect> geometry{};
+    bool cast_shadows = true;
+    bool receive_shadows = true;
+    OptionalTexture lightmap{};
     Place place{};
 
     // Its name, or else its pointer.

@@ -9,14 +9,6 @@
 namespace tintype {
 namespace {
 
-// Colours are decoded as they are read, so this must be known first.
-Encoding encoding_of(const Json& document) {
-    const Json* image = document.find("image");
-    const Json* encoding = image != nullptr ? image->find("encoding") : nullptr;
-    const bool none = encoding != nullptr && encoding->string() != nullptr && lowercase(*encoding->string()) == "none";
-    return none ? Encoding::none : Encoding::srgb;
-}
-
 // A name in `materials` comes before a type's name.
 void link_material(MaterialRef& ref, const Scene& scene, Reader& reader) {
     if (const auto named = scene.materials.find(*ref.name); named != scene.materials.end()) {
@@ -37,11 +29,15 @@ void link_material(MaterialRef& ref, const Scene& scene, Reader& reader) {
     }
 }
 
-void inherit_materials(std::vector<Object>& objects, const std::shared_ptr<Material>& inherited) {
+void pass_to_children(std::vector<Object>& objects, const std::shared_ptr<Material>& inherited) {
     for (Object& object : objects) {
         const std::shared_ptr<Material> material = object.material.value ? object.material.value : inherited;
         if (object.mesh) object.material.value = material;
-        inherit_materials(object.children, material);
+        for (Object& child : object.children) {
+            child.cast_shadows = child.cast_shadows && object.cast_shadows;
+            child.receive_shadows = child.receive_shadows && object.receive_shadows;
+        }
+        pass_to_children(object.children, material);
     }
 }
 
@@ -58,9 +54,10 @@ SceneReading read_scene(const Json& document) {
         object.id = object.id.value_or(place);
         if (object.material.name) link_material(object.material, scene, reader);
     });
-    inherit_materials(scene.objects, std::make_shared<Material>());
+    pass_to_children(scene.objects, std::make_shared<Material>());
     if (!scene.environment && !scene.lights) scene.environment.emplace();
-    return {std::move(scene), std::move(reader.errors), std::move(reader.files)};
+
+    return {std::move(scene), std::move(reader.errors), std::move(reader.files), std::move(reader.fixed)};
 }
 
 Scene read_valid_scene(const Json& document) {
@@ -75,6 +72,13 @@ void throw_if_any(Diagnostics errors) {
         return std::tie(error.where.file, error.where.line, error.where.column);
     });
     throw Failure(Status::bad_input, std::move(errors));
+}
+
+Encoding encoding_of(const Json& document) {
+    const Json* image = document.find("image");
+    const Json* encoding = image != nullptr ? image->find("encoding") : nullptr;
+    const bool none = encoding != nullptr && encoding->string() != nullptr && lowercase(*encoding->string()) == "none";
+    return none ? Encoding::none : Encoding::srgb;
 }
 
 }  // namespace tintype

@@ -7,7 +7,8 @@ namespace tintype {
 struct SceneReading {
     Scene scene;
     Diagnostics errors;
-    std::vector<FileRef> files;  // Those that the scene names.
+    std::vector<FileRef> files;      // Those that the scene names.
+    std::vector<std::string> fixed;  // Pointers to the values that cannot be animated.
 };
 
 // `document` has had its `extends` and other changes applied. The scene is of use only when there are no errors.
@@ -18,5 +19,8 @@ Scene read_valid_scene(const Json& document);
 
 // In the order of the file. Throws bad input unless there are none.
 void throw_if_any(Diagnostics errors);
+
+// Colours are decoded as they are read, so this must be known first.
+Encoding encoding_of(const Json& document);
 
 }  // namespace tintype

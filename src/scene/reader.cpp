@@ -51,7 +51,8 @@ bool suits(const Json& value, const Slot& slot) {
                        return value.number() != nullptr || value.array() != nullptr ||
                               (text != nullptr && text->starts_with('#'));
                    },
-                   [&](const form::Text&) { return text != nullptr; },
+                   [&](const form::Text& form) { return text != nullptr && text->starts_with(form.prefix); },
+                   [&](const form::Nothing&) { return value.is_null(); },
                    [&](const form::File&) { return text != nullptr; }, [&](const form::Word&) { return is_known(); },
                    [&](const form::Anything&) { return true; },
                    [&](const form::Record&) { return value.object() != nullptr; },
@@ -171,6 +172,10 @@ void Reader::read(const Site& site, const form::Word& word) {
     word.store(std::ranges::find(word.words, lowercase(*site.value.string())) - word.words.begin());
 }
 
+void Reader::read(const Site& site, const form::Nothing&) {
+    if (!site.value.is_null()) mismatch(site);
+}
+
 void Reader::read(const Site& site, const form::Anything& anything) {
     anything.store(site.value, {site.value.origin(), site.pointer});
 }
@@ -234,13 +239,15 @@ void Reader::read(const Site& site, const form::Either& either) {
 
 std::vector<const Json::Member*> Reader::read_fields(const Site& site, Fields& fields, bool is_typed) {
     const std::size_t errors_before = error_count_;
-    if (fields.place != nullptr) *fields.place = {site.value.origin(), site.pointer};
+    for (Place* place : fields.places) *place = {site.value.origin(), site.pointer};
     if (fields.digest != nullptr) *fields.digest = content_hash(to_compact_json(site.value));
 
     std::vector<const Json::Member*> unknown;
     if (const Json::Object* members = site.value.object()) {
         for (const Json::Member& member : *members) {
             const auto field = std::ranges::find(fields.fields, member.key, &Field::key);
+            if (field != fields.fields.end() && field->is_fixed)
+                fixed.push_back(child_pointer(site.pointer, member.key));
             if (field != fields.fields.end())
                 read(member.value, field->slot, child_pointer(site.pointer, member.key));
             else if (!is_typed || member.key != "type")

@@ -15,7 +15,8 @@ public:
     static constexpr std::size_t most_errors = 100;
 
     Diagnostics errors;
-    std::vector<FileRef> files;  // Every path that was read.
+    std::vector<FileRef> files;      // Every path that was read.
+    std::vector<std::string> fixed;  // Pointers to the values that cannot be animated.
 
 private:
     struct Site {
@@ -31,6 +32,7 @@ private:
     void read(const Site& site, const form::Text& text);
     void read(const Site& site, const form::File& file);
     void read(const Site& site, const form::Word& word);
+    void read(const Site& site, const form::Nothing& nothing);
     static void read(const Site& site, const form::Anything& anything);
     void read(const Site& site, const form::Record& record);
     void read(const Site& site, const form::Typed& typed);

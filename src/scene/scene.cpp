@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "base/slots.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace tintype {
@@ -80,11 +81,18 @@ void TestSettings::describe(Fields& f) {
           "Lets an image of one colour, or of the background alone, be a golden.");
 }
 
+int Scene::frame_at(double seconds) const {
+    return int(std::clamp(std::floor(seconds * fps + 1e-6), 0.0, 1e9));
+}
+
 void Scene::describe(Fields& f) {
     const auto effect = [](Effect& item) { return slot::typed("effect", item); };
     f.keep_place(place);
     f.add("image", slot::record("image", image), "Size and quality.").fixed();
     f.add("time", slot::number(time, {.min = -1e9, .max = 1e9}), "In seconds. Nothing reads a clock.").fixed();
+    f.add("fps", slot::number(fps, {.min = 1e-3, .max = 1e4}),
+          "Frames a second: for `--frames`, and for shaders that are stepped.")
+        .fixed();
     f.add("seed", slot::integer(seed, {.min = 0, .max = std::numeric_limits<int>::max()}),
           "Chooses other sample positions.")
         .fixed();
@@ -94,10 +102,14 @@ void Scene::describe(Fields& f) {
     f.add("environment", slot::record("environment", environment),
           "Light from far away. With neither this nor `lights`, the built-in studio lights the scene.");
     f.add("lights", lights_slot(lights), "Any number of lights.");
+    f.add("lighting", slot::word(lighting, {"auto", "forward", "deferred"}), "The same picture at different costs.");
     f.add("materials", slot::map(materials, material_slot), "Materials that objects refer to by name.");
     f.add("objects", slot::records("object", objects), "What is drawn.");
     f.add("fog", slot::typed("fog", fog, true), "Mixes surfaces with a colour by distance, in linear light.");
     f.add("effects", slot::list(effects, effect), "They run in this order, on the averaged image.");
+    f.add("animation", slot::records("track", animation), "Values that change with `time`.").fixed();
+    f.add("compute", slot::map(compute, [](Compute& item) { return slot::record("compute", item); }),
+          "Your own compute shaders, whose results are `\"@compute:NAME\"`.");
     f.add("test", slot::record("test", test), "Settings for `tintype test`.").fixed();
     describe_document_keys(f);
     f.forbid(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/srgb.hpp"
+#include "scene/animation.hpp"
 #include "scene/camera.hpp"
 #include "scene/effect.hpp"
 #include "scene/fog.hpp"
@@ -76,22 +77,29 @@ struct TestSettings {
     void describe(Fields& f);
 };
 
+enum class Lighting { automatic, forward, deferred };
+
 // Plain data: everything that one image depends on, but for the contents of the files that it names.
 struct Scene {
     ImageSettings image{};
     double time = 0;
+    double fps = 60;
     int seed = 0;
     Background background{};
     Camera camera{};
     std::optional<Environment> environment{};
     std::optional<std::vector<Light>> lights{};
+    Lighting lighting = Lighting::automatic;
     std::map<std::string, std::shared_ptr<Material>> materials{};
     std::vector<Object> objects{};
     std::optional<Fog> fog{};
     std::vector<Effect> effects{};
+    std::vector<Track> animation{};
+    std::map<std::string, Compute> compute{};
     TestSettings test{};
     Place place{};
 
+    int frame_at(double seconds) const;  // Never below 0.
     void describe(Fields& f);
 };
 

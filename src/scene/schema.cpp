@@ -110,6 +110,9 @@ private:
                     return Members{{"type", "string"}, {"minLength", 1}};
                 },
                 [](const form::Word& word) { return words_schema(word.words); },
+                [](const form::Nothing&) {
+                    return Members{{"type", "null"}};
+                },
                 [](const form::Anything&) { return Members{}; },
                 [&](const form::Record& record) {
                     return reference(record.title, [&] {

@@ -7,7 +7,8 @@ namespace {
 
 Slot wrap_slot(Sampler& sampler) {
     const auto store = [&sampler](std::size_t i) { sampler.wrap_u = sampler.wrap_v = Wrap(i); };
-    return {form::Word{{"repeat", "clamp", "mirror", "border"}, store}, "repeat"};
+    return {form::Word{{"repeat", "clamp", "mirror", "border"}, store},
+            sampler.wrap_u == Wrap::repeat ? "repeat" : "clamp"};
 }
 
 Slot filter_slot(Sampler& sampler) {
@@ -17,34 +18,82 @@ Slot filter_slot(Sampler& sampler) {
         sampler.mips = filter >= trilinear ? Mips::linear : Mips::none;
         sampler.anisotropic = filter == anisotropic;
     };
-    return {form::Word{{"nearest", "linear", "trilinear", "anisotropic"}, store}, "trilinear"};
+    return {form::Word{{"nearest", "linear", "trilinear", "anisotropic"}, store},
+            sampler.mips == Mips::none ? "linear" : "trilinear"};
 }
 
-void describe_two_colors(Fields& f, std::vector<glm::vec3>& colors, std::string_view doc) {
-    Slot list = slot::list(colors, [](glm::vec3& color) { return slot::color(color); });
-    std::get<form::List>(list.form).begin = [&colors] { colors.clear(); };
-    list.initial = Json::Array{slot::color(colors[0]).initial, slot::color(colors[1]).initial};
-    f.add("colors", std::move(list), doc);
-    f.forbid(
-        "colors", [&colors] { return colors.size() != 2; }, "expected two colours");
+void describe_sampler(Fields& f, Sampler& sampler, bool wraps = true) {
+    if (wraps) f.add("wrap", wrap_slot(sampler), "What lies outside coordinates 0 to 1.");
+    f.add("filter", filter_slot(sampler),
+          "`nearest` and `linear` use no mip levels. `anisotropic` keeps slanted surfaces sharper, at a cost.");
 }
 
 }  // namespace
 
 void ImageTexture::describe(Fields& f) {
     f.add("file", slot::file(file), "The image.").required();
-    f.add("wrap", wrap_slot(sampler), "What lies outside coordinates 0 to 1.");
+    describe_sampler(f, sampler);
     f.add("border_color", slot::color_with_alpha(sampler.border), "The colour outside, for `border`.");
-    f.add("filter", filter_slot(sampler),
-          "`nearest` and `linear` use no mip levels. `anisotropic` keeps slanted surfaces sharper, at a cost.");
+    f.add("flip", slot::flag(flip), "`false` puts the image's top row at v = 0.");
+}
+
+void Pattern::describe_colors(Fields& f, std::string_view doc) {
+    f.add("colors", slot::list(colors, [](glm::vec3& color) { return slot::color(color); }), doc);
+    f.forbid(
+        "colors", [this] { return !colors.empty() && colors.size() != 2; }, "expected two colours");
 }
 
 void Checker::describe(Fields& f) {
     f.add("squares", slot::number(squares, {.min = 0, .max = 1e6, .above_min = true}), "Squares along each side, n.");
-    describe_two_colors(f, colors, "The first is where ⌊u·n⌋ + ⌊v·n⌋ is even.");
+    describe_colors(f, "Black, then white. The first is where ⌊u·n⌋ + ⌊v·n⌋ is even.");
+}
+
+void Brick::describe(Fields& f) {
+    f.add("size", slot::number_or_vector(size, {.min = 1e-6}), "Of a brick with its mortar, along u and v.");
+    f.add("mortar", slot::number(mortar, not_negative), "The width of the joints.");
+    f.add("row_offset", slot::number(row_offset), "How far each row is shifted from the last, in bricks.");
+    describe_colors(f, "The bricks', then the mortar's.");
+}
+
+void Noise::describe(Fields& f) {
+    f.add("frequency", slot::integer(frequency, {.min = 1, .max = 1024}), "Clouds or veins along each side.");
+    f.add("octaves", slot::integer(octaves, {.min = 1, .max = 10}), "Layers of ever finer noise.");
+    f.add("seed", slot::integer(seed, {.min = 0, .max = 1e6}), "Chooses another pattern.");
+    describe_colors(f, "The lows' or the veins', then the highs' or the stone's.");
+}
+
+void Mandelbrot::describe(Fields& f) {
+    f.add("center", slot::vector(center), "The point of the complex plane at uv (0.5, 0.5).");
+    f.add("width", slot::number(width, positive), "Of the plane, from u = 0 to 1.");
+    f.add("iterations", slot::integer(iterations, {.min = 1, .max = 500}), "More show finer detail.");
+    describe_colors(f, "Inside the set and far from it, then near its edge.");
+}
+
+void CubeTexture::describe(Fields& f) {
+    f.add("faces", slot::list(files, slot::file), "Square images in OpenGL's order: +X, −X, +Y, −Y, +Z, −Z.")
+        .required();
+    describe_sampler(f, sampler, false);
+    f.forbid(
+        "faces", [this] { return files.size() != 6; }, "expected six images");
+}
+
+void VolumeTexture::describe(Fields& f) {
+    f.add("slices", slot::list(files, slot::file), "Images of one size, from w = 0 to 1.").required();
+    describe_sampler(f, sampler);
+    f.forbid(
+        "slices", [this] { return files.empty() || files.size() > 2048; }, "expected from 1 to 2048 images");
+}
+
+void TextureReference::describe(Fields& f) {
+    f.add("name", slot::text(name),
+          "`@compute:NAME`; `@shadow_map` in a `glsl` material; in effects, `@scene`, `@depth`, `@normal`, "
+          "`@pass:NAME`, or `@a` to `@d`.")
+        .required();
+    describe_sampler(f, sampler);
 }
 
 void Texture::describe(Fields& f) {
+    f.keep_place(place);
     f.add("scale", slot::number_or_vector(scale), "The texture is read at uv·`scale` + `offset`.");
     f.add("offset", slot::number_or_vector(offset), "See `scale`.");
     f.add("rotation", slot::number(rotation), "Turns the coordinates anticlockwise, in degrees, after `scale`.");
@@ -52,8 +101,14 @@ void Texture::describe(Fields& f) {
 }
 
 Slot texture_slot(OptionalTexture& target) {
-    const form::File path{[&target](FileRef file) { target = Texture{ImageTexture{.file = std::move(file)}}; }};
-    return slot::either({slot::typed("texture", target, true), {path}});
+    const form::File path{[&target](const FileRef& file) {
+        target = Texture{.type = ImageTexture{file}, .place = {file.origin, file.pointer}};
+    }};
+    const form::Text reference{[&target](const std::string& name, const Place& place) {
+                                   target = Texture{.type = TextureReference{name}, .place = place};
+                               },
+                               "@"};
+    return slot::either({slot::typed("texture", target, true), {reference}, {path}});
 }
 
 }  // namespace tintype

@@ -14,33 +14,110 @@ struct ImageTexture {
     FileRef file{};
     FileData from_model{};  // Set in place of `file` by model importers.
     Sampler sampler{};
+    bool flip = true;
 
     void describe(Fields& f);
 };
 
-struct Checker {
+// A blend of two colours.
+struct Pattern {
+    std::vector<glm::vec3> colors{};  // Empty for the type's own, or for black and white where the texture is data.
+
+    void describe_colors(Fields& f, std::string_view doc);
+};
+
+struct Checker : Pattern {
     static constexpr auto type_name = "checker";
     static constexpr auto doc = "A checkerboard.";
 
     double squares = 10;
-    std::vector<glm::vec3> colors{glm::vec3(0), glm::vec3(1)};
+
+    void describe(Fields& f);
+};
+
+struct Brick : Pattern {
+    static constexpr auto type_name = "brick";
+    static constexpr auto doc = "A brick wall. As heights, the bricks stand out from the mortar.";
+
+    glm::dvec2 size{0.25, 0.1};
+    double mortar = 0.015;
+    double row_offset = 0.5;
+
+    void describe(Fields& f);
+};
+
+struct Noise : Pattern {
+    static constexpr auto type_name = "noise";
+    static constexpr auto doc = "Clouds of gradient noise. It tiles.";
+
+    int frequency = 4;
+    int octaves = 5;
+    int seed = 0;
+
+    void describe(Fields& f);
+};
+
+struct Marble : Noise {
+    static constexpr auto type_name = "marble";
+    static constexpr auto doc = "Veins that noise has bent. It tiles.";
+};
+
+struct Mandelbrot : Pattern {
+    static constexpr auto type_name = "mandelbrot";
+    static constexpr auto doc = "The Mandelbrot set.";
+
+    glm::dvec2 center{-0.7, 0};
+    double width = 3;
+    int iterations = 64;
+
+    void describe(Fields& f);
+};
+
+struct CubeTexture {
+    static constexpr auto type_name = "cube";
+    static constexpr auto doc = "Six images, for a `samplerCube` or a `reflection_map`.";
+
+    std::vector<FileRef> files{};
+    Sampler sampler{.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp};
+
+    void describe(Fields& f);
+};
+
+struct VolumeTexture {
+    static constexpr auto type_name = "volume";
+    static constexpr auto doc = "A stack of images, for a `sampler3D` or a `sampler2DArray`.";
+
+    std::vector<FileRef> files{};
+    Sampler sampler{};
+
+    void describe(Fields& f);
+};
+
+struct TextureReference {
+    static constexpr auto type_name = "reference";
+    static constexpr auto doc = "An image that the scene itself makes. `\"@x\"` is short for it.";
+
+    std::string name{};
+    Sampler sampler = clamped_bilinear;
 
     void describe(Fields& f);
 };
 
 struct Texture {
-    std::variant<ImageTexture, Checker> type{};
+    std::variant<ImageTexture, Checker, Brick, Noise, Marble, Mandelbrot, CubeTexture, VolumeTexture, TextureReference>
+        type{};
     glm::dvec2 scale{1};
     glm::dvec2 offset{0};
     double rotation = 0;  // Degrees.
     int uv_set = 0;
+    Place place{};
 
     void describe(Fields& f);
 };
 
 using OptionalTexture = std::optional<Texture>;
 
-// A path, a type's name or an object.
+// A path, a type's name, a reference or an object.
 Slot texture_slot(OptionalTexture& target);
 
 }  // namespace tintype

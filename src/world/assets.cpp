@@ -8,10 +8,16 @@ namespace tintype {
 
 MeshNeeds mesh_needs(const Material& material) {
     MeshNeeds needs;
-    if (const Lit* lit = material.lit(); lit != nullptr && lit->normal_map)
-        needs.tangents_from = lit->normal_map->uv_set;
-    const auto* phong = std::get_if<Phong>(&material.type);
-    needs.normals = needs.tangents_from || (phong != nullptr && phong->shading == Shading::vertex);
+    if (const auto* pbr = material.as<Pbr>()) {
+        if (pbr->anisotropy.value > 0) needs.tangents_from = 0;
+        if (pbr->clearcoat_normal_map) needs.tangents_from = pbr->clearcoat_normal_map->uv_set;
+    }
+    const Lit* lit = material.lit();
+    if (lit != nullptr && lit->normal_map) needs.tangents_from = lit->normal_map->uv_set;
+    const auto* phong = material.as<Phong>();
+    needs.normals = needs.tangents_from || (phong != nullptr && phong->shading == Shading::vertex) ||
+                    material.as<GlslMaterial>() != nullptr ||
+                    (lit != nullptr && (lit->displacement || lit->hooks || lit->smoothing > 0));
     return needs;
 }
 

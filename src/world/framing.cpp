@@ -1,14 +1,18 @@
 #include "world/framing.hpp"
 
+#include <glm/gtc/matrix_transform.hpp>
+
+#include <algorithm>
+
 namespace tintype {
 namespace {
 
 constexpr double filled_share = 0.88;  // Of the image's width or height.
 
-// The scene's outline as a camera that looks along -Z sees it. With `slope` the tangents of its half angles, a camera
+// The subject's outline as a camera that looks along -Z sees it. With `slope` the tangents of its half angles, a camera
 // at c has point p in view when ±p.x + slope.x·p.z <= ±c.x + slope.x·c.z, and likewise for y. These are the largest
 // left sides.
-struct Outline {
+struct Silhouette {
     glm::dvec2 slope;
     glm::dvec2 plus{-std::numeric_limits<double>::infinity()};
     glm::dvec2 minus = plus;
@@ -20,31 +24,68 @@ struct Outline {
         bounds.add(point);
     }
 
-    // How far the outline reaches to either side of `centre`.
+    // The circle that the point makes about `axis`, a unit vector in the YZ plane through the origin.
+    void add_circle(glm::dvec3 point, glm::dvec3 axis) {
+        const glm::dvec3 centre = axis * glm::dot(axis, point);
+        const double radius = glm::distance(point, centre);
+        const glm::dvec3 across(1, 0, 0), along = glm::cross(across, axis);
+        const glm::dvec3 widest = glm::normalize(across + along * (slope.x * along.z));
+        for (const glm::dvec3& side : {along, -along, widest, widest * glm::dvec3(-1, 1, 1)})
+            add(centre + side * radius);
+    }
+
+    // How far it reaches to either side of `centre`.
     glm::dvec2 reach(glm::dvec2 centre) const { return glm::max(plus - centre, minus + centre); }
 };
 
-Outline outline_of(std::span<const Pose> poses, const glm::dmat4& to_eye, glm::dvec2 slope) {
+// A shadow catcher is not seen, so it is not framed.
+bool is_framed(const Part& part, const Pose& pose) {
+    const auto is_seen = [](const Part& other) { return other.material->as<ShadowCatcher>() == nullptr; };
+    return is_seen(part) || std::ranges::none_of(pose.parts, is_seen);
+}
+
+void for_each_point(const Subject& subject, const glm::dmat4& to_eye, const auto& visit) {
     constexpr std::size_t most_points_of_copies = 1 << 20;
-    Outline outline{slope};
-    for (const Pose& pose : poses) {
+    subject.for_each_pose([&](const Pose& pose) {
         for (const Part& part : pose.parts) {
+            if (!is_framed(part, pose)) continue;
             const std::vector<glm::vec3>& positions = part.mesh->positions;
             const bool by_box = part.instances && part.instances->size() * positions.size() > most_points_of_copies;
+            const auto visit_around = [&](glm::dvec3 point) {
+                if (part.reach == 0) return visit(point);
+                for (int side = 0; side < 6; ++side)
+                    visit(point + glm::dmat3(side < 3 ? part.reach : -part.reach)[side % 3]);
+            };
             part.for_each_copy([&](const glm::dmat4& matrix) {
                 const glm::dmat4 mesh_to_eye = to_eye * matrix;
                 if (by_box)
                     for (const glm::dvec3& corner : part.mesh->bounds.corners())
-                        outline.add(transformed(mesh_to_eye, corner));
+                        visit_around(transformed(mesh_to_eye, corner));
                 else
-                    for (const glm::vec3& position : positions) outline.add(transformed(mesh_to_eye, position));
+                    for (const glm::vec3& position : positions) visit_around(transformed(mesh_to_eye, position));
             });
         }
-    }
-    if (outline.bounds.empty()) outline.add(glm::dvec3(0));
-    if (outline.bounds.diagonal() == 0)
-        for (const glm::dvec3& corner : outline.bounds.padded(0.5).corners()) outline.add(corner);
-    return outline;
+    });
+}
+
+Silhouette silhouette_of(const Subject& subject, const glm::dmat4& to_eye, glm::dvec2 slope,
+                         std::optional<glm::dvec3> axis) {
+    Silhouette silhouette{slope};
+    for_each_point(subject, to_eye,
+                   [&](glm::dvec3 point) { axis ? silhouette.add_circle(point, *axis) : silhouette.add(point); });
+    if (silhouette.bounds.empty()) silhouette.add(glm::dvec3(0));
+    if (silhouette.bounds.diagonal() == 0)
+        for (const glm::dvec3& corner : silhouette.bounds.padded(0.5).corners()) silhouette.add(corner);
+    return silhouette;
+}
+
+glm::dvec3 middle_of(const Subject& subject) {
+    Bounds bounds;
+    subject.for_each_pose([&](const Pose& pose) {
+        for (const Part& part : pose.parts)
+            if (is_framed(part, pose)) bounds.add(part.bounds);
+    });
+    return bounds.centre();
 }
 
 // Azimuth 0 and elevation 0 look from +Z, if `up` is +Y.
@@ -52,46 +93,102 @@ glm::dmat4 orbit_frame(const Camera& camera, glm::dvec3 pivot) {
     const glm::dvec3 up = glm::normalize(camera.up);
     const glm::dvec3 level = std::abs(up.z) < 0.99 ? glm::dvec3(0, 0, 1) : glm::dvec3(0, -up.z, 0);
     const glm::dvec3 front = glm::normalize(level - up * glm::dot(level, up));
-    const double azimuth = glm::radians(camera.azimuth), elevation = glm::radians(camera.elevation);
+    const double azimuth = glm::radians(camera.azimuth),
+                 elevation = camera.is_panorama() ? 0 : glm::radians(camera.elevation);
     const glm::dvec3 out = front * std::cos(azimuth) + glm::cross(up, front) * std::sin(azimuth);
     return looking_along(pivot, -(out * std::cos(elevation) + up * std::sin(elevation)),
                          up * std::cos(elevation) - out * std::sin(elevation));
 }
 
+Camera effective_camera(const Pose& pose) {
+    Camera camera = pose.scene->camera;
+    if (!camera.is_from_model()) return camera;
+    std::vector<std::string> names;
+    std::ranges::transform(pose.cameras, std::back_inserter(names), &PosedCamera::name);
+    if (names.empty())
+        throw bad_input(camera.place.problem("no model in the scene has a camera", R"(remove "from_model")"));
+    const Camera& found = pose.cameras[camera.from_model.among(names, 0, "camera").value()].camera;
+    if (!camera.is_panorama()) camera.type = found.type;
+    camera.matrix = found.matrix;
+    if (!camera.near && !camera.far) std::tie(camera.near, camera.far) = std::tie(found.near, found.far);
+    return camera;
+}
+
+// Nothing for an orthographic camera that is to fit the scene.
+std::optional<std::pair<glm::dvec2, glm::dvec2>> window_of(const Camera& camera, glm::dvec2 size) {
+    glm::dvec2 half(size.x / size.y, 1);
+    if (const auto* orthographic = std::get_if<Orthographic>(&camera.type)) {
+        if (!orthographic->height) return std::nullopt;
+        half *= *orthographic->height / 2;
+    } else if (const auto* perspective = std::get_if<Perspective>(&camera.type)) {
+        half *= std::tan(glm::radians(perspective->fov) / 2);
+        if (const std::optional<Intrinsics>& pinhole = perspective->intrinsics) {
+            const glm::dvec2 focal(pinhole->fx, pinhole->fy.value_or(pinhole->fx));
+            const glm::dvec2 axis(pinhole->cx.value_or(size.x / 2), size.y - pinhole->cy.value_or(size.y / 2));
+            return std::pair(-axis / focal, (size - axis) / focal);
+        }
+    }
+    return std::pair(-half, half);
+}
+
 }  // namespace
 
-Viewpoint place_camera(const Scene& scene, std::span<const Pose> poses) {
-    const Camera& camera = scene.camera;
-    const glm::dvec2 aspect(double(scene.image.width) / scene.image.height, 1);
-    const auto* orthographic = std::get_if<Orthographic>(&camera.type);
-    Viewpoint viewpoint{.orthographic = orthographic != nullptr, .near = camera.near, .far = camera.far};
-    std::optional<double> half_height;
-    if (const auto* perspective = std::get_if<Perspective>(&camera.type))
-        half_height = std::tan(glm::radians(perspective->fov) / 2);
-    if (orthographic != nullptr && orthographic->height) half_height = *orthographic->height / 2;
+glm::ivec2 eye_size(const Scene& scene) {
+    glm::ivec2 size = scene.image.size();
+    if (const std::optional<Stereo>& stereo = scene.camera.stereo; stereo && stereo->layout != StereoLayout::anaglyph) {
+        int& halved = stereo->layout == StereoLayout::side_by_side ? size.x : size.y;
+        halved -= halved / 2;
+    }
+    return size;
+}
 
-    viewpoint.to_world =
-        camera.position
-            ? looking_along(*camera.position, camera.target.value_or(glm::dvec3(0)) - *camera.position, camera.up)
-            : orbit_frame(camera, camera.target.value_or(poses.front().bounds.centre()));
-    if (!camera.position || !half_height) {
-        const glm::dvec2 slope = viewpoint.orthographic ? glm::dvec2(0) : aspect * *half_height * filled_share;
-        const Outline outline = outline_of(poses, viewpoint.from_world(), slope);
-        const glm::dvec2 centre =
-            camera.position || camera.target ? glm::dvec2(0) : (outline.plus - outline.minus) / 2.0;
-        const glm::dvec2 reach = outline.reach(centre);
-        if (!half_height)
-            half_height = std::max({reach.x / aspect.x, reach.y, 1e-3 * outline.bounds.diagonal()}) / filled_share;
-        if (!camera.position) {
-            const double clear =
-                outline.bounds.high.z + outline.bounds.diagonal() * (viewpoint.orthographic ? 1 : 0.02);
+Viewpoint place_camera(const Pose& pose, const Subject& subject) {
+    const Camera camera = effective_camera(pose);
+    const glm::dvec2 size = eye_size(*pose.scene);
+    const auto window = window_of(camera, size);
+    Viewpoint viewpoint{
+        .orthographic = std::holds_alternative<Orthographic>(camera.type), .near = camera.near, .far = camera.far};
+    if (window) std::tie(viewpoint.low, viewpoint.high) = *window;
+
+    const bool is_placed = camera.position || camera.matrix;
+    const glm::dvec3 pivot = camera.target ? *camera.target : camera.position ? glm::dvec3(0) : middle_of(subject);
+    if (camera.matrix)
+        viewpoint.to_world = looking_along((*camera.matrix)[3], -(*camera.matrix)[2], (*camera.matrix)[1]);
+    else
+        viewpoint.to_world = camera.position ? looking_along(*camera.position, pivot - *camera.position, camera.up)
+                                             : orbit_frame(camera, pivot);
+
+    if (!is_placed || !window) {
+        const glm::dmat4 to_eye = viewpoint.from_world();
+        const glm::dvec2 half =
+            glm::max(glm::min(-viewpoint.low, viewpoint.high), (viewpoint.high - viewpoint.low) / 8.0);
+        const glm::dvec2 slope = viewpoint.orthographic ? glm::dvec2(0) : half * filled_share;
+        const bool turns = subject.from_all_round && !is_placed;
+        const Silhouette seen =
+            silhouette_of(subject, to_eye, slope,
+                          turns ? std::optional(glm::dmat3(to_eye) * glm::normalize(camera.up)) : std::nullopt);
+        const glm::dvec2 centre = is_placed || camera.target ? glm::dvec2(0) : (seen.plus - seen.minus) / 2.0;
+        const glm::dvec2 reach = seen.reach(centre);
+        if (!window) {
+            viewpoint.high = glm::dvec2(size.x / size.y, 1) *
+                             std::max({reach.x * size.y / size.x, reach.y, 1e-3 * seen.bounds.diagonal()}) /
+                             filled_share;
+            viewpoint.low = -viewpoint.high;
+        }
+        if (!is_placed) {
+            const double clear = seen.bounds.high.z + seen.bounds.diagonal() * (viewpoint.orthographic ? 1 : 0.02);
             const double distance =
                 viewpoint.orthographic ? clear : std::max({reach.x / slope.x, reach.y / slope.y, clear});
             viewpoint.to_world[3] = viewpoint.to_world * glm::dvec4(centre, distance, 1);
         }
     }
-    viewpoint.high = aspect * *half_height;
-    viewpoint.low = -viewpoint.high;
+    const double pivot_distance = glm::dot(pivot - viewpoint.position(), viewpoint.forward());
+    viewpoint.focus_distance = camera.focus_distance.value_or(pivot_distance > 0 ? pivot_distance : 1);
+    if (camera.turn)
+        viewpoint.to_world =
+            glm::translate(glm::rotate(glm::translate(glm::dmat4(1), pivot), glm::radians(*camera.turn), camera.up),
+                           -pivot) *
+            viewpoint.to_world;
     return viewpoint;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/camera.hpp"
 #include "scene/light.hpp"
 #include "scene/material.hpp"
 #include "world/mesh.hpp"
@@ -15,6 +16,7 @@ using MaterialPtr = std::shared_ptr<const Material>;
 struct Primitive {
     MeshPtr mesh{};
     MaterialPtr material{};
+    std::map<std::size_t, MaterialPtr> variant_materials{};  // By index into the model's variants.
 };
 
 struct NodePose {
@@ -34,6 +36,8 @@ struct Node {
     std::vector<Primitive> primitives{};
     std::optional<std::size_t> skin{};
     std::vector<glm::dmat4> instances{};
+    std::optional<Light> light{};  // In the node's space, shining along -Z.
+    std::optional<std::size_t> camera{};
 };
 
 struct Skin {
@@ -60,6 +64,11 @@ struct Clip {
     double duration() const;
 };
 
+struct ModelCamera {
+    std::string name{};
+    Camera camera{};  // Its type and clip planes.
+};
+
 struct ModelScene {
     std::string name{};
     std::vector<std::size_t> roots{};
@@ -72,6 +81,8 @@ struct Model {
     std::size_t default_scene = 0;
     std::vector<Skin> skins{};
     std::vector<Clip> clips{};
+    std::vector<ModelCamera> cameras{};
+    std::vector<std::string> variants{};
     Diagnostics warnings{};
 
     // The nodes beneath `roots`, parents first, in the file's order.

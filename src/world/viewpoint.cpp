@@ -17,6 +17,20 @@ Viewpoint Viewpoint::cropped(glm::dvec2 from, glm::dvec2 to) const {
     return part;
 }
 
+Viewpoint Viewpoint::shifted(glm::dvec2 offset) const {
+    Viewpoint moved = *this;
+    moved.to_world[3] = to_world * glm::dvec4(offset, 0, 1);
+    moved.low -= offset / focus_distance;
+    moved.high -= offset / focus_distance;
+    return moved;
+}
+
+Viewpoint Viewpoint::mirrored(const glm::dvec4& plane) const {
+    Viewpoint image = *this;
+    image.to_world = (glm::dmat4(1) - 2.0 * glm::outerProduct(glm::dvec4(glm::dvec3(plane), 0), plane)) * to_world;
+    return image;
+}
+
 std::array<glm::dvec4, 6> Viewpoint::planes() const {
     const auto side = [&](double x, double y, double edge) {
         return orthographic ? glm::dvec4(x, y, 0, -edge) : glm::dvec4(x, y, edge, 0);
@@ -50,7 +64,7 @@ glm::dmat4 looking_along(glm::dvec3 position, glm::dvec3 forward, glm::dvec3 up)
     return {glm::dvec4(right, 0), glm::dvec4(glm::cross(back, right), 0), glm::dvec4(back, 0), glm::dvec4(position, 1)};
 }
 
-glm::dvec2 depth_range(const Viewpoint& viewpoint, std::span<const Bounds> boxes) {
+glm::dvec2 depth_range(const Viewpoint& viewpoint, std::span<const Bounds> boxes, double inside_share) {
     const glm::dmat4 to_eye = viewpoint.from_world();
     const auto planes = viewpoint.planes();
     const glm::dvec3 eye = viewpoint.position();
@@ -63,13 +77,25 @@ glm::dvec2 depth_range(const Viewpoint& viewpoint, std::span<const Bounds> boxes
         const Bounds seen = box.under(to_eye);
         const double gap = glm::distance(eye, glm::clamp(eye, box.low, box.high));
         // With the camera inside a part's box, only the part's size tells how near its surface may come.
-        near = std::min(near, std::max({-seen.high.z, gap / corner_slant, 1e-5 * box.diagonal()}));
+        near = std::min(near, std::max({-seen.high.z, gap / corner_slant, inside_share * box.diagonal()}));
         far = std::max(far, -seen.low.z);
     }
     if (far <= 0) near = far = std::max(viewpoint.near.value_or(1), 1.0);
     near = viewpoint.near.value_or(viewpoint.orthographic ? 0 : std::max(near / 2, far * 1e-15));
     far = viewpoint.far.value_or(2 * std::max(far, std::abs(near)));
     return {viewpoint.near ? near : std::min(near, far / 4), far};
+}
+
+std::array<Viewpoint, 6> cube_faces(const Viewpoint& centre) {
+    std::array<Viewpoint, 6> faces;
+    for (int face = 0; face < 6; ++face) {
+        glm::dvec3 forward(0);
+        forward[face / 2] = face % 2 == 0 ? 1 : -1;
+        faces[face] = {.to_world = centre.to_world * looking_along({}, forward, {0, 1, 0}),
+                       .near = centre.near,
+                       .far = centre.far};
+    }
+    return faces;
 }
 
 }  // namespace tintype

@@ -13,6 +13,7 @@ struct Viewpoint {
     glm::dvec2 high{1};
     std::optional<double> near{};  // As the scene gives them.
     std::optional<double> far{};
+    double focus_distance = 1;
 
     glm::dvec3 position() const { return to_world[3]; }
     glm::dvec3 forward() const { return -glm::dvec3(to_world[2]); }
@@ -20,6 +21,12 @@ struct Viewpoint {
 
     // A part of the image, given as shares of it from the bottom left.
     Viewpoint cropped(glm::dvec2 from, glm::dvec2 to) const;
+
+    // The eye moved within its own plane, while the view of the plane of focus stays the same.
+    Viewpoint shifted(glm::dvec2 offset) const;
+
+    // What a mirror in this plane shows.
+    Viewpoint mirrored(const glm::dvec4& plane) const;
 
     // In world space, with the inside positive: left, right, bottom, top, near and far.
     std::array<glm::dvec4, 6> planes() const;
@@ -32,6 +39,10 @@ bool is_outside(const Bounds& bounds, std::span<const glm::dvec4> planes);
 glm::dmat4 looking_along(glm::dvec3 position, glm::dvec3 forward, glm::dvec3 up);
 
 // Distances along the view axis between which all visible boxes lie, at any scale; or the scene's `near` and `far`.
-glm::dvec2 depth_range(const Viewpoint& viewpoint, std::span<const Bounds> boxes);
+// With the eye inside a box, what is nearer than `inside_share` of the box's size is given up.
+glm::dvec2 depth_range(const Viewpoint& viewpoint, std::span<const Bounds> boxes, double inside_share = 1e-5);
+
+// In the order of OpenGL's cube faces, as seen from the inside.
+std::array<Viewpoint, 6> cube_faces(const Viewpoint& centre);
 
 }  // namespace tintype

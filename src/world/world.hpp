@@ -12,26 +12,35 @@ class World {
 public:
     World(const Json& document, Assets& assets, Inputs& inputs);
 
+    // At the scene's `time`.
     const Scene& scene() const { return *present_.scene; }
-    const Pose& pose() const { return present_; }  // At the scene's `time`.
+    const Pose& pose() const { return present_; }
     const Viewpoint& viewpoint() const { return viewpoint_; }
+
+    // At any other.
+    bool moves() const { return !moments_.empty(); }
+    Pose pose_at(double time);
+    Viewpoint viewpoint_in(const Pose& pose);
 
     Inputs& inputs() { return inputs_; }
     const Diagnostics& warnings() const { return warnings_; }
 
-private:
-    class Poser;
-
+    // These hold on to what the job uses, which may be more than the caches keep.
     const Model& model(const FileRef& file);
     MeshPtr shape(const Shape& shape);
-    MeshPtr equipped(const MeshPtr& mesh, const Material& material);
+    MeshPtr equipped(const MeshPtr& mesh, const MeshNeeds& needs);
+
+private:
+    void find_moments();
 
     Assets& assets_;
     Inputs& inputs_;
-    // These hold on to what the job uses, which may be more than the caches keep.
+    Json document_;  // Only if it is animated.
+    std::shared_ptr<const Scene> unanimated_;
     std::map<Path, std::shared_ptr<const Model>> models_;
     std::map<std::string, MeshPtr> meshes_;
     Diagnostics warnings_;
+    std::vector<double> moments_;  // Times across all the motion: framing takes in each.
     Pose present_;
     Viewpoint viewpoint_;
 };

@@ -25,6 +25,11 @@ void Backdrop::put_behind(Picture& picture) const {
     if (!background_.type) {
         const glm::vec4 color(background_.color, 1);
         picture.for_each_pixel([color](glm::vec4& pixel, glm::ivec2) { pixel += color * (1 - pixel.a); });
+    } else if (background_.as<TransparentBackground>() != nullptr) {
+        // Light that was only added has no alpha, and straight alpha could not hold it.
+        picture.for_each_pixel([](glm::vec4& pixel, glm::ivec2) {
+            if (pixel.a == 0) pixel.a = std::clamp(std::max({pixel.r, pixel.g, pixel.b}), 0.0F, 1.0F);
+        });
     } else if (const auto* settings = background_.as<ImageBackground>()) {
         const ImageF& image = image_.get();
         glm::dvec2 scale = glm::dvec2(image.size()) / glm::dvec2(picture.whole_size);

@@ -51,15 +51,28 @@ void change_colors(Picture& picture, const auto& change) {
     });
 }
 
-// The same on display values: clamped, and encoded as in the PNG.
+// Display values are clamped, and encoded as in the PNG.
+class Display {
+public:
+    explicit Display(Encoding encoding) : is_srgb_(encoding == Encoding::srgb) {}
+
+    glm::vec3 encode(glm::vec3 c) const {
+        return is_srgb_ ? glm::vec3(srgb_.to_display(c.r), srgb_.to_display(c.g), srgb_.to_display(c.b))
+                        : glm::clamp(c, 0.0F, 1.0F);
+    }
+    glm::vec3 decode(glm::vec3 c) const {
+        return is_srgb_ ? glm::vec3(srgb_.from_display(c.r), srgb_.from_display(c.g), srgb_.from_display(c.b))
+                        : glm::clamp(c, 0.0F, 1.0F);
+    }
+
+private:
+    const SrgbTables& srgb_ = SrgbTables::get();
+    bool is_srgb_;
+};
+
 void change_display_colors(Picture& picture, const auto& change) {
-    const bool srgb = picture.encoding == Encoding::srgb;
-    change_colors(picture, [&](glm::vec3 color, glm::ivec2) {
-        color = glm::clamp(color, 0.0F, 1.0F);
-        if (srgb) color = {linear_to_srgb(color.r), linear_to_srgb(color.g), linear_to_srgb(color.b)};
-        color = glm::clamp(change(color), 0.0F, 1.0F);
-        return srgb ? glm::vec3(srgb_to_linear(color.r), srgb_to_linear(color.g), srgb_to_linear(color.b)) : color;
-    });
+    const Display display(picture.encoding);
+    change_colors(picture, [&](glm::vec3 color, glm::ivec2) { return display.decode(change(display.encode(color))); });
 }
 
 }  // namespace
@@ -83,6 +96,46 @@ void apply_effect(const Tonemap& tonemap, Picture& picture) {
 void apply_effect(const Grayscale&, Picture& picture) {
     change_display_colors(picture, [](glm::vec3 color) {
         return glm::vec3(glm::dot(color, {0.299F, 0.587F, 0.114F}));
+    });
+}
+
+// The matrix of the W3C's Filter Effects, written by rows.
+void apply_effect(const Sepia& sepia, Picture& picture) {
+    constexpr glm::mat3 brown(0.393F, 0.769F, 0.189F, 0.349F, 0.686F, 0.168F, 0.272F, 0.534F, 0.131F);
+    change_display_colors(picture,
+                          [&](glm::vec3 color) { return glm::mix(color, color * brown, float(sepia.amount)); });
+}
+
+void apply_effect(const ColorShift& shift, Picture& picture) {
+    change_display_colors(picture, [&](glm::vec3 color) { return color + glm::vec3(shift.shift); });
+}
+
+void apply_effect(const CubeTable& table, Picture& picture) {
+    change_display_colors(picture, [&](glm::vec3 color) { return table.look_up(color); });
+}
+
+void apply_effect(const Vignette& vignette, Picture& picture) {
+    const glm::vec2 half = glm::vec2(picture.whole_size) / 2.0F;
+    change_colors(picture, [&](glm::vec3 color, glm::ivec2 place) {
+        const float outward = glm::distance(glm::vec2(place) + 0.5F, half) / glm::length(half);
+        return color * (1 - float(vignette.strength) * glm::smoothstep(float(vignette.radius), 1.0F, outward));
+    });
+}
+
+void to_shader_colors(Picture& picture, ColorSpace color_space) {
+    const Display display(picture.encoding);
+    picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2) {
+        pixel = straight(pixel);
+        if (color_space == ColorSpace::display) pixel = {display.encode(pixel), pixel.a};
+    });
+}
+
+void from_shader_colors(Picture& picture, ColorSpace color_space) {
+    constexpr float nudge = 3e-5F;  // Halves round up, as they do in a window.
+    const Display display(picture.encoding);
+    picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2) {
+        pixel = premultiplied(
+            color_space == ColorSpace::display ? glm::vec4(display.decode(glm::vec3(pixel) + nudge), pixel.a) : pixel);
     });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/effects/color_table.hpp"
 #include "render/picture.hpp"
 #include "scene/effect.hpp"
 
@@ -8,5 +9,13 @@ namespace tintype {
 
 void apply_effect(const Tonemap& tonemap, Picture& picture);
 void apply_effect(const Grayscale& grayscale, Picture& picture);
+void apply_effect(const Sepia& sepia, Picture& picture);
+void apply_effect(const ColorShift& shift, Picture& picture);
+void apply_effect(const CubeTable& table, Picture& picture);
+void apply_effect(const Vignette& vignette, Picture& picture);
+
+// To and from what users' shaders read and write: straight alpha, and display values unless they ask for linear ones.
+void to_shader_colors(Picture& picture, ColorSpace color_space);
+void from_shader_colors(Picture& picture, ColorSpace color_space);
 
 }  // namespace tintype

@@ -1,4 +1,6 @@
 #include "render/geometry/mesh_buffers.hpp"
+#include "world/adjacency.hpp"
+#include <utility>
 
 namespace tintype {
 namespace {
@@ -7,6 +9,8 @@ template <class Vector>
 gl::Attribute attribute_of(const std::vector<Vector>& values, glm::vec4 otherwise) {
     return {.buffer = gl::Buffer::of(values), .components = Vector::length(), .constant = otherwise};
 }
+
+}  // namespace
 
 gl::Geometry upload_mesh(const Mesh& mesh) {
     gl::Geometry geometry{.primitive = gl::Primitive(int(mesh.topology) - 1),
@@ -22,24 +26,58 @@ gl::Geometry upload_mesh(const Mesh& mesh) {
     for (std::size_t set = 0; set < mesh.uvs.size(); ++set)
         geometry.attributes["a_uv" + (set == 0 ? "" : std::to_string(set))] =
             attribute_of(mesh.uvs.at(set), {0, 0, 0, 1});
+    geometry.attributes["a_swell"] = geometry.attributes["a_normal"];
+    geometry.attributes["a_corner_uv"] = geometry.attributes["a_uv"];
+    geometry.attributes["a_edge_uvs"] = {};
     return geometry;
 }
 
-}  // namespace
-
-std::shared_ptr<const gl::Geometry> MeshStore::get(const Mesh& mesh) {
-    std::weak_ptr<const gl::Geometry>& used = in_use_[mesh.key];
-    if (const auto* cached = cache_.find(mesh.key)) used = *cached;
-    if (auto geometry = used.lock()) return geometry;
-    auto geometry = std::make_shared<const gl::Geometry>(upload_mesh(mesh));
-    cache_.insert(mesh.key, geometry, mesh.bytes());
-    used = geometry;
+gl::Geometry upload_seamless(const Mesh& mesh) {
+    const IndexList welded = weld_positions(mesh);
+    const IndexList neighbours = edge_neighbours(mesh, welded);
+    const std::vector<glm::vec3> directions = swelling_directions(mesh, welded);
+    const auto uv_of = [&](std::uint32_t vertex) { return mesh.uvs[0].empty() ? glm::vec2(0) : mesh.uvs[0][vertex]; };
+    std::vector<glm::vec3> swells;
+    std::vector<glm::vec2> corner_uvs;
+    std::vector<glm::vec4> edge_uvs;
+    for (std::uint32_t corner = 0; corner < mesh.corner_count(); ++corner) {
+        const std::uint32_t vertex = mesh.vertex_at(corner);
+        swells.push_back(directions[vertex]);
+        corner_uvs.push_back(uv_of(welded[vertex]));
+        if (mesh.topology != Topology::triangles) continue;
+        // Of the two triangles at an edge, the earlier one gives the coordinates.
+        const std::uint32_t owner = std::min(corner, neighbours[corner]);
+        std::array ends{mesh.vertex_at(owner), mesh.vertex_at(owner - owner % 3 + (owner + 1) % 3)};
+        if (welded[ends[0]] != welded[vertex]) std::swap(ends[0], ends[1]);
+        edge_uvs.emplace_back(uv_of(ends[0]), uv_of(ends[1]));
+    }
+    Mesh separate = mesh;
+    if (!separate.indices.empty()) separate.select_vertices(std::exchange(separate.indices, {}));
+    gl::Geometry geometry = upload_mesh(separate);
+    geometry.attributes["a_swell"] = attribute_of(swells, {});
+    geometry.attributes["a_corner_uv"] = attribute_of(corner_uvs, {});
+    geometry.attributes["a_edge_uvs"] = attribute_of(edge_uvs, {});
     return geometry;
 }
 
-std::shared_ptr<const gl::Geometry> MeshStore::get(const Part& part) {
-    if (!part.instances) return get(*part.mesh);
-    auto geometry = std::make_shared<gl::Geometry>(*get(*part.mesh));
+GeometryPtr MeshStore::get(const Mesh& mesh) {
+    return get(mesh.key, [&] { return upload_mesh(mesh); });
+}
+
+GeometryPtr MeshStore::get(const std::string& key, const std::function<gl::Geometry()>& make) {
+    if (const GeometryPtr* cached = cache_.find(key)) return *cached;
+    if (GeometryPtr used = in_use_[key].lock()) return used;
+    auto geometry = std::make_shared<const gl::Geometry>(make());
+    std::size_t bytes = geometry->indices.bytes();
+    for (const auto& [name, attribute] : geometry->attributes) bytes += attribute.buffer.bytes();
+    cache_.insert(key, geometry, bytes);
+    in_use_[key] = geometry;
+    return geometry;
+}
+
+GeometryPtr with_instances(const GeometryPtr& single, const Part& part) {
+    if (!part.instances) return single;
+    auto geometry = std::make_shared<gl::Geometry>(*single);
     gl::Attribute attribute{
         .buffer = gl::Buffer::of(*part.instances), .stride = sizeof(Instance), .per_instance = true};
     geometry->attributes["a_instance"] = attribute;

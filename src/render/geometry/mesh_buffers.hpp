@@ -6,14 +6,15 @@
 
 namespace tintype {
 
-// Meshes in the driver, with attributes named a_position, a_normal, a_tangent, a_uv, a_uv1 to a_uv3, and a_color.
-// One that a mesh lacks is a constant.
+using GeometryPtr = std::shared_ptr<const gl::Geometry>;
+
+// Meshes in the driver, with the attributes of shaders/geometry/surface.vert. One that a mesh lacks is a constant.
 class MeshStore {
 public:
-    std::shared_ptr<const gl::Geometry> get(const Mesh& mesh);
+    GeometryPtr get(const Mesh& mesh);
 
-    // The part's mesh, and its instances as a_instance and a_instance_color.
-    std::shared_ptr<const gl::Geometry> get(const Part& part);
+    // Something made from a mesh. `key` must tell it from all else.
+    GeometryPtr get(const std::string& key, const std::function<gl::Geometry()>& make);
 
     void end_job() { in_use_.clear(); }
 
@@ -21,5 +22,13 @@ private:
     Cache<std::shared_ptr<const gl::Geometry>> cache_{{.bytes = 128 << 20, .entries = 128}};
     std::unordered_map<std::string, std::weak_ptr<const gl::Geometry>> in_use_;
 };
+
+gl::Geometry upload_mesh(const Mesh& mesh);
+
+// With the part's instances as a_instance and a_instance_color.
+GeometryPtr with_instances(const GeometryPtr& single, const Part& part);
+
+// The mesh with a_swell, a_corner_uv and a_edge_uvs, which keep moving vertices from opening cracks.
+gl::Geometry upload_seamless(const Mesh& mesh);
 
 }  // namespace tintype

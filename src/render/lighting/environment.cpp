@@ -6,14 +6,23 @@
 #include "world/environment/brdf_table.hpp"
 #include "world/environment/studio.hpp"
 
+#include <bit>
 #include <glm/gtc/matrix_transform.hpp>
 
 namespace tintype {
 
+Environments::Prepared Environments::prepare(ImageF radiance) {
+    const std::optional<Sun> sun = extract_sun(radiance);
+    const std::vector<ImageF> levels = prefilter_environment(std::move(radiance));
+    const ImageF& detailed =
+        levels[std::min<std::size_t>(std::countr_zero(unsigned(levels[0].height() / smallest_level_height)), 2)];
+    return {pack_environment(levels),
+            {sun, std::make_shared<ImageF>(resample(detailed, {{0, 0}, detailed.size()}, {96, 48}))}};
+}
+
 std::string Environments::start(Workshop& workshop, const Environment& environment) {
     if (environment.file.empty()) {
-        atlases_.start(workshop.background, "studio",
-                       [] { return pack_environment(prefilter_environment(studio_environment())); });
+        atlases_.start(workshop.background, "studio", [] { return prepare(studio_environment()); });
         return "studio";
     }
     const FileData& file = workshop.inputs.read(environment.file);
@@ -21,7 +30,7 @@ std::string Environments::start(Workshop& workshop, const Environment& environme
     std::string key = file.hash + std::to_string(int(encoding));
     atlases_.start(workshop.background, key, [file, encoding, named = environment.file] {
         AnyImage image = named.blaming([&] { return decode_image(file.bytes, file.name); });
-        return pack_environment(prefilter_environment(to_linear(std::move(image), encoding)));
+        return prepare(to_linear(std::move(image), encoding));
     });
     return key;
 }
@@ -35,31 +44,42 @@ void Environments::check(Workshop& workshop, const Environment& environment) {
     if (!environment.file.empty()) atlases_.wait(start(workshop, environment));
 }
 
-void Environments::add_to(Recipe& recipe, Workshop& workshop, const std::optional<Environment>& environment) {
+Sky Environments::add_to(Recipe& recipe, Workshop& workshop, const std::optional<Environment>& environment) {
     prefetch(workshop, environment);
     const auto upload_table = [](const ImageF& table) { return gl::Texture({.size = table.size()}, table.data()); };
     recipe.set("u_brdf_table", table_.get("", upload_table), clamped_bilinear);
-    if (!environment) return;
 
-    glm::dvec3 scale = glm::dvec3(environment->color.value_or(glm::vec3(1))) * environment->intensity;
-    if (!environment->color) {
-        const Uploaded& map = atlases_.get(start(workshop, *environment), [](const EnvironmentAtlas& atlas) {
+    Sky sky{.coarse = std::make_shared<ImageF>(96, 48, glm::vec4(1))};
+    double texel_scale = 1;
+    if (environment && !environment->color) {
+        const Uploaded& map = atlases_.get(start(workshop, *environment), [](const Prepared& prepared) {
+            const EnvironmentAtlas& atlas = prepared.atlas;
             const int halvings = std::countr_zero(unsigned(atlas.top_height / smallest_level_height));
             return Uploaded{
                 gl::Texture({.size = atlas.texels.size(), .format = gl::Format::rgb9e5}, atlas.texels.data()),
                 atlas.scale,
-                {atlas.top_height, halvings, atlas.levels - 1}};
+                {atlas.top_height, halvings, atlas.levels - 1},
+                prepared.sky};
         });
-        scale *= map.scale;
+        sky = map.sky;
+        texel_scale = map.scale;
         recipe.define("ENVIRONMENT_MAP")
             .set("u_environment", map.atlas, clamped_bilinear)
             .set("u_environment_texel", 1.0 / glm::dvec2(map.atlas.size()))
             .set("u_environment_levels", map.levels);
     }
-    recipe.define("ENVIRONMENT")
-        .set("u_environment_scale", scale)
-        .set("u_world_to_environment",
-             glm::dmat3(glm::rotate(glm::dmat4(1), -glm::radians(environment->rotation), {0, 1, 0})));
+    if (environment) {
+        sky.scale = glm::dvec3(environment->color.value_or(glm::vec3(1))) * environment->intensity;
+        sky.to_world = glm::rotate(glm::dmat4(1), glm::radians(environment->rotation), {0, 1, 0});
+        if (sky.sun) sky.sun = {sky.to_world * sky.sun->direction, sky.sun->light * sky.scale, sky.sun->diameter};
+    }
+    const Sun sun = sky.sun.value_or(Sun{{0, 1, 0}, glm::dvec3(0), 1});
+    recipe.set("u_environment_scale", sky.scale * texel_scale)
+        .set("u_world_to_environment", glm::transpose(sky.to_world))
+        .set("u_sun_light", sun.light)
+        .set("u_sun_direction", sun.direction)
+        .set("u_sun_radius", glm::radians(sun.diameter / 2));
+    return sky;
 }
 
 void Environments::end_job() {

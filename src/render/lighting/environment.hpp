@@ -3,11 +3,20 @@
 #include "render/prefetcher.hpp"
 #include "render/recipe.hpp"
 #include "scene/scene.hpp"
+#include "world/environment/light_sources.hpp"
 #include "world/environment/prefilter.hpp"
 
 namespace tintype {
 
 class Workshop;
+
+// What shadows need to know of an environment.
+struct Sky {
+    std::optional<Sun> sun{};                // In world space.
+    std::shared_ptr<const ImageF> coarse{};  // Without the sun.
+    glm::dvec3 scale{0};
+    glm::dmat3 to_world{1};
+};
 
 // Environments, filtered for lighting, and the table that goes with them.
 class Environments {
@@ -18,23 +27,30 @@ public:
     // Waits for the filtering alone. Throws bad input for a file that cannot be used.
     void check(Workshop& workshop, const Environment& environment);
 
-    // What shaders/lighting/surroundings.glsl and the pbr material need.
-    void add_to(Recipe& recipe, Workshop& workshop, const std::optional<Environment>& environment);
+    // What shaders/lighting/environment.glsl and the pbr material need.
+    Sky add_to(Recipe& recipe, Workshop& workshop, const std::optional<Environment>& environment);
 
     void end_job();
 
 private:
+    struct Prepared {
+        EnvironmentAtlas atlas;
+        Sky sky;
+    };
+
     struct Uploaded {
         gl::Texture atlas;
         float scale;
         glm::ivec3 levels;
+        Sky sky;
 
         std::size_t bytes() const { return atlas.bytes(); }
     };
 
+    static Prepared prepare(ImageF radiance);
     std::string start(Workshop& workshop, const Environment& environment);
 
-    Prefetcher<EnvironmentAtlas, Uploaded> atlases_{{.bytes = 64 << 20, .entries = 4}};
+    Prefetcher<Prepared, Uploaded> atlases_{{.bytes = 64 << 20, .entries = 4}};
     Prefetcher<ImageF, gl::Texture> table_{{.bytes = 1 << 20, .entries = 1}};
 };
 

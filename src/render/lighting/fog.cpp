@@ -5,7 +5,7 @@
 namespace tintype {
 
 void add_fog(Recipe& recipe, const std::optional<Fog>& fog) {
-    recipe.set("u_fog_color", fog && fog->color ? *fog->color : glm::vec3(0));
+    recipe.set("u_fog_color", fog && fog->color ? fog->color->linear : glm::vec3(0));
     if (!fog) return;
     recipe.define_if(!fog->color, "FOG_FADES").define_if(fog->distance == FogDistance::radial, "FOG_RADIAL");
     std::visit(

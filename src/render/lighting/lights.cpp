@@ -1,53 +1,114 @@
 #include "render/lighting/lights.hpp"
 
+#include "world/bounds.hpp"
+
+#include <algorithm>
+#include <numeric>
+
 namespace tintype {
 namespace {
 
-// See incident_light() for the meanings.
-struct LightRecord {
-    glm::vec4 place{0};
-    glm::vec4 color{0};
-    glm::vec4 cone{0, 0, 0, 1};
-    glm::vec4 shadow{0};
-};
+// Four for each light: see incident_at() for their meanings.
+std::vector<glm::vec4> light_records(std::span<const ShiningLight> lights, glm::dvec3 origin) {
+    std::vector<glm::vec4> records;
+    for (const ShiningLight& shining : lights) {
+        const Light& light = shining.light;
+        const PointLight* point = light.positioned();
+        const double range = point != nullptr && point->range ? std::min(1 / (*point->range * *point->range), 1e30) : 0;
+        glm::dvec4 cone(0, 0, 0, 1);
+        if (const auto* spot = std::get_if<SpotLight>(&light.type)) {
+            const double outer = std::cos(glm::radians(spot->outer_angle));
+            cone = glm::dvec4(-glm::normalize(spot->direction), -outer) /
+                   std::max(std::cos(glm::radians(spot->inner_angle)) - outer, 1e-5);
+        }
+        const double highlight_size = shining.is_sun ? glm::radians(light.size) / 4 : 0;
+        records.insert(
+            records.end(),
+            {shining.place() - glm::dvec4(origin, 0) * shining.place().w, glm::vec4(light.radiance(), range), cone,
+             glm::vec4(shining.shadow_records, highlight_size, shining.is_sun && shining.shadow_records.x < 0)});
+    }
+    return records;
+}
 
-LightRecord light_record(const Light& light, glm::dvec3 origin) {
-    LightRecord record{.color = {glm::dvec3(light.color) * light.intensity, 0}};
-    if (const auto* directional = std::get_if<DirectionalLight>(&light.type))
-        record.place = {-glm::normalize(directional->direction), 0};
-    if (const PointLight* point = light.positioned()) {
-        record.place = {point->position - origin, 1};
-        if (point->range) record.color.w = float(std::min(1 / (*point->range * *point->range), 1e30));
+void add_light_grid(Recipe& recipe, std::span<const ShiningLight> lights, glm::dvec3 origin) {
+    std::vector<double> ranges;
+    Bounds reach;
+    for (const ShiningLight& shining : lights) {
+        const PointLight& point = *shining.light.positioned();
+        reach.add(Bounds{point.position, point.position}.padded(ranges.emplace_back(*point.range)));
     }
-    if (const auto* spot = std::get_if<SpotLight>(&light.type)) {
-        const double outer = std::cos(glm::radians(spot->outer_angle));
-        const double steepness = 1 / std::max(std::cos(glm::radians(spot->inner_angle)) - outer, 1e-5);
-        record.cone = glm::dvec4(-glm::normalize(spot->direction), -outer) * steepness;
-    }
-    return record;
+    // Cells a quarter of a typical range wide, unless there would be too many of them or of their entries.
+    std::ranges::sort(ranges);
+    double side = ranges[ranges.size() / 2] / 4;
+    const auto cells_in = [&](glm::dvec3 size) { return glm::max(glm::ceil(size / side), 1.0); };
+    const auto volume = [&](glm::dvec3 size) { return cells_in(size).x * cells_in(size).y * cells_in(size).z; };
+    const auto entries = [&] {
+        return std::transform_reduce(ranges.begin(), ranges.end(), 0.0, std::plus(),
+                                     [&](double range) { return volume(glm::dvec3(2 * range)); });
+    };
+    while (volume(reach.size()) > 1 << 19 || entries() > 1 << 21) side *= 1.25;
+    const glm::ivec3 size = cells_in(reach.size());
+
+    const auto for_each_entry = [&](const auto& visit) {
+        for (std::uint32_t i = 0; i < lights.size(); ++i) {
+            const glm::dvec3 centre = (lights[i].light.positioned()->position - reach.low) / side;
+            const double radius = *lights[i].light.positioned()->range / side;
+            const glm::ivec3 low = glm::max(glm::ivec3(centre - radius), 0),
+                             high = glm::min(glm::ivec3(centre + radius), size - 1);
+            for (glm::ivec3 cell = low; cell.z <= high.z; ++cell.z)
+                for (cell.y = low.y; cell.y <= high.y; ++cell.y)
+                    for (cell.x = low.x; cell.x <= high.x; ++cell.x)
+                        if (glm::distance(centre, glm::clamp(centre, glm::dvec3(cell), glm::dvec3(cell + 1))) < radius)
+                            visit(cell.x + size.x * (cell.y + size.y * cell.z), i);
+        }
+    };
+    std::vector<std::uint32_t> grid(size.x * size.y * size.z + 1);
+    for_each_entry([&](int cell, std::uint32_t) { ++grid[cell]; });
+    std::exclusive_scan(grid.begin(), grid.end(), grid.begin(), std::uint32_t(grid.size()));
+    std::vector<std::uint32_t> ends = grid;
+    grid.resize(grid.back());
+    for_each_entry([&](int cell, std::uint32_t light) { grid[ends[cell]++] = light; });
+
+    recipe.define("LIGHT_GRID")
+        .define_if(std::ranges::any_of(lights,
+                                       [](const ShiningLight& shining) {
+                                           return std::holds_alternative<SpotLight>(shining.light.type);
+                                       }),
+                   "RANGED_SPOTS")
+        .set("u_ranged_lights", gl::Texture(gl::Format::rgba32f, gl::Buffer::of(light_records(lights, origin))),
+             exact_texels)
+        .set("u_light_grid", gl::Texture(gl::Format::r32ui, gl::Buffer::of(grid)), exact_texels)
+        .set("u_grid_corner", reach.low - origin)
+        .set("u_grid_scale", glm::dvec3(1 / side))
+        .set("u_grid_size", size);
 }
 
 }  // namespace
 
-void add_lights(Recipe& recipe, const std::vector<Light>& lights, glm::dvec3 origin) {
-    glm::dvec3 ambient(0);
-    std::vector<glm::vec4> records;
-    for (const Light& light : lights) {
-        if (std::holds_alternative<AmbientLight>(light.type)) {
-            ambient += glm::dvec3(light.color) * light.intensity;
-            continue;
-        }
-        const LightRecord record = light_record(light, origin);
-        records.insert(records.end(), {record.place, record.color, record.cone, record.shadow});
-    }
-    recipe.set("u_ambient_light", ambient);
+glm::dvec4 ShiningLight::place() const {
+    if (const PointLight* point = light.positioned()) return {point->position, 1};
+    return {-glm::normalize(std::get<DirectionalLight>(light.type).direction), 0};
+}
 
+void add_lights(Recipe& recipe, std::vector<ShiningLight> lights, glm::dvec3 origin) {
     constexpr int most_unrolled = 4;
-    const int count = int(records.size()) / 4;
-    if (count <= most_unrolled)
-        recipe.define("LIGHT_COUNT", count).set("u_lights", records);
+    const auto plain = std::stable_partition(lights.begin(), lights.end(),
+                                             [](const ShiningLight& shining) { return shining.shadow_records.x >= 0; });
+    auto ranged = std::stable_partition(plain, lights.end(), [](const ShiningLight& shining) {
+        return shining.light.positioned() == nullptr || !shining.light.positioned()->range;
+    });
+    if (lights.end() - ranged > 2 * most_unrolled)
+        add_light_grid(recipe, {ranged, lights.end()}, origin);
     else
-        recipe.set("u_light_count", count)
+        ranged = lights.end();
+
+    const glm::ivec2 counts(ranged - lights.begin(), plain - lights.begin());
+    const std::vector<glm::vec4> records = light_records({lights.begin(), ranged}, origin);
+    // Each unrolled shadow is long to compile.
+    if (counts.x <= most_unrolled && counts.y <= 1)
+        recipe.define("LIGHT_COUNT", counts.x).define("SHADOWED_COUNT", counts.y).set("u_lights", records);
+    else
+        recipe.set("u_light_counts", counts)
             .set("u_lights", gl::Texture(gl::Format::rgba32f, gl::Buffer::of(records)), exact_texels);
 }
 

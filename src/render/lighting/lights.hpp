@@ -5,7 +5,17 @@
 
 namespace tintype {
 
-// What shaders/lighting/lights.glsl needs, and the ambient lights' sum. Positions are measured from `origin`.
-void add_lights(Recipe& recipe, const std::vector<Light>& lights, glm::dvec3 origin);
+// A light that is not ambient, as it shines in one sample.
+struct ShiningLight {
+    Light light;
+    bool is_sun = false;            // The environment's.
+    glm::ivec2 shadow_records{-1};  // For opaque surfaces, and for others.
+
+    // Its position, or with w = 0 the direction toward it.
+    glm::dvec4 place() const;
+};
+
+// What shaders/lighting/lights.glsl needs. Positions are measured from `origin`.
+void add_lights(Recipe& recipe, std::vector<ShiningLight> lights, glm::dvec3 origin);
 
 }  // namespace tintype

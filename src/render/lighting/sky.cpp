@@ -4,7 +4,8 @@
 
 namespace tintype {
 
-void draw_sky_behind(Workshop& workshop, const Stage& stage, const View& view, const gl::Target& target) {
+void draw_sky_behind(Workshop& workshop, const Stage& stage, const LightRig& rig, const View& view,
+                     const gl::Target& target) {
     const Environment& environment = stage.scene().environment.value();
     Recipe sky;
     if (!environment.file.empty()) {
@@ -14,7 +15,7 @@ void draw_sky_behind(Workshop& workshop, const Stage& stage, const View& view, c
             .set("u_sky", workshop.stores.textures.get(workshop, image, options).texture, image.sampler)
             .set("u_sky_intensity", environment.intensity);
     }
-    workshop.fill("lighting/sky.frag", {&sky, &stage.lighting, &view.recipe()}, target, gl::Blend::under);
+    workshop.fill("lighting/sky.frag", {&sky, rig.recipes()[0], &view.recipe()}, target, gl::Blend::under);
 }
 
 }  // namespace tintype

@@ -10,8 +10,8 @@ namespace tintype {
 
 std::string ImageTextures::start(Workshop& workshop, const ImageTexture& image, TexelOptions options) {
     const FileData& file = image.file.empty() ? image.from_model : workshop.inputs.read(image.file);
-    std::string key =
-        fmt::format("{} {} {} {}", file.hash, int(options.encoding), options.alpha_is_opacity, options.mips);
+    std::string key = fmt::format("{} {} {} {} {}", file.hash, options.flip, int(options.encoding),
+                                  options.alpha_is_opacity, options.mips);
     if (images_.knows(key)) return key;
 
     image.file.blaming([&] {

@@ -16,6 +16,7 @@ struct Lookup {
     std::string declarations;
     std::string at;
     std::string filtered;
+    std::string texel;
     bool translucent = false;
 };
 
@@ -25,10 +26,7 @@ glm::dmat3x2 uv_matrix(const Texture& texture) {
     return {along * texture.scale.x, glm::dvec2(-along.y, along.x) * texture.scale.y, texture.offset};
 }
 
-Lookup image_lookup(Recipe& recipe, const MapSlot& slot, const ImageTexture& image, Workshop& workshop) {
-    const LoadedImage& loaded =
-        workshop.stores.textures.get(workshop, image, texel_options(image, slot.kind, workshop.image.encoding));
-    Sampler sampler = image.sampler;
+Lookup image_lookup(Recipe& recipe, const MapSlot& slot, const LoadedImage& loaded, Sampler sampler) {
     const bool clear_border =
         slot.kind == MapKind::color_and_alpha && sampler.wrap_u == Wrap::border && sampler.border.a < 1;
     const bool translucent = loaded.translucent || clear_border;
@@ -41,26 +39,80 @@ Lookup image_lookup(Recipe& recipe, const MapSlot& slot, const ImageTexture& ima
     const char* decode = translucent ? "straight" : "";
     return {fmt::format("uniform sampler2D u_{};", slot.name),
             fmt::format("{}(read_image_at(u_{}, uv, width))", decode, slot.name),
-            fmt::format("{}({}(u_{}, uv))", decode, read, slot.name), translucent};
+            fmt::format("{}({}(u_{}, uv))", decode, read, slot.name),
+            fmt::format("1.0 / vec2(textureSize(u_{}, 0))", slot.name), translucent};
 }
 
-// A blend of two colours by NAME_pattern() of shaders/materials/procedural.glsl.
-Lookup pattern_lookup(Recipe& recipe, const MapSlot& slot, std::string_view pattern,
-                      const std::vector<glm::vec3>& colors, glm::dvec4 settings) {
-    recipe.set("u_" + slot.name + "_colors", colors).set("u_" + slot.name + "_settings", settings);
-    const auto call = [&](const char* width) {
-        return fmt::format("vec4(mix(u_{0}_colors[0], u_{0}_colors[1], {1}_pattern(uv, {2}, u_{0}_settings)), 1.0)",
-                           slot.name, pattern, width);
+struct PatternCall {
+    std::string_view function;  // NAME_pattern() of shaders/materials/procedural.glsl.
+    glm::dvec4 settings;
+    std::vector<glm::vec3> own_colors;
+    bool first_is_high = false;  // As heights.
+    double detail = 1.0 / 1024;
+};
+
+PatternCall call_of(const Checker& checker) {
+    return {"checker", {checker.squares, 0, 0, 0}, {glm::vec3(0), glm::vec3(1)}, false, 0.02 / checker.squares};
+}
+
+PatternCall call_of(const Brick& brick) {
+    return {"brick",
+            {brick.size, brick.mortar, brick.row_offset},
+            {{0.42F, 0.11F, 0.06F}, {0.55F, 0.52F, 0.47F}},
+            true,
+            std::max(brick.mortar / 8, 1e-6)};
+}
+
+PatternCall call_of(const Noise& noise) {
+    return {"noise", {noise.frequency, noise.octaves, noise.seed, 0}, {glm::vec3(0), glm::vec3(1)}};
+}
+
+PatternCall call_of(const Marble& marble) {
+    return {
+        "marble", {marble.frequency, marble.octaves, marble.seed, 0}, {{0.1F, 0.11F, 0.14F}, {0.86F, 0.85F, 0.82F}}};
+}
+
+PatternCall call_of(const Mandelbrot& set) {
+    return {"mandelbrot", {set.center, set.width, set.iterations}, {{0.004F, 0.006F, 0.03F}, {1, 0.62F, 0.12F}}};
+}
+
+Lookup pattern_lookup(Recipe& recipe, const MapSlot& slot, const Pattern& pattern, const PatternCall& call) {
+    const std::vector<glm::vec3> heights{glm::vec3(call.first_is_high ? 1 : 0), glm::vec3(call.first_is_high ? 0 : 1)};
+    const std::string name = "u_" + slot.name;
+    recipe
+        .set(name + "_colors", !pattern.colors.empty()      ? pattern.colors
+                               : slot.kind == MapKind::data ? heights
+                                                            : call.own_colors)
+        .set(name + "_settings", call.settings)
+        .set(name + "_detail", call.detail);
+    const auto blend = [&](const char* width) {
+        return fmt::format("vec4(mix({0}_colors[0], {0}_colors[1], {1}_pattern(uv, {2}, {0}_settings)), 1.0)", name,
+                           call.function, width);
     };
-    return {fmt::format("uniform vec3 u_{0}_colors[2];\nuniform vec4 u_{0}_settings;", slot.name), call("width"),
-            call("footprint(uv)")};
+    recipe.include("patterns", "materials/procedural.glsl");
+    return {fmt::format("uniform vec3 {0}_colors[2];\nuniform vec4 {0}_settings;\nuniform float {0}_detail;", name),
+            blend("width"), blend("footprint(uv)"), fmt::format("vec2({}_detail)", name)};
 }
 
 Lookup lookup_of(Recipe& recipe, const MapSlot& slot, Workshop& workshop) {
+    const Place& place = slot.texture->place;
     return std::visit(
-        Overloaded{[&](const ImageTexture& image) { return image_lookup(recipe, slot, image, workshop); },
-                   [&](const Checker& checker) {
-                       return pattern_lookup(recipe, slot, "checker", checker.colors, {checker.squares, 0, 0, 0});
+        Overloaded{[&](const ImageTexture& image) {
+                       const TexelOptions options = texel_options(image, slot.kind, workshop.image.encoding);
+                       return image_lookup(recipe, slot, workshop.stores.textures.get(workshop, image, options),
+                                           image.sampler);
+                   },
+                   [&](const TextureReference& reference) {
+                       return image_lookup(recipe, slot,
+                                           {named_texture(reference.name, workshop.named_textures, place), false},
+                                           reference.sampler);
+                   },
+                   [&]<class Other>(const Other& other) -> Lookup {
+                       if constexpr (std::is_base_of_v<Pattern, Other>)
+                           return pattern_lookup(recipe, slot, other, call_of(other));
+                       else
+                           throw bad_input(place.problem(
+                               fmt::format("a {} texture cannot be used here", Other::type_name), Other::doc));
                    }},
         slot.texture->type);
 }
@@ -83,12 +135,32 @@ vec4 {name}_at(vec2 uv, float mesh_width) {{
     uv = u_{name}_transform * vec3(uv, 1.0);
     return {at};
 }}
+vec2 {name}_texel() {{ return {texel} / max(vec2(length(u_{name}_transform[0]), length(u_{name}_transform[1])), 1e-6); }}
 #ifdef STAGE_FRAGMENT
-vec4 {name}(Vertex v) {{
-    vec2 uv = u_{name}_transform * vec3(v.uv{set}, 1.0);
+vec4 {name}_read(vec2 uv) {{
+    uv = u_{name}_transform * vec3(uv, 1.0);
     return {filtered};
 }}
+vec4 {name}(Vertex v) {{ return {read}; }}
 #endif)";
+
+void add_pbr_slots(std::vector<MapSlot>& slots, const Pbr& pbr) {
+    for (const MapSlot& slot : std::vector<MapSlot>{{"metallic_roughness_map", pbr.metallic_roughness_map},
+                                                    {"occlusion_map", pbr.occlusion_map},
+                                                    {"specular_map", pbr.specular.map},
+                                                    {"specular_color_map", pbr.specular_color_map, MapKind::color},
+                                                    {"clearcoat_map", pbr.clearcoat.map},
+                                                    {"clearcoat_roughness_map", pbr.clearcoat_roughness.map},
+                                                    {"clearcoat_normal_map", pbr.clearcoat_normal_map},
+                                                    {"sheen_color_map", pbr.sheen_color_map, MapKind::color},
+                                                    {"sheen_roughness_map", pbr.sheen_roughness.map},
+                                                    {"transmission_map", pbr.transmission.map},
+                                                    {"thickness_map", pbr.thickness.map},
+                                                    {"iridescence_map", pbr.iridescence.map},
+                                                    {"iridescence_thickness_map", pbr.iridescence_thickness_map},
+                                                    {"anisotropy_map", pbr.anisotropy.map}})
+        slots.push_back(slot);
+}
 
 }  // namespace
 
@@ -97,19 +169,33 @@ std::vector<MapSlot> map_slots(const Material& material) {
     const Lit& lit = material.lit() != nullptr ? *material.lit() : unlit;
     std::vector<MapSlot> slots{{"base_map", material.texture,
                                 material.alpha_mode == AlphaMode::opaque ? MapKind::color : MapKind::color_and_alpha},
-                               {"normal_map", lit.normal_map, MapKind::data},
-                               {"emissive_map", lit.emissive_map, MapKind::color}};
-    if (const auto* pbr = std::get_if<Pbr>(&material.type)) {
-        slots.push_back({"metallic_roughness_map", pbr->metallic_roughness_map, MapKind::data});
-        slots.push_back({"occlusion_map", pbr->occlusion_map, MapKind::data});
-    }
+                               {"emissive_map", lit.emissive_map, MapKind::color},
+                               {"normal_map", lit.normal_map},
+                               {"bump_map", lit.bump_map}};
+    if (lit.parallax) slots.push_back({"parallax_map", lit.parallax->height});
+    if (lit.displacement) slots.push_back({"displacement_map", lit.displacement->height});
+    if (lit.lightmap) slots.push_back({"lightmap", lit.lightmap, MapKind::light});
+    if (const auto* pbr = material.as<Pbr>()) add_pbr_slots(slots, *pbr);
+    if (const auto* phong = material.as<Phong>();
+        phong != nullptr && phong->reflection_map && !std::holds_alternative<CubeTexture>(phong->reflection_map->type))
+        slots.push_back({"reflection_map", phong->reflection_map, MapKind::color});
     return slots;
+}
+
+const gl::Texture& named_texture(const std::string& name, const std::map<std::string, gl::Texture>& textures,
+                                 const Place& place) {
+    if (const auto found = textures.find(name); found != textures.end() && name.starts_with('@')) return found->second;
+    std::vector<std::string> known;
+    for (const auto& [key, texture] : textures)
+        if (key.starts_with('@')) known.push_back(key);
+    throw bad_input(place.problem("there is no texture " + in_quotes(name) + " here", suggest(name, known)));
 }
 
 TexelOptions texel_options(const ImageTexture& image, MapKind kind, Encoding encoding) {
     return {.encoding = kind == MapKind::data ? Encoding::none : encoding,
             .alpha_is_opacity = kind == MapKind::color_and_alpha,
-            .mips = image.sampler.mips != Mips::none};
+            .mips = image.sampler.mips != Mips::none,
+            .flip = image.flip};
 }
 
 bool add_maps(Recipe& recipe, const std::vector<MapSlot>& slots, Workshop& workshop) {
@@ -123,17 +209,23 @@ bool add_maps(Recipe& recipe, const std::vector<MapSlot>& slots, Workshop& works
         if (const auto twin =
                 std::find_if(slots.begin(), slot, [&](const MapSlot& other) { return reads_the_same(other, *slot); });
             twin != slot) {
-            recipe.define(slot->name, twin->name).define(slot->name + "_at", twin->name + "_at");
+            for (const char* ending : {"", "_at", "_texel"}) recipe.define(slot->name + ending, twin->name + ending);
             continue;
         }
         const Lookup lookup = lookup_of(recipe, *slot, workshop);
-        const int set = slot->texture->uv_set;
+        const int set = slot->kind == MapKind::light ? 1 : slot->texture->uv_set;
+        // Normals that are read from three sides cannot be blended: each is in another tangent frame.
+        const std::string read = set == 0 && !slot->name.ends_with("normal_map")
+                                     ? fmt::format("PROJECTED({}_read, v)", slot->name)
+                                     : fmt::format("{}_read(v.uv{})", slot->name, set == 0 ? "" : std::to_string(set));
+        if (slot->kind == MapKind::light)
+            recipe.generate("lightmaps", fmt::format("s.emissive += s.color * {}(v).rgb;", slot->name));
         translucent = translucent || lookup.translucent;
         recipe.set("u_" + slot->name + "_transform", uv_matrix(*slot->texture));
         recipe.generate("maps", fmt::format(fmt::runtime(map_functions), fmt::arg("name", slot->name),
                                             fmt::arg("declarations", lookup.declarations), fmt::arg("at", lookup.at),
-                                            fmt::arg("filtered", lookup.filtered),
-                                            fmt::arg("set", set == 0 ? "" : std::to_string(set))));
+                                            fmt::arg("filtered", lookup.filtered), fmt::arg("texel", lookup.texel),
+                                            fmt::arg("read", read)));
     }
     return translucent;
 }

@@ -1,44 +1,203 @@
 #include "render/materials/surfacing.hpp"
 
+#include "base/sampling.hpp"
 #include "render/materials/maps.hpp"
+#include "render/user/source.hpp"
+#include "render/user/user_textures.hpp"
+
+#include <glm/gtc/constants.hpp>
+
+#include <algorithm>
 
 namespace tintype {
 namespace {
 
-void add_material_type(Recipe& recipe, const Unlit&, const Material&) {
-    recipe.include("material", "materials/unlit.glsl");
-}
+class SurfacingMaker {
+public:
+    SurfacingMaker(const Material& material, Workshop& workshop, const ViewContext& context)
+        : material_(material), workshop_(workshop), context_(context) {}
 
-void add_material_type(Recipe& recipe, const Phong& phong, const Material& material) {
-    recipe.include("material", "materials/phong.glsl")
-        .define_if(phong.shading == Shading::vertex, "SHADING_VERTEX")
-        .define_if(phong.shading == Shading::flat, "SHADING_FLAT")
-        .set("u_ambient", phong.ambient.value_or(material.color))
-        .set("u_specular", phong.specular)
-        .set("u_shininess", phong.shininess);
-}
+    Surfacing make() {
+        std::vector<MapSlot> slots = map_slots(material_);
+        if (material_.as<Glass>() != nullptr) {
+            static const Material plain;
+            for (const MapSlot& slot : map_slots(plain))
+                if (std::ranges::count(slots, slot.name, &MapSlot::name) == 0) slots.push_back(slot);
+        }
+        made_.has_maps =
+            std::ranges::any_of(slots, [](const MapSlot& slot) { return slot.texture && slot.kind != MapKind::light; });
+        made_.translucent = add_maps(recipe_, slots, workshop_) || material_.opacity < 1;
+        recipe_.define("INTERPOLATION", material_.interpolation == Interpolation::smooth ? "smooth" : "noperspective")
+            .set("u_color", glm::vec4(material_.color, material_.opacity))
+            .set("u_alpha_cutoff", material_.alpha_cutoff);
+        std::visit([this](const auto& type) { add(type); }, material_.type);
+        add_lit(material_.lit() != nullptr ? *material_.lit() : Lit{});
+        recipe_.define_if(made_.displaced, "DISPLACED");
+        return std::move(made_);
+    }
 
-void add_material_type(Recipe& recipe, const Pbr& pbr, const Material&) {
-    recipe.include("material", "materials/pbr.glsl")
-        .set("u_metallic", pbr.metallic)
-        .set("u_roughness", pbr.roughness)
-        .set("u_occlusion_strength", pbr.occlusion_strength);
-}
+private:
+    void add_lit(const Lit& lit) {
+        recipe_.set("u_emissive", glm::dvec3(lit.emissive) * lit.emissive_strength)
+            .set("u_normal_scale", lit.normal_scale)
+            .set("u_bump_height", lit.bump_height);
+        if (lit.parallax) {
+            recipe_.define_if(lit.parallax->self_shadows, "RELIEF_SHADOWS")
+                .set("u_parallax_depth", lit.parallax->depth);
+            made_.deferred = DeferredKind::none;
+        }
+        if (lit.displacement) recipe_.set("u_displacement_scale", lit.displacement->scale);
+        if (lit.displacement || lit.smoothing > 0) {
+            recipe_.define_if(lit.smoothing > 0, "SMOOTHED")
+                .set("u_smoothing", lit.smoothing)
+                .set("u_edge_pixels", lit.displacement ? 3 : 8);
+            made_.displaced = true;
+            made_.tessellated = lit.smoothing > 0 || lit.displacement->tessellation;
+        }
+        if (material_.lit() != nullptr && lit.hooks) add_hooks(*material_.lit()->hooks);
+    }
+
+    void add_hooks(const Hooks& hooks) {
+        std::string whole_text;
+        const auto add_hook = [&](const FileRef& file, gl::Stage stage, const char* name, const char* macro,
+                                  const char* parameter) {
+            if (file.empty()) return;
+            const gl::GlslText text = hook_text(file, name, parameter, hooks.inputs, workshop_);
+            whole_text += text.text();
+            recipe_.define(macro).hook(stage, std::make_shared<gl::GlslText>(text));
+        };
+        add_hook(hooks.vertex, gl::Stage::vertex, "vertex", "VERTEX_HOOK", "inout Vertex v");
+        add_hook(hooks.surface, gl::Stage::fragment, "surface", "SURFACE_HOOK", "inout Surface s");
+        made_.hook_inputs = std::make_unique<UserInputs>(hooks.inputs, whole_text, ColorSpace::linear, workshop_);
+    }
+
+    void add(const Unlit&) { recipe_.include("material", "materials/unlit.glsl"); }
+    void add(const ShadowCatcher&) { recipe_.include("material", "materials/shadow_catcher.glsl"); }
+    static void add(const GlslMaterial&) {
+        throw std::logic_error("internal error: a user's program has no surfacing");
+    }
+
+    void add(const Mirror&) {
+        recipe_.include("material", "materials/mirror.glsl");
+        made_.reflects = true;
+    }
+
+    void add(const Phong& phong) {
+        const bool is_mapped = phong.reflectivity > 0 || phong.refractivity > 0;
+        recipe_.include("material", "materials/phong.glsl")
+            .define_if(phong.shading == Shading::vertex, "SHADING_VERTEX")
+            .define_if(phong.shading == Shading::flat, "SHADING_FLAT")
+            .define_if(is_mapped, "ENVIRONMENT_MAPPED")
+            .set("u_ambient", phong.ambient.value_or(material_.color))
+            .set("u_specular", phong.specular)
+            .set("u_shininess", phong.shininess)
+            .set("u_metal", phong.metal)
+            .set("u_mirroring", glm::dvec3(phong.reflectivity, phong.refractivity, 1 / phong.ior));
+        if (phong.reflection_map && std::holds_alternative<CubeTexture>(phong.reflection_map->type))
+            recipe_.define("REFLECTION_CUBE")
+                .bindings.set_value("u_reflection_cube",
+                                    std::vector{user_texture(*phong.reflection_map, {.layout = gl::Layout::cube},
+                                                             ColorSpace::linear, workshop_)});
+        if (phong.shading == Shading::pixel && !is_mapped) made_.deferred = DeferredKind::phong;
+    }
+
+    void add(const Toon& toon) {
+        recipe_.include("material", "materials/toon.glsl")
+            .set("u_bands", toon.bands)
+            .set("u_specular", toon.specular)
+            .set("u_shininess", toon.shininess)
+            .set("u_rim", toon.rim);
+    }
+
+    void add(const Glass& glass) {
+        Pbr pbr;
+        pbr.roughness = glass.roughness;
+        pbr.ior = glass.ior;
+        pbr.transmission.value = 1;
+        add(pbr);
+    }
+
+    void add(const Pbr& pbr) {
+        const std::vector<std::pair<const char*, bool>> layers{
+            {"OWN_DIELECTRIC", pbr.ior != 1.5 || pbr.specular.value != 1 || pbr.specular.map ||
+                                   pbr.specular_color != glm::vec3(1) || pbr.specular_color_map},
+            {"CLEARCOAT", pbr.clearcoat.value > 0},
+            {"SHEEN", pbr.sheen_color != glm::vec3(0)},
+            {"TRANSMISSION", pbr.transmission.value > 0},
+            {"IRIDESCENCE", pbr.iridescence.value > 0},
+            {"ANISOTROPY", pbr.anisotropy.value > 0}};
+        made_.deferred = DeferredKind::pbr;
+        for (const auto& [name, is_present] : layers) {
+            recipe_.define_if(is_present, name);
+            if (is_present) made_.deferred = DeferredKind::none;
+        }
+        made_.refracts = pbr.transmission.value > 0;
+        const double grain = glm::radians(pbr.anisotropy_rotation);
+        const glm::dvec3 absorption =
+            pbr.attenuation_distance
+                ? -glm::log(glm::clamp(glm::dvec3(pbr.attenuation_color), 1e-6, 1.0)) / *pbr.attenuation_distance
+                : glm::dvec3(0);
+        recipe_.include("material", "materials/pbr.glsl")
+            .define_if(pbr.glossiness_in_specular_map, "GLOSSINESS_IN_SPECULAR_MAP")
+            .set("u_metallic", pbr.metallic)
+            .set("u_roughness", pbr.roughness)
+            .set("u_occlusion_strength", pbr.occlusion_strength)
+            .set("u_dielectric", glm::dvec4(glm::dvec3(pbr.specular_color) * std::pow((pbr.ior - 1) / (pbr.ior + 1), 2),
+                                            pbr.specular.value))
+            .set("u_clearcoat",
+                 glm::dvec3(pbr.clearcoat.value, pbr.clearcoat_roughness.value, pbr.clearcoat_normal_scale))
+            .set("u_sheen", glm::vec4(pbr.sheen_color, pbr.sheen_roughness.value))
+            .set("u_transmission", glm::dvec2(pbr.transmission.value, 1 / pbr.ior))
+            .set("u_absorption", absorption)
+            .set("u_film", glm::dvec4(pbr.iridescence.value, pbr.iridescence_ior, pbr.iridescence_thickness))
+            .set("u_anisotropy", glm::dvec3(std::cos(grain), std::sin(grain), pbr.anisotropy.value));
+    }
+
+    // Ever shorter waves, each nearly as steep as the last and turned further from the wind.
+    void add(const Water& water) {
+        constexpr int count = 16;
+        constexpr double gravity = 9.81;
+        RandomNumbers random(1);
+        std::vector<glm::dvec4> waves;
+        for (int i = 0; i < count; ++i) {
+            const double number = glm::two_pi<double>() / (water.wavelength * std::pow(0.8, i));
+            const double angle =
+                glm::radians(water.direction) + (i == 0       ? 0
+                                                 : i % 2 == 0 ? 1
+                                                              : -1) *
+                                                    (0.25 + random.next() * std::min(0.5 + 0.1 * i, 1.3));
+            const glm::dvec2 vector = number * glm::dvec2(std::sin(angle), std::cos(angle));
+            const double phase = glm::dot(vector, {context_.origin.x, context_.origin.z}) -
+                                 std::sqrt(gravity * number) * water.speed * context_.time;
+            waves.emplace_back(vector, 0.3 * water.wave_height * std::pow(0.76, i),
+                               std::fmod(phase + 7 * random.next(), glm::two_pi<double>()));
+        }
+        recipe_.include("material", "materials/water.glsl")
+            .define("WAVES", count)
+            .set("u_waves", waves)
+            .set("u_edge_pixels", 4)
+            .set("u_deep_color", water.deep_color)
+            .set("u_absorption", glm::dvec3(2.5, 1, 0.85) / water.clarity);
+        made_.displaced = made_.tessellated = made_.refracts = made_.reflects = true;
+    }
+
+    const Material& material_;
+    Workshop& workshop_;
+    const ViewContext& context_;
+    Surfacing made_;
+    Recipe& recipe_ = made_.recipe;
+};
 
 }  // namespace
 
-Surfacing make_surfacing(const Material& material, Workshop& workshop) {
-    Surfacing surfacing;
-    Recipe& recipe = surfacing.recipe;
-    surfacing.translucent = add_maps(recipe, map_slots(material), workshop) || material.opacity < 1;
-    const Lit* lit = material.lit();
-    recipe.define("INTERPOLATION", material.interpolation == Interpolation::smooth ? "smooth" : "noperspective")
-        .set("u_color", glm::vec4(material.color, material.opacity))
-        .set("u_alpha_cutoff", material.alpha_cutoff)
-        .set("u_emissive", lit != nullptr ? glm::dvec3(lit->emissive) * lit->emissive_strength : glm::dvec3(0))
-        .set("u_normal_scale", lit != nullptr ? lit->normal_scale : 1);
-    std::visit([&](const auto& type) { add_material_type(recipe, type, material); }, material.type);
-    return surfacing;
+Surfacing make_surfacing(const Material& material, Workshop& workshop, const ViewContext& context) {
+    return SurfacingMaker(material, workshop, context).make();
+}
+
+double refracting_thickness(const Material& material, const Mesh& mesh) {
+    const glm::dvec3 size = mesh.bounds.size();
+    if (const auto* glass = material.as<Glass>()) return glass->thickness.value_or(std::min({size.x, size.y, size.z}));
+    return material.as<Pbr>() != nullptr ? material.as<Pbr>()->thickness.value : 0;
 }
 
 }  // namespace tintype

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/workshop.hpp"
-#include "scene/material.hpp"
+#include "render/drawable.hpp"
+#include "render/user/user_inputs.hpp"
 
 namespace tintype {
 
@@ -9,8 +9,18 @@ namespace tintype {
 struct Surfacing {
     Recipe recipe;
     bool translucent = false;  // Its opacity or its texture is somewhere below 1.
+    bool has_maps = false;
+    bool displaced = false;
+    bool tessellated = false;
+    bool refracts = false;
+    bool reflects = false;
+    DeferredKind deferred = DeferredKind::none;
+    std::unique_ptr<UserInputs> hook_inputs;
 };
 
-Surfacing make_surfacing(const Material& material, Workshop& workshop);
+Surfacing make_surfacing(const Material& material, Workshop& workshop, const ViewContext& context);
+
+// How thick a material that refracts is, in the mesh's own units.
+double refracting_thickness(const Material& material, const Mesh& mesh);
 
 }  // namespace tintype

@@ -35,6 +35,20 @@ glm::vec2 ggx_albedo(float n_dot_v, float alpha, const std::vector<glm::vec3>& p
     return sum / float(points.size());
 }
 
+// Of sheen_lobe() in shaders/materials/layers.glsl.
+float sheen_albedo(float n_dot_v, float alpha, const std::vector<glm::vec3>& points) {
+    const glm::vec3 view(std::sqrt(1 - n_dot_v * n_dot_v), 0, n_dot_v);
+    float sum = 0;
+    for (const glm::vec3& point : points) {
+        const float sine = std::exp2(std::log2(point.z) * alpha / (2 * alpha + 1));  // Distributed as D(h) (n.h).
+        const glm::vec3 half(glm::vec2(point) * sine, std::sqrt(std::max(1 - sine * sine, 1e-8F)));
+        const float v_dot_h = glm::dot(view, half);
+        const float n_dot_l = 2 * v_dot_h * half.z - view.z;
+        if (n_dot_l > 0) sum += n_dot_l * v_dot_h / half.z / (n_dot_l + n_dot_v - n_dot_l * n_dot_v);
+    }
+    return std::min(sum / float(points.size()), 1.0F);
+}
+
 }  // namespace
 
 ImageF brdf_table() {
@@ -49,7 +63,8 @@ ImageF brdf_table() {
     for (int y = 0; y < table.height(); ++y) {
         for (int x = 0; x < table.width(); ++x) {
             const glm::vec2 root = glm::max(glm::vec2(x, y) / float(brdf_table_size - 1), 0.01F);
-            table.at(x, y) = {ggx_albedo(root.x * root.x, root.y * root.y, points), 0, 1};
+            table.at(x, y) = {ggx_albedo(root.x * root.x, root.y * root.y, points),
+                              sheen_albedo(root.x * root.x, std::max(root.y * root.y, 0.005F), points), 1};
         }
     }
     return table;

@@ -15,6 +15,11 @@ inline glm::vec3 equirect_direction(glm::vec2 place) {
     return {std::sin(polar) * std::cos(longitude), std::cos(polar), std::sin(polar) * std::sin(longitude)};
 }
 
+inline glm::vec2 equirect_place(glm::vec3 direction) {
+    return {0.5F + std::atan2(direction.z, direction.x) / glm::two_pi<float>(),
+            std::acos(glm::clamp(direction.y, -1.0F, 1.0F)) / glm::pi<float>()};
+}
+
 // Of one pixel in `row`, in steradians.
 inline float equirect_solid_angle(glm::ivec2 size, int row) {
     const double step = glm::pi<double>() / size.y;

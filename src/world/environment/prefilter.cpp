@@ -114,13 +114,13 @@ std::uint32_t to_rgb9e5(glm::vec3 color) {
 
 }  // namespace
 
-std::vector<ImageF> prefilter_environment(const ImageF& radiance) {
+std::vector<ImageF> prefilter_environment(ImageF radiance) {
     constexpr unsigned largest_height = 1024;
     const int top =
         int(std::clamp(std::bit_ceil(unsigned(radiance.height())), unsigned{smallest_level_height}, largest_height));
     std::vector<ImageF> pyramid;
     pyramid.push_back(radiance.size() == glm::ivec2(2 * top, top)
-                          ? radiance.clone()
+                          ? std::move(radiance)
                           : resample(radiance, {{0, 0}, radiance.size()}, {2 * top, top}));
     for (glm::vec4& texel : pyramid[0].pixels()) texel = {glm::max(glm::vec3(texel), 0.0F), 1};
     while (pyramid.back().height() > coarsest_height) pyramid.push_back(halve_sphere(pyramid.back()));

@@ -9,7 +9,7 @@ namespace tintype {
 // An environment as surfaces of each roughness reflect it, for the split-sum approximation (Karis, "Real Shading in
 // Unreal Engine 4", 2013). Level 0 is a mirror's. Each later level is blurred by a GGX lobe of twice the alpha, up to
 // alpha 1, which is the cosine lobe and so gives diffuse light too. Heights halve, down to `smallest_level_height`.
-std::vector<ImageF> prefilter_environment(const ImageF& radiance);
+std::vector<ImageF> prefilter_environment(ImageF radiance);
 
 constexpr int smallest_level_height = 64;
 

@@ -20,7 +20,18 @@ void check_extensions(const GltfFile& file, Diagnostics& warnings) {
                                                  "EXT_meshopt_compression",
                                                  "EXT_texture_webp",
                                                  "KHR_draco_mesh_compression",
+                                                 "KHR_lights_punctual",
+                                                 "KHR_materials_anisotropy",
+                                                 "KHR_materials_clearcoat",
                                                  "KHR_materials_emissive_strength",
+                                                 "KHR_materials_ior",
+                                                 "KHR_materials_iridescence",
+                                                 "KHR_materials_pbrSpecularGlossiness",
+                                                 "KHR_materials_sheen",
+                                                 "KHR_materials_specular",
+                                                 "KHR_materials_transmission",
+                                                 "KHR_materials_variants",
+                                                 "KHR_materials_volume",
                                                  "KHR_materials_unlit",
                                                  "KHR_mesh_quantization",
                                                  "KHR_texture_transform",
@@ -33,7 +44,8 @@ void check_extensions(const GltfFile& file, Diagnostics& warnings) {
                           ? "export it with PNG, JPEG or WebP textures in place of KTX2"
                           : "");
     for (const JsonView& name : file["extensionsUsed"].items()) {
-        if (supported.contains(name.string())) continue;
+        if (supported.contains(name.string()) || name.string() == "KHR_texture_basisu")
+            continue;  // Its fallback images serve.
         warnings.push_back(
             name.problem("the extension " + name.string() + " is not supported; the model is drawn without it"));
         warnings.back().severity = Severity::warning;
@@ -95,6 +107,41 @@ std::vector<glm::dmat4> read_instances(GltfFile& file, const JsonView& attribute
     return matrices;
 }
 
+// A lux or a candela lights a white matte surface to 1 / pi.
+Light read_light(const JsonView& entry) {
+    const glm::vec3 color = glm::clamp(entry["color"].vector(glm::dvec3(1)), 0.0, Range::widest);
+    Light light{.color = {color, color},
+                .intensity = std::clamp(entry["intensity"].number(1), 0.0, Range::widest) / glm::pi<double>()};
+    PointLight point;
+    if (entry["range"].number(0) > 0) point.range = entry["range"].number();
+    const double outer =
+        std::clamp(glm::degrees(entry["spot"]["outerConeAngle"].number(glm::quarter_pi<double>())), 1e-3, 90.0);
+    const double inner = std::clamp(glm::degrees(entry["spot"]["innerConeAngle"].number(0)), 0.0, outer);
+    const std::string& type = entry["type"].string();
+    if (type == "directional")
+        light.type = DirectionalLight{{0, 0, -1}};
+    else if (type == "point")
+        light.type = point;
+    else if (type == "spot")
+        light.type = SpotLight{point, {0, 0, -1}, inner, outer};
+    else
+        entry["type"].fail("unknown type of light " + in_quotes(type));
+    return light;
+}
+
+ModelCamera read_camera(const JsonView& entry) {
+    const bool orthographic = entry["type"].string("") == "orthographic";
+    const JsonView lens = entry[orthographic ? "orthographic" : "perspective"];
+    Camera camera;
+    if (orthographic)
+        camera.type = Orthographic{std::max(2 * std::abs(lens["ymag"].number(1)), 1e-15)};
+    else
+        camera.type = Perspective{std::clamp(glm::degrees(lens["yfov"].number(1)), 1e-3, 179.0)};
+    if (lens["znear"].number(0) > 0) camera.near = lens["znear"].number();
+    if (lens["zfar"].number(0) > camera.near.value_or(0)) camera.far = lens["zfar"].number();
+    return {entry["name"].string(""), camera};
+}
+
 class GltfImporter {
 public:
     GltfImporter(const FileData& content, ModelFiles& files) : file_(content, files) {}
@@ -102,6 +149,9 @@ public:
     Model import() {
         check_extensions(file_, model_.warnings);
         check_vertex_count(file_);
+        for (const JsonView& entry : file_["extensions"]["KHR_materials_variants"]["variants"].items())
+            model_.variants.push_back(entry["name"].string(""));
+        for (const JsonView& entry : file_["cameras"].items()) model_.cameras.push_back(read_camera(entry));
         for (const JsonView& entry : file_["skins"].items()) model_.skins.push_back(read_gltf_skin(file_, entry));
         for (const JsonView& entry : file_["nodes"].items()) model_.nodes.push_back(read_node(entry));
         for (const JsonView& entry : file_["animations"].items()) model_.clips.push_back(read_gltf_clip(file_, entry));
@@ -136,7 +186,10 @@ private:
             Mesh mesh = read_gltf_primitive(file_, primitive, shared.uv_sets);
             if (mesh.positions.empty()) continue;
             const std::string key = fmt::format("{}/{}/{}", file_.geometry_hash(), index.count(), known->second.size());
-            known->second.push_back({finished(std::move(mesh), key), shared.material});
+            Primitive& made = known->second.emplace_back(Primitive{finished(std::move(mesh), key), shared.material});
+            for (const JsonView& mapping : primitive["extensions"]["KHR_materials_variants"]["mappings"].items())
+                for (const JsonView& variant : mapping["variants"].items())
+                    made.variant_materials[variant.count()] = material(mapping["material"]).material;
         }
         return known->second;
     }
@@ -155,6 +208,11 @@ private:
         Node node{.name = entry["name"].string(""), .rest = read_rest_pose(entry)};
         for (const JsonView& child : entry["children"].items())
             node.children.push_back(child.index_into(file_["nodes"]));
+        if (const JsonView index = entry["extensions"]["KHR_lights_punctual"]["light"]) {
+            const JsonView lights = file_["extensions"]["KHR_lights_punctual"]["lights"];
+            node.light = read_light(lights[index.index_into(lights)]);
+        }
+        if (entry["camera"]) node.camera = entry["camera"].index_into(file_["cameras"]);
         if (!entry["mesh"]) return node;
         node.primitives = primitives(entry["mesh"]);
         parts_ += std::ssize(node.primitives);

@@ -45,10 +45,12 @@ public:
     Material read() {
         const JsonView core = entry_["pbrMetallicRoughness"];
         Material material;
-        const glm::dvec4 color = glm::clamp(core["baseColorFactor"].vector(glm::dvec4(1)), 0.0, Range::widest);
-        material.color = color;
+        const JsonView older = extension("pbrSpecularGlossiness");
+        const glm::dvec4 color = glm::clamp(
+            (older ? older["diffuseFactor"] : core["baseColorFactor"]).vector(glm::dvec4(1)), 0.0, Range::widest);
+        material.color = material.written_color = color;
         material.opacity = std::min(color.a, 1.0);
-        material.texture = texture(core["baseColorTexture"]);
+        material.texture = texture(older ? older["diffuseTexture"] : core["baseColorTexture"]);
         material.alpha_mode = alpha_mode();
         material.alpha_cutoff = amount(entry_["alphaCutoff"], 0.5);
         material.double_sided = entry_["doubleSided"].boolean(false);
@@ -82,7 +84,57 @@ private:
         pbr.emissive = read_color(entry_["emissiveFactor"], 0);
         pbr.emissive_strength = amount(extension("emissive_strength")["emissiveStrength"], 1);
         pbr.emissive_map = texture(entry_["emissiveTexture"]);
+        read_layers(pbr);
+        if (const JsonView older = extension("pbrSpecularGlossiness")) {
+            constexpr float plain_f0 = 0.04F;
+            pbr.metallic = 0;
+            pbr.metallic_roughness_map.reset();
+            pbr.roughness = 1 - unit_number(older["glossinessFactor"], 1);
+            pbr.specular_color = read_color(older["specularFactor"], 1) / plain_f0;
+            pbr.specular_color_map = texture(older["specularGlossinessTexture"]);
+            pbr.glossiness_in_specular_map = true;
+        }
         return pbr;
+    }
+
+    Mapped mapped(const JsonView& entry, const std::string& name, double fallback) {
+        return {unit_number(entry[name + "Factor"], fallback), texture(entry[name + "Texture"])};
+    }
+
+    void read_layers(Pbr& pbr) {
+        const double ior = extension("ior")["ior"].number(1.5);
+        pbr.ior = ior == 0 ? 1000 : std::clamp(ior, 1.0, 1000.0);  // 0 stands for infinity.
+        pbr.specular = mapped(extension("specular"), "specular", 1);
+        pbr.specular_color = read_color(extension("specular")["specularColorFactor"], 1);
+        pbr.specular_color_map = texture(extension("specular")["specularColorTexture"]);
+
+        const JsonView coat = extension("clearcoat");
+        pbr.clearcoat = mapped(coat, "clearcoat", 0);
+        pbr.clearcoat_roughness = mapped(coat, "clearcoatRoughness", 0);
+        pbr.clearcoat_normal_map = texture(coat["clearcoatNormalTexture"]);
+        pbr.clearcoat_normal_scale = coat["clearcoatNormalTexture"]["scale"].number(1);
+
+        pbr.sheen_color = read_color(extension("sheen")["sheenColorFactor"], 0);
+        pbr.sheen_color_map = texture(extension("sheen")["sheenColorTexture"]);
+        pbr.sheen_roughness = mapped(extension("sheen"), "sheenRoughness", 0);
+
+        const JsonView volume = extension("volume");
+        pbr.transmission = mapped(extension("transmission"), "transmission", 0);
+        pbr.thickness = {amount(volume["thicknessFactor"], 0), texture(volume["thicknessTexture"])};
+        pbr.attenuation_color = read_color(volume["attenuationColor"], 1);
+        if (amount(volume["attenuationDistance"], 0) > 0)
+            pbr.attenuation_distance = volume["attenuationDistance"].number();
+
+        const JsonView film = extension("iridescence");
+        pbr.iridescence = mapped(film, "iridescence", 0);
+        pbr.iridescence_ior = std::max(amount(film["iridescenceIor"], 1.3), 1.0);
+        pbr.iridescence_thickness = {amount(film["iridescenceThicknessMinimum"], 100),
+                                     amount(film["iridescenceThicknessMaximum"], 400)};
+        pbr.iridescence_thickness_map = texture(film["iridescenceThicknessTexture"]);
+
+        const JsonView grain = extension("anisotropy");
+        pbr.anisotropy = {unit_number(grain["anisotropyStrength"], 0), texture(grain["anisotropyTexture"])};
+        pbr.anisotropy_rotation = glm::degrees(grain["anisotropyRotation"].number(0));
     }
 
     int uv_slot(const JsonView& set) {

@@ -1,0 +1,25 @@
+// A square that faces the view, for each point.
+#include "geometry/pass_on.glsl"
+
+layout(points) in;
+layout(triangle_strip, max_vertices = 4) out;
+in Varyings { VERTEX_VARYINGS } previous[];
+
+uniform float u_sprite_size;
+
+void main() {
+    Vertex v = LOAD_VERTEX(previous[0]);
+    if (v.color.a <= 0.0) return;
+    vec3 middle = v.position;
+    vec3 to_eye = direction_to_eye(middle);
+    vec3 right = perpendicular(to_eye), up = cross(to_eye, right);
+    for (int i = 0; i < 4; ++i) {
+        v.uv = vec2(i & 1, i >> 1);
+        vec3 offset = right * (v.uv.x - 0.5) + up * (v.uv.y - 0.5);
+        v.position = middle + offset * u_sprite_size;
+        v.normal = to_eye + 2.0 * offset;
+        v.tangent = vec4(right, 1.0);
+        pass_on(v);
+        EmitVertex();
+    }
+}

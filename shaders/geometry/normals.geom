@@ -1,0 +1,18 @@
+#include "geometry/reshape.glsl"
+
+layout(line_strip, max_vertices = 6) out;
+
+uniform float u_normal_length;
+
+void main() {
+    if (!load_triangle()) return;
+    for (int i = 0; i < 3; ++i) {
+        Vertex v = g_corners[i];
+        pass_on(v);
+        EmitVertex();
+        v.position += unit(v.normal) * u_normal_length;
+        pass_on(v);
+        EmitVertex();
+        EndPrimitive();
+    }
+}

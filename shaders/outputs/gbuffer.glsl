@@ -1,0 +1,14 @@
+// What lighting/deferred.frag needs to make the surface again.
+layout(location = 0) out vec4 o_color;
+layout(location = 1) out vec4 o_normal;
+layout(location = 2) out vec4 o_face;
+layout(location = 3) out vec4 o_emissive;
+layout(location = 4) out vec4 o_specular;
+
+void write_output(Surface s) {
+    o_color = vec4(s.color, DEFERRED_KIND);
+    o_normal = vec4(s.normal, s.roughness);
+    o_face = vec4(s.face_normal, s.sag);
+    o_emissive = vec4(s.emissive + s.ambient * u_ambient_light * s.occlusion, s.occlusion);
+    o_specular = DEFERRED_KIND == 1 ? vec4(s.metallic) : vec4(s.specular, s.shininess);
+}

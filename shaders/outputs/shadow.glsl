@@ -1,0 +1,17 @@
+// For shadow maps, which keep the depth, and planar shadows, which keep the share of light that passes.
+out vec4 o_passing;
+
+#ifdef TRANSMISSION
+#define SHADOW_STRENGTH (s.alpha * (1.0 - 0.5 * g_volume.x))
+#else
+#define SHADOW_STRENGTH s.alpha
+#endif
+
+void write_output(Surface s) {
+    o_passing = vec4(1.0 - SHADOW_STRENGTH);
+#if (defined(ALPHA_BLEND) || defined(TRANSMISSION)) && !defined(PLANAR_SHADOW)
+    // A translucent surface fills a share of each 2x2 texels, and the filter weighs those four evenly.
+    ivec2 texel = ivec2(gl_FragCoord.xy) & 1;
+    if (SHADOW_STRENGTH < (2 * (texel.x ^ texel.y) + texel.y + 0.5) / 4.0) discard;
+#endif
+}

@@ -1,0 +1,87 @@
+#pragma once
+// visibility(): the share of a light that reaches a surface, for every kind of shadow. render/shadows/light_shadows.cpp
+// writes the records that it reads.
+#include "materials/surface.glsl"
+#include "view.glsl"
+
+uniform samplerBuffer u_shadow_records;
+uniform sampler2DArray u_shadow_maps;   // Larger is nearer to the light.
+uniform sampler2DArray u_shadow_masks;  // One for each light whose shadows were drawn into this view.
+uniform float u_position_error;         // Of positions, through rounding; in metres.
+
+const float SINGLE_MAP = 1.0, CUBE_MAP = 2.0, CASCADES = 3.0, PARABOLOIDS = 4.0;
+const int MAP_RECORDS = 5;
+
+struct ShadowMap {
+    mat4 matrix;
+    float layer;  // -1 if nothing casts a shadow there.
+    float texel;  // Its width in metres, at a distance of 1 unless the light is directional.
+    bool paraboloid;
+};
+
+// (u, v, depth, distance or 1).
+vec4 map_place(ShadowMap map, vec3 position) {
+    vec4 p = map.matrix * vec4(position, 1.0);
+#ifdef SHADOW_PARABOLOIDS
+    // Brabec et al., "Shadow Mapping for Hemispherical and Omnidirectional Light Sources", 2002.
+    float away = length(p.xyz);
+    if (map.paraboloid) return vec4(0.5 + PARABOLOID_RIM * p.xy / (away + p.z), 1.0 / away, away);
+#endif
+    return vec4(p.xyz / p.w, p.w);
+}
+
+// Each of 4x4 texels is compared with the receiver's own plane at that texel, so a flat surface needs no bias (Isidoro,
+// "Shadow Mapping: GPU-based Tips and Techniques", 2006). The weights make a tent three texels wide.
+float filtered_visibility(ShadowMap map, Surface s, vec3 to_light) {
+    float texel = map.texel * abs(map_place(map, s.position).w);
+    float grazing = 1.0 - saturate(dot(s.face_normal, to_light));
+    float lift = (map.paraboloid ? 1.2 : 0.4) * texel + u_position_error + 1e-6 * largest(abs(s.position)) + 6.0 * s.sag * grazing * grazing;
+    vec3 position = s.position + s.face_normal * lift;
+    vec3 along = perpendicular(s.face_normal) * (4.0 * texel + 100.0 * u_position_error);
+    vec4 place = map_place(map, position);
+    vec3 plane = cross(unit(map_place(map, position + along).xyz - place.xyz), unit(map_place(map, position + cross(s.face_normal, along)).xyz - place.xyz));
+
+    float side = float(textureSize(u_shadow_maps, 0).x);
+    vec2 slope = -plane.xy / (side * (abs(plane.z) < 1e-9 ? 1e-9 : plane.z));  // Depth for each texel.
+    vec2 corner = floor(place.xy * side - 0.5), f = place.xy * side - 0.5 - corner;
+    float depth = place.z * (1.0 + 2e-6) + (abs(slope.x) + abs(slope.y)) / 32.0 - dot(slope, f);
+    float sum = 0.0;
+    for (int i = 0; i < 4; ++i) {
+        vec2 block = vec2(i & 1, i >> 1);
+        vec4 stored = textureGather(u_shadow_maps, vec3((corner + 2.0 * block) / side, map.layer));
+        vec2 first = mix(1.0 - f, 1.0 + f, block), second = mix(2.0 - f, f, block);
+        vec4 expected = depth + dot(slope, 2.0 * block - 1.0) + vec4(slope.y, slope.x + slope.y, slope.x, 0.0);
+        sum += dot(step(stored, max(expected, 0.0)), vec4(first.x * second.y, second.x * second.y, second.x * first.y, first.x * first.y));
+    }
+    return map.layer < 0.0 || place.w <= 0.0 ? 1.0 : sum / 16.0;
+}
+
+float visibility(int record, Surface s, vec3 to_light) {
+    vec4 kind = texelFetch(u_shadow_records, record);  // The arrangement of its maps, their number, and its mask's layer.
+    float visible = 1.0;
+#ifdef SHADOW_MAPS
+    vec4 centre = texelFetch(u_shadow_records, record + 1);  // The light, or for cascades the camera and the first one's reach.
+    vec3 offset = s.position - centre.xyz, size = abs(offset);
+    float index = 0.0;
+#ifdef SHADOW_CUBES
+    int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    if (kind.x == CUBE_MAP) index = float(2 * axis) + step(offset[axis], 0.0);
+#endif
+#ifdef SHADOW_CASCADES
+    if (kind.x == CASCADES) index = clamp(ceil(log2(length(offset) / centre.w) * kind.w), 0.0, kind.y - 1.0);
+#endif
+    if (kind.x == PARABOLOIDS) index = step(offset.y, 0.0);
+    int first = record + 4 + MAP_RECORDS * int(index);
+    vec4 extra = texelFetch(u_shadow_records, first + 4);
+    mat4 matrix = mat4(texelFetch(u_shadow_records, first), texelFetch(u_shadow_records, first + 1),
+                       texelFetch(u_shadow_records, first + 2), texelFetch(u_shadow_records, first + 3));
+    visible = filtered_visibility(ShadowMap(matrix, extra.x, extra.y, kind.x == PARABOLOIDS), s, to_light);
+#endif
+#ifdef SHADOW_MASKS
+    // A mask holds only on its plane, if it has one.
+    float height = abs(dot(texelFetch(u_shadow_records, record + 2), vec4(s.position, 1.0)));
+    if (kind.z >= 0.0 && height <= texelFetch(u_shadow_records, record + 3).x)
+        visible *= texelFetch(u_shadow_masks, ivec3(gl_FragCoord.xy, kind.z), 0).r;
+#endif
+    return s.sag < 0.0 ? 1.0 : visible;
+}

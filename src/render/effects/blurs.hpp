@@ -1,0 +1,16 @@
+#pragma once
+
+#include "render/effects/effect_context.hpp"
+
+namespace tintype {
+
+void apply_effect(const Blur& blur, Picture& picture, EffectContext& context);
+void apply_effect(const Bloom& bloom, Picture& picture, EffectContext& context);
+void apply_effect(const DepthOfField& lens, Picture& picture, EffectContext& context);
+void apply_effect(const MotionBlur& blur, Picture& picture, EffectContext& context);
+
+// The widest circle of confusion's radius, and half of the longest streak, as shares of the image's height.
+constexpr double widest_confusion = 0.04;
+constexpr double longest_half_streak = 0.12;
+
+}  // namespace tintype

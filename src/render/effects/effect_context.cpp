@@ -1,0 +1,63 @@
+#include "render/effects/effect_context.hpp"
+
+#include "render/accumulate.hpp"
+
+namespace tintype {
+
+const DataImages& EffectContext::data() {
+    return data_ ? *data_ : data_.emplace(sources_.data());
+}
+
+gl::Texture EffectContext::upload(const ImageF& image, bool with_mips) {
+    ImageF flipped = image.clone();
+    flipped.flip_rows();
+    gl::Texture texture =
+        workshop.scratch({.size = image.size(), .levels = with_mips ? gl::full_mip_count(image.size()) : 1});
+    texture.upload(flipped.data());
+    return texture;
+}
+
+ImageF EffectContext::download(const gl::Texture& texture) {
+    const int top = view.whole_size->y - view.corner.y - view.size.y;
+    Accumulator reader({view.corner.x, top, view.size.x, view.size.y}, 1, findings_);
+    reader.add(workshop.device(), {.colors = {texture}});
+    return reader.take_mean();
+}
+
+gl::Texture EffectContext::upload_data(const std::function<glm::vec4(std::size_t)>& texel) {
+    ImageF image(view.size.x, view.size.y);
+    for (std::size_t i = 0; i < image.count(); ++i) image.data()[i] = texel(i);
+    return upload(image);
+}
+
+gl::Texture EffectContext::data_texture(bool depth) {
+    const DataImages& images = data();
+    return upload_data([&](std::size_t i) {
+        return glm::vec4(depth ? glm::vec3(images.depth.data()[i]) : images.normal.data()[i], 1);
+    });
+}
+
+Recipe EffectContext::recipe(const gl::Texture& image, bool with_surfaces) {
+    const Viewpoint& eye = view.viewpoint;
+    Recipe made;
+    made.set("u_image", image, clamped_bilinear)
+        .set("u_corner", view.corner)
+        .set("u_height", view.whole_size->y)
+        .set("u_window", glm::dvec4((eye.high - eye.low) / glm::dvec2(view.size), eye.low))
+        .set("u_perspective", !eye.orthographic)
+        .set("u_world_to_eye", glm::dmat3(eye.from_world()));
+    if (!with_surfaces) return made;
+    const DataImages& images = data();
+    if (!surfaces_)
+        surfaces_ =
+            upload_data([&](std::size_t i) { return glm::vec4(images.normal.data()[i], images.depth.data()[i]); });
+    return made.set("u_surfaces", surfaces_, exact_texels);
+}
+
+gl::Texture EffectContext::run(const std::string& shader, const Recipe& recipe) {
+    gl::Texture result = workshop.scratch({.size = view.size});
+    workshop.fill("effects/" + shader + ".frag", {&recipe}, {.colors = {result}});
+    return result;
+}
+
+}  // namespace tintype

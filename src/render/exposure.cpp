@@ -1,0 +1,170 @@
+#include "render/exposure.hpp"
+
+#include "image/convert.hpp"
+#include "render/effects/chain.hpp"
+#include "render/panorama.hpp"
+#include "render/tiles.hpp"
+#include "world/framing.hpp"
+
+namespace tintype {
+namespace {
+
+struct Eye {
+    Plate plate;
+    glm::ivec2 corner{0};       // In the whole image.
+    glm::bvec4 channels{true};  // That it fills.
+};
+
+std::vector<Eye> eyes_of(const Scene& scene, glm::ivec2 whole) {
+    const std::optional<Stereo>& stereo = scene.camera.stereo;
+    if (!stereo || whole != scene.image.size()) return {{{whole, [](const Viewpoint& camera) { return camera; }}}};
+    const auto aim = [&stereo](double side) {
+        return [&stereo, side](const Viewpoint& camera) {
+            return camera.shifted({side * stereo->separation.value_or(camera.focus_distance / 30) / 2, 0});
+        };
+    };
+    const glm::ivec2 first = eye_size(scene);
+    if (stereo->layout == StereoLayout::anaglyph)
+        return {{{whole, aim(1)}}, {{whole, aim(-1)}, {0, 0}, {true, false, false, false}}};
+    const glm::ivec2 corner =
+        stereo->layout == StereoLayout::side_by_side ? glm::ivec2(first.x, 0) : glm::ivec2(0, first.y);
+    return {{{first, aim(-1)}}, {{whole - corner, aim(1)}, corner}};
+}
+
+class Exposure {
+public:
+    Exposure(World& world, Workshop& workshop, const RenderRequest& request)
+        : scene_(world.scene()), size_(workshop.image.size()), workshop_(workshop), request_(request),
+          backdrop_(scene_.background, workshop), rig_(world, workshop, result_) {
+        workshop.heartbeat = [this] { request_.progress(steps_done_ / steps_); };
+        if (request.encoded) result_.encoded = {size_.x, size_.y};
+        if (request.linear) result_.linear = {size_.x, size_.y};
+        if (request.data) result_.data = DataImages(size_);
+    }
+
+    Rendering develop(int tile_side) {
+        if (scene_.camera.is_panorama()) {
+            develop_panorama();
+            return std::move(result_);
+        }
+        constexpr int stroke_margin = 34;  // A wide point or line is lost with its middle.
+        const bool looks_aside = rig_.stage().any(&Drawable::refracts);
+        const int margin = stroke_margin + reach_of_effects(scene_, size_.y) + (looks_aside ? size_.y / 8 : 0);
+        std::vector<std::pair<const Eye*, Tile>> tiles;
+        const std::vector<Eye> eyes = eyes_of(scene_, size_);
+        for (const Eye& eye : eyes)
+            for (const Tile& tile : split_into_tiles(eye.plate.size, margin, tile_side)) tiles.emplace_back(&eye, tile);
+        steps_ = double(tiles.size()) * workshop_.image.samples;
+        for (const auto& entry : tiles) {
+            const Eye& eye = *entry.first;
+            const Tile& tile = entry.second;
+            check_size({tile.drawn.width, tile.drawn.height}, "the effects reach too far for an image of this size");
+            const auto data = [&] { return rig_.data(eye.plate, tile.drawn); };
+            if (request_.data && eye.channels.a) keep_data(data(), tile, eye);
+            if (wants_picture())
+                finish(mean_of_samples(eye.plate, tile.drawn), tile, eye,
+                       {data, [&](double shutter) { return rig_.motion(eye.plate, tile.drawn, shutter); }});
+        }
+        return std::move(result_);
+    }
+
+private:
+    bool wants_picture() const { return request_.encoded || request_.linear; }
+
+    void check_size(glm::ivec2 size, const char* message) const {
+        if (std::max(size.x, size.y) > 16384 || std::int64_t{size.x} * size.y > 1 << 26)
+            throw bad_input(scene_.place.problem(message, "see docs/limits.md"));
+    }
+
+    ImageF mean_of_samples(const Plate& plate, Rect region) {
+        return rig_.mean_of_samples(plate, region, [&] { request_.progress(++steps_done_ / steps_); });
+    }
+
+    void develop_panorama() {
+        check_size(size_, "a panorama cannot be drawn in tiles, so it cannot be this large");
+        const std::vector<Plate> plates = panorama_plates(size_);
+        const Rect face{0, 0, plates[0].size.x, plates[0].size.y}, all{0, 0, size_.x, size_.y};
+        const Eye eye = eyes_of(scene_, size_)[0];
+        const auto stitched = [&](const auto& draw) {
+            std::vector<decltype(draw(plates[0]))> faces;
+            std::ranges::transform(plates, std::back_inserter(faces), draw);
+            return stitch_panorama(faces, size_);
+        };
+        const auto data = [&] { return stitched([&](const Plate& plate) { return rig_.data(plate, face); }); };
+        steps_ = double(plates.size()) * workshop_.image.samples;
+        if (request_.data) result_.data = data();
+        if (wants_picture())
+            finish(stitched([&](const Plate& plate) { return mean_of_samples(plate, face); }), {all, all}, eye,
+                   {data, {}});
+    }
+
+    void finish(ImageF mean, const Tile& tile, const Eye& eye, EffectContext::Sources sources) {
+        note_what_shows(mean);
+        Picture picture{std::move(mean), tile.drawn, eye.plate.size, scene_.image.encoding};
+        const View view = rig_.plain_view(eye.plate, tile.drawn);
+        EffectContext context(workshop_, rig_.stage().pose, view, std::move(sources), result_);
+        apply_effects(scene_, backdrop_, picture, context);
+        keep_picture(picture, tile, eye);
+    }
+
+    void note_what_shows(const ImageF& pixels) {
+        for (std::size_t i = 0; i < pixels.count() && !result_.shows_light && !rig_.stage().drawables.empty(); ++i) {
+            const glm::vec4 pixel =
+                pixels.data()[(i + pixels.count() / 2) % pixels.count()];  // The middle tells soonest.
+            result_.shows_light = glm::vec3(pixel) != glm::vec3(0);
+            result_.shows_a_surface = result_.shows_a_surface || pixel != glm::vec4(0);
+        }
+    }
+
+    void keep_data(const DataImages& data, const Tile& tile, const Eye& eye) {
+        copy_kept(data.depth, tile, result_.data.depth, eye.corner);
+        copy_kept(data.normal, tile, result_.data.normal, eye.corner);
+        copy_kept(data.part, tile, result_.data.part, eye.corner);
+    }
+
+    // An anaglyph's second eye adds its channel to what the first has left.
+    template <class Pixel>
+    static void merge_row(const Pixel* from, Pixel* to, int count, glm::bvec4 channels) {
+        for (int x = 0; x < count; ++x)
+            to[x] = {glm::vec<3, typename Pixel::value_type>(glm::mix(to[x], from[x], channels)),
+                     std::max(to[x].a, from[x].a)};
+    }
+
+    void keep_picture(const Picture& picture, const Tile& tile, const Eye& eye) {
+        const int width = tile.kept.width;
+        const bool is_whole = eye.channels.a;
+        parallel_for(tile.kept.height, 64, [&](int begin, int end) {
+            std::vector<glm::u8vec4> partial(is_whole ? 0 : width);
+            for (glm::ivec2 at(tile.kept.x, tile.kept.y + begin); at.y < tile.kept.y + end; ++at.y) {
+                const glm::vec4* from = &picture.pixels.at(at.x - tile.drawn.x, at.y - tile.drawn.y);
+                const glm::ivec2 to = at + eye.corner;
+                if (request_.linear && is_whole) std::copy_n(from, width, &result_.linear.at(to.x, to.y));
+                if (request_.linear && !is_whole) merge_row(from, &result_.linear.at(to.x, to.y), width, eye.channels);
+                if (!request_.encoded) continue;
+                glm::u8vec4* encoded = is_whole ? &result_.encoded.at(to.x, to.y) : partial.data();
+                scene_.image.dither ? encode_row_dithered(from, encoded, width, picture.encoding, at)
+                                    : encode_row(from, encoded, width, picture.encoding);
+                if (!is_whole) merge_row(encoded, &result_.encoded.at(to.x, to.y), width, eye.channels);
+            }
+        });
+    }
+
+    const Scene& scene_;
+    glm::ivec2 size_;
+    Workshop& workshop_;
+    const RenderRequest& request_;
+    Rendering result_;
+    Backdrop backdrop_;
+    CameraRig rig_;
+    double steps_ = 1;
+    double steps_done_ = 0;
+};
+
+}  // namespace
+
+Rendering expose(World& world, Workshop& workshop, const RenderRequest& request, int tile_side) {
+    workshop.heartbeat = [&request] { request.progress(0); };
+    return Exposure(world, workshop, request).develop(tile_side);
+}
+
+}  // namespace tintype

@@ -1,0 +1,159 @@
+#include "render/lighting/bake.hpp"
+
+#include "render/lighting/light_rig.hpp"
+#include "world/lightmap_layout.hpp"
+#include "world/scatter.hpp"
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+// Texels outside the charts take the mean of their neighbours, ring by ring, so that filtering finds no dark seam.
+void fill_gaps(ImageF& image) {
+    std::vector<glm::ivec2> gaps;
+    for (int y = 0; y < image.height(); ++y) {
+        for (int x = 0; x < image.width(); ++x) {
+            glm::vec4& texel = image.at(x, y);
+            if (texel.a > 0)
+                texel = glm::max(texel / texel.a, 0.0F);
+            else
+                gaps.emplace_back(x, y);
+        }
+    }
+    for (int ring = 0; ring < std::max(image.width() / 48, 4); ++ring) {
+        std::vector<std::pair<glm::ivec2, glm::vec4>> filled;
+        std::erase_if(gaps, [&](glm::ivec2 gap) {
+            glm::vec4 sum(0);
+            for (const glm::ivec2 step : {glm::ivec2(1, 0), glm::ivec2(-1, 0), glm::ivec2(0, 1), glm::ivec2(0, -1)})
+                if (const glm::ivec2 at = gap + step; at == glm::clamp(at, glm::ivec2(0), image.size() - 1))
+                    sum += image.at(at.x, at.y);
+            if (sum.a > 0) filled.emplace_back(gap, sum / sum.a);
+            return sum.a > 0;
+        });
+        for (const auto& [gap, texel] : filled) image.at(gap.x, gap.y) = texel;
+    }
+    for (glm::vec4& texel : image.pixels()) texel.a = 1;
+}
+
+class Bakery {
+public:
+    Bakery(Workshop& workshop, const Stage& stage, const std::vector<LightmapGroup>& groups, int largest_side)
+        : workshop_(workshop), stage_(stage) {
+        std::vector<double> areas;
+        for (const LightmapGroup& group : groups) {
+            std::vector<const Part*> parts;
+            double& area = areas.emplace_back(1e-300);
+            for (const std::size_t index : group) {
+                const Part& part = *parts.emplace_back(&stage.pose.parts[index]);
+                if (part.instances)
+                    throw bad_input(part.object->place.problem(
+                        "instances cannot be baked: they would share one lightmap", R"(use "shadow": true)"));
+                area += surface_area(*part.mesh, part.transform);
+            }
+            const std::vector<glm::vec4> cells = lightmap_cells(parts);
+            for (std::size_t i = 0; i < group.size(); ++i) places_[int(group[i]) + 1] = {areas.size() - 1, cells[i]};
+        }
+        // Small things are looked at more closely than a floor, and their charts fill less of the square.
+        const double largest = areas.empty() ? 1 : std::ranges::max(areas);
+        for (const double area : areas)
+            sides_.push_back(std::clamp(int(2 * largest_side * std::sqrt(area / largest)), std::min(96, largest_side),
+                                        largest_side));
+    }
+
+    // Adds the light of one rig to `sums`.
+    void add_light(RigSettings settings, std::vector<ImageF>& sums) {
+        const ViewSettings nominal = stage_.view_settings({}, glm::ivec2(std::ranges::max(sides_)));
+        settings.scope = {nominal, true};
+        LightRig rig(workshop_, stage_, settings);
+        const int count = rig.varies() ? settings.samples : 1;
+        std::vector<gl::Target> targets;
+        for (const int side : sides_)
+            workshop_.device().clear(targets.emplace_back(gl::Target{.colors = {gl::Texture({.size = {side, side}})}}),
+                                     {.color = glm::vec4(0)});
+        for (int i = 0; i < count; ++i) {
+            ViewSettings sampled = nominal;
+            sampled.sample = {i, count};
+            rig.prepare(sampled.sample);
+            draw_all(rig, View(sampled, stage_.context), targets);
+            workshop_.heartbeat();
+        }
+        for (std::size_t i = 0; i < targets.size(); ++i) {
+            ImageF light(sides_[i], sides_[i]);
+            workshop_.device().read(targets[i], 0, sides_[i], light.data());
+            fill_gaps(light);
+            if (sums.size() == i) sums.emplace_back(sides_[i], sides_[i], glm::vec4(0, 0, 0, 1));
+            for (std::size_t k = 0; k < light.count(); ++k)
+                sums[i].data()[k] += glm::vec4(glm::vec3(light.data()[k]), 0);
+        }
+    }
+
+private:
+    void draw_all(const LightRig& rig, const View& view, const std::vector<gl::Target>& targets) {
+        for (const auto& drawable : stage_.drawables) {
+            const auto place = places_.find(drawable->number);
+            if (place == places_.end() || !drawable->has_faces) continue;
+            const auto& [group, cell] = place->second;
+            Recipe recipe;
+            Pass pass{Output::lightmap, view, targets[group], {}, rig.recipes(), gl::Blend::add, gl::Cull::none};
+            pass.recipes.push_back(&recipe.set("u_lightmap_cell", 2.0F * cell - glm::vec4(0, 0, 1, 1)));
+            drawable->draw(workshop_, pass);
+        }
+    }
+
+    Workshop& workshop_;
+    const Stage& stage_;
+    std::map<int, std::pair<std::size_t, glm::vec4>> places_;  // By a part's number: its group and its cell.
+    std::vector<int> sides_;
+};
+
+}  // namespace
+
+std::vector<ImageF> bake_lightmaps(Workshop& workshop, const Stage& stage, const std::vector<LightmapGroup>& groups,
+                                   const BakeSettings& settings) {
+    if (groups.empty()) return {};
+    RigSettings direct{.environment = settings.environment, .samples = settings.samples};
+    if (direct.environment) direct.environment->shadows = true;
+    glm::dvec3 ambient(0);
+    for (Light light : settings.lights) {
+        light.shadow = ShadowKind::map;
+        light.shadow_resolution.reset();
+        if (light.is_ambient())
+            ambient += light.radiance();
+        else
+            direct.lights.push_back(light);
+    }
+    Bakery bakery(workshop, stage, groups, settings.resolution.value_or(1024));
+    std::vector<ImageF> sums;
+    bakery.add_light(direct, sums);
+    // Ambient light with occlusion is an even environment with shadows.
+    if (ambient != glm::dvec3(0))
+        bakery.add_light({.environment = Environment{.color = ambient, .shadows = true}, .samples = settings.samples},
+                         sums);
+    return sums;
+}
+
+bool is_baked(const Light& light) {
+    return light.shadow == ShadowKind::baked || (light.is_ambient() && light.shadow != ShadowKind::none);
+}
+
+StageLightmaps bake_on_the_spot(Workshop& workshop, const Pose& pose, const Viewpoint& camera) {
+    BakeSettings settings{.samples = std::max(workshop.image.samples, 48)};
+    std::ranges::copy_if(pose.lights, std::back_inserter(settings.lights), is_baked);
+    if (settings.lights.empty()) return {};
+    for (const Light& light : settings.lights)
+        settings.resolution = std::max(settings.resolution, light.shadow_resolution);
+    if (!settings.resolution) settings.resolution = std::clamp(2 * workshop.image.height, 512, 1024);
+
+    std::vector<LightmapGroup> groups;
+    for (std::size_t i = 0; i < pose.parts.size(); ++i)
+        if (takes_lightmap(pose.parts[i])) groups.push_back({i});
+    const Stage stage(pose, camera, workshop.image.height, workshop, {.for_baking = true});
+    const std::vector<ImageF> images = bake_lightmaps(workshop, stage, groups, settings);
+    StageLightmaps lightmaps{std::vector<gl::Texture>(pose.parts.size())};
+    for (std::size_t i = 0; i < groups.size(); ++i)
+        lightmaps.baked[groups[i][0]] = gl::Texture({.size = images[i].size()}, images[i].data());
+    return lightmaps;
+}
+
+}  // namespace tintype

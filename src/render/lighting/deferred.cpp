@@ -1,0 +1,33 @@
+#include "render/lighting/deferred.hpp"
+
+namespace tintype {
+
+void draw_deferred(Workshop& workshop, const Drawables& drawables, const Pass& forward) {
+    if (drawables.empty()) return;
+    constexpr int planes = 5;
+    gl::Target gbuffer{.depth = forward.target.depth};
+    std::vector<gl::BoundTexture> bound;
+    bound.reserve(planes);
+    for (int i = 0; i < planes; ++i)
+        bound.push_back({gbuffer.colors.emplace_back(workshop.scratch({.size = forward.view.size})), exact_texels});
+    workshop.device().clear({.colors = {gbuffer.colors[0]}}, {.color = glm::vec4(0)});
+
+    std::map<DeferredKind, Recipe> kinds;
+    for (const Drawable* drawable : drawables) {
+        const auto [kind, is_new] = kinds.try_emplace(drawable->deferred);
+        if (is_new) kind->second.define("DEFERRED_KIND", int(kind->first));
+        Pass pass{Output::gbuffer, forward.view, gbuffer, forward.depth, forward.recipes};
+        pass.recipes.push_back(&kind->second);
+        drawable->draw(workshop, pass);
+    }
+    for (auto& [kind, recipe] : kinds) {
+        recipe.include("material", kind == DeferredKind::pbr ? "materials/pbr.glsl" : "materials/phong.glsl")
+            .set("u_depth", gbuffer.depth, exact_texels);
+        recipe.bindings.set_value("u_gbuffer", bound);
+        Recipes recipes = forward.recipes;
+        recipes.insert(recipes.end(), {&recipe, &forward.view.recipe()});
+        workshop.fill("lighting/deferred.frag", recipes, {.colors = forward.target.colors});
+    }
+}
+
+}  // namespace tintype

@@ -1,0 +1,37 @@
+#include "render/materials/refraction.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace tintype {
+
+gl::Target copy_of(Workshop& workshop, const gl::Target& target) {
+    gl::Target copy{.colors = {workshop.scratch(target.colors[0].spec())},
+                    .depth = workshop.scratch(target.depth.spec())};
+    copy.colors[0].copy_from(target.colors[0]);
+    copy.depth.copy_from(target.depth);
+    return copy;
+}
+
+void bind_scene_behind(Recipe& recipe, Workshop& workshop, const gl::Target& copy, const Drawables& drawables) {
+    const auto is_rough = [](const Drawable* drawable) {
+        const Material& material = *drawable->part.material;
+        return (material.as<Pbr>() != nullptr && material.as<Pbr>()->roughness > 0) ||
+               (material.as<Glass>() != nullptr && material.as<Glass>()->roughness > 0);
+    };
+    gl::Texture behind = copy.colors[0];
+    Sampler sampler = clamped_bilinear;
+    if (std::ranges::any_of(drawables, is_rough)) {
+        // Drivers' own mip levels are right only at powers of two.
+        const glm::ivec2 size(std::bit_ceil(unsigned(behind.size().x)), std::bit_ceil(unsigned(behind.size().y)));
+        Recipe source;
+        source.set("u_image", behind, clamped_bilinear);
+        behind = workshop.scratch({.size = size, .levels = gl::full_mip_count(size)});
+        workshop.fill("effects/copy.frag", {&source}, {.colors = {behind}});
+        behind.generate_mips();
+        sampler.mips = Mips::linear;
+    }
+    recipe.set("u_scene_behind", behind, sampler).set("u_depth_behind", copy.depth, exact_texels);
+}
+
+}  // namespace tintype

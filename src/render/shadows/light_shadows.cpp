@@ -1,0 +1,287 @@
+#include "render/shadows/light_shadows.hpp"
+
+#include <fmt/core.h>
+#include <glm/gtc/matrix_transform.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <set>
+
+namespace tintype {
+namespace {
+
+enum class Arrangement { none, single, cube, cascades, paraboloids };
+
+// A hemisphere's rim lies this far from the middle of its map, which leaves the filter room.
+constexpr double paraboloid_rim = 0.49;
+
+Viewpoint directional_frame(const ShiningLight& light, glm::dvec3 near_to) {
+    return {.to_world = looking_along(near_to, -glm::dvec3(light.place()), {0, 1, 0}), .orthographic = true};
+}
+
+// Nothing for a light that is too wide for one map.
+std::optional<Viewpoint> spot_frame(const ShiningLight& light) {
+    const auto* spot = std::get_if<SpotLight>(&light.light.type);
+    if (spot == nullptr || spot->outer_angle > 60) return std::nullopt;
+    const glm::dvec2 half(std::tan(glm::radians(spot->outer_angle)));
+    return Viewpoint{.to_world = looking_along(spot->position, spot->direction, {0, 1, 0}), .low = -half, .high = half};
+}
+
+glm::dmat4 to_texture(const View& view) {
+    const bool standard = view.order == DepthOrder::standard;
+    return glm::scale(glm::translate(glm::dmat4(1), {0.5, 0.5, standard ? 0.5 : 0}), {0.5, 0.5, standard ? 0.5 : 1}) *
+           view.render_to_clip();
+}
+
+// The maps and the mask through which one light reaches one class of surfaces.
+struct ShadowPlan {
+    glm::dvec3 centre{0};
+    const MapFitter* fitter = nullptr;
+    Arrangement arrangement = Arrangement::none;
+    std::vector<std::optional<ViewSettings>> views{};
+    double first_reach = 1;
+    double reach_ratio = 2;
+    std::optional<ShadowMask> mask{};
+    int mask_layer = -1;
+
+    int layers() const {
+        return arrangement == Arrangement::paraboloids
+                   ? 2
+                   : int(std::ranges::count_if(views, [](const auto& view) { return view.has_value(); }));
+    }
+};
+
+void plan_cascades(ShadowPlan& plan, const Viewpoint& frame, const ShadowScope& scope, int side) {
+    constexpr double widest_ratio = 2.5;
+    const glm::dvec2 seen = plan.fitter->seen_distances();
+    const int count =
+        seen.y > 0 ? std::clamp(int(std::ceil(std::log(seen.y / seen.x) / std::log(widest_ratio))), 1, 7) : 1;
+    plan.centre = scope.camera.viewpoint.position();
+    if (count > 1) {
+        plan.arrangement = Arrangement::cascades;
+        plan.reach_ratio = std::pow(seen.y / seen.x, 1.0 / count);
+        plan.first_reach = seen.x * plan.reach_ratio;
+    }
+    for (int i = 0; i + 1 < count; ++i)
+        plan.views.push_back(plan.fitter->fit(frame, side, plan.first_reach * std::pow(plan.reach_ratio, i)));
+    plan.views.push_back(plan.fitter->fit(frame, side));
+}
+
+ShadowPlan plan_maps(const ShiningLight& light, const MapFitter& fitter, const ShadowScope& scope, int side) {
+    ShadowPlan plan{light.place(), &fitter, Arrangement::single};
+    const ShadowKind kind = light.light.shadow;
+    if (fitter.casters().empty()) return {};
+    if (light.place().w == 0) {
+        const Viewpoint frame = directional_frame(light, scope.camera.viewpoint.position());
+        const std::optional<ViewSettings> whole = fitter.fit(frame, side);
+        // One map is enough when its texels are no larger than the nearest pixels.
+        const Viewpoint& camera = scope.camera.viewpoint;
+        const double pixel = fitter.seen_distances().x * (camera.high.y - camera.low.y) / scope.camera.size.y;
+        const bool is_coarse = whole && glm::distance(whole->viewpoint.low, whole->viewpoint.high) / side > 1.5 * pixel;
+        if (kind != ShadowKind::map && !camera.orthographic && (is_coarse || kind == ShadowKind::cascaded))
+            plan_cascades(plan, frame, scope, side);
+        else
+            plan.views = {whole};
+    } else if (const std::optional<Viewpoint> frame = spot_frame(light); frame && kind != ShadowKind::paraboloid) {
+        plan.views = {fitter.fit(*frame, side)};
+    } else {
+        plan.arrangement = kind == ShadowKind::paraboloid ? Arrangement::paraboloids : Arrangement::cube;
+        for (const Viewpoint& face : cube_faces({.to_world = glm::translate(glm::dmat4(1), plan.centre)}))
+            plan.views.push_back(fitter.fit(face, side));
+    }
+    return plan;
+}
+
+class MapPainter {
+public:
+    MapPainter(Workshop& workshop, const Stage& stage, int side, int layers)
+        : workshop_(workshop), context_(stage.context), side_(side), maps_(array_of(side, std::max(layers, 1))) {}
+
+    const gl::Texture& maps() const { return maps_; }
+
+    // Draws the plan's maps, and returns where its records start.
+    int paint(const ShadowPlan& plan) {
+        const int first = int(records.size());
+        const glm::dvec4 plane = plan.mask ? plan.mask->plane : glm::dvec4(0);
+        records.emplace_back(int(plan.arrangement), plan.views.size(), plan.mask_layer,
+                             1 / std::log2(plan.reach_ratio));
+        records.emplace_back(plan.centre - context_.origin, plan.first_reach);
+        records.emplace_back(glm::dvec3(plane), glm::dot(plane, {context_.origin, 1}));
+        records.emplace_back(plan.mask ? plan.mask->thickness : 0);
+        if (plan.arrangement == Arrangement::paraboloids) {
+            paint_paraboloids(plan);
+            return first;
+        }
+        if (plan.views.empty()) add_map(glm::dmat4(1), -1, 0);
+        for (const std::optional<ViewSettings>& settings : plan.views) {
+            if (!settings) {
+                add_map(glm::dmat4(1), -1, 0);
+                continue;
+            }
+            const View view(*settings, context_);
+            const glm::dvec2 window = view.viewpoint.high - view.viewpoint.low;
+            draw_shadow_map(workshop_, view, plan.fitter->casters(), {.depth = maps_, .layer = next_layer_});
+            add_map(to_texture(view), next_layer_++, std::sqrt(window.x * window.y) / side_);
+        }
+        return first;
+    }
+
+    std::vector<glm::vec4> records;
+
+private:
+    gl::Texture array_of(int side, int layers) {
+        return workshop_.scratch(
+            {.size = {side, side}, .format = gl::Format::depth32f, .layout = gl::Layout::array, .layers = layers});
+    }
+
+    void add_map(const glm::dmat4& matrix, int layer, double texel) {
+        records.insert(records.end(), {matrix[0], matrix[1], matrix[2], matrix[3], glm::vec4(layer, texel, 0, 0)});
+    }
+
+    void paint_paraboloids(const ShadowPlan& plan) {
+        const gl::Texture cube = array_of(side_, 6);
+        const glm::dmat4 from_light = glm::translate(glm::dmat4(1), plan.centre - context_.origin);
+        double nearest = 1e30;
+        for (const auto& settings : plan.views)
+            nearest = std::min(nearest, settings ? settings->depth_range.x : nearest);
+        std::vector<glm::dmat4> faces(6, glm::dmat4(1));
+        std::vector<glm::dvec3> depths(6, glm::dvec3(-1));
+        for (int face = 0; face < 6; ++face) {
+            if (!plan.views[face]) continue;
+            const View view(*plan.views[face], context_);
+            draw_shadow_map(workshop_, view, plan.fitter->casters(), {.depth = cube, .layer = face});
+            faces[face] = to_texture(view) * from_light;
+            depths[face] = {face, nearest / view.depth_range.y, nearest / view.depth_range.x};
+        }
+        // The rims, where the texels are finest, lie level: that is where shadows on a floor are stretched most.
+        for (const double up : {1.0, -1.0}) {
+            const glm::dmat3 axes({1, 0, 0}, {0, 0, -up}, {0, up, 0});
+            Recipe recipe;
+            recipe.define("PARABOLOID_RIM", fmt::format("{}", paraboloid_rim))
+                .set("u_cube", cube, exact_texels_or_zero)
+                .set("u_faces", faces)
+                .set("u_face_depths", depths)
+                .set("u_to_light_space", axes);
+            workshop_.device().draw({.program = workshop_.program({{gl::Stage::vertex, "fullscreen.vert"},
+                                                                   {gl::Stage::fragment, "shadows/paraboloid.frag"}},
+                                                                  {&recipe}),
+                                     .target = {.depth = maps_, .layer = next_layer_},
+                                     .bindings = {&recipe.bindings},
+                                     .depth = {.write = true}});
+            add_map(glm::dmat4(glm::transpose(axes) / nearest) * glm::inverse(from_light), next_layer_++,
+                    nearest * 1.5 / (paraboloid_rim * side_));
+        }
+    }
+
+    Workshop& workshop_;
+    const ViewContext& context_;
+    int side_;
+    gl::Texture maps_;
+    int next_layer_ = 0;
+};
+
+int map_side(const std::vector<ShiningLight>& lights, glm::ivec2 image) {
+    std::optional<int> asked;
+    int side = std::clamp(int(std::bit_ceil(unsigned(std::max(image.x, image.y)))), 1024, 4096);
+    std::int64_t layers = 0;
+    for (const ShiningLight& shining : lights) {
+        if (shining.light.shadow == ShadowKind::none) continue;
+        asked = std::max(asked, shining.light.shadow_resolution);
+        if (shining.light.shadow == ShadowKind::paraboloid)
+            side = std::max(side, 2048);  // Two maps do the work of six.
+        layers += 4;
+    }
+    constexpr std::int64_t most_texels = 96 << 20;
+    while (side > 64 && layers * side * side > most_texels) side /= 2;
+    return asked.value_or(side);
+}
+
+// For the first directional or spot light, over all of the scene.
+ClassicShadow draw_classic_shadow(Workshop& workshop, const Stage& stage, const std::vector<ShiningLight>& lights,
+                                  const Drawables& casters, int side) {
+    const auto light = std::ranges::find_if(
+        lights, [](const ShiningLight& shining) { return shining.place().w == 0 || spot_frame(shining); });
+    if (light == lights.end()) return {};
+    Bounds all;
+    for (const auto& drawable : stage.drawables) all.add(drawable->part.bounds);
+    Viewpoint frame = spot_frame(*light).value_or(
+        directional_frame(*light, all.centre() + glm::dvec3(light->place()) * all.diagonal()));
+    if (frame.orthographic) frame.low = -(frame.high = glm::dvec2(all.diagonal() / 2));
+    const View view({frame, {side, side}, depth_range(frame, {&all, 1}, 1e-2), DepthOrder::standard}, stage.context);
+    const gl::Target target{.depth = workshop.scratch({.size = view.size, .format = gl::Format::depth32f})};
+    draw_shadow_map(workshop, view, casters, target, {2, 256});
+    return {target.depth, glm::translate(to_texture(view), -stage.context.origin)};
+}
+
+}  // namespace
+
+LightShadows::LightShadows(Workshop& workshop, const Stage& stage, const ShadowScope& scope,
+                           std::vector<ShiningLight>& lights, Recipe& recipe) {
+    const Drawables casters = stage.select(&Drawable::casts_shadows);
+    const int side = map_side(lights, scope.camera.size);
+    if (stage.any(&Drawable::wants_classic_shadow))
+        classic = draw_classic_shadow(workshop, stage, lights, casters, side);
+    if (casters.empty() || std::ranges::all_of(lights, [](const ShiningLight& shining) {
+            return shining.light.shadow == ShadowKind::none;
+        }))
+        return;
+
+    // Volumes serve only opaque receivers, and casters whose shape is their mesh. Maps fill in for the others.
+    const MapFitter all(stage, scope, casters);
+    const MapFitter shapeless(stage, scope, stage.select([](const Drawable& drawable) {
+        return drawable.casts_shadows && !drawable.keeps_its_shape;
+    }));
+    const bool has_see_through =
+        !stage
+             .select([](const Drawable& drawable) {
+                 return drawable.takes_light && (drawable.blended || drawable.shows_other_views());
+             })
+             .empty();
+    std::vector<ShadowPlan> plans;
+    for (ShiningLight& light : lights) {
+        const ShadowKind kind = light.light.shadow;
+        if (kind == ShadowKind::none) continue;
+        light.shadow_records = glm::ivec2(int(plans.size()));
+        const bool is_masked = kind == ShadowKind::volume || kind == ShadowKind::planar || kind == ShadowKind::blob;
+        ShadowPlan& plan = plans.emplace_back(!is_masked || kind == ShadowKind::volume
+                                                  ? plan_maps(light, is_masked ? shapeless : all, scope, side)
+                                                  : ShadowPlan{});
+        if (!is_masked) continue;
+        plan.mask_layer = int(masks.size());
+        plan.mask = masks.emplace_back(plan_mask(stage, kind, light.place()));
+        if (kind != ShadowKind::volume || !has_see_through) continue;
+        light.shadow_records.y = int(plans.size());
+        plans.push_back(plan_maps(light, all, scope, side));
+    }
+
+    int layers = 0;
+    std::set<Arrangement> arrangements;
+    for (const ShadowPlan& plan : plans) {
+        layers += plan.layers();
+        arrangements.insert(plan.arrangement);
+    }
+    constexpr int most_layers = 2048;  // The least that OpenGL 4.5 promises.
+    if (layers > most_layers)
+        throw bad_input(stage.scene().place.problem(
+            fmt::format("the lights need {} shadow maps, past the limit of {}", layers, most_layers)));
+    MapPainter painter(workshop, stage, layers > 0 ? side : 1, layers);
+    std::vector<int> starts;
+    starts.reserve(plans.size());
+    for (const ShadowPlan& plan : plans) starts.push_back(painter.paint(plan));
+    for (ShiningLight& light : lights)
+        if (light.shadow_records.x >= 0)
+            light.shadow_records = {starts[light.shadow_records.x], starts[light.shadow_records.y]};
+
+    recipe.define("SHADOWS")
+        .define("PARABOLOID_RIM", fmt::format("{}", paraboloid_rim))
+        .define_if(layers > 0, "SHADOW_MAPS")
+        .define_if(!masks.empty(), "SHADOW_MASKS")
+        .define_if(arrangements.contains(Arrangement::cube), "SHADOW_CUBES")
+        .define_if(arrangements.contains(Arrangement::cascades), "SHADOW_CASCADES")
+        .define_if(arrangements.contains(Arrangement::paraboloids), "SHADOW_PARABOLOIDS")
+        .set("u_shadow_records", gl::Texture(gl::Format::rgba32f, gl::Buffer::of(painter.records)), exact_texels)
+        .set("u_shadow_maps", painter.maps(), exact_texels_or_zero)
+        .set("u_position_error", position_error(stage));
+}
+
+}  // namespace tintype

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "render/lighting/lights.hpp"
+#include "render/shadows/map_fitting.hpp"
+#include "render/shadows/masks.hpp"
+
+namespace tintype {
+
+// The shadows of a set of lights, as shaders/shadows/visibility.glsl reads them. Maps are drawn at once and serve every
+// view; masks are drawn for each view.
+class LightShadows {
+public:
+    // Tells each light where its records are, and adds what the shaders need to `recipe`.
+    LightShadows(Workshop& workshop, const Stage& stage, const ShadowScope& scope, std::vector<ShiningLight>& lights,
+                 Recipe& recipe);
+
+    std::vector<ShadowMask> masks;
+    ClassicShadow classic;
+};
+
+}  // namespace tintype

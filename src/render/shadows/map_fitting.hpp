@@ -1,0 +1,46 @@
+#pragma once
+
+#include "render/stage.hpp"
+
+namespace tintype {
+
+// Where shadows are wanted.
+struct ShadowScope {
+    ViewSettings camera{};
+    bool is_everywhere = false;  // Not only in the camera's own view: there are mirrors, or the eye moves.
+};
+
+using Polygon = std::vector<glm::dvec3>;
+
+// Fits shadow maps to the places where a shadow can both fall and be seen.
+class MapFitter {
+public:
+    MapFitter(const Stage& stage, const ShadowScope& scope, Drawables casters);
+
+    const Drawables& casters() const { return casters_; }
+
+    // The nearest and farthest distance from the camera at which a shadow may be seen.
+    glm::dvec2 seen_distances() const;
+
+    // A view within `frame` for a map of `side` texels that serves up to `reach` metres from the camera. Nothing if no
+    // shadow falls there. An orthographic frame has no bounds.
+    std::optional<ViewSettings> fit(Viewpoint frame, int side, std::optional<double> reach = {}) const;
+
+private:
+    std::vector<Polygon> seen_within(std::optional<double> reach) const;
+
+    ShadowScope scope_;
+    Drawables casters_;
+    std::vector<Bounds> receiver_boxes_;
+    std::vector<Bounds> caster_boxes_;
+    std::vector<Bounds> involved_boxes_;
+};
+
+// Every shadow has one of these as its caster or its receiver: all of `drawables` but the largest convex one, such as a
+// floor, which cannot shadow itself.
+Drawables without_largest_convex(Drawables drawables);
+
+void draw_shadow_map(Workshop& workshop, const View& view, const Drawables& casters, const gl::Target& target,
+                     glm::vec2 offset = {});
+
+}  // namespace tintype

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "render/stage.hpp"
+
+// Shadow volumes, planar shadows and blobs are drawn into a view, as a mask of how much of the light arrives.
+namespace tintype {
+
+struct ShadowMask {
+    ShadowKind kind;
+    glm::dvec4 light;  // Its position, or with w = 0 the direction toward it.
+    // Planar shadows and blobs hold only within `thickness` of the ground's plane.
+    const Drawable* ground = nullptr;
+    glm::dvec4 plane{0};
+    double thickness = 0;
+};
+
+ShadowMask plan_mask(const Stage& stage, ShadowKind kind, const glm::dvec4& light);
+
+// One layer for each mask. `opaque` are the surfaces that the view shows.
+gl::Texture draw_masks(Workshop& workshop, const Stage& stage, const std::vector<ShadowMask>& masks, const View& view,
+                       const Drawables& opaque);
+
+// How far rounding may move a point of this stage, in metres.
+double position_error(const Stage& stage);
+
+}  // namespace tintype

@@ -1,0 +1,96 @@
+#include "render/user/compute.hpp"
+
+#include "render/user/user_inputs.hpp"
+#include "render/user/user_program.hpp"
+
+#include <algorithm>
+#include <deque>
+
+namespace tintype {
+namespace {
+
+gl::Format declared_format(const std::string& text, const std::string& image, const Place& place) {
+    const std::map<std::string, gl::Format> formats{{"rgba32f", gl::Format::rgba32f},
+                                                    {"rgba16f", gl::Format::rgba16f},
+                                                    {"rgba8", gl::Format::rgba8},
+                                                    {"rgba16", gl::Format::rgba16},
+                                                    {"r32f", gl::Format::r32f}};
+    for (const gl::Declaration& declaration : gl::find_declarations(text)) {
+        if (declaration.name != image) continue;
+        for (const auto& [name, format] : formats)
+            if (gl::has_word(declaration.layout, name)) return format;
+        if (!declaration.has("writeonly"))
+            throw bad_input(place.problem("the image's format must be rgba32f, rgba16f, rgba16, rgba8 or r32f"));
+    }
+    return gl::Format::rgba32f;
+}
+
+class ComputeStep {
+public:
+    ComputeStep(const std::string& name, const Compute& compute, Workshop& workshop)
+        : compute_(compute), workshop_(workshop),
+          program_({{gl::Stage::compute, load_source(compute.shader, compute.inputs, workshop.inputs)}}, compute.inputs,
+                   workshop),
+          inputs_(compute.inputs, program_.text(), compute.inputs.color_space, workshop),
+          size_(compute.count > 0 ? glm::ivec2(compute.count, 1) : compute.size) {
+        const gl::Program& written = program_.as_written();
+        const Place& place = compute.inputs.place;
+        if (compute.count > 0) {
+            if (written.storage_blocks.size() != 1)
+                throw bad_input(place.problem(R"(with "count", the shader must write one storage block)"));
+            const gl::Buffer buffer = gl::Buffer::of(std::vector<float>(std::size_t(compute.count) * compute.floats));
+            own_.set_value(written.storage_blocks[0].name, buffer);
+            workshop.named_buffers["@compute:" + name] = {buffer, std::min(compute.floats, 4), 4 * compute.floats};
+            return;
+        }
+        const auto is_image = [](const gl::Variable& uniform) {
+            return uniform.kind == gl::Variable::Kind::image && uniform.layout == gl::Layout::flat;
+        };
+        if (std::ranges::count_if(written.uniforms, is_image) != 1)
+            throw bad_input(place.problem(R"(with "size", the shader must write one image2D)"));
+        const std::string& image = std::ranges::find_if(written.uniforms, is_image)->name;
+        image_ = gl::Texture({.size = size_, .format = declared_format(program_.text(), image, place)});
+        image_.clear();
+        own_.set(image, image_, {});
+        workshop.named_textures["@compute:" + name] = image_;
+        if (const gl::Variable* sampler = inputs_.lone_unassigned_sampler(written))
+            own_.set(sampler->name, last_step_ = gl::Texture(image_.spec()), clamped_bilinear);
+    }
+
+    void run(const Pose& pose, double time) {
+        if (last_step_) last_step_.copy_from(image_);
+        const gl::Program& program = program_.finished();
+        const gl::Bindings fed = inputs_.feed(program, {.pose = pose, .resolution = size_, .time = time}, {&own_});
+        const glm::ivec3 groups = (glm::ivec3(size_, 1) + program.work_group - 1) / program.work_group;
+        if (groups.x > 65535)
+            throw bad_input(
+                compute_.inputs.place.problem("it needs more than 65535 work groups", "raise local_size_x"));
+        workshop_.device().dispatch(program, {&fed, &own_}, groups);
+    }
+
+private:
+    const Compute& compute_;
+    Workshop& workshop_;
+    UserProgram program_;
+    UserInputs inputs_;
+    glm::ivec2 size_;
+    gl::Bindings own_;
+    gl::Texture image_;
+    gl::Texture last_step_;
+};
+
+}  // namespace
+
+void run_compute_shaders(const Pose& pose, Workshop& workshop) {
+    const Scene& scene = *pose.scene;
+    std::deque<ComputeStep> steps;
+    for (const auto& [name, compute] : scene.compute) steps.emplace_back(name, compute, workshop);
+    const int last = workshop.device().is_rehearsing ? 0 : scene.frame_at(pose.time);
+    for (int frame = 0; frame <= last && !steps.empty(); ++frame) {
+        for (ComputeStep& step : steps) step.run(pose, frame / scene.fps);
+        workshop.check_loops();
+        workshop.heartbeat();
+    }
+}
+
+}  // namespace tintype

@@ -1,0 +1,211 @@
+#include "render/user/program_material.hpp"
+
+#include "render/lighting/lights.hpp"
+#include "render/user/user_geometry.hpp"
+#include "render/user/user_inputs.hpp"
+
+namespace tintype {
+namespace {
+
+UserProgram compile_material(const GlslMaterial& glsl, Workshop& workshop) {
+    check_attribute_settings(glsl, workshop);
+    std::map<gl::Stage, UserSource> stages;
+    int stage = 0;
+    for (const FileRef* file :
+         {&glsl.vertex, &glsl.tess_control, &glsl.tess_evaluation, &glsl.geometry, &glsl.fragment}) {
+        if (!file->empty()) stages[gl::Stage(stage)] = load_source(*file, glsl.inputs, workshop.inputs);
+        ++stage;
+    }
+    return {std::move(stages), glsl.inputs, workshop, glsl.attributes};
+}
+
+// Display values become linear light, so that encoding the image gives them back. A NaN or an infinity is kept, to be
+// found later. The nudge makes halves round up, as they do in a window.
+constexpr const char* decode_function = R"(float tintype_decode(float tintype_x) {
+    float tintype_c = clamp(tintype_x + 2e-5, 0.0, 1.0);
+#ifdef TINTYPE_SRGB
+    tintype_c = tintype_c <= 0.04045 ? tintype_c / 12.92 : pow((tintype_c + 0.055) / 1.055, 2.4);
+#endif
+    return abs(tintype_x) < 3e38 ? tintype_c : tintype_x;
+}
+)";
+
+Finishing color_finishing(const GlslMaterial& glsl, Encoding encoding) {
+    Finishing finishing{.statements = "tintype_color.a = clamp(tintype_color.a, 0.0, 1.0);\n"};
+    std::string& steps = finishing.statements;
+    if (glsl.blend == UserBlend::none) steps = "tintype_color.a = 1.0;\n";
+    if (glsl.blend == UserBlend::premultiplied)
+        steps += "if (tintype_color.a > 0.0) tintype_color.rgb /= tintype_color.a;\n";
+    if (glsl.inputs.color_space == ColorSpace::display) {
+        finishing.declarations =
+            std::string(encoding == Encoding::srgb ? "#define TINTYPE_SRGB\n" : "") + decode_function;
+        steps += "tintype_color.rgb = vec3(tintype_decode(tintype_color.r), tintype_decode(tintype_color.g), "
+                 "tintype_decode(tintype_color.b));\n";
+    }
+    steps += glsl.blend == UserBlend::premultiplied
+                 ? "if (tintype_color.a > 0.0) tintype_color.rgb *= tintype_color.a;\n"
+                 : "tintype_color.rgb *= tintype_color.a;\n";
+    if (glsl.blend == UserBlend::additive) steps += "tintype_color.a = 0.0;\n";
+    return finishing;
+}
+
+// For every other output: one value, from a uniform. Normals are worked out from depth afterwards.
+Finishing constant_finishing(const GlslMaterial& glsl) {
+    return {"uniform vec4 tintype_constant;\nuniform float tintype_least_alpha;\n",
+            std::string(glsl.blend != UserBlend::none ? "if (tintype_color.a <= tintype_least_alpha) discard;\n" : "") +
+                "tintype_color = tintype_constant;\n"};
+}
+
+gl::FixedFunction classic_state(const Provided& provided, const Material& material) {
+    const auto& glsl = *material.as<GlslMaterial>();
+    const auto color = [&](const WrittenColor& value) { return color_in(glsl.inputs.color_space, value); };
+    gl::FixedFunction state{.model_view = provided.view * provided.model,
+                            .projection = provided.projection,
+                            .ambient =
+                                glsl.ambient ? glm::dvec4(color(*glsl.ambient), provided.color.a) : provided.color,
+                            .diffuse = provided.color,
+                            .specular = color(glsl.specular),
+                            .emission = color(glsl.emissive),
+                            .shininess = float(glsl.shininess)};
+    std::size_t count = 0;
+    for (const Light& light : provided.pose.lights) {
+        const glm::vec3 shine = color(light.color) * float(light.intensity);
+        if (light.is_ambient()) state.lights[0].ambient += shine;
+        if (light.is_ambient() || count == state.lights.size()) continue;
+        gl::FixedFunction::Light& classic = state.lights.at(count++);
+        classic.position = provided.view * ShiningLight{light}.place();
+        classic.color = shine;
+        if (const auto* spot = std::get_if<SpotLight>(&light.type)) {
+            classic.spot_direction = glm::dmat3(provided.view) * glm::normalize(spot->direction);
+            classic.spot_cutoff = float(spot->outer_angle);
+        }
+    }
+    const Scene& scene = *provided.pose.scene;
+    if (!scene.fog) return state;
+    const glm::vec3 behind = scene.background.color;
+    const bool encodes = scene.image.encoding == Encoding::srgb;
+    state.fog_color = color(scene.fog->color.value_or(WrittenColor{
+        behind,
+        encodes ? glm::vec3(linear_to_srgb(behind.r), linear_to_srgb(behind.g), linear_to_srgb(behind.b)) : behind}));
+    std::visit(
+        [&](const auto& type) {
+            if constexpr (requires { type.density; })
+                state.fog_density = float(type.density);
+            else
+                state.fog_range = {type.start, type.end};
+        },
+        scene.fog->type);
+    return state;
+}
+
+}  // namespace
+
+struct UserMaterials::Compiled {
+    UserProgram program;
+    UserInputs inputs;
+    gl::Bindings own;  // Its storage buffers, and the material's `texture`.
+
+    Compiled(const Material& material, const GlslMaterial& glsl, Workshop& workshop)
+        : program(compile_material(glsl, workshop)),
+          inputs(glsl.inputs, program.text(), glsl.inputs.color_space, workshop) {
+        for (const Setting& attribute : glsl.attributes) inputs.check_key(attribute.key, attribute.place);
+        for (const Setting& buffer : glsl.buffers) {
+            inputs.check_key(buffer.key, buffer.place);
+            own.set_value(buffer.key, compute_buffer(buffer, workshop).buffer);
+        }
+        if (!material.texture) return;
+        const gl::Variable* sampler = inputs.lone_unassigned_sampler(program.as_written());
+        if (sampler == nullptr)
+            throw bad_input(material.texture->place.problem(
+                "the shader has no single unassigned sampler2D for this texture", R"(name its sampler in "textures")"));
+        own.set_value(sampler->name, std::vector{inputs.texture_for(*material.texture, *sampler)});
+    }
+};
+
+namespace {
+
+class UserDrawable : public Drawable {
+public:
+    UserDrawable(const Pose& pose, const Part& drawn, int part_number,
+                 std::shared_ptr<UserMaterials::Compiled> compiled, Workshop& workshop)
+        : Drawable(drawn, part_number), pose_(pose), glsl_(*part.material->as<GlslMaterial>()),
+          compiled_(std::move(compiled)),
+          color_(color_in(glsl_.inputs.color_space, {part.material->color, part.material->written_color}),
+                 part.material->opacity),
+          geometry_(user_geometry(part, compiled_->program, color_, workshop)) {
+        is_users_program = may_stray = true;
+        is_convex = false;
+        bounds = bounds.padded(bounds.diagonal() / 2);
+        blended = glsl_.blend != UserBlend::none;
+        casts_shadows = casts_shadows && glsl_.blend != UserBlend::additive;
+        wants_classic_shadow = compiled_->inputs.refers_to("@shadow_map");
+    }
+
+    void draw(Workshop& workshop, const Pass& pass) const override {
+        const bool is_color = pass.output == Output::color;
+        const std::optional<Wireframe>& wires = part.object->wireframe;
+        if (!is_color)
+            return draw_copies(workshop, pass, glm::vec4(0, 0, 0, pass.output == Output::data ? number : 0), {});
+        if (!wires || wires->fill) draw_copies(workshop, pass, {}, {});
+        if (wires) draw_copies(workshop, pass, glm::vec4(wires->color, 1), float(wires->width));
+    }
+
+private:
+    void draw_copies(Workshop& workshop, const Pass& pass, std::optional<glm::vec4> constant,
+                     std::optional<float> edge_width) const {
+        Finishing finishing = constant ? constant_finishing(glsl_) : color_finishing(glsl_, workshop.image.encoding);
+        finishing.is_tiled = pass.view.corner != glm::ivec2(0);
+        const gl::Program& program = compiled_->program.finished(finishing);
+        gl::Bindings wrapper;
+        wrapper.set("tintype_constant", constant.value_or(glm::vec4(0)))
+            .set("tintype_least_alpha", pass.output == Output::shadow ? 0.5 : 0)
+            .set("tintype_corner", glm::vec4(pass.view.corner, 0, 0));
+        compiled_->inputs.find_reference = [&](const std::string& name,
+                                               const Place& place) -> std::optional<gl::Texture> {
+            if (name != "@shadow_map") return std::nullopt;
+            if (pass.classic_shadow != nullptr && !pass.classic_shadow->map)
+                throw bad_input(place.problem("@shadow_map needs a directional or spot light"));
+            return pass.classic_shadow != nullptr ? pass.classic_shadow->map : gl::Texture();
+        };
+        gl::Depth depth = pass.depth;
+        if (edge_width) depth.offset = {-std::max(*edge_width, 1.0F), -16};
+
+        const auto draw_at = [&](const glm::dmat4& model, bool mirrored, glm::dvec4 tint) {
+            Provided provided = Provided::of(pose_, pass, model);
+            provided.color = color_ * tint;
+            const gl::Bindings fed = compiled_->inputs.feed(program, provided, {&wrapper, &compiled_->own});
+            gl::FixedFunction classic = classic_state(provided, *part.material);
+            classic.two_sided_colors = gl::has_word(compiled_->program.text(), "gl_BackColor");
+            workshop.device().draw(
+                {.program = program,
+                 .target = pass.target,
+                 .geometry = &geometry_,
+                 .bindings = {&fed, &wrapper, &compiled_->own},
+                 .depth = depth,
+                 .cull = pass.cull.value_or(part.material->double_sided ? gl::Cull::none : gl::Cull::back),
+                 .clockwise = mirrored != pass.view.is_mirrored(),
+                 .blend = pass.blend == gl::Blend::over_by_second ? gl::Blend::over : pass.blend,
+                 .edge_width = edge_width,
+                 .fixed_function = &classic});
+        };
+        if (!part.instances || geometry_.instances > 1) return draw_at(part.transform, part.mirrored, glm::dvec4(1));
+        for (const Instance& instance : *part.instances)
+            draw_at(part.transform * glm::dmat4(instance.transform), part.mirrored, instance.color);
+    }
+
+    const Pose& pose_;
+    const GlslMaterial& glsl_;
+    std::shared_ptr<UserMaterials::Compiled> compiled_;
+    glm::dvec4 color_;
+    gl::Geometry geometry_;
+};
+
+}  // namespace
+
+std::unique_ptr<Drawable> UserMaterials::drawable(const Pose& pose, const Part& part, int number, Workshop& workshop) {
+    std::shared_ptr<Compiled>& compiled = compiled_[part.material.get()];
+    if (!compiled) compiled = std::make_shared<Compiled>(*part.material, *part.material->as<GlslMaterial>(), workshop);
+    return std::make_unique<UserDrawable>(pose, part, number, compiled, workshop);
+}
+
+}  // namespace tintype

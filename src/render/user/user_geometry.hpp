@@ -1,0 +1,17 @@
+#pragma once
+
+#include "render/user/user_program.hpp"
+
+namespace tintype {
+
+// Throws bad input for an entry of `attributes` that names nothing to feed from.
+void check_attribute_settings(const GlslMaterial& glsl, Workshop& workshop);
+
+// The buffer that "@compute:NAME" names.
+const gl::Attribute& compute_buffer(const Setting& setting, Workshop& workshop);
+
+// The part's mesh under the program's own names, as the primitives that its stages take. `color` stands in for vertex
+// colours that the mesh lacks.
+gl::Geometry user_geometry(const Part& part, const UserProgram& program, glm::vec4 color, Workshop& workshop);
+
+}  // namespace tintype

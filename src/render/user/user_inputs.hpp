@@ -1,0 +1,49 @@
+#pragma once
+
+#include "gl/glsl_scan.hpp"
+#include "render/user/provided.hpp"
+
+namespace tintype {
+
+// Feeds a user's program from the scene's `uniforms` and `textures`. A key that names nothing in the source, and an
+// active input that nothing feeds or initialises, are bad input.
+class UserInputs {
+public:
+    // `source` is the text of all the stages.
+    UserInputs(const ShaderInputs& inputs, std::string source, ColorSpace color_space, Workshop& workshop);
+
+    // Values for the program's uniforms, but for those that `given` has.
+    gl::Bindings feed(const gl::Program& program, Provided provided,
+                      const std::vector<const gl::Bindings*>& given = {}) const;
+
+    // Throws unless the source declares every name in the key.
+    void check_key(const std::string& key, const Place& place) const;
+
+    bool assigns_texture(const std::string& name) const;
+    const gl::Variable*
+    lone_unassigned_sampler(const gl::Program& program) const;  // A sampler2D; null unless there is just one.
+    bool refers_to(const std::string& reference) const;
+
+    // For textures such as "@scene". Without an answer, the workshop's named textures are tried.
+    std::function<std::optional<gl::Texture>(const std::string& reference, const Place& place)> find_reference;
+
+    gl::BoundTexture texture_for(const Texture& texture, const gl::Variable& sampler) const;
+
+private:
+    void add_setting(const std::string& key, const Json& value, const Place& place);
+    std::vector<double> numbers_for(const gl::Variable& uniform, const std::string& name,
+                                    const Provided& provided) const;
+    std::vector<double> numbers_of(const Setting& setting, const gl::Variable& uniform, const Provided& provided) const;
+    std::vector<gl::BoundTexture> textures_for(const gl::Variable& sampler, const std::string& name) const;
+    std::string subroutine_for(const gl::SubroutineUniform& uniform) const;
+    bool may_stay_unfed(const std::string& name) const;
+
+    const ShaderInputs& inputs_;
+    std::string source_;
+    std::vector<gl::Declaration> declarations_;
+    ColorSpace color_space_;
+    Workshop& workshop_;
+    std::vector<Setting> settings_;  // With structs taken apart into OpenGL's names.
+};
+
+}  // namespace tintype

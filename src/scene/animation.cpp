@@ -1,0 +1,121 @@
+#include "scene/animation.hpp"
+
+#include "base/slots.hpp"
+#include "scene/color_text.hpp"
+#include "scene/patch.hpp"
+#include "scene/read_scene.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+// Empty unless it is a number, a list of numbers or a colour.
+std::vector<double> components_of(const Json& value, Encoding encoding) {
+    std::vector<double> numbers;
+    if (const double* number = value.number()) return {*number};
+    if (const std::optional<glm::vec4> color = parse_hex_color(value.string() != nullptr ? *value.string() : "")) {
+        const glm::vec4 linear = decode_color(*color, encoding);
+        return {linear.r, linear.g, linear.b};
+    }
+    if (const Json::Array* items = value.array()) {
+        for (const Json& item : *items) {
+            if (item.number() == nullptr) return {};
+            numbers.push_back(*item.number());
+        }
+    }
+    return numbers;
+}
+
+std::string fault_in_keys(const Track& track) {
+    if (track.keys.empty()) return "there are no keys";
+    std::size_t width = 1;
+    for (std::size_t i = 0; i < track.keys.size(); ++i) {
+        const Json::Array* key = track.keys[i].array();
+        if (key == nullptr || key->size() != 2 || key->front().number() == nullptr)
+            return fmt::format("key {} is not [time, value]", i);
+        const std::size_t size = components_of(key->back(), Encoding::none).size();
+        if (size == 0) return fmt::format("the value of key {} is not a number, a vector or a colour", i);
+        if (size > 1 && width > 1 && size != width)
+            return fmt::format("key {} has {} numbers, and an earlier one {}", i, size, width);
+        if (i > 0 && track.time_of(i) <= track.time_of(i - 1))
+            return fmt::format("the time of key {} is not after the one before", i);
+        width = std::max(width, size);
+    }
+    return {};
+}
+
+Json value_at(const Track& track, double time, Encoding encoding) {
+    const std::size_t last = track.keys.size() - 1;
+    std::size_t key = 0;
+    while (key < last && track.time_of(key + 1) <= time) ++key;
+    const Json& held = track.keys[key].array()->back();
+    if (key == last || time <= track.time_of(key) || track.interpolation == Easing::step) return held;
+
+    // One number stands for all, as in a colour or a scale.
+    const auto values = [&](std::size_t i) { return components_of(track.keys[i].array()->back(), encoding); };
+    const auto component = [&](std::size_t i, std::size_t k) { return values(i)[std::min(k, values(i).size() - 1)]; };
+    const auto slope = [&](std::size_t i, std::size_t k) {
+        return (component(i + 1, k) - component(i, k)) / (track.time_of(i + 1) - track.time_of(i));
+    };
+    // Fritsch and Butland's tangents, which never overshoot; motion starts and ends at rest.
+    const auto tangent = [&](std::size_t i, std::size_t k) {
+        if (i == 0 || i == last || slope(i - 1, k) * slope(i, k) <= 0) return 0.0;
+        return 2 / (1 / slope(i - 1, k) + 1 / slope(i, k));
+    };
+    const double span = track.time_of(key + 1) - track.time_of(key);
+    const double t = (time - track.time_of(key)) / span;
+    const bool smooth = track.interpolation == Easing::smooth;
+    Json::Array numbers;
+    for (std::size_t k = 0; k < std::max(values(key).size(), values(key + 1).size()); ++k) {
+        const double bend = smooth ? span * t * (1 - t) * ((1 - t) * tangent(key, k) - t * tangent(key + 1, k)) : 0;
+        numbers.emplace_back(std::lerp(component(key, k), component(key + 1, k), smooth ? t * t * (3 - 2 * t) : t) +
+                             bend);
+        numbers.back().set_origin(held.origin());
+    }
+    Json value = numbers.size() == 1 && held.array() == nullptr ? numbers[0] : Json(numbers);
+    value.set_origin(held.origin());
+    return value;
+}
+
+}  // namespace
+
+void Track::describe(Fields& f) {
+    const auto key = [](Json& item) -> Slot {
+        return {form::Anything{"`[time, value]`", [&item](const Json& value, const Place&) { item = value; }}};
+    };
+    f.keep_place(place);
+    f.add("target", slot::text(target), "A pointer to a number, a vector or a colour that rebuilds no asset.")
+        .required();
+    f.add("keys", slot::list(keys, key), "In order of time, in seconds. Colours are mixed in linear light.").required();
+    f.add("interpolation", slot::word(interpolation, {"step", "linear", "smooth"}),
+          "`smooth` starts and ends at rest, and never overshoots.");
+    f.rule("keys", [this] { return fault_in_keys(*this); });
+}
+
+Json animate(const Json& document, const std::vector<Track>& tracks, double time) {
+    Json json = document;
+    for (const Track& track : tracks) apply_change(json, {track.target, value_at(track, time, encoding_of(document))});
+    return json;
+}
+
+void check_targets(const Json& document, const std::vector<Track>& tracks) {
+    if (tracks.empty()) return;
+    Json json = document;
+    std::vector<std::string> pointers;
+    pointers.reserve(tracks.size());
+    for (const Track& track : tracks)
+        pointers.push_back(apply_change(json, {track.target, track.keys[0].array()->back()}) + '/');
+    SceneReading reading = read_scene(json);
+    for (std::size_t i = 0; i < tracks.size(); ++i)
+        if (std::ranges::any_of(reading.fixed,
+                                [&](const std::string& fixed) { return pointers[i].starts_with(fixed + '/'); }))
+            reading.errors.push_back(
+                tracks[i].place.problem(tracks[i].target + " cannot be animated: it is fixed for the whole sequence",
+                                        R"(to change a mesh's size, animate the object's "scale")"));
+    throw_if_any(std::move(reading.errors));
+}
+
+}  // namespace tintype

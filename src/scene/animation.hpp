@@ -1,0 +1,24 @@
+#pragma once
+
+#include "base/fields.hpp"
+
+namespace tintype {
+
+enum class Easing { step, linear, smooth };
+
+struct Track {
+    std::string target{};
+    std::vector<Json> keys{};  // Each is [time, value].
+    Easing interpolation = Easing::linear;
+    Place place{};
+
+    double time_of(std::size_t key) const { return *keys[key].array()->front().number(); }
+    void describe(Fields& f);
+};
+
+// The document with each track's value at `time`. Before the first key and after the last, the nearest one holds.
+// Throws bad input for a target that cannot be animated, or a value that it does not take.
+Json animate(const Json& document, const std::vector<Track>& tracks, double time);
+void check_targets(const Json& document, const std::vector<Track>& tracks);
+
+}  // namespace tintype

@@ -1,0 +1,158 @@
+#include "scene/user_shader.hpp"
+
+#include "base/slots.hpp"
+#include "base/text.hpp"
+
+namespace tintype {
+namespace {
+
+Slot settings_slot(std::vector<Setting>& target, std::string_view summary) {
+    return {form::Map{[&target, summary](const std::string& key) -> Slot {
+        return {form::Anything{summary, [&target, key](const Json& value, const Place& place) {
+                                   target.push_back({key, value, place});
+                               }}};
+    }}};
+}
+
+Slot folders_slot(std::vector<Path>& target) {
+    return slot::list(target, [](Path& item) -> Slot {
+        return {form::Text{[&item](const std::string& text, const Place& place) {
+            item = (place.origin.source ? place.origin.source->folder : Path()) / replace_all(text, "\\", "/");
+        }}};
+    });
+}
+
+Slot version_slot(std::string& target) {
+    const form::Number number{
+        {.min = 100, .max = 460}, true, [&target](double value) { target = std::to_string(int(value)); }};
+    return slot::either({{number}, slot::text(target)});
+}
+
+Slot pass_slot(std::optional<ShadertoyPass>& target) {
+    const form::File file{[&target](FileRef path) {
+        target = ShadertoyPass{.file = path, .place = {path.origin, path.pointer}};
+    }};
+    return slot::either({{file}, slot::record("pass", target)});
+}
+
+bool is_glsl_version(const std::string& text) {
+    const std::vector<std::string> words = split(text, ' ');
+    return words[0].size() == 3 && words[0].find_first_not_of("0123456789") == std::string::npos &&
+           (words.size() == 1 ||
+            (words.size() == 2 && (words[1] == "es" || words[1] == "core" || words[1] == "compatibility")));
+}
+
+}  // namespace
+
+void ShaderInputs::describe(Fields& f) {
+    f.keep_place(place);
+    f.add("uniforms", settings_slot(uniforms, "any value"),
+          "By OpenGL's own names: numbers, arrays, colours, or `\"@name\"`.");
+    f.add("textures", slot::map(textures, texture_slot), "By the samplers' names.");
+    f.add("defines", settings_slot(defines, "a number, a string or true"), "Macros that come before the text.").fixed();
+    f.add("include_paths", folders_slot(include_paths), "Folders for `#include`, after the including file's own.");
+}
+
+void ShaderInputs::describe_program(Fields& f) {
+    describe(f);
+    f.add("glsl_version", version_slot(glsl_version), "Such as 330 or `\"300 es\"`, for files without `#version`.")
+        .fixed();
+    f.add("color_space", slot::word(color_space, {"display", "linear"}),
+          "`display`: what the shader writes is what the PNG holds. `linear`: it reads and writes linear light.");
+    f.forbid(
+        "glsl_version", [this] { return !glsl_version.empty() && !is_glsl_version(glsl_version); },
+        R"(expected a version such as 330, "150 compatibility" or "300 es")");
+}
+
+void GlslMaterial::describe(Fields& f) {
+    const form::Flag blends{[this](bool on) { blend = on ? UserBlend::alpha : UserBlend::none; }};
+    f.add("vertex", slot::file(vertex), "Without it, a default one gives what the next stage declares.");
+    f.add("tess_control", slot::file(tess_control), "A tessellation control shader.");
+    f.add("tess_evaluation", slot::file(tess_evaluation), "A tessellation evaluation shader.");
+    f.add("geometry", slot::file(geometry),
+          "A geometry shader. It gets the primitives that it declares, adjacency included.");
+    f.add("fragment", slot::file(fragment), "The fragment shader.").required();
+    f.add("attributes", settings_slot(attributes, "a string"),
+          "What feeds each attribute: `position`, `normal`, `uv`, `uv1`, `color`, `tangent` or `\"@compute:NAME\"`.");
+    f.add("buffers", settings_slot(buffers, "a string"), "For each storage block, `\"@compute:NAME\"`.");
+    inputs.describe_program(f);
+    f.add("blend", slot::either({{blends}, slot::word(blend, {"none", "alpha", "premultiplied", "additive"})}, false),
+          "Without it, the shader's alpha does not count. `true` is `alpha`.");
+    f.add("primitive", slot::word(primitive, {"mesh", "points", "lines"}),
+          "Draws the mesh's vertices or edges in place of its faces.");
+    f.add("patch_vertices", slot::integer(patch_vertices, {.min = 1, .max = 32}),
+          "For tessellation. 4 joins the two triangles of each cell.")
+        .fixed();
+    f.add("vertex_count", slot::integer(vertex_count, {.min = 1, .max = 1e8}),
+          "Draws this many vertices in order, in place of the mesh's.")
+        .fixed();
+    f.add("ambient", slot::color(ambient), "`gl_FrontMaterial.ambient`. Defaults to `color`.");
+    f.add("specular", slot::color(specular), "`gl_FrontMaterial.specular`.");
+    f.add("emissive", slot::color(emissive), "`gl_FrontMaterial.emission`.");
+    f.add("shininess", slot::number(shininess, {.min = 0, .max = 128}), "`gl_FrontMaterial.shininess`.");
+    f.forbid(
+        "tess_control", [this] { return !tess_control.empty() && tess_evaluation.empty(); },
+        R"(it needs "tess_evaluation" too)");
+}
+
+void Hooks::describe(Fields& f) {
+    f.add("vertex", slot::file(vertex), "Defines `void vertex(inout Vertex v)`, in the mesh's own space.");
+    f.add("surface", slot::file(surface), "Defines `void surface(inout Surface s)`, in world space.");
+    inputs.describe(f);
+    f.add("reach", slot::number(reach, not_negative),
+          "How far `vertex` moves vertices, in metres, for framing to allow for.");
+}
+
+void GlslEffect::describe(Fields& f) {
+    f.add("fragment", slot::file(fragment), "The shader.").required();
+    inputs.describe_program(f);
+}
+
+void ShadertoyPass::describe(Fields& f) {
+    const auto channel = [](OptionalTexture& item) { return slot::either({texture_slot(item), {form::Nothing{}}}); };
+    f.keep_place(place);
+    f.add("file", slot::file(file), "The shader.");
+    f.add("code", slot::text(code), "Or else its text.");
+    f.add("channels", slot::list(channels, channel),
+          "`iChannel0` to `iChannel3`: textures, `\"@scene\"`, or `\"@a\"` to `\"@d\"`.");
+    f.forbid(
+        "file", [this] { return file.empty() == code.empty(); }, R"(a pass takes either "file" or "code")");
+    f.forbid(
+        "channels", [this] { return channels.size() > 4; }, "there are only four channels");
+}
+
+void ShadertoyBuffers::describe(Fields& f) {
+    constexpr std::array keys{"a", "b", "c", "d"};
+    for (std::size_t i = 0; i < keys.size(); ++i)
+        f.add(keys[i], pass_slot(passes[i]), "A float buffer. They run in this order.");
+}
+
+void Shadertoy::describe(Fields& f) {
+    f.add("image", pass_slot(image), "The pass that is shown.").required();
+    f.add("buffers", slot::record("buffers", buffers), "They are stepped from frame 0 through the one for `time`.");
+    f.add("common", pass_slot(common), "Text that comes before every pass.");
+    inputs.describe_program(f);
+    f.forbid(
+        "common", [this] { return common && !common->channels.empty(); }, "the common text has no channels");
+}
+
+void Compute::describe(Fields& f) {
+    f.add("shader", slot::file(shader),
+          "A compute shader. It runs once for each frame from 0 through the one for `time`.")
+        .required();
+    f.add("size", slot::vector(size, {.min = 0, .max = 8192}),
+          "It fills a texture of this size, through its one `image2D`.")
+        .fixed();
+    f.add("count", slot::integer(count, {.min = 0, .max = 1 << 22}),
+          "Or else a buffer of this many elements, through its one storage block.")
+        .fixed();
+    f.add("floats", slot::integer(floats, {.min = 1, .max = 64}),
+          "In each element. As an attribute, the first four count.")
+        .fixed();
+    inputs.describe_program(f);
+    f.forbid(
+        "size", [this] { return (size.x > 0 && size.y > 0) == (count > 0); },
+        R"(a compute shader takes either "size" or "count")");
+}
+
+}  // namespace tintype

@@ -1,0 +1,130 @@
+#include "world/environment/light_sources.hpp"
+
+#include "base/sampling.hpp"
+#include "world/environment/equirect.hpp"
+
+#include <numeric>
+
+namespace tintype {
+namespace {
+
+float brightness(glm::vec4 texel) {
+    return (texel.r + texel.g + texel.b) / 3;
+}
+
+glm::vec3 direction_at(glm::ivec2 size, int x, int y) {
+    return equirect_direction((glm::vec2(x, y) + 0.5F) / glm::vec2(size));
+}
+
+struct SkyPatch {
+    glm::vec3 direction;
+    glm::vec3 light;
+    float size;
+    float importance;
+};
+
+// Half by solid angle, so that reflections find a cell in every direction, and half by light.
+std::vector<SkyPatch> patches_of(const ImageF& radiance) {
+    std::vector<SkyPatch> patches;
+    double total = 1e-30;
+    for (int y = 0; y < radiance.height(); ++y) {
+        for (int x = 0; x < radiance.width(); ++x) {
+            const float area = equirect_solid_angle(radiance.size(), y) / glm::pi<float>();
+            patches.push_back({direction_at(radiance.size(), x, y), glm::max(glm::vec3(radiance.at(x, y)), 0.0F) * area,
+                               area, area / 4});
+            total += brightness({patches.back().light, 0});
+        }
+    }
+    for (SkyPatch& patch : patches) patch.importance += float(brightness({patch.light, 0}) / total);
+    return patches;
+}
+
+}  // namespace
+
+std::optional<Sun> extract_sun(ImageF& radiance) {
+    double total = 0;
+    float peak = 0;
+    glm::ivec2 at(0);
+    for (int y = 0; y < radiance.height(); ++y) {
+        float sum = 0;
+        for (int x = 0; x < radiance.width(); ++x) {
+            const float value = brightness(radiance.at(x, y));
+            sum += value;
+            if (value > peak) std::tie(peak, at) = std::pair(value, glm::ivec2(x, y));
+        }
+        total += double(sum) * equirect_solid_angle(radiance.size(), y);
+    }
+    // Only what stands far above the mean is taken, and only within a few degrees.
+    const auto ceiling = float(20 * total / (4 * glm::pi<double>()));
+    const double reach = std::max(glm::radians(5.0), 1.5 * glm::pi<double>() / radiance.height());
+    if (peak < 4 * ceiling || reach > 0.2) return std::nullopt;
+
+    const glm::vec3 axis = direction_at(radiance.size(), at.x, at.y);
+    const int rows = int(reach / glm::pi<double>() * radiance.height()) + 1;
+    std::vector<glm::vec4*> taken;
+    glm::dvec3 light(0), moment(0);
+    for (int y = std::max(at.y - rows, 0); y <= std::min(at.y + rows, radiance.height() - 1); ++y) {
+        for (int x = 0; x < radiance.width(); ++x) {
+            glm::vec4& texel = radiance.at(x, y);
+            if (brightness(texel) <= ceiling || glm::dot(direction_at(radiance.size(), x, y), axis) < std::cos(reach))
+                continue;
+            const glm::vec4 excess =
+                texel * (1 - ceiling / brightness(texel)) * equirect_solid_angle(radiance.size(), y);
+            light += glm::dvec3(excess);
+            moment += glm::dvec3(direction_at(radiance.size(), x, y)) * double(brightness(excess));
+            taken.push_back(&texel);
+        }
+    }
+    const double power = (light.r + light.g + light.b) / 3;
+    if (power < 0.05 * total) return std::nullopt;
+    for (glm::vec4* texel : taken) *texel *= ceiling / brightness(*texel);
+    // The mean direction over a disc of radius r has length 1 - r^2 / 4.
+    const double radius = std::max(2 * std::sqrt(std::max(1 - glm::length(moment) / power, 0.0)),
+                                   0.5 * glm::pi<double>() / radiance.height());
+    return Sun{glm::normalize(moment), light / glm::pi<double>(), glm::degrees(2 * radius)};
+}
+
+SkyCells split_sky(const ImageF& radiance, int count, int variation) {
+    const std::vector<SkyPatch> patches = patches_of(radiance);
+    std::vector<double> so_far(patches.size());
+    std::transform_inclusive_scan(patches.begin(), patches.end(), so_far.begin(), std::plus(),
+                                  [](const SkyPatch& patch) { return double(patch.importance); });
+
+    // A Fibonacci spiral, warped by importance first from row to row and then along the row.
+    SkyCells sky{{}, {radiance.width(), radiance.height()}};
+    RandomNumbers random(variation);
+    const glm::dvec2 start{random.next(), random.next()};
+    for (int i = 0; i < count; ++i) {
+        const auto row = (std::ranges::lower_bound(so_far, (i + start.x) / count * so_far.back()) - so_far.begin()) /
+                         radiance.width();
+        const auto first = so_far.begin() + row * radiance.width(), last = first + radiance.width() - 1;
+        const double wanted =
+            glm::mix(row == 0 ? 0 : first[-1], *last, glm::fract(start.y + i * glm::golden_ratio<double>()));
+        sky.cells.push_back({patches[std::lower_bound(first, last, wanted) - so_far.begin()].direction, {}});
+    }
+
+    // Lloyd's relaxation. The last round moves each cell to the centre of its light.
+    constexpr int rounds = 4;
+    for (int round = 1; round <= rounds; ++round) {
+        std::vector<SkyCell> sums(count, {glm::vec3(0), glm::vec3(0)});
+        for (std::size_t i = 0; i < patches.size(); ++i) {
+            const SkyPatch& patch = patches[i];
+            const auto nearest = std::ranges::max_element(
+                sky.cells, {}, [&](const SkyCell& cell) { return glm::dot(cell.direction, patch.direction); });
+            SkyCell& sum = sums[sky.nearest.data()[i] = int(nearest - sky.cells.begin())];
+            sum.direction += patch.direction * (round < rounds ? patch.importance : brightness({patch.light, 0}));
+            sum.light += patch.light;
+            sum.size += patch.size;
+        }
+        for (int i = 0; i < count; ++i) {
+            const float length = glm::length(sums[i].direction), power = brightness({sums[i].light, 0});
+            if (length > 1e-20F) sky.cells[i].direction = sums[i].direction / length;
+            sky.cells[i].size = sums[i].size;
+            sky.cells[i].light = power > 1e-20F ? sums[i].light * (length / power)
+                                                : glm::vec3(0);  // A wide cell lights less than a point.
+        }
+    }
+    return sky;
+}
+
+}  // namespace tintype

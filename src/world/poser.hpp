@@ -1,0 +1,13 @@
+#pragma once
+
+#include "world/world.hpp"
+
+namespace tintype {
+
+// Flattens the hierarchy of objects, and of their models' nodes, at one time.
+Pose make_pose(World& world, std::shared_ptr<const Scene> scene, double time);
+
+// Null for the rest pose.
+const Clip* chosen_clip(const Object& object, const Model& model);
+
+}  // namespace tintype
