@@ -37,13 +37,19 @@ public:
     }
 
     std::uint32_t peek() {
+        follows_colon_ = false;
         for (comma_ = npos; at_ < text_.size(); ++at_) {
-            if (letter() == ',') comma_ = at_;
-            if (text_.substr(at_, 2) == "//")
+            if (letter() == ',')
+                comma_ = at_;
+            else if (letter() == ':')
+                follows_colon_ = true;
+            else if (letter() == ' ' || letter() == '\n' || letter() == '\t' || letter() == '\r')
+                continue;
+            else if (letter() == '/' && text_.substr(at_, 2) == "//")
                 at_ = std::min(text_.find_first_of("\r\n", at_), text_.size() - 1);
-            else if (text_.substr(at_, 2) == "/*")
+            else if (letter() == '/' && text_.substr(at_, 2) == "/*")
                 at_ = std::min(text_.find("*/", at_ + 2), text_.size() - 2) + 1;
-            else if (std::isspace(static_cast<unsigned char>(letter())) == 0 && letter() != ',' && letter() != ':')
+            else
                 break;
         }
         return static_cast<std::uint32_t>(std::min(at_, text_.size()));
@@ -51,12 +57,30 @@ public:
 
     char letter() const { return at_ < text_.size() ? text_[at_] : '\0'; }
     std::size_t comma() const { return comma_; }  // Between the last token and the one that was peeked at, or npos.
+    bool follows_colon() const { return follows_colon_; }
 
 private:
     std::string_view text_;
     std::size_t at_;
     std::size_t comma_ = npos;
+    bool follows_colon_ = false;
 };
+
+// A pass of its own, so that a file past the limit is refused without building most of its tree.
+void check_value_count(const std::shared_ptr<const Source>& source) {
+    if (source->text.size() < 2 * std::size_t{limits::json_values}) return;
+    TokenCursor cursor(source->text);
+    int count = 0;
+    for (std::uint32_t next = cursor.peek(), token = ~0U; next != token && cursor.letter() != '\0';) {
+        const bool closes = cursor.letter() == ']' || cursor.letter() == '}';
+        token = cursor.take();
+        next = cursor.peek();
+        if (!closes && !cursor.follows_colon() && ++count > limits::json_values)
+            throw bad_input({.where = Origin{source, token}.of_value(),
+                             .message = fmt::format("more JSON values than the limit of {}", limits::json_values),
+                             .hint = "keep large meshes in a model file"});
+    }
+}
 
 // The handler of nlohmann's SAX parser.
 class TreeBuilder {
@@ -124,9 +148,7 @@ private:
 
     Json& place(Json value) {
         const std::uint32_t offset = cursor_.take();
-        if (++count_ > limits::json_values)
-            fail(offset, fmt::format("more JSON values than the limit of {}", limits::json_values),
-                 "keep large meshes in a model file");
+        ++count_;
         const bool keyed = !open_.empty() && open_.back()->object() != nullptr;
         value.set_origin({source_, offset, keyed ? key_offset_ : offset});
         if (open_.empty()) return result_ = std::move(value);
@@ -240,6 +262,7 @@ void write(const Json& value, int depth, std::string& text) {
 }  // namespace
 
 Json parse_json(std::shared_ptr<const Source> source, Diagnostics& repeated_keys) {
+    check_value_count(source);
     const std::string& text = source->text;
     TreeBuilder builder(std::move(source), repeated_keys);
     nlohmann::json::sax_parse(text, &builder, nlohmann::json::input_format_t::json, true, true);

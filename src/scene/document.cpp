@@ -38,7 +38,13 @@ Source source_of_file(const Path& path, Inputs& inputs) {
 
 // `chain` holds the files that extend this one.
 Json parse_and_extend(Source source, Inputs& inputs, Diagnostics& errors, std::vector<Path> chain) {
-    Json json = parse_json(std::make_shared<const Source>(std::move(source)), errors);
+    const auto shared = std::make_shared<const Source>(std::move(source));
+    // The parser would take a NUL for the end, and ignore the rest.
+    if (const std::size_t nul = shared->text.find('\0'); nul != std::string::npos)
+        throw bad_input({.where = Origin{shared, static_cast<std::uint32_t>(nul)}.of_value(),
+                         .message = "invalid JSON: a NUL byte, as in UTF-16 or a binary file",
+                         .hint = "the file must be JSON, saved as UTF-8"});
+    Json json = parse_json(shared, errors);
     check_is_readable_scene(json);
     const Json* extends = json.find("extends");
     if (extends == nullptr) return json;

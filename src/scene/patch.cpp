@@ -155,7 +155,6 @@ std::string apply_change(Json& document, const Change& change) {
 }
 
 void merge_patch(Json& document, const Json& patch) {
-
     merge(document, patch);
     document.set_origin(patch.origin());  // Errors about the whole scene name the file that was asked for.
 }

@@ -74,6 +74,8 @@ void throw_if_any(Diagnostics errors) {
     std::ranges::stable_sort(errors, {}, [](const Diagnostic& error) {
         return std::tie(error.where.file, error.where.line, error.where.column);
     });
+    if (errors.size() >= Reader::most_errors)
+        errors.push_back({.where = {errors.back().where.file}, .message = "reading stopped; more errors may follow"});
     throw Failure(Status::bad_input, std::move(errors));
 }
 

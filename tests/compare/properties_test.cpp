@@ -1,30 +1,9 @@
 #include "base/parallel.hpp"
 #include "pictures.hpp"
-
-#include <doctest/doctest.h>
-#include <rapidcheck.h>
-#include <rapidcheck/detail/TestListenerAdapter.h>
-
-#include <sstream>
+#include "support/properties.hpp"
 
 namespace tintype::pictures {
 namespace {
-
-template <class Property>
-void check_property(Property property) {
-    const rc::detail::TestParams params{.seed = 1, .maxSuccess = 150};
-    rc::detail::TestListenerAdapter quiet;
-    const std::unordered_map<std::string, rc::detail::Reproduce> no_replays;
-    const rc::detail::TestResult result =
-        rc::detail::checkTestable(property, rc::detail::TestMetadata{}, params, quiet, no_replays);
-    std::ostringstream message;
-    rc::detail::printResultMessage(result, message);
-    CHECK_MESSAGE(result.is<rc::detail::SuccessResult>(), message.str());
-}
-
-int pick(int low, int high) {
-    return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(low, high + 1));
-}
 
 Rect pick_rect(glm::ivec2 size) {
     return {pick(-4, size.x - 1), pick(-4, size.y - 1), pick(1, 24), pick(1, 24)};

@@ -1,0 +1,50 @@
+#include "base/machine.hpp"
+
+#include <doctest/doctest.h>
+#include <unistd.h>
+
+#include <map>
+
+namespace tintype::machine_tests {
+namespace {
+
+Allowance allowance_in(const std::string& memberships, const std::map<std::string, std::string>& group_files) {
+    const Path root = std::filesystem::temp_directory_path() / ("tintype-groups-" + std::to_string(getpid()));
+    write_file_atomically(root / "proc/self/cgroup", memberships);
+    for (const auto& [name, text] : group_files) write_file_atomically(root / "sys/fs/cgroup" / name, text);
+    const Allowance allowance = machine_allowance(root);
+    std::filesystem::remove_all(root);
+    return allowance;
+}
+
+}  // namespace
+
+TEST_CASE("the tightest control group on the way to the process sets its allowance") {
+    const Allowance second = allowance_in("0::/a/b\n", {{"a/cpu.max", "50000 100000\n"},
+                                                        {"a/memory.max", "2000000\n"},
+                                                        {"a/b/cpu.max", "max 100000\n"},
+                                                        {"a/b/memory.max", "1000000\n"},
+                                                        {"other/memory.max", "1\n"}});
+    CHECK(second.cores == 1);
+    CHECK(second.memory == 1000000);
+
+    // A container sees its own group as the top.
+    const Allowance first =
+        allowance_in("4:cpu,cpuacct:/pod/1\n3:memory:/pod/1\n", {{"cpu,cpuacct/cpu.cfs_quota_us", "100000\n"},
+                                                                 {"cpu,cpuacct/cpu.cfs_period_us", "100000\n"},
+                                                                 {"memory/memory.limit_in_bytes", "3000000\n"}});
+    CHECK(first.cores == 1);
+    CHECK(first.memory == 3000000);
+}
+
+TEST_CASE("a control group with no limit leaves the whole machine") {
+    const Allowance whole = allowance_in("", {});
+    const Allowance unlimited = allowance_in("0::/\n", {{"cpu.cfs_quota_us", "-1\n"},
+                                                        {"cpu.cfs_period_us", "100000\n"},
+                                                        {"memory.max", "max\n"},
+                                                        {"memory.limit_in_bytes", "9223372036854771712\n"}});
+    CHECK(unlimited.cores == whole.cores);
+    CHECK(unlimited.memory == whole.memory);
+}
+
+}  // namespace tintype::machine_tests
