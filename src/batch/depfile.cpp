@@ -27,7 +27,10 @@ std::string dependency_rule(const std::vector<Path>& outputs, const std::vector<
     for (const Path& output : outputs) targets.push_back(make_word(output));
     std::string rule = join(targets, " ") + ':';
     for (const Path& input : inputs) rule += " \\\n  " + make_word(input);
-    return rule + '\n';
+    rule += '\n';
+    // With an empty rule, Make goes on when a file has been deleted, and the output is drawn again.
+    for (const Path& input : inputs) rule += make_word(input) + ":\n";
+    return rule;
 }
 
 }  // namespace tintype

@@ -12,10 +12,6 @@
 namespace tintype {
 namespace {
 
-bool is_scene_file(const Path& path) {
-    return extension_of(path) == ".json" || extension_of(path) == ".jsonc";
-}
-
 void sort_keys(Json& value) {
     if (Json::Array* items = value.array()) std::ranges::for_each(*items, sort_keys);
     if (Json::Object* members = value.object()) {
@@ -42,6 +38,10 @@ void rewrite_paths(Json& json, const std::vector<FileRef>& files,
 }
 
 }  // namespace
+
+bool is_scene_file(const Path& path) {
+    return extension_of(path) == ".json" || extension_of(path) == ".jsonc";
+}
 
 bool is_input_file(const Path& path) {
     return is_scene_file(path) || is_model_file(path);

@@ -6,6 +6,7 @@
 namespace tintype {
 
 // By its extension.
+bool is_scene_file(const Path& path);
 bool is_input_file(const Path& path);
 
 // A scene file, standard input, or the scene that a bare model stands for. Throws bad input.

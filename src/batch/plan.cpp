@@ -125,6 +125,10 @@ std::vector<Job> plan_jobs(const Selection& selection, const SceneOptions& optio
         throw bad_usage("no jobs: nothing in " + join({selection.inputs.begin(), selection.inputs.end()}, ", ") +
                             " matches " + (selection.match.empty() ? "*.json" : join(selection.match, " or ")),
                         "choose other files with --match, such as --match '*.glb'");
+    if (!options.template_scene.empty() &&
+        std::ranges::all_of(jobs, [](const Job& job) { return job.input == "-" || is_scene_file(job.input); }))
+        throw bad_usage("--scene is a template for inputs that are not scenes, and all of these are",
+                        R"(a scene builds on another with "extends")");
     if (selection.only.empty()) return jobs;
 
     std::vector<std::string> names;

@@ -62,9 +62,21 @@ private:
         if (std::ranges::none_of(seats_, [](const Seat& seat) { return seat.task.has_value(); })) return;
         work_.tick(progress);
         constexpr int tick_milliseconds = 50;
-        if (poll(watched.data(), watched.size(), tick_milliseconds) <= 0) return;
+        const Clock::time_point before = Clock::now();
+        const int ready = poll(watched.data(), watched.size(), tick_milliseconds);
+        forgive_suspension(Clock::now() - before);
+        if (ready <= 0) return;
         for (std::size_t i = 0; i < seats_.size(); ++i)
             if (watched[i].revents != 0) hear(seats_[i]);
+    }
+
+    // A wait this long means that Ctrl-Z or a scheduler stopped the run, which is not the tasks' doing.
+    void forgive_suspension(Clock::duration waited) {
+        if (waited < std::chrono::seconds(1)) return;
+        for (Seat& seat : seats_) {
+            seat.started += waited;
+            seat.last_heard += waited;
+        }
     }
 
     void hear(Seat& seat) {

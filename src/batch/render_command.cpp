@@ -49,7 +49,7 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
         std::vector<Path> inputs;
         for (const auto& [path, hash] : outcome.inputs) {
             if (!hash.empty()) inputs.push_back(path);
-            if (options.watch || !options.depfile.empty()) read[path] = hash;
+            if (options.watch || !options.depfile.empty()) read.emplace(path, hash);  // The oldest, if it changed.
         }
         if (!options.depfile.empty()) rules[job.full_name()] = dependency_rule(paths(job), inputs);
     };
@@ -58,6 +58,7 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
     const Status status = run_batch(
         jobs, batch,
         {.claims = paths,
+         .needs_all_inputs = options.watch || !options.depfile.empty(),
          .run = [&](const ActiveJob& active) { return render_job(active, products(active.job), options.resume); },
          .finish = finish},
         console);

@@ -36,6 +36,18 @@ Outcome run_job(const Job& job, const BatchOptions& options, Workbench& bench, c
     return outcome;
 }
 
+// A job that crashed, ran out of time or was refused has not told what it reads, and mending one of those files is
+// just what --watch waits for.
+std::vector<std::pair<Path, std::string>> inputs_named_by(const Job& job, const SceneOptions& options) {
+    Inputs inputs;
+    try {
+        load_scene(job, options, inputs);
+    } catch (const Failure&) {
+        // The files that were read until then are known.
+    }
+    return {inputs.hashes().begin(), inputs.hashes().end()};
+}
+
 // One process for each core is the fastest way to use a CPU driver, as far as jobs and memory go.
 int worker_count(const BatchOptions& options, std::size_t jobs) {
     constexpr std::uint64_t memory_for_each = 1 << 30;
@@ -106,6 +118,7 @@ Status run_batch(std::vector<Job> jobs, const BatchOptions& options, const JobHa
             outcome.fail(failure);
         }
         worst = std::max(worst, outcome.status);
+        if (outcome.inputs.empty() && handler.needs_all_inputs) outcome.inputs = inputs_named_by(job, options.scene);
         handler.finish(job, outcome);
         console.job_done(job, outcome);
     };

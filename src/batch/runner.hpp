@@ -30,7 +30,8 @@ struct ActiveJob {
 struct JobHandler {
     // The files that belong to the job. Two jobs may not claim one file.
     std::function<std::vector<Path>(const Job&)> claims = [](const Job&) { return std::vector<Path>(); };
-    bool writes_claims = true;  // Then no job of the run may read them.
+    bool writes_claims = true;      // Then no job of the run may read them.
+    bool needs_all_inputs = false;  // Whether `finish` must hear of them also for a job that never returned.
 
     std::function<Outcome(const ActiveJob&)> run;  // In a worker. It may throw.
 

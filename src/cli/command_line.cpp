@@ -40,8 +40,10 @@ CLI::Option* add_repeatable(CLI::App& command, const char* name, const char* val
 }
 
 void add_device_option(CLI::App& command, std::string& device) {
-    add_option(command, "--device", "DEVICE", device, "auto, cpu, gpu, or an index or name from `tintype info`")
-        ->envname("TINTYPE_DEVICE");
+    // Not CLI11's envname(): the commands that were not given would apply it over the given one's option.
+    if (const char* preset = std::getenv("TINTYPE_DEVICE"); preset != nullptr && *preset != '\0') device = preset;
+    add_option(command, "--device", "DEVICE", device,
+               "auto, cpu, gpu, or an index or name from `tintype info`; by default $TINTYPE_DEVICE");
 }
 
 // What render, test and check share.
@@ -191,14 +193,15 @@ private:
     }
 
     void add_test() {
-        CLI::App& command = add_command("test", "Draw images, and compare them with goldens",
-                                        "  tintype test                  the scenes in scenes/, against golden/\n"
-                                        "  tintype test -u               write the goldens that are missing or differ\n"
-                                        "  tintype test --shard 2/8 --out results/2",
-                                        [this] {
-                                            return batch_.prints_scenes() ? run_print_scenes(batch_.options())
-                                                                          : run_tests(batch_.options(), test_);
-                                        });
+        CLI::App& command =
+            add_command("test", "Draw images, and compare them with goldens",
+                        "  tintype test                  the scenes in scenes/, against golden/\n"
+                        "  tintype test -u               write the goldens that are missing or differ\n"
+                        "  tintype test --shard 2/8 --out results/2",
+                        [this] {
+                            const BatchOptions batch = with_test_defaults(batch_.options(), test_);
+                            return batch_.prints_scenes() ? run_print_scenes(batch) : run_tests(batch, test_);
+                        });
         batch_.add_to(command);
         add_option(command, "--golden", "DIR", test_.golden_folder, "The goldens; by default golden");
         add_option(command, "--out", "DIR", test_.results_folder, "Where results go; by default test-results");

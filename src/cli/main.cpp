@@ -2,10 +2,22 @@
 #include "batch/signals.hpp"
 #include "cli/command_line.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
+
+namespace {
+
+// Or the next file or socket would take a closed stream's number, and get what is meant for it. Using one still fails.
+void reserve_standard_streams() {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
     using namespace tintype;
+    reserve_standard_streams();
     install_signal_handlers();
     try {
         return int(run_command_line(argc, argv));

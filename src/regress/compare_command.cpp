@@ -79,6 +79,9 @@ Status compare_folders(const CompareRequest& request) {
 
 Status run_compare(const CompareRequest& request) {
     const bool folders = folder_exists(request.expected) && folder_exists(request.actual);
+    if (!folders && (folder_exists(request.expected) || folder_exists(request.actual)))
+        throw bad_file(folder_exists(request.expected) ? request.actual : request.expected,
+                       "there is no folder of this name", "compare takes two images, or two folders");
     if (!request.difference.empty()) {
         for (const Path& input : {request.expected, request.actual})
             if (is_within(resolved(request.difference), resolved(input)))

@@ -115,7 +115,10 @@ Json Results::to_json() const {
 
 Results Results::read(const Path& folder) {
     const Path path = folder / "results.json";
-    const Json document = parse_json({.name = path, .text = read_file(path, limits::asset_bytes)});
+    return from_json(parse_json({.name = path, .text = read_file(path, limits::asset_bytes)}));
+}
+
+Results Results::from_json(const Json& document) {
     const JsonView json(document);
     if (json["format"].count() != results_format)
         json["format"].fail(fmt::format("this tintype reads results of format {}", results_format), "upgrade tintype");

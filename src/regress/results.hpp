@@ -53,8 +53,9 @@ struct Results {
 
     Json to_json() const;
 
-    // From FOLDER/results.json. Throws bad input.
-    static Results read(const Path& folder);
+    // Both throw bad input.
+    static Results from_json(const Json& document);
+    static Results read(const Path& folder);  // Its results.json.
 };
 
 }  // namespace tintype

@@ -19,6 +19,10 @@ void check_test_options(const Selection& selection, const TestOptions& options) 
     if (options.prune && !is_complete)
         throw bad_usage("--prune needs a complete run, since a part cannot tell which goldens are orphans",
                         "give whole folders, without --only or --shard");
+    for (const Path& input : selection.inputs)
+        if (options.prune && is_within(resolved(input), resolved(options.golden_folder)))
+            throw bad_usage("--prune would take any image among the scenes for an orphan",
+                            "keep the goldens in a folder of their own");
 }
 
 std::string suite_hash(const std::vector<Job>& jobs) {
@@ -45,13 +49,18 @@ void settle_orphans(Results& results, const std::vector<Path>& orphans, const st
 
 }  // namespace
 
-Status run_tests(BatchOptions batch, const TestOptions& options) {
+BatchOptions with_test_defaults(BatchOptions batch, const TestOptions& options) {
     Selection& selection = batch.selection;
     if (selection.inputs.empty() && !folder_exists("scenes"))
         throw bad_usage("no tests: there is no folder named scenes here", "name the scenes or folders to test");
     if (selection.inputs.empty()) selection.inputs = {"scenes"};
     if (selection.roots.empty()) selection.roots = {"scenes", "."};
     selection.skipped_folders = {options.golden_folder, options.results_folder};
+    return batch;
+}
+
+Status run_tests(const BatchOptions& batch, const TestOptions& options) {
+    const Selection& selection = batch.selection;
     check_test_options(selection, options);
 
     const std::vector<Job> jobs = plan_jobs(selection, batch.scene);

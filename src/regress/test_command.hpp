@@ -4,6 +4,9 @@
 
 namespace tintype {
 
-Status run_tests(BatchOptions batch, const TestOptions& options);
+// Fills in where tests lie and what they are named from.
+BatchOptions with_test_defaults(BatchOptions batch, const TestOptions& options);
+
+Status run_tests(const BatchOptions& batch, const TestOptions& options);
 
 }  // namespace tintype

@@ -196,6 +196,9 @@ std::vector<Product> goldens_of(const Job& job, const TestOptions&) {
 }
 
 Outcome run_test_job(const ActiveJob& active, const TestOptions& options) {
+    // Results name their files in JSON, which holds nothing else.
+    if (valid_utf8(active.job.name) != active.job.name)
+        throw bad_file(active.job.input, "a test's name must be valid UTF-8", "rename the file");
     return Trial(active, options).run();
 }
 
