@@ -1,0 +1,87 @@
+"""`tintype compare` as a command. tests/compare covers the rule itself."""
+
+import numpy as np
+import pytest
+from PIL import Image
+from support.batches import files_in
+from support.program import Tintype
+
+
+@pytest.fixture
+def pair(tintype: Tintype) -> Tintype:
+    pixels = np.full((48, 64, 3), 100)
+    tintype.write("a.png", pixels)
+    pixels[10:14, 20:24] = 200
+    tintype.write("b.png", pixels)
+    return tintype
+
+
+def test_a_difference_is_measured_located_and_drawn(pair: Tintype) -> None:
+    (record,) = pair.run("compare", "a.png", "b.png", "--json", "--diff", "new/d.png", status=1).lines()
+    assert (record["same"], record["differing_pixels"], record["max_error"]) == (False, 16, 100)
+    assert record["rules"]
+    assert 0 < record["ssim"] < 1
+    assert 25 < record["psnr"] < 35
+    (region,) = record["regions"]
+    assert region["x"] <= 20 < 24 <= region["x"] + region["width"] < 32
+    assert region["y"] <= 10 < 14 <= region["y"] + region["height"] < 22
+    difference = pair.image("new/d.png")
+    assert (difference[12, 22] != difference[40, 50]).any()
+
+
+def test_tolerance_and_ignored_regions(pair: Tintype) -> None:
+    pair.run("compare", "a.png", "b.png", "--ignore", "20,10,4,4")
+    pair.run("compare", "a.png", "b.png", "--ignore", "0,0,4,4", status=1)
+    pair.run("compare", "a.png", "b.png", "--ignore", "1,1,2147483647,2147483647")
+    nearly = np.full((48, 64, 3), 100)
+    nearly[5, 5] = 101
+    pair.write("c.png", nearly)
+    pair.run("compare", "a.png", "c.png")
+    pair.run("compare", "a.png", "c.png", "--tolerance", 0, status=1)
+
+
+def test_the_kind_of_file_does_not_count(pair: Tintype) -> None:
+    image = Image.open(pair.folder / "a.png")
+    image.convert("L").save(pair.folder / "grey.png")
+    image.quantize().save(pair.folder / "palette.png")
+    image.save(pair.folder / "photo.jpg", quality=100)
+    Image.fromarray(np.full((48, 64), 100 * 257, np.uint16)).save(pair.folder / "deep.png")
+    for name in ["grey.png", "palette.png", "photo.jpg", "deep.png"]:
+        assert pair.run("compare", "a.png", name).err == ""
+
+
+def test_another_size_is_a_difference(pair: Tintype) -> None:
+    pair.write("small.png", np.full((8, 8, 3), 100))
+    assert "64x48" in pair.run("compare", "a.png", "small.png", "--diff", "d.png", status=1).out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("a.png torn.png", "torn.png: error"),
+        ("gone.png a.png", "gone.png: error"),
+        (". gone", "gone: error: there is no folder"),
+        ("a.png b.png --diff ./a.png", "nothing was overwritten"),
+        ("a.png b.png --ignore 1,2,3", "X,Y,WIDTH,HEIGHT"),
+        ("a.png b.png --tolerance -1", "--tolerance"),
+    ],
+)
+def test_bad_input_is_not_a_difference(pair: Tintype, arguments: str, message: str) -> None:
+    pair.write("torn.png", (pair.folder / "a.png").read_bytes()[:-20])
+    assert message in pair.run("compare", *arguments.split(), status=2).err
+
+
+def test_folders_are_paired_by_name(pair: Tintype) -> None:
+    a, b = ((pair.folder / name).read_bytes() for name in ["a.png", "b.png"])
+    for name in ["old/same.png", "new/same.png", "old/sub/changed.png", "old/lost.png", "new/added.png"]:
+        pair.write(name, a)
+    pair.write("new/sub/changed.png", b)
+    out = pair.run("compare", "old", "new", "--diff", "diffs", status=1).out
+    for line in ["added.png: missing from old", "lost.png: missing from new", "sub/changed.png: ", "1 same, 3 not"]:
+        assert line in out
+    assert files_in(pair.folder / "diffs") == ["sub/changed.png"]
+    pair.write("new/added.png", b"")
+    pair.write("old/added.png", a)
+    records = pair.run("compare", "old", "new", "--json", status=2).lines()
+    assert [record["same"] for record in records] == [False, False, True, False]
+    pair.run("compare", "old", "old")

@@ -1,0 +1,96 @@
+"""Input past a limit is refused by name, before it can use much memory."""
+
+import os
+import resource
+import struct
+import zlib
+from collections.abc import Callable
+
+import pytest
+from support.batches import card, limited, textured
+from support.gltf import Gltf
+from support.program import PROGRAM, Tintype
+
+# AddressSanitizer reserves terabytes of address space.
+CAP = None if b"__asan_init" in PROGRAM.read_bytes() else limited(resource.RLIMIT_AS, 2 << 30)
+
+
+def png_that_claims(width: int, height: int) -> bytes:
+    chunks = [b"IHDR" + struct.pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0), b"IDAT" + zlib.compress(b"\0"), b"IEND"]
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+
+
+def huge_file(tintype: Tintype) -> None:
+    os.truncate(tintype.write("s.json", "{}"), 5 << 30)
+
+
+def huge_asset(tintype: Tintype) -> None:
+    tintype.write("s.json", textured("t.png"))
+    os.truncate(tintype.write("t.png", b""), 5 << 30)
+
+
+def long_chain(tintype: Tintype) -> None:
+    for number in range(40):
+        tintype.write(f"{number or 's'}.json", {"extends": f"{number + 1}.json"})
+
+
+def texture_of(width: int, height: int) -> Callable[[Tintype], None]:
+    def write(tintype: Tintype) -> None:
+        tintype.write("s.json", textured("t.png"))
+        tintype.write("t.png", png_that_claims(width, height))
+
+    return write
+
+
+def many_vertices(tintype: Tintype) -> None:
+    model = Gltf()
+    positions = model.add("accessors", {"componentType": 5126, "count": 3 << 28, "type": "VEC3"})
+    model.node(model.quad(POSITION=positions))
+    tintype.write("m.glb", model.glb())
+    tintype.write("s.json", {"objects": [{"model": "m.glb"}]})
+
+
+def many_parts(tintype: Tintype) -> None:
+    model = Gltf()
+    mesh = model.add("meshes", {"primitives": [model.quad()]})
+    model.json["nodes"] = [{"mesh": mesh}] * 3000
+    tintype.write("m.glb", model.glb())
+    tintype.write("s.json", {"objects": [{"model": "m.glb"}] * 3000})
+
+
+def scene_of(content: object) -> Callable[[Tintype], object]:
+    return lambda tintype: tintype.write("s.json", content)
+
+
+CASES = {
+    "image side": (scene_of(card(image={"width": 32769})), "32768"),
+    "image pixels": (scene_of(card(image={"width": 30000, "height": 30000})), "limit of 268435456 pixels"),
+    "scene bytes": (huge_file, "limit of 64 MiB"),
+    "asset bytes": (huge_asset, "limit of 2047 MiB"),
+    "json depth": (scene_of('{"objects":' + "[" * 100_000), "limit of 256 levels"),
+    "json values": (scene_of('{"objects":[' + "0," * 4_000_000 + "0]}"), "limit of 4000000"),
+    "json members": (scene_of("[" + '{"a":0},' * 2_000_000 + "0]"), "s.json:1:15999999: error: more JSON values"),
+    "extends": (long_chain, "limit of 32 files"),
+    "variants": (scene_of({"variants": {str(number): {} for number in range(10_001)}}), "limit of 10000"),
+    "lights": (scene_of({"lights": ["ambient"] * 10_001}), "limit of 10000"),
+    "texture side": (texture_of(16385, 1), "16384"),
+    "texture pixels": (texture_of(60_000, 60_000), "limit"),
+    "vertices": (many_vertices, "limit of 100000000"),
+    "parts": (many_parts, "limit of 2000000"),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_input_past_a_limit_is_refused_under_a_2_gb_cap(tintype: Tintype, case: str) -> None:
+    write, message = CASES[case]
+    write(tintype)
+    assert message in tintype.run("render", "s.json", status=2, preexec_fn=CAP, timeout=60).err
+
+
+@pytest.mark.skipif(CAP is None, reason="AddressSanitizer cannot run under a cap")
+def test_too_little_memory_is_the_machines_failure_and_leaves_no_image(tintype: Tintype) -> None:
+    tintype.write("s.json", card())
+    cap = limited(resource.RLIMIT_AS, 1 << 30)
+    assert "memory" in tintype.run("render", "s.json", "--size", "16384x16384", status=3, preexec_fn=cap).err
+    assert not (tintype.folder / "s.png").exists()

@@ -1,0 +1,111 @@
+"""--resume, --depfile and --watch: drawing again just what has changed."""
+
+import os
+import shutil
+import signal
+import subprocess
+from typing import Any
+
+import numpy as np
+import pytest
+from support.batches import busy_workers, card, running, slow, statuses, textured, wait_until
+from support.program import PROGRAM, Tintype
+
+TEXTURE = "in/a wood #1 $x.png"
+
+
+def paint(tintype: Tintype, level: int) -> None:
+    tintype.write(TEXTURE, np.full((2, 2, 3), level))
+
+
+@pytest.fixture
+def project(tintype: Tintype) -> Tintype:
+    paint(tintype, 50)
+    tintype.write("in/_base.json", textured(TEXTURE.removeprefix("in/")))
+    tintype.write("in/a.json", {"extends": "_base.json"})
+    tintype.write("in/b.json", card())
+    return tintype
+
+
+def test_resume_draws_only_what_has_changed_or_is_not_whole(project: Tintype) -> None:
+    def drawn(*more: Any) -> list[str]:
+        verdicts = statuses(project, "render", "in", "-o", "out/", "--resume", *more)
+        assert set(verdicts.values()) <= {"rendered", "skipped"}
+        return sorted(name for name, verdict in verdicts.items() if verdict == "rendered")
+
+    assert drawn() == ["a", "b"]
+    project.write("in/a.json", '{"extends": "_base.json"} // Means the same.')
+    assert drawn() == []
+    times = (project.folder / TEXTURE).stat()
+    paint(project, 60)
+    os.utime(project.folder / TEXTURE, ns=(times.st_atime_ns, times.st_mtime_ns))
+    assert drawn() == ["a"]
+    project.write("out/b.png", (project.folder / "out/b.png").read_bytes()[:-5])
+    assert drawn() == ["b"]
+    project.write("in/_base.json", card("#00ff00"))
+    assert drawn() == ["a"]
+    assert drawn("--samples", 2) == ["a", "b"]
+
+
+@pytest.mark.parametrize("tool", ["make", "ninja"])
+def test_a_depfile_serves_build_tools(project: Tintype, tool: str) -> None:
+    if not shutil.which(tool):
+        pytest.skip(f"{tool} is not installed")
+    command = f"'{PROGRAM}' render in/a.json -o a.png --depfile a.d"
+    project.write("Makefile", f"a.png: in/a.json\n\t{command}\n-include a.d\n")
+    project.write("build.ninja", f"rule draw\n command = {command}\n depfile = a.d\nbuild a.png: draw in/a.json\n")
+
+    def draws() -> bool:
+        done = subprocess.run([tool], cwd=project.folder, capture_output=True, text=True, timeout=120)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return "rendered" in done.stdout
+
+    assert draws()
+    assert not draws()
+    paint(project, 200)
+    assert draws()
+    assert project.image("a.png")[8, 8, 0] == 200
+    project.write("in/_base.json", card())
+    (project.folder / TEXTURE).unlink()
+    assert draws()
+    assert not draws()
+
+
+def test_a_depfile_never_replaces_an_input(project: Tintype) -> None:
+    before = (project.folder / "in/_base.json").read_text()
+    assert "nothing was overwritten" in project.error("in/a.json", "--depfile", "in/_base.json")
+    assert (project.folder / "in/_base.json").read_text() == before
+
+
+def await_round(process: subprocess.Popen[str]) -> str:
+    text = ""
+    while "watching" not in (line := process.stdout.readline()):
+        assert line, process.stderr.read()
+        text += line
+    return text
+
+
+def test_watch_follows_edits_mistakes_and_new_files(project: Tintype) -> None:
+    with running(project, "render", "in", "-o", "out/", "--watch") as process:
+        assert "2 rendered" in await_round(process)
+        paint(project, 200)
+        assert "1 rendered, 1 skipped" in await_round(process)
+        assert project.image("out/a.png")[8, 8, 0] == 200
+        project.write("in/b.json", textured("later.png"))
+        assert "ERROR b" in await_round(process)
+        project.write("in/later.png", np.full((2, 2, 3), 90))
+        assert "rendered b" in await_round(process)
+        project.write("in/c.json", card())
+        assert "rendered c" in await_round(process)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == -signal.SIGINT
+
+
+def test_watch_follows_a_scene_whose_job_crashed(tintype: Tintype) -> None:
+    tintype.write("base.json", slow())
+    tintype.write("s.json", {"extends": "base.json"})
+    with running(tintype, "render", "s.json", "--watch") as process:
+        os.kill(busy_workers(process)[0], signal.SIGKILL)
+        await_round(process)
+        tintype.write("base.json", card())
+        wait_until((tintype.folder / "s.png").exists)

@@ -1,0 +1,133 @@
+"""What a test run leaves behind: its reports, accepting its images, and merging shards."""
+
+import html
+import json
+import re
+import shutil
+import subprocess
+from typing import Any
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import pytest
+from support.batches import card, files_in, statuses
+from support.program import PROGRAM, Tintype
+
+
+@pytest.fixture
+def run(tintype: Tintype) -> Tintype:
+    """A finished run with one test of each verdict."""
+    for name in ["a-passed", "failed"]:
+        tintype.write(f"scenes/{name}.json", card())
+    tintype.run("test", "-u")
+    tintype.write("scenes/failed.json", card("#0000ff"))
+    tintype.write("scenes/missing.json", card())
+    tintype.write("scenes/error.json", "{")
+    tintype.run("test", status=2)
+    return tintype
+
+
+def results(tintype: Tintype, folder: str = "test-results") -> dict[str, Any]:
+    return json.loads((tintype.folder / folder / "results.json").read_text())
+
+
+def test_json_and_junit_agree_and_list_failures_first(run: Tintype) -> None:
+    record = results(run)
+    assert record["summary"] == {"total": 4, "passed": 1, "failed": 1, "missing": 1, "updated": 0, "error": 1}
+    assert [test["name"] for test in record["tests"]] == ["error", "failed", "missing", "a-passed"]
+    assert record["tests"][1]["objects"] == [{"name": "card", "share": 1}]
+    suite = ElementTree.parse(run.folder / "test-results/junit.xml").find("testsuite")
+    assert [suite.get(key) for key in ["tests", "failures", "errors"]] == ["4", "2", "1"]
+    assert [[child.tag for child in case] for case in suite] == [["error"], ["failure"], ["failure"], []]
+
+
+def test_accept_promotes_saved_images_from_anywhere_without_drawing(run: Tintype) -> None:
+    shutil.move(run.folder / "test-results", run.folder / "download")
+    no_driver = run.env | {"__EGL_VENDOR_LIBRARY_FILENAMES": "none.json"}
+    run.run("accept", "failed", "--from", "download", env=no_driver)
+    assert files_in(run.folder / "golden") == ["a-passed.png", "failed.png"]
+    assert "cannot accept error" in run.run("accept", "--all", "--from", "download", status=2).err
+    assert list(statuses(run, "test", status=2).values()).count("passed") == 3
+
+
+def test_accept_refuses_what_has_changed_since_the_run(run: Tintype) -> None:
+    newer = run.write("golden/failed.png", b"newer")
+    assert "has changed since the run" in run.run("accept", "failed", status=2).err
+    assert newer.read_bytes() == b"newer"
+    run.write("test-results/images/missing.actual.png", b"torn")
+    assert "not the image that the run saved" in run.run("accept", "missing", status=2).err
+    assert 'did you mean "failed"?' in run.run("accept", "faild", status=2).err
+    assert "--all" in run.run("accept", status=2).err
+
+
+@pytest.mark.parametrize("key", ["golden", "actual"])
+def test_downloaded_results_cannot_reach_outside_their_folders(run: Tintype, key: str) -> None:
+    record = results(run)
+    record["tests"][2]["images"][0][key] = "../elsewhere.png"
+    run.write("test-results/results.json", record)
+    assert "leads out of its folder" in run.run("accept", "missing", status=2).err
+    assert not (run.folder / "elsewhere.png").exists()
+
+
+@pytest.mark.parametrize("name", ['<i>a</i> & "b"', "-x 'y' #1 100% $(true) ]]> {name} é"])
+def test_a_hostile_name_stays_text_in_every_report(tintype: Tintype, name: str) -> None:
+    tintype.write(f"scenes/{name}.json", card())
+    tintype.run("test", "-u")
+    scene = card("#0000ff")
+    scene["objects"][0]["name"] = "<script>\x01</script>"
+    tintype.write(f"scenes/{name}.json", scene)
+    assert "\x01" not in tintype.run("test", status=1).out
+
+    folder = tintype.folder / "test-results"
+    assert results(tintype)["tests"][0]["name"] == name
+    assert ElementTree.parse(folder / "junit.xml").find(".//testcase").get("name") == name
+    page = (folder / "report.html").read_text()
+    assert name not in page
+    assert name in html.unescape(page)
+    assert page.count("<script>") == 1
+    sources = re.findall(r'<img [^>]*src="([^"#]*)"', page)
+    assert [(folder / unquote(source)).is_file() for source in sources] == [True] * 3
+
+    command = html.unescape(re.search("<code>tintype (.*?)</code>", page)[1])
+    subprocess.run(f"'{PROGRAM}' {command}", shell=True, check=True, cwd=tintype.folder)
+    tintype.run("test")
+
+
+def test_shards_share_all_jobs_and_a_new_scene_moves_none(tintype: Tintype) -> None:
+    def shares() -> list[set[str]]:
+        return [set(statuses(tintype, "check", "in", "--shard", f"{index}/3")) for index in [1, 2, 3]]
+
+    for number in range(30):
+        tintype.write(f"in/{number}.json", {})
+    before = shares()
+    assert sorted(int(name) for share in before for name in share) == list(range(30))
+    assert min(map(len, before)) >= 5
+    tintype.write("in/00.json", {})
+    assert [share - {"00"} for share in shares()] == before
+
+
+def test_merged_shards_equal_one_run_and_a_lost_shard_is_noticed(run: Tintype) -> None:
+    shards = [f"shards/{index}" for index in range(1, 6)]  # More than there are tests, so one is empty.
+    assert max(run.run("test", "--shard", f"{s[-1]}/5", "--out", s, status=None).status for s in shards) == 2
+    run.run("report", *shards, "-o", "merged", status=2)
+    assert results(run, "merged")["summary"] == results(run)["summary"]
+    assert files_in(run.folder / "merged") == files_in(run.folder / "test-results")
+    run.run("accept", "failed", "missing", "--from", "merged")
+
+    (run.folder / "scenes/error.json").unlink()
+    run.run("test", "--shard", "1/5", "--out", shards[0])
+    assert "of another run" in run.run("report", *shards, "-o", "merged", status=2).err
+    for index, shard in enumerate(shards, 1):
+        run.run("test", "--shard", f"{index}/5", "--out", shard)
+    run.run("report", *shards, "-o", "merged")
+    assert "given twice" in run.run("report", *shards, shards[0], "-o", "merged", status=2).err
+    assert "missing shard 1/5" in run.run("report", *shards[1:], "-o", "merged", status=2).err
+    for report in ["junit.xml", "report.html", "results.json"]:
+        assert "missing shard 1/5" in (run.folder / "merged" / report).read_text()
+    assert "also an input" in run.run("report", *shards, "-o", shards[0], status=2).err
+
+
+def test_report_exits_as_test_does(tintype: Tintype) -> None:
+    tintype.write("scenes/a.json", card())
+    tintype.run("test", status=1)
+    assert "MISSING a" in tintype.run("report", "test-results", "-o", "merged", status=1).out
