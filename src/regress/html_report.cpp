@@ -18,9 +18,10 @@ namespace {
 
 std::string figure(const char* role, const std::string& file) {
     if (file.empty()) return {};
-    return fmt::format(R"(<img class="{0}" alt="{0}" loading="lazy" src="{1}">)", role, escape_url(file));
+    return fmt::format(R"(<img class="{0}" alt="{0}" src="{1}">)", role, escape_url(file));
 }
 
+// Its details lie in a template, so that the browser loads no image until the test is shown.
 std::string test_entry(const TestResult& test, const Results& results, const Path& folder) {
     std::string details;
     for (const std::string& line : test.lines) details += "<p>" + escape_markup(line) + "</p>";
@@ -36,7 +37,7 @@ std::string test_entry(const TestResult& test, const Results& results, const Pat
                        "\n",
                        escape_markup(test.verdict), test.status == Status::done ? "" : R"( class="bad")",
                        escape_markup(test.verdict), escape_markup(test.name),
-                       details.empty() ? "" : "<div hidden>" + details + "</div>");
+                       details.empty() ? "" : "<template>" + details + "</template>");
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ function select(row) {
   state.row?.removeAttribute("aria-current");
   row.setAttribute("aria-current", "true");
   row.scrollIntoView({ block: "nearest" });
-  const details = [...(row.querySelector("div")?.children ?? [])];
+  const details = [...(row.querySelector("template")?.content.children ?? [])];
   const lines = details.filter((item) => item.tagName !== "FIGURE").map((item) => item.cloneNode(true));
   Object.assign(state, { row, figures: details.filter((item) => item.tagName === "FIGURE"), zoom: null, centre: null });
   byId("name").textContent = row.querySelector("span").textContent;
