@@ -22,7 +22,8 @@ bool is_webp(std::string_view bytes) {
     return bytes.starts_with("RIFF") && bytes.substr(0, 12).ends_with("WEBP");
 }
 bool is_jpeg(std::string_view bytes) {
-    return bytes.starts_with("\xFF\xD8");
+    const std::size_t marker = bytes.find_first_not_of('\xFF');  // Any marker may have more 0xFF before it.
+    return marker > 0 && marker < bytes.size() && bytes[marker] == '\xD8';
 }
 
 Failure damaged_image(const std::string& name, std::string_view reason) {

@@ -50,6 +50,13 @@ def test_the_kind_of_file_does_not_count(pair: Tintype) -> None:
         assert pair.run("compare", "a.png", name).err == ""
 
 
+def test_a_torn_jpeg_that_starts_with_fill_bytes_does_not_hang(pair: Tintype) -> None:
+    Image.open(pair.folder / "a.png").save(pair.folder / "a.jpg")
+    padded = b"\xff" * 7 + (pair.folder / "a.jpg").read_bytes()
+    pair.run("compare", "a.jpg", pair.write("whole.jpg", padded))
+    assert "damaged" in pair.run("compare", "a.jpg", pair.write("torn.jpg", padded[:-10]), status=2, timeout=60).err
+
+
 def test_another_size_is_a_difference(pair: Tintype) -> None:
     pair.write("small.png", np.full((8, 8, 3), 100))
     assert "64x48" in pair.run("compare", "a.png", "small.png", "--diff", "d.png", status=1).out

@@ -1,0 +1,20 @@
+#include "base/text.hpp"
+#include "fuzz.hpp"
+#include "gl/glsl_text.hpp"
+
+#include <algorithm>
+
+// The input is files with a form feed between them. They are named "0", "1" and so on, and the first is the shader.
+void tintype::parse(const std::string& bytes) {
+    std::vector<FileData> files;
+    for (const std::string& text : split(bytes, '\f'))
+        files.push_back(FileData::of(std::to_string(files.size()), text));
+    gl::GlslText shader;
+    shader.append_file(files[0], [&](const std::string& name, const FileData&) {
+        const auto found = std::ranges::find(files, name, &FileData::name);
+        return found == files.end() ? std::nullopt : std::optional(*found);
+    });
+    const int lines = int(std::ranges::count(shader.text(), '\n'));
+    for (const int line : {0, 1, lines / 2, lines, lines + 1})
+        if (const auto origin = shader.origin_of(line)) require(origin->where.line > 0);
+}

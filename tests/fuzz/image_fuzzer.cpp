@@ -1,0 +1,13 @@
+#include "fuzz.hpp"
+#include "image/decode.hpp"
+#include "image/png.hpp"
+
+void tintype::parse(const std::string& bytes) {
+    png_note(bytes);
+    const glm::ivec2 size = decode_image_size(bytes, "image");
+    require(size.x > 0 && size.y > 0);
+    // Larger images are within the limits, and would only spend the fuzzer's time.
+    if (std::int64_t{size.x} * size.y > 1 << 18) return;
+    std::visit([&](const auto& image) { require(image.width() == size.x && image.height() == size.y); },
+               decode_image(bytes, "image"));
+}

@@ -1,0 +1,20 @@
+#include "fuzz.hpp"
+#include "regress/html_report.hpp"
+#include "regress/junit.hpp"
+#include "regress/provenance.hpp"
+
+#include <algorithm>
+
+// What arrives from other machines: results.json, and the note in a golden.
+void tintype::parse(const std::string& bytes) {
+    explain_change(Provenance::from_note(bytes), {});
+    Results results = Results::from_json(parse_json({.name = "results.json", .text = bytes}));
+    for (const TestResult& test : results.tests)
+        for (const ImageResult& image : test.images)
+            for (const std::string& name : image.saved_files())
+                require(is_within(absolute_normal(Path("results") / name), absolute_normal("results")));
+    results.sort_failures_first();
+    html_report(results, "results");
+    require(std::ranges::none_of(junit_report(results), [](unsigned char c) { return c < ' ' && c != '\n'; }));
+    require(Results::from_json(results.to_json()).status() == results.status());
+}

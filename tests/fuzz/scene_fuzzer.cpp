@@ -1,0 +1,20 @@
+#include "base/text.hpp"
+#include "fuzz.hpp"
+#include "scene/document.hpp"
+#include "scene/read_scene.hpp"
+
+// The input is a scene, then any scenes that extend it, with a form feed before each.
+void tintype::parse(const std::string& bytes) {
+    Json document = Json::Object{};
+    for (const std::string& text : split(bytes, '\f')) {
+        const Json patch = parse_json({.name = "scene.json", .text = text});
+        require(parse_json({.text = to_pretty_json(patch)}) == patch);
+        if (patch.object() == nullptr) return;
+        merge_patch(document, patch);
+    }
+    read_scene(document);
+    for (const std::string& variant : variant_names(document)) {
+        Diagnostics errors;
+        read_scene(customize(document, variant, {}, errors));
+    }
+}
