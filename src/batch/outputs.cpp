@@ -23,9 +23,19 @@ std::string fill_in(std::string_view pattern, const Job& job) {
     return result;
 }
 
+// Other braces may be part of a folder's name.
+void refuse_misspelt_fields(const std::string& pattern) {
+    for (const std::string& part : split(pattern.substr(std::min(pattern.find('{'), pattern.size())), '{')) {
+        const std::string field = part.substr(0, part.find('}'));
+        if (const std::string meant = closest_word(field, {"name", "frame"}); !meant.empty() && meant != field)
+            throw bad_usage("-o has no field {" + field + '}', "did you mean {" + meant + "}?");
+    }
+}
+
 }  // namespace
 
 OutputPattern::OutputPattern(std::string pattern, const std::vector<Job>& jobs) : pattern_(std::move(pattern)) {
+    refuse_misspelt_fields(pattern_);
     const bool has_several_inputs =
         std::ranges::any_of(jobs, [&](const Job& job) { return job.input != jobs[0].input; });
     if (is_standard_output()) {

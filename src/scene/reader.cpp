@@ -64,6 +64,12 @@ bool suits(const Json& value, const Slot& slot) {
         slot.form);
 }
 
+// Such as "chekcer", which would otherwise be taken for the name of a missing file.
+bool is_misspelt_word(const Json& text, const Slot& slot) {
+    return text.string()->find_first_of("./") == std::string::npos &&
+           !closest_word(*text.string(), known_words(slot)).empty() && !file_exists(file_named_by(text, "").path);
+}
+
 std::string shown(const Json& value) {
     if (const std::string* text = value.string()) return in_quotes(*text);
     if (const Json::Array* items = value.array()) return fmt::format("an array of {}", items->size());
@@ -225,7 +231,9 @@ void Reader::read(const Site& site, const form::Map& map) {
 
 void Reader::read(const Site& site, const form::Either& either) {
     for (const Slot& choice : either.forms)
-        if (suits(site.value, choice)) return read(site.value, choice, site.pointer);
+        if (suits(site.value, choice) &&
+            !(std::holds_alternative<form::File>(choice.form) && is_misspelt_word(site.value, site.slot)))
+            return read(site.value, choice, site.pointer);
     const std::string* text = site.value.string();
     const bool takes_color = std::holds_alternative<form::Color>(either.forms[0].form);
     mismatch(site,

@@ -43,6 +43,8 @@ def test_outputs_are_named_after_inputs(tree: Tintype, arguments: str, outputs: 
     ("arguments", "message"),
     [
         ("in -o x.png", "takes one input"),
+        ("in -o {nmae}.png", "did you mean {name}?"),
+        ("in/a.json -o {frame:04d}.png", "did you mean {frame}?"),
         ("in -o -", "takes one scene"),
         ("in/a.json -o x.gif", "cannot write .gif"),
         ("in/a.json -o - --json", "cannot go with"),

@@ -51,10 +51,10 @@ def test_a_job_past_its_time_is_ended_and_the_batch_goes_on(batch: Tintype) -> N
 
 
 def test_time_spent_suspended_does_not_count(batch: Tintype) -> None:
-    with running(batch, "render", "in/a-slow.json", "--timeout", 2) as process:
+    with running(batch, "render", "in/a-slow.json", "--timeout", 3) as process:
         busy_workers(process)
         os.killpg(process.pid, signal.SIGSTOP)
-        time.sleep(2)
+        time.sleep(3)
         os.killpg(process.pid, signal.SIGCONT)
         resumed = time.monotonic()
         assert process.wait(120) == 3

@@ -78,6 +78,10 @@ def test_a_missing_file_suggests_its_neighbour(tintype: Tintype) -> None:
     assert 'did you mean "harbour.json"?' in tintype.error("harbor.json")
 
 
+def test_a_misspelt_texture_type_is_not_taken_for_a_file(tintype: Tintype) -> None:
+    assert 'did you mean "checker"?' in tintype.error(textured("chekcer"))
+
+
 def test_check_finds_bad_assets_and_draws_nothing(tintype: Tintype) -> None:
     tintype.write("in/good.json", card(variants={"bad": {"/image/width": 0}}))
     tintype.write("in/torn.json", textured("torn.png"))
