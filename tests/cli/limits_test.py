@@ -89,6 +89,13 @@ def test_input_past_a_limit_is_refused_under_a_2_gb_cap(tintype: Tintype, case: 
 
 
 @pytest.mark.skipif(CAP is None, reason="AddressSanitizer cannot run under a cap")
+def test_the_threads_of_a_large_machine_fit_under_the_cap(tintype: Tintype) -> None:
+    tintype.env |= {"LP_NUM_THREADS": "32", "MALLOC_ARENA_MAX": "256"}  # The defaults on 32 cores.
+    tintype.run("render", tintype.write("s.json", card()), preexec_fn=CAP)
+    assert tintype.image("s.png")[8, 8, 0] == 255
+
+
+@pytest.mark.skipif(CAP is None, reason="AddressSanitizer cannot run under a cap")
 def test_too_little_memory_is_the_machines_failure_and_leaves_no_image(tintype: Tintype) -> None:
     tintype.write("s.json", card())
     cap = limited(resource.RLIMIT_AS, 1 << 30)
