@@ -1,5 +1,8 @@
+find_package(assimp CONFIG REQUIRED)
 find_package(draco CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
+pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
 
 tintype_library(world
     SOURCES assets.cpp blank_reasons.cpp model.cpp model_pose.cpp shapes.cpp tangents.cpp terrain.cpp
@@ -7,6 +10,10 @@ tintype_library(world
             import/gltf.cpp import/gltf_accessor.cpp import/gltf_animation.cpp import/gltf_draco.cpp
             import/gltf_file.cpp import/gltf_material.cpp import/gltf_mesh.cpp import/import.cpp
             import/model_files.cpp import/tidy.cpp
+            import/classic_material.cpp import/plain_model.cpp import/polygons.cpp import/text_scanner.cpp
+            import/mtl.cpp import/obj.cpp import/obj_file.cpp import/ply.cpp import/ply_file.cpp import/stl.cpp
+            import/assimp.cpp import/assimp_animation.cpp import/assimp_file.cpp import/assimp_material.cpp
+            import/three_mf.cpp import/zip_archive.cpp
     HOT framing.cpp mesh.cpp environment/brdf_table.cpp environment/prefilter.cpp environment/studio.cpp
     PUBLIC tintype_scene tintype_image
-    PRIVATE draco::draco meshoptimizer::meshoptimizer)
+    PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer PkgConfig::minizip pugixml::pugixml)

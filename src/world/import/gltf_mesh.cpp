@@ -28,22 +28,6 @@ Indices separate_primitives(const Indices& run, std::int64_t mode) {
     return list;
 }
 
-// Renumbers the indices to skip unused vertices, and returns the old numbers. Many files give all their primitives one
-// large accessor.
-Indices keep_used_vertices(Indices& indices) {
-    const auto [lowest, highest] = std::ranges::minmax(indices);
-    Indices numbers(highest - lowest + 1, 0);
-    for (const std::uint32_t index : indices) numbers[index - lowest] = 1;
-    Indices used;
-    for (std::uint32_t i = 0; i < numbers.size(); ++i) {
-        if (numbers[i] == 0) continue;
-        numbers[i] = std::uint32_t(used.size());
-        used.push_back(lowest + i);
-    }
-    for (std::uint32_t& index : indices) index = numbers[index - lowest];
-    return used;
-}
-
 class PrimitiveReader {
 public:
     PrimitiveReader(GltfFile& file, const JsonView& primitive) : file_(file), primitive_(primitive) {

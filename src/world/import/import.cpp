@@ -1,14 +1,19 @@
 #include "world/import/import.hpp"
 
 #include "base/text.hpp"
+#include "world/import/assimp.hpp"
 #include "world/import/gltf.hpp"
+#include "world/import/obj.hpp"
+#include "world/import/ply.hpp"
+#include "world/import/stl.hpp"
+#include "world/import/three_mf.hpp"
 
 #include <algorithm>
 
 namespace tintype {
 
 const std::vector<std::string>& model_extensions() {
-    static const std::vector<std::string> extensions{".glb", ".gltf"};
+    static const std::vector<std::string> extensions{".glb", ".gltf", ".obj", ".stl", ".ply", ".fbx", ".dae", ".3mf"};
     return extensions;
 }
 
@@ -22,7 +27,13 @@ Model import_model(const FileData& file, ModelFiles& files) {
     if (file.bytes.empty()) throw bad_file(file.name, "the file is empty");
     if (file.bytes.starts_with("version https://git-lfs"))
         throw bad_file(file.name, "this is a Git LFS pointer, not the model", "fetch the model with `git lfs pull`");
-    return import_gltf(file, files);
+    const std::string extension = extension_of(file.name);
+    if (extension == ".glb" || extension == ".gltf") return import_gltf(file, files);
+    if (extension == ".obj") return import_obj(file, files);
+    if (extension == ".stl") return import_stl(file);
+    if (extension == ".ply") return import_ply(file, files);
+    if (extension == ".3mf") return import_3mf(file);
+    return import_with_assimp(file, files);
 }
 
 }  // namespace tintype

@@ -22,6 +22,17 @@ std::string percent_decoded(std::string_view text) {
     return result;
 }
 
+std::string as_plain_path(const std::string& name) {
+    const std::string plain = replace_all(name, "\\", "/");
+    return plain.substr(lowercase(plain).starts_with("file://") ? 7 : 0);
+}
+
+// One letter before the colon is a drive.
+bool is_url(const std::string& path) {
+    const std::size_t scheme = path.find("://");
+    return scheme != std::string::npos && scheme > 1;
+}
+
 // As a file system that ignores letter case would find it.
 Path ignoring_case(const Path& folder, const Path& relative) {
     Path path = folder;
@@ -75,13 +86,9 @@ bool ModelFiles::is_allowed(const Path& path, Kind kind) const {
     return kind == Kind::image && parent != parent.root_path() && holds_file(parent) && file.parent_path() != parent;
 }
 
-Path ModelFiles::find(const std::string& name, Kind kind) const {
-    std::string plain = replace_all(name, "\\", "/");
-    if (lowercase(plain).starts_with("file://"))
-        plain.erase(0, 7);
-    else if (const std::size_t scheme = plain.find("://"); scheme != std::string::npos && scheme > 1)
-        throw bad_usage(in_quotes(name) + " is a URL, and tintype never opens one", "save the file beside the model");
-
+std::optional<Path> ModelFiles::search(const std::string& name, Kind kind) const {
+    const std::string plain = as_plain_path(name);
+    if (is_url(plain)) return std::nullopt;
     for (const std::string& spelling : {percent_decoded(plain), plain}) {
         if (spelling.find('\0') != std::string::npos) continue;
         for (const Path& place : places_to_look(spelling, kind)) {
@@ -89,6 +96,14 @@ Path ModelFiles::find(const std::string& name, Kind kind) const {
             if (file_exists(path) && is_allowed(path, kind)) return path;
         }
     }
+    return std::nullopt;
+}
+
+Path ModelFiles::find(const std::string& name, Kind kind) const {
+    if (const std::optional<Path> path = search(name, kind)) return *path;
+    const std::string plain = as_plain_path(name);
+    if (is_url(plain))
+        throw bad_usage(in_quotes(name) + " is a URL, and tintype never opens one", "save the file beside the model");
     // The same words whether or not a file outside exists: that too is none of the model's business.
     if (!is_allowed(folder_ / percent_decoded(plain), kind))
         throw bad_usage(in_quotes(name) + " lies outside the folders that this model may read",
@@ -103,6 +118,17 @@ const FileData& ModelFiles::read(const std::string& name, Kind kind) {
     lookups_.push_back({name, kind, path, content.hash});
     bytes_read_ += content.bytes.size();
     return content;
+}
+
+const FileData& ModelFiles::read(const std::string& name, Kind kind, const Location& where) {
+    try {
+        return read(name, kind);
+    } catch (const Failure& failure) {
+        const Diagnostic& cause = failure.diagnostics().front();
+        throw bad_input({.where = where,
+                         .message = cause.where.file.empty() ? cause.message : cause.where.file + ": " + cause.message,
+                         .hint = cause.hint});
+    }
 }
 
 bool ModelFiles::still_hold(const std::vector<Lookup>& lookups) {

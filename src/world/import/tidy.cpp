@@ -50,4 +50,18 @@ bool tidy_attributes(Mesh& mesh) {
     return true;
 }
 
+std::vector<std::uint32_t> keep_used_vertices(std::vector<std::uint32_t>& indices) {
+    const auto [lowest, highest] = std::ranges::minmax(indices);
+    std::vector<std::uint32_t> numbers(highest - lowest + 1, 0);
+    for (const std::uint32_t index : indices) numbers[index - lowest] = 1;
+    std::vector<std::uint32_t> used;
+    for (std::uint32_t i = 0; i < numbers.size(); ++i) {
+        if (numbers[i] == 0) continue;
+        numbers[i] = std::uint32_t(used.size());
+        used.push_back(lowest + i);
+    }
+    for (std::uint32_t& index : indices) index = numbers[index - lowest];
+    return used;
+}
+
 }  // namespace tintype

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <glm/glm.hpp>
+
+#include <span>
+#include <vector>
+
+namespace tintype {
+
+// Along the normal, and twice as long as the area.
+glm::dvec3 polygon_normal(std::span<const glm::dvec3> outline);
+
+// Splits polygons, concave ones too, into triangles of the same winding. It keeps its buffers from one to the next.
+class Triangulator {
+public:
+    // Three places in `outline` for each triangle. Valid until the next call.
+    const std::vector<std::uint32_t>& split(std::span<const glm::dvec3> outline);
+
+private:
+    double turn_at(std::uint32_t corner) const;
+    bool is_ear(std::uint32_t corner) const;
+
+    std::vector<glm::dvec2> points_;
+    std::vector<std::uint32_t> before_;
+    std::vector<std::uint32_t> after_;
+    std::vector<std::uint32_t> dents_;  // The corners that were not convex at the start.
+    std::vector<std::uint32_t> triangles_;
+};
+
+}  // namespace tintype

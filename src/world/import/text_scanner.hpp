@@ -1,0 +1,53 @@
+#pragma once
+
+#include "base/inputs.hpp"
+
+#include <glm/glm.hpp>
+
+#include <optional>
+
+namespace tintype {
+
+std::string_view without_byte_order_mark(std::string_view text);
+
+// The whole word as a number, which may be a NaN or an infinity.
+std::optional<double> parse_number(std::string_view word);
+
+// Walks the lines and words of OBJ, MTL, STL and PLY text. Numbers stay doubles, and failures name their line.
+class TextScanner {
+public:
+    // In Wavefront's files, a word that starts with # ends the line, and a backslash at its end continues it.
+    enum class Syntax { plain, wavefront };
+
+    TextScanner(const FileData& file, Syntax syntax);
+
+    // Throws unless the whole file is 8-bit text.
+    void expect_text() const;
+
+    bool next_line();             // False at the end of the file.
+    std::string_view word();      // Empty at the end of the line.
+    std::string_view any_word();  // From this line or a later one; empty at the end of the file.
+    std::string_view peek_word() const { return TextScanner(*this).word(); }
+    std::string_view rest_of_line();  // Trimmed.
+
+    double number(std::string_view text) const;
+    double finite_number(std::string_view text) const;
+    glm::dvec3 point();  // Three finite numbers.
+
+    int line() const { return line_number_; }
+    std::string_view unread() const { return unread_; }  // What follows this line.
+    bool line_is_unfinished() const { return unfinished_; }
+
+    Diagnostic problem(std::string message, std::string hint = {}) const;
+    [[noreturn]] void fail(std::string message, std::string hint = {}) const;
+
+private:
+    const FileData* file_;
+    Syntax syntax_;
+    std::string_view unread_;
+    std::string_view line_;
+    int line_number_ = 0;
+    bool unfinished_ = false;  // The file ends in this line.
+};
+
+}  // namespace tintype
