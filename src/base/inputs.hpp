@@ -44,6 +44,9 @@ public:
     const FileData& read(const Path& path);
     const FileData& read(const FileRef& file);
 
+    // Frees the bytes, to which no reference may be left, and keeps the record.
+    void release(const Path& path) { contents_.erase(std::filesystem::absolute(path)); }
+
     // For a file that was read elsewhere.
     void record(const Path& path, std::string hash);
 

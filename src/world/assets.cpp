@@ -22,7 +22,16 @@ std::shared_ptr<const Model> Assets::model(const FileRef& file, Inputs& inputs) 
     if (const CachedModel* cached = models_.find(key); cached != nullptr && files.still_hold(cached->lookups))
         return cached->model;
     auto model = std::make_shared<const Model>(file.blaming([&] { return import_model(content, files); }));
-    models_.insert(key, {model, files.lookups()}, model->bytes() + content.bytes.size() + files.bytes_read());
+    const std::size_t file_bytes = content.bytes.size() + files.bytes_read();
+    models_.insert(key, {model, files.lookups()}, model->bytes() + file_bytes);
+
+    // The driver is about to copy the meshes. A large model should not be in memory three times.
+    constexpr std::size_t large = 128 << 20;
+    if (file_bytes > large) {
+        inputs.release(file.path);
+        for (const ModelFiles::Lookup& lookup : files.lookups())
+            if (lookup.kind == ModelFiles::Kind::buffer) inputs.release(lookup.path);
+    }
     return model;
 }
 

@@ -159,7 +159,7 @@ const FileData& GltfFile::image(const JsonView& index) {
     const std::string label = fmt::format("{}#/images/{}", file_.name, index.count());
     if (entry["uri"]) return known->second = content_at(entry["uri"], ModelFiles::Kind::image, label);
     const JsonView view = item("bufferViews", entry["bufferView"]);
-    return known->second = buffer(view["buffer"]).part(label, buffer_range(view));
+    return known->second = FileData::of(label, std::string(buffer_range(view)));  // A copy lets the buffer go.
 }
 
 std::string GltfFile::geometry_hash() const {
