@@ -30,7 +30,8 @@ public:
             classic.metallic = value<float>(AI_MATKEY_REFLECTIVITY);
         read_maps(classic);
 
-        // Collada's <constant> shows its emission.
+        // Collada's <lambert> has no highlight, and its <constant> shows its emission.
+        if (value<int>(AI_MATKEY_SHADING_MODEL) == aiShadingMode_Gouraud) classic.specular = glm::vec3(0);
         if (value<int>(AI_MATKEY_SHADING_MODEL) == aiShadingMode_NoShading) {
             classic.unlit = true;
             if (classic.emissive_map || classic.emissive != glm::vec3(0)) {

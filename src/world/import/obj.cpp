@@ -121,7 +121,6 @@ Model import_obj(const FileData& file, ModelFiles& files) {
     add_missing_obj_normals(obj);
 
     std::vector<Primitive> primitives;
-    Diagnostics warnings;
     std::vector<std::uint32_t> latest(obj.points.size(), obj_absent);
     for (ObjBatch& batch : obj.batches) {
         Mesh mesh{.topology = batch.topology};
@@ -133,15 +132,15 @@ Model import_obj(const FileData& file, ModelFiles& files) {
 
         MaterialPtr material = library.material(batch.material);
         if (!material && !library.empty() && !names_no_material(batch.material))
-            warnings.push_back({.where = {file.name, batch.line},
-                                .message = "no library has the material " + in_quotes(batch.material) +
-                                           "; its faces get the default one",
-                                .severity = Severity::warning});
+            obj.warnings.push_back({.where = {file.name, batch.line},
+                                    .message = "no library has the material " + in_quotes(batch.material) +
+                                               "; its faces get the default one",
+                                    .severity = Severity::warning});
         if (!material) material = default_material(mesh);
         primitives.push_back({finish_imported(std::move(mesh), file, primitives.size()), material});
     }
     Model model = model_of(std::move(primitives), file);
-    model.warnings = std::move(warnings);
+    model.warnings = std::move(obj.warnings);
     return model;
 }
 

@@ -19,11 +19,11 @@ public:
 
     ObjContents parse() {
         text_.expect_text();
-        bool ends_in_vertices = false;
+        std::string_view last_keyword;
         while (text_.next_line()) {
             const std::string_view keyword = text_.word();
             if (keyword.empty()) continue;
-            ends_in_vertices = keyword.starts_with('v');
+            last_keyword = keyword;
             read_statement(keyword);
         }
         for (const Reach& reach : reaches_)
@@ -31,7 +31,7 @@ public:
                 throw bad_input({.where = {file_.name, reach.line},
                                  .message = fmt::format("index {} is out of range: there are {} {}", reach.highest,
                                                         count(reach), reach.noun)});
-        check_whole(ends_in_vertices);
+        check_whole(last_keyword);
         if (obj_.batches.empty() && !obj_.points.empty()) add_cloud();
         finish_colors();
         return std::move(obj_);
@@ -114,8 +114,9 @@ private:
         if (index == 0 || index < -count(reach))
             text_.fail(fmt::format("index {} is out of range: there are {} {} so far, counted from 1", index,
                                    count(reach), reach.noun));
+        if (index < 0) index += count(reach) + 1;
         if (index > reach.highest) reach = {reach.noun, index, text_.line()};
-        return std::uint32_t(index < 0 ? count(reach) + index : index - 1);
+        return std::uint32_t(index - 1);
     }
 
     ObjCorner read_corner(std::string_view word) {
@@ -151,13 +152,26 @@ private:
     }
 
     // The format has no counts and no end mark. What gives a cut away is data that only missing faces could use.
-    void check_whole(bool ends_in_vertices) const {
-        const bool is_cloud =
-            obj_.uvs.empty() && library_.empty() && (obj_.normals.empty() || obj_.normals.size() == obj_.points.size());
-        if (obj_.batches.empty() && !is_cloud)
-            throw bad_input(text_.problem("the file has no faces: it may be cut short"));
-        if (!obj_.batches.empty() && ends_in_vertices && reaches_[0].highest < std::ssize(obj_.points))
-            throw bad_input(text_.problem("the file ends with vertices that no face uses: it may be cut short"));
+    void check_whole(std::string_view last_keyword) {
+        constexpr int many = 8;
+        const std::int64_t unused = std::ssize(obj_.points) - reaches_[0].highest;
+        const bool unfinished = text_.line_is_unfinished();
+        if (obj_.batches.empty()) {
+            if (!obj_.uvs.empty() || !library_.empty() ||
+                (!obj_.normals.empty() && obj_.normals.size() != obj_.points.size()))
+                throw bad_input(text_.problem("the file has no faces: it may be cut short"));
+            if (unfinished)
+                warn("the file has no faces and ends within a line: it may be cut short, and is drawn as points");
+        } else if (unused > 0 && last_keyword == "v" && !unfinished) {
+            warn("the file ends with vertices that no face uses: it may be cut short");
+        } else if ((unused > 0 && last_keyword.starts_with('v')) || (unused >= many && unfinished)) {
+            throw bad_input(text_.problem("the file is cut short: it ends before any face uses its last vertices"));
+        }
+    }
+
+    void warn(std::string message) {
+        obj_.warnings.push_back(text_.problem(std::move(message)));
+        obj_.warnings.back().severity = Severity::warning;
     }
 
     void add_cloud() {

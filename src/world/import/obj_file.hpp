@@ -35,6 +35,7 @@ struct ObjContents {
     std::vector<glm::vec2> uvs;
     std::vector<glm::vec3> normals;
     std::vector<ObjBatch> batches;
+    Diagnostics warnings;
 };
 
 // Adds the material libraries that the file names to `library`.

@@ -140,7 +140,10 @@ const PlyFile::Row& PlyFile::next_row(const PlyElement& element) {
     row_.resize(element.properties.size());
     for (std::size_t i = 0; i < row_.size(); ++i) {
         const PlyProperty& property = element.properties[i];
-        const double length = property.length_type ? next_value(*property.length_type, element) : 1;
+        // Some point clouds keep the faces' list in their header, and have none in their lines.
+        const bool left_out =
+            ascii_ && element.name == "vertex" && property.length_type && i > 0 && text_.peek_word().empty();
+        const double length = left_out ? 0 : property.length_type ? next_value(*property.length_type, element) : 1;
         if (!is_count(length)) fail(fmt::format("a list cannot have {} entries", length));
         row_[i].clear();
         while (double(row_[i].size()) < length) row_[i].push_back(next_value(property.type, element));

@@ -27,7 +27,9 @@ ZipArchive::ZipArchive(const FileData& file) : name_(file.name), cursor_{file.by
         return 0;
     };
     memory.zclose_file = memory.zerror_file = [](void*, void*) { return 0; };
-    archive_ = unzOpen2_64("", &memory);
+    constexpr std::size_t end_record = 22;
+    const std::size_t end = file.bytes.rfind("PK\5\6");
+    if (end != std::string_view::npos && end + end_record <= file.bytes.size()) archive_ = unzOpen2_64("", &memory);
     if (archive_ == nullptr)
         throw bad_file(name_, file.bytes.starts_with("PK") ? "the file is cut short: its ZIP directory is missing"
                                                            : "not a ZIP archive, as a file of this kind must be");
