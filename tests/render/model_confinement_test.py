@@ -1,0 +1,82 @@
+"""Which files a model may read. The model is uploads/chair/a.*, and all files are the test's own."""
+
+from typing import Any
+
+import pytest
+from support import models
+from support.gltf import Gltf, unlit_material
+from support.models import HALVES, SQUARE, SWATCHES
+from support.program import Result, Tintype
+
+OUTSIDE = "outside the folders that this model may read"
+
+
+def with_image(tintype: Tintype, kind: str, name: Any, *arguments: Any) -> Result:
+    gltf = Gltf()
+    gltf.add("textures", {"source": gltf.add("images", {"uri": str(name)})})
+    gltf.node(gltf.quad(unlit_material(baseColorTexture={"index": 0})))
+    tintype.write("uploads/chair/a.mtl", f"newmtl paint\nmap_Kd {name}\n")
+    shading = '<lambert><diffuse><texture texture="sampler" texcoord="uv"/></diffuse></lambert>'
+    content = {
+        "gltf": gltf.embedded(),
+        "obj": models.textured_obj(),
+        "dae": models.collada(SQUARE, HALVES, shading, image=f"<init_from>{name}</init_from>"),
+    }
+    return tintype.run("check", tintype.write(f"uploads/chair/a.{kind}", content[kind]), *arguments, status=None)
+
+
+def with_buffer(tintype: Tintype, kind: str, stored: str, name: str, *arguments: Any) -> Result:
+    gltf = Gltf()
+    gltf.node(gltf.quad())
+    tintype.write(stored, gltf.data if kind == "gltf" else "newmtl paint\n")
+    document = gltf.json | {"buffers": [{"uri": name, "byteLength": len(gltf.data)}]}
+    model = tintype.write(f"uploads/chair/a.{kind}", document if kind == "gltf" else models.textured_obj(name))
+    return tintype.run("check", model, *arguments, status=None)
+
+
+def assert_refused(result: Result, cause: str = OUTSIDE) -> None:
+    assert result.status == 2
+    assert cause in result.err
+
+
+@pytest.mark.parametrize("kind", ["gltf", "obj", "dae"])
+def test_images(tintype: Tintype, kind: str) -> None:
+    private = tintype.write("private/t.png", SWATCHES)
+    tintype.write("uploads/loose.png", SWATCHES)
+    tintype.write("uploads/textures/shared.png", SWATCHES)
+    assert with_image(tintype, kind, "../textures/shared.png").status == 0
+
+    (tintype.folder / "uploads/chair/link.png").symlink_to(private)
+    (tintype.folder / "uploads/chair/door").symlink_to(private.parent)
+    names = ["../../private/t.png", "%2e%2e/..%2Fprivate/t.png", private, f"file://{private}", "link.png", "door/t.png"]
+    for name in [*names, "../loose.png"]:
+        assert_refused(with_image(tintype, kind, name))
+    for name in names:
+        assert with_image(tintype, kind, name, "--asset-root", "private").status == 0
+
+
+@pytest.mark.parametrize("kind", ["gltf", "obj"])
+def test_buffers_and_material_libraries(tintype: Tintype, kind: str) -> None:
+    assert with_buffer(tintype, kind, "uploads/chair/data/b", "data/b").status == 0
+    assert_refused(with_buffer(tintype, kind, "uploads/table/b", "../table/b"))
+    assert_refused(with_buffer(tintype, kind, "private/b", str(tintype.folder / "private/b")))
+    assert with_buffer(tintype, kind, "uploads/table/b", "../table/b", "--asset-root", "uploads").status == 0
+
+
+def test_a_refusal_does_not_tell_whether_the_file_exists(tintype: Tintype) -> None:
+    absent = with_image(tintype, "obj", "../../private/t.png").err
+    tintype.write("private/t.png", SWATCHES)
+    assert with_image(tintype, "obj", "../../private/t.png").err == absent
+
+
+@pytest.mark.parametrize("kind", ["gltf", "obj", "dae"])
+def test_urls(tintype: Tintype, kind: str) -> None:
+    tintype.write("uploads/chair/t.png", SWATCHES)
+    assert_refused(with_image(tintype, kind, "https://textures.invalid/t.png"), "is a URL")
+
+
+def test_an_output_never_replaces_a_texture(tintype: Tintype) -> None:
+    before = tintype.write("chair.png", SWATCHES).read_bytes()
+    tintype.write("a.mtl", "newmtl paint\nmap_Kd chair.png\n")
+    assert "chair.png" in tintype.error(tintype.write("chair.obj", models.textured_obj()))
+    assert (tintype.folder / "chair.png").read_bytes() == before
