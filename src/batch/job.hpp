@@ -22,12 +22,21 @@ struct Job {
     std::string frame_text() const;  // Four digits.
 };
 
+// The frames that each scene is drawn as.
+struct Sequence {
+    int first = 0;
+    int count = 0;      // 0 for a still.
+    int turntable = 0;  // The frames that one turn takes.
+    bool advances_time = false;
+};
+
 // What the command line says about every job's scene.
 struct SceneOptions {
     Path template_scene{};
     std::vector<Change> changes{};
     std::vector<Path> asset_roots{};
     std::string standard_input{};
+ Sequence sequence{};
 };
 
 struct OutputFile {

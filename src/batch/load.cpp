@@ -5,9 +5,12 @@
 #include "scene/read_scene.hpp"
 #include "scene/reader.hpp"
 #include "world/import/import.hpp"
+#include "base/limits.hpp"
+#include "gl/glsl_text.hpp"
 
 #include <algorithm>
 #include <set>
+#include <regex>
 
 namespace tintype {
 namespace {
@@ -37,6 +40,28 @@ void rewrite_paths(Json& json, const std::vector<FileRef>& files,
     visit(json, "");
 }
 
+bool is_shader_file(const Path& path) {
+    const std::string extension = extension_of(path);
+    return extension == ".frag" || extension == ".fs" || extension == ".glsl";
+}
+
+bool is_shadertoy_file(const Path& path) {
+    const std::string code = gl::without_comments(read_file(path, limits::scene_bytes));
+    return code.find("mainImage") != std::string::npos && !std::regex_search(code, std::regex(R"(\bvoid\s{1,80}main\b)"));
+}
+
+// A value of the wrong type is left for the reader to report.
+void move_to_frame(Json& scene, int frame, const Sequence& sequence) {
+    const auto number_at = [&](const char* key, double otherwise) {
+        const Json* value = scene.find(key);
+        return value == nullptr ? otherwise : value->number() != nullptr ? *value->number() : std::nan("");
+    };
+    const double time = number_at("time", 0) + frame / number_at("fps", Scene().fps);
+    if (sequence.advances_time && std::isfinite(time)) apply_change(scene, {"/time", from_command_line(time, "--frames")});
+    if (sequence.turntable > 0)
+        apply_change(scene, {"/camera/turn", from_command_line(360.0 * (frame % sequence.turntable) / sequence.turntable, "--turntable")});
+}
+
 }  // namespace
 
 bool is_scene_file(const Path& path) {
@@ -44,7 +69,7 @@ bool is_scene_file(const Path& path) {
 }
 
 bool is_input_file(const Path& path) {
-    return is_scene_file(path) || is_model_file(path);
+    return is_scene_file(path) || is_model_file(path) || is_shader_file(path);
 }
 
 Document open_document(const Path& input, const SceneOptions& options, Inputs& inputs) {
@@ -53,11 +78,12 @@ Document open_document(const Path& input, const SceneOptions& options, Inputs& i
     if (!is_input_file(input)) {
         read_file_start(input, 0);  // A missing file is the likelier fault.
         throw bad_file(input, "not a kind of input that tintype knows",
-                       "give a scene (.json) or a model (" + join(model_extensions(), ", ") + ")");
+                       "give a scene (.json), a shader (.frag, .fs, .glsl) or a model (" + join(model_extensions(), ", ") + ")");
     }
     Document pattern =
         options.template_scene.empty() ? Document{Json::Object{}} : load_document(options.template_scene, inputs);
-    return document_for_model(input, std::move(pattern));
+    if (is_shader_file(input)) return document_for_shader(input, is_shadertoy_file(input), std::move(pattern));
+return document_for_model(input, std::move(pattern));
 }
 
 JobScene load_scene(const Job& job, const SceneOptions& options, Inputs& inputs) {
@@ -67,7 +93,8 @@ JobScene load_scene(const Job& job, const SceneOptions& options, Inputs& inputs)
         throw bad_file(job.input, "the variant " + in_quotes(job.variant) + " has gone since the run began");
 
     JobScene scene{customize(document.json, job.variant, options.changes, document.errors), {}, {}};
-    for (const auto& [path, hash] : inputs.hashes()) scene.documents.push_back(path);
+    if (job.frame) move_to_frame(scene.json, *job.frame, options.sequence);
+for (const auto& [path, hash] : inputs.hashes()) scene.documents.push_back(path);
     SceneReading reading = read_scene(scene.json);
     Diagnostics& errors = document.errors;
     std::ranges::move(reading.errors, std::back_inserter(errors));
@@ -92,9 +119,9 @@ std::string JobScene::hash() const {
     return content_hash(to_compact_json(plain));
 }
 
-Json JobScene::standalone() const {
+Json JobScene::standalone(const Path& folder) const {
     Json plain = json;
-    rewrite_paths(plain, files, [](const Path& path) { return path.string(); });
+    rewrite_paths(plain, files, [&](const Path& path) { return (folder.empty() ? path : resolved(path).lexically_relative(resolved(folder))).string(); });
     return plain;
 }
 

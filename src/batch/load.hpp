@@ -21,8 +21,8 @@ struct JobScene {
     // Of what the scene means: its comments, spacing, order of keys and folder do not count.
     std::string hash() const;
 
-    // As JSON that means the same from the working folder.
-    Json standalone() const;
+    // As JSON that means the same from `folder`, or else from the working folder.
+ Json standalone(const Path& folder = {}) const;
 };
 
 // Throws bad input with all that is wrong.

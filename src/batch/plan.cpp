@@ -85,6 +85,16 @@ void add_jobs(const Job& scene, const SceneOptions& options, std::vector<Job>& j
     }
 }
 
+std::vector<Job> as_frames(const std::vector<Job>& stills, const Sequence& sequence) {
+    std::vector<Job> jobs;
+    for (Job job : stills)
+        for (int i = 0; i < sequence.count; ++i) {
+            job.frame = sequence.first + i;
+            jobs.push_back(job);
+        }
+    return jobs;
+}
+
 }  // namespace
 
 bool Shard::holds(const Job& job) const {
@@ -129,7 +139,8 @@ std::vector<Job> plan_jobs(const Selection& selection, const SceneOptions& optio
         std::ranges::all_of(jobs, [](const Job& job) { return job.input == "-" || is_scene_file(job.input); }))
         throw bad_usage("--scene is a template for inputs that are not scenes, and all of these are",
                         R"(a scene builds on another with "extends")");
-    if (selection.only.empty()) return jobs;
+    if (options.sequence.count > 0) jobs = as_frames(jobs, options.sequence);
+if (selection.only.empty()) return jobs;
 
     std::vector<std::string> names;
     std::ranges::transform(jobs, std::back_inserter(names), &Job::name);

@@ -15,7 +15,7 @@ Outcome render_job(const ActiveJob& active, const std::vector<Product>& products
     Json::Array paths;
     for (const Product& product : products) paths.emplace_back(product.path.string());
     Outcome outcome{.verdict = "skipped", .details = Json::Object{{"outputs", std::move(paths)}}};
-    if (resume && std::ranges::all_of(products, [&](const Product& product) { return stored_note(product) == note; }))
+    if (resume && std::ranges::all_of(products, [&](const Product& product) { return is_stored_with(product, note); }))
         return outcome;
 
     RenderRequest request = request_for(products);
@@ -36,7 +36,7 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
     const std::vector<Job> jobs = plan_jobs(batch.selection, batch.scene);
     const OutputPattern pattern(options.output, jobs);
     batch.console.output_is_taken = pattern.is_standard_output();
-    const auto products = [&](const Job& job) { return products_at(pattern.path_of(job)); };
+    const auto products = [&](const Job& job) { return products_at(pattern.path_of(job), options.data); };
     const auto paths = [&](const Job& job) {
         std::vector<Path> result;
         if (!pattern.is_standard_output())

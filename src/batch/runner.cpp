@@ -5,8 +5,10 @@
 #include "batch/claims.hpp"
 #include "batch/pool.hpp"
 #include "batch/signals.hpp"
+#include "base/profile.hpp"
 
 #include <algorithm>
+#include <fmt/core.h>
 
 namespace tintype {
 namespace {
@@ -21,18 +23,32 @@ struct Workbench {
     explicit Workbench(const BatchOptions& options) : assets(options.scene.asset_roots), renderer(options.renderer) {}
 };
 
+void add_profile(Outcome& outcome, const std::map<std::string, double>& times) {
+    std::multimap<double, std::string, std::greater<>> longest_first;
+    for (const auto& [name, seconds] : times) longest_first.emplace(seconds, name);
+    Json::Object record;
+    for (const auto& [seconds, name] : longest_first) {
+        record.push_back({name, seconds});
+        outcome.notes.push_back(fmt::format("{:8.1f} ms  {}", seconds * 1000, name));
+    }
+    outcome.details.set("profile", std::move(record));
+}
+
 Outcome run_job(const Job& job, const BatchOptions& options, Workbench& bench, const JobFunction& function,
                 const Progress& progress) {
     Inputs inputs;
     Outcome outcome;
     try {
-        const JobScene scene = load_scene(job, options.scene, inputs);
-        World world(scene.json, bench.assets, inputs);
-        outcome = function({job, scene, world, bench.renderer, progress});
+        const Phase loading("load the scene and its models");
+const JobScene scene = load_scene(job, options.scene, inputs); World world(scene.json, bench.assets, inputs);
+        Renderer::read_shaders(world);
+ const Phase drawing("draw, with the driver's code generation");
+outcome = function({job, scene, world, bench.renderer, progress});
     } catch (const std::exception&) {
         outcome.fail(current_failure());
     }
-    outcome.inputs.assign(inputs.hashes().begin(), inputs.hashes().end());
+    if (const auto times = Phase::take_times(); options.profile) add_profile(outcome, times);
+outcome.inputs.assign(inputs.hashes().begin(), inputs.hashes().end());
     return outcome;
 }
 

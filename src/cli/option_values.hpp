@@ -2,6 +2,7 @@
 
 #include "batch/plan.hpp"
 #include "image/raster.hpp"
+#include "batch/products.hpp"
 
 // The values of options that have a syntax of their own. Each throws bad input that shows the right form.
 namespace tintype {
@@ -11,7 +12,10 @@ struct SceneArguments {
     std::optional<std::string> size{};
     std::optional<std::string> samples{};
     std::optional<std::string> time{};
-    std::optional<std::string> background{};
+    std::optional<std::string> fps{};
+std::optional<std::string> frames{};
+ int turntable = 0;
+std::optional<std::string> background{};
     std::optional<std::string> environment{};
     std::vector<std::string> effects{};
     std::vector<std::string> sets{};
@@ -20,6 +24,8 @@ struct SceneArguments {
 // --set comes last, so that it can adjust what the others add.
 std::vector<Change> parse_changes(const SceneArguments& arguments);
 
+Sequence parse_sequence(const SceneArguments& arguments);
+DataKinds parse_data_kinds(const std::vector<std::string>& lists);
 Shard parse_shard(const std::string& text);
 Rect parse_rectangle(const std::string& text);
 

@@ -9,7 +9,8 @@ struct TestOptions {
     Path golden_folder = "golden";
     Path results_folder = "test-results";
     std::optional<double> tolerance{};  // In place of each scene's own.
-    bool update = false;
+    DataKinds data{};
+ bool update = false;
     bool prune = false;
 };
 

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <set>
+#include <algorithm>
 
 namespace tintype {
 

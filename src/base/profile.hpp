@@ -1,0 +1,23 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+namespace tintype {
+
+// While it lives, this thread's time counts towards `name`, and not towards the phase around it.
+class Phase {
+public:
+    explicit Phase(const char* name);
+    ~Phase();
+    Phase(const Phase&) = delete;
+    Phase& operator=(const Phase&) = delete;
+
+    // This thread's seconds in each phase since the last call.
+    static std::map<std::string, double> take_times();
+
+private:
+    const char* outer_;
+};
+
+}  // namespace tintype

@@ -1,0 +1,54 @@
+#include "batch/bake_command.hpp"
+
+#include "image/exr.hpp"
+
+namespace tintype {
+namespace {
+
+// An object's pointer, in the JSON that it was read from.
+void find_object_pointers(const std::vector<Object>& objects, const std::string& list,
+                          std::map<const Object*, std::string>& pointers) {
+    for (std::size_t i = 0; i < objects.size(); ++i) {
+        const std::string& pointer = pointers[&objects[i]] = child_pointer(list, i);
+        find_object_pointers(objects[i].children, pointer + "/children", pointers);
+    }
+}
+
+Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
+    const Scene& scene = active.world.scene();
+    const Path target = options.folder / (active.job.full_name() + ".json");
+    // An environment that is seen stays in the scene, where it goes on giving light.
+    const Json* background = active.scene.json.find("background");
+    const bool keeps_environment = background != nullptr && to_compact_json(*background).find("\"environment\"") != std::string::npos;
+    const std::vector<BakedLightmap> lightmaps = active.renderer.bake(
+        active.world, {.samples = options.samples, .resolution = options.resolution, .with_environment = !keeps_environment, .progress = active.progress});
+    if (lightmaps.empty()) throw bad_file(active.job.input, "nothing to bake: no object has a material that lights act on");
+
+    std::map<const Object*, std::string> pointers;
+    find_object_pointers(scene.objects, "/objects", pointers);
+    Json baked = active.scene.standalone(target.parent_path());
+    baked.set("lights", Json::Array());
+    if (!keeps_environment) baked.erase("environment");
+    Outcome outcome{.verdict = "baked"};
+    for (std::size_t i = 0; i < lightmaps.size(); ++i) {
+        const Path file = target.stem() / ("lightmap-" + std::to_string(i + 1) + ".exr");
+        const std::string& pointer = pointers.at(lightmaps[i].object);
+        apply_change(baked, {pointer + "/lightmap", file.string()});
+        outcome.files.push_back({target.parent_path() / file, encode_exr(lightmaps[i].light, 3)});
+    }
+    outcome.files.push_back({target, to_pretty_json(baked)});
+    return outcome;
+}
+
+}  // namespace
+
+Status run_bake(const BatchOptions& batch, const BakeOptions& options) {
+    const std::vector<Job> jobs = plan_jobs(batch.selection, batch.scene);
+    Console console(batch.console, count_in_shard(jobs, batch.selection.shard));
+    return run_batch(jobs, batch,
+                     {.claims = [&](const Job& job) { return std::vector{options.folder / (job.full_name() + ".json")}; },
+                      .run = [&](const ActiveJob& active) { return bake_job(active, options); }},
+                     console);
+}
+
+}  // namespace tintype

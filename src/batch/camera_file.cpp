@@ -1,0 +1,36 @@
+#include "batch/camera_file.hpp"
+
+#include "world/framing.hpp"
+
+#include <glm/gtc/type_ptr.hpp>
+
+namespace tintype {
+
+std::string camera_file(const World& world, const std::string& note) {
+    const Viewpoint& view = world.viewpoint();
+    const glm::ivec2 size = eye_size(world.scene());
+    const glm::dvec2 focal = glm::dvec2(size) / (view.high - view.low);
+    const double* matrix = glm::value_ptr(view.to_world);
+    std::map<int, std::string> names;
+    for (const Part& part : world.pose().parts) names.emplace(*part.object->id, part.object->name);
+    Json::Object ids;
+    for (const auto& [id, name] : names) ids.push_back({std::to_string(id), name});
+
+    const bool is_panorama = world.scene().camera.is_panorama();
+    Json file = Json::Object{{"type", is_panorama ? "panorama" : view.orthographic ? "orthographic" : "perspective"},
+                             {"width", size.x},
+                             {"height", size.y},
+                             {"time", world.pose().time}};
+    if (!is_panorama)
+        file.set("intrinsics", Json::Object{{"fx", focal.x}, {"fy", focal.y}, {"cx", -view.low.x * focal.x}, {"cy", view.high.y * focal.y}});
+    file.set("matrix", json_array(std::vector<double>(matrix, matrix + 16)));
+    file.set("ids", std::move(ids));
+    file.set("fingerprint", note);
+    return to_pretty_json(file);
+}
+
+bool camera_file_has_note(std::string_view text, const std::string& note) {
+    return text.ends_with('"' + note + "\"\n}\n");
+}
+
+}  // namespace tintype

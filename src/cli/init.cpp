@@ -1,0 +1,61 @@
+#include "cli/init.hpp"
+
+#include "scene/schema.hpp"
+
+namespace tintype {
+namespace {
+
+constexpr const char* first_scene = R"({
+  "$schema": "../scene.schema.json",
+  "camera": {"position": [3, 2, 4], "target": [0, 0.4, 0], "fov": 30},
+  "background": "#c8d2dc",
+  "environment": {"color": "#c8d2dc", "intensity": 0.6},
+  "lights": [{"type": "directional", "direction": [-1, -2, -0.5], "shadow": true}],
+  "objects": [
+    {"name": "floor", "mesh": {"type": "plane", "size": [4, 4]}, "material": {"color": 0.6}},
+    {"name": "ball", "mesh": "sphere", "position": [0, 0.5, 0], "material": {"color": "#d9542b", "roughness": 0.3}}
+  ],
+  "effects": ["tonemap"]
+}
+)";
+
+constexpr const char* ci_job = R"(name: images
+on: [push, pull_request]
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      # Set the repository variable TINTYPE_DEB_URL to where you keep the tintype package.
+      - name: Install tintype
+        env:
+          URL: ${{ vars.TINTYPE_DEB_URL }}
+        run: |
+          apt-get update && apt-get install -y curl
+          curl -fsSL "$URL" -o /tmp/tintype.deb && apt-get install -y /tmp/tintype.deb
+      - run: tintype test
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: test-results
+          path: test-results
+)";
+
+}  // namespace
+
+Status run_init(const Path& folder) {
+    const std::vector<std::pair<Path, std::string>> files{{folder / "scenes/first.json", first_scene},
+                                                          {folder / "scene.schema.json", to_pretty_json(scene_schema())},
+                                                          {folder / ".github/workflows/images.yml", ci_job}};
+    for (const auto& [path, text] : files)
+        if (std::filesystem::exists(std::filesystem::symlink_status(path))) throw bad_file(path, "it exists already; nothing was written");
+    for (const auto& [path, text] : files) {
+        write_file_atomically(path, text);
+        write_standard_output("wrote " + path.lexically_normal().string() + '\n');
+    }
+    write_standard_output("In that folder, `tintype test -u` makes the first golden and `tintype test` checks it.\n");
+    return Status::done;
+}
+
+}  // namespace tintype

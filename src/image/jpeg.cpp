@@ -1,0 +1,44 @@
+#include "image/jpeg.hpp"
+
+#include "base/diagnostics.hpp"
+
+#include <vector>
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#include <stb_image_write.h>
+
+namespace tintype {
+namespace {
+
+constexpr std::size_t comment_place = 20;  // After the start marker and the JFIF header.
+constexpr std::string_view comment_marker = "\xff\xfe";
+
+}  // namespace
+
+std::string encode_jpeg(const Image8& image, std::string_view note) {
+    constexpr int longest_side = 65535, quality = 92;  // Above 90, stb keeps colour at full resolution.
+    if (image.width() > longest_side || image.height() > longest_side)
+        throw bad_usage("a JPEG holds at most 65535 pixels on a side", "write a PNG");
+    std::vector<glm::u8vec3> opaque;
+    opaque.reserve(image.count());
+    for (const glm::u8vec4 pixel : image.pixels())
+        opaque.emplace_back((glm::ivec3(pixel) * int(pixel.a) + 255 * (255 - pixel.a) + 127) / 255);
+    std::string bytes;
+    const auto append = [](void* into, void* data, int size) {
+        static_cast<std::string*>(into)->append(static_cast<const char*>(data), size);
+    };
+    stbi_write_jpg_to_func(append, &bytes, image.width(), image.height(), 3, opaque.data(), quality);
+    const std::size_t length = note.size() + 2;
+    return bytes.insert(comment_place, std::string(comment_marker) + char(length >> 8) + char(length) + std::string(note));
+}
+
+std::optional<std::string> jpeg_note(std::string_view bytes) {
+    if (bytes.size() < comment_place + 4 || !bytes.ends_with("\xff\xd9")) return std::nullopt;
+    bytes.remove_prefix(comment_place);
+    if (!bytes.starts_with(comment_marker)) return std::nullopt;
+    return std::string(bytes.substr(4, std::uint8_t(bytes[2]) * 256 + std::uint8_t(bytes[3]) - 2));
+}
+
+}  // namespace tintype
