@@ -1,0 +1,204 @@
+"""Each section measures one thing, and returns its table."""
+
+import json
+import statistics
+from collections.abc import Callable
+
+from benchmarks.harness import Argument, Bench, Command, Cost, table
+from benchmarks.workloads import LAMP, SPOT, SUN, ranged_lights, write_copies, write_stl, yard
+
+ONE_SAMPLE = ("--samples", "1")
+
+
+def model_views(bench: Bench, *options: str) -> list[tuple[str, Command, Command]]:
+    """The same work for tintype and for F3D."""
+    duck, helmet = bench.asset("models/Duck.glb"), bench.asset("models/DamagedHelmet.glb")
+    garden = bench.asset("environments/garden.hdr")
+    size = "1024x1024"
+    # F3D always shows the environment behind the model.
+    in_garden: list[Argument] = ["--environment", garden, "--background", "environment"]
+    return [
+        (f"`Duck.glb`, {size}", bench.render(duck, "--size", size, *options), bench.f3d(duck, size)),
+        (f"`DamagedHelmet.glb`, {size}", bench.render(helmet, "--size", size, *options), bench.f3d(helmet, size)),
+        (
+            "The same in `garden.hdr`",
+            bench.render(helmet, "--size", size, *in_garden, *options),
+            bench.f3d(helmet, size, f"--hdri={garden}"),
+        ),
+    ]
+
+
+def measure_batch(bench: Bench) -> list[Cost]:
+    ducks = write_copies(bench.asset("models/Duck.glb"), bench.folder / "ducks", 100)
+    batch = bench.render("ducks", "--match", "*.glb", "--size", "256x256", *ONE_SAMPLE, output="thumbnails/")
+    ours, *singles = bench.measure(batch, *(bench.f3d(duck, "256x256") for duck in ducks[:3]))
+    return [ours, Cost(len(ducks) * statistics.mean(cost.seconds for cost in singles), singles[0].megabytes)]
+
+
+def measure_comparison(bench: Bench) -> list[Cost]:
+    view: list[Argument] = [bench.asset("models/DamagedHelmet.glb"), "--size", "1920x1080", *ONE_SAMPLE]
+    view += ["--environment", bench.asset("environments/garden.hdr"), "--background", "environment"]
+    bench.run(bench.render(*view, output="a.png"))
+    bench.run(bench.render(*view, "--set", "/objects/0/rotation=[0,3,0]", output="b.png"))
+    ours = Command([bench.binary, "compare", "a.png", "b.png"], status=1)
+    # Runs this short vary more.
+    return bench.measure(ours, Command([bench.odiff, "a.png", "b.png"], status=22), runs=5 * bench.runs)
+
+
+def peers(bench: Bench) -> str:
+    results = [(work, "F3D", bench.measure(*pair)) for work, *pair in model_views(bench, *ONE_SAMPLE)]
+    results.append(("100 Duck-sized files, 256x256", "F3D", measure_batch(bench)))
+    results.append(("`compare`, two 1080p PNGs that differ", "odiff", measure_comparison(bench)))
+    targets = [("0.6", "0.25"), ("0.6", "0.3"), ("0.17", "0.07"), ("0.06", "0.02"), ("1.5", "0.8")]
+    return table(
+        "Beside other tools",
+        "A cold shader cache, and `--samples 1` because F3D does not anti-alias. F3D runs once for each file: its\n"
+        "time for 100 is extrapolated from 3. tintype wrote the compared PNGs, and neither tool writes a difference.",
+        ["Work", "tintype", "Peer", "Ratio", "At most", "Goal"],
+        [
+            [work, ours.time, f"{peer} {theirs.time}", ours.over(theirs), *target]
+            for (work, peer, (ours, theirs)), target in zip(results, targets, strict=True)
+        ],
+    )
+
+
+def defaults(bench: Bench) -> str:
+    def row(work: str, *commands: Command) -> list[str]:
+        cells = [work]
+        for cold, warm in zip(bench.measure(*commands), bench.measure(*commands, warm=True), strict=True):
+            cells += [cold.time, warm.time, cold.memory]
+        return cells + [""] * (7 - len(cells))
+
+    lit = bench.scene("lit", yard([SUN | {"shadow": True, "intensity": 3}]) | {"effects": ["bloom", "tonemap"]})
+    floor = bench.scene("floor", {"objects": [{"mesh": "quad", "material": "unlit"}], "lights": []})
+    rows = [row(*view) for view in model_views(bench)]
+    rows.append(row("64 objects with shadows and bloom, 1920x1080", bench.render(lit)))
+    for size in ["16x16", "1024x1024"]:
+        rows.append(row(f"The floor, {size}", bench.render(floor, "--size", size, *ONE_SAMPLE)))
+    return table(
+        "Default settings",
+        "With a cold and a warm shader cache. tintype takes 4 samples in each pixel, and F3D one. The floor is a\n"
+        "context, one unlit quad at one sample, and one PNG.",
+        ["Work", "Cold", "Warm", "Memory", "F3D cold", "F3D warm", "F3D memory"],
+        rows,
+    )
+
+
+def scaling(bench: Bench) -> str:
+    def objects(count: int) -> Command:
+        return bench.render(bench.scene(f"objects-{count}", yard([SUN], count)), "--size", "800x600", *ONE_SAMPLE)
+
+    def triangles(count: int) -> Command:
+        return bench.render(write_stl(bench.folder / f"torus-{count}.stl", count), *ONE_SAMPLE)
+
+    def pixels(count: int) -> Command:
+        width = round((count * 1.6) ** 0.5)
+        return bench.render(bench.scene("pixels", yard([SUN])), "--size", f"{width}x{count // width}", *ONE_SAMPLE)
+
+    def jobs(count: int) -> Command:
+        for i in range(count):
+            bench.scene(f"jobs-{count}/{i}", yard([SUN | {"intensity": 1 + i / count}], 9))
+        return bench.render(f"jobs-{count}", "--size", "256x256", *ONE_SAMPLE, output="jobs/")
+
+    rows = []
+    for command, count in [(objects, 1000), (triangles, 200_000), (pixels, 1_600_000), (jobs, 50)]:
+        usual, tenfold = bench.measure(command(count), command(10 * count), warm=True)
+        work = f"{count:,} {command.__name__}"
+        rows.append([work, usual.time, tenfold.time, tenfold.over(usual), usual.memory, tenfold.memory])
+    return table(
+        "Ten times the work",
+        "A warm shader cache, so that compiling hides no growth, and `--samples 1`.",
+        ["Work", "Time", "At 10x", "Ratio", "Memory", "At 10x"],
+        rows,
+    )
+
+
+def lights(bench: Bench) -> str:
+    scenes = [bench.scene(f"lights-{count}", yard(ranged_lights(count))) for count in (10, 1000)]
+    rows = []
+    for lighting in ["deferred", "forward"]:
+        commands = [bench.render(scene, "--set", f"/lighting={lighting}", *ONE_SAMPLE) for scene in scenes]
+        few, many = bench.measure(*commands, warm=True)
+        rows.append([f"`{lighting}`", few.time, many.time, many.over(few)])
+    return table(
+        "Many lights",
+        "Point lights with a range of 1.5 m over a 20 m square. 1920x1080, a warm shader cache and `--samples 1`.",
+        ["`lighting`", "10 lights", "1,000 lights", "Ratio"],
+        rows,
+    )
+
+
+def shadows(bench: Bench) -> str:
+    rows = []
+    for light, kinds in [
+        (SUN, ["map", "cascaded", "volume", "planar", "blob", "baked"]),
+        (LAMP, ["map", "paraboloid", "volume"]),
+        (SPOT, ["map"]),
+    ]:
+        scene = bench.scene("shadows", yard([light | {"name": "key"}], 16))
+        names = ["false", *kinds]
+        commands = [
+            bench.render(scene, "--size", "1280x720", "--set", f"/lights/key/shadow={name}", *ONE_SAMPLE)
+            for name in names
+        ]
+        colds, warms = bench.measure(*commands), bench.measure(*commands, warm=True)
+        for name, cold, warm in zip(names, colds, warms, strict=True):
+            rows.append([light["type"], f"`{name}`", cold.time, warm.time, warm.over(warms[0])])
+    return table(
+        "Shadows",
+        "One light over 16 objects on a floor. 1280x720 and `--samples 1`, with a cold and a warm shader cache.",
+        ["Light", "`shadow`", "Cold", "Warm", "Warm, over no shadow"],
+        rows,
+    )
+
+
+def large(bench: Bench) -> str:
+    model = write_stl(bench.folder / "large.stl", 10_000_000)
+    size = "1024x1024"
+    ours, theirs = bench.measure(bench.render(model, "--size", size, *ONE_SAMPLE), bench.f3d(model, size), runs=1)
+    model.unlink()
+    return table(
+        "A large model",
+        f"A binary STL of 10 million triangles (500 MB). {size}, a cold shader cache, `--samples 1` and one run.",
+        ["", "tintype", "F3D", "Ratio"],
+        [
+            ["Time", ours.time, theirs.time, ours.over(theirs)],
+            ["Memory", ours.memory, theirs.memory, f"{ours.megabytes / theirs.megabytes:.2f}"],
+        ],
+    )
+
+
+def occlusion(bench: Bench) -> str:
+    folder = bench.asset("fidelity")
+    results = {}
+    for reference in sorted(folder.glob("*.reference.png")):
+        path = reference.with_suffix("").with_suffix(".json")
+        scene = json.loads(path.read_text())
+        camera = scene["camera"]
+        f3d = bench.f3d(
+            folder / scene["objects"][0]["model"],
+            "{width}x{height}".format(**scene["image"]),
+            f"--hdri={folder / scene['environment']['file']}",
+            "--camera-position={},{},{}".format(*camera["position"]),
+            "--camera-focal-point={},{},{}".format(*camera["target"]),
+            "--camera-view-up={},{},{}".format(*camera.get("up", [0, 1, 0])),
+            f"--camera-view-angle={camera['fov']}",
+        )
+        traced = bench.render(path, "--samples", "128", "--set", "/environment/shadows=true")
+        results[f"`{path.stem}`"] = bench.measure(traced, f3d, runs=1)
+    results["All"] = [
+        Cost(sum(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        for costs in zip(*results.values(), strict=True)
+    ]
+    return table(
+        "Shadows from the environment",
+        "`--samples 128 --set /environment/shadows=true`, beside `f3d --hdri`, which casts none. A cold shader cache,\n"
+        "and one run with a process for each view.",
+        ["View", "tintype", "F3D", "Ratio"],
+        [[view, ours.time, theirs.time, ours.over(theirs)] for view, (ours, theirs) in results.items()],
+    )
+
+
+SECTIONS: dict[str, Callable[[Bench], str]] = {
+    section.__name__: section for section in (peers, defaults, scaling, lights, shadows, large, occlusion)
+}
