@@ -66,6 +66,8 @@ endforeach()
 
 target_compile_options(tintype_compare PRIVATE $<$<CONFIG:Release>:-O3>)
 
+include(src/cli/Package.cmake)
+
 if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Bash completion for tintype. It reads the program's --help, so it knows every command and option.
+_tintype() {
+    local program=${1/#\~\//$HOME/} current=$2 previous=$3 words
+    if ((COMP_CWORD == 1)) && [[ $current != -* ]]; then
+        words=$("$program" --help 2>/dev/null | sed -nE '/^Subcommands:/,/^$/s/^  ([a-z]+) .*/\1/p')
+    elif [[ $current == -* ]]; then
+        words=$("$program" "${COMP_WORDS[@]:1:COMP_CWORD > 1}" --help 2>/dev/null | sed -nE 's/^  (-[^ ]+).*/\1/p' | tr , ' ')
+    else
+        case $previous in
+        --aov) words="depth normal id" ;;
+        --background) words="transparent environment" ;;
+        --device) words="auto cpu gpu" ;;
+        *) words= ;; # With no reply, Bash offers files.
+        esac
+    fi
+    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+complete -o default -o bashdefault -F _tintype tintype
