@@ -5,7 +5,9 @@ _tintype() {
     if ((COMP_CWORD == 1)) && [[ $current != -* ]]; then
         words=$("$program" --help 2>/dev/null | sed -nE '/^Subcommands:/,/^$/s/^  ([a-z]+) .*/\1/p')
     elif [[ $current == -* ]]; then
-        words=$("$program" "${COMP_WORDS[@]:1:COMP_CWORD > 1}" --help 2>/dev/null | sed -nE 's/^  (-[^ ]+).*/\1/p' | tr , ' ')
+        local command=()
+        ((COMP_CWORD == 1)) || command=("${COMP_WORDS[1]}")
+        words=$("$program" "${command[@]}" --help 2>/dev/null | sed -nE 's/^  (-[^ ]+).*/\1/p' | tr , ' ')
     else
         case $previous in
         --aov) words="depth normal id" ;;
