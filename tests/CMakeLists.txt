@@ -6,6 +6,7 @@ file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(unit_tests main.cpp ${unit_sources})
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(unit_tests PRIVATE .)
+target_compile_definitions(unit_tests PRIVATE TINTYPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit_tests PRIVATE tintype_regress doctest::doctest rapidcheck)
 add_test(NAME units COMMAND unit_tests)
 

@@ -12,7 +12,8 @@ thread_local std::chrono::steady_clock::time_point phase_start;
 
 const char* switch_phase(const char* name) {
     const auto now = std::chrono::steady_clock::now();
-    if (current_phase != nullptr) phase_seconds[current_phase] += std::chrono::duration<double>(now - phase_start).count();
+    if (current_phase != nullptr)
+        phase_seconds[current_phase] += std::chrono::duration<double>(now - phase_start).count();
     phase_start = now;
     return std::exchange(current_phase, name);
 }

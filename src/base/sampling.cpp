@@ -26,7 +26,8 @@ std::vector<int> sample_rows(int count) {
     if (count == 6) return {2, 5, 0, 3, 1, 4};
     int step = 1;
     for (int candidate = 2; candidate < count; ++candidate)
-        if (lattice_spacing(candidate, count) > lattice_spacing(step, count)) step = candidate;
+        if (std::gcd(candidate, count) == 1 && lattice_spacing(candidate, count) > lattice_spacing(step, count))
+            step = candidate;
     std::vector<int> rows(count);
     for (int i = 0; i < count; ++i) rows[i] = (i * step + step / 2) % count;
     return rows;

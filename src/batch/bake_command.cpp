@@ -19,10 +19,15 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
     const Path target = options.folder / (active.job.full_name() + ".json");
     // An environment that is seen stays in the scene, where it goes on giving light.
     const Json* background = active.scene.json.find("background");
-    const bool keeps_environment = background != nullptr && to_compact_json(*background).find("\"environment\"") != std::string::npos;
-    const std::vector<BakedLightmap> lightmaps = active.renderer.bake(
-        active.world, {.samples = options.samples, .resolution = options.resolution, .with_environment = !keeps_environment, .progress = active.progress});
-    if (lightmaps.empty()) throw bad_file(active.job.input, "nothing to bake: no object has a material that lights act on");
+    const bool keeps_environment =
+        background != nullptr && to_compact_json(*background).find("\"environment\"") != std::string::npos;
+    const std::vector<BakedLightmap> lightmaps =
+        active.renderer.bake(active.world, {.samples = options.samples,
+                                            .resolution = options.resolution,
+                                            .with_environment = !keeps_environment,
+                                            .progress = active.progress});
+    if (lightmaps.empty())
+        throw bad_file(active.job.input, "nothing to bake: no object has a material that lights act on");
 
     std::map<const Object*, std::string> pointers;
     find_object_pointers(scene.objects, "/objects", pointers);
@@ -45,10 +50,11 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
 Status run_bake(const BatchOptions& batch, const BakeOptions& options) {
     const std::vector<Job> jobs = plan_jobs(batch.selection, batch.scene);
     Console console(batch.console, count_in_shard(jobs, batch.selection.shard));
-    return run_batch(jobs, batch,
-                     {.claims = [&](const Job& job) { return std::vector{options.folder / (job.full_name() + ".json")}; },
-                      .run = [&](const ActiveJob& active) { return bake_job(active, options); }},
-                     console);
+    return run_batch(
+        jobs, batch,
+        {.claims = [&](const Job& job) { return std::vector{options.folder / (job.full_name() + ".json")}; },
+         .run = [&](const ActiveJob& active) { return bake_job(active, options); }},
+        console);
 }
 
 }  // namespace tintype

@@ -17,12 +17,16 @@ std::string camera_file(const World& world, const std::string& note) {
     for (const auto& [id, name] : names) ids.push_back({std::to_string(id), name});
 
     const bool is_panorama = world.scene().camera.is_panorama();
-    Json file = Json::Object{{"type", is_panorama ? "panorama" : view.orthographic ? "orthographic" : "perspective"},
+    Json file = Json::Object{{"type", is_panorama         ? "panorama"
+                                      : view.orthographic ? "orthographic"
+                                                          : "perspective"},
                              {"width", size.x},
                              {"height", size.y},
                              {"time", world.pose().time}};
     if (!is_panorama)
-        file.set("intrinsics", Json::Object{{"fx", focal.x}, {"fy", focal.y}, {"cx", -view.low.x * focal.x}, {"cy", view.high.y * focal.y}});
+        file.set("intrinsics",
+                 Json::Object{
+                     {"fx", focal.x}, {"fy", focal.y}, {"cx", -view.low.x * focal.x}, {"cy", view.high.y * focal.y}});
     file.set("matrix", json_array(std::vector<double>(matrix, matrix + 16)));
     file.set("ids", std::move(ids));
     file.set("fingerprint", note);

@@ -36,7 +36,7 @@ struct SceneOptions {
     std::vector<Change> changes{};
     std::vector<Path> asset_roots{};
     std::string standard_input{};
- Sequence sequence{};
+    Sequence sequence{};
 };
 
 struct OutputFile {

@@ -1,16 +1,16 @@
 #include "batch/load.hpp"
 
 #include "base/hash.hpp"
+#include "base/limits.hpp"
 #include "base/text.hpp"
+#include "gl/glsl_text.hpp"
 #include "scene/read_scene.hpp"
 #include "scene/reader.hpp"
 #include "world/import/import.hpp"
-#include "base/limits.hpp"
-#include "gl/glsl_text.hpp"
 
 #include <algorithm>
-#include <set>
 #include <regex>
+#include <set>
 
 namespace tintype {
 namespace {
@@ -47,7 +47,8 @@ bool is_shader_file(const Path& path) {
 
 bool is_shadertoy_file(const Path& path) {
     const std::string code = gl::without_comments(read_file(path, limits::scene_bytes));
-    return code.find("mainImage") != std::string::npos && !std::regex_search(code, std::regex(R"(\bvoid\s{1,80}main\b)"));
+    return code.find("mainImage") != std::string::npos &&
+           !std::regex_search(code, std::regex(R"(\bvoid\s{1,80}main\b)"));
 }
 
 // A value of the wrong type is left for the reader to report.
@@ -57,9 +58,12 @@ void move_to_frame(Json& scene, int frame, const Sequence& sequence) {
         return value == nullptr ? otherwise : value->number() != nullptr ? *value->number() : std::nan("");
     };
     const double time = number_at("time", 0) + frame / number_at("fps", Scene().fps);
-    if (sequence.advances_time && std::isfinite(time)) apply_change(scene, {"/time", from_command_line(time, "--frames")});
+    if (sequence.advances_time && std::isfinite(time))
+        apply_change(scene, {"/time", from_command_line(time, "--frames")});
     if (sequence.turntable > 0)
-        apply_change(scene, {"/camera/turn", from_command_line(360.0 * (frame % sequence.turntable) / sequence.turntable, "--turntable")});
+        apply_change(scene,
+                     {"/camera/turn",
+                      from_command_line(360.0 * (frame % sequence.turntable) / sequence.turntable, "--turntable")});
 }
 
 }  // namespace
@@ -78,12 +82,13 @@ Document open_document(const Path& input, const SceneOptions& options, Inputs& i
     if (!is_input_file(input)) {
         read_file_start(input, 0);  // A missing file is the likelier fault.
         throw bad_file(input, "not a kind of input that tintype knows",
-                       "give a scene (.json), a shader (.frag, .fs, .glsl) or a model (" + join(model_extensions(), ", ") + ")");
+                       "give a scene (.json), a shader (.frag, .fs, .glsl) or a model (" +
+                           join(model_extensions(), ", ") + ")");
     }
     Document pattern =
         options.template_scene.empty() ? Document{Json::Object{}} : load_document(options.template_scene, inputs);
     if (is_shader_file(input)) return document_for_shader(input, is_shadertoy_file(input), std::move(pattern));
-return document_for_model(input, std::move(pattern));
+    return document_for_model(input, std::move(pattern));
 }
 
 JobScene load_scene(const Job& job, const SceneOptions& options, Inputs& inputs) {
@@ -94,7 +99,7 @@ JobScene load_scene(const Job& job, const SceneOptions& options, Inputs& inputs)
 
     JobScene scene{customize(document.json, job.variant, options.changes, document.errors), {}, {}};
     if (job.frame) move_to_frame(scene.json, *job.frame, options.sequence);
-for (const auto& [path, hash] : inputs.hashes()) scene.documents.push_back(path);
+    for (const auto& [path, hash] : inputs.hashes()) scene.documents.push_back(path);
     SceneReading reading = read_scene(scene.json);
     Diagnostics& errors = document.errors;
     std::ranges::move(reading.errors, std::back_inserter(errors));
@@ -121,7 +126,9 @@ std::string JobScene::hash() const {
 
 Json JobScene::standalone(const Path& folder) const {
     Json plain = json;
-    rewrite_paths(plain, files, [&](const Path& path) { return (folder.empty() ? path : resolved(path).lexically_relative(resolved(folder))).string(); });
+    rewrite_paths(plain, files, [&](const Path& path) {
+        return (folder.empty() ? path : resolved(path).lexically_relative(resolved(folder))).string();
+    });
     return plain;
 }
 

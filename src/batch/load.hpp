@@ -22,7 +22,7 @@ struct JobScene {
     std::string hash() const;
 
     // As JSON that means the same from `folder`, or else from the working folder.
- Json standalone(const Path& folder = {}) const;
+    Json standalone(const Path& folder = {}) const;
 };
 
 // Throws bad input with all that is wrong.

@@ -48,12 +48,15 @@ OutputPattern::OutputPattern(std::string pattern, const std::vector<Job>& jobs) 
     const std::string extension = extension_of(pattern_);
     is_folder_ = extension.empty() || pattern_.ends_with('/') || (folder_exists(pattern_) && !picture_kind(pattern_));
     if (is_folder_) return;
-    if (!picture_kind(pattern_)) throw bad_usage("cannot write " + extension + " files", "use .png, .jpg or .exr, or end the path with / for a folder");
+    if (!picture_kind(pattern_))
+        throw bad_usage("cannot write " + extension + " files",
+                        "use .png, .jpg or .exr, or end the path with / for a folder");
     if (has_several_inputs && !contains(pattern_, "{name}"))
         throw bad_usage("-o " + pattern_ + " takes one input, or several jobs would have the same output",
                         "give a folder, as in -o renders/, or put {name} in the path");
     if (jobs.front().frame != jobs.back().frame && !contains(pattern_, "{frame}"))
-        throw bad_usage("-o " + pattern_ + " would be the output of every frame", "give a folder, as in -o frames/, or put {frame} in the path");
+        throw bad_usage("-o " + pattern_ + " would be the output of every frame",
+                        "give a folder, as in -o frames/, or put {frame} in the path");
 }
 
 Path OutputPattern::path_of(const Job& job) const {

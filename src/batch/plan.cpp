@@ -140,7 +140,7 @@ std::vector<Job> plan_jobs(const Selection& selection, const SceneOptions& optio
         throw bad_usage("--scene is a template for inputs that are not scenes, and all of these are",
                         R"(a scene builds on another with "extends")");
     if (options.sequence.count > 0) jobs = as_frames(jobs, options.sequence);
-if (selection.only.empty()) return jobs;
+    if (selection.only.empty()) return jobs;
 
     std::vector<std::string> names;
     std::ranges::transform(jobs, std::back_inserter(names), &Job::name);

@@ -66,7 +66,8 @@ std::string encode_product(const Product& product, const Rendering& rendering, c
     case Kind::exr: return encode_exr(rendering.linear, 4, note);
     case Kind::camera: return camera_file(world, note);
     default:
-        return encode_exr(data_image(product.kind, rendering.data, world.pose()), product.kind == Kind::normal ? 3 : 1, note);
+        return encode_exr(data_image(product.kind, rendering.data, world.pose()), product.kind == Kind::normal ? 3 : 1,
+                          note);
     }
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "batch/runner.hpp"
 #include "batch/products.hpp"
+#include "batch/runner.hpp"
 
 namespace tintype {
 
 struct RenderOptions {
     std::string output{};
     Path depfile{};
- DataKinds data{};
+    DataKinds data{};
     bool resume = false;
     bool watch = false;
 };

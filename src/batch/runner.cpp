@@ -2,10 +2,10 @@
 
 #include "base/machine.hpp"
 #include "base/parallel.hpp"
+#include "base/profile.hpp"
 #include "batch/claims.hpp"
 #include "batch/pool.hpp"
 #include "batch/signals.hpp"
-#include "base/profile.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -40,15 +40,16 @@ Outcome run_job(const Job& job, const BatchOptions& options, Workbench& bench, c
     Outcome outcome;
     try {
         const Phase loading("load the scene and its models");
-const JobScene scene = load_scene(job, options.scene, inputs); World world(scene.json, bench.assets, inputs);
+        const JobScene scene = load_scene(job, options.scene, inputs);
+        World world(scene.json, bench.assets, inputs);
         Renderer::read_shaders(world);
- const Phase drawing("draw, with the driver's code generation");
-outcome = function({job, scene, world, bench.renderer, progress});
+        const Phase drawing("draw, with the driver's code generation");
+        outcome = function({job, scene, world, bench.renderer, progress});
     } catch (const std::exception&) {
         outcome.fail(current_failure());
     }
     if (const auto times = Phase::take_times(); options.profile) add_profile(outcome, times);
-outcome.inputs.assign(inputs.hashes().begin(), inputs.hashes().end());
+    outcome.inputs.assign(inputs.hashes().begin(), inputs.hashes().end());
     return outcome;
 }
 

@@ -15,7 +15,7 @@ struct BatchOptions {
     RendererOptions renderer{};
     int workers = 0;  // 0 for what the machine allows.
     std::optional<double> timeout{};
- bool profile = false;
+    bool profile = false;
 };
 
 // One job in its worker, with its scene and models loaded.

@@ -3,16 +3,16 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "batch/bake_command.hpp"
 #include "batch/info_command.hpp"
 #include "batch/render_command.hpp"
+#include "cli/init.hpp"
 #include "cli/option_values.hpp"
 #include "regress/accept.hpp"
 #include "regress/compare_command.hpp"
 #include "regress/merge.hpp"
 #include "regress/test_command.hpp"
 #include "scene/schema.hpp"
-#include "batch/bake_command.hpp"
-#include "cli/init.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
@@ -52,14 +52,16 @@ void add_device_option(CLI::App& command, std::string& device) {
 class BatchArguments {
 public:
     void add_to(CLI::App& command) {
-        add_option(command, "INPUT", "", inputs_, "Scenes, models, shaders, folders, or - for a scene on standard input");
+        add_option(command, "INPUT", "", inputs_,
+                   "Scenes, models, shaders, folders, or - for a scene on standard input");
         add_option(command, "--size", "WxH", scene_.size, "The image's size in pixels");
         add_option(command, "--samples", "N", scene_.samples, "Samples in each pixel");
         add_option(command, "--time", "SECONDS", scene_.time, "The scene's time");
         add_option(command, "--frames", "FIRST:LAST", scene_.frames, "Draw these frames, the last included");
- add_option(command, "--fps", "N", scene_.fps, "Frames in a second; by default 60");
- add_option(command, "--turntable", "N", scene_.turntable, "Draw N frames in which the camera goes once round")->check(between(1, 100000));
-add_option(command, "--background", "COLOR", scene_.background, "'#rrggbb', r,g,b, transparent or environment");
+        add_option(command, "--fps", "N", scene_.fps, "Frames in a second; by default 60");
+        add_option(command, "--turntable", "N", scene_.turntable, "Draw N frames in which the camera goes once round")
+            ->check(between(1, 100000));
+        add_option(command, "--background", "COLOR", scene_.background, "'#rrggbb', r,g,b, transparent or environment");
         add_option(command, "--environment", "FILE", scene_.environment,
                    "Light the scene with this equirectangular image");
         add_repeatable(command, "--effect", "TYPE", scene_.effects, "Append an effect");
@@ -80,7 +82,7 @@ add_option(command, "--background", "COLOR", scene_.background, "'#rrggbb', r,g,
         add_device_option(command, options_.renderer.device);
         command.add_flag("--json", options_.console.json, "Print one line of JSON for each job");
         command.add_flag("--profile", options_.profile, "Print where each job's time went");
-command.add_flag("-q,--quiet", quiet_, "Print only what went wrong");
+        command.add_flag("-q,--quiet", quiet_, "Print only what went wrong");
         command.add_flag("-v,--verbose", verbose_, "Print each job's time and files")->excludes("-q");
     }
 
@@ -95,7 +97,7 @@ command.add_flag("-q,--quiet", quiet_, "Print only what went wrong");
         options.console.verbosity = quiet_ ? Verbosity::quiet : verbose_ ? Verbosity::verbose : Verbosity::normal;
         options.scene.changes = parse_changes(scene_);
         options.scene.sequence = parse_sequence(scene_);
-options.scene.template_scene = template_;
+        options.scene.template_scene = template_;
         for (const std::string& root : asset_roots_) {
             if (!folder_exists(root)) throw bad_file(root, "--asset-root takes a folder that exists");
             options.scene.asset_roots.emplace_back(root);
@@ -131,7 +133,10 @@ public:
         add_accept();
         add_report();
         add_compare();
-        add_check(); add_bake(); add_init(); add_info();
+        add_check();
+        add_bake();
+        add_init();
+        add_info();
         add_schema();
     }
 
@@ -174,18 +179,20 @@ private:
     }
 
     void add_data_option(CLI::App& command) {
- add_repeatable(command, "--aov", "LIST", data_lists_, "Data images too: some of depth,normal,id");
-}
+        add_repeatable(command, "--aov", "LIST", data_lists_, "Data images too: some of depth,normal,id");
+    }
 
-void add_render() {
+    void add_render() {
         CLI::App& command = add_command("render", "Draw images",
                                         "  tintype render scene.json -o scene.png\n"
                                         "  tintype render chair.glb --size 512x512 --background transparent\n"
                                         "  tintype render uploads/ --match '*.glb' -o thumbnails/ --resume",
                                         [this] { return render(); });
         add_option(command, "-o,--output", "PATH", render_.output,
-                   "A file, a folder, a pattern with {name} and {frame}, or - for standard output")->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
- batch_.add_to(command); add_data_option(command);
+                   "A file, a folder, a pattern with {name} and {frame}, or - for standard output")
+            ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
+        batch_.add_to(command);
+        add_data_option(command);
         command.get_option("INPUT")->required();
         command.add_flag("--resume", render_.resume,
                          "Skip jobs whose output is whole and whose inputs have not changed");
@@ -196,8 +203,9 @@ void add_render() {
     Status render() {
         const BatchOptions options = batch_.options();
         render_.data = parse_data_kinds(data_lists_);
-if (render_.output == "-" &&
-            (options.console.json || render_.resume || render_.watch || !render_.depfile.empty() || !render_.data.empty())) throw bad_usage("-o - cannot go with --aov, --json, --resume, --watch or --depfile", "write to a file");
+        if (render_.output == "-" && (options.console.json || render_.resume || render_.watch ||
+                                      !render_.depfile.empty() || !render_.data.empty()))
+            throw bad_usage("-o - cannot go with --aov, --json, --resume, --watch or --depfile", "write to a file");
         if (render_.watch && batch_.reads_standard_input()) throw bad_usage("--watch cannot watch standard input");
         return batch_.prints_scenes() ? run_print_scenes(options) : run_render(options, render_);
     }
@@ -210,12 +218,12 @@ if (render_.output == "-" &&
                         "  tintype test --shard 2/8 --out results/2",
                         [this] {
                             test_.data = parse_data_kinds(data_lists_);
-const BatchOptions batch = with_test_defaults(batch_.options(), test_);
+                            const BatchOptions batch = with_test_defaults(batch_.options(), test_);
                             return batch_.prints_scenes() ? run_print_scenes(batch) : run_tests(batch, test_);
                         });
         batch_.add_to(command);
         add_data_option(command);
-add_option(command, "--golden", "DIR", test_.golden_folder, "The goldens; by default golden");
+        add_option(command, "--golden", "DIR", test_.golden_folder, "The goldens; by default golden");
         add_option(command, "--out", "DIR", test_.results_folder, "Where results go; by default test-results");
         command.add_flag("-u,--update", test_.update, "Write the goldens that are missing or differ");
         command.add_flag("--prune", test_.prune, "After a complete run, delete goldens that no scene makes");
@@ -277,21 +285,28 @@ add_option(command, "--golden", "DIR", test_.golden_folder, "The goldens; by def
     }
 
     void add_bake() {
- CLI::App& command = add_command("bake", "Turn a scene's lights into lightmaps", "  tintype bake room.json -o baked/ && tintype render baked/room.json", [this] {
-   return batch_.prints_scenes() ? run_print_scenes(batch_.options()) : run_bake(batch_.options(), bake_); });
- add_option(command, "-o,--output", "DIR", bake_.folder, "Where the new scene and its lightmaps go; by default baked");
- add_option(command, "--resolution", "N", bake_.resolution, "The side of the largest object's lightmap")->check(between(16, 4096));
- add_option(command, "--light-samples", "N", bake_.samples, "Samples of the lights in each texel; by default 64")->check(between(1, 4096));
- batch_.add_to(command);
- command.get_option("INPUT")->required();
-}
+        CLI::App& command = add_command("bake", "Turn a scene's lights into lightmaps",
+                                        "  tintype bake room.json -o baked/ && tintype render baked/room.json", [this] {
+                                            return batch_.prints_scenes() ? run_print_scenes(batch_.options())
+                                                                          : run_bake(batch_.options(), bake_);
+                                        });
+        add_option(command, "-o,--output", "DIR", bake_.folder,
+                   "Where the new scene and its lightmaps go; by default baked");
+        add_option(command, "--resolution", "N", bake_.resolution, "The side of the largest object's lightmap")
+            ->check(between(16, 4096));
+        add_option(command, "--light-samples", "N", bake_.samples, "Samples of the lights in each texel; by default 64")
+            ->check(between(1, 4096));
+        batch_.add_to(command);
+        command.get_option("INPUT")->required();
+    }
 
-void add_init() {
- CLI::App& command = add_command("init", "Start a folder with a scene and a CI job", "  tintype init my-images", [this] { return run_init(project_folder_); });
- add_option(command, "DIR", "", project_folder_, "By default the working folder");
-}
+    void add_init() {
+        CLI::App& command = add_command("init", "Start a folder with a scene and a CI job", "  tintype init my-images",
+                                        [this] { return run_init(project_folder_); });
+        add_option(command, "DIR", "", project_folder_, "By default the working folder");
+    }
 
-void add_info() {
+    void add_info() {
         CLI::App& command =
             add_command("info", "Show the devices, the driver and its limits", "  tintype info --device gpu",
                         [this] { return run_info(info_device_, info_json_); });
@@ -315,9 +330,9 @@ void add_info() {
     BatchArguments batch_;
     RenderOptions render_;
     TestOptions test_;
- BakeOptions bake_;
- std::vector<std::string> data_lists_;
- Path project_folder_ = ".";
+    BakeOptions bake_;
+    std::vector<std::string> data_lists_;
+    Path project_folder_ = ".";
     AcceptRequest accept_;
     bool accept_all_ = false;
     std::vector<Path> shard_folders_;

@@ -52,7 +52,7 @@ std::vector<Change> parse_changes(const SceneArguments& arguments) {
     if (arguments.samples) add("--samples", "/image/samples", json_or_text(*arguments.samples, "--samples"));
     if (arguments.time) add("--time", "/time", json_or_text(*arguments.time, "--time"));
     if (arguments.fps) add("--fps", "/fps", json_or_text(*arguments.fps, "--fps"));
-if (const auto& color = arguments.background) {
+    if (const auto& color = arguments.background) {
         const bool is_bare_list =
             color->find(',') != std::string::npos && !color->starts_with('[') && !color->starts_with('{');
         add("--background", "/background", json_or_text(is_bare_list ? '[' + *color + ']' : *color, "--background"));
@@ -72,24 +72,30 @@ if (const auto& color = arguments.background) {
 }
 
 Sequence parse_sequence(const SceneArguments& arguments) {
-    Sequence sequence{.count = arguments.turntable, .turntable = arguments.turntable, .advances_time = arguments.frames || arguments.fps};
+    Sequence sequence{.count = arguments.turntable,
+                      .turntable = arguments.turntable,
+                      .advances_time = arguments.frames || arguments.fps};
     if (!arguments.frames) return sequence;
     constexpr int last_frame = 999'999;
     const std::vector<int> range = whole_numbers(*arguments.frames, ':', 2);
     if (range.empty() || range[0] < 0 || range[0] > range[1] || range[1] > last_frame)
-        throw bad_usage("--frames takes FIRST:LAST, in order, from 0 to " + std::to_string(last_frame) + ", not " + in_quotes(*arguments.frames), "for example --frames 0:59");
+        throw bad_usage("--frames takes FIRST:LAST, in order, from 0 to " + std::to_string(last_frame) + ", not " +
+                            in_quotes(*arguments.frames),
+                        "for example --frames 0:59");
     sequence.first = range[0];
     sequence.count = range[1] - range[0] + 1;
     return sequence;
 }
 
 DataKinds parse_data_kinds(const std::vector<std::string>& lists) {
-    const std::map<std::string, Product::Kind> known{{"depth", Product::Kind::depth}, {"normal", Product::Kind::normal}, {"id", Product::Kind::id}};
+    const std::map<std::string, Product::Kind> known{
+        {"depth", Product::Kind::depth}, {"normal", Product::Kind::normal}, {"id", Product::Kind::id}};
     std::set<Product::Kind> kinds;
     for (const std::string& list : lists)
         for (const std::string& word : split(list, ',')) {
             const auto found = known.find(lowercase(replace_all(word, " ", "")));
-            if (found == known.end()) throw bad_usage("--aov has no " + in_quotes(word), suggest(word, {"depth", "normal", "id"}));
+            if (found == known.end())
+                throw bad_usage("--aov has no " + in_quotes(word), suggest(word, {"depth", "normal", "id"}));
             kinds.insert(found->second);
         }
     return {kinds.begin(), kinds.end()};

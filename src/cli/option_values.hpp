@@ -1,8 +1,8 @@
 #pragma once
 
 #include "batch/plan.hpp"
-#include "image/raster.hpp"
 #include "batch/products.hpp"
+#include "image/raster.hpp"
 
 // The values of options that have a syntax of their own. Each throws bad input that shows the right form.
 namespace tintype {
@@ -13,9 +13,9 @@ struct SceneArguments {
     std::optional<std::string> samples{};
     std::optional<std::string> time{};
     std::optional<std::string> fps{};
-std::optional<std::string> frames{};
- int turntable = 0;
-std::optional<std::string> background{};
+    std::optional<std::string> frames{};
+    int turntable = 0;
+    std::optional<std::string> background{};
     std::optional<std::string> environment{};
     std::vector<std::string> effects{};
     std::vector<std::string> sets{};

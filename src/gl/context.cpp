@@ -1,7 +1,7 @@
 #include "gl/context.hpp"
 
-#include "base/text.hpp"
 #include "base/profile.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 #include <glad/egl.h>
@@ -161,7 +161,7 @@ std::vector<DeviceInfo> list_devices() {
 }
 
 Context::Context(const std::string& choice) {
- const Phase phase("start the driver");
+    const Phase phase("start the driver");
     const std::string wanted = lowercase(choice);
     const std::vector<Candidate> candidates = find_candidates();
     std::vector<std::string> tried;

@@ -1,8 +1,8 @@
 #include "gl/program.hpp"
 
+#include "base/profile.hpp"
 #include "base/text.hpp"
 #include "gl/reflection.hpp"
-#include "base/profile.hpp"
 
 #include <fmt/core.h>
 #include <glad/gl.h>
@@ -56,7 +56,7 @@ std::string_view stage_name(Stage stage) {
 
 Program::Program(const ProgramText& text)
     : name_(own_name(glCreateProgram(), [](unsigned old) { glDeleteProgram(old); })) {
- const Phase phase("compile and link GLSL");
+    const Phase phase("compile and link GLSL");
     Diagnostics errors;
     for (const auto& [stage, source] : text) glAttachShader(id(), *compile_stage(stage, source, errors));
     if (!errors.empty()) throw Failure(Status::bad_input, std::move(errors));

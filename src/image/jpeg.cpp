@@ -31,7 +31,8 @@ std::string encode_jpeg(const Image8& image, std::string_view note) {
     };
     stbi_write_jpg_to_func(append, &bytes, image.width(), image.height(), 3, opaque.data(), quality);
     const std::size_t length = note.size() + 2;
-    return bytes.insert(comment_place, std::string(comment_marker) + char(length >> 8) + char(length) + std::string(note));
+    return bytes.insert(comment_place,
+                        std::string(comment_marker) + char(length >> 8) + char(length) + std::string(note));
 }
 
 std::optional<std::string> jpeg_note(std::string_view bytes) {

@@ -192,9 +192,9 @@ private:
 }  // namespace
 
 std::vector<Product> goldens_of(const Job& job, const TestOptions& options) {
- std::vector<Product> goldens = products_at(job.full_name() + ".png", options.data);
- std::erase_if(goldens, [](const Product& product) { return product.kind == Product::Kind::camera; });
- return goldens;
+    std::vector<Product> goldens = products_at(job.full_name() + ".png", options.data);
+    std::erase_if(goldens, [](const Product& product) { return product.kind == Product::Kind::camera; });
+    return goldens;
 }
 
 Outcome run_test_job(const ActiveJob& active, const TestOptions& options) {

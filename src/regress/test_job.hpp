@@ -10,7 +10,7 @@ struct TestOptions {
     Path results_folder = "test-results";
     std::optional<double> tolerance{};  // In place of each scene's own.
     DataKinds data{};
- bool update = false;
+    bool update = false;
     bool prune = false;
 };
 

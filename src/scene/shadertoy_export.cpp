@@ -34,7 +34,8 @@ public:
         Json effect = Json::Object{{"type", "shadertoy"}, {"buffers", Json::Object{}}};
         for (const JsonView& pass : passes_.items()) {
             const std::string type = pass["type"].string();
-            if (type == "image" || type == "common") effect.set(type, read_pass(pass));
+            if (type == "image") effect.set(type, read_pass(pass));
+            if (type == "common") effect.set(type, Json::Object{{"code", pass["code"].string()}});
             if (type == "buffer")
                 effect.find("buffers")->set(letters_.at(pass["outputs"][0]["id"].text()), read_pass(pass));
             if (type == "cubemap") pass["type"].fail("cubemap passes are not supported");

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include <set>
 #include <algorithm>
+#include <set>
 
 namespace tintype {
 

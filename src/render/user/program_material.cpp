@@ -146,14 +146,34 @@ public:
         const std::optional<Wireframe>& wires = part.object->wireframe;
         if (!is_color)
             return draw_copies(workshop, pass, glm::vec4(0, 0, 0, pass.output == Output::data ? number : 0), {});
-        if (!wires || wires->fill) draw_copies(workshop, pass, {}, {});
+        if (!wires || wires->fill) {
+            if (blends_display_values(workshop)) recode(workshop, pass.target, true);
+            draw_copies(workshop, pass, {}, {});
+            if (blends_display_values(workshop)) recode(workshop, pass.target, false);
+        }
         if (wires) draw_copies(workshop, pass, glm::vec4(wires->color, 1), float(wires->width));
     }
 
 private:
+    bool blends_display_values(const Workshop& workshop) const {
+        return blended && glsl_.inputs.color_space == ColorSpace::display && workshop.image.encoding == Encoding::srgb;
+    }
+
+    void recode(Workshop& workshop, const gl::Target& target, bool to_display) const {
+        gl::Texture copy = workshop.scratch(target.colors[0].spec());
+        copy.copy_from(target.colors[0]);
+        const Background& background = pose_.scene->background;
+        Recipe recipe;
+        recipe.define_if(to_display, "TO_DISPLAY")
+            .set("u_image", copy, exact_texels)
+            .set("u_background", background.type ? glm::vec4(0) : glm::vec4(glm::vec3(background.color), 1));
+        workshop.fill("outputs/recode.frag", {&recipe}, {.colors = {target.colors[0]}});
+    }
+
     void draw_copies(Workshop& workshop, const Pass& pass, std::optional<glm::vec4> constant,
                      std::optional<float> edge_width) const {
-        Finishing finishing = constant ? constant_finishing(glsl_) : color_finishing(glsl_, workshop.image.encoding);
+        const Encoding encoding = blends_display_values(workshop) ? Encoding::none : workshop.image.encoding;
+        Finishing finishing = constant ? constant_finishing(glsl_) : color_finishing(glsl_, encoding);
         finishing.is_tiled = pass.view.corner != glm::ivec2(0);
         const gl::Program& program = compiled_->program.finished(finishing);
         gl::Bindings wrapper;

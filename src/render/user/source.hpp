@@ -8,7 +8,7 @@ namespace tintype {
 // A user's shader file with its includes, as text for one stage.
 struct UserSource {
     gl::GlslText body{};
- std::string version{};  // From its #version line, or "".
+    std::string version{};  // From its #version line, or "".
 
     // Includes are looked for beside the including file, then in the include paths, then in the library as
     // tintype/NAME.

@@ -146,7 +146,12 @@ gl::BoundTexture user_texture(const Texture& texture, const gl::Variable& sample
         else
             return Sampler{};
     };
-    return {made, std::visit(sampler_of, texture.type), comparison_of(sampler)};
+    const Sampler chosen = std::visit(sampler_of, texture.type);
+    // Built-in materials filter in their own code, because Mesa 22.3's filter draws rings.
+    if (chosen.anisotropic)
+        throw bad_input(texture.place.problem(R"(your own shaders cannot have "filter": "anisotropic")",
+                                              "use trilinear, with more samples"));
+    return {made, chosen, comparison_of(sampler)};
 }
 
 gl::BoundTexture blank_texture(const gl::Variable& sampler, Workshop& workshop) {

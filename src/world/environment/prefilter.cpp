@@ -93,7 +93,8 @@ void add_ring(const ImageF& image, float alpha, bool is_innermost, ImageF& sums)
 
 // `pyramid` runs from coarse to fine.
 ImageF blur_sphere(const std::vector<ImageF>& pyramid, float alpha, int height) {
-    const int finest = std::max(std::min(height, int(4 / alpha)), 2 * coarsest_height);
+    // The widest lobe is smooth enough for one ring; where two meet, a small source would leave a ripple.
+    const int finest = alpha >= 1 ? coarsest_height : std::max(std::min(height, int(4 / alpha)), 2 * coarsest_height);
     ImageF sums(2 * coarsest_height, coarsest_height, glm::vec4(0));
     for (std::size_t i = 0;; ++i) {
         if (sums.height() <= finest) add_ring(pyramid[i], alpha, sums.height() == finest, sums);

@@ -102,7 +102,11 @@ Pbr physical_terms(const ClassicMaterial& classic) {
     pbr.normal_map = classic.normal_map;
     if (!pbr.normal_map && classic.bump_map && holds_normals(*classic.bump_map)) {
         pbr.normal_map = classic.bump_map;
-        pbr.normal_scale = classic.bump_scale; } else if (!pbr.normal_map && classic.bump_map) { pbr.bump_map = classic.bump_map; pbr.bump_height *= classic.bump_scale; }
+        pbr.normal_scale = classic.bump_scale;
+    } else if (!pbr.normal_map && classic.bump_map) {
+        pbr.bump_map = classic.bump_map;
+        pbr.bump_height *= classic.bump_scale;
+    }
     return pbr;
 }
 

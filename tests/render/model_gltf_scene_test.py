@@ -1,0 +1,86 @@
+"""glTF's animations, cameras, lights, variants and layered materials."""
+
+import numpy as np
+import pytest
+from support.gltf import Gltf, unlit_material
+from support.scenes import assert_levels, flat_view, to_linear, to_srgb
+
+
+def draw(tintype, gltf, item=None, **more):
+    tintype.write("a.glb", gltf.glb())
+    return tintype.render(flat_view([{"model": "a.glb"} | (item or {})], 64, **more))
+
+
+def centre_x(image):
+    return np.average((np.arange(64) + 0.5) / 64 - 0.5, weights=to_linear(image[..., 0]).sum(0))
+
+
+def animate(gltf, node, path, values, interpolation="LINEAR", name="move"):
+    times = gltf.accessor([0, 1], min=[0], max=[1])
+    sampler = {"input": times, "output": gltf.accessor(values), "interpolation": interpolation}
+    channel = {"sampler": 0, "target": {"node": node, "path": path}}
+    gltf.add("animations", {"name": name, "samplers": [sampler], "channels": [channel]})
+
+
+@pytest.mark.parametrize(
+    ("interpolation", "xs", "expected"),
+    [("STEP", [0.125, 0.25], 0.125), ("LINEAR", [0, 0.25], 0.125), ("CUBICSPLINE", [0, 0, 1, 0, 0.25, 0], 0.25)],
+)
+def test_interpolation(tintype, interpolation, xs, expected):
+    gltf = Gltf()
+    node = gltf.node(gltf.quad(unlit_material()), scale=[0.25] * 3)
+    animate(gltf, node, "translation", [[x, 0, 0] for x in xs], interpolation)
+    assert centre_x(draw(tintype, gltf, time=0.5)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(("clip", "expected"), [("move", 0.125), ("back", -0.125), (1, -0.125), (False, 0)])
+def test_a_clip_moves_a_skin(tintype, clip, expected):
+    gltf = Gltf()
+    weights = {
+        "JOINTS_0": gltf.accessor([[0, 1, 0, 0]] * 4, "uint16"),
+        "WEIGHTS_0": gltf.accessor([[0.5, 0.5, 0, 0]] * 4),
+    }
+    joints = [gltf.node(scale=[0.25] * 3), gltf.node(scale=[0.25] * 3)]
+    gltf.node(gltf.quad(unlit_material(), **weights), skin=gltf.add("skins", {"joints": joints}))
+    animate(gltf, joints[0], "translation", [[0, 0, 0], [0.5, 0, 0]])
+    animate(gltf, joints[0], "translation", [[0, 0, 0], [-0.5, 0, 0]], name="back")
+    assert centre_x(draw(tintype, gltf, {"clip": clip}, time=0.5)) == pytest.approx(expected)
+
+
+def test_a_files_camera(tintype):
+    gltf = Gltf()
+    gltf.node(gltf.quad(unlit_material()))
+    lens = {"type": "perspective", "perspective": {"yfov": np.pi / 2, "znear": 0.1}}
+    gltf.node(camera=gltf.add("cameras", lens), translation=[0.25, 0, 1])
+    image = draw(tintype, gltf, camera={"from_model": True})
+    assert (centre_x(image), np.mean(image[..., 0] > 0)) == pytest.approx((-0.125, 0.25))
+
+
+def test_material_variants(tintype):
+    gltf = Gltf()
+    gltf.json["extensions"] = {"KHR_materials_variants": {"variants": [{"name": "red"}]}}
+    mapping = {"material": gltf.add("materials", unlit_material((1, 0, 0, 1))), "variants": [0]}
+    gltf.node(gltf.quad(unlit_material()) | {"extensions": {"KHR_materials_variants": {"mappings": [mapping]}}})
+    assert_levels(draw(tintype, gltf), 255)
+    assert_levels(draw(tintype, gltf, {"variant": "red"}), [255, 0, 0])
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "reflectance"),
+    [
+        ("ior", {"ior": 2}, 1 / 9),
+        ("specular", {"specularFactor": 0.5}, 0.02),
+        ("clearcoat", {"clearcoatFactor": 1}, 0.04 + 0.96 * 0.04),
+        ("emissive_strength", {"emissiveStrength": 4}, 0.44),
+        ("pbrSpecularGlossiness", {"diffuseFactor": [0, 0, 0, 1], "specularFactor": [0.3] * 3}, 0.3),
+    ],
+)
+def test_a_black_mirror_facing_a_white_sky(tintype, name, settings, reflectance):
+    gltf = Gltf()
+    material = {
+        "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1], "metallicFactor": 0, "roughnessFactor": 0},
+        "emissiveFactor": [0.1 * (name == "emissive_strength")] * 3,
+        "extensions": {f"KHR_materials_{name}": settings},
+    }
+    gltf.node(gltf.quad(material))
+    assert_levels(draw(tintype, gltf, environment={"color": 1}), to_srgb(reflectance), 2)
