@@ -1,3 +1,5 @@
+invariant gl_Position;  // Passes rely on each other's depths.
+
 #include "geometry/pass_on.glsl"
 #ifdef DISPLACED
 #include "geometry/displace.glsl"

@@ -19,8 +19,10 @@ using JobFunction = std::function<Outcome(const ActiveJob&)>;
 struct Workbench {
     Assets assets;
     Renderer renderer;
+    bool has_one_job;
 
-    explicit Workbench(const BatchOptions& options) : assets(options.scene.asset_roots), renderer(options.renderer) {}
+    Workbench(const BatchOptions& options, std::size_t jobs)
+        : assets(options.scene.asset_roots), renderer(options.renderer), has_one_job(jobs == 1) {}
 };
 
 void add_profile(Outcome& outcome, const std::map<std::string, double>& times) {
@@ -42,7 +44,9 @@ Outcome run_job(const Job& job, const BatchOptions& options, Workbench& bench, c
         const Phase loading("load the scene and its models");
         const JobScene scene = load_scene(job, options.scene, inputs);
         World world(scene.json, bench.assets, inputs);
-        Renderer::read_shaders(world);
+        const ImageSettings& image = world.scene().image;
+        const bool is_small = double(image.width) * image.height * image.samples <= 5e6;
+        if (!Renderer::read_shaders(world) && is_small && bench.has_one_job) gl::prefer_quick_compiles();
         const Phase drawing("draw, with the driver's code generation");
         outcome = function({job, scene, world, bench.renderer, progress});
     } catch (const std::exception&) {
@@ -82,7 +86,8 @@ void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const 
     const auto start = [&]() -> Task {
         set_thread_budget(threads);
         gl::configure_driver(threads);
-        return [&, bench = std::make_shared<Workbench>(options)](std::size_t index, const Progress& progress) {
+        return [&, bench = std::make_shared<Workbench>(options, jobs.size())](std::size_t index,
+                                                                              const Progress& progress) {
             return run_job(*jobs[index], options, *bench, function, progress);
         };
     };

@@ -153,6 +153,11 @@ void configure_driver(int threads) {
     set_unless_given("EGL_LOG_LEVEL", "fatal");
 }
 
+void prefer_quick_compiles() {
+    const char* given = std::getenv("GALLIVM_PERF");
+    setenv("GALLIVM_PERF", (std::string("nopt,") + (given != nullptr ? given : "")).c_str(), 1);
+}
+
 std::vector<DeviceInfo> list_devices() {
     std::vector<DeviceInfo> devices;
     for (const Candidate& candidate : find_candidates())

@@ -19,6 +19,9 @@ struct DeviceInfo {
 // Sets the variables that Mesa reads when it starts. Call it before any context, while the process has one thread.
 void configure_driver(int threads);
 
+// After that: for a process that draws little, where optimising shaders takes longer than it saves.
+void prefer_quick_compiles();
+
 // Opens each device in turn. Throws a machine failure when there is no EGL.
 std::vector<DeviceInfo> list_devices();
 

@@ -1,6 +1,6 @@
 tintype_library(image
     SOURCES decode.cpp exr.cpp png_chunks.cpp
-    HOT color.cpp convert.cpp jpeg.cpp png.cpp stb_image.cpp texels.cpp
+    HOT color.cpp convert.cpp jpeg.cpp plain_png.cpp png.cpp stb_image.cpp texels.cpp
     PUBLIC tintype_base
     PRIVATE stb PkgConfig::deflate PkgConfig::webp OpenEXR::OpenEXR)
 # These hold stb's implementations, which overflow and shift signed numbers on purpose.

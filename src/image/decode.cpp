@@ -3,10 +3,12 @@
 #include "base/diagnostics.hpp"
 #include "base/limits.hpp"
 #include "image/exr.hpp"
+#include "image/plain_png.hpp"
 #include "image/png_chunks.hpp"
+#include "image/stb_image.hpp"
 
 #include <fmt/core.h>
-#include <stb_image.h>
+
 #include <webp/decode.h>
 
 #include <cstring>
@@ -94,6 +96,7 @@ Image load_watched(std::string_view bytes, const std::string& name, auto* loader
 AnyImage decode_png(std::string_view bytes, const std::string& name) {
     const PngChunks parsed = split_png(bytes);  // stb_image checks no checksum.
     if (!parsed.damage.empty()) throw damaged_image(name, parsed.damage);
+    if (std::optional<Image8> plain = decode_plain_png(parsed)) return std::move(*plain);
     if (stbi_is_16_bit_from_memory(unsigned_data(bytes), int(bytes.size())) != 0)
         return load_from_memory<Image16>(bytes, name, stbi_load_16_from_memory);
     return load_from_memory<Image8>(bytes, name, stbi_load_from_memory);

@@ -66,6 +66,7 @@ public:
             forward.recipes.push_back(&masks.set(
                 "u_shadow_masks", draw_masks(workshop_, stage_, rig_.shadows().masks, view_, opaque), exact_texels));
 
+        draw_depth_first(opaque);
         if (lights_deferred(stage_, rig_, view_))
             draw_deferred(
                 workshop_,
@@ -80,6 +81,18 @@ public:
     }
 
 private:
+    // Then only what is seen gets shaded. It costs one more program and every vertex again, so it pays only for many
+    // samples of meshes that are light for the image.
+    void draw_depth_first(const Drawables& opaque) {
+        constexpr int many_samples = 16;
+        if (workshop_.image.samples < many_samples) return;
+        const gl::Target depth_only{.depth = target_.depth};
+        for (const Drawable* drawable : opaque)
+            if (drawable->keeps_its_shape && drawable->takes_light && !drawable->part.object->wireframe &&
+                drawable->corner_count < 4.0 * view_.size.x * view_.size.y)
+                drawable->draw(workshop_, {Output::shadow, view_, depth_only, view_.depth_test(true)});
+    }
+
     bool is_same_plane(const glm::dvec4& a, const glm::dvec4& b) const {
         const double alignment = glm::dot(glm::dvec3(a), glm::dvec3(b));
         const glm::dvec4 point(stage_.context.origin, 1);

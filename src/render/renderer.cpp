@@ -29,8 +29,8 @@ Renderer::Renderer(RendererOptions options)
 
 Renderer::~Renderer() = default;
 
-void Renderer::read_shaders(World& world) {
-    read_user_shaders(world.pose(), world.inputs());
+bool Renderer::read_shaders(World& world) {
+    return read_user_shaders(world.pose(), world.inputs());
 }
 
 Rendering Renderer::render(World& world, const RenderRequest& request) {

@@ -39,8 +39,8 @@ public:
     // One for each object that lights act on.
     std::vector<BakedLightmap> bake(World& world, const BakeRequest& request);
 
-    // Adds the files that the scene's shaders include to the world's inputs.
-    static void read_shaders(World& world);
+    // Adds the files that the scene's shaders include to the world's inputs. False if it has no shaders of its own.
+    static bool read_shaders(World& world);
 
     const gl::DeviceInfo& device_info();
 

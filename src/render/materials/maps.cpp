@@ -26,6 +26,13 @@ glm::dmat3x2 uv_matrix(const Texture& texture) {
     return {along * texture.scale.x, glm::dvec2(-along.y, along.x) * texture.scale.y, texture.offset};
 }
 
+// Many samples hide the step between mip levels, and reading one level takes half as long as reading two.
+Sampler cheapened(Sampler sampler, int samples) {
+    constexpr int many_samples = 32;
+    if (samples >= many_samples && sampler.mips == Mips::linear) sampler.mips = Mips::nearest;
+    return sampler;
+}
+
 Lookup image_lookup(Recipe& recipe, const MapSlot& slot, const LoadedImage& loaded, Sampler sampler) {
     const bool clear_border =
         slot.kind == MapKind::color_and_alpha && sampler.wrap_u == Wrap::border && sampler.border.a < 1;
@@ -100,7 +107,7 @@ Lookup lookup_of(Recipe& recipe, const MapSlot& slot, Workshop& workshop) {
         Overloaded{[&](const ImageTexture& image) {
                        const TexelOptions options = texel_options(image, slot.kind, workshop.image.encoding);
                        return image_lookup(recipe, slot, workshop.stores.textures.get(workshop, image, options),
-                                           image.sampler);
+                                           cheapened(image.sampler, workshop.image.samples));
                    },
                    [&](const TextureReference& reference) {
                        return image_lookup(recipe, slot,

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "image/png_chunks.hpp"
+#include "image/raster.hpp"
+
+#include <optional>
+
+namespace tintype {
+
+// The commonest PNGs, through libdeflate: 8-bit RGB or RGBA, not interlaced. Nothing for any other, or a damaged one.
+// The size in the header must have been checked.
+std::optional<Image8> decode_plain_png(const PngChunks& png);
+
+}  // namespace tintype
