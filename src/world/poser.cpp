@@ -77,6 +77,7 @@ public:
 
     Pose make() {
         if (pose_.scene->lights) pose_.lights = *pose_.scene->lights;
+        count_parts(pose_.scene->objects);
         for (const Object& object : pose_.scene->objects) add_object(object, {});
         const Scene& scene = *pose_.scene;
         if (!scene.lights && scene.environment->is_studio() && scene.environment->intensity == 1) dim_model_lights();
@@ -114,6 +115,31 @@ private:
         return result;
     }
 
+    // Counted before any is placed, so that too many are refused at once.
+    void count_parts(const std::vector<Object>& objects) {
+        std::map<std::pair<const Model*, std::size_t>, std::int64_t> parts_in;
+        std::int64_t total = 0;
+        for_each_object(objects, [&](const Object& object) {
+            if (object.mesh) ++total;
+            if (!object.model.empty()) {
+                const Model& model = world_.model(object.model);
+                const std::size_t scene = chosen_scene(object, model);
+                const auto [entry, is_new] = parts_in.try_emplace({&model, scene}, 0);
+                if (is_new)
+                    for (const std::size_t index : model.walk(model.scenes[scene].roots))
+                        entry->second += std::ssize(model.nodes[index].primitives);
+                total += entry->second;
+            }
+            if (total > limits::scene_parts)
+                throw bad_input(object.place.problem(
+                    fmt::format("the scene places more meshes than the limit of {}", limits::scene_parts)));
+        });
+    }
+
+    static std::size_t chosen_scene(const Object& object, const Model& model) {
+        return object.scene.among(names_of(model.scenes), model.default_scene, "scene").value();
+    }
+
     void add_object(const Object& object, const Placement& parent) {
         if (object.instances && object.instances->empty()) return;
         std::vector<Placed> copies;
@@ -136,7 +162,7 @@ private:
         const Model& model = world_.model(object.model);
         const ModelPose posed(model, chosen_clip(object, model), pose_.time);
         const std::optional<std::size_t> variant = object.variant.among(model.variants, std::nullopt, "variant");
-        const std::size_t scene = object.scene.among(names_of(model.scenes), model.default_scene, "scene").value();
+        const std::size_t scene = chosen_scene(object, model);
         for (const std::size_t index : model.walk(model.scenes[scene].roots)) {
             const Node& node = model.nodes[index];
             if (node.light || node.camera) add_fixtures(model, node, placement.then(posed.node_matrix(index)), object);
@@ -196,9 +222,6 @@ private:
         if (corners_ > limits::scene_vertices)
             throw bad_input(object.place.problem(
                 fmt::format("the scene draws more vertices than the limit of {}", limits::scene_vertices)));
-        if (std::ssize(pose_.parts) >= limits::scene_parts)
-            throw bad_input(object.place.problem(
-                fmt::format("the scene places more meshes than the limit of {}", limits::scene_parts)));
     }
 
     void add_parts(const Primitive& primitive, const Placement& outer, const Object& object) {

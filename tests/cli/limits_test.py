@@ -59,6 +59,18 @@ def many_parts(tintype: Tintype) -> None:
     tintype.write("s.json", {"objects": [{"model": "m.glb"}] * 3000})
 
 
+def shader_of(text: str) -> Callable[[Tintype], None]:
+    def write(tintype: Tintype) -> None:
+        tintype.write("a.frag", text)
+        tintype.write("s.json", {"effects": [{"type": "glsl", "fragment": "a.frag"}]})
+
+    return write
+
+
+def copies_of(mesh: object, count: list[int]) -> Callable[[Tintype], object]:
+    return scene_of({"objects": [{"mesh": mesh, "instances": {"type": "grid", "count": count}}]})
+
+
 def scene_of(content: object) -> Callable[[Tintype], object]:
     return lambda tintype: tintype.write("s.json", content)
 
@@ -78,6 +90,10 @@ CASES = {
     "texture pixels": (texture_of(60_000, 60_000), "limit"),
     "vertices": (many_vertices, "limit of 100000000"),
     "parts": (many_parts, "limit of 2000000"),
+    "instances": (copies_of("box", [200, 200, 200]), "2000000"),
+    "drawn vertices": (copies_of({"type": "plane", "segments": 1000}, [30, 1, 30]), "limit of 2000000000"),
+    "shader bytes": (shader_of(" " * (9 << 20)), "limit"),
+    "include cycle": (shader_of('#include "a.frag"'), "a.frag:1"),
 }
 
 

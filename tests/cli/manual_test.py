@@ -3,9 +3,10 @@
 import os
 import re
 import subprocess
+from pathlib import Path
 
 import pytest
-from support.program import PROGRAM, ROOT
+from support.program import PROGRAM, ROOT, Tintype
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:Save this as `(.+?)`:\n\n)?```(\w*)\n(.*?)```", re.DOTALL)
@@ -15,7 +16,7 @@ BLOCK = re.compile(r"(?:Save this as `(.+?)`:\n\n)?```(\w*)\n(.*?)```", re.DOTAL
     ("page", "made"),
     [("tutorial", "golden/stage@dusk.png"), ("shaders", "golden/stripes.png"), ("cameras", "spin.mp4")],
 )
-def test_examples_run(tintype, page, made):
+def test_examples_run(tintype: Tintype, page: str, made: str) -> None:
     env = tintype.env | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
     for name, language, text in BLOCK.findall((ROOT / f"docs/{page}.md").read_text()):
         if name:
@@ -26,11 +27,11 @@ def test_examples_run(tintype, page, made):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
+def test_links_lead_somewhere(page: Path) -> None:
     targets = re.findall(r"(?:\]\(|src=\")([^)\"#:]+)[)\"#]", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_gallery_shows_every_golden():
+def test_the_gallery_shows_every_golden() -> None:
     gallery = (ROOT / "docs/gallery.md").read_text()
     assert [golden.name for golden in (ROOT / "golden").glob("*.png") if f"/{golden.name}" not in gallery] == []

@@ -2,18 +2,20 @@
 
 import io
 import json
+from typing import Any
 
 import numpy as np
 import pytest
 from PIL import Image
 from support.exr import read_exr
+from support.program import Scene, Tintype
 from support.rays import away_from_edges, face_labels, see
 from support.scenes import assert_levels, flat_view, quad, to_linear, unlit
 
 SLIDE = [{"target": "/objects/0/position", "keys": [[0, [-0.25, 0, 0]], [1, [0.25, 0, 0]]]}]
 
 
-def boxes(**camera):
+def boxes(**camera: Any) -> Scene:
     return {
         "image": {"width": 96, "height": 64},
         "camera": {"position": [2, 3, 5], "target": [0, 0.3, 0]} | camera,
@@ -24,7 +26,7 @@ def boxes(**camera):
     }
 
 
-def profile(image):
+def profile(image: np.ndarray) -> tuple[float, float]:
     """The centre and the standard deviation of the light along x, in pixels."""
     weights = to_linear(image[..., 0]).sum(0)
     places = np.arange(len(weights)) + 0.5
@@ -33,7 +35,7 @@ def profile(image):
 
 
 @pytest.mark.parametrize("camera", [{}, {"type": "orthographic", "height": 4}])
-def test_data_images_match_a_ray_cast(tintype, camera):
+def test_data_images_match_a_ray_cast(tintype: Tintype, camera: Any) -> None:
     scene = boxes(**camera) | {"fog": "exp", "effects": ["blur"]}
     tintype.render(scene, "--aov", "depth,normal,id")
     hits = see(scene)
@@ -45,7 +47,7 @@ def test_data_images_match_a_ray_cast(tintype, camera):
     assert set(np.unique(ids)) == {0, 1, 2}
 
 
-def test_the_camera_file_gives_the_same_view_again(tintype):
+def test_the_camera_file_gives_the_same_view_again(tintype: Tintype) -> None:
     first = tintype.render(boxes(), "--aov", "id")
     file = json.loads((tintype.folder / "rendered.camera.json").read_text())
     assert file["ids"] == {"1": "floor", "2": "crate"}
@@ -54,7 +56,7 @@ def test_the_camera_file_gives_the_same_view_again(tintype):
     assert_levels(tintype.render(boxes() | {"camera": {key: file[key] for key in ("matrix", "intrinsics")}}), first)
 
 
-def test_data_images_can_be_goldens(tintype):
+def test_data_images_can_be_goldens(tintype: Tintype) -> None:
     tintype.write("scenes/a.json", boxes())
     tintype.run("test", "-u", "--aov", "id")
     tintype.run("test", "--aov", "id")
@@ -62,12 +64,12 @@ def test_data_images_can_be_goldens(tintype):
 
 
 @pytest.mark.parametrize("name", ["a.exr", "a.jpg"])
-def test_resume_knows_every_kind_of_file(tintype, name):
+def test_resume_knows_every_kind_of_file(tintype: Tintype, name: str) -> None:
     arguments = ("render", tintype.write("a.json", boxes()), "-o", name, "--aov", "depth", "--resume", "--json")
     assert [tintype.run(*arguments).lines()[0]["status"] for _ in range(2)] == ["rendered", "skipped"]
 
 
-def test_exr_is_linear_and_jpeg_lies_over_white(tintype):
+def test_exr_is_linear_and_jpeg_lies_over_white(tintype: Tintype) -> None:
     scene = tintype.write("a.json", flat_view([quad(unlit([4, 0.25, 0]), scale=0.5)], 64, background="transparent"))
     tintype.run("render", scene, "-o", "a.exr")
     assert read_exr(tintype.folder / "a.exr")[32, 32].tolist() == [4, 0.25, 0, 1]
@@ -76,7 +78,7 @@ def test_exr_is_linear_and_jpeg_lies_over_white(tintype):
 
 
 @pytest.mark.parametrize("fast", [False, True])
-def test_the_circle_of_confusion_follows_the_thin_lens(tintype, fast):
+def test_the_circle_of_confusion_follows_the_thin_lens(tintype: Tintype, fast: bool) -> None:
     lens = {"aperture": 0.25, "focus_distance": 1}
     camera = {"position": [0, 0, 2], "target": [0, 0, 0], "intrinsics": {"fx": 128}}
     scene = flat_view([quad(unlit(), scale=[0.125, 8, 1])], 256, camera=camera)
@@ -87,7 +89,7 @@ def test_the_circle_of_confusion_follows_the_thin_lens(tintype, fast):
 
 
 @pytest.mark.parametrize("fast", [False, True])
-def test_motion_blur_spans_the_shutter_around_the_time(tintype, fast):
+def test_motion_blur_spans_the_shutter_around_the_time(tintype: Tintype, fast: bool) -> None:
     scene = flat_view([quad(unlit(), scale=[0.125, 2, 1])], 64, time=0.5, animation=SLIDE)
     if fast:
         image = tintype.render(scene | {"effects": [{"type": "motion_blur", "shutter": 0.5}]})
@@ -99,12 +101,12 @@ def test_motion_blur_spans_the_shutter_around_the_time(tintype, fast):
 
 
 @pytest.mark.parametrize(("interpolation", "time", "x"), [("step", 0.9, 16), ("linear", 0.25, 24), ("smooth", 0.5, 32)])
-def test_keys_are_interpolated(tintype, interpolation, time, x):
+def test_keys_are_interpolated(tintype: Tintype, interpolation: str, time: float, x: float) -> None:
     scene = flat_view([quad(unlit(), scale=0.125)], 64, animation=[SLIDE[0] | {"interpolation": interpolation}])
     assert profile(tintype.render(scene, "--time", time))[0] == pytest.approx(x)
 
 
-def test_a_frame_is_the_same_alone_in_a_sequence_and_in_a_stream(tintype):
+def test_a_frame_is_the_same_alone_in_a_sequence_and_in_a_stream(tintype: Tintype) -> None:
     scene = tintype.write(
         "a.json", {"image": {"width": 32, "height": 32}, "objects": [{"mesh": "box"}], "animation": SLIDE}
     )
@@ -117,14 +119,14 @@ def test_a_frame_is_the_same_alone_in_a_sequence_and_in_a_stream(tintype):
     assert "{frame}" in tintype.error(scene, "--frames", "0:3", "-o", "one.png")
 
 
-def test_a_turntable_goes_round_the_target(tintype):
+def test_a_turntable_goes_round_the_target(tintype: Tintype) -> None:
     sun = {"lights": [{"type": "directional", "direction": [1, -2, 3]}]}
     tintype.run("render", tintype.write("a.json", boxes() | sun), "--turntable", 4)
     assert_levels(tintype.image("a.0002.png"), tintype.render(boxes(position=[-2, 3, -5]) | sun))
 
 
-def test_stereo_eyes_meet_at_the_focus_distance(tintype):
-    def disparity(z):
+def test_stereo_eyes_meet_at_the_focus_distance(tintype: Tintype) -> None:
+    def disparity(z: float) -> float:
         stereo = {"layout": "side_by_side", "separation": 0.25}
         camera = {"position": [0, 0, 2], "target": [0, 0, 0], "fov": 90, "stereo": stereo}
         scene = flat_view([quad(unlit(), scale=0.25, position=[0, 0, z])], camera=camera)
@@ -135,13 +137,13 @@ def test_stereo_eyes_meet_at_the_focus_distance(tintype):
     assert disparity(1) == pytest.approx(32 * 0.25 * (1 / 1 - 1 / 2))
 
 
-def test_a_panorama_puts_each_direction_at_its_longitude(tintype):
+def test_a_panorama_puts_each_direction_at_its_longitude(tintype: Tintype) -> None:
     ball = {"mesh": "sphere", "position": [3, 0, 0], "material": unlit()}
     camera = {"type": "panorama", "position": [0, 0, 0], "target": [0, 0, -1]}
     image = tintype.render(flat_view([ball], camera=camera), "--size", "128x64")
     assert profile(image)[0] == pytest.approx(96, abs=0.3)
 
 
-def test_profile_names_the_phases(tintype):
+def test_profile_names_the_phases(tintype: Tintype) -> None:
     record = tintype.run("render", tintype.write("a.json", boxes()), "--profile", "--json").lines()[0]
     assert {"encode", "start the driver"} <= record["profile"].keys()

@@ -1,18 +1,21 @@
 """Effects against their formulas."""
 
+from typing import Any
+
 import numpy as np
 import pytest
 from support.exr import read_exr
+from support.program import Scene, Tintype
 from support.rays import away_from_edges, face_labels, see
 from support.scenes import assert_levels, flat_points, flat_view, quad, to_linear, unlit
 
 
-def linear_image(tintype, scene):
+def linear_image(tintype: Tintype, scene: Scene) -> np.ndarray:
     tintype.run("render", tintype.write("a.json", scene), "-o", "a.exr")
     return read_exr(tintype.folder / "a.exr")
 
 
-def corner(effect):
+def corner(effect: Any) -> Scene:
     material = unlit(0.5)
     return {
         "image": {"width": 160, "height": 120, "samples": 1},
@@ -34,20 +37,20 @@ def corner(effect):
         ({"type": "lut", "file": "swap.cube"}, [32, 64, 128]),
     ],
 )
-def test_effects_on_display_values(tintype, effect, levels):
+def test_effects_on_display_values(tintype: Tintype, effect: Any, levels: Any) -> None:
     tintype.write("swap.cube", "LUT_3D_SIZE 2\r\n" + "".join(f"{b} {g} {r}\r\n" for b, g, r in np.ndindex(2, 2, 2)))
     assert_levels(tintype.render(flat_view([quad(unlit("#804020"))], effects=[effect])), levels)
 
 
 @pytest.mark.parametrize("size", [64, 256])
-def test_blur_is_a_gaussian_that_scales_with_the_image(tintype, size):
+def test_blur_is_a_gaussian_that_scales_with_the_image(tintype: Tintype, size: int) -> None:
     scene = flat_view([quad(unlit(), scale=[1 / 32, 2, 1])], size, effects=[{"type": "blur", "radius": 0.05}])
     row, x = linear_image(tintype, scene)[size // 2, :, 0], flat_points(size)[0, :, 0]
     assert row.mean() == pytest.approx(1 / 32, rel=0.01)
     assert np.sqrt(np.average(x**2, weights=row)) == pytest.approx(0.05, rel=0.05)
 
 
-def test_blur_leaves_no_dark_rim_on_a_transparent_background(tintype):
+def test_blur_leaves_no_dark_rim_on_a_transparent_background(tintype: Tintype) -> None:
     image = tintype.render(
         flat_view([quad(unlit([1, 0, 0]), scale=0.5)], 64, background="transparent", effects=["blur"])
     )
@@ -56,35 +59,35 @@ def test_blur_leaves_no_dark_rim_on_a_transparent_background(tintype):
 
 
 @pytest.mark.parametrize("level", [0.4, 9])
-def test_bloom_spreads_the_light_above_its_threshold(tintype, level):
+def test_bloom_spreads_the_light_above_its_threshold(tintype: Tintype, level: float) -> None:
     effect = {"type": "bloom", "threshold": 1, "intensity": 0.5, "radius": 0.02}
     image = linear_image(tintype, flat_view([quad(unlit(level), scale=1 / 16)], 128, effects=[effect]))[..., 0]
     assert image.mean() * 256 == pytest.approx(level + 0.5 * max(level - 1, 0), rel=0.05)
     assert (image[64, 72] > 0) == (level > 1)
 
 
-def test_a_vignette_falls_with_the_radius(tintype):
+def test_a_vignette_falls_with_the_radius(tintype: Tintype) -> None:
     image = to_linear(tintype.render(flat_view([quad(unlit())], 65, effects=[{"type": "vignette", "strength": 0.5}])))
     diagonal = image[..., 0].diagonal()[:33]
     assert np.all(np.diff(diagonal) >= 0)
     assert diagonal[[0, -1]] == pytest.approx([0.5, 1], abs=0.02)
 
 
-def test_fxaa_comes_closer_to_many_samples(tintype):
+def test_fxaa_comes_closer_to_many_samples(tintype: Tintype) -> None:
     scene = flat_view([quad(unlit(), scale=0.7, rotation=[0, 0, 8])], 64)
     truth = tintype.render(scene, "--samples", 64)
     errors = [np.mean((tintype.render(scene | {"effects": effects}) - truth) ** 2) for effects in ([], ["fxaa"])]
     assert errors[1] < 0.7 * errors[0]
 
 
-def test_outlines_lie_on_edges_and_nowhere_else(tintype):
+def test_outlines_lie_on_edges_and_nowhere_else(tintype: Tintype) -> None:
     scene = corner({"type": "outline", "width": 0.017})
     labels, changed = face_labels(see(scene)), tintype.render(scene)[..., 0] < 120
     assert not changed[away_from_edges(labels, 2)].any()
     assert (changed[:, 1:] | changed[:, :-1])[labels[:, 1:] != labels[:, :-1]].mean() > 0.95
 
 
-def test_ambient_occlusion_darkens_creases_and_spares_open_ground(tintype):
+def test_ambient_occlusion_darkens_creases_and_spares_open_ground(tintype: Tintype) -> None:
     scene = corner({"type": "ambient_occlusion", "radius": 0.4})
     hits = see(scene)
     share = to_linear(tintype.render(scene)[..., 0]) / 0.5
@@ -93,7 +96,7 @@ def test_ambient_occlusion_darkens_creases_and_spares_open_ground(tintype):
     assert share[(gap > 0.6) & away_from_edges(hits.number)].min() > 0.97
 
 
-def test_heat_moves_pixels_no_farther_than_its_strength(tintype):
+def test_heat_moves_pixels_no_farther_than_its_strength(tintype: Tintype) -> None:
     scene = flat_view(
         [quad(unlit(), position=[0.5, 0, 0])], 100, effects=[{"type": "heat_distortion", "strength": 0.03}]
     )
@@ -102,7 +105,7 @@ def test_heat_moves_pixels_no_farther_than_its_strength(tintype):
     assert np.abs(edges[0] - edges[1]).max() > 0.5
 
 
-def test_caustics_light_only_what_lies_below_the_level(tintype):
+def test_caustics_light_only_what_lies_below_the_level(tintype: Tintype) -> None:
     scene = corner({"type": "caustics", "level": 0.5})
     hits = see(scene)
     change = tintype.render(scene)[..., 0] - tintype.render(corner(None))[..., 0]

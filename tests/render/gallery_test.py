@@ -1,9 +1,10 @@
 """The goldens hold under either kind of lighting, and each can fail."""
 
 import itertools
+from typing import Any
 
 import pytest
-from support.program import ROOT
+from support.program import ROOT, Result, Tintype
 
 SCENES = sorted(path.stem for path in (ROOT / "scenes").glob("[!_]*.json"))
 # A change that takes away the technique that each scene shows. A variant is told apart from its scene instead.
@@ -44,25 +45,25 @@ WITHOUT = {
 }
 
 
-def run_scene_tests(tintype, scene, *arguments, status):
+def run_scene_tests(tintype: Tintype, scene: str, *arguments: Any, status: int) -> Result:
     results = tintype.folder / "results"
     return tintype.run("test", f"scenes/{scene}.json", "--out", results, *arguments, cwd=ROOT, status=status)
 
 
 @pytest.mark.parametrize("scene", SCENES)
-def test_the_other_kind_of_lighting_gives_the_same_picture(tintype, scene):
+def test_the_other_kind_of_lighting_gives_the_same_picture(tintype: Tintype, scene: str) -> None:
     other = "forward" if scene == "many-lights" else "deferred"
     run_scene_tests(tintype, scene, "--set", f"/lighting={other}", status=0)
 
 
 @pytest.mark.parametrize("scene", SCENES)
-def test_a_golden_fails_without_its_technique(tintype, scene):
+def test_a_golden_fails_without_its_technique(tintype: Tintype, scene: str) -> None:
     changes = itertools.chain.from_iterable(("--set", change) for change in WITHOUT[scene].split())
     assert "FAILED" in run_scene_tests(tintype, scene, "--only", scene, *changes, status=1).out
 
 
 @pytest.mark.parametrize("variant", sorted(path.stem for path in (ROOT / "golden").glob("*@*.png")))
-def test_a_variants_golden_fails_without_its_technique(tintype, variant):
+def test_a_variants_golden_fails_without_its_technique(tintype: Tintype, variant: str) -> None:
     scene = variant.split("@")[0]
     # These are meant to look like their scene, so they are held against it without the technique.
     if variant.split("@")[1] in ("fast", "cascaded", "volume", "planar", "baked"):

@@ -1,21 +1,24 @@
 """glTF's animations, cameras, lights, variants and layered materials."""
 
+from typing import Any
+
 import numpy as np
 import pytest
 from support.gltf import Gltf, unlit_material
+from support.program import Tintype
 from support.scenes import assert_levels, flat_view, to_linear, to_srgb
 
 
-def draw(tintype, gltf, item=None, **more):
+def draw(tintype: Tintype, gltf: Gltf, item: Any = None, **more: Any) -> np.ndarray:
     tintype.write("a.glb", gltf.glb())
     return tintype.render(flat_view([{"model": "a.glb"} | (item or {})], 64, **more))
 
 
-def centre_x(image):
+def centre_x(image: np.ndarray) -> float:
     return np.average((np.arange(64) + 0.5) / 64 - 0.5, weights=to_linear(image[..., 0]).sum(0))
 
 
-def animate(gltf, node, path, values, interpolation="LINEAR", name="move"):
+def animate(gltf: Gltf, node: int, path: str, values: Any, interpolation: str = "LINEAR", name: str = "move") -> None:
     times = gltf.accessor([0, 1], min=[0], max=[1])
     sampler = {"input": times, "output": gltf.accessor(values), "interpolation": interpolation}
     channel = {"sampler": 0, "target": {"node": node, "path": path}}
@@ -26,7 +29,7 @@ def animate(gltf, node, path, values, interpolation="LINEAR", name="move"):
     ("interpolation", "xs", "expected"),
     [("STEP", [0.125, 0.25], 0.125), ("LINEAR", [0, 0.25], 0.125), ("CUBICSPLINE", [0, 0, 1, 0, 0.25, 0], 0.25)],
 )
-def test_interpolation(tintype, interpolation, xs, expected):
+def test_interpolation(tintype: Tintype, interpolation: str, xs: Any, expected: float) -> None:
     gltf = Gltf()
     node = gltf.node(gltf.quad(unlit_material()), scale=[0.25] * 3)
     animate(gltf, node, "translation", [[x, 0, 0] for x in xs], interpolation)
@@ -34,7 +37,7 @@ def test_interpolation(tintype, interpolation, xs, expected):
 
 
 @pytest.mark.parametrize(("clip", "expected"), [("move", 0.125), ("back", -0.125), (1, -0.125), (False, 0)])
-def test_a_clip_moves_a_skin(tintype, clip, expected):
+def test_a_clip_moves_a_skin(tintype: Tintype, clip: Any, expected: float) -> None:
     gltf = Gltf()
     weights = {
         "JOINTS_0": gltf.accessor([[0, 1, 0, 0]] * 4, "uint16"),
@@ -47,7 +50,7 @@ def test_a_clip_moves_a_skin(tintype, clip, expected):
     assert centre_x(draw(tintype, gltf, {"clip": clip}, time=0.5)) == pytest.approx(expected)
 
 
-def test_a_files_camera(tintype):
+def test_a_files_camera(tintype: Tintype) -> None:
     gltf = Gltf()
     gltf.node(gltf.quad(unlit_material()))
     lens = {"type": "perspective", "perspective": {"yfov": np.pi / 2, "znear": 0.1}}
@@ -56,7 +59,7 @@ def test_a_files_camera(tintype):
     assert (centre_x(image), np.mean(image[..., 0] > 0)) == pytest.approx((-0.125, 0.25))
 
 
-def test_material_variants(tintype):
+def test_material_variants(tintype: Tintype) -> None:
     gltf = Gltf()
     gltf.json["extensions"] = {"KHR_materials_variants": {"variants": [{"name": "red"}]}}
     mapping = {"material": gltf.add("materials", unlit_material((1, 0, 0, 1))), "variants": [0]}
@@ -75,7 +78,7 @@ def test_material_variants(tintype):
         ("pbrSpecularGlossiness", {"diffuseFactor": [0, 0, 0, 1], "specularFactor": [0.3] * 3}, 0.3),
     ],
 )
-def test_a_black_mirror_facing_a_white_sky(tintype, name, settings, reflectance):
+def test_a_black_mirror_facing_a_white_sky(tintype: Tintype, name: str, settings: Any, reflectance: float) -> None:
     gltf = Gltf()
     material = {
         "pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1], "metallicFactor": 0, "roughnessFactor": 0},

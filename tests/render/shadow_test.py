@@ -1,8 +1,11 @@
 """Shadows against the ray caster, and the ways to light a scene against each other."""
 
+from typing import Any
+
 import numpy as np
 import pytest
 from support.environments import radiance_file, sunny_sky
+from support.program import Scene, Tintype
 from support.rays import away_from_edges, cast, face_labels, see
 from support.scenes import assert_levels, to_linear, to_srgb, unit
 
@@ -27,7 +30,7 @@ KINDS = {
 }
 
 
-def boxes_under(light, shadow, objects=(FLOOR, *BOXES), **more):
+def boxes_under(light: Any, shadow: Any, objects: Any = (FLOOR, *BOXES), **more: Any) -> Scene:
     return {
         "image": {"width": 320, "height": 240, "samples": 1},
         "background": 0,
@@ -37,7 +40,7 @@ def boxes_under(light, shadow, objects=(FLOOR, *BOXES), **more):
     } | more
 
 
-def traced(scene, casters=None):
+def traced(scene: Scene, casters: Any = None) -> tuple[np.ndarray, np.ndarray]:
     """The image's levels, and the pixels that lie over two from any edge."""
     hits, light = see(scene), scene["lights"][1]
     if "position" in light:
@@ -53,25 +56,25 @@ def traced(scene, casters=None):
     return levels, away_from_edges(face_labels(hits) * 2 + is_lit)
 
 
-def agreement(image, scene, within=2, casters=None):
+def agreement(image: np.ndarray, scene: Scene, within: float = 2, casters: Any = None) -> float:
     levels, is_clear = traced(scene, casters)
     return np.mean(np.abs(image[..., 0] - levels)[is_clear] <= within)
 
 
 @pytest.mark.parametrize(("name", "kind"), [(name, kind) for name in LIGHTS for kind in KINDS[LIGHTS[name]["type"]]])
-def test_shadows_match_a_ray_cast(tintype, name, kind):
+def test_shadows_match_a_ray_cast(tintype: Tintype, name: str, kind: str | bool) -> None:
     scene = boxes_under(LIGHTS[name], kind)
     assert agreement(tintype.render(scene), scene) >= 0.997
 
 
-def test_the_ray_cast_tells_when_shadows_are_missing(tintype):
+def test_the_ray_cast_tells_when_shadows_are_missing(tintype: Tintype) -> None:
     scene = boxes_under(LIGHTS["high sun"], False)
     assert agreement(tintype.render(scene), scene) < 0.99
 
 
 @pytest.mark.parametrize("scale", [1e-5, 1e3])
 @pytest.mark.parametrize("name", ["low sun", "high lamp"])
-def test_the_default_needs_no_tuning_at_any_scale(tintype, name, scale):
+def test_the_default_needs_no_tuning_at_any_scale(tintype: Tintype, name: str, scale: float) -> None:
     scene, light = boxes_under(LIGHTS[name], True), LIGHTS[name] | {"shadow": True}
     if "position" in light:
         light |= {"position": np.multiply(light["position"], scale), "intensity": light["intensity"] * scale**2}
@@ -84,7 +87,7 @@ def test_the_default_needs_no_tuning_at_any_scale(tintype, name, scale):
 
 
 @pytest.mark.parametrize("kind", [True, "cascaded"])
-def test_shadows_are_sharp_near_and_present_far(tintype, kind):
+def test_shadows_are_sharp_near_and_present_far(tintype: Tintype, kind: str | bool) -> None:
     far = [{"mesh": "box", "position": [z / 4, z / 16, -z], "scale": z / 8} for z in (15, 60, 240)]
     objects = [{"mesh": {"type": "plane", "size": 500}}, *BOXES, *far]
     camera = {"position": [0, 3, 6], "target": [0, 1.5, 0]}
@@ -92,20 +95,20 @@ def test_shadows_are_sharp_near_and_present_far(tintype, kind):
     assert agreement(tintype.render(scene), scene) >= 0.997
 
 
-def test_volumes_hold_with_the_camera_in_shadow_and_an_open_mesh(tintype):
+def test_volumes_hold_with_the_camera_in_shadow_and_an_open_mesh(tintype: Tintype) -> None:
     roof = {"mesh": {"type": "plane", "size": 3}, "position": [2.8, 6, 5.4]}
     scene = boxes_under(LIGHTS["high sun"], "volume", [FLOOR, *BOXES, roof])
     assert agreement(tintype.render(scene), scene) >= 0.997
 
 
-def test_planar_shadows_darken_once_where_they_overlap(tintype):
+def test_planar_shadows_darken_once_where_they_overlap(tintype: Tintype) -> None:
     scene = boxes_under(LIGHTS["high sun"], "planar", [FLOOR, *BOXES, {"mesh": "box", "position": [0.6, 2, -0.3]}])
     levels, is_clear = traced(scene)
     on_floor = is_clear & (see(scene).number == 1)
     assert_levels(tintype.render(scene)[on_floor], levels[on_floor][:, None], 2)
 
 
-def test_a_blob_lies_under_its_object_and_fades(tintype):
+def test_a_blob_lies_under_its_object_and_fades(tintype: Tintype) -> None:
     scene = boxes_under(LIGHTS["high sun"], "blob", [FLOOR, {"mesh": "sphere", "position": [0, 0.8, 0]}])
     hits, image = see(scene), tintype.render(scene)[..., 0]
     radius = np.where(hits.number == 1, np.linalg.norm(hits.position, axis=-1), np.nan)
@@ -113,7 +116,7 @@ def test_a_blob_lies_under_its_object_and_fades(tintype):
     assert rings[0] + 10 < rings[1] < rings[2] - 5
 
 
-def test_objects_opt_out_of_casting_and_receiving(tintype):
+def test_objects_opt_out_of_casting_and_receiving(tintype: Tintype) -> None:
     light = LIGHTS["high sun"]
     scene = boxes_under(light, True, [FLOOR, BOXES[0] | {"cast_shadows": False}, BOXES[1]])
     assert agreement(tintype.render(scene), scene, casters=[FLOOR, BOXES[1]]) >= 0.997
@@ -121,7 +124,7 @@ def test_objects_opt_out_of_casting_and_receiving(tintype):
     assert agreement(tintype.render(scene), scene, casters=[FLOOR]) >= 0.997
 
 
-def test_a_masked_surface_casts_its_cut_out(tintype):
+def test_a_masked_surface_casts_its_cut_out(tintype: Tintype) -> None:
     tintype.write("half.png", np.array([[[255, 255, 255, 255], [255, 255, 255, 0]]]))
     texture = {"type": "image", "file": "half.png", "filter": "nearest"}
     material = {"type": "phong", "color": 0.8, "texture": texture, "alpha_mode": "mask"}
@@ -131,7 +134,7 @@ def test_a_masked_surface_casts_its_cut_out(tintype):
     assert agreement(image, boxes_under(LIGHTS["high sun"], True, [FLOOR, half])) >= 0.997
 
 
-def test_a_light_with_a_size_gives_the_mean_of_its_points(tintype):
+def test_a_light_with_a_size_gives_the_mean_of_its_points(tintype: Tintype) -> None:
     light, image = LIGHTS["high lamp"], {"width": 160, "height": 120, "samples": 64}
     scene = boxes_under(light | {"size": 1.5}, True, [FLOOR, BOXES[2]], image=image)
     offsets = unit(np.random.default_rng(1).normal(size=(60, 3))) * 0.75
@@ -142,12 +145,12 @@ def test_a_light_with_a_size_gives_the_mean_of_its_points(tintype):
     assert np.abs(tintype.render(scene)[..., 0] - soft)[penumbra].mean() < 12
 
 
-def test_baked_shadows_match_a_ray_cast(tintype):
+def test_baked_shadows_match_a_ray_cast(tintype: Tintype) -> None:
     scene = boxes_under(LIGHTS["high lamp"], "baked")
     assert agreement(tintype.render(scene), scene, within=4) >= 0.99
 
 
-def test_a_baked_scene_needs_no_lights(tintype):
+def test_a_baked_scene_needs_no_lights(tintype: Tintype) -> None:
     scene = boxes_under(LIGHTS["high sun"], True)
     scene["lights"][0]["color"] = 0
     tintype.run("bake", tintype.write("room.json", scene), "-o", "out")
@@ -157,7 +160,7 @@ def test_a_baked_scene_needs_no_lights(tintype):
     assert np.mean(error.max(-1) <= 4) >= 0.99
 
 
-def test_the_environments_sun_casts_the_shadow_of_a_directional_light(tintype):
+def test_the_environments_sun_casts_the_shadow_of_a_directional_light(tintype: Tintype) -> None:
     tintype.write("sky.hdr", radiance_file(sunny_sky(128, -unit(LIGHTS["high sun"]["direction"]), sky=0)))
     scene = boxes_under(LIGHTS["high sun"], True, [FLOOR, BOXES[0]])
     levels, is_clear = traced(scene)
@@ -166,7 +169,7 @@ def test_the_environments_sun_casts_the_shadow_of_a_directional_light(tintype):
     assert image[on_floor & (levels < 100), 0].mean() < 0.4 * image[on_floor & (levels > 100), 0].mean()
 
 
-def test_an_even_sky_is_hidden_by_a_spheres_solid_angle(tintype):
+def test_an_even_sky_is_hidden_by_a_spheres_solid_angle(tintype: Tintype) -> None:
     ball = {"mesh": "sphere", "position": [0, 0.7, 0], "material": {"type": "phong", "color": 0}}
     image = {"width": 80, "height": 60, "samples": 256}
     floor = FLOOR | {"material": {"type": "phong", "color": 0.05}}  # Dark, so that no light bounces.
@@ -178,7 +181,7 @@ def test_an_even_sky_is_hidden_by_a_spheres_solid_angle(tintype):
     assert np.abs(to_linear(tintype.render(scene)[..., 0]) - expected)[near].mean() < 0.04
 
 
-def test_a_shadow_catcher_keeps_only_shadows_as_alpha(tintype):
+def test_a_shadow_catcher_keeps_only_shadows_as_alpha(tintype: Tintype) -> None:
     objects = [FLOOR | {"material": "shadow_catcher"}, *BOXES]
     scene = boxes_under(LIGHTS["high sun"], True, objects, background="transparent")
     levels, is_clear = traced(scene)
@@ -188,7 +191,7 @@ def test_a_shadow_catcher_keeps_only_shadows_as_alpha(tintype):
 
 
 @pytest.mark.parametrize("lighting", ["forward", "deferred"])
-def test_hundreds_of_lights_add_up(tintype, lighting):
+def test_hundreds_of_lights_add_up(tintype: Tintype, lighting: str) -> None:
     places = np.random.default_rng(1).uniform([-4, 0.5, -4], [4, 1.5, 4], (300, 3))
     lights = [{"type": "point", "position": place, "intensity": 0.01} for place in places]
     scene = boxes_under({}, False, [FLOOR], lights=lights, lighting=lighting, image={"width": 64, "height": 48})

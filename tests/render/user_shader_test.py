@@ -1,8 +1,11 @@
 """Users' own GLSL: exact pixels for each dialect, and the errors."""
 
+from typing import Any
+
 import numpy as np
 import pytest
 from support.exr import read_exr
+from support.program import Tintype
 from support.scenes import assert_levels, flat_points, flat_view, quad, random_image, to_srgb, unlit
 
 VERTEX = """#version 330
@@ -19,13 +22,13 @@ STAGES = {
 }
 
 
-def program(tintype, **keys):
+def program(tintype: Tintype, **keys: Any) -> dict[str, Any]:
     """A material. Stages are given as text."""
     files = {key: tintype.write(f"a.{STAGES[key]}", text).name for key, text in keys.items() if key in STAGES}
     return {"type": "glsl"} | keys | files
 
 
-def shade(tintype, fragment, *arguments, **keys):
+def shade(tintype: Tintype, fragment: str, *arguments: Any, **keys: Any) -> np.ndarray:
     return tintype.render(flat_view([quad(program(tintype, fragment=fragment, **keys))]), *arguments)
 
 
@@ -41,7 +44,7 @@ def shade(tintype, fragment, *arguments, **keys):
         "\ufeff// é\r\n#version 330\r\nout vec4 c;\r\nvoid main() { c = vec4(0.2); } // end",
     ],
 )
-def test_what_a_shader_writes_is_what_the_file_holds(tintype, fragment):
+def test_what_a_shader_writes_is_what_the_file_holds(tintype: Tintype, fragment: str) -> None:
     assert_levels(shade(tintype, fragment), [51, 51, 51, 255], 0)
     assert_levels(tintype.render("a.frag", "--size", "8x8"), [51, 51, 51, 255], 0)
 
@@ -65,12 +68,12 @@ def test_what_a_shader_writes_is_what_the_file_holds(tintype, fragment):
         ),
     ],
 )
-def test_every_kind_of_uniform_arrives(tintype, declaration, uniforms, value):
+def test_every_kind_of_uniform_arrives(tintype: Tintype, declaration: str, uniforms: Any, value: str) -> None:
     fragment = f"#version 410\n{declaration}\nout vec4 c;\nvoid main() {{ c = vec4({value}); }}"
     assert_levels(shade(tintype, fragment, uniforms=uniforms), 51, 0)
 
 
-def test_attributes_and_textures_go_by_the_authors_names(tintype):
+def test_attributes_and_textures_go_by_the_authors_names(tintype: Tintype) -> None:
     pixels = random_image(16, 16)
     tintype.write("wood.png", pixels)
     image = shade(
@@ -93,14 +96,14 @@ def test_attributes_and_textures_go_by_the_authors_names(tintype):
         ("sampler3D", {"type": "volume", "slices": ["1.png", "4.png"]}, "vec3(0.75)"),
     ],
 )
-def test_other_samplers(tintype, sampler, texture, place):
+def test_other_samplers(tintype: Tintype, sampler: str, texture: Any, place: str) -> None:
     for i in range(6):
         tintype.write(f"{i}.png", np.full((1, 1, 3), i * 40))
     fragment = f"#version 330\nuniform {sampler} s; out vec4 c; void main() {{ c = texture(s, {place}); }}"
     assert_levels(shade(tintype, fragment, textures={"s": texture}), 160, 0)
 
 
-def test_all_five_stages_run(tintype):
+def test_all_five_stages_run(tintype: Tintype) -> None:
     image = shade(
         tintype,
         "#version 400\nin float g; out vec4 c; void main() { c = vec4(g); }",
@@ -116,21 +119,21 @@ def test_all_five_stages_run(tintype):
     assert_levels(image, (np.abs(flat_points(16)[..., :1]) < 0.25) * 51, 0)
 
 
-def test_discard_and_blend(tintype):
+def test_discard_and_blend(tintype: Tintype) -> None:
     fragment = "void main() { if (gl_FragCoord.x < 8.0) discard; gl_FragColor = vec4(1, 1, 1, 0.2); }"
     assert_levels(shade(tintype, fragment, blend="alpha"), (flat_points(16)[..., :1] > 0) * 51)
     over_grey = shade(tintype, fragment.replace("1, 1, 1", "1, 0, 0"), "--background", "#646464", blend="alpha")
     assert_levels(over_grey[0, [0, 15]], [[100, 100, 100], [131, 80, 80]])
 
 
-def test_includes_and_defines(tintype):
+def test_includes_and_defines(tintype: Tintype) -> None:
     tintype.write("lib/half.glsl", "float halved(float x) { return x / 2.0; }")
     fragment = '#include "half.glsl"\nvoid main() { gl_FragColor = vec4(halved(LEVEL)); }'
     assert_levels(shade(tintype, fragment, include_paths=["lib"], defines={"LEVEL": 0.4}), 51, 0)
 
 
-def test_a_classic_program_equals_its_modern_twin_and_the_built_in_material(tintype):
-    def ball(material):
+def test_a_classic_program_equals_its_modern_twin_and_the_built_in_material(tintype: Tintype) -> None:
+    def ball(material: Any) -> np.ndarray:
         lights = [{"type": "ambient", "color": 0.2}, {"type": "directional", "direction": [-1, -2, -2]}]
         scene = flat_view([{"mesh": "sphere", "material": material}], 32, lights=lights)
         return tintype.render(scene, "--set", "/image/encoding=none")
@@ -154,8 +157,8 @@ def test_a_classic_program_equals_its_modern_twin_and_the_built_in_material(tint
     assert_levels(classic, ball({"type": "phong", "color": [0.8, 0.4, 0.2]}))
 
 
-def test_a_program_casts_shadows_and_appears_in_data_images(tintype):
-    def over_a_wall(material):
+def test_a_program_casts_shadows_and_appears_in_data_images(tintype: Tintype) -> None:
+    def over_a_wall(material: Any) -> np.ndarray:
         light = {"type": "directional", "direction": [1, 0, -1], "shadow": True}
         objects = [quad({"type": "phong"}), quad(material, position=[-0.25, 0, 0.5], scale=0.25)]
         return tintype.render(flat_view(objects, 32, lights=[light]), "--aov", "depth,id")
@@ -168,7 +171,7 @@ def test_a_program_casts_shadows_and_appears_in_data_images(tintype):
 
 
 @pytest.mark.parametrize("lighting", ["forward", "deferred"])
-def test_hooks_get_the_built_in_lighting(tintype, lighting):
+def test_hooks_get_the_built_in_lighting(tintype: Tintype, lighting: str) -> None:
     tintype.write("v.glsl", "void vertex(inout Vertex v) { v.position.x *= 0.5; }")
     tintype.write("s.glsl", "uniform float grey;\nvoid surface(inout Surface s) { s.color = vec3(grey); }")
     hooks = {"vertex": "v.glsl", "surface": "s.glsl", "uniforms": {"grey": 0.5}}
@@ -177,7 +180,7 @@ def test_hooks_get_the_built_in_lighting(tintype, lighting):
     assert_levels(image, to_srgb((np.abs(flat_points(16)[..., :1]) < 0.25) * 0.4))
 
 
-def test_effects_read_the_image_depth_and_earlier_passes(tintype):
+def test_effects_read_the_image_depth_and_earlier_passes(tintype: Tintype) -> None:
     head = "#version 330\nin vec2 p; out vec4 c; uniform sampler2D "
     tintype.write("invert.frag", head + "x; void main() { c = vec4(1 - texture(x, p).rgb, 1); }")
     tintype.write("mix.frag", head + "a, d; void main() { c = vec4(texture(a, p).r, texture(d, p).r / 25, 0, 1); }")
@@ -189,7 +192,7 @@ def test_effects_read_the_image_depth_and_earlier_passes(tintype):
     assert_levels(tintype.render(flat_view([quad(unlit("#333333"))], effects=effects)), [204, 51, 0], 0)
 
 
-def test_a_compute_shader_is_stepped_from_time_zero(tintype):
+def test_a_compute_shader_is_stepped_from_time_zero(tintype: Tintype) -> None:
     tintype.write(
         "count.comp",
         "#version 430\nlayout(local_size_x = 1) in; layout(rgba32f) uniform image2D i;"
@@ -201,7 +204,7 @@ def test_a_compute_shader_is_stepped_from_time_zero(tintype):
     assert_levels(tintype.render(scene), 31, 0)
 
 
-def test_a_shadertoy_file_runs_with_its_variables_at_zero(tintype):
+def test_a_shadertoy_file_runs_with_its_variables_at_zero(tintype: Tintype) -> None:
     tintype.write(
         "x.frag", "void mainImage(out vec4 c, vec2 p) { float a; c.rgb += vec3(p / iResolution.xy, a + iTime); }"
     )
@@ -216,7 +219,7 @@ SHOW = "void mainImage(out vec4 c, vec2 p) { c = texelFetch(iChannel0, ivec2(p),
 
 
 @pytest.mark.parametrize(("arguments", "frames"), [((), 61), (("--fps", 10), 11)])
-def test_shadertoy_buffers_feed_back_once_a_frame(tintype, arguments, frames):
+def test_shadertoy_buffers_feed_back_once_a_frame(tintype: Tintype, arguments: Any, frames: int) -> None:
     tintype.write("common.glsl", "#define STEP 10.")
     effect = {
         "type": "shadertoy",
@@ -227,7 +230,7 @@ def test_shadertoy_buffers_feed_back_once_a_frame(tintype, arguments, frames):
     assert_levels(tintype.render(flat_view([], time=1, effects=[effect]), *arguments), frames, 0)
 
 
-def test_an_exported_shadertoy_is_an_input(tintype):
+def test_an_exported_shadertoy_is_an_input(tintype: Tintype) -> None:
     reads_a = [{"id": 257, "channel": 0, "ctype": "buffer", "src": "/media/previz/buffer00.png", "sampler": {}}]
     passes = [
         {"type": "image", "code": SHOW, "inputs": reads_a, "outputs": [{"id": 37}]},
@@ -239,7 +242,7 @@ def test_an_exported_shadertoy_is_an_input(tintype):
 
 
 @pytest.mark.parametrize("command", ["render", "check"])
-def test_an_error_shows_the_users_file_and_line(tintype, command):
+def test_an_error_shows_the_users_file_and_line(tintype: Tintype, command: str) -> None:
     tintype.write("lib.glsl", "// A helper.\n\nfloat f() { return nothing; }\n")
     tintype.write("x.frag", '#include "lib.glsl"\nvoid mainImage(out vec4 c, vec2 p) { c = vec4(f()); }')
     message = tintype.error("x.frag", command=command)
@@ -248,14 +251,14 @@ def test_an_error_shows_the_users_file_and_line(tintype, command):
 
 
 @pytest.mark.parametrize(("uniforms", "named"), [({}, "tint"), ({"tint": 1, "tnit": 1}, "tnit")])
-def test_unfed_inputs_and_unknown_keys_are_named(tintype, uniforms, named):
+def test_unfed_inputs_and_unknown_keys_are_named(tintype: Tintype, uniforms: Any, named: str) -> None:
     fragment = "uniform float tint; void main() { gl_FragColor = vec4(tint); }"
     message = tintype.error(flat_view([quad(program(tintype, fragment=fragment, uniforms=uniforms))]))
     assert named in message
     assert "uniforms" in message
 
 
-def test_a_long_loop_is_right_or_fails(tintype):
+def test_a_long_loop_is_right_or_fails(tintype: Tintype) -> None:
     tintype.write(
         "x.frag",
         "void mainImage(out vec4 c, vec2 p) { int n = 0; for (int i = 0; i < 100000 + iFrame; ++i) n += i % 2;"
@@ -269,12 +272,12 @@ def test_a_long_loop_is_right_or_fails(tintype):
         assert not (tintype.folder / "x.png").exists()
 
 
-def test_an_endless_loop_ends(tintype):
+def test_an_endless_loop_ends(tintype: Tintype) -> None:
     tintype.write("x.frag", "void mainImage(out vec4 c, vec2 p) { while (iTime < 1.) c += sin(c + p.x); }")
     tintype.run("render", "x.frag", "--timeout", 2, status=3)
 
 
-def test_an_edited_include_is_drawn_again_on_resume(tintype):
+def test_an_edited_include_is_drawn_again_on_resume(tintype: Tintype) -> None:
     tintype.write("x.frag", '#include "level.glsl"\nvoid main() { gl_FragColor = vec4(LEVEL); }')
     for level in (0.2, 0.4):
         tintype.write("level.glsl", f"#define LEVEL {level}")
