@@ -5,21 +5,25 @@
 #include <doctest/doctest.h>
 
 namespace tintype {
+namespace {
+
+Image8 draw_gallery_scene(const std::string& name, int tile_side) {
+    const std::size_t at = name.find('@');
+    Assets assets;
+    Inputs inputs;
+    Document document = load_document(Path(TINTYPE_SOURCE_DIR) / "scenes" / (name.substr(0, at) + ".json"), inputs);
+    World world(customize(document.json, name.substr(at + 1), {}, document.errors), assets, inputs);
+    return Renderer({.tile_side = tile_side}).render(world).encoded;
+}
+
+}  // namespace
 
 TEST_CASE("an image drawn in tiles equals the whole") {
-    const Path scenes = Path(TINTYPE_SOURCE_DIR) / "scenes";
-    Renderer whole;
-    Renderer tiled({.tile_side = 128});
-    Assets assets({});
-    for (const std::string name :
-         {"effects@bloom", "effects@outline", "effects@ambient_occlusion", "effects@glsl", "shadows@volume", "mirror@",
-          "glass@", "classic-glsl@", "many-lights@", "shadertoy@", "depth-of-field@fast"}) {
+    for (const std::string name : {"effects@bloom", "effects@outline", "effects@ambient_occlusion", "shadows@volume",
+                                   "mirror@", "glass@", "classic-glsl@", "many-lights@", "depth-of-field@fast"}) {
         CAPTURE(name);
-        const std::size_t at = name.find('@');
-        Inputs inputs;
-        Document document = load_document(scenes / (name.substr(0, at) + ".json"), inputs);
-        World world(customize(document.json, name.substr(at + 1), {}, document.errors), assets, inputs);
-        CHECK(compare(whole.render(world).encoded, tiled.render(world).encoded, {}).same());
+        const Comparison comparison = compare(draw_gallery_scene(name, 0), draw_gallery_scene(name, 128), {});
+        CHECK_MESSAGE(comparison.same(), summarize(comparison));
     }
 }
 

@@ -12,7 +12,7 @@ TEST_CASE("each level around a sun is the GGX lobe itself") {
         const auto direction = [](const ImageF& image, int x, int y) {
             return glm::dvec3(equirect_direction((glm::vec2(x, y) + 0.5F) / glm::vec2(image.size())));
         };
-        const std::vector<ImageF> levels = prefilter_environment(sky);
+        const std::vector<ImageF> levels = prefilter_environment(sky.clone());
         for (std::size_t i = 2; i < levels.size(); ++i) {
             const double alpha = std::exp2(double(i + 1) - double(levels.size()));
             const auto lobe = [&](double cosine) {
