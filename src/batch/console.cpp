@@ -113,6 +113,7 @@ void Console::summarize(std::string_view noun) {
 
 std::string verdicts_text(const std::map<std::string, int>& counts) {
     std::vector<std::string> parts;
+    parts.reserve(counts.size());
     for (const auto& [verdict, count] : counts)
         parts.push_back(verdict == "error" ? counted(count, verdict) : fmt::format("{} {}", count, verdict));
     return join(parts, ", ");

@@ -24,6 +24,7 @@ std::string make_word(const Path& path) {
 
 std::string dependency_rule(const std::vector<Path>& outputs, const std::vector<Path>& inputs) {
     std::vector<std::string> targets;
+    targets.reserve(outputs.size());
     for (const Path& output : outputs) targets.push_back(make_word(output));
     std::string rule = join(targets, " ") + ':';
     for (const Path& input : inputs) rule += " \\\n  " + make_word(input);

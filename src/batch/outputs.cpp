@@ -61,7 +61,7 @@ OutputPattern::OutputPattern(std::string pattern, const std::vector<Job>& jobs) 
 
 Path OutputPattern::path_of(const Job& job) const {
     if (is_standard_output()) return pattern_;
-    const Path path = fill_in(pattern_, job);
+    Path path = fill_in(pattern_, job);
     if (is_folder_) return path / (job.full_name() + ".png");
     if (job.variant.empty() || contains(pattern_, "{name}")) return path;
     return path.parent_path() / (path.stem().string() + '@' + job.variant + path.extension().string());

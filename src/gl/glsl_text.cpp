@@ -101,7 +101,7 @@ void GlslText::append_file(const FileData& file, const Resolver& resolve) {
             append(fmt::format("#ifndef ONCE_{0}\n#define ONCE_{0}", content_hash(file.hash)));
             if (open_conditions_ == 0) included_once_.insert(file.hash);
         } else if (directive != "version" && directive != "line" &&
-                   !(directive == "extension" && subject.find("include") != std::string::npos)) {
+                   (directive != "extension" || subject.find("include") == std::string::npos)) {
             add_line(line, origin);
         }
     }

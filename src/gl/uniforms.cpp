@@ -119,6 +119,7 @@ Name create_sampler(const Sampler& sampler, std::optional<Compare> compare) {
 void UniformFeeder::feed(const Program& program, std::span<const Bindings* const> bindings) {
     glUseProgram(program.id());
     std::vector<std::vector<std::byte>> blocks;
+    blocks.reserve(program.uniform_blocks.size());
     for (const Block& block : program.uniform_blocks) blocks.emplace_back(block.bytes);
 
     int next_unit = 0;

@@ -55,6 +55,7 @@ const TestResult& test_named(const Results& results, const std::string& name) {
 Status run_accept(const AcceptRequest& request) {
     const Results results = Results::read(request.results_folder);
     std::vector<const TestResult*> chosen;
+    chosen.reserve(request.names.size());
     for (const std::string& name : request.names) chosen.push_back(&test_named(results, name));
     for (const TestResult& test : results.tests)
         if (request.names.empty() && test.status != Status::done) chosen.push_back(&test);

@@ -40,6 +40,7 @@ std::vector<Share> blame_objects(const Raster<std::uint8_t>& changed, const Rast
             by_name[i == 0 ? "background" : pose.parts[i - 1].object->label()] += double(by_part[i]) / total;
 
     std::vector<Share> shares;
+    shares.reserve(by_name.size());
     for (const auto& [name, share] : by_name) shares.push_back({name, share});
     std::ranges::stable_sort(shares, std::greater(), &Share::share);
     constexpr std::size_t most_named = 5;
@@ -52,6 +53,7 @@ std::vector<Share> blame_objects(const Raster<std::uint8_t>& changed, const Rast
 
 std::string blame_text(const std::vector<Share>& shares) {
     std::vector<std::string> parts;
+    parts.reserve(shares.size());
     for (const auto& [name, share] : shares)
         parts.push_back(fmt::format("{}: {:.0f}%{}", name, 100 * share, parts.empty() ? " of the change" : ""));
     return join(parts, "; ");

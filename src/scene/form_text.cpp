@@ -57,6 +57,7 @@ std::string expectation(const Slot& slot, bool links) {
                    [](const form::File&) -> std::string { return "a path"; },
                    [&](const form::Word& word) {
                        std::vector<std::string> words;
+                       words.reserve(word.words.size());
                        for (const std::string_view text : word.words)
                            words.push_back(links ? fmt::format("`{}`", text) : in_quotes(text));
                        return one_of(words);
@@ -77,6 +78,7 @@ std::string expectation(const Slot& slot, bool links) {
                    },
                    [&](const form::Either& either) {
                        std::vector<std::string> choices;
+                       choices.reserve(either.forms.size());
                        for (const Slot& choice : either.forms) choices.push_back(expectation(choice, links));
                        return join(choices, ", or ");
                    }},

@@ -33,6 +33,7 @@ std::vector<std::string> known_words(const Slot& slot) {
 
 std::vector<std::string> keys_of(const Fields& fields) {
     std::vector<std::string> keys;
+    keys.reserve(fields.fields.size());
     for (const Field& field : fields.fields) keys.emplace_back(field.key);
     return keys;
 }

@@ -167,6 +167,7 @@ private:
             const Node& node = model.nodes[index];
             if (node.light || node.camera) add_fixtures(model, node, placement.then(posed.node_matrix(index)), object);
             std::vector<Placed> copies;
+            copies.reserve(node.instances.size());
             for (const glm::dmat4& matrix : node.instances) copies.push_back({matrix, glm::vec4(1)});
             for (const Primitive& primitive : node.primitives) {
                 const Placement where =

@@ -13,6 +13,7 @@ Treatment particles_from(const Part& part, const Particles& particles, const Pla
     const int count = std::max(int(particles.count * part.share), 1);
     Mesh sources = scatter_over(*part.mesh, count, 0);
     std::vector<glm::vec4> starts;
+    starts.reserve(sources.positions.size());
     for (const glm::vec3& position : sources.positions)
         starts.emplace_back(glm::dmat3(part.transform) * glm::dvec3(position), 1);
 

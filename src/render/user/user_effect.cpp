@@ -54,6 +54,7 @@ std::optional<gl::Texture> ScreenShader::find_image(const std::string& reference
     reads_the_picture = true;
     if (is_pass && !context_.passes.contains(reference.substr(6))) {
         std::vector<std::string> names;
+        names.reserve(context_.passes.size());
         for (const auto& [name, pass] : context_.passes) names.push_back(name);
         throw bad_input(place.problem("no earlier effect is named " + in_quotes(reference.substr(6)),
                                       suggest(reference.substr(6), names)));

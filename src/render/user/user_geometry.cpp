@@ -58,6 +58,7 @@ const gl::Attribute& compute_buffer(const Setting& setting, Workshop& workshop) 
     if (const auto found = workshop.named_buffers.find(name); found != workshop.named_buffers.end())
         return found->second;
     std::vector<std::string> known;
+    known.reserve(workshop.named_buffers.size());
     for (const auto& [key, buffer] : workshop.named_buffers) known.push_back(key);
     throw bad_input(setting.place.problem("no compute shader fills a buffer " + to_compact_json(setting.value),
                                           suggest(name, known)));

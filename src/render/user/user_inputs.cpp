@@ -225,6 +225,7 @@ std::vector<gl::BoundTexture> UserInputs::textures_for(const gl::Variable& sampl
 
 std::string UserInputs::subroutine_for(const gl::SubroutineUniform& uniform) const {
     std::vector<std::string> choices;
+    choices.reserve(uniform.choices.size());
     for (const auto& [name, index] : uniform.choices) choices.push_back(name);
     const auto setting = std::ranges::find(settings_, uniform.name, &Setting::key);
     if (setting == settings_.end())

@@ -100,6 +100,7 @@ void UserProgram::compile_as_written(const std::vector<std::string>& versions) {
     for (Diagnostic& error : errors) {
         if (!error.where.file.empty()) continue;
         std::vector<std::string> files;
+        files.reserve(stages_.size());
         for (const auto& [stage, source] : stages_) files.push_back(source.body.last_file());
         error = inputs_.place.problem(
             join(files, ", ") + ": " + error.message,

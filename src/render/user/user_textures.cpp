@@ -109,8 +109,8 @@ private:
         const int longest = layout_ == Layout::volume ? 2048 : limits::texture_side;
         if (std::max(size.x, size.y) > longest) refuse(fmt::format("its sides have a limit of {}", longest));
 
-        const gl::Texture made({size, is_shadow_ ? gl::Format::depth32f : gl::Format::rgba32f, layout_,
-                                int(layers.size()), is_shadow_ ? 1 : gl::full_mip_count(size)});
+        gl::Texture made({size, is_shadow_ ? gl::Format::depth32f : gl::Format::rgba32f, layout_, int(layers.size()),
+                          is_shadow_ ? 1 : gl::full_mip_count(size)});
         for (int i = 0; i < int(layers.size()); ++i) {
             std::vector<float> depths;
             if (is_shadow_)

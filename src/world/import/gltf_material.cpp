@@ -147,7 +147,7 @@ private:
     }
 
     JsonView image_index(const JsonView& entry) const {
-        if (const JsonView webp = entry["extensions"]["EXT_texture_webp"]["source"]) return webp;
+        if (JsonView webp = entry["extensions"]["EXT_texture_webp"]["source"]) return webp;
         if (!entry["source"] && entry["extensions"]["KHR_texture_basisu"])
             entry.fail("KTX2 textures (KHR_texture_basisu) are not supported, and this one has no fallback image",
                        "export the model with PNG, JPEG or WebP textures");

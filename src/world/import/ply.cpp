@@ -125,7 +125,7 @@ private:
     }
 
     std::uint32_t vertex_number(double index) const {
-        if (!(index >= 0 && index < double(vertex_count_)))
+        if (std::isnan(index) || index < 0 || index >= double(vertex_count_))
             ply_.fail(fmt::format("index {} is out of range: there are {} vertices", index, vertex_count_));
         return std::uint32_t(index);
     }
