@@ -39,10 +39,15 @@ target_compile_options(tintype_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -fno-math-errno
     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-maybe-uninitialized>)
 target_compile_definitions(tintype_options INTERFACE TINTYPE_VERSION="${PROJECT_VERSION}")
+set(plain_optimization $<$<CONFIG:Release>:-O1>)
+set(hot_optimization $<$<CONFIG:Release>:-O3>)
 if(TINTYPE_SANITIZE)
     target_compile_options(tintype_options INTERFACE
         -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_link_options(tintype_options INTERFACE -fsanitize=address,undefined)
+    # Optimising instrumented code takes several times as long as running the tests without.
+    set(plain_optimization -O0)
+    set(hot_optimization -Og)
 endif()
 
 # One folder of src/ as the static library tintype_NAME. Its HOT sources loop over pixels or vertices, and get -O3. The
@@ -50,10 +55,10 @@ endif()
 function(tintype_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;HOT;PUBLIC;PRIVATE")
     add_library(tintype_${name} STATIC ${arg_SOURCES})
-    target_compile_options(tintype_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+    target_compile_options(tintype_${name} PRIVATE ${plain_optimization})
     if(arg_HOT)
         add_library(tintype_${name}_hot OBJECT ${arg_HOT})
-        target_compile_options(tintype_${name}_hot PRIVATE $<$<CONFIG:Release>:-O3>)
+        target_compile_options(tintype_${name}_hot PRIVATE ${hot_optimization})
         target_link_libraries(tintype_${name}_hot PRIVATE tintype_options ${arg_PUBLIC} ${arg_PRIVATE})
         target_sources(tintype_${name} PRIVATE $<TARGET_OBJECTS:tintype_${name}_hot>)
     endif()
@@ -64,7 +69,7 @@ foreach(layer base image compare scene world gl render batch regress cli)
     add_subdirectory(src/${layer})
 endforeach()
 
-target_compile_options(tintype_compare PRIVATE $<$<CONFIG:Release>:-O3>)
+target_compile_options(tintype_compare PRIVATE ${hot_optimization})
 
 include(src/cli/Package.cmake)
 

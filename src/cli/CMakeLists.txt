@@ -1,3 +1,3 @@
 add_executable(tintype command_line.cpp init.cpp main.cpp option_values.cpp)
 target_link_libraries(tintype PRIVATE tintype_regress CLI11::CLI11)
-target_compile_options(tintype PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(tintype PRIVATE ${plain_optimization})

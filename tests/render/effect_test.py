@@ -111,3 +111,10 @@ def test_caustics_light_only_what_lies_below_the_level(tintype: Tintype) -> None
     change = tintype.render(scene)[..., 0] - tintype.render(corner(None))[..., 0]
     assert not change[away_from_edges(face_labels(hits)) & ((hits.position[..., 1] > 0.6) | (hits.number == 0))].any()
     assert change[hits.number == 1].std() > 5
+
+
+@pytest.mark.parametrize("curve", ["neutral", "aces", "agx", "reinhard"])
+def test_the_faintest_glow_leaves_the_background_as_it_is(tintype: Tintype, curve: str) -> None:
+    effects = [{"type": "bloom", "intensity": 1e-36}, {"type": "tonemap", "curve": curve}]
+    image = tintype.render(flat_view([quad(unlit([2, 0, 0]), scale=0.1)], 64, background="#808080", effects=effects))
+    assert_levels(image[:28], 128)

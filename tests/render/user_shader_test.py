@@ -282,3 +282,37 @@ def test_an_edited_include_is_drawn_again_on_resume(tintype: Tintype) -> None:
     for level in (0.2, 0.4):
         tintype.write("level.glsl", f"#define LEVEL {level}")
         assert_levels(tintype.render("x.frag", "--size", "4x4", "--resume"), level * 255, 0)
+
+
+def test_points_are_drawn_from_a_compute_buffer(tintype: Tintype) -> None:
+    tintype.write(
+        "p.comp",
+        "#version 430\nlayout(local_size_x = 16) in; layout(std430) buffer P { vec4 p[]; };"
+        "void main() { uint i = gl_GlobalInvocationID.x; p[i] = vec4(vec2(1, -1) * ((i + .5) / 8 - 1), 0, 1); }",
+    )
+    material = program(
+        tintype,
+        vertex="#version 330\nin vec4 q; void main() { gl_Position = q; gl_PointSize = 1; }",
+        fragment="void main() { gl_FragColor = vec4(1); }",
+        attributes={"q": "@compute:p"},
+        primitive="points",
+        vertex_count=16,
+    )
+    scene = flat_view([quad(material)], compute={"p": {"shader": "p.comp", "count": 16}})
+    assert_levels(tintype.render(scene), np.eye(16)[..., None] * 255, 0)
+
+
+def test_a_shadow_sampler_reads_the_lights_map(tintype: Tintype) -> None:
+    wall = program(
+        tintype,
+        vertex=VERTEX.replace(
+            "void main() {",
+            "uniform mat4 u_model_shadow_matrix; out vec4 s; void main() { s = u_model_shadow_matrix * vec4(a_position, 1);",
+        ),
+        fragment="#version 330\nuniform sampler2DShadow map; in vec4 s; out vec4 c;"
+        "void main() { c = vec4(textureProj(map, s - vec4(0, 0, 0.02, 0))); }",
+        textures={"map": "@shadow_map"},
+    )
+    objects = [quad(wall), quad(unlit(1), position=[-0.25, 0, 0.5], scale=0.25)]
+    image = tintype.render(flat_view(objects, 32, lights=[{"type": "directional", "direction": [1, 0, -1]}]))
+    assert image[16, [16, 24], 0].tolist() == [255, 0]

@@ -47,7 +47,8 @@ glm::vec3 agx_curve(glm::vec3 color) {
 // `change` takes and gives a colour without its alpha.
 void change_colors(Picture& picture, const auto& change) {
     picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2 place) {
-        if (pixel.a > 0) pixel = {change(glm::vec3(pixel) * (1 / pixel.a), place) * pixel.a, pixel.a};
+        constexpr float faintest = 1e-20F;  // The tail of a blur can be so faint that 1 / alpha is infinite.
+        if (pixel.a > faintest) pixel = {change(glm::vec3(pixel) * (1 / pixel.a), place) * pixel.a, pixel.a};
     });
 }
 
