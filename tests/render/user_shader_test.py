@@ -307,7 +307,8 @@ def test_a_shadow_sampler_reads_the_lights_map(tintype: Tintype) -> None:
         tintype,
         vertex=VERTEX.replace(
             "void main() {",
-            "uniform mat4 u_model_shadow_matrix; out vec4 s; void main() { s = u_model_shadow_matrix * vec4(a_position, 1);",
+            "uniform mat4 u_model_shadow_matrix; out vec4 s;"
+            "void main() { s = u_model_shadow_matrix * vec4(a_position, 1);",
         ),
         fragment="#version 330\nuniform sampler2DShadow map; in vec4 s; out vec4 c;"
         "void main() { c = vec4(textureProj(map, s - vec4(0, 0, 0.02, 0))); }",
