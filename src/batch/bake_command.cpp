@@ -5,22 +5,11 @@
 namespace tintype {
 namespace {
 
-// An object's pointer, in the JSON that it was read from.
-void find_object_pointers(const std::vector<Object>& objects, const std::string& list,
-                          std::map<const Object*, std::string>& pointers) {
-    for (std::size_t i = 0; i < objects.size(); ++i) {
-        const std::string& pointer = pointers[&objects[i]] = child_pointer(list, i);
-        find_object_pointers(objects[i].children, pointer + "/children", pointers);
-    }
-}
-
 Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
-    const Scene& scene = active.world.scene();
+
     const Path target = options.folder / (active.job.full_name() + ".json");
     // An environment that is seen stays in the scene, where it goes on giving light.
-    const Json* background = active.scene.json.find("background");
-    const bool keeps_environment =
-        background != nullptr && to_compact_json(*background).find("\"environment\"") != std::string::npos;
+    const bool keeps_environment = active.world.scene().background.as<EnvironmentBackground>() != nullptr;
     const std::vector<BakedLightmap> lightmaps =
         active.renderer.bake(active.world, {.samples = options.samples,
                                             .resolution = options.resolution,
@@ -29,16 +18,13 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
     if (lightmaps.empty())
         throw bad_file(active.job.input, "nothing to bake: no object has a material that lights act on");
 
-    std::map<const Object*, std::string> pointers;
-    find_object_pointers(scene.objects, "/objects", pointers);
     Json baked = active.scene.standalone(target.parent_path());
     baked.set("lights", Json::Array());
     if (!keeps_environment) baked.erase("environment");
     Outcome outcome{.verdict = "baked"};
     for (std::size_t i = 0; i < lightmaps.size(); ++i) {
         const Path file = target.stem() / ("lightmap-" + std::to_string(i + 1) + ".exr");
-        const std::string& pointer = pointers.at(lightmaps[i].object);
-        apply_change(baked, {pointer + "/lightmap", file.string()});
+        apply_change(baked, {lightmaps[i].object->place.pointer + "/lightmap", file.string()});
         outcome.files.push_back({target.parent_path() / file, encode_exr(lightmaps[i].light, 3)});
     }
     outcome.files.push_back({target, to_pretty_json(baked)});

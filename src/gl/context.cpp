@@ -67,6 +67,11 @@ std::string outcome_text(const DeviceInfo& info) {
     return fmt::format("{} ({} platform): {}", info.index, info.platform, what);
 }
 
+void add_gallivm_flag(const std::string& flag) {
+    const char* given = std::getenv("GALLIVM_PERF");
+    setenv("GALLIVM_PERF", (flag + ',' + (given != nullptr ? given : "")).c_str(), 1);
+}
+
 void set_unless_given(const char* name, const std::string& value) {
     setenv(name, value.c_str(), 0);
 }
@@ -144,8 +149,7 @@ struct Context::Session {
 
 void configure_driver(int threads) {
     // Without it llvmpipe filters some textures in 8 bits, and differently in each release.
-    const char* given = std::getenv("GALLIVM_PERF");
-    setenv("GALLIVM_PERF", (std::string("no_aos_sampling,") + (given != nullptr ? given : "")).c_str(), 1);
+    add_gallivm_flag("no_aos_sampling");
     set_unless_given("LP_NUM_THREADS", std::to_string(threads > 1 ? threads : 0));
     set_unless_given("glsl_zero_init", "true");
     set_unless_given("allow_glsl_extension_directive_midshader", "true");  // As other drivers do.
@@ -154,8 +158,7 @@ void configure_driver(int threads) {
 }
 
 void prefer_quick_compiles() {
-    const char* given = std::getenv("GALLIVM_PERF");
-    setenv("GALLIVM_PERF", (std::string("nopt,") + (given != nullptr ? given : "")).c_str(), 1);
+    add_gallivm_flag("nopt");
 }
 
 std::vector<DeviceInfo> list_devices() {
