@@ -22,6 +22,11 @@ uniform float u_farthest_depth;
 uniform vec3 u_detail_eye;
 uniform vec2 u_detail_pixel;  // A pixel's size in metres: x + y * distance.
 
+#if defined(STAGE_FRAGMENT) && defined(SAMPLE_GRID)
+// A view may have several pixels for each of the image's. This is the place among them.
+ivec2 place_in_grid() { return ivec2(uvec2(gl_FragCoord.xy) % uint(SAMPLE_GRID)); }
+#endif
+
 float pixel_size_at(vec3 position) { return max(u_detail_pixel.x + u_detail_pixel.y * distance(position, u_detail_eye), 1e-30); }
 
 vec3 direction_to_eye(vec3 position) { return unit(mix(-u_forward, u_eye - position, u_perspective)); }

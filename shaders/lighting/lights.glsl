@@ -1,15 +1,16 @@
 #pragma once
 // Directional, point and spot lights, as render/lighting/lights.cpp packs them. One formula serves all three.
 #include "lib/math.glsl"
+#include "lib/table.glsl"
 
 // A CPU driver reads a few lights fastest from uniforms, in a loop that it can unroll.
 #ifdef LIGHT_COUNT
 uniform vec4 u_lights[max(4 * LIGHT_COUNT, 1)];
 #define light_record(i) u_lights[i]
 #else
-uniform samplerBuffer u_lights;
+uniform sampler2D u_lights;
 uniform ivec2 u_light_counts;
-#define light_record(i) texelFetch(u_lights, i)
+#define light_record(i) table_entry(u_lights, i)
 #define LIGHT_COUNT u_light_counts.x
 #define SHADOWED_COUNT u_light_counts.y
 #endif
@@ -19,7 +20,7 @@ struct Incident {
     vec3 light;
     vec2 shadow;     // Its shadow's record: for opaque surfaces, and for others.
     float size;      // As a GGX alpha.
-    float occluded;  // 1 if occlusion maps apply to it, as they do to the environment's sun.
+    float occluded;  // 1 for the environment's sun, unless it has a shadow record.
 };
 
 // `place` has w = 0 for a directional light, and then points to it. `color` has w = 1 / range^2. A spot's fade is
@@ -38,8 +39,8 @@ Incident incident_light(int i, vec3 position) {
 
 #ifdef LIGHT_GRID
 // Lights with a range are listed in the cells of a grid that they reach. The grid is in world space, so every view shares it.
-uniform samplerBuffer u_ranged_lights;
-uniform usamplerBuffer u_light_grid;  // Where each cell's list starts, and then the lists.
+uniform sampler2D u_ranged_lights;
+uniform sampler2D u_light_grid;  // Where each cell's list starts, and then the lists.
 uniform vec3 u_grid_corner;
 uniform vec3 u_grid_scale;
 uniform ivec3 u_grid_size;
@@ -49,16 +50,16 @@ ivec2 lights_near(vec3 position) {
     if (place != clamp(place, vec3(0.0), vec3(u_grid_size))) return ivec2(0);
     ivec3 cell = min(ivec3(place), u_grid_size - 1);
     int index = cell.x + u_grid_size.x * (cell.y + u_grid_size.y * cell.z);
-    return ivec2(texelFetch(u_light_grid, index).r, texelFetch(u_light_grid, index + 1).r);
+    return ivec2(table_entry(u_light_grid, index).r, table_entry(u_light_grid, index + 1).r);
 }
 
 Incident ranged_light(int entry, vec3 position) {
-    int first = 4 * int(texelFetch(u_light_grid, entry).r);
+    int first = 4 * int(table_entry(u_light_grid, entry).r);
 #ifdef RANGED_SPOTS
-    vec4 cone = texelFetch(u_ranged_lights, first + 2);
+    vec4 cone = table_entry(u_ranged_lights, first + 2);
 #else
     vec4 cone = vec4(0.0, 0.0, 0.0, 1.0);
 #endif
-    return incident_at(position, vec4(texelFetch(u_ranged_lights, first).xyz, 1.0), texelFetch(u_ranged_lights, first + 1), cone, vec4(0.0));
+    return incident_at(position, vec4(table_entry(u_ranged_lights, first).xyz, 1.0), table_entry(u_ranged_lights, first + 1), cone, vec4(0.0));
 }
 #endif

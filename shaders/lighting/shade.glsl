@@ -11,8 +11,10 @@
 #endif
 
 #ifndef UNLIT
+float g_sun_visibility;
+
 vec3 light_from(Incident incident, Reflector r) {
-    vec3 light = incident.light * reflect_light(r, incident.to_light, incident.size) * mix(1.0, g_receiver.occlusion, incident.occluded);
+    vec3 light = incident.light * reflect_light(r, incident.to_light, incident.size) * mix(1.0, g_sun_visibility, incident.occluded);
 #if defined(RELIEF_SHADOWS) && defined(STAGE_SURFACE)
     light *= relief_visibility(incident.to_light);
 #endif
@@ -22,8 +24,10 @@ vec3 light_from(Incident incident, Reflector r) {
 // The light that a surface returns to the eye, with directions taken at `lit_at`.
 vec3 shade(Surface s, vec3 lit_at) {
     g_receiver = s;
+    g_sun_visibility = sun_visibility();
     Reflector r = reflector(s, direction_to_eye(lit_at));
     vec3 sum = reflect_surroundings(r);
+    sum += take_bounced_light();
     int first_plain = 0;
 #if defined(SHADOWS) && defined(STAGE_FRAGMENT)
     first_plain = SHADOWED_COUNT;

@@ -166,15 +166,15 @@ vec3 reflect_surroundings(Reflector r) {
     vec3 across = cross(r.normal, g_grain.xyz);
     glossy_normal = unit(mix(unit(cross(cross(across, r.to_eye), across)), r.normal, square(square(1.0 - g_grain.w * (1.0 - sqrt(r.alpha))))));
 #endif
-    vec3 diffuse = diffuse_surroundings(r.normal);
-    vec3 light = r.color * ambient_light() + r.diffuse_albedo * diffuse +
-                 r.glossy_albedo * glossy_surroundings(lobe_direction(glossy_normal, r.to_eye, r.alpha), r.alpha);
+    vec3 matte_albedo = r.diffuse_albedo;
 #ifdef SHEEN
-    light += r.sheen_albedo * diffuse;
+    matte_albedo += r.sheen_albedo;
 #endif
+    vec3 light = r.color * ambient_light() + diffuse_surroundings(matte_albedo, r.normal) +
+                 glossy_surroundings(r.glossy_albedo, lobe_direction(glossy_normal, r.to_eye, r.alpha), r.alpha);
 #ifdef CLEARCOAT
     float coat_alpha = square(g_clearcoat.y);
-    light += r.coat_albedo * glossy_surroundings(lobe_direction(g_clearcoat_normal, r.to_eye, coat_alpha), coat_alpha);
+    light += glossy_surroundings(vec3(r.coat_albedo), lobe_direction(g_clearcoat_normal, r.to_eye, coat_alpha), coat_alpha);
 #endif
     return light;
 }

@@ -59,6 +59,6 @@ vec3 reflect_surroundings(Reflector r) {
     // The sum over a sphere of lights: the highlight's lobe covers 2 / (shininess + 1) of what the cosine does, and is
     // about as wide as a GGX lobe of this alpha.
     float alpha = min(inversesqrt(2.0 * r.surface.shininess + 1.0), 1.0);
-    return r.surface.ambient * ambient_light() + r.surface.color * diffuse_surroundings(r.surface.normal) +
-           r.surface.specular * glossy_surroundings(r.mirror_direction, alpha) * 2.0 / (r.surface.shininess + 1.0);
+    return r.surface.ambient * ambient_light() + diffuse_surroundings(r.surface.color, r.surface.normal) +
+           glossy_surroundings(r.surface.specular * 2.0 / (r.surface.shininess + 1.0), r.mirror_direction, alpha);
 }

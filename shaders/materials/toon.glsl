@@ -31,5 +31,5 @@ vec3 reflect_light(Reflector r, vec3 to_light, float light_size) {
 vec3 reflect_surroundings(Reflector r) {
     float open = luminance(environment_diffuse(r.surface.normal));
     float gain = open > 0.0 ? max(round(open * u_bands), 0.5) / (u_bands * max(open, 0.1)) : 0.0;
-    return r.surface.color * (ambient_light() + diffuse_surroundings(r.surface.normal) * gain);
+    return r.surface.color * ambient_light() + diffuse_surroundings(r.surface.color * gain, r.surface.normal);
 }

@@ -52,7 +52,8 @@ vec3 reflect_light(Reflector r, vec3 to_light, float light_size) {
 }
 
 vec3 reflect_surroundings(Reflector r) {
-    return r.surface.color * (1.0 - r.fresnel) * (ambient_light() + diffuse_surroundings(r.surface.normal));
+    vec3 albedo = r.surface.color * (1.0 - r.fresnel);
+    return albedo * ambient_light() + diffuse_surroundings(albedo, r.surface.normal);
 }
 
 #ifdef OUTPUT_COLOR

@@ -38,7 +38,6 @@ vec3 surface_light(Surface s) {
 void write_output(Surface s) {
     skip_peeled_layers();
 #if defined(CATCHES_SHADOWS)
-    s.color = vec3(0.0);
     o_color = vec4(0.0, 0.0, 0.0, (1.0 - luminance(unshadowed_share(s))) * u_color.a * surface_share(s.position));
 #elif defined(SHOWS_OTHER_VIEWS)
     Glimpse sum = Glimpse(surface_light(s), vec3(0.0));

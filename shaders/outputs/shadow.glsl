@@ -1,5 +1,5 @@
-// For shadow maps, which keep the depth, and planar shadows, which keep the share of light that passes.
-out vec4 o_passing;
+// For shadow maps, which keep the depth. Planar shadows keep the share of light that passes.
+out vec4 o_color;
 
 #ifdef TRANSMISSION
 #define SHADOW_STRENGTH (s.alpha * (1.0 - 0.5 * g_volume.x))
@@ -8,7 +8,11 @@ out vec4 o_passing;
 #endif
 
 void write_output(Surface s) {
-    o_passing = vec4(1.0 - SHADOW_STRENGTH);
+#ifdef OUTPUT_BLOCKER
+    o_color = vec4(sqrt(max(s.color, 0.0)), 1.0);
+#else
+    o_color = vec4(1.0 - SHADOW_STRENGTH);
+#endif
 #if (defined(ALPHA_BLEND) || defined(TRANSMISSION)) && !defined(PLANAR_SHADOW)
     // A translucent surface fills a share of each 2x2 texels, and the filter weighs those four evenly.
     ivec2 texel = ivec2(gl_FragCoord.xy) & 1;

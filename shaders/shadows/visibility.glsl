@@ -1,10 +1,18 @@
 #pragma once
 // visibility(): the share of a light that reaches a surface, for every kind of shadow. render/shadows/light_shadows.cpp
 // writes the records that it reads.
+#include "lib/table.glsl"
 #include "materials/surface.glsl"
 #include "view.glsl"
 
-uniform samplerBuffer u_shadow_records;
+// A CPU driver reads the records of a single shadow fastest from uniforms, at places that it knows beforehand.
+#ifdef SHADOW_RECORDS
+uniform vec4 u_shadow_records[SHADOW_RECORDS];
+#define shadow_record(i) u_shadow_records[i]
+#else
+uniform sampler2D u_shadow_records;
+#define shadow_record(i) table_entry(u_shadow_records, i)
+#endif
 uniform sampler2DArray u_shadow_maps;   // Larger is nearer to the light.
 uniform sampler2DArray u_shadow_masks;  // One for each light whose shadows were drawn into this view.
 uniform float u_position_error;         // Of positions, through rounding; in metres.
@@ -30,6 +38,11 @@ vec4 map_place(ShadowMap map, vec3 position) {
     return vec4(p.xyz / p.w, p.w);
 }
 
+// 1 for each of the 2x2 texels at `place` that lets light pass. `depth` is the receiver's at the first.
+vec4 open_texels(vec3 place, float depth, vec2 slope) {
+    return step(textureGather(u_shadow_maps, place), max(depth + vec4(slope.y, slope.x + slope.y, slope.x, 0.0), 0.0));
+}
+
 // Each of 4x4 texels is compared with the receiver's own plane at that texel, so a flat surface needs no bias (Isidoro,
 // "Shadow Mapping: GPU-based Tips and Techniques", 2006). The weights make a tent three texels wide.
 float filtered_visibility(ShadowMap map, Surface s, vec3 to_light) {
@@ -43,24 +56,34 @@ float filtered_visibility(ShadowMap map, Surface s, vec3 to_light) {
 
     float side = float(textureSize(u_shadow_maps, 0).x);
     vec2 slope = -plane.xy / (side * (abs(plane.z) < 1e-9 ? 1e-9 : plane.z));  // Depth for each texel.
+    float depth = place.z * (1.0 + 2e-6) + (abs(slope.x) + abs(slope.y)) / 32.0;
+#if SAMPLE_GRID > 2
+    // Each sample reads 2x2 texels at a place of its own, and together they make nearly the same tent.
+    vec2 aside = 2.0 * (vec2(place_in_grid().yx) + 0.5 + u_jitter) / SAMPLE_GRID - 1.0;
+    vec2 corner = floor(place.xy * side - 0.5 + aside), f = place.xy * side - 0.5 + aside - corner;
+    vec4 open = open_texels(vec3((corner + 1.0) / side, map.layer), depth + dot(slope, aside - f), slope);
+    float share = mix(mix(open.w, open.z, f.x), mix(open.x, open.y, f.x), f.y);
+#else
     vec2 corner = floor(place.xy * side - 0.5), f = place.xy * side - 0.5 - corner;
-    float depth = place.z * (1.0 + 2e-6) + (abs(slope.x) + abs(slope.y)) / 32.0 - dot(slope, f);
-    float sum = 0.0;
+    float share = 0.0;
     for (int i = 0; i < 4; ++i) {
         vec2 block = vec2(i & 1, i >> 1);
-        vec4 stored = textureGather(u_shadow_maps, vec3((corner + 2.0 * block) / side, map.layer));
+        vec4 open = open_texels(vec3((corner + 2.0 * block) / side, map.layer), depth + dot(slope, 2.0 * block - 1.0 - f), slope);
         vec2 first = mix(1.0 - f, 1.0 + f, block), second = mix(2.0 - f, f, block);
-        vec4 expected = depth + dot(slope, 2.0 * block - 1.0) + vec4(slope.y, slope.x + slope.y, slope.x, 0.0);
-        sum += dot(step(stored, max(expected, 0.0)), vec4(first.x * second.y, second.x * second.y, second.x * first.y, first.x * first.y));
+        share += dot(open, vec4(first.x * second.y, second.x * second.y, second.x * first.y, first.x * first.y)) / 16.0;
     }
-    return map.layer < 0.0 || place.w <= 0.0 ? 1.0 : sum / 16.0;
+#endif
+    return map.layer < 0.0 || place.w <= 0.0 ? 1.0 : share;
 }
 
 float visibility(int record, Surface s, vec3 to_light) {
-    vec4 kind = texelFetch(u_shadow_records, record);  // The arrangement of its maps, their number, and its mask's layer.
+#ifdef SHADOW_RECORDS
+    record = 0;
+#endif
+    vec4 kind = shadow_record(record);  // The arrangement of its maps, their number, and its mask's layer.
     float visible = 1.0;
 #ifdef SHADOW_MAPS
-    vec4 centre = texelFetch(u_shadow_records, record + 1);  // The light, or for cascades the camera and the first one's reach.
+    vec4 centre = shadow_record(record + 1);  // The light, or for cascades the camera and the first one's reach.
     vec3 offset = s.position - centre.xyz, size = abs(offset);
     float index = 0.0;
 #ifdef SHADOW_CUBES
@@ -70,17 +93,19 @@ float visibility(int record, Surface s, vec3 to_light) {
 #ifdef SHADOW_CASCADES
     if (kind.x == CASCADES) index = clamp(ceil(log2(length(offset) / centre.w) * kind.w), 0.0, kind.y - 1.0);
 #endif
+#ifdef SHADOW_PARABOLOIDS
     if (kind.x == PARABOLOIDS) index = step(offset.y, 0.0);
+#endif
     int first = record + 4 + MAP_RECORDS * int(index);
-    vec4 extra = texelFetch(u_shadow_records, first + 4);
-    mat4 matrix = mat4(texelFetch(u_shadow_records, first), texelFetch(u_shadow_records, first + 1),
-                       texelFetch(u_shadow_records, first + 2), texelFetch(u_shadow_records, first + 3));
+    vec4 extra = shadow_record(first + 4);
+    mat4 matrix = mat4(shadow_record(first), shadow_record(first + 1),
+                       shadow_record(first + 2), shadow_record(first + 3));
     visible = filtered_visibility(ShadowMap(matrix, extra.x, extra.y, kind.x == PARABOLOIDS), s, to_light);
 #endif
 #ifdef SHADOW_MASKS
     // A mask holds only on its plane, if it has one.
-    float height = abs(dot(texelFetch(u_shadow_records, record + 2), vec4(s.position, 1.0)));
-    if (kind.z >= 0.0 && height <= texelFetch(u_shadow_records, record + 3).x)
+    float height = abs(dot(shadow_record(record + 2), vec4(s.position, 1.0)));
+    if (kind.z >= 0.0 && height <= shadow_record(record + 3).x)
         visible *= texelFetch(u_shadow_masks, ivec3(gl_FragCoord.xy, kind.z), 0).r;
 #endif
     return s.sag < 0.0 ? 1.0 : visible;

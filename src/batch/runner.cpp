@@ -45,7 +45,7 @@ Outcome run_job(const Job& job, const BatchOptions& options, Workbench& bench, c
         const JobScene scene = load_scene(job, options.scene, inputs);
         World world(scene.json, bench.assets, inputs);
         const ImageSettings& image = world.scene().image;
-        const bool is_small = double(image.width) * image.height * image.samples <= 5e6;
+        const bool is_small = double(image.width) * image.height * image.samples <= 1e7;
         if (!Renderer::read_shaders(world) && is_small && bench.has_one_job) gl::prefer_quick_compiles();
         const Phase drawing("draw, with the driver's code generation");
         outcome = function({job, scene, world, bench.renderer, progress});

@@ -139,6 +139,7 @@ ProgramPtr Device::program(const ProgramText& text) {
         bytes += source.text().size();
     }
     if (const ProgramPtr* cached = programs_.find(key)) return *cached;
+    glFlush();  // The driver can draw what came before while this thread compiles.
     auto program = std::make_shared<const Program>(text);
     programs_.insert(key, program, bytes);
     return program;

@@ -29,8 +29,6 @@ Variable variable_of_type(GLenum type) {
         {GL_SAMPLER_3D, {Kind::sampler, Layout::volume}},
         {GL_SAMPLER_CUBE, {Kind::sampler, Layout::cube}},
         {GL_SAMPLER_2D_ARRAY, {Kind::sampler, Layout::array}},
-        {GL_SAMPLER_BUFFER, {Kind::sampler, Layout::buffer}},
-        {GL_UNSIGNED_INT_SAMPLER_BUFFER, {Kind::sampler, Layout::buffer}},
         {GL_SAMPLER_1D_SHADOW, {Kind::shadow_sampler, Layout::line}},
         {GL_SAMPLER_2D_SHADOW, {Kind::shadow_sampler, Layout::flat}},
         {GL_SAMPLER_CUBE_SHADOW, {Kind::shadow_sampler, Layout::cube}},

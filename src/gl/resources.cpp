@@ -19,14 +19,13 @@ struct FormatCodes {
 };
 
 FormatCodes codes_of(Format format) {
-    constexpr std::array<FormatCodes, 10> table{{
+    constexpr std::array<FormatCodes, 9> table{{
         {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
         {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
         {GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT, 8},
         {GL_RGBA16F, GL_RGBA, GL_HALF_FLOAT, 8},
         {GL_RGBA32F, GL_RGBA, GL_FLOAT, 16},
         {GL_R32F, GL_RED, GL_FLOAT, 4},
-        {GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, 4},
         {GL_RGB9_E5, GL_RGB, GL_UNSIGNED_INT_5_9_9_9_REV, 4},
         {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT, 4},
         {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV, 8},
@@ -35,8 +34,8 @@ FormatCodes codes_of(Format format) {
 }
 
 GLenum target_of(Layout layout) {
-    constexpr std::array<GLenum, 6> table{GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP,
-                                          GL_TEXTURE_3D, GL_TEXTURE_1D,       GL_TEXTURE_BUFFER};
+    constexpr std::array<GLenum, 5> table{GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D,
+                                          GL_TEXTURE_1D};
     return table.at(std::size_t(layout));
 }
 
@@ -103,12 +102,6 @@ Texture::Texture(Layout layout, std::span<const Texels> layers)
     for (int layer = 0; layer < spec_.layers; ++layer)
         for (int level = 0; level < spec_.levels; ++level)
             std::visit([&](const auto& image) { upload(image.data(), level, layer); }, layers[layer].levels[level]);
-}
-
-Texture::Texture(Format format, Buffer buffer)
-    : name_(create_texture(Layout::buffer)), spec_{.format = format, .layout = Layout::buffer},
-      buffer_(std::move(buffer)) {
-    glTextureBuffer(id(), codes_of(format).internal, buffer_.id());
 }
 
 std::size_t Texture::bytes() const {

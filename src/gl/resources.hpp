@@ -31,8 +31,8 @@ private:
     std::size_t bytes_ = 0;
 };
 
-enum class Format { rgba8, srgb8_alpha8, rgba16, rgba16f, rgba32f, r32f, r32ui, rgb9e5, depth32f, depth32f_stencil8 };
-enum class Layout { flat, array, cube, volume, line, buffer };
+enum class Format { rgba8, srgb8_alpha8, rgba16, rgba16f, rgba32f, r32f, rgb9e5, depth32f, depth32f_stencil8 };
+enum class Layout { flat, array, cube, volume, line };
 
 struct TextureSpec {
     glm::ivec2 size{1};
@@ -54,7 +54,6 @@ public:
     Texture(const TextureSpec& spec, const void* texels);
     explicit Texture(const Texels& texels) : Texture(Layout::flat, {&texels, 1}) {}
     Texture(Layout layout, std::span<const Texels> layers);  // They must agree in size and format.
-    Texture(Format format, Buffer buffer);
 
     explicit operator bool() const { return name_ != nullptr; }
     unsigned id() const { return *name_; }
@@ -71,7 +70,6 @@ public:
 private:
     Name name_;
     TextureSpec spec_;
-    Buffer buffer_;
 };
 
 }  // namespace tintype::gl

@@ -9,17 +9,18 @@ namespace tintype {
 // for it, and the sum is the same on every driver.
 class Accumulator {
 public:
-    // `findings` learns of samples that are not finite.
-    Accumulator(Rect region, int samples, Rendering& findings);
+    // Each pass has `grid` by `grid` samples of a pixel. `findings` learns of those that are not finite.
+    Accumulator(Rect region, int passes, int grid, Rendering& findings);
 
-    void add(gl::Device& device, const gl::Target& sample);
+    void add(gl::Device& device, const gl::Target& pass);
     ImageF take_mean() { return std::move(sum_); }
 
 private:
     void make_finite(std::span<glm::vec4> row, int y);
 
     Rect region_;
-    int samples_;
+    int passes_;
+    int grid_;
     int added_ = 0;
     Rendering& findings_;
     ImageF sum_;

@@ -6,6 +6,7 @@
 #include "render/data_images.hpp"
 #include "render/frame.hpp"
 #include "render/lighting/bake.hpp"
+#include "render/pass_plan.hpp"
 #include "world/framing.hpp"
 
 #include <algorithm>
@@ -88,6 +89,9 @@ View CameraRig::view_of(const Stage& stage, const Viewpoint& eye, const Plate& p
     settings.viewpoint = eye.cropped(glm::dvec2(settings.corner) / glm::dvec2(plate.size),
                                      glm::dvec2(settings.corner + settings.size) / glm::dvec2(plate.size));
     settings.sample = sample;
+    settings.size *= sample.grid;
+    settings.corner *= sample.grid;
+    *settings.whole_size *= sample.grid;
     return {settings, stage.context};
 }
 
@@ -95,26 +99,29 @@ View CameraRig::plain_view(const Plate& plate, Rect region) const {
     return view_of(stage(), plate.aim(present_.camera), plate, region, {});
 }
 
-ImageF CameraRig::mean_of_samples(const Plate& plate, Rect region, const std::function<void()>& on_sample) {
+ImageF CameraRig::mean_of_samples(const Plate& plate, Rect region, const std::function<void(int)>& on_samples) {
     const Scene& scene = world_.scene();
-    const int count = workshop_.image.samples;
+    const bool is_blurred = scene.camera.shutter > 0 && workshop_.image.samples > 1;
+    if (!is_blurred && !present_.rig) light(present_, workshop_.image.samples, 0);
+    const Sample first = is_blurred ? Sample{.count = workshop_.image.samples}
+                                    : plan_passes(stage(), *present_.rig, plate.size, workshop_.image.samples);
+    const int count = first.count;
     const std::vector<glm::dvec2> offsets = pixel_sample_offsets(count, scene.seed);
-    const bool is_blurred = scene.camera.shutter > 0 && count > 1;
-    Accumulator accumulator(region, count, findings_);
+    Accumulator accumulator(region, count, first.grid, findings_);
     for (int i = 0; i < count; ++i) {
-        const Sample sample{i, count, offsets[i]};
+        const Sample sample{i, count, offsets[i], first.grid, first.sharing};
         const Pose pose =
             is_blurred ? world_.pose_at(scene.time + scene.camera.shutter * interval_sample(i, count, 0)) : Pose{};
         Moment passing = is_blurred ? make_moment(pose, world_.viewpoint_in(pose)) : Moment{};
         Moment& moment = is_blurred ? passing : present_;
-        if (!moment.rig) light(moment, is_blurred ? 1 : count, is_blurred ? i + 1 : 0);
+        if (is_blurred) light(moment, 1, i + 1);
         moment.rig->prepare(sample);
         const Viewpoint eye =
             plate.aim(moment.camera).shifted(disc_sample(i, count, 1) * (moment.stage->scene().camera.aperture / 2));
         accumulator.add(workshop_.device(), render_view(workshop_, *moment.stage, *moment.rig,
                                                         view_of(*moment.stage, eye, plate, region, sample)));
         workshop_.check_loops();
-        on_sample();
+        on_samples(workshop_.image.samples / count);
     }
     return accumulator.take_mean();
 }

@@ -23,7 +23,7 @@ public:
     // Through the pixels' centres, at the scene's time.
     View plain_view(const Plate& plate, Rect region) const;
 
-    ImageF mean_of_samples(const Plate& plate, Rect region, const std::function<void()>& on_sample);
+    ImageF mean_of_samples(const Plate& plate, Rect region, const std::function<void(int)>& on_samples);
     DataImages data(const Plate& plate, Rect region);
 
     // See EffectContext::Sources.

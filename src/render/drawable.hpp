@@ -6,7 +6,7 @@
 namespace tintype {
 
 // What a pass wants of surfaces. Each has a file in shaders/outputs.
-enum class Output { color, next_layer, data, shadow, gbuffer, lightmap };
+enum class Output { color, next_layer, data, shadow, blocker, gbuffer, lightmap };
 
 // A light's depth map as users' programs expect it.
 struct ClassicShadow {
@@ -23,6 +23,7 @@ struct Pass {
     gl::Blend blend = gl::Blend::none;
     std::optional<gl::Cull> cull{};  // In place of the material's own choice.
     const ClassicShadow* classic_shadow = nullptr;
+    const gl::Geometry* stand_in = nullptr;  // In place of the triangles of a drawable that keeps its shape.
 };
 
 // The kinds of material that the G-buffer holds.
@@ -58,6 +59,7 @@ public:
     bool casts_shadows;
     bool takes_light = false;
     bool is_users_program = false;
+    bool is_sized_in_pixels = true;  // As lines, ink and users' shaders may be.
     bool wants_classic_shadow = false;
     DeferredKind deferred = DeferredKind::none;
 

@@ -77,7 +77,8 @@ private:
     }
 
     ImageF mean_of_samples(const Plate& plate, Rect region) {
-        return rig_.mean_of_samples(plate, region, [&] { request_.progress(++steps_done_ / steps_); });
+        return rig_.mean_of_samples(plate, region,
+                                    [&](int done) { request_.progress((steps_done_ += done) / steps_); });
     }
 
     void develop_panorama() {

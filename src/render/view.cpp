@@ -64,6 +64,7 @@ View::View(const ViewSettings& settings, const ViewContext& context)
                                                             : glm::dmat3({pixel.x, 0, 0}, {0, pixel.y, 0},
                                                                          {viewpoint.low + sample.jitter * pixel, -1});
     recipe_.define_if(sample.count > 1, "SUPERSAMPLED")
+        .define("SAMPLE_GRID", sample.grid)
         .set("u_origin", context.origin)
         .set("u_time", context.time)
         .set("u_detail_eye", context.detail_eye - context.origin)

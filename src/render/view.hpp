@@ -5,11 +5,14 @@
 
 namespace tintype {
 
-// Which of an image's samples is being drawn.
+// Which of an image's passes is being drawn. A pass shades `grid` by `grid` places in each of the image's pixels: its
+// view has that many times more pixels.
 struct Sample {
     int index = 0;
     int count = 1;
-    glm::dvec2 jitter{0};  // In pixels from the centre; +y is up.
+    glm::dvec2 jitter{0};  // In the view's pixels, from their centre; +y is up.
+    int grid = 1;
+    int sharing = 1;  // Samples at each place, which differ only in their cell of the sky.
 };
 
 // Reversed depth, from 1 at the near plane to 0 at the far one, keeps a float's precision at every distance (Reed,

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pytest
-from support.environments import radiance_file, sunny_sky
 from support.program import Scene, Tintype
 from support.rays import away_from_edges, cast, face_labels, see
 from support.scenes import assert_levels, to_linear, to_srgb, unit
@@ -160,25 +159,9 @@ def test_a_baked_scene_needs_no_lights(tintype: Tintype) -> None:
     assert np.mean(error.max(-1) <= 4) >= 0.99
 
 
-def test_the_environments_sun_casts_the_shadow_of_a_directional_light(tintype: Tintype) -> None:
-    tintype.write("sky.hdr", radiance_file(sunny_sky(128, -unit(LIGHTS["high sun"]["direction"]), sky=0)))
-    scene = boxes_under(LIGHTS["high sun"], True, [FLOOR, BOXES[0]])
-    levels, is_clear = traced(scene)
-    on_floor = is_clear & (see(scene).number == 1)
-    image = tintype.render(scene | {"lights": [], "environment": {"file": "sky.hdr", "shadows": True}}, "--samples", 16)
-    assert image[on_floor & (levels < 100), 0].mean() < 0.4 * image[on_floor & (levels > 100), 0].mean()
-
-
-def test_an_even_sky_is_hidden_by_a_spheres_solid_angle(tintype: Tintype) -> None:
-    ball = {"mesh": "sphere", "position": [0, 0.7, 0], "material": {"type": "phong", "color": 0}}
-    image = {"width": 80, "height": 60, "samples": 256}
-    floor = FLOOR | {"material": {"type": "phong", "color": 0.05}}  # Dark, so that no light bounces.
-    scene = boxes_under({}, True, [floor, ball], image=image, lights=[], environment={"color": 16, "shadows": True})
-    hits = see(scene)
-    distance = np.linalg.norm(hits.position - ball["position"], axis=-1)
-    near = (hits.number == 1) & away_from_edges(hits.number, 1) & (distance < 1.5)
-    expected = 0.8 * (1 - 0.5**2 * 0.7 / distance**3)
-    assert np.abs(to_linear(tintype.render(scene)[..., 0]) - expected)[near].mean() < 0.04
+def test_a_box_seen_from_inside_keeps_the_sun_out(tintype: Tintype) -> None:
+    scene = boxes_under(LIGHTS["high sun"], True, [{"mesh": "box", "scale": 20}, BOXES[0]])
+    assert_levels(tintype.render(scene)[..., 0], to_srgb(0.8 * AMBIENT))
 
 
 def test_a_shadow_catcher_keeps_only_shadows_as_alpha(tintype: Tintype) -> None:

@@ -19,8 +19,9 @@ Image8 draw_gallery_scene(const std::string& name, int tile_side) {
 }  // namespace
 
 TEST_CASE("an image drawn in tiles equals the whole") {
-    for (const std::string name : {"effects@bloom", "effects@outline", "effects@ambient_occlusion", "shadows@volume",
-                                   "mirror@", "glass@", "classic-glsl@", "many-lights@", "depth-of-field@fast"}) {
+    for (const std::string name :
+         {"effects@bloom", "effects@outline", "effects@ambient_occlusion", "shadows@volume", "mirror@", "glass@",
+          "classic-glsl@", "many-lights@", "depth-of-field@fast", "shadows@environment"}) {
         CAPTURE(name);
         const Comparison comparison = compare(draw_gallery_scene(name, 0), draw_gallery_scene(name, 128), {});
         CHECK_MESSAGE(comparison.same(), summarize(comparison));

@@ -19,7 +19,7 @@ gl::Texture EffectContext::upload(const ImageF& image, bool with_mips) {
 
 ImageF EffectContext::download(const gl::Texture& texture) {
     const int top = view.whole_size->y - view.corner.y - view.size.y;
-    Accumulator reader({view.corner.x, top, view.size.x, view.size.y}, 1, findings_);
+    Accumulator reader({view.corner.x, top, view.size.x, view.size.y}, 1, 1, findings_);
     reader.add(workshop.device(), {.colors = {texture}});
     return reader.take_mean();
 }

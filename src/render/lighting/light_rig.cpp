@@ -8,10 +8,8 @@
 namespace tintype {
 namespace {
 
-// The real sun's penumbra is about as wide as the filter's, so it is not worth a map for each sample.
 bool is_soft(const ShiningLight& shining) {
-    constexpr double sharp_sun_degrees = 1.5;
-    return shining.light.shadow != ShadowKind::none && shining.light.size > (shining.is_sun ? sharp_sun_degrees : 0);
+    return shining.light.shadow != ShadowKind::none && shining.light.size > 0 && !shining.is_sun;
 }
 
 // To one point of the light's disc, which faces `subject`.
@@ -52,18 +50,23 @@ LightRig::LightRig(Workshop& workshop, const Stage& stage, RigSettings settings)
     const Sky sky = workshop.stores.environments.add_to(surroundings_, workshop, settings_.environment);
     const bool sky_casts =
         settings_.environment && settings_.environment->shadows && stage.any(&Drawable::casts_shadows);
+    // The real sun's penumbra is about as wide as the filter of a light's map, which is the more detailed kind.
+    constexpr double sharp_sun_degrees = 1.5;
+    const bool is_sun_wide = sky.sun && sky.sun->diameter > sharp_sun_degrees;
     if (sky.sun)
         shining_.push_back({{.type = DirectionalLight{-sky.sun->direction},
                              .color = {sky.sun->light},
-                             .shadow = sky_casts ? ShadowKind::best : ShadowKind::none,
+                             .shadow = sky_casts && !is_sun_wide ? ShadowKind::best : ShadowKind::none,
                              .size = sky.sun->diameter},
                             true});
-    if (sky_casts) sky_shadows_.emplace(workshop, stage, sky, settings_.samples, settings_.variation);
+    if (sky_casts)
+        sky_shadows_.emplace(workshop, stage, sky,
+                             SkyShadowSettings{settings_.scope, settings_.samples, settings_.variation, is_sun_wide});
     has_soft_shadows_ = std::ranges::any_of(shining_, is_soft);
 }
 
 void LightRig::prepare(const Sample& sample) {
-    if (sky_shadows_) sky_sample_ = sky_shadows_->recipe_for(sample.index);
+    if (sky_shadows_) sky_sample_ = sky_shadows_->recipe_for(sample);
     if (shadows_ && !has_soft_shadows_) return;
 
     std::vector<ShiningLight> lights = shining_;

@@ -28,6 +28,7 @@ public:
 
     // Whether further samples would light anything differently.
     bool varies() const { return has_soft_shadows_ || sky_shadows_; }
+    bool varies_only_in_the_sky() const { return sky_shadows_ && !has_soft_shadows_; }
 
 private:
     Workshop& workshop_;

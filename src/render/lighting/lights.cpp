@@ -1,5 +1,6 @@
 #include "render/lighting/lights.hpp"
 
+#include "render/table.hpp"
 #include "world/bounds.hpp"
 
 #include <algorithm>
@@ -75,9 +76,8 @@ void add_light_grid(Recipe& recipe, std::span<const ShiningLight> lights, glm::d
                                            return std::holds_alternative<SpotLight>(shining.light.type);
                                        }),
                    "RANGED_SPOTS")
-        .set("u_ranged_lights", gl::Texture(gl::Format::rgba32f, gl::Buffer::of(light_records(lights, origin))),
-             exact_texels)
-        .set("u_light_grid", gl::Texture(gl::Format::r32ui, gl::Buffer::of(grid)), exact_texels)
+        .set("u_ranged_lights", table_of(gl::Format::rgba32f, light_records(lights, origin)), exact_texels)
+        .set("u_light_grid", table_of(gl::Format::r32f, std::vector<float>(grid.begin(), grid.end())), exact_texels)
         .set("u_grid_corner", reach.low - origin)
         .set("u_grid_scale", glm::dvec3(1 / side))
         .set("u_grid_size", size);
@@ -108,8 +108,7 @@ void add_lights(Recipe& recipe, std::vector<ShiningLight> lights, glm::dvec3 ori
     if (counts.x <= most_unrolled && counts.y <= 1)
         recipe.define("LIGHT_COUNT", counts.x).define("SHADOWED_COUNT", counts.y).set("u_lights", records);
     else
-        recipe.set("u_light_counts", counts)
-            .set("u_lights", gl::Texture(gl::Format::rgba32f, gl::Buffer::of(records)), exact_texels);
+        recipe.set("u_light_counts", counts).set("u_lights", table_of(gl::Format::rgba32f, records), exact_texels);
 }
 
 }  // namespace tintype

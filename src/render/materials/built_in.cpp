@@ -10,11 +10,19 @@ namespace {
 const Recipe& output_recipe(Output output) {
     static const std::vector<Recipe> recipes = [] {
         std::vector<Recipe> made;
-        for (const std::string name : {"color", "next_layer", "data", "shadow", "gbuffer", "lightmap"})
+        for (const std::string name : {"color", "next_layer", "data", "shadow", "blocker", "gbuffer", "lightmap"})
             made.emplace_back().define("OUTPUT_" + uppercase(name)).include("output", "outputs/" + name + ".glsl");
         return made;
     }();
     return recipes.at(std::size_t(output));
+}
+
+// One small program serves every material whose triangles alone make its shadow.
+const gl::Program& plain_program(Workshop& workshop, bool is_instanced) {
+    Recipe recipe;
+    recipe.define("INTERPOLATION", "smooth").define_if(is_instanced, "INSTANCED");
+    return workshop.program({{gl::Stage::vertex, "geometry/surface.vert"}, {gl::Stage::fragment, "shadows/black.frag"}},
+                            {&recipe});
 }
 
 bool has_translucent_colors(const Part& part) {
@@ -73,6 +81,7 @@ BuiltInDrawable::BuiltInDrawable(const PartSetup& setup, std::shared_ptr<const S
     keeps_its_shape = has_faces && !surfacing_->displaced && !has_hooks && treatment_.geometry_shader.empty() &&
                       !blended && !is_masked && !refracts;
     is_ornament = treatment_.is_ornament;
+    is_sized_in_pixels = is_overlay || has_hooks || (is_surface && !has_faces);
     casts_shadows = casts_shadows && !is_ornament && !is_catcher && material.as<Water>() == nullptr;
     takes_light = !is_overlay && material.as<Unlit>() == nullptr && material.as<Mirror>() == nullptr;
     corner_count = double(treatment_.geometry->count) * treatment_.geometry->instances;
@@ -125,10 +134,13 @@ void BuiltInDrawable::add_projection() {
 }
 
 void BuiltInDrawable::draw(Workshop& workshop, const Pass& pass) const {
-    Recipes recipes{&treatment_.recipe, &recipe_, &surfacing_->recipe, &pass.view.recipe(),
-                    &output_recipe(pass.output)};
+    const bool wants_only_color = pass.output == Output::blocker && keeps_its_shape;
+    Recipes recipes{&treatment_.recipe, &recipe_, wants_only_color ? &surfacing_->only_color : &surfacing_->recipe,
+                    &pass.view.recipe(), &output_recipe(pass.output)};
     recipes.insert(recipes.end(), pass.recipes.begin(), pass.recipes.end());
-    const gl::Program& program = workshop.program(files_, recipes);
+    const gl::Program& program = pass.output == Output::shadow && keeps_its_shape
+                                     ? plain_program(workshop, part.instances != nullptr)
+                                     : workshop.program(files_, recipes);
     std::vector<const gl::Bindings*> bindings = bindings_of(recipes);
     gl::Bindings hook_bindings;
     if (surfacing_->hook_inputs) {
@@ -142,7 +154,7 @@ void BuiltInDrawable::draw(Workshop& workshop, const Pass& pass) const {
     const gl::Cull own_cull = part.material->double_sided ? gl::Cull::none : gl::Cull::back;
     workshop.device().draw({.program = program,
                             .target = pass.target,
-                            .geometry = treatment_.geometry.get(),
+                            .geometry = pass.stand_in != nullptr ? pass.stand_in : treatment_.geometry.get(),
                             .bindings = std::move(bindings),
                             .depth = depth,
                             .cull = treatment_.cull.value_or(pass.cull.value_or(own_cull)),

@@ -27,9 +27,13 @@ public:
         made_.has_maps =
             std::ranges::any_of(slots, [](const MapSlot& slot) { return slot.texture && slot.kind != MapKind::light; });
         made_.translucent = add_maps(recipe_, slots, workshop_) || material_.opacity < 1;
-        recipe_.define("INTERPOLATION", material_.interpolation == Interpolation::smooth ? "smooth" : "noperspective")
-            .set("u_color", glm::vec4(material_.color, material_.opacity))
-            .set("u_alpha_cutoff", material_.alpha_cutoff);
+        add_maps(made_.only_color, {slots[0], {"emissive_map", {}}}, workshop_);
+        made_.only_color.include("material", "materials/unlit.glsl").set("u_emissive", glm::vec3(0));
+        for (Recipe* recipe : {&recipe_, &made_.only_color})
+            recipe
+                ->define("INTERPOLATION", material_.interpolation == Interpolation::smooth ? "smooth" : "noperspective")
+                .set("u_color", glm::vec4(material_.color, material_.opacity))
+                .set("u_alpha_cutoff", material_.alpha_cutoff);
         std::visit([this](const auto& type) { add(type); }, material_.type);
         add_lit(material_.lit() != nullptr ? *material_.lit() : Lit{});
         recipe_.define_if(made_.displaced, "DISPLACED");

@@ -8,6 +8,7 @@ namespace tintype {
 // A built-in material as its share of a program.
 struct Surfacing {
     Recipe recipe;
+    Recipe only_color;         // As if unlit, which makes fewer and smaller programs.
     bool translucent = false;  // Its opacity or its texture is somewhere below 1.
     bool has_maps = false;
     bool displaced = false;

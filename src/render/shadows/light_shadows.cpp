@@ -1,4 +1,5 @@
 #include "render/shadows/light_shadows.hpp"
+#include "render/table.hpp"
 
 #include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
@@ -11,6 +12,8 @@ namespace tintype {
 namespace {
 
 enum class Arrangement { none, single, cube, cascades, paraboloids };
+
+constexpr int most_cascades = 7;
 
 // A hemisphere's rim lies this far from the middle of its map, which leaves the filter room.
 constexpr double paraboloid_rim = 0.49;
@@ -55,7 +58,8 @@ void plan_cascades(ShadowPlan& plan, const Viewpoint& frame, const ShadowScope& 
     constexpr double widest_ratio = 2.5;
     const glm::dvec2 seen = plan.fitter->seen_distances();
     const int count =
-        seen.y > 0 ? std::clamp(int(std::ceil(std::log(seen.y / seen.x) / std::log(widest_ratio))), 1, 7) : 1;
+        seen.y > 0 ? std::clamp(int(std::ceil(std::log(seen.y / seen.x) / std::log(widest_ratio))), 1, most_cascades)
+                   : 1;
     plan.centre = scope.camera.viewpoint.position();
     if (count > 1) {
         plan.arrangement = Arrangement::cascades;
@@ -279,9 +283,16 @@ LightShadows::LightShadows(Workshop& workshop, const Stage& stage, const ShadowS
         .define_if(arrangements.contains(Arrangement::cube), "SHADOW_CUBES")
         .define_if(arrangements.contains(Arrangement::cascades), "SHADOW_CASCADES")
         .define_if(arrangements.contains(Arrangement::paraboloids), "SHADOW_PARABOLOIDS")
-        .set("u_shadow_records", gl::Texture(gl::Format::rgba32f, gl::Buffer::of(painter.records)), exact_texels)
         .set("u_shadow_maps", painter.maps(), exact_texels_or_zero)
         .set("u_position_error", position_error(stage));
+    if (plans.size() == 1) {
+        // One length for all, so that the number of cascades makes no new program.
+        constexpr int most_records = 4 + 5 * most_cascades;
+        painter.records.resize(most_records);
+        recipe.define("SHADOW_RECORDS", most_records).set("u_shadow_records", painter.records);
+    } else {
+        recipe.set("u_shadow_records", table_of(gl::Format::rgba32f, painter.records), exact_texels);
+    }
 }
 
 }  // namespace tintype

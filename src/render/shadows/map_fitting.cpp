@@ -82,18 +82,21 @@ Bounds extent_in(const Viewpoint& frame, std::vector<Polygon> polygons, bool wit
 
 }  // namespace
 
-Drawables without_largest_convex(Drawables drawables) {
-    const auto largest = std::ranges::max_element(
-        drawables, {}, [](const Drawable* drawable) { return drawable->is_convex ? drawable->bounds.diagonal() : -1; });
-    if (largest != drawables.end() && (*largest)->is_convex) drawables.erase(largest);
+Drawables involved_in_shadows(const Stage& stage) {
+    Drawables drawables =
+        stage.select([](const Drawable& drawable) { return drawable.takes_light || drawable.casts_shadows; });
+    const auto size_if_floor = [eye = stage.context.detail_eye](const Drawable* drawable) {
+        const bool is_room = glm::clamp(eye, drawable->bounds.low, drawable->bounds.high) == eye;
+        return drawable->is_convex && !is_room ? drawable->bounds.diagonal() : -1;
+    };
+    const auto floor = std::ranges::max_element(drawables, {}, size_if_floor);
+    if (floor != drawables.end() && size_if_floor(*floor) >= 0) drawables.erase(floor);
     return drawables;
 }
 
 MapFitter::MapFitter(const Stage& stage, const ShadowScope& scope, Drawables casters)
     : scope_(scope), casters_(std::move(casters)), receiver_boxes_(boxes_of(stage.select(&Drawable::takes_light))),
-      caster_boxes_(boxes_of(casters_)),
-      involved_boxes_(boxes_of(without_largest_convex(
-          stage.select([](const Drawable& drawable) { return drawable.takes_light || drawable.casts_shadows; })))) {}
+      caster_boxes_(boxes_of(casters_)), involved_boxes_(boxes_of(involved_in_shadows(stage))) {}
 
 std::vector<Polygon> MapFitter::seen_within(std::optional<double> reach) const {
     if (scope_.is_everywhere && !reach) return faces_of(receiver_boxes_);
@@ -108,6 +111,13 @@ std::vector<Polygon> MapFitter::seen_within(std::optional<double> reach) const {
     for (const Bounds& box : receiver_boxes_)
         std::ranges::move(clipped(hull, planes_of(box)), std::back_inserter(seen));
     return seen;
+}
+
+Bounds MapFitter::seen_bounds() const {
+    Bounds bounds;
+    for (const Polygon& polygon : seen_within({}))
+        for (const glm::dvec3& corner : polygon) bounds.add(corner);
+    return bounds;
 }
 
 glm::dvec2 MapFitter::seen_distances() const {

@@ -19,6 +19,9 @@ public:
 
     const Drawables& casters() const { return casters_; }
 
+    // Around the places where a shadow may be seen.
+    Bounds seen_bounds() const;
+
     // The nearest and farthest distance from the camera at which a shadow may be seen.
     glm::dvec2 seen_distances() const;
 
@@ -36,9 +39,9 @@ private:
     std::vector<Bounds> involved_boxes_;
 };
 
-// Every shadow has one of these as its caster or its receiver: all of `drawables` but the largest convex one, such as a
-// floor, which cannot shadow itself.
-Drawables without_largest_convex(Drawables drawables);
+// Every shadow has one of these as its caster or its receiver: all but the largest convex thing that is seen from
+// outside, such as a floor, which cannot shadow itself.
+Drawables involved_in_shadows(const Stage& stage);
 
 void draw_shadow_map(Workshop& workshop, const View& view, const Drawables& casters, const gl::Target& target,
                      glm::vec2 offset = {});

@@ -1,80 +1,135 @@
 #include "render/shadows/sky_shadows.hpp"
 
 #include "base/sampling.hpp"
-#include "render/shadows/map_fitting.hpp"
+#include "render/shadows/sky_casters.hpp"
 
 namespace tintype {
 namespace {
 
-// As perpendicular() in shaders/lib/math.glsl.
-glm::dvec3 shaders_perpendicular(glm::vec3 n) {
-    return glm::normalize(std::abs(n.y) < 0.9F ? glm::dvec3(n.z, 0, -n.x) : glm::dvec3(n.y, -n.x, 0));
+// Columns: the map's x and y, and the direction. As perpendicular() in shaders/lib/math.glsl finds them.
+glm::dmat3 frame_of(glm::vec3 n) {
+    const glm::dvec3 x = glm::normalize(std::abs(n.y) < 0.9F ? glm::dvec3(n.z, 0, -n.x) : glm::dvec3(n.y, -n.x, 0));
+    return {x, glm::cross(glm::dvec3(n), x), n};
 }
 
-// Each cell draws every caster, so heavy scenes get fewer.
-int most_cells(const Drawables& casters) {
-    double corners = 1;
-    for (const Drawable* caster : casters) corners += caster->corner_count;
-    return int(std::clamp(6e7 / corners, 32.0, 256.0));
+// The maps look through a sphere, and reach `reach` metres to either side of its centre.
+struct Coverage {
+    glm::dvec3 centre;
+    double radius;
+    double reach;
+};
+
+// Every shadow that shows falls along a ray through what is seen, and also through what is not a floor. The smaller
+// of the two serves.
+Coverage coverage_of(const Stage& stage, const ShadowScope& scope) {
+    Bounds involved, all;
+    for (const Drawable* drawable : involved_in_shadows(stage)) involved.add(drawable->bounds);
+    for (const auto& drawable : stage.drawables) all.add(drawable->bounds);
+    Bounds seen = MapFitter(stage, scope, {}).seen_bounds();
+    if (!seen.empty()) seen = seen.padded(seen.diagonal() / 32);  // Penumbras look aside.
+    Bounds covered = involved.empty() ? all : involved;
+    if (!seen.empty() && seen.diagonal() < covered.diagonal()) covered = seen;
+    const double radius = std::max(0.52 * covered.diagonal(), 1e-30);
+    return {covered.centre(), radius, std::max(all.diagonal(), radius) + radius};
+}
+
+// As the shader takes a cell.
+glm::vec4 cell_record(glm::dvec3 direction, std::size_t layer, double radius) {
+    return {glm::normalize(direction), double(layer) + std::min(radius, 0.5)};
+}
+
+void add_sun_cells(std::vector<glm::vec4>& cells, const Sun& sun, int count, int variation) {
+    const double radius = std::tan(glm::radians(sun.diameter / 2));
+    for (int i = 0; i < count; ++i)
+        cells.push_back(cell_record(frame_of(sun.direction) * glm::dvec3(disc_sample(i, count, variation) * radius, 1),
+                                    cells.size(), radius / std::sqrt(count)));
+}
+
+// For cell_toward() of the shader.
+ImageF nearest_cells(std::span<const glm::vec4> cells) {
+    constexpr int side = 64;
+    ImageF nearest(side, side);
+    for (int y = 0; y < side; ++y) {
+        for (int x = 0; x < side; ++x) {
+            glm::vec2 place = (glm::vec2(x, y) + 0.5F) * (2.0F / side) - 1.0F;
+            const float up = 1 - std::abs(place.x) - std::abs(place.y);
+            if (up < 0) place = (1.0F - glm::abs(glm::vec2(place.y, place.x))) * glm::sign(place);
+            nearest.at(x, y) = std::ranges::max(
+                cells, {}, [&](const glm::vec4& cell) { return cell.x * place.x + cell.y * up + cell.z * place.y; });
+        }
+    }
+    return nearest;
 }
 
 }  // namespace
 
-SkyShadows::SkyShadows(Workshop& workshop, const Stage& stage, const Sky& sky, int samples, int variation)
-    : samples_(samples) {
-    constexpr int fewest_cells = 48, fewest_when_moving = 12;
-    const Drawables casters = stage.select(&Drawable::casts_shadows);
-    taps_ = ((variation > 0 ? fewest_when_moving : fewest_cells) + samples - 1) / samples;
-    const int count = std::min(samples * taps_, std::max(most_cells(casters), taps_));
-    const SkyCells split = split_sky(*sky.coarse, count, variation);
-    for (const SkyCell& cell : split.cells)
-        cells_.push_back({sky.to_world * glm::dvec3(cell.direction), glm::dvec3(cell.light) * sky.scale, cell.size});
+SkyShadows::SkyShadows(Workshop& workshop, const Stage& stage, const Sky& sky, const SkyShadowSettings& settings)
+    : samples_(settings.samples) {
+    constexpr int fewest_cells = 48, fewest_when_moving = 12, most_cells = 256, most_sun_cells = 16;
+    taps_ = ((settings.variation > 0 ? fewest_when_moving : fewest_cells) + samples_ - 1) / samples_;
+    const int wanted = std::min(samples_ * taps_, most_cells);
+    const int side =
+        std::clamp(std::min(std::max(workshop.image.width, workshop.image.height), int(std::sqrt((48 << 20) / wanted))),
+                   256, 1024);
+    const auto [centre, radius, reach] = coverage_of(stage, settings.scope);
+    const SkyCasters casters(workshop, stage, 0.8 * radius / side);
 
-    Bounds covered, all;
-    for (const Drawable* drawable : without_largest_convex(
-             stage.select([](const Drawable& other) { return other.takes_light || other.casts_shadows; })))
-        covered.add(drawable->bounds);
-    for (const auto& drawable : stage.drawables) all.add(drawable->bounds);
-    if (covered.empty()) covered = all;
-    const glm::dvec3 centre = covered.centre();
-    const double radius = std::max(0.52 * covered.diagonal(), 1e-30), reach = std::max(all.diagonal(), radius);
-    const int side = std::clamp(
-        std::min(std::max(workshop.image.width, workshop.image.height), int(std::sqrt((48 << 20) / count))), 320, 1024);
+    // Each cell draws every caster, so heavy scenes get fewer.
+    const int count = std::min(wanted, int(std::clamp(3e7 / (casters.corner_count() + 1), 32.0, 1.0 * most_cells)));
+    for (const SkyCell& cell : split_sky(*sky.coarse, count, settings.variation)) {
+        cells_.push_back(cell_record(sky.to_world * glm::dvec3(cell.direction), cells_.size(), std::sqrt(cell.size)));
+        lights_.emplace_back(glm::dvec3(cell.light) * sky.scale, cell.size);
+    }
+    const ImageF nearest = nearest_cells(cells_);
+    if (sky.sun)
+        add_sun_cells(cells_, *sky.sun, settings.with_sun ? std::min(samples_, most_sun_cells) : 1, settings.variation);
 
-    const gl::Texture maps = workshop.scratch(
-        {.size = {side, side}, .format = gl::Format::depth32f, .layout = gl::Layout::array, .layers = count});
-    for (int i = 0; i < count; ++i) {
-        const glm::dvec3 toward = cells_[i].direction;
-        const glm::dvec3 up = glm::cross(toward, shaders_perpendicular(cells_[i].direction));
-        const Viewpoint frame{looking_along(centre + toward * reach, -toward, up), true, glm::dvec2(-radius),
+    const auto layers = [&](gl::Format format) {
+        return workshop.scratch(
+            {.size = {side, side}, .format = format, .layout = gl::Layout::array, .layers = int(cells_.size())});
+    };
+    gl::Target maps{.colors = {layers(gl::Format::rgba8)}, .depth = layers(gl::Format::depth32f)};
+    for (const glm::vec4& cell : cells_) {
+        const glm::dmat3 axes = frame_of(cell);
+        const Viewpoint frame{looking_along(centre + axes[2] * reach, -axes[2], axes[1]), true, glm::dvec2(-radius),
                               glm::dvec2(radius)};
-        draw_shadow_map(workshop, View({frame, {side, side}, {0, 2 * reach}}, stage.context), casters,
-                        {.depth = maps, .layer = i});
+        casters.draw(workshop, View({frame, {side, side}, {0, 2 * reach}}, stage.context), maps);
+        ++maps.layer;
         workshop.heartbeat();
     }
 
-    ImageF nearest(split.nearest.width(), split.nearest.height());
-    std::ranges::transform(split.nearest.pixels(), nearest.data(),
-                           [&](int cell) { return glm::vec4(cells_[cell].direction, cell); });
-    shared_.define("SKY_SHADOWS", taps_)
-        .set("u_sky_maps", maps, exact_texels_or_zero)
+    Sampler repeating = exact_texels;
+    repeating.wrap_u = repeating.wrap_v = Wrap::repeat;
+    shared_.define_if(sky.sun.has_value(), "SUN_CELLS")
+        .define_if(settings.with_sun, "WIDE_SUN")
+        .set("u_sky_maps", maps.depth, repeating)
+        .set("u_sky_colors", maps.colors[0], repeating)
         .set("u_sky_cells", gl::Texture({.size = nearest.size()}, nearest.data()), exact_texels)
         .set("u_sky_sphere", glm::dvec4(centre - stage.context.origin, radius))
         .set("u_sky_sizes", glm::dvec3(reach / radius, side, 2 / std::sqrt(std::max(count, fewest_cells))));
 }
 
-Recipe SkyShadows::recipe_for(int sample) const {
-    // Shuffled, since neighbouring samples lie side by side in the pixel.
-    const int turn = int((interval_sample(sample % samples_, samples_, 19) + 0.5) * samples_);
-    const int count = int(cells_.size()), visits = samples_ * taps_;
-    std::vector<glm::vec4> taps;
-    for (int tap = 0; tap < taps_; ++tap) {
-        const int cell = (tap * samples_ + turn) % count;
-        const int visits_of_cell = visits / count + (cell < visits % count ? 1 : 0);
-        taps.emplace_back(cells_[cell].direction, cell);
-        taps.push_back(glm::vec4(cells_[cell].light, cells_[cell].size) * float(samples_) / float(visits_of_cell));
+Recipe SkyShadows::recipe_for(const Sample& pass) const {
+    const int count = int(lights_.size()), sun_count = int(cells_.size()) - count;
+    const int visits = samples_ * taps_, in_pass = pass.grid * pass.grid * pass.sharing;
+    std::vector<glm::vec4> taps, sun_taps;
+    for (int sample = pass.index * in_pass; sample < (pass.index + 1) * in_pass; ++sample) {
+        // Shuffled, since neighbouring samples lie side by side in the pixel.
+        const int turn = int((interval_sample(sample % samples_, samples_, 19) + 0.5) * samples_);
+        for (int tap = 0; tap < taps_; ++tap) {
+            const int cell = (tap * samples_ + turn) % count;
+            const int visits_of_cell = visits / count + (cell < visits % count ? 1 : 0);
+            taps.insert(taps.end(),
+                        {cells_[cell], lights_[cell] * float(samples_) / float(visits_of_cell * pass.sharing)});
+        }
+        if (sun_count > 0 && sample % pass.sharing == 0)
+            sun_taps.push_back(cells_[count + sample / pass.sharing % sun_count]);
     }
-    return Recipe(shared_).set("u_sky_taps", taps);
+    return Recipe(shared_)
+        .define("SKY_SHADOWS", taps_ * pass.sharing)
+        .set("u_sky_tap_count", taps_ * pass.sharing)
+        .set("u_sky_taps", taps)
+        .set("u_sun_taps", sun_taps);
 }
 
 }  // namespace tintype

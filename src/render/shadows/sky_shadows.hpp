@@ -1,21 +1,29 @@
 #pragma once
 
-#include "render/stage.hpp"
+#include "render/shadows/map_fitting.hpp"
 
 namespace tintype {
 
-// The environment's shadows, as shaders/shadows/sky.glsl reads them: a map for each cell of the sky. Over `samples`
-// samples, every cell counts once.
+struct SkyShadowSettings {
+    ShadowScope scope;
+    int samples;
+    int variation;  // Other than 0 for one moment of many, each with shadows of its own.
+    bool with_sun;  // A wide sun is split into cells too.
+};
+
+// The environment's shadows, as shaders/shadows/sky.glsl reads them: a map for each cell of the sky. Over all samples,
+// every cell counts once.
 class SkyShadows {
 public:
-    SkyShadows(Workshop& workshop, const Stage& stage, const Sky& sky, int samples, int variation);
+    SkyShadows(Workshop& workshop, const Stage& stage, const Sky& sky, const SkyShadowSettings& settings);
 
-    Recipe recipe_for(int sample) const;
+    Recipe recipe_for(const Sample& pass) const;
 
 private:
     int samples_;
-    int taps_;  // Cells in each sample.
-    std::vector<SkyCell> cells_;
+    int taps_;                       // Of the sky's cells, in each sample.
+    std::vector<glm::vec4> cells_;   // The sky's, and then the sun's.
+    std::vector<glm::vec4> lights_;  // Of the sky's cells, each with its solid angle / π.
     Recipe shared_;
 };
 

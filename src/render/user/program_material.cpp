@@ -178,7 +178,7 @@ private:
         const gl::Program& program = compiled_->program.finished(finishing);
         gl::Bindings wrapper;
         wrapper.set("tintype_constant", constant.value_or(glm::vec4(0)))
-            .set("tintype_least_alpha", pass.output == Output::shadow ? 0.5 : 0)
+            .set("tintype_least_alpha", pass.output == Output::shadow || pass.output == Output::blocker ? 0.5 : 0)
             .set("tintype_corner", glm::vec4(pass.view.corner, 0, 0));
         compiled_->inputs.find_reference = [&](const std::string& name,
                                                const Place& place) -> std::optional<gl::Texture> {

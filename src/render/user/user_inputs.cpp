@@ -208,7 +208,7 @@ gl::BoundTexture UserInputs::texture_for(const Texture& texture, const gl::Varia
 }
 
 std::vector<gl::BoundTexture> UserInputs::textures_for(const gl::Variable& sampler, const std::string& name) const {
-    if (sampler.kind == gl::Variable::Kind::image || sampler.layout == gl::Layout::buffer)
+    if (sampler.kind == gl::Variable::Kind::image)
         throw bad_input(
             inputs_.place.problem("the uniform " + in_quotes(name) + " is of a type that cannot be fed here"));
     if (!assigns_texture(name) && !may_stay_unfed(name))

@@ -84,14 +84,14 @@ std::optional<Sun> extract_sun(ImageF& radiance) {
     return Sun{glm::normalize(moment), light / glm::pi<double>(), glm::degrees(2 * radius)};
 }
 
-SkyCells split_sky(const ImageF& radiance, int count, int variation) {
+std::vector<SkyCell> split_sky(const ImageF& radiance, int count, int variation) {
     const std::vector<SkyPatch> patches = patches_of(radiance);
     std::vector<double> so_far(patches.size());
     std::transform_inclusive_scan(patches.begin(), patches.end(), so_far.begin(), std::plus(),
                                   [](const SkyPatch& patch) { return double(patch.importance); });
 
     // A Fibonacci spiral, warped by importance first from row to row and then along the row.
-    SkyCells sky{{}, {radiance.width(), radiance.height()}};
+    std::vector<SkyCell> cells;
     RandomNumbers random(variation);
     const glm::dvec2 start{random.next(), random.next()};
     for (int i = 0; i < count; ++i) {
@@ -100,31 +100,30 @@ SkyCells split_sky(const ImageF& radiance, int count, int variation) {
         const auto first = so_far.begin() + row * radiance.width(), last = first + radiance.width() - 1;
         const double wanted =
             glm::mix(row == 0 ? 0 : first[-1], *last, glm::fract(start.y + i * glm::golden_ratio<double>()));
-        sky.cells.push_back({patches[std::lower_bound(first, last, wanted) - so_far.begin()].direction, {}});
+        cells.push_back({patches[std::lower_bound(first, last, wanted) - so_far.begin()].direction, {}});
     }
 
     // Lloyd's relaxation. The last round moves each cell to the centre of its light.
     constexpr int rounds = 4;
     for (int round = 1; round <= rounds; ++round) {
         std::vector<SkyCell> sums(count, {glm::vec3(0), glm::vec3(0)});
-        for (std::size_t i = 0; i < patches.size(); ++i) {
-            const SkyPatch& patch = patches[i];
+        for (const SkyPatch& patch : patches) {
             const auto nearest = std::ranges::max_element(
-                sky.cells, {}, [&](const SkyCell& cell) { return glm::dot(cell.direction, patch.direction); });
-            SkyCell& sum = sums[sky.nearest.data()[i] = int(nearest - sky.cells.begin())];
+                cells, {}, [&](const SkyCell& cell) { return glm::dot(cell.direction, patch.direction); });
+            SkyCell& sum = sums[nearest - cells.begin()];
             sum.direction += patch.direction * (round < rounds ? patch.importance : brightness({patch.light, 0}));
             sum.light += patch.light;
             sum.size += patch.size;
         }
         for (int i = 0; i < count; ++i) {
             const float length = glm::length(sums[i].direction), power = brightness({sums[i].light, 0});
-            if (length > 1e-20F) sky.cells[i].direction = sums[i].direction / length;
-            sky.cells[i].size = sums[i].size;
-            sky.cells[i].light = power > 1e-20F ? sums[i].light * (length / power)
-                                                : glm::vec3(0);  // A wide cell lights less than a point.
+            if (length > 1e-20F) cells[i].direction = sums[i].direction / length;
+            cells[i].size = sums[i].size;
+            cells[i].light = power > 1e-20F ? sums[i].light * (length / power)
+                                            : glm::vec3(0);  // A wide cell lights less than a point.
         }
     }
-    return sky;
+    return cells;
 }
 
 }  // namespace tintype

@@ -24,13 +24,8 @@ struct SkyCell {
     float size = 0;  // Its solid angle / π.
 };
 
-struct SkyCells {
-    std::vector<SkyCell> cells;
-    Raster<int> nearest;  // For each pixel of the image, its cell.
-};
-
 // Splits the sphere into cells, smaller where it is brighter, each with all of its light at its centre (Agarwal et al.,
 // "Structured Importance Sampling of Environment Maps", 2003). Each `variation` gives other cells.
-SkyCells split_sky(const ImageF& radiance, int count, int variation);
+std::vector<SkyCell> split_sky(const ImageF& radiance, int count, int variation);
 
 }  // namespace tintype

@@ -1,0 +1,93 @@
+"""Shadows and bounced light from the environment, against form factors and ray casts."""
+
+from typing import Any
+
+import numpy as np
+import pytest
+from support.environments import directions, radiance_file, solid_angles
+from support.program import Scene, Tintype
+from support.rays import away_from_edges, cast, see
+from support.scenes import to_linear, unit
+
+
+def matte(color: Any, **item: Any) -> dict[str, Any]:
+    return {"material": {"type": "phong", "color": color}} | item
+
+
+FLOOR = matte(0.8, mesh={"type": "plane", "size": 12})
+BLACK_BALL = matte(0, mesh="sphere", position=[0, 0.7, 0])
+
+
+def under_sky(objects: list[Any], samples: int = 128, **environment: Any) -> Scene:
+    return {
+        "image": {"width": 96, "height": 72, "samples": samples},
+        "background": 0,
+        "camera": {"position": [2, 4, 6], "target": [0, 0.4, 0], "fov": 30},
+        "environment": {"shadows": True} | (environment or {"color": 1}),
+        "objects": objects,
+    }
+
+
+def light_on(tintype: Tintype, scene: Scene, number: int = 1) -> tuple[np.ndarray, np.ndarray]:
+    """The linear colours and the positions of the pixels that show one object."""
+    hits = see(scene)
+    inside = (hits.number == number) & away_from_edges(hits.number, 1)
+    return to_linear(tintype.render(scene)[..., :3])[inside], hits.position[inside]
+
+
+@pytest.mark.parametrize("samples", [50, 64, 128, 288])
+def test_an_even_sky_is_hidden_by_a_spheres_solid_angle_without_bands(tintype: Tintype, samples: int) -> None:
+    light, points = light_on(tintype, under_sky([FLOOR, BLACK_BALL], samples))
+    distance = np.linalg.norm(points - BLACK_BALL["position"], axis=-1)
+    error = np.abs(light[:, 0] - 0.8 * (1 - 0.5**2 * 0.7 / distance**3))
+    assert error[distance < 1.5].mean() < 0.03
+    assert np.percentile(error[distance > 1.5], 99) < 0.04
+
+
+@pytest.mark.parametrize("degrees", [1.2, 4])
+def test_a_sun_casts_a_penumbra_as_wide_as_it_is(tintype: Tintype, degrees: float) -> None:
+    in_sun = directions(256) @ unit([-0.6, 1, -0.3]) > np.cos(np.radians(degrees) / 2)
+    rays, sizes = directions(256)[in_sun], solid_angles(256)[in_sun]
+    radiance = 2.0 ** np.floor(np.log2(np.pi / sizes.sum()))
+    tintype.write("sun.hdr", radiance_file(np.dstack([in_sun * radiance] * 3)))
+    board = matte(0, mesh="box", position=[-2.4, 4, -1.2], scale=[1.5, 0.02, 1.5])
+    light, points = light_on(tintype, under_sky([FLOOR, board], file="sun.hdr"))
+    expected = sum(
+        0.8 * radiance * size / np.pi * ray[1] * (cast([board], points, np.broadcast_to(ray, points.shape)).number == 0)
+        for ray, size in zip(rays, sizes, strict=True)
+    )
+    error = np.abs(light[:, 0] - expected) / expected.max()
+    assert error.mean() < 0.02
+    assert np.percentile(error, 99) < 0.2
+
+
+def test_a_floor_lends_its_colour_to_what_stands_above(tintype: Tintype) -> None:
+    floor = matte([0.8, 0.4, 0], mesh={"type": "plane", "size": 400})
+    card = matte(0.5, mesh="box", position=[0, 2, 0], scale=[0.5, 0.5, 0.01])
+    scene = under_sky([floor, card]) | {"camera": {"position": [0, 2, 2], "target": [0, 2, 0], "fov": 30}}
+    light, _ = light_on(tintype, scene, 2)
+    assert light.mean(0) == pytest.approx(0.5 * (0.5 + 0.5 * np.array([0.8, 0.4, 0])), abs=0.025)
+
+
+def test_a_closed_room_stays_dark(tintype: Tintype) -> None:
+    scene = under_sky([matte(0.8, mesh="box", scale=20), matte(0.8, mesh="box")])
+    result = tintype.render(scene)
+    assert to_linear(result[..., :3]).mean() < 0.02  # Penumbras reach a little way around its corners.
+
+
+def test_a_close_view_of_a_large_scene_keeps_its_contact_shadows(tintype: Tintype) -> None:
+    far_away = [matte(0, mesh="sphere", position=[x, 0.5, 300]) for x in (-300, 300)]
+    alone, _ = light_on(tintype, under_sky([FLOOR, BLACK_BALL]))
+    among_others, _ = light_on(tintype, under_sky([FLOOR, BLACK_BALL, *far_away]))
+    assert np.abs(alone - among_others).mean() < 0.015
+
+
+@pytest.mark.parametrize("change", [{"lighting": "deferred"}, {"camera": {"aperture": 1e-6}}], ids=str)
+def test_every_way_to_draw_the_samples_gives_one_picture(tintype: Tintype, change: Scene) -> None:
+    """An aperture makes each sample a pass of its own."""
+    ring = {"mesh": "torus", "position": [0, 0.4, 0], "scale": 2, "material": {"texture": "checker", "roughness": 0.3}}
+    scene = under_sky([FLOOR, ring], intensity=1)
+    other = scene | change | {"camera": scene["camera"] | change.get("camera", {})}
+    difference = np.abs(tintype.render(scene) - tintype.render(other))
+    assert difference.mean() < 1
+    assert np.percentile(difference, 99) <= 8
