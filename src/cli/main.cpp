@@ -1,10 +1,9 @@
 #include "base/files.hpp"
 #include "batch/signals.hpp"
 #include "cli/command_line.hpp"
+#include "base/heap.hpp"
 
 #include <fcntl.h>
-#include <malloc.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 namespace {
@@ -15,19 +14,12 @@ void reserve_standard_streams() {
         if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
-// glibc reserves 64 MiB of address space for each thread's heap. On many cores, the driver's threads would use up all
-// that `ulimit -v` or a scheduler allows.
-void share_heaps_under_a_cap() {
-    rlimit cap{};
-    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY) mallopt(M_ARENA_MAX, 2);
-}
-
 }  // namespace
 
 int main(int argc, char** argv) {
     using namespace tintype;
     reserve_standard_streams();
-    share_heaps_under_a_cap();
+    prepare_heap();
     install_signal_handlers();
     try {
         return int(run_command_line(argc, argv));
