@@ -6,7 +6,6 @@ namespace tintype {
 namespace {
 
 Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
-
     const Path target = options.folder / (active.job.full_name() + ".json");
     // An environment that is seen stays in the scene, where it goes on giving light.
     const bool keeps_environment = active.world.scene().background.as<EnvironmentBackground>() != nullptr;
@@ -38,7 +37,7 @@ Status run_bake(const BatchOptions& batch, const BakeOptions& options) {
     Console console(batch.console, count_in_shard(jobs, batch.selection.shard));
     return run_batch(
         jobs, batch,
-        {.claims = [&](const Job& job) { return std::vector{options.folder / (job.full_name() + ".json")}; },
+        {.claims = [&](const Job& job) { return std::vector{options.folder / (job.full_name() + ".json"), options.folder / job.full_name()}; },
          .run = [&](const ActiveJob& active) { return bake_job(active, options); }},
         console);
 }

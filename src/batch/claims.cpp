@@ -38,11 +38,13 @@ Claims::Claims(std::vector<Job>& jobs, const std::function<std::vector<Path>(con
 
 bool Claims::any_file_exists(Shard shard) const {
     return std::ranges::any_of(
-        claims_, [&](const auto& entry) { return shard.holds(*entry.second.job) && file_exists(entry.first); });
+        claims_, [&](const auto& entry) { return shard.holds(*entry.second.job) && (file_exists(entry.first) || folder_exists(entry.first)); });
 }
 
 const Claims::Claim* Claims::live_claim(const Path& file) const {
-    const auto found = claims_.empty() ? claims_.end() : claims_.find(resolved(file));
+    if (claims_.empty()) return nullptr;
+    const Path real = resolved(file);
+    const auto found = claims_.find(claims_.contains(real) ? real : real.parent_path());
     return found == claims_.end() || found->second.job->refusal ? nullptr : &found->second;
 }
 

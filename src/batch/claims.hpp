@@ -8,7 +8,7 @@
 namespace tintype {
 
 // Which job each output file belongs to, however its path is spelled. It keeps jobs from replacing each other's
-// outputs, or anything that the run reads, by giving them a refusal.
+// outputs, or anything that the run reads, by giving them a refusal. A claim on a folder covers the files in it.
 class Claims {
 public:
     // Refuses all the jobs that claim one file.

@@ -29,11 +29,12 @@ Drawables take(Drawables& from, const auto& is_wanted) {
 }
 
 bool lights_deferred(const Stage& stage, const LightRig& rig, const View& view) {
-    // A G-buffer costs about as much as a dozen lights, and saves lighting what is later covered.
+    // A G-buffer costs about as much as a dozen lights, and saves lighting what is later covered. Lights with a range
+    // do not count: either way, a pixel meets only those that reach it.
     constexpr std::size_t many_lights = 32;
     const Lighting choice = stage.scene().lighting;
     return choice == Lighting::deferred ||
-           (choice == Lighting::automatic && rig.light_count() > many_lights && view.order == DepthOrder::reversed);
+           (choice == Lighting::automatic && rig.unranged_light_count() > many_lights && view.order == DepthOrder::reversed);
 }
 
 class Frame {

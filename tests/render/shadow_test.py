@@ -159,6 +159,16 @@ def test_a_baked_scene_needs_no_lights(tintype: Tintype) -> None:
     assert np.mean(error.max(-1) <= 4) >= 0.99
 
 
+def test_bake_does_not_replace_a_lightmap_that_the_scene_reads(tintype: Tintype) -> None:
+    scene = boxes_under(LIGHTS["high sun"], True, [FLOOR])
+    tintype.run("bake", tintype.write("room.json", scene), "-o", "out", "--resolution", 16)
+    lightmap = tintype.folder / "out/room/lightmap-1.exr"
+    before = lightmap.read_bytes()
+    scene["objects"][0]["material"]["texture"] = "out/room/lightmap-1.exr"
+    assert "also an input" in tintype.run("bake", tintype.write("room.json", scene), "-o", "out", status=2).err
+    assert lightmap.read_bytes() == before
+
+
 def test_a_box_seen_from_inside_keeps_the_sun_out(tintype: Tintype) -> None:
     scene = boxes_under(LIGHTS["high sun"], True, [{"mesh": "box", "scale": 20}, BOXES[0]])
     assert_levels(tintype.render(scene)[..., 0], to_srgb(0.8 * AMBIENT))

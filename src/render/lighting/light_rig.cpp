@@ -80,4 +80,8 @@ void LightRig::prepare(const Sample& sample) {
     add_lights(lights_, std::move(lights), stage_.context.origin);
 }
 
+std::size_t LightRig::unranged_light_count() const {
+    return std::ranges::count_if(shining_, std::not_fn(&ShiningLight::has_range));
+}
+
 }  // namespace tintype

@@ -24,7 +24,7 @@ public:
     // All that lit passes need, but for the masks of a view.
     Recipes recipes() const { return {&surroundings_, &lights_, &sky_sample_}; }
     const LightShadows& shadows() const { return *shadows_; }
-    std::size_t light_count() const { return shining_.size(); }
+    std::size_t unranged_light_count() const;
 
     // Whether further samples would light anything differently.
     bool varies() const { return has_soft_shadows_ || sky_shadows_; }

@@ -94,9 +94,7 @@ void add_lights(Recipe& recipe, std::vector<ShiningLight> lights, glm::dvec3 ori
     constexpr int most_unrolled = 4;
     const auto plain = std::stable_partition(lights.begin(), lights.end(),
                                              [](const ShiningLight& shining) { return shining.shadow_records.x >= 0; });
-    auto ranged = std::stable_partition(plain, lights.end(), [](const ShiningLight& shining) {
-        return shining.light.positioned() == nullptr || !shining.light.positioned()->range;
-    });
+    auto ranged = std::stable_partition(plain, lights.end(), std::not_fn(&ShiningLight::has_range));
     if (lights.end() - ranged > 2 * most_unrolled)
         add_light_grid(recipe, {ranged, lights.end()}, origin);
     else

@@ -13,6 +13,7 @@ struct ShiningLight {
 
     // Its position, or with w = 0 the direction toward it.
     glm::dvec4 place() const;
+    bool has_range() const { return light.positioned() != nullptr && light.positioned()->range; }
 };
 
 // What shaders/lighting/lights.glsl needs. Positions are measured from `origin`.
