@@ -1,0 +1,44 @@
+"""The limit on the pixels of all of a scene's textures."""
+
+import resource
+import struct
+import zlib
+
+import pytest
+from support.batches import limited
+from support.program import PROGRAM, Tintype
+from support.scenes import flat_view, quad, unlit
+
+SIDE = 16384
+MESSAGE = f"limit of {4 * SIDE * SIDE} pixels"
+# AddressSanitizer reserves terabytes of address space.
+CAP = None if b"__asan_init" in PROGRAM.read_bytes() else limited(resource.RLIMIT_AS, 2 << 30)
+
+
+def png(side: int, number: int, rows: bytes) -> bytes:
+    """One bit for each pixel. The number makes it differ from the others."""
+    header = struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0)
+    chunks = [b"IHDR" + header, b"tEXtTitle\0%d" % number, b"IDAT" + zlib.compress(rows), b"IEND"]
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
+
+
+def write_scene(tintype: Tintype, files: list[bytes]) -> None:
+    names = [tintype.write(f"{number}.png", file).name for number, file in enumerate(files)]
+    tintype.write("s.json", flat_view([quad(unlit(texture=name)) for name in names]))
+
+
+def test_one_pixel_too_many_is_refused_at_once_under_a_2_gb_cap(tintype: Tintype) -> None:
+    rows = bytes((SIDE // 8 + 1) * SIDE)
+    write_scene(tintype, [png(SIDE, number, rows) for number in range(4)] + [png(1, 4, bytes(2))])
+    error = tintype.run("render", "s.json", status=2, preexec_fn=CAP, timeout=10).err
+    assert MESSAGE in error
+    assert "/objects/4/material/texture: 4.png" in error
+    assert not (tintype.folder / "s.png").exists()
+
+
+@pytest.mark.parametrize("numbers", [[0, 1, 2, 3], [0, 0, 0, 0, 0]], ids=["at the limit", "one image five times"])
+def test_textures_within_the_limit_go_on_to_be_decoded(tintype: Tintype, numbers: list[int]) -> None:
+    """The files have no rows, so decoding them is quick, and fails."""
+    write_scene(tintype, [png(SIDE, number, b"") for number in numbers])
+    assert "the image is damaged" in tintype.error("s.json")
