@@ -26,6 +26,7 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenEXR CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(stb REQUIRED stb)
 add_library(stb INTERFACE)  # Its headers alone: the library that Debian builds from them has other settings.
 target_include_directories(stb SYSTEM INTERFACE ${stb_INCLUDE_DIRS})
@@ -68,8 +69,6 @@ endfunction()
 foreach(layer base image compare scene world gl render batch regress cli)
     add_subdirectory(src/${layer})
 endforeach()
-
-target_compile_options(tintype_compare PRIVATE ${hot_optimization})
 
 include(src/cli/Package.cmake)
 

@@ -12,6 +12,7 @@ _tintype() {
         case $previous in
         --aov) words="depth normal id" ;;
         --background) words="transparent environment" ;;
+        --effect) words=$("$program" schema --markdown 2>/dev/null | sed -nE '/^## Effect/,/^## /s/^### `?([a-z_]+).*/\1/p') ;;
         --device) words="auto cpu gpu" ;;
         *) words= ;; # With no reply, Bash offers files.
         esac

@@ -1,4 +1,5 @@
 // A square that faces the view, for each point.
+#include "geometry/cull.glsl"
 #include "geometry/pass_on.glsl"
 
 layout(points) in;
@@ -9,7 +10,7 @@ uniform float u_sprite_size;
 
 void main() {
     Vertex v = LOAD_VERTEX(previous[0]);
-    if (v.color.a <= 0.0) return;
+    if (v.color.a <= 0.0 || is_culled(v.position)) return;
     vec3 middle = v.position;
     vec3 to_eye = direction_to_eye(middle);
     vec3 right = perpendicular(to_eye), up = cross(to_eye, right);

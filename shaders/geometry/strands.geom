@@ -1,4 +1,5 @@
 // A blade of grass or a hair from each root. Each faces its own way, not the camera, so that its shadow agrees with it.
+#include "geometry/cull.glsl"
 #include "geometry/pass_on.glsl"
 #include "lib/noise.glsl"
 
@@ -13,6 +14,7 @@ uniform float u_upright;
 
 void main() {
     Vertex v = LOAD_VERTEX(previous[0]);
+    if (is_culled(v.position)) return;
     vec3 chance = random3(ivec3(gl_PrimitiveIDIn, 1, 0));
     vec3 scatter = random3(ivec3(gl_PrimitiveIDIn, 2, 0)) - 0.5;
     vec3 ground = unit(v.normal);

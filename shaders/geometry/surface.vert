@@ -20,6 +20,7 @@ in vec4 a_instance_color;
 
 uniform mat4 u_mesh_to_render;
 uniform mat3 u_normal_to_render;
+uniform vec3 u_mesh_middle;
 uniform float u_handedness;  // -1 when the mesh is mirrored.
 
 // The inverse transpose, up to a positive factor. Unlike an inverse, it survives a scale of 0.
@@ -35,7 +36,7 @@ void vertex(inout Vertex v);
 
 void main() {
     Vertex v = Vertex(a_position, a_normal, a_tangent, a_uv, a_uv1, a_uv2, a_uv3, vec4(1.0), a_position, a_swell,
-                      a_position, a_swell, a_corner_uv, a_edge_uvs);
+                      a_position, a_swell, a_corner_uv, a_edge_uvs, u_mesh_middle);
 #ifdef HAS_COLORS
     v.color = a_color;
 #endif
@@ -44,12 +45,14 @@ void main() {
 #endif
 #ifdef INSTANCED
     v.position = (a_instance * vec4(v.position, 1.0)).xyz;
+    v.middle = (a_instance * vec4(v.middle, 1.0)).xyz;
     v.normal = normal_matrix(mat3(a_instance)) * v.normal;
     v.swell = normal_matrix(mat3(a_instance)) * v.swell;
     v.tangent.xyz = mat3(a_instance) * v.tangent.xyz;
     v.color *= a_instance_color;
 #endif
     v.position = v.base_position = (u_mesh_to_render * vec4(v.position, 1.0)).xyz;
+    v.middle = (u_mesh_to_render * vec4(v.middle, 1.0)).xyz;
     v.normal = unit(u_normal_to_render * v.normal);
     v.swell = unit(u_normal_to_render * v.swell) * length(a_swell);
     v.tangent = vec4(unit(mat3(u_mesh_to_render) * v.tangent.xyz), v.tangent.w * u_handedness);

@@ -15,13 +15,15 @@ struct Vertex {
     vec3 swell;
     vec2 corner_uv;
     vec4 edge_uvs;
+    vec3 middle;  // Of this copy's box.
 };
 
 #define VERTEX_VARYINGS \
     vec3 position; vec3 normal; vec4 tangent; \
     INTERPOLATION vec2 uv; INTERPOLATION vec2 uv1; INTERPOLATION vec2 uv2; INTERPOLATION vec2 uv3; \
     INTERPOLATION vec4 color; \
-    vec3 local_position; vec3 local_normal; vec3 base_position; vec3 swell; vec2 corner_uv; vec4 edge_uvs;
+    vec3 local_position; vec3 local_normal; vec3 base_position; vec3 swell; vec2 corner_uv; vec4 edge_uvs; \
+    vec3 middle;
 
 // For the last stage before the fragment shader. `corner` is the position of the triangle's last vertex; then come the
 // light that per-vertex shading finds on the front and on the back, and a wireframe's three edges as lines in the window.
@@ -33,10 +35,10 @@ struct Vertex {
 
 #define LOAD_VERTEX(from) \
     Vertex(from.position, from.normal, from.tangent, from.uv, from.uv1, from.uv2, from.uv3, from.color, \
-           from.local_position, from.local_normal, from.base_position, from.swell, from.corner_uv, from.edge_uvs)
+           from.local_position, from.local_normal, from.base_position, from.swell, from.corner_uv, from.edge_uvs, from.middle)
 
 #define STORE_VERTEX(to, v) \
     to.position = v.position; to.normal = v.normal; to.tangent = v.tangent; \
     to.uv = v.uv; to.uv1 = v.uv1; to.uv2 = v.uv2; to.uv3 = v.uv3; to.color = v.color; \
     to.local_position = v.local_position; to.local_normal = v.local_normal; to.base_position = v.base_position; \
-    to.swell = v.swell; to.corner_uv = v.corner_uv; to.edge_uvs = v.edge_uvs
+    to.swell = v.swell; to.corner_uv = v.corner_uv; to.edge_uvs = v.edge_uvs; to.middle = v.middle

@@ -1,5 +1,6 @@
 // glTF's metallic-roughness material: a GGX metal, mixed with a GGX dielectric over a Lambertian base that gets the light
 // which the dielectric does not reflect. Everything is multiplied by pi, so a light of 1 shows a white surface as 1.
+#define METALLIC_ROUGHNESS
 #include "lighting/surroundings.glsl"
 #include "materials/layers.glsl"
 
@@ -169,6 +170,7 @@ vec3 reflect_surroundings(Reflector r) {
     vec3 matte_albedo = r.diffuse_albedo;
 #ifdef SHEEN
     matte_albedo += r.sheen_albedo;
+    r.color += r.sheen_albedo;
 #endif
     vec3 light = r.color * ambient_light() + diffuse_surroundings(matte_albedo, r.normal) +
                  glossy_surroundings(r.glossy_albedo, lobe_direction(glossy_normal, r.to_eye, r.alpha), r.alpha);

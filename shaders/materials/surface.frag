@@ -19,6 +19,7 @@ uniform float u_normal_scale;
 uniform float u_alpha_cutoff;
 uniform float u_sag;
 uniform float u_wire_width;
+uniform float u_baked_side;  // A lightmap holds the side that the camera sees: 1 for the front, -1 for the back.
 
 vec3 g_lit_position;  // Where light's directions are taken.
 mat3 g_tangent_frame;  // MikkTSpace's: the interpolated vectors as they are, with the bitangent made in the pixel.
@@ -44,7 +45,9 @@ vec3 face_normal(vec3 position, vec3 outward) {
 
 // 1 on the front, -1 on the back.
 float side_seen() {
-#if defined(OUTPUT_LIGHTMAP) || defined(SURFACE_ONLY_COLOR)
+#if defined(OUTPUT_LIGHTMAP)
+    return u_baked_side;
+#elif defined(SURFACE_ONLY_COLOR)
     return 1.0;
 #else
     return gl_FrontFacing ? 1.0 : -1.0;
@@ -90,6 +93,15 @@ vec3 shape_surface(inout Vertex v, vec3 face) {
 #endif
 }
 
+// What a lightmap's light is multiplied by.
+vec3 baked_albedo(Surface s) {
+#if defined(TRANSMISSION) && !defined(OVERLAY) && !defined(OUTPUT_LIGHTMAP)
+    return s.color * (1.0 - g_volume.x * (1.0 - s.metallic));
+#else
+    return s.color;
+#endif
+}
+
 #ifdef SURFACE_HOOK
 void surface(inout Surface s);
 #endif
@@ -97,7 +109,7 @@ void surface(inout Surface s);
 Surface make_surface() {
     Vertex v = LOAD_VERTEX(previous);
 #ifdef OUTPUT_LIGHTMAP
-    Surface s = plain_surface(v.position, face_normal(v.position, v.normal));
+    Surface s = plain_surface(v.position, face_normal(v.position, v.normal * u_baked_side));
 #else
     Surface s = plain_surface(v.position, face_normal(v.position, direction_to_eye(v.position)));
 #endif

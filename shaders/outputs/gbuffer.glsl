@@ -10,5 +10,9 @@ void write_output(Surface s) {
     o_normal = vec4(s.normal, s.roughness);
     o_face = vec4(s.face_normal, s.sag);
     o_emissive = vec4(s.emissive + s.ambient * u_ambient_light * s.occlusion, s.occlusion);
-    o_specular = DEFERRED_KIND == 1 ? vec4(s.metallic) : vec4(s.specular, s.shininess);
+#ifdef METALLIC_ROUGHNESS
+    o_specular = vec4(s.metallic);
+#else
+    o_specular = vec4(s.specular, s.shininess);
+#endif
 }

@@ -73,6 +73,7 @@ struct Text {
 };
 struct File {
     std::function<void(FileRef)> store;
+    bool is_folder = false;
 };
 struct Word {
     std::vector<std::string_view> words;

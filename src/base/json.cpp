@@ -11,8 +11,7 @@ namespace {
 Location locate(const Source* source, std::size_t offset) {
     if (source == nullptr) return {};
     if (!source->has_lines) return {source->name};
-    std::string_view before = std::string_view(source->text).substr(0, offset);
-    if (before.starts_with("\xEF\xBB\xBF")) before.remove_prefix(3);
+    const std::string_view before = without_byte_order_mark(std::string_view(source->text).substr(0, offset));
     const std::string_view line = before.substr(before.find_last_of("\r\n") + 1);
     const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
     int breaks = 0;
@@ -43,6 +42,12 @@ Json::Json(Json&& other) noexcept = default;
 Json& Json::operator=(const Json& other) = default;
 Json& Json::operator=(Json&& other) noexcept = default;
 Json::~Json() = default;
+
+Json Json::with_point(double value) {
+    Json number(value);
+    number.has_point_ = true;
+    return number;
+}
 
 bool Json::operator==(const Json& other) const {
     return value_ == other.value_;

@@ -69,6 +69,10 @@ public:
     // "a number", "an array": for messages.
     std::string_view kind() const;
 
+    // 2.0 and 2 are equal here, but not in GLSL.
+    static Json with_point(double value);
+    bool has_point() const { return has_point_; }
+
     const Origin& origin() const { return origin_; }
     void set_origin(Origin origin) { origin_ = std::move(origin); }
     void set_all_origins(const Origin& origin);  // Also of all that it holds.
@@ -77,6 +81,7 @@ public:
 
 private:
     std::variant<std::monostate, bool, double, std::string, Array, Object> value_;
+    bool has_point_ = false;
     Origin origin_;
 };
 

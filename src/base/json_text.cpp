@@ -19,7 +19,8 @@ constexpr auto npos = std::string_view::npos;
 // Follows the parser through the text, a token for each of its events, to learn where each token starts.
 class TokenCursor {
 public:
-    explicit TokenCursor(std::string_view text) : text_(text), at_(text.starts_with("\xEF\xBB\xBF") ? 3 : 0) {}
+    explicit TokenCursor(std::string_view text)
+        : text_(text), at_(text.size() - without_byte_order_mark(text).size()) {}
 
     std::uint32_t take() {
         const std::uint32_t start = peek();
@@ -94,7 +95,7 @@ public:
     bool boolean(bool value) { return add(value); }
     bool number_integer(std::int64_t value) { return add(value); }
     bool number_unsigned(std::uint64_t value) { return add(value); }
-    bool number_float(double value, const std::string&) { return add(value); }
+    bool number_float(double value, const std::string&) { return add(Json::with_point(value)); }
     bool string(std::string& value) { return add(std::move(value)); }
     static bool binary(nlohmann::json::binary_t&) { return false; }
     bool start_array(std::size_t) { return open(Json::Array{}); }

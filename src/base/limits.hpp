@@ -11,6 +11,12 @@ constexpr int texture_side = 16384;                           // The least that 
 constexpr std::int64_t scene_texture_pixels = std::int64_t{1} << 30;
 constexpr std::uint64_t asset_bytes = (std::uint64_t{1} << 31) - 1;
 
+// Past these an image is drawn in tiles: they are well within every driver's limits, and a few hundred megabytes of
+// floats.
+constexpr int untiled_side = 8192;
+constexpr std::int64_t untiled_pixels = 1 << 24;
+constexpr std::int64_t drawn_pixels = 1 << 26;  // Of a panorama, or of a tile with the margin that effects need.
+
 constexpr std::uint64_t scene_bytes = 64 << 20;
 constexpr int json_values = 4'000'000;
 constexpr int json_depth = 256;

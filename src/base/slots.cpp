@@ -85,7 +85,8 @@ Slot color(glm::vec3& target) {
 }
 
 Slot color(std::optional<glm::vec3>& target) {
-    return {form::Color{false, [&target](glm::vec4 value, glm::vec4) { target = value; }}};
+    return {form::Color{false, [&target](glm::vec4 value, glm::vec4) { target = value; }},
+            target ? shown_color(*target) : Json()};
 }
 
 Slot color(glm::vec3& linear, glm::vec3& written) {

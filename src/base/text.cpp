@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <fmt/format.h>
 #include <numeric>
 
 namespace tintype {
@@ -44,12 +45,7 @@ std::string in_quotes(std::string_view text) {
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-    std::string result;
-    for (const std::string& part : parts) {
-        if (&part != parts.data()) result += separator;
-        result += part;
-    }
-    return result;
+    return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
@@ -110,6 +106,10 @@ std::string shell_word(std::string_view text) {
     };
     if (!text.empty() && std::all_of(text.begin(), text.end(), plain)) return std::string(text);
     return '\'' + replace_all(std::string(text), "'", "'\\''") + '\'';
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+    return text.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
 
 }  // namespace tintype

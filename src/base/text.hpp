@@ -13,6 +13,7 @@ std::string in_quotes(std::string_view text);  // Shortened when long.
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
+std::string_view without_byte_order_mark(std::string_view text);
 
 // "1 test", "2 tests".
 std::string counted(std::int64_t count, std::string_view noun);

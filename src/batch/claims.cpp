@@ -37,8 +37,9 @@ Claims::Claims(std::vector<Job>& jobs, const std::function<std::vector<Path>(con
 }
 
 bool Claims::any_file_exists(Shard shard) const {
-    return std::ranges::any_of(
-        claims_, [&](const auto& entry) { return shard.holds(*entry.second.job) && (file_exists(entry.first) || folder_exists(entry.first)); });
+    return std::ranges::any_of(claims_, [&](const auto& entry) {
+        return shard.holds(*entry.second.job) && (file_exists(entry.first) || folder_exists(entry.first));
+    });
 }
 
 const Claims::Claim* Claims::live_claim(const Path& file) const {

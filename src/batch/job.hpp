@@ -37,6 +37,7 @@ struct SceneOptions {
     std::vector<Path> asset_roots{};
     std::string standard_input{};
     Sequence sequence{};
+    bool wants_linear_light = false;  // The output is an EXR file.
 };
 
 struct OutputFile {

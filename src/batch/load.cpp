@@ -97,7 +97,8 @@ JobScene load_scene(const Job& job, const SceneOptions& options, Inputs& inputs)
     if (!job.variant.empty() && std::ranges::count(variants, job.variant) == 0)
         throw bad_file(job.input, "the variant " + in_quotes(job.variant) + " has gone since the run began");
 
-    JobScene scene{customize(document.json, job.variant, options.changes, document.errors), {}, {}};
+    JobScene scene{customize(document.json, job.variant, options.changes, document.errors), {}, {}, {}};
+    if (is_model_file(job.input)) settle_default_tonemap(scene.json, job.input, options.wants_linear_light);
     if (job.frame) move_to_frame(scene.json, *job.frame, options.sequence);
     for (const auto& [path, hash] : inputs.hashes()) scene.documents.push_back(path);
     SceneReading reading = read_scene(scene.json);
@@ -112,6 +113,7 @@ JobScene load_scene(const Job& job, const SceneOptions& options, Inputs& inputs)
     }
     throw_if_any(std::move(errors));
     scene.files = std::move(reading.files);
+    scene.folders = std::move(reading.folders);
     scene.json.erase("variants");
     return scene;
 }
@@ -126,9 +128,10 @@ std::string JobScene::hash() const {
 
 Json JobScene::standalone(const Path& folder) const {
     Json plain = json;
-    rewrite_paths(plain, files, [&](const Path& path) {
-        return (folder.empty() ? path : resolved(path).lexically_relative(resolved(folder))).string();
-    });
+    for (const std::vector<FileRef>* paths : {&files, &folders})
+        rewrite_paths(plain, *paths, [&](const Path& path) {
+            return (folder.empty() ? path : resolved(path).lexically_relative(resolved(folder))).string();
+        });
     return plain;
 }
 

@@ -9,13 +9,14 @@ namespace tintype {
 bool is_scene_file(const Path& path);
 bool is_input_file(const Path& path);
 
-// A scene file, standard input, or the scene that a bare model stands for. Throws bad input.
+// A scene file, standard input, or the scene that a bare model or shader stands for. Throws bad input.
 Document open_document(const Path& input, const SceneOptions& options, Inputs& inputs);
 
 // A job's scene: valid, with every change applied, and with all the files that it names read.
 struct JobScene {
     Json json;
     std::vector<FileRef> files;
+    std::vector<FileRef> folders;
     std::vector<Path> documents;  // The JSON files that it was made from.
 
     // Of what the scene means: its comments, spacing, order of keys and folder do not count.

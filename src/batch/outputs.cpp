@@ -50,7 +50,9 @@ OutputPattern::OutputPattern(std::string pattern, const std::vector<Job>& jobs) 
     if (is_folder_) return;
     if (!picture_kind(pattern_))
         throw bad_usage("cannot write " + extension + " files",
-                        "use .png, .jpg or .exr, or end the path with / for a folder");
+                        extension == ".mp4" || extension == ".webm" || extension == ".mov" || extension == ".gif"
+                            ? "for a video, use `-o - | ffmpeg -f image2pipe -i - VIDEO`"
+                            : "use .png, .jpg or .exr, or end the path with / for a folder");
     if (has_several_inputs && !contains(pattern_, "{name}"))
         throw bad_usage("-o " + pattern_ + " takes one input, or several jobs would have the same output",
                         "give a folder, as in -o renders/, or put {name} in the path");

@@ -16,8 +16,18 @@ namespace fs = std::filesystem;
 
 bool fits_any(const std::string& text, const std::vector<std::string>& globs, int flags) {
     return std::ranges::any_of(globs, [&](const std::string& glob) {
-        return glob == text || fnmatch(glob.c_str(), text.c_str(), flags) == 0;
+        const char* pattern =
+            glob.c_str() +
+            (glob.starts_with("**/") && (flags & FNM_PATHNAME) == 0 && text.find('/') == std::string::npos ? 3 : 0);
+        return glob == text || fnmatch(pattern, text.c_str(), flags) == 0;
     });
+}
+
+// What tintype writes as JSON, other than scenes.
+bool is_our_own_json(const Path& file) {
+    const std::string name = file.filename();
+    return name.ends_with(".camera.json") || name == "scene.schema.json" ||
+           (name == "results.json" && file_exists(file.parent_path() / "junit.xml"));
 }
 
 class FolderWalk {
@@ -37,8 +47,7 @@ public:
         if (error) throw bad_file(folder, "cannot read the folder: " + error.message());
 
         for (const std::string& name : names) {
-            // The camera files of data images are JSON, but not scenes.
-            if (name.starts_with('_') || name.starts_with('.') || name.ends_with(".camera.json")) continue;
+            if (name.starts_with('_') || name.starts_with('.') || is_our_own_json(folder / name)) continue;
             if (folder_exists(folder / name))
                 walk(top, below / name);
             else if (fits_any(name, globs_, FNM_CASEFOLD) ||

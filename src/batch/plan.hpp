@@ -24,7 +24,7 @@ struct Selection {
 // The input files, with folders expanded, in a fixed order. Throws bad input for a folder that cannot be read.
 std::vector<Path> find_inputs(const Selection& selection);
 
-// The jobs of all shards. A file that is bad becomes a job with a refusal. Throws bad input when there are none.
+// The jobs of all shards. A bad file is one job, which fails when it runs. Throws bad input when there are none.
 std::vector<Job> plan_jobs(const Selection& selection, const SceneOptions& options);
 
 // A file's or folder's path below the first root that holds it.

@@ -15,9 +15,4 @@ struct RenderOptions {
 
 Status run_render(BatchOptions batch, const RenderOptions& options);
 
-// Prints each job's scene, with all changes applied, in place of drawing it.
-Status run_print_scenes(const BatchOptions& batch);
-
-Status run_check(const BatchOptions& batch);
-
 }  // namespace tintype

@@ -4,8 +4,10 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "batch/bake_command.hpp"
+#include "batch/check_command.hpp"
 #include "batch/info_command.hpp"
 #include "batch/render_command.hpp"
+#include "batch/signals.hpp"
 #include "cli/init.hpp"
 #include "cli/option_values.hpp"
 #include "regress/accept.hpp"
@@ -61,7 +63,8 @@ public:
         add_option(command, "--fps", "N", scene_.fps, "Frames in a second; by default 60");
         add_option(command, "--turntable", "N", scene_.turntable, "Draw N frames in which the camera goes once round")
             ->check(between(1, 100000));
-        add_option(command, "--background", "COLOR", scene_.background, "'#rrggbb', r,g,b, transparent or environment");
+        add_option(command, "--background", "COLOR", scene_.background,
+                   "'#rrggbb', linear r,g,b up to 1, transparent or environment");
         add_option(command, "--environment", "FILE", scene_.environment,
                    "Light the scene with this equirectangular image");
         add_repeatable(command, "--effect", "TYPE", scene_.effects, "Append an effect");
@@ -76,7 +79,7 @@ public:
         add_option(command, "--root", "DIR", root_, "The folder that jobs' names start from");
         add_option(command, "--shard", "I/N", shard_, "Run the I-th of N shares of the jobs, from 1");
         add_option(command, "-j,--jobs", "N", options_.workers, "Jobs at once; by default what cores and memory allow")
-            ->check(between(1, 1024));
+            ->check(between(1, most_workers));
         add_option(command, "--timeout", "SECONDS", options_.timeout, "End a job that takes longer")
             ->check(between(0.001, 1e9));
         add_device_option(command, options_.renderer.device);
@@ -142,7 +145,13 @@ public:
 
     Status run(int argc, const char* const* argv) {
         try {
-            app_.parse(argc, argv);
+            std::vector<std::string> last_first(std::make_reverse_iterator(argv + argc),
+                                                std::make_reverse_iterator(argv + 1));
+            if (argc > 1 && last_first.back() == "help") {
+                last_first.pop_back();
+                last_first.insert(last_first.begin(), "--help");
+            }
+            app_.parse(last_first);
         } catch (const CLI::Success& request) {
             return Status(app_.exit(request));
         } catch (const CLI::ParseError& error) {
@@ -175,6 +184,8 @@ private:
         const char* kind = extras[0].starts_with('-') ? "unknown option "
                            : &command == &app_        ? "unknown command "
                                                       : "unexpected argument ";
+        if (&command == &app_ && is_input_file(extras[0]))
+            return bad_usage("no command", "try `tintype render " + shell_word(extras[0]) + '`');
         return bad_usage(kind + in_quotes(extras[0]), suggest(split(extras[0], '=')[0], known));
     }
 
@@ -201,7 +212,8 @@ private:
     }
 
     Status render() {
-        const BatchOptions options = batch_.options();
+        BatchOptions options = batch_.options();
+        options.scene.wants_linear_light = picture_kind(render_.output) == Product::Kind::exr;
         render_.data = parse_data_kinds(data_lists_);
         if (render_.output == "-" && (options.console.json || render_.resume || render_.watch ||
                                       !render_.depfile.empty() || !render_.data.empty()))

@@ -45,13 +45,13 @@ jobs:
 }  // namespace
 
 Status run_init(const Path& folder) {
-    const std::vector<std::pair<Path, std::string>> files{
-        {folder / "scenes/first.json", first_scene},
-        {folder / "scene.schema.json", to_pretty_json(scene_schema())},
-        {folder / ".github/workflows/images.yml", ci_job}};
+    std::vector<std::pair<Path, std::string>> files{{folder / "scenes/first.json", first_scene},
+                                                    {folder / "scene.schema.json", to_pretty_json(scene_schema())},
+                                                    {folder / ".github/workflows/images.yml", ci_job}};
+    const auto exists = [](const Path& path) { return std::filesystem::exists(std::filesystem::symlink_status(path)); };
     for (const auto& [path, text] : files)
-        if (std::filesystem::exists(std::filesystem::symlink_status(path)))
-            throw bad_file(path, "it exists already; nothing was written");
+        if (exists(path)) throw bad_file(path, "it exists already; nothing was written");
+    if (!exists(folder / ".gitignore")) files.emplace_back(folder / ".gitignore", "/test-results/\n");
     for (const auto& [path, text] : files) {
         write_file_atomically(path, text);
         write_standard_output("wrote " + path.lexically_normal().string() + '\n');

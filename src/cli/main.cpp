@@ -1,7 +1,7 @@
 #include "base/files.hpp"
+#include "base/heap.hpp"
 #include "batch/signals.hpp"
 #include "cli/command_line.hpp"
-#include "base/heap.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

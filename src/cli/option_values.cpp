@@ -25,7 +25,7 @@ Json json_or_text(const std::string& text, const std::string& option) {
     double number = 0;  // The shell's way to write numbers is looser than JSON's: .5 and 1. are fine.
     if (const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
         error == std::errc() && end == text.data() + text.size() && std::isfinite(number))
-        return number;
+        return text.find_first_of(".eE") != std::string::npos ? Json::with_point(number) : Json(number);
     try {
         return parse_json({.name = option, .text = text, .has_lines = false});
     } catch (const Failure&) {
@@ -78,7 +78,7 @@ Sequence parse_sequence(const SceneArguments& arguments) {
     if (!arguments.frames) return sequence;
     constexpr int last_frame = 999'999;
     const std::vector<int> range = whole_numbers(*arguments.frames, ':', 2);
-    if (range.empty() || range[0] < 0 || range[0] > range[1] || range[1] > last_frame)
+    if (range.empty() || range[0] > range[1] || range[1] > last_frame)
         throw bad_usage("--frames takes FIRST:LAST, in order, from 0 to " + std::to_string(last_frame) + ", not " +
                             in_quotes(*arguments.frames),
                         "for example --frames 0:59");

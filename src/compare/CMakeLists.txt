@@ -1,4 +1,5 @@
 tintype_library(compare
-    SOURCES compare.cpp difference_image.cpp edge_rules.cpp figures.cpp levels.cpp neighbourhood.cpp patch_rule.cpp
-            preview.cpp regions.cpp shade_rule.cpp tile.cpp wording.cpp
+    SOURCES wording.cpp
+    HOT compare.cpp difference_image.cpp edge_rules.cpp figures.cpp levels.cpp neighbourhood.cpp patch_rule.cpp
+            preview.cpp regions.cpp shade_rule.cpp tile.cpp
     PUBLIC tintype_image)

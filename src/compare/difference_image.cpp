@@ -4,6 +4,7 @@
 #include "base/parallel.hpp"
 #include "compare/evidence.hpp"
 #include "compare/levels.hpp"
+#include "compare/preview.hpp"
 
 #include <cmath>
 

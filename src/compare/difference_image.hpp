@@ -9,7 +9,4 @@ namespace tintype {
 Image8 difference_image(const AnyImage& expected, const AnyImage& actual, const Comparison& comparison,
                         const CompareOptions& options = {});
 
-// Any image in 8 bits, for a report. A pixel that is not finite is magenta.
-Image8 preview(const AnyImage& image, Content content = Content::color);
-
 }  // namespace tintype

@@ -1,6 +1,6 @@
+#include "compare/preview.hpp"
 #include "base/overloaded.hpp"
 #include "base/parallel.hpp"
-#include "compare/difference_image.hpp"
 #include "image/color.hpp"
 
 #include <cmath>

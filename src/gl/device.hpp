@@ -25,8 +25,7 @@ public:
     // Whether any fragment of the draws in `work` passed the depth test and was not discarded.
     static bool draws_anything(const std::function<void()>& work);
 
-    // `rows` rows of the first colour texture, or of the depth texture, from `first_row` up. Throws if any call has
-    // failed.
+    // `rows` rows of the first colour texture, from `first_row` up. Throws if any call has failed.
     void read(const Target& target, int first_row, int rows, glm::vec4* pixels);
     void read_depth(const Target& target, float* depths);
 

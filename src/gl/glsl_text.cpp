@@ -12,7 +12,7 @@ namespace tintype::gl {
 namespace {
 
 std::string with_plain_line_ends(std::string_view source) {
-    if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
+    source = without_byte_order_mark(source);
     std::string text;
     text.reserve(source.size());
     for (std::size_t i = 0; i < source.size(); ++i)

@@ -96,12 +96,11 @@ Texture::Texture(const TextureSpec& spec, const void* texels) : Texture(spec) {
     upload(texels);
 }
 
-Texture::Texture(Layout layout, std::span<const Texels> layers)
-    : Texture(TextureSpec{size_of(layers[0].levels[0]), format_of(layers[0].format), layout, int(layers.size()),
-                          int(layers[0].levels.size())}) {
-    for (int layer = 0; layer < spec_.layers; ++layer)
-        for (int level = 0; level < spec_.levels; ++level)
-            std::visit([&](const auto& image) { upload(image.data(), level, layer); }, layers[layer].levels[level]);
+Texture::Texture(const Texels& texels)
+    : Texture(TextureSpec{
+          .size = size_of(texels.levels[0]), .format = format_of(texels.format), .levels = int(texels.levels.size())}) {
+    for (int level = 0; level < spec_.levels; ++level)
+        std::visit([&](const auto& image) { upload(image.data(), level); }, texels.levels[level]);
 }
 
 std::size_t Texture::bytes() const {

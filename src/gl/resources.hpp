@@ -52,8 +52,7 @@ public:
     Texture() = default;
     explicit Texture(const TextureSpec& spec);  // The texels start undefined.
     Texture(const TextureSpec& spec, const void* texels);
-    explicit Texture(const Texels& texels) : Texture(Layout::flat, {&texels, 1}) {}
-    Texture(Layout layout, std::span<const Texels> layers);  // They must agree in size and format.
+    explicit Texture(const Texels& texels);
 
     explicit operator bool() const { return name_ != nullptr; }
     unsigned id() const { return *name_; }

@@ -1,8 +1,8 @@
 tintype_library(image
-    SOURCES decode.cpp exr.cpp png_chunks.cpp
+    SOURCES decode.cpp exr.cpp orientation.cpp png_chunks.cpp
     HOT color.cpp convert.cpp jpeg.cpp plain_png.cpp png.cpp stb_image.cpp texels.cpp
     PUBLIC tintype_base
-    PRIVATE stb PkgConfig::deflate PkgConfig::webp OpenEXR::OpenEXR)
+    PRIVATE stb PkgConfig::deflate PkgConfig::exif PkgConfig::webp OpenEXR::OpenEXR)
 # These hold stb's implementations, which overflow and shift signed numbers on purpose.
 set_source_files_properties(jpeg.cpp png.cpp stb_image.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-fno-sanitize=undefined,float-cast-overflow;-Wno-unused-function")

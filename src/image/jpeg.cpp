@@ -18,9 +18,7 @@ constexpr std::string_view comment_marker = "\xff\xfe";
 }  // namespace
 
 std::string encode_jpeg(const Image8& image, std::string_view note) {
-    constexpr int longest_side = 65535, quality = 92;  // Above 90, stb keeps colour at full resolution.
-    if (image.width() > longest_side || image.height() > longest_side)
-        throw bad_usage("a JPEG holds at most 65535 pixels on a side", "write a PNG");
+    constexpr int quality = 92;  // Above 90, stb keeps colour at full resolution.
     std::vector<glm::u8vec3> opaque;
     opaque.reserve(image.count());
     for (const glm::u8vec4 pixel : image.pixels())

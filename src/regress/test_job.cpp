@@ -4,6 +4,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "compare/difference_image.hpp"
+#include "compare/preview.hpp"
 #include "image/convert.hpp"
 #include "image/decode.hpp"
 #include "image/png.hpp"

@@ -1,11 +1,11 @@
 tintype_library(render
-    SOURCES camera_rig.cpp data_images.cpp drawable.cpp exposure.cpp frame.cpp panorama.cpp pass_plan.cpp recipe.cpp
-            renderer.cpp stage.cpp tiles.cpp transparency.cpp view.cpp workshop.cpp
+    SOURCES camera_rig.cpp combinations.cpp data_images.cpp drawable.cpp exposure.cpp frame.cpp panorama.cpp pass_plan.cpp
+            prefetch.cpp recipe.cpp renderer.cpp stage.cpp tiles.cpp transparency.cpp view.cpp workshop.cpp
             geometry/mesh_buffers.cpp geometry/particles.cpp geometry/treatments.cpp
             materials/built_in.cpp materials/image_textures.cpp materials/maps.cpp materials/refraction.cpp
             materials/surfacing.cpp
             lighting/bake.cpp lighting/deferred.cpp lighting/environment.cpp lighting/fog.cpp lighting/light_rig.cpp
-            lighting/lights.cpp lighting/sky.cpp
+            lighting/lightmap_fitter.cpp lighting/lights.cpp lighting/sky.cpp
             shadows/light_shadows.cpp shadows/map_fitting.cpp shadows/masks.cpp shadows/sky_casters.cpp
             shadows/sky_shadows.cpp
             effects/blurs.cpp effects/chain.cpp effects/color_table.cpp effects/effect_context.cpp

@@ -54,6 +54,7 @@ public:
     bool keeps_its_shape = false;  // It is exactly its mesh's triangles, opaque, so it can cast a shadow volume.
     bool blended = false;
     bool refracts = false;
+    bool blurs_behind = false;
     bool reflects = false;
     bool is_ornament = false;  // It is left out of data images.
     bool casts_shadows;

@@ -1,5 +1,6 @@
 #include "render/exposure.hpp"
 
+#include "base/limits.hpp"
 #include "image/convert.hpp"
 #include "render/effects/chain.hpp"
 #include "render/panorama.hpp"
@@ -72,7 +73,7 @@ private:
     bool wants_picture() const { return request_.encoded || request_.linear; }
 
     void check_size(glm::ivec2 size, const char* message) const {
-        if (std::max(size.x, size.y) > 16384 || std::int64_t{size.x} * size.y > 1 << 26)
+        if (std::max(size.x, size.y) > limits::texture_side || std::int64_t{size.x} * size.y > limits::drawn_pixels)
             throw bad_input(scene_.place.problem(message, "see docs/limits.md"));
     }
 

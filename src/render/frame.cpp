@@ -33,8 +33,8 @@ bool lights_deferred(const Stage& stage, const LightRig& rig, const View& view) 
     // do not count: either way, a pixel meets only those that reach it.
     constexpr std::size_t many_lights = 32;
     const Lighting choice = stage.scene().lighting;
-    return choice == Lighting::deferred ||
-           (choice == Lighting::automatic && rig.unranged_light_count() > many_lights && view.order == DepthOrder::reversed);
+    return choice == Lighting::deferred || (choice == Lighting::automatic && rig.unranged_light_count() > many_lights &&
+                                            view.order == DepthOrder::reversed);
 }
 
 class Frame {

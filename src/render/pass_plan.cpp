@@ -1,4 +1,5 @@
 #include "render/pass_plan.hpp"
+#include "base/limits.hpp"
 
 namespace tintype {
 
@@ -9,14 +10,14 @@ Sample plan_passes(const Stage& stage, const LightRig& rig, glm::ivec2 size, int
     constexpr int fewest_shared_places = 64;
     constexpr int fewest_passes = 4;  // With the grid's columns, they give an upright edge its steps.
     constexpr double most_pixels = 1 << 23;
-    constexpr int longest_side = 8192;
     if (!rig.varies_only_in_the_sky() || stage.scene().camera.aperture > 0) return {.count = samples};
 
     const int sharing = samples % 2 == 0 && samples >= 2 * fewest_shared_places ? 2 : 1;
     const int places = samples / sharing;
     const auto fits = [&](int grid) {
         return places % (grid * grid) == 0 && places >= fewest_passes * grid * grid &&
-               1.0 * size.x * size.y * grid * grid <= most_pixels && std::max(size.x, size.y) * grid <= longest_side;
+               1.0 * size.x * size.y * grid * grid <= most_pixels &&
+               std::max(size.x, size.y) * grid <= limits::untiled_side;
     };
     // Through glass, a pixel would see some places of other pixels' grids and miss the rest.
     int grid = stage.any(&Drawable::is_sized_in_pixels) || stage.any(&Drawable::refracts) ? 1 : 4;

@@ -1,8 +1,10 @@
 #include "render/renderer.hpp"
 
+#include "render/combinations.hpp"
 #include "render/effects/chain.hpp"
 #include "render/exposure.hpp"
 #include "render/lighting/bake.hpp"
+#include "render/prefetch.hpp"
 #include "render/user/source.hpp"
 #include "world/blank_reasons.hpp"
 
@@ -55,7 +57,8 @@ Diagnostics Renderer::check(World& world) {
     Workshop workshop(*stores_, world.inputs(),
                       {.width = 8, .height = 8, .samples = 1, .encoding = world.scene().image.encoding});
     const Backdrop backdrop(world.scene().background, workshop);
-    prefetch_images(world.pose(), workshop, true);
+    prefetch_images(world.pose(), workshop);
+    check_images(world.pose(), workshop);
     backdrop.check();
     // Only a driver can judge users' shaders: it goes through a small frame, and draws nothing.
     if (read_user_shaders(world.pose(), world.inputs())) {
@@ -70,6 +73,8 @@ Diagnostics Renderer::check(World& world) {
 
 std::vector<BakedLightmap> Renderer::bake(World& world, const BakeRequest& request) {
     const Pose& pose = world.pose();
+    check_combinations(pose);
+    check_bakeable(pose);
     Workshop workshop(*stores_, world.inputs(), world.scene().image);
     workshop.heartbeat = [&] { request.progress(0); };
     prefetch_images(pose, workshop);

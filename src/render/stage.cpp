@@ -1,13 +1,9 @@
 #include "render/stage.hpp"
 
-#include "render/materials/built_in.hpp"
-#include "render/materials/maps.hpp"
 #include "render/user/compute.hpp"
 #include "render/user/program_material.hpp"
-#include "world/lightmap_layout.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace tintype {
 namespace {
@@ -17,53 +13,6 @@ ViewContext context_of(const Pose& pose, const Viewpoint& camera, int height) {
     return {camera.position(), pose.time, camera.position(),
             camera.orthographic ? glm::dvec2(pixel, 0) : glm::dvec2(0, pixel)};
 }
-
-// Gives parts their second texture coordinates, and the lightmaps that are not their material's.
-class LightmapFitter {
-public:
-    LightmapFitter(const Pose& pose, const StageLightmaps& lightmaps, Workshop& workshop)
-        : lightmaps_(lightmaps), workshop_(workshop) {
-        std::map<const Object*, std::vector<const Part*>> groups;
-        for (const Part& part : pose.parts)
-            if (part.object->lightmap && takes_lightmap(part)) groups[part.object].push_back(&part);
-        for (const auto& [object, parts] : groups) {
-            const std::vector<glm::vec4> cells = lightmap_cells(parts);
-            for (std::size_t i = 0; i < parts.size(); ++i) cells_[parts[i]] = cells[i];
-        }
-    }
-
-    void fit(const Part& original, PartSetup& setup) {
-        const std::size_t index = setup.number - 1;
-        OptionalTexture of_object, baked;
-        if (const auto cell = cells_.find(&original); cell != cells_.end()) {
-            of_object = original.object->lightmap;
-            of_object->offset += glm::dvec2(cell->second.z, cell->second.w) * of_object->scale;
-            of_object->scale *= glm::dvec2(cell->second);
-        }
-        if (index < lightmaps_.baked.size() && lightmaps_.baked[index]) {
-            baked = Texture{TextureReference{"@baked"}};
-            workshop_.named_textures["@baked"] = lightmaps_.baked[index];
-        }
-        if (of_object || baked)
-            add_maps(setup.lightmaps,
-                     {{"object_lightmap", of_object, MapKind::light}, {"baked_lightmap", baked, MapKind::light}},
-                     workshop_);
-        workshop_.named_textures.erase("@baked");
-
-        const bool is_lightmapped = takes_lightmap(original) &&
-                                    (of_object || baked || lightmaps_.for_baking || original.material->lit()->lightmap);
-        if (!is_lightmapped || !original.mesh->uvs[1].empty()) return;
-        MeshPtr& mesh = meshes_[original.mesh->key];
-        if (!mesh) mesh = finished(with_lightmap_coordinates(*original.mesh), original.mesh->key + " lightmapped");
-        setup.part.mesh = mesh;
-    }
-
-private:
-    const StageLightmaps& lightmaps_;
-    Workshop& workshop_;
-    std::map<const Part*, glm::vec4> cells_;
-    std::map<std::string, MeshPtr> meshes_;
-};
 
 }  // namespace
 
@@ -122,55 +71,9 @@ ViewSettings Stage::view_settings(const Viewpoint& viewpoint, glm::ivec2 size) c
             .order = standard ? DepthOrder::standard : DepthOrder::reversed};
 }
 
-bool takes_lightmap(const Part& part) {
-    return part.material->lit() != nullptr && part.mesh->topology == Topology::triangles;
-}
-
-void check_combinations(const Pose& pose) {
-    for (const Part& part : pose.parts) {
-        const Object& object = *part.object;
-        const Material& material = *part.material;
-        const auto refuse = [&](const char* message, const char* hint = "") {
-            throw bad_input(object.place.problem(message, hint));
-        };
-        if (material.as<GlslMaterial>() != nullptr && !object.geometry.empty())
-            refuse(R"(a glsl material cannot go with the object's "geometry")",
-                   "give the material a geometry shader, or use hooks");
-        if (material.as<Mirror>() == nullptr && material.as<Water>() == nullptr) continue;
-        if (part.instances)
-            refuse("a mirror or water cannot go with instances",
-                   "each needs a view of its own: use one object for each");
-        const int axis = thinnest_axis(part);
-        if (part.mesh->bounds.size()[axis] * glm::length(part.transform[axis]) >
-            0.15 * part.mesh->bounds.under(part.transform).diagonal())
-            refuse("a mirror or water needs a flat mesh", R"(a curved mirror is {"metallic": 1, "roughness": 0})");
-        if (material.as<Water>() != nullptr && std::abs(glm::normalize(normal_matrix(part.transform)[axis]).y) < 0.999)
-            refuse("water needs a level mesh", R"(use a "plane", turned only about Y)");
-    }
-}
-
-void prefetch_images(const Pose& pose, Workshop& workshop, bool wait) {
-    const Scene& scene = *pose.scene;
-    const auto fetch = [&](const ImageTexture& image, MapKind kind) {
-        const TexelOptions options = texel_options(image, kind, scene.image.encoding);
-        if (wait)
-            workshop.stores.textures.check(workshop, image, options);
-        else
-            workshop.stores.textures.prefetch(workshop, image, options);
-    };
-    if (!wait && !pose.parts.empty()) workshop.stores.environments.prefetch(workshop, scene.environment);
-    if (wait && scene.environment) workshop.stores.environments.check(workshop, *scene.environment);
-    if (scene.background.as<EnvironmentBackground>() != nullptr && scene.environment &&
-        !scene.environment->file.empty())
-        fetch(sky_texture(*scene.environment), MapKind::color);
-
-    std::set<const Material*> seen;
-    for (const Part& part : pose.parts) {
-        if (!seen.insert(part.material.get()).second || part.material->as<GlslMaterial>() != nullptr) continue;
-        for (const MapSlot& slot : map_slots(*part.material))
-            if (const auto* image = slot.texture ? std::get_if<ImageTexture>(&slot.texture->type) : nullptr)
-                fetch(*image, slot.kind);
-    }
+double position_error(const Stage& stage) {
+    const Bounds& bounds = stage.pose.bounds;
+    return 3e-7 * (glm::distance(bounds.centre(), stage.context.origin) + bounds.diagonal());
 }
 
 }  // namespace tintype

@@ -1,14 +1,8 @@
 #pragma once
 
-#include "render/drawable.hpp"
+#include "render/lighting/lightmap_fitter.hpp"
 
 namespace tintype {
-
-// For each part, its baked light or nothing. With `for_baking`, parts only get their lightmap coordinates.
-struct StageLightmaps {
-    std::vector<gl::Texture> baked{};
-    bool for_baking = false;
-};
 
 // A pose made ready for drawing: all of its surfaces, which do not change from one view or sample to the next.
 class Stage {
@@ -34,13 +28,7 @@ public:
     std::vector<std::unique_ptr<Drawable>> drawables;
 };
 
-bool takes_lightmap(const Part& part);
-
-// Throws bad input for techniques that cannot go together. It needs no context.
-void check_combinations(const Pose& pose);
-
-// Starts decoding the images that the pose needs. With `wait`, it also throws what is wrong with them. It needs no
-// context.
-void prefetch_images(const Pose& pose, Workshop& workshop, bool wait = false);
+// How far rounding may move a point of this stage, in metres.
+double position_error(const Stage& stage);
 
 }  // namespace tintype

@@ -1,17 +1,15 @@
 #include "render/tiles.hpp"
+#include "base/limits.hpp"
 
 #include <glm/common.hpp>
 
 namespace tintype {
 
 std::vector<Tile> split_into_tiles(glm::ivec2 size, int margin, int side) {
-    // Well within every driver's limits, and a few hundred megabytes of floats.
-    constexpr int largest_whole_side = 8192;
-    constexpr std::int64_t most_whole_pixels = 1 << 24;
     const Rect whole{0, 0, size.x, size.y};
     if (size.x == 0 || size.y == 0) return {};
-    if (side == 0 && std::max(size.x, size.y) <= largest_whole_side &&
-        std::int64_t{size.x} * size.y <= most_whole_pixels)
+    if (side == 0 && std::max(size.x, size.y) <= limits::untiled_side &&
+        std::int64_t{size.x} * size.y <= limits::untiled_pixels)
         return {{whole, whole}};
     if (side == 0) side = 2048;
 

@@ -50,23 +50,32 @@ void draw_blended(Workshop& workshop, const Stage& stage, const Drawables& blend
     Recipe second_output;
     sorted.recipes.push_back(&second_output.define_if(covers_more_than_alpha, "SECOND_OUTPUT"));
     sorted.blend = covers_more_than_alpha ? gl::Blend::over_by_second : gl::Blend::over;
-    if (view.order != DepthOrder::reversed || sorting_is_exact(blended, view))
+    if (std::ranges::any_of(blended, &Drawable::is_users_program) || sorting_is_exact(blended, view))
         return draw_sorted(workshop, blended, sorted);
 
+    const bool reversed = view.order == DepthOrder::reversed;
+    const double rounding = reversed ? 4e-6 : -4e-7;  // As a share of the depth, toward the eye.
+    const gl::Depth keep_farthest{
+        .test = reversed ? gl::Compare::less : gl::Compare::greater, .write = true, .zero_to_one = reversed};
+    const gl::Depth within_layer{.test = reversed ? gl::Compare::less_equal : gl::Compare::greater_equal,
+                                 .zero_to_one = reversed};
     Recipe peeling;
-    peeling.define("PEELING").set("u_peeled_depth", forward.target.depth, exact_texels).set("u_peeled_slack", 1 - 4e-6);
+    peeling.define("PEELING")
+        .set("u_peeled_depth", forward.target.depth, exact_texels)
+        .set("u_peeled_slack", 1 - rounding)
+        .set("u_depth_rounding", rounding);
     sorted.recipes.push_back(&peeling);
     for (int layer = most_layers(stage); layer > 0; --layer) {
         const gl::Target farthest{.depth = workshop.scratch(forward.target.depth.spec())};
-        workshop.device().clear(farthest, {.depth = 1});
-        const Pass find{Output::next_layer, view, farthest, {.test = gl::Compare::less, .write = true}, {&peeling}};
+        workshop.device().clear(farthest, {.depth = 1 - view.farthest_depth()});
+        const Pass find{Output::next_layer, view, farthest, keep_farthest, {&peeling}};
         if (!gl::Device::draws_anything([&] {
                 for (const Drawable* drawable : blended) drawable->draw(workshop, find);
             }))
             return;
 
         const gl::Target target{.colors = forward.target.colors, .depth = farthest.depth};
-        const Pass paint{Output::color, view, target, {.test = gl::Compare::less_equal}, sorted.recipes, sorted.blend};
+        const Pass paint{Output::color, view, target, within_layer, sorted.recipes, sorted.blend};
         for (const Drawable* drawable : blended) drawable->draw(workshop, paint);
         peeling.set("u_peeled_depth", farthest.depth, exact_texels).set("u_peeled_slack", 1);
     }

@@ -68,14 +68,19 @@ Json value_at(const Track& track, double time, Encoding encoding) {
     const double span = track.time_of(key + 1) - track.time_of(key);
     const double t = (time - track.time_of(key)) / span;
     const bool smooth = track.interpolation == Easing::smooth;
+    const double share = smooth ? t * t * (3 - 2 * t) : t;
     Json::Array numbers;
     for (std::size_t k = 0; k < std::max(values(key).size(), values(key + 1).size()); ++k) {
         const double bend = smooth ? span * t * (1 - t) * ((1 - t) * tangent(key, k) - t * tangent(key + 1, k)) : 0;
-        numbers.emplace_back(std::lerp(component(key, k), component(key + 1, k), smooth ? t * t * (3 - 2 * t) : t) +
-                             bend);
+        numbers.emplace_back(std::lerp(component(key, k), component(key + 1, k), share) + bend);
         numbers.back().set_origin(held.origin());
     }
     Json value = numbers.size() == 1 && held.array() == nullptr ? numbers[0] : Json(numbers);
+    // Between two "#rrggbb" the colour stays in that form: it has their alpha, and users' shaders get it undecoded.
+    if (const Json& next = track.keys[key + 1].array()->back(); held.string() != nullptr && next.string() != nullptr) {
+        const double alpha = std::lerp(parse_hex_color(*held.string())->a, parse_hex_color(*next.string())->a, share);
+        value = fine_hex_color({*numbers[0].number(), *numbers[1].number(), *numbers[2].number(), alpha}, encoding);
+    }
     value.set_origin(held.origin());
     return value;
 }

@@ -17,8 +17,9 @@ struct Track {
 };
 
 // The document with each track's value at `time`. Before the first key and after the last, the nearest one holds.
-// Throws bad input for a target that cannot be animated, or a value that it does not take.
 Json animate(const Json& document, const std::vector<Track>& tracks, double time);
+
+// Throws bad input for a target that cannot be animated, or a value that it does not take.
 void check_targets(const Json& document, const std::vector<Track>& tracks);
 
 }  // namespace tintype

@@ -5,6 +5,7 @@
 #include <glm/vec4.hpp>
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace tintype {
@@ -13,5 +14,8 @@ namespace tintype {
 std::optional<glm::vec4> parse_hex_color(std::string_view text);
 
 glm::vec4 decode_color(glm::vec4 encoded, Encoding encoding);
+
+// With four digits for each channel and alpha, which parse_hex_color() takes too.
+std::string fine_hex_color(glm::vec4 linear, Encoding encoding);
 
 }  // namespace tintype

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace tintype {
 namespace {
@@ -70,6 +71,31 @@ Json parse_and_extend(Source source, Inputs& inputs, Diagnostics& errors, std::v
     return merged;
 }
 
+Json default_tonemap() {
+    return Json::Object{{"type", "tonemap"}, {"curve", "neutral"}};
+}
+
+// A macro's 2.0 becomes "2.0", which stays a float wherever the scene is written or hashed. `is_map` tells that the
+// keys are the user's own names.
+void quote_float_macros(Json& value, bool is_map = false) {
+    if (Json::Array* items = value.array())
+        for (Json& item : *items) quote_float_macros(item);
+    if (value.object() == nullptr) return;
+    for (auto& [key, member] : *value.object()) {
+        if (is_map || key != "defines" || member.object() == nullptr) {
+            if (is_map || key != "uniforms")
+                quote_float_macros(member, !is_map && (key == "materials" || key == "compute"));
+            continue;
+        }
+        for (Json::Member& macro : *member.object()) {
+            if (!macro.value.has_point() || *macro.value.number() != std::floor(*macro.value.number())) continue;
+            const Origin origin = macro.value.origin();
+            macro.value = fmt::format("{:.1f}", *macro.value.number());
+            macro.value.set_origin(origin);
+        }
+    }
+}
+
 }  // namespace
 
 Document load_document(const Path& path, Inputs& inputs) {
@@ -104,9 +130,24 @@ Document document_for_model(const Path& model, Document pattern) {
         set("/objects/model/model", model.string());
     else
         set("/objects/-", Json::Object{{"name", "model"}, {"model", model.string()}});
-    if (json.find("effects") == nullptr)
-        set("/effects", Json::Array{Json::Object{{"type", "tonemap"}, {"curve", "neutral"}}});
+    if (json.find("effects") == nullptr) set("/effects", Json::Array{default_tonemap()});
     return pattern;
+}
+
+void settle_default_tonemap(Json& scene, const Path& model, bool wants_linear_light) {
+    Json::Array* effects = scene.find("effects") != nullptr ? scene.find("effects")->array() : nullptr;
+    if (effects == nullptr || effects->empty() || effects->front().origin().of_value().file != model.string()) return;
+    const auto is_a = [](const char* type) {
+        return [type](const Json& effect) {
+            const Json* name = effect.object() != nullptr ? effect.find("type") : &effect;
+            return name != nullptr && name->string() != nullptr && lowercase(*name->string()) == type;
+        };
+    };
+    if (effects->front() == default_tonemap() &&
+        (wants_linear_light || std::ranges::count_if(*effects, is_a("tonemap")) > 1))
+        effects->erase(effects->begin());
+    else
+        std::ranges::stable_partition(*effects, is_a("bloom"));
 }
 
 Document document_for_shader(const Path& shader, bool is_shadertoy, Document pattern) {
@@ -154,6 +195,7 @@ Json customize(const Json& document, const std::string& variant, const std::vect
         if (const Json::Object* members = document.find("variants")->find(variant)->object())
             for (const auto& [pointer, value] : *members) apply({pointer, value});
     for (const Change& change : changes) apply(change);
+    quote_float_macros(json);
     if (const Json* extends = json.find("extends"))
         errors.push_back({extends->origin().of_key(), "/extends", "cannot be set by a variant or on the command line"});
     return json;

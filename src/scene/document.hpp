@@ -18,7 +18,11 @@ Document load_document(Source source, Inputs& inputs);
 // The scene that a bare model stands for, over `pattern` (the --scene template, or {}).
 Document document_for_model(const Path& model, Document pattern);
 
-// Likewise for a bare fragment shader, which fills the image.
+// Once the command line has added its effects to that scene: `bloom` needs the light from before the default tone
+// curve, and another `tonemap` or a linear output takes that curve's place.
+void settle_default_tonemap(Json& scene, const Path& model, bool wants_linear_light);
+
+// The scene that a bare fragment shader stands for. It fills the image.
 Document document_for_shader(const Path& shader, bool is_shadertoy, Document pattern);
 
 // A value that comes from the command line: messages name `option`, and paths are relative to the working folder.

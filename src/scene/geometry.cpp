@@ -6,6 +6,17 @@
 #include <glm/geometric.hpp>
 
 namespace tintype {
+namespace {
+
+// At an age of `t` seconds. Drag shortens the throw and the fall by different shares, so then they may not cancel.
+double farthest_particle(const Particles& cloud, double t) {
+    const glm::dvec3 thrown = cloud.velocity * t, fallen = cloud.gravity * (t * t / 2);
+    const double undragged = glm::length(thrown + fallen);
+    return cloud.spread * t +
+           (cloud.drag > 0 ? std::max({undragged, glm::length(thrown), glm::length(fallen)}) : undragged);
+}
+
+}  // namespace
 
 void Explode::describe(Fields& f) {
     f.add("distance", slot::number(distance), "In metres.");
@@ -66,9 +77,7 @@ double GeometryEffect::reach() const {
                                      double farthest = 0;
                                      for (int step = 1; step <= 16; ++step) {
                                          const double t = cloud.lifetime * step / 16;
-                                         farthest = std::max(
-                                             farthest, glm::length(cloud.velocity * t + cloud.gravity * (t * t / 2)) +
-                                                           cloud.spread * t);
+                                         farthest = std::max(farthest, farthest_particle(cloud, t));
                                      }
                                      return farthest + cloud.size;
                                  }},

@@ -55,7 +55,7 @@ void Light::describe(Fields& f) {
     f.add("size", slot::number(size, not_negative),
           "Its diameter in metres, or in degrees if directional. Shadows soften as `samples` rise.");
     f.add("shadow_resolution", slot::integer(shadow_resolution, {.min = 16, .max = 8192}),
-          "The side of its shadow maps or lightmaps. By default it follows the image's size.")
+          "The side of its shadow maps or lightmaps. By default it follows the image's size. Lights share the largest.")
         .fixed();
     const auto is_directional = [this] { return std::holds_alternative<DirectionalLight>(type); };
     f.forbid(

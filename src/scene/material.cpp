@@ -75,7 +75,8 @@ void Pbr::describe(Fields& f) {
           "The film's least and greatest, in nanometres.");
     f.add("iridescence_thickness_map", texture_slot(iridescence_thickness_map),
           "Green goes between them. Without it, the greatest counts.");
-    add_mapped("anisotropy", "anisotropy_map", anisotropy, zero_to_one, "Stretches highlights along u.",
+    add_mapped("anisotropy", "anisotropy_map", anisotropy, zero_to_one,
+               "Stretches highlights along u. Under lights it also dims a rough metal, as in glTF.",
                "Red and green turn it, and blue multiplies it.");
     f.add("anisotropy_rotation", slot::number(anisotropy_rotation), "Turns it toward v, in degrees.");
     Lit::describe(f);

@@ -33,9 +33,10 @@ void Copy::describe(Fields& f) {
 void GridOfCopies::describe(Fields& f) {
     f.add("count", slot::vector(count, {.min = 1, .max = limits::instances}), "Along X, Y and Z.").fixed();
     f.add("spacing", slot::number_or_vector(spacing), "From one to the next, in metres.");
-    f.forbid(
-        "count", [this] { return double(count.x) * count.y * count.z > limits::instances; },
-        "more instances than the limit of 2000000");
+    f.rule("count", [this] {
+        const bool is_too_many = double(count.x) * count.y * count.z > limits::instances;
+        return is_too_many ? "more instances than the limit of " + std::to_string(limits::instances) : "";
+    });
 }
 
 void ScatterOfCopies::describe(Fields& f) {
@@ -64,6 +65,9 @@ void Object::describe(Fields& f) {
     f.add("clip", clip.slot(true),
           "The model's animation, by name or index: the first by default, `false` for the rest pose.")
         .fixed();
+    f.add("loop", slot::flag(loop), "Whether the clip starts again at its end, or else holds its last pose.").fixed();
+    f.add("fit", slot::number(fit, positive),
+          "Scales the model so that its longest side is this many metres, and stands it on the object's origin.");
     f.add("scene", scene.slot(false), "One of the model's scenes, in place of its default.").fixed();
     f.add("variant", variant.slot(false), "One of the model's material variants.").fixed();
     f.add("lights", slot::flag(lights), "Whether the model's own lights shine.");
@@ -85,9 +89,10 @@ void Object::describe(Fields& f) {
     f.forbid(
         "model",
         [this] {
-            return model.empty() && (clip.which.index() + scene.which.index() + variant.which.index() > 0 || !lights);
+            return model.empty() &&
+                   (clip.which.index() + scene.which.index() + variant.which.index() > 0 || !lights || loop || fit);
         },
-        R"("clip", "scene", "variant" and "lights" need a "model")");
+        R"("clip", "loop", "fit", "scene", "variant" and "lights" need a "model")");
     f.forbid(
         "model", [this] { return mesh && !model.empty(); }, R"(an object takes "mesh" or "model", not both)",
         R"(put one of them in "children")");

@@ -66,6 +66,8 @@ struct Object {
     FileRef model{};
     UpAxis up_axis = UpAxis::y;
     ModelChoice clip{};
+    bool loop = false;
+    std::optional<double> fit{};
     ModelChoice scene{};
     ModelChoice variant{};
     bool lights = true;

@@ -66,6 +66,8 @@ private:
         const bool removes = change_.value.is_null();
         if (is_named_material(*here_, key_, document_.find("materials")))
             fail("this material is a name", "change " + child_pointer("/materials", *here_->string()) + " instead");
+        if (here_->is_null() && !removes && as_index(token) > 0U && walked_.rfind('/') > 0)
+            fail(fmt::format("{} is not set, so it has no item {}", walked_, token), "set all of it");
         if (here_->is_null())
             *here_ = made_at(token == "0" || token == "-" ? Json(Json::Array{}) : Json(Json::Object{}),
                              change_.value.origin());

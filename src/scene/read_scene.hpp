@@ -7,7 +7,8 @@ namespace tintype {
 struct SceneReading {
     Scene scene;
     Diagnostics errors;
-    std::vector<FileRef> files;      // Those that the scene names.
+    std::vector<FileRef> files;  // Those that the scene names.
+    std::vector<FileRef> folders;
     std::vector<std::string> fixed;  // Pointers to the values that cannot be animated.
 };
 

@@ -78,6 +78,11 @@ std::string shown(const Json& value) {
     return value.object() != nullptr ? "an object" : to_compact_json(value);
 }
 
+bool looks_like_a_file(const Json& value) {
+    return value.string() != nullptr && Path(*value.string()).has_extension() &&
+           std::isalpha(value.string()->back()) != 0;
+}
+
 bool is_quoted_literal(const std::string& text) {
     char* end = nullptr;
     const bool is_number = std::isfinite(std::strtod(text.c_str(), &end)) && !text.empty() && *end == '\0';
@@ -170,8 +175,9 @@ void Reader::read(const Site& site, const form::Text& text) {
 
 void Reader::read(const Site& site, const form::File& file) {
     const std::string* text = site.value.string();
-    if (text == nullptr || text->empty() || text->find('\0') != std::string::npos) return mismatch(site);
-    file.store(files.emplace_back(file_named_by(site.value, site.pointer)));
+    if (text == nullptr || (text->empty() && !file.is_folder) || text->find('\0') != std::string::npos)
+        return mismatch(site);
+    file.store((file.is_folder ? folders : files).emplace_back(file_named_by(site.value, site.pointer)));
 }
 
 void Reader::read(const Site& site, const form::Word& word) {
@@ -188,9 +194,12 @@ void Reader::read(const Site& site, const form::Anything& anything) {
 }
 
 void Reader::read(const Site& site, const form::Record& record) {
-    if (site.value.object() == nullptr) return mismatch(site);
     Fields fields;
     record.describe(fields);
+    if (site.value.object() == nullptr)
+        return mismatch(site, looks_like_a_file(site.value) && std::ranges::count(keys_of(fields), "file") > 0
+                                  ? fmt::format(R"(write {{"file": {}}})", shown(site.value))
+                                  : "");
     for (const Json::Member* member : read_fields(site, fields, false))
         reject_key(site, *member, error_count_ < most_errors ? suggest(member->key, keys_of(fields)) : "");
 }
@@ -207,7 +216,9 @@ void Reader::read(const Site& site, const form::Typed& typed) {
         type = find_type(typed, *name->string());
         if (type == nullptr)
             return error(name_site, fmt::format("unknown {} type {}", typed.title, shown(*name)),
-                         suggest(*name->string(), known_words(site.slot)));
+                         typed.title == "mesh" && looks_like_a_file(*name)
+                             ? R"(a file goes in "model", in place of "mesh")"
+                             : suggest(*name->string(), known_words(site.slot)));
     }
     Fields fields;
     type->describe(fields);
@@ -241,6 +252,8 @@ void Reader::read(const Site& site, const form::Either& either) {
             !(std::holds_alternative<form::File>(choice.form) && is_misspelt_word(site.value, site.slot)))
             return read(site.value, choice, site.pointer);
     const std::string* text = site.value.string();
+    if (site.pointer == "/background" && looks_like_a_file(site.value))
+        return mismatch(site, fmt::format(R"(write {{"type": "image", "file": {}}})", shown(site.value)));
     const bool takes_color = std::holds_alternative<form::Color>(either.forms[0].form);
     mismatch(site,
              takes_color && text != nullptr && closest_word(*text, known_words(site.slot)).empty() ? color_hint : "");
@@ -249,7 +262,8 @@ void Reader::read(const Site& site, const form::Either& either) {
 std::vector<const Json::Member*> Reader::read_fields(const Site& site, Fields& fields, bool is_typed) {
     const std::size_t errors_before = error_count_;
     for (Place* place : fields.places) *place = {site.value.origin(), site.pointer};
-    if (fields.digest != nullptr) *fields.digest = content_hash(to_compact_json(site.value));
+    if (fields.digest != nullptr)
+        *fields.digest = content_hash(to_compact_json(site.value) + std::to_string(int(encoding_)));
 
     std::vector<const Json::Member*> unknown;
     if (const Json::Object* members = site.value.object()) {

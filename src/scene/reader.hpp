@@ -15,7 +15,8 @@ public:
     static constexpr std::size_t most_errors = 100;
 
     Diagnostics errors;
-    std::vector<FileRef> files;      // Every path that was read.
+    std::vector<FileRef> files;  // Every path that was read.
+    std::vector<FileRef> folders;
     std::vector<std::string> fixed;  // Pointers to the values that cannot be animated.
 
 private:

@@ -16,9 +16,7 @@ Slot settings_slot(std::vector<Setting>& target, std::string_view summary) {
 
 Slot folders_slot(std::vector<Path>& target) {
     return slot::list(target, [](Path& item) -> Slot {
-        return {form::Text{[&item](const std::string& text, const Place& place) {
-            item = (place.origin.source ? place.origin.source->folder : Path()) / replace_all(text, "\\", "/");
-        }}};
+        return {form::File{[&item](const FileRef& folder) { item = folder.path; }, true}};
     });
 }
 

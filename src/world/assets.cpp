@@ -16,7 +16,7 @@ MeshNeeds mesh_needs(const Material& material) {
     if (lit != nullptr && lit->normal_map) needs.tangents_from = lit->normal_map->uv_set;
     const auto* phong = material.as<Phong>();
     needs.normals = needs.tangents_from || (phong != nullptr && phong->shading == Shading::vertex) ||
-                    material.as<GlslMaterial>() != nullptr ||
+                    material.as<GlslMaterial>() != nullptr || material.as<Toon>() != nullptr ||
                     (lit != nullptr && (lit->displacement || lit->hooks || lit->smoothing > 0));
     return needs;
 }

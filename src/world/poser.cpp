@@ -153,14 +153,43 @@ private:
             spend(count_corners(*object.mesh), placement, object);
             add_parts({world_.shape(*object.mesh), object.material.value}, placement, object);
         }
-        if (!object.model.empty()) add_model(object, placement.then(upright(object.up_axis)));
+        if (!object.model.empty()) add_model(object, placement.then(fitted(object)));
         if (!object.geometry.empty()) share_out_surface(std::span(pose_.parts).subspan(first_part));
         for (const Object& child : object.children) add_object(child, placement);
     }
 
+    // From the model's space to the object's. It is measured at the clip's start, so that it holds for all frames.
+    glm::dmat4 fitted(const Object& object) {
+        const glm::dmat4 turn = upright(object.up_axis);
+        if (!object.fit) return turn;
+        const Model& model = world_.model(object.model);
+        const ModelPose posed(model, chosen_clip(object, model), 0);
+        Bounds box;
+        for (const std::size_t index : model.walk(model.scenes[chosen_scene(object, model)].roots)) {
+            const Node& node = model.nodes[index];
+            for (const Primitive& primitive : node.primitives) {
+                const MeshPtr mesh = posed.deform(index, primitive.mesh);
+                for (const glm::dmat4& copy : node.instances.empty() ? std::vector{glm::dmat4(1)} : node.instances) {
+                    const glm::dmat4 matrix =
+                        glm::translate(turn * posed.mesh_matrix(index, *primitive.mesh) * copy, mesh->origin);
+                    if (!node.instances.empty()) box.add(mesh->bounds.under(matrix));
+                    for (std::size_t i = 0; node.instances.empty() && i < mesh->positions.size(); ++i)
+                        box.add(transformed(matrix, mesh->positions[i]));
+                }
+            }
+        }
+        if (box.diagonal() == 0) return turn;
+        const double scale = *object.fit / std::max({box.size().x, box.size().y, box.size().z});
+        return glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(scale)),
+                              -glm::dvec3(box.centre().x, box.low.y, box.centre().z)) *
+               turn;
+    }
+
     void add_model(const Object& object, const Placement& placement) {
         const Model& model = world_.model(object.model);
-        const ModelPose posed(model, chosen_clip(object, model), pose_.time);
+        const Clip* clip = chosen_clip(object, model);
+        const bool loops = object.loop && clip != nullptr && clip->duration() > 0;
+        const ModelPose posed(model, clip, loops ? glm::mod(pose_.time, clip->duration()) : pose_.time);
         const std::optional<std::size_t> variant = object.variant.among(model.variants, std::nullopt, "variant");
         const std::size_t scene = chosen_scene(object, model);
         for (const std::size_t index : model.walk(model.scenes[scene].roots)) {
@@ -214,7 +243,7 @@ private:
 
     static MeshNeeds needs_of(const Material& material, const Object& object) {
         MeshNeeds needs = mesh_needs(material);
-        needs.normals = needs.normals || !object.geometry.empty() || material.as<Toon>() != nullptr;
+        needs.normals = needs.normals || !object.geometry.empty();
         return needs;
     }
 

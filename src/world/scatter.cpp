@@ -23,12 +23,12 @@ double surface_area(const Mesh& mesh, const glm::dmat4& transform) {
     return area;
 }
 
-Mesh scatter_over(const Mesh& mesh, int count, int seed) {
+Mesh scatter_over(const Mesh& mesh, int count) {
     std::vector<double> areas_so_far;
     for (std::size_t i = 0; i < mesh.triangle_count(); ++i)
         areas_so_far.push_back((i == 0 ? 0 : areas_so_far.back()) + glm::length(area_vector(mesh, i, glm::dmat3(1))));
 
-    RandomNumbers random(seed);
+    RandomNumbers random(0);
     Mesh points{.topology = Topology::points, .origin = mesh.origin};
     for (int i = 0; i < count; ++i) {
         const double pick = random.next(), root = std::sqrt(random.next()), across = random.next();

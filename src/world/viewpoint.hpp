@@ -40,7 +40,7 @@ glm::dmat4 looking_along(glm::dvec3 position, glm::dvec3 forward, glm::dvec3 up)
 
 // Distances along the view axis between which all visible boxes lie, at any scale; or the scene's `near` and `far`.
 // With the eye inside a box, what is nearer than `inside_share` of the box's size is given up.
-glm::dvec2 depth_range(const Viewpoint& viewpoint, std::span<const Bounds> boxes, double inside_share = 1e-5);
+glm::dvec2 depth_range(const Viewpoint& viewpoint, std::span<const Bounds> boxes, double inside_share);
 
 // In the order of OpenGL's cube faces, as seen from the inside.
 std::array<Viewpoint, 6> cube_faces(const Viewpoint& centre);

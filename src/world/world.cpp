@@ -2,6 +2,7 @@
 
 #include "scene/read_scene.hpp"
 #include "world/framing.hpp"
+#include "world/idle_settings.hpp"
 #include "world/poser.hpp"
 
 #include <fmt/core.h>
@@ -18,6 +19,7 @@ World::World(const Json& document, Assets& assets, Inputs& inputs)
     present_ = pose_at(unanimated_->time);
     find_moments();
     viewpoint_ = viewpoint_in(present_);
+    std::ranges::move(idle_settings(present_), std::back_inserter(warnings_));
 }
 
 Pose World::pose_at(double time) {
@@ -30,11 +32,15 @@ Pose World::pose_at(double time) {
 
 void World::find_moments() {
     std::set<double> keys;
-    for (const Track& track : unanimated_->animation)
+    for (const Track& track : unanimated_->animation) {
+        moves_ = moves_ || !track.target.starts_with("/camera");
         for (std::size_t i = 0; i < track.keys.size(); ++i) keys.insert(track.time_of(i));
+    }
     for_each_object(unanimated_->objects, [&](const Object& object) {
-        if (const Clip* clip = object.model.empty() ? nullptr : chosen_clip(object, model(object.model)))
+        if (const Clip* clip = object.model.empty() ? nullptr : chosen_clip(object, model(object.model))) {
             keys.insert({0, clip->duration()});
+            moves_ = true;
+        }
     });
     if (keys.empty()) return;
     constexpr int steps = 24;

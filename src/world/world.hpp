@@ -17,8 +17,10 @@ public:
     const Pose& pose() const { return present_; }
     const Viewpoint& viewpoint() const { return viewpoint_; }
 
-    // At any other.
-    bool moves() const { return !moments_.empty(); }
+    // Whether anything but the camera is animated.
+    bool moves() const { return moves_; }
+
+    // At any other time.
     Pose pose_at(double time);
     Viewpoint viewpoint_in(const Pose& pose);
 
@@ -40,6 +42,7 @@ private:
     std::map<Path, std::shared_ptr<const Model>> models_;
     std::map<std::string, MeshPtr> meshes_;
     Diagnostics warnings_;
+    bool moves_ = false;
     std::vector<double> moments_;  // Times across all the motion: framing takes in each.
     Pose present_;
     Viewpoint viewpoint_;

@@ -1,4 +1,5 @@
 #include "compare/difference_image.hpp"
+#include "compare/preview.hpp"
 #include "pictures.hpp"
 
 #include <doctest/doctest.h>

@@ -87,3 +87,19 @@ def test_a_black_mirror_facing_a_white_sky(tintype: Tintype, name: str, settings
     }
     gltf.node(gltf.quad(material))
     assert_levels(draw(tintype, gltf, environment={"color": 1}), to_srgb(reflectance), 2)
+
+
+def test_fit_stands_a_model_of_any_size_on_the_origin(tintype: Tintype) -> None:
+    gltf = Gltf()
+    gltf.node(gltf.quad(unlit_material()), scale=[200, 100, 1], translation=[500, -300, 70])
+    tintype.write("far.glb", gltf.glb())
+    fitted = tintype.render(flat_view([{"model": "far.glb", "fit": 0.5}]))
+    assert np.array_equal(np.argwhere(fitted[..., 0]), [[y, x] for y in range(4, 8) for x in range(4, 12)])
+
+
+def test_a_looping_clip_starts_again(tintype: Tintype) -> None:
+    gltf = Gltf()
+    node = gltf.node(gltf.quad(unlit_material()), scale=[0.25, 0.25, 1])
+    animate(gltf, node, "translation", [[0, 0, 0], [0.25, 0, 0]])
+    assert centre_x(draw(tintype, gltf, {"loop": True}, time=2.5)) == pytest.approx(0.125)
+    assert centre_x(draw(tintype, gltf, {}, time=2.5)) == pytest.approx(0.25)

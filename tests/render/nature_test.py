@@ -150,3 +150,28 @@ def test_parallax_shadows_match_a_ray_march(tintype: Tintype, to_light: Any, eye
     assert_levels(tintype.render(scene)[is_clear], to_srgb(lit * ~is_shadowed)[is_clear][:, None], 2)
     material["parallax"]["self_shadows"] = False
     assert to_linear(tintype.render(scene)[is_clear][:, 0]) == pytest.approx(lit, abs=0.01)
+
+
+def test_particles_with_drag_are_drawn_where_they_fall(tintype: Tintype) -> None:
+    """Along X, they end 5.8 m from their source, and without drag they would stay within 5 m."""
+    sparks = {"type": "particles", "velocity": [10, 0, 0], "gravity": [-10, 0, 0], "drag": 1, "lifetime": 2.4}
+    source = quad(unlit(), scale=0.01, position=[5.6, 0, 0], geometry=[sparks | {"spread": 0}])
+    scene = flat_view([source], 32, time=3)
+    framed, wide = tintype.render(scene)[..., 0], tintype.render(scene, "--size", f"{15 * 32}x32")[..., 0]
+    assert np.sum(framed > 50) == np.sum(wide[:, 7 * 32 : 8 * 32] > 50) > 0
+
+
+@pytest.mark.parametrize("growth", ["grass", "fur", {"type": "particles", "velocity": [0, 0, 0], "spread": 0}], ids=str)
+def test_cull_also_takes_what_grows_from_the_mesh(tintype: Tintype, growth: Any) -> None:
+    lawn = quad(unlit(), geometry=[growth, {"type": "cull", "normal": [1, 0, 0]}])
+    image = tintype.render(flat_view([lawn], 32, time=1))[..., :3]
+    assert image[:, :16].any()
+    assert not image[16:, 22:].any()  # Above lies the kept triangle of the ground.
+
+
+def test_each_instance_morphs_about_its_own_middle(tintype: Tintype) -> None:
+    places = [[-0.25, 0, 0], [0.25, 0, 0]]
+    box = {"mesh": {"type": "box", "size": 0.3}, "material": unlit(), "geometry": [{"type": "morph", "radius": 0.2}]}
+    apart = tintype.render(flat_view([box | {"position": place} for place in places], 32))
+    assert apart[..., :3].any()
+    assert np.array_equal(tintype.render(flat_view([box | {"instances": places}], 32)), apart)

@@ -186,3 +186,10 @@ def test_a_volume_absorbs_by_beers_law(tintype: Tintype, volume: Any, scale: flo
     objects = [quad(unlit(), position=[0, 0, -2], scale=2), quad(material, scale=scale)]
     image = radiance(tintype, flat_view(objects, environment={"color": 0}))
     np.testing.assert_allclose(image[8, 8], (1 - 0.04) * color ** (metres / 0.4), rtol=0.005)
+
+
+def test_sheen_shows_under_an_ambient_light_as_under_an_even_sky(tintype: Tintype) -> None:
+    velvet = sunlit(quad({"color": 0, "specular": 0, "sheen_color": 1, "sheen_roughness": 0.6}))
+    under_sky = radiance(tintype, velvet | {"lights": [], "environment": {"color": 1}})
+    assert under_sky.min() > 0.02
+    np.testing.assert_allclose(radiance(tintype, velvet | {"lights": ["ambient"]}), under_sky, atol=1e-4)

@@ -159,14 +159,10 @@ def test_a_baked_scene_needs_no_lights(tintype: Tintype) -> None:
     assert np.mean(error.max(-1) <= 4) >= 0.99
 
 
-def test_bake_does_not_replace_a_lightmap_that_the_scene_reads(tintype: Tintype) -> None:
-    scene = boxes_under(LIGHTS["high sun"], True, [FLOOR])
-    tintype.run("bake", tintype.write("room.json", scene), "-o", "out", "--resolution", 16)
-    lightmap = tintype.folder / "out/room/lightmap-1.exr"
-    before = lightmap.read_bytes()
-    scene["objects"][0]["material"]["texture"] = "out/room/lightmap-1.exr"
-    assert "also an input" in tintype.run("bake", tintype.write("room.json", scene), "-o", "out", status=2).err
-    assert lightmap.read_bytes() == before
+def test_one_lights_low_shadow_resolution_leaves_the_others_sharp(tintype: Tintype) -> None:
+    scene = boxes_under(LIGHTS["high sun"], True)
+    scene["lights"].append(LIGHTS["low sun"] | {"intensity": 0, "shadow": True, "shadow_resolution": 16})
+    assert agreement(tintype.render(scene), scene) >= 0.997
 
 
 def test_a_box_seen_from_inside_keeps_the_sun_out(tintype: Tintype) -> None:

@@ -88,6 +88,6 @@ def test_every_way_to_draw_the_samples_gives_one_picture(tintype: Tintype, chang
     ring = {"mesh": "torus", "position": [0, 0.4, 0], "scale": 2, "material": {"texture": "checker", "roughness": 0.3}}
     scene = under_sky([FLOOR, ring], intensity=1)
     other = scene | change | {"camera": scene["camera"] | change.get("camera", {})}
-    difference = np.abs(tintype.render(scene) - tintype.render(other))
-    assert difference.mean() < 1
-    assert np.percentile(difference, 99) <= 8
+    difference = tintype.render(scene) - tintype.render(other)
+    assert np.abs(difference).mean() < 1
+    assert np.abs(difference.reshape(18, 4, 24, 4, 4).mean((1, 3))).max() <= 6  # Blocks, in which noise cancels.

@@ -42,3 +42,9 @@ def test_textures_within_the_limit_go_on_to_be_decoded(tintype: Tintype, numbers
     """The files have no rows, so decoding them is quick, and fails."""
     write_scene(tintype, [png(SIDE, number, b"") for number in numbers])
     assert "the image is damaged" in tintype.error("s.json")
+
+
+def test_check_refuses_too_many_texture_pixels_before_it_decodes_them(tintype: Tintype) -> None:
+    rows = bytes((SIDE // 8 + 1) * SIDE)
+    write_scene(tintype, [png(SIDE, number, rows) for number in range(4)] + [png(1, 4, bytes(2))])
+    assert MESSAGE in tintype.run("check", "s.json", status=2, preexec_fn=CAP, timeout=20).err

@@ -317,3 +317,36 @@ def test_a_shadow_sampler_reads_the_lights_map(tintype: Tintype) -> None:
     objects = [quad(wall), quad(unlit(1), position=[-0.25, 0, 0.5], scale=0.25)]
     image = tintype.render(flat_view(objects, 32, lights=[{"type": "directional", "direction": [1, 0, -1]}]))
     assert image[16, [16, 24], 0].tolist() == [255, 0]
+
+
+def test_a_macro_of_two_point_zero_stays_a_float(tintype: Tintype) -> None:
+    tintype.write("half.frag", "#version 330\nout vec4 c; void main() { c = vec4(1 / N); }")
+    arguments = ("--size", "2x2", "--resume", "--set")
+    assert_levels(tintype.render("half.frag", *arguments, "/effects/0/defines/N=2.0"), 128)
+    assert_levels(tintype.render("half.frag", *arguments, "/effects/0/defines/N=2"), 0)
+
+
+def test_a_hex_colour_stays_undecoded_between_its_keys(tintype: Tintype) -> None:
+    tintype.write("tint.frag", "#version 330\nuniform vec4 tint; out vec4 c; void main() { c = tint * tint.a; }")
+    effect = {"type": "glsl", "fragment": "tint.frag", "uniforms": {"tint": "#000000"}}
+    track = {"target": "/effects/0/uniforms/tint", "keys": [[0, "#80808080"], [1, "#80808080"]]}
+    assert_levels(tintype.render(flat_view([], effects=[effect], animation=[track], time=0.5)), 64)
+
+
+def test_a_glsl_material_elsewhere_leaves_crossing_panes_in_order(tintype: Tintype) -> None:
+    tintype.write("white.frag", "#version 330\nout vec4 c; void main() { c = vec4(1); }")
+    panes = [
+        quad(unlit(color, opacity=0.5), rotation=[0, turn, 0]) for color, turn in (([1, 0, 0], 30), ([0, 1, 0], -30))
+    ]
+    other = quad({"type": "glsl", "fragment": "white.frag"}, position=[5, 0, 0])
+    assert_levels(tintype.render(flat_view([*panes, other])), tintype.render(flat_view(panes)))
+
+
+def test_glass_that_a_hook_roughens_blurs_what_is_behind(tintype: Tintype) -> None:
+    tintype.write("rough.glsl", "void surface(inout Surface s) { s.roughness = 0.6; }")
+    wall = quad(unlit(texture="checker"), position=[0, 0, -1])
+    hooked, rough = (
+        tintype.render(flat_view([wall, quad({"type": "glass"} | glass)], 64))
+        for glass in ({"hooks": {"surface": "rough.glsl"}}, {"roughness": 0.6})
+    )
+    assert_levels(hooked, rough)

@@ -3,6 +3,7 @@
 #include "image/color.hpp"
 #include "image/convert.hpp"
 #include "image/decode.hpp"
+#include "image/orientation.hpp"
 
 namespace tintype {
 
@@ -11,7 +12,8 @@ Backdrop::Backdrop(const Background& background, Workshop& workshop) : backgroun
     if (image == nullptr) return;
     image_ = workshop.background.add(
         [file = workshop.inputs.read(image->file), named = image->file, encoding = workshop.image.encoding] {
-            ImageF linear = to_linear(named.blaming([&] { return decode_image(file.bytes, file.name); }), encoding);
+            AnyImage stored = named.blaming([&] { return decode_image(file.bytes, file.name); });
+            ImageF linear = to_linear(upright(std::move(stored), file.bytes), encoding);
             std::ranges::transform(linear.pixels(), linear.data(), premultiplied);
             return linear;
         });

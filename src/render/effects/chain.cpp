@@ -17,6 +17,42 @@ void apply_effect(const ColorTable& table, Picture& picture, EffectContext& cont
     apply_effect(read_table(table, context.workshop.inputs), picture);
 }
 
+struct EffectNeeds {
+    double reach = 0;  // How far it reads around a pixel, in pixels.
+    bool flat_depth = false;
+};
+
+// An effect that takes a context does not compile without its line here.
+EffectNeeds needs_of(const Effect& effect, int height) {
+    return std::visit<EffectNeeds>(
+        Overloaded{[&](const Blur& blur) { return EffectNeeds{4 * blur.radius * height + 8}; },
+                   [&](const Bloom& bloom) { return EffectNeeds{3 * bloom.radius * height + 8}; },
+                   [&](const DepthOfField&) {
+                       return EffectNeeds{widest_confusion * height + 2, true};
+                   },
+                   [&](const MotionBlur&) {
+                       return EffectNeeds{longest_half_streak * height + 24, true};
+                   },
+                   [&](const AmbientOcclusion& occlusion) {
+                       return EffectNeeds{(occlusion.radius ? 0.25 : 0.1) * height + 6, true};
+                   },
+                   [&](const Fxaa&) { return EffectNeeds{26}; },
+                   [&](const Outline& outline) {
+                       return EffectNeeds{outline.width * height + 2, true};
+                   },
+                   [&](const HeatDistortion& heat) { return EffectNeeds{heat.strength * height + 2}; },
+                   [](const Caustics&) {
+                       return EffectNeeds{0, true};
+                   },
+                   []<class Type>(const Type&) {
+                       static_assert(requires(Type type, Picture picture) { apply_effect(type, picture); } ||
+                                     std::is_same_v<Type, ColorTable> || std::is_same_v<Type, GlslEffect> ||
+                                     std::is_same_v<Type, Shadertoy>);
+                       return EffectNeeds{};
+                   }},
+        effect.type);
+}
+
 }  // namespace
 
 void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& picture, EffectContext& context) {
@@ -43,32 +79,14 @@ void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& pictur
 
 int reach_of_effects(const Scene& scene, int height) {
     double reach = 0;
-    for (const Effect& effect : scene.effects)
-        reach += std::visit(
-            Overloaded{[&](const Blur& blur) { return 4 * blur.radius * height + 8; },
-                       [&](const Bloom& bloom) { return 3 * bloom.radius * height + 8; },
-                       [&](const DepthOfField&) { return widest_confusion * height + 2; },
-                       [&](const MotionBlur&) { return longest_half_streak * height + 24; },
-                       [&](const AmbientOcclusion& occlusion) { return (occlusion.radius ? 0.25 : 0.1) * height + 6; },
-                       [&](const Fxaa&) { return 26.0; },
-                       [&](const Outline& outline) { return outline.width * height + 2; },
-                       [&](const HeatDistortion& heat) { return heat.strength * height + 2; },
-                       [](const auto&) { return 0.0; }},
-            effect.type);
+    for (const Effect& effect : scene.effects) reach += needs_of(effect, height).reach;
     return int(std::min(reach, 1e6));
 }
 
 void check_effects(const Scene& scene, Inputs& inputs) {
     for (const Effect& effect : scene.effects) {
         if (const auto* table = std::get_if<ColorTable>(&effect.type)) read_table(*table, inputs);
-        const bool needs_flat_image = std::visit(
-            []<class Type>(const Type&) {
-                return std::is_same_v<Type, DepthOfField> || std::is_same_v<Type, MotionBlur> ||
-                       std::is_same_v<Type, AmbientOcclusion> || std::is_same_v<Type, Outline> ||
-                       std::is_same_v<Type, Caustics>;
-            },
-            effect.type);
-        if (needs_flat_image && scene.camera.is_panorama())
+        if (scene.camera.is_panorama() && needs_of(effect, scene.image.height).flat_depth)
             throw bad_input(
                 effect.place.problem("this effect reads depth in a flat image, so it cannot go with a panorama"));
     }

@@ -14,7 +14,7 @@ CubeTable::CubeTable(const FileData& file) {
     const auto refuse = [&](std::string message) {
         throw bad_input({.where = {file.name, number}, .message = std::move(message)});
     };
-    const std::string_view text = file.bytes.substr(file.bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    const std::string_view text = without_byte_order_mark(file.bytes);
     for (const std::string& line : split(replace_all(replace_all(std::string(text), "\r\n", "\n"), "\r", "\n"), '\n')) {
         ++number;
         std::istringstream words(line.substr(0, line.find('#')));

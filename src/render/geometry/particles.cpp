@@ -4,14 +4,11 @@
 
 namespace tintype {
 
-Treatment particles_from(const Part& part, const Particles& particles, const Place& place, const ViewContext& context,
-                         Workshop& workshop) {
-    if (part.instances)
-        throw bad_input(place.problem("particles cannot go with instances", "use one object for each source"));
+Treatment particles_from(const Part& part, const Particles& particles, const ViewContext& context, Workshop& workshop) {
     constexpr double steps_per_second = 120;
     constexpr int floats_each = 12;
     const int count = std::max(int(particles.count * part.share), 1);
-    Mesh sources = scatter_over(*part.mesh, count, 0);
+    Mesh sources = scatter_over(*part.mesh, count);
     std::vector<glm::vec4> starts;
     starts.reserve(sources.positions.size());
     for (const glm::vec3& position : sources.positions)

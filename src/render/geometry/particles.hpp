@@ -5,7 +5,6 @@
 namespace tintype {
 
 // Simulates the particles up to the context's time, and gives their sprites.
-Treatment particles_from(const Part& part, const Particles& particles, const Place& place, const ViewContext& context,
-                         Workshop& workshop);
+Treatment particles_from(const Part& part, const Particles& particles, const ViewContext& context, Workshop& workshop);
 
 }  // namespace tintype

@@ -8,23 +8,25 @@
 namespace tintype {
 namespace {
 
-// The object's `cull`, `morph` and `explode`, as calls for shaders/geometry/reshape.glsl. Returns whether there are
-// any.
+// The object's `cull`, `morph` and `explode`, as calls for shaders/geometry/reshape.glsl and cull.glsl. Returns whether
+// there are any.
 bool add_reshaping(Recipe& recipe, const Object& object, glm::dvec3 origin) {
     std::vector<glm::dvec4> settings;
-    const auto call = [&](const char* function, glm::dvec4 first, glm::dvec4 second) {
-        recipe.generate("reshape_steps", fmt::format("{}(u_reshape[{}], u_reshape[{}]);", function, settings.size(),
-                                                     settings.size() + 1));
-        settings.insert(settings.end(), {first, second});
+    const auto next = [&](glm::dvec4 value) {
+        settings.push_back(value);
+        return fmt::format("u_reshape[{}]", settings.size() - 1);
     };
     for (const GeometryEffect& effect : object.geometry) {
         if (const auto* explode = std::get_if<Explode>(&effect.type))
-            call("explode", glm::dvec4(explode->distance), {});
+            recipe.generate("reshape_steps", "explode(" + next(glm::dvec4(explode->distance)) + ".x);");
         if (const auto* morph = std::get_if<Morph>(&effect.type))
-            call("morph", {morph->amount, morph->radius, 0, 0}, {});
-        if (const auto* cull = std::get_if<Cull>(&effect.type))
-            call("cull", {cull->normal, glm::dot(cull->normal, origin - cull->point)},
-                 {cull->min_distance, cull->max_distance.value_or(1e30), 0, 0});
+            recipe.generate("reshape_steps", "morph(" + next({morph->amount, morph->radius, 0, 0}) + ".xy);");
+        if (const auto* cull = std::get_if<Cull>(&effect.type)) {
+            const std::string plane = next({cull->normal, glm::dot(cull->normal, origin - cull->point)});
+            const std::string range = next({cull->min_distance, cull->max_distance.value_or(1e30), 0, 0});
+            recipe.generate("reshape_steps", fmt::format("cull({}, {});", plane, range))
+                .generate("cull_steps", fmt::format("culled = culled || is_culled_by({}, {}, point);", plane, range));
+        }
     }
     if (settings.empty()) return false;
     recipe.generate("reshape_uniforms", fmt::format("uniform vec4 u_reshape[{}];", settings.size()))
@@ -47,7 +49,7 @@ GeometryPtr surface_geometry(const Part& part, bool seamless, bool as_patches, M
 Treatment strands_on(const Part& part, const Strands& strands, bool upright, MeshStore& meshes) {
     const int count = std::max(int(strands.count * part.share), 1);
     const GeometryPtr roots = meshes.get(fmt::format("{} roots {}", part.mesh->key, count),
-                                         [&] { return upload_mesh(scatter_over(*part.mesh, count, 0)); });
+                                         [&] { return upload_mesh(scatter_over(*part.mesh, count)); });
     Treatment treatment{
         Treatment::Kind::offspring, with_instances(roots, part), "geometry/strands.geom", {}, gl::Cull::none};
     treatment.recipe.define_if(strands.color.has_value(), "OWN_COLOR")
@@ -96,16 +98,16 @@ std::vector<Treatment> treatments_of(const Part& part, MeshHandling handling, co
             added.push_back(
                 strands_on(part, *strands, std::holds_alternative<Grass>(effect.type), workshop.stores.meshes));
         } else if (const auto* particles = std::get_if<Particles>(&effect.type)) {
-            added.push_back(particles_from(part, *particles, effect.place, context, workshop));
+            added.push_back(particles_from(part, *particles, context, workshop));
             shows_surface = false;
-        } else if (!has_faces) {
-            throw bad_input(effect.place.problem("this geometry effect needs a mesh of triangles"));
         } else if (const auto* lines = std::get_if<NormalLines>(&effect.type)) {
             Treatment& shown = added.emplace_back(overlay_on(surface, lines->color));
             shown.geometry_shader = "geometry/normals.geom";
             shown.recipe.set("u_normal_length", lines->length);
         }
     }
+    for (Treatment& treatment : added)
+        if (treatment.kind == Treatment::Kind::offspring) add_reshaping(treatment.recipe, object, context.origin);
     if (has_faces && object.wireframe) added.push_back(wireframe_on(surface, *object.wireframe, *part.material));
     if (shows_surface) added.insert(added.begin(), surface);
     if (shows_surface && has_ink) {

@@ -46,9 +46,6 @@ public:
             double& area = areas.emplace_back(1e-300);
             for (const std::size_t index : group) {
                 const Part& part = *parts.emplace_back(&stage.pose.parts[index]);
-                if (part.instances)
-                    throw bad_input(part.object->place.problem(
-                        "instances cannot be baked: they would share one lightmap", R"(use "shadow": true)"));
                 area += surface_area(*part.mesh, part.transform);
             }
             const std::vector<glm::vec4> cells = lightmap_cells(parts);

@@ -23,6 +23,7 @@ public:
 
     // All that lit passes need, but for the masks of a view.
     Recipes recipes() const { return {&surroundings_, &lights_, &sky_sample_}; }
+    const Recipe& surroundings() const { return surroundings_; }
     const LightShadows& shadows() const { return *shadows_; }
     std::size_t unranged_light_count() const;
 

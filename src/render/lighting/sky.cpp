@@ -15,7 +15,7 @@ void draw_sky_behind(Workshop& workshop, const Stage& stage, const LightRig& rig
             .set("u_sky", workshop.stores.textures.get(workshop, image, options).texture, image.sampler)
             .set("u_sky_intensity", environment.intensity);
     }
-    workshop.fill("lighting/sky.frag", {&sky, rig.recipes()[0], &view.recipe()}, target, gl::Blend::under);
+    workshop.fill("lighting/sky.frag", {&sky, &rig.surroundings(), &view.recipe()}, target, gl::Blend::under);
 }
 
 }  // namespace tintype

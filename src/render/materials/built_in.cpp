@@ -69,12 +69,13 @@ BuiltInDrawable::BuiltInDrawable(const PartSetup& setup, std::shared_ptr<const S
     const bool is_tessellated = treatment_.geometry->primitive == gl::Primitive::patches;
     const bool has_hooks = surfacing_->hook_inputs != nullptr;
     const bool is_masked = mode == AlphaMode::mask && !is_overlay;
-    const bool is_catcher = material.as<ShadowCatcher>() != nullptr;
 
-    const bool may_blend = !is_overlay && !is_catcher && (mode == AlphaMode::automatic || mode == AlphaMode::blend);
+    const bool may_blend =
+        !is_overlay && !surfacing_->is_only_shadows && (mode == AlphaMode::automatic || mode == AlphaMode::blend);
     blended = may_blend && (surfacing_->translucent || has_translucent_colors(part) || treatment_.fades ||
                             (has_hooks && mode == AlphaMode::blend));
     refracts = surfacing_->refracts && !is_overlay;
+    blurs_behind = refracts && (surfacing_->is_rough || has_hooks);
     reflects = surfacing_->reflects && !is_overlay;
     has_faces = has_faces && is_surface;
     is_convex = is_convex && is_surface && !surfacing_->displaced && !has_hooks && treatment_.geometry_shader.empty();
@@ -82,8 +83,8 @@ BuiltInDrawable::BuiltInDrawable(const PartSetup& setup, std::shared_ptr<const S
                       !blended && !is_masked && !refracts;
     is_ornament = treatment_.is_ornament;
     is_sized_in_pixels = is_overlay || has_hooks || (is_surface && !has_faces);
-    casts_shadows = casts_shadows && !is_ornament && !is_catcher && material.as<Water>() == nullptr;
-    takes_light = !is_overlay && material.as<Unlit>() == nullptr && material.as<Mirror>() == nullptr;
+    casts_shadows = casts_shadows && !is_ornament && surfacing_->casts_shadows;
+    takes_light = !is_overlay && surfacing_->takes_light;
     corner_count = double(treatment_.geometry->count) * treatment_.geometry->instances;
     if (!blended && !is_overlay && (has_faces || !is_surface)) deferred = surfacing_->deferred;
     may_stray = has_hooks && !material.lit()->hooks->vertex.empty();
@@ -110,7 +111,7 @@ BuiltInDrawable::BuiltInDrawable(const PartSetup& setup, std::shared_ptr<const S
         .set("u_mesh_to_render", to_render)
         .set("u_normal_to_render", normal_matrix(part.transform))
         .set("u_handedness", part.mirrored ? -1 : 1)
-        .set("u_mesh_middle", part.bounds.centre() - setup.context.origin)
+        .set("u_mesh_middle", mesh.bounds.centre())
         .set("u_thickness", refracting_thickness(material, mesh) * mean_scale(part))
         .set("u_sag", !part.object->receive_shadows   ? -1
                       : is_surface && !is_tessellated ? typical_sag(mesh) * mean_scale(part)

@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "image/decode.hpp"
+#include "image/orientation.hpp"
 #include "render/workshop.hpp"
 
 #include <fmt/core.h>
@@ -10,8 +11,8 @@ namespace tintype {
 
 std::string ImageTextures::start(Workshop& workshop, const ImageTexture& image, TexelOptions options) {
     const FileData& file = image.file.empty() ? image.from_model : workshop.inputs.read(image.file);
-    std::string key = fmt::format("{} {} {} {} {}", file.hash, options.flip, int(options.encoding),
-                                  options.alpha_is_opacity, options.mips);
+    std::string key = fmt::format("{} {} {} {} {} {}", file.hash, image.file.empty(), options.flip,
+                                  int(options.encoding), options.alpha_is_opacity, options.mips);
     if (images_.knows(key)) return key;
 
     image.file.blaming([&] {
@@ -25,7 +26,9 @@ std::string ImageTextures::start(Workshop& workshop, const ImageTexture& image, 
                                                   limits::scene_texture_pixels));
     });
     images_.start(workshop.background, key, [file, options, named = image.file] {
-        return named.blaming([&] { return make_texels(decode_image(file.bytes, file.name), options); });
+        AnyImage stored = named.blaming([&] { return decode_image(file.bytes, file.name); });
+        // A model's coordinates refer to its images as they are stored.
+        return make_texels(named.empty() ? std::move(stored) : upright(std::move(stored), file.bytes), options);
     });
     return key;
 }

@@ -226,7 +226,7 @@ bool add_maps(Recipe& recipe, const std::vector<MapSlot>& slots, Workshop& works
                                      ? fmt::format("PROJECTED({}_read, v)", slot->name)
                                      : fmt::format("{}_read(v.uv{})", slot->name, set == 0 ? "" : std::to_string(set));
         if (slot->kind == MapKind::light)
-            recipe.generate("lightmaps", fmt::format("s.emissive += s.color * {}(v).rgb;", slot->name));
+            recipe.generate("lightmaps", fmt::format("s.emissive += baked_albedo(s) * {}(v).rgb;", slot->name));
         translucent = translucent || lookup.translucent;
         recipe.set("u_" + slot->name + "_transform", uv_matrix(*slot->texture));
         recipe.generate("maps", fmt::format(fmt::runtime(map_functions), fmt::arg("name", slot->name),

@@ -14,14 +14,9 @@ gl::Target copy_of(Workshop& workshop, const gl::Target& target) {
 }
 
 void bind_scene_behind(Recipe& recipe, Workshop& workshop, const gl::Target& copy, const Drawables& drawables) {
-    const auto is_rough = [](const Drawable* drawable) {
-        const Material& material = *drawable->part.material;
-        return (material.as<Pbr>() != nullptr && material.as<Pbr>()->roughness > 0) ||
-               (material.as<Glass>() != nullptr && material.as<Glass>()->roughness > 0);
-    };
     gl::Texture behind = copy.colors[0];
     Sampler sampler = clamped_bilinear;
-    if (std::ranges::any_of(drawables, is_rough)) {
+    if (std::ranges::any_of(drawables, &Drawable::blurs_behind)) {
         // Drivers' own mip levels are right only at powers of two.
         const glm::ivec2 size(std::bit_ceil(unsigned(behind.size().x)), std::bit_ceil(unsigned(behind.size().y)));
         Recipe source;

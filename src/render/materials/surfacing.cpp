@@ -75,14 +75,24 @@ private:
         made_.hook_inputs = std::make_unique<UserInputs>(hooks.inputs, whole_text, ColorSpace::linear, workshop_);
     }
 
-    void add(const Unlit&) { recipe_.include("material", "materials/unlit.glsl"); }
-    void add(const ShadowCatcher&) { recipe_.include("material", "materials/shadow_catcher.glsl"); }
+    void add(const Unlit&) {
+        recipe_.include("material", "materials/unlit.glsl");
+        made_.takes_light = false;
+    }
+
+    void add(const ShadowCatcher&) {
+        recipe_.include("material", "materials/shadow_catcher.glsl");
+        made_.casts_shadows = false;
+        made_.is_only_shadows = true;
+    }
+
     static void add(const GlslMaterial&) {
         throw std::logic_error("internal error: a user's program has no surfacing");
     }
 
     void add(const Mirror&) {
         recipe_.include("material", "materials/mirror.glsl");
+        made_.takes_light = false;
         made_.reflects = true;
     }
 
@@ -136,6 +146,7 @@ private:
             if (is_present) made_.deferred = DeferredKind::none;
         }
         made_.refracts = pbr.transmission.value > 0;
+        made_.is_rough = pbr.roughness > 0;
         const double grain = glm::radians(pbr.anisotropy_rotation);
         const glm::dvec3 absorption =
             pbr.attenuation_distance
@@ -183,6 +194,7 @@ private:
             .set("u_deep_color", water.deep_color)
             .set("u_absorption", glm::dvec3(2.5, 1, 0.85) / water.clarity);
         made_.displaced = made_.tessellated = made_.refracts = made_.reflects = true;
+        made_.casts_shadows = false;
     }
 
     const Material& material_;

@@ -15,6 +15,10 @@ struct Surfacing {
     bool tessellated = false;
     bool refracts = false;
     bool reflects = false;
+    bool is_rough = false;
+    bool takes_light = true;
+    bool casts_shadows = true;
+    bool is_only_shadows = false;
     DeferredKind deferred = DeferredKind::none;
     std::unique_ptr<UserInputs> hook_inputs;
 };

@@ -185,19 +185,21 @@ private:
 };
 
 int map_side(const std::vector<ShiningLight>& lights, glm::ivec2 image) {
-    std::optional<int> asked;
+    int asked = 0;
+    bool all_ask = true;
     int side = std::clamp(int(std::bit_ceil(unsigned(std::max(image.x, image.y)))), 1024, 4096);
     std::int64_t layers = 0;
     for (const ShiningLight& shining : lights) {
         if (shining.light.shadow == ShadowKind::none) continue;
-        asked = std::max(asked, shining.light.shadow_resolution);
+        asked = std::max(asked, shining.light.shadow_resolution.value_or(0));
+        all_ask = all_ask && shining.light.shadow_resolution;
         if (shining.light.shadow == ShadowKind::paraboloid)
             side = std::max(side, 2048);  // Two maps do the work of six.
         layers += 4;
     }
     constexpr std::int64_t most_texels = 96 << 20;
     while (side > 64 && layers * side * side > most_texels) side /= 2;
-    return asked.value_or(side);
+    return all_ask && asked > 0 ? asked : std::max(asked, side);
 }
 
 // For the first directional or spot light, over all of the scene.

@@ -122,11 +122,6 @@ void draw_blobs(Workshop& workshop, const Stage& stage, const ShadowMask& mask, 
 
 }  // namespace
 
-double position_error(const Stage& stage) {
-    const Bounds& bounds = stage.pose.bounds;
-    return 3e-7 * (glm::distance(bounds.centre(), stage.context.origin) + bounds.diagonal());
-}
-
 ShadowMask plan_mask(const Stage& stage, ShadowKind kind, const glm::dvec4& light) {
     const Drawables receivers =
         stage.select([](const Drawable& drawable) { return drawable.takes_light && drawable.has_faces; });

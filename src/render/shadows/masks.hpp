@@ -20,7 +20,4 @@ ShadowMask plan_mask(const Stage& stage, ShadowKind kind, const glm::dvec4& ligh
 gl::Texture draw_masks(Workshop& workshop, const Stage& stage, const std::vector<ShadowMask>& masks, const View& view,
                        const Drawables& opaque);
 
-// How far rounding may move a point of this stage, in metres.
-double position_error(const Stage& stage);
-
 }  // namespace tintype

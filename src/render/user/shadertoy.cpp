@@ -1,4 +1,5 @@
 #include "base/hash.hpp"
+#include "base/text.hpp"
 #include "render/user/user_effect.hpp"
 #include "render/user/user_textures.hpp"
 
@@ -90,13 +91,21 @@ public:
         const Scene& scene = *context_.pose.scene;
         const int last = workshop.device().is_rehearsing ? 0 : scene.frame_at(context_.pose.time);
         if (std::ranges::any_of(passes_.begin(), passes_.end() - 1, std::identity()))
-            step_buffers(key, last, scene.fps);
+            step_buffers(reads_the_scene() ? "" : key, last, scene.fps);
         gl::Texture image = workshop.scratch({.size = size_});
         run_pass(4, image, context_.pose.time);
         return image;
     }
 
 private:
+    // Its camera or its lights, which a key of the buffers' history does not cover.
+    bool reads_the_scene() const {
+        const auto is_provided = [](const gl::Variable& uniform) { return uniform.name.starts_with("u_"); };
+        return std::any_of(shaders_.begin(), shaders_.end() - 1, [&](const auto& shader) {
+            return shader && std::ranges::any_of(shader->program.as_written().uniforms, is_provided);
+        });
+    }
+
     void step_buffers(const std::string& key, int last, double fps) {
         Workshop& workshop = context_.workshop;
         const gl::TextureSpec spec{.size = size_, .levels = gl::full_mip_count(size_)};
@@ -140,8 +149,12 @@ private:
             if (i >= pass.channels.size())
                 throw bad_input(pass.place.problem(
                     "nothing feeds " + name,
-                    fmt::format(R"(write the pass as {{"file": ..., "channels": [...]}}, with a texture in place {})",
-                                i)));
+                    pass.place.origin.of_value().line == 0
+                        ? "add --set " + shell_word(pass.place.pointer + R"(/channels=["FILE.png"])") +
+                              fmt::format(", with a texture in place {}", i)
+                        : fmt::format(
+                              R"(write the pass as {{"file": ..., "channels": [...]}}, with a texture in place {})",
+                              i)));
             const gl::Variable sampler =
                 active != uniforms.end() ? *active : gl::Variable{.kind = gl::Variable::Kind::sampler};
             const gl::BoundTexture bound = texture != nullptr ? shader.inputs.texture_for(*texture, sampler)

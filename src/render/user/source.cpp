@@ -61,15 +61,9 @@ std::string defines_text(const ShaderInputs& inputs) {
         if (value.array() != nullptr || value.object() != nullptr || value.is_null())
             throw bad_input(place.problem("expected a number, a string, true or false"));
         if (value == Json(false)) continue;
-        std::string replacement = value.string() != nullptr    ? *value.string()
-                                  : value.boolean() != nullptr ? "1"
-                                                               : to_compact_json(value);
-        // A number keeps the form that it was written in: 2.0 is a float, and 2 is not.
-        if (const Origin& origin = value.origin();
-            value.number() != nullptr && origin.source && origin.source->has_lines) {
-            const std::string_view rest = std::string_view(origin.source->text).substr(origin.offset);
-            replacement = rest.substr(0, rest.find_first_not_of("0123456789+-.eE"));
-        }
+        const std::string replacement = value.string() != nullptr    ? *value.string()
+                                        : value.boolean() != nullptr ? "1"
+                                                                     : to_compact_json(value);
         if (printable(replacement) != replacement || replacement.find("/*") != std::string::npos ||
             replacement.ends_with('\\'))
             throw bad_input(place.problem(

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "gl/glsl_scan.hpp"
 #include "render/user/default_vertex.hpp"
+#include "scene/read_scene.hpp"
 #include "world/adjacency.hpp"
 #include "world/tangents.hpp"
 
@@ -104,20 +105,23 @@ gl::Geometry user_geometry(const Part& part, const UserProgram& program, glm::ve
             (name == std::string("a_position") && gl::has_word(program.text(), "ftransform")))
             geometry.attributes[classic] = own.at(name);
     if (geometry.attributes.contains("gl_Color")) geometry.attributes["gl_Color"].constant = color;
+    Diagnostics unfed;
     for (const gl::Variable& input : inputs) {
         if (input.name.starts_with("gl_")) continue;
         const std::string source = source_of(input.name, glsl);
         if (input.kind != gl::Variable::Kind::floats || input.is_array)
             throw bad_input(glsl.inputs.place.problem("the attribute " + in_quotes(input.name) +
                                                       " must be a float or a vector of floats"));
-        if (!source.starts_with('@') && !is_mesh_attribute(source) && !source.starts_with("instance"))
-            throw bad_input(glsl.inputs.place.problem(
+        if (source.starts_with('@') || is_mesh_attribute(source) || source.starts_with("instance"))
+            geometry.attributes[input.name] =
+                source.starts_with('@') ? workshop.named_buffers.at(source) : own.at("a_" + source);
+        else
+            unfed.push_back(glsl.inputs.place.problem(
                 "nothing feeds the attribute " + in_quotes(input.name),
                 fmt::format(R"(add "attributes": {{"{}": "position"}}, or "normal", "uv", "color" or "tangent")",
                             input.name)));
-        geometry.attributes[input.name] =
-            source.starts_with('@') ? workshop.named_buffers.at(source) : own.at("a_" + source);
     }
+    throw_if_any(std::move(unfed));
     for (const auto& [name, attribute] : geometry.attributes) {
         const std::size_t available =
             attribute.buffer.bytes() / (attribute.stride != 0 ? attribute.stride : 4 * attribute.components);

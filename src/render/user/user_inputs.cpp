@@ -4,6 +4,7 @@
 #include "render/materials/maps.hpp"
 #include "render/user/user_textures.hpp"
 #include "scene/color_text.hpp"
+#include "scene/read_scene.hpp"
 
 #include <fmt/core.h>
 
@@ -43,7 +44,33 @@ std::string type_text(const gl::Variable& uniform) {
     return counted(width, "number") + (uniform.is_array ? " for each element" : "");
 }
 
+// The provided value whose name the uniform's ends with, as uTime's does, or "".
+std::string likely_source(const std::string& uniform) {
+    const auto letters = [](const std::string& text) {
+        return replace_all(replace_all(lowercase(text), "_", ""), "matrix", "");
+    };
+    std::string best = letters(uniform).ends_with("mvp") ? "@model_view_projection" : "";
+    for (const std::string& name : Provided::names())
+        if (letters(uniform).ends_with(letters(name.substr(1))) && name.size() > best.size() && name != "@color")
+            best = name;
+    return best;
+}
+
+std::string feeding_hint(const gl::Variable& uniform, const std::string& name, const Place& place) {
+    if (const std::string source = likely_source(name); !source.empty())
+        return how_to_set(place, "uniforms", name, in_quotes(source));
+    return fmt::format(R"({} with {}, or with a name such as "{}")", how_to_set(place, "uniforms", name, "..."),
+                       type_text(uniform), uniform.columns > 1 ? "@model_view_projection" : "@time");
+}
+
 }  // namespace
+
+std::string how_to_set(const Place& place, std::string_view section, const std::string& key, std::string_view value) {
+    // A bare shader has no scene file to add to.
+    if (place.origin.source && !place.origin.source->has_lines)
+        return "add --set " + shell_word(fmt::format("{}/{}/{}={}", place.pointer, section, key, value));
+    return fmt::format(R"(add "{}": {{"{}": {}}})", section, key, value);
+}
 
 UserInputs::UserInputs(const ShaderInputs& inputs, std::string source, ColorSpace color_space, Workshop& workshop)
     : inputs_(inputs), source_(std::move(source)), declarations_(gl::find_declarations(source_)),
@@ -186,10 +213,8 @@ std::vector<double> UserInputs::numbers_for(const gl::Variable& uniform, const s
             provided.find(Provided::unasked(uniform.block >= 0 ? last_name(name) : name)))
         place(found->shaped_like(uniform), 0);
     else if (!may_stay_unfed(name))
-        throw bad_input(inputs_.place.problem(
-            "nothing feeds the uniform " + in_quotes(name),
-            fmt::format(R"(add "uniforms": {{"{}": ...}} with {}, or with a name such as "@model_view_projection")",
-                        name, type_text(uniform))));
+        throw bad_input(inputs_.place.problem("nothing feeds the uniform " + in_quotes(name),
+                                              feeding_hint(uniform, name, inputs_.place)));
     return numbers;
 }
 
@@ -201,8 +226,9 @@ gl::BoundTexture UserInputs::texture_for(const Texture& texture, const gl::Varia
     if (!*found) return blank_texture(sampler, workshop_);
     const bool is_shadow = sampler.kind == gl::Variable::Kind::shadow_sampler;
     if (sampler.layout != gl::Layout::flat || (is_shadow && found->spec().format != gl::Format::depth32f) ||
-        texture.scale != glm::dvec2(1) || texture.offset != glm::dvec2(0))
-        throw bad_input(texture.place.problem(reference->name + " needs a sampler2D, and takes no scale or offset"));
+        texture.scale != glm::dvec2(1) || texture.offset != glm::dvec2(0) || texture.rotation != 0)
+        throw bad_input(
+            texture.place.problem(reference->name + " needs a sampler2D, and takes no scale, offset or rotation"));
     if (reference->sampler.mips != Mips::none && found->spec().levels > 1) found->generate_mips();
     return {*found, reference->sampler, is_shadow ? std::optional(gl::Compare::less_equal) : std::nullopt};
 }
@@ -213,7 +239,7 @@ std::vector<gl::BoundTexture> UserInputs::textures_for(const gl::Variable& sampl
             inputs_.place.problem("the uniform " + in_quotes(name) + " is of a type that cannot be fed here"));
     if (!assigns_texture(name) && !may_stay_unfed(name))
         throw bad_input(inputs_.place.problem("nothing feeds the sampler " + in_quotes(name),
-                                              fmt::format(R"(add "textures": {{"{}": "FILE.png"}})", name)));
+                                              how_to_set(inputs_.place, "textures", name, R"("FILE.png")")));
     std::vector<gl::BoundTexture> textures(sampler.count);
     for (const auto& [key, texture] : inputs_.textures)
         if (const std::optional<int> element = element_named(key, name, false); element && *element < sampler.count)
@@ -246,21 +272,29 @@ gl::Bindings UserInputs::feed(const gl::Program& program, Provided provided,
         return std::ranges::any_of(given, [&](const gl::Bindings* set) { return set->find(name) != nullptr; });
     };
     gl::Bindings bindings;
+    Diagnostics errors;
     for (const gl::Variable& uniform : program.uniforms) {
         const bool is_renamed = uniform.name.starts_with(renamed_prefix) && !gl::has_word(source_, uniform.name);
         const std::string name = uniform.name.substr(is_renamed ? renamed_prefix.size() : 0);
-        if (name == "tintype_three")
-            bindings.set(name, 3).set_value("TintypeLoops", workshop_.loop_flag());
-        else if (is_given(uniform.name))
-            continue;
-        else if (uniform.kind == gl::Variable::Kind::unsupported)
-            throw bad_input(inputs_.place.problem("the uniform " + in_quotes(name) + " is of a type that cannot be fed",
-                                                  "see the samplers in docs/shaders.md"));
-        else if (uniform.is_texture())
-            bindings.set_value(uniform.name, textures_for(uniform, name));
-        else
-            bindings.set_value(uniform.name, numbers_for(uniform, name, provided));
+        try {
+            if (name == "tintype_three")
+                bindings.set(name, 3).set_value("TintypeLoops", workshop_.loop_flag());
+            else if (is_given(uniform.name))
+                continue;
+            else if (uniform.kind == gl::Variable::Kind::unsupported)
+                throw bad_input(
+                    inputs_.place.problem("the uniform " + in_quotes(name) + " is of a type that cannot be fed",
+                                          "see the samplers in docs/shaders.md"));
+            else if (uniform.is_texture())
+                bindings.set_value(uniform.name, textures_for(uniform, name));
+            else
+                bindings.set_value(uniform.name, numbers_for(uniform, name, provided));
+        } catch (const Failure& failure) {
+            if (failure.status() != Status::bad_input) throw;
+            std::ranges::copy(failure.diagnostics(), std::back_inserter(errors));
+        }
     }
+    throw_if_any(std::move(errors));
     for (const gl::SubroutineUniform& uniform : program.subroutines)
         bindings.set_value(uniform.name, subroutine_for(uniform));
     for (const gl::Block& block : program.storage_blocks)

@@ -117,8 +117,8 @@ const gl::Program& UserProgram::finished(const Finishing& finishing) {
     for (const Care care : {Care::zeroing_and_loops, Care::zeroing, Care::none}) {
         try {
             if (!program) program = workshop_.device().program(assemble(version_, &finishing, care));
-        } catch (const Failure&) {
-            if (care == Care::none) throw;
+        } catch (const Failure& failure) {
+            if (care == Care::none || failure.status() != Status::bad_input) throw;
         }
     }
     return *program;

@@ -24,7 +24,6 @@ public:
 
     // Of the stages that the user wrote.
     const std::string& text() const { return text_; }
-    const UserSource& stage(gl::Stage stage) const { return stages_.at(stage); }
     bool has(gl::Stage stage) const { return stages_.contains(stage); }
 
 private:

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "base/inputs.hpp"
+#include "base/text.hpp"
 
 #include <glm/glm.hpp>
 
 #include <optional>
 
 namespace tintype {
-
-std::string_view without_byte_order_mark(std::string_view text);
 
 // The whole word as a number, which may be a NaN or an infinity.
 std::optional<double> parse_number(std::string_view word);

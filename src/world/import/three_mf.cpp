@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "scene/color_text.hpp"
 #include "world/import/classic_material.hpp"
 #include "world/import/plain_model.hpp"
 #include "world/import/text_scanner.hpp"
@@ -117,12 +118,9 @@ private:
     }
 
     glm::vec4 color(std::string_view text) const {
-        std::uint32_t bits = 0;
-        const char* end = text.data() + text.size();
-        if ((text.size() != 7 && text.size() != 9) || std::from_chars(text.data() + 1, end, bits, 16).ptr != end)
-            fail("expected a colour such as \"#RRGGBB\", not " + in_quotes(text));
-        if (text.size() == 7) bits = bits << 8 | 255;
-        return linear_vertex_color(glm::vec4(bits >> 24, bits >> 16 & 255, bits >> 8 & 255, bits & 255) / 255.0F);
+        const std::optional<glm::vec4> written = parse_hex_color(text);
+        if (!written) fail("expected a colour such as \"#RRGGBB\", not " + in_quotes(text));
+        return linear_vertex_color(*written);
     }
 
     MaterialPtr textured_material(Xml texture) {

@@ -1,0 +1,39 @@
+#include "image/orientation.hpp"
+
+#include <libexif/exif-data.h>
+
+namespace tintype {
+namespace {
+
+// From 1 to 8, as EXIF 2.32 numbers them in section 4.6.4.
+int exif_orientation(std::string_view bytes) {
+    const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
+        exif_data_new_from_data(reinterpret_cast<const unsigned char*>(bytes.data()), unsigned(bytes.size())),
+        exif_data_unref);
+    const ExifEntry* entry = data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
+    if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) return 1;
+    return exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
+}
+
+}  // namespace
+
+AnyImage upright(AnyImage image, std::string_view bytes) {
+    const auto* stored = std::get_if<Image8>(&image);
+    const int orientation = stored != nullptr && bytes.starts_with('\xFF') ? exif_orientation(bytes) : 1;
+    if (orientation < 2 || orientation > 8) return image;
+
+    const bool swaps_axes = orientation >= 5;
+    const glm::bvec2 mirrors(orientation == 2 || orientation == 3 || orientation >= 7,
+                             orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7);
+    Image8 turned(stored->size()[swaps_axes ? 1 : 0], stored->size()[swaps_axes ? 0 : 1]);
+    for (int y = 0; y < turned.height(); ++y) {
+        for (int x = 0; x < turned.width(); ++x) {
+            const glm::ivec2 place = swaps_axes ? glm::ivec2(y, x) : glm::ivec2(x, y);
+            const glm::ivec2 source = glm::mix(place, stored->size() - 1 - place, mirrors);
+            turned.at(x, y) = stored->at(source.x, source.y);
+        }
+    }
+    return turned;
+}
+
+}  // namespace tintype

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "render/workshop.hpp"
+
+namespace tintype {
+
+// Starts decoding the images that the pose needs. It needs no context.
+void prefetch_images(const Pose& pose, Workshop& workshop);
+
+// Waits for them, and throws what is wrong with them. It needs no context.
+void check_images(const Pose& pose, Workshop& workshop);
+
+}  // namespace tintype

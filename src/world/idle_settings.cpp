@@ -1,0 +1,68 @@
+#include "world/idle_settings.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace tintype {
+namespace {
+
+bool looks_like_levels(glm::vec3 color) {
+    const float largest = std::max({color.r, color.g, color.b});
+    return color == glm::round(color) && largest >= 32 && largest <= 255;
+}
+
+bool reads_other_coordinates(const Lit& lit) {
+    const auto is_other = [](const OptionalTexture& height) { return height && height->uv_set != 0; };
+    return is_other(lit.bump_map) || (lit.parallax && is_other(lit.parallax->height)) ||
+           (lit.displacement && is_other(lit.displacement->height));
+}
+
+}  // namespace
+
+Diagnostics idle_settings(const Pose& pose) {
+    constexpr const char* levels_message =
+        "this colour is far brighter than white: numbers are linear, with white at 1";
+    constexpr const char* levels_hint = R"(for values up to 255, write "#rrggbb")";
+    const Scene& scene = *pose.scene;
+    Diagnostics warnings;
+    const auto warn = [&](const Place& place, const char* key, const char* message, const char* hint) {
+        Diagnostic& warning = warnings.emplace_back(place.problem(message, hint));
+        warning.pointer += key;
+        warning.severity = Severity::warning;
+    };
+
+    const Camera& camera = scene.camera;
+    if ((camera.position || camera.matrix) &&
+        (camera.azimuth != Camera().azimuth || camera.elevation != Camera().elevation))
+        warn(camera.place, "", R"("azimuth" and "elevation" do nothing for a camera that is placed)",
+             R"(remove "position" or "matrix" to frame the scene, or use "turn")");
+    if (!scene.background.type && looks_like_levels(scene.background.color))
+        warn(scene.place, "/background", levels_message, levels_hint);
+
+    const bool has_shadows =
+        (scene.environment && scene.environment->shadows) ||
+        std::ranges::any_of(pose.lights, [](const Light& light) { return light.shadow != ShadowKind::none; });
+    std::set<const void*> seen;
+    for (const Part& part : pose.parts) {
+        const Material& material = *part.material;
+        const Object& object = *part.object;
+        if (object.mesh && object.lightmap && material.lit() == nullptr && seen.insert(&object).second)
+            warn(object.place, "/lightmap", "this material takes no lightmap", "use pbr, phong or toon");
+        // A model's own materials are not the scene's to mend.
+        if (part.material != object.material.value || !seen.insert(&material).second) continue;
+        if (material.lit() != nullptr && looks_like_levels(material.color))
+            warn(material.place, "/color", levels_message, levels_hint);
+        if (material.lit() != nullptr && reads_other_coordinates(*material.lit()))
+            warn(material.place, "", "heights always lie on the first texture coordinates", R"(remove "uv_set")");
+        if (material.as<ShadowCatcher>() == nullptr) continue;
+        if (!has_shadows)
+            warn(object.place, "", "nothing casts a shadow for the shadow catcher",
+                 R"(give a light "shadow": true, or the environment "shadows": true)");
+        if (material.texture || material.color != glm::vec3(1))
+            warn(material.place, "", "a shadow catcher shows no colour or texture",
+                 R"("opacity" lightens its shadows)");
+    }
+    return warnings;
+}
+
+}  // namespace tintype
