@@ -1,6 +1,6 @@
 #include "effects/common.glsl"
 
-uniform sampler2D u_ids;
+uniform sampler2D u_ids;  // Green is 0 where nothing shows.
 uniform mat3 u_world_to_eye;
 uniform vec3 u_color;
 uniform float u_width;
@@ -12,8 +12,9 @@ bool is_across_an_edge(vec2 pixel, vec4 own) {
     vec3 offset = eye_position(pixel, other.w) - eye_position(gl_FragCoord.xy, own.w);
     float pixel_size = u_window.y * mix(1.0, own.w, u_perspective);
     float step_height = min(abs(dot(offset, u_world_to_eye * own.xyz)), abs(dot(offset, u_world_to_eye * other.xyz)));
-    if (own.w == 0.0 || other.w == 0.0) return own.w != other.w;
-    return read(u_ids, pixel).r != read(u_ids, gl_FragCoord.xy).r || dot(own.xyz, other.xyz) < u_crease_cosine ||
+    vec2 own_id = read(u_ids, gl_FragCoord.xy).rg, other_id = read(u_ids, pixel).rg;
+    if (own_id.y == 0.0 || other_id.y == 0.0) return own_id.y != other_id.y;
+    return own_id.x != other_id.x || dot(own.xyz, other.xyz) < u_crease_cosine ||
            step_height > 4.0 * pixel_size * max(u_width, 1.0);
 }
 

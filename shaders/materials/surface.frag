@@ -108,7 +108,10 @@ void surface(inout Surface s);
 
 Surface make_surface() {
     Vertex v = LOAD_VERTEX(previous);
-#ifdef OUTPUT_LIGHTMAP
+#if defined(OUTPUT_LIGHTMAP) && !defined(HAS_NORMALS)
+    vec3 front = unit(cross(unit(dFdx(v.position)), unit(dFdy(v.position)))) * (gl_FrontFacing ? 1.0 : -1.0);
+    Surface s = plain_surface(v.position, front * u_baked_side);
+#elif defined(OUTPUT_LIGHTMAP)
     Surface s = plain_surface(v.position, face_normal(v.position, v.normal * u_baked_side));
 #else
     Surface s = plain_surface(v.position, face_normal(v.position, direction_to_eye(v.position)));

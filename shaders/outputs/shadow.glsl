@@ -9,13 +9,14 @@ out vec4 o_color;
 
 void write_output(Surface s) {
 #ifdef OUTPUT_BLOCKER
-    o_color = vec4(sqrt(max(s.color, 0.0)), 1.0);
+    o_color = vec4(sqrt(max(s.color, 0.0)), gl_FrontFacing ? 1.0 : 0.5);
 #else
     o_color = vec4(1.0 - SHADOW_STRENGTH);
 #endif
 #if (defined(ALPHA_BLEND) || defined(TRANSMISSION)) && !defined(PLANAR_SHADOW)
     // A translucent surface fills a share of each 2x2 texels, and the filter weighs those four evenly.
     ivec2 texel = ivec2(gl_FragCoord.xy) & 1;
-    if (SHADOW_STRENGTH < (2 * (texel.x ^ texel.y) + texel.y + 0.5) / 4.0) discard;
+    float shift = fract(0.5 + 0.618034 * u_sample_index);  // The sky's many maps fill in the steps between those four.
+    if (SHADOW_STRENGTH < (2 * (texel.x ^ texel.y) + texel.y + shift) / 4.0) discard;
 #endif
 }

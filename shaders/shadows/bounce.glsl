@@ -21,11 +21,18 @@ void offer_blocker(Blocker blocker, vec3 weight) {
     }
 }
 
-// 1 or 0. Pixels that have no blocker all read one texel, which stays in the processor's cache.
-float sees(vec4 cell, vec3 point) {
-    float is_wanted = g_offered > 0.0 ? 1.0 : 0.0;
-    point *= frame_around(cell.xyz);
-    return step(height_at(is_wanted * point.xy, is_wanted * floor(cell.w)), point.z);
+// Pixels that have no blocker all read one texel, which stays in the processor's cache.
+vec3 texel_at(SkyMap map, vec3 point) { return g_offered > 0.0 ? texel_of(map, (point * map.frame).xy) : vec3(0.0); }
+
+// Whether the cell lights a point just off a surface: 1 or 0.
+float sees(vec4 cell, vec3 point, vec3 normal) {
+    SkyMap map = map_for(cell, point);
+    point += normal * (2.5 * half_texel(map));
+#ifdef SKY_FLOOR
+    vec3 to_floor;
+    if (meets_floor(cell, point, cell.xyz, to_floor)) return 0.0;
+#endif
+    return step(height_at(texel_at(map, point)), dot(point, cell.xyz));
 }
 
 vec4 random_cell_above(vec3 normal) {
@@ -33,24 +40,32 @@ vec4 random_cell_above(vec3 normal) {
     return cell_toward(frame_around(normal) * vec3(aside, sqrt(1.0 - dot(aside, aside))));
 }
 
-// The shares in it were fitted to path-traced images.
+// A thin blocker is lit as the space before it is, and a cell that lights it also shows the colour that faces the
+// receiver. That space lies inside a solid, which is taken to be nearly as open as the receiver. Either way, a closed
+// room stays dark. The shares were fitted to path-traced images.
 vec3 light_from_blocker(Blocker blocker) {
-    vec4 stored = textureLod(u_sky_colors, blocker.texel, 0.0);
-    vec3 own = min(g_receiver.color, 1.0), color = mix(own, stored.rgb * stored.rgb, stored.a);
-
-    // A thin blocker is lit as the space before it is. That space lies inside a thick one, which is taken to be nearly
-    // as open as the receiver. Either way, a closed room stays dark.
     const float KINSHIP = 0.8;
-    float clearance = 1.5 / u_sky_sizes.y;
-    vec3 here = receiver_point() + clearance * g_receiver.face_normal;
-    vec3 there = receiver_point() + clearance * blocker.normal + 0.55 * blocker.offset;
-    vec3 light = environment_diffuse(blocker.normal) *
-                 max(sees(random_cell_above(blocker.normal), there), KINSHIP * sees(random_cell_above(g_receiver.face_normal), here));
+    vec3 here = receiver_point(), there = here + blocker.offset;
+    vec4 cell = random_cell_above(blocker.normal);
+    float from_sky = sees(cell, here + 0.55 * blocker.offset, blocker.normal), from_sun = 0.0;
+#ifdef SUN_CELLS
+    vec4 sun = u_sun_taps[sample_in_pass()];
+    from_sun = sees(sun, here + 0.55 * blocker.offset, blocker.normal);
+    if (from_sky == 0.0 && dot(blocker.normal, sun.xyz) > 0.0) cell = sun;
+#endif
+    vec3 seen = texel_at(map_for(cell, there), there);
+    seen.xy = 0.5 + (seen.xy - 0.5) * (0.49 / max(largest(abs(seen.xyy - 0.5)), 0.49));  // Beyond the map, its edge.
+    bool is_seen = from_sky > 0.0 || from_sun * dot(blocker.normal, u_sun_direction) > 0.0;
+    vec4 stored = textureLod(u_sky_colors, is_seen ? seen : blocker.texel, 0.0);
+    vec3 own = min(g_receiver.color, 1.0), color = stored.a > 0.25 ? stored.rgb * stored.rgb : own;
+    float kinship = is_seen || (abs(stored.a - 0.5) > 0.25 && blocker.texel.z >= 0.0) ? KINSHIP : 0.0;
+
+    vec3 face = g_receiver.face_normal;
+    vec3 light = environment_diffuse(blocker.normal) * max(from_sky, kinship * sees(random_cell_above(face), here, face));
 #ifdef SUN_CELLS
     // A smooth metal sends the sun one way only. A blocker of the receiver's colour is likely of its material.
     float matte = 1.0 - g_receiver.metallic * (1.0 - g_receiver.roughness) * saturate(1.5 - 8.0 * distance(color, own));
-    vec4 sun = u_sun_taps[sample_in_pass()];
-    light += u_sun_light * matte * saturate(0.2 + 0.8 * dot(blocker.normal, u_sun_direction)) * max(sees(sun, there), KINSHIP * sees(sun, here));
+    light += u_sun_light * matte * saturate(0.2 + 0.8 * dot(blocker.normal, u_sun_direction)) * max(from_sun, kinship * sees(sun, here, face));
 #endif
     return light * color / (1.0 - 0.25 * own * color);  // Some of it goes to and fro.
 }

@@ -13,6 +13,10 @@ uniform vec4 u_sky_sphere;            // Its centre and radius.
 uniform vec3 u_sky_sizes;             // The reach of the maps' depth, their side in texels, and a typical cell's radius.
 uniform vec4 u_sky_taps[2 * SKY_SHADOWS * SAMPLES_IN_PASS];  // Each sample's cells, each with its light and solid angle / pi.
 uniform int u_sky_tap_count;  // SKY_SHADOWS again. As a uniform it keeps its loop from being unrolled, which is slow to compile.
+uniform vec4 u_sky_foreground;  // The centre of the finer maps, and how many times finer they are.
+uniform float u_sky_cell_count;
+uniform vec4 u_sky_floor;     // Its plane. The maps of the cells beneath it leave it out.
+uniform mat4 u_sky_to_floor;  // x and y from -1 to 1 lie on it.
 uniform vec4 u_sun_taps[SAMPLES_IN_PASS];
 
 int sample_in_pass() { return place_in_grid().x + SAMPLE_GRID * place_in_grid().y; }
@@ -40,57 +44,90 @@ vec4 cell_toward(vec3 direction) {
     return textureLod(u_sky_cells, 0.5 + 0.5 * place, 0.0);
 }
 
-// Lifted clear of its own texels, and of the triangles that stand for a smooth surface.
-vec3 receiver_point() {
-    return (g_receiver.position - u_sky_sphere.xyz + g_receiver.face_normal * (2.0 * g_receiver.sag)) / u_sky_sphere.w +
-           g_receiver.face_normal * (1.0 / u_sky_sizes.y);
+struct SkyMap {
+    mat3 frame;  // Its x and y, and the cell's direction.
+    vec3 centre;
+    float zoom;
+    float layer;
+};
+
+// The finest one of the cell that holds `point`.
+SkyMap map_for(vec4 cell, vec3 point) {
+    SkyMap map = SkyMap(frame_around(cell.xyz), vec3(0.0), 1.0, floor(cell.w));
+#ifdef SKY_FOREGROUND
+    vec3 centre = u_sky_foreground.xyz * map.frame;
+    if (distance((point * map.frame).xy, centre.xy) * u_sky_foreground.w < 0.85 + 0.1 * sample_in_cell().x)
+        map = SkyMap(map.frame, centre, u_sky_foreground.w, map.layer + u_sky_cell_count);
+#endif
+    return map;
 }
+
+float half_texel(SkyMap map) { return 1.0 / (map.zoom * u_sky_sizes.y); }
+vec3 texel_of(SkyMap map, vec2 place) { return vec3(0.5 + 0.5 * map.zoom * (place - map.centre.xy), map.layer); }
 
 // The maps repeat, which is the cheapest way to read them, so what lies outside has to be masked.
-float is_on_map(vec2 place) { return step(max(abs(place.x), abs(place.y)), 1.0 - 2.0 / u_sky_sizes.y); }
+float is_on_map(vec3 texel) { return step(max(abs(texel.x - 0.5), abs(texel.y - 0.5)), 0.5 - 1.0 / u_sky_sizes.y); }
 
 // Of the caster that is nearest to the cell.
-float height_at(vec2 place, float layer) {
-    return (2.0 * is_on_map(place) * textureLod(u_sky_maps, vec3(0.5 + 0.5 * place, layer), 0.0).r - 1.0) * u_sky_sizes.x;
-}
+float height_at(vec3 texel) { return (2.0 * is_on_map(texel) * textureLod(u_sky_maps, texel, 0.0).r - 1.0) * u_sky_sizes.x; }
+
+// Lifted clear of the triangles that stand for a smooth surface.
+vec3 receiver_point() { return (g_receiver.position - u_sky_sphere.xyz + g_receiver.face_normal * (2.0 * g_receiver.sag)) / u_sky_sphere.w; }
 
 // How far the four texels around `place` lie in front of the receiver's plane.
-vec4 gaps_at(vec3 point, vec2 slope, vec2 place, float layer, out vec2 blend) {
-    vec2 texel = (0.5 + 0.5 * place) * u_sky_sizes.y - 0.5;
-    blend = fract(texel);
-    vec4 stored = (2.0 * is_on_map(place) * textureGather(u_sky_maps, vec3((floor(texel) + 1.0) / u_sky_sizes.y, layer)) - 1.0) * u_sky_sizes.x;
-    vec2 step = slope * 2.0 / u_sky_sizes.y;
+vec4 gaps_at(SkyMap map, vec3 point, vec2 slope, vec2 place, out vec2 blend) {
+    vec3 texel = texel_of(map, place);
+    vec2 corner = texel.xy * u_sky_sizes.y - 0.5;
+    blend = fract(corner);
+    vec4 stored = (2.0 * is_on_map(texel) * textureGather(u_sky_maps, vec3((floor(corner) + 1.0) / u_sky_sizes.y, map.layer)) - 1.0) * u_sky_sizes.x;
+    vec2 step = slope * 2.0 * half_texel(map);
     float first = point.z + dot(slope, place - point.xy) - dot(step, blend);
     return stored - (first + vec4(step.y, step.x + step.y, step.x, 0.0)) - 0.05 * (abs(step.x) + abs(step.y)) - 2e-6 * u_sky_sizes.x;
 }
 
-float widest(vec4 gaps) { return max(largest(gaps.xyz), max(gaps.w, 0.0)); }
+// `ray` runs toward the cell, or nearly.
+bool meets_floor(vec4 cell, vec3 point, vec3 ray, out vec3 offset) {
+    float height = dot(u_sky_floor, vec4(point, 1.0));
+    offset = ray * (height / max(-dot(u_sky_floor.xyz, ray), 1e-3));
+    vec2 on_floor = abs((u_sky_to_floor * vec4(point + offset, 1.0)).xy);
+    return dot(u_sky_floor.xyz, cell.xyz) < 0.0 && height > -4.0 / u_sky_sizes.y && max(on_floor.x, on_floor.y) < 1.0;
+}
 
-// What lies between the receiver and a cell. The maps know only its far side, which has to stand for the near one.
+// What lies between the receiver and a cell. The maps know only the far side of the farthest such thing.
 struct Blocker {
     float share;  // Of the cell that it hides.
-    vec3 texel;
+    vec3 texel;   // -1 for the floor.
     vec3 offset;  // From the receiver.
     vec3 normal;  // Toward the receiver.
 };
 
 Blocker blocker_of(vec4 cell) {
-    mat3 frame = frame_around(cell.xyz);
-    vec3 face = g_receiver.face_normal * frame, point = receiver_point() * frame;
+    SkyMap map = map_for(cell, receiver_point());
+    vec3 face = g_receiver.face_normal * map.frame, point = receiver_point() * map.frame + face * half_texel(map);
     vec2 slope = -face.xy / max(face.z, 0.05), spread = sample_in_cell() * fract(cell.w), blend;
-    float layer = floor(cell.w);
 
     // A cell is not a point: the farther its blocker, the wider the penumbra (Fernando, "Percentage-Closer Soft
-    // Shadows", 2005). That is what keeps the cells' shadows from showing as bands. Texels are blurred too, or their colours
-    // would show in reflections.
-    float likely_gap = max(0.2, -0.7 * point.z);
-    float gap = height_at(point.xy + likely_gap * spread, layer) - point.z - likely_gap * dot(slope, spread);
-    vec2 place = point.xy + clamp(gap, 0.0, likely_gap) * spread + sample_in_cell() * (1.5 / u_sky_sizes.y);
-    vec4 gaps = gaps_at(point, slope, place, layer, blend);
+    // Shadows", 2005). That is what keeps the cells' shadows from showing as bands. Texels are blurred too, or their
+    // colours would show in reflections.
+    float likely_gap = max(0.2 / map.zoom, 0.7 * (map.centre.z - point.z));
+    float gap = height_at(texel_of(map, point.xy + likely_gap * spread)) - point.z - likely_gap * dot(slope, spread);
+    vec2 place = point.xy + clamp(gap, 0.0, likely_gap) * spread + sample_in_cell() * (1.5 * half_texel(map));
+    vec4 gaps = gaps_at(map, point, slope, place, blend);
     vec4 open = step(gaps, vec4(0.0));
     float visible = mix(mix(open.w, open.z, blend.x), mix(open.x, open.y, blend.x), blend.y) * smoothstep(-0.3, -0.1, face.z);
-    vec2 rise = slope + 0.25 * u_sky_sizes.y * vec2(dot(gaps, vec4(-1.0, 1.0, 1.0, -1.0)), dot(gaps, vec4(1.0, 1.0, -1.0, -1.0)));
-    return Blocker(g_receiver.sag < 0.0 ? 0.0 : 1.0 - visible, vec3(0.5 + 0.5 * place, layer), cell.xyz * widest(gaps), frame * unit(vec3(rise, -1.0)));
+    vec2 rise = slope + 0.25 / half_texel(map) * vec2(dot(gaps, vec4(-1.0, 1.0, 1.0, -1.0)), dot(gaps, vec4(1.0, 1.0, -1.0, -1.0)));
+    gap = max(largest(gaps.xyz), gaps.w);
+    vec2 to_farthest = step(gap, vec2(max(gaps.y, gaps.z), max(gaps.x, gaps.y))) - blend;
+    Blocker blocker = Blocker(1.0 - visible, texel_of(map, place + to_farthest * (2.0 * half_texel(map))), cell.xyz * max(gap, 0.0), map.frame * unit(vec3(rise, -1.0)));
+#ifdef SKY_FLOOR
+    vec3 to_floor;
+    if (meets_floor(cell, map.frame * point, map.frame * vec3(spread, 1.0), to_floor)) {
+        if (visible > 0.5 || length(to_floor) < length(blocker.offset)) blocker = Blocker(1.0, vec3(-1.0), to_floor, u_sky_floor.xyz);
+        blocker.share = 1.0;
+    }
+#endif
+    if (g_receiver.sag < 0.0) blocker.share = 0.0;
+    return blocker;
 }
 
 float sun_visibility() {

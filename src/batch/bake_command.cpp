@@ -1,6 +1,7 @@
 #include "batch/bake_command.hpp"
 
 #include "image/exr.hpp"
+#include "world/lightmap_layout.hpp"
 
 namespace tintype {
 namespace {
@@ -43,6 +44,8 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
     for (std::size_t i = 0; i < lightmaps.size(); ++i) {
         const Path file = target.stem() / ("lightmap-" + std::to_string(i + 1) + ".exr");
         apply_change(baked, {lightmaps[i].object->place.pointer + "/lightmap", file.string()});
+        apply_change(
+            baked, {lightmaps[i].object->place.pointer + "/lightmap_layout", layout_for_baking(*lightmaps[i].object)});
         outcome.files.push_back({target.parent_path() / file, encode_exr(lightmaps[i].light, 3)});
     }
     outcome.files.push_back({target, to_pretty_json(baked)});

@@ -14,13 +14,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// A leading **/ stands for any number of folders.
+bool fits(const std::string& text, const std::string& glob, int flags) {
+    if (glob == text || fnmatch(glob.c_str(), text.c_str(), flags) == 0) return true;
+    const std::size_t slash = text.find('/');
+    return glob.starts_with("**/") && (fits(text, glob.substr(3), flags) ||
+                                       (slash != std::string::npos && fits(text.substr(slash + 1), glob, flags)));
+}
+
 bool fits_any(const std::string& text, const std::vector<std::string>& globs, int flags) {
-    return std::ranges::any_of(globs, [&](const std::string& glob) {
-        const char* pattern =
-            glob.c_str() +
-            (glob.starts_with("**/") && (flags & FNM_PATHNAME) == 0 && text.find('/') == std::string::npos ? 3 : 0);
-        return glob == text || fnmatch(pattern, text.c_str(), flags) == 0;
-    });
+    return std::ranges::any_of(globs, [&](const std::string& glob) { return fits(text, glob, flags); });
 }
 
 // What tintype writes as JSON, other than scenes.

@@ -1,5 +1,6 @@
 tintype_library(render
-    SOURCES camera_rig.cpp combinations.cpp data_images.cpp drawable.cpp exposure.cpp frame.cpp panorama.cpp pass_plan.cpp
+    SOURCES camera_rig.cpp combinations.cpp data_images.cpp drawable.cpp exposure.cpp frame.cpp motion_pose.cpp
+            panorama.cpp pass_plan.cpp
             prefetch.cpp recipe.cpp renderer.cpp stage.cpp tiles.cpp transparency.cpp view.cpp workshop.cpp
             geometry/mesh_buffers.cpp geometry/particles.cpp geometry/treatments.cpp
             materials/built_in.cpp materials/image_textures.cpp materials/maps.cpp materials/refraction.cpp
@@ -7,7 +8,7 @@ tintype_library(render
             lighting/bake.cpp lighting/deferred.cpp lighting/environment.cpp lighting/fog.cpp lighting/light_rig.cpp
             lighting/lightmap_fitter.cpp lighting/lights.cpp lighting/sky.cpp
             shadows/light_shadows.cpp shadows/map_fitting.cpp shadows/masks.cpp shadows/sky_casters.cpp
-            shadows/sky_shadows.cpp
+            shadows/sky_coverage.cpp shadows/sky_shadows.cpp
             effects/blurs.cpp effects/chain.cpp effects/color_table.cpp effects/effect_context.cpp
             effects/screen_effects.cpp
             user/compute.cpp user/default_vertex.cpp user/program_material.cpp user/provided.cpp user/shadertoy.cpp

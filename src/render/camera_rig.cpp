@@ -1,11 +1,11 @@
 #include "render/camera_rig.hpp"
 
-#include "base/hash.hpp"
 #include "base/sampling.hpp"
 #include "render/accumulate.hpp"
 #include "render/data_images.hpp"
 #include "render/frame.hpp"
 #include "render/lighting/bake.hpp"
+#include "render/motion_pose.hpp"
 #include "render/pass_plan.hpp"
 #include "world/framing.hpp"
 
@@ -14,42 +14,13 @@
 namespace tintype {
 namespace {
 
-// The same shapes, unlit, with each point's movement from `earlier` to `later` as its colour.
-Pose motion_as_color(const Pose& now, const Pose& earlier, const Pose& later) {
-    static const Object plain_object;
-    Pose pose{std::make_shared<Scene>(), now.time, now.parts, {}, {}, now.bounds};
-    for (std::size_t i = 0; i < pose.parts.size(); ++i) {
-        Part& part = pose.parts[i];
-        const auto matches = [&](const Pose& other) {
-            return other.parts.size() == now.parts.size() && other.parts[i].copy_count() == part.copy_count() &&
-                   other.parts[i].mesh->positions.size() == part.mesh->positions.size();
-        };
-        const Part& from = matches(earlier) ? earlier.parts[i] : now.parts[i];
-        const Part& to = matches(later) ? later.parts[i] : now.parts[i];
-        Mesh mesh = *part.mesh;
-        mesh.colors.assign(mesh.positions.size(), glm::vec4(1));
-        if (part.instances) {
-            std::vector<Instance> instances = *part.instances;
-            for (std::size_t k = 0; k < instances.size(); ++k)
-                instances[k].color = {glm::dvec3(to.transform * glm::dvec4((*to.instances)[k].transform[3]) -
-                                                 from.transform * glm::dvec4((*from.instances)[k].transform[3])),
-                                      1};
-            part.instances = std::make_shared<std::vector<Instance>>(std::move(instances));
-        } else {
-            for (std::size_t k = 0; k < mesh.colors.size(); ++k)
-                mesh.colors[k] = {transformed(to.transform, to.mesh->positions[k]) -
-                                      transformed(from.transform, from.mesh->positions[k]),
-                                  1};
-        }
-        mesh.key =
-            content_hash({reinterpret_cast<const char*>(mesh.colors.data()), std::span(mesh.colors).size_bytes()}) +
-            mesh.key;
-        part.mesh = std::make_shared<Mesh>(std::move(mesh));
-        part.material =
-            std::make_shared<Material>(Material{.type = Unlit{}, .double_sided = part.material->double_sided});
-        part.object = &plain_object;
-    }
-    return pose;
+// With a shutter too, the lens takes its points in order of time from a sequence that no count lines up with it.
+glm::dvec2 lens_sample(int index, int count, bool with_shutter) {
+    if (!with_shutter) return disc_sample(index, count, 1);
+    const double rank = std::floor((interval_sample(index, count, 0) + 0.5) * count);
+    const glm::dvec2 point = glm::fract(0.5 + rank * glm::dvec2(0.7548776662, 0.5698402910));  // Roberts's R2.
+    const double angle = glm::two_pi<double>() * point.y;
+    return std::sqrt(point.x) * glm::dvec2(std::cos(angle), std::sin(angle));
 }
 
 }  // namespace
@@ -69,11 +40,12 @@ void CameraRig::light(Moment& moment, int samples, int variation) {
     const Stage& stage = *moment.stage;
     const Scene& scene = stage.scene();
     const Camera& camera = scene.camera;
-    const bool looks_elsewhere =
-        camera.is_panorama() || camera.stereo || camera.aperture > 0 || stage.any(&Drawable::reflects);
-    RigSettings settings{{},        scene.environment,
-                         scene.fog, {stage.view_settings(moment.camera, eye_size(scene)), looks_elsewhere},
-                         samples,   variation};
+    const bool looks_around = camera.is_panorama() || stage.any(&Drawable::reflects);
+    const bool looks_elsewhere = looks_around || camera.stereo || camera.aperture > 0;
+    RigSettings settings{
+        {},        scene.environment,
+        scene.fog, {stage.view_settings(moment.camera, eye_size(scene)), looks_elsewhere, looks_around},
+        samples,   variation};
     std::ranges::remove_copy_if(stage.pose.lights, std::back_inserter(settings.lights), is_baked);
     if (settings.fog && camera.is_panorama()) settings.fog->distance = FogDistance::radial;
     // On a turntable the studio keeps its place beside the camera.
@@ -117,7 +89,8 @@ ImageF CameraRig::mean_of_samples(const Plate& plate, Rect region, const std::fu
         if (is_blurred) light(moment, 1, i + 1);
         moment.rig->prepare(sample);
         const Viewpoint eye =
-            plate.aim(moment.camera).shifted(disc_sample(i, count, 1) * (moment.stage->scene().camera.aperture / 2));
+            plate.aim(moment.camera)
+                .shifted(lens_sample(i, count, is_blurred) * (moment.stage->scene().camera.aperture / 2));
         accumulator.add(workshop_.device(), render_view(workshop_, *moment.stage, *moment.rig,
                                                         view_of(*moment.stage, eye, plate, region, sample)));
         workshop_.check_loops();
@@ -138,10 +111,8 @@ ImageF CameraRig::motion(const Plate& plate, Rect region, double shutter) {
 
     const Pose colored = motion_as_color(world_.pose(), poses[0], poses[1]);
     const Stage moving(colored, present_.camera, plate.size.y, workshop_);
-    LightRig unlit(workshop_, moving, {});
-    unlit.prepare({});
     const View view = view_of(moving, plate.aim(present_.camera), plate, region, {});
-    ImageF motion = workshop_.device().read(render_view(workshop_, moving, unlit, view).colors[0]);
+    ImageF motion = workshop_.device().read(render_view_data(workshop_, moving, view, Output::motion).colors[0]);
     const Raster<float> depths = render_data_images(workshop_, moving, view).depth;
 
     for (int y = 0; y < motion.height(); ++y) {

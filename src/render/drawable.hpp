@@ -6,7 +6,7 @@
 namespace tintype {
 
 // What a pass wants of surfaces. Each has a file in shaders/outputs.
-enum class Output { color, next_layer, data, shadow, blocker, gbuffer, lightmap };
+enum class Output { color, next_layer, data, motion, shadow, blocker, gbuffer, lightmap };
 
 // A light's depth map as users' programs expect it.
 struct ClassicShadow {

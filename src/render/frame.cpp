@@ -184,9 +184,9 @@ gl::Target render_view(Workshop& workshop, const Stage& stage, const LightRig& r
     return Frame(workshop, stage, rig, view, mirrors <= 2 ? 4 : mirrors <= 4 ? 2 : 1).draw();
 }
 
-gl::Target render_view_data(Workshop& workshop, const Stage& stage, const View& view) {
+gl::Target render_view_data(Workshop& workshop, const Stage& stage, const View& view, Output output) {
     gl::Target target = cleared_target(workshop, view);
-    const Pass pass{.output = Output::data, .view = view, .target = target, .depth = view.depth_test(true)};
+    const Pass pass{.output = output, .view = view, .target = target, .depth = view.depth_test(true)};
     for (const Drawable* drawable : stage.visible_in(view))
         if (!drawable->is_ornament) drawable->draw(workshop, pass);
     return target;

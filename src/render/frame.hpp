@@ -8,6 +8,6 @@ namespace tintype {
 gl::Target render_view(Workshop& workshop, const Stage& stage, const LightRig& rig, const View& view);
 
 // The nearest surface at each pixel: its normal and its part's number (from 1; 0 for none), with its depth.
-gl::Target render_view_data(Workshop& workshop, const Stage& stage, const View& view);
+gl::Target render_view_data(Workshop& workshop, const Stage& stage, const View& view, Output output = Output::data);
 
 }  // namespace tintype

@@ -86,6 +86,9 @@ void Object::describe(Fields& f) {
     f.add("receive_shadows", slot::flag(receive_shadows), "Also for its children.");
     f.add("lightmap", texture_slot(lightmap),
           "What `tintype bake` made for it. Unlike a material's, it spans all of a model's meshes.");
+    f.add("lightmap_layout", slot::integer(lightmap_layout, {.min = 1, .max = 2}),
+          "How that lightmap is spread over the meshes. `tintype bake` sets it.")
+        .fixed();
     f.forbid(
         "model",
         [this] {

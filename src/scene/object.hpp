@@ -81,6 +81,7 @@ struct Object {
     bool cast_shadows = true;
     bool receive_shadows = true;
     OptionalTexture lightmap{};
+    int lightmap_layout = 1;
     Place place{};
 
     // Its name, or else its pointer.

@@ -99,7 +99,8 @@ private:
                 [&](const form::Color&) {
                     return reference("color", [] {
                         const Json channel = number_schema(not_negative, false);
-                        const Members hex{{"type", "string"}, {"pattern", "^#([0-9a-fA-F]{3}|([0-9a-fA-F]{2}){3,4})$"}};
+                        const Members hex{{"type", "string"},
+                                          {"pattern", "^#([0-9a-fA-F]{3}|([0-9a-fA-F]{2}){3,4}|[0-9a-fA-F]{16})$"}};
                         return any_of({channel, array_schema(channel, 3, 4), hex});
                     });
                 },

@@ -32,10 +32,15 @@ Diagnostics idle_settings(const Pose& pose) {
     };
 
     const Camera& camera = scene.camera;
-    if ((camera.position || camera.matrix) &&
+    if ((camera.position || camera.matrix || camera.is_from_model()) &&
         (camera.azimuth != Camera().azimuth || camera.elevation != Camera().elevation))
         warn(camera.place, "", R"("azimuth" and "elevation" do nothing for a camera that is placed)",
-             R"(remove "position" or "matrix" to frame the scene, or use "turn")");
+             R"(remove "position", "matrix" or "from_model" to frame the scene, or use "turn")");
+    const auto* lens = std::get_if<Perspective>(&camera.type);
+    if (camera.is_from_model() && !camera.is_panorama() &&
+        (lens == nullptr || lens->intrinsics || lens->fov != Perspective().fov))
+        warn(camera.place, "", R"("from_model" brings its own lens, so this one does nothing)",
+             "remove one of the two");
     if (!scene.background.type && looks_like_levels(scene.background.color))
         warn(scene.place, "/background", levels_message, levels_hint);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <utility>
 
 namespace tintype {
@@ -49,21 +50,59 @@ int facing_side(const Mesh& mesh, std::size_t triangle) {
     return 2 * axis + (normal[axis] < 0 ? 1 : 0);
 }
 
-// A chart is a connected run of triangles that face one side, and so lie flat when projected onto it.
-IndexList find_charts(const Mesh& mesh, std::vector<int>& chart_sides) {
+// Tells triangles that lie over each other, by which of a grid's points they hold.
+class Footprints {
+public:
+    explicit Footprints(double spacing) : spacing_(spacing) {}
+
+    // Takes the triangle, unless an earlier one has some of its place.
+    bool add(const std::array<glm::dvec2, 3>& corners) {
+        const glm::dmat2 edges(corners[1] - corners[0], corners[2] - corners[0]);
+        if (glm::determinant(edges) == 0) return true;
+        const glm::dmat2 to_weights = glm::inverse(edges);
+        const glm::ivec2 low(glm::floor(glm::min(corners[0], glm::min(corners[1], corners[2])) / spacing_)),
+            high(glm::floor(glm::max(corners[0], glm::max(corners[1], corners[2])) / spacing_));
+        std::vector<std::pair<int, int>> held;
+        for (int y = low.y; y <= high.y; ++y) {
+            for (int x = low.x; x <= high.x; ++x) {
+                const glm::dvec2 weights = to_weights * (glm::dvec2(x + 0.43, y + 0.57) * spacing_ - corners[0]);
+                if (std::min({weights.x, weights.y, 1 - weights.x - weights.y}) > 1e-4) held.emplace_back(x, y);
+            }
+        }
+        if (std::ranges::any_of(held, [&](const auto& point) { return taken_.contains(point); })) return false;
+        taken_.insert(held.begin(), held.end());
+        return true;
+    }
+
+private:
+    double spacing_;
+    std::set<std::pair<int, int>> taken_;
+};
+
+// A chart is a connected run of triangles that face one side, and do not cover each other when projected onto it.
+IndexList find_charts(const Mesh& mesh, bool checks_overlaps, std::vector<int>& chart_sides) {
     const IndexList neighbours = edge_neighbours(mesh, weld_positions(mesh));
     IndexList charts(mesh.triangle_count(), no_neighbour);
     for (std::size_t seed = 0; seed < charts.size(); ++seed) {
         if (charts[seed] != no_neighbour) continue;
         charts[seed] = std::uint32_t(chart_sides.size());
         const int side = chart_sides.emplace_back(facing_side(mesh, seed));
+        Footprints footprints(mesh.bounds.diagonal() / 256);
+        const auto finds_room = [&](std::size_t triangle) {
+            const auto flat = [&](int k) {
+                const glm::dvec3 point = glm::dvec3(mesh.positions[mesh.triangle(triangle)[k]]) - mesh.bounds.low;
+                return glm::dvec2(point[(side / 2 + 1) % 3], point[(side / 2 + 2) % 3]);
+            };
+            return !checks_overlaps || footprints.add({flat(0), flat(1), flat(2)});
+        };
+        finds_room(seed);
         for (std::vector<std::size_t> open{seed}; !open.empty();) {
             const std::size_t triangle = open.back();
             open.pop_back();
             for (int k = 0; k < 3; ++k) {
                 const std::uint32_t corner = neighbours[3 * triangle + k];
                 if (corner == no_neighbour || charts[corner / 3] != no_neighbour ||
-                    facing_side(mesh, corner / 3) != side)
+                    facing_side(mesh, corner / 3) != side || !finds_room(corner / 3))
                     continue;
                 charts[open.emplace_back(corner / 3)] = charts[seed];
             }
@@ -86,14 +125,30 @@ bool covers_unit_square_once(const Mesh& mesh) {
 
 }  // namespace
 
-Mesh with_lightmap_coordinates(const Mesh& mesh) {
+bool has_lightmap_coordinates(const Mesh& mesh, int layout) {
+    const std::vector<glm::vec2>& uvs = mesh.uvs[1];
+    if (layout == 1) return !uvs.empty();
+    const auto is_inside = [](glm::vec2 uv) { return uv == glm::clamp(uv, -0.001F, 1.001F); };
+    if (uvs.empty() || !std::ranges::all_of(uvs, is_inside)) return false;
+    Footprints footprints(1.0 / 128);
+    double area = 0, overlapping = 0;
+    for (std::size_t i = 0; i < mesh.triangle_count() && area < 1.1; ++i) {
+        const auto [a, b, c] = mesh.triangle(i);
+        const double size = std::abs(glm::determinant(glm::dmat2(uvs[b] - uvs[a], uvs[c] - uvs[a]))) / 2;
+        area += size;
+        if (!footprints.add({uvs[a], uvs[b], uvs[c]})) overlapping += size;
+    }
+    return area < 1.1 && overlapping < area / 50;
+}
+
+Mesh with_lightmap_coordinates(const Mesh& mesh, int layout) {
     Mesh result = mesh;
     if (covers_unit_square_once(mesh) || mesh.triangle_count() == 0) {
         result.uvs[1] = mesh.uvs[0];
         return result;
     }
     std::vector<int> sides;
-    const IndexList charts = find_charts(mesh, sides);
+    const IndexList charts = find_charts(mesh, layout > 1, sides);
     if (!result.indices.empty()) result.select_vertices(std::exchange(result.indices, {}));
     const auto flattened = [&](std::size_t corner) {
         const int axis = sides[charts[corner / 3]] / 2;

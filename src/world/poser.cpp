@@ -53,10 +53,13 @@ std::vector<Copy> copies_in(const ScatterOfCopies& scatter) {
     return copies;
 }
 
-Light light_under(const glm::dmat4& matrix, Light light) {
+Light light_under(const glm::dmat4& matrix, Light light, double scale) {
+    if (light.positioned() != nullptr) light.intensity *= scale * scale;
     std::visit(
         [&](auto& type) {
             if constexpr (requires { type.position; }) type.position = transformed(matrix, type.position);
+            if constexpr (requires { type.range; })
+                if (type.range) *type.range *= scale;
             if constexpr (requires { type.direction; })
                 type.direction = unit_or(glm::dmat3(matrix) * type.direction, {0, 0, -1});
         },
@@ -153,7 +156,7 @@ private:
             spend(count_corners(*object.mesh), placement, object);
             add_parts({world_.shape(*object.mesh), object.material.value}, placement, object);
         }
-        if (!object.model.empty()) add_model(object, placement.then(fitted(object)));
+        if (!object.model.empty()) add_model(object, placement);
         if (!object.geometry.empty()) share_out_surface(std::span(pose_.parts).subspan(first_part));
         for (const Object& child : object.children) add_object(child, placement);
     }
@@ -185,7 +188,9 @@ private:
                turn;
     }
 
-    void add_model(const Object& object, const Placement& placement) {
+    void add_model(const Object& object, const Placement& outer) {
+        const glm::dmat4 fit = fitted(object);
+        const Placement placement = outer.then(fit);
         const Model& model = world_.model(object.model);
         const Clip* clip = chosen_clip(object, model);
         const bool loops = object.loop && clip != nullptr && clip->duration() > 0;
@@ -194,7 +199,9 @@ private:
         const std::size_t scene = chosen_scene(object, model);
         for (const std::size_t index : model.walk(model.scenes[scene].roots)) {
             const Node& node = model.nodes[index];
-            if (node.light || node.camera) add_fixtures(model, node, placement.then(posed.node_matrix(index)), object);
+            if (node.light || node.camera)
+                add_fixtures(model, node, placement.then(posed.node_matrix(index)), object,
+                             object.fit ? glm::length(fit[0]) : 1);
             std::vector<Placed> copies;
             copies.reserve(node.instances.size());
             for (const glm::dmat4& matrix : node.instances) copies.push_back({matrix, glm::vec4(1)});
@@ -213,17 +220,24 @@ private:
         }
     }
 
-    void add_fixtures(const Model& model, const Node& node, const Placement& placement, const Object& object) {
+    // A model that is fitted to another size keeps its looks, so its lights and cameras change by `scale` too.
+    void add_fixtures(const Model& model, const Node& node, const Placement& placement, const Object& object,
+                      double scale) {
         for (const Placed& copy :
              placement.copies.empty() ? std::vector<Placed>{{glm::dmat4(1), {}}} : placement.copies) {
             const glm::dmat4 matrix = placement.transform * copy.transform;
-            if (node.light && object.lights) pose_.lights.push_back(light_under(matrix, *node.light));
+            if (node.light && object.lights) pose_.lights.push_back(light_under(matrix, *node.light, scale));
             if (pose_.lights.size() > limits::lights)
                 throw bad_input(object.place.problem(fmt::format("more lights than the limit of {}", limits::lights)));
             if (!node.camera || glm::determinant(matrix) == 0) continue;
             const auto& [name, camera] = model.cameras[*node.camera];
             pose_.cameras.push_back({name.empty() ? node.name : name, camera});
-            pose_.cameras.back().camera.matrix = matrix;
+            Camera& placed = pose_.cameras.back().camera;
+            placed.matrix = matrix;
+            auto* orthographic = std::get_if<Orthographic>(&placed.type);
+            for (std::optional<double>* length :
+                 {&placed.near, &placed.far, orthographic != nullptr ? &orthographic->height : nullptr})
+                if (length != nullptr && *length) **length *= scale;
         }
     }
 

@@ -1,10 +1,11 @@
 """A baked scene against the live one that it came from."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pytest
-from support.gltf import Gltf
+from support.gltf import QUAD_UVS, Gltf
 from support.program import Scene, Tintype
 from support.scenes import assert_levels, flat_view, quad
 
@@ -64,3 +65,37 @@ def test_a_lightmap_that_the_scene_reads_is_not_replaced(tintype: Tintype) -> No
     tintype.write("room.json", flat_view([quad(MATTE | {"texture": "out/room/lightmap-1.exr"})], lights=[SUN]))
     assert "also an input" in tintype.run("bake", "room.json", "-o", "out", status=2).err
     assert lightmap.read_bytes() == before
+
+
+def test_a_mesh_without_normals_is_baked_by_its_winding(tintype: Tintype) -> None:
+    tintype.write("in/slope.obj", "v -1 -1 -1\nv 1 -1 -1\nv 1 1 -3\nv -1 1 -3\nf 1 2 3 4\n")
+    turned = {"model": "slope.obj", "rotation": [0, 180, 0], "scale": [1, 1, -1], "material": MATTE}
+    for item in (turned, {"model": "slope.obj", "material": MATTE}):
+        scene = flat_view([item], lights=[SUN | {"direction": [0, -1, 0]}])
+        assert_levels(baked(tintype, scene), tintype.render("in/room.json"), within=2)
+
+
+@pytest.mark.parametrize("scale", [0, 3])
+def test_second_coordinates_that_are_no_layout_are_replaced(tintype: Tintype, scale: float) -> None:
+    gltf = Gltf()
+    gltf.node(gltf.quad(TEXCOORD_1=gltf.accessor(scale * np.array(QUAD_UVS))))
+    tintype.write("in/tiled.glb", gltf.glb())
+    lamp = {"type": "point", "position": [0.3, 0.2, 0.7], "intensity": 0.5}
+    scene = flat_view([{"model": "tiled.glb", "material": MATTE}], lights=[lamp])
+    assert_levels(baked(tintype, scene), tintype.render("in/room.json"), within=3)
+
+
+def test_the_turns_of_a_spiral_get_texels_of_their_own(tintype: Tintype) -> None:
+    angles = np.linspace(0, 4 * np.pi, 65)
+    rings = [[[r * np.cos(a), r * np.sin(a), 0.02 * a] for r in (0.1, 0.8)] for a in angles]
+    indices = [2 * i + k for i in range(64) for k in (0, 1, 3, 0, 3, 2)]
+    ramp = {"type": "triangles", "positions": np.reshape(rings, (-1, 3)), "indices": indices}
+    scene = flat_view([{"mesh": ramp, "material": MATTE}], lights=[SUN])
+    assert np.median(np.abs(baked(tintype, scene) - tintype.render("in/room.json"))[..., 0]) <= 2
+
+
+def test_a_scene_that_version_0_1_0_baked_keeps_its_layout(tintype: Tintype) -> None:
+    stored = Path(__file__).parent / "fixtures/layout-1"
+    expected = tintype.image(stored / "ramp.png")
+    assert_levels(tintype.render(stored / "ramp.json"), expected)
+    assert np.abs(tintype.render(stored / "ramp.json", "--set", "/objects/0/lightmap_layout=2") - expected).max() > 20

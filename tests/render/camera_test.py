@@ -147,3 +147,29 @@ def test_a_panorama_puts_each_direction_at_its_longitude(tintype: Tintype) -> No
 def test_profile_names_the_phases(tintype: Tintype) -> None:
     record = tintype.run("render", tintype.write("a.json", boxes()), "--profile", "--json").lines()[0]
     assert {"encode", "start the driver"} <= record["profile"].keys()
+
+
+@pytest.mark.parametrize("samples", [32, 82, 484])
+def test_the_lens_and_the_shutter_do_not_move_in_step(tintype: Tintype, samples: int) -> None:
+    """A blurred thing that moves level stays level."""
+    camera = {"position": [0, 0, 2], "fov": 30, "aperture": 0.2, "focus_distance": 1, "shutter": 1}
+    scene = flat_view([quad(unlit(), scale=0.1)], 64, samples, camera=camera, time=0.5, animation=SLIDE)
+    light = to_linear(tintype.render(scene)[..., 0])
+    for part in (light[:, :26], light[:, 26:38], light[:, 38:]):
+        assert np.average(np.arange(64) + 0.5, weights=part.sum(1)) == pytest.approx(32, abs=1)
+
+
+def test_fast_motion_blur_sees_through_a_cut_out(tintype: Tintype) -> None:
+    tintype.write("hole.png", np.zeros((2, 2, 4)))
+    bar = quad(unlit(), scale=[0.125, 2, 1])
+    pane = quad(unlit(texture="hole.png", alpha_mode="mask"), position=[0, 0, 1])
+    more = {"time": 0.5, "animation": SLIDE, "effects": [{"type": "motion_blur", "shutter": 0.5}]}
+    assert_levels(tintype.render(flat_view([bar, pane], 64, **more)), tintype.render(flat_view([bar], 64, **more)))
+
+
+def test_fast_motion_blur_follows_an_instance_that_turns(tintype: Tintype) -> None:
+    spin = [{"target": "/objects/0/rotation", "keys": [[0, [0, 0, -30]], [1, [0, 0, 30]]]}]
+    bar = quad(unlit(), mesh={"type": "quad", "size": [0.8, 0.05]})
+    more = {"time": 0.5, "animation": spin, "effects": [{"type": "motion_blur", "shutter": 0.5}]}
+    copied = tintype.render(flat_view([bar | {"instances": [[0, 0, 0]]}], 64, **more))
+    assert_levels(copied, tintype.render(flat_view([bar], 64, **more)))

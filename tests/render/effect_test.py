@@ -118,3 +118,13 @@ def test_the_faintest_glow_leaves_the_background_as_it_is(tintype: Tintype, curv
     effects = [{"type": "bloom", "intensity": 1e-36}, {"type": "tonemap", "curve": curve}]
     image = tintype.render(flat_view([quad(unlit([2, 0, 0]), scale=0.1)], 64, background="#808080", effects=effects))
     assert_levels(image[:28], 128)
+
+
+def test_a_shadow_catcher_gets_no_outline(tintype: Tintype) -> None:
+    lights = [{"type": "directional", "direction": [0, 0, -1], "shadow": True}]
+    ball = {"mesh": "sphere", "scale": 0.3, "position": [0, 0, 1]}
+    alone, caught = (
+        tintype.render(flat_view(objects, 64, lights=lights, background=1, effects=["outline"]))
+        for objects in ([ball], [ball, quad("shadow_catcher", scale=0.8)])
+    )
+    assert_levels(caught[:16], alone[:16])

@@ -103,3 +103,24 @@ def test_a_looping_clip_starts_again(tintype: Tintype) -> None:
     animate(gltf, node, "translation", [[0, 0, 0], [0.25, 0, 0]])
     assert centre_x(draw(tintype, gltf, {"loop": True}, time=2.5)) == pytest.approx(0.125)
     assert centre_x(draw(tintype, gltf, {}, time=2.5)) == pytest.approx(0.25)
+
+
+def test_fit_keeps_a_models_own_lighting(tintype: Tintype) -> None:
+    gltf = Gltf()
+    gltf.json["extensions"] = {"KHR_lights_punctual": {"lights": [{"type": "point", "intensity": 1e4, "range": 150}]}}
+    gltf.node(gltf.quad({"pbrMetallicRoughness": {"metallicFactor": 0}}), scale=[100] * 3)
+    gltf.node(translation=[0, 0, 80], extensions={"KHR_lights_punctual": {"light": 0}})
+    fitted = draw(tintype, gltf, {"fit": 1, "position": [0, -0.5, 0]}, lights=[])
+    far = {"type": "orthographic", "height": 100, "position": [0, 0, 500]}
+    assert 50 < fitted[..., 0].max() < 250
+    assert_levels(fitted, draw(tintype, gltf, lights=[], camera=far))
+
+
+def test_a_variants_material_reads_its_own_texture_coordinates(tintype: Tintype) -> None:
+    gltf = Gltf()
+    texture = gltf.texture([[[255, 0, 0], [0, 255, 0]]], magFilter=9728) | {"texCoord": 2}
+    other = gltf.add("materials", unlit_material(baseColorTexture=texture))
+    mapping = {"KHR_materials_variants": {"mappings": [{"material": other, "variants": [0]}]}}
+    gltf.node(gltf.quad(unlit_material(), TEXCOORD_2=gltf.accessor([[0.75, 0.5]] * 4)) | {"extensions": mapping})
+    gltf.json["extensions"] = {"KHR_materials_variants": {"variants": [{"name": "green"}]}}
+    assert_levels(draw(tintype, gltf, {"variant": "green"}), [0, 255, 0])

@@ -144,3 +144,15 @@ def test_survey_coordinates_keep_their_centimetres_and_their_place(tintype: Tint
     content = WRITERS[name](SQUARE / 8 + site + [0.0625, 0, 0], HALVES)
     shown = covered(tintype, name, content, position=-site, material=unlit())
     assert (shown == models.rectangle(0, -0.0625, 0.125, 0.0625)).all()
+
+
+def test_comments_after_names_and_at_the_very_end(tintype: Tintype) -> None:
+    tintype.write("a.mtl", "newmtl paint #1 # the red one\nKd 1 0 0\n")
+    text = models.obj([*SQUARE, *[[0, 0, 0]] * 9], HALVES, "mtllib a.mtl # colours\nusemtl paint #1\n") + "# End"
+    image = look(tintype, "a.obj", text)
+    assert image[8, 8, 0] > 2 * image[8, 8, 1]
+
+
+def test_a_binary_stl_whose_count_is_too_low(tintype: Tintype) -> None:
+    whole = models.binary_stl(SQUARE, HALVES)
+    assert covered(tintype, "a.stl", whole[:80] + (1).to_bytes(4, "little") + whole[84:]).all()

@@ -69,10 +69,37 @@ def test_a_floor_lends_its_colour_to_what_stands_above(tintype: Tintype) -> None
     assert light.mean(0) == pytest.approx(0.5 * (0.5 + 0.5 * np.array([0.8, 0.4, 0])), abs=0.025)
 
 
-def test_a_closed_room_stays_dark(tintype: Tintype) -> None:
-    scene = under_sky([matte(0.8, mesh="box", scale=20), matte(0.8, mesh="box")])
-    result = tintype.render(scene)
-    assert to_linear(result[..., :3]).mean() < 0.02  # Penumbras reach a little way around its corners.
+@pytest.mark.parametrize(
+    "ground", [None, {"type": "plane", "size": 200}, {"type": "box", "size": [200, 1, 200]}], ids=str
+)
+def test_a_closed_room_stays_dark(tintype: Tintype, ground: Any) -> None:
+    outside = [matte(0.8, mesh=ground, position=[0, -10.6, 0])] if ground else []
+    scene = under_sky([matte(0.8, mesh="box", scale=20), matte(0.8, mesh="box"), *outside])
+    for height in (0.4, 8):
+        scene["camera"]["target"][1] = height
+        assert to_linear(tintype.render(scene)[..., :3]).mean() < 0.02  # Penumbras reach a little around its corners.
+
+
+def test_a_hidden_floor_lends_no_colour(tintype: Tintype) -> None:
+    hidden = matte([0.8, 0, 0], mesh={"type": "plane", "size": 12.1}, position=[0, -0.01, 0])
+    ball = matte(0.8, mesh="sphere", position=[0, 0.7, 0])
+    scene = under_sky([ball, FLOOR, hidden]) | {"camera": {"position": [0, 0.3, 3], "target": [0, 0.7, 0], "fov": 30}}
+    light, _ = light_on(tintype, scene)
+    assert light[:, 0].mean() == pytest.approx(light[:, 1].mean(), abs=0.02)
+
+
+def test_a_ball_on_wide_terrain_keeps_its_shadow(tintype: Tintype) -> None:
+    terrain = matte(0.8, mesh={"type": "terrain", "size": 200, "height": 0})
+    on_terrain, on_floor = (tintype.render(under_sky([ground, BLACK_BALL])) for ground in (terrain, FLOOR))
+    assert np.abs(on_terrain - on_floor)[24:, :, 0].mean() < 2
+
+
+@pytest.mark.parametrize("opacity", [0.1, 0.35])
+def test_a_translucent_roof_hides_its_share_of_the_sky(tintype: Tintype, opacity: float) -> None:
+    roof = {"mesh": {"type": "plane", "size": 8}, "position": [0, 0.3, 0], "material": {"color": 0, "opacity": opacity}}
+    camera = {"position": [0, 0.25, 0], "target": [0, 0, 0], "up": [0, 0, 1]}
+    image = tintype.render(under_sky([FLOOR, roof]) | {"camera": camera})
+    assert to_linear(image[..., 0]).mean() == pytest.approx(0.8 * (1 - opacity), abs=0.03)
 
 
 def test_a_close_view_of_a_large_scene_keeps_its_contact_shadows(tintype: Tintype) -> None:

@@ -16,8 +16,10 @@ void apply_effect(const Fxaa&, Picture& picture, EffectContext& context) {
 
 void apply_effect(const Outline& outline, Picture& picture, EffectContext& context) {
     ImageF ids(picture.pixels.width(), picture.pixels.height());
-    std::ranges::transform(context.data().part.pixels(), ids.data(),
-                           [&](int part) { return glm::vec4(object_id(context.pose, part)); });
+    std::ranges::transform(context.data().part.pixels(), ids.data(), [&](int part) {
+        const bool shows = part > 0 && context.pose.parts[part - 1].material->as<ShadowCatcher>() == nullptr;
+        return glm::vec4(object_id(context.pose, part), shows ? 1 : 0, 0, 0);
+    });
     Recipe recipe = context.recipe(context.upload(picture.pixels), true);
     recipe.set("u_ids", context.upload(ids), exact_texels)
         .set("u_color", outline.color)

@@ -61,7 +61,7 @@ public:
     // Adds the light of one rig to `sums`.
     void add_light(RigSettings settings, std::vector<ImageF>& sums) {
         const ViewSettings nominal = stage_.view_settings({}, glm::ivec2(std::ranges::max(sides_)));
-        settings.scope = {nominal, true};
+        settings.scope = {nominal, true, true};
         LightRig rig(workshop_, stage_, settings);
         const int count = rig.varies() ? settings.samples : 1;
         std::vector<gl::Target> targets;

@@ -2,6 +2,7 @@
 
 #include "render/materials/maps.hpp"
 #include "world/lightmap_layout.hpp"
+#include <algorithm>
 
 namespace tintype {
 namespace {
@@ -64,9 +65,22 @@ void LightmapFitter::fit(const Part& original, PartSetup& setup) {
 
     const bool is_lightmapped =
         takes_lightmap(original) && (of_object || baked || lightmaps_.for_baking || original.material->lit()->lightmap);
-    if (!is_lightmapped || !original.mesh->uvs[1].empty()) return;
-    MeshPtr& mesh = meshes_[original.mesh->key];
-    if (!mesh) mesh = finished(with_lightmap_coordinates(*original.mesh), original.mesh->key + " lightmapped");
+    // A material's own lightmap was made for the mesh's coordinates, whatever they are.
+    if (!is_lightmapped || (original.material->lit()->lightmap && !original.mesh->uvs[1].empty())) return;
+    const int layout =
+        lightmaps_.for_baking || baked ? layout_for_baking(*original.object) : original.object->lightmap_layout;
+    const std::string key = original.mesh->key + " lightmapped " + std::to_string(layout);
+    MeshPtr& mesh = meshes_[key];
+    if (!mesh)
+        mesh = has_lightmap_coordinates(*original.mesh, layout)
+                   ? original.mesh
+                   : finished(with_lightmap_coordinates(*original.mesh, layout), key);
+    const auto reads_second_set = [](const MapSlot& slot) { return slot.texture && slot.texture->uv_set == 1; };
+    if (mesh != original.mesh && !original.mesh->uvs[1].empty() &&
+        std::ranges::any_of(map_slots(*original.material), reads_second_set))
+        throw bad_input(original.object->place.problem(
+            "a texture lies on the second texture coordinates, and they overlap, so they cannot hold a lightmap",
+            R"(keep the lights live, with "shadow": true)"));
     setup.part.mesh = mesh;
 }
 

@@ -10,7 +10,8 @@ namespace {
 const Recipe& output_recipe(Output output) {
     static const std::vector<Recipe> recipes = [] {
         std::vector<Recipe> made;
-        for (const std::string name : {"color", "next_layer", "data", "shadow", "blocker", "gbuffer", "lightmap"})
+        for (const std::string name :
+             {"color", "next_layer", "data", "motion", "shadow", "blocker", "gbuffer", "lightmap"})
             made.emplace_back().define("OUTPUT_" + uppercase(name)).include("output", "outputs/" + name + ".glsl");
         return made;
     }();

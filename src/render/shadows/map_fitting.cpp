@@ -82,16 +82,20 @@ Bounds extent_in(const Viewpoint& frame, std::vector<Polygon> polygons, bool wit
 
 }  // namespace
 
+const Drawable* floor_of(const Stage& stage) {
+    const glm::dvec3 eye = stage.context.detail_eye;
+    const Drawables candidates = stage.select([&](const Drawable& drawable) {
+        const bool is_room = glm::clamp(eye, drawable.bounds.low, drawable.bounds.high) == eye;
+        return (drawable.takes_light || drawable.casts_shadows) && drawable.is_convex && !is_room;
+    });
+    const auto size = [](const Drawable* drawable) { return drawable->bounds.diagonal(); };
+    return candidates.empty() ? nullptr : std::ranges::max(candidates, {}, size);
+}
+
 Drawables involved_in_shadows(const Stage& stage) {
-    Drawables drawables =
-        stage.select([](const Drawable& drawable) { return drawable.takes_light || drawable.casts_shadows; });
-    const auto size_if_floor = [eye = stage.context.detail_eye](const Drawable* drawable) {
-        const bool is_room = glm::clamp(eye, drawable->bounds.low, drawable->bounds.high) == eye;
-        return drawable->is_convex && !is_room ? drawable->bounds.diagonal() : -1;
-    };
-    const auto floor = std::ranges::max_element(drawables, {}, size_if_floor);
-    if (floor != drawables.end() && size_if_floor(*floor) >= 0) drawables.erase(floor);
-    return drawables;
+    return stage.select([floor = floor_of(stage)](const Drawable& drawable) {
+        return (drawable.takes_light || drawable.casts_shadows) && &drawable != floor;
+    });
 }
 
 MapFitter::MapFitter(const Stage& stage, const ShadowScope& scope, Drawables casters)

@@ -8,6 +8,7 @@ namespace tintype {
 struct ShadowScope {
     ViewSettings camera{};
     bool is_everywhere = false;  // Not only in the camera's own view: there are mirrors, or the eye moves.
+    bool looks_around = false;   // Also far from that view, as in mirrors and panoramas.
 };
 
 using Polygon = std::vector<glm::dvec3>;
@@ -39,8 +40,9 @@ private:
     std::vector<Bounds> involved_boxes_;
 };
 
-// Every shadow has one of these as its caster or its receiver: all but the largest convex thing that is seen from
-// outside, such as a floor, which cannot shadow itself.
+// The largest convex thing that is seen from outside, or null. It cannot shadow itself, so every shadow has one of the
+// others as its caster or its receiver.
+const Drawable* floor_of(const Stage& stage);
 Drawables involved_in_shadows(const Stage& stage);
 
 void draw_shadow_map(Workshop& workshop, const View& view, const Drawables& casters, const gl::Target& target,

@@ -52,16 +52,18 @@ double SkyCasters::corner_count() const {
     return corners;
 }
 
-void SkyCasters::draw(Workshop& workshop, const View& view, const gl::Target& target) const {
+void SkyCasters::draw(Workshop& workshop, const View& view, const gl::Target& target, const Drawable* left_out) const {
     workshop.device().clear(target, {.color = glm::vec4(0), .depth = view.farthest_depth()});
-    for (const Caster& caster : casters_)
-        if (caster.drawable->may_stray || view.may_see(caster.drawable->bounds))
-            caster.drawable->draw(workshop, {.output = Output::blocker,
-                                             .view = view,
-                                             .target = target,
-                                             .depth = view.depth_test(true),
-                                             .cull = gl::Cull::none,
-                                             .stand_in = caster.stand_in.get()});
+    Pass pass{.output = Output::blocker,
+              .view = view,
+              .target = target,
+              .depth = view.depth_test(true),
+              .cull = gl::Cull::none};
+    for (const Caster& caster : casters_) {
+        pass.stand_in = caster.stand_in.get();
+        if (caster.drawable != left_out && (caster.drawable->may_stray || view.may_see(caster.drawable->bounds)))
+            caster.drawable->draw(workshop, pass);
+    }
 }
 
 }  // namespace tintype

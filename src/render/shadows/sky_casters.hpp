@@ -13,7 +13,7 @@ public:
     double corner_count() const;
 
     // The target gets their depth, and their colour where alpha is not 0.
-    void draw(Workshop& workshop, const View& view, const gl::Target& target) const;
+    void draw(Workshop& workshop, const View& view, const gl::Target& target, const Drawable* left_out) const;
 
 private:
     struct Caster {

@@ -2,6 +2,7 @@
 
 #include "base/sampling.hpp"
 #include "render/shadows/sky_casters.hpp"
+#include "render/shadows/sky_coverage.hpp"
 
 namespace tintype {
 namespace {
@@ -10,27 +11,6 @@ namespace {
 glm::dmat3 frame_of(glm::vec3 n) {
     const glm::dvec3 x = glm::normalize(std::abs(n.y) < 0.9F ? glm::dvec3(n.z, 0, -n.x) : glm::dvec3(n.y, -n.x, 0));
     return {x, glm::cross(glm::dvec3(n), x), n};
-}
-
-// The maps look through a sphere, and reach `reach` metres to either side of its centre.
-struct Coverage {
-    glm::dvec3 centre;
-    double radius;
-    double reach;
-};
-
-// Every shadow that shows falls along a ray through what is seen, and also through what is not a floor. The smaller
-// of the two serves.
-Coverage coverage_of(const Stage& stage, const ShadowScope& scope) {
-    Bounds involved, all;
-    for (const Drawable* drawable : involved_in_shadows(stage)) involved.add(drawable->bounds);
-    for (const auto& drawable : stage.drawables) all.add(drawable->bounds);
-    Bounds seen = MapFitter(stage, scope, {}).seen_bounds();
-    if (!seen.empty()) seen = seen.padded(seen.diagonal() / 32);  // Penumbras look aside.
-    Bounds covered = involved.empty() ? all : involved;
-    if (!seen.empty() && seen.diagonal() < covered.diagonal()) covered = seen;
-    const double radius = std::max(0.52 * covered.diagonal(), 1e-30);
-    return {covered.centre(), radius, std::max(all.diagonal(), radius) + radius};
 }
 
 // As the shader takes a cell.
@@ -68,14 +48,20 @@ SkyShadows::SkyShadows(Workshop& workshop, const Stage& stage, const Sky& sky, c
     constexpr int fewest_cells = 48, fewest_when_moving = 12, most_cells = 256, most_sun_cells = 16;
     taps_ = ((settings.variation > 0 ? fewest_when_moving : fewest_cells) + samples_ - 1) / samples_;
     const int wanted = std::min(samples_ * taps_, most_cells);
-    const int side =
-        std::clamp(std::min(std::max(workshop.image.width, workshop.image.height), int(std::sqrt((48 << 20) / wanted))),
-                   256, 1024);
-    const auto [centre, radius, reach] = coverage_of(stage, settings.scope);
-    const SkyCasters casters(workshop, stage, 0.8 * radius / side);
+    const SkyCoverage coverage = sky_coverage(stage, settings.scope);
+    std::vector<SkyCoverage::Ball> balls{coverage.whole};
+    if (coverage.foreground) balls.push_back(*coverage.foreground);
+    constexpr double most_texels = 48 << 20;
+    const int side = std::clamp(std::min(std::max(workshop.image.width, workshop.image.height),
+                                         int(std::sqrt(most_texels / wanted / double(balls.size())))),
+                                256, 1024);
+    std::vector<SkyCasters> casters;
+    casters.reserve(balls.size());
+    for (const SkyCoverage::Ball& ball : balls) casters.emplace_back(workshop, stage, 0.8 * ball.radius / side);
 
     // Each cell draws every caster, so heavy scenes get fewer.
-    const int count = std::min(wanted, int(std::clamp(3e7 / (casters.corner_count() + 1), 32.0, 1.0 * most_cells)));
+    const int count =
+        std::min(wanted, int(std::clamp(3e7 / (casters.back().corner_count() + 1), 32.0, 1.0 * most_cells)));
     for (const SkyCell& cell : split_sky(*sky.coarse, count, settings.variation)) {
         cells_.push_back(cell_record(sky.to_world * glm::dvec3(cell.direction), cells_.size(), std::sqrt(cell.size)));
         lights_.emplace_back(glm::dvec3(cell.light) * sky.scale, cell.size);
@@ -85,28 +71,48 @@ SkyShadows::SkyShadows(Workshop& workshop, const Stage& stage, const Sky& sky, c
         add_sun_cells(cells_, *sky.sun, settings.with_sun ? std::min(samples_, most_sun_cells) : 1, settings.variation);
 
     const auto layers = [&](gl::Format format) {
-        return workshop.scratch(
-            {.size = {side, side}, .format = format, .layout = gl::Layout::array, .layers = int(cells_.size())});
+        return workshop.scratch({.size = {side, side},
+                                 .format = format,
+                                 .layout = gl::Layout::array,
+                                 .layers = int(cells_.size() * balls.size())});
     };
     gl::Target maps{.colors = {layers(gl::Format::rgba8)}, .depth = layers(gl::Format::depth32f)};
-    for (const glm::vec4& cell : cells_) {
-        const glm::dmat3 axes = frame_of(cell);
-        const Viewpoint frame{looking_along(centre + axes[2] * reach, -axes[2], axes[1]), true, glm::dvec2(-radius),
-                              glm::dvec2(radius)};
-        casters.draw(workshop, View({frame, {side, side}, {0, 2 * reach}}, stage.context), maps);
-        ++maps.layer;
-        workshop.heartbeat();
+    const auto [centre, radius] = coverage.whole;
+    for (std::size_t i = 0; i < balls.size(); ++i) {
+        for (const glm::vec4& cell : cells_) {
+            const glm::dmat3 axes = frame_of(cell);
+            const glm::dvec2 middle = (balls[i].centre - centre) * axes;
+            const Viewpoint frame{looking_along(centre + axes[2] * coverage.reach, -axes[2], axes[1]), true,
+                                  middle - balls[i].radius, middle + balls[i].radius};
+            const bool is_beneath = coverage.floor && glm::dot(glm::dvec3(coverage.floor->plane), axes[2]) < 0;
+            casters[i].draw(
+                workshop,
+                View({frame, {side, side}, {0, 2 * coverage.reach}, DepthOrder::reversed, {.index = maps.layer}},
+                     stage.context),
+                maps, is_beneath ? coverage.floor->drawable : nullptr);
+            ++maps.layer;
+            workshop.heartbeat();
+        }
     }
 
+    if (coverage.floor) {
+        const glm::dmat4 to_world({radius, 0, 0, 0}, {0, radius, 0, 0}, {0, 0, radius, 0}, {centre, 1});
+        shared_.define("SKY_FLOOR")
+            .set("u_sky_floor", coverage.floor->plane * to_world / radius)
+            .set("u_sky_to_floor", coverage.floor->to_square * to_world);
+    }
     Sampler repeating = exact_texels;
     repeating.wrap_u = repeating.wrap_v = Wrap::repeat;
     shared_.define_if(sky.sun.has_value(), "SUN_CELLS")
         .define_if(settings.with_sun, "WIDE_SUN")
+        .define_if(coverage.foreground.has_value(), "SKY_FOREGROUND")
+        .set("u_sky_foreground", glm::dvec4((balls.back().centre - centre) / radius, radius / balls.back().radius))
+        .set("u_sky_cell_count", cells_.size())
         .set("u_sky_maps", maps.depth, repeating)
         .set("u_sky_colors", maps.colors[0], repeating)
         .set("u_sky_cells", gl::Texture({.size = nearest.size()}, nearest.data()), exact_texels)
         .set("u_sky_sphere", glm::dvec4(centre - stage.context.origin, radius))
-        .set("u_sky_sizes", glm::dvec3(reach / radius, side, 2 / std::sqrt(std::max(count, fewest_cells))));
+        .set("u_sky_sizes", glm::dvec3(coverage.reach / radius, side, 2 / std::sqrt(std::max(count, fewest_cells))));
 }
 
 Recipe SkyShadows::recipe_for(const Sample& pass) const {

@@ -149,7 +149,7 @@ private:
             if (i >= pass.channels.size())
                 throw bad_input(pass.place.problem(
                     "nothing feeds " + name,
-                    pass.place.origin.of_value().line == 0
+                    is_on_command_line(pass.place)
                         ? "add --set " + shell_word(pass.place.pointer + R"(/channels=["FILE.png"])") +
                               fmt::format(", with a texture in place {}", i)
                         : fmt::format(

@@ -65,9 +65,12 @@ std::string feeding_hint(const gl::Variable& uniform, const std::string& name, c
 
 }  // namespace
 
+bool is_on_command_line(const Place& place) {
+    return place.origin.source && !place.origin.source->has_lines;
+}
+
 std::string how_to_set(const Place& place, std::string_view section, const std::string& key, std::string_view value) {
-    // A bare shader has no scene file to add to.
-    if (place.origin.source && !place.origin.source->has_lines)
+    if (is_on_command_line(place))
         return "add --set " + shell_word(fmt::format("{}/{}/{}={}", place.pointer, section, key, value));
     return fmt::format(R"(add "{}": {{"{}": {}}})", section, key, value);
 }

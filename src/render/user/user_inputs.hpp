@@ -46,6 +46,9 @@ private:
     std::vector<Setting> settings_;  // With structs taken apart into OpenGL's names.
 };
 
+// As a bare shader is, which has no scene file to add to.
+bool is_on_command_line(const Place& place);
+
 // A hint for giving the shader at `place` a value, which is JSON, in its "uniforms" or another such section.
 std::string how_to_set(const Place& place, std::string_view section, const std::string& key, std::string_view value);
 

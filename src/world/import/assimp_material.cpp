@@ -122,7 +122,12 @@ private:
 
 MaterialPtr read_assimp_material(const aiScene& scene, const aiMaterial& material, const FileData& file,
                                  ModelFiles& files) {
-    if (material.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME)) return nullptr;
+    // assimp makes up a grey one under this name, which a file may also use.
+    aiColor3D color(0.6F);
+    material.Get(AI_MATKEY_COLOR_DIFFUSE, color);
+    if (material.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME) && color.r == color.g && color.g == color.b &&
+        material.GetTextureCount(aiTextureType_DIFFUSE) == 0)
+        return nullptr;
     return convert_material(AssimpMaterialReader(scene, material, file, files).read());
 }
 

@@ -177,19 +177,28 @@ private:
         return known->second;
     }
 
+    // A further material for a mesh that keeps `uv_sets`, to which it adds those that it needs.
+    MaterialPtr material_beside(const JsonView& index, std::vector<int>& uv_sets) {
+        const SharedMaterial& shared = material(index);
+        if (shared.uv_sets.size() == 2) return shared.material;
+        return std::make_shared<Material>(read_gltf_material(file_, file_.item("materials", index), uv_sets));
+    }
+
     const std::vector<Primitive>& primitives(const JsonView& index) {
         const JsonView entry = file_.item("meshes", index);
         const auto [known, is_new] = meshes_.try_emplace(index.count());
         if (!is_new) return known->second;
         for (const JsonView& primitive : entry["primitives"].items()) {
-            const SharedMaterial& shared = material(primitive["material"]);
+            SharedMaterial shared = material(primitive["material"]);
+            std::map<std::size_t, MaterialPtr> variants;
+            for (const JsonView& mapping : primitive["extensions"]["KHR_materials_variants"]["mappings"].items())
+                for (const JsonView& variant : mapping["variants"].items())
+                    variants[variant.count()] = material_beside(mapping["material"], shared.uv_sets);
             Mesh mesh = read_gltf_primitive(file_, primitive, shared.uv_sets);
             if (mesh.positions.empty()) continue;
             const std::string key = fmt::format("{}/{}/{}", file_.geometry_hash(), index.count(), known->second.size());
-            Primitive& made = known->second.emplace_back(Primitive{finished(std::move(mesh), key), shared.material});
-            for (const JsonView& mapping : primitive["extensions"]["KHR_materials_variants"]["mappings"].items())
-                for (const JsonView& variant : mapping["variants"].items())
-                    made.variant_materials[variant.count()] = material(mapping["material"]).material;
+            known->second.emplace_back(Primitive{finished(std::move(mesh), key), shared.material}).variant_materials =
+                std::move(variants);
         }
         return known->second;
     }

@@ -118,7 +118,6 @@ private:
 void MaterialLibrary::add_files(std::string_view names, const Location& where) {
     std::string name;
     for (const std::string& word : split(replace_all(std::string(names), "\t", " "), ' ')) {
-        if (name.empty() && word == "#") break;
         name += name.empty() ? word : ' ' + word;
         if (lowercase(unquoted(name)).ends_with(".mtl")) add_file(unquoted(std::exchange(name, {})), where);
     }

@@ -99,8 +99,8 @@ private:
         obj_.colors.resize(obj_.points.size(), glm::vec4(-1));
         glm::vec4 highest(0);
         for (const glm::vec4& color : obj_.colors) highest = glm::max(highest, color);
-        const glm::vec4 white(glm::vec3(std::max({highest.r, highest.g, highest.b}) < 2 ? 1 : 255),
-                              highest.a < 2 ? 1 : 255);
+        const glm::vec4 white(glm::vec3(is_fraction(std::max({highest.r, highest.g, highest.b})) ? 1 : 255),
+                              is_fraction(highest.a) ? 1 : 255);
         for (glm::vec4& color : obj_.colors)
             color = linear_vertex_color(glm::mix(color / white, glm::vec4(1), glm::equal(color, glm::vec4(-1))));
     }
@@ -159,7 +159,8 @@ private:
         if (obj_.batches.empty()) {
             if (!obj_.uvs.empty() || !library_.empty() ||
                 (!obj_.normals.empty() && obj_.normals.size() != obj_.points.size()))
-                throw bad_input(text_.problem("the file has no faces: it may be cut short"));
+                throw bad_input(text_.problem("the file has no faces: it may be cut short",
+                                              "a point cloud has no mtllib or vt lines"));
             if (unfinished)
                 warn("the file has no faces and ends within a line: it may be cut short, and is drawn as points");
         } else if (unused > 0 && last_keyword == "v" && !unfinished) {

@@ -20,4 +20,9 @@ MeshPtr finish_imported(Mesh mesh, const FileData& file, std::size_t number);
 // A model of one node. Throws when there is nothing to draw.
 Model model_of(std::vector<Primitive> primitives, const FileData& file);
 
+// Whether vertex colours that go up to `highest` have white at 1, and not at 255. A scan's may overshoot a little.
+inline bool is_fraction(float highest) {
+    return highest < 2 || (highest < 8 && highest != std::floor(highest));
+}
+
 }  // namespace tintype

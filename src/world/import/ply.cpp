@@ -63,7 +63,7 @@ public:
 private:
     // Levels up to 255 are stored in every type, floats included.
     float full_scale(std::size_t property, float highest) const {
-        if (element_.properties[property].type >= PlyType::float32 && highest < 2) return 1;
+        if (element_.properties[property].type >= PlyType::float32 && is_fraction(highest)) return 1;
         return highest > 255 ? 65535 : 255;
     }
 

@@ -37,8 +37,8 @@ std::size_t count_stl_facets(const FileData& file) {
         throw bad_file(file.name,
                        fmt::format("the file is cut short: it has {} of its {} triangles", body / stl_facet, declared),
                        "if it is a text file, save it as UTF-8 with \"solid\" as its first word");
-    // A program that writes to a pipe cannot go back to fill in the count.
-    return declared == 0 && body % stl_facet == 0 ? body / stl_facet : declared;
+    // The count may be too low: a program that writes to a pipe cannot go back to fill it in.
+    return body % stl_facet == 0 ? body / stl_facet : declared;
 }
 
 // Materialise's colours: the header has the part's after "COLOR=", and a facet's spare bytes have 5 bits each of red,

@@ -45,8 +45,8 @@ bool TextScanner::next_line() {
     while (end < unread_.size() && unread_[end] != '\n' && unread_[end] != '\r') ++end;
     line_ = without_blanks(unread_.substr(0, end));
     unread_.remove_prefix(end);
-    unfinished_ = unread_.empty();
-    if (!unfinished_) unread_.remove_prefix(unread_.starts_with("\r\n") ? 2 : 1);
+    unfinished_ = unread_.empty() && !(syntax_ == Syntax::wavefront && line_.starts_with('#'));
+    if (!unread_.empty()) unread_.remove_prefix(unread_.starts_with("\r\n") ? 2 : 1);
     ++line_number_;
     return true;
 }
@@ -71,7 +71,9 @@ std::string_view TextScanner::any_word() {
 }
 
 std::string_view TextScanner::rest_of_line() {
-    return without_blanks(std::exchange(line_, {}));
+    // Names such as "Material #25" are common, so here a comment needs a blank after its # too.
+    const std::string_view rest = std::exchange(line_, {});
+    return without_blanks(rest.substr(0, syntax_ == Syntax::wavefront ? rest.find(" # ") : rest.size()));
 }
 
 double TextScanner::number(std::string_view text) const {

@@ -12,7 +12,6 @@
 #include <pugixml.hpp>
 
 #include <algorithm>
-#include <charconv>
 
 namespace tintype {
 namespace {
@@ -42,6 +41,12 @@ public:
         });
         if (!start) fail("the archive names no 3D model");
         Part& part = load(xml_value(start, "Target"));
+        for (const std::string& prefix : split(xml_value(part.root, "requiredextensions"), ' ')) {
+            const std::string space = part.root.attribute(("xmlns:" + prefix).c_str()).value();
+            if (!space.empty() && space.find("/material/") == std::string::npos &&
+                space.find("/production/") == std::string::npos)
+                fail("the model requires the extension " + space + ", which is not supported");
+        }
         glm::dmat4 z_up(1);
         z_up[1] = {0, 0, -1, 0};
         z_up[2] = {0, 1, 0, 0};

@@ -1,0 +1,7 @@
+// How far the surface moves, which the caller has put in place of the vertices' colours.
+out vec4 o_motion;
+
+void write_output(Surface s) {
+    if (s.alpha <= 0.0) discard;
+    o_motion = vec4(previous.color.rgb, 1.0);
+}
