@@ -24,6 +24,7 @@ vec3 light_from(Incident incident, Reflector r) {
 // The light that a surface returns to the eye, with directions taken at `lit_at`.
 vec3 shade(Surface s, vec3 lit_at) {
     g_receiver = s;
+    begin_surroundings();
     g_sun_visibility = sun_visibility();
     Reflector r = reflector(s, direction_to_eye(lit_at));
     vec3 sum = reflect_surroundings(r);

@@ -12,6 +12,7 @@ vec3 ambient_light() { return u_ambient_light * g_receiver.occlusion; }
 #if defined(SKY_SHADOWS) && defined(STAGE_FRAGMENT)
 #include "shadows/sky.glsl"
 #else
+void begin_surroundings() {}
 float sun_visibility() { return g_receiver.occlusion; }
 vec3 diffuse_surroundings(vec3 albedo, vec3 normal) { return albedo * environment_diffuse(normal) * g_receiver.occlusion; }
 vec3 glossy_surroundings(vec3 albedo, vec3 direction, float alpha) { return albedo * environment_glossy(direction, alpha) * g_receiver.occlusion; }

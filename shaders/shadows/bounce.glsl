@@ -5,12 +5,10 @@ uniform sampler2DArray u_sky_colors;  // See outputs/blocker.glsl.
 Blocker g_chosen = Blocker(0.0, vec3(0.0), vec3(0.0), vec3(0.0, 1.0, 0.0));
 vec3 g_chosen_tint = vec3(0.0);
 float g_offered = 0.0;
-float g_lot = 0.0;  // From 0 up to 1.
 
 // `weight` is the share of the blocker's light that reaches the eye.
 void offer_blocker(Blocker blocker, vec3 weight) {
     float size = max(largest(weight), 0.0);
-    if (g_offered == 0.0) g_lot = sample_in_cube(vec3(0.618034)).z;
     g_offered += size;
     float chance = size / max(g_offered, 1e-30);
     bool is_taken = g_lot < chance;
@@ -36,7 +34,7 @@ float sees(vec4 cell, vec3 point, vec3 normal) {
 }
 
 vec4 random_cell_above(vec3 normal) {
-    vec2 aside = 0.9 * sample_in_disc(vec2(0.6457513, 0.2360680));
+    vec2 aside = 0.9 * g_in_sky;
     return cell_toward(frame_around(normal) * vec3(aside, sqrt(1.0 - dot(aside, aside))));
 }
 
@@ -45,11 +43,11 @@ vec4 random_cell_above(vec3 normal) {
 // room stays dark. The shares were fitted to path-traced images.
 vec3 light_from_blocker(Blocker blocker) {
     const float KINSHIP = 0.8;
-    vec3 here = receiver_point(), there = here + blocker.offset;
+    vec3 here = g_point, there = here + blocker.offset;
     vec4 cell = random_cell_above(blocker.normal);
     float from_sky = sees(cell, here + 0.55 * blocker.offset, blocker.normal), from_sun = 0.0;
 #ifdef SUN_CELLS
-    vec4 sun = u_sun_taps[sample_in_pass()];
+    vec4 sun = u_sun_taps[g_sample_in_pass];
     from_sun = sees(sun, here + 0.55 * blocker.offset, blocker.normal);
     if (from_sky == 0.0 && dot(blocker.normal, sun.xyz) > 0.0) cell = sun;
 #endif

@@ -19,24 +19,35 @@ uniform vec4 u_sky_floor;     // Its plane. The maps of the cells beneath it lea
 uniform mat4 u_sky_to_floor;  // x and y from -1 to 1 lie on it.
 uniform vec4 u_sun_taps[SAMPLES_IN_PASS];
 
-int sample_in_pass() { return place_in_grid().x + SAMPLE_GRID * place_in_grid().y; }
-
-// Spread evenly over the samples, and shifted at random from pixel to pixel. Each `steps` gives another order.
-vec3 sample_in_cube(vec3 steps) {
-    vec3 shift = random3(ivec3(uvec2(gl_FragCoord.xy + u_tile_corner) / uint(SAMPLE_GRID), 0));
-    return fract(shift + (u_sample_index * SAMPLES_IN_PASS + sample_in_pass()) * steps);
-}
+// Set by begin_surroundings(), once: every copy of a call adds to the time that the driver takes to compile.
+int g_sample_in_pass;
+vec3 g_point;                         // The receiver, lifted clear of the triangles that stand for a smooth surface.
+vec2 g_in_cell, g_in_lobe, g_in_sky;  // Random points in the unit disc.
+float g_lot;                          // A random number from 0 up to 1.
 
 // A square's rings become the disc's, without the cost of a sine.
-vec2 sample_in_disc(vec2 steps) {
-    vec2 point = 2.0 * sample_in_cube(vec3(steps, 0.0)).xy - 1.0;
+vec2 in_disc(vec2 random) {
+    vec2 point = 2.0 * fract(random) - 1.0;
     return point * (max(abs(point.x), abs(point.y)) * inversesqrt(max(dot(point, point), 1e-12)));
 }
 
-vec2 sample_in_cell() { return sample_in_disc(vec2(0.7548777, 0.5698403)); }
-vec2 sample_in_lobe() { return sample_in_disc(vec2(0.4142136, 0.7320508)); }
+// The random numbers are spread evenly over the samples, each in another order, and shifted from pixel to pixel.
+void begin_surroundings() {
+    ivec2 place = place_in_grid();
+    g_sample_in_pass = place.x + SAMPLE_GRID * place.y;
+    g_point = (g_receiver.position - u_sky_sphere.xyz + g_receiver.face_normal * (2.0 * g_receiver.sag)) / u_sky_sphere.w;
+    vec3 shift = random3(ivec3(uvec2(gl_FragCoord.xy + u_tile_corner) / uint(SAMPLE_GRID), 0));
+    float index = u_sample_index * SAMPLES_IN_PASS + g_sample_in_pass;
+    g_in_cell = in_disc(shift.xy + index * vec2(0.7548777, 0.5698403));
+    g_in_lobe = in_disc(shift.xy + index * vec2(0.4142136, 0.7320508));
+    g_in_sky = in_disc(shift.xy + index * vec2(0.6457513, 0.2360680));
+    g_lot = fract(shift.z + index * 0.618034);
+}
 
-mat3 frame_around(vec3 z) { return mat3(perpendicular(z), cross(z, perpendicular(z)), z); }
+mat3 frame_around(vec3 z) {
+    vec3 x = perpendicular(z);
+    return mat3(x, cross(z, x), z);
+}
 
 vec4 cell_toward(vec3 direction) {
     vec2 place = direction.xz / dot(abs(direction), vec3(1.0));
@@ -56,7 +67,7 @@ SkyMap map_for(vec4 cell, vec3 point) {
     SkyMap map = SkyMap(frame_around(cell.xyz), vec3(0.0), 1.0, floor(cell.w));
 #ifdef SKY_FOREGROUND
     vec3 centre = u_sky_foreground.xyz * map.frame;
-    if (distance((point * map.frame).xy, centre.xy) * u_sky_foreground.w < 0.85 + 0.1 * sample_in_cell().x)
+    if (distance((point * map.frame).xy, centre.xy) * u_sky_foreground.w < 0.85 + 0.1 * g_in_cell.x)
         map = SkyMap(map.frame, centre, u_sky_foreground.w, map.layer + u_sky_cell_count);
 #endif
     return map;
@@ -70,9 +81,6 @@ float is_on_map(vec3 texel) { return step(max(abs(texel.x - 0.5), abs(texel.y - 
 
 // Of the caster that is nearest to the cell.
 float height_at(vec3 texel) { return (2.0 * is_on_map(texel) * textureLod(u_sky_maps, texel, 0.0).r - 1.0) * u_sky_sizes.x; }
-
-// Lifted clear of the triangles that stand for a smooth surface.
-vec3 receiver_point() { return (g_receiver.position - u_sky_sphere.xyz + g_receiver.face_normal * (2.0 * g_receiver.sag)) / u_sky_sphere.w; }
 
 // How far the four texels around `place` lie in front of the receiver's plane.
 vec4 gaps_at(SkyMap map, vec3 point, vec2 slope, vec2 place, out vec2 blend) {
@@ -102,16 +110,16 @@ struct Blocker {
 };
 
 Blocker blocker_of(vec4 cell) {
-    SkyMap map = map_for(cell, receiver_point());
-    vec3 face = g_receiver.face_normal * map.frame, point = receiver_point() * map.frame + face * half_texel(map);
-    vec2 slope = -face.xy / max(face.z, 0.05), spread = sample_in_cell() * fract(cell.w), blend;
+    SkyMap map = map_for(cell, g_point);
+    vec3 face = g_receiver.face_normal * map.frame, point = g_point * map.frame + face * half_texel(map);
+    vec2 slope = -face.xy / max(face.z, 0.05), spread = g_in_cell * fract(cell.w), blend;
 
     // A cell is not a point: the farther its blocker, the wider the penumbra (Fernando, "Percentage-Closer Soft
     // Shadows", 2005). That is what keeps the cells' shadows from showing as bands. Texels are blurred too, or their
     // colours would show in reflections.
     float likely_gap = max(0.2 / map.zoom, 0.7 * (map.centre.z - point.z));
     float gap = height_at(texel_of(map, point.xy + likely_gap * spread)) - point.z - likely_gap * dot(slope, spread);
-    vec2 place = point.xy + clamp(gap, 0.0, likely_gap) * spread + sample_in_cell() * (1.5 * half_texel(map));
+    vec2 place = point.xy + clamp(gap, 0.0, likely_gap) * spread + g_in_cell * (1.5 * half_texel(map));
     vec4 gaps = gaps_at(map, point, slope, place, blend);
     vec4 open = step(gaps, vec4(0.0));
     float visible = mix(mix(open.w, open.z, blend.x), mix(open.x, open.y, blend.x), blend.y) * smoothstep(-0.3, -0.1, face.z);
@@ -132,7 +140,7 @@ Blocker blocker_of(vec4 cell) {
 
 float sun_visibility() {
 #ifdef WIDE_SUN
-    return 1.0 - blocker_of(u_sun_taps[sample_in_pass()]).share;
+    return 1.0 - blocker_of(u_sun_taps[g_sample_in_pass]).share;
 #else
     return 1.0;
 #endif
@@ -143,7 +151,7 @@ float sun_visibility() {
 vec3 diffuse_surroundings(vec3 albedo, vec3 normal) {
     vec3 light = environment_diffuse(normal);
     for (int i = 0; i < u_sky_tap_count; ++i) {
-        int tap = 2 * (SKY_SHADOWS * sample_in_pass() + i);
+        int tap = 2 * (SKY_SHADOWS * g_sample_in_pass + i);
         vec4 cell = u_sky_taps[tap], share = u_sky_taps[tap + 1];
         Blocker blocker = blocker_of(cell);
         float hidden = saturate(dot(normal, cell.xyz)) * blocker.share;
@@ -160,7 +168,7 @@ vec3 above_surface(vec3 direction, float least_sine) {
 // A mapped normal may reflect into the surface; such a ray runs along it instead.
 vec3 glossy_surroundings(vec3 albedo, vec3 direction, float alpha) {
     direction = above_surface(direction, 0.0);
-    vec3 ray = unit(frame_around(direction) * vec3(sample_in_lobe() * (1.6 * alpha + u_sky_sizes.z), 1.0));
+    vec3 ray = unit(frame_around(direction) * vec3(g_in_lobe * (1.6 * alpha + u_sky_sizes.z), 1.0));
     Blocker blocker = blocker_of(cell_toward(above_surface(ray, u_sky_sizes.z)));
     offer_blocker(blocker, albedo * blocker.share);
     return albedo * environment_glossy(direction, alpha) * (1.0 - blocker.share);

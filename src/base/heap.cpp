@@ -1,17 +1,17 @@
 #include "base/heap.hpp"
 
 #include <malloc.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <cstdlib>
 
 namespace tintype {
 
-// Page faults cost a fifth of a short run. So threads share one heap, whose start is made of huge pages and is kept
-// when freed. What does not fit there is mapped and given back as usual.
+// Page faults cost a fifth of a short run. So threads share one heap, whose start is kept when freed and used again.
+// What does not fit there is mapped and given back as usual. Huge pages are left alone: a virtual machine hands idle
+// ones back to its host, and is then slower with them.
 void prepare_heap() {
-    constexpr int kept_bytes = 384 << 20, huge_page = 2 << 20;
+    constexpr int kept_bytes = 384 << 20;
     constexpr int usual_most_maps = 65536;
     mallopt(M_ARENA_MAX, 1);  // A heap for each thread would also use up what `ulimit -v` allows.
     rlimit cap{};
@@ -19,8 +19,7 @@ void prepare_heap() {
 
     mallopt(M_TRIM_THRESHOLD, 2 * kept_bytes);
     mallopt(M_MMAP_MAX, 0);
-    void* start = std::aligned_alloc(huge_page, kept_bytes);
-    if (start != nullptr) madvise(start, kept_bytes, MADV_HUGEPAGE);
+    void* volatile start = std::malloc(kept_bytes);  // Volatile, or the compiler would drop the pair.
     std::free(start);
     mallopt(M_MMAP_MAX, usual_most_maps);
 }

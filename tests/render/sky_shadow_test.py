@@ -118,3 +118,9 @@ def test_every_way_to_draw_the_samples_gives_one_picture(tintype: Tintype, chang
     difference = tintype.render(scene) - tintype.render(other)
     assert np.abs(difference).mean() < 1
     assert np.abs(difference.reshape(18, 4, 24, 4, 4).mean((1, 3))).max() <= 6  # Blocks, in which noise cancels.
+
+
+def test_a_dense_mesh_in_one_large_pass_gives_the_same_picture(tintype: Tintype) -> None:
+    dense = matte(0.5, mesh={"type": "sphere", "segments": 400}, position=[0, 0.7, 0])
+    images = [tintype.render(under_sky([FLOOR, ball])) for ball in (dense, dense | {"mesh": "sphere"})]
+    assert np.abs(images[0] - images[1]).mean() < 1
