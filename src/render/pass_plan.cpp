@@ -1,4 +1,5 @@
 #include "render/pass_plan.hpp"
+
 #include "base/limits.hpp"
 
 namespace tintype {

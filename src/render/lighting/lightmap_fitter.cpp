@@ -2,6 +2,7 @@
 
 #include "render/materials/maps.hpp"
 #include "world/lightmap_layout.hpp"
+
 #include <algorithm>
 
 namespace tintype {
