@@ -45,7 +45,8 @@ bool TextScanner::next_line() {
     while (end < unread_.size() && unread_[end] != '\n' && unread_[end] != '\r') ++end;
     line_ = without_blanks(unread_.substr(0, end));
     unread_.remove_prefix(end);
-    unfinished_ = unread_.empty() && !(syntax_ == Syntax::wavefront && line_.starts_with('#'));
+    const bool is_comment = syntax_ == Syntax::wavefront && line_.starts_with('#');
+    unfinished_ = unread_.empty() && !is_comment;
     if (!unread_.empty()) unread_.remove_prefix(unread_.starts_with("\r\n") ? 2 : 1);
     ++line_number_;
     return true;
