@@ -7,15 +7,16 @@
 namespace tintype {
 namespace {
 
+bool makes_offspring(const GeometryEffect& effect) {
+    return effect.strands() != nullptr || std::holds_alternative<Particles>(effect.type);
+}
+
 void check_geometry_effect(const GeometryEffect& effect, const Part& part) {
-    const bool is_particles = std::holds_alternative<Particles>(effect.type);
-    if (is_particles && part.instances)
+    if (std::holds_alternative<Particles>(effect.type) && part.instances)
         throw bad_input(effect.place.problem("particles cannot go with instances", "use one object for each source"));
-    const bool has_offspring = std::ranges::any_of(part.object->geometry, [](const GeometryEffect& other) {
-        return other.strands() != nullptr || std::holds_alternative<Particles>(other.type);
-    });
-    const bool suits_any_mesh =
-        is_particles || effect.strands() != nullptr || (has_offspring && std::holds_alternative<Cull>(effect.type));
+    const bool culls_offspring =
+        std::holds_alternative<Cull>(effect.type) && std::ranges::any_of(part.object->geometry, makes_offspring);
+    const bool suits_any_mesh = makes_offspring(effect) || culls_offspring;
     if (!suits_any_mesh && part.mesh->topology != Topology::triangles)
         throw bad_input(effect.place.problem("this geometry effect needs a mesh of triangles"));
 }

@@ -75,24 +75,27 @@ Json default_tonemap() {
     return Json::Object{{"type", "tonemap"}, {"curve", "neutral"}};
 }
 
-// A macro's 2.0 becomes "2.0", which stays a float wherever the scene is written or hashed. `is_map` tells that the
-// keys are the user's own names.
+// A macro's 2.0 becomes "2.0", which stays a float wherever the scene is written or hashed.
+void quote_whole_floats(Json::Object& macros) {
+    for (auto& [name, value] : macros) {
+        if (!value.has_point() || *value.number() != std::floor(*value.number())) continue;
+        const Origin origin = value.origin();
+        value = fmt::format("{:.1f}", *value.number());
+        value.set_origin(origin);
+    }
+}
+
+// `is_map` tells that the keys are the user's own names.
 void quote_float_macros(Json& value, bool is_map = false) {
     if (Json::Array* items = value.array())
         for (Json& item : *items) quote_float_macros(item);
     if (value.object() == nullptr) return;
     for (auto& [key, member] : *value.object()) {
-        if (is_map || key != "defines" || member.object() == nullptr) {
-            if (is_map || key != "uniforms")
-                quote_float_macros(member, !is_map && (key == "materials" || key == "compute"));
-            continue;
-        }
-        for (Json::Member& macro : *member.object()) {
-            if (!macro.value.has_point() || *macro.value.number() != std::floor(*macro.value.number())) continue;
-            const Origin origin = macro.value.origin();
-            macro.value = fmt::format("{:.1f}", *macro.value.number());
-            macro.value.set_origin(origin);
-        }
+        const std::string_view field = is_map ? std::string_view() : key;
+        if (field == "defines" && member.object() != nullptr)
+            quote_whole_floats(*member.object());
+        else if (field != "uniforms")
+            quote_float_macros(member, field == "materials" || field == "compute");
     }
 }
 
