@@ -257,6 +257,7 @@ private:
         command.add_flag("--all", accept_all_, "Every test that failed or had no golden");
         add_option(command, "--golden", "DIR", accept_.golden_folder, "The goldens; by default golden");
         add_option(command, "--from", "DIR", accept_.results_folder, "The run's results; by default test-results");
+        add_option(command, "--run", "ID", accept_.run_id, "Refuse the results of any other run; the report gives it");
     }
 
     void add_report() {

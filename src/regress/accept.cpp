@@ -54,6 +54,10 @@ const TestResult& test_named(const Results& results, const std::string& name) {
 
 Status run_accept(const AcceptRequest& request) {
     const Results results = Results::read(request.results_folder);
+    if (request.run_id && *request.run_id != results.run_id())
+        throw bad_file(request.results_folder,
+                       "these results are not those of the report that gave this command; nothing was accepted",
+                       "give the folder that holds that report.html with --from");
     std::vector<const TestResult*> chosen;
     chosen.reserve(request.names.size());
     for (const std::string& name : request.names) chosen.push_back(&test_named(results, name));

@@ -25,8 +25,7 @@ std::string figure(const char* role, const std::string& file) {
 std::string test_entry(const TestResult& test, const Results& results, const Path& folder) {
     std::string details;
     for (const std::string& line : test.lines) details += "<p>" + escape_markup(line) + "</p>";
-    if (test.acceptable)
-        details += "<code>" + escape_markup(accept_command(test.name, results.golden_folder, folder)) + "</code>";
+    if (test.acceptable) details += "<code>" + escape_markup(accept_command(test.name, results, folder)) + "</code>";
     for (const ImageResult& image : test.images) {
         if (image.actual_view.empty()) continue;
         details += fmt::format(R"(<figure data-golden="{}">{}{}{}</figure>)", escape_markup(image.golden),
@@ -42,18 +41,17 @@ std::string test_entry(const TestResult& test, const Results& results, const Pat
 
 }  // namespace
 
-std::string accept_command(const std::optional<std::string>& name, const Path& golden_folder,
-                           const Path& results_folder) {
+std::string accept_command(const std::optional<std::string>& name, const Results& results, const Path& folder) {
     std::string command = "tintype accept";
-    if (absolute_normal(golden_folder) != absolute_normal("golden"))
-        command += " --golden " + shell_word(golden_folder.string());
-    if (absolute_normal(results_folder) != absolute_normal("test-results"))
-        command += " --from " + shell_word(results_folder.string());
+    if (absolute_normal(results.golden_folder) != absolute_normal("golden"))
+        command += " --golden " + shell_word(results.golden_folder);
+    command += " --from " + shell_word(folder.string()) + " --run " + results.run_id();
     if (!name) return command + " --all";
     return command + (name->starts_with('-') ? " -- " : " ") + shell_word(*name);
 }
 
-std::string html_report(const Results& results, const Path& folder) {
+void write_html_report(const Results& results, const Path& folder,
+                       const std::function<void(const OutputFile&)>& write) {
     std::string notices;
     for (const std::string& problem : results.problems)
         notices += R"(<p class="bad">)" + escape_markup(problem) + "</p>";
@@ -62,13 +60,14 @@ std::string html_report(const Results& results, const Path& folder) {
             fmt::format("<details><summary>{} without a scene</summary><p>{}</p></details>",
                         counted(std::ssize(results.orphans), "golden"), escape_markup(join(results.orphans, "\n")));
     if (std::ranges::count_if(results.tests, &TestResult::acceptable) > 1)
-        notices += "<code>" + escape_markup(accept_command(std::nullopt, results.golden_folder, folder)) + "</code>";
+        notices += "<code>" + escape_markup(accept_command(std::nullopt, results, folder)) + "</code>";
     std::string entries;
     for (const TestResult& test : results.tests) entries += test_entry(test, results, folder);
 
-    return fmt::format(fmt::runtime(report_page), fmt::arg("style", report_style), fmt::arg("script", report_script),
+    write({folder / "report.html",
+           fmt::format(fmt::runtime(report_page), fmt::arg("style", report_style), fmt::arg("script", report_script),
                        fmt::arg("summary", escape_markup(results.summary())), fmt::arg("notices", notices),
-                       fmt::arg("entries", entries));
+                       fmt::arg("entries", entries))});
 }
 
 }  // namespace tintype

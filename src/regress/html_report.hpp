@@ -4,11 +4,10 @@
 
 namespace tintype {
 
-// One page that needs only the images beside it. `folder` is where it is written, for the commands that it shows.
-std::string html_report(const Results& results, const Path& folder);
+// Gives report.html to `write`. The page needs only the files beside it in `folder`.
+void write_html_report(const Results& results, const Path& folder, const std::function<void(const OutputFile&)>& write);
 
-// tintype accept ..., with only the options that differ from the defaults. Without a name, it accepts all.
-std::string accept_command(const std::optional<std::string>& name, const Path& golden_folder,
-                           const Path& results_folder);
+// The command that accepts one test of these results, or without a name all, and refuses any other run's.
+std::string accept_command(const std::optional<std::string>& name, const Results& results, const Path& folder);
 
 }  // namespace tintype

@@ -6,7 +6,9 @@
 
 #include <fmt/core.h>
 
+#include "base/hash.hpp"
 #include <algorithm>
+#include <set>
 
 namespace tintype {
 namespace {
@@ -86,6 +88,14 @@ std::map<std::string, int> Results::verdict_counts() const {
 
 std::string Results::summary() const {
     return counted(std::ssize(tests), "test") + (tests.empty() ? "" : ": ") + verdicts_text(verdict_counts());
+}
+
+std::string Results::run_id() const {
+    std::set<std::string> offered;
+    for (const TestResult& test : tests)
+        for (const ImageResult& image : test.images)
+            if (test.acceptable) offered.insert(test.name + '\0' + image.golden + '\0' + image.actual_hash);
+    return content_hash(join({offered.begin(), offered.end()}, "\n")).substr(0, 12);
 }
 
 void Results::sort_failures_first() {

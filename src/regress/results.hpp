@@ -49,6 +49,8 @@ struct Results {
     Status status() const;
     std::map<std::string, int> verdict_counts() const;
     std::string summary() const;  // "12 tests: 1 failed, 11 passed".
+    // Equal for two runs only if `accept` would make the same goldens of them.
+    std::string run_id() const;
     void sort_failures_first();
 
     Json to_json() const;

@@ -47,7 +47,7 @@ void ResultsFolder::write(const OutputFile& file) {
 void ResultsFolder::write_reports(Results results) {
     results.sort_failures_first();
     write({folder_ / "junit.xml", junit_report(results)});
-    write({folder_ / "report.html", html_report(results, folder_)});
+    write_html_report(results, folder_, [&](const OutputFile& file) { write(file); });
     write({folder_ / "results.json", to_pretty_json(results.to_json())});
 }
 

@@ -94,12 +94,11 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
 
     settle_orphans(results, find_orphans(options.golden_folder, selection, jobs), images_read, options, console);
     const bool any_acceptable = std::ranges::any_of(results.tests, &TestResult::acceptable);
-    folder.write_reports(std::move(results));
+    folder.write_reports(results);
     console.summarize("test");
     if (status != Status::done) console.say("report: " + (options.results_folder / "report.html").string(), true);
     if (any_acceptable)
-        console.say("if the new images are right: " +
-                        accept_command(std::nullopt, options.golden_folder, options.results_folder),
+        console.say("if the new images are right: " + accept_command(std::nullopt, results, options.results_folder),
                     true);
     return status;
 }

@@ -14,7 +14,7 @@ void tintype::parse(const std::string& bytes) {
             for (const std::string& name : image.saved_files())
                 require(is_within(absolute_normal(Path("results") / name), absolute_normal("results")));
     results.sort_failures_first();
-    html_report(results, "results");
+    write_html_report(results, "results", [](const OutputFile&) {});
     require(std::ranges::none_of(junit_report(results), [](unsigned char c) { return c < ' ' && c != '\n'; }));
     require(Results::from_json(results.to_json()).status() == results.status());
 }
