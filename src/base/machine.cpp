@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <set>
+#include <sstream>
 
 namespace tintype {
 namespace {
@@ -46,12 +48,31 @@ Allowance machine_allowance(const Path& root) {
     std::ifstream memberships(root / "proc/self/cgroup");  // Lines of "id:controllers:path".
     for (std::string line; std::getline(memberships, line);) {
         const std::vector<std::string> parts = split(line, ':');
-        if (parts.size() != 3) continue;
+        if (parts.size() < 3) continue;
+        const Path path = join({parts.begin() + 2, parts.end()}, ":");  // Kubernetes puts colons in it.
         Path group = root / "sys/fs/cgroup" / parts[1];
         apply_group(group, allowance);
-        for (const Path& step : Path(parts[2]).relative_path()) apply_group(group /= step, allowance);
+        for (const Path& step : path.relative_path()) apply_group(group /= step, allowance);
     }
     return allowance;
+}
+
+std::string cpu_kind(const Path& root) {
+    const std::set<std::string> identity_keys{"vendor_id", "cpu family", "model", "CPU implementer", "CPU part"};
+    const std::set<std::string> arithmetic_flags{"sse4_1", "avx", "avx2", "avx512f", "f16c", "fma", "asimd", "sve"};
+    std::vector<std::string> words;
+    std::set<std::string> flags;
+    std::ifstream info(root / "proc/cpuinfo");  // Lines of "key : value". An empty one ends the first core's.
+    for (std::string line; std::getline(info, line) && !line.empty();) {
+        const std::string key = line.substr(0, line.find_first_of("\t:"));
+        std::istringstream values(line.substr(line.find(':') + 1));
+        for (std::string word; values >> word;) {
+            if (identity_keys.contains(key)) words.push_back(word);
+            if ((key == "flags" || key == "Features") && arithmetic_flags.contains(word)) flags.insert(word);
+        }
+    }
+    words.insert(words.end(), flags.begin(), flags.end());
+    return join(words, " ");
 }
 
 }  // namespace tintype

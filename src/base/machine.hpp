@@ -15,4 +15,8 @@ struct Allowance {
 // Tests give another `root` for /proc and /sys.
 Allowance machine_allowance(const Path& root = "/");
 
+// The maker, the model and the instruction sets that can change floating-point results, such as
+// "AuthenticAMD 25 1 avx avx2 f16c fma sse4_1". Empty if the kernel does not say.
+std::string cpu_kind(const Path& root = "/");
+
 }  // namespace tintype
