@@ -2,7 +2,6 @@
 #include "lib/color.glsl"
 #include "lighting/shade.glsl"
 #include "outputs/fogged.glsl"
-#include "outputs/peeling.glsl"
 
 uniform vec3 u_backdrop;  // What the background is taken to be where it is tinted.
 
@@ -36,7 +35,6 @@ vec3 surface_light(Surface s) {
 }
 
 void write_output(Surface s) {
-    skip_peeled_layers();
 #if defined(CATCHES_SHADOWS)
     o_color = vec4(0.0, 0.0, 0.0, (1.0 - luminance(unshadowed_share(s))) * u_color.a * surface_share(s.position));
 #elif defined(SHOWS_OTHER_VIEWS)

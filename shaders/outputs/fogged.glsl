@@ -3,6 +3,10 @@
 #include "lib/fog.glsl"
 #include "view.glsl"
 
+#ifdef FRAGMENT_LIST
+#include "outputs/fragment_list.glsl"
+#endif
+
 uniform vec3 u_fog_color;
 uniform vec2 u_fog;  // The density, or the start and the end.
 
@@ -41,5 +45,8 @@ void write_fogged(vec4 light, float alpha, vec3 position) {
 #endif
 #ifdef SECOND_OUTPUT
     o_coverage = vec4(alpha);
+#endif
+#ifdef FRAGMENT_LIST
+    append_fragment(o_color, alpha);
 #endif
 }

@@ -227,25 +227,16 @@ void Device::draw(const Draw& draw) {
     glLineWidth(draw.edge_width.value_or(geometry.stroke));
     set_enabled(GL_VERTEX_PROGRAM_TWO_SIDE, draw.fixed_function != nullptr && draw.fixed_function->two_sided_colors);
     if (draw.fixed_function != nullptr) apply_fixed_function(*draw.fixed_function);
+    set_enabled(GL_SCISSOR_TEST, draw.scissor.has_value());
+    if (draw.scissor) glScissor(draw.scissor->x, draw.scissor->y, draw.scissor->width, draw.scissor->height);
     if (!is_rehearsing) submit(geometry);
+    glDisable(GL_SCISSOR_TEST);  // Or it would hold for clearing too.
 }
 
 void Device::dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups) {
     uniforms_.feed(program, bindings);
     if (!is_rehearsing) glDispatchCompute(groups.x, groups.y, groups.z);
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
-}
-
-bool Device::draws_anything(const std::function<void()>& work) {
-    GLuint name = 0;
-    glCreateQueries(GL_ANY_SAMPLES_PASSED, 1, &name);
-    const Name query = own_name(name, [](unsigned old) { glDeleteQueries(1, &old); });
-    glBeginQuery(GL_ANY_SAMPLES_PASSED, name);
-    work();
-    glEndQuery(GL_ANY_SAMPLES_PASSED);
-    GLuint passed = 0;
-    glGetQueryObjectuiv(name, GL_QUERY_RESULT, &passed);
-    return passed != 0;
 }
 
 void Device::read(const Target& target, int first_row, int rows, glm::vec4* pixels) {

@@ -22,9 +22,6 @@ public:
     void draw(const Draw& draw);
     void dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups);
 
-    // Whether any fragment of the draws in `work` passed the depth test and was not discarded.
-    static bool draws_anything(const std::function<void()>& work);
-
     // `rows` rows of the first colour texture, from `first_row` up. Throws if any call has failed.
     void read(const Target& target, int first_row, int rows, glm::vec4* pixels);
     void read_depth(const Target& target, float* depths);

@@ -70,6 +70,7 @@ struct Draw {
     Cull cull = Cull::none;
     bool clockwise = false;  // Front faces.
     Blend blend = Blend::none;
+    std::optional<Rect> scissor{};  // From the bottom left.
     glm::bvec4 color_mask{true};
     std::optional<float> edge_width{};  // Draws the triangles' edges, this many pixels wide, in place of their faces.
     const FixedFunction* fixed_function = nullptr;

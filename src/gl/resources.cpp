@@ -66,18 +66,24 @@ Name own_name(unsigned name, void (*destroy)(unsigned)) {
             }};
 }
 
-Buffer::Buffer(std::span<const std::byte> bytes) : bytes_(bytes.size()) {
+Buffer::Buffer(std::span<const std::byte> bytes) : Buffer(bytes.data(), bytes.size()) {}
+
+Buffer::Buffer(const std::byte* data, std::size_t bytes) : bytes_(bytes) {
     GLuint name = 0;
     glCreateBuffers(1, &name);
     name_ = own_name(name, [](unsigned old) { glDeleteBuffers(1, &old); });
-    glNamedBufferStorage(name, GLsizeiptr(bytes.size()), bytes.data(), 0);
+    glNamedBufferStorage(name, GLsizeiptr(bytes), data, 0);
     check_allocation(bytes_);
+}
+
+void Buffer::read(std::span<std::byte> start) const {
+    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
+    glGetNamedBufferSubData(id(), 0, GLsizeiptr(start.size()), start.data());
 }
 
 std::uint32_t Buffer::first_word() const {
     std::uint32_t word = 0;
-    glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glGetNamedBufferSubData(id(), 0, sizeof word, &word);
+    read(std::as_writable_bytes(std::span(&word, 1)));
     return word;
 }
 

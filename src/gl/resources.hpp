@@ -15,6 +15,7 @@ class Buffer {
 public:
     Buffer() = default;
     explicit Buffer(std::span<const std::byte> bytes);
+    static Buffer uninitialized(std::size_t bytes) { return {nullptr, bytes}; }
 
     template <class Value>
     static Buffer of(const std::vector<Value>& values) {
@@ -24,9 +25,13 @@ public:
     explicit operator bool() const { return name_ != nullptr; }
     unsigned id() const { return *name_; }
     std::size_t bytes() const { return bytes_; }
+    // Both wait for the shaders that write it.
+    void read(std::span<std::byte> start) const;
     std::uint32_t first_word() const;
 
 private:
+    Buffer(const std::byte* data, std::size_t bytes);
+
     Name name_;
     std::size_t bytes_ = 0;
 };

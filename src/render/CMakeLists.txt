@@ -14,5 +14,5 @@ tintype_library(render
             user/compute.cpp user/default_vertex.cpp user/program_material.cpp user/provided.cpp user/shadertoy.cpp
             user/source.cpp user/user_effect.cpp user/user_geometry.cpp user/user_inputs.cpp
             user/user_program.cpp user/user_textures.cpp
-    HOT accumulate.cpp effects/backdrop.cpp effects/color_effects.cpp
+    HOT accumulate.cpp fragment_list.cpp effects/backdrop.cpp effects/color_effects.cpp
     PUBLIC tintype_world tintype_gl)

@@ -6,7 +6,7 @@
 namespace tintype {
 
 // What a pass wants of surfaces. Each has a file in shaders/outputs.
-enum class Output { color, next_layer, data, motion, shadow, blocker, gbuffer, lightmap };
+enum class Output { color, data, motion, shadow, blocker, gbuffer, lightmap };
 
 // A light's depth map as users' programs expect it.
 struct ClassicShadow {
@@ -24,6 +24,7 @@ struct Pass {
     std::optional<gl::Cull> cull{};  // In place of the material's own choice.
     const ClassicShadow* classic_shadow = nullptr;
     const gl::Geometry* stand_in = nullptr;  // In place of the triangles of a drawable that keeps its shape.
+    std::optional<Rect> scissor{};
 };
 
 // The kinds of material that the G-buffer holds.

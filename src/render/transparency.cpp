@@ -1,6 +1,10 @@
 #include "render/transparency.hpp"
 
+#include "base/limits.hpp"
+#include "render/fragment_list.hpp"
 #include <algorithm>
+#include <fmt/format.h>
+#include <set>
 
 namespace tintype {
 namespace {
@@ -29,19 +33,94 @@ void draw_sorted(Workshop& workshop, const Drawables& blended, Pass pass) {
     }
 }
 
-// Each layer draws every blended triangle twice, so heavy scenes get fewer.
-int most_layers(const Stage& stage) {
-    constexpr double corner_budget = 12e6;
-    double corners = 1;
-    for (const auto& drawable : stage.drawables)
-        if (drawable->blended) corners += drawable->corner_count;
-    return int(std::clamp(corner_budget / corners, 2.0, 16.0));
-}
+// Sorts the fragments of each pixel, however many there are: the A-buffer of Carpenter, 1984. Where the list is too
+// short for a part of the image, that part is drawn again in smaller ones.
+class PixelSorter {
+public:
+    PixelSorter(Workshop& workshop, const Drawables& blended, const Pass& forward)
+        : workshop_(workshop), blended_(blended), forward_(forward), size_(forward.target.size()) {}
+
+    void draw() {
+        draw_region({0, 0, size_.x, size_.y});
+        if (image_.count() > 0) forward_.target.colors[0].upload(image_.data());
+    }
+
+private:
+    void draw_region(Rect region) {
+        // A driver may clear the list when it makes it, so it starts small and grows.
+        const auto list_for = [&](std::size_t count) {
+            return workshop_.scratch_buffer(std::min(count, limits::translucent_fragments) *
+                                            sizeof(TranslucentFragment));
+        };
+        gl::Buffer list = list_for(std::size_t(size_.x) * size_.y);
+        std::size_t count = collect(region, list);
+        if (count > limits::translucent_fragments) {
+            list_for(count);
+            split(region, 2 * count / limits::translucent_fragments);
+            return;
+        }
+        if (count * sizeof(TranslucentFragment) > list.bytes()) count = collect(region, list = list_for(2 * count));
+        if (count == 0) return;
+
+        const auto fragments = std::make_unique_for_overwrite<TranslucentFragment[]>(count);  // NOLINT(*-c-arrays)
+        list.read(std::as_writable_bytes(std::span(fragments.get(), count)));
+        if (image_.count() == 0) {
+            image_ = ImageF(size_.x, size_.y);
+            workshop_.device().read(forward_.target, 0, size_.y, image_.data());
+        }
+        blend_fragments({fragments.get(), count}, forward_.view.order == DepthOrder::reversed, image_);
+        workshop_.heartbeat();
+    }
+
+    // Into bands of rows, or a single row into runs of pixels.
+    void split(Rect region, std::size_t wanted) {
+        if (region.width == 1 && region.height == 1)
+            throw bad_input(blended_[0]->part.object->place.problem(fmt::format(
+                "a pixel has more translucent surfaces than the limit of {}", limits::translucent_fragments)));
+        const bool by_rows = region.height > 1;
+        const int length = by_rows ? region.height : region.width;
+        const int parts = int(std::min<std::size_t>(wanted, length));
+        for (int i = 0; i < parts; ++i) {
+            const int from = i * length / parts, size = (i + 1) * length / parts - from;
+            draw_region(by_rows ? Rect{region.x, region.y + from, region.width, size}
+                                : Rect{region.x + from, region.y, size, 1});
+        }
+    }
+
+    // Returns the number of fragments in the region, also if the list cannot hold them.
+    std::size_t collect(Rect region, const gl::Buffer& list) {
+        const gl::Buffer counter = gl::Buffer::of(std::vector<std::uint32_t>(4));
+        Recipe recipe;
+        recipe.define("FRAGMENT_LIST")
+            .set("u_list_capacity", list.bytes() / sizeof(TranslucentFragment))
+            .set("u_opaque_depth", forward_.target.depth, exact_texels)
+            .set("u_depth_rounding", forward_.view.order == DepthOrder::reversed ? 4e-6 : -4e-7);
+        recipe.bindings.set_value("FragmentCount", counter).set_value("FragmentList", list);
+
+        // The shader's own output is not wanted, but a draw needs a target.
+        const gl::Target unused{.colors = {workshop_.scratch({.size = size_, .format = gl::Format::rgba8})}};
+        Pass pass{.output = Output::color,
+                  .view = forward_.view,
+                  .target = unused,
+                  .depth = {.zero_to_one = forward_.depth.zero_to_one},
+                  .recipes = forward_.recipes,
+                  .classic_shadow = forward_.classic_shadow,
+                  .scissor = region};
+        pass.recipes.push_back(&recipe);
+        for (const Drawable* drawable : blended_) drawable->draw(workshop_, pass);
+        return counter.first_word();
+    }
+
+    Workshop& workshop_;
+    const Drawables& blended_;
+    const Pass& forward_;
+    glm::ivec2 size_;
+    ImageF image_;  // The target's colours, bottom row first. Empty until there is something to blend.
+};
 
 }  // namespace
 
 void draw_blended(Workshop& workshop, const Stage& stage, const Drawables& blended, const Pass& forward) {
-    const View& view = forward.view;
     const std::optional<Fog>& fog = stage.scene().fog;
     Pass sorted = forward;
     sorted.depth.write = false;
@@ -50,36 +129,30 @@ void draw_blended(Workshop& workshop, const Stage& stage, const Drawables& blend
     Recipe second_output;
     sorted.recipes.push_back(&second_output.define_if(covers_more_than_alpha, "SECOND_OUTPUT"));
     sorted.blend = covers_more_than_alpha ? gl::Blend::over_by_second : gl::Blend::over;
-    if (std::ranges::any_of(blended, &Drawable::is_users_program) || sorting_is_exact(blended, view))
-        return draw_sorted(workshop, blended, sorted);
 
-    const bool reversed = view.order == DepthOrder::reversed;
-    const double rounding = reversed ? 4e-6 : -4e-7;  // As a share of the depth, toward the eye.
-    const gl::Depth keep_farthest{
-        .test = reversed ? gl::Compare::less : gl::Compare::greater, .write = true, .zero_to_one = reversed};
-    const gl::Depth within_layer{.test = reversed ? gl::Compare::less_equal : gl::Compare::greater_equal,
-                                 .zero_to_one = reversed};
-    Recipe peeling;
-    peeling.define("PEELING")
-        .set("u_peeled_depth", forward.target.depth, exact_texels)
-        .set("u_peeled_slack", 1 - rounding)
-        .set("u_depth_rounding", rounding);
-    sorted.recipes.push_back(&peeling);
-    for (int layer = most_layers(stage); layer > 0; --layer) {
-        const gl::Target farthest{.depth = workshop.scratch(forward.target.depth.spec())};
-        workshop.device().clear(farthest, {.depth = 1 - view.farthest_depth()});
-        const Pass find{Output::next_layer, view, farthest, keep_farthest, {&peeling}};
-        if (!gl::Device::draws_anything([&] {
-                for (const Drawable* drawable : blended) drawable->draw(workshop, find);
-            }))
-            return;
-
-        const gl::Target target{.colors = forward.target.colors, .depth = farthest.depth};
-        const Pass paint{Output::color, view, target, within_layer, sorted.recipes, sorted.blend};
-        for (const Drawable* drawable : blended) drawable->draw(workshop, paint);
-        peeling.set("u_peeled_depth", farthest.depth, exact_texels).set("u_peeled_slack", 1);
+    // A user's program blends its triangles in their own order, as it does in the user's application. So each is drawn
+    // whole, and the built-in materials between two of them are sorted among themselves.
+    std::set<const Drawable*> group;
+    const auto draw_group = [&] {
+        Drawables in_file_order;
+        if (!group.empty())
+            std::ranges::copy_if(blended, std::back_inserter(in_file_order),
+                                 [&](const Drawable* one) { return group.contains(one); });
+        group.clear();
+        if (sorting_is_exact(in_file_order, forward.view))
+            draw_sorted(workshop, in_file_order, sorted);
+        else
+            PixelSorter(workshop, in_file_order, forward).draw();
+    };
+    for (const Drawable* drawable : back_to_front(blended, forward.view)) {
+        if (drawable->is_users_program) {
+            draw_group();
+            draw_sorted(workshop, {drawable}, sorted);
+        } else {
+            group.insert(drawable);
+        }
     }
-    draw_sorted(workshop, blended, sorted);
+    draw_group();
 }
 
 Bounds seen_box(const Drawable& drawable, const View& view) {

@@ -5,8 +5,7 @@
 namespace tintype {
 
 // Blends surfaces over what `forward` has drawn, from back to front; those in one plane go in the file's order.
-// Where sorting whole parts could be wrong, each pixel is sorted, by depth peeling (Everitt, "Interactive
-// Order-Independent Transparency", 2001).
+// Where sorting whole parts could be wrong, the fragments of each pixel are sorted.
 void draw_blended(Workshop& workshop, const Stage& stage, const Drawables& blended, const Pass& forward);
 
 // The box around a drawable, with x and y as the image has them and z as the distance from the eye.

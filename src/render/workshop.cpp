@@ -19,6 +19,11 @@ gl::Texture Workshop::scratch(const gl::TextureSpec& spec) {
     return scratch_.emplace_back(spec);
 }
 
+const gl::Buffer& Workshop::scratch_buffer(std::size_t bytes) {
+    if (scratch_buffer_.bytes() < bytes) scratch_buffer_ = gl::Buffer::uninitialized(bytes);
+    return scratch_buffer_;
+}
+
 const gl::Buffer& Workshop::loop_flag() {
     if (!loop_flag_) loop_flag_ = gl::Buffer::of(std::vector<std::uint32_t>(4));
     return loop_flag_;

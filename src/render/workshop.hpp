@@ -50,6 +50,8 @@ public:
     // A texture that nothing else holds, with undefined contents. Fresh memory is slow to touch, so they are reused.
     gl::Texture scratch(const gl::TextureSpec& spec);
 
+    // One buffer of at least this size, with undefined contents.
+    const gl::Buffer& scratch_buffer(std::size_t bytes);
     // Runs a fragment shader over the whole target.
     void fill(const std::string& fragment, const Recipes& recipes, const gl::Target& target,
               gl::Blend blend = gl::Blend::none);
@@ -71,6 +73,7 @@ public:
 private:
     ProgramShelf programs_;
     std::vector<gl::Texture> scratch_;
+    gl::Buffer scratch_buffer_;
     gl::Buffer loop_flag_;
 };
 

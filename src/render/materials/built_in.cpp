@@ -10,8 +10,7 @@ namespace {
 const Recipe& output_recipe(Output output) {
     static const std::vector<Recipe> recipes = [] {
         std::vector<Recipe> made;
-        for (const std::string name :
-             {"color", "next_layer", "data", "motion", "shadow", "blocker", "gbuffer", "lightmap"})
+        for (const std::string name : {"color", "data", "motion", "shadow", "blocker", "gbuffer", "lightmap"})
             made.emplace_back().define("OUTPUT_" + uppercase(name)).include("output", "outputs/" + name + ".glsl");
         return made;
     }();
@@ -161,7 +160,8 @@ void BuiltInDrawable::draw(Workshop& workshop, const Pass& pass) const {
                             .depth = depth,
                             .cull = treatment_.cull.value_or(pass.cull.value_or(own_cull)),
                             .clockwise = part.mirrored != pass.view.is_mirrored(),
-                            .blend = pass.blend});
+                            .blend = pass.blend,
+                            .scissor = pass.scissor});
 }
 
 }  // namespace tintype

@@ -1,0 +1,28 @@
+// Appends translucent fragments to one list, which is then sorted and blended in main memory.
+
+struct Fragment {
+    vec4 color;      // Premultiplied.
+    float coverage;  // The share of what lies behind that it hides.
+    float depth;
+    float depth_slack;  // Fragments that are closer than this lie in one plane.
+    uint pixel;         // y * width + x
+};
+
+layout(std430) buffer FragmentCount { uint fragment_count; };  // It goes on counting when the list is full.
+layout(std430) writeonly buffer FragmentList { Fragment fragments[]; };
+
+uniform int u_list_capacity;
+uniform sampler2D u_opaque_depth;
+uniform float u_depth_rounding;  // As a share of the depth. It is positive where larger is nearer.
+
+void append_fragment(vec4 color, float coverage) {
+    float slack = abs(u_depth_rounding) * gl_FragCoord.z + fwidth(gl_FragCoord.z) / 64.0;
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    // A translucent surface may lie on an opaque one.
+    float opaque = (1.0 - u_depth_rounding) * texelFetch(u_opaque_depth, pixel, 0).r;
+    bool is_hidden = u_depth_rounding > 0.0 ? gl_FragCoord.z <= opaque : gl_FragCoord.z >= opaque;
+    if (is_hidden || coverage <= 0.0 || gl_HelperInvocation) return;
+    uint index = atomicAdd(fragment_count, 1u);
+    if (index < uint(u_list_capacity))
+        fragments[index] = Fragment(color, coverage, gl_FragCoord.z, slack, uint(pixel.y * textureSize(u_opaque_depth, 0).x + pixel.x));
+}
