@@ -16,6 +16,6 @@ tintype_library(world
             import/assimp_material.cpp import/three_mf.cpp import/zip_archive.cpp
     HOT framing.cpp mesh.cpp environment/brdf_table.cpp environment/prefilter.cpp environment/studio.cpp
         environment/light_sources.cpp
-        import/tidy.cpp
+        import/point_tree.cpp import/tidy.cpp
     PUBLIC tintype_scene tintype_image
     PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer PkgConfig::minizip pugixml::pugixml)

@@ -1,17 +1,9 @@
 #include "world/import/polygons.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace tintype {
-namespace {
-
-// Positive when c lies to the left of the way from a to b.
-double left_turn(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c) {
-    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-}
-
-}  // namespace
-
 glm::dvec3 polygon_normal(std::span<const glm::dvec3> outline) {
     glm::dvec3 sum(0);
     for (std::size_t i = 2; i < outline.size(); ++i)
@@ -26,12 +18,40 @@ double Triangulator::turn_at(std::uint32_t corner) const {
 bool Triangulator::is_ear(std::uint32_t corner) const {
     const glm::dvec2 a = points_[before_[corner]], b = points_[corner], c = points_[after_[corner]];
     if (a == b || b == c) return true;
-    return left_turn(a, b, c) > 0 && std::ranges::none_of(dents_, [&](std::uint32_t dent) {
-               // A polygon reaches its holes by an edge there and back, so some of its corners coincide.
-               const glm::dvec2 p = points_[dent];
-               return after_[before_[dent]] == dent && p != a && p != b && p != c && left_turn(a, b, p) >= 0 &&
-                      left_turn(b, c, p) >= 0 && left_turn(c, a, p) >= 0;
-           });
+    return left_turn(a, b, c) > 0 && !reflex_corners_.any_within(a, b, c);
+}
+
+void Triangulator::clip(std::uint32_t corner) {
+    triangles_.insert(triangles_.end(), {before_[corner], corner, after_[corner]});
+    after_[before_[corner]] = after_[corner];
+    before_[after_[corner]] = before_[corner];
+}
+
+// Clipping an ear can make ears only of its two neighbours, so no other corner is tried twice. Corners that coincide
+// are the exception, and for those all are tried again a few times.
+std::uint32_t Triangulator::clip_ears(std::uint32_t& left) {
+    constexpr int most_retries = 16;
+    std::uint32_t corner = 1;
+    for (std::uint32_t retries = 0, left_before = 0; left > 3 && left != left_before && retries < most_retries;
+         ++retries) {
+        left_before = left;
+        std::set<std::uint32_t> untried;
+        for (std::uint32_t i = corner; untried.size() < left; i = after_[i]) untried.insert(i);
+        for (std::uint32_t from = corner; left > 3 && !untried.empty();) {
+            const auto next = untried.lower_bound(from);
+            from = untried.extract(next != untried.end() ? next : untried.begin()).value();
+            if (!is_ear(from)) continue;
+            clip(from);
+            --left;
+            corner = after_[from];
+            reflex_corners_.remove(from);
+            for (const std::uint32_t neighbour : {before_[from], after_[from]}) {
+                untried.insert(neighbour);
+                if (turn_at(neighbour) > 0) reflex_corners_.remove(neighbour);
+            }
+        }
+    }
+    return corner;
 }
 
 // Ear clipping. A convex polygon becomes a fan around its first corner.
@@ -52,24 +72,17 @@ const std::vector<std::uint32_t>& Triangulator::split(std::span<const glm::dvec3
         before_[i] = (i + count - 1) % count;
         after_[i] = (i + 1) % count;
     }
-    dents_.clear();
+    std::vector<std::uint32_t> reflex;
     for (std::uint32_t i = 0; i < count; ++i)
-        if (turn_at(i) <= 0) dents_.push_back(i);
+        if (turn_at(i) <= 0) reflex.push_back(i);
 
-    // An outline that crosses itself can run out of ears. What is left of it then becomes a fan.
-    bool stuck = false;
-    std::uint32_t corner = 1;
-    for (std::uint32_t left = count, misses = 0; left >= 3; corner = after_[corner]) {
-        if (left > 3 && !stuck && !is_ear(corner)) {
-            stuck = ++misses > left;
-            continue;
-        }
-        triangles_.insert(triangles_.end(), {before_[corner], corner, after_[corner]});
-        after_[before_[corner]] = after_[corner];
-        before_[after_[corner]] = before_[corner];
-        --left;
-        misses = 0;
+    std::uint32_t left = count, corner = 1;
+    if (!reflex.empty()) {
+        reflex_corners_.build(points_, reflex);
+        corner = clip_ears(left);
     }
+    // An outline that crosses itself can run out of ears. What is left of it becomes a fan too.
+    for (; left >= 3; --left, corner = after_[corner]) clip(corner);
     return triangles_;
 }
 

@@ -2,6 +2,7 @@
 
 #include <glm/glm.hpp>
 
+#include "world/import/point_tree.hpp"
 #include <span>
 #include <vector>
 
@@ -19,11 +20,14 @@ public:
 private:
     double turn_at(std::uint32_t corner) const;
     bool is_ear(std::uint32_t corner) const;
+    void clip(std::uint32_t corner);
+    // Returns the corner after the last one clipped, and counts down `left`.
+    std::uint32_t clip_ears(std::uint32_t& left);
 
     std::vector<glm::dvec2> points_;
     std::vector<std::uint32_t> before_;
     std::vector<std::uint32_t> after_;
-    std::vector<std::uint32_t> dents_;  // The corners that were not convex at the start.
+    PointTree reflex_corners_;  // Only these can lie in an ear's way.
     std::vector<std::uint32_t> triangles_;
 };
 
