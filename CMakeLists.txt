@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tintype VERSION 0.2.0 LANGUAGES C CXX
+project(tintype VERSION 0.3.0 LANGUAGES C CXX
     DESCRIPTION "Offline command-line renderer with image regression testing")
 
 set(CMAKE_CXX_STANDARD 20)

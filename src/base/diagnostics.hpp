@@ -15,7 +15,8 @@ struct Location {
     int column = 0;
 };
 
-enum class Severity { error, warning };
+// A serious warning says that the image is probably wrong, so -q does not hide it.
+enum class Severity { error, serious_warning, warning };
 
 struct Diagnostic {
     Location where{};

@@ -33,6 +33,9 @@ struct Place {
     Diagnostic problem(std::string message, std::string hint = {}) const {
         return {origin.of_key(), pointer, std::move(message), std::move(hint)};
     }
+    Diagnostic warning(std::string message, std::string hint = {}) const {
+        return {origin.of_key(), pointer, std::move(message), std::move(hint), Severity::warning};
+    }
 };
 
 // Users' shaders get "#rrggbb" undecoded, so the colours that can reach them keep both forms.
@@ -127,6 +130,7 @@ struct Field {
     std::string_view doc;
     bool is_required = false;
     bool is_fixed = false;  // Changing it rebuilds an asset, so it cannot be animated.
+    std::vector<std::string_view> needed_keys{};
 
     Field& required() {
         is_required = true;
@@ -135,6 +139,11 @@ struct Field {
     }
     Field& fixed() {
         is_fixed = true;
+        return *this;
+    }
+    // The reader warns when this field is given without that one.
+    Field& needs(std::string_view other_key) {
+        needed_keys.push_back(other_key);
         return *this;
     }
 };

@@ -1,5 +1,7 @@
 #include "batch/bake_command.hpp"
 
+#include "base/hash.hpp"
+#include "base/limits.hpp"
 #include "image/exr.hpp"
 #include "world/lightmap_layout.hpp"
 
@@ -19,6 +21,18 @@ Json without_lights(Json scene, const Scene& read, bool keeps_environment) {
             return target.starts_with("/lights/") || (!keeps_environment && target.starts_with("/environment/"));
         });
     return scene;
+}
+
+Path lightmap_file(const Path& scene, std::size_t index) {
+    return scene.stem() / ("lightmap-" + std::to_string(index + 1) + ".exr");
+}
+
+// A scene has no room for a note, so its lightmaps hold its hash as theirs.
+bool is_written_by_bake(const Path& file) {
+    if (extension_of(file) != ".json") return is_written_by_tintype(file);
+    const Path lightmap = file.parent_path() / lightmap_file(file, 0);
+    return file_exists(file) && file_exists(lightmap) &&
+           exr_note(read_file(lightmap, limits::asset_bytes)) == content_hash(read_file(file, limits::asset_bytes));
 }
 
 Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
@@ -42,27 +56,31 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
                                        .hint = "shadows will not follow what moves",
                                        .severity = Severity::warning});
     for (std::size_t i = 0; i < lightmaps.size(); ++i) {
-        const Path file = target.stem() / ("lightmap-" + std::to_string(i + 1) + ".exr");
-        apply_change(baked, {lightmaps[i].object->place.pointer + "/lightmap", file.string()});
-        apply_change(
-            baked, {lightmaps[i].object->place.pointer + "/lightmap_layout", layout_for_baking(*lightmaps[i].object)});
-        outcome.files.push_back({target.parent_path() / file, encode_exr(lightmaps[i].light, 3)});
+        const Object& object = *lightmaps[i].object;
+        apply_change(baked, {object.place.pointer + "/lightmap", lightmap_file(target, i).string()});
+        apply_change(baked, {object.place.pointer + "/lightmap_layout", layout_for_baking(object)});
     }
-    outcome.files.push_back({target, to_pretty_json(baked)});
+    std::string text = to_pretty_json(baked);
+    const std::string note = content_hash(text);
+    for (std::size_t i = 0; i < lightmaps.size(); ++i)
+        outcome.files.push_back(
+            {target.parent_path() / lightmap_file(target, i), encode_exr(lightmaps[i].light, 3, note)});
+    outcome.files.push_back({target, std::move(text)});
     return outcome;
 }
 
 }  // namespace
 
 Status run_bake(const BatchOptions& batch, const BakeOptions& options) {
-    const std::vector<Job> jobs = plan_jobs(batch.selection, batch.scene);
-    Console console(batch.console, count_in_shard(jobs, batch.selection.shard));
+    const Plan plan = plan_jobs(batch.selection, batch.scene);
+    Console console(batch.console, count_in_shard(plan.jobs, batch.selection.shard));
     return run_batch(
-        jobs, batch,
+        plan, batch,
         {.claims =
              [&](const Job& job) {
                  return std::vector{options.folder / (job.full_name() + ".json"), options.folder / job.full_name()};
              },
+         .is_ours = is_written_by_bake,
          .run = [&](const ActiveJob& active) { return bake_job(active, options); }},
         console);
 }

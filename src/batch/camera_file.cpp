@@ -33,6 +33,12 @@ std::string camera_file(const World& world, const std::string& note) {
     return to_pretty_json(file);
 }
 
+bool is_camera_file(std::string_view text) {
+    constexpr std::string_view key = "\n  \"fingerprint\": \"", ending = "\"\n}\n";
+    constexpr std::size_t digits = 32;
+    return text.ends_with(ending) && text.substr(0, text.size() - ending.size() - digits).ends_with(key);
+}
+
 bool camera_file_has_note(std::string_view text, const std::string& note) {
     return text.ends_with('"' + note + "\"\n}\n");
 }

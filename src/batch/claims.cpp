@@ -2,21 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "batch/input_search.hpp"
+#include "batch/ownership.hpp"
 #include <algorithm>
 
 namespace tintype {
-namespace {
-
-Failure output_is_input(const Path& file, const Job& writer, const Job& reader) {
-    return bad_file(
-        file,
-        fmt::format("this would be the output of {}, but it is also an input of {}; nothing was overwritten",
-                    writer.input.string(), reader.input.string()),
-        "write to another folder, as with -o renders/");
-}
-
-}  // namespace
-
 Claims::Claims(std::vector<Job>& jobs, const std::function<std::vector<Path>(const Job&)>& claims_of) {
     for (Job& job : jobs) {
         for (const Path& file : claims_of(job)) {
@@ -36,10 +26,11 @@ Claims::Claims(std::vector<Job>& jobs, const std::function<std::vector<Path>(con
     }
 }
 
-bool Claims::any_file_exists(Shard shard) const {
-    return std::ranges::any_of(claims_, [&](const auto& entry) {
-        return shard.holds(*entry.second.job) && (file_exists(entry.first) || folder_exists(entry.first));
-    });
+std::set<Path> Claims::existing_files(Shard shard) const {
+    std::set<Path> files;
+    for (const auto& [path, claim] : claims_)
+        if (shard.holds(*claim.job) && name_is_taken(path)) files.insert(files.end(), path);
+    return files;
 }
 
 const Claims::Claim* Claims::live_claim(const Path& file) const {
@@ -49,16 +40,15 @@ const Claims::Claim* Claims::live_claim(const Path& file) const {
     return found == claims_.end() || found->second.job->refusal ? nullptr : &found->second;
 }
 
-void Claims::refuse_writers_of(const Outcome& outcome, const Job& reader) {
-    for (const auto& [file, hash] : outcome.inputs)
-        if (const Claim* claim = live_claim(file))
-            claim->job->refusal = output_is_input(claim->spelled, *claim->job, reader);
+void Claims::refuse_writer_of(const Path& input, const Job& reader) {
+    if (const Claim* claim = live_claim(input))
+        claim->job->refusal = output_is_input(claim->spelled, "the output of " + claim->job->input.string(), reader);
 }
 
 void Claims::check_inputs(const Outcome& outcome, const Job& reader) const {
     for (const auto& [file, hash] : outcome.inputs)
         if (const Claim* claim = live_claim(file); claim != nullptr && !hash.empty())
-            throw output_is_input(claim->spelled, *claim->job, reader);
+            throw output_is_input(claim->spelled, "the output of " + claim->job->input.string(), reader);
 }
 
 }  // namespace tintype

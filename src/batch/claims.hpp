@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 
 namespace tintype {
 
@@ -14,10 +15,11 @@ public:
     // Refuses all the jobs that claim one file.
     Claims(std::vector<Job>& jobs, const std::function<std::vector<Path>(const Job&)>& claims_of);
 
-    bool any_file_exists(Shard shard) const;
+    // Of the shard's jobs; resolved.
+    std::set<Path> existing_files(Shard shard) const;
 
-    // Refuses the jobs that would replace a file that `reader` has read.
-    void refuse_writers_of(const Outcome& outcome, const Job& reader);
+    // Refuses the job that would replace a file that `reader` reads.
+    void refuse_writer_of(const Path& input, const Job& reader);
 
     // Throws bad input if `reader` has read what the run writes: its image would depend on the order of jobs.
     void check_inputs(const Outcome& outcome, const Job& reader) const;

@@ -13,9 +13,11 @@ using Clock = std::chrono::steady_clock;  // For time-outs and reports. No image
 struct Job {
     std::string name{};  // Its path below the root without the extension, then "@variant".
     Path input{};        // "-" for standard input.
+    Path folder{};       // The folder of inputs that it was found in, if it was.
     std::string variant{};
     std::optional<int> frame{};
     std::optional<Failure> refusal{};  // Found before it could run.
+    bool is_unreadable = false;        // Then its variants are unknown.
 
     // With the frame, as in "walk.0012".
     std::string full_name() const;

@@ -40,6 +40,21 @@ void rewrite_paths(Json& json, const std::vector<FileRef>& files,
     visit(json, "");
 }
 
+// A job keeps all of its files in memory. One that is too large by itself is reported when it is read.
+void check_total_size(const std::vector<FileRef>& files) {
+    std::set<Path> seen;
+    std::uint64_t total = 0;
+    for (const FileRef& file : files) {
+        std::error_code error;
+        const std::uint64_t size = seen.insert(file.path).second ? std::filesystem::file_size(file.path, error) : 0;
+        if (!error && size <= limits::asset_bytes) total += size;
+        if (total > limits::job_file_bytes)
+            throw bad_input(Place{file.origin, file.pointer}.problem(
+                fmt::format("with this file, the scene's files are larger than the limit of {} GiB",
+                            limits::job_file_bytes >> 30)));
+    }
+}
+
 bool is_shader_file(const Path& path) {
     const std::string extension = extension_of(path);
     return extension == ".frag" || extension == ".fs" || extension == ".glsl";
@@ -91,39 +106,73 @@ Document open_document(const Path& input, const SceneOptions& options, Inputs& i
     return document_for_model(input, std::move(pattern));
 }
 
-JobScene load_scene(const Job& job, const SceneOptions& options, Inputs& inputs) {
-    Document document = open_document(job.input, options, inputs);
-    const std::vector<std::string> variants = variant_names(document.json);
-    if (!job.variant.empty() && std::ranges::count(variants, job.variant) == 0)
+const Document& DocumentCache::open(const Path& input, const SceneOptions& options, Inputs& inputs) {
+    if (input_ != input) {
+        document_ = open_document(input, options, inputs);
+        hashes_ = inputs.hashes();
+        input_ = input;
+    }
+    for (const auto& [path, hash] : hashes_) inputs.record(path, hash);
+    return document_;
+}
+
+SceneReading read_job_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs,
+                            Json& json) {
+    const Document& document = documents.open(job.input, options, inputs);
+    if (!job.variant.empty() && !document.variants.contains(job.variant))
         throw bad_file(job.input, "the variant " + in_quotes(job.variant) + " has gone since the run began");
 
-    JobScene scene{customize(document.json, job.variant, options.changes, document.errors), {}, {}, {}};
-    if (is_model_file(job.input)) settle_default_tonemap(scene.json, job.input, options.wants_linear_light);
-    if (job.frame) move_to_frame(scene.json, *job.frame, options.sequence);
+    Diagnostics errors = document.errors;
+    json = customize(document, job.variant, options.changes, errors);
+    if (is_model_file(job.input)) settle_default_tonemap(json, job.input, options.wants_linear_light);
+    if (job.frame) move_to_frame(json, *job.frame, options.sequence);
+
+    SceneReading reading = read_scene(json);
+    reading.errors.insert(reading.errors.begin(), errors.begin(), errors.end());
+    if (!reading.errors.empty()) return reading;
+    json.erase("variants");
+    if (!reading.scene.animation.empty())
+        reading.warnings = check_targets(json, reading.scene.animation, reading.errors);
+    std::ranges::move(unused_materials(document, json), std::back_inserter(reading.warnings));
+    return reading;
+}
+
+JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs) {
+    JobScene scene;
+    SceneReading reading = read_job_scene(job, options, documents, inputs, scene.json);
     for (const auto& [path, hash] : inputs.hashes()) scene.documents.push_back(path);
-    SceneReading reading = read_scene(scene.json);
-    Diagnostics& errors = document.errors;
-    std::ranges::move(reading.errors, std::back_inserter(errors));
+
+    check_total_size(reading.files);
     for (const FileRef& file : reading.files) {
         try {
-            if (errors.size() < Reader::most_errors) inputs.read(file);
+            if (reading.errors.size() < Reader::most_errors) inputs.read(file);
         } catch (const Failure& failure) {
-            errors.push_back(failure.diagnostics().front());
+            reading.errors.push_back(failure.diagnostics().front());
         }
     }
-    throw_if_any(std::move(errors));
+    throw_if_any(std::move(reading.errors));
+    scene.scene = std::make_shared<const Scene>(std::move(reading.scene));
+    scene.warnings = std::move(reading.warnings);
     scene.files = std::move(reading.files);
     scene.folders = std::move(reading.folders);
-    scene.json.erase("variants");
     return scene;
+}
+
+ModelAccess model_access(const Job& job, const SceneOptions& options) {
+    return {options.asset_roots, job.input, job.folder};
+}
+
+std::string hash_of_meaning(Json scene) {
+    if (scene.object() != nullptr)
+        for (const char* key : {"$schema", "version", "test"}) scene.erase(key);
+    sort_keys(scene);
+    return content_hash(to_compact_json(scene));
 }
 
 std::string JobScene::hash() const {
     Json plain = json;
     rewrite_paths(plain, files, [](const Path& path) { return path.filename(); });
-    for (const char* key : {"$schema", "version", "test"}) plain.erase(key);
-    sort_keys(plain);
-    return content_hash(to_compact_json(plain));
+    return hash_of_meaning(std::move(plain));
 }
 
 Json JobScene::standalone(const Path& folder) const {

@@ -12,6 +12,8 @@ public:
 
     bool is_standard_output() const { return pattern_ == "-"; }
     Path path_of(const Job& job) const;
+    // Whether -o spells out this very file.
+    bool names_in_full(const Path& file) const { return !is_folder_ && file == pattern_; }
 
 private:
     std::string pattern_;

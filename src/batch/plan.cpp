@@ -6,7 +6,9 @@
 
 #include <fnmatch.h>
 
+#include "base/limits.hpp"
 #include <algorithm>
+#include <fmt/format.h>
 #include <set>
 
 namespace tintype {
@@ -33,10 +35,14 @@ bool is_our_own_json(const Path& file) {
            (name == "results.json" && file_exists(file.parent_path() / "junit.xml"));
 }
 
+std::vector<std::string> match_globs(const Selection& selection) {
+    return selection.match.empty() ? std::vector<std::string>{"*.json", "*.jsonc"} : selection.match;
+}
+
 class FolderWalk {
 public:
-    FolderWalk(const Selection& selection, std::vector<Path>& found)
-        : globs_(selection.match.empty() ? std::vector<std::string>{"*.json"} : selection.match), found_(found) {
+    FolderWalk(const Selection& selection, std::vector<InputFile>& found)
+        : globs_(match_globs(selection)), found_(found) {
         for (const Path& folder : selection.skipped_folders) seen_.insert(resolved(folder));
     }
 
@@ -55,13 +61,13 @@ public:
                 walk(top, below / name);
             else if (fits_any(name, globs_, FNM_CASEFOLD) ||
                      fits_any(below / name, globs_, FNM_CASEFOLD | FNM_PATHNAME))
-                found_.push_back(top == "." ? below / name : folder / name);
+                found_.push_back({top == "." ? below / name : folder / name, top});
         }
     }
 
 private:
     std::vector<std::string> globs_;
-    std::vector<Path>& found_;
+    std::vector<InputFile>& found_;
     std::set<Path> seen_;
 };
 
@@ -86,24 +92,45 @@ std::string job_name(const Path& input, const std::vector<Path>& roots) {
     return relative->replace_extension();
 }
 
-void add_jobs(const Job& scene, const SceneOptions& options, std::vector<Job>& jobs) {
+Failure too_many_jobs() {
+    return bad_usage(fmt::format("the run has more jobs than the limit of {}", limits::jobs),
+                     "each frame of each variant is a job; take fewer with --frames or --only");
+}
+
+void add_variants(const Job& scene, const SceneOptions& options, std::vector<Job>& jobs) {
     jobs.push_back(scene);
     try {
         Inputs unused;
-        for (const std::string& variant : variant_names(open_document(scene.input, options, unused).json))
-            jobs.push_back({.name = scene.name + '@' + variant, .input = scene.input, .variant = variant});
+        const Document document = open_document(scene.input, options, unused);
+        const Json* malformed = document.json.find("variants");
+        jobs.back().is_unreadable = malformed != nullptr && malformed->object() == nullptr;
+        for (const std::string& variant : document.variant_names)
+            jobs.push_back({scene.name + '@' + variant, scene.input, scene.folder, variant});
     } catch (const Failure&) {
-        // The job meets the same failure when it runs, and reports it then.
+        jobs.back().is_unreadable = true;  // The job meets the same failure when it runs, and reports it then.
     }
+    if (jobs.size() > limits::jobs) throw too_many_jobs();
 }
 
-std::vector<Job> as_frames(const std::vector<Job>& stills, const Sequence& sequence) {
+// The scenes, or their frames, that --only takes.
+std::vector<Job> select_jobs(std::vector<Job> scenes, const Sequence& sequence, const std::vector<std::string>& only) {
+    const auto takes = [&](const std::string& name) { return only.empty() || fits_any(name, only, 0); };
+    const std::size_t frames = std::max(sequence.count, 1);
+    // Too many to try each frame's name, so a glob must then spell out the scene whose frames it means.
+    if (scenes.size() * frames > limits::jobs)
+        std::erase_if(scenes, [&](const Job& scene) {
+            const auto names_frames = [&](const std::string& glob) { return glob.starts_with(scene.name + '.'); };
+            return !takes(scene.name) && std::ranges::none_of(only, names_frames);
+        });
+    if (scenes.size() * frames > limits::jobs || (scenes.empty() && sequence.count > 1)) throw too_many_jobs();
+
     std::vector<Job> jobs;
-    for (Job job : stills)
-        for (int i = 0; i < sequence.count; ++i) {
-            job.frame = sequence.first + i;
-            jobs.push_back(job);
+    for (Job& job : scenes) {
+        for (std::size_t i = 0; i < frames; ++i) {
+            if (sequence.count > 0) job.frame = sequence.first + int(i);
+            if (takes(job.name) || takes(job.full_name())) jobs.push_back(job);
         }
+    }
     return jobs;
 }
 
@@ -124,45 +151,40 @@ std::optional<Path> below_roots(const Path& path, const std::vector<Path>& roots
     return std::nullopt;
 }
 
-std::vector<Path> find_inputs(const Selection& selection) {
-    std::vector<Path> files;
+std::vector<InputFile> find_inputs(const Selection& selection) {
+    std::vector<InputFile> files;
     for (const Path& input : selection.inputs) {
         if (input != "-" && folder_exists(input))
             FolderWalk(selection, files).walk(input);
         else
-            files.push_back(input);
+            files.push_back({input, {}});
     }
     std::set<Path> seen;
-    std::erase_if(files, [&](const Path& file) { return !seen.insert(absolute_normal(file)).second; });
+    std::erase_if(files, [&](const InputFile& file) { return !seen.insert(absolute_normal(file.path)).second; });
     return files;
 }
 
-std::vector<Job> plan_jobs(const Selection& selection, const SceneOptions& options) {
+Plan plan_jobs(const Selection& selection, const SceneOptions& options) {
     const std::vector<Path> roots =
         selection.roots.empty() ? std::vector{deepest_common_folder(selection.inputs)} : selection.roots;
-    std::vector<Job> jobs;
-    for (const Path& input : find_inputs(selection))
-        add_jobs({.name = job_name(input, roots), .input = input}, options, jobs);
-    if (jobs.empty())
+    Plan plan;
+    for (const auto& [path, folder] : find_inputs(selection))
+        add_variants({.name = job_name(path, roots), .input = path, .folder = folder}, options, plan.scenes);
+    if (plan.scenes.empty())
         throw bad_usage("no jobs: nothing in " + join({selection.inputs.begin(), selection.inputs.end()}, ", ") +
-                            " matches " + (selection.match.empty() ? "*.json" : join(selection.match, " or ")),
+                            " matches " + join(match_globs(selection), " or "),
                         "choose other files with --match, such as --match '*.glb'");
     if (!options.template_scene.empty() &&
-        std::ranges::all_of(jobs, [](const Job& job) { return job.input == "-" || is_scene_file(job.input); }))
+        std::ranges::all_of(plan.scenes, [](const Job& job) { return job.input == "-" || is_scene_file(job.input); }))
         throw bad_usage("--scene is a template for inputs that are not scenes, and all of these are",
                         R"(a scene builds on another with "extends")");
-    if (options.sequence.count > 0) jobs = as_frames(jobs, options.sequence);
-    if (selection.only.empty()) return jobs;
 
+    plan.jobs = select_jobs(plan.scenes, options.sequence, selection.only);
+    if (!plan.jobs.empty()) return plan;
     std::vector<std::string> names;
-    std::ranges::transform(jobs, std::back_inserter(names), &Job::name);
-    std::erase_if(jobs, [&](const Job& job) {
-        return !fits_any(job.name, selection.only, 0) && !fits_any(job.full_name(), selection.only, 0);
-    });
-    if (jobs.empty())
-        throw bad_usage("no jobs: no name matches --only " + join(selection.only, " or "),
-                        suggest(selection.only[0], names));
-    return jobs;
+    std::ranges::transform(plan.scenes, std::back_inserter(names), &Job::name);
+    throw bad_usage("no jobs: no name matches --only " + join(selection.only, " or "),
+                    suggest(selection.only[0], names));
 }
 
 }  // namespace tintype

@@ -5,6 +5,7 @@
 #include "batch/products.hpp"
 #include "batch/watch.hpp"
 
+#include "batch/input_search.hpp"
 #include <algorithm>
 
 namespace tintype {
@@ -24,8 +25,9 @@ Outcome render_job(const ActiveJob& active, const std::vector<Product>& products
     outcome.verdict = "rendered";
     outcome.diagnostics = std::move(rendering.warnings);
     if (rendering.non_finite_samples > 0)
-        outcome.diagnostics.push_back(
-            {.where = {active.job.input}, .message = non_finite_text(rendering), .severity = Severity::warning});
+        outcome.diagnostics.push_back({.where = {active.job.input},
+                                       .message = non_finite_text(rendering),
+                                       .severity = Severity::serious_warning});
     for (const Product& product : products)
         outcome.files.push_back({product.path, encode_product(product, rendering, active.world, note)});
     return outcome;
@@ -33,7 +35,8 @@ Outcome render_job(const ActiveJob& active, const std::vector<Product>& products
 
 // `read` learns of every file that a job has read.
 Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Path, std::string>& read) {
-    const std::vector<Job> jobs = plan_jobs(batch.selection, batch.scene);
+    const Plan plan = plan_jobs(batch.selection, batch.scene);
+    const std::vector<Job>& jobs = plan.jobs;
     const OutputPattern pattern(options.output, jobs);
     batch.console.output_is_taken = pattern.is_standard_output();
     const auto products = [&](const Job& job) { return products_at(pattern.path_of(job), options.data); };
@@ -44,21 +47,22 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
         return result;
     };
 
-    std::map<std::string, std::string> rules;
+    std::map<std::string, Dependencies> dependencies;
     const auto finish = [&](const Job& job, const Outcome& outcome) {
         std::vector<Path> inputs;
         for (const auto& [path, hash] : outcome.inputs) {
             if (!hash.empty()) inputs.push_back(path);
             if (options.watch || !options.depfile.empty()) read.emplace(path, hash);  // The oldest, if it changed.
         }
-        if (!options.depfile.empty()) rules[job.full_name()] = dependency_rule(paths(job), inputs);
+        if (!options.depfile.empty()) dependencies[job.full_name()] = {paths(job), std::move(inputs)};
     };
     const std::size_t total = count_in_shard(jobs, batch.selection.shard);
     Console console(batch.console, total);
     const Status status = run_batch(
-        jobs, batch,
+        plan, batch,
         {.claims = paths,
          .needs_all_inputs = options.watch || !options.depfile.empty(),
+         .is_users_choice = [&](const Job&, const Path& file) { return pattern.names_in_full(file); },
          .run = [&](const ActiveJob& active) { return render_job(active, products(active.job), options.resume); },
          .finish = finish},
         console);
@@ -66,13 +70,16 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
     if (options.depfile.empty()) return status;
 
     const auto is_depfile = [&](const Path& path) { return resolved(path) == resolved(options.depfile); };
+    const bool skips_scenes = !batch.selection.only.empty() || batch.selection.shard.count > 1;
     if (std::ranges::any_of(read, is_depfile, [](const auto& entry) { return entry.first; }) ||
+        (skips_scenes && !find_readers({resolved(options.depfile)}, plan.scenes, batch).empty()) ||
         std::ranges::any_of(jobs, [&](const Job& job) { return std::ranges::any_of(paths(job), is_depfile); }))
         throw bad_file(options.depfile,
                        "the depfile is also an input or an output of this run; nothing was overwritten");
-    std::string text;
-    for (const auto& [name, rule] : rules) text += rule;
-    JobHandler::write_output({options.depfile, std::move(text)});
+    std::vector<Dependencies> in_order;
+    for (const Job& job : jobs)
+        if (auto entry = dependencies.extract(job.full_name())) in_order.push_back(std::move(entry.mapped()));
+    JobHandler::write_output({options.depfile, depfile_text(in_order, calling_build_tool())});
     return status;
 }
 
@@ -83,7 +90,7 @@ Status run_render(BatchOptions batch, const RenderOptions& options) {
     if (!options.watch) return render_once(std::move(batch), options, read);
 
     for (RenderOptions round = options;; round.resume = true) {
-        const std::vector<Path> listed = find_inputs(batch.selection);
+        const std::vector<InputFile> listed = find_inputs(batch.selection);
         Console console(batch.console, 0);
         read.clear();
         try {

@@ -7,6 +7,7 @@
 #include "batch/pool.hpp"
 #include "batch/signals.hpp"
 
+#include "batch/input_search.hpp"
 #include <algorithm>
 #include <fmt/core.h>
 
@@ -17,12 +18,12 @@ using JobFunction = std::function<Outcome(const ActiveJob&)>;
 
 // What a worker keeps from job to job.
 struct Workbench {
+    DocumentCache documents;
     Assets assets;
     Renderer renderer;
     bool has_one_job;
 
-    Workbench(const BatchOptions& options, std::size_t jobs)
-        : assets(options.scene.asset_roots), renderer(options.renderer), has_one_job(jobs == 1) {}
+    Workbench(const BatchOptions& options, std::size_t jobs) : renderer(options.renderer), has_one_job(jobs == 1) {}
 };
 
 void add_profile(Outcome& outcome, const std::map<std::string, double>& times) {
@@ -42,13 +43,14 @@ Outcome run_job(const Job& job, const BatchOptions& options, Workbench& bench, c
     Outcome outcome;
     try {
         const Phase loading("load the scene and its models");
-        const JobScene scene = load_scene(job, options.scene, inputs);
-        World world(scene.json, bench.assets, inputs);
+        const JobScene scene = load_scene(job, options.scene, bench.documents, inputs);
+        World world(scene.scene, scene.json, bench.assets, model_access(job, options.scene), inputs);
         const ImageSettings& image = world.scene().image;
         const bool is_small = double(image.width) * image.height * image.samples <= 1e7;
         if (!Renderer::read_shaders(world) && is_small && bench.has_one_job) gl::prefer_quick_compiles();
         const Phase drawing("draw, with the driver's code generation");
         outcome = function({job, scene, world, bench.renderer, progress});
+        outcome.diagnostics.insert(outcome.diagnostics.begin(), scene.warnings.begin(), scene.warnings.end());
     } catch (const std::exception&) {
         outcome.fail(current_failure());
     }
@@ -62,21 +64,12 @@ Outcome run_job(const Job& job, const BatchOptions& options, Workbench& bench, c
 std::vector<std::pair<Path, std::string>> inputs_named_by(const Job& job, const SceneOptions& options) {
     Inputs inputs;
     try {
-        load_scene(job, options, inputs);
+        DocumentCache documents;
+        load_scene(job, options, documents, inputs);
     } catch (const Failure&) {
         // The files that were read until then are known.
     }
     return {inputs.hashes().begin(), inputs.hashes().end()};
-}
-
-// One process for each core is the fastest way to use a CPU driver, as far as jobs and memory go.
-int worker_count(const BatchOptions& options, std::size_t jobs) {
-    constexpr std::uint64_t memory_for_each = 1 << 30;
-    const Allowance machine = machine_allowance();
-    const std::uint64_t wanted = options.workers > 0
-                                     ? options.workers
-                                     : std::min<std::uint64_t>(machine.cores, machine.memory / memory_for_each);
-    return int(std::clamp<std::uint64_t>(std::min<std::uint64_t>(wanted, jobs), 1, most_workers));
 }
 
 void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const JobFunction& function,
@@ -99,20 +92,35 @@ void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const 
               .tick = tick});
 }
 
-// What a model reads is known only once it is loaded, and by then another job may have replaced that file. So before
-// any file is replaced, every scene of every shard is loaded once without drawing.
-void protect_inputs(std::vector<Job>& jobs, const BatchOptions& options, Claims& claims, Console& console) {
-    std::vector<Job*> scenes;
-    for (Job& job : jobs)
-        if (scenes.empty() || job.input != scenes.back()->input || job.variant != scenes.back()->variant)
-            scenes.push_back(&job);
-    if (scenes.size() < 2 || !claims.any_file_exists(options.selection.shard)) return;
-    const auto note = [&](Job& job, const Outcome& outcome) {
-        claims.refuse_writers_of(outcome, job);
-        if (outcome.status == Status::machine_failed) job.refusal.emplace(outcome.status, outcome.diagnostics);
-    };
-    run_jobs(
-        scenes, options, [](const ActiveJob&) { return Outcome{}; }, note, [&](double) { console.tick(0); });
+// One job may replace a file before another has told that it reads it. So before any file is replaced, the inputs of
+// all variants are looked up, in every shard and whatever --only says. A lone scene is checked once it has been drawn.
+void protect_inputs(const Plan& plan, const BatchOptions& options, Claims& claims) {
+    if (plan.scenes.size() < 2) return;
+    for (const auto& [file, reader] :
+         find_readers(claims.existing_files(options.selection.shard), plan.scenes, options))
+        claims.refuse_writer_of(file, *reader);
+}
+
+bool is_protected(const Path& file, const Job& job, const BatchOptions& options, const JobHandler& handler) {
+    return file != "-" && !options.overwrite && name_is_taken(file) && !folder_exists(file) &&
+           !handler.is_users_choice(job, file);
+}
+
+// Before drawing, so that the refusal comes at once.
+void protect_foreign_files(Job& job, const BatchOptions& options, const JobHandler& handler) {
+    for (const Path& file : handler.claims(job))
+        if (!job.refusal && is_protected(file, job, options, handler) && !handler.is_ours(file))
+            job.refusal = foreign_file(file);
+}
+
+// All are checked before any is written. Some are known only now, and others may have appeared meanwhile.
+void write_files(const Outcome& outcome, const Job& job, const BatchOptions& options, const JobHandler& handler) {
+    for (const OutputFile& file : outcome.files) {
+        if (!is_protected(file.path, job, options, handler)) continue;
+        if (!handler.is_ours(file.path)) throw foreign_file(file.path);
+        refuse_read_only(file.path);
+    }
+    for (const OutputFile& file : outcome.files) handler.write(file);
 }
 
 }  // namespace
@@ -123,19 +131,28 @@ void JobHandler::write_output(const OutputFile& file) {
     write_file_atomically(file.path, file.bytes);
 }
 
+int worker_count(const BatchOptions& options, std::size_t jobs) {
+    constexpr std::uint64_t memory_for_each = 1 << 30;
+    const Allowance machine = machine_allowance();
+    const std::uint64_t wanted = options.workers > 0
+                                     ? options.workers
+                                     : std::min<std::uint64_t>(machine.cores, machine.memory / memory_for_each);
+    return int(std::clamp<std::uint64_t>(std::min<std::uint64_t>(wanted, jobs), 1, most_workers));
+}
+
 std::size_t count_in_shard(const std::vector<Job>& jobs, Shard shard) {
     return std::ranges::count_if(jobs, [&](const Job& job) { return shard.holds(job); });
 }
 
-Status run_batch(std::vector<Job> jobs, const BatchOptions& options, const JobHandler& handler, Console& console) {
-    Claims claims(jobs, handler.claims);
-    if (handler.writes_claims) protect_inputs(jobs, options, claims, console);
+Status run_batch(Plan plan, const BatchOptions& options, const JobHandler& handler, Console& console) {
+    Claims claims(plan.jobs, handler.claims);
+    if (handler.writes_claims) protect_inputs(plan, options, claims);
 
     Status worst = Status::done;
     const auto conclude = [&](const Job& job, Outcome outcome) {
         try {
             if (handler.writes_claims) claims.check_inputs(outcome, job);
-            for (const OutputFile& file : outcome.files) handler.write(file);
+            write_files(outcome, job, options, handler);
         } catch (const Failure& failure) {
             outcome.fail(failure);
         }
@@ -146,8 +163,9 @@ Status run_batch(std::vector<Job> jobs, const BatchOptions& options, const JobHa
     };
 
     std::vector<Job*> runnable;
-    for (Job& job : jobs) {
+    for (Job& job : plan.jobs) {
         if (!options.selection.shard.holds(job)) continue;
+        protect_foreign_files(job, options, handler);
         if (job.refusal) {
             Outcome refused;
             refused.fail(*job.refusal);

@@ -2,6 +2,7 @@
 
 #include "batch/console.hpp"
 #include "batch/load.hpp"
+#include "batch/ownership.hpp"
 #include "batch/plan.hpp"
 #include "batch/worker_process.hpp"
 #include "render/renderer.hpp"
@@ -16,6 +17,7 @@ struct BatchOptions {
     int workers = 0;  // 0 for what the machine allows.
     std::optional<double> timeout{};
     bool profile = false;
+    bool overwrite = false;  // Whether files that tintype did not write may be replaced.
 };
 
 // One job in its worker, with its scene and models loaded.
@@ -34,6 +36,11 @@ struct JobHandler {
     bool writes_claims = true;      // Then no job of the run may read them.
     bool needs_all_inputs = false;  // Whether `finish` must hear of them also for a job that never returned.
 
+    // Whether the user, and not tintype, has chosen to replace this file. No input is replaced even so.
+    std::function<bool(const Job&, const Path&)> is_users_choice = [](const Job&, const Path&) { return false; };
+    // Whether tintype wrote the file that is there now.
+    std::function<bool(const Path&)> is_ours = is_written_by_tintype;
+
     std::function<Outcome(const ActiveJob&)> run;  // In a worker. It may throw.
 
     // In the parent: to write one of the outcome's files, and when the job is over.
@@ -43,8 +50,11 @@ struct JobHandler {
     static void write_output(const OutputFile& file);
 };
 
-// The only runner: it runs this shard's share of `jobs`, and returns the worst status.
-Status run_batch(std::vector<Job> jobs, const BatchOptions& options, const JobHandler& handler, Console& console);
+// The only runner: it runs this shard's share of the jobs, and returns the worst status.
+Status run_batch(Plan plan, const BatchOptions& options, const JobHandler& handler, Console& console);
+
+// One process for each core is the fastest way to use a CPU driver, as far as jobs and memory go.
+int worker_count(const BatchOptions& options, std::size_t jobs);
 
 std::size_t count_in_shard(const std::vector<Job>& jobs, Shard shard);
 

@@ -28,7 +28,7 @@ std::string hash_or_nothing(const Path& path) {
     }
 }
 
-bool listing_changed(const Selection& selection, const std::vector<Path>& listed) {
+bool listing_changed(const Selection& selection, const std::vector<InputFile>& listed) {
     try {
         return find_inputs(selection) != listed;
     } catch (const Failure&) {
@@ -39,7 +39,7 @@ bool listing_changed(const Selection& selection, const std::vector<Path>& listed
 }  // namespace
 
 void wait_for_change(const std::map<Path, std::string>& hashes, const Selection& selection,
-                     const std::vector<Path>& listed) {
+                     const std::vector<InputFile>& listed) {
     std::map<Path, Stamp> stamps;
     for (bool changed = false; !changed;) {
         changed = listing_changed(selection, listed);

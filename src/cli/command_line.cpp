@@ -16,11 +16,24 @@
 #include "regress/test_command.hpp"
 #include "scene/schema.hpp"
 
+#include "regress/results_folder.hpp"
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
 namespace tintype {
 namespace {
+
+// CLI11 reads an argument such as [x] as a list, and {} and ++ as signs of its own. A NUL at the end, which no real
+// argument has, hides them until each option takes it off again.
+std::string as_literal(const std::string& argument) {
+    const bool is_special =
+        (argument.starts_with('[') && argument.ends_with(']')) || argument == "{}" || argument == "++";
+    return is_special ? argument + '\0' : argument;
+}
+
+std::string from_literal(const std::string& argument) {
+    return argument.substr(0, argument.find('\0'));
+}
 
 CLI::Validator between(double low, double high) {
     const auto check = [=](const std::string& text) {
@@ -50,6 +63,10 @@ void add_device_option(CLI::App& command, std::string& device) {
                "auto, cpu, gpu, or an index or name from `tintype info`; by default $TINTYPE_DEVICE");
 }
 
+void add_overwrite_option(CLI::App& command, bool& overwrite) {
+    command.add_flag("--overwrite", overwrite, "Also replace files that tintype did not write, but never an input");
+}
+
 // What render, test and check share.
 class BatchArguments {
 public:
@@ -74,7 +91,7 @@ public:
         command.add_flag("--print-scene", print_scene_, "Print each job's scene, and draw nothing");
         add_repeatable(command, "--asset-root", "DIR", asset_roots_, "Let models read files beneath this folder too");
         add_repeatable(command, "--match", "GLOB", options_.selection.match,
-                       "Which files of a folder to take; by default *.json");
+                       "Which files of a folder to take; by default *.json and *.jsonc");
         add_repeatable(command, "--only", "GLOB", options_.selection.only, "Run only the jobs with such a name");
         add_option(command, "--root", "DIR", root_, "The folder that jobs' names start from");
         add_option(command, "--shard", "I/N", shard_, "Run the I-th of N shares of the jobs, from 1");
@@ -88,6 +105,8 @@ public:
         command.add_flag("-q,--quiet", quiet_, "Print only what went wrong");
         command.add_flag("-v,--verbose", verbose_, "Print each job's time and files")->excludes("-q");
     }
+
+    void add_overwrite_option(CLI::App& command) { tintype::add_overwrite_option(command, options_.overwrite); }
 
     bool prints_scenes() const { return print_scene_; }
     bool reads_standard_input() const { return std::ranges::count(inputs_, "-") > 0; }
@@ -141,9 +160,22 @@ public:
         add_init();
         add_info();
         add_schema();
+        for (CLI::App* command : app_.get_subcommands({}))
+            for (CLI::Option* option : command->get_options())
+                if (option->get_items_expected_max() > 0) option->transform(from_literal);
     }
 
     Status run(int argc, const char* const* argv) {
+        try {
+            return parse_and_run(argc, argv);
+        } catch (const Failure& failure) {
+            report_in_results(failure);
+            throw;
+        }
+    }
+
+private:
+    Status parse_and_run(int argc, const char* const* argv) {
         try {
             std::vector<std::string> last_first(std::make_reverse_iterator(argv + argc),
                                                 std::make_reverse_iterator(argv + 1));
@@ -151,6 +183,7 @@ public:
                 last_first.pop_back();
                 last_first.insert(last_first.begin(), "--help");
             }
+            std::ranges::transform(last_first, last_first.begin(), as_literal);
             app_.parse(last_first);
         } catch (const CLI::Success& request) {
             return Status(app_.exit(request));
@@ -162,7 +195,20 @@ public:
         return actions_.at(app_.get_subcommands()[0])();
     }
 
-private:
+    // A CI server must not find the last run's reports after this one has failed to start. The folder is taken from the
+    // raw arguments, because parsing may have stopped before it was stored.
+    void report_in_results(const Failure& failure) const {
+        for (const auto& [name, option] : {std::pair{"test", "--out"}, {"report", "--output"}}) {
+            const CLI::App& command = *app_.get_subcommand(name);
+            if (!command.parsed() || batch_.prints_scenes()) continue;
+            const std::vector<std::string>& given = command.get_option(option)->results();
+            if (!given.empty())
+                replace_reports(from_literal(given.back()), failure);
+            else if (command.get_name() == "test")
+                replace_reports(TestOptions().results_folder, failure);
+        }
+    }
+
     CLI::App& add_command(const char* name, const char* help, const char* examples, std::function<Status()> action) {
         CLI::App* command = app_.add_subcommand(name, help)->footer(std::string("Examples:\n") + examples);
         actions_[command] = std::move(action);
@@ -171,7 +217,8 @@ private:
 
     Failure usage_failure(const CLI::ParseError& error) const {
         const CLI::App& command = app_.get_subcommands().empty() ? app_ : *app_.get_subcommands()[0];
-        const std::vector<std::string> extras = command.remaining();
+        std::vector<std::string> extras = command.remaining();
+        std::ranges::transform(extras, extras.begin(), from_literal);
         if (extras.empty())
             return bad_usage(error.what(),
                              fmt::format("see `tintype {} --help`", &command == &app_ ? "" : command.get_name()));
@@ -203,6 +250,7 @@ private:
                    "A file, a folder, a pattern with {name} and {frame}, or - for standard output")
             ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
         batch_.add_to(command);
+        batch_.add_overwrite_option(command);
         add_data_option(command);
         command.get_option("INPUT")->required();
         command.add_flag("--resume", render_.resume,
@@ -234,6 +282,7 @@ private:
                             return batch_.prints_scenes() ? run_print_scenes(batch) : run_tests(batch, test_);
                         });
         batch_.add_to(command);
+        batch_.add_overwrite_option(command);
         add_data_option(command);
         add_option(command, "--golden", "DIR", test_.golden_folder, "The goldens; by default golden");
         add_option(command, "--out", "DIR", test_.results_folder, "Where results go; by default test-results");
@@ -310,6 +359,7 @@ private:
         add_option(command, "--light-samples", "N", bake_.samples, "Samples of the lights in each texel; by default 64")
             ->check(between(1, 4096));
         batch_.add_to(command);
+        batch_.add_overwrite_option(command);
         command.get_option("INPUT")->required();
     }
 

@@ -157,6 +157,16 @@ void configure_driver(int threads) {
     set_unless_given("EGL_LOG_LEVEL", "fatal");
 }
 
+std::string driver_overrides() {
+    std::vector<std::string> settings;
+    for (const char* name : {"GALLIUM_OVERRIDE_CPU_CAPS", "GALLIUM_NOSSE", "LP_FORCE_SSE2"})
+        if (const char* value = std::getenv(name)) settings.push_back(std::string(name) + '=' + value);
+    const char* flags = std::getenv("GALLIVM_PERF");
+    for (const std::string& flag : split(flags != nullptr ? flags : "", ','))
+        if (!flag.empty() && flag != "nopt" && flag != "no_aos_sampling") settings.push_back("GALLIVM_PERF=" + flag);
+    return join(settings, " ");
+}
+
 void prefer_quick_compiles() {
     add_gallivm_flag("nopt");
 }

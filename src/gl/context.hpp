@@ -21,6 +21,8 @@ void configure_driver(int threads);
 
 // After that: for a process that draws little, where optimising shaders takes longer than it saves.
 void prefer_quick_compiles();
+// The user's environment variables that make llvmpipe compute as another CPU would, as "NAME=VALUE ...".
+std::string driver_overrides();
 
 // Opens each device in turn. Throws a machine failure when there is no EGL.
 std::vector<DeviceInfo> list_devices();

@@ -7,6 +7,7 @@
 #include "image/decode.hpp"
 #include "regress/results_folder.hpp"
 
+#include "batch/input_search.hpp"
 #include <algorithm>
 
 namespace tintype {
@@ -42,6 +43,28 @@ std::vector<OutputFile> new_goldens(const TestResult& test, const AcceptRequest&
     return files;
 }
 
+// The goldens that these tests would replace and that a scene reads. The scenes are those of the run, as far as they
+// are here, and those in the default folder.
+std::map<Path, Job> goldens_that_are_inputs(const std::vector<const TestResult*>& chosen, const Results& results,
+                                            const AcceptRequest& request) {
+    std::set<Path> goldens;
+    for (const TestResult* test : chosen)
+        for (const ImageResult& image : test->images)
+            if (file_exists(request.golden_folder / image.golden))
+                goldens.insert(resolved(request.golden_folder / image.golden));
+    BatchOptions batch{.selection = {.roots = {"/"}}};
+    if (folder_exists("scenes")) batch.selection.inputs.emplace_back("scenes");
+    for (const TestResult& test : results.tests)
+        if (const Path input = JsonView(test.record)["input"].string(""); file_exists(input))
+            batch.selection.inputs.push_back(input);
+    if (goldens.empty() || find_inputs(batch.selection).empty()) return {};
+
+    const Plan plan = plan_jobs(batch.selection, batch.scene);
+    std::map<Path, Job> readers;
+    for (const auto& [golden, reader] : find_readers(goldens, plan.scenes, batch)) readers.emplace(golden, *reader);
+    return readers;
+}
+
 const TestResult& test_named(const Results& results, const std::string& name) {
     const auto found = std::ranges::find(results.tests, name, &TestResult::name);
     if (found != results.tests.end()) return *found;
@@ -66,6 +89,7 @@ Status run_accept(const AcceptRequest& request) {
 
     Console console({}, chosen.size());
     if (chosen.empty()) console.say("nothing to accept: no test failed");
+    const std::map<Path, Job> inputs = goldens_that_are_inputs(chosen, results, request);
     Status worst = Status::done;
     for (const TestResult* test : chosen) {
         if (test->status == Status::done) {
@@ -73,7 +97,11 @@ Status run_accept(const AcceptRequest& request) {
             continue;
         }
         try {
-            for (const OutputFile& file : new_goldens(*test, request)) {
+            const std::vector<OutputFile> files = new_goldens(*test, request);
+            for (const OutputFile& file : files)
+                if (const auto input = inputs.find(resolved(file.path)); input != inputs.end())
+                    throw output_is_input(file.path, "the golden of " + test->name, input->second);
+            for (const OutputFile& file : files) {
                 JobHandler::write_output(file);
                 console.say("accepted " + test->name + " -> " + file.path.string());
             }

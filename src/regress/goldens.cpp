@@ -55,7 +55,7 @@ std::set<Path> list_files(const Path& folder, const std::set<std::string>& exten
     return files;
 }
 
-std::vector<Path> find_orphans(const Path& golden_folder, const Selection& selection, const std::vector<Job>& jobs) {
+std::vector<Path> find_orphans(const Path& golden_folder, const Selection& selection, const std::vector<Job>& scenes) {
     std::vector<Path> scopes;
     for (const Path& input : selection.inputs)
         if (const std::optional<Path> scope = below_roots(input, selection.roots); scope && folder_exists(input))
@@ -64,15 +64,25 @@ std::vector<Path> find_orphans(const Path& golden_folder, const Selection& selec
 
     std::set<std::string> names;
     std::set<Path> inputs;
-    for (const Job& job : jobs)
-        if (names.insert(job.name).second) inputs.insert(resolved(job.input));
+    std::set<std::string> unreadable;
+    for (const Job& job : scenes) {
+        names.insert(job.name);
+        if (job.variant.empty()) inputs.insert(resolved(job.input));
+        if (job.is_unreadable) unreadable.insert(job.name);
+    }
+    // A scene that cannot be read may have any variant.
+    const auto is_known = [&](const std::string& name) {
+        for (std::size_t at = name.find('@'); at != std::string::npos; at = name.find('@', at + 1))
+            if (unreadable.contains(name.substr(0, at))) return true;
+        return names.contains(name);
+    };
     std::vector<Path> orphans;
     for (const Path& golden : list_files(golden_folder, {".png", ".exr"})) {
         const std::vector<std::string> owners = possible_owners(golden);
         if (std::ranges::any_of(scopes, [&](const Path& scope) { return is_within(golden, scope); }) &&
-            std::ranges::none_of(owners, [&](const std::string& name) { return names.contains(name); }) &&
-            std::ranges::none_of(owners,
-                                 [&](const std::string& name) { return has_other_source(name, selection, inputs); }))
+            std::ranges::none_of(owners, is_known) && std::ranges::none_of(owners, [&](const std::string& name) {
+                return has_other_source(name, selection, inputs);
+            }))
             orphans.push_back(golden);
     }
     return orphans;

@@ -11,6 +11,6 @@ std::set<Path> list_files(const Path& folder, const std::set<std::string>& exten
 
 // Goldens that no scene accounts for, as paths below `golden_folder`. Only folders among the inputs are searched, since
 // only there are all the scenes known.
-std::vector<Path> find_orphans(const Path& golden_folder, const Selection& selection, const std::vector<Job>& jobs);
+std::vector<Path> find_orphans(const Path& golden_folder, const Selection& selection, const std::vector<Job>& scenes);
 
 }  // namespace tintype

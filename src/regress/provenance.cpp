@@ -5,7 +5,14 @@
 
 #include <fmt/core.h>
 
+#include "base/cache.hpp"
+#include "base/hash.hpp"
+#include "base/limits.hpp"
+#include "base/machine.hpp"
+#include "gl/glsl_text.hpp"
+#include "world/import/import.hpp"
 #include <algorithm>
+#include <sstream>
 
 namespace tintype {
 namespace {
@@ -34,11 +41,55 @@ Hashes hashes_from_json(const JsonView& object) {
     return hashes;
 }
 
-std::vector<std::string> differences(const Hashes& before, const Hashes& now) {
+// Nothing for a kind of file that has no comments.
+std::optional<std::string> compute_hash_without_comments(const Path& file, bool is_document) {
+    const std::string extension = extension_of(file);
+    const bool has_hash_comments = extension == ".obj" || extension == ".mtl" || extension == ".cube";
+    const bool is_json = is_document || extension == ".gltf";
+    if (!is_json && !has_hash_comments &&
+        (is_model_file(file) || extension == ".bin" || read_file_start(file, 4096).find('\0') != std::string::npos))
+        return std::nullopt;
+
+    std::string text = read_file(file, limits::scene_bytes);
+    if (is_json) return hash_of_meaning(parse_json({.text = std::move(text)}));
+    // What is left is GLSL, whose includes may have any extension.
+    std::istringstream lines(has_hash_comments ? text : gl::without_comments(text));
+    std::string words;
+    for (std::string line; std::getline(lines, line);) {
+        std::istringstream in_line(line);
+        const std::size_t size_before = words.size();
+        for (std::string word; in_line >> word && !(has_hash_comments && word[0] == '#');) words += word + ' ';
+        if (words.size() > size_before) words += '\n';
+    }
+    return content_hash(words);
+}
+
+// Cached, because the variants of a scene share its files.
+std::optional<std::string> hash_without_comments(const Path& file, const std::string& hash, bool is_document) {
+    static Cache<std::optional<std::string>> known({.bytes = 1 << 20, .entries = 4096});
+    const std::string key = hash + extension_of(file);
+    if (const auto* cached = known.find(key)) return *cached;
+    std::optional<std::string> result;
+    try {
+        result = compute_hash_without_comments(file, is_document);
+    } catch (const Failure&) {
+        // It is too large to be worth it, or it has gone. Its plain hash then decides.
+    }
+    known.insert(key, result, key.size());
+    return result;
+}
+
+std::vector<std::string> differences(Hashes Provenance::*files, const Provenance& golden, const Provenance& run) {
+    const Hashes &before = golden.*files, &now = run.*files;
+    const auto means_the_same = [&](const std::string& name) {
+        return golden.without_comments.contains(name) && run.without_comments.contains(name) &&
+               golden.without_comments.at(name) == run.without_comments.at(name);
+    };
     std::vector<std::string> names;
     for (const auto& [name, hash] : now) {
         const auto old = before.find(name);
-        if (old == before.end() || old->second != hash) names.push_back(name + (old == before.end() ? " (new)" : ""));
+        if (old == before.end() || (old->second != hash && !means_the_same(name)))
+            names.push_back(name + (old == before.end() ? " (new)" : ""));
     }
     for (const auto& [name, hash] : before)
         if (!now.contains(name)) names.push_back(name + " (no longer used)");
@@ -47,23 +98,42 @@ std::vector<std::string> differences(const Hashes& before, const Hashes& now) {
 
 }  // namespace
 
-Provenance Provenance::of(const Job& job, const JobScene& scene, const Inputs& inputs, std::string driver) {
-    Provenance provenance{.version = TINTYPE_VERSION, .driver = std::move(driver), .scene = scene.hash()};
+Provenance Provenance::of_platform(const gl::DeviceInfo& device) {
+    static const std::string cpu = cpu_kind();
+    const std::string overrides = gl::driver_overrides();
+    return {.version = TINTYPE_VERSION,
+            .driver = device.renderer + ", " + device.version,
+            .cpu = cpu.empty() || overrides.empty() ? cpu : cpu + ", " + overrides};
+}
+
+void Provenance::add_inputs(const Job& job, const JobScene& loaded, const Inputs& inputs) {
+    scene = loaded.hash();
     for (const auto& [path, hash] : inputs.hashes()) {
-        Hashes& hashes = std::ranges::count(scene.documents, path) > 0 ? provenance.documents : provenance.assets;
-        std::string& entry = hashes[portable_name(path, job.input)];
-        if (entry != hash) entry += hash;  // Two far files may share a name.
+        const bool is_document = std::ranges::count(loaded.documents, path) > 0;
+        const std::string name = portable_name(path, job.input);
+        std::string& entry = (is_document ? documents : assets)[name];
+        if (entry == hash) continue;
+        entry += hash;  // Two far files may share a name.
+        if (const std::optional<std::string> plain = hash_without_comments(path, hash, is_document))
+            without_comments[name] += *plain;
+        else if (without_comments.contains(name))
+            without_comments[name] += hash;
     }
-    return provenance;
+}
+
+bool Provenance::has_same_platform(const Provenance& other) const {
+    return !cpu.empty() && cpu == other.cpu && driver == other.driver && version == other.version;
 }
 
 std::string Provenance::to_note() const {
     return to_compact_json(Json::Object{{"format", provenance_format},
                                         {"version", version},
                                         {"driver", driver},
+                                        {"cpu", cpu},
                                         {"scene", scene},
                                         {"documents", hashes_to_json(documents)},
-                                        {"assets", hashes_to_json(assets)}});
+                                        {"assets", hashes_to_json(assets)},
+                                        {"without_comments", hashes_to_json(without_comments)}});
 }
 
 std::optional<Provenance> Provenance::from_note(const std::string& note) {
@@ -71,8 +141,13 @@ std::optional<Provenance> Provenance::from_note(const std::string& note) {
         const Json json = parse_json({.text = note});
         const JsonView root(json);
         if (root["format"].count() != provenance_format) return std::nullopt;
-        return Provenance{root["version"].string(), root["driver"].string(), root["scene"].string(),
-                          hashes_from_json(root["documents"]), hashes_from_json(root["assets"])};
+        return Provenance{root["version"].string(),
+                          root["driver"].string(),
+                          root["cpu"].string(""),
+                          root["scene"].string(),
+                          hashes_from_json(root["documents"]),
+                          hashes_from_json(root["assets"]),
+                          hashes_from_json(root["without_comments"])};
     } catch (const Failure&) {
         return std::nullopt;
     }
@@ -82,10 +157,10 @@ std::string explain_change(const std::optional<Provenance>& golden, const Proven
     if (!golden) return "the golden does not say what it was made from";
     std::vector<std::string> changed;
     if (golden->scene != now.scene) {
-        const std::vector<std::string> documents = differences(golden->documents, now.documents);
+        const std::vector<std::string> documents = differences(&Provenance::documents, *golden, now);
         changed.push_back("the scene (" + (documents.empty() ? "by the command line" : join(documents, ", ")) + ')');
     }
-    std::ranges::move(differences(golden->assets, now.assets), std::back_inserter(changed));
+    std::ranges::move(differences(&Provenance::assets, *golden, now), std::back_inserter(changed));
 
     std::string text = changed.empty() ? "same inputs" : "inputs changed: " + join(changed, ", ");
     const char* joint = changed.empty() ? ", " : "; also ";
@@ -93,9 +168,12 @@ std::string explain_change(const std::optional<Provenance>& golden, const Proven
         text += fmt::format("{}another driver: was {}, now {}", joint, golden->driver, now.driver);
     if (golden->version != now.version)
         text += fmt::format("{}another tintype: was {}, now {}", joint, golden->version, now.version);
-    return text == "same inputs"
+    if (!golden->cpu.empty() && golden->cpu != now.cpu)
+        text += fmt::format("{}another kind of CPU: was {}, now {}", joint, golden->cpu, now.cpu);
+    if (text != "same inputs") return text;
+    return golden->cpu.empty()
                ? "same inputs, driver and tintype: was the golden edited, or drawn on another kind of CPU?"
-               : text;
+               : "same inputs, driver, tintype and kind of CPU: was the golden edited?";
 }
 
 }  // namespace tintype

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/load.hpp"
+#include "gl/context.hpp"
 
 namespace tintype {
 
@@ -9,11 +10,17 @@ namespace tintype {
 struct Provenance {
     std::string version{};
     std::string driver{};
+    std::string cpu{};                               // Empty in the goldens of 0.2.0.
     std::string scene{};                             // JobScene::hash().
     std::map<std::string, std::string> documents{};  // Hashes by path from the input's folder.
     std::map<std::string, std::string> assets{};
+    std::map<std::string, std::string> without_comments{};  // For those of both that may have comments.
 
-    static Provenance of(const Job& job, const JobScene& scene, const Inputs& inputs, std::string driver);
+    // With only the version, the driver and the CPU.
+    static Provenance of_platform(const gl::DeviceInfo& device);
+    void add_inputs(const Job& job, const JobScene& loaded, const Inputs& inputs);
+    // Then equal inputs give equal pixels.
+    bool has_same_platform(const Provenance& other) const;
 
     // Nothing when the note is not a provenance that this version understands.
     static std::optional<Provenance> from_note(const std::string& note);

@@ -14,41 +14,110 @@ namespace {
 
 // Entries of a hash, a space and a path, each ending with a NUL.
 constexpr const char* ledger_name = ".tintype-written";
+constexpr std::array report_names{"junit.xml", "report.html", "results.json"};
 
-}  // namespace
-
-ResultsFolder::ResultsFolder(Path folder) : folder_(std::move(folder)) {
-    delete_last_run();
-    write_file_atomically(folder_ / ledger_name, "");
-    ledger_ = Descriptor(open((folder_ / ledger_name).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-}
-
-void ResultsFolder::delete_last_run() {
-    if (!file_exists(folder_ / ledger_name)) return;
-    const Path top = resolved(folder_);
-    for (const std::string& entry : split(read_file(folder_ / ledger_name, limits::asset_bytes), '\0')) {
+std::set<Path> files_in_ledger(const Path& folder) {
+    std::set<Path> files;
+    for (const std::string& entry : split(read_file(folder / ledger_name, limits::asset_bytes), '\0')) {
         const std::size_t space = entry.find(' ');
         if (space == std::string::npos) continue;
-        Path path = resolved(folder_ / entry.substr(space + 1));
-        if (!is_within(path, top) || !file_exists(path) ||
-            content_hash(read_file(path, limits::asset_bytes)) != entry.substr(0, space))
-            continue;
-        // Then the folders that this has emptied; remove() leaves any other.
-        for (std::error_code error; path != top && std::filesystem::remove(path, error);) path = path.parent_path();
+        const Path path = resolved(folder / entry.substr(space + 1));
+        if (file_exists(path) && content_hash(read_file(path, limits::asset_bytes)) == entry.substr(0, space))
+            files.insert(path);
     }
+    return files;
 }
 
-void ResultsFolder::write(const OutputFile& file) {
-    const std::string entry = content_hash(file.bytes) + ' ' + file.path.lexically_relative(folder_).string() + '\0';
-    write_all(ledger_.number(), entry);  // If the disk is full, the next line says so.
+// CI servers leave hidden files out of their archives, so a downloaded folder is known by its results.json.
+std::set<Path> files_in_results(const Path& folder) {
+    std::set<Path> files;
+    const auto add_if_it_holds = [&](const char* name, std::string_view mark) {
+        if (file_exists(folder / name) && read_file_start(folder / name, 1024).find(mark) != std::string::npos)
+            files.insert(resolved(folder / name));
+    };
+    add_if_it_holds("junit.xml", R"(<testsuites name="tintype")");
+    add_if_it_holds("report.html", "<title>tintype: ");
+    try {
+        for (const TestResult& test : Results::read(folder).tests)
+            for (const ImageResult& image : test.images)
+                for (const std::string& name : image.saved_files())
+                    if (name.starts_with("images/")) files.insert(resolved(folder / name));
+        files.insert(resolved(folder / "results.json"));
+    } catch (const Failure&) {
+        // There is none, or it is another program's.
+    }
+    return files;
+}
+
+// Resolved. Those that have been edited since are left out.
+std::set<Path> files_of_last_run(const Path& folder) {
+    std::set<Path> files = file_exists(folder / ledger_name) ? files_in_ledger(folder) : files_in_results(folder);
+    std::erase_if(files,
+                  [top = resolved(folder)](const Path& file) { return !is_within(file, top) || !file_exists(file); });
+    return files;
+}
+
+Descriptor open_ledger(const Path& folder) {
+    return Descriptor(open((folder / ledger_name).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+}
+
+void write_with_entry(const Descriptor& ledger, const Path& folder, const OutputFile& file) {
+    const std::string entry = content_hash(file.bytes) + ' ' + file.path.lexically_relative(folder).string() + '\0';
+    write_all(ledger.number(), entry);  // If the disk is full, the next line says so.
     JobHandler::write_output(file);
 }
 
-void ResultsFolder::write_reports(Results results) {
+void write_all_reports(Results results, const Path& folder, const std::function<void(const OutputFile&)>& write) {
     results.sort_failures_first();
-    write({folder_ / "junit.xml", junit_report(results)});
-    write_html_report(results, folder_, [&](const OutputFile& file) { write(file); });
-    write({folder_ / "results.json", to_pretty_json(results.to_json())});
+    write({folder / "junit.xml", junit_report(results)});
+    write_html_report(results, folder, write);
+    write({folder / "results.json", to_pretty_json(results.to_json())});
+}
+
+}  // namespace
+
+ResultsFolder::ResultsFolder(Path folder, bool overwrite, std::set<Path> inputs)
+    : folder_(std::move(folder)), overwrite_(overwrite), inputs_(std::move(inputs)) {
+    const std::set<Path> last_run = files_of_last_run(folder_);
+    for (const char* name : report_names)
+        if (!overwrite_ && name_is_taken(folder_ / name) && !last_run.contains(resolved(folder_ / name)))
+            throw foreign_file(folder_ / name);
+
+    const Path top = resolved(folder_);
+    for (Path path : last_run) {
+        if (inputs_.contains(path)) continue;
+        // Then the folders that this has emptied; remove() leaves any other.
+        for (std::error_code error; path != top && std::filesystem::remove(path, error);) path = path.parent_path();
+    }
+    write_file_atomically(folder_ / ledger_name, "");
+    ledger_ = open_ledger(folder_);
+}
+
+void ResultsFolder::write(const OutputFile& file) {
+    if (name_is_taken(file.path) && !written_.contains(file.path)) {
+        if (inputs_.contains(resolved(file.path)))
+            throw bad_file(file.path, "this would be a result, but it is also an input; nothing was overwritten",
+                           "move that input, or choose another folder with --out");
+        if (!overwrite_) throw foreign_file(file.path);
+    }
+    write_with_entry(ledger_, folder_, file);
+    written_.insert(file.path);
+}
+
+void ResultsFolder::write_reports(Results results) {
+    write_all_reports(std::move(results), folder_, [&](const OutputFile& file) { write(file); });
+}
+
+void replace_reports(const Path& folder, const Failure& failure) {
+    try {
+        const std::set<Path> last_run = files_of_last_run(folder);
+        const Descriptor ledger = open_ledger(folder);
+        write_all_reports({.problems = {failure.what()}}, folder, [&](const OutputFile& file) {
+            if (last_run.contains(resolved(file.path))) write_with_entry(ledger, folder, file);
+        });
+    } catch (const Failure&) {
+        // The first failure is the one to tell.
+    }
 }
 
 std::string read_saved_file(const Path& folder, const std::string& name) {

@@ -6,6 +6,7 @@
 #include "regress/html_report.hpp"
 #include "regress/results_folder.hpp"
 
+#include "batch/input_search.hpp"
 #include <algorithm>
 
 namespace tintype {
@@ -32,19 +33,30 @@ std::string suite_hash(const std::vector<Job>& jobs) {
 }
 
 void settle_orphans(Results& results, const std::vector<Path>& orphans, const std::set<Path>& read,
-                    const TestOptions& options, Console& console) {
-    // A scene that did not load may have variants that nobody knows of.
+                    const TestOptions& options, bool overwrite, Console& console) {
+    // A scene that did not load may read files that nobody knows of.
     const bool may_prune = options.prune && results.status() <= Status::different;
     for (const Path& orphan : orphans) {
         const Path path = options.golden_folder / orphan;
         if (read.contains(resolved(path))) continue;
-        if (may_prune) std::filesystem::remove(path);
-        if (!may_prune) results.orphans.push_back(orphan);
-        console.say((may_prune ? "pruned " : "orphan: ") + path.string());
+        const bool prunes = may_prune && (overwrite || is_written_by_tintype(path));
+        if (prunes) std::filesystem::remove(path);
+        if (!prunes) results.orphans.push_back(orphan);
+        console.say((prunes ? "pruned " : "orphan: ") + path.string());
     }
-    if (!results.orphans.empty())
-        console.say(options.prune ? "nothing was pruned, because a job had an error"
-                                  : "no scene makes those goldens; --prune deletes them");
+    if (results.orphans.empty()) return;
+    console.say(may_prune ? "those were kept, because tintype did not write them; --prune --overwrite deletes them"
+                : options.prune ? "nothing was pruned, because a job had an error"
+                                : "no scene makes those goldens; --prune deletes them");
+}
+
+// The images in the results folder that a scene reads.
+std::set<Path> inputs_among_results(const Plan& plan, const BatchOptions& batch, const TestOptions& options) {
+    const Path folder = options.results_folder / "images";
+    std::set<Path> images, inputs;
+    for (const Path& name : list_files(folder, {".png", ".exr", ".jpg"})) images.insert(resolved(folder / name));
+    for (const auto& [image, reader] : find_readers(images, plan.scenes, batch)) inputs.insert(image);
+    return inputs;
 }
 
 }  // namespace
@@ -63,36 +75,38 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
     const Selection& selection = batch.selection;
     check_test_options(selection, options);
 
-    const std::vector<Job> jobs = plan_jobs(selection, batch.scene);
-    ResultsFolder folder(options.results_folder);
+    const Plan plan = plan_jobs(selection, batch.scene);
+    const std::vector<Job>& jobs = plan.jobs;
+    ResultsFolder folder(options.results_folder, batch.overwrite, inputs_among_results(plan, batch, options));
     Results results{.shard = selection.shard, .suite = suite_hash(jobs), .golden_folder = options.golden_folder};
     std::set<Path> images_read;
-    const JobHandler handler{.claims =
-                                 [&](const Job& job) {
-                                     std::vector<Path> paths;
-                                     for (const Product& golden : goldens_of(job, options))
-                                         paths.push_back(options.golden_folder / golden.path);
-                                     return paths;
-                                 },
-                             .writes_claims = options.update,
-                             .run = [&](const ActiveJob& active) { return run_test_job(active, options); },
-                             .write =
-                                 [&](const OutputFile& file) {
-                                     const bool is_golden =
-                                         is_within(absolute_normal(file.path), absolute_normal(options.golden_folder));
-                                     is_golden ? JobHandler::write_output(file) : folder.write(file);
-                                 },
-                             .finish =
-                                 [&](const Job& job, const Outcome& outcome) {
-                                     results.tests.push_back(TestResult::from_record(job_record(job, outcome)));
-                                     for (const auto& [path, hash] : outcome.inputs)
-                                         if (extension_of(path) == ".png" || extension_of(path) == ".exr")
-                                             images_read.insert(resolved(path));
-                                 }};
+    const auto is_golden = [&](const Path& file) {
+        return is_within(absolute_normal(file), absolute_normal(options.golden_folder));
+    };
+    const auto claims = [&](const Job& job) {
+        std::vector<Path> paths;
+        for (const Product& golden : goldens_of(job, options)) paths.push_back(options.golden_folder / golden.path);
+        return paths;
+    };
+    const auto finish = [&](const Job& job, const Outcome& outcome) {
+        results.tests.push_back(TestResult::from_record(job_record(job, outcome)));
+        for (const auto& [path, hash] : outcome.inputs)
+            if (extension_of(path) == ".png" || extension_of(path) == ".exr") images_read.insert(resolved(path));
+    };
+    const JobHandler handler{
+        .claims = claims,
+        .writes_claims = options.update,
+        .is_users_choice = [&](const Job&, const Path& file) { return is_golden(file); },
+        .is_ours = [](const Path&) { return false; },  // The last run's results have been deleted.
+        .run = [&](const ActiveJob& active) { return run_test_job(active, options); },
+        .write =
+            [&](const OutputFile& file) { is_golden(file.path) ? JobHandler::write_output(file) : folder.write(file); },
+        .finish = finish};
     Console console(batch.console, count_in_shard(jobs, selection.shard));
-    const Status status = run_batch(jobs, batch, handler, console);
+    const Status status = run_batch(plan, batch, handler, console);
 
-    settle_orphans(results, find_orphans(options.golden_folder, selection, jobs), images_read, options, console);
+    settle_orphans(results, find_orphans(options.golden_folder, selection, plan.scenes), images_read, options,
+                   batch.overwrite, console);
     const bool any_acceptable = std::ranges::any_of(results.tests, &TestResult::acceptable);
     folder.write_reports(results);
     console.summarize("test");

@@ -60,8 +60,8 @@ public:
         rendering_ = active_.renderer.render(active_.world, request);
         outcome_.diagnostics = rendering_.warnings;
         const gl::DeviceInfo& device = active_.renderer.device_info();
-        provenance_ =
-            Provenance::of(active_.job, active_.scene, active_.world.inputs(), device.renderer + ", " + device.version);
+        provenance_ = Provenance::of_platform(device);
+        provenance_.add_inputs(active_.job, active_.scene, active_.world.inputs());
 
         outcome_.notes = unmet_expectations(scene_, rendering_.encoded);
         if (rendering_.non_finite_samples > 0) outcome_.notes.push_back(non_finite_text(rendering_));
@@ -132,7 +132,7 @@ private:
     }
 
     CompareOptions compare_options(const Product& product) const {
-        CompareOptions settings{.tolerance = options_.tolerance.value_or(scene_.test.tolerance),
+        CompareOptions settings{.tolerance = options_.tolerance.value_or(scene_.test.tolerance.value_or(1)),
                                 .content = content_of_file(product.path)};
         for (const glm::ivec4& box : scene_.test.ignore) settings.ignore.push_back({box.x, box.y, box.z, box.w});
         return settings;

@@ -26,20 +26,35 @@ glm::dvec2 lens_sample(int index, int count, bool with_shutter) {
 }  // namespace
 
 CameraRig::CameraRig(World& world, Workshop& workshop, Rendering& findings)
-    : world_(world), workshop_(workshop), findings_(findings), present_(make_moment(world.pose(), world.viewpoint())) {}
+    : world_(world), workshop_(workshop), findings_(findings), present_(make_moment(world.pose(), world.viewpoint())) {
+    const Scene& scene = world.scene();
+    if (scene.camera.shutter == 0 || workshop.image.samples == 1) return;
+    const double opens = scene.time - scene.camera.shutter / 2, closes = scene.time + scene.camera.shutter / 2;
+    contents_change_ = world.contents_change(opens, closes);
+    is_blurred_ = contents_change_ || world.camera_moves(opens, closes);
+}
 
 CameraRig::Moment CameraRig::make_moment(const Pose& pose, const Viewpoint& camera) {
     const int height = eye_size(*pose.scene).y / (pose.scene->camera.is_panorama() ? 2 : 1);
-    return {camera,
-            std::make_unique<Stage>(pose, camera, std::max(height, 1), workshop_,
+    return {camera, pose.scene->camera,
+            std::make_shared<Stage>(pose, camera, std::max(height, 1), workshop_,
                                     bake_on_the_spot(workshop_, pose, camera)),
             nullptr};
+}
+
+CameraRig::Moment CameraRig::moment_at(double time, Pose& pose) {
+    if (contents_change_) {
+        pose = world_.pose_at(time);
+        return make_moment(pose, world_.viewpoint_in(pose));
+    }
+    auto [settings, viewpoint] = world_.camera_at(time);
+    return {viewpoint, std::move(settings), present_.stage, nullptr};
 }
 
 void CameraRig::light(Moment& moment, int samples, int variation) {
     const Stage& stage = *moment.stage;
     const Scene& scene = stage.scene();
-    const Camera& camera = scene.camera;
+    const Camera& camera = moment.camera_settings;
     const bool looks_around = camera.is_panorama() || stage.any(&Drawable::reflects);
     const bool looks_elsewhere = looks_around || camera.stereo || camera.aperture > 0;
     RigSettings settings{
@@ -73,24 +88,22 @@ View CameraRig::plain_view(const Plate& plate, Rect region) const {
 
 ImageF CameraRig::mean_of_samples(const Plate& plate, Rect region, const std::function<void(int)>& on_samples) {
     const Scene& scene = world_.scene();
-    const bool is_blurred = scene.camera.shutter > 0 && workshop_.image.samples > 1;
-    if (!is_blurred && !present_.rig) light(present_, workshop_.image.samples, 0);
-    const Sample first = is_blurred ? Sample{.count = workshop_.image.samples}
-                                    : plan_passes(stage(), *present_.rig, plate.size, workshop_.image.samples);
+    if (!is_blurred_ && !present_.rig) light(present_, workshop_.image.samples, 0);
+    const Sample first = is_blurred_ ? Sample{.count = workshop_.image.samples}
+                                     : plan_passes(stage(), *present_.rig, plate.size, workshop_.image.samples);
     const int count = first.count;
     const std::vector<glm::dvec2> offsets = pixel_sample_offsets(count, scene.seed);
     Accumulator accumulator(region, count, first.grid, findings_);
     for (int i = 0; i < count; ++i) {
         const Sample sample{i, count, offsets[i], first.grid, first.sharing};
-        const Pose pose =
-            is_blurred ? world_.pose_at(scene.time + scene.camera.shutter * interval_sample(i, count, 0)) : Pose{};
-        Moment passing = is_blurred ? make_moment(pose, world_.viewpoint_in(pose)) : Moment{};
-        Moment& moment = is_blurred ? passing : present_;
-        if (is_blurred) light(moment, 1, i + 1);
+        Pose pose;
+        Moment passing =
+            is_blurred_ ? moment_at(scene.time + scene.camera.shutter * interval_sample(i, count, 0), pose) : Moment{};
+        Moment& moment = is_blurred_ ? passing : present_;
+        if (is_blurred_) light(moment, 1, i + 1);
         moment.rig->prepare(sample);
-        const Viewpoint eye =
-            plate.aim(moment.camera)
-                .shifted(lens_sample(i, count, is_blurred) * (moment.stage->scene().camera.aperture / 2));
+        const Viewpoint eye = plate.aim(moment.camera)
+                                  .shifted(lens_sample(i, count, is_blurred_) * (moment.camera_settings.aperture / 2));
         accumulator.add(workshop_.device(), render_view(workshop_, *moment.stage, *moment.rig,
                                                         view_of(*moment.stage, eye, plate, region, sample)));
         workshop_.check_loops();

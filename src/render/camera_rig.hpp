@@ -32,11 +32,14 @@ public:
 private:
     struct Moment {
         Viewpoint camera;
-        std::unique_ptr<Stage> stage;
+        Camera camera_settings;
+        std::shared_ptr<const Stage> stage;
         std::unique_ptr<LightRig> rig;
     };
 
     Moment make_moment(const Pose& pose, const Viewpoint& camera);
+    // `pose` receives the scene at that time if it has to be built again, and must outlive the result.
+    Moment moment_at(double time, Pose& pose);
     void light(Moment& moment, int samples, int variation);
     static View view_of(const Stage& stage, const Viewpoint& eye, const Plate& plate, Rect region, Sample sample);
 
@@ -44,6 +47,8 @@ private:
     Workshop& workshop_;
     Rendering& findings_;
     Moment present_;
+    bool contents_change_ = false;  // While the shutter is open.
+    bool is_blurred_ = false;
 };
 
 }  // namespace tintype

@@ -7,7 +7,9 @@
 
 #include <fmt/core.h>
 
+#include "scene/reader.hpp"
 #include <algorithm>
+#include <set>
 
 namespace tintype {
 namespace {
@@ -49,8 +51,9 @@ std::string fault_in_keys(const Track& track) {
 
 Json value_at(const Track& track, double time, Encoding encoding) {
     const std::size_t last = track.keys.size() - 1;
-    std::size_t key = 0;
-    while (key < last && track.time_of(key + 1) <= time) ++key;
+    const auto time_of = [](const Json& key) { return *key.array()->front().number(); };
+    const std::size_t key =
+        std::ranges::upper_bound(track.keys.begin() + 1, track.keys.end(), time, {}, time_of) - track.keys.begin() - 1;
     const Json& held = track.keys[key].array()->back();
     if (key == last || time <= track.time_of(key) || track.interpolation == Easing::step) return held;
 
@@ -102,25 +105,36 @@ void Track::describe(Fields& f) {
 
 Json animate(const Json& document, const std::vector<Track>& tracks, double time) {
     Json json = document;
-    for (const Track& track : tracks) apply_change(json, {track.target, value_at(track, time, encoding_of(document))});
+    Patcher patcher(json);
+    for (const Track& track : tracks) patcher.apply({track.target, value_at(track, time, encoding_of(document))});
     return json;
 }
 
-void check_targets(const Json& document, const std::vector<Track>& tracks) {
-    if (tracks.empty()) return;
+Diagnostics check_targets(const Json& document, const std::vector<Track>& tracks, Diagnostics& errors) {
     Json json = document;
+    Patcher patcher(json);
     std::vector<std::string> pointers;
     pointers.reserve(tracks.size());
-    for (const Track& track : tracks)
-        pointers.push_back(apply_change(json, {track.target, track.keys[0].array()->back()}) + '/');
+    try {
+        for (const Track& track : tracks)
+            pointers.push_back(patcher.apply({track.target, track.keys[0].array()->back()}));
+    } catch (const Failure& failure) {
+        errors.push_back(failure.diagnostics().front());
+        return {};
+    }
     SceneReading reading = read_scene(json);
-    for (std::size_t i = 0; i < tracks.size(); ++i)
-        if (std::ranges::any_of(reading.fixed,
-                                [&](const std::string& fixed) { return pointers[i].starts_with(fixed + '/'); }))
+    const std::set<std::string> fixed(reading.fixed.begin(), reading.fixed.end());
+    const auto is_fixed = [&](std::string pointer) {
+        while (!pointer.empty() && !fixed.contains(pointer)) pointer.erase(pointer.rfind('/'));
+        return !pointer.empty();
+    };
+    for (std::size_t i = 0; i < tracks.size() && reading.errors.size() < Reader::most_errors; ++i)
+        if (is_fixed(pointers[i]))
             reading.errors.push_back(
                 tracks[i].place.problem(tracks[i].target + " cannot be animated: it is fixed for the whole sequence",
                                         R"(to change a mesh's size, animate the object's "scale")"));
-    throw_if_any(std::move(reading.errors));
+    std::ranges::move(reading.errors, std::back_inserter(errors));
+    return std::move(reading.warnings);
 }
 
 }  // namespace tintype

@@ -99,18 +99,50 @@ void quote_float_macros(Json& value, bool is_map = false) {
     }
 }
 
-}  // namespace
+void collect_used_materials(std::string_view key, const Json& value, std::set<std::string>& names) {
+    if (value.string() != nullptr && (key == "material" || key.ends_with("/material"))) names.insert(*value.string());
+    if (const Json::Array* items = value.array())
+        for (const Json& item : *items) collect_used_materials("", item, names);
+    if (const Json::Object* members = value.object())
+        for (const Json::Member& member : *members) collect_used_materials(member.key, member.value, names);
+}
 
-Document load_document(const Path& path, Inputs& inputs) {
+// Throws bad input for a name that cannot be part of a file's.
+void take_variants(Document& document) {
+    Json* variants = document.json.find("variants");
+    if (variants == nullptr || variants->object() == nullptr) return;
+    if (variants->object()->size() > limits::variants)
+        throw bad_value(*variants, "/variants", fmt::format("more variants than the limit of {}", limits::variants));
+    for (const auto& [name, changes] : *variants->object()) {
+        if (name.empty() || name.find_first_of("/\\") != std::string::npos || printable(name) != name)
+            throw bad_input({changes.origin().of_key(), child_pointer("/variants", name),
+                             "a variant's name is part of a file's name, so it cannot be empty or hold a slash or a "
+                             "control character"});
+        document.variant_names.push_back(name);
+        std::vector<Change>& listed = document.variants[name];
+        if (const Json::Object* members = changes.object())
+            for (const auto& [pointer, value] : *members) listed.push_back({pointer, value});
+    }
+    // The reader then reports those that are not objects.
+    std::erase_if(*variants->object(), [](const Json::Member& variant) { return variant.value.object() != nullptr; });
+}
+
+Document make_document(Source source, Inputs& inputs, std::vector<Path> chain) {
     Document document;
-    document.json = parse_and_extend(source_of_file(path, inputs), inputs, document.errors, {path});
+    document.json = parse_and_extend(std::move(source), inputs, document.errors, std::move(chain));
+    collect_used_materials("", document.json, document.used_materials);
+    take_variants(document);
     return document;
 }
 
+}  // namespace
+
+Document load_document(const Path& path, Inputs& inputs) {
+    return make_document(source_of_file(path, inputs), inputs, {path});
+}
+
 Document load_document(Source source, Inputs& inputs) {
-    Document document;
-    document.json = parse_and_extend(std::move(source), inputs, document.errors, {});
-    return document;
+    return make_document(std::move(source), inputs, {});
 }
 
 Json from_command_line(Json value, std::string option) {
@@ -168,40 +200,41 @@ Document document_for_shader(const Path& shader, bool is_shadertoy, Document pat
     return pattern;
 }
 
-std::vector<std::string> variant_names(const Json& document) {
-    std::vector<std::string> names;
-    const Json* variants = document.find("variants");
-    if (variants == nullptr || variants->object() == nullptr) return names;
-    if (variants->object()->size() > limits::variants)
-        throw bad_value(*variants, "/variants", fmt::format("more variants than the limit of {}", limits::variants));
-    for (const auto& [name, changes] : *variants->object()) {
-        if (name.empty() || name.find_first_of("/\\") != std::string::npos || printable(name) != name)
-            throw bad_input({changes.origin().of_key(), child_pointer("/variants", name),
-                             "a variant's name is part of a file's name, so it cannot be empty or hold a slash or a "
-                             "control character"});
-        names.push_back(name);
-    }
-    return names;
-}
-
-Json customize(const Json& document, const std::string& variant, const std::vector<Change>& changes,
+Json customize(const Document& document, const std::string& variant, const std::vector<Change>& changes,
                Diagnostics& errors) {
-    Json json = document;
+    Json json = document.json;
+    Patcher patcher(json);
     const auto apply = [&](const Change& change) {
         try {
-            apply_change(json, change);
+            patcher.apply(change);
         } catch (const Failure& failure) {
             errors.push_back(failure.diagnostics().front());
         }
     };
-    if (!variant.empty())
-        if (const Json::Object* members = document.find("variants")->find(variant)->object())
-            for (const auto& [pointer, value] : *members) apply({pointer, value});
+    if (!variant.empty()) std::ranges::for_each(document.variants.at(variant), apply);
     for (const Change& change : changes) apply(change);
     quote_float_macros(json);
     if (const Json* extends = json.find("extends"))
         errors.push_back({extends->origin().of_key(), "/extends", "cannot be set by a variant or on the command line"});
     return json;
+}
+
+Diagnostics unused_materials(const Document& document, const Json& customized) {
+    const Json* materials = customized.find("materials");
+    if (materials == nullptr) return {};
+    std::set<std::string> used_by_job;
+    collect_used_materials("", customized, used_by_job);
+    Diagnostics warnings;
+    for (const auto& [name, material] : *materials->object()) {
+        const std::shared_ptr<const Source>& source = material.origin().source;
+        const bool is_inherited = source && source->has_lines && source != document.json.origin().source;
+        if (is_inherited || document.used_materials.contains(name) || used_by_job.contains(name)) continue;
+        if (warnings.size() == limits::warnings) break;
+        warnings.push_back(Place{material.origin(), child_pointer("/materials", name)}.warning(
+            "no object uses this material",
+            fmt::format(R"(give an object "material": {}, or remove it)", in_quotes(name))));
+    }
+    return warnings;
 }
 
 }  // namespace tintype

@@ -2,6 +2,8 @@
 
 #include "base/inputs.hpp"
 #include "scene/patch.hpp"
+#include <map>
+#include <set>
 
 namespace tintype {
 
@@ -9,6 +11,10 @@ namespace tintype {
 struct Document {
     Json json{};
     Diagnostics errors{};  // Those that did not stop the parser; they are told with the reader's.
+    // The `variants` are kept out of `json`, so that a job's cost does not grow with their number.
+    std::vector<std::string> variant_names{};  // In the file's order.
+    std::map<std::string, std::vector<Change>> variants{};
+    std::set<std::string> used_materials{};  // The names that the scene or any of its variants gives as a "material".
 };
 
 // Both throw bad input. Files that are read are recorded in `inputs`.
@@ -28,11 +34,12 @@ Document document_for_shader(const Path& shader, bool is_shadertoy, Document pat
 // A value that comes from the command line: messages name `option`, and paths are relative to the working folder.
 Json from_command_line(Json value, std::string option);
 
-// Throws bad input for a name that cannot be part of a file's.
-std::vector<std::string> variant_names(const Json& document);
-
 // The JSON of one job: the variant (or ""), then the command line's changes.
-Json customize(const Json& document, const std::string& variant, const std::vector<Change>& changes,
+Json customize(const Document& document, const std::string& variant, const std::vector<Change>& changes,
                Diagnostics& errors);
+
+// Warnings about the entries of the job's `materials` that no variant uses. Those of an extended scene are left out,
+// because other scenes may use them.
+Diagnostics unused_materials(const Document& document, const Json& customized);
 
 }  // namespace tintype

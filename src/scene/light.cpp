@@ -53,9 +53,11 @@ void Light::describe(Fields& f) {
           "1 lights a white matte surface that faces it, at 1 m, to 1.");
     f.add("shadow", shadow_slot(shadow), "`true` is the best kind for the light. See [Lighting](lighting.md).");
     f.add("size", slot::number(size, not_negative),
-          "Its diameter in metres, or in degrees if directional. Shadows soften as `samples` rise.");
+          "Its diameter in metres, or in degrees if directional. Shadows soften as `samples` rise.")
+        .needs("shadow");
     f.add("shadow_resolution", slot::integer(shadow_resolution, {.min = 16, .max = 8192}),
           "The side of its shadow maps or lightmaps. By default it follows the image's size. Lights share the largest.")
+        .needs("shadow")
         .fixed();
     const auto is_directional = [this] { return std::holds_alternative<DirectionalLight>(type); };
     f.forbid(

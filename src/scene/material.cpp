@@ -19,12 +19,13 @@ void Displacement::describe(Fields& f) {
 
 void Lit::describe(Fields& f) {
     f.add("emissive", slot::color(emissive), "Light that the surface gives off. It lights nothing else.");
-    f.add("emissive_strength", slot::number(emissive_strength, not_negative), "Multiplies `emissive`.");
-    f.add("emissive_map", texture_slot(emissive_map), "Multiplies `emissive`.");
+    f.add("emissive_strength", slot::number(emissive_strength, not_negative), "Multiplies `emissive`.")
+        .needs("emissive");
+    f.add("emissive_map", texture_slot(emissive_map), "Multiplies `emissive`.").needs("emissive");
     f.add("normal_map", texture_slot(normal_map), "Normals in MikkTSpace's tangent frame: red is +u and green is +v.");
-    f.add("normal_scale", slot::number(normal_scale), "Multiplies the tilt of `normal_map`.");
+    f.add("normal_scale", slot::number(normal_scale), "Multiplies the tilt of `normal_map`.").needs("normal_map");
     f.add("bump_map", texture_slot(bump_map), "Heights that tilt the normals.");
-    f.add("bump_height", slot::number(bump_height), "From black to white in `bump_map`, in metres.");
+    f.add("bump_height", slot::number(bump_height), "From black to white in `bump_map`, in metres.").needs("bump_map");
     f.add("lightmap", texture_slot(lightmap),
           "Baked light, added to the scene's. It lies on the second texture coordinates.");
     f.add("parallax", slot::record("parallax", parallax),
@@ -39,13 +40,18 @@ void Pbr::describe(Fields& f) {
     f.add("metallic", slot::number(metallic, zero_to_one), "0 for a dielectric, 1 for a metal.");
     f.add("roughness", slot::number(roughness, zero_to_one), "0 for a mirror finish, 1 for matte.");
     f.add("metallic_roughness_map", texture_slot(metallic_roughness_map),
-          "Blue multiplies `metallic`, and green `roughness`.");
+          "Blue multiplies `metallic`, and green `roughness`.")
+        .needs("metallic");
     f.add("occlusion_map", texture_slot(occlusion_map), "Red multiplies ambient and environment light.");
-    f.add("occlusion_strength", slot::number(occlusion_strength, zero_to_one), "How much of `occlusion_map` counts.");
+    f.add("occlusion_strength", slot::number(occlusion_strength, zero_to_one), "How much of `occlusion_map` counts.")
+        .needs("occlusion_map");
     const auto add_mapped = [&f](const char* key, const char* map_key, Mapped& target, Range range, const char* meaning,
-                                 const char* map_meaning) {
-        f.add(key, slot::number(target.value, range), meaning);
-        f.add(map_key, texture_slot(target.map), map_meaning);
+                                 const char* map_meaning, const char* layer_key = nullptr) {
+        const bool is_off_by_default = target.value == 0;
+        Field& factor = f.add(key, slot::number(target.value, range), meaning);
+        if (layer_key != nullptr) factor.needs(layer_key);
+        Field& map = f.add(map_key, texture_slot(target.map), map_meaning);
+        if (is_off_by_default) map.needs(key);
     };
     f.add("ior", slot::number(ior, {.min = 1, .max = 1000}), "The index of refraction.");
     add_mapped("specular", "specular_map", specular, zero_to_one, "The strength of a dielectric's reflection.",
@@ -54,31 +60,40 @@ void Pbr::describe(Fields& f) {
     f.add("specular_color_map", texture_slot(specular_color_map), "Multiplies it.");
     add_mapped("clearcoat", "clearcoat_map", clearcoat, zero_to_one, "A layer of varnish.", "Red multiplies it.");
     add_mapped("clearcoat_roughness", "clearcoat_roughness_map", clearcoat_roughness, zero_to_one,
-               "The varnish's roughness.", "Green multiplies it.");
-    f.add("clearcoat_normal_map", texture_slot(clearcoat_normal_map), "The varnish's normals.");
-    f.add("clearcoat_normal_scale", slot::number(clearcoat_normal_scale), "Multiplies their tilt.");
+               "The varnish's roughness.", "Green multiplies it.", "clearcoat");
+    f.add("clearcoat_normal_map", texture_slot(clearcoat_normal_map), "The varnish's normals.").needs("clearcoat");
+    f.add("clearcoat_normal_scale", slot::number(clearcoat_normal_scale), "Multiplies their tilt.")
+        .needs("clearcoat_normal_map");
     f.add("sheen_color", slot::color(sheen_color), "A layer of fibres, as on velvet.");
-    f.add("sheen_color_map", texture_slot(sheen_color_map), "Multiplies it.");
+    f.add("sheen_color_map", texture_slot(sheen_color_map), "Multiplies it.").needs("sheen_color");
     add_mapped("sheen_roughness", "sheen_roughness_map", sheen_roughness, zero_to_one, "The fibres' roughness.",
-               "Alpha multiplies it.");
+               "Alpha multiplies it.", "sheen_color");
     add_mapped("transmission", "transmission_map", transmission, zero_to_one, "The share of light that passes through.",
                "Red multiplies it.");
     add_mapped("thickness", "thickness_map", thickness, not_negative, "In the mesh's own units; 0 for a thin wall.",
-               "Green multiplies it.");
+               "Green multiplies it.", "transmission");
     f.add("attenuation_color", slot::color(attenuation_color),
-          "What white becomes inside, over `attenuation_distance`.");
-    f.add("attenuation_distance", slot::number(attenuation_distance, positive), "In metres.");
+          "What white becomes inside, over `attenuation_distance`.")
+        .needs("attenuation_distance")
+        .needs("transmission")
+        .needs("thickness");
+    f.add("attenuation_distance", slot::number(attenuation_distance, positive), "In metres.")
+        .needs("attenuation_color");
     add_mapped("iridescence", "iridescence_map", iridescence, zero_to_one, "A thin film, as on a soap bubble.",
                "Red multiplies it.");
-    f.add("iridescence_ior", slot::number(iridescence_ior, {.min = 1, .max = 10}), "The film's index of refraction.");
+    f.add("iridescence_ior", slot::number(iridescence_ior, {.min = 1, .max = 10}), "The film's index of refraction.")
+        .needs("iridescence");
     f.add("iridescence_thickness", slot::vector(iridescence_thickness, not_negative),
-          "The film's least and greatest, in nanometres.");
+          "The film's least and greatest, in nanometres.")
+        .needs("iridescence");
     f.add("iridescence_thickness_map", texture_slot(iridescence_thickness_map),
-          "Green goes between them. Without it, the greatest counts.");
+          "Green goes between them. Without it, the greatest counts.")
+        .needs("iridescence");
     add_mapped("anisotropy", "anisotropy_map", anisotropy, zero_to_one,
                "Stretches highlights along u. Under lights it also dims a rough metal, as in glTF.",
                "Red and green turn it, and blue multiplies it.");
-    f.add("anisotropy_rotation", slot::number(anisotropy_rotation), "Turns it toward v, in degrees.");
+    f.add("anisotropy_rotation", slot::number(anisotropy_rotation), "Turns it toward v, in degrees.")
+        .needs("anisotropy");
     Lit::describe(f);
 }
 

@@ -43,91 +43,14 @@ std::string text_of(const Json* value) {
     return value != nullptr && value->string() != nullptr ? *value->string() : "";
 }
 
-class Walk {
-public:
-    Walk(Json& document, const Change& change) : document_(document), change_(change), here_(&document) {}
-
-    std::string apply() {
-        if (!change_.pointer.starts_with('/'))
-            fail("a pointer starts with /",
-                 "did you mean " + in_quotes('/' + replace_all(change_.pointer, ".", "/")) + '?');
-        std::vector<std::string> tokens = split(change_.pointer.substr(1), '/');
-        if (tokens.size() > limits::json_depth) fail("the pointer is nested past the limit");
-        for (std::string& token : tokens) token = replace_all(replace_all(token, "~1", "/"), "~0", "~");
-        for (std::size_t i = 0; i < tokens.size(); ++i)
-            if (!step(tokens[i], i + 1 == tokens.size())) return walked_;
-        *here_ = change_.value;
-        return walked_;
-    }
-
-private:
-    // Moves to the child, or returns false when nothing is left to do.
-    bool step(const std::string& token, bool is_last) {
-        const bool removes = change_.value.is_null();
-        if (is_named_material(*here_, key_, document_.find("materials")))
-            fail("this material is a name", "change " + child_pointer("/materials", *here_->string()) + " instead");
-        if (here_->is_null() && !removes && as_index(token) > 0U && walked_.rfind('/') > 0)
-            fail(fmt::format("{} is not set, so it has no item {}", walked_, token), "set all of it");
-        if (here_->is_null())
-            *here_ = made_at(token == "0" || token == "-" ? Json(Json::Array{}) : Json(Json::Object{}),
-                             change_.value.origin());
-        expand_shorthand(*here_);
-
-        if (Json::Array* items = here_->array()) {
-            const std::size_t index = find_item(*items, token);
-            walked_ = child_pointer(walked_, index);
-            if (removes && index == items->size()) return false;
-            if (removes && is_last) {
-                items->erase(items->begin() + std::ptrdiff_t(index));
-                return false;
-            }
-            here_ = index < items->size() ? &(*items)[index] : &items->emplace_back();
-        } else if (here_->object() != nullptr) {
-            walked_ = child_pointer(walked_, token);
-            Json* child = here_->find(token);
-            if (removes && (is_last || child == nullptr)) {
-                here_->erase(token);
-                return false;
-            }
-            here_ = child != nullptr ? child : &here_->set(token, {});
-        } else {
-            fail(fmt::format("{} is {}, which has no {}", walked_, here_->kind(), in_quotes(token)));
-        }
-        key_ = token;
-        return true;
-    }
-
-    std::size_t find_item(const Json::Array& items, const std::string& token) const {
-        std::vector<std::string> names;
-        std::vector<std::size_t> matches;
-        for (std::size_t i = 0; i < items.size(); ++i) {
-            std::string name = text_of(items[i].find("name"));
-            if (name.empty() && walked_ == "/effects")
-                name = lowercase(text_of(items[i].string() != nullptr ? &items[i] : items[i].find("type")));
-            if (name.empty()) continue;
-            if (name == token) matches.push_back(i);
-            names.push_back(std::move(name));
-        }
-        if (matches.size() == 1) return matches[0];
-        if (matches.size() > 1)
-            fail(fmt::format("{} items of {} are named {}", matches.size(), walked_, in_quotes(token)),
-                 "give each its own name, or use an index");
-        const std::optional<std::size_t> index = token == "-" ? items.size() : as_index(token);
-        if (!index) fail(fmt::format("nothing in {} is named {}", walked_, in_quotes(token)), suggest(token, names));
-        if (*index > items.size()) fail(fmt::format("{} has only {}", walked_, counted(std::ssize(items), "item")));
-        return *index;
-    }
-
-    [[noreturn]] void fail(std::string message, std::string hint = {}) const {
-        throw bad_input({change_.value.origin().of_key(), change_.pointer, std::move(message), std::move(hint)});
-    }
-
-    Json& document_;
-    const Change& change_;
-    Json* here_;
-    std::string key_;
-    std::string walked_;
-};
+// The key of a member, or the name of an item. An effect without a name goes by its type.
+std::string name_at(const Json& container, std::size_t position, bool holds_effects) {
+    if (container.object() != nullptr) return (*container.object())[position].key;
+    const Json& item = (*container.array())[position];
+    const std::string name = text_of(item.find("name"));
+    return name.empty() && holds_effects ? lowercase(text_of(item.string() != nullptr ? &item : item.find("type")))
+                                         : name;
+}
 
 void merge(Json& target, const Json& patch) {
     if (patch.object() == nullptr) {
@@ -152,8 +75,128 @@ void merge(Json& target, const Json& patch) {
 
 }  // namespace
 
+class Patcher::Walk {
+public:
+    Walk(Patcher& patcher, const Change& change)
+        : document_(patcher.document_), indices_(patcher.indices_), change_(change), here_(&document_) {}
+
+    std::string apply() {
+        if (!change_.pointer.starts_with('/'))
+            fail("a pointer starts with /",
+                 "did you mean " + in_quotes('/' + replace_all(change_.pointer, ".", "/")) + '?');
+        std::vector<std::string> tokens = split(change_.pointer.substr(1), '/');
+        if (tokens.size() > limits::json_depth) fail("the pointer is nested past the limit");
+        for (std::string& token : tokens) token = replace_all(replace_all(token, "~1", "/"), "~0", "~");
+        bool sets = true;
+        for (std::size_t i = 0; i < tokens.size() && sets; ++i) sets = step(tokens[i], i + 1 == tokens.size());
+        if (!sets || may_rename()) indices_.clear();
+        if (sets) *here_ = change_.value;
+        return walked_;
+    }
+
+private:
+    // Whether setting the value could give any item or member another name.
+    bool may_rename() const {
+        const auto holds_names = [](const Json& value) {
+            const Json::Array* items = value.array();
+            return value.object() != nullptr || (items != nullptr && std::ranges::any_of(*items, [](const Json& item) {
+                                                     return item.number() == nullptr;
+                                                 }));
+        };
+        return key_ == "name" || key_ == "type" || walked_.starts_with("/effects") || holds_names(*here_) ||
+               holds_names(change_.value);
+    }
+
+    // Of the items or members of the current value that have this name.
+    std::vector<std::size_t> positions_of(const std::string& name) {
+        const std::size_t size = here_->array() != nullptr ? here_->array()->size() : here_->object()->size();
+        constexpr std::size_t longest_unindexed = 32;
+        std::vector<std::size_t> positions;
+        if (size <= longest_unindexed) {
+            for (std::size_t i = 0; i < size; ++i)
+                if (name_at(*here_, i, walked_ == "/effects") == name) positions.push_back(i);
+            return positions;
+        }
+        NameIndex& index = indices_[walked_];
+        for (; index.indexed < size; ++index.indexed)
+            index.positions.emplace(name_at(*here_, index.indexed, walked_ == "/effects"), index.indexed);
+        const auto [first, last] = index.positions.equal_range(name);
+        std::transform(first, last, std::back_inserter(positions), [](const auto& entry) { return entry.second; });
+        return positions;
+    }
+
+    // Moves to the child, or returns false when nothing is left to do.
+    bool step(const std::string& token, bool is_last) {
+        const bool removes = change_.value.is_null();
+        if (is_named_material(*here_, key_, document_.find("materials")))
+            fail("this material is a name", "change " + child_pointer("/materials", *here_->string()) + " instead");
+        if (here_->is_null() && !removes && as_index(token) > 0U && walked_.rfind('/') > 0)
+            fail(fmt::format("{} is not set, so it has no item {}", walked_, token), "set all of it");
+        if (here_->is_null())
+            *here_ = made_at(token == "0" || token == "-" ? Json(Json::Array{}) : Json(Json::Object{}),
+                             change_.value.origin());
+        expand_shorthand(*here_);
+
+        if (Json::Array* items = here_->array()) {
+            const std::size_t index = find_item(*items, token);
+            walked_ = child_pointer(walked_, index);
+            if (removes && index == items->size()) return false;
+            if (removes && is_last) {
+                items->erase(items->begin() + std::ptrdiff_t(index));
+                return false;
+            }
+            here_ = index < items->size() ? &(*items)[index] : &items->emplace_back();
+        } else if (here_->object() != nullptr) {
+            const std::vector<std::size_t> found = positions_of(token);
+            Json* child = found.empty() ? nullptr : &(*here_->object())[found[0]].value;
+            walked_ = child_pointer(walked_, token);
+            if (removes && (is_last || child == nullptr)) {
+                here_->erase(token);
+                return false;
+            }
+            here_ = child != nullptr ? child : &here_->object()->emplace_back(Json::Member{token, {}}).value;
+        } else {
+            fail(fmt::format("{} is {}, which has no {}", walked_, here_->kind(), in_quotes(token)));
+        }
+        key_ = token;
+        return true;
+    }
+
+    std::size_t find_item(const Json::Array& items, const std::string& token) {
+        const std::vector<std::size_t> matches = token.empty() ? std::vector<std::size_t>() : positions_of(token);
+        if (matches.size() == 1) return matches[0];
+        if (matches.size() > 1)
+            fail(fmt::format("{} items of {} are named {}", matches.size(), walked_, in_quotes(token)),
+                 "give each its own name, or use an index");
+        const std::optional<std::size_t> index = token == "-" ? items.size() : as_index(token);
+        if (!index) {
+            std::vector<std::string> names;
+            for (std::size_t i = 0; i < items.size(); ++i) names.push_back(name_at(*here_, i, walked_ == "/effects"));
+            std::erase(names, "");
+            fail(fmt::format("nothing in {} is named {}", walked_, in_quotes(token)), suggest(token, names));
+        }
+        if (*index > items.size()) fail(fmt::format("{} has only {}", walked_, counted(std::ssize(items), "item")));
+        return *index;
+    }
+
+    [[noreturn]] void fail(std::string message, std::string hint = {}) const {
+        throw bad_input({change_.value.origin().of_key(), change_.pointer, std::move(message), std::move(hint)});
+    }
+
+    Json& document_;
+    std::map<std::string, NameIndex>& indices_;
+    const Change& change_;
+    Json* here_;
+    std::string key_;
+    std::string walked_;
+};
+
+std::string Patcher::apply(const Change& change) {
+    return Walk(*this, change).apply();
+}
+
 std::string apply_change(Json& document, const Change& change) {
-    return Walk(document, change).apply();
+    return Patcher(document).apply(change);
 }
 
 void merge_patch(Json& document, const Json& patch) {

@@ -57,8 +57,8 @@ SceneReading read_scene(const Json& document) {
     pass_to_children(scene.objects, std::make_shared<Material>());
     if (!scene.environment && !scene.lights) scene.environment.emplace();
 
-    return {std::move(scene), std::move(reader.errors), std::move(reader.files), std::move(reader.folders),
-            std::move(reader.fixed)};
+    return {std::move(scene),        std::move(reader.errors),  std::move(reader.warnings),
+            std::move(reader.files), std::move(reader.folders), std::move(reader.fixed)};
 }
 
 Scene read_valid_scene(const Json& document) {

@@ -7,6 +7,7 @@ namespace tintype {
 struct SceneReading {
     Scene scene;
     Diagnostics errors;
+    Diagnostics warnings;
     std::vector<FileRef> files;  // Those that the scene names.
     std::vector<FileRef> folders;
     std::vector<std::string> fixed;  // Pointers to the values that cannot be animated.

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "base/limits.hpp"
 #include <algorithm>
 
 namespace tintype {
@@ -269,12 +270,13 @@ std::vector<const Json::Member*> Reader::read_fields(const Site& site, Fields& f
     if (const Json::Object* members = site.value.object()) {
         for (const Json::Member& member : *members) {
             const auto field = std::ranges::find(fields.fields, member.key, &Field::key);
-            if (field != fields.fields.end() && field->is_fixed)
-                fixed.push_back(child_pointer(site.pointer, member.key));
-            if (field != fields.fields.end())
-                read(member.value, field->slot, child_pointer(site.pointer, member.key));
-            else if (!is_typed || member.key != "type")
-                unknown.push_back(&member);
+            if (field == fields.fields.end()) {
+                if (!is_typed || member.key != "type") unknown.push_back(&member);
+                continue;
+            }
+            if (field->is_fixed) fixed.push_back(child_pointer(site.pointer, member.key));
+            read(member.value, field->slot, child_pointer(site.pointer, member.key));
+            warn_of_missing_needs(site, *field, member.value);
         }
     }
     for (const Field& field : fields.fields)
@@ -290,6 +292,17 @@ std::vector<const Json::Member*> Reader::read_fields(const Site& site, Fields& f
               std::string(rule.hint));
     }
     return unknown;
+}
+
+void Reader::warn_of_missing_needs(const Site& site, const Field& field, const Json& value) {
+    if (field.needed_keys.empty() || value == field.slot.initial) return;
+    const auto is_missing = [&](std::string_view key) { return site.value.find(key) == nullptr; };
+    const auto missing = std::ranges::find_if(field.needed_keys, is_missing);
+    if (missing == field.needed_keys.end() || warnings.size() >= limits::warnings) return;
+    const Place place{value.origin(), child_pointer(site.pointer, field.key)};
+    warnings.push_back(
+        place.warning(fmt::format("{} needs {}, which is not set", in_quotes(field.key), in_quotes(*missing)),
+                      fmt::format("set {} too", in_quotes(*missing))));
 }
 
 void Reader::reject_key(const Site& site, const Json::Member& member, std::string hint) {

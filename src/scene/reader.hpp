@@ -15,6 +15,7 @@ public:
     static constexpr std::size_t most_errors = 100;
 
     Diagnostics errors;
+    Diagnostics warnings;
     std::vector<FileRef> files;  // Every path that was read.
     std::vector<FileRef> folders;
     std::vector<std::string> fixed;  // Pointers to the values that cannot be animated.
@@ -43,6 +44,7 @@ private:
 
     // Returns the members whose keys are not among the fields.
     std::vector<const Json::Member*> read_fields(const Site& site, Fields& fields, bool is_typed);
+    void warn_of_missing_needs(const Site& site, const Field& field, const Json& value);
     void reject_key(const Site& site, const Json::Member& member, std::string hint);
     bool read_numbers(const Site& site, Range range, bool whole, std::vector<double>& numbers);
     void mismatch(const Site& site, std::string hint = {});

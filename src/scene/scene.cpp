@@ -24,6 +24,15 @@ Slot lights_slot(std::optional<std::vector<Light>>& target) {
                        .begin = [&target] { target.emplace(); }}};
 }
 
+// Whether drawing it runs shaders for every frame before its own.
+bool is_stepped(const Scene& scene) {
+    return !scene.compute.empty() || std::ranges::any_of(scene.effects, [](const Effect& effect) {
+        const auto* shadertoy = std::get_if<Shadertoy>(&effect.type);
+        return shadertoy != nullptr &&
+               std::ranges::any_of(shadertoy->buffers.passes, [](const auto& pass) { return pass.has_value(); });
+    });
+}
+
 // These keys act on the JSON before it is read (see document.cpp). They are declared for the schema and the reference.
 void describe_document_keys(Fields& f) {
     const auto changes = [](const std::string&) -> Slot {
@@ -74,7 +83,8 @@ void ExpectedPixel::describe(Fields& f) {
 void TestSettings::describe(Fields& f) {
     const auto rectangle = [](glm::ivec4& item) { return slot::vector(item, {.min = 0, .max = 1e6}); };
     f.add("tolerance", slot::number(tolerance, {.min = 0, .max = 1000}),
-          "1 is the default rule, 0 is exact, and 2 is twice as lenient.");
+          "1 is the tolerant rule, 0 is exact, and 2 is twice as lenient. Without it, the rule is strict where the "
+          "golden was made with the same driver, tintype and kind of CPU.");
     f.add("ignore", slot::list(ignore, rectangle), "Rectangles `[x, y, width, height]` that are not compared.");
     f.add("expect", slot::records("expected pixel", expect), "Pixels with a known colour, whatever the golden holds.");
     f.add("allow_blank", slot::flag(allow_blank),
@@ -118,6 +128,23 @@ void Scene::describe(Fields& f) {
     f.rule("lights", [this] {
         return lights && lights->size() > limits::lights
                    ? fmt::format("more lights than the limit of {}", limits::lights)
+                   : "";
+    });
+    f.rule(
+        "time",
+        [this] {
+            return is_stepped(*this) && frame_at(time + camera.shutter / 2) > limits::simulated_frames
+                       ? fmt::format("the shaders would be stepped through more frames than the limit of {}",
+                                     limits::simulated_frames)
+                       : "";
+        },
+        R"(compute shaders and Shadertoy buffers run once for each frame from 0; lower "time" or "fps")");
+    f.rule("compute", [this] {
+        std::int64_t bytes = 0;
+        for (const auto& [name, shader] : compute)
+            bytes += std::int64_t{shader.size.x} * shader.size.y * 16 + std::int64_t{shader.count} * shader.floats * 4;
+        return bytes > limits::compute_bytes
+                   ? fmt::format("the results are larger than the limit of {} MiB", limits::compute_bytes >> 20)
                    : "";
     });
 }

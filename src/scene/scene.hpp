@@ -69,7 +69,7 @@ struct ExpectedPixel {
 };
 
 struct TestSettings {
-    double tolerance = 1;
+    std::optional<double> tolerance{};
     std::vector<glm::ivec4> ignore{};
     std::vector<ExpectedPixel> expect{};
     bool allow_blank = false;

@@ -21,13 +21,14 @@ MeshNeeds mesh_needs(const Material& material) {
     return needs;
 }
 
-std::shared_ptr<const Model> Assets::model(const FileRef& file, Inputs& inputs) {
+std::shared_ptr<const Model> Assets::model(const FileRef& file, const ModelAccess& access, Inputs& inputs) {
     const FileData& content = inputs.read(file);
-    ModelFiles files(file.path, asset_roots_, inputs);
+    ModelFiles files(file.path, access, inputs);
     const std::string key = content.hash + file.path.string();
     if (const CachedModel* cached = models_.find(key); cached != nullptr && files.still_hold(cached->lookups))
         return cached->model;
-    auto model = std::make_shared<const Model>(file.blaming([&] { return import_model(content, files); }));
+    const auto model = std::make_shared<Model>(file.blaming([&] { return import_model(content, files); }));
+    std::ranges::copy(files.warnings(), std::back_inserter(model->warnings));
     const std::size_t file_bytes = content.bytes.size() + files.bytes_read();
     models_.insert(key, {model, files.lookups()}, model->bytes() + file_bytes);
 

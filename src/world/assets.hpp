@@ -18,10 +18,7 @@ MeshNeeds mesh_needs(const Material& material);
 // Meshes and models, kept from job to job by their contents.
 class Assets {
 public:
-    // Images and buffers of models may also lie beneath the `asset_roots`.
-    explicit Assets(std::vector<Path> asset_roots = {}) : asset_roots_(std::move(asset_roots)) {}
-
-    std::shared_ptr<const Model> model(const FileRef& file, Inputs& inputs);
+    std::shared_ptr<const Model> model(const FileRef& file, const ModelAccess& access, Inputs& inputs);
     MeshPtr shape(const Shape& shape, Inputs& inputs);
     MeshPtr equipped(const MeshPtr& mesh, const MeshNeeds& needs);
 
@@ -33,7 +30,6 @@ private:
 
     MeshPtr cached_mesh(const std::string& key, const std::function<Mesh()>& build);
 
-    std::vector<Path> asset_roots_;
     Cache<CachedModel> models_{{.bytes = 192 << 20, .entries = 16}};
     Cache<MeshPtr> meshes_{{.bytes = 128 << 20, .entries = 64}};
 };

@@ -77,7 +77,7 @@ std::optional<Diagnostic> blank_reason(const World& world, bool shows_a_surface,
     return Diagnostic{.where = {pose.scene->place.origin.of_value().file},
                       .message = "nothing is visible: " + reason->text,
                       .hint = reason->hint,
-                      .severity = Severity::warning};
+                      .severity = Severity::serious_warning};
 }
 
 }  // namespace tintype

@@ -1,5 +1,6 @@
 #include "world/idle_settings.hpp"
 
+#include "base/limits.hpp"
 #include <algorithm>
 #include <set>
 
@@ -26,9 +27,7 @@ Diagnostics idle_settings(const Pose& pose) {
     const Scene& scene = *pose.scene;
     Diagnostics warnings;
     const auto warn = [&](const Place& place, const char* key, const char* message, const char* hint) {
-        Diagnostic& warning = warnings.emplace_back(place.problem(message, hint));
-        warning.pointer += key;
-        warning.severity = Severity::warning;
+        if (warnings.size() < limits::warnings) warnings.emplace_back(place.warning(message, hint)).pointer += key;
     };
 
     const Camera& camera = scene.camera;
@@ -41,6 +40,15 @@ Diagnostics idle_settings(const Pose& pose) {
         (lens == nullptr || lens->intrinsics || lens->fov != Perspective().fov))
         warn(camera.place, "", R"("from_model" brings its own lens, so this one does nothing)",
              "remove one of the two");
+    if (scene.image.samples == 1) {
+        constexpr const char* message = "this does nothing at one sample";
+        constexpr const char* hint = R"(raise the image's "samples", for example to 64)";
+        if (camera.aperture > 0) warn(camera.place, "/aperture", message, hint);
+        if (camera.shutter > 0) warn(camera.place, "/shutter", message, hint);
+        for (const Light& light : pose.lights)
+            if (light.size > 0 && light.shadow != ShadowKind::none && light.shadow != ShadowKind::baked)
+                warn(light.place, "/size", message, hint);
+    }
     if (!scene.background.type && looks_like_levels(scene.background.color))
         warn(scene.place, "/background", levels_message, levels_hint);
 

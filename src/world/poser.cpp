@@ -4,7 +4,6 @@
 #include "base/sampling.hpp"
 #include "world/model_pose.hpp"
 #include "world/scatter.hpp"
-#include "world/shapes.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -80,7 +79,6 @@ public:
 
     Pose make() {
         if (pose_.scene->lights) pose_.lights = *pose_.scene->lights;
-        count_parts(pose_.scene->objects);
         for (const Object& object : pose_.scene->objects) add_object(object, {});
         const Scene& scene = *pose_.scene;
         if (!scene.lights && scene.environment->is_studio() && scene.environment->intensity == 1) dim_model_lights();
@@ -106,41 +104,13 @@ private:
         }
     };
 
-    static Placement repeated(const Placement& outer, const std::vector<Placed>& inner, const Object& object) {
+    static Placement repeated(const Placement& outer, const std::vector<Placed>& inner) {
         if (inner.empty()) return outer;
         if (outer.copies.empty()) return {outer.transform, inner};
-        if (outer.copies.size() * inner.size() > limits::instances)
-            throw bad_input(
-                object.place.problem(fmt::format("more instances than the limit of {}", limits::instances)));
         Placement result{outer.transform};
         for (const Placed& a : outer.copies)
             for (const Placed& b : inner) result.copies.push_back({a.transform * b.transform, a.color * b.color});
         return result;
-    }
-
-    // Counted before any is placed, so that too many are refused at once.
-    void count_parts(const std::vector<Object>& objects) {
-        std::map<std::pair<const Model*, std::size_t>, std::int64_t> parts_in;
-        std::int64_t total = 0;
-        for_each_object(objects, [&](const Object& object) {
-            if (object.mesh) ++total;
-            if (!object.model.empty()) {
-                const Model& model = world_.model(object.model);
-                const std::size_t scene = chosen_scene(object, model);
-                const auto [entry, is_new] = parts_in.try_emplace({&model, scene}, 0);
-                if (is_new)
-                    for (const std::size_t index : model.walk(model.scenes[scene].roots))
-                        entry->second += std::ssize(model.nodes[index].primitives);
-                total += entry->second;
-            }
-            if (total > limits::scene_parts)
-                throw bad_input(object.place.problem(
-                    fmt::format("the scene places more meshes than the limit of {}", limits::scene_parts)));
-        });
-    }
-
-    static std::size_t chosen_scene(const Object& object, const Model& model) {
-        return object.scene.among(names_of(model.scenes), model.default_scene, "scene").value();
     }
 
     void add_object(const Object& object, const Placement& parent) {
@@ -150,12 +120,9 @@ private:
         for (const Copy& copy : object.instance_pattern ? std::visit(patterned, object.instance_pattern->type)
                                                         : object.instances.value_or(std::vector<Copy>()))
             copies.push_back({matrix_of(copy.transform), copy.color});
-        const Placement placement = repeated(parent.then(matrix_of(object.transform)), copies, object);
+        const Placement placement = repeated(parent.then(matrix_of(object.transform)), copies);
         const std::size_t first_part = pose_.parts.size();
-        if (object.mesh) {
-            spend(count_corners(*object.mesh), placement, object);
-            add_parts({world_.shape(*object.mesh), object.material.value}, placement, object);
-        }
+        if (object.mesh) add_parts({world_.shape(*object.mesh), object.material.value}, placement, object);
         if (!object.model.empty()) add_model(object, placement);
         if (!object.geometry.empty()) share_out_surface(std::span(pose_.parts).subspan(first_part));
         for (const Object& child : object.children) add_object(child, placement);
@@ -206,9 +173,7 @@ private:
             copies.reserve(node.instances.size());
             for (const glm::dmat4& matrix : node.instances) copies.push_back({matrix, glm::vec4(1)});
             for (const Primitive& primitive : node.primitives) {
-                const Placement where =
-                    repeated(placement.then(posed.mesh_matrix(index, *primitive.mesh)), copies, object);
-                spend(std::int64_t(primitive.mesh->corner_count()), where, object);
+                const Placement where = repeated(placement.then(posed.mesh_matrix(index, *primitive.mesh)), copies);
                 MaterialPtr material = object.material.value;
                 if (!material)
                     material = variant && primitive.variant_materials.contains(*variant)
@@ -261,13 +226,6 @@ private:
         return needs;
     }
 
-    void spend(std::int64_t corners, const Placement& placement, const Object& object) {
-        corners_ += corners * std::max<std::int64_t>(std::ssize(placement.copies), 1);
-        if (corners_ > limits::scene_vertices)
-            throw bad_input(object.place.problem(
-                fmt::format("the scene draws more vertices than the limit of {}", limits::scene_vertices)));
-    }
-
     void add_parts(const Primitive& primitive, const Placement& outer, const Object& object) {
         const MeshPtr mesh = world_.equipped(primitive.mesh, needs_of(*primitive.material, object));
         const Placement placement = outer.then(glm::translate(glm::dmat4(1), mesh->origin));
@@ -306,13 +264,16 @@ private:
 
     World& world_;
     Pose pose_;
-    std::int64_t corners_ = 0;
 };
 
 }  // namespace
 
 Pose make_pose(World& world, std::shared_ptr<const Scene> scene, double time) {
     return Poser(world, std::move(scene), time).make();
+}
+
+std::size_t chosen_scene(const Object& object, const Model& model) {
+    return object.scene.among(names_of(model.scenes), model.default_scene, "scene").value();
 }
 
 const Clip* chosen_clip(const Object& object, const Model& model) {

@@ -168,8 +168,13 @@ std::int64_t count_corners(const Shape& shape) {
             if constexpr (std::is_base_of_v<Vertices, Type>) {
                 return std::max(std::ssize(type.indices), std::ssize(type.positions));
             } else {
-                const std::int64_t rows = std::is_base_of_v<Cylinder, Type> ? cone_rings : type.segments;
-                return 6 * rows * type.segments * (std::is_same_v<Type, Box> ? 6 : 1);
+                const std::int64_t columns = type.segments;
+                std::int64_t rows = columns;
+                if constexpr (std::is_same_v<Type, Box>) rows = 6 * columns;
+                if constexpr (std::is_same_v<Type, Sphere> || std::is_same_v<Type, Torus>)
+                    rows = std::max<std::int64_t>(columns / 2, 3);
+                if constexpr (std::is_base_of_v<Cylinder, Type>) rows = std::is_same_v<Type, Cone> ? cone_rings + 1 : 3;
+                return 6 * rows * columns;
             }
         },
         shape.type);

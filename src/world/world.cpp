@@ -7,15 +7,43 @@
 
 #include <fmt/core.h>
 
+#include "world/scene_size.hpp"
 #include <algorithm>
 #include <set>
 
 namespace tintype {
 
-World::World(const Json& document, Assets& assets, Inputs& inputs)
-    : assets_(assets), inputs_(inputs), unanimated_(std::make_shared<const Scene>(read_valid_scene(document))) {
-    if (!unanimated_->animation.empty()) document_ = document;
-    check_targets(document, unanimated_->animation);
+namespace {
+
+bool is_camera_track(const Track& track) {
+    return track.target.starts_with("/camera/");
+}
+
+bool changes_between(const Track& track, double from, double to) {
+    return track.keys.size() > 1 && from < track.time_of(track.keys.size() - 1) && to > track.time_of(0);
+}
+
+// Whether its shaders read the time, or may do so.
+bool is_animated_by_shaders(const Part& part) {
+    const Material& material = *part.material;
+    const auto moves = [](const GeometryEffect& effect) {
+        return std::holds_alternative<Particles>(effect.type) ||
+               (effect.strands() != nullptr && effect.strands()->wind != 0);
+    };
+    return material.as<Water>() != nullptr || material.as<GlslMaterial>() != nullptr ||
+           (material.lit() != nullptr && material.lit()->hooks) || std::ranges::any_of(part.object->geometry, moves);
+}
+
+}  // namespace
+
+World::World(std::shared_ptr<const Scene> scene, const Json& document, Assets& assets, ModelAccess access,
+             Inputs& inputs)
+    : assets_(assets), access_(std::move(access)), inputs_(inputs), unanimated_(std::move(scene)) {
+    if (!unanimated_->animation.empty()) {
+        document_ = document;
+        document_.erase("animation");  // Or each pose would copy and read all the tracks again.
+    }
+    check_scene_size(*unanimated_, *this);
     present_ = pose_at(unanimated_->time);
     find_moments();
     viewpoint_ = viewpoint_in(present_);
@@ -33,7 +61,7 @@ Pose World::pose_at(double time) {
 void World::find_moments() {
     std::set<double> keys;
     for (const Track& track : unanimated_->animation) {
-        moves_ = moves_ || !track.target.starts_with("/camera");
+        moves_ = moves_ || !is_camera_track(track);
         for (std::size_t i = 0; i < track.keys.size(); ++i) keys.insert(track.time_of(i));
     }
     for_each_object(unanimated_->objects, [&](const Object& object) {
@@ -64,10 +92,39 @@ Viewpoint World::viewpoint_in(const Pose& pose) {
     return place_camera(pose, {framed, pose.scene->camera.turn || is_about("/camera/azimuth")});
 }
 
+bool World::contents_change(double from, double to) {
+    bool changes = !unanimated_->compute.empty() || std::ranges::any_of(present_.parts, is_animated_by_shaders);
+    for (const Track& track : unanimated_->animation)
+        changes = changes || (!is_camera_track(track) && changes_between(track, from, to));
+    for_each_object(unanimated_->objects, [&](const Object& object) {
+        const Clip* clip = object.model.empty() ? nullptr : chosen_clip(object, model(object.model));
+        changes = changes || (clip != nullptr && (object.loop || (from < clip->duration() && to > 0)));
+    });
+    return changes;
+}
+
+bool World::camera_moves(double from, double to) const {
+    return std::ranges::any_of(unanimated_->animation, [&](const Track& track) {
+        return is_camera_track(track) && changes_between(track, from, to);
+    });
+}
+
+std::pair<Camera, Viewpoint> World::camera_at(double time) {
+    Json document = Json::Object{};
+    for (const char* key : {"image", "camera"})
+        if (const Json* value = document_.find(key)) document.set(key, *value);
+    std::vector<Track> tracks;
+    std::ranges::copy_if(unanimated_->animation, std::back_inserter(tracks), is_camera_track);
+    const Pose pose{.scene = std::make_shared<const Scene>(read_valid_scene(animate(document, tracks, time))),
+                    .time = time,
+                    .cameras = present_.cameras};
+    return {pose.scene->camera, viewpoint_in(pose)};
+}
+
 const Model& World::model(const FileRef& file) {
     std::shared_ptr<const Model>& model = models_[file.path];
     if (!model) {
-        model = assets_.model(file, inputs_);
+        model = assets_.model(file, access_, inputs_);
         warnings_.insert(warnings_.end(), model->warnings.begin(), model->warnings.end());
     }
     return *model;

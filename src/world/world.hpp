@@ -10,9 +10,10 @@ namespace tintype {
 // constructor.
 class World {
 public:
-    World(const Json& document, Assets& assets, Inputs& inputs);
+    // `scene` is what was read from `document`.
+    World(std::shared_ptr<const Scene> scene, const Json& document, Assets& assets, ModelAccess access, Inputs& inputs);
 
-    // At the scene's `time`.
+    // At the scene's `time`, with its tracks applied and removed.
     const Scene& scene() const { return *present_.scene; }
     const Pose& pose() const { return present_; }
     const Viewpoint& viewpoint() const { return viewpoint_; }
@@ -23,6 +24,11 @@ public:
     // At any other time.
     Pose pose_at(double time);
     Viewpoint viewpoint_in(const Pose& pose);
+    // Whether anything but the camera may look different at two times between these.
+    bool contents_change(double from, double to);
+    bool camera_moves(double from, double to) const;
+    // The camera at another time, for a scene whose contents stay as they are. It is much cheaper than pose_at().
+    std::pair<Camera, Viewpoint> camera_at(double time);
 
     Inputs& inputs() { return inputs_; }
     const Diagnostics& warnings() const { return warnings_; }
@@ -36,6 +42,7 @@ private:
     void find_moments();
 
     Assets& assets_;
+    ModelAccess access_;
     Inputs& inputs_;
     Json document_;  // Only if it is animated.
     std::shared_ptr<const Scene> unanimated_;

@@ -13,8 +13,11 @@ void tintype::parse(const std::string& bytes) {
         merge_patch(document, patch);
     }
     read_scene(document);
-    for (const std::string& variant : variant_names(document)) {
+    document.erase("extends");
+    Inputs inputs;
+    const Document loaded = load_document(Source{.name = "scene.json", .text = to_compact_json(document)}, inputs);
+    for (const std::string& variant : loaded.variant_names) {
         Diagnostics errors;
-        read_scene(customize(document, variant, {}, errors));
+        read_scene(customize(loaded, variant, {}, errors));
     }
 }

@@ -2,6 +2,7 @@
 #include "render/renderer.hpp"
 #include "scene/document.hpp"
 
+#include "scene/read_scene.hpp"
 #include <doctest/doctest.h>
 
 namespace tintype {
@@ -12,7 +13,8 @@ Image8 draw_gallery_scene(const std::string& name, int tile_side) {
     Assets assets;
     Inputs inputs;
     Document document = load_document(Path(TINTYPE_SOURCE_DIR) / "scenes" / (name.substr(0, at) + ".json"), inputs);
-    World world(customize(document.json, name.substr(at + 1), {}, document.errors), assets, inputs);
+    const Json json = customize(document, name.substr(at + 1), {}, document.errors);
+    World world(std::make_shared<const Scene>(read_valid_scene(json)), json, assets, {}, inputs);
     return Renderer({.tile_side = tile_side}).render(world).encoded;
 }
 

@@ -4,7 +4,9 @@
 #include "world/lightmap_layout.hpp"
 #include "world/scatter.hpp"
 
+#include "base/limits.hpp"
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace tintype {
 namespace {
@@ -56,6 +58,12 @@ public:
         for (const double area : areas)
             sides_.push_back(std::clamp(int(2 * largest_side * std::sqrt(area / largest)), std::min(96, largest_side),
                                         largest_side));
+        std::int64_t texels = 0;
+        for (const int side : sides_) texels += std::int64_t{side} * side;
+        if (texels > limits::lightmap_texels)
+            throw bad_input(stage.scene().place.problem(
+                fmt::format("the lightmaps need {} texels, past the limit of {}", texels, limits::lightmap_texels),
+                "lower their resolution, or bake fewer objects"));
     }
 
     // Adds the light of one rig to `sums`.

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "base/limits.hpp"
 #include <algorithm>
 #include <bit>
 #include <set>
@@ -270,6 +271,13 @@ LightShadows::LightShadows(Workshop& workshop, const Stage& stage, const ShadowS
     if (layers > most_layers)
         throw bad_input(stage.scene().place.problem(
             fmt::format("the lights need {} shadow maps, past the limit of {}", layers, most_layers)));
+    const std::int64_t texels =
+        std::int64_t{layers} * side * side +
+        std::ssize(masks) * std::min(std::int64_t{scope.camera.size.x} * scope.camera.size.y, limits::untiled_pixels);
+    if (texels > limits::shadow_texels)
+        throw bad_input(stage.scene().place.problem(
+            fmt::format("the lights' shadows need {} texels, past the limit of {}", texels, limits::shadow_texels),
+            R"(lower "shadow_resolution", or give fewer lights a shadow)"));
     MapPainter painter(workshop, stage, layers > 0 ? side : 1, layers);
     std::vector<int> starts;
     starts.reserve(plans.size());

@@ -175,8 +175,8 @@ private:
 // Equal for jobs whose buffers go through the same frames, as those of one sequence do; "" if that cannot be told.
 std::string history_key(const Shadertoy& toy, EffectContext& context) {
     const Scene& scene = *context.pose.scene;
-    const bool stands_alone = scene.effects.size() == 1 && scene.objects.empty() && scene.animation.empty() &&
-                              scene.compute.empty() && toy.inputs.uniforms.empty() && !scene.camera.stereo;
+    const bool stands_alone = scene.effects.size() == 1 && scene.objects.empty() && scene.compute.empty() &&
+                              toy.inputs.uniforms.empty() && !scene.camera.stereo;
     const auto is_reference_to_picture = [](const OptionalTexture& texture) {
         const auto* reference = texture ? std::get_if<TextureReference>(&texture->type) : nullptr;
         return reference != nullptr && reference->name.size() > 2;

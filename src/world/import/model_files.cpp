@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <fmt/format.h>
 
 namespace tintype {
 namespace {
@@ -71,19 +72,38 @@ std::vector<Path> places_to_look(const std::string& name, ModelFiles::Kind kind)
 
 }  // namespace
 
-ModelFiles::ModelFiles(const Path& model, const std::vector<Path>& asset_roots, Inputs& inputs)
-    : folder_(model.parent_path()), inputs_(inputs) {
-    std::ranges::transform(asset_roots, std::back_inserter(asset_roots_), resolved);
+ModelFiles::ModelFiles(const Path& model, const ModelAccess& access, Inputs& inputs)
+    : model_(model), folder_(model.parent_path()), inputs_(inputs) {
+    std::ranges::transform(access.asset_roots, std::back_inserter(asset_roots_), resolved);
+    // A scene's author may choose a model that lies elsewhere. An input that is reached through a link is still
+    // confined.
+    if (!access.input_folder.empty() &&
+        (model == access.input || is_within(resolved(folder_), resolved(access.input_folder))))
+        boundary_ = resolved(access.input_folder);
 }
 
 bool ModelFiles::is_allowed(const Path& path, Kind kind) const {
     const Path file = resolved(path);
     const Path own = resolved(folder_);
     const auto holds_file = [&](const Path& folder) { return is_within(file, folder); };
-    if (holds_file(own) || std::ranges::any_of(asset_roots_, holds_file)) return true;
-    // Beside a top-level folder such as /tmp lies the whole machine.
-    const Path parent = own.parent_path();
-    return kind == Kind::image && parent != parent.root_path() && holds_file(parent) && file.parent_path() != parent;
+    if (std::ranges::any_of(asset_roots_, holds_file)) return true;
+    if (!holds_file(boundary_)) return false;
+    if (holds_file(own)) return true;
+    const Path beside = file.parent_path().lexically_relative(own.parent_path());
+    return kind == Kind::image && !beside.empty() && lowercase(beside.begin()->string()) == "textures";
+}
+
+bool ModelFiles::may_read_any(const std::set<Path>& paths) const {
+    std::vector<Path> folders = asset_roots_;
+    folders.push_back(resolved(folder_));
+    // Paths are ordered step by step, so those beneath a folder follow it directly.
+    const auto holds_any = [&](const Path& folder) {
+        const auto next = paths.lower_bound(folder);
+        return next != paths.end() && is_within(*next, folder);
+    };
+    const Path parent = folders.back().parent_path();
+    folders.push_back(ignoring_case(parent, "textures"));
+    return std::ranges::any_of(folders, holds_any);
 }
 
 std::optional<Path> ModelFiles::search(const std::string& name, Kind kind) const {
@@ -117,6 +137,14 @@ const FileData& ModelFiles::read(const std::string& name, Kind kind) {
     const FileData& content = inputs_.read(path);
     lookups_.push_back({name, kind, path, content.hash});
     bytes_read_ += content.bytes.size();
+    const auto is_path = [&](const std::string& spelling) {
+        return lowercase(absolute_normal(folder_ / spelling).string()) == lowercase(absolute_normal(path).string());
+    };
+    if (!is_path(as_plain_path(name)) && !is_path(percent_decoded(as_plain_path(name))))
+        warnings_.push_back({.where = {model_},
+                             .message = fmt::format("took {} in place of {}, which is missing or may not be read",
+                                                    path.lexically_normal().string(), in_quotes(name)),
+                             .severity = Severity::warning});
     return content;
 }
 
