@@ -8,5 +8,5 @@ configure_file(report/files.cpp.in report_files.cpp @ONLY)
 tintype_library(regress
     SOURCES accept.cpp blame.cpp compare_command.cpp comparison_record.cpp goldens.cpp html_report.cpp junit.cpp
             markup.cpp merge.cpp provenance.cpp results.cpp results_folder.cpp test_command.cpp test_job.cpp
-            ${CMAKE_CURRENT_BINARY_DIR}/report_files.cpp
+            thumbnail.cpp ${CMAKE_CURRENT_BINARY_DIR}/report_files.cpp
     PUBLIC tintype_batch tintype_compare)

@@ -1,12 +1,12 @@
 #include "regress/results.hpp"
 
+#include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "batch/console.hpp"
 
 #include <fmt/core.h>
 
-#include "base/hash.hpp"
 #include <algorithm>
 #include <set>
 
@@ -29,17 +29,46 @@ std::vector<std::string> strings_of(const JsonView& list) {
     return strings;
 }
 
+int pixel_count(const JsonView& value) {
+    return int(std::min<std::int64_t>(value.count(0), std::numeric_limits<int>::max()));
+}
+
+std::vector<UnmetPixel> unmet_pixels_of(const JsonView& list) {
+    std::vector<UnmetPixel> pixels;
+    for (const JsonView& item : list.items())
+        pixels.push_back(
+            {{pixel_count(item["x"]), pixel_count(item["y"])}, item["expected"].string(), item["actual"].string()});
+    return pixels;
+}
+
+RecordedComparison recorded_comparison(const JsonView& json) {
+    RecordedComparison comparison{
+        .expected_size = {pixel_count(json["expected_size"][0]), pixel_count(json["expected_size"][1])},
+        .region_count = json["region_count"].count(0)};
+    for (const JsonView& region : json["regions"].items())
+        comparison.regions.push_back({{pixel_count(region["x"]), pixel_count(region["y"]), pixel_count(region["width"]),
+                                       pixel_count(region["height"])},
+                                      region["rule"].string()});
+    return comparison;
+}
+
 }  // namespace
 
 Json ImageResult::to_json() const {
-    return Json::Object{{"golden", golden},
-                        {"golden_hash", golden_hash},
-                        {"actual", actual},
-                        {"actual_hash", actual_hash},
-                        {"expected_view", expected_view},
-                        {"actual_view", actual_view},
-                        {"difference_view", difference_view},
-                        {"comparison", comparison}};
+    Json json = Json::Object{{"golden", golden},
+                             {"golden_hash", golden_hash},
+                             {"actual", actual},
+                             {"actual_hash", actual_hash},
+                             {"expected_view", expected_view},
+                             {"actual_view", actual_view},
+                             {"difference_view", difference_view},
+                             {"comparison", comparison}};
+    if (!thumbnail.empty()) json.set("thumbnail", thumbnail);
+    Json::Array unmet;
+    for (const auto& [pixel, wanted, found] : unmet_pixels)
+        unmet.emplace_back(Json::Object{{"x", pixel.x}, {"y", pixel.y}, {"expected", wanted}, {"actual", found}});
+    if (!unmet.empty()) json.set("unmet_pixels", std::move(unmet));
+    return json;
 }
 
 ImageResult ImageResult::from_json(const JsonView& json) {
@@ -49,7 +78,10 @@ ImageResult ImageResult::from_json(const JsonView& json) {
             .actual_hash = json["actual_hash"].string(),
             .expected_view = contained_path(json["expected_view"]),
             .actual_view = contained_path(json["actual_view"]),
-            .difference_view = contained_path(json["difference_view"])};
+            .difference_view = contained_path(json["difference_view"]),
+            .thumbnail = contained_path(json["thumbnail"]),
+            .unmet_pixels = unmet_pixels_of(json["unmet_pixels"]),
+            .recorded = recorded_comparison(json["comparison"])};
 }
 
 std::vector<std::string> ImageResult::saved_files() const {

@@ -2,10 +2,30 @@
 
 #include "base/json_view.hpp"
 #include "batch/plan.hpp"
+#include "image/raster.hpp"
 
 #include <map>
 
 namespace tintype {
+
+// A pixel that is not as the scene's `expect` says. Colours are in hexadecimal.
+struct UnmetPixel {
+    glm::ivec2 pixel{};
+    std::string expected{};
+    std::string actual{};
+};
+
+// What the report reads back from the record of a comparison.
+struct RecordedComparison {
+    struct Region {
+        Rect bounds{};
+        std::string rule{};
+    };
+
+    glm::ivec2 expected_size{};
+    std::vector<Region> regions{};
+    std::int64_t region_count = 0;  // Only the largest are listed.
+};
 
 // One golden of a test. Paths of saved files are below the results folder; what was not saved is "".
 struct ImageResult {
@@ -16,11 +36,14 @@ struct ImageResult {
     std::string expected_view{};  // PNGs for the report.
     std::string actual_view{};
     std::string difference_view{};
-    Json comparison{};
+    std::string thumbnail{};  // Of a picture that matches its golden, in place of the views.
+    std::vector<UnmetPixel> unmet_pixels{};
+    Json comparison{};  // to_json() writes this, and from_json() reads it into `recorded`.
+    RecordedComparison recorded{};
 
     Json to_json() const;
     static ImageResult from_json(const JsonView& json);
-    std::vector<std::string> saved_files() const;
+    std::vector<std::string> saved_files() const;  // But for the thumbnail.
 };
 
 // A test's line in results.json.

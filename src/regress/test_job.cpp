@@ -12,6 +12,7 @@
 #include "regress/comparison_record.hpp"
 #include "regress/provenance.hpp"
 #include "regress/results.hpp"
+#include "regress/thumbnail.hpp"
 
 #include <fmt/core.h>
 #include <utility>
@@ -24,8 +25,8 @@ std::string hex_color(glm::u8vec4 color) {
            (color.a == 255 ? "" : fmt::format("{:02x}", color.a));
 }
 
-std::vector<std::string> unmet_expectations(const Scene& scene, const Image8& image) {
-    std::vector<std::string> notes;
+std::vector<UnmetPixel> unmet_expectations(const Scene& scene, const Image8& image) {
+    std::vector<UnmetPixel> unmet;
     for (const ExpectedPixel& expected : scene.test.expect) {
         const glm::ivec2 at = expected.pixel;
         if (at.x >= image.width() || at.y >= image.height())
@@ -36,10 +37,9 @@ std::vector<std::string> unmet_expectations(const Scene& scene, const Image8& im
         encode_row(&linear, &wanted, 1, scene.image.encoding);
         const glm::u8vec4 found = image.at(at.x, at.y);
         if (glm::any(glm::greaterThan(glm::abs(glm::dvec4(found) - glm::dvec4(wanted)), glm::dvec4(expected.within))))
-            notes.push_back(fmt::format("pixel ({}, {}) is {}, and the scene expects {}", at.x, at.y, hex_color(found),
-                                        hex_color(wanted)));
+            unmet.push_back({at, hex_color(wanted), hex_color(found)});
     }
-    return notes;
+    return unmet;
 }
 
 bool is_blank(const Rendering& rendering, const World& world) {
@@ -63,7 +63,10 @@ public:
         provenance_ = Provenance::of_platform(device);
         provenance_.add_inputs(active_.job, active_.scene, active_.world.inputs());
 
-        outcome_.notes = unmet_expectations(scene_, rendering_.encoded);
+        unmet_pixels_ = unmet_expectations(scene_, rendering_.encoded);
+        for (const auto& [at, wanted, found] : unmet_pixels_)
+            outcome_.notes.push_back(
+                fmt::format("pixel ({}, {}) is {}, and the scene expects {}", at.x, at.y, found, wanted));
         if (rendering_.non_finite_samples > 0) outcome_.notes.push_back(non_finite_text(rendering_));
         is_wrong_ = !outcome_.notes.empty();
         // Expected pixels say what a blank image should hold just as well as the flag does.
@@ -97,20 +100,27 @@ private:
         const bool matches = expected && comparison.same();
         any_missing_ = any_missing_ || !expected;
         any_different_ = any_different_ || (expected && !matches);
-        if (matches && (!is_wrong_ || settings.content != Content::color)) return result;
+        const bool is_picture = settings.content == Content::color;
+        if (is_picture) result.unmet_pixels = unmet_pixels_;
+        if (matches && !is_picture) return result;
+        if (matches && !is_wrong_) {
+            result.thumbnail = save(Path("thumbnails") / Path(product.path).replace_extension("jpg"),
+                                    encode_thumbnail(rendering_.encoded));
+            return result;
+        }
 
         std::string bytes = encode_product(product, rendering_, active_.world, provenance_.to_note());
         if (options_.update && is_fit_for_golden()) {
+            if (std::holds_alternative<Image8>(actual)) result.actual_view = save(product, "actual.png", bytes);
             outcome_.files.push_back({path, std::move(bytes)});
             outcome_.notes.push_back("wrote " + path.string());
-            return result;
+        } else {
+            if (!expected) outcome_.notes.push_back("there is no golden at " + path.string());
+            if (expected && !matches) explain(product, comparison, note_in(product, golden_bytes));
+            result.actual_hash = content_hash(bytes);
+            result.actual = result.actual_view =
+                save(product, "actual" + product.path.extension().string(), std::move(bytes));
         }
-        if (!expected) outcome_.notes.push_back("there is no golden at " + path.string());
-        if (expected && !matches) explain(product, comparison, note_in(product, golden_bytes));
-
-        result.actual_hash = content_hash(bytes);
-        result.actual = result.actual_view =
-            save(product, "actual" + product.path.extension().string(), std::move(bytes));
         if (!std::holds_alternative<Image8>(actual))
             result.actual_view = save(product, "actual.png", encode_png(preview(actual, settings.content)));
         if (expected) {
@@ -158,7 +168,10 @@ private:
     }
 
     std::string save(const Product& product, const std::string& ending, std::string bytes) {
-        const Path name = Path("images") / Path(product.path).replace_extension(ending);
+        return save(Path("images") / Path(product.path).replace_extension(ending), std::move(bytes));
+    }
+
+    std::string save(const Path& name, std::string bytes) {
         outcome_.files.push_back({options_.results_folder / name, std::move(bytes)});
         return name;
     }
@@ -183,6 +196,7 @@ private:
     Rendering rendering_;
     Provenance provenance_;
     Outcome outcome_;
+    std::vector<UnmetPixel> unmet_pixels_;
     bool is_wrong_ = false;  // Whatever the golden holds.
     bool is_blank_ = false;
     bool any_missing_ = false;

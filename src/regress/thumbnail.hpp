@@ -1,0 +1,12 @@
+#pragma once
+
+#include "image/raster.hpp"
+
+#include <string>
+
+namespace tintype {
+
+// A JPEG of a few kilobytes. What is translucent lies over the report's checkerboard.
+std::string encode_thumbnail(const Image8& image);
+
+}  // namespace tintype
