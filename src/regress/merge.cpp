@@ -21,9 +21,7 @@ public:
         try {
             add(Results::read(folder), folder);
         } catch (const Failure& failure) {
-            if (failure.status() != Status::bad_input) throw;
-            const Diagnostic& cause = failure.diagnostics().front();
-            merged_.problems.push_back(cause.where.file + ": " + cause.message);
+            add_problem(failure);
         }
     }
 
@@ -39,6 +37,12 @@ public:
     }
 
 private:
+    void add_problem(const Failure& failure) {
+        if (failure.status() != Status::bad_input) throw failure;
+        const Diagnostic& cause = failure.diagnostics().front();
+        merged_.problems.push_back(cause.where.file + ": " + cause.message);
+    }
+
     void add(Results results, const Path& folder) {
         if (shards_.empty()) {
             shard_count_ = results.shard.count;
@@ -59,9 +63,24 @@ private:
         std::ranges::move(results.tests, std::back_inserter(merged_.tests));
         for (const TestResult& test : std::span(merged_.tests).subspan(first)) {
             names_.insert(test.name);
-            for (const ImageResult& image : test.images)
-                for (const std::string& name : image.saved_files())
-                    output_.write({output_.path() / name, read_saved_file(folder, name)});
+            for (const ImageResult& image : test.images) {
+                for (const std::string& name : image.saved_files()) copy_image(folder, name);
+                // No verdict rests on a thumbnail, so a CI job may leave them out of what it uploads.
+                if (!image.thumbnail.empty() && file_exists(folder / image.thumbnail))
+                    copy_image(folder, image.thumbnail);
+            }
+        }
+    }
+
+    // Only images: the page runs the scripts in its folder, so none may come from a shard.
+    void copy_image(const Path& folder, const std::string& name) {
+        try {
+            const std::string extension = extension_of(name);
+            if (extension != ".png" && extension != ".exr" && extension != ".jpg")
+                throw bad_file(folder / name, "a saved image is a PNG, an EXR or a JPEG");
+            output_.write({output_.path() / name, read_saved_file(folder, name)});
+        } catch (const Failure& failure) {
+            add_problem(failure);
         }
     }
 
