@@ -74,6 +74,7 @@ private:
 
     // Only images: the page runs the scripts in its folder, so none may come from a shard.
     void copy_image(const Path& folder, const std::string& name) {
+        if (!copied_.insert(name).second) return;
         try {
             const std::string extension = extension_of(name);
             if (extension != ".png" && extension != ".exr" && extension != ".jpg")
@@ -89,6 +90,7 @@ private:
     int shard_count_ = 0;
     std::set<int> shards_;
     std::set<std::string> names_;
+    std::set<std::string> copied_;
 };
 
 }  // namespace
