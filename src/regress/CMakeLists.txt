@@ -1,12 +1,20 @@
-foreach(file page.html style.css script.js)
-    get_filename_component(name ${file} NAME_WE)
-    file(READ report/${file} report_${name})
+# The page holds one script, joined from these in order.
+set(report_scripts dom.js pixels.js figure.js viewer.js readout.js gestures.js list.js commands.js address.js main.js)
+set(report_script "\"use strict\";\n")
+foreach(file IN LISTS report_scripts)
+    file(READ report/${file} text)
+    string(APPEND report_script "\n${text}")
+endforeach()
+file(READ report/page.html report_page)
+file(READ report/style.css report_style)
+foreach(file page.html style.css ${report_scripts})
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/${file})
 endforeach()
 configure_file(report/files.cpp.in report_files.cpp @ONLY)
 
 tintype_library(regress
-    SOURCES accept.cpp blame.cpp compare_command.cpp comparison_record.cpp goldens.cpp html_report.cpp junit.cpp
-            markup.cpp merge.cpp provenance.cpp results.cpp results_folder.cpp test_command.cpp test_job.cpp
-            thumbnail.cpp ${CMAKE_CURRENT_BINARY_DIR}/report_files.cpp
+    SOURCES accept.cpp accept_command.cpp blame.cpp compare_command.cpp comparison_record.cpp goldens.cpp
+            html_report.cpp junit.cpp markup.cpp merge.cpp pixel_scripts.cpp provenance.cpp results.cpp
+            results_folder.cpp test_command.cpp test_job.cpp thumbnail.cpp
+            ${CMAKE_CURRENT_BINARY_DIR}/report_files.cpp
     PUBLIC tintype_batch tintype_compare)

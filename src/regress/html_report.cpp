@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "regress/markup.hpp"
+#include "regress/pixel_scripts.hpp"
 
 #include <fmt/core.h>
 
@@ -16,42 +17,81 @@ extern const char* const report_script;
 
 namespace {
 
-std::string figure(const char* role, const std::string& file) {
-    if (file.empty()) return {};
-    return fmt::format(R"(<img class="{0}" alt="{0}" src="{1}">)", role, escape_url(file));
+// Nothing for an empty value.
+std::string data_attribute(std::string_view name, const std::string& value) {
+    return value.empty() ? "" : fmt::format(R"( data-{}="{}")", name, escape_markup(value));
 }
 
-// Its details lie in a template, so that the browser loads no image until the test is shown.
-std::string test_entry(const TestResult& test, const Results& results, const Path& folder) {
-    std::string details;
-    for (const std::string& line : test.lines) details += "<p>" + escape_markup(line) + "</p>";
-    if (test.acceptable) details += "<code>" + escape_markup(accept_command(test.name, results, folder)) + "</code>";
-    for (const ImageResult& image : test.images) {
-        if (image.actual_view.empty()) continue;
-        details += fmt::format(R"(<figure data-golden="{}">{}{}{}</figure>)", escape_markup(image.golden),
-                               figure("expected", image.expected_view), figure("actual", image.actual_view),
-                               figure("difference", image.difference_view));
+// From the results folder. There is none if the way leads through the root, since it would spell out an absolute path.
+std::optional<Path> way_to_goldens(const Path& golden_folder, const Path& folder) {
+    const Path from = resolved(folder).relative_path(), to = resolved(golden_folder).relative_path();
+    if (from.empty() || to.empty() || *from.begin() != *to.begin()) return std::nullopt;
+    return to.lexically_relative(from);
+}
+
+// The places that the viewer leads to, as JSON.
+std::string places_of(const ImageResult& image) {
+    Json::Array places;
+    for (const auto& [pixel, wanted, found] : image.unmet_pixels)
+        places.emplace_back(Json::Object{{"box", Json::Array{pixel.x, pixel.y, 1, 1}}, {"wanted", wanted}});
+    for (const auto& [box, rule] : image.recorded.regions)
+        places.emplace_back(Json::Object{{"box", Json::Array{box.x, box.y, box.width, box.height}}, {"rule", rule}});
+    return places.empty() ? "" : to_compact_json(std::move(places));
+}
+
+class EntryWriter {
+public:
+    EntryWriter(const AcceptCommand& command, std::optional<Path> goldens, PixelScripts scripts)
+        : command_(command), goldens_(std::move(goldens)), scripts_(std::move(scripts)) {}
+
+    // Its details lie in a template, so that the browser loads no image until the test is shown.
+    std::string entry(const TestResult& test) {
+        std::string details;
+        for (const std::string& line : test.lines) details += "<p>" + escape_markup(line) + "</p>";
+        if (test.acceptable) details += "<code>" + escape_markup(command_.text(test.name)) + "</code>";
+        for (const ImageResult& image : test.images)
+            details += image.actual_view.empty() ? matching_figure(image) : changed_figure(image);
+        return fmt::format(R"(<li data-status="{0}"{1}{2}><b>{0}</b> <span>{3}</span>{4}</li>)"
+                           "\n",
+                           escape_markup(test.verdict), test.status == Status::done ? "" : R"( class="bad")",
+                           data_attribute("word", test.acceptable ? pasteable_word(test.name) : ""),
+                           escape_markup(test.name), details.empty() ? "" : "<template>" + details + "</template>");
     }
-    return fmt::format(R"(<li data-status="{}"{}><b>{}</b><span>{}</span>{}</li>)"
-                       "\n",
-                       escape_markup(test.verdict), test.status == Status::done ? "" : R"( class="bad")",
-                       escape_markup(test.verdict), escape_markup(test.name),
-                       details.empty() ? "" : "<template>" + details + "</template>");
-}
 
-}  // namespace
+private:
+    static std::string image_tag(const char* role, const std::string& file, const std::string& hash = {}) {
+        if (file.empty()) return {};
+        return fmt::format(R"(<img class="{}" src="{}"{}>)", role, escape_url(file), data_attribute("pixels", hash));
+    }
 
-std::string accept_command(const std::optional<std::string>& name, const Results& results, const Path& folder) {
-    std::string command = "tintype accept";
-    if (absolute_normal(results.golden_folder) != absolute_normal("golden"))
-        command += " --golden " + shell_word(results.golden_folder);
-    command += " --from " + shell_word(folder.string()) + " --run " + results.run_id();
-    if (!name) return command + " --all";
-    return command + (name->starts_with('-') ? " -- " : " ") + shell_word(*name);
-}
+    std::string readable_image_tag(const char* role, const std::string& file) {
+        return file.empty() ? "" : image_tag(role, file, scripts_.add(file));
+    }
 
-void write_html_report(const Results& results, const Path& folder,
-                       const std::function<void(const OutputFile&)>& write) {
+    std::string changed_figure(const ImageResult& image) {
+        const std::int64_t unlisted = image.recorded.region_count - std::ssize(image.recorded.regions);
+        return fmt::format("<figure{}{}{}>{}{}{}</figure>", data_attribute("golden", image.golden),
+                           data_attribute("places", places_of(image)),
+                           data_attribute("unlisted", unlisted > 0 ? std::to_string(unlisted) : ""),
+                           readable_image_tag("expected", image.expected_view),
+                           readable_image_tag("actual", image.actual_view),
+                           image_tag("difference", image.difference_view));
+    }
+
+    std::string matching_figure(const ImageResult& image) const {
+        if (extension_of(image.golden) != ".png") return {};
+        const glm::ivec2 size = image.recorded.expected_size;
+        return fmt::format(R"(<figure{} data-size="{} {}">{}{}</figure>)", data_attribute("golden", image.golden),
+                           size.x, size.y, image_tag("golden", goldens_ ? (*goldens_ / image.golden).string() : ""),
+                           image_tag("thumbnail", image.thumbnail));
+    }
+
+    const AcceptCommand& command_;
+    std::optional<Path> goldens_;
+    PixelScripts scripts_;
+};
+
+std::string notices_of(const Results& results) {
     std::string notices;
     for (const std::string& problem : results.problems)
         notices += R"(<p class="bad">)" + escape_markup(problem) + "</p>";
@@ -59,14 +99,27 @@ void write_html_report(const Results& results, const Path& folder,
         notices +=
             fmt::format("<details><summary>{} without a scene</summary><p>{}</p></details>",
                         counted(std::ssize(results.orphans), "golden"), escape_markup(join(results.orphans, "\n")));
-    if (std::ranges::count_if(results.tests, &TestResult::acceptable) > 1)
-        notices += "<code>" + escape_markup(accept_command(std::nullopt, results, folder)) + "</code>";
+    return notices;
+}
+
+}  // namespace
+
+void write_html_report(const Results& results, const Path& folder,
+                       const std::function<void(const OutputFile&)>& write) {
+    const AcceptCommand command(results, folder);
+    EntryWriter writer(command, way_to_goldens(results.golden_folder, folder), PixelScripts(folder, write));
     std::string entries;
-    for (const TestResult& test : results.tests) entries += test_entry(test, results, folder);
+    for (const TestResult& test : results.tests) entries += writer.entry(test);
+    const std::string accept_all = std::ranges::count_if(results.tests, &TestResult::acceptable) > 1
+                                       ? "<code>" + escape_markup(command.text(std::nullopt)) + "</code>"
+                                       : "";
+    const std::string command_parts = data_attribute("start", command.start) +
+                                      data_attribute("folder", command.folder) + data_attribute("run", command.run_id);
 
     write({folder / "report.html",
            fmt::format(fmt::runtime(report_page), fmt::arg("style", report_style), fmt::arg("script", report_script),
-                       fmt::arg("summary", escape_markup(results.summary())), fmt::arg("notices", notices),
+                       fmt::arg("summary", escape_markup(results.summary())), fmt::arg("notices", notices_of(results)),
+                       fmt::arg("command_parts", command_parts), fmt::arg("accept_all", accept_all),
                        fmt::arg("entries", entries))});
 }
 
