@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import pytest
+from PIL import Image
 from support.batches import card, files_in, statuses
 from support.program import PROGRAM, Tintype
 
@@ -131,3 +132,66 @@ def test_report_exits_as_test_does(tintype: Tintype) -> None:
     tintype.write("scenes/a.json", card())
     tintype.run("test", status=1)
     assert "MISSING a" in tintype.run("report", "test-results", "-o", "merged", status=1).out
+
+
+def test_a_green_run_saves_only_small_thumbnails(tintype: Tintype) -> None:
+    tintype.write("scenes/sub/a.json", card(image={"width": 1000, "height": 500, "samples": 1}))
+    tintype.run("test", "-u")
+    tintype.run("test")
+    folder = tintype.folder / "test-results"
+    assert [name for name in files_in(folder) if "/" in name] == ["thumbnails/sub/a.jpg"]
+    thumbnail = folder / results(tintype)["tests"][0]["images"][0]["thumbnail"]
+    assert thumbnail.stat().st_size < 4000
+    assert Image.open(thumbnail).size == (128, 64)
+    assert Image.open(thumbnail).getpixel((64, 32)) == pytest.approx((255, 0, 0), abs=4)
+    assert str(tintype.folder) not in (folder / "report.html").read_text()
+
+    thumbnail.unlink()
+    tintype.run("report", "test-results", "-o", "merged")
+
+
+def test_an_update_saves_the_old_and_the_new_golden_but_offers_nothing(run: Tintype) -> None:
+    old = run.image("golden/failed.png")
+    run.run("test", "-u", status=2)
+    saved = ["failed.actual.png", "failed.diff.png", "failed.expected.png", "missing.actual.png"]
+    assert files_in(run.folder / "test-results/images") == saved
+    assert (run.image("test-results/images/failed.expected.png") == old).all()
+    assert (run.image("test-results/images/failed.actual.png") == run.image("golden/failed.png")).all()
+    assert "nothing to accept" in run.run("accept", "failed").out
+
+
+def test_results_record_missed_pixels(tintype: Tintype) -> None:
+    tintype.write("scenes/a.json", card(test={"expect": [{"pixel": [8, 7], "color": "#00ff00"}]}))
+    tintype.run("test", status=1)
+    unmet = results(tintype)["tests"][0]["images"][0]["unmet_pixels"]
+    assert unmet == [{"x": 8, "y": 7, "expected": "#00ff00", "actual": "#ff0000"}]
+
+
+def test_a_merge_makes_scripts_anew_and_copies_only_images(run: Tintype) -> None:
+    scripts = {
+        name: (run.folder / "test-results/pixels" / name).read_text()
+        for name in files_in(run.folder / "test-results/pixels")
+    }
+    for name in [*scripts, "other.js"]:
+        run.write(f"test-results/pixels/{name}", "alert(1)")
+    record = results(run)
+    record["tests"][1]["images"][0]["difference_view"] = "pixels/other.js"
+    run.write("test-results/results.json", record)
+    assert "a saved image is a PNG" in run.run("report", "test-results", "-o", "merged", status=2).err
+    assert {path.name: path.read_text() for path in (run.folder / "merged/pixels").iterdir()} == scripts != {}
+
+
+def test_a_merge_names_a_lost_image_and_keeps_the_rest(run: Tintype) -> None:
+    (run.folder / "test-results/images/failed.actual.png").unlink()
+    assert "failed.actual.png" in run.run("report", "test-results", "-o", "merged", status=2).err
+    assert files_in(run.folder / "merged/images") == files_in(run.folder / "test-results/images")
+
+
+def test_results_without_the_optional_keys_are_read(run: Tintype) -> None:
+    record = results(run)
+    del record["tests"][3]["images"][0]["thumbnail"]
+    run.write("test-results/results.json", record)
+    for folder in ["thumbnails", "pixels"]:
+        shutil.rmtree(run.folder / "test-results" / folder)
+    assert run.run("report", "test-results", "-o", "merged", status=2).err == ""
+    assert "accepted failed" in run.run("accept", "failed", "--from", "merged").out

@@ -1,174 +1,130 @@
-"""report.html in a real browser, offline. scripts/check-report runs these."""
+"""The list, the keys, the address and the layout."""
 
-import io
 import json
-import os
 import shutil
 import time
-from collections.abc import Iterator
-from pathlib import Path
 
-import numpy as np
 import pytest
-from PIL import Image
-from selenium.webdriver import ActionChains, Chrome, ChromeOptions, Keys
-from selenium.webdriver.chrome.service import Service
+from browsing import BLUE, HOSTILE, MOVED, Page, crate
+from selenium.webdriver import Chrome, Keys
 from selenium.webdriver.support.select import Select
 from support.batches import wait_until
-from support.program import Scene, Tintype
-from support.scenes import flat_view, quad, unlit
-
-HOSTILE = '<i>a</i> & "b" #1 50%'
-RED, BLUE = (255, 0, 0), (0, 0, 255)
-
-
-def crate(color: str) -> Scene:
-    return flat_view([quad(unlit(color), name="<img src=x onerror=alert(1)>", scale=0.5)], size=64)
-
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory: pytest.TempPathFactory) -> Tintype:
-    """Its results have been moved to "moved #1", and the scenes and goldens are gone."""
-    tintype = Tintype(tmp_path_factory.mktemp("run"))
-    for name in ["0-passed", HOSTILE, "failed"]:
-        tintype.write(f"scenes/{name}.json", crate("#ff0000"))
-    tintype.run("test", "-u")
-    for name in [HOSTILE, "failed", "missing"]:
-        tintype.write(f"scenes/{name}.json", crate("#0000ff"))
-    tintype.write("scenes/wrong.json", {"fgo": "exp"})
-    tintype.run("test", status=2)
-    (tintype.folder / "test-results").rename(tintype.folder / "moved #1")
-    for folder in ["scenes", "golden"]:
-        shutil.rmtree(tintype.folder / folder)
-    return tintype
-
-
-@pytest.fixture(scope="module")
-def browser() -> Iterator[Chrome]:
-    options = ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
-    for flag in [*flags.split(), "disable-sync", "disable-dev-shm-usage", "window-size=1400,900"]:
-        options.add_argument(f"--{flag}")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")  # Chromium does not start as root otherwise.
-    options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
-    with Chrome(service=Service(shutil.which("chromedriver")), options=options) as chrome:
-        chrome.set_network_conditions(offline=True, latency=0, throughput=0)
-        yield chrome
-
-
-class Page:
-    def __init__(self, browser: Chrome, folder: Path) -> None:
-        self.browser = browser
-        browser.get((folder / "report.html").as_uri())
-
-    def texts(self, selector: str) -> list[str]:
-        script = "return [...document.querySelectorAll(arguments[0])].map((item) => item.textContent)"
-        return self.browser.execute_script(script, selector)
-
-    def listed(self) -> list[str]:
-        return self.texts("#tests li:not([hidden]) > span")
-
-    def press(self, keys: str) -> None:
-        ActionChains(self.browser).send_keys(keys).perform()
-
-    def area_of(self, color: tuple[int, int, int]) -> int:
-        """How many of the screen's pixels have exactly that colour."""
-        loaded = "return [...document.querySelectorAll('#viewer img')].every((image) => image.complete)"
-        wait_until(lambda: self.browser.execute_script(loaded))
-        screen = Image.open(io.BytesIO(self.browser.get_screenshot_as_png())).convert("RGB")
-        return int((np.asarray(screen) == color).all(axis=2).sum())
-
-    def keep_screenshot(self, name: str) -> None:
-        if folder := os.environ.get("SCREENSHOTS"):
-            self.browser.save_screenshot(f"{folder}/{name}.png")
-
-
-@pytest.fixture
-def page(browser: Chrome, run: Tintype) -> Iterator[Page]:
-    yield Page(browser, run.folder / "moved #1")
-    assert browser.get_log("browser") == []
+from support.program import Tintype
 
 
 def test_failures_come_first_and_names_stay_text(page: Page) -> None:
     assert page.listed() == [HOSTILE, "failed", "missing", "wrong", "0-passed"]
-    assert page.texts("#name") == [HOSTILE]
+    assert page.text("#name") == HOSTILE
     assert "<img src=x onerror=alert(1)>: 100% of the change" in page.texts("#explanation p")
-    assert page.texts("#explanation code") == [f"tintype accept '{HOSTILE}'"]
-    assert page.texts("i") == []
-
-
-def test_side_by_side_and_difference(page: Page) -> None:
-    assert page.texts(".layer span") == ["expected", "actual", "difference"]
-    assert page.area_of(RED) >= page.area_of(BLUE) > 10_000
-    page.keep_screenshot("side")
-    page.browser.find_element("css selector", "[data-view=difference]").click()
-    assert page.texts(".layer span") == ["difference"]
-    assert page.area_of(BLUE) == 0
-    page.keep_screenshot("difference")
-
-
-def test_the_slider_wipes_from_one_image_to_the_other(page: Page) -> None:
-    page.press("2")
-    assert page.area_of(RED) == pytest.approx(page.area_of(BLUE), rel=0.05)
-    page.keep_screenshot("slider")
-    page.press(Keys.RIGHT * 10)
-    assert page.area_of(BLUE) == 0
-    viewer = page.browser.find_element("id", "viewer")
-    ActionChains(page.browser).drag_and_drop_by_offset(viewer, -400, 0).perform()
-    assert page.area_of(RED) == 0 < page.area_of(BLUE)
-
-
-def test_flicker_shows_each_image_in_turn(page: Page) -> None:
-    page.press("3")
-    wait_until(lambda: page.area_of(RED) > 0)
-    wait_until(lambda: page.area_of(BLUE) > 0)
-
-
-def test_zoom_keeps_pixels_sharp_and_tells_their_place(page: Page) -> None:
-    page.press("jj")
-    fitted = page.area_of(BLUE)
-    page.press("+")
-    assert page.texts("#zoom-fit") == ["1600%"]
-    assert page.area_of(BLUE) == (32 * 16) ** 2
-    ActionChains(page.browser).move_to_element(page.browser.find_element("id", "viewer")).perform()
-    ActionChains(page.browser).move_by_offset(40, -24).perform()
-    assert page.texts("#readout") == ["pixel (34, 30)"]
-    page.press("0")
-    assert page.area_of(BLUE) == fitted
+    assert page.texts("#name i, #tests i, #explanation img, code *") == []
 
 
 def test_keys_step_through_the_filtered_tests(page: Page) -> None:
     page.press("jjj")
     assert 'unknown key "fgo"' in page.texts("#explanation p")[0]
-    assert page.texts("#explanation code") == []
+    assert page.texts("#command code") == []
     page.press("/ED" + Keys.ENTER)
-    assert (page.listed(), page.texts("#name")) == (["failed", "0-passed"], ["failed"])
+    assert (page.listed(), page.text("#name")) == (["failed", "0-passed"], "failed")
     page.press("jj")
-    assert page.texts("#name") == ["0-passed"]
-    Select(page.browser.find_element("id", "status")).select_by_visible_text("failed")
-    assert page.listed() == ["failed"]
+    assert page.text("#name") == "0-passed"
 
 
-def test_the_command_is_selected_for_copying(page: Page) -> None:
-    page.press("jc")
-    assert page.browser.execute_script("return getSelection().toString()").strip() == "tintype accept failed"
+def test_keys_work_after_every_control(page: Page) -> None:
+    Select(page.find("#status")).select_by_visible_text("failed")
+    page.script("arguments[0].focus()", page.find("#status"))
+    page.press(Keys.DOWN + "2")
+    assert (page.listed(), page.text("#name")) == ([HOSTILE, "failed"], "failed")
+    for control in ["#wipe", "#tick", "#tests input", "#zoom-in"]:
+        page.click(control)
+        page.press("k")
+        assert page.text("#name") == HOSTILE
+        page.press("j")
+        assert page.text("#name") == "failed"
 
 
-def test_5000_failures_stay_quick(browser: Chrome, run: Tintype) -> None:
-    shutil.copytree(run.folder / "moved #1", run.folder / "many")
+def test_a_filter_without_a_match_says_so(page: Page) -> None:
+    page.press("/nothing" + Keys.ENTER + "jn2+xc")
+    assert page.text("#name") == "No test matches the filter."
+    assert page.texts("#viewer, #command code") == page.listed() == []
+    page.press("/" + Keys.END + Keys.BACKSPACE * 7)
+    assert page.text("#name") in page.listed()
+
+
+def test_a_reload_keeps_the_place(page: Page) -> None:
+    def place() -> list[object]:
+        return [page.texts("#name, #zoom-fit, .layer span, code"), page.listed(), page.box("#viewer img")]
+
+    page.press("xjx/i" + Keys.ENTER + "2+" + Keys.RIGHT)
+    Select(page.find("#status")).select_by_visible_text("failed")
+    page.drag(".pane", -200, 40, 20)
+    before = place(), page.box(".handle")
+    page.reload()
+    assert (place(), page.box(".handle")) == before
+    assert page.texts("#name, #batch-title") == ["Accept 2 ticked", "failed"]
+
+
+def test_an_address_leads_to_a_test(page: Page, run: Tintype) -> None:
+    address = page.browser.current_url
+    page = Page(page.browser, run.folder / MOVED, "#test=missing&filter=zzz&view=constructor&zoom=x&at=1&change=9")
+    assert page.text("#name") == "missing"
+    assert page.area_of(BLUE) > 10_000
+    page.browser.get(address)
+    wait_until(lambda: page.text("#name") == HOSTILE)
+    page = Page(page.browser, run.folder / MOVED, "#test=<b>gone")
+    assert page.text("#toast") == "This run has no test named <b>gone."
+
+
+def test_ticks_do_not_carry_over_to_other_images(browser: Chrome, tintype: Tintype) -> None:
+    for name in "ab":
+        tintype.write(f"scenes/{name}.json", crate("#ff0000"))
+    tintype.run("test", status=1)
+    page = Page(browser, tintype.folder / "test-results")
+    page.press("x")
+    tintype.write("scenes/a.json", crate("#0000ff"))
+    tintype.run("test", status=1)
+    page.reload()
+    assert page.text("#batch-title") == "Accept all"
+    assert "another run" in page.text("#toast")
+    assert page.area_of(BLUE) > 10_000
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("size", [(390, 720), (844, 390), (1400, 900)])
+def test_the_viewer_is_large_and_in_reach_in_any_window(page: Page, size: tuple[int, int], scheme: str) -> None:
+    media = {"features": [{"name": "prefers-color-scheme", "value": scheme}]}
+    page.browser.execute_cdp_cmd("Emulation.setEmulatedMedia", media)
+    page.resize(*size)
+    page.keep_screenshot(f"{size[0]}x{size[1]}-{scheme}")
+    assert (page.screen()[2, 2].mean() < 128) == (scheme == "dark")
+    assert page.box("#viewer")["height"] >= 0.5 * size[1]
+    assert page.script(
+        "return [...document.querySelectorAll('html, main')].every((e) => e.scrollWidth <= e.clientWidth)"
+    )
+    wheel = {"type": "mouseWheel", "x": size[0] - 25, "y": 20, "deltaX": 0, "deltaY": 2000}
+    page.browser.execute_cdp_cmd("Input.dispatchMouseEvent", wheel)
+    wait_until(lambda: page.box("footer")["bottom"] <= size[1])
+    page.press("j")
+    assert page.area_of(BLUE) > 1000
+
+
+def test_20000_tests_stay_quick(browser: Chrome, run: Tintype) -> None:
+    shutil.copytree(run.folder / MOVED, run.folder / "many")
     results = json.loads((run.folder / "many/results.json").read_text())
-    results["tests"] = [results["tests"][1] | {"name": f"scene-{number:04}"} for number in range(5000)]
+    results["tests"] = [results["tests"][1] | {"name": f"scene-{number:05}"} for number in range(20_000)]
     run.write("many/results.json", results)
     run.run("report", "many", "-o", "merged", status=1)
 
     start = time.monotonic()
     page = Page(browser, run.folder / "merged")
-    assert len(page.listed()) == 5000
-    page.press("j" * 20 + "/4321" + Keys.ENTER)
-    assert page.listed() == page.texts("#name") == ["scene-4321"]
-    seconds = time.monotonic() - start
-    print(f"loading, 20 steps and a filter took {seconds:.1f} s")
-    assert seconds < 30
-    assert browser.execute_script("return [...document.images].filter((image) => image.naturalWidth).length") < 10
+    loaded = time.monotonic()
+    page.press("j" * 50 + "a")
+    assert page.text("#name") == "scene-00050" in page.listed()
+    assert page.text("#batch-title") == "Accept 20000 ticked"
+    page.script("arguments[0].scrollTop = 1e9", page.find("#list"))
+    wait_until(lambda: page.listed()[-1] == "scene-19999")
+    page.press("/14321" + Keys.ENTER)
+    assert page.listed() == page.texts("#name") == ["scene-14321"]
+    end = time.monotonic()
+    print(f"loading took {loaded - start:.1f} s; 50 steps, ticking all, scrolling and a filter {end - loaded:.1f} s")
+    assert end - start < 30
+    assert len(browser.current_url.partition("#")[2]) < 100
