@@ -54,12 +54,14 @@ def test_a_reload_keeps_the_place(page: Page) -> None:
     def place() -> list[object]:
         return [page.texts("#name, #zoom-fit, .layer span, code"), page.listed(), page.box("#viewer img")]
 
-    page.press("xjx/i" + Keys.ENTER + "2+" + Keys.RIGHT)
+    page.press("xjx/i" + Keys.ENTER + "2++")
     Select(page.find("#status")).select_by_visible_text("failed")
+    page.drag(".handle", 0, 44)
     page.drag(".pane", -200, 40, 20)
-    before = place(), page.box(".handle")
+    before, handle = place(), page.box(".handle")["x"]
     page.reload()
-    assert (place(), page.box(".handle")) == before
+    assert place() == before
+    assert page.box(".handle")["x"] == pytest.approx(handle, abs=0.1)
     assert page.texts("#name, #batch-title") == ["Accept 2 ticked", "failed"]
 
 

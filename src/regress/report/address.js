@@ -21,7 +21,7 @@ function decodeTicks(text) {
 function currentAddress() {
   const ticks = encodeTicks();
   const rounded = (value) => Number(value.toPrecision(7));
-  const wipe = Math.round(byId("wipe").value);
+  const wipe = rounded(byId("wipe").valueAsNumber);
   const fields = {
     test: listing.current?.name,
     image: byId("golden").length > 1 && byId("golden").value,
