@@ -22,10 +22,11 @@ struct CompareOptions {
     double tolerance = 1;        // 0 is exact, 2 twice as lenient. What passes also passes at any higher tolerance.
     std::vector<Rect> ignore{};  // May overlap, and overhang the image.
     Content content = Content::color;
+    bool strict = false;  // Also fails any pixel that is more than 2 levels off, whatever the tolerance.
 };
 
-// From the most telling to the least. docs/comparison.md gives the reason for each.
-enum class Rule { size, non_finite, exact, pixel, patch, shade, moved, sharpness };
+// A pixel that fails several rules is reported under the first. docs/comparison.md gives the reason for each.
+enum class Rule { size, non_finite, exact, strict, pixel, patch, shade, moved, sharpness };
 
 std::string_view name(Rule rule);
 std::string_view meaning(Rule rule);
@@ -60,9 +61,13 @@ struct Comparison {
     bool same() const { return tripped.empty(); }
 };
 
+// Whether the rectangles together cover an image of this size, so that nothing would be compared.
+bool ignores_every_pixel(glm::ivec2 size, const std::vector<Rect>& ignore);
+
+// Throws bad input if the images have one size and every pixel is ignored.
 Comparison compare(const AnyImage& expected, const AnyImage& actual, const CompareOptions& options = {});
 
-// One line for people: which rule, where and how much.
+// One line for people: which rule failed, where and by how much, or else how many pixels differ.
 std::string summarize(const Comparison& comparison);
 
 }  // namespace tintype

@@ -16,7 +16,7 @@ struct CellFailure {
     std::array<std::uint8_t, rule_count> pixels{};
     std::uint8_t columns = 0;  // A bit for each that holds any.
     std::uint8_t rows = 0;
-    std::uint8_t rules = 0;  // A bit for each that blames any.
+    std::uint16_t rules = 0;  // A bit for each that blames any.
 };
 
 // The mark that makes a pixel of this cell fail, for each rule.
@@ -51,7 +51,7 @@ CellFailure settle_cell(Evidence& evidence, int cell_x, int cell_y, Rule outrigh
     for (int y = 0; y < area.height; ++y) std::memcpy(&marks[y], &evidence.marks.at(area.x, area.y + y), area.width);
     for (int rule = 0; rule < rule_count; ++rule) {
         if (blames[rule] == 0) continue;
-        failure.rules |= std::uint8_t(1 << rule);
+        failure.rules |= std::uint16_t(1 << rule);
         std::uint64_t column_counts = 0;
         for (int y = 0; y < Cell::side; ++y) {
             const std::uint64_t blamed = one_where_set(marks[y] & (blames[rule] * ones));

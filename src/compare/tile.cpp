@@ -199,13 +199,16 @@ void load_tile(const Inputs& inputs, Rect area, float pixel_limit, Tile& tile, E
     tile.marks.clear();
     find_counted(tile, reach, inputs.options.ignore);
 
-    const bool opaque_bytes = std::isinf(pixel_limit) &&
-                              load_opaque_bytes(inputs.expected, reach, area, tile.expected) &&
+    const bool opaque_bytes = load_opaque_bytes(inputs.expected, reach, area, tile.expected) &&
                               load_opaque_bytes(inputs.actual, reach, area, tile.actual);
     if (!opaque_bytes) load_levels(inputs, reach, pixel_limit, tile, sums);
     if (!tile.whole) blank_uncounted(tile);
     find_errors(tile);
-    if (opaque_bytes) sum_whole_errors(tile, sums);
+    if (!opaque_bytes) return;
+    sum_whole_errors(tile, sums);
+    if (float(tile.largest_error) < pixel_limit * level) return;
+    const Lanes least_failing = all(std::max(1, int(std::ceil(pixel_limit * level))));
+    for_lanes(0, [&](int i) { tile.add_marks(i, tile.error[i] >= least_failing, mark::outright); });
 }
 
 void store_marks(const Tile& tile, Evidence& evidence) {

@@ -10,6 +10,7 @@ std::string_view name(Rule rule) {
     case Rule::size: return "size";
     case Rule::non_finite: return "non_finite";
     case Rule::exact: return "exact";
+    case Rule::strict: return "strict";
     case Rule::pixel: return "pixel";
     case Rule::patch: return "patch";
     case Rule::shade: return "shade";
@@ -24,6 +25,7 @@ std::string_view meaning(Rule rule) {
     case Rule::size: return "the sizes differ";
     case Rule::non_finite: return "a NaN or infinity is in one image only";
     case Rule::exact: return "pixels are not exactly equal";
+    case Rule::strict: return "pixels are more than 2 levels off";
     case Rule::pixel: return "a pixel of a tiny image changed";
     case Rule::patch: return "something appeared, vanished or changed";
     case Rule::shade: return "an area changed in brightness, colour or alpha";

@@ -70,6 +70,8 @@ def test_another_size_is_a_difference(pair: Tintype) -> None:
         (". gone", "gone: error: there is no folder"),
         ("a.png b.png --diff ./a.png", "nothing was overwritten"),
         ("a.png b.png --ignore 1,2,3", "X,Y,WIDTH,HEIGHT"),
+        ("a.png b.png --ignore 0,0,64,48", "cover the whole 64x48 image"),
+        ("a.png a.png --ignore 0,0,30,99 --ignore 30,0,99,99", "cover the whole 64x48 image"),
         ("a.png b.png --tolerance -1", "--tolerance"),
     ],
 )

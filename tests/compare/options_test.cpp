@@ -1,3 +1,4 @@
+#include "base/diagnostics.hpp"
 #include "pictures.hpp"
 
 #include <doctest/doctest.h>
@@ -52,11 +53,10 @@ TEST_CASE("compare: ignored pixels count for nothing") {
         CHECK(result.differing_pixels == 0);
         CHECK(result.ssim == 1);
     }
-    CHECK(compare(flat(0), flat(255), {.ignore = {{-9, -9, 999, 999}}}).same());
     CHECK(!compare(flat(0), flat(255), {.ignore = {{64, 0, 9, 9}, {5, 5, -3, 4}, {INT_MIN, INT_MIN, 9, 9}}}).same());
 }
 
-TEST_CASE("compare: an ignored pixel does not excuse its neighbour") {
+TEST_CASE("compare: an ignored pixel is not counted as a neighbour") {
     const Rect ignored{0, 0, 20, 48};
     const Image8 expected = with_rect(flat(120), ignored, opaque(0));
     const Comparison result =
@@ -70,6 +70,51 @@ TEST_CASE("compare: overlapping ignored areas leave the figures of the rest") {
     CHECK(result.differing_pixels == 32 * 48);
     CHECK(result.psnr == doctest::Approx(20 * std::log10(255.0 / 10)));
     CHECK(result.ssim == doctest::Approx(compare(flat(120), flat(130)).ssim));
+}
+
+TEST_CASE("compare: ignoring every pixel is bad input, also for equal images") {
+    const std::vector<Rect> halves{{-9, -9, 41, 999}, {32, 0, 32, 20}, {30, 20, INT_MAX, 28}};
+    CHECK(ignores_every_pixel({64, 48}, halves));
+    CHECK(!ignores_every_pixel({64, 49}, halves));
+    CHECK(!ignores_every_pixel({64, 48}, {}));
+    CHECK_THROWS_AS(compare(flat(0), flat(255), {.ignore = halves}), Failure);
+    CHECK_THROWS_AS(compare(flat(0), flat(0), {.ignore = {{0, 0, 64, 48}}}), Failure);
+}
+
+TEST_CASE("compare: the strict rule passes 2 levels and fails 3, in one pixel of any channel") {
+    const Rect pixel{63, 47, 1, 1};
+    for (int channel = 0; channel < 4; ++channel) {
+        CAPTURE(channel);
+        const auto lowered = [&](int levels) {
+            glm::u8vec4 color = grey;
+            color[channel] = std::uint8_t(color[channel] - levels);
+            return with_rect(flat(120), pixel, color);
+        };
+        CHECK(compare(flat(120), lowered(2), {.strict = true}).same());
+        CHECK(compare(flat(120), lowered(3)).same());
+        const Comparison result = compare(flat(120), lowered(3), {.strict = true});
+        CHECK(result.regions == std::vector{Region{pixel, 1, Rule::strict}});
+        CHECK(result.changed.at(63, 47) != 0);
+        CHECK(summarize(result).starts_with("strict: pixels are more than 2 levels off; 1 pixel in 1x1 at (63, 47)"));
+        CHECK(compare(flat(120), lowered(3), {.ignore = {pixel}, .strict = true}).same());
+    }
+}
+
+TEST_CASE("compare: the strict rule counts the levels of each kind of image") {
+    const auto rules = [](float ground, float value, Content content) {
+        const ImageF plain(16, 16, {ground, 0, 0, 1});
+        return compare(plain.clone(), with_rect(plain, {3, 3, 1, 1}, {value, 0, 0, 1}),
+                       {.content = content, .strict = true})
+            .tripped;
+    };
+    CHECK(rules(5, 5.03F, Content::depth).empty());
+    CHECK(rules(5, 5.04F, Content::depth) == std::vector{Rule::strict});
+    CHECK(rules(0, 0.007F, Content::normals).empty());
+    CHECK(rules(0, 0.009F, Content::normals) == std::vector{Rule::strict});
+    CHECK(rules(200, 201, Content::ids) == std::vector{Rule::strict});
+    CHECK(rules(1, NAN, Content::color) == std::vector{Rule::non_finite});
+    CHECK(trips_only(compare(flat(120, 2, 2), flat(123, 2, 2), {.strict = true}), Rule::strict));
+    CHECK(trips_only(compare(flat(120), flat(121), {.tolerance = 0, .strict = true}), Rule::exact));
 }
 
 }  // namespace tintype::pictures

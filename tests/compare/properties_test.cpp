@@ -65,11 +65,22 @@ TEST_CASE("compare property: more tolerance never turns a pass into a failure") 
     });
 }
 
+TEST_CASE("compare property: strict fails what the default fails, and any pixel over 2 levels, and nothing else") {
+    check_property([] {
+        const Pair pair = pick_pair();
+        const double tolerance = pick(0, 12) / 4.0;
+        const Comparison tolerant = compare(pair.expected, pair.actual, {tolerance});
+        const Comparison strict = compare(pair.expected, pair.actual, {.tolerance = tolerance, .strict = true});
+        RC_ASSERT(strict.same() == (tolerant.same() && tolerant.max_error < 2.001));
+    });
+}
+
 TEST_CASE("compare property: what is under an ignored area changes nothing") {
     check_property([] {
         const Pair pair = pick_pair();
         const Rect area = pick_rect(size_of(pair.actual));
         const CompareOptions options{.ignore = {area}};
+        RC_PRE(!ignores_every_pixel(size_of(pair.actual), options.ignore));
         const AnyImage painted = with_rect(std::get<Image8>(pair.actual), area, glm::u8vec4(glm::ivec4(pick(0, 255))));
         RC_ASSERT(agree(compare(pair.expected, pair.actual, options), compare(pair.expected, painted, options)));
     });
