@@ -34,33 +34,64 @@ PixelLimit pixel_limit_for(const Scope& scope, bool strict) {
     return strict && strict_limit < limit.levels ? PixelLimit{strict_limit, Rule::strict} : limit;
 }
 
-ErrorSums gather(const Inputs& inputs, const Scope& scope, float pixel_limit, Evidence& evidence) {
-    const int rows = (scope.size.y + Plane::height - 1) / Plane::height;
-    std::vector<ErrorSums> row_sums(rows);
+int tile_rows(const Scope& scope) {
+    return (scope.size.y + Plane::height - 1) / Plane::height;
+}
 
-    parallel_for(rows, 1, [&](int row, int) {
+Rect tile_area(int x, int row, const Scope& scope) {
+    return intersect({x, row * Plane::height, Plane::width, Plane::height}, {0, 0, scope.size.x, scope.size.y});
+}
+
+void gather_for_area_rules(Tile& tile, Raster<Cell>& cells, const Scope& scope) {
+    measure_neighbourhoods(tile);
+    const bool has_failed = gather_patches(tile, scope);
+    gather_shade(tile, cells, scope);
+    if (has_failed) return;  // Unrelated pictures have no edges or points in common.
+    gather_edges(tile, cells, scope);
+    gather_patterns(tile, cells, scope);
+    gather_points(tile, cells, Counting::changed);
+    if (scope.content == Content::color) gather_widths(tile, cells, Counting::changed);
+}
+
+ErrorSums gather(const Inputs& inputs, const Scope& scope, float pixel_limit, Evidence& evidence) {
+    std::vector<ErrorSums> row_sums(tile_rows(scope));
+    parallel_for(tile_rows(scope), 1, [&](int row, int) {
         std::unique_ptr<Tile> tile;
         for (int x = 0; x < scope.size.x; x += Plane::width) {
-            const Rect area =
-                intersect({x, row * Plane::height, Plane::width, Plane::height}, bounds_of(evidence.marks));
+            const Rect area = tile_area(x, row, scope);
             if (has_equal_bytes(inputs, area)) continue;
             if (!tile) tile = std::make_unique<Tile>();
             load_tile(inputs, area, pixel_limit, *tile, row_sums[row]);
             row_sums[row].dissimilarity += sum_dissimilarity(*tile);
-            if (uses_area_rules(scope)) {
-                measure_neighbourhoods(*tile);
-                const bool transformed = gather_patches(*tile, scope);
-                gather_shade(*tile, evidence.cells, scope);
-                // Unrelated pictures have no edges in common.
-                if (!transformed) gather_edges(*tile, evidence.cells, scope);
-            }
+            if (uses_area_rules(scope)) gather_for_area_rules(*tile, evidence.cells, scope);
             store_marks(*tile, evidence);
         }
     });
 
-    ErrorSums sums;  // Added in a fixed order, so that the threads do not show in the last digit.
+    ErrorSums sums;  // Added in a fixed order, so that the result does not depend on the number of threads.
     for (const ErrorSums& row : row_sums) sums += row;
     return sums;
+}
+
+void judge_points_and_widths(const Inputs& inputs, const Scope& scope, Raster<Cell>& cells) {
+    // Where this much has failed already, a second pass would take time and add nothing.
+    const auto has_failed = [](const Cell& cell) { return (cell.marks & mark::outright) != 0; };
+    if (std::ranges::count_if(cells.pixels(), has_failed) > std::ssize(cells.pixels()) / 4) return;
+
+    const bool points = points_fail(cells, scope);
+    const bool widths = widths_fail(cells, scope);
+    if (!points && !widths) return;
+    parallel_for(tile_rows(scope), 1, [&](int row, int) {
+        const auto tile = std::make_unique<Tile>();
+        ErrorSums unused;
+        for (int x = 0; x < scope.size.x; x += Plane::width) {
+            load_tile(inputs, tile_area(x, row, scope), PixelLimit{}.levels, *tile, unused);
+            if (points) gather_points(*tile, cells, Counting::all);
+            if (widths) gather_widths(*tile, cells, Counting::all);
+        }
+    });
+    if (points) judge_points(cells, scope);
+    if (widths) judge_widths(cells, scope);
 }
 
 void write_size_mismatch(Comparison& comparison) {
@@ -104,6 +135,8 @@ Comparison compare(const AnyImage& expected, const AnyImage& actual, const Compa
         judge_patches(evidence, scope);
         judge_shade(evidence.cells, scope);
         judge_motion(evidence.cells, scope);
+        judge_patterns(evidence.cells, scope);
+        judge_points_and_widths(inputs, scope, evidence.cells);
         // Data is not filtered, so its steps say nothing about sharpness.
         if (options.content == Content::color) judge_sharpness(evidence.cells, scope);
     }

@@ -26,7 +26,7 @@ struct CompareOptions {
 };
 
 // A pixel that fails several rules is reported under the first. docs/comparison.md gives the reason for each.
-enum class Rule { size, non_finite, exact, strict, pixel, patch, shade, moved, sharpness };
+enum class Rule { size, non_finite, exact, strict, pixel, patch, points, shade, moved, width, sharpness };
 
 std::string_view name(Rule rule);
 std::string_view meaning(Rule rule);

@@ -1,6 +1,7 @@
 // Any one edge pixel may turn harder or softer, or flip, on another driver, but by chance: about as many go one way as
 // the other, and most stay. Lost anti-aliasing, another filter, a blur or a move takes a great many the same way.
 #include "compare/rules.hpp"
+#include "compare/squares.hpp"
 
 namespace tintype::comparing {
 namespace {
@@ -14,6 +15,11 @@ constexpr double moved_share =
     0.33;  // Of the edges along both axes: a shallow edge that rises a little moves far sideways.
 constexpr double separate_share = 0.2;  // The same, not counting the insides of runs.
 constexpr double moved_pixels = 20;
+
+// A single edge gives more counts in a larger square, so beyond 256 pixels the limits grow with the side.
+double length_factor(int side) {
+    return std::max(1.0, side / 256.0);
+}
 
 // How far each pixel is from the next along an axis, in the channel where that is furthest.
 void find_steps(const Tile& tile, const std::array<Plane, 4>& image, int along, Plane& steps) {
@@ -116,43 +122,6 @@ void gather_motion(Tile& tile, Raster<Cell>& cells, const Axis& axis, const Plan
     });
 }
 
-// Sums count(cell) over half-overlapping squares, from 64 pixels wide up to the whole image, and sets `blame` to `mark`
-// in those that fail. Edges are as sparse as the image is large, so no one size would do. Beyond 256 pixels,
-// `fails` gets the side as a multiple of that: the evidence that a single edge can give grows with it.
-template <class Count, class Fails>
-void judge_squares(Raster<Cell>& cells, Count count, Fails fails, std::uint8_t Cell::*blame, std::uint8_t mark) {
-    using Counts = decltype(count(Cell{}));
-    const auto shrink = [](const auto& fine, int factor, auto read) {
-        Raster<Counts> coarse((fine.width() + factor - 1) / factor, (fine.height() + factor - 1) / factor, Counts(0));
-        for_each_in(coarse, bounds_of(coarse), [&](Counts& total, int x, int y) {
-            for_each_in(fine, {x * factor, y * factor, factor, factor},
-                        [&](const auto& part, int, int) { total += read(part); });
-        });
-        return coarse;
-    };
-
-    int side = 32 / Cell::side;
-    Raster<Counts> quarters = shrink(cells, side, count);
-    Raster<std::uint8_t> failed(quarters.width(), quarters.height(), 0);
-    const int finest = side;
-    while (true) {
-        const int scale = side / finest;
-        for_each_in(quarters, bounds_of(quarters), [&](const Counts&, int x, int y) {
-            Counts total(0);
-            for_each_in(quarters, {x, y, 2, 2}, [&](const Counts& quarter, int, int) { total += quarter; });
-            if (!fails(total, std::max(1.0, 2.0 * side * Cell::side / 256))) return;
-            for_each_in(failed, {x * scale, y * scale, 2 * scale, 2 * scale}, [](auto& flag, int, int) { flag = 1; });
-        });
-        if (quarters.width() <= 2 && quarters.height() <= 2) break;
-        quarters = shrink(quarters, 2, std::identity{});
-        side *= 2;
-    }
-    for_each_in(failed, bounds_of(failed), [&](std::uint8_t flag, int x, int y) {
-        if (!flag) return;
-        for_each_in(cells, {x * finest, y * finest, finest, finest}, [&](Cell& cell, int, int) { cell.*blame = mark; });
-    });
-}
-
 }  // namespace
 
 void gather_edges(Tile& tile, Raster<Cell>& cells, const Scope& scope) {
@@ -178,24 +147,24 @@ void judge_motion(Raster<Cell>& cells, const Scope& scope) {
             return glm::ivec3(cell.motion[axis].net, cell.motion[axis].separate,
                               cell.motion[0].edges + cell.motion[1].edges);
         };
-        const auto fails = [&](glm::ivec3 total, double span) {
+        const auto fails = [&](glm::ivec3 total, int side) {
             const double edges = total[2] / 2.0;
             return std::abs(total[0]) > scope.tolerance * moved_share * edges &&
-                   std::abs(total[1]) >
-                       scope.tolerance * std::max(moved_pixels * scope.chance() * span, separate_share * edges);
+                   std::abs(total[1]) > scope.tolerance * std::max(moved_pixels * scope.chance() * length_factor(side),
+                                                                   separate_share * edges);
         };
-        judge_squares(cells, count, fails, &Cell::blame_moved, mark::noticeable);
+        judge_squares(cells, count, fails, [](Cell& cell) { cell.blame_moved = mark::noticeable; });
     }
 }
 
 void judge_sharpness(Raster<Cell>& cells, const Scope& scope) {
     const double prior = sharpness_prior * scope.chance();
     const auto count = [](const Cell& cell) { return glm::ivec2(cell.harder, cell.softer); };
-    const auto fails = [&](glm::ivec2 total, double span) {
+    const auto fails = [&](glm::ivec2 total, int side) {
         const auto [fewer, more] = std::minmax(total[0], total[1]);
-        return more > scope.tolerance * sharpness_ratio * scope.chance() * (fewer + prior * span);
+        return more > scope.tolerance * sharpness_ratio * scope.chance() * (fewer + prior * length_factor(side));
     };
-    judge_squares(cells, count, fails, &Cell::blame_sharpness, mark::resharpened);
+    judge_squares(cells, count, fails, [](Cell& cell) { cell.blame_sharpness = mark::resharpened; });
 }
 
 }  // namespace tintype::comparing

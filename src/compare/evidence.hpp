@@ -32,21 +32,48 @@ struct Motion {
     std::uint8_t edges = 0;    // Those that would show a move, in the two images together.
 };
 
-// Totals over a square of pixels. All are zero where the images are equal.
+// Counts of edge pixels along one axis, in the blurred images.
+struct SubpixelMotion {
+    std::uint8_t edges = 0;
+    std::int8_t rising = 0;   // Of the edges that get brighter along the axis: those that moved back, less forward.
+    std::int8_t falling = 0;  // The same for those that get darker.
+};
+
+// Counts of isolated points.
+struct PointCounts {
+    std::uint8_t expected = 0;
+    std::uint8_t actual = 0;
+    std::uint8_t lost = 0;    // Points of the expected image that the actual image lacks.
+    std::uint8_t gained = 0;  // The reverse.
+};
+
+// Counts of cross-sections of thin lines that both images have.
+struct LineCounts {
+    std::uint8_t all = 0;
+    std::int8_t doubled = 0;  // Those that became at least twice as wide, less those that became half as wide.
+};
+
+// Totals over a square of pixels. Where the images are equal, only the counts of points and lines can be above 0.
 struct Cell {
     static constexpr int side = 8;
 
     ShadeSum unexplained;
     ShadeSum tint;
     std::array<Motion, 2> motion{};
+    std::array<SubpixelMotion, 2> subpixel_motion{};
+    PointCounts points;
+    LineCounts lines;
+    bool replaced = false;    // Every pixel changed strongly, and both images have fine detail at each.
     std::uint8_t harder = 0;  // Edges that only the actual image has as a hard step.
     std::uint8_t softer = 0;  // Edges that only the expected image has as one.
     std::uint8_t marks = 0;   // Those of any of its pixels.
     bool spot = false;        // A small window that starts here fails Rule::shade.
 
     // For each rule about areas: if it failed here, the mark of the pixels that are to blame.
+    std::uint8_t blame_points = 0;
     std::uint8_t blame_shade = 0;
     std::uint8_t blame_moved = 0;
+    std::uint8_t blame_width = 0;
     std::uint8_t blame_sharpness = 0;
 };
 

@@ -24,8 +24,10 @@ std::array<std::uint8_t, rule_count> blames_of(const Cell& cell, Rule outright_r
     std::array<std::uint8_t, rule_count> blames{};
     blames[int(Rule::non_finite)] = mark::non_finite;
     blames[int(outright_rule)] |= mark::outright;
+    blames[int(Rule::points)] = cell.blame_points;
     blames[int(Rule::shade)] = cell.blame_shade;
     blames[int(Rule::moved)] = cell.blame_moved;
+    blames[int(Rule::width)] = cell.blame_width;
     blames[int(Rule::sharpness)] = cell.blame_sharpness;
     for (std::uint8_t& blame : blames) blame &= cell.marks;
     return blames;

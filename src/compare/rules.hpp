@@ -36,4 +36,20 @@ void gather_edges(Tile& tile, Raster<Cell>& cells, const Scope& scope);
 void judge_motion(Raster<Cell>& cells, const Scope& scope);
 void judge_sharpness(Raster<Cell>& cells, const Scope& scope);
 
+// Also for Rule::moved: fine patterns that moved by less than a pixel, or onto their own inverse.
+void gather_patterns(Tile& tile, Raster<Cell>& cells, const Scope& scope);
+void judge_patterns(Raster<Cell>& cells, const Scope& scope);
+
+// Rule::points and Rule::width ask what share of the points or lines changed. Counting those that did not change is
+// slow, so it is done in a second pass over the whole image, and only if the rule fails without them.
+enum class Counting { changed, all };
+
+void gather_points(const Tile& tile, Raster<Cell>& cells, Counting counting);
+bool points_fail(Raster<Cell>& cells, const Scope& scope);
+void judge_points(Raster<Cell>& cells, const Scope& scope);
+
+void gather_widths(const Tile& tile, Raster<Cell>& cells, Counting counting);
+bool widths_fail(const Raster<Cell>& cells, const Scope& scope);
+void judge_widths(Raster<Cell>& cells, const Scope& scope);
+
 }  // namespace tintype::comparing

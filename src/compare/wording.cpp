@@ -13,8 +13,10 @@ std::string_view name(Rule rule) {
     case Rule::strict: return "strict";
     case Rule::pixel: return "pixel";
     case Rule::patch: return "patch";
+    case Rule::points: return "points";
     case Rule::shade: return "shade";
     case Rule::moved: return "moved";
+    case Rule::width: return "width";
     case Rule::sharpness: return "sharpness";
     }
     return {};
@@ -28,8 +30,10 @@ std::string_view meaning(Rule rule) {
     case Rule::strict: return "pixels are more than 2 levels off";
     case Rule::pixel: return "a pixel of a tiny image changed";
     case Rule::patch: return "something appeared, vanished or changed";
+    case Rule::points: return "many small points appeared, vanished or changed colour";
     case Rule::shade: return "an area changed in brightness, colour or alpha";
-    case Rule::moved: return "edges moved by a pixel";
+    case Rule::moved: return "edges moved";
+    case Rule::width: return "thin lines became wider or narrower";
     case Rule::sharpness: return "edges became harder or softer";
     }
     return {};

@@ -21,8 +21,8 @@ TEST_CASE("compare: a straight edge that flips by a whole row is noise") {
               .same());
 }
 
-TEST_CASE("compare: scattered wrong pixels are noise") {
-    const auto speckled = [](int x, int y) { return x % 13 == 5 && y % 11 == 3 ? red : grey; };
+TEST_CASE("compare: a few scattered wrong pixels are noise") {
+    const auto speckled = [](int x, int y) { return x % 23 == 5 && y % 17 == 3 ? red : grey; };
     CHECK(compare(flat(120), draw(64, 48, speckled)).same());
 }
 
