@@ -110,6 +110,12 @@ bool ignores_every_pixel(glm::ivec2 size, const std::vector<Rect>& ignore) {
     return !ignore.empty() && count_judged_pixels(size, ignore) == 0;
 }
 
+void check_ignored_area(glm::ivec2 size, const std::vector<Rect>& ignore) {
+    if (!ignores_every_pixel(size, ignore)) return;
+    throw bad_usage(fmt::format("the ignored rectangles cover the whole {}x{} image", size.x, size.y),
+                    "nothing would be compared; ignore less");
+}
+
 Comparison compare(const AnyImage& expected, const AnyImage& actual, const CompareOptions& options) {
     Comparison comparison;
     comparison.expected_size = size_of(expected);
@@ -121,9 +127,7 @@ Comparison compare(const AnyImage& expected, const AnyImage& actual, const Compa
 
     const Inputs inputs{expected, actual, options};
     const glm::ivec2 size = comparison.expected_size;
-    if (ignores_every_pixel(size, options.ignore))
-        throw bad_usage(fmt::format("the ignored rectangles cover the whole {}x{} image", size.x, size.y),
-                        "nothing would be compared; ignore less");
+    check_ignored_area(size, options.ignore);
     if (has_equal_bytes(inputs, {0, 0, size.x, size.y})) return comparison;
 
     const Scope scope{options.tolerance, options.content, size, count_judged_pixels(size, options.ignore)};

@@ -23,10 +23,12 @@ struct CompareOptions {
     std::vector<Rect> ignore{};  // May overlap, and overhang the image.
     Content content = Content::color;
     bool strict = false;  // Also fails any pixel that is more than 2 levels off, whatever the tolerance.
+    bool premultiplied =
+        false;  // Float images hold premultiplied colour, so colour under alpha 0 is emission and counts.
 };
 
 // A pixel that fails several rules is reported under the first. docs/comparison.md gives the reason for each.
-enum class Rule { size, non_finite, exact, strict, pixel, patch, points, shade, moved, width, sharpness };
+enum class Rule { size, layer, non_finite, exact, strict, pixel, patch, points, shade, moved, width, sharpness };
 
 std::string_view name(Rule rule);
 std::string_view meaning(Rule rule);
@@ -63,6 +65,9 @@ struct Comparison {
 
 // Whether the rectangles together cover an image of this size, so that nothing would be compared.
 bool ignores_every_pixel(glm::ivec2 size, const std::vector<Rect>& ignore);
+
+// Throws bad input if they do.
+void check_ignored_area(glm::ivec2 size, const std::vector<Rect>& ignore);
 
 // Throws bad input if the images have one size and every pixel is ignored.
 Comparison compare(const AnyImage& expected, const AnyImage& actual, const CompareOptions& options = {});

@@ -33,14 +33,14 @@ glm::u8vec4 faded(glm::u8vec4 pixel) {
     return {grey, grey, grey, 255};
 }
 
-void draw_differences(const AnyImage& expected, const AnyImage& actual, const Comparison& comparison, Content content,
-                      int y, glm::u8vec4* row) {
+void draw_differences(const AnyImage& expected, const AnyImage& actual, const Comparison& comparison,
+                      const CompareOptions& options, int y, glm::u8vec4* row) {
     const int width = std::min(comparison.expected_size.x, comparison.actual_size.x);
     const std::uint8_t* failing = comparison.changed.count() > 0 ? comparison.changed.row(y) : nullptr;
     LevelRun run;
     for (int start = 0; start < width; start += LevelRun::capacity) {
         const int count = std::min(LevelRun::capacity, width - start);
-        read_levels(expected, actual, content, {start, y}, count, run);
+        read_levels(expected, actual, options, {start, y}, count, run);
         for (int i = 0; i < count; ++i) {
             if (!run.differs[i]) continue;
             float error = run.non_finite[i] ? 255 : 0;
@@ -101,7 +101,7 @@ Image8 difference_image(const AnyImage& expected, const AnyImage& actual, const 
         for (int y = begin; y < end; ++y) {
             std::transform(canvas.row(y), canvas.row(y + 1), plain.begin(), faded);
             std::ranges::copy(plain, canvas.row(y));
-            draw_differences(expected, actual, comparison, options.content, y, canvas.row(y));
+            draw_differences(expected, actual, comparison, options, y, canvas.row(y));
             for (const Rect& ignored : options.ignore) {
                 for_each_in(canvas, intersect(ignored, {0, y, canvas.width(), 1}), [&](glm::u8vec4& pixel, int x, int) {
                     pixel = blend(plain[x], ignored_color, (x + y) / stripe % 2 == 0 ? 96 : 32);

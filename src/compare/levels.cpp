@@ -38,14 +38,24 @@ glm::vec4 levels_of_id(float id) {
     return 32.0F * glm::vec4((glm::ivec4(bits) >> glm::ivec4(0, 6, 12, 18)) & 63);
 }
 
-glm::vec4 levels_of(glm::vec4 pixel, Content content) {
-    if (content == Content::depth) return levels_of_depth(pixel.r);
-    if (content == Content::ids) return levels_of_id(pixel.r);
-    const glm::vec3 color = content == Content::normals
-                                ? 255.0F * glm::clamp(glm::vec3(pixel), -8.0F, 8.0F)
-                                : glm::vec3(level_of_light(pixel.r), level_of_light(pixel.g), level_of_light(pixel.b));
-    const float alpha = pixel.a >= 0 && pixel.a <= 1 ? 255 * pixel.a : level_of_light(pixel.a);
-    return glm::clamp(glm::vec4(color * std::clamp(pixel.a, -1.0F, 1.0F), alpha), -highest_level, highest_level);
+// Up to alpha, this is the level that a file with straight alpha gives. Any more is emission, which counts in full.
+float level_of_premultiplied(float light, float alpha) {
+    if (alpha >= 1 || alpha <= 0) return level_of_light(light);
+    if (std::abs(light) <= alpha) return level_of_light(light / alpha) * alpha;
+    return std::copysign(255 * alpha + level_of_light(std::abs(light)) - level_of_light(alpha), light);
+}
+
+glm::vec4 levels_of(glm::vec4 pixel, const CompareOptions& options) {
+    if (options.content == Content::depth) return levels_of_depth(pixel.r);
+    if (options.content == Content::ids) return levels_of_id(pixel.r);
+    glm::vec4 levels(0, 0, 0, pixel.a >= 0 && pixel.a <= 1 ? 255 * pixel.a : level_of_light(pixel.a));
+    const float weight = options.premultiplied ? 1 : std::clamp(pixel.a, -1.0F, 1.0F);
+    for (int c = 0; c < 3; ++c) {
+        levels[c] = weight * (options.content == Content::normals ? 255 * std::clamp(pixel[c], -8.0F, 8.0F)
+                              : options.premultiplied             ? level_of_premultiplied(pixel[c], pixel.a)
+                                                                  : level_of_light(pixel[c]));
+    }
+    return glm::clamp(levels, -highest_level, highest_level);
 }
 
 void read_encoded(const glm::u8vec4* pixels, int count, LevelRun::Channels& levels) {
@@ -68,13 +78,14 @@ void read_encoded(const glm::u16vec4* pixels, int count, LevelRun::Channels& lev
 }
 
 template <class Pixel>
-glm::vec4 visible_linear(Pixel pixel) {
-    if (pixel.a == 0) return glm::vec4(0);
+glm::vec4 visible_linear(Pixel pixel, bool premultiplied) {
+    if (pixel.a == 0 && !premultiplied) return glm::vec4(0);
     if constexpr (std::is_same_v<Pixel, glm::vec4>) {
         return pixel;
     } else {
         const glm::vec4 unit = glm::vec4(pixel) / float(std::numeric_limits<typename Pixel::value_type>::max());
-        return {srgb_to_linear(unit.r), srgb_to_linear(unit.g), srgb_to_linear(unit.b), unit.a};
+        const glm::vec3 color(srgb_to_linear(unit.r), srgb_to_linear(unit.g), srgb_to_linear(unit.b));
+        return {premultiplied ? color * unit.a : color, unit.a};
     }
 }
 
@@ -90,15 +101,16 @@ bool drop_non_finite(glm::vec4& expected, glm::vec4& actual) {
 }
 
 template <class Expected, class Actual>
-void read_pair(const Expected* expected, const Actual* actual, Content content, int count, LevelRun& run) {
+void read_pair(const Expected* expected, const Actual* actual, const CompareOptions& options, int count,
+               LevelRun& run) {
     if constexpr (std::is_same_v<Expected, glm::vec4> || std::is_same_v<Actual, glm::vec4>) {
         for (int i = 0; i < count; ++i) {
-            glm::vec4 before = visible_linear(expected[i]);
-            glm::vec4 after = visible_linear(actual[i]);
+            glm::vec4 before = visible_linear(expected[i], options.premultiplied);
+            glm::vec4 after = visible_linear(actual[i], options.premultiplied);
             run.non_finite[i] = !drop_non_finite(before, after);
             run.differs[i] = run.non_finite[i] || before != after;
-            const glm::vec4 levels_before = levels_of(before, content);
-            const glm::vec4 levels_after = before == after ? levels_before : levels_of(after, content);
+            const glm::vec4 levels_before = levels_of(before, options);
+            const glm::vec4 levels_after = before == after ? levels_before : levels_of(after, options);
             for (int c = 0; c < 4; ++c) {
                 run.expected[c][i] = levels_before[c];
                 run.actual[c][i] = levels_after[c];
@@ -118,11 +130,11 @@ void read_pair(const Expected* expected, const Actual* actual, Content content, 
 
 }  // namespace
 
-void read_levels(const AnyImage& expected, const AnyImage& actual, Content content, glm::ivec2 start, int count,
-                 LevelRun& run) {
+void read_levels(const AnyImage& expected, const AnyImage& actual, const CompareOptions& options, glm::ivec2 start,
+                 int count, LevelRun& run) {
     std::visit(
         [&](const auto& before, const auto& after) {
-            read_pair(&before.at(start.x, start.y), &after.at(start.x, start.y), content, count, run);
+            read_pair(&before.at(start.x, start.y), &after.at(start.x, start.y), options, count, run);
         },
         expected, actual);
 }

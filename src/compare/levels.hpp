@@ -23,7 +23,7 @@ struct LevelRun {
 };
 
 // Reads `count` pixels from `start` into the front of `run`.
-void read_levels(const AnyImage& expected, const AnyImage& actual, Content content, glm::ivec2 start, int count,
-                 LevelRun& run);
+void read_levels(const AnyImage& expected, const AnyImage& actual, const CompareOptions& options, glm::ivec2 start,
+                 int count, LevelRun& run);
 
 }  // namespace tintype::comparing

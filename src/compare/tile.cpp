@@ -82,7 +82,7 @@ void load_levels(const Inputs& inputs, Rect reach, float pixel_limit, Tile& tile
     LevelRun run;
     ColumnErrors errors;
     for (int y = reach.y - area.y; y < reach.y + reach.height - area.y; ++y) {
-        read_levels(inputs.expected, inputs.actual, inputs.options.content, {reach.x, area.y + y}, reach.width, run);
+        read_levels(inputs.expected, inputs.actual, inputs.options, {reach.x, area.y + y}, reach.width, run);
         for (int c = 0; c < 4; ++c) {
             quantize(run.expected[c].data(), reach.width, tile.expected[c].row(y) - left);
             quantize(run.actual[c].data(), reach.width, tile.actual[c].row(y) - left);

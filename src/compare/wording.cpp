@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "compare/compare.hpp"
+#include "compare/layers.hpp"
 
 #include <fmt/format.h>
 
@@ -8,6 +9,7 @@ namespace tintype {
 std::string_view name(Rule rule) {
     switch (rule) {
     case Rule::size: return "size";
+    case Rule::layer: return "layer";
     case Rule::non_finite: return "non_finite";
     case Rule::exact: return "exact";
     case Rule::strict: return "strict";
@@ -25,6 +27,7 @@ std::string_view name(Rule rule) {
 std::string_view meaning(Rule rule) {
     switch (rule) {
     case Rule::size: return "the sizes differ";
+    case Rule::layer: return "a layer is in one file only";
     case Rule::non_finite: return "a NaN or infinity is in one image only";
     case Rule::exact: return "pixels are not exactly equal";
     case Rule::strict: return "pixels are more than 2 levels off";
@@ -40,6 +43,8 @@ std::string_view meaning(Rule rule) {
 }
 
 std::string summarize(const Comparison& comparison) {
+    if (!comparison.same() && comparison.tripped.front() == Rule::layer)
+        return fmt::format("missing from the {} image", comparison.actual_size.x == 0 ? "actual" : "expected");
     if (comparison.expected_size != comparison.actual_size) {
         return fmt::format("{}: expected {}x{}, got {}x{}", name(Rule::size), comparison.expected_size.x,
                            comparison.expected_size.y, comparison.actual_size.x, comparison.actual_size.y);
@@ -60,6 +65,30 @@ std::string summarize(const Comparison& comparison) {
         line += fmt::format("; {}", meaning(Rule::non_finite));
     }
     return line + "; " + figures;
+}
+
+std::string summarize(const FileComparison& comparison) {
+    const auto& [layers, reported, difference] = comparison;
+    const LayerComparison& shown = layers[reported];
+    if (shown.name.empty()) return summarize(shown.comparison);
+    if (layers.size() > 1 && shown.comparison.same() && shown.comparison.differing_pixels == 0)
+        return "identical in all " + counted(std::ssize(layers), "layer");
+
+    constexpr std::size_t most_listed = 8;
+    std::vector<std::string> others;
+    for (const LayerComparison& layer : layers) {
+        const bool is_listed =
+            shown.comparison.same() ? layer.comparison.differing_pixels > 0 : !layer.comparison.same();
+        if (is_listed && &layer != &shown) others.push_back(in_quotes(layer.name));
+    }
+    std::string line = fmt::format("layer {}: {}", in_quotes(shown.name), summarize(shown.comparison));
+    if (others.empty()) return line;
+    if (others.size() > most_listed) {
+        others[most_listed - 1] = fmt::format("and {} more", others.size() - most_listed + 1);
+        others.resize(most_listed);
+    }
+    return fmt::format("{}; {}: {}", line, shown.comparison.same() ? "also within tolerance" : "also different",
+                       join(others, ", "));
 }
 
 }  // namespace tintype

@@ -110,23 +110,13 @@ Image8 decode_webp(std::string_view bytes, glm::ivec2 size, const std::string& n
     return image;
 }
 
-auto with_exr_errors(const std::string& name, auto read) {
-    try {
-        return read();
-    } catch (const std::bad_alloc&) {
-        throw;
-    } catch (const std::exception& error) {
-        throw bad_file(name, fmt::format("cannot read the OpenEXR image: {}", error.what()));
-    }
-}
-
 }  // namespace
 
 glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name) {
     glm::i64vec2 size{};
     int width = 0, height = 0, channels = 0;
     if (is_exr(bytes))
-        size = with_exr_errors(name, [&] { return exr_size(bytes); });
+        size = exr_size(bytes, name);
     else if (is_png(bytes) && bytes.size() > 24)
         size = {big_endian(bytes.substr(16)), big_endian(bytes.substr(20))};
     else if (is_webp(bytes)
@@ -147,9 +137,13 @@ AnyImage decode_image(std::string_view bytes, const std::string& name) {
     if (is_png(bytes)) return decode_png(bytes, name);
     if (is_jpeg(bytes)) return load_from_memory<Image8>(bytes, name, stbi_load_from_memory);
     if (is_webp(bytes)) return decode_webp(bytes, size, name);
-    if (is_exr(bytes)) return with_exr_errors(name, [&] { return decode_exr(bytes); });
+    if (is_exr(bytes)) return decode_exr(bytes, name);
     if (bytes.starts_with("#?")) return load_watched<ImageF>(bytes, name, stbi_loadf_from_callbacks);
     return load_watched<Image8>(bytes, name, stbi_load_from_callbacks);
+}
+
+AnyImage decode_stored_image(std::string_view bytes, const std::string& name) {
+    return is_exr(bytes) ? decode_premultiplied_exr(bytes, name) : decode_image(bytes, name);
 }
 
 AnyImage read_image(const Path& path) {

@@ -9,9 +9,14 @@ namespace tintype {
 
 bool is_exr(std::string_view bytes);
 
-// Both throw what OpenEXR throws. One channel is read as grey.
-glm::i64vec2 exr_size(std::string_view bytes);
-ImageF decode_exr(std::string_view bytes);
+// The size of the display window. These three functions throw bad input that names `name`.
+glm::ivec2 exr_size(std::string_view bytes, const std::string& name);
+
+// The beauty layer in its display window, with premultiplied colour as the file holds it. One channel is read as grey.
+ImageF decode_premultiplied_exr(std::string_view bytes, const std::string& name);
+
+// The same with straight alpha. Colour under alpha 0 stays as it is.
+ImageF decode_exr(std::string_view bytes, const std::string& name);
 
 // 32-bit floats, as they are: the first channel as Y, or the first three or four as RGB(A).
 std::string encode_exr(const ImageF& image, int channels, std::string_view note = {});

@@ -1,16 +1,14 @@
 #include "regress/compare_command.hpp"
 
+#include "base/limits.hpp"
 #include "base/text.hpp"
 #include "batch/runner.hpp"
-#include "compare/difference_image.hpp"
-#include "image/decode.hpp"
+#include "compare/layers.hpp"
 #include "image/png.hpp"
 #include "regress/comparison_record.hpp"
 #include "regress/goldens.hpp"
 
 #include <fmt/core.h>
-
-#include <future>
 
 namespace tintype {
 namespace {
@@ -21,20 +19,22 @@ void print_verdict(const CompareRequest& request, Json record, const std::string
     write_standard_output((request.json ? to_compact_json(record) : printable(line)) + '\n');
 }
 
-// `label` is empty for a lone pair.
+// `label` names the pair within its folders, and is empty when two files are compared.
 Status compare_files(CompareRequest request, const std::string& label) {
-    auto reading = std::async(std::launch::async, [&] { return read_image(request.actual); });
-    const AnyImage expected = read_image(request.expected);
-    const AnyImage actual = reading.get();
+    const EncodedImage expected{request.expected, read_file(request.expected, limits::asset_bytes)};
+    const EncodedImage actual{request.actual, read_file(request.actual, limits::asset_bytes)};
     request.options.content = content_of_file(request.expected);
-    const Comparison comparison = compare(expected, actual, request.options);
-    if (!request.difference.empty() && (label.empty() || !comparison.same()))
-        JobHandler::write_output(
-            {request.difference, encode_png(difference_image(expected, actual, comparison, request.options))});
-    if (request.json || label.empty() || !comparison.same())
+    const DrawDifference draw = request.difference.empty() ? DrawDifference::never
+                                : label.empty()            ? DrawDifference::always
+                                                           : DrawDifference::on_failure;
+    const FileComparison comparison = compare_encoded(expected, actual, request.options, draw);
+    const bool same = comparison.comparison().same();
+    if (comparison.difference.count() > 0)
+        JobHandler::write_output({request.difference, encode_png(comparison.difference)});
+    if (request.json || label.empty() || !same)
         print_verdict(request, comparison_record(comparison),
                       (label.empty() ? "" : label + ": ") + summarize(comparison));
-    return comparison.same() ? Status::done : Status::different;
+    return same ? Status::done : Status::different;
 }
 
 Status compare_folders(const CompareRequest& request) {

@@ -27,6 +27,20 @@ Json comparison_record(const Comparison& comparison) {
                         {"actual_size", size(comparison.actual_size)}};
 }
 
+Json comparison_record(const FileComparison& comparison) {
+    Json record = comparison_record(comparison.comparison());
+    const std::string& reported_name = comparison.layers[comparison.reported].name;
+    if (reported_name.empty()) return record;
+    Json::Array layers;
+    for (const LayerComparison& layer : comparison.layers) {
+        Json& entry = layers.emplace_back(comparison_record(layer.comparison));
+        entry.object()->insert(entry.object()->begin(), {"name", layer.name});
+    }
+    record.set("layer", reported_name);
+    record.set("layers", std::move(layers));
+    return record;
+}
+
 Content content_of_file(const Path& path) {
     const std::string kind = extension_of(path) == ".exr" ? extension_of(path.stem()) : "";
     return kind == ".depth"    ? Content::depth

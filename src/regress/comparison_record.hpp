@@ -1,12 +1,15 @@
 #pragma once
 
 #include "base/json.hpp"
-#include "compare/compare.hpp"
+#include "compare/layers.hpp"
 
 namespace tintype {
 
 // For --json and results.json.
 Json comparison_record(const Comparison& comparison);
+
+// The record of the reported layer. If layers have names, also "layer", and "layers" with a record for each.
+Json comparison_record(const FileComparison& comparison);
 
 // From a name such as "cube.depth.exr".
 Content content_of_file(const Path& path);

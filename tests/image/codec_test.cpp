@@ -38,7 +38,7 @@ TEST_CASE("an EXR keeps floats exactly, and a cut one is refused") {
     const std::string file = encode_exr(image, 3, "note");
     CHECK(exr_note(file) == "note");
     CHECK(std::get<ImageF>(decode_image(file, "a.exr")).at(2, 39) == image.at(0, 0));
-    CHECK(decode_exr(encode_exr(image, 1)).at(0, 0) == glm::vec4(glm::vec3(-1.5e-20F), 1));
+    CHECK(decode_exr(encode_exr(image, 1), "a.exr").at(0, 0) == glm::vec4(glm::vec3(-1.5e-20F), 1));
     CHECK_THROWS_AS(decode_image(file.substr(0, file.size() - 9), "a.exr"), Failure);
     CHECK_FALSE(exr_note(file.substr(0, file.size() - 9)));
 }

@@ -29,7 +29,7 @@ std::string Environments::start(Workshop& workshop, const Environment& environme
     const Encoding encoding = workshop.image.encoding;
     std::string key = file.hash + std::to_string(int(encoding));
     atlases_.start(workshop.background, key, [file, encoding, named = environment.file] {
-        AnyImage image = named.blaming([&] { return decode_image(file.bytes, file.name); });
+        AnyImage image = named.blaming([&] { return decode_stored_image(file.bytes, file.name); });
         return prepare(to_linear(std::move(image), encoding));
     });
     return key;

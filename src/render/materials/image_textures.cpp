@@ -26,7 +26,8 @@ std::string ImageTextures::start(Workshop& workshop, const ImageTexture& image, 
                                                   limits::scene_texture_pixels));
     });
     images_.start(workshop.background, key, [file, options, named = image.file] {
-        AnyImage stored = named.blaming([&] { return decode_image(file.bytes, file.name); });
+        const auto decode = options.alpha_is_opacity ? decode_image : decode_stored_image;
+        AnyImage stored = named.blaming([&] { return decode(file.bytes, file.name); });
         // A model's coordinates refer to its images as they are stored.
         return make_texels(named.empty() ? std::move(stored) : upright(std::move(stored), file.bytes), options);
     });

@@ -1,0 +1,211 @@
+#include "compare/layers.hpp"
+
+#include "base/diagnostics.hpp"
+#include "compare/difference_image.hpp"
+#include "compare/layer_content.hpp"
+#include "image/decode.hpp"
+#include "image/exr.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+#include <map>
+
+namespace tintype {
+namespace {
+
+using namespace comparing;
+
+// Reads both images at once.
+std::pair<AnyImage, AnyImage> read_both(auto read_expected, auto read_actual) {
+    auto reading = std::async(std::launch::async, read_actual);
+    AnyImage expected = read_expected();
+    return {std::move(expected), reading.get()};
+}
+
+// Which layer is reported. One whose pixels fail says more than one that is missing.
+int severity(const Comparison& comparison) {
+    if (comparison.same()) return comparison.differing_pixels > 0 ? 1 : 0;
+    return comparison.tripped.front() == Rule::layer ? 2 : 3;
+}
+
+// Gathers the layers' results, and draws the difference of the one to report while its pixels are in memory.
+class Results {
+public:
+    explicit Results(DrawDifference draw) : draw_(draw) {}
+
+    Comparison& add(std::string name, Comparison comparison, const AnyImage& expected, const AnyImage& actual,
+                    const CompareOptions& options) {
+        if (result_.layers.empty() || severity(comparison) > severity(result_.comparison())) {
+            result_.reported = result_.layers.size();
+            if (draw_ == DrawDifference::always || (draw_ == DrawDifference::on_failure && !comparison.same()))
+                result_.difference = difference_image(expected, actual, comparison, options);
+        }
+        comparison.changed = {};
+        result_.layers.push_back({std::move(name), std::move(comparison)});
+        return result_.layers.back().comparison;
+    }
+
+    FileComparison take() { return std::move(result_); }
+
+private:
+    DrawDifference draw_;
+    FileComparison result_;
+};
+
+ExrWindow display_window(const ExrFile& file) {
+    return {{0, 0}, file.display_size()};
+}
+
+ExrWindow enclosing(const ExrWindow& a, const ExrWindow& b) {
+    const glm::i64vec2 corner = glm::min(a.corner, b.corner);
+    return {corner, glm::max(a.corner + a.size, b.corner + b.size) - corner};
+}
+
+// A rectangle of the display window, as it lies in an image of `size` pixels that covers `window`. Rounds outward.
+Rect rect_in(const ExrWindow& window, glm::ivec2 size, Rect rect) {
+    if (rect.width <= 0 || rect.height <= 0) return {};
+    const auto place = [&](glm::dvec2 point) {
+        const glm::dvec2 scaled = (point - glm::dvec2(window.corner)) * (glm::dvec2(size) / glm::dvec2(window.size));
+        return glm::clamp(scaled, glm::dvec2(0), glm::dvec2(size));
+    };
+    const glm::dvec2 corner(rect.x, rect.y);
+    const glm::ivec2 low = glm::floor(place(corner));
+    const glm::ivec2 high = glm::ceil(place(corner + glm::dvec2(rect.width, rect.height)));
+    return {low.x, low.y, high.x - low.x, high.y - low.y};
+}
+
+class ExrPair {
+public:
+    ExrPair(const EncodedImage& expected, const EncodedImage& actual, const CompareOptions& options, Results& results)
+        : expected_(expected.bytes, expected.name), actual_(actual.bytes, actual.name), options_(options),
+          results_(results) {}
+
+    void compare_layers() {
+        refuse_deep_parts(expected_);
+        refuse_deep_parts(actual_);
+        const std::vector<TypedLayer> expected_layers = typed_layers(expected_, options_.content);
+        const std::vector<TypedLayer> actual_layers = typed_layers(actual_, options_.content);
+        if (expected_layers.empty()) throw bad_file(expected_.name(), "the image has no channels");
+        if (actual_layers.empty()) throw bad_file(actual_.name(), "the image has no channels");
+        if (has_one_size()) check_ignored_area(expected_.display_size(), options_.ignore);
+
+        std::multimap<std::string, const TypedLayer*> unpaired;
+        for (const TypedLayer& layer : actual_layers) unpaired.emplace(layer.layer.name, &layer);
+        for (const TypedLayer& layer : expected_layers) {
+            const auto match = unpaired.lower_bound(layer.layer.name);
+            if (match == unpaired.end() || match->first != layer.layer.name) {
+                add_missing(expected_, layer);
+            } else {
+                compare_pair(layer, *match->second);
+                unpaired.erase(match);
+            }
+        }
+        for (const auto& [name, layer] : unpaired) add_missing(actual_, *layer);
+    }
+
+private:
+    bool has_one_size() const { return expected_.display_size() == actual_.display_size(); }
+
+    static ImageF read_window(ExrFile& file, const ExrLayer& layer, Content content, const ExrWindow& window) {
+        return place_in_window(read_as(content, file, layer, {}), file, layer, window);
+    }
+
+    CompareOptions options_for(Content content, const ExrWindow& window, glm::ivec2 size) const {
+        CompareOptions options = options_;
+        options.content = content;
+        for (Rect& rect : options.ignore) rect = rect_in(window, size, rect);
+        return options;
+    }
+
+    void add_missing(ExrFile& file, const TypedLayer& typed) {
+        AnyImage expected = read_window(file, typed.layer, typed.content, display_window(file));
+        AnyImage actual = ImageF(0, 0);
+        if (&file == &actual_) std::swap(expected, actual);
+        Comparison comparison = compare(expected, actual);
+        comparison.tripped = {Rule::layer};
+        results_.add(typed.layer.name, std::move(comparison), expected, actual, {.content = typed.content});
+    }
+
+    void compare_pair(const TypedLayer& before, const TypedLayer& after) {
+        // Ids are one channel. They can be read from any other single channel, but not from a colour.
+        const bool are_single = split_layer(before.layer).size() == 1 && split_layer(after.layer).size() == 1;
+        const Content content = before.content == after.content ? before.content
+                                : are_single                    ? std::max(before.content, after.content)
+                                                                : Content::color;
+        const ExrWindow& expected_data = expected_.parts()[before.layer.part].data_window;
+        const ExrWindow& actual_data = actual_.parts()[after.layer.part].data_window;
+        compare_full_resolution(before.layer, after.layer, content,
+                                enclosing(display_window(expected_), enclosing(expected_data, actual_data)));
+        if (has_one_size() && expected_data == actual_data)
+            compare_reduced_levels(before.layer, after.layer, content, expected_data);
+    }
+
+    // `window` holds the display window and all the data outside it.
+    void compare_full_resolution(const ExrLayer& before, const ExrLayer& after, Content content, ExrWindow window) {
+        if (has_one_size())
+            check_exr_size(window.size, "the rectangle around both images' windows", actual_.name());
+        else
+            window = display_window(expected_);
+        const auto [expected, actual] = read_both(
+            [&] { return read_window(expected_, before, content, window); },
+            [&] { return read_window(actual_, after, content, has_one_size() ? window : display_window(actual_)); });
+        const CompareOptions options = options_for(content, window, window.size);
+        Comparison& added = results_.add(before.name, compare(expected, actual, options), expected, actual, options);
+        added.expected_size = expected_.display_size();
+        added.actual_size = actual_.display_size();
+        for (Region& region : added.regions) {
+            region.bounds.x += int(window.corner.x);
+            region.bounds.y += int(window.corner.y);
+        }
+    }
+
+    // Only the levels that both files have: making mip levels does not change an image.
+    void compare_reduced_levels(const ExrLayer& before, const ExrLayer& after, Content content, const ExrWindow& data) {
+        const std::vector<glm::ivec2> actual_levels = actual_.reduced_levels(after.part);
+        for (const glm::ivec2 level : expected_.reduced_levels(before.part)) {
+            if (std::ranges::find(actual_levels, level) == actual_levels.end()) continue;
+            const auto [expected, actual] = read_both([&] { return read_as(content, expected_, before, level); },
+                                                      [&] { return read_as(content, actual_, after, level); });
+            const CompareOptions options = options_for(content, data, size_of(expected));
+            if (ignores_every_pixel(size_of(expected), options.ignore)) continue;
+            results_.add(fmt::format("{} (level {}, {})", before.name, level.x, level.y),
+                         compare(expected, actual, options), expected, actual, options);
+        }
+    }
+
+    ExrFile expected_;
+    ExrFile actual_;
+    const CompareOptions& options_;
+    Results& results_;
+};
+
+// Sets `name` if the picture is one of several layers.
+AnyImage read_picture(const EncodedImage& image, std::string& name) {
+    if (!is_exr(image.bytes)) return decode_image(image.bytes, image.name);
+    const ExrFile file(image.bytes, image.name);
+    if (layers_of(file).size() > 1) name = beauty_layer(file).name;
+    return decode_premultiplied_exr(image.bytes, image.name);
+}
+
+}  // namespace
+
+FileComparison compare_encoded(const EncodedImage& expected, const EncodedImage& actual, const CompareOptions& options,
+                               DrawDifference draw) {
+    CompareOptions settings = options;
+    settings.premultiplied = is_exr(expected.bytes) || is_exr(actual.bytes);
+    Results results(draw);
+    if (is_exr(expected.bytes) && is_exr(actual.bytes)) {
+        ExrPair(expected, actual, settings, results).compare_layers();
+        FileComparison comparison = results.take();
+        if (comparison.layers.size() == 1) comparison.layers[0].name.clear();
+        return comparison;
+    }
+    std::string name;  // At most one of the two threads sets it.
+    const auto [before, after] =
+        read_both([&] { return read_picture(expected, name); }, [&] { return read_picture(actual, name); });
+    results.add(name, compare(before, after, settings), before, after, settings);
+    return results.take();
+}
+
+}  // namespace tintype
