@@ -17,53 +17,53 @@ constexpr int least_pixels_for_rules = 64;
 constexpr double tiny_image_limit = 2.5;  // In levels.
 constexpr float strict_limit = 2.001F;    // In levels. The fraction keeps float rounding from failing exactly 2.
 
-bool uses_area_rules(const Scope& scope) {
-    return scope.tolerance > 0 && scope.judged_pixels >= least_pixels_for_rules;
+bool uses_area_rules(const Settings& settings) {
+    return settings.tolerance > 0 && settings.judged_pixels >= least_pixels_for_rules;
 }
 
 // A single pixel fails if it differs by `levels` or more.
 struct PixelLimit {
     float levels = std::numeric_limits<float>::infinity();
-    Rule rule = Rule::patch;  // What mark::outright is reported as. Rule::patch sets that mark too.
+    Rule rule = Rule::patch;  // What mark::failed is reported as. Rule::patch sets that mark too.
 };
 
-PixelLimit pixel_limit_for(const Scope& scope, bool strict) {
-    if (scope.tolerance <= 0) return {0, Rule::exact};
+PixelLimit pixel_limit_for(const Settings& settings, bool strict) {
+    if (settings.tolerance <= 0) return {0, Rule::exact};
     PixelLimit limit;
-    if (!uses_area_rules(scope)) limit = {float(std::min(tiny_image_limit * scope.tolerance, 1e9)), Rule::pixel};
+    if (!uses_area_rules(settings)) limit = {float(std::min(tiny_image_limit * settings.tolerance, 1e9)), Rule::pixel};
     return strict && strict_limit < limit.levels ? PixelLimit{strict_limit, Rule::strict} : limit;
 }
 
-int tile_rows(const Scope& scope) {
-    return (scope.size.y + Plane::height - 1) / Plane::height;
+int tile_rows(const Settings& settings) {
+    return (settings.size.y + Plane::height - 1) / Plane::height;
 }
 
-Rect tile_area(int x, int row, const Scope& scope) {
-    return intersect({x, row * Plane::height, Plane::width, Plane::height}, {0, 0, scope.size.x, scope.size.y});
+Rect tile_area(int x, int row, const Settings& settings) {
+    return intersect({x, row * Plane::height, Plane::width, Plane::height}, {0, 0, settings.size.x, settings.size.y});
 }
 
-void gather_for_area_rules(Tile& tile, Raster<Cell>& cells, const Scope& scope) {
+void gather_for_area_rules(Tile& tile, Raster<Cell>& cells, const Settings& settings) {
     measure_neighbourhoods(tile);
-    const bool has_failed = gather_patches(tile, scope);
-    gather_shade(tile, cells, scope);
+    const bool has_failed = gather_patches(tile, settings);
+    gather_shade(tile, cells, settings);
     if (has_failed) return;  // Unrelated pictures have no edges or points in common.
-    gather_edges(tile, cells, scope);
-    gather_patterns(tile, cells, scope);
+    gather_edges(tile, cells, settings);
+    gather_patterns(tile, cells, settings);
     gather_points(tile, cells, Counting::changed);
-    if (scope.content == Content::color) gather_widths(tile, cells, Counting::changed);
+    if (settings.content == Content::color) gather_widths(tile, cells, Counting::changed);
 }
 
-ErrorSums gather(const Inputs& inputs, const Scope& scope, float pixel_limit, Evidence& evidence) {
-    std::vector<ErrorSums> row_sums(tile_rows(scope));
-    parallel_for(tile_rows(scope), 1, [&](int row, int) {
+ErrorSums gather(const Inputs& inputs, const Settings& settings, float pixel_limit, Evidence& evidence) {
+    std::vector<ErrorSums> row_sums(tile_rows(settings));
+    parallel_for(tile_rows(settings), 1, [&](int row, int) {
         std::unique_ptr<Tile> tile;
-        for (int x = 0; x < scope.size.x; x += Plane::width) {
-            const Rect area = tile_area(x, row, scope);
+        for (int x = 0; x < settings.size.x; x += Plane::width) {
+            const Rect area = tile_area(x, row, settings);
             if (has_equal_bytes(inputs, area)) continue;
             if (!tile) tile = std::make_unique<Tile>();
             load_tile(inputs, area, pixel_limit, *tile, row_sums[row]);
             row_sums[row].dissimilarity += sum_dissimilarity(*tile);
-            if (uses_area_rules(scope)) gather_for_area_rules(*tile, evidence.cells, scope);
+            if (uses_area_rules(settings)) gather_for_area_rules(*tile, evidence.cells, settings);
             store_marks(*tile, evidence);
         }
     });
@@ -73,25 +73,25 @@ ErrorSums gather(const Inputs& inputs, const Scope& scope, float pixel_limit, Ev
     return sums;
 }
 
-void judge_points_and_widths(const Inputs& inputs, const Scope& scope, Raster<Cell>& cells) {
+void judge_points_and_widths(const Inputs& inputs, const Settings& settings, Raster<Cell>& cells) {
     // Where this much has failed already, a second pass would take time and add nothing.
-    const auto has_failed = [](const Cell& cell) { return (cell.marks & mark::outright) != 0; };
+    const auto has_failed = [](const Cell& cell) { return (cell.marks & mark::failed) != 0; };
     if (std::ranges::count_if(cells.pixels(), has_failed) > std::ssize(cells.pixels()) / 4) return;
 
-    const bool points = points_fail(cells, scope);
-    const bool widths = widths_fail(cells, scope);
+    const bool points = points_fail(cells, settings);
+    const bool widths = widths_fail(cells, settings);
     if (!points && !widths) return;
-    parallel_for(tile_rows(scope), 1, [&](int row, int) {
+    parallel_for(tile_rows(settings), 1, [&](int row, int) {
         const auto tile = std::make_unique<Tile>();
         ErrorSums unused;
-        for (int x = 0; x < scope.size.x; x += Plane::width) {
-            load_tile(inputs, tile_area(x, row, scope), PixelLimit{}.levels, *tile, unused);
+        for (int x = 0; x < settings.size.x; x += Plane::width) {
+            load_tile(inputs, tile_area(x, row, settings), PixelLimit{}.levels, *tile, unused);
             if (points) gather_points(*tile, cells, Counting::all);
             if (widths) gather_widths(*tile, cells, Counting::all);
         }
     });
-    if (points) judge_points(cells, scope);
-    if (widths) judge_widths(cells, scope);
+    if (points) judge_points(cells, settings);
+    if (widths) judge_widths(cells, settings);
 }
 
 void write_size_mismatch(Comparison& comparison) {
@@ -130,19 +130,19 @@ Comparison compare(const AnyImage& expected, const AnyImage& actual, const Compa
     check_ignored_area(size, options.ignore);
     if (has_equal_bytes(inputs, {0, 0, size.x, size.y})) return comparison;
 
-    const Scope scope{options.tolerance, options.content, size, count_judged_pixels(size, options.ignore)};
+    const Settings settings{options.tolerance, options.content, size, count_judged_pixels(size, options.ignore)};
     Evidence evidence(size);
-    const PixelLimit pixel_limit = pixel_limit_for(scope, options.strict);
-    write_figures(gather(inputs, scope, pixel_limit.levels, evidence), scope.judged_pixels, comparison);
+    const PixelLimit pixel_limit = pixel_limit_for(settings, options.strict);
+    write_figures(gather(inputs, settings, pixel_limit.levels, evidence), settings.judged_pixels, comparison);
 
-    if (uses_area_rules(scope)) {
-        judge_patches(evidence, scope);
-        judge_shade(evidence.cells, scope);
-        judge_motion(evidence.cells, scope);
-        judge_patterns(evidence.cells, scope);
-        judge_points_and_widths(inputs, scope, evidence.cells);
+    if (uses_area_rules(settings)) {
+        judge_patches(evidence, settings);
+        judge_shade(evidence.cells, settings);
+        judge_motion(evidence.cells, settings);
+        judge_patterns(evidence.cells, settings);
+        judge_points_and_widths(inputs, settings, evidence.cells);
         // Data is not filtered, so its steps say nothing about sharpness.
-        if (options.content == Content::color) judge_sharpness(evidence.cells, scope);
+        if (options.content == Content::color) judge_sharpness(evidence.cells, settings);
     }
     write_verdict(std::move(evidence), pixel_limit.rule, comparison);
     return comparison;

@@ -45,7 +45,7 @@ struct Region {
 struct Comparison {
     static constexpr int max_regions = 32;
 
-    std::vector<Rule> tripped;      // In the order of Rule.
+    std::vector<Rule> tripped;      // The rules that failed, in the order of Rule.
     std::vector<Region> regions;    // The largest, largest first. Empty when the sizes differ.
     std::int64_t region_count = 0;  // Also counts those that are not listed.
     std::int64_t failing_pixels = 0;

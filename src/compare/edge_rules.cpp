@@ -1,5 +1,5 @@
-// Any one edge pixel may turn harder or softer, or flip, on another driver, but by chance: about as many go one way as
-// the other, and most stay. Lost anti-aliasing, another filter, a blur or a move takes a great many the same way.
+// On another driver any one edge pixel may harden, soften or flip, but most stay, and about as many change in each
+// direction. Lost anti-aliasing, another filter, a blur or a move changes a great many in the same direction.
 #include "compare/rules.hpp"
 #include "compare/squares.hpp"
 
@@ -7,13 +7,13 @@ namespace tintype::comparing {
 namespace {
 
 constexpr double least_hardening = 4;    // In levels, on top of a quarter of the edge's height.
-constexpr double sharpness_ratio = 1.8;  // Of the edges that went one way to those that went the other.
-constexpr int sharpness_prior = 38;      // Added to the latter, so that a few edges prove nothing.
+constexpr double sharpness_ratio = 1.8;  // Of the edges that hardened to those that softened, or the reverse.
+constexpr int sharpness_prior = 38;      // Added to the smaller count, so that a few edges prove nothing.
 
 constexpr int least_move = 12 * level;
-constexpr double moved_share =
-    0.33;  // Of the edges along both axes: a shallow edge that rises a little moves far sideways.
-constexpr double separate_share = 0.2;  // The same, not counting the insides of runs.
+// Of the edges along both axes, because a nearly horizontal edge that rises a little also moves far sideways.
+constexpr double moved_share = 0.33;
+constexpr double separate_share = 0.2;  // The same, when a straight run counts as its two ends.
 constexpr double moved_pixels = 20;
 
 // A single edge gives more counts in a larger square, so beyond 256 pixels the limits grow with the side.
@@ -23,15 +23,15 @@ double length_factor(int side) {
 
 // How far each pixel is from the next along an axis, in the channel where that is furthest.
 void find_steps(const Tile& tile, const std::array<Plane, 4>& image, int along, Plane& steps) {
-    for_lanes(Plane::apron - 1, [&](int i) {
+    for_lanes(Plane::halo - 1, [&](int i) {
         Lanes step{};
         for (int c = 0; c < tile.channels; ++c) step = max(step, abs(image[c][i + along] - image[c][i]));
         steps.set(i, step & tile.counted[i] & tile.counted[i + along]);
     });
 }
 
-// A level or diagonal edge crosses its samples all at once, so it is one observation and not many. Counts the events in
-// a cell, leaving out those inside such a run.
+// Counts the marked pixels of a cell, except those inside a straight run. All pixels of an axis-aligned or diagonal
+// edge flip together, so they are not independent evidence.
 int count_separate(const Plane& events, int corner, int along) {
     const int across = Plane::down + 1 - along;
     return -sum_over_cell(corner, [&](int i) {
@@ -41,7 +41,7 @@ int count_separate(const Plane& events, int corner, int along) {
     });
 }
 
-// The steps of both images along one axis, and room for the pixels where something went one way or the other.
+// The steps of both images along one axis, and two masks for the pixels that changed in each direction.
 struct Axis {
     int along;
     Plane& expected_steps;
@@ -53,7 +53,8 @@ struct Axis {
 void gather_sharpness(Tile& tile, Raster<Cell>& cells, const Axis& axis, Lanes least_gain) {
     const int along = axis.along;
     for_lanes(1, [&](int i) {
-        // Filtering spreads an edge over several steps; a hard edge is one step that towers over those beside it.
+        // Filtering spreads an edge over several steps; a hard edge is one step that is much larger than those beside
+        // it.
         const auto hardness = [&](const Plane& steps) {
             return max(steps[i] - max(steps[i - along], steps[i + along]), Lanes{});
         };
@@ -69,7 +70,7 @@ void gather_sharpness(Tile& tile, Raster<Cell>& cells, const Axis& axis, Lanes l
     });
     for_lanes(0, [&](int i) {
         const Lanes beside = axis.one_way[i] | axis.other_way[i] | axis.one_way[i - along] | axis.other_way[i - along];
-        tile.add_marks(i, beside & (tile.error[i] > 0), mark::resharpened);
+        tile.add_marks(i, beside & (tile.error[i] > 0), mark::sharpness_changed);
     });
 }
 
@@ -124,9 +125,9 @@ void gather_motion(Tile& tile, Raster<Cell>& cells, const Axis& axis, const Plan
 
 }  // namespace
 
-void gather_edges(Tile& tile, Raster<Cell>& cells, const Scope& scope) {
+void gather_edges(Tile& tile, Raster<Cell>& cells, const Settings& settings) {
     // A large image magnifies its textures, and filtering in 8 bits then leaves many small steps.
-    const Lanes least_gain = levels(least_hardening * scope.chance() * scope.chance());
+    const Lanes least_gain = levels(least_hardening * settings.size_factor() * settings.size_factor());
     // One pixel's error can change a step and the one beside it by twice as much each.
     if (4 * std::int64_t{tile.largest_error} <= least_gain[0]) return;
     const bool may_have_moved = tile.largest_error > least_move;
@@ -141,7 +142,7 @@ void gather_edges(Tile& tile, Raster<Cell>& cells, const Scope& scope) {
     }
 }
 
-void judge_motion(Raster<Cell>& cells, const Scope& scope) {
+void judge_motion(Raster<Cell>& cells, const Settings& settings) {
     for (int axis = 0; axis < 2; ++axis) {
         const auto count = [axis](const Cell& cell) {
             return glm::ivec3(cell.motion[axis].net, cell.motion[axis].separate,
@@ -149,22 +150,24 @@ void judge_motion(Raster<Cell>& cells, const Scope& scope) {
         };
         const auto fails = [&](glm::ivec3 total, int side) {
             const double edges = total[2] / 2.0;
-            return std::abs(total[0]) > scope.tolerance * moved_share * edges &&
-                   std::abs(total[1]) > scope.tolerance * std::max(moved_pixels * scope.chance() * length_factor(side),
-                                                                   separate_share * edges);
+            return std::abs(total[0]) > settings.tolerance * moved_share * edges &&
+                   std::abs(total[1]) >
+                       settings.tolerance * std::max(moved_pixels * settings.size_factor() * length_factor(side),
+                                                     separate_share * edges);
         };
-        judge_squares(cells, count, fails, [](Cell& cell) { cell.blame_moved = mark::noticeable; });
+        judge_squares(cells, count, fails, [](Cell& cell) { cell.failing_moved = mark::noticeable; });
     }
 }
 
-void judge_sharpness(Raster<Cell>& cells, const Scope& scope) {
-    const double prior = sharpness_prior * scope.chance();
+void judge_sharpness(Raster<Cell>& cells, const Settings& settings) {
+    const double prior = sharpness_prior * settings.size_factor();
     const auto count = [](const Cell& cell) { return glm::ivec2(cell.harder, cell.softer); };
     const auto fails = [&](glm::ivec2 total, int side) {
         const auto [fewer, more] = std::minmax(total[0], total[1]);
-        return more > scope.tolerance * sharpness_ratio * scope.chance() * (fewer + prior * length_factor(side));
+        return more >
+               settings.tolerance * sharpness_ratio * settings.size_factor() * (fewer + prior * length_factor(side));
     };
-    judge_squares(cells, count, fails, [](Cell& cell) { cell.blame_sharpness = mark::resharpened; });
+    judge_squares(cells, count, fails, [](Cell& cell) { cell.failing_sharpness = mark::sharpness_changed; });
 }
 
 }  // namespace tintype::comparing

@@ -4,32 +4,32 @@
 
 #include <array>
 
-// What the tiles leave behind for the rules that look across the whole image.
+// What is measured tile by tile, and kept for the rules that look across the whole image.
 namespace tintype::comparing {
 
-// Bits, for each pixel.
+// Flags for each pixel. An outlier lies outside the range of the 3x3 pixels around it in the other image.
 namespace mark {
 constexpr std::uint8_t noticeable = 1;    // Differs by more than rounding.
-constexpr std::uint8_t unexplained = 2;   // Differs by more than rounding and half a pixel's shift.
-constexpr std::uint8_t faint = 4;         // Lies a little outside all that the other image has nearby.
-constexpr std::uint8_t foreign = 8;       // Lies well outside it.
-constexpr std::uint8_t weighty = 16;      // Foreign, and not just a thin straight line's change of coverage.
-constexpr std::uint8_t resharpened = 32;  // Has a hard edge in one image only.
-constexpr std::uint8_t non_finite = 64;   // Is a NaN or an infinity in one image only.
-constexpr std::uint8_t outright = 128;    // Fails, whatever the area around it does.
+constexpr std::uint8_t residual = 2;      // Differs by more than rounding and a shift of half a pixel could explain.
+constexpr std::uint8_t weak_outlier = 4;  // Is an outlier by a few levels.
+constexpr std::uint8_t outlier = 8;       // Is an outlier by many levels.
+constexpr std::uint8_t counted_outlier = 16;    // Is that, and a thin line's change of coverage does not explain it.
+constexpr std::uint8_t sharpness_changed = 32;  // Has a hard edge in one image only.
+constexpr std::uint8_t non_finite = 64;         // Is a NaN or an infinity in one image only.
+constexpr std::uint8_t failed = 128;            // Has failed a limit for single pixels, or is in a failing patch.
 }  // namespace mark
 
 // Sums of differences, in eighths of a level.
 struct ShadeSum {
     std::array<std::int16_t, 4> net{};  // Signed, for each channel. Does not depend on the tolerance.
-    std::int16_t gross = 0;             // Unsigned, after dividing by the tolerance.
+    std::int16_t absolute = 0;          // Unsigned, after dividing by the tolerance.
 };
 
 // Counts of pixels, along one axis.
 struct Motion {
     std::int8_t net = 0;       // Those that moved forward, less those that moved back.
-    std::int8_t separate = 0;  // The same, counting a straight run as two.
-    std::uint8_t edges = 0;    // Those that would show a move, in the two images together.
+    std::int8_t separate = 0;  // The same, but a straight run of them counts as its two ends.
+    std::uint8_t edges = 0;    // Edge pixels, of both images together.
 };
 
 // Counts of edge pixels along one axis, in the blurred images.
@@ -57,24 +57,24 @@ struct LineCounts {
 struct Cell {
     static constexpr int side = 8;
 
-    ShadeSum unexplained;
+    ShadeSum residual;
     ShadeSum tint;
     std::array<Motion, 2> motion{};
     std::array<SubpixelMotion, 2> subpixel_motion{};
     PointCounts points;
     LineCounts lines;
-    bool replaced = false;    // Every pixel changed strongly, and both images have fine detail at each.
-    std::uint8_t harder = 0;  // Edges that only the actual image has as a hard step.
-    std::uint8_t softer = 0;  // Edges that only the expected image has as one.
-    std::uint8_t marks = 0;   // Those of any of its pixels.
-    bool spot = false;        // A small window that starts here fails Rule::shade.
+    bool replaced = false;            // Every pixel changed strongly, and both images have fine detail at each.
+    std::uint8_t harder = 0;          // Edges that only the actual image has as a hard step.
+    std::uint8_t softer = 0;          // Edges that only the expected image has as one.
+    std::uint8_t marks = 0;           // The flags of all its pixels together.
+    bool small_window_fails = false;  // A small window that starts here fails Rule::shade.
 
-    // For each rule about areas: if it failed here, the mark of the pixels that are to blame.
-    std::uint8_t blame_points = 0;
-    std::uint8_t blame_shade = 0;
-    std::uint8_t blame_moved = 0;
-    std::uint8_t blame_width = 0;
-    std::uint8_t blame_sharpness = 0;
+    // For each rule about areas: if it failed here, the flag of the pixels to report, or else 0.
+    std::uint8_t failing_points = 0;
+    std::uint8_t failing_shade = 0;
+    std::uint8_t failing_moved = 0;
+    std::uint8_t failing_width = 0;
+    std::uint8_t failing_sharpness = 0;
 };
 
 struct Evidence {

@@ -192,11 +192,11 @@ AnyImage read_picture(const EncodedImage& image, std::string& name) {
 
 FileComparison compare_encoded(const EncodedImage& expected, const EncodedImage& actual, const CompareOptions& options,
                                DrawDifference draw) {
-    CompareOptions settings = options;
-    settings.premultiplied = is_exr(expected.bytes) || is_exr(actual.bytes);
+    CompareOptions file_options = options;
+    file_options.premultiplied = is_exr(expected.bytes) || is_exr(actual.bytes);
     Results results(draw);
     if (is_exr(expected.bytes) && is_exr(actual.bytes)) {
-        ExrPair(expected, actual, settings, results).compare_layers();
+        ExrPair(expected, actual, file_options, results).compare_layers();
         FileComparison comparison = results.take();
         if (comparison.layers.size() == 1) comparison.layers[0].name.clear();
         return comparison;
@@ -204,7 +204,7 @@ FileComparison compare_encoded(const EncodedImage& expected, const EncodedImage&
     std::string name;  // At most one of the two threads sets it.
     const auto [before, after] =
         read_both([&] { return read_picture(expected, name); }, [&] { return read_picture(actual, name); });
-    results.add(name, compare(before, after, settings), before, after, settings);
+    results.add(name, compare(before, after, file_options), before, after, file_options);
     return results.take();
 }
 

@@ -15,7 +15,7 @@ static_assert(255 * per_level == 1);
 // sRGB, mirrored below 0. Above 1 it goes on as a logarithm with the same slope, so that a level stays about 1%.
 float level_of_light(float linear) {
     constexpr float slope_at_white = 255 * 1.055F / 2.4F;
-    constexpr float largest_half = 11.1F;  // As a logarithm. The rest of the float range is squeezed into what is left.
+    constexpr float largest_half = 11.1F;  // The logarithm of 65504. Larger values get a coarser scale.
     const float size = std::abs(linear);
     if (size <= 1) return std::copysign(255 * linear_to_srgb(size), linear);
     const float log = std::log(size);
@@ -23,8 +23,8 @@ float level_of_light(float linear) {
                          linear);
 }
 
-// A level is a third of a percent of the distance, whatever the unit. So fine a scale overflows a channel, so three
-// take turns, from about 1e-6 to 1e11. The fourth tells a hit from none, and goes on coarsely beyond that range.
+// A level is a third of a percent of the distance, whatever the unit. One channel cannot span 1e-6 to 1e11 at that
+// scale, so each of three covers a part. The fourth separates a hit from none, and is a coarse scale beyond that range.
 glm::vec4 levels_of_depth(float depth) {
     if (depth == 0) return {glm::vec3(-highest_level), 0};
     const float log = std::log(std::abs(depth));

@@ -6,7 +6,7 @@ namespace {
 // The least and the greatest of each pixel and its two neighbours in the row, leaving out those that do not count.
 void find_row_ranges(const Tile& tile, const Plane& image, Plane& low, Plane& high) {
     const auto find = [&](auto read_low, auto read_high) {
-        for_lanes(Plane::apron, [&](int i) {
+        for_lanes(Plane::halo, [&](int i) {
             low.set(i, min(min(read_low(i - 1), read_low(i)), read_low(i + 1)));
             high.set(i, max(max(read_high(i - 1), read_high(i)), read_high(i + 1)));
         });
@@ -33,7 +33,7 @@ void measure_neighbourhoods(Tile& tile) {
     for (int c = 0; c < tile.channels; ++c) {
         find_row_ranges(tile, tile.expected[c], expected_lows, expected_highs);
         find_row_ranges(tile, tile.actual[c], actual_lows, actual_highs);
-        for_lanes(Plane::apron - 1, [&](int i) {
+        for_lanes(Plane::halo - 1, [&](int i) {
             const auto lowest = [i](const Plane& p) { return min(min(p[i - Plane::down], p[i]), p[i + Plane::down]); };
             const auto highest = [i](const Plane& p) { return max(max(p[i - Plane::down], p[i]), p[i + Plane::down]); };
             const Lanes expected = tile.expected[c][i];

@@ -13,8 +13,8 @@ constexpr int least_edges = pattern_side * pattern_side / 5;  // More than two s
 constexpr double shifted_share = 0.5;                         // Of the edges in the square.
 
 // A checkerboard of single pixels that moves by one keeps every colour and every local mean, but no pixel.
-void gather_replaced(const Tile& tile, Raster<Cell>& cells, const Scope& scope) {
-    const Lanes limit = levels(replaced_error * scope.tolerance);
+void gather_replaced(const Tile& tile, Raster<Cell>& cells, const Settings& settings) {
+    const Lanes limit = levels(replaced_error * settings.tolerance);
     if (tile.largest_error <= limit[0]) return;
     for_cells(tile, cells, [&](Cell& cell, int corner) {
         const auto is_kept = [&](int i) { return (tile.error[i] <= limit) | (tile.contrast[i] <= limit); };
@@ -28,7 +28,7 @@ void judge_replaced(Raster<Cell>& cells) {
         int replaced = 0;
         for_each_in(cells, {x, y, 2, 2}, [&](const Cell& cell, int, int) { replaced += cell.replaced ? 1 : 0; });
         if (replaced < 4) return;
-        for_each_in(cells, {x, y, 2, 2}, [](Cell& cell, int, int) { cell.blame_moved = mark::noticeable; });
+        for_each_in(cells, {x, y, 2, 2}, [](Cell& cell, int, int) { cell.failing_moved = mark::noticeable; });
     });
 }
 
@@ -111,7 +111,7 @@ void gather_subpixel_motion(Tile& tile, Raster<Cell>& cells) {
     });
 }
 
-void judge_subpixel_motion(Raster<Cell>& cells, const Scope& scope) {
+void judge_subpixel_motion(Raster<Cell>& cells, const Settings& settings) {
     constexpr int side = pattern_side / Cell::side;
     for (int axis = 0; axis < 2; ++axis) {
         for_each_in(cells, bounds_of(cells), [&](const Cell& centre, int x, int y) {
@@ -126,22 +126,22 @@ void judge_subpixel_motion(Raster<Cell>& cells, const Scope& scope) {
             });
             // Both sides of a feature must move the same way. Otherwise it changed in brightness or in width.
             const int moved = 2 * std::max(std::min(rising, falling), -std::max(rising, falling));
-            if (moved <= scope.tolerance * shifted_share * std::max(edges, least_edges)) return;
-            for_each_in(cells, square, [](Cell& cell, int, int) { cell.blame_moved = mark::noticeable; });
+            if (moved <= settings.tolerance * shifted_share * std::max(edges, least_edges)) return;
+            for_each_in(cells, square, [](Cell& cell, int, int) { cell.failing_moved = mark::noticeable; });
         });
     }
 }
 
 }  // namespace
 
-void gather_patterns(Tile& tile, Raster<Cell>& cells, const Scope& scope) {
-    gather_replaced(tile, cells, scope);
-    if (scope.content == Content::color) gather_subpixel_motion(tile, cells);
+void gather_patterns(Tile& tile, Raster<Cell>& cells, const Settings& settings) {
+    gather_replaced(tile, cells, settings);
+    if (settings.content == Content::color) gather_subpixel_motion(tile, cells);
 }
 
-void judge_patterns(Raster<Cell>& cells, const Scope& scope) {
+void judge_patterns(Raster<Cell>& cells, const Settings& settings) {
     judge_replaced(cells);
-    judge_subpixel_motion(cells, scope);
+    judge_subpixel_motion(cells, settings);
 }
 
 }  // namespace tintype::comparing

@@ -45,16 +45,16 @@ inline bool any(Lanes mask) {
     return (halves[0] | halves[1]) != 0;
 }
 
-// One number for each pixel of a tile, and of an apron around it for the neighbourhoods.
+// One number for each pixel of a tile, and of a halo of neighbouring pixels around it.
 class Plane {
 public:
     static constexpr int width = 128;
     static constexpr int height = 64;
-    static constexpr int apron = 5;
+    static constexpr int halo = 5;
     static constexpr int down = width + 2 * lane_count;  // From one row to the next.
 
     // (0, 0) is the tile's top left pixel.
-    static constexpr int index(int x, int y) { return (y + apron + 1) * down + x + lane_count; }
+    static constexpr int index(int x, int y) { return (y + halo + 1) * down + x + lane_count; }
 
     Lanes operator[](int index) const {
         Lanes lanes;
@@ -68,11 +68,11 @@ public:
     void clear() { values_.fill(0); }
 
 private:
-    // A spare row at each end lets a loop over the whole apron read its neighbours.
-    alignas(Lanes) std::array<std::int16_t, std::size_t{height + 2 * (apron + 1)} * down> values_{};
+    // A spare row at each end lets a loop over the whole halo read its neighbours.
+    alignas(Lanes) std::array<std::int16_t, std::size_t{height + 2 * (halo + 1)} * down> values_{};
 };
 
-// Calls body(index) for the tile's rows and `margin` more above and below, aprons included.
+// Calls body(index) for the tile's rows and `margin` more above and below, halos included.
 template <class Body>
 void for_lanes(int margin, Body body) {
     const int end = Plane::index(-lane_count, Plane::height + margin);

@@ -79,21 +79,21 @@ bool may_be_unmatched(const Tile& tile, int i) {
 }
 
 // The shares must stay below 1 for the rule to fail anything, so they grow more slowly than the tolerance.
-double limit_for(double share, int points, const Scope& scope) {
-    return std::sqrt(scope.tolerance) * share * points + scope.tolerance * spare_points * scope.chance();
+double limit_for(double share, int points, const Settings& settings) {
+    return std::sqrt(settings.tolerance) * share * points + settings.tolerance * spare_points * settings.size_factor();
 }
 
-template <class Blame>
-void for_failing_cells(Raster<Cell>& cells, const Scope& scope, Blame blame) {
+template <class Report>
+void for_failing_cells(Raster<Cell>& cells, const Settings& settings, Report report) {
     const auto count = [](const Cell& cell) {
         return glm::ivec4(cell.points.expected, cell.points.actual, cell.points.lost, cell.points.gained);
     };
     const auto fails = [&](glm::ivec4 total, int) {
         const auto [expected, actual, lost, gained] = std::array{total[0], total[1], total[2], total[3]};
-        return lost + gained > limit_for(unmatched_share, expected + actual, scope) ||
-               std::abs(lost - gained) > limit_for(net_share, std::max(expected, actual), scope);
+        return lost + gained > limit_for(unmatched_share, expected + actual, settings) ||
+               std::abs(lost - gained) > limit_for(net_share, std::max(expected, actual), settings);
     };
-    judge_squares(cells, count, fails, blame);
+    judge_squares(cells, count, fails, report);
 }
 
 }  // namespace
@@ -120,18 +120,18 @@ void gather_points(const Tile& tile, Raster<Cell>& cells, Counting counting) {
     });
 }
 
-bool points_fail(Raster<Cell>& cells, const Scope& scope) {
+bool points_fail(Raster<Cell>& cells, const Settings& settings) {
     std::int64_t unmatched = 0;
     for (const Cell& cell : cells.pixels()) unmatched += cell.points.lost + cell.points.gained;
-    if (double(unmatched) <= limit_for(0, 0, scope)) return false;
+    if (double(unmatched) <= limit_for(0, 0, settings)) return false;
     bool fails = false;
-    for_failing_cells(cells, scope, [&](const Cell&) { fails = true; });
+    for_failing_cells(cells, settings, [&](const Cell&) { fails = true; });
     return fails;
 }
 
-void judge_points(Raster<Cell>& cells, const Scope& scope) {
-    for_failing_cells(cells, scope, [](Cell& cell) {
-        if (cell.points.lost + cell.points.gained > 0) cell.blame_points = mark::noticeable;
+void judge_points(Raster<Cell>& cells, const Settings& settings) {
+    for_failing_cells(cells, settings, [](Cell& cell) {
+        if (cell.points.lost + cell.points.gained > 0) cell.failing_points = mark::noticeable;
     });
 }
 

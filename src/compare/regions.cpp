@@ -11,30 +11,30 @@ namespace {
 
 constexpr int rule_count = int(Rule::sharpness) + 1;
 
-// The failing pixels of one cell. Each is counted under the first rule that blames it.
+// The failing pixels of one cell. Each is counted under the first rule that fails it.
 struct CellFailure {
     std::array<std::uint8_t, rule_count> pixels{};
-    std::uint8_t columns = 0;  // A bit for each that holds any.
+    std::uint8_t columns = 0;  // A bit for each column that has a failing pixel.
     std::uint8_t rows = 0;
-    std::uint16_t rules = 0;  // A bit for each that blames any.
+    std::uint16_t rules = 0;  // A bit for each rule that fails a pixel.
 };
 
 // The mark that makes a pixel of this cell fail, for each rule.
-std::array<std::uint8_t, rule_count> blames_of(const Cell& cell, Rule outright_rule) {
-    std::array<std::uint8_t, rule_count> blames{};
-    blames[int(Rule::non_finite)] = mark::non_finite;
-    blames[int(outright_rule)] |= mark::outright;
-    blames[int(Rule::points)] = cell.blame_points;
-    blames[int(Rule::shade)] = cell.blame_shade;
-    blames[int(Rule::moved)] = cell.blame_moved;
-    blames[int(Rule::width)] = cell.blame_width;
-    blames[int(Rule::sharpness)] = cell.blame_sharpness;
-    for (std::uint8_t& blame : blames) blame &= cell.marks;
-    return blames;
+std::array<std::uint8_t, rule_count> failing_marks_of(const Cell& cell, Rule pixel_rule) {
+    std::array<std::uint8_t, rule_count> rule_marks{};
+    rule_marks[int(Rule::non_finite)] = mark::non_finite;
+    rule_marks[int(pixel_rule)] |= mark::failed;
+    rule_marks[int(Rule::points)] = cell.failing_points;
+    rule_marks[int(Rule::shade)] = cell.failing_shade;
+    rule_marks[int(Rule::moved)] = cell.failing_moved;
+    rule_marks[int(Rule::width)] = cell.failing_width;
+    rule_marks[int(Rule::sharpness)] = cell.failing_sharpness;
+    for (std::uint8_t& marks : rule_marks) marks &= cell.marks;
+    return rule_marks;
 }
 
 // Replaces the cell's marks with 1 where they fail and 0 elsewhere.
-CellFailure settle_cell(Evidence& evidence, int cell_x, int cell_y, Rule outright_rule) {
+CellFailure resolve_cell(Evidence& evidence, int cell_x, int cell_y, Rule pixel_rule) {
     const Cell& cell = evidence.cells.at(cell_x, cell_y);
     CellFailure failure;
     if (cell.marks == 0) return failure;
@@ -46,19 +46,19 @@ CellFailure settle_cell(Evidence& evidence, int cell_x, int cell_y, Rule outrigh
         return ((bytes | ((bytes & 127 * ones) + 127 * ones)) >> 7) & ones;
     };
 
-    const auto blames = blames_of(cell, outright_rule);
+    const auto rule_marks = failing_marks_of(cell, pixel_rule);
     const Rect area = intersect(pixels_of_cell(cell_x, cell_y), bounds_of(evidence.marks));
     std::array<std::uint64_t, Cell::side> marks{};
     std::array<std::uint64_t, Cell::side> failing{};
     for (int y = 0; y < area.height; ++y) std::memcpy(&marks[y], &evidence.marks.at(area.x, area.y + y), area.width);
     for (int rule = 0; rule < rule_count; ++rule) {
-        if (blames[rule] == 0) continue;
+        if (rule_marks[rule] == 0) continue;
         failure.rules |= std::uint16_t(1 << rule);
         std::uint64_t column_counts = 0;
         for (int y = 0; y < Cell::side; ++y) {
-            const std::uint64_t blamed = one_where_set(marks[y] & (blames[rule] * ones));
-            column_counts += blamed & ~failing[y];
-            failing[y] |= blamed;
+            const std::uint64_t failed = one_where_set(marks[y] & (rule_marks[rule] * ones));
+            column_counts += failed & ~failing[y];
+            failing[y] |= failed;
         }
         failure.pixels[rule] = std::uint8_t((column_counts * ones) >> 56);
     }
@@ -102,11 +102,11 @@ Region take_region(Raster<CellFailure>& failures, glm::ivec2 seed) {
 
 }  // namespace
 
-void write_verdict(Evidence evidence, Rule outright_rule, Comparison& comparison) {
+void write_verdict(Evidence evidence, Rule pixel_rule, Comparison& comparison) {
     Raster<CellFailure> failures(evidence.cells.width(), evidence.cells.height());
     parallel_for(failures.height(), 32, [&](int begin, int end) {
         for_each_in(failures, {0, begin, failures.width(), end - begin},
-                    [&](CellFailure& failure, int x, int y) { failure = settle_cell(evidence, x, y, outright_rule); });
+                    [&](CellFailure& failure, int x, int y) { failure = resolve_cell(evidence, x, y, pixel_rule); });
     });
 
     int rules = 0;

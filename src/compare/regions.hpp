@@ -4,8 +4,8 @@
 
 namespace tintype::comparing {
 
-// Turns judged evidence into the tripped rules, the regions and the mask of failing pixels. Pixels that fail
-// outright are put down to `outright_rule`.
-void write_verdict(Evidence evidence, Rule outright_rule, Comparison& comparison);
+// Turns the flags of pixels and cells into the list of failed rules, the regions and the mask of failing pixels.
+// Pixels with mark::failed are reported under `pixel_rule`.
+void write_verdict(Evidence evidence, Rule pixel_rule, Comparison& comparison);
 
 }  // namespace tintype::comparing

@@ -7,9 +7,9 @@
 namespace tintype::comparing {
 
 // Sums count(cell) over squares that overlap by half, from 64 pixels wide up to the whole image, because a change may
-// be of any size. Calls blame(cell) for the cells of each square for which fails(sum, side in pixels) is true.
-template <class Count, class Fails, class Blame>
-void judge_squares(Raster<Cell>& cells, Count count, Fails fails, Blame blame) {
+// be of any size. Calls report(cell) for the cells of each square for which fails(sum, side in pixels) is true.
+template <class Count, class Fails, class Report>
+void judge_squares(Raster<Cell>& cells, Count count, Fails fails, Report report) {
     using Counts = decltype(count(Cell{}));
     const auto shrink = [](const auto& fine, int factor, auto read) {
         Raster<Counts> coarse((fine.width() + factor - 1) / factor, (fine.height() + factor - 1) / factor, Counts(0));
@@ -38,7 +38,7 @@ void judge_squares(Raster<Cell>& cells, Count count, Fails fails, Blame blame) {
     }
     for_each_in(failed, bounds_of(failed), [&](std::uint8_t flag, int x, int y) {
         if (!flag) return;
-        for_each_in(cells, {x * finest, y * finest, finest, finest}, [&](Cell& cell, int, int) { blame(cell); });
+        for_each_in(cells, {x * finest, y * finest, finest, finest}, [&](Cell& cell, int, int) { report(cell); });
     });
 }
 

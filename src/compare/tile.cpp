@@ -8,11 +8,11 @@
 namespace tintype::comparing {
 namespace {
 
-static_assert(LevelRun::capacity >= Plane::width + 2 * Plane::apron);
+static_assert(LevelRun::capacity >= Plane::width + 2 * Plane::halo);
 
-Rect with_apron(Rect area, glm::ivec2 image_size) {
-    constexpr int apron = Plane::apron;
-    return intersect({area.x - apron, area.y - apron, area.width + 2 * apron, area.height + 2 * apron},
+Rect with_halo(Rect area, glm::ivec2 image_size) {
+    constexpr int halo = Plane::halo;
+    return intersect({area.x - halo, area.y - halo, area.width + 2 * halo, area.height + 2 * halo},
                      {0, 0, image_size.x, image_size.y});
 }
 
@@ -23,7 +23,7 @@ void paint(Plane& plane, Rect area, Rect tile, std::int16_t value) {
 }
 
 void find_counted(Tile& tile, Rect reach, const std::vector<Rect>& ignore) {
-    tile.whole = reach.width == Plane::width + 2 * Plane::apron && reach.height == Plane::height + 2 * Plane::apron;
+    tile.whole = reach.width == Plane::width + 2 * Plane::halo && reach.height == Plane::height + 2 * Plane::halo;
     tile.counted.clear();
     paint(tile.counted, reach, tile.area, -1);
     for (const Rect& ignored : ignore) {
@@ -50,7 +50,7 @@ struct ColumnErrors {
         std::array<float, Plane::width> worst;
         for (int x = 0; x < count; ++x) differs[x] = run.differs[first + x] & counted[x];
         for (int x = 0; x < count; ++x) {
-            float error = 255 * float(run.non_finite[first + x] & differs[x]);  // A NaN counts as black against white.
+            float error = 255 * float(run.non_finite[first + x] & differs[x]);  // A NaN counts as 255 levels.
             float square = error * error;
             for (int c = 0; c < 4; ++c) {
                 const float gap = std::abs(run.actual[c][first + x] - run.expected[c][first + x]) * float(differs[x]);
@@ -64,8 +64,8 @@ struct ColumnErrors {
         }
         for (int x = 0; x < count; ++x) {
             const int non_finite = run.non_finite[first + x];
-            const int outright = int(worst[x] >= pixel_limit) & ~non_finite;
-            marks[x] = std::int16_t(-differs[x] & (non_finite * mark::non_finite | outright * mark::outright));
+            const int failed = int(worst[x] >= pixel_limit) & ~non_finite;
+            marks[x] = std::int16_t(-differs[x] & (non_finite * mark::non_finite | failed * mark::failed));
         }
     }
 
@@ -94,7 +94,7 @@ void load_levels(const Inputs& inputs, Rect reach, float pixel_limit, Tile& tile
     errors.add_to(sums);
 }
 
-// The common case, which needs no floats: planes hold it exactly. Gives up at anything but opaque 8-bit pixels.
+// The fast path for opaque 8-bit pixels, which planes hold exactly. Returns false for any other.
 bool load_opaque_bytes(const AnyImage& image, Rect reach, Rect area, std::array<Plane, 4>& planes) {
     static_assert(std::endian::native == std::endian::little);
     const auto* bytes = std::get_if<Image8>(&image);
@@ -137,14 +137,14 @@ void sum_whole_errors(const Tile& tile, ErrorSums& sums) {
 
 void blank_uncounted(Tile& tile) {
     for (auto* image : {&tile.expected, &tile.actual}) {
-        for (Plane& plane : *image) for_lanes(Plane::apron, [&](int i) { plane.set(i, plane[i] & tile.counted[i]); });
+        for (Plane& plane : *image) for_lanes(Plane::halo, [&](int i) { plane.set(i, plane[i] & tile.counted[i]); });
     }
 }
 
 void find_errors(Tile& tile) {
     Lanes translucent{};
     Lanes largest{};
-    for_lanes(Plane::apron, [&](int i) {
+    for_lanes(Plane::halo, [&](int i) {
         Lanes error{};
         for (int c = 0; c < 4; ++c) error = max(error, abs(tile.actual[c][i] - tile.expected[c][i]));
         error &= tile.counted[i];
@@ -182,7 +182,7 @@ bool has_equal_bytes(const Inputs& inputs, Rect area) {
         [&]<class Image>(const Image& expected) {
             const auto* actual = std::get_if<Image>(&inputs.actual);
             if (!actual) return false;
-            const Rect reach = with_apron(area, expected.size());
+            const Rect reach = with_halo(area, expected.size());
             const std::size_t bytes = reach.width * sizeof(typename Image::Pixel);
             for (int y = reach.y; y < reach.y + reach.height; ++y) {
                 const void* row = &expected.at(reach.x, y);
@@ -194,7 +194,7 @@ bool has_equal_bytes(const Inputs& inputs, Rect area) {
 }
 
 void load_tile(const Inputs& inputs, Rect area, float pixel_limit, Tile& tile, ErrorSums& sums) {
-    const Rect reach = with_apron(area, size_of(inputs.expected));
+    const Rect reach = with_halo(area, size_of(inputs.expected));
     tile.area = area;
     tile.marks.clear();
     find_counted(tile, reach, inputs.options.ignore);
@@ -208,7 +208,7 @@ void load_tile(const Inputs& inputs, Rect area, float pixel_limit, Tile& tile, E
     sum_whole_errors(tile, sums);
     if (float(tile.largest_error) < pixel_limit * level) return;
     const Lanes least_failing = all(std::max(1, int(std::ceil(pixel_limit * level))));
-    for_lanes(0, [&](int i) { tile.add_marks(i, tile.error[i] >= least_failing, mark::outright); });
+    for_lanes(0, [&](int i) { tile.add_marks(i, tile.error[i] >= least_failing, mark::failed); });
 }
 
 void store_marks(const Tile& tile, Evidence& evidence) {

@@ -16,13 +16,13 @@ struct Inputs {
 struct Tile {
     Rect area;          // In the image; smaller than a plane at its right and bottom.
     int channels = 4;   // 3 when alpha is the same everywhere.
-    bool whole = true;  // Every pixel counts, also in the apron.
+    bool whole = true;  // Every pixel counts, also in the halo.
     std::array<Plane, 4> expected;
     std::array<Plane, 4> actual;
     Plane counted;  // A mask: on the image and not ignored. Elsewhere both images are 0.
     Plane error;    // The largest difference of any channel.
     Plane marks;
-    int largest_error = 0;  // The apron included.
+    int largest_error = 0;  // The halo included.
 
     // Set by measure_neighbourhoods().
     Plane contrast;  // The range of the 3x3 pixels around, in the image where that is smaller.
@@ -36,10 +36,10 @@ struct Tile {
 // How many pixels of the image are not ignored.
 std::int64_t count_judged_pixels(glm::ivec2 size, const std::vector<Rect>& ignore);
 
-// Whether `area` and its apron hold the same bytes in both images.
+// Whether `area` and its halo hold the same bytes in both images.
 bool has_equal_bytes(const Inputs& inputs, Rect area);
 
-// Fills `tile` and adds its errors to `sums`. Marks the pixels that are not finite on one side, and fails outright
+// Fills `tile` and adds its errors to `sums`. Marks the pixels that are not finite on one side, and marks as failed
 // those that differ by `pixel_limit` levels or more.
 void load_tile(const Inputs& inputs, Rect area, float pixel_limit, Tile& tile, ErrorSums& sums);
 
@@ -70,7 +70,7 @@ bool any_in_cell(int corner, Read read) {
     return any(columns);
 }
 
-// A number of levels as planes count it.
+// A number of levels in the unit of planes.
 inline Lanes levels(double count) {
     return all(int(std::min(count * level, 32767.0)));
 }

@@ -10,7 +10,7 @@ constexpr int reach = 4;                  // The background is read this many pi
 constexpr double doubled_share = 0.75;    // Of the cross-sections.
 constexpr double least_length = 32;       // In pixels.
 
-static_assert(reach <= Plane::apron);
+static_assert(reach <= Plane::halo);
 
 // Masks. A cross-section is marked at the first pixel where both images have the line.
 struct CrossSections {
@@ -62,8 +62,8 @@ bool is_beside_change(const Tile& tile, int i, int step) {
 }
 
 // The pixels that changed lie beside the marked cross-section, which may be in the next cell.
-void blame_around(Raster<Cell>& cells, int x, int y) {
-    for_each_in(cells, {x - 1, y - 1, 3, 3}, [](Cell& cell, int, int) { cell.blame_width = mark::noticeable; });
+void fail_around(Raster<Cell>& cells, int x, int y) {
+    for_each_in(cells, {x - 1, y - 1, 3, 3}, [](Cell& cell, int, int) { cell.failing_width = mark::noticeable; });
 }
 
 }  // namespace
@@ -88,7 +88,7 @@ void gather_widths(const Tile& tile, Raster<Cell>& cells, Counting counting) {
     });
 }
 
-bool widths_fail(const Raster<Cell>& cells, const Scope& scope) {
+bool widths_fail(const Raster<Cell>& cells, const Settings& settings) {
     std::int64_t doubled = 0;
     std::int64_t cross_sections = 0;
     for (const Cell& cell : cells.pixels()) {
@@ -96,13 +96,13 @@ bool widths_fail(const Raster<Cell>& cells, const Scope& scope) {
         cross_sections += cell.lines.all;
     }
     return double(std::abs(doubled)) >
-           scope.tolerance * std::max(doubled_share * double(cross_sections), least_length * scope.chance());
+           settings.tolerance * std::max(doubled_share * double(cross_sections), least_length * settings.size_factor());
 }
 
-void judge_widths(Raster<Cell>& cells, const Scope& scope) {
-    if (!widths_fail(cells, scope)) return;
+void judge_widths(Raster<Cell>& cells, const Settings& settings) {
+    if (!widths_fail(cells, settings)) return;
     for_each_in(cells, bounds_of(cells), [&](const Cell& cell, int x, int y) {
-        if (cell.lines.doubled != 0) blame_around(cells, x, y);
+        if (cell.lines.doubled != 0) fail_around(cells, x, y);
     });
 }
 

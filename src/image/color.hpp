@@ -10,7 +10,7 @@
 
 namespace tintype {
 
-// The sRGB curve for 8-bit values, by table: for whole images.
+// The sRGB curve as look-up tables, for converting whole images quickly.
 class SrgbTables {
 public:
     static const SrgbTables& get();
@@ -39,7 +39,7 @@ private:
         return curve[index] + (curve[index + 1] - curve[index]) * (value * 1024 - float(index));
     }
 
-    // A float's exponent and 8 leading bits: so narrow a range that it holds at most two levels.
+    // A bucket is a float's exponent and 8 leading mantissa bits. Each spans at most two levels.
     static constexpr float darkest = 0x1p-13F;
     static constexpr int bucket_shift = 15;
     static constexpr std::uint32_t bucket(float value) {

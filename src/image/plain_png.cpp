@@ -63,7 +63,7 @@ std::optional<Image8> decode_plain_png(const PngChunks& png) {
         if (chunk.type == "IDAT") packed += chunk.data;
     }
 
-    // The rows are unpacked to the end of the image's own memory. A pixel is then written only where all has been read.
+    // Decompresses into the end of the image's own memory, so that writing pixels never overtakes reading them.
     const int width = int(big_endian(header)), height = int(big_endian(header.substr(4)));
     const std::size_t size = (1 + std::size_t(channels) * width) * height, room = (1 + std::size_t{4} * width) * height;
     auto* memory = static_cast<std::uint8_t*>(std::malloc(room));

@@ -62,7 +62,7 @@ TEST_CASE("compare: two levels everywhere pass and three fail, in any channel") 
     }
 }
 
-TEST_CASE("compare: a faint spot fails by its shade, and only its pixels are blamed") {
+TEST_CASE("compare: a faint spot fails by its shade, and only its pixels are reported") {
     const Rect spot{30, 22, 4, 4};
     CHECK(compare(flat(120), with_rect(flat(120), spot, opaque(125))).regions ==
           std::vector{Region{spot, 16, Rule::shade}});
