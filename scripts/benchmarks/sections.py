@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Callable
 
 from benchmarks.harness import Argument, Bench, Command, Cost, table
-from benchmarks.workloads import LAMP, SPOT, SUN, ranged_lights, write_copies, write_stl, yard
+from benchmarks.workloads import LAMP, SPOT, SUN, animated_yard, ranged_lights, write_copies, write_gear, write_stl, yard
 
 ONE_SAMPLE = ("--samples", "1")
 
@@ -100,14 +100,37 @@ def scaling(bench: Bench) -> str:
             bench.scene(f"jobs-{count}/{i}", yard([SUN | {"intensity": 1 + i / count}], 9))
         return bench.render(f"jobs-{count}", "--size", "256x256", *ONE_SAMPLE, output="jobs/")
 
+    def tracks(count: int) -> Command:
+        return bench.render(bench.scene(f"tracks-{count}", animated_yard(count)), "--size", "800x600", *ONE_SAMPLE)
+
+    def variants(count: int) -> Command:
+        changes = {f"v{i}": {"/lights/1/intensity": 1 + i / count} for i in range(count)}
+        scene = bench.scene(f"variants-{count}", yard([SUN], 9) | {"variants": changes})
+        return bench.render(scene, "--size", "16x16", *ONE_SAMPLE, output="variants/")
+
+    def corners(count: int) -> Command:
+        return bench.render(write_gear(bench.folder / f"gear-{count}.obj", count), *ONE_SAMPLE)
+
+    def shutter(count: int) -> Command:
+        still = bench.scene("still", yard([SUN | {"shadow": "baked"}], 16))
+        return bench.render(still, "--size", "320x180", "--set", "/camera/shutter=0.1", "--samples", str(count))
+
     rows = []
-    for command, count in [(objects, 1000), (triangles, 200_000), (pixels, 1_600_000), (jobs, 50)]:
+    for command, count, unit in [
+        (objects, 1000, "objects"),
+        (triangles, 200_000, "triangles"),
+        (pixels, 1_600_000, "pixels"),
+        (jobs, 50, "jobs"),
+        (tracks, 1200, "animation tracks"),
+        (variants, 200, "variants of one scene"),
+        (corners, 100_000, "corners of one concave polygon"),
+        (shutter, 8, "samples of a still, baked scene with a shutter"),
+    ]:
         usual, tenfold = bench.measure(command(count), command(10 * count), warm=True)
-        work = f"{count:,} {command.__name__}"
-        rows.append([work, usual.time, tenfold.time, tenfold.over(usual), usual.memory, tenfold.memory])
+        rows.append([f"{count:,} {unit}", usual.time, tenfold.time, tenfold.over(usual), usual.memory, tenfold.memory])
     return table(
         "Ten times the work",
-        "A warm shader cache, so that compiling hides no growth, and `--samples 1`.",
+        "The shader cache is warm, so that compiling hides no growth. All rows but the last use `--samples 1`.",
         ["Work", "Time", "At 10x", "Ratio", "Memory", "At 10x"],
         rows,
     )

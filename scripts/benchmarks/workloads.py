@@ -43,6 +43,16 @@ def yard(lights: list[Json], objects: int = 64) -> Json:
     }
 
 
+def animated_yard(tracks: int) -> Json:
+    """Each object has a name and one track."""
+    scene = yard([SUN], tracks)
+    for i, item in enumerate(scene["objects"][1:]):
+        item["name"] = f"item-{i}"
+    keys = [[0, [0, 0, 0]], [1, [0, 90, 0]]]
+    animation = [{"target": f"/objects/item-{i}/rotation", "keys": keys} for i in range(tracks)]
+    return scene | {"time": 0.5, "animation": animation}
+
+
 def ranged_lights(count: int) -> list[Json]:
     """Their range does not shrink as their number grows, so 1,000 overlap about 15 deep."""
     draw = random.Random(1).uniform
@@ -78,6 +88,16 @@ def write_copies(model: Path, folder: Path, count: int) -> list[Path]:
         body = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(binary), b"BIN\0") + binary
         path.write_bytes(struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body)
     return paths
+
+
+def write_gear(path: Path, corners: int) -> Path:
+    """An OBJ file with one face, in which every second corner is concave."""
+    angles = np.arange(corners) * (2 * math.pi / corners)
+    radii = np.where(np.arange(corners) % 2 == 0, 1, 1 - 20 / corners)
+    with path.open("w") as file:
+        np.savetxt(file, np.stack([radii * np.cos(angles), radii * np.sin(angles)], axis=1), "v %.9f %.9f 0")
+        print("f", *range(1, corners + 1), file=file)
+    return path
 
 
 def write_stl(path: Path, triangles: int) -> Path:

@@ -202,6 +202,8 @@ private:
             const CLI::App& command = *app_.get_subcommand(name);
             if (!command.parsed() || batch_.prints_scenes()) continue;
             const std::vector<std::string>& given = command.get_option(option)->results();
+            const auto is_output = [&](const Path& shard) { return resolved(shard) == resolved(merged_folder_); };
+            if (std::ranges::any_of(shard_folders_, is_output)) continue;
             if (!given.empty())
                 replace_reports(from_literal(given.back()), failure);
             else if (command.get_name() == "test")
@@ -287,9 +289,11 @@ private:
         add_option(command, "--golden", "DIR", test_.golden_folder, "The goldens; by default golden");
         add_option(command, "--out", "DIR", test_.results_folder, "Where results go; by default test-results");
         command.add_flag("-u,--update", test_.update, "Write the goldens that are missing or differ");
+        command.add_flag("--refresh", test_.refresh,
+                         "Rewrite the goldens that pass, so that this machine gets the strict rule");
         command.add_flag("--prune", test_.prune, "After a complete run, delete goldens that no scene makes");
         add_option(command, "--tolerance", "T", test_.tolerance,
-                   "In place of each scene's: 1 is the default rule, 0 exact")
+                   "In place of each scene's: 1 is the tolerant rule, 0 exact")
             ->check(between(0, 1000));
     }
 
@@ -312,9 +316,10 @@ private:
     void add_report() {
         CLI::App& command =
             add_command("report", "Merge the results of shards", "  tintype report results/* -o test-results",
-                        [this] { return run_merge(shard_folders_, merged_folder_); });
+                        [this] { return run_merge(shard_folders_, merged_folder_, merge_overwrites_); });
         add_option(command, "DIR", "", shard_folders_, "The shards' results folders")->required();
         add_option(command, "-o,--output", "DIR", merged_folder_, "Where the merged results go")->required();
+        add_overwrite_option(command, merge_overwrites_);
     }
 
     void add_compare() {
@@ -334,6 +339,7 @@ private:
                    "1 is the default rule, 0 exact, 2 twice as lenient")
             ->check(between(0, 1000));
         add_repeatable(command, "--ignore", "X,Y,W,H", ignored_, "Leave this rectangle out");
+        add_overwrite_option(command, compare_.overwrite);
         command.add_flag("--json", compare_.json, "Print one line of JSON for each pair");
     }
 
@@ -400,6 +406,7 @@ private:
     bool accept_all_ = false;
     std::vector<Path> shard_folders_;
     Path merged_folder_;
+    bool merge_overwrites_ = false;
     CompareRequest compare_;
     std::vector<std::string> ignored_;
     std::string info_device_ = "auto";

@@ -19,9 +19,10 @@ std::vector<OutputFile> new_goldens(const TestResult& test, const AcceptRequest&
     if (test.status > Status::different)
         throw bad_usage("cannot accept " + test.name + ": the job had an error", cause);
     if (!test.acceptable)
-        throw bad_usage("cannot accept " + test.name +
-                            ": its image is blank, holds a NaN or infinity, or misses an expected pixel",
-                        cause);
+        throw bad_usage(
+            "cannot accept " + test.name +
+                ": its image is blank, holds a NaN or infinity, or misses an expected pixel, or its golden is an input",
+            cause);
 
     std::vector<OutputFile> files;
     for (const ImageResult& image : test.images) {

@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "batch/ownership.hpp"
 #include "batch/runner.hpp"
 #include "compare/layers.hpp"
 #include "image/png.hpp"
@@ -29,12 +30,24 @@ Status compare_files(CompareRequest request, const std::string& label) {
                                                            : DrawDifference::on_failure;
     const FileComparison comparison = compare_encoded(expected, actual, request.options, draw);
     const bool same = comparison.comparison().same();
-    if (comparison.difference.count() > 0)
-        JobHandler::write_output({request.difference, encode_png(comparison.difference)});
+    if (comparison.difference.count() > 0) {
+        // In a folder, tintype chose the name. The note marks the file as ours.
+        if (!label.empty() && !request.overwrite && name_is_taken(request.difference)) {
+            if (!is_written_by_tintype(request.difference)) throw foreign_file(request.difference);
+            refuse_read_only(request.difference);
+        }
+        JobHandler::write_output({request.difference, encode_png(comparison.difference, "difference")});
+    }
     if (request.json || label.empty() || !same)
         print_verdict(request, comparison_record(comparison),
                       (label.empty() ? "" : label + ": ") + summarize(comparison));
     return same ? Status::done : Status::different;
+}
+
+void refuse_to_write_among_inputs(const Path& difference, const CompareRequest& request) {
+    for (const Path& input : {request.expected, request.actual})
+        if (is_within(resolved(difference), resolved(input)))
+            throw bad_file(difference, "the difference would go over or among the inputs; nothing was overwritten");
 }
 
 Status compare_folders(const CompareRequest& request) {
@@ -53,6 +66,7 @@ Status compare_folders(const CompareRequest& request) {
             pair.difference /= extension_of(name) == ".png" ? name.string() : name.string() + ".png";
         Status status = Status::different;
         try {
+            if (!pair.difference.empty()) refuse_to_write_among_inputs(pair.difference, request);
             if (file_exists(pair.expected) && file_exists(pair.actual)) {
                 status = compare_files(pair, name);
             } else {
@@ -83,10 +97,7 @@ Status run_compare(const CompareRequest& request) {
         throw bad_file(folder_exists(request.expected) ? request.actual : request.expected,
                        "there is no folder of this name", "compare takes two images, or two folders");
     if (!request.difference.empty()) {
-        for (const Path& input : {request.expected, request.actual})
-            if (is_within(resolved(request.difference), resolved(input)))
-                throw bad_file(request.difference,
-                               "the difference would go over or among the inputs; nothing was overwritten");
+        refuse_to_write_among_inputs(request.difference, request);
         if (!folders && extension_of(request.difference) != ".png")
             throw bad_usage("--diff takes the name of a .png file");
     }

@@ -12,6 +12,7 @@ struct CompareRequest {
     Path difference{};  // A PNG, or a folder when folders are compared.
     CompareOptions options{};
     bool json = false;
+    bool overwrite = false;
 };
 
 // Two images, or two folders of them.

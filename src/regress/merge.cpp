@@ -15,7 +15,7 @@ namespace {
 
 class Merger {
 public:
-    explicit Merger(const Path& output) : output_(output) {}
+    Merger(const Path& output, bool overwrite) : output_(output, overwrite) {}
 
     void add(const Path& folder) {
         try {
@@ -95,11 +95,11 @@ private:
 
 }  // namespace
 
-Status run_merge(const std::vector<Path>& folders, const Path& output) {
+Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite) {
     for (const Path& folder : folders)
         if (resolved(folder) == resolved(output))
             throw bad_file(output, "the output folder is also an input; nothing was overwritten");
-    Merger merger(output);
+    Merger merger(output, overwrite);
     for (const Path& folder : folders) merger.add(folder);
     const Results results = merger.finish();
 

@@ -7,6 +7,7 @@
 #include "regress/html_report.hpp"
 #include "regress/junit.hpp"
 
+#include "regress/goldens.hpp"
 #include <fcntl.h>
 
 namespace tintype {
@@ -39,9 +40,14 @@ std::set<Path> files_in_results(const Path& folder) {
     add_if_it_holds("report.html", "<title>tintype: ");
     try {
         for (const TestResult& test : Results::read(folder).tests)
-            for (const ImageResult& image : test.images)
+            for (const ImageResult& image : test.images) {
                 for (const std::string& name : image.saved_files())
                     if (name.starts_with("images/")) files.insert(resolved(folder / name));
+                if (image.thumbnail.starts_with("thumbnails/")) files.insert(resolved(folder / image.thumbnail));
+            }
+        for (const Path& name : list_files(folder / "pixels", {".js"}))
+            if (name.stem().string().find_first_not_of("0123456789abcdef") == std::string::npos)
+                files.insert(resolved(folder / "pixels" / name));
         files.insert(resolved(folder / "results.json"));
     } catch (const Failure&) {
         // There is none, or it is another program's.

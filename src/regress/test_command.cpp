@@ -8,6 +8,7 @@
 
 #include "batch/input_search.hpp"
 #include <algorithm>
+#include <fmt/format.h>
 
 namespace tintype {
 namespace {
@@ -50,11 +51,35 @@ void settle_orphans(Results& results, const std::vector<Path>& orphans, const st
                                 : "no scene makes those goldens; --prune deletes them");
 }
 
+// `accept` does not know this run's options, so it cannot tell all of the inputs itself.
+void protect_goldens_that_are_inputs(Results& results, const std::set<Path>& read, const TestOptions& options) {
+    for (TestResult& test : results.tests) {
+        const auto is_input = [&](const ImageResult& image) {
+            return read.contains(resolved(options.golden_folder / image.golden));
+        };
+        if (!test.acceptable || std::ranges::none_of(test.images, is_input)) continue;
+        Json::Array& notes = *test.record.find("notes")->array();
+        notes.insert(notes.begin(), "the golden is also an input of this run, so it cannot be replaced");
+        test.record.set("acceptable", false);
+        test = TestResult::from_record(test.record);
+    }
+}
+
+void tell_of_goldens_without_cpu(const Results& results, Console& console) {
+    const auto count = std::ranges::count_if(
+        results.tests, [](const TestResult& test) { return test.record.find("golden_lacks_cpu") != nullptr; });
+    if (count > 0)
+        console.say(
+            fmt::format("{} got the tolerant rule, because the golden does not record the kind of CPU; to get the "
+                        "strict rule, run `tintype test --refresh` once, which rewrites the goldens that pass",
+                        counted(count, "test")));
+}
+
 // The images in the results folder that a scene reads.
 std::set<Path> inputs_among_results(const Plan& plan, const BatchOptions& batch, const TestOptions& options) {
     const Path folder = options.results_folder / "images";
     std::set<Path> images, inputs;
-    for (const Path& name : list_files(folder, {".png", ".exr", ".jpg"})) images.insert(resolved(folder / name));
+    for (const Path& name : list_files(folder, {".png", ".exr"})) images.insert(resolved(folder / name));
     for (const auto& [image, reader] : find_readers(images, plan.scenes, batch)) inputs.insert(image);
     return inputs;
 }
@@ -95,7 +120,7 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
     };
     const JobHandler handler{
         .claims = claims,
-        .writes_claims = options.update,
+        .writes_claims = options.update || options.refresh,
         .is_users_choice = [&](const Job&, const Path& file) { return is_golden(file); },
         .is_ours = [](const Path&) { return false; },  // The last run's results have been deleted.
         .run = [&](const ActiveJob& active) { return run_test_job(active, options); },
@@ -107,10 +132,13 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
 
     settle_orphans(results, find_orphans(options.golden_folder, selection, plan.scenes), images_read, options,
                    batch.overwrite, console);
+    protect_goldens_that_are_inputs(results, images_read, options);
+    tell_of_goldens_without_cpu(results, console);
     const bool any_acceptable = std::ranges::any_of(results.tests, &TestResult::acceptable);
     folder.write_reports(results);
     console.summarize("test");
-    if (status != Status::done) console.say("report: " + (options.results_folder / "report.html").string(), true);
+    if (status != Status::done || results.verdict_counts().contains("updated"))
+        console.say("report: " + (options.results_folder / "report.html").string(), status != Status::done);
     if (any_acceptable)
         console.say("if the new images are right: " + accept_command(std::nullopt, results, options.results_folder),
                     true);

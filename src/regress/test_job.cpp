@@ -42,6 +42,13 @@ std::vector<UnmetPixel> unmet_expectations(const Scene& scene, const Image8& ima
     return unmet;
 }
 
+std::vector<Rect> ignored_rectangles(const Scene& scene) {
+    std::vector<Rect> rectangles;
+    rectangles.reserve(scene.test.ignore.size());
+    for (const glm::ivec4& box : scene.test.ignore) rectangles.push_back({box.x, box.y, box.z, box.w});
+    return rectangles;
+}
+
 bool is_blank(const Rendering& rendering, const World& world) {
     const std::span<const glm::u8vec4> pixels = rendering.encoded.pixels();
     const bool lost_its_objects = !world.pose().parts.empty() && !rendering.shows_a_surface;
@@ -61,7 +68,6 @@ public:
         outcome_.diagnostics = rendering_.warnings;
         const gl::DeviceInfo& device = active_.renderer.device_info();
         provenance_ = Provenance::of_platform(device);
-        provenance_.add_inputs(active_.job, active_.scene, active_.world.inputs());
 
         unmet_pixels_ = unmet_expectations(scene_, rendering_.encoded);
         for (const auto& [at, wanted, found] : unmet_pixels_)
@@ -93,30 +99,40 @@ private:
             expected = decode_golden(golden_bytes, path);
         }
 
+        const std::optional<std::string> note = expected ? note_in(product, golden_bytes) : std::nullopt;
+        const std::optional<Provenance> made_by = note ? Provenance::from_note(*note) : std::nullopt;
+        const bool has_same_platform = made_by && made_by->has_same_platform(provenance_);
+
         const AnyImage actual = product_image(product, rendering_, active_.world);
-        const CompareOptions settings = compare_options(product);
+        const CompareOptions settings = compare_options(product, has_same_platform);
         const Comparison comparison = expected ? compare(*expected, actual, settings) : Comparison{};
         if (expected) result.comparison = comparison_record(comparison);
         const bool matches = expected && comparison.same();
+        const bool refreshes = options_.refresh && matches && !has_same_platform && is_fit_for_golden();
         any_missing_ = any_missing_ || !expected;
         any_different_ = any_different_ || (expected && !matches);
+        if (matches && comparison.differing_pixels > 0) tell(product, summarize(comparison));
+        if (matches && !refreshes && made_by && made_by->cpu.empty() && !has_tolerance())
+            outcome_.details.set("golden_lacks_cpu", true);
+
         const bool is_picture = settings.content == Content::color;
         if (is_picture) result.unmet_pixels = unmet_pixels_;
-        if (matches && !is_picture) return result;
-        if (matches && !is_wrong_) {
+        if (matches && !refreshes && !is_picture) return result;
+        if (matches && !refreshes && !is_wrong_) {
             result.thumbnail = save(Path("thumbnails") / Path(product.path).replace_extension("jpg"),
                                     encode_thumbnail(rendering_.encoded));
             return result;
         }
 
-        std::string bytes = encode_product(product, rendering_, active_.world, provenance_.to_note());
-        if (options_.update && is_fit_for_golden()) {
+        std::string bytes = encode_product(product, rendering_, active_.world, provenance().to_note());
+        if (refreshes || (options_.update && is_fit_for_golden())) {
             if (std::holds_alternative<Image8>(actual)) result.actual_view = save(product, "actual.png", bytes);
             outcome_.files.push_back({path, std::move(bytes)});
             outcome_.notes.push_back("wrote " + path.string());
+            any_written_ = true;
         } else {
             if (!expected) outcome_.notes.push_back("there is no golden at " + path.string());
-            if (expected && !matches) explain(product, comparison, note_in(product, golden_bytes));
+            if (expected && !matches) explain(product, comparison, made_by);
             result.actual_hash = content_hash(bytes);
             result.actual = result.actual_view =
                 save(product, "actual" + product.path.extension().string(), std::move(bytes));
@@ -141,16 +157,29 @@ private:
         }
     }
 
-    CompareOptions compare_options(const Product& product) const {
-        CompareOptions settings{.tolerance = options_.tolerance.value_or(scene_.test.tolerance.value_or(1)),
-                                .content = content_of_file(product.path)};
-        for (const glm::ivec4& box : scene_.test.ignore) settings.ignore.push_back({box.x, box.y, box.z, box.w});
-        return settings;
+    // Its inputs are added only when needed, which a test that passes never does.
+    const Provenance& provenance() {
+        if (provenance_.scene.empty()) provenance_.add_inputs(active_.job, active_.scene, active_.world.inputs());
+        return provenance_;
     }
 
-    void explain(const Product& product, const Comparison& comparison, const std::optional<std::string>& golden_note) {
+    bool has_tolerance() const { return options_.tolerance || scene_.test.tolerance; }
+
+    // With no change of driver there is no noise to forgive.
+    CompareOptions compare_options(const Product& product, bool has_same_platform) const {
+        return {.tolerance = options_.tolerance.value_or(scene_.test.tolerance.value_or(1)),
+                .ignore = ignored_rectangles(scene_),
+                .content = content_of_file(product.path),
+                .strict = has_same_platform && !has_tolerance()};
+    }
+
+    void tell(const Product& product, const std::string& text) {
         const bool is_picture = content_of_file(product.path) == Content::color;
-        outcome_.notes.push_back((is_picture ? "" : product.path.filename().string() + ": ") + summarize(comparison));
+        outcome_.notes.push_back((is_picture ? "" : product.path.filename().string() + ": ") + text);
+    }
+
+    void explain(const Product& product, const Comparison& comparison, const std::optional<Provenance>& made_by) {
+        tell(product, summarize(comparison));
         if (std::exchange(is_explained_, true)) return;
         if (comparison.changed.count() > 0 && !active_.world.pose().parts.empty()) {
             if (rendering_.data.part.count() == 0)
@@ -163,8 +192,11 @@ private:
             outcome_.details.set("objects", std::move(records));
             outcome_.notes.push_back(blame_text(shares));
         }
-        outcome_.notes.push_back(
-            explain_change(golden_note ? Provenance::from_note(*golden_note) : std::nullopt, provenance_));
+        outcome_.notes.push_back(explain_change(made_by, provenance()));
+        if (std::ranges::count(comparison.tripped, Rule::strict) > 0)
+            outcome_.notes.emplace_back(
+                "the rule was strict, because this driver, tintype version and kind of CPU made "
+                "the golden, and no tolerance was given");
     }
 
     std::string save(const Product& product, const std::string& ending, std::string bytes) {
@@ -181,7 +213,7 @@ private:
         if (needs_golden && is_blank_)
             outcome_.notes.emplace_back(
                 R"(the image is blank, so it cannot become a golden without "test": {"allow_blank": true})");
-        const bool is_updated = needs_golden && options_.update && is_fit_for_golden();
+        const bool is_updated = any_written_ && (options_.update || !needs_golden);
         outcome_.verdict = is_updated                    ? "updated"
                            : is_wrong_ || any_different_ ? "failed"
                            : any_missing_                ? "missing"
@@ -201,6 +233,7 @@ private:
     bool is_blank_ = false;
     bool any_missing_ = false;
     bool any_different_ = false;
+    bool any_written_ = false;
     bool is_explained_ = false;
 };
 
@@ -216,6 +249,12 @@ Outcome run_test_job(const ActiveJob& active, const TestOptions& options) {
     // Results name their files in JSON, which holds nothing else.
     if (valid_utf8(active.job.name) != active.job.name)
         throw bad_file(active.job.input, "a test's name must be valid UTF-8", "rename the file");
+    const Scene& scene = active.world.scene();
+    if (ignores_every_pixel(scene.image.size(), ignored_rectangles(scene)))
+        throw bad_input(scene.test.place.problem(
+            fmt::format(R"("ignore" covers all of the {}x{} image, so the test would compare nothing)",
+                        scene.image.width, scene.image.height),
+            "a rectangle is [x, y, width, height] in pixels"));
     return Trial(active, options).run();
 }
 

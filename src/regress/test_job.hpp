@@ -11,6 +11,7 @@ struct TestOptions {
     std::optional<double> tolerance{};  // In place of each scene's own.
     DataKinds data{};
     bool update = false;
+    bool refresh = false;  // Rewrites the goldens that pass, but that another driver, version or kind of CPU made.
     bool prune = false;
 };
 

@@ -82,6 +82,7 @@ void ExpectedPixel::describe(Fields& f) {
 
 void TestSettings::describe(Fields& f) {
     const auto rectangle = [](glm::ivec4& item) { return slot::vector(item, {.min = 0, .max = 1e6}); };
+    f.keep_place(place);
     f.add("tolerance", slot::number(tolerance, {.min = 0, .max = 1000}),
           "1 is the tolerant rule, 0 is exact, and 2 is twice as lenient. Without it, the rule is strict where the "
           "golden was made with the same driver, tintype and kind of CPU.");

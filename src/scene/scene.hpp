@@ -73,6 +73,7 @@ struct TestSettings {
     std::vector<glm::ivec4> ignore{};
     std::vector<ExpectedPixel> expect{};
     bool allow_blank = false;
+    Place place{};
 
     void describe(Fields& f);
 };

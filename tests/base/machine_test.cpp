@@ -37,6 +37,14 @@ TEST_CASE("the tightest control group on the way to the process sets its allowan
     CHECK(first.memory == 3000000);
 }
 
+TEST_CASE("a control group's path may hold colons") {
+    const std::string group = "kubepods.slice:cri-containerd:abc";
+    const Allowance allowance = allowance_in(
+        "0::/" + group + "\n", {{group + "/cpu.max", "100000 100000\n"}, {group + "/memory.max", "2000000\n"}});
+    CHECK(allowance.cores == 1);
+    CHECK(allowance.memory == 2000000);
+}
+
 TEST_CASE("a control group with no limit leaves the whole machine") {
     const Allowance whole = allowance_in("", {});
     const Allowance unlimited = allowance_in("0::/\n", {{"cpu.cfs_quota_us", "-1\n"},

@@ -62,7 +62,7 @@ def test_a_damaged_golden_is_bad_input_that_update_mends(suite: Tintype) -> None
 
 
 def test_orphans_are_listed_and_only_a_complete_run_prunes_them(suite: Tintype) -> None:
-    suite.write("golden/old.png", b"")
+    suite.run("render", "scenes/a.json", "-o", "golden/old.png")
     suite.write("golden/README.md", "kept")
     assert "orphan: golden/old.png" in suite.run("test", "-u").out
     assert "orphan" not in suite.run("test", "scenes/sub", "--prune").out
@@ -137,7 +137,7 @@ def test_a_failure_names_the_inputs_that_changed(tintype: Tintype) -> None:
     tintype.write("scenes/a.json", textured(str(tintype.folder / "textures/wood.png")))
     tintype.run("test", "-u")
     note = Image.open(tintype.folder / "golden/a.png").text["tintype"]
-    assert set(json.loads(note)) == {"format", "version", "driver", "scene", "documents", "assets"}
+    assert set(json.loads(note)) == {"format", "version", "driver", "cpu", "scene", "documents", "assets", "without_comments"}
     assert tintype.folder.name not in note
 
     assert "inputs changed: the scene (by the command line)\n" in failure(tintype, "--background", 1)

@@ -117,3 +117,46 @@ def test_too_little_memory_is_the_machines_failure_and_leaves_no_image(tintype: 
     cap = limited(resource.RLIMIT_AS, 1 << 30)
     assert "memory" in tintype.run("render", "s.json", "--size", "16384x16384", status=3, preexec_fn=cap).err
     assert not (tintype.folder / "s.png").exists()
+
+
+def scattered(count: int, **more: object) -> dict[str, object]:
+    return {"mesh": "quad", "instances": {"type": "scatter", "count": count}} | more
+
+
+STEPPED = {"type": "shadertoy", "image": "a.glsl", "buffers": {"a": "a.glsl"}}
+LAMP = {"type": "point", "shadow": True, "shadow_resolution": 8192}
+
+
+@pytest.mark.parametrize(
+    ("scene", "limit"),
+    [
+        ({"objects": [{"mesh": {"type": "sphere", "segments": 2048, "radius": r}} for r in range(1, 201)]}, "different meshes"),
+        ({"objects": [scattered(2000, geometry=[{"type": "fur", "count": 2_000_000}])]}, "draws more vertices"),
+        ({"objects": [scattered(2_000_000)] * 100}, "more instances"),
+        ({"objects": [scattered(2000, children=[scattered(2000)])]}, "more instances"),
+        ({"objects": [{"mesh": "box", "geometry": [{"type": "particles", "count": 2_000_000}]}] * 50}, "particles"),
+        ({"time": 1e9, "compute": {"a": {"shader": "a.glsl", "count": 1}}}, "more frames"),
+        ({"time": 1e9, "effects": [STEPPED]}, "more frames"),
+        ({"compute": {name: {"shader": "a.glsl", "size": [8192, 8192]} for name in "abc"}}, "results are larger"),
+        ({"lights": [LAMP] * 9, "objects": [{"mesh": "torus", "scale": 9}, {"mesh": "box", "scale": 3}]}, "texels"),
+    ],
+)
+def test_a_small_scene_that_asks_for_too_much(tintype: Tintype, scene: dict[str, object], limit: str) -> None:
+    tintype.write("a.glsl", "")
+    err = tintype.run("render", tintype.write("s.json", scene), status=2, preexec_fn=CAP).err
+    assert limit in err
+    assert "limit of" in err
+
+
+def test_too_many_large_files(tintype: Tintype) -> None:
+    for name in "abcde":
+        os.truncate(tintype.write(f"{name}.stl", b""), 1 << 30)
+    scene = tintype.write("s.json", {"objects": [{"model": f"{name}.stl"} for name in "abcde"]})
+    assert "limit of 4 GiB" in tintype.run("check", scene, status=2, preexec_fn=CAP).err
+
+
+def test_too_many_jobs(tintype: Tintype) -> None:
+    scene = tintype.write("s.json", card(variants={f"v{i}": {} for i in range(100)}))
+    arguments = ["render", scene, "--frames", "0:999999"]
+    assert "more jobs than the limit" in tintype.run(*arguments, status=2, preexec_fn=CAP).err
+    assert "s@v7.0012.png" in tintype.run(*arguments, "--only", "s@v7.0012").out

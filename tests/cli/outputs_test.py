@@ -109,7 +109,7 @@ def test_a_write_that_fails_halfway_keeps_the_old_file(tintype: Tintype) -> None
     kept = tintype.write("out/big.png", b"kept")
     tintype.env["MESA_SHADER_CACHE_DISABLE"] = "true"
     cap = limited(resource.RLIMIT_FSIZE, 4096)
-    result = tintype.run("render", "big.json", "small.json", "-o", "out/", status=3, preexec_fn=cap)
+    result = tintype.run("render", "big.json", "small.json", "-o", "out/", "--overwrite", status=3, preexec_fn=cap)
     assert "out/big.png: error: cannot write: File too large" in result.err
     assert kept.read_bytes() == b"kept"
     assert files_in(tintype.folder / "out") == ["big.png", "small.png"]

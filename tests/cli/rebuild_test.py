@@ -1,7 +1,6 @@
 """--resume, --depfile and --watch: drawing again just what has changed."""
 
 import os
-import shutil
 import signal
 import subprocess
 from typing import Any
@@ -49,8 +48,6 @@ def test_resume_draws_only_what_has_changed_or_is_not_whole(project: Tintype) ->
 
 @pytest.mark.parametrize("tool", ["make", "ninja"])
 def test_a_depfile_serves_build_tools(project: Tintype, tool: str) -> None:
-    if not shutil.which(tool):
-        pytest.skip(f"{tool} is not installed")
     command = f"'{PROGRAM}' render in/a.json -o a.png --depfile a.d"
     project.write("Makefile", f"a.png: in/a.json\n\t{command}\n-include a.d\n")
     project.write("build.ninja", f"rule draw\n command = {command}\n depfile = a.d\nbuild a.png: draw in/a.json\n")
@@ -69,6 +66,31 @@ def test_a_depfile_serves_build_tools(project: Tintype, tool: str) -> None:
     (project.folder / TEXTURE).unlink()
     assert draws()
     assert not draws()
+
+
+@pytest.mark.parametrize("tool", ["make", "ninja"])
+@pytest.mark.parametrize("name", ["a=b", "a;b", "a|b", "a\tb", "a%b", "a[1]*", "a:b", "plain"])
+def test_a_depfile_holds_any_name_with_data_images_and_variants(tintype: Tintype, tool: str, name: str) -> None:
+    tintype.write(f"{name}.png", np.full((2, 2, 3), 50))
+    tintype.write(f"{name}.json", textured(f"{name}.png") | {"variants": {"v": {"/seed": 1}}})
+    tintype.write("draw", f"'{PROGRAM}' render '{name}.json' -o out.png --aov depth --depfile out.d")
+    tintype.write("Makefile", "out.png:\n\tsh draw\n-include out.d\n")
+    tintype.write("build.ninja", "rule draw\n command = sh draw\n depfile = out.d\nbuild out.png: draw\n")
+
+    def draws() -> bool:
+        done = subprocess.run([tool], cwd=tintype.folder, capture_output=True, text=True, timeout=120)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return "rendered" in done.stdout
+
+    assert draws()
+    # Ninja cannot spell these names, so it draws every time.
+    assert draws() == (tool == "ninja" and any(letter in name for letter in ";|\t*"))
+    tintype.write(f"{name}.png", np.full((2, 2, 3), 200))
+    assert draws()
+    assert tintype.image("out.png")[8, 8, 0] == 200
+    tintype.write(f"{name}.json", card())
+    (tintype.folder / f"{name}.png").unlink()
+    assert draws()
 
 
 def test_a_depfile_never_replaces_an_input(project: Tintype) -> None:

@@ -173,3 +173,25 @@ def test_fast_motion_blur_follows_an_instance_that_turns(tintype: Tintype) -> No
     more = {"time": 0.5, "animation": spin, "effects": [{"type": "motion_blur", "shutter": 0.5}]}
     copied = tintype.render(flat_view([bar | {"instances": [[0, 0, 0]]}], 64, **more))
     assert_levels(copied, tintype.render(flat_view([bar], 64, **more)))
+
+
+def test_a_shutter_leaves_a_still_scene_as_it_is(tintype: Tintype) -> None:
+    scene = {
+        "image": {"width": 48, "height": 48, "samples": 16},
+        "time": 2,
+        "lights": [{"type": "directional", "direction": [-1, -2, -1], "shadow": "baked", "shadow_resolution": 64}],
+        "objects": [{"mesh": "plane", "scale": 3}, {"mesh": "box"}],
+        "animation": [{"target": "/objects/1/position", "keys": [[0, [1, 0, 0]], [1, [0, 0, 0]]]}],
+    }
+    assert np.array_equal(tintype.render(scene), tintype.render(scene, "--set", "/camera/shutter=0.5"))
+
+
+def test_a_moving_camera_blurs_as_the_opposite_movement_of_the_scene_does(tintype: Tintype) -> None:
+    def moving(*tracks: tuple[str, float, float]) -> np.ndarray:
+        animation = [{"target": target, "keys": [[-1, [-x, 0, z]], [1, [x, 0, z]]]} for target, x, z in tracks]
+        scene = flat_view([quad(unlit(), scale=0.3)], 32, 32, animation=animation)
+        return tintype.render(scene, "--set", "/camera/shutter=0.4")
+
+    by_camera = moving(("/camera/position", 1, 5), ("/camera/target", 1, 0))
+    assert len(np.unique(by_camera[16, :, 0])) > 8
+    assert_levels(by_camera, moving(("/objects/0/position", -1, 0))[..., :3])

@@ -63,6 +63,36 @@ def test_buffers_and_material_libraries(tintype: Tintype, kind: str) -> None:
     assert with_buffer(tintype, kind, "uploads/table/b", "../table/b", "--asset-root", "uploads").status == 0
 
 
+@pytest.mark.parametrize("kind", ["gltf", "obj", "dae"])
+def test_a_neighbour_s_folder_is_closed(tintype: Tintype, kind: str) -> None:
+    tintype.write("uploads/table/secret.png", SWATCHES)
+    tintype.write("uploads/table/textures/secret.png", SWATCHES)
+    for name in ["../table/secret.png", "../table/textures/secret.png", "../textures/../table/secret.png"]:
+        result = with_image(tintype, kind, name)
+        assert_refused(result)
+        assert "--asset-root" in result.err
+    (tintype.folder / "uploads/textures").symlink_to("table")
+    assert_refused(with_image(tintype, kind, "../textures/secret.png"))
+
+
+@pytest.mark.parametrize("name", ["../textures/scan.png", "scan.png"])
+def test_a_run_over_a_folder_reads_nothing_outside_it(tintype: Tintype, name: str) -> None:
+    tintype.write("textures/scan.png", SWATCHES)
+    tintype.write("uploads/a.mtl", f"newmtl paint\nmap_Kd {name}\n")
+    tintype.write("uploads/top.obj", models.textured_obj())
+    tintype.run("check", "uploads/top.obj")
+    tintype.run("check", "uploads", "--match", "*.obj", status=2)
+    tintype.run("check", "uploads", "--match", "*.obj", "--asset-root", "textures")
+
+
+def test_a_scene_may_name_a_model_outside_its_folder(tintype: Tintype) -> None:
+    tintype.write("models/t.png", SWATCHES)
+    tintype.write("models/a.mtl", "newmtl paint\nmap_Kd t.png\n")
+    tintype.write("models/a.obj", models.textured_obj())
+    tintype.write("scenes/s.json", {"objects": [{"model": "../models/a.obj"}]})
+    assert tintype.run("check", "scenes").err == ""
+
+
 def test_a_refusal_does_not_tell_whether_the_file_exists(tintype: Tintype) -> None:
     absent = with_image(tintype, "obj", "../../private/t.png").err
     tintype.write("private/t.png", SWATCHES)

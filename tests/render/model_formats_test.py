@@ -13,13 +13,15 @@ from support.scenes import assert_levels, flat_points, flat_view, quad, to_linea
 LIGHTS = [{"type": "directional", "direction": [-0.3, -0.2, -1], "intensity": 0.6}, {"type": "ambient", "color": 0.2}]
 
 
-def lit(tintype: Tintype, item: dict[str, Any]) -> np.ndarray:
-    return tintype.render(flat_view([item], lights=LIGHTS, background=0.1))
+def lit(tintype: Tintype, item: dict[str, Any], warns: bool = False) -> np.ndarray:
+    return tintype.render(flat_view([item], lights=LIGHTS, background=0.1), warns=warns)
 
 
-def assert_looks_like(tintype: Tintype, name: str, content: Any, material: dict[str, Any], within: float = 1) -> None:
+def assert_looks_like(
+    tintype: Tintype, name: str, content: Any, material: dict[str, Any], within: float = 1, warns: bool = False
+) -> None:
     tintype.write(name, content)
-    assert_levels(lit(tintype, {"model": name}), lit(tintype, quad(material)), within)
+    assert_levels(lit(tintype, {"model": name}, warns), lit(tintype, quad(material)), within)
 
 
 def triangles(points: Any, faces: Any, **more: Any) -> dict[str, Any]:
@@ -215,7 +217,7 @@ def test_collada_materials(tintype: Tintype) -> None:
     tintype.write("my t.png", SWATCHES)
     lambert = '<lambert><diffuse><texture texture="sampler" texcoord="uv"/></diffuse></lambert>'
     content = models.collada(SQUARE, HALVES, lambert, image="<init_from>file:///C:/art/my%20t.png</init_from>")
-    assert_looks_like(tintype, "a.dae", content, {"texture": "my t.png", "roughness": 1})
+    assert_looks_like(tintype, "a.dae", content, {"texture": "my t.png", "roughness": 1}, warns=True)
 
 
 def test_collada_skin_follows_its_joint(tintype: Tintype) -> None:
@@ -253,4 +255,4 @@ def test_fbx_textures(tintype: Tintype, embedded: bool) -> None:
         objects += f'Video: 5, "Video::t", "Clip" {{\n{name}\nContent: , "{pixels}"\n}}'
         connections += 'C: "OO",5,4'
     content = models.fbx(SQUARE, [[0, 1, 2, 3]], objects=objects, connections=connections)
-    assert_looks_like(tintype, "a.fbx", content, {"texture": "t.png"})
+    assert_looks_like(tintype, "a.fbx", content, {"texture": "t.png"}, warns=not embedded)

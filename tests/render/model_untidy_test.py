@@ -82,7 +82,9 @@ def test_texture_names(tintype: Tintype, written: str, stored: str) -> None:
     gltf.node(gltf.quad(unlit_material(baseColorTexture={"index": 0})))
     tintype.write("chair/a.gltf", gltf.embedded())
     halves = [{"model": "chair/a.obj", "position": [-0.5, 0, 0]}, {"model": "chair/a.gltf", "position": [0.5, 0, 0]}]
-    assert_levels(tintype.render(flat_view(halves, lights=[])), [200, 100, 50])
+    is_elsewhere = written.startswith("/") or written[1] == ":"
+    assert_levels(tintype.render(flat_view(halves, lights=[]), warns=is_elsewhere), [200, 100, 50])
+    assert tintype.run("check", "scene.json").err.count(f"warning: took chair/{stored} in place of") == 2 * is_elsewhere
 
 
 def test_a_library_in_a_subfolder_has_its_textures_beside_it(tintype: Tintype) -> None:

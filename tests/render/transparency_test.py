@@ -64,3 +64,31 @@ def test_alpha_modes(tintype: Tintype) -> None:
         alpha(alpha_mode="mask"),
         alpha(alpha_mode="mask", alpha_cutoff=0.3),
     ] == [102, 255, 0, 255]
+
+
+def stack(order: Any, opacity: float, **more: Any) -> dict[str, Any]:
+    """One mesh of layers, which go from blue at the back to red at the front."""
+    count = len(order)
+    positions = [[x, y, i / count] for i in order for x, y in [(-2, -2), (4, -2), (-2, 4)]]
+    colors = [[i / count, 0, 1 - i / count] for i in order for _ in range(3)]
+    mesh = {"type": "triangles", "positions": positions, "colors": colors}
+    return {"mesh": mesh, "material": unlit(opacity=opacity)} | more
+
+
+def blended_stack(count: int, opacity: float) -> np.ndarray:
+    share = np.arange(count) / count
+    weights = opacity * (1 - opacity) ** np.arange(count)[::-1]
+    return to_srgb([weights @ share, 0, weights @ (1 - share)])
+
+
+# The last has more fragments than the list holds, so the image is drawn in parts.
+@pytest.mark.parametrize(("count", "opacity", "size"), [(60, 0.1, 16), (2000, 0.002, 16), (300, 0.01, 128)])
+def test_any_number_of_layers_in_any_order(tintype: Tintype, count: int, opacity: float, size: int) -> None:
+    order = np.random.default_rng(1).permutation(count).tolist()
+    assert_levels(tintype.render(flat_view([stack(order, opacity)], size)), blended_stack(count, opacity))
+
+
+def test_a_user_s_blended_program_does_not_spoil_the_order_of_others(tintype: Tintype) -> None:
+    tintype.write("clear.frag", "void main() { gl_FragColor = vec4(0.0); }")
+    clear = quad({"type": "glsl", "fragment": "clear.frag", "blend": True}, position=[0, 0, 2])
+    assert_levels(tintype.render(flat_view([stack(range(29, -1, -1), 0.1), clear])), blended_stack(30, 0.1))

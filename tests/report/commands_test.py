@@ -40,7 +40,7 @@ def test_a_moved_report_accepts_its_own_image_and_no_other(browser: Chrome, tint
     [
         ["-x", "--all", 'it\'s $(touch pwned) `id` \\ "q" !', "[ab]*", "x[1]", "</script> é", "two  spaces"],
         ["line\nbreak\n", "tab\tbell\x07return\r", "not\uffffa character", "++"],
-        pytest.param(["[a,b]"], marks=pytest.mark.xfail(strict=True, reason="accept reads [a,b] as a list of names")),
+        ["[a,b]", "[a]", "{}"],
     ],
     ids=["shell", "controls", "bracketed"],
 )
