@@ -19,17 +19,17 @@ uniform float u_view_handedness;  // -1 in a mirror.
 uniform float u_farthest_depth;
 
 // Detail is chosen for the camera's whole image in every view, so that a shadow has the shape of what casts it.
-uniform vec3 u_detail_eye;
-uniform vec2 u_detail_pixel;  // A pixel's size in metres: x + y * distance.
+uniform vec3 u_lod_eye;
+uniform vec2 u_lod_pixel;  // A pixel's size in metres: x + y * distance.
 
 #if defined(STAGE_FRAGMENT) && defined(SAMPLE_GRID)
 // A view may have several pixels for each of the image's. This is the place among them.
-ivec2 place_in_grid() { return ivec2(uvec2(gl_FragCoord.xy) % uint(SAMPLE_GRID)); }
+ivec2 subsample_index() { return ivec2(uvec2(gl_FragCoord.xy) % uint(SAMPLE_GRID)); }
 #endif
 
-float pixel_size_at(vec3 position) { return max(u_detail_pixel.x + u_detail_pixel.y * distance(position, u_detail_eye), 1e-30); }
+float pixel_size_at(vec3 position) { return max(u_lod_pixel.x + u_lod_pixel.y * distance(position, u_lod_eye), 1e-30); }
 
-vec3 direction_to_eye(vec3 position) { return unit(mix(-u_forward, u_eye - position, u_perspective)); }
+vec3 direction_to_eye(vec3 position) { return safe_normalize(mix(-u_forward, u_eye - position, u_perspective)); }
 
 vec3 window_to_render(vec2 pixel, float depth) {
     vec4 point = u_window_to_render * vec4(pixel, depth, 1.0);

@@ -3,7 +3,7 @@
 #include "lib/math.glsl"
 
 uniform sampler2D u_image;
-uniform sampler2D u_surfaces;  // The world-space normal, and metres along the view axis; 0 where nothing was hit.
+uniform sampler2D u_normal_depth;  // The world-space normal, and metres along the view axis; 0 where nothing was hit.
 uniform vec2 u_corner;         // Of this tile in the whole image.
 uniform float u_height;        // Of the whole image.
 uniform vec4 u_window;         // From a pixel to eye space's x and y, at a distance of 1 unless orthographic: scale and offset.

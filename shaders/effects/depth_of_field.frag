@@ -2,13 +2,13 @@
 // what lies behind: Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare", 2014.
 #include "effects/common.glsl"
 
-uniform vec2 u_confusion;  // The signed radius is x + y / depth; it is negative in front of the focus.
+uniform vec2 u_circle_of_confusion;  // The signed radius is x + y / depth; it is negative in front of the focus.
 uniform float u_largest_radius;
 uniform int u_taps;
 
 float signed_radius(vec2 pixel) {
-    float depth = read(u_surfaces, pixel).w;
-    return clamp(u_confusion.x + (depth > 0.0 ? u_confusion.y / depth : 0.0), -u_largest_radius, u_largest_radius);
+    float depth = read(u_normal_depth, pixel).w;
+    return clamp(u_circle_of_confusion.x + (depth > 0.0 ? u_circle_of_confusion.y / depth : 0.0), -u_largest_radius, u_largest_radius);
 }
 
 void main() {

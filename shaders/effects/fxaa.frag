@@ -19,7 +19,7 @@ void main() {
     vec2 pixel = gl_FragCoord.xy;
     mat3 l;
     for (int i = 0; i < 9; ++i) l[i % 3][i / 3] = luma(pixel + vec2(i % 3, i / 3) - 1.0);
-    float highest = max(largest(l[1]), max(l[0].y, l[2].y)), lowest = -max(largest(-l[1]), max(-l[0].y, -l[2].y));
+    float highest = max(max_component(l[1]), max(l[0].y, l[2].y)), lowest = -max(max_component(-l[1]), max(-l[0].y, -l[2].y));
     o_color = read(u_image, pixel);
     if (highest - lowest < 0.05) return;
 

@@ -3,18 +3,18 @@
 #include "effects/common.glsl"
 
 uniform sampler2D u_motion;     // Half of each pixel's way, and its depth.
-uniform sampler2D u_strongest;  // The longest such half way that can reach each block.
+uniform sampler2D u_neighbour_max;  // The longest such half way that can reach each block.
 uniform float u_block;
 uniform int u_taps;
 
 void main() {
-    vec2 way = texelFetch(u_strongest, ivec2(gl_FragCoord.xy / u_block), 0).xy;
+    vec2 velocity = texelFetch(u_neighbour_max, ivec2(gl_FragCoord.xy / u_block), 0).xy;
     vec3 own = read(u_motion, gl_FragCoord.xy).xyz;
-    float tap_length = 2.0 * length(way) / u_taps;
+    float tap_length = 2.0 * length(velocity) / u_taps;
     vec4 sum = vec4(0.0);
     float total = 0.0;
     for (int i = 0; i < u_taps; ++i) {
-        vec2 offset = way * (2.0 * (i + 0.5) / u_taps - 1.0);
+        vec2 offset = velocity * (2.0 * (i + 0.5) / u_taps - 1.0);
         vec3 other = read(u_motion, gl_FragCoord.xy + offset).xyz;
         // The nearer of the two decides: it passes over this pixel, or this pixel's own surface moves off what is there.
         float reach = max(length(other.z < own.z ? other.xy : own.xy), 0.5);
@@ -23,5 +23,5 @@ void main() {
         total += weight;
     }
     vec4 still = read(u_image, gl_FragCoord.xy);
-    o_color = length(way) < 0.5 ? still : sum / max(total, 1.0) + still * (1.0 - saturate(total));
+    o_color = length(velocity) < 0.5 ? still : sum / max(total, 1.0) + still * (1.0 - saturate(total));
 }

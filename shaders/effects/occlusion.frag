@@ -8,22 +8,22 @@ uniform vec2 u_radius;  // In metres, or else in pixels.
 const int SLICES = 3, STEPS = 8;
 
 // The cosine, from the way to the eye, of the highest thing toward `way`.
-float horizon(vec3 point, vec3 to_eye, vec2 way, float radius, float jitter, float lowest) {
+float horizon(vec3 point, vec3 to_eye, vec2 direction, float radius, float jitter, float lowest) {
     float highest = lowest;
     for (int i = 0; i < STEPS; ++i) {
-        vec2 pixel = floor(gl_FragCoord.xy + way * square((i + jitter) / STEPS) + normalize(way) * 1.5) + 0.5;
-        float depth = read(u_surfaces, pixel).w;
+        vec2 pixel = floor(gl_FragCoord.xy + direction * square((i + jitter) / STEPS) + normalize(direction) * 1.5) + 0.5;
+        float depth = read(u_normal_depth, pixel).w;
         vec3 offset = eye_position(pixel, depth) - point;
-        bool is_seen = depth > 0.0 && pixel == clamp(pixel, vec2(0.0), vec2(textureSize(u_surfaces, 0)));
-        if (is_seen) highest = max(highest, mix(dot(unit(offset), to_eye) - 0.06, lowest, smoothstep(0.7, 1.0, length(offset) / radius)));
+        bool is_seen = depth > 0.0 && pixel == clamp(pixel, vec2(0.0), vec2(textureSize(u_normal_depth, 0)));
+        if (is_seen) highest = max(highest, mix(dot(safe_normalize(offset), to_eye) - 0.06, lowest, smoothstep(0.7, 1.0, length(offset) / radius)));
     }
     return highest;
 }
 
 void main() {
-    vec4 surface = read(u_surfaces, gl_FragCoord.xy);
+    vec4 surface = read(u_normal_depth, gl_FragCoord.xy);
     vec3 point = eye_position(gl_FragCoord.xy, surface.w), normal = u_world_to_eye * surface.xyz;
-    vec3 to_eye = unit(mix(vec3(0.0, 0.0, 1.0), -point, u_perspective));
+    vec3 to_eye = safe_normalize(mix(vec3(0.0, 0.0, 1.0), -point, u_perspective));
     float pixel_size = u_window.y * mix(1.0, surface.w, u_perspective);
     float radius = u_radius.x + u_radius.y * pixel_size;
     ivec2 block = ivec2(gl_FragCoord.xy + u_corner) & 3;
@@ -31,13 +31,13 @@ void main() {
     float open = 0.0, whole = 0.0;
     for (int slice = 0; slice < SLICES; ++slice) {
         float angle = PI * (slice + (4 * ((block.x + block.y) & 3) + block.x) / 16.0) / SLICES;
-        vec3 way = vec3(cos(angle), sin(angle), 0.0);
-        vec3 across = unit(way - to_eye * dot(way, to_eye));
+        vec3 direction = vec3(cos(angle), sin(angle), 0.0);
+        vec3 across = safe_normalize(direction - to_eye * dot(direction, to_eye));
         vec2 flat_normal = vec2(dot(normal, across), max(dot(normal, to_eye), 1e-3));
         float tilt = atan(flat_normal.x, flat_normal.y);
         for (float side = -1.0; side <= 1.0; side += 2.0) {
             float lowest = -side * sin(tilt);
-            float found = horizon(point, to_eye, side * way.xy * min(radius / pixel_size, 0.25 * u_height), radius, (((block.y - block.x) & 3) + 0.5) / 4.0, lowest);
+            float found = horizon(point, to_eye, side * direction.xy * min(radius / pixel_size, 0.25 * u_height), radius, (((block.y - block.x) & 3) + 0.5) / 4.0, lowest);
             vec2 edges = side * acos(clamp(vec2(found, lowest), -1.0, 1.0));
             vec2 arcs = length(flat_normal) * (cos(tilt) + 2.0 * edges * sin(tilt) - cos(2.0 * edges - tilt));
             open += arcs.x;

@@ -8,7 +8,7 @@ uniform float u_crease_cosine;
 
 // Depth is judged against the surfaces' own planes, so a floor at a grazing angle gets no lines.
 bool is_across_an_edge(vec2 pixel, vec4 own) {
-    vec4 other = read(u_surfaces, pixel);
+    vec4 other = read(u_normal_depth, pixel);
     vec3 offset = eye_position(pixel, other.w) - eye_position(gl_FragCoord.xy, own.w);
     float pixel_size = u_window.y * mix(1.0, own.w, u_perspective);
     float step_height = min(abs(dot(offset, u_world_to_eye * own.xyz)), abs(dot(offset, u_world_to_eye * other.xyz)));
@@ -20,7 +20,7 @@ bool is_across_an_edge(vec2 pixel, vec4 own) {
 
 void main() {
     const int TAPS = 24;
-    vec4 own = read(u_surfaces, gl_FragCoord.xy);
+    vec4 own = read(u_normal_depth, gl_FragCoord.xy);
     float across = 0.0;
     for (int i = 0; i < TAPS; ++i) {
         float angle = 2.0 * PI * (i + 0.5) / TAPS;

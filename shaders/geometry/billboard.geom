@@ -1,15 +1,15 @@
 // A square that faces the view, for each point.
 #include "geometry/cull.glsl"
-#include "geometry/pass_on.glsl"
+#include "geometry/write_vertex.glsl"
 
 layout(points) in;
 layout(triangle_strip, max_vertices = 4) out;
-in Varyings { VERTEX_VARYINGS } previous[];
+in Varyings { VERTEX_VARYINGS } stage_in[];
 
 uniform float u_sprite_size;
 
 void main() {
-    Vertex v = LOAD_VERTEX(previous[0]);
+    Vertex v = LOAD_VERTEX(stage_in[0]);
     if (v.color.a <= 0.0 || is_culled(v.position)) return;
     vec3 middle = v.position;
     vec3 to_eye = direction_to_eye(middle);
@@ -20,7 +20,7 @@ void main() {
         v.position = middle + offset * u_sprite_size;
         v.normal = to_eye + 2.0 * offset;
         v.tangent = vec4(right, 1.0);
-        pass_on(v);
+        write_vertex(v);
         EmitVertex();
     }
 }

@@ -5,7 +5,7 @@
 
 // `range` holds the least and the greatest distance from the camera.
 bool is_culled_by(vec4 plane, vec4 range, vec3 point) {
-    float away = distance(point, u_detail_eye);
+    float away = distance(point, u_lod_eye);
     return dot(plane, vec4(point, 1.0)) > 0.0 || away < range.x || away >= range.y;
 }
 

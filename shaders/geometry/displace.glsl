@@ -12,7 +12,7 @@ void displace(inout Vertex v, vec2 uv) {
 #ifdef PROJECTION
     uv = projected_uv(v.local_position, v.local_normal);
 #endif
-    v.position += v.swell * (u_displacement_scale * displacement_map_at(uv, 0.0).r);
+    v.position += v.extrusion * (u_displacement_scale * displacement_map_at(uv, 0.0).r);
 #endif
 #ifdef WAVES
     vec3 normal;

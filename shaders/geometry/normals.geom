@@ -8,10 +8,10 @@ void main() {
     if (!load_triangle()) return;
     for (int i = 0; i < 3; ++i) {
         Vertex v = g_corners[i];
-        pass_on(v);
+        write_vertex(v);
         EmitVertex();
-        v.position += unit(v.normal) * u_normal_length;
-        pass_on(v);
+        v.position += safe_normalize(v.normal) * u_normal_length;
+        write_vertex(v);
         EmitVertex();
         EndPrimitive();
     }

@@ -30,11 +30,11 @@ void main() {
     for (int step = max(u_steps.x, first_birth); step < u_steps.y; ++step) {
         int age = (step - first_birth) % u_life_steps;
         if (age == 0) {
-            vec3 chance = random3(ivec3(index, (step - first_birth) / u_life_steps, 0));
-            float up = 2.0 * chance.y - 1.0, around = 2.0 * PI * chance.x;
-            vec3 way = vec3(vec2(cos(around), sin(around)) * sqrt(1.0 - up * up), up);
+            vec3 random = random3(ivec3(index, (step - first_birth) / u_life_steps, 0));
+            float up = 2.0 * random.y - 1.0, around = 2.0 * PI * random.x;
+            vec3 direction = vec3(vec2(cos(around), sin(around)) * sqrt(1.0 - up * up), up);
             p.position = sources[index];
-            p.velocity.xyz = u_velocity + way * (u_spread * pow(chance.z, 1.0 / 3.0));
+            p.velocity.xyz = u_velocity + direction * (u_spread * pow(random.z, 1.0 / 3.0));
         } else {
             p.velocity.xyz += (u_gravity - u_drag * p.velocity.xyz) * u_step_seconds;
             p.position.xyz += p.velocity.xyz * u_step_seconds;

@@ -4,8 +4,8 @@
 #include "view.glsl"
 
 layout(vertices = 3) out;
-in Varyings { VERTEX_VARYINGS } previous[];
-out Varyings { VERTEX_VARYINGS } next[];
+in Varyings { VERTEX_VARYINGS } stage_in[];
+out Varyings { VERTEX_VARYINGS } stage_out[];
 
 uniform float u_edge_pixels;
 
@@ -15,12 +15,12 @@ float edge_level(vec3 a, vec3 b) {
 }
 
 void main() {
-    Vertex v = LOAD_VERTEX(previous[gl_InvocationID]);
-    STORE_VERTEX(next[gl_InvocationID], v);
-    vec3 levels = vec3(edge_level(previous[1].position, previous[2].position), edge_level(previous[2].position, previous[0].position),
-                       edge_level(previous[0].position, previous[1].position));
+    Vertex v = LOAD_VERTEX(stage_in[gl_InvocationID]);
+    STORE_VERTEX(stage_out[gl_InvocationID], v);
+    vec3 levels = vec3(edge_level(stage_in[1].position, stage_in[2].position), edge_level(stage_in[2].position, stage_in[0].position),
+                       edge_level(stage_in[0].position, stage_in[1].position));
     gl_TessLevelOuter[0] = levels.x;
     gl_TessLevelOuter[1] = levels.y;
     gl_TessLevelOuter[2] = levels.z;
-    gl_TessLevelInner[0] = largest(levels);
+    gl_TessLevelInner[0] = max_component(levels);
 }

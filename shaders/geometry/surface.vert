@@ -1,6 +1,6 @@
 invariant gl_Position;  // Passes rely on each other's depths.
 
-#include "geometry/pass_on.glsl"
+#include "geometry/write_vertex.glsl"
 #ifdef DISPLACED
 #include "geometry/displace.glsl"
 #endif
@@ -10,7 +10,7 @@ in vec3 a_normal;
 in vec4 a_tangent;
 in vec2 a_uv, a_uv1, a_uv2, a_uv3;
 in vec4 a_color;
-in vec3 a_swell;
+in vec3 a_extrusion;
 in vec2 a_corner_uv;
 in vec4 a_edge_uvs;
 #ifdef INSTANCED
@@ -20,12 +20,12 @@ in vec4 a_instance_color;
 
 uniform mat4 u_mesh_to_render;
 uniform mat3 u_normal_to_render;
-uniform vec3 u_mesh_middle;
+uniform vec3 u_mesh_centre;
 uniform float u_handedness;  // -1 when the mesh is mirrored.
 
 // The inverse transpose, up to a positive factor. Unlike an inverse, it survives a scale of 0.
 mat3 normal_matrix(mat3 m) {
-    m /= largest(abs(m[0]) + abs(m[1]) + abs(m[2]));
+    m /= max_component(abs(m[0]) + abs(m[1]) + abs(m[2]));
     mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
     return dot(cofactors[0], m[0]) < 0.0 ? -cofactors : cofactors;
 }
@@ -35,8 +35,8 @@ void vertex(inout Vertex v);
 #endif
 
 void main() {
-    Vertex v = Vertex(a_position, a_normal, a_tangent, a_uv, a_uv1, a_uv2, a_uv3, vec4(1.0), a_position, a_swell,
-                      a_position, a_swell, a_corner_uv, a_edge_uvs, u_mesh_middle);
+    Vertex v = Vertex(a_position, a_normal, a_tangent, a_uv, a_uv1, a_uv2, a_uv3, vec4(1.0), a_position, a_extrusion,
+                      a_position, a_extrusion, a_corner_uv, a_edge_uvs, u_mesh_centre);
 #ifdef HAS_COLORS
     v.color = a_color;
 #endif
@@ -45,19 +45,19 @@ void main() {
 #endif
 #ifdef INSTANCED
     v.position = (a_instance * vec4(v.position, 1.0)).xyz;
-    v.middle = (a_instance * vec4(v.middle, 1.0)).xyz;
+    v.mesh_centre = (a_instance * vec4(v.mesh_centre, 1.0)).xyz;
     v.normal = normal_matrix(mat3(a_instance)) * v.normal;
-    v.swell = normal_matrix(mat3(a_instance)) * v.swell;
+    v.extrusion = normal_matrix(mat3(a_instance)) * v.extrusion;
     v.tangent.xyz = mat3(a_instance) * v.tangent.xyz;
     v.color *= a_instance_color;
 #endif
     v.position = v.base_position = (u_mesh_to_render * vec4(v.position, 1.0)).xyz;
-    v.middle = (u_mesh_to_render * vec4(v.middle, 1.0)).xyz;
-    v.normal = unit(u_normal_to_render * v.normal);
-    v.swell = unit(u_normal_to_render * v.swell) * length(a_swell);
-    v.tangent = vec4(unit(mat3(u_mesh_to_render) * v.tangent.xyz), v.tangent.w * u_handedness);
+    v.mesh_centre = (u_mesh_to_render * vec4(v.mesh_centre, 1.0)).xyz;
+    v.normal = safe_normalize(u_normal_to_render * v.normal);
+    v.extrusion = safe_normalize(u_normal_to_render * v.extrusion) * length(a_extrusion);
+    v.tangent = vec4(safe_normalize(mat3(u_mesh_to_render) * v.tangent.xyz), v.tangent.w * u_handedness);
 #if defined(DISPLACED) && !defined(TESSELLATED)
     displace(v, v.corner_uv);
 #endif
-    pass_on(v);
+    write_vertex(v);
 }

@@ -12,33 +12,33 @@ struct Vertex {
     vec3 base_position;  // Before displacement.
     // The same for all vertices at one position, so that moving them opens no crack: the way to move, and the texture
     // coordinates to read at this corner and at both ends of the edge that starts here.
-    vec3 swell;
+    vec3 extrusion;
     vec2 corner_uv;
     vec4 edge_uvs;
-    vec3 middle;  // Of this copy's box.
+    vec3 mesh_centre;  // Of this copy's box.
 };
 
 #define VERTEX_VARYINGS \
     vec3 position; vec3 normal; vec4 tangent; \
     INTERPOLATION vec2 uv; INTERPOLATION vec2 uv1; INTERPOLATION vec2 uv2; INTERPOLATION vec2 uv3; \
     INTERPOLATION vec4 color; \
-    vec3 local_position; vec3 local_normal; vec3 base_position; vec3 swell; vec2 corner_uv; vec4 edge_uvs; \
-    vec3 middle;
+    vec3 local_position; vec3 local_normal; vec3 base_position; vec3 extrusion; vec2 corner_uv; vec4 edge_uvs; \
+    vec3 mesh_centre;
 
 // For the last stage before the fragment shader. `corner` is the position of the triangle's last vertex; then come the
 // light that per-vertex shading finds on the front and on the back, and a wireframe's three edges as lines in the window.
 #define FRAGMENT_VARYINGS \
-    VERTEX_VARYINGS flat vec3 corner; \
+    VERTEX_VARYINGS flat vec3 provoking_position; \
     INTERPOLATION vec3 front_diffuse; INTERPOLATION vec3 front_specular; \
     INTERPOLATION vec3 back_diffuse; INTERPOLATION vec3 back_specular; \
     flat vec3 edge0; flat vec3 edge1; flat vec3 edge2;
 
 #define LOAD_VERTEX(from) \
     Vertex(from.position, from.normal, from.tangent, from.uv, from.uv1, from.uv2, from.uv3, from.color, \
-           from.local_position, from.local_normal, from.base_position, from.swell, from.corner_uv, from.edge_uvs, from.middle)
+           from.local_position, from.local_normal, from.base_position, from.extrusion, from.corner_uv, from.edge_uvs, from.mesh_centre)
 
 #define STORE_VERTEX(to, v) \
     to.position = v.position; to.normal = v.normal; to.tangent = v.tangent; \
     to.uv = v.uv; to.uv1 = v.uv1; to.uv2 = v.uv2; to.uv3 = v.uv3; to.color = v.color; \
     to.local_position = v.local_position; to.local_normal = v.local_normal; to.base_position = v.base_position; \
-    to.swell = v.swell; to.corner_uv = v.corner_uv; to.edge_uvs = v.edge_uvs; to.middle = v.middle
+    to.extrusion = v.extrusion; to.corner_uv = v.corner_uv; to.edge_uvs = v.edge_uvs; to.mesh_centre = v.mesh_centre

@@ -8,17 +8,17 @@ uniform float u_wire_width;  // Pixels.
 
 // Its product with (pixel, 1) is the distance from the edge. In homogeneous form, an end may lie behind the eye.
 vec3 edge_line(vec4 a, vec4 b) {
-    vec3 line = cross(unit(a.xyw), unit(b.xyw));
+    vec3 line = cross(safe_normalize(a.xyw), safe_normalize(b.xyw));
     line = vec3(2.0 * line.xy / u_view_size, line.z - line.x - line.y);
     return line / max(length(line.xy), 1e-30);
 }
 
 void emit(Vertex v, vec4 clip, mat3 edges) {
-    pass_on(v);
+    write_vertex(v);
     gl_Position = clip;
-    next.edge0 = edges[0];
-    next.edge1 = edges[1];
-    next.edge2 = edges[2];
+    stage_out.edge0 = edges[0];
+    stage_out.edge1 = edges[1];
+    stage_out.edge2 = edges[2];
     EmitVertex();
 }
 
@@ -27,7 +27,7 @@ void emit_band(Vertex from, Vertex to, vec4 a, vec4 b) {
     if (nearest <= 0.0) return;
     if (a.w < nearest) a = mix(a, b, (nearest - a.w) / (b.w - a.w));
     if (b.w < nearest) b = mix(b, a, (nearest - b.w) / (a.w - b.w));
-    vec2 along = unit(vec3((b.xy / b.w - a.xy / a.w) * u_view_size, 0.0)).xy * u_wire_width;
+    vec2 along = safe_normalize(vec3((b.xy / b.w - a.xy / a.w) * u_view_size, 0.0)).xy * u_wire_width;
     for (int i = 0; i < 4; ++i) {
         vec4 end = i < 2 ? a : b;
         vec2 offset = (i < 2 ? -along : along) + vec2(-along.y, along.x) * (i % 2 == 0 ? 1.0 : -1.0);
@@ -40,7 +40,7 @@ void main() {
     if (!load_triangle()) return;
     vec4 clip[3] = {clip_position(g_corners[0]), clip_position(g_corners[1]), clip_position(g_corners[2])};
 #ifdef ONE_SIDED
-    if (determinant(mat3(unit(clip[0].xyw), unit(clip[1].xyw), unit(clip[2].xyw))) * u_handedness * u_view_handedness < 0.0) return;
+    if (determinant(mat3(safe_normalize(clip[0].xyw), safe_normalize(clip[1].xyw), safe_normalize(clip[2].xyw))) * u_handedness * u_view_handedness < 0.0) return;
 #endif
     mat3 edges = mat3(edge_line(clip[0], clip[1]), edge_line(clip[1], clip[2]), edge_line(clip[2], clip[0]));
     for (int i = 0; i < 3; ++i) emit(g_corners[i], clip[i], edges);

@@ -31,5 +31,5 @@ vec3 multiple_scattering_gain(vec3 f0, float f90, float white_albedo) {
 // Frostbite to Physically Based Rendering", 2014.
 vec3 lobe_direction(vec3 normal, vec3 to_eye, float alpha) {
     float smoothness = 1.0 - alpha;
-    return unit(mix(normal, reflect(-to_eye, normal), smoothness * (sqrt(smoothness) + alpha)));
+    return safe_normalize(mix(normal, reflect(-to_eye, normal), smoothness * (sqrt(smoothness) + alpha)));
 }

@@ -13,6 +13,6 @@ float half_turns(float y, float x) {
 }
 
 // From (0, 0) at the image's top left.
-vec2 equirect_place(vec3 direction) {
+vec2 equirect_uv(vec3 direction) {
     return vec2(0.5 + 0.5 * half_turns(direction.z, direction.x), half_turns(length(direction.xz), direction.y));
 }

@@ -15,9 +15,9 @@ void main() {
     vec4 normal = texelFetch(u_gbuffer[1], pixel, 0), face = texelFetch(u_gbuffer[2], pixel, 0);
     vec4 emissive = texelFetch(u_gbuffer[3], pixel, 0), specular = texelFetch(u_gbuffer[4], pixel, 0);
 
-    Surface s = plain_surface(window_to_render(gl_FragCoord.xy, texelFetch(u_depth, pixel, 0).r), normal.xyz);
+    Surface s = default_surface(window_to_render(gl_FragCoord.xy, texelFetch(u_depth, pixel, 0).r), normal.xyz);
     s.face_normal = face.xyz;
-    s.sag = face.w;
+    s.terminator_offset = face.w;
     s.color = color.rgb;
     s.roughness = normal.w;
     s.occlusion = emissive.a;

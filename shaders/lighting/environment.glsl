@@ -13,33 +13,33 @@ uniform sampler2D u_environment;    // The atlas of world/environment/prefilter.
 uniform vec2 u_environment_texel;   // 1 / its size.
 uniform vec3 u_environment_levels;  // The height of level 0, the number of halvings, and the last level.
 
-vec3 environment_level(vec2 place, float level) {
+vec3 environment_level(vec2 uv, float level) {
     float halvings = min(level, u_environment_levels.y);
     float height = u_environment_levels.x * intBitsToFloat((127 - int(halvings)) << 23);
     float rows_above = 2.0 * (u_environment_levels.x - height) + (level - halvings) * height + 2.0 * level;
-    vec2 texel = place * vec2(2.0 * height, height) + vec2(1.0, rows_above + 1.0);
+    vec2 texel = uv * vec2(2.0 * height, height) + vec2(1.0, rows_above + 1.0);
     return textureLod(u_environment, texel * u_environment_texel, 0.0).rgb;
 }
 
 // The mean light over a GGX lobe.
-vec3 environment_glossy(vec3 direction, float alpha) {
-    vec2 place = equirect_place(u_world_to_environment * direction);
+vec3 environment_specular(vec3 direction, float alpha) {
+    vec2 uv = equirect_uv(u_world_to_environment * direction);
     float level = clamp(u_environment_levels.z + log2(alpha), 0.0, u_environment_levels.z);
     float sharper = min(floor(level), u_environment_levels.z - 1.0);
-    return u_environment_scale * mix(environment_level(place, sharper), environment_level(place, sharper + 1.0), level - sharper);
+    return u_environment_scale * mix(environment_level(uv, sharper), environment_level(uv, sharper + 1.0), level - sharper);
 }
 
 // What a white matte surface returns.
 vec3 environment_diffuse(vec3 normal) {
-    return u_environment_scale * environment_level(equirect_place(u_world_to_environment * normal), u_environment_levels.z);
+    return u_environment_scale * environment_level(equirect_uv(u_world_to_environment * normal), u_environment_levels.z);
 }
 #else
-vec3 environment_glossy(vec3 direction, float alpha) { return u_environment_scale; }
+vec3 environment_specular(vec3 direction, float alpha) { return u_environment_scale; }
 vec3 environment_diffuse(vec3 normal) { return u_environment_scale; }
 #endif
 
 // With the sun put back, for what is not shaded by lights.
-vec3 whole_environment(vec3 direction, float alpha) {
+vec3 environment_with_sun(vec3 direction, float alpha) {
     float disc = 1.0 - smoothstep(0.8, 1.2, distance(direction, u_sun_direction) / u_sun_radius);
-    return environment_glossy(direction, alpha) + u_sun_light * disc / square(u_sun_radius);
+    return environment_specular(direction, alpha) + u_sun_light * disc / square(u_sun_radius);
 }

@@ -15,7 +15,7 @@ uniform ivec2 u_light_counts;
 #define SHADOWED_COUNT u_light_counts.y
 #endif
 
-struct Incident {
+struct LightSample {
     vec3 to_light;
     vec3 light;
     vec2 shadow;     // Its shadow's record: for opaque surfaces, and for others.
@@ -23,18 +23,18 @@ struct Incident {
     float occluded;  // 1 for the environment's sun, unless it has a shadow record.
 };
 
-// `place` has w = 0 for a directional light, and then points to it. `color` has w = 1 / range^2. A spot's fade is
+// `light_position` has w = 0 for a directional light, and then points to it. `color` has w = 1 / range^2. A spot's fade is
 // dot(cone, (to_light, 1)). The falloffs are those of KHR_lights_punctual.
-Incident incident_at(vec3 position, vec4 place, vec4 color, vec4 cone, vec4 extra) {
-    vec3 offset = place.xyz - position * place.w;
+LightSample sample_light(vec3 position, vec4 light_position, vec4 color, vec4 cone, vec4 extra) {
+    vec3 offset = light_position.xyz - position * light_position.w;
     float squared = max(dot(offset, offset), 1e-30);
     vec3 to_light = offset * inversesqrt(squared);
     float fade = saturate(1.0 - square(squared * color.w)) * square(saturate(dot(cone, vec4(to_light, 1.0))));
-    return Incident(to_light, color.rgb * (fade / squared), extra.xy, extra.z, extra.w);
+    return LightSample(to_light, color.rgb * (fade / squared), extra.xy, extra.z, extra.w);
 }
 
-Incident incident_light(int i, vec3 position) {
-    return incident_at(position, light_record(4 * i), light_record(4 * i + 1), light_record(4 * i + 2), light_record(4 * i + 3));
+LightSample sample_listed_light(int i, vec3 position) {
+    return sample_light(position, light_record(4 * i), light_record(4 * i + 1), light_record(4 * i + 2), light_record(4 * i + 3));
 }
 
 #ifdef LIGHT_GRID
@@ -46,20 +46,20 @@ uniform vec3 u_grid_scale;
 uniform ivec3 u_grid_size;
 
 ivec2 lights_near(vec3 position) {
-    vec3 place = (position - u_grid_corner) * u_grid_scale;
-    if (place != clamp(place, vec3(0.0), vec3(u_grid_size))) return ivec2(0);
-    ivec3 cell = min(ivec3(place), u_grid_size - 1);
+    vec3 in_grid = (position - u_grid_corner) * u_grid_scale;
+    if (in_grid != clamp(in_grid, vec3(0.0), vec3(u_grid_size))) return ivec2(0);
+    ivec3 cell = min(ivec3(in_grid), u_grid_size - 1);
     int index = cell.x + u_grid_size.x * (cell.y + u_grid_size.y * cell.z);
     return ivec2(table_entry(u_light_grid, index).r, table_entry(u_light_grid, index + 1).r);
 }
 
-Incident ranged_light(int entry, vec3 position) {
+LightSample sample_ranged_light(int entry, vec3 position) {
     int first = 4 * int(table_entry(u_light_grid, entry).r);
 #ifdef RANGED_SPOTS
     vec4 cone = table_entry(u_ranged_lights, first + 2);
 #else
     vec4 cone = vec4(0.0, 0.0, 0.0, 1.0);
 #endif
-    return incident_at(position, vec4(table_entry(u_ranged_lights, first).xyz, 1.0), table_entry(u_ranged_lights, first + 1), cone, vec4(0.0));
+    return sample_light(position, vec4(table_entry(u_ranged_lights, first).xyz, 1.0), table_entry(u_ranged_lights, first + 1), cone, vec4(0.0));
 }
 #endif

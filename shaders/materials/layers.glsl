@@ -10,7 +10,7 @@ float sheen_lobe(float n_dot_h, float n_dot_l, float n_dot_v, float alpha) {
 
 // GGX with `alpha` along the x and y axes of `frame`: Burley 2012, with Heitz's visibility.
 float anisotropic_lobe(mat3 frame, vec3 to_light, vec3 to_eye, vec2 alpha) {
-    vec3 l = to_light * frame, v = to_eye * frame, h = unit(l + v) / vec3(alpha, 1.0);
+    vec3 l = to_light * frame, v = to_eye * frame, h = safe_normalize(l + v) / vec3(alpha, 1.0);
     float shadowing = max(l.z, 0.0) * length(v * vec3(alpha, 1.0)) + max(v.z, 1e-3) * length(l * vec3(alpha, 1.0));
     return 0.5 / (alpha.x * alpha.y * square(dot(h, h)) * shadowing);
 }

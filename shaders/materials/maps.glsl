@@ -24,7 +24,7 @@ vec2 unjittered(sampler2D image, vec2 uv) {
 #ifdef SUPERSAMPLED
     vec2 size = vec2(textureSize(image, 0) * SAMPLE_GRID);
     vec2 texels = vec2(length(dFdx(uv) * size), length(dFdy(uv) * size));
-    vec2 back = (u_jitter + vec2(place_in_grid()) - 0.5 * (SAMPLE_GRID - 1)) * min(texels, 1.0 / max(texels, 1.0));
+    vec2 back = (u_jitter + vec2(subsample_index()) - 0.5 * (SAMPLE_GRID - 1)) * min(texels, 1.0 / max(texels, 1.0));
     uv -= dFdx(uv) * back.x + dFdy(uv) * back.y;
 #endif
     return uv;
@@ -55,7 +55,7 @@ vec4 read_anisotropic(sampler2D image, vec2 uv) {
 
 #ifdef PROJECTION_TRIPLANAR
 vec3 side_weights(vec3 normal) {
-    vec3 weights = pow(abs(unit(normal)) + 1e-6, vec3(8.0));
+    vec3 weights = pow(abs(safe_normalize(normal)) + 1e-6, vec3(8.0));
     return weights / (weights.x + weights.y + weights.z);
 }
 #define SIDE(map, v, axis) side_weights(v.local_normal)[axis] * map(side_uv(v.local_position, mat3(1.0)[axis] * (v.local_normal[axis] < 0.0 ? -1.0 : 1.0)))

@@ -1,5 +1,5 @@
 #define UNLIT
-#define FOG_IS_IN_OTHER_VIEWS
+#define FOG_IN_REFLECTION
 
 vec3 g_tint;
 
@@ -9,9 +9,9 @@ void fill_surface(Vertex v, vec3 tint, inout Surface s) {
 }
 
 #ifdef OUTPUT_COLOR
-#include "materials/other_views.glsl"
+#include "materials/reflection_refraction.glsl"
 
-void add_other_views(Surface s, inout Glimpse sum) {
+void add_reflection_and_refraction(Surface s, inout ViewSample sum) {
     add_reflected(sum, g_tint, vec3(0.0), reflect(-direction_to_eye(s.position), s.normal));
 }
 #endif

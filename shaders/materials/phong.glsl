@@ -1,11 +1,11 @@
 // Phong, "Illumination for Computer Generated Pictures", 1975.
-#include "lighting/surroundings.glsl"
+#include "lighting/indirect.glsl"
 
 uniform vec3 u_ambient;
 uniform vec3 u_specular;
 uniform float u_shininess;
 uniform float u_metal;
-uniform vec3 u_mirroring;  // Reflectivity, refractivity, and 1 / the index of refraction.
+uniform vec3 u_environment_mapping;  // Reflectivity, refractivity, and 1 / the index of refraction.
 
 #ifdef STAGE_SURFACE
 #ifdef ENVIRONMENT_MAPPED
@@ -18,10 +18,10 @@ vec3 mapped_environment(vec3 direction) {
 #if defined(REFLECTION_CUBE)
     return texture(u_reflection_cube, direction).rgb;
 #elif defined(HAS_REFLECTION_MAP)
-    vec2 place = equirect_place(direction);
-    return reflection_map_at(vec2(place.x, 1.0 - place.y), u_sample_width * length(fwidth(direction)) / (4.0 * PI)).rgb;
+    vec2 uv = equirect_uv(direction);
+    return reflection_map_at(vec2(uv.x, 1.0 - uv.y), u_sample_width * length(fwidth(direction)) / (4.0 * PI)).rgb;
 #else
-    return whole_environment(direction, 1e-6);
+    return environment_with_sun(direction, 1e-6);
 #endif
 }
 #endif
@@ -33,32 +33,32 @@ void fill_surface(Vertex v, vec3 tint, inout Surface s) {
     s.shininess = u_shininess;
 #if defined(ENVIRONMENT_MAPPED) && defined(OUTPUT_COLOR)
     vec3 ray = -direction_to_eye(s.position);
-    vec3 bent = refract(ray, s.normal, u_mirroring.z);
-    s.emissive += u_mirroring.x * metal_tint * mapped_environment(reflect(ray, s.normal));
-    s.emissive += (1.0 - u_mirroring.x) * u_mirroring.y * s.color * mapped_environment(bent == vec3(0.0) ? reflect(ray, s.normal) : bent);
-    s.color *= (1.0 - u_mirroring.x) * (1.0 - u_mirroring.y);
-    s.ambient *= (1.0 - u_mirroring.x) * (1.0 - u_mirroring.y);
+    vec3 bent = refract(ray, s.normal, u_environment_mapping.z);
+    s.emissive += u_environment_mapping.x * metal_tint * mapped_environment(reflect(ray, s.normal));
+    s.emissive += (1.0 - u_environment_mapping.x) * u_environment_mapping.y * s.color * mapped_environment(bent == vec3(0.0) ? reflect(ray, s.normal) : bent);
+    s.color *= (1.0 - u_environment_mapping.x) * (1.0 - u_environment_mapping.y);
+    s.ambient *= (1.0 - u_environment_mapping.x) * (1.0 - u_environment_mapping.y);
 #endif
 }
 #endif
 
-struct Reflector {
+struct Bsdf {
     Surface surface;
     vec3 mirror_direction;
 };
 
-Reflector reflector(Surface s, vec3 to_eye) { return Reflector(s, reflect(-to_eye, s.normal)); }
+Bsdf make_bsdf(Surface s, vec3 to_eye) { return Bsdf(s, reflect(-to_eye, s.normal)); }
 
-vec3 reflect_light(Reflector r, vec3 to_light, float light_size) {
-    float n_dot_l = dot(r.surface.normal, to_light);
-    float highlight = pow(clamp(dot(r.mirror_direction, to_light), 1e-30, 1.0), r.surface.shininess);
-    return n_dot_l > 0.0 ? r.surface.color * n_dot_l + r.surface.specular * highlight : vec3(0.0);
+vec3 evaluate_bsdf(Bsdf bsdf, vec3 to_light, float light_size) {
+    float n_dot_l = dot(bsdf.surface.normal, to_light);
+    float highlight = pow(clamp(dot(bsdf.mirror_direction, to_light), 1e-30, 1.0), bsdf.surface.shininess);
+    return n_dot_l > 0.0 ? bsdf.surface.color * n_dot_l + bsdf.surface.specular * highlight : vec3(0.0);
 }
 
-vec3 reflect_surroundings(Reflector r) {
+vec3 evaluate_indirect_light(Bsdf bsdf) {
     // The sum over a sphere of lights: the highlight's lobe covers 2 / (shininess + 1) of what the cosine does, and is
     // about as wide as a GGX lobe of this alpha.
-    float alpha = min(inversesqrt(2.0 * r.surface.shininess + 1.0), 1.0);
-    return r.surface.ambient * ambient_light() + diffuse_surroundings(r.surface.color, r.surface.normal) +
-           glossy_surroundings(r.surface.specular * 2.0 / (r.surface.shininess + 1.0), r.mirror_direction, alpha);
+    float alpha = min(inversesqrt(2.0 * bsdf.surface.shininess + 1.0), 1.0);
+    return bsdf.surface.ambient * ambient_light() + indirect_diffuse(bsdf.surface.color, bsdf.surface.normal) +
+           indirect_specular(bsdf.surface.specular * 2.0 / (bsdf.surface.shininess + 1.0), bsdf.mirror_direction, alpha);
 }

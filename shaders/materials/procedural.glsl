@@ -23,10 +23,10 @@ float checker_pattern(vec2 uv, vec2 width, vec4 settings) {
 // The joints' sides slope a little, so that as heights they have normals.
 float brick_pattern(vec2 uv, vec2 width, vec4 settings) {
     vec2 joint = clamp(settings.z / settings.xy, 1e-6, 1.0);
-    vec2 place = uv / settings.xy;
-    place.x += floor(place.y) * settings.w;
+    vec2 position = uv / settings.xy;
+    position.x += floor(position.y) * settings.w;
     width = max(smoothing_width(width / settings.xy, joint), 0.25 * joint);
-    vec2 mortar = pulse_train(place + 0.5 * joint, joint, width);
+    vec2 mortar = pulse_train(position + 0.5 * joint, joint, width);
     mortar.x = mix(mortar.x, joint.x, smoothstep(0.5, 1.5, width.y));  // Several rows, each shifted, are in the average.
     return 1.0 - (1.0 - mortar.x) * (1.0 - mortar.y);
 }

@@ -3,9 +3,9 @@
 #include "materials/maps.glsl"
 #include "materials/surface.glsl"
 
-in Varyings { FRAGMENT_VARYINGS } previous;
+in Varyings { FRAGMENT_VARYINGS } stage_in;
 
-#if !defined(SURFACE_ONLY_COLOR) && (defined(HAS_BUMP_MAP) || defined(HAS_DISPLACEMENT_MAP) || defined(HAS_PARALLAX_MAP) || defined(PROJECTION))
+#if !defined(NO_SURFACE_DETAIL) && (defined(HAS_BUMP_MAP) || defined(HAS_DISPLACEMENT_MAP) || defined(HAS_PARALLAX_MAP) || defined(PROJECTION))
 #define HAS_UV_GRADIENTS
 #include "materials/relief.glsl"
 #else
@@ -13,30 +13,30 @@ in Varyings { FRAGMENT_VARYINGS } previous;
 #endif
 
 uniform vec4 u_color;
-uniform vec3 u_own_color;
+uniform vec3 u_override_color;
 uniform vec3 u_emissive;
 uniform float u_normal_scale;
 uniform float u_alpha_cutoff;
-uniform float u_sag;
+uniform float u_terminator_offset;
 uniform float u_wire_width;
 uniform float u_baked_side;  // A lightmap holds the side that the camera sees: 1 for the front, -1 for the back.
 
 vec3 g_lit_position;  // Where light's directions are taken.
 mat3 g_tangent_frame;  // MikkTSpace's: the interpolated vectors as they are, with the bitangent made in the pixel.
 
-vec3 mapped_normal(vec4 texel, float scale) { return unit(g_tangent_frame * ((texel.xyz * 2.0 - 1.0) * vec3(scale, scale, 1.0))); }
+vec3 mapped_normal(vec4 texel, float scale) { return safe_normalize(g_tangent_frame * ((texel.xyz * 2.0 - 1.0) * vec3(scale, scale, 1.0))); }
 
 #if defined(OVERLAY)
 #include "materials/unlit.glsl"
 #elif defined(OUTPUT_LIGHTMAP)
-#include "materials/matte.glsl"
+#include "materials/white_diffuse.glsl"
 #else
 #include "generated/material"
 #endif
 
 vec3 face_normal(vec3 position, vec3 outward) {
 #ifdef TRIANGLES
-    vec3 normal = unit(cross(unit(dFdx(position)), unit(dFdy(position))));
+    vec3 normal = safe_normalize(cross(safe_normalize(dFdx(position)), safe_normalize(dFdy(position))));
     return dot(normal, normal) < 0.5 ? outward : faceforward(normal, -outward, normal);
 #else
     return outward;
@@ -44,10 +44,10 @@ vec3 face_normal(vec3 position, vec3 outward) {
 }
 
 // 1 on the front, -1 on the back.
-float side_seen() {
+float face_sign() {
 #if defined(OUTPUT_LIGHTMAP)
     return u_baked_side;
-#elif defined(SURFACE_ONLY_COLOR)
+#elif defined(NO_SURFACE_DETAIL)
     return 1.0;
 #else
     return gl_FrontFacing ? 1.0 : -1.0;
@@ -55,48 +55,48 @@ float side_seen() {
 }
 
 // Finds the shading normal and the tangent frame. With parallax, it also moves the texture coordinates.
-vec3 shape_surface(inout Vertex v, vec3 face) {
+vec3 shading_normal(inout Vertex v, vec3 face) {
 #if defined(HAS_NORMALS) && !defined(SHADING_FLAT)
     g_tangent_frame = mat3(v.tangent.xyz, cross(v.normal, v.tangent.xyz) * (v.tangent.w < 0.0 ? -1.0 : 1.0), v.normal);
 #else
-    g_tangent_frame = mat3(perpendicular(face), cross(face, perpendicular(face)), face * side_seen());
+    g_tangent_frame = mat3(perpendicular(face), cross(face, perpendicular(face)), face * face_sign());
 #endif
 #ifdef HAS_UV_GRADIENTS
-    vec3 normal = unit(g_tangent_frame[2]);
+    vec3 normal = safe_normalize(g_tangent_frame[2]);
 #ifdef PROJECTION
 #ifndef HAS_NORMALS
-    v.local_normal = cross(unit(dFdx(v.local_position)), unit(dFdy(v.local_position))) * side_seen();
+    v.local_normal = cross(safe_normalize(dFdx(v.local_position)), safe_normalize(dFdy(v.local_position))) * face_sign();
 #endif
     v.uv = projected_uv(v.local_position, v.local_normal);
 #endif
     mat2x3 gradients = uv_gradients(v.base_position, v.uv, normal);
     float width = max(footprint(v.uv).x, footprint(v.uv).y);
 #ifdef PROJECTION
-    g_tangent_frame = mat3(unit(gradients[0]), unit(gradients[1]), normal);
+    g_tangent_frame = mat3(safe_normalize(gradients[0]), safe_normalize(gradients[1]), normal);
 #endif
 #ifdef HAS_PARALLAX_MAP
     vec3 to_eye = direction_to_eye(v.position);
-    g_relief = Relief(gradients, normal * side_seen(), v.uv, width, 0.0);
+    g_relief = Relief(gradients, normal * face_sign(), v.uv, width, 0.0);
     march_relief(to_eye);
     g_lit_position -= to_eye * (g_relief.depth * u_parallax_depth / max(dot(to_eye, g_relief.normal), 0.02));
     v.uv = g_relief.uv;
 #endif
 #ifndef SHADING_FLAT
-    g_tangent_frame[2] = unit(normal - gradients * relief_slope(v.uv, width));
+    g_tangent_frame[2] = safe_normalize(normal - gradients * relief_slope(v.uv, width));
 #endif
 #endif
-    g_tangent_frame *= side_seen();
-#if defined(HAS_NORMAL_MAP) && !defined(SURFACE_ONLY_COLOR)
+    g_tangent_frame *= face_sign();
+#if defined(HAS_NORMAL_MAP) && !defined(NO_SURFACE_DETAIL)
     return mapped_normal(normal_map(v), u_normal_scale);
 #else
-    return unit(g_tangent_frame[2]);
+    return safe_normalize(g_tangent_frame[2]);
 #endif
 }
 
 // What a lightmap's light is multiplied by.
 vec3 baked_albedo(Surface s) {
 #if defined(TRANSMISSION) && !defined(OVERLAY) && !defined(OUTPUT_LIGHTMAP)
-    return s.color * (1.0 - g_volume.x * (1.0 - s.metallic));
+    return s.color * (1.0 - g_transmission.x * (1.0 - s.metallic));
 #else
     return s.color;
 #endif
@@ -107,25 +107,25 @@ void surface(inout Surface s);
 #endif
 
 Surface make_surface() {
-    Vertex v = LOAD_VERTEX(previous);
+    Vertex v = LOAD_VERTEX(stage_in);
 #if defined(OUTPUT_LIGHTMAP) && !defined(HAS_NORMALS)
-    vec3 front = unit(cross(unit(dFdx(v.position)), unit(dFdy(v.position)))) * (gl_FrontFacing ? 1.0 : -1.0);
-    Surface s = plain_surface(v.position, front * u_baked_side);
+    vec3 front = safe_normalize(cross(safe_normalize(dFdx(v.position)), safe_normalize(dFdy(v.position)))) * (gl_FrontFacing ? 1.0 : -1.0);
+    Surface s = default_surface(v.position, front * u_baked_side);
 #elif defined(OUTPUT_LIGHTMAP)
-    Surface s = plain_surface(v.position, face_normal(v.position, v.normal * u_baked_side));
+    Surface s = default_surface(v.position, face_normal(v.position, v.normal * u_baked_side));
 #else
-    Surface s = plain_surface(v.position, face_normal(v.position, direction_to_eye(v.position)));
+    Surface s = default_surface(v.position, face_normal(v.position, direction_to_eye(v.position)));
 #endif
     g_lit_position = v.position;
-    s.normal = shape_surface(v, s.face_normal);
+    s.normal = shading_normal(v, s.face_normal);
     s.uv = v.uv;
-    s.sag = u_sag;
+    s.terminator_offset = u_terminator_offset;
 #ifdef OVERLAY
-    s.color = u_own_color;
+    s.color = u_override_color;
 #else
-#ifdef OWN_COLOR
+#ifdef COLOR_OVERRIDE
     vec4 tint = v.color;
-    s.color = u_own_color * tint.rgb;
+    s.color = u_override_color * tint.rgb;
 #else
     vec4 tint = base_map(v) * v.color;
     s.color = u_color.rgb * tint.rgb;
@@ -140,7 +140,7 @@ Surface make_surface() {
     s.position += u_origin;
     surface(s);
     s.position = v.position;
-    s.normal = unit(s.normal);
+    s.normal = safe_normalize(s.normal);
 #endif
 #include "generated/lightmaps"
 #endif
@@ -153,7 +153,7 @@ void main() {
     Surface s = make_surface();
 #ifdef WIREFRAME
     vec3 pixel = vec3(gl_FragCoord.xy, 1.0);
-    if (-largest(-abs(vec3(dot(previous.edge0, pixel), dot(previous.edge1, pixel), dot(previous.edge2, pixel)))) > 0.5 * u_wire_width) discard;
+    if (-max_component(-abs(vec3(dot(stage_in.edge0, pixel), dot(stage_in.edge1, pixel), dot(stage_in.edge2, pixel)))) > 0.5 * u_wire_width) discard;
 #endif
 #ifdef ALPHA_MASK
     if (s.alpha < u_alpha_cutoff) discard;

@@ -15,9 +15,9 @@ struct Surface {
     vec3 ambient;
     vec3 specular;
     float shininess;
-    float sag;  // How far the triangles lie beneath the smooth surface, in metres; -1 if it receives no shadows.
+    float terminator_offset;  // How far the triangles lie beneath the smooth surface, in metres; -1 if it receives no shadows.
 };
 
-Surface plain_surface(vec3 position, vec3 normal) {
+Surface default_surface(vec3 position, vec3 normal) {
     return Surface(position, normal, normal, vec2(0.0), vec3(1.0), 1.0, vec3(0.0), 1.0, 0.0, 1.0, vec3(0.0), vec3(0.0), 1.0, 0.0);
 }

@@ -1,9 +1,9 @@
 // The normal, and which part this is.
-uniform float u_part_number;
+uniform float u_instance_number;
 
 out vec4 o_data;
 
 void write_output(Surface s) {
     if (s.alpha <= 0.0) discard;
-    o_data = vec4(s.normal, u_part_number);
+    o_data = vec4(s.normal, u_instance_number);
 }

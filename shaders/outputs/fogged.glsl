@@ -11,17 +11,17 @@ uniform vec3 u_fog_color;
 uniform vec2 u_fog;  // The density, or the start and the end.
 
 layout(location = 0, index = 0) out vec4 o_color;
-#ifdef SECOND_OUTPUT
+#ifdef DUAL_SOURCE_BLEND
 layout(location = 0, index = 1) out vec4 o_coverage;
 #endif
 
-float surface_share(vec3 position) {
+float fog_factor(vec3 position) {
 #ifdef FOG_RADIAL
     float d = distance(position, u_eye);
 #else
     float d = max(dot(position - u_eye, u_forward), 0.0);
 #endif
-#if defined(FOG_IS_IN_OTHER_VIEWS)
+#if defined(FOG_IN_REFLECTION)
     return 1.0;
 #elif defined(FOG_LINEAR)
     return linear_fog(d, u_fog.x, u_fog.y);
@@ -37,13 +37,13 @@ float surface_share(vec3 position) {
 // Fog without a colour makes the surface give way to the background, which is put in later. It still hides other
 // surfaces by its own alpha.
 void write_fogged(vec4 light, float alpha, vec3 position) {
-    float f = surface_share(position);
-#ifdef FOG_FADES
+    float f = fog_factor(position);
+#ifdef FOG_TO_BACKGROUND
     o_color = light * (f * alpha);
 #else
     o_color = (light * f + vec4(u_fog_color, 1.0) * (1.0 - f)) * alpha;
 #endif
-#ifdef SECOND_OUTPUT
+#ifdef DUAL_SOURCE_BLEND
     o_coverage = vec4(alpha);
 #endif
 #ifdef FRAGMENT_LIST

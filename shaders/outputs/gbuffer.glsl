@@ -8,7 +8,7 @@ layout(location = 4) out vec4 o_specular;
 void write_output(Surface s) {
     o_color = vec4(s.color, DEFERRED_KIND);
     o_normal = vec4(s.normal, s.roughness);
-    o_face = vec4(s.face_normal, s.sag);
+    o_face = vec4(s.face_normal, s.terminator_offset);
     o_emissive = vec4(s.emissive + s.ambient * u_ambient_light * s.occlusion, s.occlusion);
 #ifdef METALLIC_ROUGHNESS
     o_specular = vec4(s.metallic);

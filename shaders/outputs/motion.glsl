@@ -3,5 +3,5 @@ out vec4 o_motion;
 
 void write_output(Surface s) {
     if (s.alpha <= 0.0) discard;
-    o_motion = vec4(previous.color.rgb, 1.0);
+    o_motion = vec4(stage_in.color.rgb, 1.0);
 }

@@ -2,7 +2,7 @@
 out vec4 o_color;
 
 #ifdef TRANSMISSION
-#define SHADOW_STRENGTH (s.alpha * (1.0 - 0.5 * g_volume.x))
+#define SHADOW_STRENGTH (s.alpha * (1.0 - 0.5 * g_transmission.x))
 #else
 #define SHADOW_STRENGTH s.alpha
 #endif

@@ -8,7 +8,7 @@ float g_offered = 0.0;
 
 // `weight` is the share of the blocker's light that reaches the eye.
 void offer_blocker(Blocker blocker, vec3 weight) {
-    float size = max(largest(weight), 0.0);
+    float size = max(max_component(weight), 0.0);
     g_offered += size;
     float chance = size / max(g_offered, 1e-30);
     bool is_taken = g_lot < chance;
@@ -52,7 +52,7 @@ vec3 light_from_blocker(Blocker blocker) {
     if (from_sky == 0.0 && dot(blocker.normal, sun.xyz) > 0.0) cell = sun;
 #endif
     vec3 seen = texel_at(map_for(cell, there), there);
-    seen.xy = 0.5 + (seen.xy - 0.5) * (0.49 / max(largest(abs(seen.xyy - 0.5)), 0.49));  // Beyond the map, its edge.
+    seen.xy = 0.5 + (seen.xy - 0.5) * (0.49 / max(max_component(abs(seen.xyy - 0.5)), 0.49));  // Beyond the map, its edge.
     bool is_seen = from_sky > 0.0 || from_sun * dot(blocker.normal, u_sun_direction) > 0.0;
     vec4 stored = textureLod(u_sky_colors, is_seen ? seen : blocker.texel, 0.0);
     vec3 own = min(g_receiver.color, 1.0), color = stored.a > 0.25 ? stored.rgb * stored.rgb : own;

@@ -13,8 +13,8 @@ void main() {
     vec3 size = abs(direction);
     int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
     int face = 2 * axis + (direction[axis] <= 0.0 ? 1 : 0);
-    vec4 place = u_faces[face] * vec4(direction, 1.0);
+    vec4 coord = u_faces[face] * vec4(direction, 1.0);
     vec3 depths = u_face_depths[face];
-    float stored = textureLod(u_cube, vec3(place.xy / place.w, depths.x), 0.0).r;
+    float stored = textureLod(u_cube, vec3(coord.xy / coord.w, depths.x), 0.0).r;
     gl_FragDepth = depths.x < 0.0 || stored == 0.0 ? 0.0 : mix(depths.y, depths.z, stored) * size[axis];
 }

@@ -32,10 +32,10 @@ vec2 in_disc(vec2 random) {
 }
 
 // The random numbers are spread evenly over the samples, each in another order, and shifted from pixel to pixel.
-void begin_surroundings() {
-    ivec2 place = place_in_grid();
+void begin_indirect_light() {
+    ivec2 place = subsample_index();
     g_sample_in_pass = place.x + SAMPLE_GRID * place.y;
-    g_point = (g_receiver.position - u_sky_sphere.xyz + g_receiver.face_normal * (2.0 * g_receiver.sag)) / u_sky_sphere.w;
+    g_point = (g_receiver.position - u_sky_sphere.xyz + g_receiver.face_normal * (2.0 * g_receiver.terminator_offset)) / u_sky_sphere.w;
     vec3 shift = random3(ivec3(uvec2(gl_FragCoord.xy + u_tile_corner) / uint(SAMPLE_GRID), 0));
     float index = u_sample_index * SAMPLES_IN_PASS + g_sample_in_pass;
     g_in_cell = in_disc(shift.xy + index * vec2(0.7548777, 0.5698403));
@@ -124,9 +124,9 @@ Blocker blocker_of(vec4 cell) {
     vec4 open = step(gaps, vec4(0.0));
     float visible = mix(mix(open.w, open.z, blend.x), mix(open.x, open.y, blend.x), blend.y) * smoothstep(-0.3, -0.1, face.z);
     vec2 rise = slope + 0.25 / half_texel(map) * vec2(dot(gaps, vec4(-1.0, 1.0, 1.0, -1.0)), dot(gaps, vec4(1.0, 1.0, -1.0, -1.0)));
-    gap = max(largest(gaps.xyz), gaps.w);
+    gap = max(max_component(gaps.xyz), gaps.w);
     vec2 to_farthest = step(gap, vec2(max(gaps.y, gaps.z), max(gaps.x, gaps.y))) - blend;
-    Blocker blocker = Blocker(1.0 - visible, texel_of(map, place + to_farthest * (2.0 * half_texel(map))), cell.xyz * max(gap, 0.0), map.frame * unit(vec3(rise, -1.0)));
+    Blocker blocker = Blocker(1.0 - visible, texel_of(map, place + to_farthest * (2.0 * half_texel(map))), cell.xyz * max(gap, 0.0), map.frame * safe_normalize(vec3(rise, -1.0)));
 #ifdef SKY_FLOOR
     vec3 to_floor;
     if (meets_floor(cell, map.frame * point, map.frame * vec3(spread, 1.0), to_floor)) {
@@ -134,7 +134,7 @@ Blocker blocker_of(vec4 cell) {
         blocker.share = 1.0;
     }
 #endif
-    if (g_receiver.sag < 0.0) blocker.share = 0.0;
+    if (g_receiver.terminator_offset < 0.0) blocker.share = 0.0;
     return blocker;
 }
 
@@ -148,7 +148,7 @@ float sun_visibility() {
 
 #include "shadows/bounce.glsl"
 
-vec3 diffuse_surroundings(vec3 albedo, vec3 normal) {
+vec3 indirect_diffuse(vec3 albedo, vec3 normal) {
     vec3 light = environment_diffuse(normal);
     for (int i = 0; i < u_sky_tap_count; ++i) {
         int tap = 2 * (SKY_SHADOWS * g_sample_in_pass + i);
@@ -162,14 +162,14 @@ vec3 diffuse_surroundings(vec3 albedo, vec3 normal) {
 }
 
 vec3 above_surface(vec3 direction, float least_sine) {
-    return unit(direction + g_receiver.face_normal * max(least_sine - dot(direction, g_receiver.face_normal), 0.0));
+    return safe_normalize(direction + g_receiver.face_normal * max(least_sine - dot(direction, g_receiver.face_normal), 0.0));
 }
 
 // A mapped normal may reflect into the surface; such a ray runs along it instead.
-vec3 glossy_surroundings(vec3 albedo, vec3 direction, float alpha) {
+vec3 indirect_specular(vec3 albedo, vec3 direction, float alpha) {
     direction = above_surface(direction, 0.0);
-    vec3 ray = unit(frame_around(direction) * vec3(g_in_lobe * (1.6 * alpha + u_sky_sizes.z), 1.0));
+    vec3 ray = safe_normalize(frame_around(direction) * vec3(g_in_lobe * (1.6 * alpha + u_sky_sizes.z), 1.0));
     Blocker blocker = blocker_of(cell_toward(above_surface(ray, u_sky_sizes.z)));
     offer_blocker(blocker, albedo * blocker.share);
-    return albedo * environment_glossy(direction, alpha) * (1.0 - blocker.share);
+    return albedo * environment_specular(direction, alpha) * (1.0 - blocker.share);
 }

@@ -28,7 +28,7 @@ struct ShadowMap {
 };
 
 // (u, v, depth, distance or 1).
-vec4 map_place(ShadowMap map, vec3 position) {
+vec4 shadow_coord(ShadowMap map, vec3 position) {
     vec4 p = map.matrix * vec4(position, 1.0);
 #ifdef SHADOW_PARABOLOIDS
     // Brabec et al., "Shadow Mapping for Hemispherical and Omnidirectional Light Sources", 2002.
@@ -39,41 +39,41 @@ vec4 map_place(ShadowMap map, vec3 position) {
 }
 
 // 1 for each of the 2x2 texels at `place` that lets light pass. `depth` is the receiver's at the first.
-vec4 open_texels(vec3 place, float depth, vec2 slope) {
-    return step(textureGather(u_shadow_maps, place), max(depth + vec4(slope.y, slope.x + slope.y, slope.x, 0.0), 0.0));
+vec4 lit_texels(vec3 coord, float depth, vec2 slope) {
+    return step(textureGather(u_shadow_maps, coord), max(depth + vec4(slope.y, slope.x + slope.y, slope.x, 0.0), 0.0));
 }
 
 // Each of 4x4 texels is compared with the receiver's own plane at that texel, so a flat surface needs no bias (Isidoro,
 // "Shadow Mapping: GPU-based Tips and Techniques", 2006). The weights make a tent three texels wide.
 float filtered_visibility(ShadowMap map, Surface s, vec3 to_light) {
-    float texel = map.texel * abs(map_place(map, s.position).w);
+    float texel = map.texel * abs(shadow_coord(map, s.position).w);
     float grazing = 1.0 - saturate(dot(s.face_normal, to_light));
-    float lift = (map.paraboloid ? 1.2 : 0.4) * texel + u_position_error + 1e-6 * largest(abs(s.position)) + 6.0 * s.sag * grazing * grazing;
+    float lift = (map.paraboloid ? 1.2 : 0.4) * texel + u_position_error + 1e-6 * max_component(abs(s.position)) + 6.0 * s.terminator_offset * grazing * grazing;
     vec3 position = s.position + s.face_normal * lift;
     vec3 along = perpendicular(s.face_normal) * (4.0 * texel + 100.0 * u_position_error);
-    vec4 place = map_place(map, position);
-    vec3 plane = cross(unit(map_place(map, position + along).xyz - place.xyz), unit(map_place(map, position + cross(s.face_normal, along)).xyz - place.xyz));
+    vec4 coord = shadow_coord(map, position);
+    vec3 plane = cross(safe_normalize(shadow_coord(map, position + along).xyz - coord.xyz), safe_normalize(shadow_coord(map, position + cross(s.face_normal, along)).xyz - coord.xyz));
 
     float side = float(textureSize(u_shadow_maps, 0).x);
     vec2 slope = -plane.xy / (side * (abs(plane.z) < 1e-9 ? 1e-9 : plane.z));  // Depth for each texel.
-    float depth = place.z * (1.0 + 2e-6) + (abs(slope.x) + abs(slope.y)) / 32.0;
+    float depth = coord.z * (1.0 + 2e-6) + (abs(slope.x) + abs(slope.y)) / 32.0;
 #if SAMPLE_GRID > 2
     // Each sample reads 2x2 texels at a place of its own, and together they make nearly the same tent.
-    vec2 aside = 2.0 * (vec2(place_in_grid().yx) + 0.5 + u_jitter) / SAMPLE_GRID - 1.0;
-    vec2 corner = floor(place.xy * side - 0.5 + aside), f = place.xy * side - 0.5 + aside - corner;
-    vec4 open = open_texels(vec3((corner + 1.0) / side, map.layer), depth + dot(slope, aside - f), slope);
+    vec2 aside = 2.0 * (vec2(subsample_index().yx) + 0.5 + u_jitter) / SAMPLE_GRID - 1.0;
+    vec2 corner = floor(coord.xy * side - 0.5 + aside), f = coord.xy * side - 0.5 + aside - corner;
+    vec4 open = lit_texels(vec3((corner + 1.0) / side, map.layer), depth + dot(slope, aside - f), slope);
     float share = mix(mix(open.w, open.z, f.x), mix(open.x, open.y, f.x), f.y);
 #else
-    vec2 corner = floor(place.xy * side - 0.5), f = place.xy * side - 0.5 - corner;
+    vec2 corner = floor(coord.xy * side - 0.5), f = coord.xy * side - 0.5 - corner;
     float share = 0.0;
     for (int i = 0; i < 4; ++i) {
         vec2 block = vec2(i & 1, i >> 1);
-        vec4 open = open_texels(vec3((corner + 2.0 * block) / side, map.layer), depth + dot(slope, 2.0 * block - 1.0 - f), slope);
+        vec4 open = lit_texels(vec3((corner + 2.0 * block) / side, map.layer), depth + dot(slope, 2.0 * block - 1.0 - f), slope);
         vec2 first = mix(1.0 - f, 1.0 + f, block), second = mix(2.0 - f, f, block);
         share += dot(open, vec4(first.x * second.y, second.x * second.y, second.x * first.y, first.x * first.y)) / 16.0;
     }
 #endif
-    return map.layer < 0.0 || place.w <= 0.0 ? 1.0 : share;
+    return map.layer < 0.0 || coord.w <= 0.0 ? 1.0 : share;
 }
 
 float visibility(int record, Surface s, vec3 to_light) {
@@ -108,5 +108,5 @@ float visibility(int record, Surface s, vec3 to_light) {
     if (kind.z >= 0.0 && height <= shadow_record(record + 3).x)
         visible *= texelFetch(u_shadow_masks, ivec3(gl_FragCoord.xy, kind.z), 0).r;
 #endif
-    return s.sag < 0.0 ? 1.0 : visible;
+    return s.terminator_offset < 0.0 ? 1.0 : visible;
 }

@@ -9,7 +9,7 @@ layout(triangle_strip, max_vertices = 18) out;
 uniform vec4 u_light;  // Its position, or with w = 0 the direction toward it.
 uniform float u_gap;   // Metres between a surface and the start of its volume.
 
-vec3 from_light(vec3 point) { return unit(point * u_light.w - u_light.xyz); }
+vec3 from_light(vec3 point) { return safe_normalize(point * u_light.w - u_light.xyz); }
 
 void emit(vec3 point, bool at_infinity) {
     precise vec4 clip = u_render_to_clip * (at_infinity ? vec4(from_light(point), 0.0) : vec4(point + from_light(point) * u_gap, 1.0));
@@ -21,7 +21,7 @@ void emit(vec3 point, bool at_infinity) {
 float side_of_wall(vec3 a, vec3 b, vec3 point) {
     bool swap = a.x != b.x ? a.x > b.x : a.y != b.y ? a.y > b.y : a.z > b.z;
     vec3 first = swap ? b : a, second = swap ? a : b;
-    precise float side = dot(cross(unit(second - first), from_light(first)), unit(point - first));
+    precise float side = dot(cross(safe_normalize(second - first), from_light(first)), safe_normalize(point - first));
     return swap ? -side : side;
 }
 

@@ -20,7 +20,7 @@ std::string printable(std::string_view text) {
 }
 
 std::string to_string(const Diagnostic& diagnostic) {
-    const Location& where = diagnostic.where;
+    const FilePosition& where = diagnostic.where;
     std::string line = where.file.empty() ? "tintype" : where.file;
     if (where.line > 0) line += fmt::format(":{}", where.line);
     if (where.column > 0) line += fmt::format(":{}", where.column);

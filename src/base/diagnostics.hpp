@@ -9,7 +9,7 @@ namespace tintype {
 // The process's exit statuses, from best to worst.
 enum class Status { done = 0, different = 1, bad_input = 2, machine_failed = 3 };
 
-struct Location {
+struct FilePosition {
     std::string file{};
     int line = 0;  // From 1; 0 when the message is about the whole file.
     int column = 0;
@@ -19,7 +19,7 @@ struct Location {
 enum class Severity { error, serious_warning, warning };
 
 struct Diagnostic {
-    Location where{};
+    FilePosition where{};
     std::string pointer{};
     std::string message{};
     std::string hint{};

@@ -26,11 +26,11 @@ constexpr Range not_negative{.min = 0};
 constexpr Range zero_to_one{.min = 0, .max = 1};
 
 // Where a struct was written, for errors that are found after reading.
-struct Place {
+struct SourceLocation {
     Origin origin{};
     std::string pointer{};
 
-    Diagnostic problem(std::string message, std::string hint = {}) const {
+    Diagnostic error(std::string message, std::string hint = {}) const {
         return {origin.of_key(), pointer, std::move(message), std::move(hint)};
     }
     Diagnostic warning(std::string message, std::string hint = {}) const {
@@ -71,7 +71,7 @@ struct Color {
     std::function<void(glm::vec4 linear, glm::vec4 as_written)> store;  // They differ for "#rrggbb".
 };
 struct Text {
-    std::function<void(const std::string&, const Place&)> store;
+    std::function<void(const std::string&, const SourceLocation&)> store;
     std::string_view prefix{};  // Among other forms, it takes only strings that start with this.
 };
 struct File {
@@ -85,7 +85,7 @@ struct Word {
 struct Nothing {};  // null
 struct Anything {
     std::string_view summary;
-    std::function<void(const Json&, const Place&)> store;
+    std::function<void(const Json&, const SourceLocation&)> store;
 };
 struct Record {
     std::string_view title;
@@ -169,12 +169,12 @@ public:
             key, [holds = std::move(holds), message] { return holds() ? message : ""; }, hint);
     }
 
-    void keep_place(Place& target) { places.push_back(&target); }
+    void keep_location(SourceLocation& target) { locations.push_back(&target); }
     void keep_digest(std::string& target) { digest = &target; }  // A hash of the JSON, as a key for caches.
 
     std::vector<Field> fields;
     std::vector<Rule> rules;
-    std::vector<Place*> places;
+    std::vector<SourceLocation*> locations;
     std::string* digest = nullptr;
 };
 

@@ -8,7 +8,7 @@
 namespace tintype {
 namespace {
 
-Location locate(const Source* source, std::size_t offset) {
+FilePosition locate(const Source* source, std::size_t offset) {
     if (source == nullptr) return {};
     if (!source->has_lines) return {source->name};
     const std::string_view before = without_byte_order_mark(std::string_view(source->text).substr(0, offset));
@@ -22,10 +22,10 @@ Location locate(const Source* source, std::size_t offset) {
 
 }  // namespace
 
-Location Origin::of_value() const {
+FilePosition Origin::of_value() const {
     return locate(source.get(), offset);
 }
-Location Origin::of_key() const {
+FilePosition Origin::of_key() const {
     return locate(source.get(), key_offset);
 }
 

@@ -23,8 +23,8 @@ struct Origin {
     std::uint32_t offset = 0;
     std::uint32_t key_offset = 0;  // Of the key that the value has, or else `offset`.
 
-    Location of_value() const;
-    Location of_key() const;
+    FilePosition of_value() const;
+    FilePosition of_key() const;
 };
 
 // A JSON value that keeps its members' order and remembers its origin.

@@ -78,12 +78,12 @@ void JsonView::expect_size(std::size_t size) const {
     if (this->size() != size) fail(fmt::format("expected {} numbers, not {}", size, this->size()));
 }
 
-Diagnostic JsonView::problem(std::string message, std::string hint) const {
+Diagnostic JsonView::error(std::string message, std::string hint) const {
     return {nearest_->origin().of_value(), pointer_, std::move(message), std::move(hint)};
 }
 
 void JsonView::fail(std::string message, std::string hint) const {
-    throw bad_input(problem(std::move(message), std::move(hint)));
+    throw bad_input(error(std::move(message), std::move(hint)));
 }
 
 void JsonView::fail_expecting(std::string_view kind) const {

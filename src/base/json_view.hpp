@@ -44,7 +44,7 @@ public:
     }
 
     void expect_size(std::size_t size) const;
-    Diagnostic problem(std::string message, std::string hint = {}) const;
+    Diagnostic error(std::string message, std::string hint = {}) const;
     [[noreturn]] void fail(std::string message, std::string hint = {}) const;
 
 private:

@@ -38,7 +38,7 @@ std::vector<int> sample_rows(int count) {
 std::vector<glm::dvec2> pixel_sample_offsets(int count, int seed) {
     const std::vector<int> rows = sample_rows(count);
     const int shift_x = seed % count;
-    const int shift_y = seed == 0 ? 0 : int(scramble(seed) % count);
+    const int shift_y = seed == 0 ? 0 : int(pcg_hash(seed) % count);
     std::vector<glm::dvec2> offsets;
     offsets.reserve(count);
     for (int i = 0; i < count; ++i)

@@ -13,7 +13,7 @@ namespace tintype {
 std::vector<glm::dvec2> pixel_sample_offsets(int count, int seed);
 
 // A well-mixed 32-bit hash: the PCG one of Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020.
-constexpr std::uint32_t scramble(std::uint32_t value) {
+constexpr std::uint32_t pcg_hash(std::uint32_t value) {
     const std::uint32_t state = value * 747796405U + 2891336453U;
     const std::uint32_t word = ((state >> ((state >> 28U) + 4U)) ^ state) * 277803737U;
     return (word >> 22U) ^ word;
@@ -22,9 +22,9 @@ constexpr std::uint32_t scramble(std::uint32_t value) {
 // The same numbers from 0 up to 1 on every machine, which <random>'s distributions do not promise.
 class RandomNumbers {
 public:
-    explicit RandomNumbers(int seed) : state_(scramble(std::uint32_t(seed))) {}
+    explicit RandomNumbers(int seed) : state_(pcg_hash(std::uint32_t(seed))) {}
 
-    double next() { return scramble(state_++) * 0x1p-32; }
+    double next() { return pcg_hash(state_++) * 0x1p-32; }
 
 private:
     std::uint32_t state_;

@@ -112,7 +112,7 @@ Slot color_with_alpha(glm::vec4& target) {
 }
 
 Slot text(std::string& target) {
-    return {form::Text{[&target](const std::string& value, const Place&) { target = value; }}};
+    return {form::Text{[&target](const std::string& value, const SourceLocation&) { target = value; }}};
 }
 
 Slot file(FileRef& target) {

@@ -13,7 +13,7 @@ Json without_lights(Json scene, const Scene& read, bool keeps_environment) {
     scene.set("lights", Json::Array());
     if (!keeps_environment) scene.erase("environment");
     for_each_object(read.objects, [&](const Object& object) {
-        if (!object.model.empty()) apply_change(scene, {object.place.pointer + "/lights", false});
+        if (!object.model.empty()) apply_change(scene, {object.location.pointer + "/lights", false});
     });
     if (Json* tracks = scene.find("animation"))
         std::erase_if(*tracks->array(), [&](const Json& track) {
@@ -57,8 +57,8 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
                                        .severity = Severity::warning});
     for (std::size_t i = 0; i < lightmaps.size(); ++i) {
         const Object& object = *lightmaps[i].object;
-        apply_change(baked, {object.place.pointer + "/lightmap", lightmap_file(target, i).string()});
-        apply_change(baked, {object.place.pointer + "/lightmap_layout", layout_for_baking(object)});
+        apply_change(baked, {object.location.pointer + "/lightmap", lightmap_file(target, i).string()});
+        apply_change(baked, {object.location.pointer + "/lightmap_layout", layout_for_baking(object)});
     }
     std::string text = to_pretty_json(baked);
     const std::string note = content_hash(text);

@@ -12,7 +12,8 @@ std::string camera_file(const World& world, const std::string& note) {
     const glm::dvec2 focal = glm::dvec2(size) / (view.high - view.low);
     const double* matrix = glm::value_ptr(view.to_world);
     std::map<int, std::string> names;
-    for (const Part& part : world.pose().parts) names.emplace(*part.object->id, part.object->name);
+    for (const MeshInstance& instance : world.snapshot().instances)
+        names.emplace(*instance.object->id, instance.object->name);
     Json::Object ids;
     for (const auto& [id, name] : names) ids.push_back({std::to_string(id), name});
 
@@ -22,7 +23,7 @@ std::string camera_file(const World& world, const std::string& note) {
                                                           : "perspective"},
                              {"width", size.x},
                              {"height", size.y},
-                             {"time", world.pose().time}};
+                             {"time", world.snapshot().time}};
     if (!is_panorama)
         file.set("intrinsics",
                  Json::Object{

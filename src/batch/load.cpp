@@ -49,7 +49,7 @@ void check_total_size(const std::vector<FileRef>& files) {
         const std::uint64_t size = seen.insert(file.path).second ? std::filesystem::file_size(file.path, error) : 0;
         if (!error && size <= limits::asset_bytes) total += size;
         if (total > limits::job_file_bytes)
-            throw bad_input(Place{file.origin, file.pointer}.problem(
+            throw bad_input(SourceLocation{file.origin, file.pointer}.error(
                 fmt::format("with this file, the scene's files are larger than the limit of {} GiB",
                             limits::job_file_bytes >> 30)));
     }

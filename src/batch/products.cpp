@@ -25,10 +25,10 @@ ImageF widened(const Raster<Pixel>& data, const auto& value_of) {
     return image;
 }
 
-ImageF data_image(Kind kind, const DataImages& data, const Pose& pose) {
+ImageF data_image(Kind kind, const Aovs& data, const SceneSnapshot& snapshot) {
     if (kind == Kind::depth) return widened(data.depth, std::identity());
     if (kind == Kind::normal) return widened(data.normal, std::identity());
-    return widened(data.part, [&](int part) { return object_id(pose, part); });
+    return widened(data.instance, [&](int instance) { return object_id(snapshot, instance); });
 }
 
 const char* data_ending(Kind kind) {
@@ -66,15 +66,15 @@ std::string encode_product(const Product& product, const Rendering& rendering, c
     case Kind::exr: return encode_exr(rendering.linear, 4, note);
     case Kind::camera: return camera_file(world, note);
     default:
-        return encode_exr(data_image(product.kind, rendering.data, world.pose()), product.kind == Kind::normal ? 3 : 1,
-                          note);
+        return encode_exr(data_image(product.kind, rendering.data, world.snapshot()),
+                          product.kind == Kind::normal ? 3 : 1, note);
     }
 }
 
 AnyImage product_image(const Product& product, const Rendering& rendering, const World& world) {
     if (product.kind == Kind::png || product.kind == Kind::jpeg) return rendering.encoded.clone();
     if (product.kind == Kind::exr) return rendering.linear.clone();
-    return data_image(product.kind, rendering.data, world.pose());
+    return data_image(product.kind, rendering.data, world.snapshot());
 }
 
 std::optional<std::string> note_in(const Product& product, std::string_view bytes) {

@@ -17,13 +17,13 @@ namespace {
 using JobFunction = std::function<Outcome(const ActiveJob&)>;
 
 // What a worker keeps from job to job.
-struct Workbench {
+struct WorkerState {
     DocumentCache documents;
     Assets assets;
     Renderer renderer;
     bool has_one_job;
 
-    Workbench(const BatchOptions& options, std::size_t jobs) : renderer(options.renderer), has_one_job(jobs == 1) {}
+    WorkerState(const BatchOptions& options, std::size_t jobs) : renderer(options.renderer), has_one_job(jobs == 1) {}
 };
 
 void add_profile(Outcome& outcome, const std::map<std::string, double>& times) {
@@ -37,19 +37,19 @@ void add_profile(Outcome& outcome, const std::map<std::string, double>& times) {
     outcome.details.set("profile", std::move(record));
 }
 
-Outcome run_job(const Job& job, const BatchOptions& options, Workbench& bench, const JobFunction& function,
+Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker, const JobFunction& function,
                 const Progress& progress) {
     Inputs inputs;
     Outcome outcome;
     try {
         const Phase loading("load the scene and its models");
-        const JobScene scene = load_scene(job, options.scene, bench.documents, inputs);
-        World world(scene.scene, scene.json, bench.assets, model_access(job, options.scene), inputs);
+        const JobScene scene = load_scene(job, options.scene, worker.documents, inputs);
+        World world(scene.scene, scene.json, worker.assets, model_access(job, options.scene), inputs);
         const ImageSettings& image = world.scene().image;
         const bool is_small = double(image.width) * image.height * image.samples <= 1e7;
-        if (!Renderer::read_shaders(world) && is_small && bench.has_one_job) gl::prefer_quick_compiles();
+        if (!Renderer::read_shaders(world) && is_small && worker.has_one_job) gl::prefer_quick_compiles();
         const Phase drawing("draw, with the driver's code generation");
-        outcome = function({job, scene, world, bench.renderer, progress});
+        outcome = function({job, scene, world, worker.renderer, progress});
         outcome.diagnostics.insert(outcome.diagnostics.begin(), scene.warnings.begin(), scene.warnings.end());
     } catch (const std::exception&) {
         outcome.fail(current_failure());
@@ -79,9 +79,9 @@ void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const 
     const auto start = [&]() -> Task {
         set_thread_budget(threads);
         gl::configure_driver(threads);
-        return [&, bench = std::make_shared<Workbench>(options, jobs.size())](std::size_t index,
-                                                                              const Progress& progress) {
-            return run_job(*jobs[index], options, *bench, function, progress);
+        return [&, worker = std::make_shared<WorkerState>(options, jobs.size())](std::size_t index,
+                                                                                 const Progress& progress) {
+            return run_job(*jobs[index], options, *worker, function, progress);
         };
     };
     run_pool({.workers = workers, .timeout = options.timeout, .in_order = options.console.output_is_taken},

@@ -61,7 +61,7 @@ void submit(const Geometry& geometry) {
                                           GL_PATCHES};
     const GLenum mode = modes.at(std::size_t(geometry.primitive));
     glPatchParameteri(GL_PATCH_VERTICES, geometry.patch_size);
-    glPointSize(geometry.stroke);
+    glPointSize(geometry.line_width);
     set_enabled(GL_PROGRAM_POINT_SIZE, geometry.program_sets_point_size);
     if (geometry.indices)
         glDrawElementsInstanced(mode, geometry.count, GL_UNSIGNED_INT, nullptr, geometry.instances);
@@ -224,18 +224,18 @@ void Device::draw(const Draw& draw) {
     glCullFace(draw.cull == Cull::front ? GL_FRONT : GL_BACK);
     glFrontFace(draw.clockwise ? GL_CW : GL_CCW);
     glPolygonMode(GL_FRONT_AND_BACK, draw.edge_width ? GL_LINE : GL_FILL);
-    glLineWidth(draw.edge_width.value_or(geometry.stroke));
+    glLineWidth(draw.edge_width.value_or(geometry.line_width));
     set_enabled(GL_VERTEX_PROGRAM_TWO_SIDE, draw.fixed_function != nullptr && draw.fixed_function->two_sided_colors);
     if (draw.fixed_function != nullptr) apply_fixed_function(*draw.fixed_function);
     set_enabled(GL_SCISSOR_TEST, draw.scissor.has_value());
     if (draw.scissor) glScissor(draw.scissor->x, draw.scissor->y, draw.scissor->width, draw.scissor->height);
-    if (!is_rehearsing) submit(geometry);
+    if (!is_dry_run) submit(geometry);
     glDisable(GL_SCISSOR_TEST);  // Or it would hold for clearing too.
 }
 
 void Device::dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups) {
     uniforms_.feed(program, bindings);
-    if (!is_rehearsing) glDispatchCompute(groups.x, groups.y, groups.z);
+    if (!is_dry_run) glDispatchCompute(groups.x, groups.y, groups.z);
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
@@ -259,7 +259,7 @@ ImageF Device::read(const Texture& texture) {
 }
 
 void Device::end_job() {
-    is_rehearsing = false;
+    is_dry_run = false;
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     framebuffer_ = {};
     bound_target_ = {};

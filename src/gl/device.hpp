@@ -30,7 +30,7 @@ public:
     ImageF read(const Texture& texture);
 
     // Then draws and dispatches are checked, but not run.
-    bool is_rehearsing = false;
+    bool is_dry_run = false;
 
     // Lets go of the textures that the last draws used.
     void end_job();

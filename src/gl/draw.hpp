@@ -35,14 +35,14 @@ struct Geometry {
         attributes{};  // By the program's names, the classic gl_Vertex and its like included.
     int instances = 1;
     int patch_size = 3;
-    float stroke = 1;  // Of lines and points, in pixels.
+    float line_width = 1;  // Of lines and points, in pixels.
     bool program_sets_point_size = false;
 };
 
 enum class Cull { none, back, front };
 
 // All take premultiplied colour. `over_by_second` hides what is behind by the alpha of a second output.
-enum class Blend { none, over, over_by_second, under, add, multiply };
+enum class Blend { none, over, over_dual_source, under, add, multiply };
 
 struct Depth {
     std::optional<Compare> test{};

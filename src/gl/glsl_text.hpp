@@ -18,7 +18,7 @@ public:
     using Resolver = std::function<std::optional<FileData>(const std::string& name, const FileData& from)>;
 
     struct Line {
-        Location where;
+        FilePosition where;
         std::string text;
     };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/rendering.hpp"
-#include "world/pose.hpp"
+#include "world/snapshot.hpp"
 
 namespace tintype {
 
@@ -12,7 +12,7 @@ struct Share {
 
 // What lies under the changed pixels now, the largest share first.
 std::vector<Share> blame_objects(const Raster<std::uint8_t>& changed, const Raster<std::int32_t>& parts,
-                                 const Pose& pose);
+                                 const SceneSnapshot& snapshot);
 
 // "crate: 94% of the change; floor: 6%".
 std::string blame_text(const std::vector<Share>& shares);

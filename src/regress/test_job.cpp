@@ -30,7 +30,7 @@ std::vector<UnmetPixel> unmet_expectations(const Scene& scene, const Image8& ima
     for (const ExpectedPixel& expected : scene.test.expect) {
         const glm::ivec2 at = expected.pixel;
         if (at.x >= image.width() || at.y >= image.height())
-            throw bad_input(expected.place.problem(
+            throw bad_input(expected.location.error(
                 fmt::format("the pixel lies outside the {}x{} image", image.width(), image.height())));
         const glm::vec4 linear(glm::vec3(expected.color) * expected.color.a, expected.color.a);
         glm::u8vec4 wanted;
@@ -51,7 +51,7 @@ std::vector<Rect> ignored_rectangles(const Scene& scene) {
 
 bool is_blank(const Rendering& rendering, const World& world) {
     const std::span<const glm::u8vec4> pixels = rendering.encoded.pixels();
-    const bool lost_its_objects = !world.pose().parts.empty() && !rendering.shows_a_surface;
+    const bool lost_its_objects = !world.snapshot().instances.empty() && !rendering.shows_a_surface;
     return lost_its_objects || std::ranges::all_of(pixels, [&](glm::u8vec4 pixel) { return pixel == pixels[0]; });
 }
 
@@ -181,11 +181,11 @@ private:
     void explain(const Product& product, const Comparison& comparison, const std::optional<Provenance>& made_by) {
         tell(product, summarize(comparison));
         if (std::exchange(is_explained_, true)) return;
-        if (comparison.changed.count() > 0 && !active_.world.pose().parts.empty()) {
-            if (rendering_.data.part.count() == 0)
+        if (comparison.changed.count() > 0 && !active_.world.snapshot().instances.empty()) {
+            if (rendering_.data.instance.count() == 0)
                 rendering_.data = active_.renderer.render(active_.world, {.encoded = false, .data = true}).data;
             const std::vector<Share> shares =
-                blame_objects(comparison.changed, rendering_.data.part, active_.world.pose());
+                blame_objects(comparison.changed, rendering_.data.instance, active_.world.snapshot());
             Json::Array records;
             for (const auto& [name, share] : shares)
                 records.emplace_back(Json::Object{{"name", name}, {"share", share}});
@@ -251,7 +251,7 @@ Outcome run_test_job(const ActiveJob& active, const TestOptions& options) {
         throw bad_file(active.job.input, "a test's name must be valid UTF-8", "rename the file");
     const Scene& scene = active.world.scene();
     if (ignores_every_pixel(scene.image.size(), ignored_rectangles(scene)))
-        throw bad_input(scene.test.place.problem(
+        throw bad_input(scene.test.location.error(
             fmt::format(R"("ignore" covers all of the {}x{} image, so the test would compare nothing)",
                         scene.image.width, scene.image.height),
             "a rectangle is [x, y, width, height] in pixels"));

@@ -37,11 +37,11 @@ Accumulator::Accumulator(Rect region, int passes, int grid, Rendering& findings)
 
 void Accumulator::make_finite(std::span<glm::vec4> row, int y) {
     for (glm::vec4& pixel : row) {
-        const glm::ivec2 place(region_.x + int(&pixel - row.data()) / grid_, region_.y + y);
+        const glm::ivec2 position(region_.x + int(&pixel - row.data()) / grid_, region_.y + y);
         if (glm::any(glm::isnan(pixel)) || glm::any(glm::isinf(pixel))) {
             glm::ivec2& first = findings_.first_non_finite;
-            if (findings_.non_finite_samples++ == 0 || std::pair(place.y, place.x) < std::pair(first.y, first.x))
-                first = place;
+            if (findings_.non_finite_samples++ == 0 || std::pair(position.y, position.x) < std::pair(first.y, first.x))
+                first = position;
         }
         pixel =
             glm::clamp(glm::mix(pixel, glm::vec4(0, 0, 0, 1), glm::isnan(pixel)), -brightest_sample, brightest_sample);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "render/render_scene.hpp"
 #include "render/rendering.hpp"
-#include "render/stage.hpp"
 
 namespace tintype {
 

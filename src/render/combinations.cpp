@@ -7,54 +7,56 @@
 namespace tintype {
 namespace {
 
-bool makes_offspring(const GeometryEffect& effect) {
+bool generates_geometry(const GeometryEffect& effect) {
     return effect.strands() != nullptr || std::holds_alternative<Particles>(effect.type);
 }
 
-void check_geometry_effect(const GeometryEffect& effect, const Part& part) {
-    if (std::holds_alternative<Particles>(effect.type) && part.instances)
-        throw bad_input(effect.place.problem("particles cannot go with instances", "use one object for each source"));
-    const bool culls_offspring =
-        std::holds_alternative<Cull>(effect.type) && std::ranges::any_of(part.object->geometry, makes_offspring);
-    const bool suits_any_mesh = makes_offspring(effect) || culls_offspring;
-    if (!suits_any_mesh && part.mesh->topology != Topology::triangles)
-        throw bad_input(effect.place.problem("this geometry effect needs a mesh of triangles"));
+void check_geometry_effect(const GeometryEffect& effect, const MeshInstance& instance) {
+    if (std::holds_alternative<Particles>(effect.type) && instance.copies)
+        throw bad_input(effect.location.error("particles cannot go with instances", "use one object for each source"));
+    const bool culls_generated =
+        std::holds_alternative<Cull>(effect.type) && std::ranges::any_of(instance.object->geometry, generates_geometry);
+    const bool suits_any_mesh = generates_geometry(effect) || culls_generated;
+    if (!suits_any_mesh && instance.mesh->topology != Topology::triangles)
+        throw bad_input(effect.location.error("this geometry effect needs a mesh of triangles"));
 }
 
 }  // namespace
 
-void check_combinations(const Pose& pose) {
-    if (std::ranges::any_of(pose.lights, is_baked)) check_bakeable(pose);
-    for (const Part& part : pose.parts) {
-        const Object& object = *part.object;
-        const Material& material = *part.material;
+void check_combinations(const SceneSnapshot& snapshot) {
+    if (std::ranges::any_of(snapshot.lights, is_baked)) check_bakeable(snapshot);
+    for (const MeshInstance& instance : snapshot.instances) {
+        const Object& object = *instance.object;
+        const Material& material = *instance.material;
         const auto refuse = [&](const char* message, const char* hint = "") {
-            throw bad_input(object.place.problem(message, hint));
+            throw bad_input(object.location.error(message, hint));
         };
         if (material.as<GlslMaterial>() != nullptr && !object.geometry.empty())
             refuse(R"(a glsl material cannot go with the object's "geometry")",
                    "give the material a geometry shader, or use hooks");
-        for (const GeometryEffect& effect : object.geometry) check_geometry_effect(effect, part);
+        for (const GeometryEffect& effect : object.geometry) check_geometry_effect(effect, instance);
         if (material.as<Mirror>() == nullptr && material.as<Water>() == nullptr) continue;
-        if (part.instances)
+        if (instance.copies)
             refuse("a mirror or water cannot go with instances",
                    "each needs a view of its own: use one object for each");
-        const int axis = thinnest_axis(part);
-        if (part.mesh->bounds.size()[axis] * glm::length(part.transform[axis]) >
-            0.15 * part.mesh->bounds.under(part.transform).diagonal())
+        const int axis = thinnest_axis(instance);
+        if (instance.mesh->bounds.size()[axis] * glm::length(instance.transform[axis]) >
+            0.15 * instance.mesh->bounds.under(instance.transform).diagonal())
             refuse("a mirror or water needs a flat mesh", R"(a curved mirror is {"metallic": 1, "roughness": 0})");
-        if (material.as<Water>() != nullptr && std::abs(glm::normalize(normal_matrix(part.transform)[axis]).y) < 0.999)
+        if (material.as<Water>() != nullptr &&
+            std::abs(glm::normalize(normal_matrix(instance.transform)[axis]).y) < 0.999)
             refuse("water needs a level mesh", R"(use a "plane", turned only about Y)");
     }
 }
 
-void check_bakeable(const Pose& pose) {
-    for (const Part& part : pose.parts) {
+void check_bakeable(const SceneSnapshot& snapshot) {
+    for (const MeshInstance& instance : snapshot.instances) {
         const auto refuse = [&](const char* message) {
-            throw bad_input(part.object->place.problem(message, R"(keep the lights live, with "shadow": true)"));
+            throw bad_input(instance.object->location.error(message, R"(keep the lights live, with "shadow": true)"));
         };
-        if (part.instances && takes_lightmap(part)) refuse("instances cannot be baked: they would share one lightmap");
-        if (part.material->as<ShadowCatcher>() != nullptr || part.material->as<Water>() != nullptr)
+        if (instance.copies && takes_lightmap(instance))
+            refuse("instances cannot be baked: they would share one lightmap");
+        if (instance.material->as<ShadowCatcher>() != nullptr || instance.material->as<Water>() != nullptr)
             refuse("baked light cannot reach a shadow catcher or water");
     }
 }

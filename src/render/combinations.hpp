@@ -1,11 +1,11 @@
 #pragma once
 
-#include "world/pose.hpp"
+#include "world/snapshot.hpp"
 
 namespace tintype {
 
 // Both throw bad input for techniques that cannot go together, and need no context.
-void check_combinations(const Pose& pose);
-void check_bakeable(const Pose& pose);
+void check_combinations(const SceneSnapshot& snapshot);
+void check_bakeable(const SceneSnapshot& snapshot);
 
 }  // namespace tintype

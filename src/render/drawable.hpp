@@ -9,7 +9,7 @@ namespace tintype {
 enum class Output { color, data, motion, shadow, blocker, gbuffer, lightmap };
 
 // A light's depth map as users' programs expect it.
-struct ClassicShadow {
+struct UserShadowMap {
     gl::Texture map{};
     glm::dmat4 from_world{1};  // To (u, v, depth).
 };
@@ -19,11 +19,11 @@ struct Pass {
     const View& view;
     const gl::Target& target;
     gl::Depth depth;
-    Recipes recipes{};
+    ShaderOptionList options{};
     gl::Blend blend = gl::Blend::none;
     std::optional<gl::Cull> cull{};  // In place of the material's own choice.
-    const ClassicShadow* classic_shadow = nullptr;
-    const gl::Geometry* stand_in = nullptr;  // In place of the triangles of a drawable that keeps its shape.
+    const UserShadowMap* user_shadow_map = nullptr;
+    const gl::Geometry* proxy = nullptr;  // In place of the triangles of a drawable that keeps its shape.
     std::optional<Rect> scissor{};
 };
 
@@ -34,7 +34,7 @@ enum class DeferredKind { none, pbr, phong };
 // Passes ask about these traits, never what type the material is.
 class Drawable {
 public:
-    Drawable(Part drawn, int part_number);
+    Drawable(MeshInstance drawn, int instance_number);
     Drawable(const Drawable&) = delete;
     Drawable& operator=(const Drawable&) = delete;
     virtual ~Drawable() = default;
@@ -45,32 +45,32 @@ public:
     // direction.
     glm::dvec4 facing_plane(const glm::dvec4& viewer) const;
 
-    Part part;
-    int number;              // The part's place in the pose, from 1.
-    Bounds bounds;           // Of all that it draws,
-    bool may_stray = false;  // unless a user's shader moves its vertices.
-    double corner_count;
+    MeshInstance instance;
+    int number;                 // The part's place in the pose, from 1.
+    Bounds bounds;              // Of all that it draws,
+    bool is_unbounded = false;  // unless a user's shader moves its vertices.
+    double index_count;
     bool has_faces;
     bool is_convex;
-    bool keeps_its_shape = false;  // It is exactly its mesh's triangles, opaque, so it can cast a shadow volume.
+    bool is_plain_opaque_mesh = false;  // It is exactly its mesh's triangles, opaque, so it can cast a shadow volume.
     bool blended = false;
     bool refracts = false;
     bool blurs_behind = false;
     bool reflects = false;
-    bool is_ornament = false;  // It is left out of data images.
+    bool is_overlay_only = false;  // It is left out of data images.
     bool casts_shadows;
-    bool takes_light = false;
-    bool is_users_program = false;
+    bool is_lit = false;
+    bool is_user_program = false;
     bool is_sized_in_pixels = true;  // As lines, ink and users' shaders may be.
-    bool wants_classic_shadow = false;
+    bool reads_user_shadow_map = false;
     DeferredKind deferred = DeferredKind::none;
 
-    bool shows_other_views() const { return refracts || reflects; }
+    bool reflects_or_refracts() const { return refracts || reflects; }
 };
 
 using Drawables = std::vector<const Drawable*>;
 
 // The axis of the mesh's own space along which it is thinnest.
-int thinnest_axis(const Part& part);
+int thinnest_axis(const MeshInstance& instance);
 
 }  // namespace tintype

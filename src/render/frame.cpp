@@ -28,24 +28,26 @@ Drawables take(Drawables& from, const auto& is_wanted) {
     return taken;
 }
 
-bool lights_deferred(const Stage& stage, const LightRig& rig, const View& view) {
+bool lights_deferred(const RenderScene& render_scene, const SceneLighting& lighting, const View& view) {
     // A G-buffer costs about as much as a dozen lights, and saves lighting what is later covered. Lights with a range
     // do not count: either way, a pixel meets only those that reach it.
     constexpr std::size_t many_lights = 32;
-    const Lighting choice = stage.scene().lighting;
-    return choice == Lighting::deferred || (choice == Lighting::automatic && rig.unranged_light_count() > many_lights &&
-                                            view.order == DepthOrder::reversed);
+    const Lighting choice = render_scene.scene().lighting;
+    return choice == Lighting::deferred ||
+           (choice == Lighting::automatic && lighting.unranged_light_count() > many_lights &&
+            view.order == DepthOrder::reversed);
 }
 
 class Frame {
 public:
     // `bounces` is how many more mirrors a ray may meet.
-    Frame(Workshop& workshop, const Stage& stage, const LightRig& rig, const View& view, int bounces)
-        : workshop_(workshop), stage_(stage), rig_(rig), view_(view), bounces_(bounces),
+    Frame(Workshop& workshop, const RenderScene& render_scene, const SceneLighting& lighting, const View& view,
+          int bounces)
+        : workshop_(workshop), render_scene_(render_scene), lighting_(lighting), view_(view), bounces_(bounces),
           target_(cleared_target(workshop, view)) {}
 
     gl::Target draw() {
-        Drawables opaque = stage_.visible_in(view_);
+        Drawables opaque = render_scene_.visible_in(view_);
         // A mirror does not show in itself.
         if (view_.near_plane)
             std::erase_if(opaque, [&](const Drawable* drawable) {
@@ -60,23 +62,25 @@ public:
                      .view = view_,
                      .target = target_,
                      .depth = view_.depth_test(true),
-                     .recipes = rig_.recipes(),
-                     .classic_shadow = &rig_.shadows().classic};
-        Recipe masks;
-        if (!rig_.shadows().masks.empty())
-            forward.recipes.push_back(&masks.set(
-                "u_shadow_masks", draw_masks(workshop_, stage_, rig_.shadows().masks, view_, opaque), exact_texels));
+                     .options = lighting_.shader_options(),
+                     .user_shadow_map = &lighting_.shadows().user_shadow_map};
+        ShaderOptions masks;
+        if (!lighting_.shadows().masks.empty())
+            forward.options.push_back(&masks.set(
+                "u_shadow_masks", draw_masks(workshop_, render_scene_, lighting_.shadows().masks, view_, opaque),
+                exact_texels));
 
         draw_depth_first(opaque);
-        if (lights_deferred(stage_, rig_, view_))
+        if (lights_deferred(render_scene_, lighting_, view_))
             draw_deferred(
                 workshop_,
                 take(opaque, [](const Drawable* drawable) { return drawable->deferred != DeferredKind::none; }),
                 forward);
         for (const Drawable* drawable : opaque) drawable->draw(workshop_, forward);
-        for (const Drawable* mirror : back_to_front(mirrors, view_)) draw_with_other_views(*mirror, forward, {});
+        for (const Drawable* mirror : back_to_front(mirrors, view_))
+            draw_reflecting_or_refracting(*mirror, forward, {});
         draw_refracting(refracting, blended, forward);
-        draw_blended(workshop_, stage_, blended, forward);
+        draw_blended(workshop_, render_scene_, blended, forward);
         draw_sky(target_);
         return target_;
     }
@@ -89,16 +93,17 @@ private:
         if (workshop_.image.samples < many_samples) return;
         const gl::Target depth_only{.depth = target_.depth};
         for (const Drawable* drawable : opaque)
-            if (drawable->keeps_its_shape && drawable->takes_light && !drawable->part.object->wireframe &&
-                drawable->corner_count < 4.0 * view_.size.x * view_.size.y)
+            if (drawable->is_plain_opaque_mesh && drawable->is_lit && !drawable->instance.object->wireframe &&
+                drawable->index_count < 4.0 * view_.size.x * view_.size.y)
                 drawable->draw(workshop_, {Output::shadow, view_, depth_only, view_.depth_test(true)});
     }
 
     bool is_same_plane(const glm::dvec4& a, const glm::dvec4& b) const {
         const double alignment = glm::dot(glm::dvec3(a), glm::dvec3(b));
-        const glm::dvec4 point(stage_.context.origin, 1);
+        const glm::dvec4 point(render_scene_.globals.origin, 1);
         return std::abs(alignment) > 0.99999 &&
-               std::abs(glm::dot(a, point) - glm::dot(b, point) * glm::sign(alignment)) <= 100 * position_error(stage_);
+               std::abs(glm::dot(a, point) - glm::dot(b, point) * glm::sign(alignment)) <=
+                   100 * position_error(render_scene_);
     }
 
     // The face toward the eye; but in a mirror's own view, where the eye is behind it, the face that made the view.
@@ -111,8 +116,8 @@ private:
     }
 
     void draw_sky(const gl::Target& target) {
-        if (stage_.scene().background.as<EnvironmentBackground>() != nullptr)
-            draw_sky_behind(workshop_, stage_, rig_, view_, {.colors = target.colors});
+        if (render_scene_.scene().background.as<EnvironmentBackground>() != nullptr)
+            draw_sky_behind(workshop_, render_scene_, lighting_, view_, {.colors = target.colors});
     }
 
     const gl::Texture& reflection_in(const glm::dvec4& plane) {
@@ -122,54 +127,54 @@ private:
         settings.viewpoint = view_.viewpoint.mirrored(plane);
         settings.viewpoint.near = std::nullopt;
         settings.depth_range.y =
-            std::max(settings.depth_range.y, stage_.view_settings(settings.viewpoint, view_.size).depth_range.y);
+            std::max(settings.depth_range.y, render_scene_.view_settings(settings.viewpoint, view_.size).depth_range.y);
         settings.near_plane = plane;
-        const View mirrored(settings, stage_.context);
-        Frame frame(workshop_, stage_, rig_, mirrored, bounces_ - 1);
+        const View mirrored(settings, render_scene_.globals);
+        Frame frame(workshop_, render_scene_, lighting_, mirrored, bounces_ - 1);
         if (bounces_ == 0) frame.draw_sky(frame.target_);
         return reflections_.emplace_back(plane, (bounces_ > 0 ? frame.draw() : frame.target_).colors[0]).second;
     }
 
-    void draw_with_other_views(const Drawable& drawable, Pass pass, Recipe views) {
+    void draw_reflecting_or_refracting(const Drawable& drawable, Pass pass, ShaderOptions views) {
         if (drawable.reflects) views.set("u_reflection", reflection_in(mirror_plane(drawable)), clamped_bilinear);
         if (drawable.blended) {
-            views.define("SECOND_OUTPUT");
-            pass.blend = gl::Blend::over_by_second;
+            views.define("DUAL_SOURCE_BLEND");
+            pass.blend = gl::Blend::over_dual_source;
         }
-        pass.recipes.push_back(&views);
+        pass.options.push_back(&views);
         drawable.draw(workshop_, pass);
     }
 
     // They look at one copy of the scene; a few more are taken where they overlap, so that glass shows through glass.
     void draw_refracting(const Drawables& refracting, const Drawables& blended, const Pass& forward) {
         int copies_left = 6;
-        Recipe behind;
+        ShaderOptions behind;
         std::vector<Bounds> drawn_since_copy;
         for (const Drawable* drawable : back_to_front(refracting, view_)) {
-            Bounds box = seen_box(*drawable, view_);
+            Bounds box = screen_bounds(*drawable, view_);
             const double nearest = std::exchange(box.low.z, 0);
             const auto overlaps = [&](const Bounds& other) { return !box.intersection(other).empty(); };
             if (drawn_since_copy.empty() || (copies_left > 0 && std::ranges::any_of(drawn_since_copy, overlaps))) {
                 const gl::Target copy = copy_of(workshop_, target_);
                 Drawables rest = blended;
-                const Drawables farther =
-                    take(rest, [&](const Drawable* other) { return seen_box(*other, view_).centre().z > nearest; });
+                const Drawables farther = take(
+                    rest, [&](const Drawable* other) { return screen_bounds(*other, view_).centre().z > nearest; });
                 draw_blended(
-                    workshop_, stage_, farther,
-                    {forward.output, view_, copy, forward.depth, forward.recipes, {}, {}, forward.classic_shadow});
+                    workshop_, render_scene_, farther,
+                    {forward.output, view_, copy, forward.depth, forward.options, {}, {}, forward.user_shadow_map});
                 draw_sky(copy);
                 bind_scene_behind(behind, workshop_, copy, refracting);
                 drawn_since_copy.clear();
                 --copies_left;
             }
             drawn_since_copy.push_back(box);
-            draw_with_other_views(*drawable, forward, behind);
+            draw_reflecting_or_refracting(*drawable, forward, behind);
         }
     }
 
     Workshop& workshop_;
-    const Stage& stage_;
-    const LightRig& rig_;
+    const RenderScene& render_scene_;
+    const SceneLighting& lighting_;
     const View& view_;
     int bounces_;
     gl::Target target_;
@@ -178,17 +183,18 @@ private:
 
 }  // namespace
 
-gl::Target render_view(Workshop& workshop, const Stage& stage, const LightRig& rig, const View& view) {
+gl::Target render_view(Workshop& workshop, const RenderScene& render_scene, const SceneLighting& lighting,
+                       const View& view) {
     // Each mirror draws the scene again for each that it shows.
-    const std::size_t mirrors = stage.select(&Drawable::reflects).size();
-    return Frame(workshop, stage, rig, view, mirrors <= 2 ? 4 : mirrors <= 4 ? 2 : 1).draw();
+    const std::size_t mirrors = render_scene.select(&Drawable::reflects).size();
+    return Frame(workshop, render_scene, lighting, view, mirrors <= 2 ? 4 : mirrors <= 4 ? 2 : 1).draw();
 }
 
-gl::Target render_view_data(Workshop& workshop, const Stage& stage, const View& view, Output output) {
+gl::Target render_view_data(Workshop& workshop, const RenderScene& render_scene, const View& view, Output output) {
     gl::Target target = cleared_target(workshop, view);
     const Pass pass{.output = output, .view = view, .target = target, .depth = view.depth_test(true)};
-    for (const Drawable* drawable : stage.visible_in(view))
-        if (!drawable->is_ornament) drawable->draw(workshop, pass);
+    for (const Drawable* drawable : render_scene.visible_in(view))
+        if (!drawable->is_overlay_only) drawable->draw(workshop, pass);
     return target;
 }
 

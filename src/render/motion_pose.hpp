@@ -1,10 +1,10 @@
 #pragma once
 
-#include "world/pose.hpp"
+#include "world/snapshot.hpp"
 
 namespace tintype {
 
 // The same shapes, with each point's movement from `earlier` to `later` as its vertex colour.
-Pose motion_as_color(const Pose& now, const Pose& earlier, const Pose& later);
+SceneSnapshot motion_as_color(const SceneSnapshot& now, const SceneSnapshot& earlier, const SceneSnapshot& later);
 
 }  // namespace tintype

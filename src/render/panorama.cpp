@@ -36,34 +36,34 @@ void for_each_direction(glm::ivec2 size, int side, const auto& visit) {
 
 }  // namespace
 
-std::vector<Plate> panorama_plates(glm::ivec2 size) {
+std::vector<SubView> panorama_faces(glm::ivec2 size) {
     // In the middle of a face, its pixels are as fine as the panorama's.
     const int side = int(std::max(size.x, 2 * size.y) / glm::pi<double>()) + 6;
-    std::vector<Plate> plates;
-    plates.reserve(6);
+    std::vector<SubView> sub_views;
+    sub_views.reserve(6);
     for (int face = 0; face < 6; ++face)
-        plates.push_back({{side, side}, [=](const Viewpoint& camera) {
-                              Viewpoint aimed = cube_faces(camera).at(face);
-                              aimed.low = -(aimed.high = glm::dvec2(face_half_width(side)));
-                              return aimed;
-                          }});
-    return plates;
+        sub_views.push_back({{side, side}, [=](const Viewpoint& camera) {
+                                 Viewpoint aimed = cube_faces(camera).at(face);
+                                 aimed.low = -(aimed.high = glm::dvec2(face_half_width(side)));
+                                 return aimed;
+                             }});
+    return sub_views;
 }
 
 ImageF stitch_panorama(const std::vector<ImageF>& faces, glm::ivec2 size) {
     ImageF whole(size.x, size.y);
-    for_each_direction(size, faces[0].width(), [&](int x, int y, std::size_t face, glm::dvec2 place, double) {
-        whole.at(x, y) = read_bilinear(faces[face], place);
+    for_each_direction(size, faces[0].width(), [&](int x, int y, std::size_t face, glm::dvec2 position, double) {
+        whole.at(x, y) = read_bilinear(faces[face], position);
     });
     return whole;
 }
 
-DataImages stitch_panorama(const std::vector<DataImages>& faces, glm::ivec2 size) {
-    DataImages whole(size);
+Aovs stitch_panorama(const std::vector<Aovs>& faces, glm::ivec2 size) {
+    Aovs whole(size);
     for_each_direction(size, faces[0].depth.width(), [&](int x, int y, std::size_t face, glm::ivec2 at, double slant) {
         whole.depth.at(x, y) = faces[face].depth.at(at.x, at.y) * float(slant);
         whole.normal.at(x, y) = faces[face].normal.at(at.x, at.y);
-        whole.part.at(x, y) = faces[face].part.at(at.x, at.y);
+        whole.instance.at(x, y) = faces[face].instance.at(at.x, at.y);
     });
     return whole;
 }

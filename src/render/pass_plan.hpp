@@ -1,10 +1,10 @@
 #pragma once
 
-#include "render/lighting/light_rig.hpp"
+#include "render/lighting/scene_lighting.hpp"
 
 namespace tintype {
 
 // How the samples of a still image of this size are dealt to passes: the first of them.
-Sample plan_passes(const Stage& stage, const LightRig& rig, glm::ivec2 size, int samples);
+Sample plan_passes(const RenderScene& render_scene, const SceneLighting& lighting, glm::ivec2 size, int samples);
 
 }  // namespace tintype

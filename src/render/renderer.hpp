@@ -6,7 +6,7 @@
 
 namespace tintype {
 
-class Stores;
+class ResourceCache;
 
 struct RendererOptions {
     std::string device = "auto";
@@ -46,7 +46,7 @@ public:
 
 private:
     RendererOptions options_;
-    std::unique_ptr<Stores> stores_;
+    std::unique_ptr<ResourceCache> cache_;
 };
 
 }  // namespace tintype

@@ -9,12 +9,12 @@
 namespace tintype {
 
 // What lies at each pixel's centre. All are 0 where nothing was hit.
-struct DataImages {
-    explicit DataImages(glm::ivec2 size = {}) : depth(size.x, size.y), normal(size.x, size.y), part(size.x, size.y) {}
+struct Aovs {
+    explicit Aovs(glm::ivec2 size = {}) : depth(size.x, size.y), normal(size.x, size.y), instance(size.x, size.y) {}
 
-    Raster<float> depth{};        // Metres along the view axis.
-    Raster<glm::vec3> normal{};   // Unit vectors in world space.
-    Raster<std::int32_t> part{};  // An index into the pose's parts, plus 1.
+    Raster<float> depth{};            // Metres along the view axis.
+    Raster<glm::vec3> normal{};       // Unit vectors in world space.
+    Raster<std::int32_t> instance{};  // An index into the pose's parts, plus 1.
 };
 
 struct RenderRequest {
@@ -27,7 +27,7 @@ struct RenderRequest {
 struct Rendering {
     Image8 encoded{};  // Straight alpha.
     ImageF linear{};   // Premultiplied.
-    DataImages data = DataImages();
+    Aovs data = Aovs();
 
     // NaN and infinity are made finite before they can spread.
     std::int64_t non_finite_samples = 0;

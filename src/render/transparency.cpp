@@ -15,9 +15,9 @@ bool sorting_is_exact(const Drawables& blended, const View& view) {
     if (blended.size() > most_compared) return false;
     std::vector<Bounds> boxes;
     for (const Drawable* drawable : blended) {
-        const Bounds box = seen_box(*drawable, view);
+        const Bounds box = screen_bounds(*drawable, view);
         const auto overlaps = [&](const Bounds& other) { return !box.intersection(other).empty(); };
-        if (!drawable->is_convex || drawable->part.instances || std::ranges::any_of(boxes, overlaps)) return false;
+        if (!drawable->is_convex || drawable->instance.copies || std::ranges::any_of(boxes, overlaps)) return false;
         boxes.push_back(box);
     }
     return true;
@@ -25,7 +25,7 @@ bool sorting_is_exact(const Drawables& blended, const View& view) {
 
 void draw_sorted(Workshop& workshop, const Drawables& blended, Pass pass) {
     for (const Drawable* drawable : back_to_front(blended, pass.view)) {
-        const bool has_back = drawable->part.material->double_sided && drawable->has_faces;
+        const bool has_back = drawable->instance.material->double_sided && drawable->has_faces;
         for (const gl::Cull cull : {gl::Cull::front, gl::Cull::back}) {
             pass.cull = has_back ? std::optional(cull) : std::nullopt;
             if (has_back || cull == gl::Cull::back) drawable->draw(workshop, pass);
@@ -69,19 +69,19 @@ private:
             workshop_.device().read(forward_.target, 0, size_.y, image_.data());
         }
         blend_fragments({fragments.get(), count}, forward_.view.order == DepthOrder::reversed, image_);
-        workshop_.heartbeat();
+        workshop_.keep_alive();
     }
 
     // Into bands of rows, or a single row into runs of pixels.
     void split(Rect region, std::size_t wanted) {
         if (region.width == 1 && region.height == 1)
-            throw bad_input(blended_[0]->part.object->place.problem(fmt::format(
+            throw bad_input(blended_[0]->instance.object->location.error(fmt::format(
                 "a pixel has more translucent surfaces than the limit of {}", limits::translucent_fragments)));
         const bool by_rows = region.height > 1;
         const int length = by_rows ? region.height : region.width;
-        const int parts = int(std::min<std::size_t>(wanted, length));
-        for (int i = 0; i < parts; ++i) {
-            const int from = i * length / parts, size = (i + 1) * length / parts - from;
+        const int pieces = int(std::min<std::size_t>(wanted, length));
+        for (int i = 0; i < pieces; ++i) {
+            const int from = i * length / pieces, size = (i + 1) * length / pieces - from;
             draw_region(by_rows ? Rect{region.x, region.y + from, region.width, size}
                                 : Rect{region.x + from, region.y, size, 1});
         }
@@ -90,12 +90,12 @@ private:
     // Returns the number of fragments in the region, also if the list cannot hold them.
     std::size_t collect(Rect region, const gl::Buffer& list) {
         const gl::Buffer counter = gl::Buffer::of(std::vector<std::uint32_t>(4));
-        Recipe recipe;
-        recipe.define("FRAGMENT_LIST")
+        ShaderOptions options;
+        options.define("FRAGMENT_LIST")
             .set("u_list_capacity", list.bytes() / sizeof(TranslucentFragment))
             .set("u_opaque_depth", forward_.target.depth, exact_texels)
             .set("u_depth_rounding", forward_.view.order == DepthOrder::reversed ? 4e-6 : -4e-7);
-        recipe.bindings.set_value("FragmentCount", counter).set_value("FragmentList", list);
+        options.bindings.set_value("FragmentCount", counter).set_value("FragmentList", list);
 
         // The shader's own output is not wanted, but a draw needs a target.
         const gl::Target unused{.colors = {workshop_.scratch({.size = size_, .format = gl::Format::rgba8})}};
@@ -103,10 +103,10 @@ private:
                   .view = forward_.view,
                   .target = unused,
                   .depth = {.zero_to_one = forward_.depth.zero_to_one},
-                  .recipes = forward_.recipes,
-                  .classic_shadow = forward_.classic_shadow,
+                  .options = forward_.options,
+                  .user_shadow_map = forward_.user_shadow_map,
                   .scissor = region};
-        pass.recipes.push_back(&recipe);
+        pass.options.push_back(&options);
         for (const Drawable* drawable : blended_) drawable->draw(workshop_, pass);
         return counter.first_word();
     }
@@ -120,15 +120,15 @@ private:
 
 }  // namespace
 
-void draw_blended(Workshop& workshop, const Stage& stage, const Drawables& blended, const Pass& forward) {
-    const std::optional<Fog>& fog = stage.scene().fog;
+void draw_blended(Workshop& workshop, const RenderScene& render_scene, const Drawables& blended, const Pass& forward) {
+    const std::optional<Fog>& fog = render_scene.scene().fog;
     Pass sorted = forward;
     sorted.depth.write = false;
     // Fog without a colour lets the background through a surface that still hides other surfaces.
     const bool covers_more_than_alpha = fog && !fog->color;
-    Recipe second_output;
-    sorted.recipes.push_back(&second_output.define_if(covers_more_than_alpha, "SECOND_OUTPUT"));
-    sorted.blend = covers_more_than_alpha ? gl::Blend::over_by_second : gl::Blend::over;
+    ShaderOptions second_output;
+    sorted.options.push_back(&second_output.define_if(covers_more_than_alpha, "DUAL_SOURCE_BLEND"));
+    sorted.blend = covers_more_than_alpha ? gl::Blend::over_dual_source : gl::Blend::over;
 
     // A user's program blends its triangles in their own order, as it does in the user's application. So each is drawn
     // whole, and the built-in materials between two of them are sorted among themselves.
@@ -145,7 +145,7 @@ void draw_blended(Workshop& workshop, const Stage& stage, const Drawables& blend
             PixelSorter(workshop, in_file_order, forward).draw();
     };
     for (const Drawable* drawable : back_to_front(blended, forward.view)) {
-        if (drawable->is_users_program) {
+        if (drawable->is_user_program) {
             draw_group();
             draw_sorted(workshop, {drawable}, sorted);
         } else {
@@ -155,7 +155,7 @@ void draw_blended(Workshop& workshop, const Stage& stage, const Drawables& blend
     draw_group();
 }
 
-Bounds seen_box(const Drawable& drawable, const View& view) {
+Bounds screen_bounds(const Drawable& drawable, const View& view) {
     const glm::dmat4 to_eye = view.viewpoint.from_world();
     Bounds box;
     for (const glm::dvec3& corner : drawable.bounds.corners()) {
@@ -168,7 +168,7 @@ Bounds seen_box(const Drawable& drawable, const View& view) {
 
 Drawables back_to_front(const Drawables& drawables, const View& view) {
     std::vector<std::pair<double, const Drawable*>> order;
-    for (const Drawable* drawable : drawables) order.emplace_back(-seen_box(*drawable, view).centre().z, drawable);
+    for (const Drawable* drawable : drawables) order.emplace_back(-screen_bounds(*drawable, view).centre().z, drawable);
     std::ranges::stable_sort(order, {}, [](const auto& entry) { return entry.first; });
     Drawables sorted;
     for (const auto& [distance, drawable] : order) sorted.push_back(drawable);

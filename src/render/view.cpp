@@ -22,10 +22,10 @@ glm::dmat4 plain_projection(const ViewSettings& view) {
 glm::dmat4 projection_of(const ViewSettings& view) {
     const Viewpoint& eye = view.viewpoint;
     glm::dmat4 projection = plain_projection(view);
-    if (view.flattening) {
+    if (view.planar_projection) {
         // Blinn, "Me and My (Fake) Shadow", 1988. Depth only clips what lies beneath the plane.
-        const glm::dvec4 plane = view.flattening->plane * eye.to_world,
-                         light = eye.from_world() * view.flattening->light;
+        const glm::dvec4 plane = view.planar_projection->plane * eye.to_world,
+                         light = eye.from_world() * view.planar_projection->light;
         projection *= glm::dmat4(1) - glm::outerProduct(light, plane) / glm::dot(plane, light);
         return glm::row(projection, 2, plane * (1e-6 / (eye.orthographic ? view.depth_range.y : 1)));
     }
@@ -47,28 +47,28 @@ glm::dmat4 window_to_clip(const ViewSettings& view) {
 
 // Wide lines and points reach into the view from just outside it.
 std::array<glm::dvec4, 6> culling_planes(const ViewSettings& view) {
-    constexpr double widest_stroke = 64;
-    const glm::dvec2 margin = widest_stroke / glm::dvec2(view.size);
+    constexpr double widest_line = 64;
+    const glm::dvec2 margin = widest_line / glm::dvec2(view.size);
     return view.viewpoint.cropped(-margin, 1.0 + margin).planes();
 }
 
 }  // namespace
 
-View::View(const ViewSettings& settings, const ViewContext& context)
+View::View(const ViewSettings& settings, const ViewGlobals& globals)
     : ViewSettings(settings), projection_(projection_of(settings)), planes_(culling_planes(settings)) {
     glm::dmat4 eye_to_render = viewpoint.to_world;
-    eye_to_render[3] -= glm::dvec4(context.origin, 0);
+    eye_to_render[3] -= glm::dvec4(globals.origin, 0);
     render_to_clip_ = projection_ * glm::inverse(eye_to_render);
     const glm::dvec2 pixel = (viewpoint.high - viewpoint.low) / glm::dvec2(size);
     const glm::dmat3 window_to_ray = viewpoint.orthographic ? glm::dmat3({0, 0, 0}, {0, 0, 0}, {0, 0, -1})
                                                             : glm::dmat3({pixel.x, 0, 0}, {0, pixel.y, 0},
                                                                          {viewpoint.low + sample.jitter * pixel, -1});
-    recipe_.define_if(sample.count > 1, "SUPERSAMPLED")
+    options_.define_if(sample.count > 1, "SUPERSAMPLED")
         .define("SAMPLE_GRID", sample.grid)
-        .set("u_origin", context.origin)
-        .set("u_time", context.time)
-        .set("u_detail_eye", context.detail_eye - context.origin)
-        .set("u_detail_pixel", context.detail_pixel)
+        .set("u_origin", globals.origin)
+        .set("u_time", globals.time)
+        .set("u_lod_eye", globals.lod_eye - globals.origin)
+        .set("u_lod_pixel", globals.lod_pixel)
         .set("u_view_size", size)
         .set("u_tile_corner", corner)
         .set("u_whole_height", whole_size.value_or(size).y)

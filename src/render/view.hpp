@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/recipe.hpp"
+#include "render/shader_options.hpp"
 #include "world/viewpoint.hpp"
 
 namespace tintype {
@@ -21,7 +21,7 @@ enum class DepthOrder { reversed, standard };
 
 // Presses everything onto a plane, along the rays of a light. Both are in world space; w = 0 makes the light a
 // direction.
-struct Flattening {
+struct PlanarProjection {
     glm::dvec4 plane;
     glm::dvec4 light;
 };
@@ -35,27 +35,27 @@ struct ViewSettings {
     glm::ivec2 corner{0};  // Of a tile in its whole image, from the bottom left.
     std::optional<glm::ivec2> whole_size{};
     std::optional<glm::dvec4> near_plane{};  // In world space, in place of the usual one: a mirror's own.
-    std::optional<Flattening> flattening{};
+    std::optional<PlanarProjection> planar_projection{};
 };
 
 // What all the views of a stage share.
-struct ViewContext {
+struct ViewGlobals {
     glm::dvec3 origin{0};  // Shaders measure positions from here. It should be near the camera.
     double time = 0;
-    glm::dvec3 detail_eye{0};
-    glm::dvec2 detail_pixel{1, 0};  // A pixel's size in the camera's image, in metres: x + y * distance.
+    glm::dvec3 lod_eye{0};
+    glm::dvec2 lod_pixel{1, 0};  // A pixel's size in the camera's image, in metres: x + y * distance.
 };
 
 // A viewpoint made ready for drawing: one sample of the camera's image or of a tile of it, or what a light sees.
 class View : public ViewSettings {
 public:
-    View(const ViewSettings& settings, const ViewContext& context);
+    View(const ViewSettings& settings, const ViewGlobals& globals);
 
     // With the sample's jitter.
     const glm::dmat4& projection() const { return projection_; }
 
     // What shaders/view.glsl needs.
-    const Recipe& recipe() const { return recipe_; }
+    const ShaderOptions& shader_options() const { return options_; }
 
     const glm::dmat4& render_to_clip() const { return render_to_clip_; }
     bool is_mirrored() const { return glm::determinant(viewpoint.to_world) < 0; }
@@ -77,7 +77,7 @@ private:
     glm::dmat4 projection_;
     glm::dmat4 render_to_clip_{1};
     std::array<glm::dvec4, 6> planes_;
-    Recipe recipe_;
+    ShaderOptions options_;
 };
 
 }  // namespace tintype

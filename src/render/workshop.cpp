@@ -3,10 +3,10 @@
 namespace tintype {
 
 Workshop::~Workshop() {
-    stores.textures.end_job();
-    stores.environments.end_job();
-    stores.meshes.end_job();
-    if (stores.has_device()) device().end_job();
+    cache.textures.end_job();
+    cache.environments.end_job();
+    cache.meshes.end_job();
+    if (cache.has_device()) device().end_job();
 }
 
 gl::Texture Workshop::scratch(const gl::TextureSpec& spec) {
@@ -37,11 +37,12 @@ void Workshop::check_loops() const {
             "Look for an endless loop, take fewer steps, or use a GPU or a newer Mesa");
 }
 
-void Workshop::fill(const std::string& fragment, const Recipes& recipes, const gl::Target& target, gl::Blend blend) {
+void Workshop::fill(const std::string& fragment, const ShaderOptionList& all_options, const gl::Target& target,
+                    gl::Blend blend) {
     device().draw(
-        {.program = program({{gl::Stage::vertex, "fullscreen.vert"}, {gl::Stage::fragment, fragment}}, recipes),
+        {.program = program({{gl::Stage::vertex, "fullscreen.vert"}, {gl::Stage::fragment, fragment}}, all_options),
          .target = target,
-         .bindings = bindings_of(recipes),
+         .bindings = bindings_of(all_options),
          .blend = blend});
 }
 

@@ -1,22 +1,22 @@
 #pragma once
 
-#include "render/geometry/mesh_buffers.hpp"
+#include "render/geometry/mesh_cache.hpp"
 #include "render/lighting/environment.hpp"
 #include "render/materials/image_textures.hpp"
-#include "render/recipe.hpp"
+#include "render/shader_options.hpp"
 
 namespace tintype {
 
 // A Shadertoy's buffers after one frame, so that the next frame of a sequence need not start again from 0.
-struct SteppedBuffers {
+struct ShadertoyBufferState {
     int frame = -1;
     std::array<gl::Texture, 4> textures{};
 };
 
 // What a process keeps from job to job: the context, and what has been uploaded to it.
-class Stores {
+class ResourceCache {
 public:
-    explicit Stores(std::string device_choice) : device_choice_(std::move(device_choice)) {}
+    explicit ResourceCache(std::string device_choice) : device_choice_(std::move(device_choice)) {}
 
     // Starts the context at the first call.
     gl::Device& device() { return device_ ? *device_ : device_.emplace(device_choice_); }
@@ -29,22 +29,22 @@ private:
 public:
     ImageTextures textures;
     Environments environments;
-    MeshStore meshes;
-    Cache<SteppedBuffers> stepped_buffers{{.bytes = 512 << 20, .entries = 2}};
+    MeshCache meshes;
+    Cache<ShadertoyBufferState> shadertoy_buffers{{.bytes = 512 << 20, .entries = 2}};
 };
 
 // All that passes need for drawing one job.
 class Workshop {
 public:
-    Workshop(Stores& kept, Inputs& files, const ImageSettings& settings)
-        : stores(kept), inputs(files), image(settings) {}
+    Workshop(ResourceCache& kept, Inputs& files, const ImageSettings& settings)
+        : cache(kept), inputs(files), image(settings) {}
     Workshop(const Workshop&) = delete;
     Workshop& operator=(const Workshop&) = delete;
     ~Workshop();
 
-    gl::Device& device() { return stores.device(); }
-    const gl::Program& program(const StageFiles& files, const Recipes& recipes) {
-        return programs_.get(device(), files, recipes);
+    gl::Device& device() { return cache.device(); }
+    const gl::Program& program(const StageFiles& files, const ShaderOptionList& all_options) {
+        return programs_.get(device(), files, all_options);
     }
 
     // A texture that nothing else holds, with undefined contents. Fresh memory is slow to touch, so they are reused.
@@ -53,25 +53,25 @@ public:
     // One buffer of at least this size, with undefined contents.
     const gl::Buffer& scratch_buffer(std::size_t bytes);
     // Runs a fragment shader over the whole target.
-    void fill(const std::string& fragment, const Recipes& recipes, const gl::Target& target,
+    void fill(const std::string& fragment, const ShaderOptionList& all_options, const gl::Target& target,
               gl::Blend blend = gl::Blend::none);
 
     // Users' shaders set this when the driver has cut a loop short; check_loops() then throws a machine failure.
     const gl::Buffer& loop_flag();
     void check_loops() const;
 
-    Stores& stores;
+    ResourceCache& cache;
     Inputs& inputs;
     const ImageSettings image;
     TaskQueue background;
-    std::function<void()> heartbeat = [] {};  // Tells that long work is still under way.
+    std::function<void()> keep_alive = [] {};  // Tells that long work is still under way.
 
     // What a scene refers to as "@compute:NAME", and users' textures once they are made.
     std::map<std::string, gl::Texture> named_textures;
     std::map<std::string, gl::Attribute> named_buffers;
 
 private:
-    ProgramShelf programs_;
+    ProgramCache programs_;
     std::vector<gl::Texture> scratch_;
     gl::Buffer scratch_buffer_;
     gl::Buffer loop_flag_;

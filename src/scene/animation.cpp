@@ -92,9 +92,9 @@ Json value_at(const Track& track, double time, Encoding encoding) {
 
 void Track::describe(Fields& f) {
     const auto key = [](Json& item) -> Slot {
-        return {form::Anything{"`[time, value]`", [&item](const Json& value, const Place&) { item = value; }}};
+        return {form::Anything{"`[time, value]`", [&item](const Json& value, const SourceLocation&) { item = value; }}};
     };
-    f.keep_place(place);
+    f.keep_location(location);
     f.add("target", slot::text(target), "A pointer to a number, a vector or a colour that rebuilds no asset.")
         .required();
     f.add("keys", slot::list(keys, key), "In order of time, in seconds. Colours are mixed in linear light.").required();
@@ -131,8 +131,8 @@ Diagnostics check_targets(const Json& document, const std::vector<Track>& tracks
     for (std::size_t i = 0; i < tracks.size() && reading.errors.size() < Reader::most_errors; ++i)
         if (is_fixed(pointers[i]))
             reading.errors.push_back(
-                tracks[i].place.problem(tracks[i].target + " cannot be animated: it is fixed for the whole sequence",
-                                        R"(to change a mesh's size, animate the object's "scale")"));
+                tracks[i].location.error(tracks[i].target + " cannot be animated: it is fixed for the whole sequence",
+                                         R"(to change a mesh's size, animate the object's "scale")"));
     std::ranges::move(reading.errors, std::back_inserter(errors));
     return std::move(reading.warnings);
 }

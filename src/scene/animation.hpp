@@ -10,7 +10,7 @@ struct Track {
     std::string target{};
     std::vector<Json> keys{};  // Each is [time, value].
     Easing interpolation = Easing::linear;
-    Place place{};
+    SourceLocation location{};
 
     double time_of(std::size_t key) const { return *keys[key].array()->front().number(); }
     void describe(Fields& f);

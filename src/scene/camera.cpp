@@ -8,7 +8,7 @@ namespace {
 
 // Sixteen numbers are taken by columns, and four arrays as rows; unless the 0, 0, 0, 1 shows that it is the other way.
 Slot matrix_slot(std::optional<glm::dmat4>& target) {
-    const auto store = [&target](const Json& value, const Place&) {
+    const auto store = [&target](const Json& value, const SourceLocation&) {
         std::vector<double> numbers;
         const Json::Array none;
         for (const Json& item : value.array() != nullptr ? *value.array() : none)
@@ -58,7 +58,7 @@ void Orthographic::describe(Fields& f) {
 }
 
 void Camera::describe(Fields& f) {
-    f.keep_place(place);
+    f.keep_location(location);
     f.add("position", slot::vector(position),
           "Without it, the camera frames the scene from `azimuth` and `elevation`.");
     f.add("target", slot::vector(target),
@@ -78,7 +78,7 @@ void Camera::describe(Fields& f) {
     f.add("from_model", from_model.slot(true),
           "Takes the place and the lens of a model's camera: by name or index, or `true` for the first.")
         .fixed();
-    f.keep_place(from_model.place);
+    f.keep_location(from_model.location);
     f.add("turn", slot::number(turn),
           "Degrees around the target, as `--turntable` sets it. Framing then holds for every turn.");
     f.add("aperture", slot::number(aperture, not_negative),

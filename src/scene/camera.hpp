@@ -66,7 +66,7 @@ struct Camera {
     std::optional<double> focus_distance{};
     double shutter = 0;
     std::optional<Stereo> stereo{};
-    Place place{};
+    SourceLocation location{};
 
     bool is_panorama() const { return std::holds_alternative<Panorama>(type); }
     bool is_from_model() const { return from_model.which != decltype(from_model.which)(false); }

@@ -230,7 +230,7 @@ Diagnostics unused_materials(const Document& document, const Json& customized) {
         const bool is_inherited = source && source->has_lines && source != document.json.origin().source;
         if (is_inherited || document.used_materials.contains(name) || used_by_job.contains(name)) continue;
         if (warnings.size() == limits::warnings) break;
-        warnings.push_back(Place{material.origin(), child_pointer("/materials", name)}.warning(
+        warnings.push_back(SourceLocation{material.origin(), child_pointer("/materials", name)}.warning(
             "no object uses this material",
             fmt::format(R"(give an object "material": {}, or remove it)", in_quotes(name))));
     }

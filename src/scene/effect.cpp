@@ -80,7 +80,7 @@ void Caustics::describe(Fields& f) {
 }
 
 void Effect::describe(Fields& f) {
-    f.keep_place(place);
+    f.keep_location(location);
     f.keep_digest(digest);
     f.add("name", slot::text(name),
           "Stands for the effect in pointers, as its type does, and for its result in `\"@pass:NAME\"`.");

@@ -156,7 +156,7 @@ struct Effect {
         type{};
     std::string name{};
     std::string digest{};
-    Place place{};
+    SourceLocation location{};
 
     void describe(Fields& f);
 };

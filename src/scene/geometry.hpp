@@ -90,11 +90,11 @@ struct Particles {
 
 struct GeometryEffect {
     std::variant<Explode, Morph, Cull, NormalLines, Grass, Fur, Particles> type{};
-    Place place{};
+    SourceLocation location{};
 
     const Strands* strands() const;
     double reach() const;  // How far beyond the mesh it draws, in metres.
-    void describe(Fields& f) { f.keep_place(place); }
+    void describe(Fields& f) { f.keep_location(location); }
 };
 
 struct Wireframe {

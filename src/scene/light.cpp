@@ -46,7 +46,7 @@ const PointLight* Light::positioned() const {
 }
 
 void Light::describe(Fields& f) {
-    f.keep_place(place);
+    f.keep_location(location);
     f.add("name", slot::text(name), "Stands for the light in pointers.");
     f.add("color", slot::color(color), "The light's colour.");
     f.add("intensity", slot::number(intensity, not_negative),

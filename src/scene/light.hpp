@@ -51,7 +51,7 @@ struct Light {
     ShadowKind shadow = ShadowKind::none;
     double size = 0;
     std::optional<int> shadow_resolution{};
-    Place place{};
+    SourceLocation location{};
 
     const PointLight* positioned() const;  // Null unless it is a point or spot light.
     bool is_ambient() const { return std::holds_alternative<AmbientLight>(type); }

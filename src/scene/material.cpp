@@ -166,7 +166,7 @@ const Lit* Material::lit() const {
 }
 
 void Material::describe(Fields& f) {
-    f.keep_place(place);
+    f.keep_location(location);
     f.add("color", slot::color(color, written_color), "The surface's colour.");
     f.add("texture", texture_slot(texture), "Multiplied by `color` and by vertex colours.");
     f.add("opacity", slot::number(opacity, zero_to_one), "Multiplied by the alpha of `texture` and of vertex colours.");

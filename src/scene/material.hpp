@@ -178,7 +178,7 @@ struct Material {
     bool double_sided = true;
     Interpolation interpolation = Interpolation::smooth;
     Projection projection = Projection::automatic;
-    Place place{};
+    SourceLocation location{};
 
     template <class Type>
     const Type* as() const {

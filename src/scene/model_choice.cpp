@@ -10,7 +10,7 @@
 namespace tintype {
 
 Slot ModelChoice::slot(bool takes_flag) {
-    std::vector<Slot> forms{{form::Text{[this](const std::string& name, const Place&) { which = name; }}},
+    std::vector<Slot> forms{{form::Text{[this](const std::string& name, const SourceLocation&) { which = name; }}},
                             {form::Number{{.min = 0, .max = 1e9}, true, [this](double index) { which = int(index); }}}};
     if (takes_flag) forms.push_back({form::Flag{[this](bool on) { which = on; }}});
     return slot::either(std::move(forms));
@@ -22,7 +22,7 @@ std::optional<std::size_t> ModelChoice::among(const std::vector<std::string>& na
     const std::string* name = std::get_if<std::string>(&which);
     const std::size_t index = name != nullptr ? std::ranges::find(names, *name) - names.begin() : std::get<int>(which);
     if (index < names.size()) return index;
-    throw bad_input(place.problem(
+    throw bad_input(location.error(
         fmt::format("the model has no {} {}", noun, name != nullptr ? in_quotes(*name) : std::to_string(index)),
         name != nullptr && !names.empty() ? suggest(*name, names) : "it has " + counted(std::ssize(names), noun)));
 }

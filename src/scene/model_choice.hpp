@@ -7,7 +7,7 @@ namespace tintype {
 // Something in a model file, by its name or its index.
 struct ModelChoice {
     std::variant<bool, int, std::string> which = true;  // True for the file's default, false for none.
-    Place place{};
+    SourceLocation location{};
 
     Slot slot(bool takes_flag);
 

@@ -7,9 +7,9 @@ namespace tintype {
 namespace {
 
 Slot material_ref_slot(MaterialRef& target) {
-    const form::Text name{[&target](const std::string& text, const Place& place) {
+    const form::Text name{[&target](const std::string& text, const SourceLocation& location) {
         target.name = text;
-        target.place = place;
+        target.location = location;
     }};
     return slot::either({{name}, material_slot(target.value)});
 }
@@ -54,7 +54,7 @@ void Transform::describe(Fields& f) {
 
 void Object::describe(Fields& f) {
     constexpr double largest_id = 1 << 24;  // Data images hold ids as floats.
-    f.keep_place(place);
+    f.keep_location(location);
     f.add("name", slot::text(name), "Stands for the object in pointers and reports.");
     f.add("id", slot::integer(id, {.min = 0, .max = largest_id}),
           "Its value in id images. Defaults to its place in the file, depth first from 1.")
@@ -71,7 +71,7 @@ void Object::describe(Fields& f) {
     f.add("scene", scene.slot(false), "One of the model's scenes, in place of its default.").fixed();
     f.add("variant", variant.slot(false), "One of the model's material variants.").fixed();
     f.add("lights", slot::flag(lights), "Whether the model's own lights shine.");
-    for (ModelChoice* choice : {&clip, &scene, &variant}) f.keep_place(choice->place);
+    for (ModelChoice* choice : {&clip, &scene, &variant}) f.keep_location(choice->location);
     f.add("material", material_ref_slot(material),
           "A name in `materials`, or a material. It replaces all of a model's own. A mesh without one takes its "
           "parent's.");

@@ -19,7 +19,7 @@ struct Transform {
 struct MaterialRef {
     std::shared_ptr<Material> value{};
     std::optional<std::string> name{};
-    Place place{};
+    SourceLocation location{};
 };
 
 enum class UpAxis { y, z, x };
@@ -82,10 +82,10 @@ struct Object {
     bool receive_shadows = true;
     OptionalTexture lightmap{};
     int lightmap_layout = 1;
-    Place place{};
+    SourceLocation location{};
 
     // Its name, or else its pointer.
-    const std::string& label() const { return name.empty() ? place.pointer : name; }
+    const std::string& label() const { return name.empty() ? location.pointer : name; }
 
     void describe(Fields& f);
 };

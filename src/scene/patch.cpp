@@ -61,14 +61,14 @@ void merge(Json& target, const Json& patch) {
     if (target.object() == nullptr) target = made_at(Json::Object{}, patch.origin());
 
     Json::Object& members = *target.object();
-    std::unordered_map<std::string, std::size_t> places;
-    for (std::size_t i = 0; i < members.size(); ++i) places.emplace(members[i].key, i);
+    std::unordered_map<std::string, std::size_t> indices;
+    for (std::size_t i = 0; i < members.size(); ++i) indices.emplace(members[i].key, i);
     std::set<std::string> removed;
     for (const auto& [key, value] : *patch.object()) {
-        const auto [place, is_new] = places.try_emplace(key, members.size());
+        const auto [entry, is_new] = indices.try_emplace(key, members.size());
         if (is_new) members.push_back({key, {}});
         if (value.is_null()) removed.insert(key);
-        merge(members[place->second].value, value);
+        merge(members[entry->second].value, value);
     }
     std::erase_if(members, [&](const Json::Member& member) { return removed.contains(member.key); });
 }

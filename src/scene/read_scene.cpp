@@ -20,11 +20,11 @@ void link_material(MaterialRef& ref, const Scene& scene, Reader& reader) {
     for (const form::Typed::Type& type : std::get<form::Typed>(slot.form).types) known.emplace_back(type.name);
     if (std::ranges::count(known, lowercase(*ref.name)) > 0) {
         Json type(*ref.name);
-        type.set_origin(ref.place.origin);
-        reader.read(type, slot, ref.place.pointer);
+        type.set_origin(ref.location.origin);
+        reader.read(type, slot, ref.location.pointer);
     } else if (reader.errors.size() < Reader::most_errors) {
         for (const auto& [name, material] : scene.materials) known.push_back(name);
-        reader.errors.push_back({ref.place.origin.of_value(), ref.place.pointer,
+        reader.errors.push_back({ref.location.origin.of_value(), ref.location.pointer,
                                  "unknown material " + in_quotes(*ref.name), suggest(*ref.name, known)});
     }
 }
@@ -48,10 +48,10 @@ SceneReading read_scene(const Json& document) {
     Reader reader(encoding_of(document));
     reader.read(document, slot::record("scene", scene), "");
 
-    int place = 0;
+    int number = 0;
     for_each_object(scene.objects, [&](Object& object) {
-        ++place;
-        object.id = object.id.value_or(place);
+        ++number;
+        object.id = object.id.value_or(number);
         if (object.material.name) link_material(object.material, scene, reader);
     });
     pass_to_children(scene.objects, std::make_shared<Material>());

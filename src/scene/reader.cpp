@@ -262,7 +262,7 @@ void Reader::read(const Site& site, const form::Either& either) {
 
 std::vector<const Json::Member*> Reader::read_fields(const Site& site, Fields& fields, bool is_typed) {
     const std::size_t errors_before = error_count_;
-    for (Place* place : fields.places) *place = {site.value.origin(), site.pointer};
+    for (SourceLocation* location : fields.locations) *location = {site.value.origin(), site.pointer};
     if (fields.digest != nullptr)
         *fields.digest = content_hash(to_compact_json(site.value) + std::to_string(int(encoding_)));
 
@@ -299,10 +299,10 @@ void Reader::warn_of_missing_needs(const Site& site, const Field& field, const J
     const auto is_missing = [&](std::string_view key) { return site.value.find(key) == nullptr; };
     const auto missing = std::ranges::find_if(field.needed_keys, is_missing);
     if (missing == field.needed_keys.end() || warnings.size() >= limits::warnings) return;
-    const Place place{value.origin(), child_pointer(site.pointer, field.key)};
+    const SourceLocation location{value.origin(), child_pointer(site.pointer, field.key)};
     warnings.push_back(
-        place.warning(fmt::format("{} needs {}, which is not set", in_quotes(field.key), in_quotes(*missing)),
-                      fmt::format("set {} too", in_quotes(*missing))));
+        location.warning(fmt::format("{} needs {}, which is not set", in_quotes(field.key), in_quotes(*missing)),
+                         fmt::format("set {} too", in_quotes(*missing))));
 }
 
 void Reader::reject_key(const Site& site, const Json::Member& member, std::string hint) {

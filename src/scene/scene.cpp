@@ -37,11 +37,12 @@ bool is_stepped(const Scene& scene) {
 void describe_document_keys(Fields& f) {
     const auto changes = [](const std::string&) -> Slot {
         const auto value = [](const std::string&) -> Slot {
-            return {form::Anything{"any value", [](const Json&, const Place&) {}}};
+            return {form::Anything{"any value", [](const Json&, const SourceLocation&) {}}};
         };
         return {form::Map{value}};
     };
-    f.add("$schema", {form::Text{[](const std::string&, const Place&) {}}}, "For editors; see `tintype schema`.");
+    f.add("$schema", {form::Text{[](const std::string&, const SourceLocation&) {}}},
+          "For editors; see `tintype schema`.");
     f.add("version", {form::Number{{.min = 1, .max = scene_format_version}, true, [](double) {}}, scene_format_version},
           "The version of the scene format.")
         .fixed();
@@ -73,7 +74,7 @@ void ImageBackground::describe(Fields& f) {
 }
 
 void ExpectedPixel::describe(Fields& f) {
-    f.keep_place(place);
+    f.keep_location(location);
     f.add("pixel", slot::vector(pixel, {.min = 0, .max = limits::image_side}), "From the top left.").required();
     f.add("color", slot::color_with_alpha(color), "What the image must hold there.").required();
     f.add("within", slot::number(within, {.min = 0, .max = 255}),
@@ -82,7 +83,7 @@ void ExpectedPixel::describe(Fields& f) {
 
 void TestSettings::describe(Fields& f) {
     const auto rectangle = [](glm::ivec4& item) { return slot::vector(item, {.min = 0, .max = 1e6}); };
-    f.keep_place(place);
+    f.keep_location(location);
     f.add("tolerance", slot::number(tolerance, {.min = 0, .max = 1000}),
           "1 is the tolerant rule, 0 is exact, and 2 is twice as lenient. Without it, the rule is strict where the "
           "golden was made with the same driver, tintype and kind of CPU.");
@@ -98,7 +99,7 @@ int Scene::frame_at(double seconds) const {
 
 void Scene::describe(Fields& f) {
     const auto effect = [](Effect& item) { return slot::typed("effect", item); };
-    f.keep_place(place);
+    f.keep_location(location);
     f.add("image", slot::record("image", image), "Size and quality.").fixed();
     f.add("time", slot::number(time, {.min = -1e9, .max = 1e9}), "In seconds. Nothing reads a clock.").fixed();
     f.add("fps", slot::number(fps, {.min = 1e-3, .max = 1e4}),

@@ -63,7 +63,7 @@ struct ExpectedPixel {
     glm::ivec2 pixel{0};
     glm::vec4 color{0, 0, 0, 1};
     double within = 2;
-    Place place{};
+    SourceLocation location{};
 
     void describe(Fields& f);
 };
@@ -73,7 +73,7 @@ struct TestSettings {
     std::vector<glm::ivec4> ignore{};
     std::vector<ExpectedPixel> expect{};
     bool allow_blank = false;
-    Place place{};
+    SourceLocation location{};
 
     void describe(Fields& f);
 };
@@ -98,7 +98,7 @@ struct Scene {
     std::vector<Track> animation{};
     std::map<std::string, Compute> compute{};
     TestSettings test{};
-    Place place{};
+    SourceLocation location{};
 
     int frame_at(double seconds) const;  // Never below 0.
     void describe(Fields& f);

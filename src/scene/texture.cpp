@@ -93,7 +93,7 @@ void TextureReference::describe(Fields& f) {
 }
 
 void Texture::describe(Fields& f) {
-    f.keep_place(place);
+    f.keep_location(location);
     f.add("scale", slot::number_or_vector(scale), "The texture is read at uv·`scale` + `offset`.");
     f.add("offset", slot::number_or_vector(offset), "See `scale`.");
     f.add("rotation", slot::number(rotation), "Turns the coordinates anticlockwise, in degrees, after `scale`.");
@@ -102,10 +102,10 @@ void Texture::describe(Fields& f) {
 
 Slot texture_slot(OptionalTexture& target) {
     const form::File path{[&target](const FileRef& file) {
-        target = Texture{.type = ImageTexture{file}, .place = {file.origin, file.pointer}};
+        target = Texture{.type = ImageTexture{file}, .location = {file.origin, file.pointer}};
     }};
-    const form::Text reference{[&target](const std::string& name, const Place& place) {
-                                   target = Texture{.type = TextureReference{name}, .place = place};
+    const form::Text reference{[&target](const std::string& name, const SourceLocation& location) {
+                                   target = Texture{.type = TextureReference{name}, .location = location};
                                },
                                "@"};
     return slot::either({slot::typed("texture", target, true), {reference}, {path}});

@@ -110,7 +110,7 @@ struct Texture {
     glm::dvec2 offset{0};
     double rotation = 0;  // Degrees.
     int uv_set = 0;
-    Place place{};
+    SourceLocation location{};
 
     void describe(Fields& f);
 };

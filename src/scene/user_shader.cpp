@@ -8,8 +8,8 @@ namespace {
 
 Slot settings_slot(std::vector<Setting>& target, std::string_view summary) {
     return {form::Map{[&target, summary](const std::string& key) -> Slot {
-        return {form::Anything{summary, [&target, key](const Json& value, const Place& place) {
-                                   target.push_back({key, value, place});
+        return {form::Anything{summary, [&target, key](const Json& value, const SourceLocation& location) {
+                                   target.push_back({key, value, location});
                                }}};
     }}};
 }
@@ -28,7 +28,7 @@ Slot version_slot(std::string& target) {
 
 Slot pass_slot(std::optional<ShadertoyPass>& target) {
     const form::File file{[&target](FileRef path) {
-        target = ShadertoyPass{.file = path, .place = {path.origin, path.pointer}};
+        target = ShadertoyPass{.file = path, .location = {path.origin, path.pointer}};
     }};
     return slot::either({{file}, slot::record("pass", target)});
 }
@@ -43,7 +43,7 @@ bool is_glsl_version(const std::string& text) {
 }  // namespace
 
 void ShaderInputs::describe(Fields& f) {
-    f.keep_place(place);
+    f.keep_location(location);
     f.add("uniforms", settings_slot(uniforms, "any value"),
           "By OpenGL's own names: numbers, arrays, colours, or `\"@name\"`.");
     f.add("textures", slot::map(textures, texture_slot), "By the samplers' names.");
@@ -108,7 +108,7 @@ void GlslEffect::describe(Fields& f) {
 
 void ShadertoyPass::describe(Fields& f) {
     const auto channel = [](OptionalTexture& item) { return slot::either({texture_slot(item), {form::Nothing{}}}); };
-    f.keep_place(place);
+    f.keep_location(location);
     f.add("file", slot::file(file), "The shader.");
     f.add("code", slot::text(code), "Or else its text.");
     f.add("channels", slot::list(channels, channel),

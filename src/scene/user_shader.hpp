@@ -11,7 +11,7 @@ namespace tintype {
 struct Setting {
     std::string key{};
     Json value{};
-    Place place{};
+    SourceLocation location{};
 };
 
 enum class ColorSpace { display, linear };
@@ -28,7 +28,7 @@ struct ShaderInputs {
     std::vector<Path> include_paths{};
     std::string glsl_version{};
     ColorSpace color_space = ColorSpace::display;
-    Place place{};
+    SourceLocation location{};
 
     void describe(Fields& f);
     void describe_program(Fields& f);  // For shaders that have a main() of their own.
@@ -85,7 +85,7 @@ struct ShadertoyPass {
     FileRef file{};
     std::string code{};
     std::vector<OptionalTexture> channels{};
-    Place place{};
+    SourceLocation location{};
 
     void describe(Fields& f);
 };

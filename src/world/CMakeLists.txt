@@ -5,7 +5,7 @@ find_package(pugixml CONFIG REQUIRED)
 pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
 
 tintype_library(world
-    SOURCES adjacency.cpp coarse_mesh.cpp idle_settings.cpp lightmap_layout.cpp poser.cpp scatter.cpp scene_size.cpp
+    SOURCES adjacency.cpp coarse_mesh.cpp ineffective_settings.cpp lightmap_layout.cpp snapshot_builder.cpp scatter.cpp scene_size.cpp
             assets.cpp blank_reasons.cpp model.cpp model_pose.cpp shapes.cpp tangents.cpp terrain.cpp
             viewpoint.cpp world.cpp
             import/gltf.cpp import/gltf_accessor.cpp import/gltf_animation.cpp import/gltf_draco.cpp

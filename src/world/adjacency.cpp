@@ -20,7 +20,7 @@ IndexList edge_neighbours(const Mesh& mesh, const IndexList& welded) {
         if (a != b) edges.emplace_back(std::min(a, b) << 32 | std::max(a, b), corner);
     }
     std::sort(edges.begin(), edges.end());
-    IndexList neighbours(mesh.corner_count(), no_neighbour);
+    IndexList neighbours(mesh.index_count(), no_neighbour);
     for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
         if (edges[i].first != edges[i + 1].first) continue;
         neighbours[edges[i].second] = edges[i + 1].second;
@@ -44,7 +44,7 @@ IndexList triangles_with_adjacency(const Mesh& mesh, bool weld) {
 IndexList edges_of(const Mesh& mesh) {
     IndexList indices;
     std::set<std::pair<std::uint32_t, std::uint32_t>> seen;
-    for (std::size_t corner = 0; corner < mesh.corner_count(); ++corner) {
+    for (std::size_t corner = 0; corner < mesh.index_count(); ++corner) {
         const std::uint32_t from = mesh.vertex_at(corner);
         if (mesh.topology != Topology::triangles)
             indices.push_back(from);
@@ -88,7 +88,7 @@ IndexList quads_of(const Mesh& mesh) {
     return indices;
 }
 
-std::vector<glm::vec3> swelling_directions(const Mesh& mesh, const IndexList& welded) {
+std::vector<glm::vec3> extrusion_directions(const Mesh& mesh, const IndexList& welded) {
     // Each distinct normal counts once, however many vertices have it.
     std::vector<std::vector<glm::vec3>> normals(mesh.positions.size());
     for (std::size_t i = 0; i < mesh.normals.size(); ++i) {

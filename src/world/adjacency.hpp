@@ -27,6 +27,6 @@ IndexList quads_of(const Mesh& mesh);
 
 // For each vertex, the way to move so that every face around its position moves out by 1: the same for all the
 // vertices there, so that moving them opens no crack.
-std::vector<glm::vec3> swelling_directions(const Mesh& mesh, const IndexList& welded);
+std::vector<glm::vec3> extrusion_directions(const Mesh& mesh, const IndexList& welded);
 
 }  // namespace tintype

@@ -6,8 +6,8 @@
 
 namespace tintype {
 
-MeshNeeds mesh_needs(const Material& material) {
-    MeshNeeds needs;
+RequiredAttributes required_attributes(const Material& material) {
+    RequiredAttributes needs;
     if (const auto* pbr = material.as<Pbr>()) {
         if (pbr->anisotropy.value > 0) needs.tangents_from = 0;
         if (pbr->clearcoat_normal_map) needs.tangents_from = pbr->clearcoat_normal_map->uv_set;
@@ -58,7 +58,7 @@ MeshPtr Assets::shape(const Shape& shape, Inputs& inputs) {
                        [&] { return terrain->file.blaming([&] { return build_shape(shape, &heights); }); });
 }
 
-MeshPtr Assets::equipped(const MeshPtr& mesh, const MeshNeeds& needs) {
+MeshPtr Assets::with_attributes(const MeshPtr& mesh, const RequiredAttributes& needs) {
     const bool lacks_normals = needs.normals && mesh->normals.empty();
     const bool lacks_tangents = needs.tangents_from && mesh->tangents.empty();
     if (mesh->topology != Topology::triangles || (!lacks_normals && !lacks_tangents)) return mesh;

@@ -8,19 +8,19 @@
 namespace tintype {
 
 // What a material needs of a mesh that may lack it.
-struct MeshNeeds {
+struct RequiredAttributes {
     bool normals = false;
     std::optional<int> tangents_from{};  // A set of texture coordinates.
 };
 
-MeshNeeds mesh_needs(const Material& material);
+RequiredAttributes required_attributes(const Material& material);
 
 // Meshes and models, kept from job to job by their contents.
 class Assets {
 public:
     std::shared_ptr<const Model> model(const FileRef& file, const ModelAccess& access, Inputs& inputs);
     MeshPtr shape(const Shape& shape, Inputs& inputs);
-    MeshPtr equipped(const MeshPtr& mesh, const MeshNeeds& needs);
+    MeshPtr with_attributes(const MeshPtr& mesh, const RequiredAttributes& needs);
 
 private:
     struct CachedModel {

@@ -12,9 +12,10 @@ struct Reason {
     std::string hint;
 };
 
-std::optional<Reason> out_of_view(const Pose& pose, const Viewpoint& viewpoint) {
+std::optional<Reason> out_of_view(const SceneSnapshot& snapshot, const Viewpoint& viewpoint) {
     const auto all_outside = [&](std::span<const glm::dvec4> planes) {
-        return std::ranges::all_of(pose.parts, [&](const Part& part) { return is_outside(part.bounds, planes); });
+        return std::ranges::all_of(snapshot.instances,
+                                   [&](const MeshInstance& instance) { return is_outside(instance.bounds, planes); });
     };
     const auto planes = viewpoint.planes();
     if (!all_outside(planes)) return std::nullopt;
@@ -22,7 +23,7 @@ std::optional<Reason> out_of_view(const Pose& pose, const Viewpoint& viewpoint) 
     Viewpoint unclipped = viewpoint;
     unclipped.near = unclipped.far = std::nullopt;
     const auto open_planes = unclipped.planes();
-    const glm::dvec3 centre = pose.bounds.centre();
+    const glm::dvec3 centre = snapshot.bounds.centre();
     const std::string aim = fmt::format("the objects are around [{:g}, {:g}, {:g}]; aim \"target\" there, or remove "
                                         "\"position\" to frame them",
                                         centre.x, centre.y, centre.z);
@@ -35,29 +36,32 @@ std::optional<Reason> out_of_view(const Pose& pose, const Viewpoint& viewpoint) 
                   R"(remove "near" and "far", and they fit the scene)"};
 }
 
-Reason undrawn(const Pose& pose, const Viewpoint& viewpoint) {
-    const auto all = [&](const auto& holds) { return std::ranges::all_of(pose.parts, holds); };
-    const auto any = [&](const auto& holds) { return std::ranges::any_of(pose.parts, holds); };
-    const auto is_tiny = [&](const Part& part) {
-        const double distance = viewpoint.orthographic ? 1 : glm::distance(viewpoint.position(), part.bounds.centre());
-        return part.bounds.diagonal() < 2 * distance * (viewpoint.high.y - viewpoint.low.y) / pose.scene->image.height;
+Reason undrawn(const SceneSnapshot& snapshot, const Viewpoint& viewpoint) {
+    const auto all = [&](const auto& holds) { return std::ranges::all_of(snapshot.instances, holds); };
+    const auto any = [&](const auto& holds) { return std::ranges::any_of(snapshot.instances, holds); };
+    const auto is_tiny = [&](const MeshInstance& instance) {
+        const double distance =
+            viewpoint.orthographic ? 1 : glm::distance(viewpoint.position(), instance.bounds.centre());
+        return instance.bounds.diagonal() <
+               2 * distance * (viewpoint.high.y - viewpoint.low.y) / snapshot.scene->image.height;
     };
-    if (all([](const Part& part) { return part.material->opacity == 0; }))
+    if (all([](const MeshInstance& instance) { return instance.material->opacity == 0; }))
         return {"every object is fully transparent", R"(raise "opacity")"};
     if (all(is_tiny)) return {"every object is smaller than a pixel", R"(check "scale" and the camera's "position")"};
-    if (const auto& fog = pose.scene->fog; fog && !fog->color) return {"the fog may hide every object", "thin the fog"};
-    if (any([](const Part& part) { return !part.material->double_sided; }))
+    if (const auto& fog = snapshot.scene->fog; fog && !fog->color)
+        return {"the fog may hide every object", "thin the fog"};
+    if (any([](const MeshInstance& instance) { return !instance.material->double_sided; }))
         return {"the surfaces in view face away from the camera, are transparent or are seen edge on",
                 R"(move the camera, or set "double_sided")"};
     return {"the surfaces are transparent, seen edge on, or just outside the view",
             "check the alpha of textures and colours, and the camera"};
 }
 
-std::optional<Reason> unlit(const Pose& pose) {
-    const auto could_be_lit = [](const Part& part) {
-        return part.material->lit() != nullptr && part.material->color != glm::vec3(0);
+std::optional<Reason> unlit(const SceneSnapshot& snapshot) {
+    const auto could_be_lit = [](const MeshInstance& instance) {
+        return instance.material->lit() != nullptr && instance.material->color != glm::vec3(0);
     };
-    if (std::ranges::none_of(pose.parts, could_be_lit)) return std::nullopt;
+    if (std::ranges::none_of(snapshot.instances, could_be_lit)) return std::nullopt;
     return Reason{"no light reaches the surfaces in view, so they are unlit and black",
                   R"(check the lights' "direction", "position" and "intensity", or remove "lights" to get the studio)"};
 }
@@ -65,16 +69,16 @@ std::optional<Reason> unlit(const Pose& pose) {
 }  // namespace
 
 std::optional<Diagnostic> blank_reason(const World& world, bool shows_a_surface, bool shows_light) {
-    const Pose& pose = world.pose();
+    const SceneSnapshot& snapshot = world.snapshot();
     std::optional<Reason> reason;
-    if (pose.parts.empty()) {
-        if (!pose.scene->objects.empty())
+    if (snapshot.instances.empty()) {
+        if (!snapshot.scene->objects.empty())
             reason = {"the objects hold no geometry", R"(give an object a "mesh" or a "model")"};
-    } else if (reason = out_of_view(pose, world.viewpoint()); !reason && !shows_light) {
-        reason = shows_a_surface ? unlit(pose) : undrawn(pose, world.viewpoint());
+    } else if (reason = out_of_view(snapshot, world.viewpoint()); !reason && !shows_light) {
+        reason = shows_a_surface ? unlit(snapshot) : undrawn(snapshot, world.viewpoint());
     }
     if (!reason) return std::nullopt;
-    return Diagnostic{.where = {pose.scene->place.origin.of_value().file},
+    return Diagnostic{.where = {snapshot.scene->location.origin.of_value().file},
                       .message = "nothing is visible: " + reason->text,
                       .hint = reason->hint,
                       .severity = Severity::serious_warning};

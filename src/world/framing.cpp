@@ -39,27 +39,27 @@ struct Silhouette {
 };
 
 // A shadow catcher is not seen, so it is not framed.
-bool is_framed(const Part& part, const Pose& pose) {
-    const auto is_seen = [](const Part& other) { return other.material->as<ShadowCatcher>() == nullptr; };
-    return is_seen(part) || std::ranges::none_of(pose.parts, is_seen);
+bool is_framed(const MeshInstance& instance, const SceneSnapshot& snapshot) {
+    const auto is_seen = [](const MeshInstance& other) { return other.material->as<ShadowCatcher>() == nullptr; };
+    return is_seen(instance) || std::ranges::none_of(snapshot.instances, is_seen);
 }
 
 void for_each_point(const Subject& subject, const glm::dmat4& to_eye, const auto& visit) {
     constexpr std::size_t most_points_of_copies = 1 << 20;
-    subject.for_each_pose([&](const Pose& pose) {
-        for (const Part& part : pose.parts) {
-            if (!is_framed(part, pose)) continue;
-            const std::vector<glm::vec3>& positions = part.mesh->positions;
-            const bool by_box = part.instances && part.instances->size() * positions.size() > most_points_of_copies;
+    subject.for_each_snapshot([&](const SceneSnapshot& snapshot) {
+        for (const MeshInstance& instance : snapshot.instances) {
+            if (!is_framed(instance, snapshot)) continue;
+            const std::vector<glm::vec3>& positions = instance.mesh->positions;
+            const bool by_box = instance.copies && instance.copies->size() * positions.size() > most_points_of_copies;
             const auto visit_around = [&](glm::dvec3 point) {
-                if (part.reach == 0) return visit(point);
+                if (instance.padding == 0) return visit(point);
                 for (int side = 0; side < 6; ++side)
-                    visit(point + glm::dmat3(side < 3 ? part.reach : -part.reach)[side % 3]);
+                    visit(point + glm::dmat3(side < 3 ? instance.padding : -instance.padding)[side % 3]);
             };
-            part.for_each_copy([&](const glm::dmat4& matrix) {
+            instance.for_each_copy([&](const glm::dmat4& matrix) {
                 const glm::dmat4 mesh_to_eye = to_eye * matrix;
                 if (by_box)
-                    for (const glm::dvec3& corner : part.mesh->bounds.corners())
+                    for (const glm::dvec3& corner : instance.mesh->bounds.corners())
                         visit_around(transformed(mesh_to_eye, corner));
                 else
                     for (const glm::vec3& position : positions) visit_around(transformed(mesh_to_eye, position));
@@ -81,9 +81,9 @@ Silhouette silhouette_of(const Subject& subject, const glm::dmat4& to_eye, glm::
 
 glm::dvec3 middle_of(const Subject& subject) {
     Bounds bounds;
-    subject.for_each_pose([&](const Pose& pose) {
-        for (const Part& part : pose.parts)
-            if (is_framed(part, pose)) bounds.add(part.bounds);
+    subject.for_each_snapshot([&](const SceneSnapshot& snapshot) {
+        for (const MeshInstance& instance : snapshot.instances)
+            if (is_framed(instance, snapshot)) bounds.add(instance.bounds);
     });
     return bounds.centre();
 }
@@ -100,14 +100,14 @@ glm::dmat4 orbit_frame(const Camera& camera, glm::dvec3 pivot) {
                          up * std::cos(elevation) - out * std::sin(elevation));
 }
 
-Camera effective_camera(const Pose& pose) {
-    Camera camera = pose.scene->camera;
+Camera effective_camera(const SceneSnapshot& snapshot) {
+    Camera camera = snapshot.scene->camera;
     if (!camera.is_from_model()) return camera;
     std::vector<std::string> names;
-    std::ranges::transform(pose.cameras, std::back_inserter(names), &PosedCamera::name);
+    std::ranges::transform(snapshot.cameras, std::back_inserter(names), &PosedCamera::name);
     if (names.empty())
-        throw bad_input(camera.place.problem("no model in the scene has a camera", R"(remove "from_model")"));
-    const Camera& found = pose.cameras[camera.from_model.among(names, 0, "camera").value()].camera;
+        throw bad_input(camera.location.error("no model in the scene has a camera", R"(remove "from_model")"));
+    const Camera& found = snapshot.cameras[camera.from_model.among(names, 0, "camera").value()].camera;
     if (!camera.is_panorama()) camera.type = found.type;
     camera.matrix = found.matrix;
     if (!camera.near && !camera.far) std::tie(camera.near, camera.far) = std::tie(found.near, found.far);
@@ -142,9 +142,9 @@ glm::ivec2 eye_size(const Scene& scene) {
     return size;
 }
 
-Viewpoint place_camera(const Pose& pose, const Subject& subject) {
-    const Camera camera = effective_camera(pose);
-    const glm::dvec2 size = eye_size(*pose.scene);
+Viewpoint resolve_camera(const SceneSnapshot& snapshot, const Subject& subject) {
+    const Camera camera = effective_camera(snapshot);
+    const glm::dvec2 size = eye_size(*snapshot.scene);
     const auto window = window_of(camera, size);
     Viewpoint viewpoint{
         .orthographic = std::holds_alternative<Orthographic>(camera.type), .near = camera.near, .far = camera.far};

@@ -168,15 +168,16 @@ Mesh with_lightmap_coordinates(const Mesh& mesh, int layout) {
     return result;
 }
 
-std::vector<glm::vec4> lightmap_cells(const std::vector<const Part*>& parts) {
-    if (parts.size() == 1) return {{1, 1, 0, 0}};
+std::vector<glm::vec4> lightmap_cells(const std::vector<const MeshInstance*>& instances) {
+    if (instances.size() == 1) return {{1, 1, 0, 0}};
     // By triangles, which stay the same however the object moves or bends.
     std::vector<glm::dvec2> sizes;
-    sizes.reserve(parts.size());
-    for (const Part* part : parts) sizes.emplace_back(std::pow(double(part->mesh->corner_count()) + 300, 0.25));
-    const Packing packing = pack_on_shelves(sizes, std::min(1.0 / 128, 0.1 / std::sqrt(double(parts.size()))));
+    sizes.reserve(instances.size());
+    for (const MeshInstance* instance : instances)
+        sizes.emplace_back(std::pow(double(instance->mesh->index_count()) + 300, 0.25));
+    const Packing packing = pack_on_shelves(sizes, std::min(1.0 / 128, 0.1 / std::sqrt(double(instances.size()))));
     std::vector<glm::vec4> cells;
-    for (std::size_t i = 0; i < parts.size(); ++i) cells.emplace_back(sizes[i] * packing.scale, packing.corners[i]);
+    for (std::size_t i = 0; i < instances.size(); ++i) cells.emplace_back(sizes[i] * packing.scale, packing.corners[i]);
     return cells;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/pose.hpp"
+#include "world/snapshot.hpp"
 
 namespace tintype {
 
@@ -20,6 +20,6 @@ bool has_lightmap_coordinates(const Mesh& mesh, int layout);
 Mesh with_lightmap_coordinates(const Mesh& mesh, int layout);
 
 // Where each part's square lies in its object's lightmap: (scale, scale, offset, offset).
-std::vector<glm::vec4> lightmap_cells(const std::vector<const Part*>& parts);
+std::vector<glm::vec4> lightmap_cells(const std::vector<const MeshInstance*>& instances);
 
 }  // namespace tintype

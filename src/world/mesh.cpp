@@ -48,7 +48,7 @@ void Mesh::measure() {
     translucent = std::ranges::any_of(colors, [](const glm::vec4& color) { return color.a < 1; });
 }
 
-void Mesh::place_vertices(std::span<const glm::dvec3> points) {
+void Mesh::set_positions(std::span<const glm::dvec3> points) {
     Bounds extent;
     for (const glm::dvec3& point : points) extent.add(point);
     origin = is_far_from_origin(extent) ? extent.centre() : glm::dvec3(0);

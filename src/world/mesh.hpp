@@ -38,27 +38,27 @@ struct Mesh {
     std::vector<std::uint32_t> indices{};  // Without them, vertices are taken in order.
     std::vector<MorphTarget> targets{};
     std::vector<Influences> influences{};
-    float stroke = 1;  // The width of lines and points, in pixels.
+    float line_width = 1;  // The width of lines and points, in pixels.
     bool convex = false;
 
     // Set by measure().
     Bounds bounds{};
     bool translucent = false;  // Some vertex colour has alpha below 1.
 
-    std::size_t corner_count() const { return indices.empty() ? positions.size() : indices.size(); }
+    std::size_t index_count() const { return indices.empty() ? positions.size() : indices.size(); }
     std::uint32_t vertex_at(std::size_t corner) const {
         return indices.empty() ? std::uint32_t(corner) : indices[corner];
     }
     std::array<std::uint32_t, 3> triangle(std::size_t i) const {
         return {vertex_at(3 * i), vertex_at(3 * i + 1), vertex_at(3 * i + 2)};
     }
-    std::size_t triangle_count() const { return topology == Topology::triangles ? corner_count() / 3 : 0; }
+    std::size_t triangle_count() const { return topology == Topology::triangles ? index_count() / 3 : 0; }
     std::size_t bytes() const;
 
     void measure();
 
     // Sets `positions` and `origin`.
-    void place_vertices(std::span<const glm::dvec3> points);
+    void set_positions(std::span<const glm::dvec3> points);
 
     // Moves `origin` to the middle if the vertices lie far from it. Needs measure() first.
     void recentre();

@@ -78,7 +78,7 @@ void bend(Mesh& mesh, const std::vector<Influences>& influences, const std::vect
         if (!mesh.tangents.empty())
             mesh.tangents[i] = {unit_or(linear * glm::dvec3(mesh.tangents[i]), mesh.tangents[i]), mesh.tangents[i].w};
     }
-    mesh.place_vertices(points);
+    mesh.set_positions(points);
 }
 
 template <class Value>

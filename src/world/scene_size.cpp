@@ -2,8 +2,8 @@
 
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
-#include "world/poser.hpp"
 #include "world/shapes.hpp"
+#include "world/snapshot_builder.hpp"
 
 #include <fmt/format.h>
 
@@ -30,7 +30,7 @@ public:
         if (copies == 0) return;
         check(object, copies, limits::instances, "more instances");
         if (object.mesh) {
-            const auto vertices = double(count_corners(*object.mesh));
+            const auto vertices = double(count_indices(*object.mesh));
             if (shapes_.insert(object.mesh->digest).second) stored_vertices_ += vertices;
             add_meshes(object, {.meshes = 1, .copies = 1, .vertices = vertices}, copies);
         }
@@ -58,7 +58,7 @@ private:
 
     static void check(const Object& object, double count, std::int64_t limit, const char* what) {
         if (count > double(limit))
-            throw bad_input(object.place.problem(fmt::format("{} than the limit of {}", what, limit)));
+            throw bad_input(object.location.error(fmt::format("{} than the limit of {}", what, limit)));
     }
 
     const Size& size_of_model(const Object& object) {
@@ -72,7 +72,7 @@ private:
             const double copies = std::max(double(node.instances.size()), 1.0);
             for (const Primitive& primitive : node.primitives) {
                 const Mesh& mesh = *primitive.mesh;
-                const auto vertices = double(mesh.corner_count());
+                const auto vertices = double(mesh.index_count());
                 size.meshes += 1;
                 size.copies += copies;
                 size.most_copies = std::max(size.most_copies, copies);

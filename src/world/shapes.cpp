@@ -136,10 +136,10 @@ void add_terrain(Mesh& mesh, const Terrain& terrain, const FileData* image) {
     });
 }
 
-void add_vertices(Mesh& mesh, const Vertices& vertices, Topology topology, double stroke) {
+void add_vertices(Mesh& mesh, const Vertices& vertices, Topology topology, double line_width) {
     mesh.topology = topology;
-    mesh.stroke = float(stroke);
-    mesh.place_vertices(vertices.positions);
+    mesh.line_width = float(line_width);
+    mesh.set_positions(vertices.positions);
     for (const glm::dvec3& normal : vertices.normals) mesh.normals.push_back(unit_or(normal, {0, 0, 1}));
     mesh.uvs[0].assign(vertices.uvs.begin(), vertices.uvs.end());
     mesh.colors = vertices.colors;
@@ -162,7 +162,7 @@ Mesh build_shape(const Shape& shape, const FileData* heights) {
     return mesh;
 }
 
-std::int64_t count_corners(const Shape& shape) {
+std::int64_t count_indices(const Shape& shape) {
     return std::visit(
         []<class Type>(const Type& type) -> std::int64_t {
             if constexpr (std::is_base_of_v<Vertices, Type>) {

@@ -9,6 +9,6 @@ namespace tintype {
 Mesh build_shape(const Shape& shape, const FileData* heights);
 
 // At most; without building it.
-std::int64_t count_corners(const Shape& shape);
+std::int64_t count_indices(const Shape& shape);
 
 }  // namespace tintype

@@ -43,7 +43,7 @@ void add_tangents(Mesh& mesh, int uv_set) {
     // mirrored.
     const std::vector<std::uint32_t> welded = weld_for_tangents(mesh, uvs);
     std::vector<glm::vec3> sums(2 * mesh.positions.size(), glm::vec3(0));
-    std::vector<std::uint32_t> slots(mesh.corner_count());
+    std::vector<std::uint32_t> slots(mesh.index_count());
     for (std::size_t i = 0; i < mesh.triangle_count(); ++i) {
         const auto corners = mesh.triangle(i);
         const auto position = [&](int k) { return glm::dvec3(mesh.positions[corners[k % 3]]); };

@@ -16,7 +16,7 @@ double gradient_noise(glm::dvec2 point, std::uint32_t seed) {
     const glm::dvec2 t = point - cell;
     const auto ramp = [&](int x, int y) {
         const std::uint32_t hash =
-            scramble(std::uint32_t(cell.x + x) + scramble(std::uint32_t(cell.y + y) + scramble(seed)));
+            pcg_hash(std::uint32_t(cell.x + x) + pcg_hash(std::uint32_t(cell.y + y) + pcg_hash(seed)));
         const double angle = hash * 0x1p-32 * glm::two_pi<double>();
         return glm::dot(glm::dvec2(std::cos(angle), std::sin(angle)), t - glm::dvec2(x, y));
     };

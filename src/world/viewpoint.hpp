@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/pose.hpp"
+#include "world/snapshot.hpp"
 
 namespace tintype {
 

@@ -2,8 +2,8 @@
 
 #include "scene/read_scene.hpp"
 #include "world/framing.hpp"
-#include "world/idle_settings.hpp"
-#include "world/poser.hpp"
+#include "world/ineffective_settings.hpp"
+#include "world/snapshot_builder.hpp"
 
 #include <fmt/core.h>
 
@@ -24,14 +24,15 @@ bool changes_between(const Track& track, double from, double to) {
 }
 
 // Whether its shaders read the time, or may do so.
-bool is_animated_by_shaders(const Part& part) {
-    const Material& material = *part.material;
+bool is_animated_by_shaders(const MeshInstance& instance) {
+    const Material& material = *instance.material;
     const auto moves = [](const GeometryEffect& effect) {
         return std::holds_alternative<Particles>(effect.type) ||
                (effect.strands() != nullptr && effect.strands()->wind != 0);
     };
     return material.as<Water>() != nullptr || material.as<GlslMaterial>() != nullptr ||
-           (material.lit() != nullptr && material.lit()->hooks) || std::ranges::any_of(part.object->geometry, moves);
+           (material.lit() != nullptr && material.lit()->hooks) ||
+           std::ranges::any_of(instance.object->geometry, moves);
 }
 
 }  // namespace
@@ -44,21 +45,22 @@ World::World(std::shared_ptr<const Scene> scene, const Json& document, Assets& a
         document_.erase("animation");  // Or each pose would copy and read all the tracks again.
     }
     check_scene_size(*unanimated_, *this);
-    present_ = pose_at(unanimated_->time);
-    find_moments();
-    viewpoint_ = viewpoint_in(present_);
-    std::ranges::move(idle_settings(present_), std::back_inserter(warnings_));
+    snapshot_ = snapshot_at(unanimated_->time);
+    find_framing_times();
+    viewpoint_ = viewpoint_in(snapshot_);
+    std::ranges::move(ineffective_settings(snapshot_), std::back_inserter(warnings_));
 }
 
-Pose World::pose_at(double time) {
+SceneSnapshot World::snapshot_at(double time) {
     const std::vector<Track>& tracks = unanimated_->animation;
-    return make_pose(*this,
-                     tracks.empty() ? unanimated_
-                                    : std::make_shared<const Scene>(read_valid_scene(animate(document_, tracks, time))),
-                     time);
+    return make_snapshot(*this,
+                         tracks.empty()
+                             ? unanimated_
+                             : std::make_shared<const Scene>(read_valid_scene(animate(document_, tracks, time))),
+                         time);
 }
 
-void World::find_moments() {
+void World::find_framing_times() {
     std::set<double> keys;
     for (const Track& track : unanimated_->animation) {
         moves_ = moves_ || !is_camera_track(track);
@@ -75,25 +77,25 @@ void World::find_moments() {
     const double first = *keys.begin(), last = *keys.rbegin();
     if (keys.size() > steps) keys.clear();
     for (int i = 0; i <= steps; ++i) keys.insert(std::lerp(first, last, double(i) / steps));
-    moments_.assign(keys.begin(), keys.end());
+    framing_times_.assign(keys.begin(), keys.end());
 }
 
-Viewpoint World::viewpoint_in(const Pose& pose) {
+Viewpoint World::viewpoint_in(const SceneSnapshot& snapshot) {
     const auto is_about = [&](std::string_view start) {
         return std::ranges::any_of(unanimated_->animation,
                                    [&](const Track& track) { return track.target.starts_with(start); });
     };
-    const auto framed = [&](const std::function<void(const Pose&)>& visit) {
-        if (moments_.empty()) visit(present_);
-        for (const double moment : moments_) visit(pose_at(moment));
+    const auto framed = [&](const std::function<void(const SceneSnapshot&)>& visit) {
+        if (framing_times_.empty()) visit(snapshot_);
+        for (const double time : framing_times_) visit(snapshot_at(time));
     };
     // Framing is dear, and while nothing about the camera moves it comes out the same.
-    if (&pose != &present_ && !is_about("/camera") && !pose.scene->camera.is_from_model()) return viewpoint_;
-    return place_camera(pose, {framed, pose.scene->camera.turn || is_about("/camera/azimuth")});
+    if (&snapshot != &snapshot_ && !is_about("/camera") && !snapshot.scene->camera.is_from_model()) return viewpoint_;
+    return resolve_camera(snapshot, {framed, snapshot.scene->camera.turn || is_about("/camera/azimuth")});
 }
 
 bool World::contents_change(double from, double to) {
-    bool changes = !unanimated_->compute.empty() || std::ranges::any_of(present_.parts, is_animated_by_shaders);
+    bool changes = !unanimated_->compute.empty() || std::ranges::any_of(snapshot_.instances, is_animated_by_shaders);
     for (const Track& track : unanimated_->animation)
         changes = changes || (!is_camera_track(track) && changes_between(track, from, to));
     for_each_object(unanimated_->objects, [&](const Object& object) {
@@ -115,10 +117,11 @@ std::pair<Camera, Viewpoint> World::camera_at(double time) {
         if (const Json* value = document_.find(key)) document.set(key, *value);
     std::vector<Track> tracks;
     std::ranges::copy_if(unanimated_->animation, std::back_inserter(tracks), is_camera_track);
-    const Pose pose{.scene = std::make_shared<const Scene>(read_valid_scene(animate(document, tracks, time))),
-                    .time = time,
-                    .cameras = present_.cameras};
-    return {pose.scene->camera, viewpoint_in(pose)};
+    const SceneSnapshot snapshot{.scene =
+                                     std::make_shared<const Scene>(read_valid_scene(animate(document, tracks, time))),
+                                 .time = time,
+                                 .cameras = snapshot_.cameras};
+    return {snapshot.scene->camera, viewpoint_in(snapshot)};
 }
 
 const Model& World::model(const FileRef& file) {
@@ -137,10 +140,10 @@ MeshPtr World::shape(const Shape& shape) {
     return mesh;
 }
 
-MeshPtr World::equipped(const MeshPtr& mesh, const MeshNeeds& needs) {
+MeshPtr World::with_attributes(const MeshPtr& mesh, const RequiredAttributes& needs) {
     if (!needs.normals || (!mesh->normals.empty() && (!needs.tangents_from || !mesh->tangents.empty()))) return mesh;
     MeshPtr& result = meshes_[fmt::format("{}+{}", mesh->key, needs.tangents_from.value_or(-1))];
-    if (!result) result = assets_.equipped(mesh, needs);
+    if (!result) result = assets_.with_attributes(mesh, needs);
     return result;
 }
 

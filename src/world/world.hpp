@@ -1,7 +1,7 @@
 #pragma once
 
 #include "world/assets.hpp"
-#include "world/pose.hpp"
+#include "world/snapshot.hpp"
 #include "world/viewpoint.hpp"
 
 namespace tintype {
@@ -14,16 +14,16 @@ public:
     World(std::shared_ptr<const Scene> scene, const Json& document, Assets& assets, ModelAccess access, Inputs& inputs);
 
     // At the scene's `time`, with its tracks applied and removed.
-    const Scene& scene() const { return *present_.scene; }
-    const Pose& pose() const { return present_; }
+    const Scene& scene() const { return *snapshot_.scene; }
+    const SceneSnapshot& snapshot() const { return snapshot_; }
     const Viewpoint& viewpoint() const { return viewpoint_; }
 
     // Whether anything but the camera is animated.
     bool moves() const { return moves_; }
 
     // At any other time.
-    Pose pose_at(double time);
-    Viewpoint viewpoint_in(const Pose& pose);
+    SceneSnapshot snapshot_at(double time);
+    Viewpoint viewpoint_in(const SceneSnapshot& snapshot);
     // Whether anything but the camera may look different at two times between these.
     bool contents_change(double from, double to);
     bool camera_moves(double from, double to) const;
@@ -36,10 +36,10 @@ public:
     // These hold on to what the job uses, which may be more than the caches keep.
     const Model& model(const FileRef& file);
     MeshPtr shape(const Shape& shape);
-    MeshPtr equipped(const MeshPtr& mesh, const MeshNeeds& needs);
+    MeshPtr with_attributes(const MeshPtr& mesh, const RequiredAttributes& needs);
 
 private:
-    void find_moments();
+    void find_framing_times();
 
     Assets& assets_;
     ModelAccess access_;
@@ -50,8 +50,8 @@ private:
     std::map<std::string, MeshPtr> meshes_;
     Diagnostics warnings_;
     bool moves_ = false;
-    std::vector<double> moments_;  // Times across all the motion: framing takes in each.
-    Pose present_;
+    std::vector<double> framing_times_;  // Times across all the motion: framing takes in each.
+    SceneSnapshot snapshot_;
     Viewpoint viewpoint_;
 };
 

@@ -9,7 +9,7 @@ TEST_CASE("a coarse sphere has far fewer triangles, and stays near the surface")
     constexpr double radius = 0.5, tolerance = 0.005;
     const Mesh sphere = build_shape({Sphere{}}, nullptr);
     const std::vector<std::uint32_t> corners = coarse_triangles(sphere, tolerance);
-    CHECK(corners.size() < sphere.corner_count() / 3);
+    CHECK(corners.size() < sphere.index_count() / 3);
     for (std::size_t i = 0; i < corners.size(); i += 3) {
         const glm::vec3 middle =
             (sphere.positions[corners[i]] + sphere.positions[corners[i + 1]] + sphere.positions[corners[i + 2]]) / 3.0F;
@@ -23,7 +23,7 @@ TEST_CASE("hair that is finer than the tolerance keeps all of its triangles") {
         const float x = 0.01F * float(i);
         hair.positions.insert(hair.positions.end(), {{x, 0, 0}, {x + 0.001F, 0, 0}, {x, 1, 0}});
     }
-    CHECK(coarse_triangles(hair, 0.01).size() == hair.corner_count());
+    CHECK(coarse_triangles(hair, 0.01).size() == hair.index_count());
 }
 
 }  // namespace tintype

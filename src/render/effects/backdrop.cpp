@@ -41,8 +41,8 @@ void Backdrop::put_behind(Picture& picture) const {
                                 (glm::dvec2(corner) - glm::dvec2(picture.whole_size) / 2.0) * scale,
                             glm::dvec2(picture.pixels.size()) * scale};
         const ImageF behind = resample(image, window, picture.pixels.size());
-        picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2 place) {
-            pixel += behind.at(place.x - corner.x, place.y - corner.y) * (1 - pixel.a);
+        picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2 position) {
+            pixel += behind.at(position.x - corner.x, position.y - corner.y) * (1 - pixel.a);
         });
     }
 }

@@ -5,13 +5,13 @@ namespace {
 
 gl::Texture filtered(Workshop& workshop, const gl::Texture& image, glm::ivec2 size, double scale,
                      const std::vector<glm::dvec3>& taps) {
-    Recipe recipe;
-    recipe.set("u_image", image, clamped_bilinear)
+    ShaderOptions options;
+    options.set("u_image", image, clamped_bilinear)
         .set("u_scale", scale)
         .set("u_taps", taps)
         .set("u_tap_count", taps.size());
     gl::Texture result = workshop.scratch({.size = size});
-    workshop.fill("effects/gaussian.frag", {&recipe.define_if(taps.empty(), "ENLARGE")}, {.colors = {result}});
+    workshop.fill("effects/gaussian.frag", {&options.define_if(taps.empty(), "ENLARGE")}, {.colors = {result}});
     return result;
 }
 
@@ -39,27 +39,27 @@ gl::Texture gaussian(Workshop& workshop, const gl::Texture& image, double sigma)
 }
 
 // For each block, the longest motion that can reach into it.
-ImageF strongest_motions(const ImageF& motion, int block) {
+ImageF neighbour_max_velocities(const ImageF& motion, int block) {
     ImageF own((motion.width() + block - 1) / block, (motion.height() + block - 1) / block, glm::vec4(0));
     for (int y = 0; y < motion.height(); ++y) {
         for (int x = 0; x < motion.width(); ++x) {
             glm::vec4& longest = own.at(x / block, own.height() - 1 - (motion.height() - 1 - y) / block);
-            const glm::vec2 way = motion.at(x, y);
-            if (glm::length(way) > longest.z) longest = {way, glm::length(way), 0};
+            const glm::vec2 velocity = motion.at(x, y);
+            if (glm::length(velocity) > longest.z) longest = {velocity, glm::length(velocity), 0};
         }
     }
     ImageF reaching = own.clone();
     for (int y = 0; y < own.height(); ++y) {
         for (int x = 0; x < own.width(); ++x) {
-            const glm::vec4 way = own.at(x, y);
-            const int steps = int(way.z) / block + 1;
-            for (int k = 0; k < 9 * (2 * steps + 1) && way.z > 0; ++k) {
+            const glm::vec4 velocity = own.at(x, y);
+            const int steps = int(velocity.z) / block + 1;
+            for (int k = 0; k < 9 * (2 * steps + 1) && velocity.z > 0; ++k) {
                 const int along = k / 9 - steps, beside = k % 9 / 3;
                 const glm::ivec2 at =
                     glm::ivec2(x + k % 3 - 1, y + beside - 1) +
-                    glm::ivec2(glm::round(glm::vec2(way.x, -way.y) * float(along) / float(steps * block)));
-                if (at == glm::clamp(at, glm::ivec2(0), own.size() - 1) && way.z > reaching.at(at.x, at.y).z)
-                    reaching.at(at.x, at.y) = way;
+                    glm::ivec2(glm::round(glm::vec2(velocity.x, -velocity.y) * float(along) / float(steps * block)));
+                if (at == glm::clamp(at, glm::ivec2(0), own.size() - 1) && velocity.z > reaching.at(at.x, at.y).z)
+                    reaching.at(at.x, at.y) = velocity;
             }
         }
     }
@@ -89,7 +89,7 @@ void apply_effect(const Bloom& bloom, Picture& picture, EffectContext& context) 
     const gl::Target sum{.colors = {workshop.scratch(glow.spec())}};
     for (int i = 0; i < widths; ++i, sigma *= 2) {
         glow = gaussian(workshop, glow, sigma / scale * (i == 0 ? 1 : std::sqrt(0.75)));
-        Recipe copy;
+        ShaderOptions copy;
         workshop.fill("effects/copy.frag", {&copy.set("u_image", glow, exact_texels)}, sum,
                       i == 0 ? gl::Blend::none : gl::Blend::add);
     }
@@ -97,9 +97,9 @@ void apply_effect(const Bloom& bloom, Picture& picture, EffectContext& context) 
         scale > 1 ? filtered(workshop, sum.colors[0], picture.pixels.size(), 1 / scale, {}) : sum.colors[0]);
 
     // Over a transparent background the glow brings its own alpha, so that it stays bright.
-    picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2 place) {
+    picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2 position) {
         const glm::vec3 light =
-            glare.at(place.x - picture.region.x, place.y - picture.region.y) * float(bloom.intensity / widths);
+            glare.at(position.x - picture.region.x, position.y - picture.region.y) * float(bloom.intensity / widths);
         pixel += glm::vec4(light, (1 - pixel.a) * std::min(std::max({light.r, light.g, light.b}), 1.0F));
     });
 }
@@ -112,13 +112,13 @@ void apply_effect(const DepthOfField& lens, Picture& picture, EffectContext& con
     double largest = at_infinity;
     for (const float depth : context.data().depth.pixels())
         if (depth > 0) largest = std::max(largest, at_infinity * (focus / depth - 1));
-    largest = std::min(context.is_tile() ? 1e30 : largest, widest_confusion * picture.whole_size.y);
+    largest = std::min(context.is_tile() ? 1e30 : largest, largest_circle_of_confusion * picture.whole_size.y);
 
-    Recipe recipe = context.recipe(context.upload(picture.pixels), true);
-    recipe.set("u_confusion", glm::dvec2(at_infinity, -at_infinity * focus))
+    ShaderOptions options = context.shader_options(context.upload(picture.pixels), true);
+    options.set("u_circle_of_confusion", glm::dvec2(at_infinity, -at_infinity * focus))
         .set("u_largest_radius", largest)
         .set("u_taps", int(std::clamp(3.2 * std::pow(largest + 0.5, 2), 16.0, 256.0)));
-    picture.pixels = context.download(context.run("depth_of_field", recipe));
+    picture.pixels = context.download(context.run("depth_of_field", options));
 }
 
 void apply_effect(const MotionBlur& blur, Picture& picture, EffectContext& context) {
@@ -132,12 +132,12 @@ void apply_effect(const MotionBlur& blur, Picture& picture, EffectContext& conte
         longest = std::max(longest, std::min(length, limit));
     }
     if (longest < 0.5F) return;
-    Recipe recipe = context.recipe(context.upload(picture.pixels));
-    recipe.set("u_motion", context.upload(motion), exact_texels)
-        .set("u_strongest", context.upload(strongest_motions(motion, block)), exact_texels)
+    ShaderOptions options = context.shader_options(context.upload(picture.pixels));
+    options.set("u_motion", context.upload(motion), exact_texels)
+        .set("u_neighbour_max", context.upload(neighbour_max_velocities(motion, block)), exact_texels)
         .set("u_block", block)
         .set("u_taps", int(std::clamp(2 * (context.is_tile() ? limit : longest), 8.0F, 96.0F)));
-    picture.pixels = context.download(context.run("motion_blur", recipe));
+    picture.pixels = context.download(context.run("motion_blur", options));
 }
 
 }  // namespace tintype

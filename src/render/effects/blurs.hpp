@@ -10,7 +10,7 @@ void apply_effect(const DepthOfField& lens, Picture& picture, EffectContext& con
 void apply_effect(const MotionBlur& blur, Picture& picture, EffectContext& context);
 
 // The widest circle of confusion's radius, and half of the longest streak, as shares of the image's height.
-constexpr double widest_confusion = 0.04;
+constexpr double largest_circle_of_confusion = 0.04;
 constexpr double longest_half_streak = 0.12;
 
 }  // namespace tintype

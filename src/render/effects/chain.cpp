@@ -28,7 +28,7 @@ EffectNeeds needs_of(const Effect& effect, int height) {
         Overloaded{[&](const Blur& blur) { return EffectNeeds{4 * blur.radius * height + 8}; },
                    [&](const Bloom& bloom) { return EffectNeeds{3 * bloom.radius * height + 8}; },
                    [&](const DepthOfField&) {
-                       return EffectNeeds{widest_confusion * height + 2, true};
+                       return EffectNeeds{largest_circle_of_confusion * height + 2, true};
                    },
                    [&](const MotionBlur&) {
                        return EffectNeeds{longest_half_streak * height + 24, true};
@@ -73,7 +73,7 @@ void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& pictur
             effect.type);
         if (&effect == last_tonemap) backdrop.put_behind(picture);
         if (!effect.name.empty()) context.passes[effect.name] = picture.clone();
-        context.workshop.heartbeat();
+        context.workshop.keep_alive();
     }
 }
 
@@ -88,7 +88,7 @@ void check_effects(const Scene& scene, Inputs& inputs) {
         if (const auto* table = std::get_if<ColorTable>(&effect.type)) read_table(*table, inputs);
         if (scene.camera.is_panorama() && needs_of(effect, scene.image.height).flat_depth)
             throw bad_input(
-                effect.place.problem("this effect reads depth in a flat image, so it cannot go with a panorama"));
+                effect.location.error("this effect reads depth in a flat image, so it cannot go with a panorama"));
     }
 }
 

@@ -46,9 +46,9 @@ glm::vec3 agx_curve(glm::vec3 color) {
 
 // `change` takes and gives a colour without its alpha.
 void change_colors(Picture& picture, const auto& change) {
-    picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2 place) {
+    picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2 position) {
         constexpr float faintest = 1e-20F;  // The tail of a blur can be so faint that 1 / alpha is infinite.
-        if (pixel.a > faintest) pixel = {change(glm::vec3(pixel) * (1 / pixel.a), place) * pixel.a, pixel.a};
+        if (pixel.a > faintest) pixel = {change(glm::vec3(pixel) * (1 / pixel.a), position) * pixel.a, pixel.a};
     });
 }
 
@@ -117,8 +117,8 @@ void apply_effect(const CubeTable& table, Picture& picture) {
 
 void apply_effect(const Vignette& vignette, Picture& picture) {
     const glm::vec2 half = glm::vec2(picture.whole_size) / 2.0F;
-    change_colors(picture, [&](glm::vec3 color, glm::ivec2 place) {
-        const float outward = glm::distance(glm::vec2(place) + 0.5F, half) / glm::length(half);
+    change_colors(picture, [&](glm::vec3 color, glm::ivec2 position) {
+        const float outward = glm::distance(glm::vec2(position) + 0.5F, half) / glm::length(half);
         return color * (1 - float(vignette.strength) * glm::smoothstep(float(vignette.radius), 1.0F, outward));
     });
 }

@@ -48,9 +48,9 @@ CubeTable::CubeTable(const FileData& file) {
 glm::vec3 CubeTable::look_up(glm::vec3 color) const {
     color = (color - low_) / (high_ - low_);
     const auto locate = [&](int size) {
-        const glm::vec3 place = glm::clamp(color, 0.0F, 1.0F) * float(size - 1);
-        const glm::ivec3 cell = glm::min(glm::ivec3(place), size - 2);
-        return std::pair(cell, place - glm::vec3(cell));
+        const glm::vec3 position = glm::clamp(color, 0.0F, 1.0F) * float(size - 1);
+        const glm::ivec3 cell = glm::min(glm::ivec3(position), size - 2);
+        return std::pair(cell, position - glm::vec3(cell));
     };
     if (curve_size_ > 0) {
         const auto [cell, share] = locate(curve_size_);

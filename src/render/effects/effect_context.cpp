@@ -4,7 +4,7 @@
 
 namespace tintype {
 
-const DataImages& EffectContext::data() {
+const Aovs& EffectContext::data() {
     return data_ ? *data_ : data_.emplace(sources_.data());
 }
 
@@ -31,15 +31,15 @@ gl::Texture EffectContext::upload_data(const std::function<glm::vec4(std::size_t
 }
 
 gl::Texture EffectContext::data_texture(bool depth) {
-    const DataImages& images = data();
+    const Aovs& images = data();
     return upload_data([&](std::size_t i) {
         return glm::vec4(depth ? glm::vec3(images.depth.data()[i]) : images.normal.data()[i], 1);
     });
 }
 
-Recipe EffectContext::recipe(const gl::Texture& image, bool with_surfaces) {
+ShaderOptions EffectContext::shader_options(const gl::Texture& image, bool with_surfaces) {
     const Viewpoint& eye = view.viewpoint;
-    Recipe made;
+    ShaderOptions made;
     made.set("u_image", image, clamped_bilinear)
         .set("u_corner", view.corner)
         .set("u_height", view.whole_size->y)
@@ -47,16 +47,16 @@ Recipe EffectContext::recipe(const gl::Texture& image, bool with_surfaces) {
         .set("u_perspective", !eye.orthographic)
         .set("u_world_to_eye", glm::dmat3(eye.from_world()));
     if (!with_surfaces) return made;
-    const DataImages& images = data();
+    const Aovs& images = data();
     if (!surfaces_)
         surfaces_ =
             upload_data([&](std::size_t i) { return glm::vec4(images.normal.data()[i], images.depth.data()[i]); });
-    return made.set("u_surfaces", surfaces_, exact_texels);
+    return made.set("u_normal_depth", surfaces_, exact_texels);
 }
 
-gl::Texture EffectContext::run(const std::string& shader, const Recipe& recipe) {
+gl::Texture EffectContext::run(const std::string& shader, const ShaderOptions& options) {
     gl::Texture result = workshop.scratch({.size = view.size});
-    workshop.fill("effects/" + shader + ".frag", {&recipe}, {.colors = {result}});
+    workshop.fill("effects/" + shader + ".frag", {&options}, {.colors = {result}});
     return result;
 }
 

@@ -11,16 +11,17 @@ namespace tintype {
 class EffectContext {
 public:
     struct Sources {
-        std::function<DataImages()> data;
+        std::function<Aovs()> data;
         // For each pixel: half of its way during a shutter of this many seconds, in pixels with y up; and its depth.
         std::function<ImageF(double)> motion;
     };
 
-    EffectContext(Workshop& tools, const Pose& posed, const View& seen, Sources sources, Rendering& findings)
-        : workshop(tools), pose(posed), view(seen), sources_(std::move(sources)), findings_(findings) {}
+    EffectContext(Workshop& tools, const SceneSnapshot& of_scene, const View& seen, Sources sources,
+                  Rendering& findings)
+        : workshop(tools), snapshot(of_scene), view(seen), sources_(std::move(sources)), findings_(findings) {}
 
     bool is_tile() const { return view.whole_size != view.size; }
-    const DataImages& data();
+    const Aovs& data();
     ImageF motion(double shutter) const { return sources_.motion(shutter); }
 
     // Images have their top row first, and textures their bottom row.
@@ -31,13 +32,13 @@ public:
     gl::Texture data_texture(bool depth);
 
     // What shaders/effects/common.glsl needs. `with_surfaces` adds depth and normals.
-    Recipe recipe(const gl::Texture& image, bool with_surfaces = false);
+    ShaderOptions shader_options(const gl::Texture& image, bool with_surfaces = false);
 
     // Runs a shader of shaders/effects into a texture of the tile's size.
-    gl::Texture run(const std::string& shader, const Recipe& recipe);
+    gl::Texture run(const std::string& shader, const ShaderOptions& options);
 
     Workshop& workshop;
-    const Pose& pose;
+    const SceneSnapshot& snapshot;
     const View& view;  // Of the tile's pixel centres.
     bool awaits_background = false;
     std::map<std::string, Picture> passes;  // The results of named effects.
@@ -47,7 +48,7 @@ private:
 
     Sources sources_;
     Rendering& findings_;
-    std::optional<DataImages> data_;
+    std::optional<Aovs> data_;
     gl::Texture surfaces_;
 };
 

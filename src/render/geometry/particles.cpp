@@ -4,51 +4,52 @@
 
 namespace tintype {
 
-Treatment particles_from(const Part& part, const Particles& particles, const ViewContext& context, Workshop& workshop) {
+GeometryVariant particles_from(const MeshInstance& instance, const Particles& particles, const ViewGlobals& globals,
+                               Workshop& workshop) {
     constexpr double steps_per_second = 120;
     constexpr int floats_each = 12;
-    const int count = std::max(int(particles.count * part.share), 1);
-    Mesh sources = scatter_over(*part.mesh, count);
+    const int count = std::max(int(particles.count * instance.area_share), 1);
+    Mesh sources = scatter_over(*instance.mesh, count);
     std::vector<glm::vec4> starts;
     starts.reserve(sources.positions.size());
     for (const glm::vec3& position : sources.positions)
-        starts.emplace_back(glm::dmat3(part.transform) * glm::dvec3(position), 1);
+        starts.emplace_back(glm::dmat3(instance.transform) * glm::dvec3(position), 1);
 
     const gl::Buffer state = gl::Buffer::of(std::vector<float>(std::size_t(count) * floats_each));
     const int life = int(std::lround(particles.lifetime * steps_per_second));
-    const int end = int(std::clamp(context.time * steps_per_second + 1 + 1e-6, 0.0, 1e9));
-    Recipe recipe;
-    recipe.set("u_count", count)
+    const int end = int(std::clamp(globals.time * steps_per_second + 1 + 1e-6, 0.0, 1e9));
+    ShaderOptions options;
+    options.set("u_count", count)
         .set("u_life_steps", life)
         .set("u_step_seconds", 1 / steps_per_second)
         .set("u_velocity", particles.velocity)
         .set("u_gravity", particles.gravity)
         .set("u_spread", particles.spread)
         .set("u_drag", particles.drag);
-    recipe.bindings.set_value("Particles", state).set_value("Sources", gl::Buffer::of(starts));
-    const gl::Program& program = workshop.program({{gl::Stage::compute, "geometry/particles.comp"}}, {&recipe});
+    options.bindings.set_value("Particles", state).set_value("Sources", gl::Buffer::of(starts));
+    const gl::Program& program = workshop.program({{gl::Stage::compute, "geometry/particles.comp"}}, {&options});
     // Each particle starts afresh within one lifetime, so earlier steps leave no trace. Short runs stay within drivers'
     // limits.
     constexpr int steps_at_once = 256;
     for (int step = std::max(end - life, 0); step < end; step += steps_at_once) {
-        recipe.set("u_steps", glm::ivec2(step, std::min(step + steps_at_once, end)));
-        workshop.device().dispatch(program, {&recipe.bindings}, {(count + 63) / 64, 1, 1});
+        options.set("u_steps", glm::ivec2(step, std::min(step + steps_at_once, end)));
+        workshop.device().dispatch(program, {&options.bindings}, {(count + 63) / 64, 1, 1});
     }
 
     auto geometry = std::make_shared<gl::Geometry>(upload_mesh(sources));
     geometry->attributes["a_position"] = {.buffer = state, .components = 3, .stride = 4 * floats_each};
     geometry->attributes["a_color"] = {.buffer = state, .stride = 4 * floats_each, .offset = 32};
-    Treatment treatment{.kind = Treatment::Kind::offspring,
-                        .geometry = geometry,
-                        .geometry_shader = "geometry/billboard.geom",
-                        .cull = gl::Cull::none,
-                        .fades = true};
+    GeometryVariant variant{.kind = GeometryVariant::Kind::generated,
+                            .geometry = geometry,
+                            .geometry_shader = "geometry/billboard.geom",
+                            .cull = gl::Cull::none,
+                            .fades = true};
     glm::dmat4 to_render(1);
-    to_render[3] = part.transform[3] - glm::dvec4(context.origin, 0);
-    treatment.recipe.define_if(!part.material->texture, "ROUND_SPRITE")
+    to_render[3] = instance.transform[3] - glm::dvec4(globals.origin, 0);
+    variant.options.define_if(!instance.material->texture, "ROUND_SPRITE")
         .set("u_sprite_size", particles.size)
         .set("u_mesh_to_render", to_render);
-    return treatment;
+    return variant;
 }
 
 }  // namespace tintype

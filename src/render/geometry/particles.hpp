@@ -1,10 +1,11 @@
 #pragma once
 
-#include "render/geometry/treatments.hpp"
+#include "render/geometry/variants.hpp"
 
 namespace tintype {
 
 // Simulates the particles up to the context's time, and gives their sprites.
-Treatment particles_from(const Part& part, const Particles& particles, const ViewContext& context, Workshop& workshop);
+GeometryVariant particles_from(const MeshInstance& instance, const Particles& particles, const ViewGlobals& globals,
+                               Workshop& workshop);
 
 }  // namespace tintype

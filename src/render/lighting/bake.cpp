@@ -1,6 +1,6 @@
 #include "render/lighting/bake.hpp"
 
-#include "render/lighting/light_rig.hpp"
+#include "render/lighting/scene_lighting.hpp"
 #include "world/lightmap_layout.hpp"
 #include "world/scatter.hpp"
 
@@ -38,20 +38,21 @@ void fill_gaps(ImageF& image) {
     for (glm::vec4& texel : image.pixels()) texel.a = 1;
 }
 
-class Bakery {
+class LightmapBaker {
 public:
-    Bakery(Workshop& workshop, const Stage& stage, const std::vector<LightmapGroup>& groups, int largest_side)
-        : workshop_(workshop), stage_(stage) {
+    LightmapBaker(Workshop& workshop, const RenderScene& render_scene, const std::vector<LightmapGroup>& groups,
+                  int largest_side)
+        : workshop_(workshop), render_scene_(render_scene) {
         std::vector<double> areas;
         for (const LightmapGroup& group : groups) {
-            std::vector<const Part*> parts;
+            std::vector<const MeshInstance*> instances;
             double& area = areas.emplace_back(1e-300);
             for (const std::size_t index : group) {
-                const Part& part = *parts.emplace_back(&stage.pose.parts[index]);
-                area += surface_area(*part.mesh, part.transform);
+                const MeshInstance& instance = *instances.emplace_back(&render_scene.snapshot.instances[index]);
+                area += surface_area(*instance.mesh, instance.transform);
             }
-            const std::vector<glm::vec4> cells = lightmap_cells(parts);
-            for (std::size_t i = 0; i < group.size(); ++i) places_[int(group[i]) + 1] = {areas.size() - 1, cells[i]};
+            const std::vector<glm::vec4> cells = lightmap_cells(instances);
+            for (std::size_t i = 0; i < group.size(); ++i) cells_[int(group[i]) + 1] = {areas.size() - 1, cells[i]};
         }
         // Small things are looked at more closely than a floor, and their charts fill less of the square.
         const double largest = areas.empty() ? 1 : std::ranges::max(areas);
@@ -61,17 +62,17 @@ public:
         std::int64_t texels = 0;
         for (const int side : sides_) texels += std::int64_t{side} * side;
         if (texels > limits::lightmap_texels)
-            throw bad_input(stage.scene().place.problem(
+            throw bad_input(render_scene.scene().location.error(
                 fmt::format("the lightmaps need {} texels, past the limit of {}", texels, limits::lightmap_texels),
                 "lower their resolution, or bake fewer objects"));
     }
 
     // Adds the light of one rig to `sums`.
-    void add_light(RigSettings settings, std::vector<ImageF>& sums) {
-        const ViewSettings nominal = stage_.view_settings({}, glm::ivec2(std::ranges::max(sides_)));
+    void add_light(LightingSettings settings, std::vector<ImageF>& sums) {
+        const ViewSettings nominal = render_scene_.view_settings({}, glm::ivec2(std::ranges::max(sides_)));
         settings.scope = {nominal, true, true};
-        LightRig rig(workshop_, stage_, settings);
-        const int count = rig.varies() ? settings.samples : 1;
+        SceneLighting lighting(workshop_, render_scene_, settings);
+        const int count = lighting.varies() ? settings.samples : 1;
         std::vector<gl::Target> targets;
         for (const int side : sides_)
             workshop_.device().clear(targets.emplace_back(gl::Target{.colors = {gl::Texture({.size = {side, side}})}}),
@@ -79,9 +80,9 @@ public:
         for (int i = 0; i < count; ++i) {
             ViewSettings sampled = nominal;
             sampled.sample = {i, count};
-            rig.prepare(sampled.sample);
-            draw_all(rig, View(sampled, stage_.context), targets);
-            workshop_.heartbeat();
+            lighting.prepare(sampled.sample);
+            draw_all(lighting, View(sampled, render_scene_.globals), targets);
+            workshop_.keep_alive();
         }
         for (std::size_t i = 0; i < targets.size(); ++i) {
             ImageF light(sides_[i], sides_[i]);
@@ -94,30 +95,31 @@ public:
     }
 
 private:
-    void draw_all(const LightRig& rig, const View& view, const std::vector<gl::Target>& targets) {
-        for (const auto& drawable : stage_.drawables) {
-            const auto place = places_.find(drawable->number);
-            if (place == places_.end() || !drawable->has_faces) continue;
-            const auto& [group, cell] = place->second;
-            Recipe recipe;
-            Pass pass{Output::lightmap, view, targets[group], {}, rig.recipes(), gl::Blend::add, gl::Cull::none};
-            pass.recipes.push_back(&recipe.set("u_lightmap_cell", 2.0F * cell - glm::vec4(0, 0, 1, 1)));
+    void draw_all(const SceneLighting& lighting, const View& view, const std::vector<gl::Target>& targets) {
+        for (const auto& drawable : render_scene_.drawables) {
+            const auto entry = cells_.find(drawable->number);
+            if (entry == cells_.end() || !drawable->has_faces) continue;
+            const auto& [group, cell] = entry->second;
+            ShaderOptions options;
+            Pass pass{Output::lightmap,          view,           targets[group], {},
+                      lighting.shader_options(), gl::Blend::add, gl::Cull::none};
+            pass.options.push_back(&options.set("u_lightmap_cell", 2.0F * cell - glm::vec4(0, 0, 1, 1)));
             drawable->draw(workshop_, pass);
         }
     }
 
     Workshop& workshop_;
-    const Stage& stage_;
-    std::map<int, std::pair<std::size_t, glm::vec4>> places_;  // By a part's number: its group and its cell.
+    const RenderScene& render_scene_;
+    std::map<int, std::pair<std::size_t, glm::vec4>> cells_;  // By a part's number: its group and its cell.
     std::vector<int> sides_;
 };
 
 }  // namespace
 
-std::vector<ImageF> bake_lightmaps(Workshop& workshop, const Stage& stage, const std::vector<LightmapGroup>& groups,
-                                   const BakeSettings& settings) {
+std::vector<ImageF> bake_lightmaps(Workshop& workshop, const RenderScene& render_scene,
+                                   const std::vector<LightmapGroup>& groups, const BakeSettings& settings) {
     if (groups.empty()) return {};
-    RigSettings direct{.environment = settings.environment, .samples = settings.samples};
+    LightingSettings direct{.environment = settings.environment, .samples = settings.samples};
     if (direct.environment) direct.environment->shadows = true;
     glm::dvec3 ambient(0);
     for (Light light : settings.lights) {
@@ -128,13 +130,13 @@ std::vector<ImageF> bake_lightmaps(Workshop& workshop, const Stage& stage, const
         else
             direct.lights.push_back(light);
     }
-    Bakery bakery(workshop, stage, groups, settings.resolution.value_or(1024));
+    LightmapBaker baker(workshop, render_scene, groups, settings.resolution.value_or(1024));
     std::vector<ImageF> sums;
-    bakery.add_light(direct, sums);
+    baker.add_light(direct, sums);
     // Ambient light with occlusion is an even environment with shadows.
     if (ambient != glm::dvec3(0))
-        bakery.add_light({.environment = Environment{.color = ambient, .shadows = true}, .samples = settings.samples},
-                         sums);
+        baker.add_light({.environment = Environment{.color = ambient, .shadows = true}, .samples = settings.samples},
+                        sums);
     return sums;
 }
 
@@ -142,20 +144,20 @@ bool is_baked(const Light& light) {
     return light.shadow == ShadowKind::baked || (light.is_ambient() && light.shadow != ShadowKind::none);
 }
 
-StageLightmaps bake_on_the_spot(Workshop& workshop, const Pose& pose, const Viewpoint& camera) {
+SceneLightmaps bake_scene_lights(Workshop& workshop, const SceneSnapshot& snapshot, const Viewpoint& camera) {
     BakeSettings settings{.samples = std::max(workshop.image.samples, 48)};
-    std::ranges::copy_if(pose.lights, std::back_inserter(settings.lights), is_baked);
+    std::ranges::copy_if(snapshot.lights, std::back_inserter(settings.lights), is_baked);
     if (settings.lights.empty()) return {};
     for (const Light& light : settings.lights)
         settings.resolution = std::max(settings.resolution, light.shadow_resolution);
     if (!settings.resolution) settings.resolution = std::clamp(2 * workshop.image.height, 512, 1024);
 
     std::vector<LightmapGroup> groups;
-    for (std::size_t i = 0; i < pose.parts.size(); ++i)
-        if (takes_lightmap(pose.parts[i])) groups.push_back({i});
-    const Stage stage(pose, camera, workshop.image.height, workshop, {.for_baking = true});
-    const std::vector<ImageF> images = bake_lightmaps(workshop, stage, groups, settings);
-    StageLightmaps lightmaps{std::vector<gl::Texture>(pose.parts.size())};
+    for (std::size_t i = 0; i < snapshot.instances.size(); ++i)
+        if (takes_lightmap(snapshot.instances[i])) groups.push_back({i});
+    const RenderScene render_scene(snapshot, camera, workshop.image.height, workshop, {.for_baking = true});
+    const std::vector<ImageF> images = bake_lightmaps(workshop, render_scene, groups, settings);
+    SceneLightmaps lightmaps{std::vector<gl::Texture>(snapshot.instances.size())};
     for (std::size_t i = 0; i < groups.size(); ++i)
         lightmaps.baked[groups[i][0]] = gl::Texture({.size = images[i].size()}, images[i].data());
     return lightmaps;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/stage.hpp"
+#include "render/render_scene.hpp"
 
 namespace tintype {
 
@@ -15,12 +15,12 @@ struct BakeSettings {
 };
 
 // For each group, the light that a white matte surface returns; bottom row first. The stage must be made for baking.
-std::vector<ImageF> bake_lightmaps(Workshop& workshop, const Stage& stage, const std::vector<LightmapGroup>& groups,
-                                   const BakeSettings& settings);
+std::vector<ImageF> bake_lightmaps(Workshop& workshop, const RenderScene& render_scene,
+                                   const std::vector<LightmapGroup>& groups, const BakeSettings& settings);
 
 bool is_baked(const Light& light);
 
 // For the lights whose shadow is "baked". Empty if there are none.
-StageLightmaps bake_on_the_spot(Workshop& workshop, const Pose& pose, const Viewpoint& camera);
+SceneLightmaps bake_scene_lights(Workshop& workshop, const SceneSnapshot& snapshot, const Viewpoint& camera);
 
 }  // namespace tintype

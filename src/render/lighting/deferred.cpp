@@ -12,21 +12,21 @@ void draw_deferred(Workshop& workshop, const Drawables& drawables, const Pass& f
         bound.push_back({gbuffer.colors.emplace_back(workshop.scratch({.size = forward.view.size})), exact_texels});
     workshop.device().clear({.colors = {gbuffer.colors[0]}}, {.color = glm::vec4(0)});
 
-    std::map<DeferredKind, Recipe> kinds;
+    std::map<DeferredKind, ShaderOptions> kinds;
     for (const Drawable* drawable : drawables) {
         const auto [kind, is_new] = kinds.try_emplace(drawable->deferred);
         if (is_new) kind->second.define("DEFERRED_KIND", int(kind->first));
-        Pass pass{Output::gbuffer, forward.view, gbuffer, forward.depth, forward.recipes};
-        pass.recipes.push_back(&kind->second);
+        Pass pass{Output::gbuffer, forward.view, gbuffer, forward.depth, forward.options};
+        pass.options.push_back(&kind->second);
         drawable->draw(workshop, pass);
     }
-    for (auto& [kind, recipe] : kinds) {
-        recipe.include("material", kind == DeferredKind::pbr ? "materials/pbr.glsl" : "materials/phong.glsl")
+    for (auto& [kind, options] : kinds) {
+        options.include("material", kind == DeferredKind::pbr ? "materials/pbr.glsl" : "materials/phong.glsl")
             .set("u_depth", gbuffer.depth, exact_texels);
-        recipe.bindings.set_value("u_gbuffer", bound);
-        Recipes recipes = forward.recipes;
-        recipes.insert(recipes.end(), {&recipe, &forward.view.recipe()});
-        workshop.fill("lighting/deferred.frag", recipes, {.colors = forward.target.colors});
+        options.bindings.set_value("u_gbuffer", bound);
+        ShaderOptionList all_options = forward.options;
+        all_options.insert(all_options.end(), {&options, &forward.view.shader_options()});
+        workshop.fill("lighting/deferred.frag", all_options, {.colors = forward.target.colors});
     }
 }
 

@@ -44,10 +44,10 @@ void Environments::check(Workshop& workshop, const Environment& environment) {
     if (!environment.file.empty()) atlases_.wait(start(workshop, environment));
 }
 
-Sky Environments::add_to(Recipe& recipe, Workshop& workshop, const std::optional<Environment>& environment) {
+Sky Environments::add_to(ShaderOptions& options, Workshop& workshop, const std::optional<Environment>& environment) {
     prefetch(workshop, environment);
     const auto upload_table = [](const ImageF& table) { return gl::Texture({.size = table.size()}, table.data()); };
-    recipe.set("u_brdf_table", table_.get("", upload_table), clamped_bilinear);
+    options.set("u_brdf_table", table_.get("", upload_table), clamped_bilinear);
 
     Sky sky{.coarse = std::make_shared<ImageF>(96, 48, glm::vec4(1))};
     double texel_scale = 1;
@@ -63,7 +63,7 @@ Sky Environments::add_to(Recipe& recipe, Workshop& workshop, const std::optional
         });
         sky = map.sky;
         texel_scale = map.scale;
-        recipe.define("ENVIRONMENT_MAP")
+        options.define("ENVIRONMENT_MAP")
             .set("u_environment", map.atlas, clamped_bilinear)
             .set("u_environment_texel", 1.0 / glm::dvec2(map.atlas.size()))
             .set("u_environment_levels", map.levels);
@@ -74,7 +74,7 @@ Sky Environments::add_to(Recipe& recipe, Workshop& workshop, const std::optional
         if (sky.sun) sky.sun = {sky.to_world * sky.sun->direction, sky.sun->light * sky.scale, sky.sun->diameter};
     }
     const Sun sun = sky.sun.value_or(Sun{{0, 1, 0}, glm::dvec3(0), 1});
-    recipe.set("u_environment_scale", sky.scale * texel_scale)
+    options.set("u_environment_scale", sky.scale * texel_scale)
         .set("u_world_to_environment", glm::transpose(sky.to_world))
         .set("u_sun_light", sun.light)
         .set("u_sun_direction", sun.direction)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/prefetcher.hpp"
-#include "render/recipe.hpp"
+#include "render/shader_options.hpp"
 #include "scene/scene.hpp"
 #include "world/environment/light_sources.hpp"
 #include "world/environment/prefilter.hpp"
@@ -28,7 +28,7 @@ public:
     void check(Workshop& workshop, const Environment& environment);
 
     // What shaders/lighting/environment.glsl and the pbr material need.
-    Sky add_to(Recipe& recipe, Workshop& workshop, const std::optional<Environment>& environment);
+    Sky add_to(ShaderOptions& options, Workshop& workshop, const std::optional<Environment>& environment);
 
     void end_job();
 

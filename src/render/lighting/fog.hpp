@@ -1,11 +1,11 @@
 #pragma once
 
-#include "render/recipe.hpp"
+#include "render/shader_options.hpp"
 #include "scene/fog.hpp"
 
 namespace tintype {
 
 // What shaders/outputs/fogged.glsl needs.
-void add_fog(Recipe& recipe, const std::optional<Fog>& fog);
+void add_fog(ShaderOptions& options, const std::optional<Fog>& fog);
 
 }  // namespace tintype

@@ -10,17 +10,18 @@ namespace {
 
 // As the walls of a box do from inside it. By solid angle (Van Oosterom and Strackee, "The Solid Angle of a Plane
 // Triangle", 1983), in which the two sides of a closed mesh cancel when it is seen from outside.
-bool shows_its_back(const Part& part, glm::dvec3 eye) {
-    if (!part.material->double_sided) return false;
+bool shows_its_back(const MeshInstance& instance, glm::dvec3 eye) {
+    if (!instance.material->double_sided) return false;
     double net = 0, total = 0;
-    for (std::size_t i = 0; i < part.mesh->triangle_count(); ++i) {
+    for (std::size_t i = 0; i < instance.mesh->triangle_count(); ++i) {
         glm::dmat3 rays(0);
         for (int k = 0; k < 3; ++k)
-            rays[k] = unit_or(transformed(part.transform, part.mesh->positions[part.mesh->triangle(i)[k]]) - eye, {});
+            rays[k] = unit_or(
+                transformed(instance.transform, instance.mesh->positions[instance.mesh->triangle(i)[k]]) - eye, {});
         const double angle =
             std::atan2(glm::determinant(rays),
                        1 + glm::dot(rays[0], rays[1]) + glm::dot(rays[1], rays[2]) + glm::dot(rays[2], rays[0]));
-        net += part.mirrored ? -angle : angle;
+        net += instance.mirrored ? -angle : angle;
         total += std::abs(angle);
     }
     return net > total / 2;
@@ -28,22 +29,22 @@ bool shows_its_back(const Part& part, glm::dvec3 eye) {
 
 }  // namespace
 
-bool takes_lightmap(const Part& part) {
-    return part.material->lit() != nullptr && part.mesh->topology == Topology::triangles;
+bool takes_lightmap(const MeshInstance& instance) {
+    return instance.material->lit() != nullptr && instance.mesh->topology == Topology::triangles;
 }
 
-LightmapFitter::LightmapFitter(const Pose& pose, const StageLightmaps& lightmaps, Workshop& workshop)
+LightmapFitter::LightmapFitter(const SceneSnapshot& snapshot, const SceneLightmaps& lightmaps, Workshop& workshop)
     : lightmaps_(lightmaps), workshop_(workshop) {
-    std::map<const Object*, std::vector<const Part*>> groups;
-    for (const Part& part : pose.parts)
-        if (part.object->lightmap && takes_lightmap(part)) groups[part.object].push_back(&part);
-    for (const auto& [object, parts] : groups) {
-        const std::vector<glm::vec4> cells = lightmap_cells(parts);
-        for (std::size_t i = 0; i < parts.size(); ++i) cells_[parts[i]] = cells[i];
+    std::map<const Object*, std::vector<const MeshInstance*>> groups;
+    for (const MeshInstance& instance : snapshot.instances)
+        if (instance.object->lightmap && takes_lightmap(instance)) groups[instance.object].push_back(&instance);
+    for (const auto& [object, instances] : groups) {
+        const std::vector<glm::vec4> cells = lightmap_cells(instances);
+        for (std::size_t i = 0; i < instances.size(); ++i) cells_[instances[i]] = cells[i];
     }
 }
 
-void LightmapFitter::fit(const Part& original, PartSetup& setup) {
+void LightmapFitter::fit(const MeshInstance& original, InstanceSetup& setup) {
     const std::size_t index = setup.number - 1;
     OptionalTexture of_object, baked;
     if (const auto cell = cells_.find(&original); cell != cells_.end()) {
@@ -62,7 +63,7 @@ void LightmapFitter::fit(const Part& original, PartSetup& setup) {
     workshop_.named_textures.erase("@baked");
 
     if (lightmaps_.for_baking)
-        setup.lightmaps.set("u_baked_side", shows_its_back(original, setup.context.detail_eye) ? -1 : 1);
+        setup.lightmaps.set("u_baked_side", shows_its_back(original, setup.globals.lod_eye) ? -1 : 1);
 
     const bool is_lightmapped =
         takes_lightmap(original) && (of_object || baked || lightmaps_.for_baking || original.material->lit()->lightmap);
@@ -79,10 +80,10 @@ void LightmapFitter::fit(const Part& original, PartSetup& setup) {
     const auto reads_second_set = [](const MapSlot& slot) { return slot.texture && slot.texture->uv_set == 1; };
     if (mesh != original.mesh && !original.mesh->uvs[1].empty() &&
         std::ranges::any_of(map_slots(*original.material), reads_second_set))
-        throw bad_input(original.object->place.problem(
+        throw bad_input(original.object->location.error(
             "a texture lies on the second texture coordinates, and they overlap, so they cannot hold a lightmap",
             R"(keep the lights live, with "shadow": true)"));
-    setup.part.mesh = mesh;
+    setup.instance.mesh = mesh;
 }
 
 }  // namespace tintype

@@ -5,24 +5,24 @@
 namespace tintype {
 
 // For each part, its baked light or nothing. With `for_baking`, parts only get their lightmap coordinates.
-struct StageLightmaps {
+struct SceneLightmaps {
     std::vector<gl::Texture> baked{};
     bool for_baking = false;
 };
 
-bool takes_lightmap(const Part& part);
+bool takes_lightmap(const MeshInstance& instance);
 
 // Gives parts their second texture coordinates, and the lightmaps that are not their material's.
 class LightmapFitter {
 public:
-    LightmapFitter(const Pose& pose, const StageLightmaps& lightmaps, Workshop& workshop);
+    LightmapFitter(const SceneSnapshot& snapshot, const SceneLightmaps& lightmaps, Workshop& workshop);
 
-    void fit(const Part& original, PartSetup& setup);
+    void fit(const MeshInstance& original, InstanceSetup& setup);
 
 private:
-    const StageLightmaps& lightmaps_;
+    const SceneLightmaps& lightmaps_;
     Workshop& workshop_;
-    std::map<const Part*, glm::vec4> cells_;
+    std::map<const MeshInstance*, glm::vec4> cells_;
     std::map<std::string, MeshPtr> meshes_;
 };
 

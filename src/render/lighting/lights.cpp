@@ -1,6 +1,6 @@
 #include "render/lighting/lights.hpp"
 
-#include "render/table.hpp"
+#include "render/table_texture.hpp"
 #include "world/bounds.hpp"
 
 #include <algorithm>
@@ -10,10 +10,10 @@ namespace tintype {
 namespace {
 
 // Four for each light: see incident_at() for their meanings.
-std::vector<glm::vec4> light_records(std::span<const ShiningLight> lights, glm::dvec3 origin) {
+std::vector<glm::vec4> light_records(std::span<const LightInstance> lights, glm::dvec3 origin) {
     std::vector<glm::vec4> records;
-    for (const ShiningLight& shining : lights) {
-        const Light& light = shining.light;
+    for (const LightInstance& instance : lights) {
+        const Light& light = instance.light;
         const PointLight* point = light.positioned();
         const double range = point != nullptr && point->range ? std::min(1 / (*point->range * *point->range), 1e30) : 0;
         glm::dvec4 cone(0, 0, 0, 1);
@@ -22,20 +22,21 @@ std::vector<glm::vec4> light_records(std::span<const ShiningLight> lights, glm::
             cone = glm::dvec4(-glm::normalize(spot->direction), -outer) /
                    std::max(std::cos(glm::radians(spot->inner_angle)) - outer, 1e-5);
         }
-        const double highlight_size = shining.is_sun ? glm::radians(light.size) / 4 : 0;
+        const double highlight_size = instance.is_sun ? glm::radians(light.size) / 4 : 0;
         records.insert(
             records.end(),
-            {shining.place() - glm::dvec4(origin, 0) * shining.place().w, glm::vec4(light.radiance(), range), cone,
-             glm::vec4(shining.shadow_records, highlight_size, shining.is_sun && shining.shadow_records.x < 0)});
+            {instance.homogeneous_position() - glm::dvec4(origin, 0) * instance.homogeneous_position().w,
+             glm::vec4(light.radiance(), range), cone,
+             glm::vec4(instance.shadow_records, highlight_size, instance.is_sun && instance.shadow_records.x < 0)});
     }
     return records;
 }
 
-void add_light_grid(Recipe& recipe, std::span<const ShiningLight> lights, glm::dvec3 origin) {
+void add_light_grid(ShaderOptions& options, std::span<const LightInstance> lights, glm::dvec3 origin) {
     std::vector<double> ranges;
     Bounds reach;
-    for (const ShiningLight& shining : lights) {
-        const PointLight& point = *shining.light.positioned();
+    for (const LightInstance& instance : lights) {
+        const PointLight& point = *instance.light.positioned();
         reach.add(Bounds{point.position, point.position}.padded(ranges.emplace_back(*point.range)));
     }
     // Cells a quarter of a typical range wide, unless there would be too many of them or of their entries.
@@ -70,14 +71,15 @@ void add_light_grid(Recipe& recipe, std::span<const ShiningLight> lights, glm::d
     grid.resize(grid.back());
     for_each_entry([&](int cell, std::uint32_t light) { grid[ends[cell]++] = light; });
 
-    recipe.define("LIGHT_GRID")
+    options.define("LIGHT_GRID")
         .define_if(std::ranges::any_of(lights,
-                                       [](const ShiningLight& shining) {
-                                           return std::holds_alternative<SpotLight>(shining.light.type);
+                                       [](const LightInstance& instance) {
+                                           return std::holds_alternative<SpotLight>(instance.light.type);
                                        }),
                    "RANGED_SPOTS")
-        .set("u_ranged_lights", table_of(gl::Format::rgba32f, light_records(lights, origin)), exact_texels)
-        .set("u_light_grid", table_of(gl::Format::r32f, std::vector<float>(grid.begin(), grid.end())), exact_texels)
+        .set("u_ranged_lights", table_texture(gl::Format::rgba32f, light_records(lights, origin)), exact_texels)
+        .set("u_light_grid", table_texture(gl::Format::r32f, std::vector<float>(grid.begin(), grid.end())),
+             exact_texels)
         .set("u_grid_corner", reach.low - origin)
         .set("u_grid_scale", glm::dvec3(1 / side))
         .set("u_grid_size", size);
@@ -85,18 +87,18 @@ void add_light_grid(Recipe& recipe, std::span<const ShiningLight> lights, glm::d
 
 }  // namespace
 
-glm::dvec4 ShiningLight::place() const {
+glm::dvec4 LightInstance::homogeneous_position() const {
     if (const PointLight* point = light.positioned()) return {point->position, 1};
     return {-glm::normalize(std::get<DirectionalLight>(light.type).direction), 0};
 }
 
-void add_lights(Recipe& recipe, std::vector<ShiningLight> lights, glm::dvec3 origin) {
+void add_lights(ShaderOptions& options, std::vector<LightInstance> lights, glm::dvec3 origin) {
     constexpr int most_unrolled = 4;
-    const auto plain = std::stable_partition(lights.begin(), lights.end(),
-                                             [](const ShiningLight& shining) { return shining.shadow_records.x >= 0; });
-    auto ranged = std::stable_partition(plain, lights.end(), std::not_fn(&ShiningLight::has_range));
+    const auto plain = std::stable_partition(
+        lights.begin(), lights.end(), [](const LightInstance& instance) { return instance.shadow_records.x >= 0; });
+    auto ranged = std::stable_partition(plain, lights.end(), std::not_fn(&LightInstance::has_range));
     if (lights.end() - ranged > 2 * most_unrolled)
-        add_light_grid(recipe, {ranged, lights.end()}, origin);
+        add_light_grid(options, {ranged, lights.end()}, origin);
     else
         ranged = lights.end();
 
@@ -104,9 +106,10 @@ void add_lights(Recipe& recipe, std::vector<ShiningLight> lights, glm::dvec3 ori
     const std::vector<glm::vec4> records = light_records({lights.begin(), ranged}, origin);
     // Each unrolled shadow is long to compile.
     if (counts.x <= most_unrolled && counts.y <= 1)
-        recipe.define("LIGHT_COUNT", counts.x).define("SHADOWED_COUNT", counts.y).set("u_lights", records);
+        options.define("LIGHT_COUNT", counts.x).define("SHADOWED_COUNT", counts.y).set("u_lights", records);
     else
-        recipe.set("u_light_counts", counts).set("u_lights", table_of(gl::Format::rgba32f, records), exact_texels);
+        options.set("u_light_counts", counts)
+            .set("u_lights", table_texture(gl::Format::rgba32f, records), exact_texels);
 }
 
 }  // namespace tintype

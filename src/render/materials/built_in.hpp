@@ -1,34 +1,34 @@
 #pragma once
 
-#include "render/geometry/treatments.hpp"
-#include "render/materials/surfacing.hpp"
+#include "render/geometry/variants.hpp"
+#include "render/materials/material_shader.hpp"
 
 namespace tintype {
 
 // What the drawables of one part share.
-struct PartSetup {
-    const Pose& pose;
-    Part part;
+struct InstanceSetup {
+    const SceneSnapshot& snapshot;
+    MeshInstance instance;
     int number;  // It stands for the part in data passes.
-    const ViewContext& context;
-    Recipe lightmaps{};
+    const ViewGlobals& globals;
+    ShaderOptions lightmaps{};
 };
 
 // A part drawn through the shader contract: vertex, tessellation, geometry, surface, and then the pass's output.
 class BuiltInDrawable : public Drawable {
 public:
-    BuiltInDrawable(const PartSetup& setup, std::shared_ptr<const Surfacing> surfacing, Treatment treatment);
+    BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<const MaterialShader> shader, GeometryVariant variant);
 
     void draw(Workshop& workshop, const Pass& pass) const override;
 
 private:
     void add_projection();
 
-    const Pose& pose_;
-    std::shared_ptr<const Surfacing> surfacing_;
-    Treatment treatment_;
+    const SceneSnapshot& snapshot_;
+    std::shared_ptr<const MaterialShader> shader_;
+    GeometryVariant variant_;
     StageFiles files_;
-    Recipe recipe_;
+    ShaderOptions options_;
 };
 
 }  // namespace tintype

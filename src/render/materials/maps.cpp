@@ -27,23 +27,23 @@ glm::dmat3x2 uv_matrix(const Texture& texture) {
 }
 
 // Many samples hide the step between mip levels, and reading one level takes half as long as reading two.
-Sampler cheapened(Sampler sampler, int samples) {
+Sampler with_cheaper_mips(Sampler sampler, int samples) {
     constexpr int many_samples = 32;
     if (samples >= many_samples && sampler.mips == Mips::linear) sampler.mips = Mips::nearest;
     return sampler;
 }
 
-Lookup image_lookup(Recipe& recipe, const MapSlot& slot, const LoadedImage& loaded, Sampler sampler) {
+Lookup image_lookup(ShaderOptions& options, const MapSlot& slot, const LoadedImage& loaded, Sampler sampler) {
     const bool clear_border =
         slot.kind == MapKind::color_and_alpha && sampler.wrap_u == Wrap::border && sampler.border.a < 1;
     const bool translucent = loaded.translucent || clear_border;
     if (translucent) sampler.border = premultiplied(sampler.border);
-    recipe.set("u_" + slot.name, loaded.texture, sampler);
+    options.set("u_" + slot.name, loaded.texture, sampler);
 
     const char* read = sampler.anisotropic      ? "read_anisotropic"
                        : sampler.magnify_linear ? "read_linear"
                                                 : "read_nearest";
-    const char* decode = translucent ? "straight" : "";
+    const char* decode = translucent ? "unpremultiplied" : "";
     return {fmt::format("uniform sampler2D u_{};", slot.name),
             fmt::format("{}(read_image_at(u_{}, uv, width))", decode, slot.name),
             fmt::format("{}({}(u_{}, uv))", decode, read, slot.name),
@@ -83,10 +83,10 @@ PatternCall call_of(const Mandelbrot& set) {
     return {"mandelbrot", {set.center, set.width, set.iterations}, {{0.004F, 0.006F, 0.03F}, {1, 0.62F, 0.12F}}};
 }
 
-Lookup pattern_lookup(Recipe& recipe, const MapSlot& slot, const Pattern& pattern, const PatternCall& call) {
+Lookup pattern_lookup(ShaderOptions& options, const MapSlot& slot, const Pattern& pattern, const PatternCall& call) {
     const std::vector<glm::vec3> heights{glm::vec3(call.first_is_high ? 1 : 0), glm::vec3(call.first_is_high ? 0 : 1)};
     const std::string name = "u_" + slot.name;
-    recipe
+    options
         .set(name + "_colors", !pattern.colors.empty()      ? pattern.colors
                                : slot.kind == MapKind::data ? heights
                                                             : call.own_colors)
@@ -96,29 +96,29 @@ Lookup pattern_lookup(Recipe& recipe, const MapSlot& slot, const Pattern& patter
         return fmt::format("vec4(mix({0}_colors[0], {0}_colors[1], {1}_pattern(uv, {2}, {0}_settings)), 1.0)", name,
                            call.function, width);
     };
-    recipe.include("patterns", "materials/procedural.glsl");
+    options.include("patterns", "materials/procedural.glsl");
     return {fmt::format("uniform vec3 {0}_colors[2];\nuniform vec4 {0}_settings;\nuniform float {0}_detail;", name),
             blend("width"), blend("footprint(uv)"), fmt::format("vec2({}_detail)", name)};
 }
 
-Lookup lookup_of(Recipe& recipe, const MapSlot& slot, Workshop& workshop) {
-    const Place& place = slot.texture->place;
+Lookup lookup_of(ShaderOptions& options, const MapSlot& slot, Workshop& workshop) {
+    const SourceLocation& location = slot.texture->location;
     return std::visit(
         Overloaded{[&](const ImageTexture& image) {
-                       const TexelOptions options = texel_options(image, slot.kind, workshop.image.encoding);
-                       return image_lookup(recipe, slot, workshop.stores.textures.get(workshop, image, options),
-                                           cheapened(image.sampler, workshop.image.samples));
+                       const TexelOptions texel_settings = texel_options(image, slot.kind, workshop.image.encoding);
+                       return image_lookup(options, slot, workshop.cache.textures.get(workshop, image, texel_settings),
+                                           with_cheaper_mips(image.sampler, workshop.image.samples));
                    },
                    [&](const TextureReference& reference) {
-                       return image_lookup(recipe, slot,
-                                           {named_texture(reference.name, workshop.named_textures, place), false},
+                       return image_lookup(options, slot,
+                                           {named_texture(reference.name, workshop.named_textures, location), false},
                                            reference.sampler);
                    },
                    [&]<class Other>(const Other& other) -> Lookup {
                        if constexpr (std::is_base_of_v<Pattern, Other>)
-                           return pattern_lookup(recipe, slot, other, call_of(other));
+                           return pattern_lookup(options, slot, other, call_of(other));
                        else
-                           throw bad_input(place.problem(
+                           throw bad_input(location.error(
                                fmt::format("a {} texture cannot be used here", Other::type_name), Other::doc));
                    }},
         slot.texture->type);
@@ -190,12 +190,12 @@ std::vector<MapSlot> map_slots(const Material& material) {
 }
 
 const gl::Texture& named_texture(const std::string& name, const std::map<std::string, gl::Texture>& textures,
-                                 const Place& place) {
+                                 const SourceLocation& location) {
     if (const auto found = textures.find(name); found != textures.end() && name.starts_with('@')) return found->second;
     std::vector<std::string> known;
     for (const auto& [key, texture] : textures)
         if (key.starts_with('@')) known.push_back(key);
-    throw bad_input(place.problem("there is no texture " + in_quotes(name) + " here", suggest(name, known)));
+    throw bad_input(location.error("there is no texture " + in_quotes(name) + " here", suggest(name, known)));
 }
 
 TexelOptions texel_options(const ImageTexture& image, MapKind kind, Encoding encoding) {
@@ -205,34 +205,34 @@ TexelOptions texel_options(const ImageTexture& image, MapKind kind, Encoding enc
             .flip = image.flip};
 }
 
-bool add_maps(Recipe& recipe, const std::vector<MapSlot>& slots, Workshop& workshop) {
+bool add_maps(ShaderOptions& options, const std::vector<MapSlot>& slots, Workshop& workshop) {
     bool translucent = false;
     for (auto slot = slots.begin(); slot != slots.end(); ++slot) {
         if (!slot->texture) {
-            recipe.define(slot->name + "(v)", "vec4(1.0)");
+            options.define(slot->name + "(v)", "vec4(1.0)");
             continue;
         }
-        recipe.define("HAS_" + uppercase(slot->name));
+        options.define("HAS_" + uppercase(slot->name));
         if (const auto twin =
                 std::find_if(slots.begin(), slot, [&](const MapSlot& other) { return reads_the_same(other, *slot); });
             twin != slot) {
-            for (const char* ending : {"", "_at", "_texel"}) recipe.define(slot->name + ending, twin->name + ending);
+            for (const char* ending : {"", "_at", "_texel"}) options.define(slot->name + ending, twin->name + ending);
             continue;
         }
-        const Lookup lookup = lookup_of(recipe, *slot, workshop);
+        const Lookup lookup = lookup_of(options, *slot, workshop);
         const int set = slot->kind == MapKind::light ? 1 : slot->texture->uv_set;
         // Normals that are read from three sides cannot be blended: each is in another tangent frame.
         const std::string read = set == 0 && !slot->name.ends_with("normal_map")
                                      ? fmt::format("PROJECTED({}_read, v)", slot->name)
                                      : fmt::format("{}_read(v.uv{})", slot->name, set == 0 ? "" : std::to_string(set));
         if (slot->kind == MapKind::light)
-            recipe.generate("lightmaps", fmt::format("s.emissive += baked_albedo(s) * {}(v).rgb;", slot->name));
+            options.generate("lightmaps", fmt::format("s.emissive += baked_albedo(s) * {}(v).rgb;", slot->name));
         translucent = translucent || lookup.translucent;
-        recipe.set("u_" + slot->name + "_transform", uv_matrix(*slot->texture));
-        recipe.generate("maps", fmt::format(fmt::runtime(map_functions), fmt::arg("name", slot->name),
-                                            fmt::arg("declarations", lookup.declarations), fmt::arg("at", lookup.at),
-                                            fmt::arg("filtered", lookup.filtered), fmt::arg("texel", lookup.texel),
-                                            fmt::arg("read", read)));
+        options.set("u_" + slot->name + "_transform", uv_matrix(*slot->texture));
+        options.generate("maps", fmt::format(fmt::runtime(map_functions), fmt::arg("name", slot->name),
+                                             fmt::arg("declarations", lookup.declarations), fmt::arg("at", lookup.at),
+                                             fmt::arg("filtered", lookup.filtered), fmt::arg("texel", lookup.texel),
+                                             fmt::arg("read", read)));
     }
     return translucent;
 }

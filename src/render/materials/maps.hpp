@@ -19,11 +19,11 @@ std::vector<MapSlot> map_slots(const Material& material);
 
 // Throws bad input unless it is there.
 const gl::Texture& named_texture(const std::string& name, const std::map<std::string, gl::Texture>& textures,
-                                 const Place& place);
+                                 const SourceLocation& location);
 
 TexelOptions texel_options(const ImageTexture& image, MapKind kind, Encoding encoding);
 
 // Generates the slots' functions and binds their textures. Returns whether any lets the background through.
-bool add_maps(Recipe& recipe, const std::vector<MapSlot>& slots, Workshop& workshop);
+bool add_maps(ShaderOptions& options, const std::vector<MapSlot>& slots, Workshop& workshop);
 
 }  // namespace tintype

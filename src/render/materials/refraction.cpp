@@ -13,20 +13,20 @@ gl::Target copy_of(Workshop& workshop, const gl::Target& target) {
     return copy;
 }
 
-void bind_scene_behind(Recipe& recipe, Workshop& workshop, const gl::Target& copy, const Drawables& drawables) {
+void bind_scene_behind(ShaderOptions& options, Workshop& workshop, const gl::Target& copy, const Drawables& drawables) {
     gl::Texture behind = copy.colors[0];
     Sampler sampler = clamped_bilinear;
     if (std::ranges::any_of(drawables, &Drawable::blurs_behind)) {
         // Drivers' own mip levels are right only at powers of two.
         const glm::ivec2 size(std::bit_ceil(unsigned(behind.size().x)), std::bit_ceil(unsigned(behind.size().y)));
-        Recipe source;
+        ShaderOptions source;
         source.set("u_image", behind, clamped_bilinear);
         behind = workshop.scratch({.size = size, .levels = gl::full_mip_count(size)});
         workshop.fill("effects/copy.frag", {&source}, {.colors = {behind}});
         behind.generate_mips();
         sampler.mips = Mips::linear;
     }
-    recipe.set("u_scene_behind", behind, sampler).set("u_depth_behind", copy.depth, exact_texels);
+    options.set("u_scene_color", behind, sampler).set("u_scene_depth", copy.depth, exact_texels);
 }
 
 }  // namespace tintype

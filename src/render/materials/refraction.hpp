@@ -7,7 +7,7 @@ namespace tintype {
 // A copy of what has been drawn so far, for refracting surfaces to look at.
 gl::Target copy_of(Workshop& workshop, const gl::Target& target);
 
-// Binds it for shaders/materials/other_views.glsl, with mip levels if any of `drawables` is rough.
-void bind_scene_behind(Recipe& recipe, Workshop& workshop, const gl::Target& copy, const Drawables& drawables);
+// Binds it for shaders/materials/reflection_refraction.glsl, with mip levels if any of `drawables` is rough.
+void bind_scene_behind(ShaderOptions& options, Workshop& workshop, const gl::Target& copy, const Drawables& drawables);
 
 }  // namespace tintype

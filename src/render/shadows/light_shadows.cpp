@@ -1,5 +1,5 @@
 #include "render/shadows/light_shadows.hpp"
-#include "render/table.hpp"
+#include "render/table_texture.hpp"
 
 #include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
@@ -12,19 +12,20 @@
 namespace tintype {
 namespace {
 
-enum class Arrangement { none, single, cube, cascades, paraboloids };
+enum class MapLayout { none, single, cube, cascades, paraboloids };
 
 constexpr int most_cascades = 7;
 
 // A hemisphere's rim lies this far from the middle of its map, which leaves the filter room.
 constexpr double paraboloid_rim = 0.49;
 
-Viewpoint directional_frame(const ShiningLight& light, glm::dvec3 near_to) {
-    return {.to_world = looking_along(near_to, -glm::dvec3(light.place()), {0, 1, 0}), .orthographic = true};
+Viewpoint directional_frame(const LightInstance& light, glm::dvec3 near_to) {
+    return {.to_world = looking_along(near_to, -glm::dvec3(light.homogeneous_position()), {0, 1, 0}),
+            .orthographic = true};
 }
 
 // Nothing for a light that is too wide for one map.
-std::optional<Viewpoint> spot_frame(const ShiningLight& light) {
+std::optional<Viewpoint> spot_frame(const LightInstance& light) {
     const auto* spot = std::get_if<SpotLight>(&light.light.type);
     if (spot == nullptr || spot->outer_angle > 60) return std::nullopt;
     const glm::dvec2 half(std::tan(glm::radians(spot->outer_angle)));
@@ -40,8 +41,8 @@ glm::dmat4 to_texture(const View& view) {
 // The maps and the mask through which one light reaches one class of surfaces.
 struct ShadowPlan {
     glm::dvec3 centre{0};
-    const MapFitter* fitter = nullptr;
-    Arrangement arrangement = Arrangement::none;
+    const ShadowMapFitter* fitter = nullptr;
+    MapLayout layout = MapLayout::none;
     std::vector<std::optional<ViewSettings>> views{};
     double first_reach = 1;
     double reach_ratio = 2;
@@ -49,7 +50,7 @@ struct ShadowPlan {
     int mask_layer = -1;
 
     int layers() const {
-        return arrangement == Arrangement::paraboloids
+        return layout == MapLayout::paraboloids
                    ? 2
                    : int(std::ranges::count_if(views, [](const auto& view) { return view.has_value(); }));
     }
@@ -63,7 +64,7 @@ void plan_cascades(ShadowPlan& plan, const Viewpoint& frame, const ShadowScope& 
                    : 1;
     plan.centre = scope.camera.viewpoint.position();
     if (count > 1) {
-        plan.arrangement = Arrangement::cascades;
+        plan.layout = MapLayout::cascades;
         plan.reach_ratio = std::pow(seen.y / seen.x, 1.0 / count);
         plan.first_reach = seen.x * plan.reach_ratio;
     }
@@ -72,11 +73,11 @@ void plan_cascades(ShadowPlan& plan, const Viewpoint& frame, const ShadowScope& 
     plan.views.push_back(plan.fitter->fit(frame, side));
 }
 
-ShadowPlan plan_maps(const ShiningLight& light, const MapFitter& fitter, const ShadowScope& scope, int side) {
-    ShadowPlan plan{light.place(), &fitter, Arrangement::single};
+ShadowPlan plan_maps(const LightInstance& light, const ShadowMapFitter& fitter, const ShadowScope& scope, int side) {
+    ShadowPlan plan{light.homogeneous_position(), &fitter, MapLayout::single};
     const ShadowKind kind = light.light.shadow;
     if (fitter.casters().empty()) return {};
-    if (light.place().w == 0) {
+    if (light.homogeneous_position().w == 0) {
         const Viewpoint frame = directional_frame(light, scope.camera.viewpoint.position());
         const std::optional<ViewSettings> whole = fitter.fit(frame, side);
         // One map is enough when its texels are no larger than the nearest pixels.
@@ -90,31 +91,31 @@ ShadowPlan plan_maps(const ShiningLight& light, const MapFitter& fitter, const S
     } else if (const std::optional<Viewpoint> frame = spot_frame(light); frame && kind != ShadowKind::paraboloid) {
         plan.views = {fitter.fit(*frame, side)};
     } else {
-        plan.arrangement = kind == ShadowKind::paraboloid ? Arrangement::paraboloids : Arrangement::cube;
+        plan.layout = kind == ShadowKind::paraboloid ? MapLayout::paraboloids : MapLayout::cube;
         for (const Viewpoint& face : cube_faces({.to_world = glm::translate(glm::dmat4(1), plan.centre)}))
             plan.views.push_back(fitter.fit(face, side));
     }
     return plan;
 }
 
-class MapPainter {
+class ShadowMapRenderer {
 public:
-    MapPainter(Workshop& workshop, const Stage& stage, int side, int layers)
-        : workshop_(workshop), context_(stage.context), side_(side), maps_(array_of(side, std::max(layers, 1))) {}
+    ShadowMapRenderer(Workshop& workshop, const RenderScene& render_scene, int side, int layers)
+        : workshop_(workshop), globals_(render_scene.globals), side_(side), maps_(array_of(side, std::max(layers, 1))) {
+    }
 
     const gl::Texture& maps() const { return maps_; }
 
     // Draws the plan's maps, and returns where its records start.
-    int paint(const ShadowPlan& plan) {
+    int render(const ShadowPlan& plan) {
         const int first = int(records.size());
         const glm::dvec4 plane = plan.mask ? plan.mask->plane : glm::dvec4(0);
-        records.emplace_back(int(plan.arrangement), plan.views.size(), plan.mask_layer,
-                             1 / std::log2(plan.reach_ratio));
-        records.emplace_back(plan.centre - context_.origin, plan.first_reach);
-        records.emplace_back(glm::dvec3(plane), glm::dot(plane, {context_.origin, 1}));
+        records.emplace_back(int(plan.layout), plan.views.size(), plan.mask_layer, 1 / std::log2(plan.reach_ratio));
+        records.emplace_back(plan.centre - globals_.origin, plan.first_reach);
+        records.emplace_back(glm::dvec3(plane), glm::dot(plane, {globals_.origin, 1}));
         records.emplace_back(plan.mask ? plan.mask->thickness : 0);
-        if (plan.arrangement == Arrangement::paraboloids) {
-            paint_paraboloids(plan);
+        if (plan.layout == MapLayout::paraboloids) {
+            render_paraboloids(plan);
             return first;
         }
         if (plan.views.empty()) add_map(glm::dmat4(1), -1, 0);
@@ -123,7 +124,7 @@ public:
                 add_map(glm::dmat4(1), -1, 0);
                 continue;
             }
-            const View view(*settings, context_);
+            const View view(*settings, globals_);
             const glm::dvec2 window = view.viewpoint.high - view.viewpoint.low;
             draw_shadow_map(workshop_, view, plan.fitter->casters(), {.depth = maps_, .layer = next_layer_});
             add_map(to_texture(view), next_layer_++, std::sqrt(window.x * window.y) / side_);
@@ -143,9 +144,9 @@ private:
         records.insert(records.end(), {matrix[0], matrix[1], matrix[2], matrix[3], glm::vec4(layer, texel, 0, 0)});
     }
 
-    void paint_paraboloids(const ShadowPlan& plan) {
+    void render_paraboloids(const ShadowPlan& plan) {
         const gl::Texture cube = array_of(side_, 6);
-        const glm::dmat4 from_light = glm::translate(glm::dmat4(1), plan.centre - context_.origin);
+        const glm::dmat4 from_light = glm::translate(glm::dmat4(1), plan.centre - globals_.origin);
         double nearest = 1e30;
         for (const auto& settings : plan.views)
             nearest = std::min(nearest, settings ? settings->depth_range.x : nearest);
@@ -153,7 +154,7 @@ private:
         std::vector<glm::dvec3> depths(6, glm::dvec3(-1));
         for (int face = 0; face < 6; ++face) {
             if (!plan.views[face]) continue;
-            const View view(*plan.views[face], context_);
+            const View view(*plan.views[face], globals_);
             draw_shadow_map(workshop_, view, plan.fitter->casters(), {.depth = cube, .layer = face});
             faces[face] = to_texture(view) * from_light;
             depths[face] = {face, nearest / view.depth_range.y, nearest / view.depth_range.x};
@@ -161,17 +162,17 @@ private:
         // The rims, where the texels are finest, lie level: that is where shadows on a floor are stretched most.
         for (const double up : {1.0, -1.0}) {
             const glm::dmat3 axes({1, 0, 0}, {0, 0, -up}, {0, up, 0});
-            Recipe recipe;
-            recipe.define("PARABOLOID_RIM", fmt::format("{}", paraboloid_rim))
+            ShaderOptions options;
+            options.define("PARABOLOID_RIM", fmt::format("{}", paraboloid_rim))
                 .set("u_cube", cube, exact_texels_or_zero)
                 .set("u_faces", faces)
                 .set("u_face_depths", depths)
                 .set("u_to_light_space", axes);
             workshop_.device().draw({.program = workshop_.program({{gl::Stage::vertex, "fullscreen.vert"},
                                                                    {gl::Stage::fragment, "shadows/paraboloid.frag"}},
-                                                                  {&recipe}),
+                                                                  {&options}),
                                      .target = {.depth = maps_, .layer = next_layer_},
-                                     .bindings = {&recipe.bindings},
+                                     .bindings = {&options.bindings},
                                      .depth = {.write = true}});
             add_map(glm::dmat4(glm::transpose(axes) / nearest) * glm::inverse(from_light), next_layer_++,
                     nearest * 1.5 / (paraboloid_rim * side_));
@@ -179,22 +180,22 @@ private:
     }
 
     Workshop& workshop_;
-    const ViewContext& context_;
+    const ViewGlobals& globals_;
     int side_;
     gl::Texture maps_;
     int next_layer_ = 0;
 };
 
-int map_side(const std::vector<ShiningLight>& lights, glm::ivec2 image) {
+int map_side(const std::vector<LightInstance>& lights, glm::ivec2 image) {
     int asked = 0;
     bool all_ask = true;
     int side = std::clamp(int(std::bit_ceil(unsigned(std::max(image.x, image.y)))), 1024, 4096);
     std::int64_t layers = 0;
-    for (const ShiningLight& shining : lights) {
-        if (shining.light.shadow == ShadowKind::none) continue;
-        asked = std::max(asked, shining.light.shadow_resolution.value_or(0));
-        all_ask = all_ask && shining.light.shadow_resolution;
-        if (shining.light.shadow == ShadowKind::paraboloid)
+    for (const LightInstance& instance : lights) {
+        if (instance.light.shadow == ShadowKind::none) continue;
+        asked = std::max(asked, instance.light.shadow_resolution.value_or(0));
+        all_ask = all_ask && instance.light.shadow_resolution;
+        if (instance.light.shadow == ShadowKind::paraboloid)
             side = std::max(side, 2048);  // Two maps do the work of six.
         layers += 4;
     }
@@ -204,48 +205,50 @@ int map_side(const std::vector<ShiningLight>& lights, glm::ivec2 image) {
 }
 
 // For the first directional or spot light, over all of the scene.
-ClassicShadow draw_classic_shadow(Workshop& workshop, const Stage& stage, const std::vector<ShiningLight>& lights,
-                                  const Drawables& casters, int side) {
-    const auto light = std::ranges::find_if(
-        lights, [](const ShiningLight& shining) { return shining.place().w == 0 || spot_frame(shining); });
+UserShadowMap draw_user_shadow_map(Workshop& workshop, const RenderScene& render_scene,
+                                   const std::vector<LightInstance>& lights, const Drawables& casters, int side) {
+    const auto light = std::ranges::find_if(lights, [](const LightInstance& instance) {
+        return instance.homogeneous_position().w == 0 || spot_frame(instance);
+    });
     if (light == lights.end()) return {};
     Bounds all;
-    for (const auto& drawable : stage.drawables) all.add(drawable->part.bounds);
+    for (const auto& drawable : render_scene.drawables) all.add(drawable->instance.bounds);
     Viewpoint frame = spot_frame(*light).value_or(
-        directional_frame(*light, all.centre() + glm::dvec3(light->place()) * all.diagonal()));
+        directional_frame(*light, all.centre() + glm::dvec3(light->homogeneous_position()) * all.diagonal()));
     if (frame.orthographic) frame.low = -(frame.high = glm::dvec2(all.diagonal() / 2));
-    const View view({frame, {side, side}, depth_range(frame, {&all, 1}, 1e-2), DepthOrder::standard}, stage.context);
+    const View view({frame, {side, side}, depth_range(frame, {&all, 1}, 1e-2), DepthOrder::standard},
+                    render_scene.globals);
     const gl::Target target{.depth = workshop.scratch({.size = view.size, .format = gl::Format::depth32f})};
     draw_shadow_map(workshop, view, casters, target, {2, 256});
-    return {target.depth, glm::translate(to_texture(view), -stage.context.origin)};
+    return {target.depth, glm::translate(to_texture(view), -render_scene.globals.origin)};
 }
 
 }  // namespace
 
-LightShadows::LightShadows(Workshop& workshop, const Stage& stage, const ShadowScope& scope,
-                           std::vector<ShiningLight>& lights, Recipe& recipe) {
-    const Drawables casters = stage.select(&Drawable::casts_shadows);
+LightShadows::LightShadows(Workshop& workshop, const RenderScene& render_scene, const ShadowScope& scope,
+                           std::vector<LightInstance>& lights, ShaderOptions& options) {
+    const Drawables casters = render_scene.select(&Drawable::casts_shadows);
     const int side = map_side(lights, scope.camera.size);
-    if (stage.any(&Drawable::wants_classic_shadow))
-        classic = draw_classic_shadow(workshop, stage, lights, casters, side);
-    if (casters.empty() || std::ranges::all_of(lights, [](const ShiningLight& shining) {
-            return shining.light.shadow == ShadowKind::none;
+    if (render_scene.any(&Drawable::reads_user_shadow_map))
+        user_shadow_map = draw_user_shadow_map(workshop, render_scene, lights, casters, side);
+    if (casters.empty() || std::ranges::all_of(lights, [](const LightInstance& instance) {
+            return instance.light.shadow == ShadowKind::none;
         }))
         return;
 
     // Volumes serve only opaque receivers, and casters whose shape is their mesh. Maps fill in for the others.
-    const MapFitter all(stage, scope, casters);
-    const MapFitter shapeless(stage, scope, stage.select([](const Drawable& drawable) {
-        return drawable.casts_shadows && !drawable.keeps_its_shape;
+    const ShadowMapFitter all(render_scene, scope, casters);
+    const ShadowMapFitter shapeless(render_scene, scope, render_scene.select([](const Drawable& drawable) {
+        return drawable.casts_shadows && !drawable.is_plain_opaque_mesh;
     }));
     const bool has_see_through =
-        !stage
+        !render_scene
              .select([](const Drawable& drawable) {
-                 return drawable.takes_light && (drawable.blended || drawable.shows_other_views());
+                 return drawable.is_lit && (drawable.blended || drawable.reflects_or_refracts());
              })
              .empty();
     std::vector<ShadowPlan> plans;
-    for (ShiningLight& light : lights) {
+    for (LightInstance& light : lights) {
         const ShadowKind kind = light.light.shadow;
         if (kind == ShadowKind::none) continue;
         light.shadow_records = glm::ivec2(int(plans.size()));
@@ -255,53 +258,53 @@ LightShadows::LightShadows(Workshop& workshop, const Stage& stage, const ShadowS
                                                   : ShadowPlan{});
         if (!is_masked) continue;
         plan.mask_layer = int(masks.size());
-        plan.mask = masks.emplace_back(plan_mask(stage, kind, light.place()));
+        plan.mask = masks.emplace_back(plan_mask(render_scene, kind, light.homogeneous_position()));
         if (kind != ShadowKind::volume || !has_see_through) continue;
         light.shadow_records.y = int(plans.size());
         plans.push_back(plan_maps(light, all, scope, side));
     }
 
     int layers = 0;
-    std::set<Arrangement> arrangements;
+    std::set<MapLayout> layouts;
     for (const ShadowPlan& plan : plans) {
         layers += plan.layers();
-        arrangements.insert(plan.arrangement);
+        layouts.insert(plan.layout);
     }
     constexpr int most_layers = 2048;  // The least that OpenGL 4.5 promises.
     if (layers > most_layers)
-        throw bad_input(stage.scene().place.problem(
+        throw bad_input(render_scene.scene().location.error(
             fmt::format("the lights need {} shadow maps, past the limit of {}", layers, most_layers)));
     const std::int64_t texels =
         std::int64_t{layers} * side * side +
         std::ssize(masks) * std::min(std::int64_t{scope.camera.size.x} * scope.camera.size.y, limits::untiled_pixels);
     if (texels > limits::shadow_texels)
-        throw bad_input(stage.scene().place.problem(
+        throw bad_input(render_scene.scene().location.error(
             fmt::format("the lights' shadows need {} texels, past the limit of {}", texels, limits::shadow_texels),
             R"(lower "shadow_resolution", or give fewer lights a shadow)"));
-    MapPainter painter(workshop, stage, layers > 0 ? side : 1, layers);
+    ShadowMapRenderer renderer(workshop, render_scene, layers > 0 ? side : 1, layers);
     std::vector<int> starts;
     starts.reserve(plans.size());
-    for (const ShadowPlan& plan : plans) starts.push_back(painter.paint(plan));
-    for (ShiningLight& light : lights)
+    for (const ShadowPlan& plan : plans) starts.push_back(renderer.render(plan));
+    for (LightInstance& light : lights)
         if (light.shadow_records.x >= 0)
             light.shadow_records = {starts[light.shadow_records.x], starts[light.shadow_records.y]};
 
-    recipe.define("SHADOWS")
+    options.define("SHADOWS")
         .define("PARABOLOID_RIM", fmt::format("{}", paraboloid_rim))
         .define_if(layers > 0, "SHADOW_MAPS")
         .define_if(!masks.empty(), "SHADOW_MASKS")
-        .define_if(arrangements.contains(Arrangement::cube), "SHADOW_CUBES")
-        .define_if(arrangements.contains(Arrangement::cascades), "SHADOW_CASCADES")
-        .define_if(arrangements.contains(Arrangement::paraboloids), "SHADOW_PARABOLOIDS")
-        .set("u_shadow_maps", painter.maps(), exact_texels_or_zero)
-        .set("u_position_error", position_error(stage));
+        .define_if(layouts.contains(MapLayout::cube), "SHADOW_CUBES")
+        .define_if(layouts.contains(MapLayout::cascades), "SHADOW_CASCADES")
+        .define_if(layouts.contains(MapLayout::paraboloids), "SHADOW_PARABOLOIDS")
+        .set("u_shadow_maps", renderer.maps(), exact_texels_or_zero)
+        .set("u_position_error", position_error(render_scene));
     if (plans.size() == 1) {
         // One length for all, so that the number of cascades makes no new program.
         constexpr int most_records = 4 + 5 * most_cascades;
-        painter.records.resize(most_records);
-        recipe.define("SHADOW_RECORDS", most_records).set("u_shadow_records", painter.records);
+        renderer.records.resize(most_records);
+        options.define("SHADOW_RECORDS", most_records).set("u_shadow_records", renderer.records);
     } else {
-        recipe.set("u_shadow_records", table_of(gl::Format::rgba32f, painter.records), exact_texels);
+        options.set("u_shadow_records", table_texture(gl::Format::rgba32f, renderer.records), exact_texels);
     }
 }
 

@@ -11,11 +11,11 @@ namespace tintype {
 class LightShadows {
 public:
     // Tells each light where its records are, and adds what the shaders need to `recipe`.
-    LightShadows(Workshop& workshop, const Stage& stage, const ShadowScope& scope, std::vector<ShiningLight>& lights,
-                 Recipe& recipe);
+    LightShadows(Workshop& workshop, const RenderScene& render_scene, const ShadowScope& scope,
+                 std::vector<LightInstance>& lights, ShaderOptions& options);
 
     std::vector<ShadowMask> masks;
-    ClassicShadow classic;
+    UserShadowMap user_shadow_map;
 };
 
 }  // namespace tintype

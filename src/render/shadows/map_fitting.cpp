@@ -82,27 +82,27 @@ Bounds extent_in(const Viewpoint& frame, std::vector<Polygon> polygons, bool wit
 
 }  // namespace
 
-const Drawable* floor_of(const Stage& stage) {
-    const glm::dvec3 eye = stage.context.detail_eye;
-    const Drawables candidates = stage.select([&](const Drawable& drawable) {
+const Drawable* floor_of(const RenderScene& render_scene) {
+    const glm::dvec3 eye = render_scene.globals.lod_eye;
+    const Drawables candidates = render_scene.select([&](const Drawable& drawable) {
         const bool is_room = glm::clamp(eye, drawable.bounds.low, drawable.bounds.high) == eye;
-        return (drawable.takes_light || drawable.casts_shadows) && drawable.is_convex && !is_room;
+        return (drawable.is_lit || drawable.casts_shadows) && drawable.is_convex && !is_room;
     });
     const auto size = [](const Drawable* drawable) { return drawable->bounds.diagonal(); };
     return candidates.empty() ? nullptr : std::ranges::max(candidates, {}, size);
 }
 
-Drawables involved_in_shadows(const Stage& stage) {
-    return stage.select([floor = floor_of(stage)](const Drawable& drawable) {
-        return (drawable.takes_light || drawable.casts_shadows) && &drawable != floor;
+Drawables involved_in_shadows(const RenderScene& render_scene) {
+    return render_scene.select([floor = floor_of(render_scene)](const Drawable& drawable) {
+        return (drawable.is_lit || drawable.casts_shadows) && &drawable != floor;
     });
 }
 
-MapFitter::MapFitter(const Stage& stage, const ShadowScope& scope, Drawables casters)
-    : scope_(scope), casters_(std::move(casters)), receiver_boxes_(boxes_of(stage.select(&Drawable::takes_light))),
-      caster_boxes_(boxes_of(casters_)), involved_boxes_(boxes_of(involved_in_shadows(stage))) {}
+ShadowMapFitter::ShadowMapFitter(const RenderScene& render_scene, const ShadowScope& scope, Drawables casters)
+    : scope_(scope), casters_(std::move(casters)), receiver_boxes_(boxes_of(render_scene.select(&Drawable::is_lit))),
+      caster_boxes_(boxes_of(casters_)), involved_boxes_(boxes_of(involved_in_shadows(render_scene))) {}
 
-std::vector<Polygon> MapFitter::seen_within(std::optional<double> reach) const {
+std::vector<Polygon> ShadowMapFitter::seen_within(std::optional<double> reach) const {
     if (scope_.is_everywhere && !reach) return faces_of(receiver_boxes_);
     Viewpoint camera = scope_.camera.viewpoint.cropped(glm::dvec2(-0.02), glm::dvec2(1.02));
     camera.far = reach.value_or(scope_.camera.depth_range.y);
@@ -117,14 +117,14 @@ std::vector<Polygon> MapFitter::seen_within(std::optional<double> reach) const {
     return seen;
 }
 
-Bounds MapFitter::seen_bounds() const {
+Bounds ShadowMapFitter::seen_bounds() const {
     Bounds bounds;
     for (const Polygon& polygon : seen_within({}))
         for (const glm::dvec3& corner : polygon) bounds.add(corner);
     return bounds;
 }
 
-glm::dvec2 MapFitter::seen_distances() const {
+glm::dvec2 ShadowMapFitter::seen_distances() const {
     const Viewpoint& camera = scope_.camera.viewpoint;
     glm::dvec2 range(std::numeric_limits<double>::infinity(), 0);
     for (const Polygon& polygon : seen_within({})) {
@@ -136,7 +136,7 @@ glm::dvec2 MapFitter::seen_distances() const {
     return {std::clamp(range.x, range.y / 2000, range.y), range.y};
 }
 
-std::optional<ViewSettings> MapFitter::fit(Viewpoint frame, int side, std::optional<double> reach) const {
+std::optional<ViewSettings> ShadowMapFitter::fit(Viewpoint frame, int side, std::optional<double> reach) const {
     const auto flat_extent = [&](std::vector<Polygon> polygons) {
         Bounds extent = extent_in(frame, std::move(polygons), !frame.orthographic);
         extent.low.z = extent.high.z = 0;
@@ -169,7 +169,7 @@ void draw_shadow_map(Workshop& workshop, const View& view, const Drawables& cast
               .cull = gl::Cull::none};
     pass.depth.offset = offset;
     for (const Drawable* caster : casters)
-        if (caster->may_stray || view.may_see(caster->bounds)) caster->draw(workshop, pass);
+        if (caster->is_unbounded || view.may_see(caster->bounds)) caster->draw(workshop, pass);
 }
 
 }  // namespace tintype

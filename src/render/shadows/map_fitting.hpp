@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/stage.hpp"
+#include "render/render_scene.hpp"
 
 namespace tintype {
 
@@ -14,9 +14,9 @@ struct ShadowScope {
 using Polygon = std::vector<glm::dvec3>;
 
 // Fits shadow maps to the places where a shadow can both fall and be seen.
-class MapFitter {
+class ShadowMapFitter {
 public:
-    MapFitter(const Stage& stage, const ShadowScope& scope, Drawables casters);
+    ShadowMapFitter(const RenderScene& render_scene, const ShadowScope& scope, Drawables casters);
 
     const Drawables& casters() const { return casters_; }
 
@@ -42,8 +42,8 @@ private:
 
 // The largest convex thing that is seen from outside, or null. It cannot shadow itself, so every shadow has one of the
 // others as its caster or its receiver.
-const Drawable* floor_of(const Stage& stage);
-Drawables involved_in_shadows(const Stage& stage);
+const Drawable* floor_of(const RenderScene& render_scene);
+Drawables involved_in_shadows(const RenderScene& render_scene);
 
 void draw_shadow_map(Workshop& workshop, const View& view, const Drawables& casters, const gl::Target& target,
                      glm::vec2 offset = {});

@@ -7,35 +7,35 @@
 namespace tintype {
 namespace {
 
-void draw_volumes(Workshop& workshop, const Stage& stage, const glm::dvec4& light, const View& view,
+void draw_volumes(Workshop& workshop, const RenderScene& render_scene, const glm::dvec4& light, const View& view,
                   const gl::Target& target) {
-    const glm::dvec4 origin(stage.context.origin, 0);
+    const glm::dvec4 origin(render_scene.globals.origin, 0);
     const bool reversed = view.order == DepthOrder::reversed;
     const StageFiles files{{gl::Stage::vertex, "shadows/volume.vert"},
                            {gl::Stage::geometry, "shadows/volume.geom"},
                            {gl::Stage::fragment, "shadows/black.frag"}};
     workshop.device().clear(target, {.stencil = true});
-    for (const Drawable* caster :
-         stage.select([](const Drawable& drawable) { return drawable.casts_shadows && drawable.keeps_its_shape; })) {
-        const Mesh& mesh = *caster->part.mesh;
-        const GeometryPtr geometry = workshop.stores.meshes.get(mesh.key + " welded adjacency", [&] {
-            gl::Geometry made = *workshop.stores.meshes.get(mesh);
+    for (const Drawable* caster : render_scene.select(
+             [](const Drawable& drawable) { return drawable.casts_shadows && drawable.is_plain_opaque_mesh; })) {
+        const Mesh& mesh = *caster->instance.mesh;
+        const GeometryPtr geometry = workshop.cache.meshes.get(mesh.key + " welded adjacency", [&] {
+            gl::Geometry made = *workshop.cache.meshes.get(mesh);
             made.primitive = gl::Primitive::triangles_adjacency;
             made.indices = gl::Buffer::of(triangles_with_adjacency(mesh, true));
             made.count *= 2;
             return made;
         });
-        glm::dmat4 to_render = caster->part.transform;
+        glm::dmat4 to_render = caster->instance.transform;
         to_render[3] -= origin;
-        Recipe recipe;
-        recipe.set("u_mesh_to_render", to_render)
+        ShaderOptions options;
+        options.set("u_mesh_to_render", to_render)
             .set("u_light", light - origin * light.w)
-            .set("u_gap", 2e-4 * mesh.bounds.under(to_render).diagonal() + position_error(stage));
+            .set("u_gap", 2e-4 * mesh.bounds.under(to_render).diagonal() + position_error(render_scene));
         // Counting where the depth test fails stays right when the camera is inside a volume.
-        workshop.device().draw({.program = workshop.program(files, {&view.recipe()}),
+        workshop.device().draw({.program = workshop.program(files, {&view.shader_options()}),
                                 .target = target,
-                                .geometry = with_instances(geometry, caster->part).get(),
-                                .bindings = bindings_of({&recipe, &view.recipe()}),
+                                .geometry = with_instances(geometry, caster->instance).get(),
+                                .bindings = bindings_of({&options, &view.shader_options()}),
                                 .depth = {.test = reversed ? gl::Compare::greater : gl::Compare::less,
                                           .clamp = true,
                                           .zero_to_one = reversed,
@@ -52,25 +52,25 @@ void draw_volumes(Workshop& workshop, const Stage& stage, const glm::dvec4& ligh
 }
 
 // What lies in the ground's plane, such as a rug or another tile of the floor, casts nothing onto it.
-Drawables above_ground(const Stage& stage, const ShadowMask& mask) {
+Drawables above_ground(const RenderScene& render_scene, const ShadowMask& mask) {
     const glm::dvec4 raised = mask.plane - glm::dvec4(0, 0, 0, mask.thickness);
-    return stage.select([&](const Drawable& drawable) {
+    return render_scene.select([&](const Drawable& drawable) {
         return drawable.casts_shadows && drawable.number != mask.ground->number && !is_outside(drawable.bounds, raised);
     });
 }
 
 // Light is multiplied by what each caster lets pass, so overlapping shadows are no darker than one.
-void draw_planar(Workshop& workshop, const Stage& stage, const ShadowMask& mask, const View& view,
+void draw_planar(Workshop& workshop, const RenderScene& render_scene, const ShadowMask& mask, const View& view,
                  const gl::Target& target) {
     if (glm::dot(mask.plane, mask.light) <= 0) return;
     ViewSettings settings = view;
     settings.order = DepthOrder::reversed;
-    settings.flattening = {mask.plane, mask.light};
-    const View flattened(settings, stage.context);
-    Recipe recipe;
-    const Pass pass{Output::shadow,      flattened,     target, {}, {&recipe.define("PLANAR_SHADOW")},
+    settings.planar_projection = {mask.plane, mask.light};
+    const View flattened(settings, render_scene.globals);
+    ShaderOptions options;
+    const Pass pass{Output::shadow,      flattened,     target, {}, {&options.define("PLANAR_SHADOW")},
                     gl::Blend::multiply, gl::Cull::none};
-    for (const Drawable* caster : above_ground(stage, mask)) caster->draw(workshop, pass);
+    for (const Drawable* caster : above_ground(render_scene, mask)) caster->draw(workshop, pass);
 }
 
 struct Blob {
@@ -88,19 +88,19 @@ Blob blob_under(const Bounds& box, const ShadowMask& mask, glm::dvec3 origin) {
             float(0.9 / (1 + 0.5 * clearance / radius))};
 }
 
-void draw_blobs(Workshop& workshop, const Stage& stage, const ShadowMask& mask, const View& view,
+void draw_blobs(Workshop& workshop, const RenderScene& render_scene, const ShadowMask& mask, const View& view,
                 const gl::Target& target) {
     std::map<int, Bounds> objects;  // By id, for a fixed order.
     std::vector<Blob> blobs;
-    for (const Drawable* caster : above_ground(stage, mask)) {
-        const Part& part = caster->part;
-        if (!part.instances) objects[*part.object->id].add(part.bounds);
-        if (part.instances)
-            part.for_each_copy([&](const glm::dmat4& matrix) {
-                blobs.push_back(blob_under(part.mesh->bounds.under(matrix), mask, stage.context.origin));
+    for (const Drawable* caster : above_ground(render_scene, mask)) {
+        const MeshInstance& instance = caster->instance;
+        if (!instance.copies) objects[*instance.object->id].add(instance.bounds);
+        if (instance.copies)
+            instance.for_each_copy([&](const glm::dmat4& matrix) {
+                blobs.push_back(blob_under(instance.mesh->bounds.under(matrix), mask, render_scene.globals.origin));
             });
     }
-    for (const auto& [id, box] : objects) blobs.push_back(blob_under(box, mask, stage.context.origin));
+    for (const auto& [id, box] : objects) blobs.push_back(blob_under(box, mask, render_scene.globals.origin));
     if (blobs.empty()) return;
 
     const gl::Buffer buffer = gl::Buffer::of(blobs);
@@ -108,35 +108,35 @@ void draw_blobs(Workshop& workshop, const Stage& stage, const ShadowMask& mask, 
                                .attributes = {{"a_blob", {buffer, 4, sizeof(Blob), 0, true}},
                                               {"a_strength", {buffer, 1, sizeof(Blob), sizeof(Blob::disc), true}}},
                                .instances = int(blobs.size())};
-    Recipe recipe;
-    recipe.set("u_ground_normal", glm::dvec3(mask.plane));
+    ShaderOptions options;
+    options.set("u_ground_normal", glm::dvec3(mask.plane));
     workshop.device().draw(
         {.program = workshop.program(
              {{gl::Stage::vertex, "shadows/blob.vert"}, {gl::Stage::fragment, "shadows/blob.frag"}}, {}),
          .target = target,
          .geometry = &sprites,
-         .bindings = bindings_of({&recipe, &view.recipe()}),
+         .bindings = bindings_of({&options, &view.shader_options()}),
          .depth = {.zero_to_one = view.order == DepthOrder::reversed},
          .blend = gl::Blend::multiply});
 }
 
 }  // namespace
 
-ShadowMask plan_mask(const Stage& stage, ShadowKind kind, const glm::dvec4& light) {
+ShadowMask plan_mask(const RenderScene& render_scene, ShadowKind kind, const glm::dvec4& light) {
     const Drawables receivers =
-        stage.select([](const Drawable& drawable) { return drawable.takes_light && drawable.has_faces; });
+        render_scene.select([](const Drawable& drawable) { return drawable.is_lit && drawable.has_faces; });
     if (kind == ShadowKind::volume || receivers.empty()) return {kind, light};
     // The ground is what covers most when seen from above.
     const Drawable* ground = std::ranges::max(receivers, {}, [](const Drawable* drawable) {
-        return std::pair(drawable->part.instances ? 0 : drawable->bounds.size().x * drawable->bounds.size().z,
+        return std::pair(drawable->instance.copies ? 0 : drawable->bounds.size().x * drawable->bounds.size().z,
                          drawable->bounds.diagonal());
     });
     return {kind, light, ground, ground->facing_plane(light),
-            2e-5 * ground->bounds.diagonal() + 30 * position_error(stage)};
+            2e-5 * ground->bounds.diagonal() + 30 * position_error(render_scene)};
 }
 
-gl::Texture draw_masks(Workshop& workshop, const Stage& stage, const std::vector<ShadowMask>& masks, const View& view,
-                       const Drawables& opaque) {
+gl::Texture draw_masks(Workshop& workshop, const RenderScene& render_scene, const std::vector<ShadowMask>& masks,
+                       const View& view, const Drawables& opaque) {
     gl::Texture layers = workshop.scratch(
         {.size = view.size, .format = gl::Format::r32f, .layout = gl::Layout::array, .layers = int(masks.size())});
     gl::Target depth_only;
@@ -144,8 +144,10 @@ gl::Texture draw_masks(Workshop& workshop, const Stage& stage, const std::vector
         const ShadowMask& mask = masks[i];
         const gl::Target target{.colors = {layers}, .layer = i};
         workshop.device().clear(target, {.color = glm::vec4(1)});
-        if (mask.kind == ShadowKind::planar && mask.ground != nullptr) draw_planar(workshop, stage, mask, view, target);
-        if (mask.kind == ShadowKind::blob && mask.ground != nullptr) draw_blobs(workshop, stage, mask, view, target);
+        if (mask.kind == ShadowKind::planar && mask.ground != nullptr)
+            draw_planar(workshop, render_scene, mask, view, target);
+        if (mask.kind == ShadowKind::blob && mask.ground != nullptr)
+            draw_blobs(workshop, render_scene, mask, view, target);
         if (mask.kind != ShadowKind::volume) continue;
         if (!depth_only.depth) {
             depth_only.depth = workshop.scratch({.size = view.size, .format = gl::Format::depth32f_stencil8});
@@ -153,7 +155,8 @@ gl::Texture draw_masks(Workshop& workshop, const Stage& stage, const std::vector
             for (const Drawable* drawable : opaque)
                 drawable->draw(workshop, {Output::shadow, view, depth_only, view.depth_test(true)});
         }
-        draw_volumes(workshop, stage, mask.light, view, {.colors = {layers}, .depth = depth_only.depth, .layer = i});
+        draw_volumes(workshop, render_scene, mask.light, view,
+                     {.colors = {layers}, .depth = depth_only.depth, .layer = i});
     }
     return layers;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/stage.hpp"
+#include "render/render_scene.hpp"
 
 // Shadow volumes, planar shadows and blobs are drawn into a view, as a mask of how much of the light arrives.
 namespace tintype {
@@ -14,10 +14,10 @@ struct ShadowMask {
     double thickness = 0;
 };
 
-ShadowMask plan_mask(const Stage& stage, ShadowKind kind, const glm::dvec4& light);
+ShadowMask plan_mask(const RenderScene& render_scene, ShadowKind kind, const glm::dvec4& light);
 
 // One layer for each mask. `opaque` are the surfaces that the view shows.
-gl::Texture draw_masks(Workshop& workshop, const Stage& stage, const std::vector<ShadowMask>& masks, const View& view,
-                       const Drawables& opaque);
+gl::Texture draw_masks(Workshop& workshop, const RenderScene& render_scene, const std::vector<ShadowMask>& masks,
+                       const View& view, const Drawables& opaque);
 
 }  // namespace tintype

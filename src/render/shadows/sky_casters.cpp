@@ -11,44 +11,44 @@ double longest_axis(const glm::dmat4& transform) {
     return std::max({glm::length(transform[0]), glm::length(transform[1]), glm::length(transform[2])});
 }
 
-double largest_scale(const Part& part) {
-    if (!part.instances) return longest_axis(part.transform);
+double largest_scale(const MeshInstance& instance) {
+    if (!instance.copies) return longest_axis(instance.transform);
     double largest = 0;
-    for (const Instance& instance : *part.instances)
-        largest = std::max(largest, longest_axis(part.transform * glm::dmat4(instance.transform)));
+    for (const InstanceData& copy : *instance.copies)
+        largest = std::max(largest, longest_axis(instance.transform * glm::dmat4(copy.transform)));
     return largest;
 }
 
-GeometryPtr coarse_geometry(const Part& part, double tolerance, MeshStore& meshes) {
+GeometryPtr coarse_geometry(const MeshInstance& instance, double tolerance, MeshCache& meshes) {
     // A power of two, so that copies of nearly one size share the work.
-    const int exponent = std::ilogb(tolerance / largest_scale(part) + 1e-300);
-    return with_instances(meshes.get(fmt::format("{} coarse {}", part.mesh->key, exponent),
+    const int exponent = std::ilogb(tolerance / largest_scale(instance) + 1e-300);
+    return with_instances(meshes.get(fmt::format("{} coarse {}", instance.mesh->key, exponent),
                                      [&] {
-                                         const auto corners = coarse_triangles(*part.mesh, std::ldexp(1.0, exponent));
-                                         gl::Geometry geometry = *meshes.get(*part.mesh);
+                                         const auto corners =
+                                             coarse_triangles(*instance.mesh, std::ldexp(1.0, exponent));
+                                         gl::Geometry geometry = *meshes.get(*instance.mesh);
                                          geometry.indices = gl::Buffer::of(corners);
                                          geometry.count = int(corners.size());
                                          return geometry;
                                      }),
-                          part);
+                          instance);
 }
 
 }  // namespace
 
-SkyCasters::SkyCasters(Workshop& workshop, const Stage& stage, double tolerance) {
+SkyCasters::SkyCasters(Workshop& workshop, const RenderScene& render_scene, double tolerance) {
     constexpr double few_corners = 600;
-    for (const Drawable* drawable : stage.select(&Drawable::casts_shadows)) {
+    for (const Drawable* drawable : render_scene.select(&Drawable::casts_shadows)) {
         Caster& caster = casters_.emplace_back(Caster{drawable, nullptr});
-        if (drawable->keeps_its_shape && drawable->corner_count > few_corners)
-            caster.stand_in = coarse_geometry(drawable->part, tolerance, workshop.stores.meshes);
+        if (drawable->is_plain_opaque_mesh && drawable->index_count > few_corners)
+            caster.proxy = coarse_geometry(drawable->instance, tolerance, workshop.cache.meshes);
     }
 }
 
-double SkyCasters::corner_count() const {
+double SkyCasters::index_count() const {
     double corners = 0;
     for (const Caster& caster : casters_)
-        corners += caster.stand_in ? double(caster.stand_in->count) * caster.stand_in->instances
-                                   : caster.drawable->corner_count;
+        corners += caster.proxy ? double(caster.proxy->count) * caster.proxy->instances : caster.drawable->index_count;
     return corners;
 }
 
@@ -60,8 +60,8 @@ void SkyCasters::draw(Workshop& workshop, const View& view, const gl::Target& ta
               .depth = view.depth_test(true),
               .cull = gl::Cull::none};
     for (const Caster& caster : casters_) {
-        pass.stand_in = caster.stand_in.get();
-        if (caster.drawable != left_out && (caster.drawable->may_stray || view.may_see(caster.drawable->bounds)))
+        pass.proxy = caster.proxy.get();
+        if (caster.drawable != left_out && (caster.drawable->is_unbounded || view.may_see(caster.drawable->bounds)))
             caster.drawable->draw(workshop, pass);
     }
 }

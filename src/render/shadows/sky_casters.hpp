@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/stage.hpp"
+#include "render/render_scene.hpp"
 
 namespace tintype {
 
@@ -8,9 +8,9 @@ namespace tintype {
 class SkyCasters {
 public:
     // Surfaces may move by `tolerance` metres.
-    SkyCasters(Workshop& workshop, const Stage& stage, double tolerance);
+    SkyCasters(Workshop& workshop, const RenderScene& render_scene, double tolerance);
 
-    double corner_count() const;
+    double index_count() const;
 
     // The target gets their depth, and their colour where alpha is not 0.
     void draw(Workshop& workshop, const View& view, const gl::Target& target, const Drawable* left_out) const;
@@ -18,7 +18,7 @@ public:
 private:
     struct Caster {
         const Drawable* drawable;
-        GeometryPtr stand_in;
+        GeometryPtr proxy;
     };
 
     std::vector<Caster> casters_;

@@ -25,6 +25,6 @@ struct SkyCoverage {
     double reach;
 };
 
-SkyCoverage sky_coverage(const Stage& stage, const ShadowScope& scope);
+SkyCoverage sky_coverage(const RenderScene& render_scene, const ShadowScope& scope);
 
 }  // namespace tintype

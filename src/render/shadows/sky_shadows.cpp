@@ -43,12 +43,13 @@ ImageF nearest_cells(std::span<const glm::vec4> cells) {
 
 }  // namespace
 
-SkyShadows::SkyShadows(Workshop& workshop, const Stage& stage, const Sky& sky, const SkyShadowSettings& settings)
+SkyShadows::SkyShadows(Workshop& workshop, const RenderScene& render_scene, const Sky& sky,
+                       const SkyShadowSettings& settings)
     : samples_(settings.samples) {
     constexpr int fewest_cells = 48, fewest_when_moving = 12, most_cells = 256, most_sun_cells = 16;
     taps_ = ((settings.variation > 0 ? fewest_when_moving : fewest_cells) + samples_ - 1) / samples_;
     const int wanted = std::min(samples_ * taps_, most_cells);
-    const SkyCoverage coverage = sky_coverage(stage, settings.scope);
+    const SkyCoverage coverage = sky_coverage(render_scene, settings.scope);
     std::vector<SkyCoverage::Ball> balls{coverage.whole};
     if (coverage.foreground) balls.push_back(*coverage.foreground);
     constexpr double most_texels = 48 << 20;
@@ -57,11 +58,11 @@ SkyShadows::SkyShadows(Workshop& workshop, const Stage& stage, const Sky& sky, c
                                 256, 1024);
     std::vector<SkyCasters> casters;
     casters.reserve(balls.size());
-    for (const SkyCoverage::Ball& ball : balls) casters.emplace_back(workshop, stage, 0.8 * ball.radius / side);
+    for (const SkyCoverage::Ball& ball : balls) casters.emplace_back(workshop, render_scene, 0.8 * ball.radius / side);
 
     // Each cell draws every caster, so heavy scenes get fewer.
     const int count =
-        std::min(wanted, int(std::clamp(3e7 / (casters.back().corner_count() + 1), 32.0, 1.0 * most_cells)));
+        std::min(wanted, int(std::clamp(3e7 / (casters.back().index_count() + 1), 32.0, 1.0 * most_cells)));
     for (const SkyCell& cell : split_sky(*sky.coarse, count, settings.variation)) {
         cells_.push_back(cell_record(sky.to_world * glm::dvec3(cell.direction), cells_.size(), std::sqrt(cell.size)));
         lights_.emplace_back(glm::dvec3(cell.light) * sky.scale, cell.size);
@@ -88,10 +89,10 @@ SkyShadows::SkyShadows(Workshop& workshop, const Stage& stage, const Sky& sky, c
             casters[i].draw(
                 workshop,
                 View({frame, {side, side}, {0, 2 * coverage.reach}, DepthOrder::reversed, {.index = maps.layer}},
-                     stage.context),
+                     render_scene.globals),
                 maps, is_beneath ? coverage.floor->drawable : nullptr);
             ++maps.layer;
-            workshop.heartbeat();
+            workshop.keep_alive();
         }
     }
 
@@ -111,11 +112,11 @@ SkyShadows::SkyShadows(Workshop& workshop, const Stage& stage, const Sky& sky, c
         .set("u_sky_maps", maps.depth, repeating)
         .set("u_sky_colors", maps.colors[0], repeating)
         .set("u_sky_cells", gl::Texture({.size = nearest.size()}, nearest.data()), exact_texels)
-        .set("u_sky_sphere", glm::dvec4(centre - stage.context.origin, radius))
+        .set("u_sky_sphere", glm::dvec4(centre - render_scene.globals.origin, radius))
         .set("u_sky_sizes", glm::dvec3(coverage.reach / radius, side, 2 / std::sqrt(std::max(count, fewest_cells))));
 }
 
-Recipe SkyShadows::recipe_for(const Sample& pass) const {
+ShaderOptions SkyShadows::shader_options(const Sample& pass) const {
     const int count = int(lights_.size()), sun_count = int(cells_.size()) - count;
     const int visits = samples_ * taps_, in_pass = pass.grid * pass.grid * pass.sharing;
     std::vector<glm::vec4> taps, sun_taps;
@@ -131,7 +132,7 @@ Recipe SkyShadows::recipe_for(const Sample& pass) const {
         if (sun_count > 0 && sample % pass.sharing == 0)
             sun_taps.push_back(cells_[count + sample / pass.sharing % sun_count]);
     }
-    return Recipe(shared_)
+    return ShaderOptions(shared_)
         .define("SKY_SHADOWS", taps_ * pass.sharing)
         .set("u_sky_tap_count", taps_ * pass.sharing)
         .set("u_sky_taps", taps)

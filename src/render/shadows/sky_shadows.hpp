@@ -15,16 +15,16 @@ struct SkyShadowSettings {
 // every cell counts once.
 class SkyShadows {
 public:
-    SkyShadows(Workshop& workshop, const Stage& stage, const Sky& sky, const SkyShadowSettings& settings);
+    SkyShadows(Workshop& workshop, const RenderScene& render_scene, const Sky& sky, const SkyShadowSettings& settings);
 
-    Recipe recipe_for(const Sample& pass) const;
+    ShaderOptions shader_options(const Sample& pass) const;
 
 private:
     int samples_;
     int taps_;                       // Of the sky's cells, in each sample.
     std::vector<glm::vec4> cells_;   // The sky's, and then the sun's.
     std::vector<glm::vec4> lights_;  // Of the sky's cells, each with its solid angle / π.
-    Recipe shared_;
+    ShaderOptions shared_;
 };
 
 }  // namespace tintype

@@ -9,7 +9,7 @@
 namespace tintype {
 namespace {
 
-gl::Format declared_format(const std::string& text, const std::string& image, const Place& place) {
+gl::Format declared_format(const std::string& text, const std::string& image, const SourceLocation& location) {
     const std::map<std::string, gl::Format> formats{{"rgba32f", gl::Format::rgba32f},
                                                     {"rgba16f", gl::Format::rgba16f},
                                                     {"rgba8", gl::Format::rgba8},
@@ -20,7 +20,7 @@ gl::Format declared_format(const std::string& text, const std::string& image, co
         for (const auto& [name, format] : formats)
             if (gl::has_word(declaration.layout, name)) return format;
         if (!declaration.has("writeonly"))
-            throw bad_input(place.problem("the image's format must be rgba32f, rgba16f, rgba16, rgba8 or r32f"));
+            throw bad_input(location.error("the image's format must be rgba32f, rgba16f, rgba16, rgba8 or r32f"));
     }
     return gl::Format::rgba32f;
 }
@@ -34,10 +34,10 @@ public:
           inputs_(compute.inputs, program_.text(), compute.inputs.color_space, workshop),
           size_(compute.count > 0 ? glm::ivec2(compute.count, 1) : compute.size) {
         const gl::Program& written = program_.as_written();
-        const Place& place = compute.inputs.place;
+        const SourceLocation& location = compute.inputs.location;
         if (compute.count > 0) {
             if (written.storage_blocks.size() != 1)
-                throw bad_input(place.problem(R"(with "count", the shader must write one storage block)"));
+                throw bad_input(location.error(R"(with "count", the shader must write one storage block)"));
             const gl::Buffer buffer = gl::Buffer::of(std::vector<float>(std::size_t(compute.count) * compute.floats));
             own_.set_value(written.storage_blocks[0].name, buffer);
             workshop.named_buffers["@compute:" + name] = {buffer, std::min(compute.floats, 4), 4 * compute.floats};
@@ -47,9 +47,9 @@ public:
             return uniform.kind == gl::Variable::Kind::image && uniform.layout == gl::Layout::flat;
         };
         if (std::ranges::count_if(written.uniforms, is_image) != 1)
-            throw bad_input(place.problem(R"(with "size", the shader must write one image2D)"));
+            throw bad_input(location.error(R"(with "size", the shader must write one image2D)"));
         const std::string& image = std::ranges::find_if(written.uniforms, is_image)->name;
-        image_ = gl::Texture({.size = size_, .format = declared_format(program_.text(), image, place)});
+        image_ = gl::Texture({.size = size_, .format = declared_format(program_.text(), image, location)});
         image_.clear();
         own_.set(image, image_, {});
         workshop.named_textures["@compute:" + name] = image_;
@@ -57,14 +57,15 @@ public:
             own_.set(sampler->name, last_step_ = gl::Texture(image_.spec()), clamped_bilinear);
     }
 
-    void run(const Pose& pose, double time) {
+    void run(const SceneSnapshot& snapshot, double time) {
         if (last_step_) last_step_.copy_from(image_);
         const gl::Program& program = program_.finished();
-        const gl::Bindings fed = inputs_.feed(program, {.pose = pose, .resolution = size_, .time = time}, {&own_});
+        const gl::Bindings fed =
+            inputs_.feed(program, {.snapshot = snapshot, .resolution = size_, .time = time}, {&own_});
         const glm::ivec3 groups = (glm::ivec3(size_, 1) + program.work_group - 1) / program.work_group;
         if (groups.x > 65535)
             throw bad_input(
-                compute_.inputs.place.problem("it needs more than 65535 work groups", "raise local_size_x"));
+                compute_.inputs.location.error("it needs more than 65535 work groups", "raise local_size_x"));
         workshop_.device().dispatch(program, {&fed, &own_}, groups);
     }
 
@@ -81,15 +82,15 @@ private:
 
 }  // namespace
 
-void run_compute_shaders(const Pose& pose, Workshop& workshop) {
-    const Scene& scene = *pose.scene;
+void run_compute_shaders(const SceneSnapshot& snapshot, Workshop& workshop) {
+    const Scene& scene = *snapshot.scene;
     std::deque<ComputeStep> steps;
     for (const auto& [name, compute] : scene.compute) steps.emplace_back(name, compute, workshop);
-    const int last = workshop.device().is_rehearsing ? 0 : scene.frame_at(pose.time);
+    const int last = workshop.device().is_dry_run ? 0 : scene.frame_at(snapshot.time);
     for (int frame = 0; frame <= last && !steps.empty(); ++frame) {
-        for (ComputeStep& step : steps) step.run(pose, frame / scene.fps);
+        for (ComputeStep& step : steps) step.run(snapshot, frame / scene.fps);
         workshop.check_loops();
-        workshop.heartbeat();
+        workshop.keep_alive();
     }
 }
 

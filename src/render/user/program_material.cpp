@@ -30,14 +30,14 @@ constexpr const char* decode_function = R"(float tintype_decode(float tintype_x)
 }
 )";
 
-Finishing color_finishing(const GlslMaterial& glsl, Encoding encoding) {
-    Finishing finishing{.statements = "tintype_color.a = clamp(tintype_color.a, 0.0, 1.0);\n"};
-    std::string& steps = finishing.statements;
+FragmentEpilogue color_epilogue(const GlslMaterial& glsl, Encoding encoding) {
+    FragmentEpilogue epilogue{.statements = "tintype_color.a = clamp(tintype_color.a, 0.0, 1.0);\n"};
+    std::string& steps = epilogue.statements;
     if (glsl.blend == UserBlend::none) steps = "tintype_color.a = 1.0;\n";
     if (glsl.blend == UserBlend::premultiplied)
         steps += "if (tintype_color.a > 0.0) tintype_color.rgb /= tintype_color.a;\n";
     if (glsl.inputs.color_space == ColorSpace::display) {
-        finishing.declarations =
+        epilogue.declarations =
             std::string(encoding == Encoding::srgb ? "#define TINTYPE_SRGB\n" : "") + decode_function;
         steps += "tintype_color.rgb = vec3(tintype_decode(tintype_color.r), tintype_decode(tintype_color.g), "
                  "tintype_decode(tintype_color.b));\n";
@@ -46,41 +46,41 @@ Finishing color_finishing(const GlslMaterial& glsl, Encoding encoding) {
                  ? "if (tintype_color.a > 0.0) tintype_color.rgb *= tintype_color.a;\n"
                  : "tintype_color.rgb *= tintype_color.a;\n";
     if (glsl.blend == UserBlend::additive) steps += "tintype_color.a = 0.0;\n";
-    return finishing;
+    return epilogue;
 }
 
 // For every other output: one value, from a uniform. Normals are worked out from depth afterwards.
-Finishing constant_finishing(const GlslMaterial& glsl) {
+FragmentEpilogue constant_epilogue(const GlslMaterial& glsl) {
     return {"uniform vec4 tintype_constant;\nuniform float tintype_least_alpha;\n",
             std::string(glsl.blend != UserBlend::none ? "if (tintype_color.a <= tintype_least_alpha) discard;\n" : "") +
                 "tintype_color = tintype_constant;\n"};
 }
 
-gl::FixedFunction classic_state(const Provided& provided, const Material& material) {
+gl::FixedFunction fixed_function_state(const BuiltInUniforms& built_ins, const Material& material) {
     const auto& glsl = *material.as<GlslMaterial>();
     const auto color = [&](const WrittenColor& value) { return color_in(glsl.inputs.color_space, value); };
-    gl::FixedFunction state{.model_view = provided.view * provided.model,
-                            .projection = provided.projection,
+    gl::FixedFunction state{.model_view = built_ins.view * built_ins.model,
+                            .projection = built_ins.projection,
                             .ambient =
-                                glsl.ambient ? glm::dvec4(color(*glsl.ambient), provided.color.a) : provided.color,
-                            .diffuse = provided.color,
+                                glsl.ambient ? glm::dvec4(color(*glsl.ambient), built_ins.color.a) : built_ins.color,
+                            .diffuse = built_ins.color,
                             .specular = color(glsl.specular),
                             .emission = color(glsl.emissive),
                             .shininess = float(glsl.shininess)};
     std::size_t count = 0;
-    for (const Light& light : provided.pose.lights) {
+    for (const Light& light : built_ins.snapshot.lights) {
         const glm::vec3 shine = color(light.color) * float(light.intensity);
         if (light.is_ambient()) state.lights[0].ambient += shine;
         if (light.is_ambient() || count == state.lights.size()) continue;
         gl::FixedFunction::Light& classic = state.lights.at(count++);
-        classic.position = provided.view * ShiningLight{light}.place();
+        classic.position = built_ins.view * LightInstance{light}.homogeneous_position();
         classic.color = shine;
         if (const auto* spot = std::get_if<SpotLight>(&light.type)) {
-            classic.spot_direction = glm::dmat3(provided.view) * glm::normalize(spot->direction);
+            classic.spot_direction = glm::dmat3(built_ins.view) * glm::normalize(spot->direction);
             classic.spot_cutoff = float(spot->outer_angle);
         }
     }
-    const Scene& scene = *provided.pose.scene;
+    const Scene& scene = *built_ins.snapshot.scene;
     if (!scene.fog) return state;
     const glm::vec3 behind = scene.background.color;
     const bool encodes = scene.image.encoding == Encoding::srgb;
@@ -108,15 +108,15 @@ struct UserMaterials::Compiled {
     Compiled(const Material& material, const GlslMaterial& glsl, Workshop& workshop)
         : program(compile_material(glsl, workshop)),
           inputs(glsl.inputs, program.text(), glsl.inputs.color_space, workshop) {
-        for (const Setting& attribute : glsl.attributes) inputs.check_key(attribute.key, attribute.place);
+        for (const Setting& attribute : glsl.attributes) inputs.check_key(attribute.key, attribute.location);
         for (const Setting& buffer : glsl.buffers) {
-            inputs.check_key(buffer.key, buffer.place);
+            inputs.check_key(buffer.key, buffer.location);
             own.set_value(buffer.key, compute_buffer(buffer, workshop).buffer);
         }
         if (!material.texture) return;
         const gl::Variable* sampler = inputs.lone_unassigned_sampler(program.as_written());
         if (sampler == nullptr)
-            throw bad_input(material.texture->place.problem(
+            throw bad_input(material.texture->location.error(
                 "the shader has no single unassigned sampler2D for this texture", R"(name its sampler in "textures")"));
         own.set_value(sampler->name, std::vector{inputs.texture_for(*material.texture, *sampler)});
     }
@@ -126,24 +126,24 @@ namespace {
 
 class UserDrawable : public Drawable {
 public:
-    UserDrawable(const Pose& pose, const Part& drawn, int part_number,
+    UserDrawable(const SceneSnapshot& snapshot, const MeshInstance& drawn, int instance_number,
                  std::shared_ptr<UserMaterials::Compiled> compiled, Workshop& workshop)
-        : Drawable(drawn, part_number), pose_(pose), glsl_(*part.material->as<GlslMaterial>()),
+        : Drawable(drawn, instance_number), snapshot_(snapshot), glsl_(*instance.material->as<GlslMaterial>()),
           compiled_(std::move(compiled)),
-          color_(color_in(glsl_.inputs.color_space, {part.material->color, part.material->written_color}),
-                 part.material->opacity),
-          geometry_(user_geometry(part, compiled_->program, color_, workshop)) {
-        is_users_program = may_stray = true;
+          color_(color_in(glsl_.inputs.color_space, {instance.material->color, instance.material->written_color}),
+                 instance.material->opacity),
+          geometry_(user_geometry(instance, compiled_->program, color_, workshop)) {
+        is_user_program = is_unbounded = true;
         is_convex = false;
         bounds = bounds.padded(bounds.diagonal() / 2);
         blended = glsl_.blend != UserBlend::none;
         casts_shadows = casts_shadows && glsl_.blend != UserBlend::additive;
-        wants_classic_shadow = compiled_->inputs.refers_to("@shadow_map");
+        reads_user_shadow_map = compiled_->inputs.refers_to("@shadow_map");
     }
 
     void draw(Workshop& workshop, const Pass& pass) const override {
         const bool is_color = pass.output == Output::color;
-        const std::optional<Wireframe>& wires = part.object->wireframe;
+        const std::optional<Wireframe>& wires = instance.object->wireframe;
         if (!is_color)
             return draw_copies(workshop, pass, glm::vec4(0, 0, 0, pass.output == Output::data ? number : 0), {});
         if (!wires || wires->fill) {
@@ -162,39 +162,39 @@ private:
     void recode(Workshop& workshop, const gl::Target& target, bool to_display) const {
         gl::Texture copy = workshop.scratch(target.colors[0].spec());
         copy.copy_from(target.colors[0]);
-        const Background& background = pose_.scene->background;
-        Recipe recipe;
-        recipe.define_if(to_display, "TO_DISPLAY")
+        const Background& background = snapshot_.scene->background;
+        ShaderOptions options;
+        options.define_if(to_display, "TO_DISPLAY")
             .set("u_image", copy, exact_texels)
             .set("u_background", background.type ? glm::vec4(0) : glm::vec4(glm::vec3(background.color), 1));
-        workshop.fill("outputs/recode.frag", {&recipe}, {.colors = {target.colors[0]}});
+        workshop.fill("outputs/recode.frag", {&options}, {.colors = {target.colors[0]}});
     }
 
     void draw_copies(Workshop& workshop, const Pass& pass, std::optional<glm::vec4> constant,
                      std::optional<float> edge_width) const {
         const Encoding encoding = blends_display_values(workshop) ? Encoding::none : workshop.image.encoding;
-        Finishing finishing = constant ? constant_finishing(glsl_) : color_finishing(glsl_, encoding);
-        finishing.is_tiled = pass.view.corner != glm::ivec2(0);
-        const gl::Program& program = compiled_->program.finished(finishing);
+        FragmentEpilogue epilogue = constant ? constant_epilogue(glsl_) : color_epilogue(glsl_, encoding);
+        epilogue.is_tiled = pass.view.corner != glm::ivec2(0);
+        const gl::Program& program = compiled_->program.finished(epilogue);
         gl::Bindings wrapper;
         wrapper.set("tintype_constant", constant.value_or(glm::vec4(0)))
             .set("tintype_least_alpha", pass.output == Output::shadow || pass.output == Output::blocker ? 0.5 : 0)
             .set("tintype_corner", glm::vec4(pass.view.corner, 0, 0));
         compiled_->inputs.find_reference = [&](const std::string& name,
-                                               const Place& place) -> std::optional<gl::Texture> {
+                                               const SourceLocation& location) -> std::optional<gl::Texture> {
             if (name != "@shadow_map") return std::nullopt;
-            if (pass.classic_shadow != nullptr && !pass.classic_shadow->map)
-                throw bad_input(place.problem("@shadow_map needs a directional or spot light"));
-            return pass.classic_shadow != nullptr ? pass.classic_shadow->map : gl::Texture();
+            if (pass.user_shadow_map != nullptr && !pass.user_shadow_map->map)
+                throw bad_input(location.error("@shadow_map needs a directional or spot light"));
+            return pass.user_shadow_map != nullptr ? pass.user_shadow_map->map : gl::Texture();
         };
         gl::Depth depth = pass.depth;
         if (edge_width) depth.offset = {-std::max(*edge_width, 1.0F), -16};
 
         const auto draw_at = [&](const glm::dmat4& model, bool mirrored, glm::dvec4 tint) {
-            Provided provided = Provided::of(pose_, pass, model);
-            provided.color = color_ * tint;
-            const gl::Bindings fed = compiled_->inputs.feed(program, provided, {&wrapper, &compiled_->own});
-            gl::FixedFunction classic = classic_state(provided, *part.material);
+            BuiltInUniforms built_ins = BuiltInUniforms::of(snapshot_, pass, model);
+            built_ins.color = color_ * tint;
+            const gl::Bindings fed = compiled_->inputs.feed(program, built_ins, {&wrapper, &compiled_->own});
+            gl::FixedFunction classic = fixed_function_state(built_ins, *instance.material);
             classic.two_sided_colors = gl::has_word(compiled_->program.text(), "gl_BackColor");
             workshop.device().draw(
                 {.program = program,
@@ -202,18 +202,19 @@ private:
                  .geometry = &geometry_,
                  .bindings = {&fed, &wrapper, &compiled_->own},
                  .depth = depth,
-                 .cull = pass.cull.value_or(part.material->double_sided ? gl::Cull::none : gl::Cull::back),
+                 .cull = pass.cull.value_or(instance.material->double_sided ? gl::Cull::none : gl::Cull::back),
                  .clockwise = mirrored != pass.view.is_mirrored(),
-                 .blend = pass.blend == gl::Blend::over_by_second ? gl::Blend::over : pass.blend,
+                 .blend = pass.blend == gl::Blend::over_dual_source ? gl::Blend::over : pass.blend,
                  .edge_width = edge_width,
                  .fixed_function = &classic});
         };
-        if (!part.instances || geometry_.instances > 1) return draw_at(part.transform, part.mirrored, glm::dvec4(1));
-        for (const Instance& instance : *part.instances)
-            draw_at(part.transform * glm::dmat4(instance.transform), part.mirrored, instance.color);
+        if (!instance.copies || geometry_.instances > 1)
+            return draw_at(instance.transform, instance.mirrored, glm::dvec4(1));
+        for (const InstanceData& copy : *instance.copies)
+            draw_at(instance.transform * glm::dmat4(copy.transform), instance.mirrored, copy.color);
     }
 
-    const Pose& pose_;
+    const SceneSnapshot& snapshot_;
     const GlslMaterial& glsl_;
     std::shared_ptr<UserMaterials::Compiled> compiled_;
     glm::dvec4 color_;
@@ -222,10 +223,12 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Drawable> UserMaterials::drawable(const Pose& pose, const Part& part, int number, Workshop& workshop) {
-    std::shared_ptr<Compiled>& compiled = compiled_[part.material.get()];
-    if (!compiled) compiled = std::make_shared<Compiled>(*part.material, *part.material->as<GlslMaterial>(), workshop);
-    return std::make_unique<UserDrawable>(pose, part, number, compiled, workshop);
+std::unique_ptr<Drawable> UserMaterials::drawable(const SceneSnapshot& snapshot, const MeshInstance& instance,
+                                                  int number, Workshop& workshop) {
+    std::shared_ptr<Compiled>& compiled = compiled_[instance.material.get()];
+    if (!compiled)
+        compiled = std::make_shared<Compiled>(*instance.material, *instance.material->as<GlslMaterial>(), workshop);
+    return std::make_unique<UserDrawable>(snapshot, instance, number, compiled, workshop);
 }
 
 }  // namespace tintype

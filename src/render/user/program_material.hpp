@@ -7,7 +7,8 @@ namespace tintype {
 // Parts drawn with a user's whole program: forward only, and run again with each pass's matrices.
 class UserMaterials {
 public:
-    std::unique_ptr<Drawable> drawable(const Pose& pose, const Part& part, int number, Workshop& workshop);
+    std::unique_ptr<Drawable> drawable(const SceneSnapshot& snapshot, const MeshInstance& instance, int number,
+                                       Workshop& workshop);
 
     struct Compiled;
 

@@ -70,46 +70,46 @@ public:
             if (!pass) continue;
             if (i < 4 && context.is_tile())
                 throw bad_input(
-                    pass->place.problem("buffers cannot go with an image so large that it is drawn in tiles"));
+                    pass->location.error("buffers cannot go with an image so large that it is drawn in tiles"));
             passes_.at(i) = &*pass;
             all_text += (sources[i] = shadertoy_source(toy, *pass, context.workshop.inputs)).body.text();
         }
         for (auto& [i, source] : sources) {
             shaders_.at(i) = std::make_unique<ScreenShader>(std::move(source), toy.inputs, picture, context,
                                                             std::vector<std::string>{"300 es"}, all_text);
-            shaders_.at(i)->inputs.find_reference = [this, shader = shaders_.at(i).get()](const std::string& name,
-                                                                                          const Place& place) {
-                const std::size_t buffer = name.size() == 2 ? name[1] - 'a' : 4;
-                return buffer < 4 && passes_.at(buffer) != nullptr ? std::optional(state_.textures.at(buffer))
-                                                                   : shader->find_image(name, place);
-            };
+            shaders_.at(i)->inputs.find_reference =
+                [this, shader = shaders_.at(i).get()](const std::string& name, const SourceLocation& location) {
+                    const std::size_t buffer = name.size() == 2 ? name[1] - 'a' : 4;
+                    return buffer < 4 && passes_.at(buffer) != nullptr ? std::optional(state_.textures.at(buffer))
+                                                                       : shader->find_image(name, location);
+                };
         }
     }
 
     gl::Texture draw(const std::string& key) {
         Workshop& workshop = context_.workshop;
-        const Scene& scene = *context_.pose.scene;
-        const int last = workshop.device().is_rehearsing ? 0 : scene.frame_at(context_.pose.time);
+        const Scene& scene = *context_.snapshot.scene;
+        const int last = workshop.device().is_dry_run ? 0 : scene.frame_at(context_.snapshot.time);
         if (std::ranges::any_of(passes_.begin(), passes_.end() - 1, std::identity()))
             step_buffers(reads_the_scene() ? "" : key, last, scene.fps);
         gl::Texture image = workshop.scratch({.size = size_});
-        run_pass(4, image, context_.pose.time);
+        run_pass(4, image, context_.snapshot.time);
         return image;
     }
 
 private:
     // Its camera or its lights, which a key of the buffers' history does not cover.
     bool reads_the_scene() const {
-        const auto is_provided = [](const gl::Variable& uniform) { return uniform.name.starts_with("u_"); };
+        const auto is_built_in = [](const gl::Variable& uniform) { return uniform.name.starts_with("u_"); };
         return std::any_of(shaders_.begin(), shaders_.end() - 1, [&](const auto& shader) {
-            return shader && std::ranges::any_of(shader->program.as_written().uniforms, is_provided);
+            return shader && std::ranges::any_of(shader->program.as_written().uniforms, is_built_in);
         });
     }
 
     void step_buffers(const std::string& key, int last, double fps) {
         Workshop& workshop = context_.workshop;
         const gl::TextureSpec spec{.size = size_, .levels = gl::full_mip_count(size_)};
-        const SteppedBuffers* kept = workshop.stores.stepped_buffers.find(key);
+        const ShadertoyBufferState* kept = workshop.cache.shadertoy_buffers.find(key);
         if (kept != nullptr && kept->frame > last) kept = nullptr;
         for (std::size_t i = 0; i < 4; ++i) {
             if (passes_.at(i) == nullptr) continue;
@@ -126,10 +126,10 @@ private:
                 std::swap(spare, state_.textures.at(i));
             }
             workshop.check_loops();
-            workshop.heartbeat();
+            workshop.keep_alive();
         }
-        if (!key.empty() && !workshop.device().is_rehearsing)
-            workshop.stores.stepped_buffers.insert(key, state_, 4 * spare.bytes());
+        if (!key.empty() && !workshop.device().is_dry_run)
+            workshop.cache.shadertoy_buffers.insert(key, state_, 4 * spare.bytes());
     }
 
     void run_pass(std::size_t index, const gl::Texture& target, double time) {
@@ -147,10 +147,10 @@ private:
                  (texture == nullptr || !std::holds_alternative<ImageTexture>(texture->type))))
                 continue;
             if (i >= pass.channels.size())
-                throw bad_input(pass.place.problem(
+                throw bad_input(pass.location.error(
                     "nothing feeds " + name,
-                    is_on_command_line(pass.place)
-                        ? "add --set " + shell_word(pass.place.pointer + R"(/channels=["FILE.png"])") +
+                    is_on_command_line(pass.location)
+                        ? "add --set " + shell_word(pass.location.pointer + R"(/channels=["FILE.png"])") +
                               fmt::format(", with a texture in place {}", i)
                         : fmt::format(
                               R"(write the pass as {{"file": ..., "channels": [...]}}, with a texture in place {})",
@@ -169,12 +169,12 @@ private:
     glm::ivec2 size_;
     std::array<const ShadertoyPass*, 5> passes_{};  // A to D, then the image.
     std::array<std::unique_ptr<ScreenShader>, 5> shaders_;
-    SteppedBuffers state_;
+    ShadertoyBufferState state_;
 };
 
 // Equal for jobs whose buffers go through the same frames, as those of one sequence do; "" if that cannot be told.
 std::string history_key(const Shadertoy& toy, EffectContext& context) {
-    const Scene& scene = *context.pose.scene;
+    const Scene& scene = *context.snapshot.scene;
     const bool stands_alone = scene.effects.size() == 1 && scene.objects.empty() && scene.compute.empty() &&
                               toy.inputs.uniforms.empty() && !scene.camera.stereo;
     const auto is_reference_to_picture = [](const OptionalTexture& texture) {

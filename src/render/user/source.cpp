@@ -48,25 +48,25 @@ UserSource load_source(const FileRef& file, const ShaderInputs& inputs, Inputs& 
 
 FileData shadertoy_text(const ShadertoyPass& pass, Inputs& files) {
     if (!pass.file.empty()) return files.read(pass.file);
-    const std::string name = pass.place.pointer.substr(pass.place.pointer.rfind('/') + 1);
-    return FileData::of(fmt::format("{}({})", pass.place.origin.of_value().file, name), pass.code);
+    const std::string name = pass.location.pointer.substr(pass.location.pointer.rfind('/') + 1);
+    return FileData::of(fmt::format("{}({})", pass.location.origin.of_value().file, name), pass.code);
 }
 
 std::string defines_text(const ShaderInputs& inputs) {
     std::string text;
-    for (const auto& [name, value, place] : inputs.defines) {
+    for (const auto& [name, value, location] : inputs.defines) {
         const auto is_name_letter = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
         if (name.empty() || !std::ranges::all_of(name, is_name_letter) || std::isdigit(name[0]) != 0)
-            throw bad_input(place.problem("not a name that a macro can have"));
+            throw bad_input(location.error("not a name that a macro can have"));
         if (value.array() != nullptr || value.object() != nullptr || value.is_null())
-            throw bad_input(place.problem("expected a number, a string, true or false"));
+            throw bad_input(location.error("expected a number, a string, true or false"));
         if (value == Json(false)) continue;
         const std::string replacement = value.string() != nullptr    ? *value.string()
                                         : value.boolean() != nullptr ? "1"
                                                                      : to_compact_json(value);
         if (printable(replacement) != replacement || replacement.find("/*") != std::string::npos ||
             replacement.ends_with('\\'))
-            throw bad_input(place.problem(
+            throw bad_input(location.error(
                 "a macro's value must stay on its one line, so it cannot hold a line break, /* or a last backslash"));
         text += fmt::format("#define {} {}\n", name, replacement);
     }
@@ -92,7 +92,7 @@ gl::GlslText hook_text(const FileRef& file, const std::string& function, const s
     return text;
 }
 
-bool read_user_shaders(const Pose& pose, Inputs& files) {
+bool read_user_shaders(const SceneSnapshot& snapshot, Inputs& files) {
     bool found = false;
     const auto read = [&](const ShaderInputs& inputs, std::initializer_list<const FileRef*> shaders) {
         found = true;
@@ -100,16 +100,16 @@ bool read_user_shaders(const Pose& pose, Inputs& files) {
             if (!shader->empty()) load_source(*shader, inputs, files);
     };
     std::set<const Material*> seen;
-    for (const Part& part : pose.parts) {
-        if (!seen.insert(part.material.get()).second) continue;
-        if (const auto* glsl = part.material->as<GlslMaterial>())
+    for (const MeshInstance& instance : snapshot.instances) {
+        if (!seen.insert(instance.material.get()).second) continue;
+        if (const auto* glsl = instance.material->as<GlslMaterial>())
             read(glsl->inputs,
                  {&glsl->vertex, &glsl->tess_control, &glsl->tess_evaluation, &glsl->geometry, &glsl->fragment});
-        if (const Lit* lit = part.material->lit(); lit != nullptr && lit->hooks)
+        if (const Lit* lit = instance.material->lit(); lit != nullptr && lit->hooks)
             read(lit->hooks->inputs, {&lit->hooks->vertex, &lit->hooks->surface});
     }
-    for (const auto& [name, compute] : pose.scene->compute) read(compute.inputs, {&compute.shader});
-    for (const Effect& effect : pose.scene->effects) {
+    for (const auto& [name, compute] : snapshot.scene->compute) read(compute.inputs, {&compute.shader});
+    for (const Effect& effect : snapshot.scene->effects) {
         if (const auto* glsl = std::get_if<GlslEffect>(&effect.type)) read(glsl->inputs, {&glsl->fragment});
         const auto* toy = std::get_if<Shadertoy>(&effect.type);
         if (toy == nullptr) continue;

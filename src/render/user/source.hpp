@@ -26,6 +26,6 @@ gl::GlslText hook_text(const FileRef& file, const std::string& function, const s
                        const ShaderInputs& inputs, Workshop& workshop);
 
 // Reads every file that the pose's shaders include, and says whether it has any users' shaders. It needs no context.
-bool read_user_shaders(const Pose& pose, Inputs& files);
+bool read_user_shaders(const SceneSnapshot& snapshot, Inputs& files);
 
 }  // namespace tintype

@@ -16,7 +16,7 @@ gl::Texture texture_for_shader(const Picture& picture, ColorSpace color_space, E
 }
 
 const gl::Geometry& covering_geometry(Workshop& workshop, GeometryPtr& holder) {
-    holder = workshop.stores.meshes.get("covering triangle", [] {
+    holder = workshop.cache.meshes.get("covering triangle", [] {
         gl::Geometry geometry =
             upload_mesh({.positions = {{-1, -1, 0}, {3, -1, 0}, {-1, 3, 0}}, .uvs = {{{{0, 0}, {2, 0}, {0, 2}}}}});
         for (const auto& [name, attribute] : std::map(geometry.attributes))
@@ -36,18 +36,18 @@ ScreenShader::ScreenShader(UserSource source, const ShaderInputs& settings, cons
       inputs(settings, source_for_keys.empty() ? program.text() : source_for_keys, settings.color_space,
              context.workshop),
       settings_(settings), picture_(picture), context_(context) {
-    inputs.find_reference = [this](const std::string& reference, const Place& place) {
-        return find_image(reference, place);
+    inputs.find_reference = [this](const std::string& reference, const SourceLocation& location) {
+        return find_image(reference, location);
     };
 }
 
-std::optional<gl::Texture> ScreenShader::find_image(const std::string& reference, const Place& place) {
+std::optional<gl::Texture> ScreenShader::find_image(const std::string& reference, const SourceLocation& location) {
     if (images_.contains(reference)) return images_.at(reference);
     const bool is_pass = reference.starts_with("@pass:");
     if (reference != "@scene" && reference != "@depth" && reference != "@normal" && !is_pass) return std::nullopt;
     if (context_.is_tile())
-        throw bad_input(place.problem("a shader of your own cannot read " + reference +
-                                      " in an image so large that it is drawn in tiles"));
+        throw bad_input(location.error("a shader of your own cannot read " + reference +
+                                       " in an image so large that it is drawn in tiles"));
     if (reference == "@depth" || reference == "@normal")
         return images_[reference] = context_.data_texture(reference == "@depth");
 
@@ -56,8 +56,8 @@ std::optional<gl::Texture> ScreenShader::find_image(const std::string& reference
         std::vector<std::string> names;
         names.reserve(context_.passes.size());
         for (const auto& [name, pass] : context_.passes) names.push_back(name);
-        throw bad_input(place.problem("no earlier effect is named " + in_quotes(reference.substr(6)),
-                                      suggest(reference.substr(6), names)));
+        throw bad_input(location.error("no earlier effect is named " + in_quotes(reference.substr(6)),
+                                       suggest(reference.substr(6), names)));
     }
     return images_[reference] = texture_for_shader(is_pass ? context_.passes.at(reference.substr(6)) : picture_,
                                                    settings_.color_space, context_);
@@ -77,10 +77,10 @@ void ScreenShader::run(const gl::Texture& target, double time, const gl::Binding
         .set("tintype_model", glm::dmat4(1))
         .set("tintype_model_view_projection",
              glm::dmat4({scale.x, 0, 0, 0}, {0, scale.y, 0, 0}, {0, 0, 1, 0}, {offset, 0, 1}));
-    Provided provided{context_.pose,     glm::dmat4(1),       view.viewpoint.from_world(),
-                      view.projection(), picture_.whole_size, time};
-    if (!channel_sizes.empty()) provided.channel_sizes = std::move(channel_sizes);
-    const gl::Bindings fed = inputs.feed(finished, provided, {&wrapper, &own});
+    BuiltInUniforms built_ins{context_.snapshot, glm::dmat4(1),       view.viewpoint.from_world(),
+                              view.projection(), picture_.whole_size, time};
+    if (!channel_sizes.empty()) built_ins.channel_sizes = std::move(channel_sizes);
+    const gl::Bindings fed = inputs.feed(finished, built_ins, {&wrapper, &own});
 
     Workshop& workshop = context_.workshop;
     GeometryPtr holder;
@@ -117,9 +117,9 @@ void apply_effect(const GlslEffect& effect, Picture& picture, EffectContext& con
                         context);
     gl::Bindings own;
     if (const gl::Variable* sampler = shader.inputs.lone_unassigned_sampler(shader.program.as_written()))
-        own.set(sampler->name, shader.find_image("@scene", effect.inputs.place).value(), clamped_bilinear);
+        own.set(sampler->name, shader.find_image("@scene", effect.inputs.location).value(), clamped_bilinear);
     const gl::Texture result = context.workshop.scratch({.size = picture.pixels.size()});
-    shader.run(result, context.pose.time, own);
+    shader.run(result, context.snapshot.time, own);
     take_shader_result(result, effect.inputs.color_space, shader.reads_the_picture, picture, context);
 }
 

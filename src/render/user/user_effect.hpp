@@ -20,7 +20,7 @@ public:
              std::vector<glm::dvec3> channel_sizes = {});
 
     // "@scene", "@depth", "@normal" or "@pass:NAME". Throws bad input in a tile, which holds only part of them.
-    std::optional<gl::Texture> find_image(const std::string& reference, const Place& place);
+    std::optional<gl::Texture> find_image(const std::string& reference, const SourceLocation& location);
 
     UserProgram program;
     UserInputs inputs;

@@ -16,7 +16,7 @@ namespace tintype {
 namespace {
 
 void choose_primitives(gl::Geometry& geometry, const Mesh& mesh, const GlslMaterial& glsl, const UserProgram& program) {
-    const auto refuse = [&](std::string message) { throw bad_input(glsl.inputs.place.problem(std::move(message))); };
+    const auto refuse = [&](std::string message) { throw bad_input(glsl.inputs.location.error(std::move(message))); };
     const bool is_tessellated = program.has(gl::Stage::tess_evaluation);
     int corners = glsl.primitive == UserPrimitive::mesh ? int(mesh.topology) : int(glsl.primitive);
     if (program.has(gl::Stage::geometry)) corners = program.as_written().geometry_input_corners;
@@ -61,8 +61,8 @@ const gl::Attribute& compute_buffer(const Setting& setting, Workshop& workshop) 
     std::vector<std::string> known;
     known.reserve(workshop.named_buffers.size());
     for (const auto& [key, buffer] : workshop.named_buffers) known.push_back(key);
-    throw bad_input(setting.place.problem("no compute shader fills a buffer " + to_compact_json(setting.value),
-                                          suggest(name, known)));
+    throw bad_input(setting.location.error("no compute shader fills a buffer " + to_compact_json(setting.value),
+                                           suggest(name, known)));
 }
 
 void check_attribute_settings(const GlslMaterial& glsl, Workshop& workshop) {
@@ -72,26 +72,27 @@ void check_attribute_settings(const GlslMaterial& glsl, Workshop& workshop) {
             compute_buffer(setting, workshop);
         else if (!is_mesh_attribute(name))
             throw bad_input(
-                setting.place.problem("a mesh has no attribute " + to_compact_json(setting.value),
-                                      suggest(name, {"position", "normal", "uv", "uv1", "color", "tangent"})));
+                setting.location.error("a mesh has no attribute " + to_compact_json(setting.value),
+                                       suggest(name, {"position", "normal", "uv", "uv1", "color", "tangent"})));
     }
 }
 
-gl::Geometry user_geometry(const Part& part, const UserProgram& program, glm::vec4 color, Workshop& workshop) {
-    const auto& glsl = *part.material->as<GlslMaterial>();
+gl::Geometry user_geometry(const MeshInstance& instance, const UserProgram& program, glm::vec4 color,
+                           Workshop& workshop) {
+    const auto& glsl = *instance.material->as<GlslMaterial>();
     const std::vector<gl::Variable>& inputs = program.as_written().attributes;
     const auto reads = [&](const char* source) {
         return std::ranges::any_of(inputs,
                                    [&](const gl::Variable& input) { return source_of(input.name, glsl) == source; });
     };
-    MeshPtr mesh = part.mesh;
+    MeshPtr mesh = instance.mesh;
     if (reads("tangent") && mesh->tangents.empty() && !mesh->normals.empty()) {
         Mesh copy = *mesh;
         add_tangents(copy, 0);
         mesh = finished(std::move(copy), mesh->key + " with tangents");
     }
-    const GeometryPtr single = workshop.stores.meshes.get(*mesh);
-    gl::Geometry geometry = *(reads("instance") ? with_instances(single, part) : single);
+    const GeometryPtr single = workshop.cache.meshes.get(*mesh);
+    gl::Geometry geometry = *(reads("instance") ? with_instances(single, instance) : single);
     const std::map<std::string, gl::Attribute> own = std::exchange(geometry.attributes, {});
     choose_primitives(geometry, *mesh, glsl, program);
     geometry.program_sets_point_size = gl::has_word(program.text(), "gl_PointSize");
@@ -110,13 +111,13 @@ gl::Geometry user_geometry(const Part& part, const UserProgram& program, glm::ve
         if (input.name.starts_with("gl_")) continue;
         const std::string source = source_of(input.name, glsl);
         if (input.kind != gl::Variable::Kind::floats || input.is_array)
-            throw bad_input(glsl.inputs.place.problem("the attribute " + in_quotes(input.name) +
-                                                      " must be a float or a vector of floats"));
+            throw bad_input(glsl.inputs.location.error("the attribute " + in_quotes(input.name) +
+                                                       " must be a float or a vector of floats"));
         if (source.starts_with('@') || is_mesh_attribute(source) || source.starts_with("instance"))
             geometry.attributes[input.name] =
                 source.starts_with('@') ? workshop.named_buffers.at(source) : own.at("a_" + source);
         else
-            unfed.push_back(glsl.inputs.place.problem(
+            unfed.push_back(glsl.inputs.location.error(
                 "nothing feeds the attribute " + in_quotes(input.name),
                 fmt::format(R"(add "attributes": {{"{}": "position"}}, or "normal", "uv", "color" or "tangent")",
                             input.name)));
@@ -127,7 +128,7 @@ gl::Geometry user_geometry(const Part& part, const UserProgram& program, glm::ve
             attribute.buffer.bytes() / (attribute.stride != 0 ? attribute.stride : 4 * attribute.components);
         if (attribute.buffer && !attribute.per_instance &&
             available < (geometry.indices ? mesh->positions.size() : geometry.count))
-            throw bad_input(glsl.inputs.place.problem(
+            throw bad_input(glsl.inputs.location.error(
                 fmt::format("the attribute {} has only {}", in_quotes(name), counted(std::int64_t(available), "value")),
                 R"(set "vertex_count" to suit it)"));
     }

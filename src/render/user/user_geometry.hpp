@@ -12,6 +12,7 @@ const gl::Attribute& compute_buffer(const Setting& setting, Workshop& workshop);
 
 // The part's mesh under the program's own names, as the primitives that its stages take. `color` stands in for vertex
 // colours that the mesh lacks.
-gl::Geometry user_geometry(const Part& part, const UserProgram& program, glm::vec4 color, Workshop& workshop);
+gl::Geometry user_geometry(const MeshInstance& instance, const UserProgram& program, glm::vec4 color,
+                           Workshop& workshop);
 
 }  // namespace tintype

@@ -50,54 +50,56 @@ std::string likely_source(const std::string& uniform) {
         return replace_all(replace_all(lowercase(text), "_", ""), "matrix", "");
     };
     std::string best = letters(uniform).ends_with("mvp") ? "@model_view_projection" : "";
-    for (const std::string& name : Provided::names())
+    for (const std::string& name : BuiltInUniforms::names())
         if (letters(uniform).ends_with(letters(name.substr(1))) && name.size() > best.size() && name != "@color")
             best = name;
     return best;
 }
 
-std::string feeding_hint(const gl::Variable& uniform, const std::string& name, const Place& place) {
+std::string feeding_hint(const gl::Variable& uniform, const std::string& name, const SourceLocation& location) {
     if (const std::string source = likely_source(name); !source.empty())
-        return how_to_set(place, "uniforms", name, in_quotes(source));
-    return fmt::format(R"({} with {}, or with a name such as "{}")", how_to_set(place, "uniforms", name, "..."),
+        return how_to_set(location, "uniforms", name, in_quotes(source));
+    return fmt::format(R"({} with {}, or with a name such as "{}")", how_to_set(location, "uniforms", name, "..."),
                        type_text(uniform), uniform.columns > 1 ? "@model_view_projection" : "@time");
 }
 
 }  // namespace
 
-bool is_on_command_line(const Place& place) {
-    return place.origin.source && !place.origin.source->has_lines;
+bool is_on_command_line(const SourceLocation& location) {
+    return location.origin.source && !location.origin.source->has_lines;
 }
 
-std::string how_to_set(const Place& place, std::string_view section, const std::string& key, std::string_view value) {
-    if (is_on_command_line(place))
-        return "add --set " + shell_word(fmt::format("{}/{}/{}={}", place.pointer, section, key, value));
+std::string how_to_set(const SourceLocation& location, std::string_view section, const std::string& key,
+                       std::string_view value) {
+    if (is_on_command_line(location))
+        return "add --set " + shell_word(fmt::format("{}/{}/{}={}", location.pointer, section, key, value));
     return fmt::format(R"(add "{}": {{"{}": {}}})", section, key, value);
 }
 
 UserInputs::UserInputs(const ShaderInputs& inputs, std::string source, ColorSpace color_space, Workshop& workshop)
     : inputs_(inputs), source_(std::move(source)), declarations_(gl::find_declarations(source_)),
       color_space_(color_space), workshop_(workshop) {
-    for (const auto& [key, value, place] : inputs.uniforms) add_setting(key, value, place);
-    for (const Setting& setting : settings_) check_key(setting.key, setting.place);
-    for (const auto& [key, texture] : inputs.textures) check_key(key, texture->place);
+    for (const auto& [key, value, location] : inputs.uniforms) add_setting(key, value, location);
+    for (const Setting& setting : settings_) check_key(setting.key, setting.location);
+    for (const auto& [key, texture] : inputs.textures) check_key(key, texture->location);
 }
 
-void UserInputs::add_setting(const std::string& key, const Json& value, const Place& place) {
+void UserInputs::add_setting(const std::string& key, const Json& value, const SourceLocation& location) {
     const Json::Array* items = value.array();
     if (const Json::Object* members = value.object()) {
         for (const auto& [name, member] : *members)
-            add_setting(fmt::format("{}.{}", key, name), member, {member.origin(), child_pointer(place.pointer, name)});
+            add_setting(fmt::format("{}.{}", key, name), member,
+                        {member.origin(), child_pointer(location.pointer, name)});
     } else if (items != nullptr && !items->empty() && items->front().object() != nullptr) {
         for (std::size_t i = 0; i < items->size(); ++i)
             add_setting(fmt::format("{}[{}]", key, i), (*items)[i],
-                        {(*items)[i].origin(), child_pointer(place.pointer, i)});
+                        {(*items)[i].origin(), child_pointer(location.pointer, i)});
     } else {
-        settings_.push_back({key, value, place});
+        settings_.push_back({key, value, location});
     }
 }
 
-void UserInputs::check_key(const std::string& key, const Place& place) const {
+void UserInputs::check_key(const std::string& key, const SourceLocation& location) const {
     std::vector<std::string> names;
     for (const gl::Declaration& declaration : declarations_) {
         const bool is_input = declaration.is_member || declaration.type == "uniform" || declaration.type == "buffer" ||
@@ -114,7 +116,7 @@ void UserInputs::check_key(const std::string& key, const Place& place) const {
             });
         if (std::ranges::count(names, name) == 0 && !is_hidden)
             throw bad_input(
-                place.problem("the shader declares no input named " + in_quotes(name), suggest(name, names)));
+                location.error("the shader declares no input named " + in_quotes(name), suggest(name, names)));
     }
 }
 
@@ -155,19 +157,19 @@ bool UserInputs::may_stay_unfed(const std::string& name) const {
 }
 
 std::vector<double> UserInputs::numbers_of(const Setting& setting, const gl::Variable& uniform,
-                                           const Provided& provided) const {
+                                           const BuiltInUniforms& built_ins) const {
     const auto refuse = [&](std::string message, std::string hint = {}) {
-        throw bad_input(setting.place.problem(std::move(message), std::move(hint)));
+        throw bad_input(setting.location.error(std::move(message), std::move(hint)));
     };
     std::vector<double> numbers;
-    bool is_provided = false;
+    bool is_built_in = false;
     const std::function<void(const Json&)> add = [&](const Json& value) {
         const std::string text = value.string() != nullptr ? *value.string() : "";
-        std::optional<Quantity> found = text.starts_with('@') ? provided.find(text.substr(1)) : std::nullopt;
-        is_provided = is_provided || found;
+        std::optional<UniformValue> found = text.starts_with('@') ? built_ins.find(text.substr(1)) : std::nullopt;
+        is_built_in = is_built_in || found;
         if (std::optional<glm::vec4> color = parse_hex_color(text); color && uniform.rows >= 3) {
             if (color_space_ == ColorSpace::linear) color = decode_color(*color, workshop_.image.encoding);
-            found = Quantity{{color->r, color->g, color->b, color->a}, 4};
+            found = UniformValue{{color->r, color->g, color->b, color->a}, 4};
         }
         if (found && (found->columns > 1) != (uniform.columns > 1))
             refuse(fmt::format("{} does not suit this uniform, which takes {}", text, type_text(uniform)));
@@ -179,10 +181,10 @@ std::vector<double> UserInputs::numbers_of(const Setting& setting, const gl::Var
             numbers.push_back(value.number() != nullptr ? *value.number() : *value.boolean() ? 1 : 0);
         else
             refuse(fmt::format("expected {}, not {}", type_text(uniform), to_compact_json(value)),
-                   text.starts_with('@') ? suggest(text, Provided::names()) : "");
+                   text.starts_with('@') ? suggest(text, BuiltInUniforms::names()) : "");
     };
     add(setting.value);
-    if (is_provided) {
+    if (is_built_in) {
         if (numbers.empty() && !uniform.is_array) refuse("the scene has no such light", R"(add one to "lights")");
         return numbers;
     }
@@ -199,39 +201,40 @@ std::vector<double> UserInputs::numbers_of(const Setting& setting, const gl::Var
 }
 
 std::vector<double> UserInputs::numbers_for(const gl::Variable& uniform, const std::string& name,
-                                            const Provided& provided) const {
+                                            const BuiltInUniforms& built_ins) const {
     std::vector<double> numbers = uniform.initial;
-    const auto place = [&](const std::vector<double>& values, std::size_t first) {
+    const auto store = [&](const std::vector<double>& values, std::size_t first) {
         for (std::size_t i = 0; i < values.size() && first + i < numbers.size(); ++i) numbers[first + i] = values[i];
     };
     bool is_fed = false;
     for (const Setting& setting : settings_) {
         if (const std::optional<int> element = element_named(setting.key, name, uniform.block >= 0)) {
-            place(numbers_of(setting, uniform, provided), std::size_t(*element) * uniform.rows * uniform.columns);
+            store(numbers_of(setting, uniform, built_ins), std::size_t(*element) * uniform.rows * uniform.columns);
             is_fed = true;
         }
     }
     if (is_fed) return numbers;
-    if (const std::optional<Quantity> found =
-            provided.find(Provided::unasked(uniform.block >= 0 ? last_name(name) : name)))
-        place(found->shaped_like(uniform), 0);
+    if (const std::optional<UniformValue> found =
+            built_ins.find(BuiltInUniforms::implicit_source(uniform.block >= 0 ? last_name(name) : name)))
+        store(found->shaped_like(uniform), 0);
     else if (!may_stay_unfed(name))
-        throw bad_input(inputs_.place.problem("nothing feeds the uniform " + in_quotes(name),
-                                              feeding_hint(uniform, name, inputs_.place)));
+        throw bad_input(inputs_.location.error("nothing feeds the uniform " + in_quotes(name),
+                                               feeding_hint(uniform, name, inputs_.location)));
     return numbers;
 }
 
 gl::BoundTexture UserInputs::texture_for(const Texture& texture, const gl::Variable& sampler) const {
     const auto* reference = std::get_if<TextureReference>(&texture.type);
     if (reference == nullptr) return user_texture(texture, sampler, color_space_, workshop_);
-    std::optional<gl::Texture> found = find_reference ? find_reference(reference->name, texture.place) : std::nullopt;
-    if (!found) found = named_texture(reference->name, workshop_.named_textures, texture.place);
+    std::optional<gl::Texture> found =
+        find_reference ? find_reference(reference->name, texture.location) : std::nullopt;
+    if (!found) found = named_texture(reference->name, workshop_.named_textures, texture.location);
     if (!*found) return blank_texture(sampler, workshop_);
     const bool is_shadow = sampler.kind == gl::Variable::Kind::shadow_sampler;
     if (sampler.layout != gl::Layout::flat || (is_shadow && found->spec().format != gl::Format::depth32f) ||
         texture.scale != glm::dvec2(1) || texture.offset != glm::dvec2(0) || texture.rotation != 0)
         throw bad_input(
-            texture.place.problem(reference->name + " needs a sampler2D, and takes no scale, offset or rotation"));
+            texture.location.error(reference->name + " needs a sampler2D, and takes no scale, offset or rotation"));
     if (reference->sampler.mips != Mips::none && found->spec().levels > 1) found->generate_mips();
     return {*found, reference->sampler, is_shadow ? std::optional(gl::Compare::less_equal) : std::nullopt};
 }
@@ -239,10 +242,10 @@ gl::BoundTexture UserInputs::texture_for(const Texture& texture, const gl::Varia
 std::vector<gl::BoundTexture> UserInputs::textures_for(const gl::Variable& sampler, const std::string& name) const {
     if (sampler.kind == gl::Variable::Kind::image)
         throw bad_input(
-            inputs_.place.problem("the uniform " + in_quotes(name) + " is of a type that cannot be fed here"));
+            inputs_.location.error("the uniform " + in_quotes(name) + " is of a type that cannot be fed here"));
     if (!assigns_texture(name) && !may_stay_unfed(name))
-        throw bad_input(inputs_.place.problem("nothing feeds the sampler " + in_quotes(name),
-                                              how_to_set(inputs_.place, "textures", name, R"("FILE.png")")));
+        throw bad_input(inputs_.location.error("nothing feeds the sampler " + in_quotes(name),
+                                               how_to_set(inputs_.location, "textures", name, R"("FILE.png")")));
     std::vector<gl::BoundTexture> textures(sampler.count);
     for (const auto& [key, texture] : inputs_.textures)
         if (const std::optional<int> element = element_named(key, name, false); element && *element < sampler.count)
@@ -258,19 +261,19 @@ std::string UserInputs::subroutine_for(const gl::SubroutineUniform& uniform) con
     for (const auto& [name, index] : uniform.choices) choices.push_back(name);
     const auto setting = std::ranges::find(settings_, uniform.name, &Setting::key);
     if (setting == settings_.end())
-        throw bad_input(inputs_.place.problem(
+        throw bad_input(inputs_.location.error(
             "nothing feeds the subroutine uniform " + in_quotes(uniform.name),
             fmt::format(R"(add "uniforms": {{"{}": NAME}}, with one of {})", uniform.name, join(choices, ", "))));
     std::string chosen = setting->value.string() != nullptr ? *setting->value.string() : "";
     if (!uniform.choices.contains(chosen))
         throw bad_input(
-            setting->place.problem("expected the name of a subroutine that suits it", suggest(chosen, choices)));
+            setting->location.error("expected the name of a subroutine that suits it", suggest(chosen, choices)));
     return chosen;
 }
 
-gl::Bindings UserInputs::feed(const gl::Program& program, Provided provided,
+gl::Bindings UserInputs::feed(const gl::Program& program, BuiltInUniforms built_ins,
                               const std::vector<const gl::Bindings*>& given) const {
-    provided.color_space = color_space_;
+    built_ins.color_space = color_space_;
     const auto is_given = [&](const std::string& name) {
         return std::ranges::any_of(given, [&](const gl::Bindings* set) { return set->find(name) != nullptr; });
     };
@@ -286,12 +289,12 @@ gl::Bindings UserInputs::feed(const gl::Program& program, Provided provided,
                 continue;
             else if (uniform.kind == gl::Variable::Kind::unsupported)
                 throw bad_input(
-                    inputs_.place.problem("the uniform " + in_quotes(name) + " is of a type that cannot be fed",
-                                          "see the samplers in docs/shaders.md"));
+                    inputs_.location.error("the uniform " + in_quotes(name) + " is of a type that cannot be fed",
+                                           "see the samplers in docs/shaders.md"));
             else if (uniform.is_texture())
                 bindings.set_value(uniform.name, textures_for(uniform, name));
             else
-                bindings.set_value(uniform.name, numbers_for(uniform, name, provided));
+                bindings.set_value(uniform.name, numbers_for(uniform, name, built_ins));
         } catch (const Failure& failure) {
             if (failure.status() != Status::bad_input) throw;
             std::ranges::copy(failure.diagnostics(), std::back_inserter(errors));
@@ -302,7 +305,7 @@ gl::Bindings UserInputs::feed(const gl::Program& program, Provided provided,
         bindings.set_value(uniform.name, subroutine_for(uniform));
     for (const gl::Block& block : program.storage_blocks)
         if (!is_given(block.name) && bindings.find(block.name) == nullptr)
-            throw bad_input(inputs_.place.problem(
+            throw bad_input(inputs_.location.error(
                 "nothing feeds the storage block " + in_quotes(block.name),
                 fmt::format(R"(in a glsl material, add "buffers": {{"{}": "@compute:NAME"}})", block.name)));
     return bindings;

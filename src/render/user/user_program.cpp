@@ -87,7 +87,7 @@ void UserProgram::compile_as_written(const std::vector<std::string>& versions) {
     };
     for (const std::string& version : versions) {
         try {
-            as_written_ = workshop_.device().program(assemble(version, nullptr, Care::none));
+            as_written_ = workshop_.device().program(assemble(version, nullptr, Safeguards::none));
             version_ = version;
             return;
         } catch (const Failure& failure) {
@@ -102,7 +102,7 @@ void UserProgram::compile_as_written(const std::vector<std::string>& versions) {
         std::vector<std::string> files;
         files.reserve(stages_.size());
         for (const auto& [stage, source] : stages_) files.push_back(source.body.last_file());
-        error = inputs_.place.problem(
+        error = inputs_.location.error(
             join(files, ", ") + ": " + error.message,
             has(gl::Stage::vertex) || has(gl::Stage::compute)
                 ? ""
@@ -111,22 +111,22 @@ void UserProgram::compile_as_written(const std::vector<std::string>& versions) {
     throw Failure(Status::bad_input, std::move(errors));
 }
 
-const gl::Program& UserProgram::finished(const Finishing& finishing) {
-    gl::ProgramPtr& program = finished_[finishing.statements + (finishing.is_tiled ? "tiled" : "")];
+const gl::Program& UserProgram::finished(const FragmentEpilogue& epilogue) {
+    gl::ProgramPtr& program = finished_[epilogue.statements + (epilogue.is_tiled ? "tiled" : "")];
     // Text that the scan misreads, such as braces that only macros balance, gets less care.
-    for (const Care care : {Care::zeroing_and_loops, Care::zeroing, Care::none}) {
+    for (const Safeguards safeguards : {Safeguards::zeroing_and_loops, Safeguards::zeroing, Safeguards::none}) {
         try {
-            if (!program) program = workshop_.device().program(assemble(version_, &finishing, care));
+            if (!program) program = workshop_.device().program(assemble(version_, &epilogue, safeguards));
         } catch (const Failure& failure) {
-            if (care == Care::none || failure.status() != Status::bad_input) throw;
+            if (safeguards == Safeguards::none || failure.status() != Status::bad_input) throw;
         }
     }
     return *program;
 }
 
-gl::ProgramText UserProgram::assemble(const std::string& fallback_version, const Finishing* finishing,
-                                      Care care) const {
-    const bool checks_loops = care == Care::zeroing_and_loops && needs_loop_check(text_, workshop_);
+gl::ProgramText UserProgram::assemble(const std::string& fallback_version, const FragmentEpilogue* epilogue,
+                                      Safeguards safeguards) const {
+    const bool checks_loops = safeguards == Safeguards::zeroing_and_loops && needs_loop_check(text_, workshop_);
     std::map<gl::Stage, UserSource> stages = stages_;
     if (!has(gl::Stage::vertex) && !has(gl::Stage::compute)) {
         const UserSource& next = stages_.begin()->second;
@@ -147,16 +147,16 @@ gl::ProgramText UserProgram::assemble(const std::string& fallback_version, const
             source.body.rewrite(gl::replace_word(gl::replace_word(source.body.text(), "GL_ES", "TINTYPE_ES"),
                                                  "__VERSION__", stated.substr(0, 3)));
         }
-        if (care != Care::none) source.body.rewrite(gl::with_zeroed_variables(source.body.text()));
-        text.append(finishing == nullptr ? source.body
-                                         : wrap(stage, source.body, version, *finishing,
-                                                checks_loops && needs_loop_check(source.body.text(), workshop_)));
+        if (safeguards != Safeguards::none) source.body.rewrite(gl::with_zeroed_variables(source.body.text()));
+        text.append(epilogue == nullptr ? source.body
+                                        : wrap(stage, source.body, version, *epilogue,
+                                               checks_loops && needs_loop_check(source.body.text(), workshop_)));
     }
     return texts;
 }
 
 gl::GlslText UserProgram::wrap(gl::Stage stage, gl::GlslText body, const std::string& version,
-                               const Finishing& finishing, bool checks_loops) const {
+                               const FragmentEpilogue& epilogue, bool checks_loops) const {
     const bool is_fragment = stage == gl::Stage::fragment;
     if (!is_fragment && !checks_loops) return body;
     std::string text = body.text();
@@ -169,7 +169,7 @@ gl::GlslText UserProgram::wrap(gl::Stage stage, gl::GlslText body, const std::st
         ending = "tintype_loops_cut();\n";
     }
     if (is_fragment) {
-        if (finishing.is_tiled) {
+        if (epilogue.is_tiled) {
             before += "uniform vec4 tintype_corner;\n";
             text = gl::replace_word(text, "gl_FragCoord", "(gl_FragCoord + tintype_corner)");
         }
@@ -183,9 +183,9 @@ gl::GlslText UserProgram::wrap(gl::Stage stage, gl::GlslText body, const std::st
                 source = fmt::format("vec4({}{})", source,
                                      std::array{", 0.0, 0.0, 1.0", ", 0.0, 1.0", ", 1.0", ""}.at(output->rows - 1));
         }
-        after += finishing.declarations;
+        after += epilogue.declarations;
         ending +=
-            fmt::format("vec4 tintype_color = {};\n{}\n{} = tintype_color;\n", source, finishing.statements, target);
+            fmt::format("vec4 tintype_color = {};\n{}\n{} = tintype_color;\n", source, epilogue.statements, target);
     }
     body.rewrite(gl::replace_word(text, "main", "tintype_main"));
     gl::GlslText wrapped;

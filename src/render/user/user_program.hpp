@@ -5,7 +5,7 @@
 namespace tintype {
 
 // What tintype adds to a user's fragment shader. Both are GLSL that is valid in every version.
-struct Finishing {
+struct FragmentEpilogue {
     std::string declarations{};
     std::string statements{};  // They change `vec4 tintype_color` after the user's main() has run.
     bool is_tiled = false;     // Then gl_FragCoord is moved by the uniform tintype_corner.
@@ -20,17 +20,18 @@ public:
                 const std::vector<Setting>& attributes = {}, std::vector<std::string> versions = {});
 
     const gl::Program& as_written() const { return *as_written_; }
-    const gl::Program& finished(const Finishing& finishing = {});
+    const gl::Program& finished(const FragmentEpilogue& epilogue = {});
 
     // Of the stages that the user wrote.
     const std::string& text() const { return text_; }
     bool has(gl::Stage stage) const { return stages_.contains(stage); }
 
 private:
-    enum class Care { none, zeroing, zeroing_and_loops };
+    enum class Safeguards { none, zeroing, zeroing_and_loops };
 
-    gl::ProgramText assemble(const std::string& fallback_version, const Finishing* finishing, Care care) const;
-    gl::GlslText wrap(gl::Stage stage, gl::GlslText body, const std::string& version, const Finishing& finishing,
+    gl::ProgramText assemble(const std::string& fallback_version, const FragmentEpilogue* epilogue,
+                             Safeguards safeguards) const;
+    gl::GlslText wrap(gl::Stage stage, gl::GlslText body, const std::string& version, const FragmentEpilogue& epilogue,
                       bool checks_loops) const;
     void compile_as_written(const std::vector<std::string>& versions);
 

@@ -20,9 +20,9 @@ glm::vec3 cube_direction(int face, float s, float t) {
     return glm::normalize(directions.at(face));
 }
 
-class TextureShaper {
+class UserTextureBuilder {
 public:
-    TextureShaper(const Texture& texture, const gl::Variable& sampler, ColorSpace color_space, Workshop& workshop)
+    UserTextureBuilder(const Texture& texture, const gl::Variable& sampler, ColorSpace color_space, Workshop& workshop)
         : texture_(texture), layout_(sampler.layout), is_shadow_(sampler.kind == gl::Variable::Kind::shadow_sampler),
           encoding_(color_space == ColorSpace::linear && !is_shadow_ ? workshop.image.encoding : Encoding::none),
           workshop_(workshop) {}
@@ -36,7 +36,7 @@ public:
         const bool is_stack = layout_ == Layout::volume || layout_ == Layout::array;
         if (image != nullptr && !is_moved) {
             if (layout_ == Layout::flat && !is_shadow_)
-                return workshop_.stores.textures
+                return workshop_.cache.textures
                     .get(workshop_, *image, {encoding_, false, image->sampler.mips != Mips::none, image->flip})
                     .texture;
             return upload(shaped(read(image->file, image->flip && layout_ != Layout::cube)));
@@ -54,7 +54,7 @@ public:
 
 private:
     [[noreturn]] void refuse(std::string message, std::string hint = {}) const {
-        throw bad_input(texture_.place.problem(std::move(message), std::move(hint)));
+        throw bad_input(texture_.location.error(std::move(message), std::move(hint)));
     }
 
     ImageF read(const FileRef& file, bool flip) const {
@@ -68,11 +68,11 @@ private:
     ImageF drawn() const {
         constexpr int side = 1024;
         const OptionalTexture source = texture_;
-        Recipe recipe;
-        add_maps(recipe, {{"source_map", source, MapKind::color}}, workshop_);
+        ShaderOptions options;
+        add_maps(options, {{"source_map", source, MapKind::color}}, workshop_);
         const gl::Target target{.colors = {gl::Texture({.size = {side, side}})}};
         workshop_.fill("materials/bake_texture.frag",
-                       {&recipe.define_if(encoding_ != workshop_.image.encoding, "ENCODE")}, target);
+                       {&options.define_if(encoding_ != workshop_.image.encoding, "ENCODE")}, target);
         ImageF image(side, side);
         workshop_.device().read(target, 0, side, image.data());
         return image;
@@ -92,7 +92,7 @@ private:
             for (int y = 0; y < side; ++y) {
                 for (int x = 0; x < side; ++x) {
                     const glm::vec2 at = (glm::vec2(x, y) + 0.5F) * 2.0F / float(side) - 1.0F;
-                    made.at(x, y) = read_bilinear(picture, equirect_place(cube_direction(face, at.x, at.y)) *
+                    made.at(x, y) = read_bilinear(picture, equirect_uv(cube_direction(face, at.x, at.y)) *
                                                                glm::vec2(picture.size()));
                 }
             }
@@ -137,9 +137,9 @@ std::optional<gl::Compare> comparison_of(const gl::Variable& sampler) {
 
 gl::BoundTexture user_texture(const Texture& texture, const gl::Variable& sampler, ColorSpace color_space,
                               Workshop& workshop) {
-    const std::string key = fmt::format("{} {} {}", texture.place.pointer, int(sampler.layout), int(sampler.kind));
+    const std::string key = fmt::format("{} {} {}", texture.location.pointer, int(sampler.layout), int(sampler.kind));
     gl::Texture made = workshop.named_textures[key];
-    if (!made) made = workshop.named_textures[key] = TextureShaper(texture, sampler, color_space, workshop).make();
+    if (!made) made = workshop.named_textures[key] = UserTextureBuilder(texture, sampler, color_space, workshop).make();
     const auto sampler_of = [](const auto& type) {
         if constexpr (requires { type.sampler; })
             return type.sampler;
@@ -149,8 +149,8 @@ gl::BoundTexture user_texture(const Texture& texture, const gl::Variable& sample
     const Sampler chosen = std::visit(sampler_of, texture.type);
     // Built-in materials filter in their own code, because Mesa 22.3's filter draws rings.
     if (chosen.anisotropic)
-        throw bad_input(texture.place.problem(R"(your own shaders cannot have "filter": "anisotropic")",
-                                              "use trilinear, with more samples"));
+        throw bad_input(texture.location.error(R"(your own shaders cannot have "filter": "anisotropic")",
+                                               "use trilinear, with more samples"));
     return {made, chosen, comparison_of(sampler)};
 }
 

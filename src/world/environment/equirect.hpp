@@ -9,13 +9,13 @@
 namespace tintype {
 
 // `place` runs from (0, 0) at the top left to (1, 1).
-inline glm::vec3 equirect_direction(glm::vec2 place) {
-    const float longitude = (place.x - 0.5F) * glm::two_pi<float>();
-    const float polar = place.y * glm::pi<float>();
+inline glm::vec3 equirect_direction(glm::vec2 uv) {
+    const float longitude = (uv.x - 0.5F) * glm::two_pi<float>();
+    const float polar = uv.y * glm::pi<float>();
     return {std::sin(polar) * std::cos(longitude), std::cos(polar), std::sin(polar) * std::sin(longitude)};
 }
 
-inline glm::vec2 equirect_place(glm::vec3 direction) {
+inline glm::vec2 equirect_uv(glm::vec3 direction) {
     return {0.5F + std::atan2(direction.z, direction.x) / glm::two_pi<float>(),
             std::acos(glm::clamp(direction.y, -1.0F, 1.0F)) / glm::pi<float>()};
 }

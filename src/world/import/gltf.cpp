@@ -47,7 +47,7 @@ void check_extensions(const GltfFile& file, Diagnostics& warnings) {
         if (supported.contains(name.string()) || name.string() == "KHR_texture_basisu")
             continue;  // Its fallback images serve.
         warnings.push_back(
-            name.problem("the extension " + name.string() + " is not supported; the model is drawn without it"));
+            name.error("the extension " + name.string() + " is not supported; the model is drawn without it"));
         warnings.back().severity = Severity::warning;
     }
 }

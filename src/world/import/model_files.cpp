@@ -148,7 +148,7 @@ const FileData& ModelFiles::read(const std::string& name, Kind kind) {
     return content;
 }
 
-const FileData& ModelFiles::read(const std::string& name, Kind kind, const Location& where) {
+const FileData& ModelFiles::read(const std::string& name, Kind kind, const FilePosition& where) {
     try {
         return read(name, kind);
     } catch (const Failure& failure) {

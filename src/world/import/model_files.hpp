@@ -39,7 +39,7 @@ public:
     Path find(const std::string& name, Kind kind) const;
     bool has(const std::string& name, Kind kind) const { return search(name, kind).has_value(); }
     const FileData& read(const std::string& name, Kind kind);
-    const FileData& read(const std::string& name, Kind kind, const Location& where);  // Fails at that place.
+    const FileData& read(const std::string& name, Kind kind, const FilePosition& where);  // Fails at that place.
 
     const std::vector<Lookup>& lookups() const { return lookups_; }
     // One for each file that was read in place of a missing one.

@@ -105,7 +105,7 @@ private:
         }
         // Blender writes "." for an image that has no file.
         if (!name.empty() && name != ".")
-            entry_->maps.push_back({slot, texture, unquoted(name), text_.problem("").where});
+            entry_->maps.push_back({slot, texture, unquoted(name), text_.error("").where});
     }
 
     TextScanner text_;
@@ -115,7 +115,7 @@ private:
     bool has_dissolve_ = false;
 };
 
-void MaterialLibrary::add_files(std::string_view names, const Location& where) {
+void MaterialLibrary::add_files(std::string_view names, const FilePosition& where) {
     std::string name;
     for (const std::string& word : split(replace_all(std::string(names), "\t", " "), ' ')) {
         name += name.empty() ? word : ' ' + word;
@@ -124,7 +124,7 @@ void MaterialLibrary::add_files(std::string_view names, const Location& where) {
     if (!name.empty()) add_file(unquoted(name), where);
 }
 
-void MaterialLibrary::add_file(const std::string& name, const Location& where) {
+void MaterialLibrary::add_file(const std::string& name, const FilePosition& where) {
     const Path folder = Path(replace_all(name, "\\", "/")).parent_path();
     Reader(files_.read(name, ModelFiles::Kind::buffer, where), folder, entries_).read();
     ++files_read_;

@@ -11,7 +11,7 @@ public:
     explicit MaterialLibrary(ModelFiles& files) : files_(files) {}
 
     // `names` is what follows "mtllib" at `where`: one name, which may have spaces, or several.
-    void add_files(std::string_view names, const Location& where);
+    void add_files(std::string_view names, const FilePosition& where);
 
     bool empty() const { return files_read_ == 0; }
 
@@ -23,7 +23,7 @@ private:
         OptionalTexture ClassicMaterial::*slot;  // Null for a map that is not drawn.
         Texture texture;
         std::string image;
-        Location where;
+        FilePosition where;
     };
 
     struct Entry {
@@ -35,7 +35,7 @@ private:
 
     class Reader;
 
-    void add_file(const std::string& name, const Location& where);
+    void add_file(const std::string& name, const FilePosition& where);
     const FileData& read_image(const Entry& entry, const Map& map);
 
     ModelFiles& files_;

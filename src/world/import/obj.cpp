@@ -125,7 +125,7 @@ Model import_obj(const FileData& file, ModelFiles& files) {
     for (ObjBatch& batch : obj.batches) {
         Mesh mesh{.topology = batch.topology};
         const std::vector<ObjCorner> vertices = share_obj_corners(separate_obj_elements(obj, batch), mesh, latest);
-        mesh.place_vertices(obj_attribute(vertices, &ObjCorner::point, obj.points));
+        mesh.set_positions(obj_attribute(vertices, &ObjCorner::point, obj.points));
         mesh.colors = obj_attribute(vertices, &ObjCorner::point, obj.colors);
         mesh.uvs[0] = obj_attribute(vertices, &ObjCorner::uv, obj.uvs);
         mesh.normals = obj_attribute(vertices, &ObjCorner::normal, obj.normals);

@@ -72,7 +72,7 @@ private:
             material_line_ = text_.line();
             batch_ = nullptr;
         } else if (keyword == "mtllib") {
-            library_.add_files(text_.rest_of_line(), text_.problem("").where);
+            library_.add_files(text_.rest_of_line(), text_.error("").where);
         } else if (keyword == "curv" || keyword == "surf") {
             text_.fail("free-form curves and surfaces are not supported", "export the model as polygons");
         } else if (text_.line_is_unfinished() && std::string_view("usemtl").starts_with(keyword)) {
@@ -159,19 +159,19 @@ private:
         if (obj_.batches.empty()) {
             if (!obj_.uvs.empty() || !library_.empty() ||
                 (!obj_.normals.empty() && obj_.normals.size() != obj_.points.size()))
-                throw bad_input(text_.problem("the file has no faces: it may be cut short",
-                                              "a point cloud has no mtllib or vt lines"));
+                throw bad_input(text_.error("the file has no faces: it may be cut short",
+                                            "a point cloud has no mtllib or vt lines"));
             if (unfinished)
                 warn("the file has no faces and ends within a line: it may be cut short, and is drawn as points");
         } else if (unused > 0 && last_keyword == "v" && !unfinished) {
             warn("the file ends with vertices that no face uses: it may be cut short");
         } else if ((unused > 0 && last_keyword.starts_with('v')) || (unused >= many && unfinished)) {
-            throw bad_input(text_.problem("the file is cut short: it ends before any face uses its last vertices"));
+            throw bad_input(text_.error("the file is cut short: it ends before any face uses its last vertices"));
         }
     }
 
     void warn(std::string message) {
-        obj_.warnings.push_back(text_.problem(std::move(message)));
+        obj_.warnings.push_back(text_.error(std::move(message)));
         obj_.warnings.back().severity = Severity::warning;
     }
 

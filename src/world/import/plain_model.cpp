@@ -33,7 +33,7 @@ MeshPtr finish_imported(Mesh mesh, const FileData& file, std::size_t number) {
     if (std::ranges::all_of(mesh.colors, [](const glm::vec4& color) { return color.a == 0; }))
         for (glm::vec4& color : mesh.colors) color.a = 1;
     // Single pixels would make a cloud look like dust.
-    if (mesh.topology == Topology::points) mesh.stroke = mesh.corner_count() < 100'000 ? 3 : 2;
+    if (mesh.topology == Topology::points) mesh.line_width = mesh.index_count() < 100'000 ? 3 : 2;
     return finished(std::move(mesh), fmt::format("{}/{}", file.hash, number));
 }
 

@@ -190,7 +190,7 @@ private:
             for (std::size_t i = 0; i < result.size(); ++i) result[i] = values[chosen[i]];
             return result;
         };
-        mesh.place_vertices(gather(points_));
+        mesh.set_positions(gather(points_));
         mesh.normals = gather(normals_);
         mesh.uvs[0] = gather(uvs_);
         mesh.colors = gather(colors_);

@@ -156,7 +156,7 @@ void PlyFile::expect_end() {
 }
 
 void PlyFile::fail(const std::string& message) const {
-    throw ascii_ ? bad_input(text_.problem(message)) : bad_file(file_.name, message);
+    throw ascii_ ? bad_input(text_.error(message)) : bad_file(file_.name, message);
 }
 
 }  // namespace tintype

@@ -97,9 +97,9 @@ Mesh read_ascii_stl(const FileData& file) {
         }
     }
     if (!closed || points.size() != facet_start)
-        throw bad_input(text.problem("the file is cut short: it does not end with \"endsolid\""));
+        throw bad_input(text.error("the file is cut short: it does not end with \"endsolid\""));
     Mesh mesh;
-    mesh.place_vertices(points);
+    mesh.set_positions(points);
     return mesh;
 }
 

@@ -94,13 +94,13 @@ glm::dvec3 TextScanner::point() {
     return {finite_number(word()), finite_number(word()), finite_number(word())};
 }
 
-Diagnostic TextScanner::problem(std::string message, std::string hint) const {
+Diagnostic TextScanner::error(std::string message, std::string hint) const {
     return {.where = {file_->name, line_number_}, .message = std::move(message), .hint = std::move(hint)};
 }
 
 void TextScanner::fail(std::string message, std::string hint) const {
     if (unfinished_ && hint.empty()) hint = "the file ends in this line: it may be cut short";
-    throw bad_input(problem(std::move(message), std::move(hint)));
+    throw bad_input(error(std::move(message), std::move(hint)));
 }
 
 }  // namespace tintype

@@ -37,7 +37,7 @@ public:
     std::string_view unread() const { return unread_; }  // What follows this line.
     bool line_is_unfinished() const { return unfinished_; }
 
-    Diagnostic problem(std::string message, std::string hint = {}) const;
+    Diagnostic error(std::string message, std::string hint = {}) const;
     [[noreturn]] void fail(std::string message, std::string hint = {}) const;
 
 private:

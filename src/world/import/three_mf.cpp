@@ -233,7 +233,7 @@ private:
             points.push_back({number(vertex.attribute("x").value()), number(vertex.attribute("y").value()),
                               number(vertex.attribute("z").value())});
         Mesh vertices;
-        vertices.place_vertices(points);
+        vertices.set_positions(points);
         std::vector<Batch> batches;
         for (const Xml triangle : xml_child(mesh, "triangles"))
             add_triangle(part, object, triangle, points.size(), batches);

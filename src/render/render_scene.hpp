@@ -5,15 +5,15 @@
 namespace tintype {
 
 // A pose made ready for drawing: all of its surfaces, which do not change from one view or sample to the next.
-class Stage {
+class RenderScene {
 public:
     // Detail follows `camera`, whose image is `height` pixels high.
-    Stage(const Pose& posed, const Viewpoint& camera, int height, Workshop& workshop,
-          const StageLightmaps& lightmaps = {});
-    Stage(const Stage&) = delete;
-    Stage& operator=(const Stage&) = delete;
+    RenderScene(const SceneSnapshot& of_scene, const Viewpoint& camera, int height, Workshop& workshop,
+                const SceneLightmaps& lightmaps = {});
+    RenderScene(const RenderScene&) = delete;
+    RenderScene& operator=(const RenderScene&) = delete;
 
-    const Scene& scene() const { return *pose.scene; }
+    const Scene& scene() const { return *snapshot.scene; }
     bool any(bool Drawable::*trait) const;
 
     // In the file's order.
@@ -23,12 +23,12 @@ public:
     // With clip planes that fit. `size` is in pixels.
     ViewSettings view_settings(const Viewpoint& viewpoint, glm::ivec2 size) const;
 
-    const Pose& pose;
-    const ViewContext context;
+    const SceneSnapshot& snapshot;
+    const ViewGlobals globals;
     std::vector<std::unique_ptr<Drawable>> drawables;
 };
 
 // How far rounding may move a point of this stage, in metres.
-double position_error(const Stage& stage);
+double position_error(const RenderScene& render_scene);
 
 }  // namespace tintype

@@ -6,9 +6,9 @@
 namespace tintype {
 
 // A built-in material as its share of a program.
-struct Surfacing {
-    Recipe recipe;
-    Recipe only_color;         // As if unlit, which makes fewer and smaller programs.
+struct MaterialShader {
+    ShaderOptions options;
+    ShaderOptions only_color;  // As if unlit, which makes fewer and smaller programs.
     bool translucent = false;  // Its opacity or its texture is somewhere below 1.
     bool has_maps = false;
     bool displaced = false;
@@ -16,14 +16,14 @@ struct Surfacing {
     bool refracts = false;
     bool reflects = false;
     bool is_rough = false;
-    bool takes_light = true;
+    bool is_lit = true;
     bool casts_shadows = true;
-    bool is_only_shadows = false;
+    bool is_shadow_only = false;
     DeferredKind deferred = DeferredKind::none;
     std::unique_ptr<UserInputs> hook_inputs;
 };
 
-Surfacing make_surfacing(const Material& material, Workshop& workshop, const ViewContext& context);
+MaterialShader make_material_shader(const Material& material, Workshop& workshop, const ViewGlobals& globals);
 
 // How thick a material that refracts is, in the mesh's own units.
 double refracting_thickness(const Material& material, const Mesh& mesh);

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-struct RigSettings {
+struct LightingSettings {
     std::vector<Light> lights{};
     std::optional<Environment> environment{};
     std::optional<Fog> fog{};
@@ -15,15 +15,15 @@ struct RigSettings {
 };
 
 // A stage's lights, environment and fog, with their shadows. Only what changes from sample to sample is made again.
-class LightRig {
+class SceneLighting {
 public:
-    LightRig(Workshop& workshop, const Stage& stage, RigSettings settings);
+    SceneLighting(Workshop& workshop, const RenderScene& render_scene, LightingSettings settings);
 
     void prepare(const Sample& sample);
 
     // All that lit passes need, but for the masks of a view.
-    Recipes recipes() const { return {&surroundings_, &lights_, &sky_sample_}; }
-    const Recipe& surroundings() const { return surroundings_; }
+    ShaderOptionList shader_options() const { return {&indirect_, &direct_, &sky_sample_}; }
+    const ShaderOptions& indirect_options() const { return indirect_; }
     const LightShadows& shadows() const { return *shadows_; }
     std::size_t unranged_light_count() const;
 
@@ -33,13 +33,13 @@ public:
 
 private:
     Workshop& workshop_;
-    const Stage& stage_;
-    RigSettings settings_;
-    std::vector<ShiningLight> shining_;
+    const RenderScene& render_scene_;
+    LightingSettings settings_;
+    std::vector<LightInstance> lights_;
     bool has_soft_shadows_ = false;
-    Recipe surroundings_;
-    Recipe lights_;
-    Recipe sky_sample_;
+    ShaderOptions indirect_;
+    ShaderOptions direct_;
+    ShaderOptions sky_sample_;
     std::optional<LightShadows> shadows_;
     std::optional<SkyShadows> sky_shadows_;
 };

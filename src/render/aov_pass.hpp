@@ -1,11 +1,11 @@
 #pragma once
 
+#include "render/render_scene.hpp"
 #include "render/rendering.hpp"
-#include "render/stage.hpp"
 
 namespace tintype {
 
 // As large as the view, which should be of one sample.
-DataImages render_data_images(Workshop& workshop, const Stage& stage, const View& view);
+Aovs render_aovs(Workshop& workshop, const RenderScene& render_scene, const View& view);
 
 }  // namespace tintype

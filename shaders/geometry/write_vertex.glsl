@@ -3,18 +3,18 @@
 #include "view.glsl"
 
 #if !defined(STAGE_GEOMETRY) && (defined(HAS_GEOMETRY_STAGE) || (defined(STAGE_VERTEX) && defined(TESSELLATED)))
-out Varyings { VERTEX_VARYINGS } next;
-void pass_on(Vertex v) { STORE_VERTEX(next, v); }
+out Varyings { VERTEX_VARYINGS } stage_out;
+void write_vertex(Vertex v) { STORE_VERTEX(stage_out, v); }
 #else
 
-out Varyings { FRAGMENT_VARYINGS } next;
+out Varyings { FRAGMENT_VARYINGS } stage_out;
 
 #if defined(SHADING_VERTEX) && defined(OUTPUT_COLOR)
 #define SHADING_IN_VERTEX_STAGE
 #include "lighting/shade.glsl"
 #endif
 
-uniform float u_ink_width;     // Pixels.
+uniform float u_outline_width;     // Pixels.
 uniform vec4 u_lightmap_cell;  // Scale and offset from the second texture coordinates to clip space.
 
 vec4 clip_position(Vertex v) {
@@ -22,22 +22,22 @@ vec4 clip_position(Vertex v) {
     return vec4(v.uv1 * u_lightmap_cell.xy + u_lightmap_cell.zw, 0.5, 1.0);
 #endif
     vec4 clip = u_render_to_clip * vec4(v.position, 1.0);
-#ifdef INK
+#ifdef OUTLINE_HULL
     // The back faces, swollen by a few pixels, show around the outline.
-    vec4 outward = u_render_to_clip * vec4(v.swell, 0.0);
-    vec2 way = unit(vec3((outward.xy - clip.xy / clip.w * outward.w) * u_view_size, 0.0)).xy;
-    clip.xy += way * (2.0 * u_ink_width * min(length(v.swell), 1.4) * clip.w) / u_view_size;
+    vec4 outward = u_render_to_clip * vec4(v.extrusion, 0.0);
+    vec2 direction = safe_normalize(vec3((outward.xy - clip.xy / clip.w * outward.w) * u_view_size, 0.0)).xy;
+    clip.xy += direction * (2.0 * u_outline_width * min(length(v.extrusion), 1.4) * clip.w) / u_view_size;
 #endif
     return clip;
 }
 
-void pass_on(Vertex v) {
-    STORE_VERTEX(next, v);
-    next.corner = v.position;
+void write_vertex(Vertex v) {
+    STORE_VERTEX(stage_out, v);
+    stage_out.provoking_position = v.position;
     gl_Position = clip_position(v);
 #ifdef SHADING_IN_VERTEX_STAGE
-    gouraud_light(v.position, unit(v.normal), next.front_diffuse, next.front_specular);
-    gouraud_light(v.position, -unit(v.normal), next.back_diffuse, next.back_specular);
+    gouraud_light(v.position, safe_normalize(v.normal), stage_out.front_diffuse, stage_out.front_specular);
+    gouraud_light(v.position, -safe_normalize(v.normal), stage_out.back_diffuse, stage_out.back_specular);
 #endif
 }
 #endif

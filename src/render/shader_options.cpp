@@ -1,4 +1,4 @@
-#include "render/recipe.hpp"
+#include "render/shader_options.hpp"
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
@@ -27,61 +27,61 @@ void append_hook(gl::GlslText& text, gl::GlslText hook) {
 
 }  // namespace
 
-Recipe& Recipe::define(std::string_view name, std::string_view value) {
+ShaderOptions& ShaderOptions::define(std::string_view name, std::string_view value) {
     defines_.append("#define ").append(name).append(" ").append(value).append("\n");
     return *this;
 }
 
-Recipe& Recipe::generate(const std::string& slot, std::string_view text) {
+ShaderOptions& ShaderOptions::generate(const std::string& slot, std::string_view text) {
     generated_["generated/" + slot].append(text).append("\n");
     return *this;
 }
 
-Recipe& Recipe::include(const std::string& slot, std::string_view file) {
+ShaderOptions& ShaderOptions::include(const std::string& slot, std::string_view file) {
     return generate(slot, fmt::format("#include \"{}\"", file));
 }
 
-Recipe& Recipe::hook(gl::Stage stage, std::shared_ptr<const gl::GlslText> text) {
+ShaderOptions& ShaderOptions::hook(gl::Stage stage, std::shared_ptr<const gl::GlslText> text) {
     generate("hook_hashes", content_hash(text->text()));
     hooks_[stage] = std::move(text);
     return *this;
 }
 
-std::vector<const gl::Bindings*> bindings_of(const Recipes& recipes) {
+std::vector<const gl::Bindings*> bindings_of(const ShaderOptionList& all_options) {
     std::vector<const gl::Bindings*> bindings;
-    for (const Recipe* recipe : recipes) bindings.push_back(&recipe->bindings);
+    for (const ShaderOptions* options : all_options) bindings.push_back(&options->bindings);
     return bindings;
 }
 
-gl::GlslText ProgramShelf::assemble(gl::Stage stage, const std::string& file, const Recipes& recipes) {
+gl::GlslText ProgramCache::assemble(gl::Stage stage, const std::string& file, const ShaderOptionList& all_options) {
     const auto resolve = [&](const std::string& name, const FileData&) -> std::optional<FileData> {
         if (!name.starts_with("generated/")) return gl::built_in_shader(name);
         std::string text;
-        for (const Recipe* recipe : recipes)
-            if (const auto found = recipe->generated_.find(name); found != recipe->generated_.end())
+        for (const ShaderOptions* options : all_options)
+            if (const auto found = options->generated_.find(name); found != options->generated_.end())
                 text += found->second;
         return FileData::of(name, std::move(text));
     };
     gl::GlslText text;
     text.append("#version 450 core\n#define STAGE_" + uppercase(gl::stage_name(stage)));
-    for (const Recipe* recipe : recipes) text.append(recipe->defines_);
+    for (const ShaderOptions* options : all_options) text.append(options->defines_);
     text.append_file(gl::built_in_shader(file).value(), resolve);
-    for (const Recipe* recipe : recipes)
-        if (recipe->hooks_.contains(stage)) append_hook(text, *recipe->hooks_.at(stage));
+    for (const ShaderOptions* options : all_options)
+        if (options->hooks_.contains(stage)) append_hook(text, *options->hooks_.at(stage));
     return text;
 }
 
-const gl::Program& ProgramShelf::get(gl::Device& device, const StageFiles& files, const Recipes& recipes) {
+const gl::Program& ProgramCache::get(gl::Device& device, const StageFiles& files, const ShaderOptionList& all_options) {
     std::string key;
     for (const auto& [stage, file] : files) key += file;
-    for (const Recipe* recipe : recipes) {
-        key += recipe->defines_;
-        for (const auto& [slot, text] : recipe->generated_) key.append(slot).append(text);
+    for (const ShaderOptions* options : all_options) {
+        key += options->defines_;
+        for (const auto& [slot, text] : options->generated_) key.append(slot).append(text);
     }
     gl::ProgramPtr& program = programs_[key];
     if (!program) {
         gl::ProgramText text;
-        for (const auto& [stage, file] : files) text[stage] = assemble(stage, file, recipes);
+        for (const auto& [stage, file] : files) text[stage] = assemble(stage, file, all_options);
         program = device.program(text);
     }
     return *program;

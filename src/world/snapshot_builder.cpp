@@ -1,4 +1,4 @@
-#include "world/poser.hpp"
+#include "world/snapshot_builder.hpp"
 
 #include "base/limits.hpp"
 #include "base/sampling.hpp"
@@ -52,7 +52,7 @@ std::vector<Copy> copies_in(const ScatterOfCopies& scatter) {
     return copies;
 }
 
-Light light_under(const glm::dmat4& matrix, Light light, double scale) {
+Light transformed_light(const glm::dmat4& matrix, Light light, double scale) {
     if (light.positioned() != nullptr) light.intensity *= scale * scale;
     std::visit(
         [&](auto& type) {
@@ -66,66 +66,67 @@ Light light_under(const glm::dmat4& matrix, Light light, double scale) {
     return light;
 }
 
-void share_out_surface(std::span<Part> parts) {
+void set_area_shares(std::span<MeshInstance> instances) {
     double total = 0;
-    for (Part& part : parts) total += part.share = surface_area(*part.mesh, part.transform) + 1e-300;
-    for (Part& part : parts) part.share /= total;
+    for (MeshInstance& instance : instances)
+        total += instance.area_share = surface_area(*instance.mesh, instance.transform) + 1e-300;
+    for (MeshInstance& instance : instances) instance.area_share /= total;
 }
 
-class Poser {
+class SnapshotBuilder {
 public:
-    Poser(World& world, std::shared_ptr<const Scene> scene, double time)
-        : world_(world), pose_{std::move(scene), time} {}
+    SnapshotBuilder(World& world, std::shared_ptr<const Scene> scene, double time)
+        : world_(world), snapshot_{std::move(scene), time} {}
 
-    Pose make() {
-        if (pose_.scene->lights) pose_.lights = *pose_.scene->lights;
-        for (const Object& object : pose_.scene->objects) add_object(object, {});
-        const Scene& scene = *pose_.scene;
+    SceneSnapshot make() {
+        if (snapshot_.scene->lights) snapshot_.lights = *snapshot_.scene->lights;
+        for (const Object& object : snapshot_.scene->objects) add_object(object, {});
+        const Scene& scene = *snapshot_.scene;
         if (!scene.lights && scene.environment->is_studio() && scene.environment->intensity == 1) dim_model_lights();
-        return std::move(pose_);
+        return std::move(snapshot_);
     }
 
 private:
-    struct Placed {
+    struct Transformed {
         glm::dmat4 transform;
         glm::vec4 color;
     };
 
     // Where something is drawn: at `transform`, or once at `transform` times each of the copies.
-    struct Placement {
+    struct Instancing {
         glm::dmat4 transform{1};
-        std::vector<Placed> copies{};
+        std::vector<Transformed> copies{};
 
-        Placement then(const glm::dmat4& inner) const {
-            Placement result = *this;
+        Instancing then(const glm::dmat4& inner) const {
+            Instancing result = *this;
             if (copies.empty()) result.transform *= inner;
-            for (Placed& copy : result.copies) copy.transform *= inner;
+            for (Transformed& copy : result.copies) copy.transform *= inner;
             return result;
         }
     };
 
-    static Placement repeated(const Placement& outer, const std::vector<Placed>& inner) {
+    static Instancing repeated(const Instancing& outer, const std::vector<Transformed>& inner) {
         if (inner.empty()) return outer;
         if (outer.copies.empty()) return {outer.transform, inner};
-        Placement result{outer.transform};
-        for (const Placed& a : outer.copies)
-            for (const Placed& b : inner) result.copies.push_back({a.transform * b.transform, a.color * b.color});
+        Instancing result{outer.transform};
+        for (const Transformed& a : outer.copies)
+            for (const Transformed& b : inner) result.copies.push_back({a.transform * b.transform, a.color * b.color});
         return result;
     }
 
-    void add_object(const Object& object, const Placement& parent) {
+    void add_object(const Object& object, const Instancing& parent) {
         if (object.instances && object.instances->empty()) return;
-        std::vector<Placed> copies;
+        std::vector<Transformed> copies;
         const auto patterned = [](const auto& type) { return copies_in(type); };
         for (const Copy& copy : object.instance_pattern ? std::visit(patterned, object.instance_pattern->type)
                                                         : object.instances.value_or(std::vector<Copy>()))
             copies.push_back({matrix_of(copy.transform), copy.color});
-        const Placement placement = repeated(parent.then(matrix_of(object.transform)), copies);
-        const std::size_t first_part = pose_.parts.size();
-        if (object.mesh) add_parts({world_.shape(*object.mesh), object.material.value}, placement, object);
-        if (!object.model.empty()) add_model(object, placement);
-        if (!object.geometry.empty()) share_out_surface(std::span(pose_.parts).subspan(first_part));
-        for (const Object& child : object.children) add_object(child, placement);
+        const Instancing instancing = repeated(parent.then(matrix_of(object.transform)), copies);
+        const std::size_t first_instance = snapshot_.instances.size();
+        if (object.mesh) add_instances({world_.shape(*object.mesh), object.material.value}, instancing, object);
+        if (!object.model.empty()) add_model(object, instancing);
+        if (!object.geometry.empty()) set_area_shares(std::span(snapshot_.instances).subspan(first_instance));
+        for (const Object& child : object.children) add_object(child, instancing);
     }
 
     // From the model's space to the object's. It is measured at the clip's start, so that it holds for all frames.
@@ -155,53 +156,55 @@ private:
                turn;
     }
 
-    void add_model(const Object& object, const Placement& outer) {
+    void add_model(const Object& object, const Instancing& outer) {
         const glm::dmat4 fit = fitted(object);
-        const Placement placement = outer.then(fit);
+        const Instancing instancing = outer.then(fit);
         const Model& model = world_.model(object.model);
         const Clip* clip = chosen_clip(object, model);
         const bool loops = object.loop && clip != nullptr && clip->duration() > 0;
-        const ModelPose posed(model, clip, loops ? glm::mod(pose_.time, clip->duration()) : pose_.time);
+        const ModelPose posed(model, clip, loops ? glm::mod(snapshot_.time, clip->duration()) : snapshot_.time);
         const std::optional<std::size_t> variant = object.variant.among(model.variants, std::nullopt, "variant");
         const std::size_t scene = chosen_scene(object, model);
         for (const std::size_t index : model.walk(model.scenes[scene].roots)) {
             const Node& node = model.nodes[index];
             if (node.light || node.camera)
-                add_fixtures(model, node, placement.then(posed.node_matrix(index)), object,
-                             object.fit ? glm::length(fit[0]) : 1);
-            std::vector<Placed> copies;
+                add_light_and_camera(model, node, instancing.then(posed.node_matrix(index)), object,
+                                     object.fit ? glm::length(fit[0]) : 1);
+            std::vector<Transformed> copies;
             copies.reserve(node.instances.size());
             for (const glm::dmat4& matrix : node.instances) copies.push_back({matrix, glm::vec4(1)});
             for (const Primitive& primitive : node.primitives) {
-                const Placement where = repeated(placement.then(posed.mesh_matrix(index, *primitive.mesh)), copies);
+                const Instancing where = repeated(instancing.then(posed.mesh_matrix(index, *primitive.mesh)), copies);
                 MaterialPtr material = object.material.value;
                 if (!material)
                     material = variant && primitive.variant_materials.contains(*variant)
                                    ? primitive.variant_materials.at(*variant)
                                    : primitive.material;
-                add_parts({posed.deform(index, world_.equipped(primitive.mesh, needs_of(*material, object))), material},
-                          where, object);
+                add_instances(
+                    {posed.deform(index, world_.with_attributes(primitive.mesh, required_by(*material, object))),
+                     material},
+                    where, object);
             }
         }
     }
 
     // A model that is fitted to another size keeps its looks, so its lights and cameras change by `scale` too.
-    void add_fixtures(const Model& model, const Node& node, const Placement& placement, const Object& object,
-                      double scale) {
-        for (const Placed& copy :
-             placement.copies.empty() ? std::vector<Placed>{{glm::dmat4(1), {}}} : placement.copies) {
-            const glm::dmat4 matrix = placement.transform * copy.transform;
-            if (node.light && object.lights) pose_.lights.push_back(light_under(matrix, *node.light, scale));
-            if (pose_.lights.size() > limits::lights)
-                throw bad_input(object.place.problem(fmt::format("more lights than the limit of {}", limits::lights)));
+    void add_light_and_camera(const Model& model, const Node& node, const Instancing& instancing, const Object& object,
+                              double scale) {
+        for (const Transformed& copy :
+             instancing.copies.empty() ? std::vector<Transformed>{{glm::dmat4(1), {}}} : instancing.copies) {
+            const glm::dmat4 matrix = instancing.transform * copy.transform;
+            if (node.light && object.lights) snapshot_.lights.push_back(transformed_light(matrix, *node.light, scale));
+            if (snapshot_.lights.size() > limits::lights)
+                throw bad_input(object.location.error(fmt::format("more lights than the limit of {}", limits::lights)));
             if (!node.camera || glm::determinant(matrix) == 0) continue;
             const auto& [name, camera] = model.cameras[*node.camera];
-            pose_.cameras.push_back({name.empty() ? node.name : name, camera});
-            Camera& placed = pose_.cameras.back().camera;
-            placed.matrix = matrix;
-            auto* orthographic = std::get_if<Orthographic>(&placed.type);
+            snapshot_.cameras.push_back({name.empty() ? node.name : name, camera});
+            Camera& copy_of_camera = snapshot_.cameras.back().camera;
+            copy_of_camera.matrix = matrix;
+            auto* orthographic = std::get_if<Orthographic>(&copy_of_camera.type);
             for (std::optional<double>* length :
-                 {&placed.near, &placed.far, orthographic != nullptr ? &orthographic->height : nullptr})
+                 {&copy_of_camera.near, &copy_of_camera.far, orthographic != nullptr ? &orthographic->height : nullptr})
                 if (length != nullptr && *length) **length *= scale;
         }
     }
@@ -210,66 +213,71 @@ private:
     // leaves lighting to the studio, they are dimmed to suit it.
     void dim_model_lights() {
         double light = 0;
-        for (const Light& source : pose_.lights) {
-            const double distance = source.positioned() == nullptr
-                                        ? 1
-                                        : std::max(glm::distance(source.positioned()->position, pose_.bounds.centre()),
-                                                   pose_.bounds.diagonal() / 2);
+        for (const Light& source : snapshot_.lights) {
+            const double distance =
+                source.positioned() == nullptr
+                    ? 1
+                    : std::max(glm::distance(source.positioned()->position, snapshot_.bounds.centre()),
+                               snapshot_.bounds.diagonal() / 2);
             light += source.intensity / (distance * distance);
         }
-        for (Light& source : pose_.lights) source.intensity /= std::max(light, 1.0);
+        for (Light& source : snapshot_.lights) source.intensity /= std::max(light, 1.0);
     }
 
-    static MeshNeeds needs_of(const Material& material, const Object& object) {
-        MeshNeeds needs = mesh_needs(material);
+    static RequiredAttributes required_by(const Material& material, const Object& object) {
+        RequiredAttributes needs = required_attributes(material);
         needs.normals = needs.normals || !object.geometry.empty();
         return needs;
     }
 
-    void add_parts(const Primitive& primitive, const Placement& outer, const Object& object) {
-        const MeshPtr mesh = world_.equipped(primitive.mesh, needs_of(*primitive.material, object));
-        const Placement placement = outer.then(glm::translate(glm::dmat4(1), mesh->origin));
-        const Part whole{mesh, primitive.material, &object, placement.transform, {}, mirrors(placement.transform)};
-        if (placement.copies.empty()) return add_part(whole);
+    void add_instances(const Primitive& primitive, const Instancing& outer, const Object& object) {
+        const MeshPtr mesh = world_.with_attributes(primitive.mesh, required_by(*primitive.material, object));
+        const Instancing instancing = outer.then(glm::translate(glm::dmat4(1), mesh->origin));
+        const MeshInstance whole{mesh, primitive.material,           &object, instancing.transform,
+                                 {},   mirrors(instancing.transform)};
+        if (instancing.copies.empty()) return add_instance(whole);
 
         // Copies are measured from their middle, to suit floats. Mirrored ones need a draw of their own.
         Bounds spread;
-        for (const Placed& copy : placement.copies) spread.add(glm::dvec3(copy.transform[3]));
+        for (const Transformed& copy : instancing.copies) spread.add(glm::dvec3(copy.transform[3]));
         const glm::dmat4 to_middle = glm::translate(glm::dmat4(1), -spread.centre());
         for (const bool mirrored : {false, true}) {
-            std::vector<Instance> instances;
-            for (const Placed& copy : placement.copies)
+            std::vector<InstanceData> instances;
+            for (const Transformed& copy : instancing.copies)
                 if (mirrors(copy.transform) == mirrored) instances.push_back({to_middle * copy.transform, copy.color});
             if (instances.empty()) continue;
-            Part part = whole;
-            part.transform = glm::translate(whole.transform, spread.centre());
-            part.instances = std::make_shared<const std::vector<Instance>>(std::move(instances));
-            part.mirrored = whole.mirrored != mirrored;
-            add_part(std::move(part));
+            MeshInstance instance = whole;
+            instance.transform = glm::translate(whole.transform, spread.centre());
+            instance.copies = std::make_shared<const std::vector<InstanceData>>(std::move(instances));
+            instance.mirrored = whole.mirrored != mirrored;
+            add_instance(std::move(instance));
         }
     }
 
-    void add_part(Part part) {
-        part.for_each_copy([&](const glm::dmat4& matrix) { part.bounds.add(part.mesh->bounds.under(matrix)); });
-        if (!(glm::length(part.bounds.centre()) + part.bounds.diagonal() < 10 * Range::widest) || part.bounds.empty())
-            throw bad_input(
-                part.object->place.problem(fmt::format("the object reaches past the limit of {:g} m", Range::widest)));
-        const Lit* lit = part.material->lit();
-        part.reach = part.material->reach() + (lit != nullptr ? 0.1 * lit->smoothing * part.bounds.diagonal() : 0);
-        for (const GeometryEffect& effect : part.object->geometry) part.reach += effect.reach();
-        part.bounds = part.bounds.padded(part.reach);
-        pose_.bounds.add(part.bounds);
-        pose_.parts.push_back(std::move(part));
+    void add_instance(MeshInstance instance) {
+        instance.for_each_copy(
+            [&](const glm::dmat4& matrix) { instance.bounds.add(instance.mesh->bounds.under(matrix)); });
+        if (!(glm::length(instance.bounds.centre()) + instance.bounds.diagonal() < 10 * Range::widest) ||
+            instance.bounds.empty())
+            throw bad_input(instance.object->location.error(
+                fmt::format("the object reaches past the limit of {:g} m", Range::widest)));
+        const Lit* lit = instance.material->lit();
+        instance.padding =
+            instance.material->reach() + (lit != nullptr ? 0.1 * lit->smoothing * instance.bounds.diagonal() : 0);
+        for (const GeometryEffect& effect : instance.object->geometry) instance.padding += effect.reach();
+        instance.bounds = instance.bounds.padded(instance.padding);
+        snapshot_.bounds.add(instance.bounds);
+        snapshot_.instances.push_back(std::move(instance));
     }
 
     World& world_;
-    Pose pose_;
+    SceneSnapshot snapshot_;
 };
 
 }  // namespace
 
-Pose make_pose(World& world, std::shared_ptr<const Scene> scene, double time) {
-    return Poser(world, std::move(scene), time).make();
+SceneSnapshot make_snapshot(World& world, std::shared_ptr<const Scene> scene, double time) {
+    return SnapshotBuilder(world, std::move(scene), time).make();
 }
 
 std::size_t chosen_scene(const Object& object, const Model& model) {

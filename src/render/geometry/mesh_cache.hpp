@@ -2,14 +2,14 @@
 
 #include "base/cache.hpp"
 #include "gl/draw.hpp"
-#include "world/pose.hpp"
+#include "world/snapshot.hpp"
 
 namespace tintype {
 
 using GeometryPtr = std::shared_ptr<const gl::Geometry>;
 
 // Meshes in the driver, with the attributes of shaders/geometry/surface.vert. One that a mesh lacks is a constant.
-class MeshStore {
+class MeshCache {
 public:
     GeometryPtr get(const Mesh& mesh);
 
@@ -26,9 +26,9 @@ private:
 gl::Geometry upload_mesh(const Mesh& mesh);
 
 // With the part's instances as a_instance and a_instance_color.
-GeometryPtr with_instances(const GeometryPtr& single, const Part& part);
+GeometryPtr with_instances(const GeometryPtr& single, const MeshInstance& instance);
 
-// The mesh with a_swell, a_corner_uv and a_edge_uvs, which keep moving vertices from opening cracks.
+// The mesh with a_extrusion, a_corner_uv and a_edge_uvs, which keep moving vertices from opening cracks.
 gl::Geometry upload_seamless(const Mesh& mesh);
 
 }  // namespace tintype

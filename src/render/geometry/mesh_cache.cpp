@@ -1,4 +1,4 @@
-#include "render/geometry/mesh_buffers.hpp"
+#include "render/geometry/mesh_cache.hpp"
 #include "world/adjacency.hpp"
 #include <utility>
 
@@ -14,7 +14,7 @@ gl::Attribute attribute_of(const std::vector<Vector>& values, glm::vec4 otherwis
 
 gl::Geometry upload_mesh(const Mesh& mesh) {
     gl::Geometry geometry{.primitive = gl::Primitive(int(mesh.topology) - 1),
-                          .count = int(mesh.corner_count()),
+                          .count = int(mesh.index_count()),
                           .indices = gl::Buffer::of(mesh.indices),
                           .attributes = {{"a_position", attribute_of(mesh.positions, {})},
                                          {"a_normal", attribute_of(mesh.normals, {0, 0, 1, 1})},
@@ -22,11 +22,11 @@ gl::Geometry upload_mesh(const Mesh& mesh) {
                                          {"a_color", attribute_of(mesh.colors, {1, 1, 1, 1})},
                                          {"a_instance", {}},
                                          {"a_instance_color", {.constant = {1, 1, 1, 1}}}},
-                          .stroke = mesh.stroke};
+                          .line_width = mesh.line_width};
     for (std::size_t set = 0; set < mesh.uvs.size(); ++set)
         geometry.attributes["a_uv" + (set == 0 ? "" : std::to_string(set))] =
             attribute_of(mesh.uvs.at(set), {0, 0, 0, 1});
-    geometry.attributes["a_swell"] = geometry.attributes["a_normal"];
+    geometry.attributes["a_extrusion"] = geometry.attributes["a_normal"];
     geometry.attributes["a_corner_uv"] = geometry.attributes["a_uv"];
     geometry.attributes["a_edge_uvs"] = {};
     return geometry;
@@ -35,14 +35,14 @@ gl::Geometry upload_mesh(const Mesh& mesh) {
 gl::Geometry upload_seamless(const Mesh& mesh) {
     const IndexList welded = weld_positions(mesh);
     const IndexList neighbours = edge_neighbours(mesh, welded);
-    const std::vector<glm::vec3> directions = swelling_directions(mesh, welded);
+    const std::vector<glm::vec3> directions = extrusion_directions(mesh, welded);
     const auto uv_of = [&](std::uint32_t vertex) { return mesh.uvs[0].empty() ? glm::vec2(0) : mesh.uvs[0][vertex]; };
-    std::vector<glm::vec3> swells;
+    std::vector<glm::vec3> extrusions;
     std::vector<glm::vec2> corner_uvs;
     std::vector<glm::vec4> edge_uvs;
-    for (std::uint32_t corner = 0; corner < mesh.corner_count(); ++corner) {
+    for (std::uint32_t corner = 0; corner < mesh.index_count(); ++corner) {
         const std::uint32_t vertex = mesh.vertex_at(corner);
-        swells.push_back(directions[vertex]);
+        extrusions.push_back(directions[vertex]);
         corner_uvs.push_back(uv_of(welded[vertex]));
         if (mesh.topology != Topology::triangles) continue;
         // Of the two triangles at an edge, the earlier one gives the coordinates.
@@ -54,17 +54,17 @@ gl::Geometry upload_seamless(const Mesh& mesh) {
     Mesh separate = mesh;
     if (!separate.indices.empty()) separate.select_vertices(std::exchange(separate.indices, {}));
     gl::Geometry geometry = upload_mesh(separate);
-    geometry.attributes["a_swell"] = attribute_of(swells, {});
+    geometry.attributes["a_extrusion"] = attribute_of(extrusions, {});
     geometry.attributes["a_corner_uv"] = attribute_of(corner_uvs, {});
     geometry.attributes["a_edge_uvs"] = attribute_of(edge_uvs, {});
     return geometry;
 }
 
-GeometryPtr MeshStore::get(const Mesh& mesh) {
+GeometryPtr MeshCache::get(const Mesh& mesh) {
     return get(mesh.key, [&] { return upload_mesh(mesh); });
 }
 
-GeometryPtr MeshStore::get(const std::string& key, const std::function<gl::Geometry()>& make) {
+GeometryPtr MeshCache::get(const std::string& key, const std::function<gl::Geometry()>& make) {
     if (const GeometryPtr* cached = cache_.find(key)) return *cached;
     if (GeometryPtr used = in_use_[key].lock()) return used;
     auto geometry = std::make_shared<const gl::Geometry>(make());
@@ -75,15 +75,15 @@ GeometryPtr MeshStore::get(const std::string& key, const std::function<gl::Geome
     return geometry;
 }
 
-GeometryPtr with_instances(const GeometryPtr& single, const Part& part) {
-    if (!part.instances) return single;
+GeometryPtr with_instances(const GeometryPtr& single, const MeshInstance& instance) {
+    if (!instance.copies) return single;
     auto geometry = std::make_shared<gl::Geometry>(*single);
     gl::Attribute attribute{
-        .buffer = gl::Buffer::of(*part.instances), .stride = sizeof(Instance), .per_instance = true};
+        .buffer = gl::Buffer::of(*instance.copies), .stride = sizeof(InstanceData), .per_instance = true};
     geometry->attributes["a_instance"] = attribute;
-    attribute.offset = sizeof(Instance::transform);
+    attribute.offset = sizeof(InstanceData::transform);
     geometry->attributes["a_instance_color"] = attribute;
-    geometry->instances = int(part.instances->size());
+    geometry->instances = int(instance.copies->size());
     return geometry;
 }
 

@@ -1,4 +1,4 @@
-#include "render/user/provided.hpp"
+#include "render/user/built_in_uniforms.hpp"
 
 #include "render/lighting/lights.hpp"
 
@@ -9,9 +9,9 @@ namespace tintype {
 namespace {
 
 template <class Value>
-Quantity quantity(const std::vector<Value>& values) {
+UniformValue quantity(const std::vector<Value>& values) {
     gl::Bindings flattened;
-    Quantity result{std::get<gl::Bindings::Numbers>(*flattened.set("", values).find(""))};
+    UniformValue result{std::get<gl::Bindings::Numbers>(*flattened.set("", values).find(""))};
     if constexpr (requires { typename Value::col_type; })
         result.rows = result.columns = Value::length();
     else if constexpr (!std::is_arithmetic_v<Value>)
@@ -20,14 +20,14 @@ Quantity quantity(const std::vector<Value>& values) {
 }
 
 template <class Value>
-Quantity single(const Value& value) {
+UniformValue single(const Value& value) {
     return quantity(std::vector{value});
 }
 
 template <class Get>
-Quantity of_lights(const Provided& provided, Get get) {
+UniformValue of_lights(const BuiltInUniforms& built_ins, Get get) {
     std::vector<decltype(get(Light{}))> values;
-    for (const Light& light : provided.pose.lights)
+    for (const Light& light : built_ins.snapshot.lights)
         if (!light.is_ambient()) values.push_back(get(light));
     return quantity(values);
 }
@@ -38,11 +38,11 @@ glm::dvec3 travel_direction(const Light& light) {
     return directional != nullptr ? glm::normalize(directional->direction) : glm::dvec3(0, -1, 0);
 }
 
-using QuantitySource = Quantity (*)(const Provided&);
-using P = const Provided&;
+using ValueSource = UniformValue (*)(const BuiltInUniforms&);
+using P = const BuiltInUniforms&;
 
-const std::map<std::string, QuantitySource>& provided_sources() {
-    static const std::map<std::string, QuantitySource> sources{
+const std::map<std::string, ValueSource>& built_in_sources() {
+    static const std::map<std::string, ValueSource> sources{
         {"model", [](P p) { return single(p.model); }},
         {"view", [](P p) { return single(p.view); }},
         {"projection", [](P p) { return single(p.projection); }},
@@ -55,9 +55,9 @@ const std::map<std::string, QuantitySource>& provided_sources() {
         {"inverse_projection", [](P p) { return single(glm::inverse(p.projection)); }},
         {"camera_position", [](P p) { return single(glm::inverse(p.view)[3]); }},
         {"time", [](P p) { return single(p.time); }},
-        {"time_delta", [](P p) { return single(1 / p.pose.scene->fps); }},
-        {"frame", [](P p) { return single(p.pose.scene->frame_at(p.time)); }},
-        {"frame_rate", [](P p) { return single(p.pose.scene->fps); }},
+        {"time_delta", [](P p) { return single(1 / p.snapshot.scene->fps); }},
+        {"frame", [](P p) { return single(p.snapshot.scene->frame_at(p.time)); }},
+        {"frame_rate", [](P p) { return single(p.snapshot.scene->fps); }},
         {"resolution", [](P p) { return single(glm::dvec3(p.resolution, 1)); }},
         {"mouse", [](P) { return single(glm::dvec4(0)); }},
         {"date", [](P p) { return single(glm::dvec4(2000, 0, 1, p.time)); }},
@@ -68,11 +68,16 @@ const std::map<std::string, QuantitySource>& provided_sources() {
         {"shadow_matrix", [](P p) { return single(p.shadow_matrix); }},
         {"model_shadow_matrix", [](P p) { return single(p.shadow_matrix * p.model); }},
         {"light_count",
-         [](P p) { return single(double(std::ranges::count(p.pose.lights, false, &Light::is_ambient))); }},
+         [](P p) { return single(double(std::ranges::count(p.snapshot.lights, false, &Light::is_ambient))); }},
         {"light_position",
-         [](P p) { return of_lights(p, [](const Light& light) { return ShiningLight{light}.place(); }); }},
+         [](P p) {
+             return of_lights(p, [](const Light& light) { return LightInstance{light}.homogeneous_position(); });
+         }},
         {"light_eye_position",
-         [](P p) { return of_lights(p, [&](const Light& light) { return p.view * ShiningLight{light}.place(); }); }},
+         [](P p) {
+             return of_lights(p,
+                              [&](const Light& light) { return p.view * LightInstance{light}.homogeneous_position(); });
+         }},
         {"light_direction", [](P p) { return of_lights(p, travel_direction); }},
         {"light_eye_direction",
          [](P p) {
@@ -86,7 +91,7 @@ const std::map<std::string, QuantitySource>& provided_sources() {
          }},
         {"ambient_light", [](P p) {
              glm::dvec3 sum(0);
-             for (const Light& light : p.pose.lights)
+             for (const Light& light : p.snapshot.lights)
                  if (light.is_ambient()) sum += glm::dvec3(color_in(p.color_space, light.color)) * light.intensity;
              return single(sum);
          }}};
@@ -95,7 +100,7 @@ const std::map<std::string, QuantitySource>& provided_sources() {
 
 }  // namespace
 
-std::vector<double> Quantity::shaped_like(const gl::Variable& uniform) const {
+std::vector<double> UniformValue::shaped_like(const gl::Variable& uniform) const {
     std::vector<double> shaped;
     for (std::size_t first = 0; first < numbers.size(); first += rows * columns)
         for (int column = 0; column < uniform.columns; ++column)
@@ -106,21 +111,21 @@ std::vector<double> Quantity::shaped_like(const gl::Variable& uniform) const {
     return shaped;
 }
 
-Provided Provided::of(const Pose& pose, const Pass& pass, const glm::dmat4& model) {
-    return {pose,
+BuiltInUniforms BuiltInUniforms::of(const SceneSnapshot& snapshot, const Pass& pass, const glm::dmat4& model) {
+    return {snapshot,
             model,
             pass.view.viewpoint.from_world(),
             pass.view.projection(),
             pass.view.whole_size.value_or(pass.view.size),
-            pose.time,
-            pass.classic_shadow != nullptr ? pass.classic_shadow->from_world : glm::dmat4(1)};
+            snapshot.time,
+            pass.user_shadow_map != nullptr ? pass.user_shadow_map->from_world : glm::dmat4(1)};
 }
 
-std::optional<Quantity> Provided::find(const std::string& name) const {
+std::optional<UniformValue> BuiltInUniforms::find(const std::string& name) const {
     const std::size_t bracket = std::min(name.find('['), name.size());
-    const auto source = provided_sources().find(name.substr(0, bracket));
-    if (source == provided_sources().end()) return std::nullopt;
-    Quantity found = source->second(*this);
+    const auto source = built_in_sources().find(name.substr(0, bracket));
+    if (source == built_in_sources().end()) return std::nullopt;
+    UniformValue found = source->second(*this);
     if (bracket == name.size()) return found;
     unsigned index = 0;
     if (std::string_view(std::from_chars(name.data() + bracket + 1, name.data() + name.size(), index).ptr) != "]")
@@ -131,16 +136,16 @@ std::optional<Quantity> Provided::find(const std::string& name) const {
     return found;
 }
 
-const std::vector<std::string>& Provided::names() {
+const std::vector<std::string>& BuiltInUniforms::names() {
     static const std::vector<std::string> all = [] {
         std::vector<std::string> list;
-        for (const auto& [name, source] : provided_sources()) list.push_back('@' + name);
+        for (const auto& [name, source] : built_in_sources()) list.push_back('@' + name);
         return list;
     }();
     return all;
 }
 
-std::string Provided::unasked(const std::string& uniform) {
+std::string BuiltInUniforms::implicit_source(const std::string& uniform) {
     static const std::map<std::string, std::string> shadertoy{{"iResolution", "resolution"},
                                                               {"iTime", "time"},
                                                               {"iGlobalTime", "time"},
@@ -155,7 +160,7 @@ std::string Provided::unasked(const std::string& uniform) {
     if (shadertoy.contains(uniform)) return shadertoy.at(uniform);
     if (uniform.starts_with("tintype_")) return uniform.substr(8);
     const bool is_ours =
-        uniform.starts_with("u_") && uniform != "u_color" && provided_sources().contains(uniform.substr(2));
+        uniform.starts_with("u_") && uniform != "u_color" && built_in_sources().contains(uniform.substr(2));
     return is_ours ? uniform.substr(2) : "";
 }
 

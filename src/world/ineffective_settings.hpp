@@ -1,10 +1,10 @@
 #pragma once
 
-#include "world/pose.hpp"
+#include "world/snapshot.hpp"
 
 namespace tintype {
 
 // Warnings about settings that are valid, but cannot do what their author must have meant.
-Diagnostics idle_settings(const Pose& pose);
+Diagnostics ineffective_settings(const SceneSnapshot& snapshot);
 
 }  // namespace tintype

@@ -1,4 +1,4 @@
-#include "world/idle_settings.hpp"
+#include "world/ineffective_settings.hpp"
 
 #include "base/limits.hpp"
 #include <algorithm>
@@ -20,59 +20,59 @@ bool reads_other_coordinates(const Lit& lit) {
 
 }  // namespace
 
-Diagnostics idle_settings(const Pose& pose) {
+Diagnostics ineffective_settings(const SceneSnapshot& snapshot) {
     constexpr const char* levels_message =
         "this colour is far brighter than white: numbers are linear, with white at 1";
     constexpr const char* levels_hint = R"(for values up to 255, write "#rrggbb")";
-    const Scene& scene = *pose.scene;
+    const Scene& scene = *snapshot.scene;
     Diagnostics warnings;
-    const auto warn = [&](const Place& place, const char* key, const char* message, const char* hint) {
-        if (warnings.size() < limits::warnings) warnings.emplace_back(place.warning(message, hint)).pointer += key;
+    const auto warn = [&](const SourceLocation& location, const char* key, const char* message, const char* hint) {
+        if (warnings.size() < limits::warnings) warnings.emplace_back(location.warning(message, hint)).pointer += key;
     };
 
     const Camera& camera = scene.camera;
     if ((camera.position || camera.matrix || camera.is_from_model()) &&
         (camera.azimuth != Camera().azimuth || camera.elevation != Camera().elevation))
-        warn(camera.place, "", R"("azimuth" and "elevation" do nothing for a camera that is placed)",
+        warn(camera.location, "", R"("azimuth" and "elevation" do nothing for a camera that is placed)",
              R"(remove "position", "matrix" or "from_model" to frame the scene, or use "turn")");
     const auto* lens = std::get_if<Perspective>(&camera.type);
     if (camera.is_from_model() && !camera.is_panorama() &&
         (lens == nullptr || lens->intrinsics || lens->fov != Perspective().fov))
-        warn(camera.place, "", R"("from_model" brings its own lens, so this one does nothing)",
+        warn(camera.location, "", R"("from_model" brings its own lens, so this one does nothing)",
              "remove one of the two");
     if (scene.image.samples == 1) {
         constexpr const char* message = "this does nothing at one sample";
         constexpr const char* hint = R"(raise the image's "samples", for example to 64)";
-        if (camera.aperture > 0) warn(camera.place, "/aperture", message, hint);
-        if (camera.shutter > 0) warn(camera.place, "/shutter", message, hint);
-        for (const Light& light : pose.lights)
+        if (camera.aperture > 0) warn(camera.location, "/aperture", message, hint);
+        if (camera.shutter > 0) warn(camera.location, "/shutter", message, hint);
+        for (const Light& light : snapshot.lights)
             if (light.size > 0 && light.shadow != ShadowKind::none && light.shadow != ShadowKind::baked)
-                warn(light.place, "/size", message, hint);
+                warn(light.location, "/size", message, hint);
     }
     if (!scene.background.type && looks_like_levels(scene.background.color))
-        warn(scene.place, "/background", levels_message, levels_hint);
+        warn(scene.location, "/background", levels_message, levels_hint);
 
     const bool has_shadows =
         (scene.environment && scene.environment->shadows) ||
-        std::ranges::any_of(pose.lights, [](const Light& light) { return light.shadow != ShadowKind::none; });
+        std::ranges::any_of(snapshot.lights, [](const Light& light) { return light.shadow != ShadowKind::none; });
     std::set<const void*> seen;
-    for (const Part& part : pose.parts) {
-        const Material& material = *part.material;
-        const Object& object = *part.object;
+    for (const MeshInstance& instance : snapshot.instances) {
+        const Material& material = *instance.material;
+        const Object& object = *instance.object;
         if (object.mesh && object.lightmap && material.lit() == nullptr && seen.insert(&object).second)
-            warn(object.place, "/lightmap", "this material takes no lightmap", "use pbr, phong or toon");
+            warn(object.location, "/lightmap", "this material takes no lightmap", "use pbr, phong or toon");
         // A model's own materials are not the scene's to mend.
-        if (part.material != object.material.value || !seen.insert(&material).second) continue;
+        if (instance.material != object.material.value || !seen.insert(&material).second) continue;
         if (material.lit() != nullptr && looks_like_levels(material.color))
-            warn(material.place, "/color", levels_message, levels_hint);
+            warn(material.location, "/color", levels_message, levels_hint);
         if (material.lit() != nullptr && reads_other_coordinates(*material.lit()))
-            warn(material.place, "", "heights always lie on the first texture coordinates", R"(remove "uv_set")");
+            warn(material.location, "", "heights always lie on the first texture coordinates", R"(remove "uv_set")");
         if (material.as<ShadowCatcher>() == nullptr) continue;
         if (!has_shadows)
-            warn(object.place, "", "nothing casts a shadow for the shadow catcher",
+            warn(object.location, "", "nothing casts a shadow for the shadow catcher",
                  R"(give a light "shadow": true, or the environment "shadows": true)");
         if (material.texture || material.color != glm::vec3(1))
-            warn(material.place, "", "a shadow catcher shows no colour or texture",
+            warn(material.location, "", "a shadow catcher shows no colour or texture",
                  R"("opacity" lightens its shadows)");
     }
     return warnings;

@@ -5,7 +5,7 @@
 namespace tintype {
 
 // Flattens the hierarchy of objects, and of their models' nodes, at one time.
-Pose make_pose(World& world, std::shared_ptr<const Scene> scene, double time);
+SceneSnapshot make_snapshot(World& world, std::shared_ptr<const Scene> scene, double time);
 
 // An index into the model's scenes.
 std::size_t chosen_scene(const Object& object, const Model& model);

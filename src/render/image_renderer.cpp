@@ -1,4 +1,4 @@
-#include "render/exposure.hpp"
+#include "render/image_renderer.hpp"
 
 #include "base/limits.hpp"
 #include "image/convert.hpp"
@@ -11,7 +11,7 @@ namespace tintype {
 namespace {
 
 struct Eye {
-    Plate plate;
+    SubView sub_view;
     glm::ivec2 corner{0};       // In the whole image.
     glm::bvec4 channels{true};  // That it fills.
 };
@@ -32,39 +32,40 @@ std::vector<Eye> eyes_of(const Scene& scene, glm::ivec2 whole) {
     return {{{first, aim(-1)}}, {{whole - corner, aim(1)}, corner}};
 }
 
-class Exposure {
+class ImageRenderer {
 public:
-    Exposure(World& world, Workshop& workshop, const RenderRequest& request)
+    ImageRenderer(World& world, Workshop& workshop, const RenderRequest& request)
         : scene_(world.scene()), size_(workshop.image.size()), workshop_(workshop), request_(request),
-          backdrop_(scene_.background, workshop), rig_(world, workshop, result_) {
-        workshop.heartbeat = [this] { request_.progress(steps_done_ / steps_); };
+          backdrop_(scene_.background, workshop), sample_loop_(world, workshop, result_) {
+        workshop.keep_alive = [this] { request_.progress(steps_done_ / steps_); };
         if (request.encoded) result_.encoded = {size_.x, size_.y};
         if (request.linear) result_.linear = {size_.x, size_.y};
-        if (request.data) result_.data = DataImages(size_);
+        if (request.data) result_.data = Aovs(size_);
     }
 
-    Rendering develop(int tile_side) {
+    Rendering render(int tile_side) {
         if (scene_.camera.is_panorama()) {
-            develop_panorama();
+            render_panorama();
             return std::move(result_);
         }
-        constexpr int stroke_margin = 34;  // A wide point or line is lost with its middle.
-        const bool looks_aside = rig_.stage().any(&Drawable::refracts);
-        const int margin = stroke_margin + reach_of_effects(scene_, size_.y) + (looks_aside ? size_.y / 8 : 0);
+        constexpr int line_margin = 34;  // A wide point or line is lost with its middle.
+        const bool has_refraction = sample_loop_.render_scene().any(&Drawable::refracts);
+        const int margin = line_margin + reach_of_effects(scene_, size_.y) + (has_refraction ? size_.y / 8 : 0);
         std::vector<std::pair<const Eye*, Tile>> tiles;
         const std::vector<Eye> eyes = eyes_of(scene_, size_);
         for (const Eye& eye : eyes)
-            for (const Tile& tile : split_into_tiles(eye.plate.size, margin, tile_side)) tiles.emplace_back(&eye, tile);
+            for (const Tile& tile : split_into_tiles(eye.sub_view.size, margin, tile_side))
+                tiles.emplace_back(&eye, tile);
         steps_ = double(tiles.size()) * workshop_.image.samples;
         for (const auto& entry : tiles) {
             const Eye& eye = *entry.first;
             const Tile& tile = entry.second;
             check_size({tile.drawn.width, tile.drawn.height}, "the effects reach too far for an image of this size");
-            const auto data = [&] { return rig_.data(eye.plate, tile.drawn); };
+            const auto data = [&] { return sample_loop_.data(eye.sub_view, tile.drawn); };
             if (request_.data && eye.channels.a) keep_data(data(), tile, eye);
             if (wants_picture())
-                finish(mean_of_samples(eye.plate, tile.drawn), tile, eye,
-                       {data, [&](double shutter) { return rig_.motion(eye.plate, tile.drawn, shutter); }});
+                finish(integrate(eye.sub_view, tile.drawn), tile, eye,
+                       {data, [&](double shutter) { return sample_loop_.motion(eye.sub_view, tile.drawn, shutter); }});
         }
         return std::move(result_);
     }
@@ -74,43 +75,46 @@ private:
 
     void check_size(glm::ivec2 size, const char* message) const {
         if (std::max(size.x, size.y) > limits::texture_side || std::int64_t{size.x} * size.y > limits::drawn_pixels)
-            throw bad_input(scene_.place.problem(message, "see docs/limits.md"));
+            throw bad_input(scene_.location.error(message, "see docs/limits.md"));
     }
 
-    ImageF mean_of_samples(const Plate& plate, Rect region) {
-        return rig_.mean_of_samples(plate, region,
-                                    [&](int done) { request_.progress((steps_done_ += done) / steps_); });
+    ImageF integrate(const SubView& sub_view, Rect region) {
+        return sample_loop_.integrate(sub_view, region,
+                                      [&](int done) { request_.progress((steps_done_ += done) / steps_); });
     }
 
-    void develop_panorama() {
+    void render_panorama() {
         check_size(size_, "a panorama cannot be drawn in tiles, so it cannot be this large");
-        const std::vector<Plate> plates = panorama_plates(size_);
-        const Rect face{0, 0, plates[0].size.x, plates[0].size.y}, all{0, 0, size_.x, size_.y};
+        const std::vector<SubView> sub_views = panorama_faces(size_);
+        const Rect face{0, 0, sub_views[0].size.x, sub_views[0].size.y}, all{0, 0, size_.x, size_.y};
         const Eye eye = eyes_of(scene_, size_)[0];
         const auto stitched = [&](const auto& draw) {
-            std::vector<decltype(draw(plates[0]))> faces;
-            std::ranges::transform(plates, std::back_inserter(faces), draw);
+            std::vector<decltype(draw(sub_views[0]))> faces;
+            std::ranges::transform(sub_views, std::back_inserter(faces), draw);
             return stitch_panorama(faces, size_);
         };
-        const auto data = [&] { return stitched([&](const Plate& plate) { return rig_.data(plate, face); }); };
-        steps_ = double(plates.size()) * workshop_.image.samples;
+        const auto data = [&] {
+            return stitched([&](const SubView& sub_view) { return sample_loop_.data(sub_view, face); });
+        };
+        steps_ = double(sub_views.size()) * workshop_.image.samples;
         if (request_.data) result_.data = data();
         if (wants_picture())
-            finish(stitched([&](const Plate& plate) { return mean_of_samples(plate, face); }), {all, all}, eye,
+            finish(stitched([&](const SubView& sub_view) { return integrate(sub_view, face); }), {all, all}, eye,
                    {data, {}});
     }
 
     void finish(ImageF mean, const Tile& tile, const Eye& eye, EffectContext::Sources sources) {
         note_what_shows(mean);
-        Picture picture{std::move(mean), tile.drawn, eye.plate.size, scene_.image.encoding};
-        const View view = rig_.plain_view(eye.plate, tile.drawn);
-        EffectContext context(workshop_, rig_.stage().pose, view, std::move(sources), result_);
+        Picture picture{std::move(mean), tile.drawn, eye.sub_view.size, scene_.image.encoding};
+        const View view = sample_loop_.plain_view(eye.sub_view, tile.drawn);
+        EffectContext context(workshop_, sample_loop_.render_scene().snapshot, view, std::move(sources), result_);
         apply_effects(scene_, backdrop_, picture, context);
         keep_picture(picture, tile, eye);
     }
 
     void note_what_shows(const ImageF& pixels) {
-        for (std::size_t i = 0; i < pixels.count() && !result_.shows_light && !rig_.stage().drawables.empty(); ++i) {
+        for (std::size_t i = 0;
+             i < pixels.count() && !result_.shows_light && !sample_loop_.render_scene().drawables.empty(); ++i) {
             const glm::vec4 pixel =
                 pixels.data()[(i + pixels.count() / 2) % pixels.count()];  // The middle tells soonest.
             result_.shows_light = glm::vec3(pixel) != glm::vec3(0);
@@ -118,10 +122,10 @@ private:
         }
     }
 
-    void keep_data(const DataImages& data, const Tile& tile, const Eye& eye) {
+    void keep_data(const Aovs& data, const Tile& tile, const Eye& eye) {
         copy_kept(data.depth, tile, result_.data.depth, eye.corner);
         copy_kept(data.normal, tile, result_.data.normal, eye.corner);
-        copy_kept(data.part, tile, result_.data.part, eye.corner);
+        copy_kept(data.instance, tile, result_.data.instance, eye.corner);
     }
 
     // An anaglyph's second eye adds its channel to what the first has left.
@@ -157,16 +161,16 @@ private:
     const RenderRequest& request_;
     Rendering result_;
     Backdrop backdrop_;
-    CameraRig rig_;
+    SampleLoop sample_loop_;
     double steps_ = 1;
     double steps_done_ = 0;
 };
 
 }  // namespace
 
-Rendering expose(World& world, Workshop& workshop, const RenderRequest& request, int tile_side) {
-    workshop.heartbeat = [&request] { request.progress(0); };
-    return Exposure(world, workshop, request).develop(tile_side);
+Rendering render_image(World& world, Workshop& workshop, const RenderRequest& request, int tile_side) {
+    workshop.keep_alive = [&request] { request.progress(0); };
+    return ImageRenderer(world, workshop, request).render(tile_side);
 }
 
 }  // namespace tintype

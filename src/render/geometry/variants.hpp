@@ -6,20 +6,20 @@
 namespace tintype {
 
 // One way in which a part's mesh is drawn.
-struct Treatment {
+struct GeometryVariant {
     enum class Kind {
         surface,
-        offspring,  // Strands and sprites, which have the material's colours but not its relief.
+        generated,  // Strands and sprites, which have the material's colours but not its relief.
         overlay,    // In one flat colour.
     };
 
     Kind kind = Kind::surface;
     GeometryPtr geometry{};
     std::string geometry_shader{};
-    Recipe recipe{};
+    ShaderOptions options{};
     std::optional<gl::Cull> cull{};
-    bool pulled_forward = false;  // By polygon offset.
-    bool is_ornament = false;
+    bool has_depth_bias = false;  // By polygon offset.
+    bool is_overlay_only = false;
     bool fades = false;
 };
 
@@ -29,7 +29,7 @@ struct MeshHandling {
 };
 
 // The surface, and whatever the object and its material add to it or put in its place.
-std::vector<Treatment> treatments_of(const Part& part, MeshHandling handling, const ViewContext& context,
-                                     Workshop& workshop);
+std::vector<GeometryVariant> geometry_variants(const MeshInstance& instance, MeshHandling handling,
+                                               const ViewGlobals& globals, Workshop& workshop);
 
 }  // namespace tintype

@@ -1,4 +1,4 @@
-#include "render/materials/surfacing.hpp"
+#include "render/materials/material_shader.hpp"
 
 #include "base/sampling.hpp"
 #include "render/materials/maps.hpp"
@@ -12,12 +12,12 @@
 namespace tintype {
 namespace {
 
-class SurfacingMaker {
+class MaterialShaderBuilder {
 public:
-    SurfacingMaker(const Material& material, Workshop& workshop, const ViewContext& context)
-        : material_(material), workshop_(workshop), context_(context) {}
+    MaterialShaderBuilder(const Material& material, Workshop& workshop, const ViewGlobals& globals)
+        : material_(material), workshop_(workshop), globals_(globals) {}
 
-    Surfacing make() {
+    MaterialShader make() {
         std::vector<MapSlot> slots = map_slots(material_);
         if (material_.as<Glass>() != nullptr) {
             static const Material plain;
@@ -26,33 +26,33 @@ public:
         }
         made_.has_maps =
             std::ranges::any_of(slots, [](const MapSlot& slot) { return slot.texture && slot.kind != MapKind::light; });
-        made_.translucent = add_maps(recipe_, slots, workshop_) || material_.opacity < 1;
+        made_.translucent = add_maps(options_, slots, workshop_) || material_.opacity < 1;
         add_maps(made_.only_color, {slots[0], {"emissive_map", {}}}, workshop_);
         made_.only_color.include("material", "materials/unlit.glsl").set("u_emissive", glm::vec3(0));
-        for (Recipe* recipe : {&recipe_, &made_.only_color})
-            recipe
+        for (ShaderOptions* options : {&options_, &made_.only_color})
+            options
                 ->define("INTERPOLATION", material_.interpolation == Interpolation::smooth ? "smooth" : "noperspective")
                 .set("u_color", glm::vec4(material_.color, material_.opacity))
                 .set("u_alpha_cutoff", material_.alpha_cutoff);
         std::visit([this](const auto& type) { add(type); }, material_.type);
         add_lit(material_.lit() != nullptr ? *material_.lit() : Lit{});
-        recipe_.define_if(made_.displaced, "DISPLACED");
+        options_.define_if(made_.displaced, "DISPLACED");
         return std::move(made_);
     }
 
 private:
     void add_lit(const Lit& lit) {
-        recipe_.set("u_emissive", glm::dvec3(lit.emissive) * lit.emissive_strength)
+        options_.set("u_emissive", glm::dvec3(lit.emissive) * lit.emissive_strength)
             .set("u_normal_scale", lit.normal_scale)
             .set("u_bump_height", lit.bump_height);
         if (lit.parallax) {
-            recipe_.define_if(lit.parallax->self_shadows, "RELIEF_SHADOWS")
+            options_.define_if(lit.parallax->self_shadows, "RELIEF_SHADOWS")
                 .set("u_parallax_depth", lit.parallax->depth);
             made_.deferred = DeferredKind::none;
         }
-        if (lit.displacement) recipe_.set("u_displacement_scale", lit.displacement->scale);
+        if (lit.displacement) options_.set("u_displacement_scale", lit.displacement->scale);
         if (lit.displacement || lit.smoothing > 0) {
-            recipe_.define_if(lit.smoothing > 0, "SMOOTHED")
+            options_.define_if(lit.smoothing > 0, "SMOOTHED")
                 .set("u_smoothing", lit.smoothing)
                 .set("u_edge_pixels", lit.displacement ? 3 : 8);
             made_.displaced = true;
@@ -68,7 +68,7 @@ private:
             if (file.empty()) return;
             const gl::GlslText text = hook_text(file, name, parameter, hooks.inputs, workshop_);
             whole_text += text.text();
-            recipe_.define(macro).hook(stage, std::make_shared<gl::GlslText>(text));
+            options_.define(macro).hook(stage, std::make_shared<gl::GlslText>(text));
         };
         add_hook(hooks.vertex, gl::Stage::vertex, "vertex", "VERTEX_HOOK", "inout Vertex v");
         add_hook(hooks.surface, gl::Stage::fragment, "surface", "SURFACE_HOOK", "inout Surface s");
@@ -76,14 +76,14 @@ private:
     }
 
     void add(const Unlit&) {
-        recipe_.include("material", "materials/unlit.glsl");
-        made_.takes_light = false;
+        options_.include("material", "materials/unlit.glsl");
+        made_.is_lit = false;
     }
 
     void add(const ShadowCatcher&) {
-        recipe_.include("material", "materials/shadow_catcher.glsl");
+        options_.include("material", "materials/shadow_catcher.glsl");
         made_.casts_shadows = false;
-        made_.is_only_shadows = true;
+        made_.is_shadow_only = true;
     }
 
     static void add(const GlslMaterial&) {
@@ -91,14 +91,14 @@ private:
     }
 
     void add(const Mirror&) {
-        recipe_.include("material", "materials/mirror.glsl");
-        made_.takes_light = false;
+        options_.include("material", "materials/mirror.glsl");
+        made_.is_lit = false;
         made_.reflects = true;
     }
 
     void add(const Phong& phong) {
         const bool is_mapped = phong.reflectivity > 0 || phong.refractivity > 0;
-        recipe_.include("material", "materials/phong.glsl")
+        options_.include("material", "materials/phong.glsl")
             .define_if(phong.shading == Shading::vertex, "SHADING_VERTEX")
             .define_if(phong.shading == Shading::flat, "SHADING_FLAT")
             .define_if(is_mapped, "ENVIRONMENT_MAPPED")
@@ -106,9 +106,9 @@ private:
             .set("u_specular", phong.specular)
             .set("u_shininess", phong.shininess)
             .set("u_metal", phong.metal)
-            .set("u_mirroring", glm::dvec3(phong.reflectivity, phong.refractivity, 1 / phong.ior));
+            .set("u_environment_mapping", glm::dvec3(phong.reflectivity, phong.refractivity, 1 / phong.ior));
         if (phong.reflection_map && std::holds_alternative<CubeTexture>(phong.reflection_map->type))
-            recipe_.define("REFLECTION_CUBE")
+            options_.define("REFLECTION_CUBE")
                 .bindings.set_value("u_reflection_cube",
                                     std::vector{user_texture(*phong.reflection_map, {.layout = gl::Layout::cube},
                                                              ColorSpace::linear, workshop_)});
@@ -116,7 +116,7 @@ private:
     }
 
     void add(const Toon& toon) {
-        recipe_.include("material", "materials/toon.glsl")
+        options_.include("material", "materials/toon.glsl")
             .set("u_bands", toon.bands)
             .set("u_specular", toon.specular)
             .set("u_shininess", toon.shininess)
@@ -133,8 +133,8 @@ private:
 
     void add(const Pbr& pbr) {
         const std::vector<std::pair<const char*, bool>> layers{
-            {"OWN_DIELECTRIC", pbr.ior != 1.5 || pbr.specular.value != 1 || pbr.specular.map ||
-                                   pbr.specular_color != glm::vec3(1) || pbr.specular_color_map},
+            {"CUSTOM_SPECULAR", pbr.ior != 1.5 || pbr.specular.value != 1 || pbr.specular.map ||
+                                    pbr.specular_color != glm::vec3(1) || pbr.specular_color_map},
             {"CLEARCOAT", pbr.clearcoat.value > 0},
             {"SHEEN", pbr.sheen_color != glm::vec3(0)},
             {"TRANSMISSION", pbr.transmission.value > 0},
@@ -142,17 +142,17 @@ private:
             {"ANISOTROPY", pbr.anisotropy.value > 0}};
         made_.deferred = DeferredKind::pbr;
         for (const auto& [name, is_present] : layers) {
-            recipe_.define_if(is_present, name);
+            options_.define_if(is_present, name);
             if (is_present) made_.deferred = DeferredKind::none;
         }
         made_.refracts = pbr.transmission.value > 0;
         made_.is_rough = pbr.roughness > 0;
-        const double grain = glm::radians(pbr.anisotropy_rotation);
+        const double anisotropy_angle = glm::radians(pbr.anisotropy_rotation);
         const glm::dvec3 absorption =
             pbr.attenuation_distance
                 ? -glm::log(glm::clamp(glm::dvec3(pbr.attenuation_color), 1e-6, 1.0)) / *pbr.attenuation_distance
                 : glm::dvec3(0);
-        recipe_.include("material", "materials/pbr.glsl")
+        options_.include("material", "materials/pbr.glsl")
             .define_if(pbr.glossiness_in_specular_map, "GLOSSINESS_IN_SPECULAR_MAP")
             .set("u_metallic", pbr.metallic)
             .set("u_roughness", pbr.roughness)
@@ -165,7 +165,8 @@ private:
             .set("u_transmission", glm::dvec2(pbr.transmission.value, 1 / pbr.ior))
             .set("u_absorption", absorption)
             .set("u_film", glm::dvec4(pbr.iridescence.value, pbr.iridescence_ior, pbr.iridescence_thickness))
-            .set("u_anisotropy", glm::dvec3(std::cos(grain), std::sin(grain), pbr.anisotropy.value));
+            .set("u_anisotropy",
+                 glm::dvec3(std::cos(anisotropy_angle), std::sin(anisotropy_angle), pbr.anisotropy.value));
     }
 
     // Ever shorter waves, each nearly as steep as the last and turned further from the wind.
@@ -182,12 +183,12 @@ private:
                                                               : -1) *
                                                     (0.25 + random.next() * std::min(0.5 + 0.1 * i, 1.3));
             const glm::dvec2 vector = number * glm::dvec2(std::sin(angle), std::cos(angle));
-            const double phase = glm::dot(vector, {context_.origin.x, context_.origin.z}) -
-                                 std::sqrt(gravity * number) * water.speed * context_.time;
+            const double phase = glm::dot(vector, {globals_.origin.x, globals_.origin.z}) -
+                                 std::sqrt(gravity * number) * water.speed * globals_.time;
             waves.emplace_back(vector, 0.3 * water.wave_height * std::pow(0.76, i),
                                std::fmod(phase + 7 * random.next(), glm::two_pi<double>()));
         }
-        recipe_.include("material", "materials/water.glsl")
+        options_.include("material", "materials/water.glsl")
             .define("WAVES", count)
             .set("u_waves", waves)
             .set("u_edge_pixels", 4)
@@ -199,15 +200,15 @@ private:
 
     const Material& material_;
     Workshop& workshop_;
-    const ViewContext& context_;
-    Surfacing made_;
-    Recipe& recipe_ = made_.recipe;
+    const ViewGlobals& globals_;
+    MaterialShader made_;
+    ShaderOptions& options_ = made_.options;
 };
 
 }  // namespace
 
-Surfacing make_surfacing(const Material& material, Workshop& workshop, const ViewContext& context) {
-    return SurfacingMaker(material, workshop, context).make();
+MaterialShader make_material_shader(const Material& material, Workshop& workshop, const ViewGlobals& globals) {
+    return MaterialShaderBuilder(material, workshop, globals).make();
 }
 
 double refracting_thickness(const Material& material, const Mesh& mesh) {

@@ -1,4 +1,4 @@
-#include "render/data_images.hpp"
+#include "render/aov_pass.hpp"
 
 #include "render/frame.hpp"
 
@@ -6,11 +6,11 @@ namespace tintype {
 namespace {
 
 // For users' programs, which tell no normal. Along each axis it takes the neighbour that continues the surface best.
-glm::vec3 normal_from_depth(const DataImages& data, const View& view, glm::ivec2 pixel) {
+glm::vec3 normal_from_depth(const Aovs& data, const View& view, glm::ivec2 pixel) {
     const auto depth_at = [&](glm::ivec2 at) {
-        const bool is_same_part = at == glm::clamp(at, glm::ivec2(0), view.size - 1) &&
-                                  data.part.at(at.x, at.y) == data.part.at(pixel.x, pixel.y);
-        return is_same_part ? double(data.depth.at(at.x, at.y)) : 1e30;
+        const bool is_same_instance = at == glm::clamp(at, glm::ivec2(0), view.size - 1) &&
+                                      data.instance.at(at.x, at.y) == data.instance.at(pixel.x, pixel.y);
+        return is_same_instance ? double(data.depth.at(at.x, at.y)) : 1e30;
     };
     const auto point_at = [&](glm::ivec2 at, double depth) {
         return view.point_at({at.x + 0.5, view.size.y - at.y - 0.5}, depth);
@@ -30,22 +30,22 @@ glm::vec3 normal_from_depth(const DataImages& data, const View& view, glm::ivec2
 
 }  // namespace
 
-DataImages render_data_images(Workshop& workshop, const Stage& stage, const View& view) {
-    const gl::Target target = render_view_data(workshop, stage, view);
-    DataImages data(view.size);
+Aovs render_aovs(Workshop& workshop, const RenderScene& render_scene, const View& view) {
+    const gl::Target target = render_view_data(workshop, render_scene, view);
+    Aovs data(view.size);
     workshop.device().read_depth(target, data.depth.data());
     data.depth.flip_rows();
     const ImageF surfaces = workshop.device().read(target.colors[0]);
     for (std::size_t i = 0; i < surfaces.count(); ++i) {
         const glm::vec4 surface = surfaces.data()[i];
-        const bool hit = surface.w >= 1 && surface.w <= float(stage.pose.parts.size());
-        data.part.data()[i] = hit ? int(std::lround(surface.w)) : 0;
+        const bool hit = surface.w >= 1 && surface.w <= float(render_scene.snapshot.instances.size());
+        data.instance.data()[i] = hit ? int(std::lround(surface.w)) : 0;
         data.normal.data()[i] = hit ? unit_or(surface, glm::vec3(0)) : glm::vec3(0);
         data.depth.data()[i] = hit ? float(view.distance_at(data.depth.data()[i])) : 0;
     }
     for (int y = 0; y < view.size.y; ++y)
         for (int x = 0; x < view.size.x; ++x)
-            if (data.part.at(x, y) != 0 && data.normal.at(x, y) == glm::vec3(0))
+            if (data.instance.at(x, y) != 0 && data.normal.at(x, y) == glm::vec3(0))
                 data.normal.at(x, y) = normal_from_depth(data, view, {x, y});
     return data;
 }

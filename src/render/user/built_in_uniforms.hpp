@@ -5,7 +5,7 @@
 namespace tintype {
 
 // An array of matrices, vectors or numbers.
-struct Quantity {
+struct UniformValue {
     std::vector<double> numbers{};
     int rows = 1;
     int columns = 1;
@@ -15,8 +15,8 @@ struct Quantity {
 };
 
 // What tintype can feed to a user's shader: as u_NAME, or to any uniform as "@NAME".
-struct Provided {
-    const Pose& pose;
+struct BuiltInUniforms {
+    const SceneSnapshot& snapshot;
     glm::dmat4 model{1};
     glm::dmat4 view{1};
     glm::dmat4 projection{1};
@@ -27,15 +27,15 @@ struct Provided {
     std::vector<glm::dvec3> channel_sizes{4, {0, 0, 1}};
     ColorSpace color_space = ColorSpace::linear;
 
-    static Provided of(const Pose& pose, const Pass& pass, const glm::dmat4& model);
+    static BuiltInUniforms of(const SceneSnapshot& snapshot, const Pass& pass, const glm::dmat4& model);
 
     // NAME, or NAME[INDEX] for one of the lights.
-    std::optional<Quantity> find(const std::string& name) const;
+    std::optional<UniformValue> find(const std::string& name) const;
 
     static const std::vector<std::string>& names();
 
     // The name of what a uniform gets without being asked, or "".
-    static std::string unasked(const std::string& uniform);
+    static std::string implicit_source(const std::string& uniform);
 };
 
 }  // namespace tintype
