@@ -38,6 +38,7 @@ constexpr std::int64_t scene_instances = 8'000'000;
 constexpr std::int64_t scene_vertices = 2'000'000'000;    // That are drawn, counting every copy.
 constexpr std::int64_t stored_vertices = model_vertices;  // Of all the different meshes.
 constexpr std::int64_t strands_and_particles = 10'000'000;
+constexpr std::int64_t particle_steps = 10'000'000'000;  // Summed over all particles.
 
 constexpr int simulated_frames = 1'000'000;  // That compute shaders and Shadertoy buffers are stepped through.
 constexpr std::int64_t compute_bytes = std::int64_t{1} << 30;

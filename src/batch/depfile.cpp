@@ -73,7 +73,7 @@ std::string depfile_text(const std::vector<Dependencies>& jobs, BuildTool tool) 
     std::set<Path> inputs;
     for (const Dependencies& job : jobs) inputs.insert(job.inputs.begin(), job.inputs.end());
     // To Ninja, the whole command is one step, which its first output stands for.
-    if (tool == BuildTool::ninja) return rule_text({{jobs[0].outputs[0]}, {inputs.begin(), inputs.end()}}, tool);
+    if (tool == BuildTool::ninja) return rule_text({{jobs[0].outputs[0]}, inputs}, tool);
 
     std::string text;
     for (const Dependencies& job : jobs) text += rule_text(job, tool);

@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -9,7 +10,7 @@ namespace tintype {
 
 struct Dependencies {
     std::vector<Path> outputs;
-    std::vector<Path> inputs;
+    std::set<Path> inputs;
 };
 
 // No one text serves both: they escape names differently, and Ninja refuses an output that its build file lacks.

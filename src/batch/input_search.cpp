@@ -1,6 +1,8 @@
 #include "batch/input_search.hpp"
 
+#include "batch/ownership.hpp"
 #include "batch/pool.hpp"
+#include "scene/reader.hpp"
 
 #include <fmt/format.h>
 
@@ -12,8 +14,26 @@ struct SearchWorker {
     Assets assets;
 };
 
+bool names_a_file(const Json& value) {
+    if (const Json::Array* items = value.array()) return std::ranges::any_of(*items, names_a_file);
+    if (const Json::Object* members = value.object())
+        return std::ranges::any_of(*members, names_a_file, &Json::Member::value);
+    return value.string() != nullptr && name_is_taken(file_named_by(value, "").path);
+}
+
+// Whether a variant may read a file that its scene does not. A new type can turn an unknown key into a path.
+bool may_add_an_input(const Change& change) {
+    return change.pointer.ends_with("/type") || names_a_file(change.value);
+}
+
 void record_inputs(const Job& job, const SceneOptions& options, const std::set<Path>& files, SearchWorker& worker,
                    Inputs& inputs) {
+    // Reading the whole scene for each of many variants would be slow.
+    const auto& variants = worker.documents.open(job.input, options, inputs).variants;
+    if (const auto variant = variants.find(job.variant);
+        variant != variants.end() && std::ranges::none_of(variant->second, may_add_an_input))
+        return;
+
     Json json;
     const SceneReading reading = read_job_scene(job, options, worker.documents, inputs, json);
     for (const FileRef& file : reading.files) inputs.record(file.path, "");

@@ -30,9 +30,13 @@ Failure foreign_file(const Path& file) {
                     "write to another folder, or allow it with --overwrite");
 }
 
-void refuse_read_only(const Path& file) {
+bool is_read_only(const Path& file) {
     constexpr fs::perms writable = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
-    if (file_exists(file) && (fs::status(file).permissions() & writable) == fs::perms::none)
+    return file_exists(file) && (fs::status(file).permissions() & writable) == fs::perms::none;
+}
+
+void refuse_read_only(const Path& file) {
+    if (is_read_only(file))
         throw bad_file(file, "this file is read-only; nothing was overwritten",
                        "write to another folder, or allow it with --overwrite");
 }

@@ -16,7 +16,10 @@ bool name_is_taken(const Path& path);
 
 Failure foreign_file(const Path& file);
 
-// Throws bad input if nobody has permission to write the file.
+// Whether nobody has permission to write the file.
+bool is_read_only(const Path& file);
+
+// Throws bad input for such a file.
 void refuse_read_only(const Path& file);
 
 }  // namespace tintype

@@ -49,9 +49,9 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
 
     std::map<std::string, Dependencies> dependencies;
     const auto finish = [&](const Job& job, const Outcome& outcome) {
-        std::vector<Path> inputs;
+        std::set<Path> inputs;
         for (const auto& [path, hash] : outcome.inputs) {
-            if (!hash.empty()) inputs.push_back(path);
+            if (!hash.empty()) inputs.insert(path);
             if (options.watch || !options.depfile.empty()) read.emplace(path, hash);  // The oldest, if it changed.
         }
         if (!options.depfile.empty()) dependencies[job.full_name()] = {paths(job), std::move(inputs)};
@@ -77,8 +77,15 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
         throw bad_file(options.depfile,
                        "the depfile is also an input or an output of this run; nothing was overwritten");
     std::vector<Dependencies> in_order;
-    for (const Job& job : jobs)
-        if (auto entry = dependencies.extract(job.full_name())) in_order.push_back(std::move(entry.mapped()));
+    std::map<Path, std::size_t> first_of_input;
+    for (const Job& job : jobs) {
+        auto entry = dependencies.extract(job.full_name());
+        if (!entry) continue;
+        // One recipe draws all variants and frames of a scene, so its first output depends on what any of them reads.
+        const auto [first, is_new] = first_of_input.try_emplace(job.input, in_order.size());
+        if (!is_new) in_order[first->second].inputs.insert(entry.mapped().inputs.begin(), entry.mapped().inputs.end());
+        in_order.push_back(std::move(entry.mapped()));
+    }
     JobHandler::write_output({options.depfile, depfile_text(in_order, calling_build_tool())});
     return status;
 }

@@ -41,9 +41,22 @@ Hashes hashes_from_json(const JsonView& object) {
     return hashes;
 }
 
+// A "TextureFile" comment names the model's image, so it stays.
+std::string ply_without_comments(std::string text) {
+    for (std::size_t at = text.find("\ncomment"); at < text.find("\nend_header"); at = text.find("\ncomment", at)) {
+        const std::size_t length = text.find('\n', at + 1) - at;
+        if (lowercase(text.substr(at, length)).find("texturefile") == std::string::npos)
+            text.erase(at, length);
+        else
+            ++at;
+    }
+    return text;
+}
+
 // Nothing for a kind of file that has no comments.
 std::optional<std::string> compute_hash_without_comments(const Path& file, bool is_document) {
     const std::string extension = extension_of(file);
+    if (extension == ".ply") return content_hash(ply_without_comments(read_file(file, limits::scene_bytes)));
     const bool has_hash_comments = extension == ".obj" || extension == ".mtl" || extension == ".cube";
     const bool is_json = is_document || extension == ".gltf";
     if (!is_json && !has_hash_comments &&

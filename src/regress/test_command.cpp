@@ -40,13 +40,14 @@ void settle_orphans(Results& results, const std::vector<Path>& orphans, const st
     for (const Path& orphan : orphans) {
         const Path path = options.golden_folder / orphan;
         if (read.contains(resolved(path))) continue;
-        const bool prunes = may_prune && (overwrite || is_written_by_tintype(path));
+        const bool prunes = may_prune && (overwrite || (is_written_by_tintype(path) && !is_read_only(path)));
         if (prunes) std::filesystem::remove(path);
         if (!prunes) results.orphans.push_back(orphan);
         console.say((prunes ? "pruned " : "orphan: ") + path.string());
     }
     if (results.orphans.empty()) return;
-    console.say(may_prune ? "those were kept, because tintype did not write them; --prune --overwrite deletes them"
+    console.say(may_prune       ? "each \"orphan\" was kept, because tintype did not write it or it is read-only; "
+                                  "--prune --overwrite deletes them"
                 : options.prune ? "nothing was pruned, because a job had an error"
                                 : "no scene makes those goldens; --prune deletes them");
 }
@@ -102,7 +103,8 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
 
     const Plan plan = plan_jobs(selection, batch.scene);
     const std::vector<Job>& jobs = plan.jobs;
-    ResultsFolder folder(options.results_folder, batch.overwrite, inputs_among_results(plan, batch, options));
+    const std::set<Path> results_read = inputs_among_results(plan, batch, options);
+    ResultsFolder folder(options.results_folder, batch.overwrite, results_read);
     Results results{.shard = selection.shard, .suite = suite_hash(jobs), .golden_folder = options.golden_folder};
     std::set<Path> images_read;
     const auto is_golden = [&](const Path& file) {
@@ -121,7 +123,9 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
     const JobHandler handler{
         .claims = claims,
         .writes_claims = options.update || options.refresh,
-        .is_users_choice = [&](const Job&, const Path& file) { return is_golden(file); },
+        // The results folder has its own refusal for an input.
+        .is_users_choice = [&](const Job&,
+                               const Path& file) { return is_golden(file) || results_read.contains(resolved(file)); },
         .is_ours = [](const Path&) { return false; },  // The last run's results have been deleted.
         .run = [&](const ActiveJob& active) { return run_test_job(active, options); },
         .write =

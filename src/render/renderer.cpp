@@ -1,5 +1,6 @@
 #include "render/renderer.hpp"
 
+#include "base/limits.hpp"
 #include "render/combinations.hpp"
 #include "render/effects/chain.hpp"
 #include "render/image_renderer.hpp"
@@ -24,6 +25,23 @@ bool can_judge_blankness(const SceneSnapshot& snapshot, bool shows_a_surface) {
     };
     return !snapshot.scene->camera.is_panorama() && std::ranges::none_of(snapshot.instances, is_catcher) &&
            !(shows_a_surface && std::ranges::any_of(snapshot.instances, is_users));
+}
+
+// A quick upper bound, so that `check` starts a driver only for the few scenes that come near these limits.
+bool may_need_too_many_texels(const SceneSnapshot& snapshot) {
+    constexpr int most_maps_of_a_light = 14, many_lights = 64;
+    double shadowed_lights = 0, shadow_side = 0, lightmap_side = 0;
+    for (const Light& light : snapshot.lights) {
+        if (is_baked(light)) {
+            lightmap_side = std::max<double>(lightmap_side, light.shadow_resolution.value_or(1024));
+        } else if (light.shadow != ShadowKind::none) {
+            shadowed_lights += 1;
+            shadow_side = std::max<double>(shadow_side, light.shadow_resolution.value_or(0));
+        }
+    }
+    return shadowed_lights > many_lights ||
+           shadowed_lights * most_maps_of_a_light * shadow_side * shadow_side > limits::shadow_texels ||
+           double(snapshot.instances.size()) * lightmap_side * lightmap_side > limits::lightmap_texels;
 }
 
 }  // namespace
@@ -62,8 +80,9 @@ Diagnostics Renderer::check(World& world) {
     prefetch_images(world.snapshot(), workshop);
     check_images(world.snapshot(), workshop);
     backdrop.check();
-    // Only a driver can judge users' shaders: it goes through a small frame, and draws nothing.
-    if (read_user_shaders(world.snapshot(), world.inputs())) {
+    // Only a driver can judge users' shaders, and only planning a frame counts its shadow maps. So this goes through
+    // a small frame, and draws nothing.
+    if (read_user_shaders(world.snapshot(), world.inputs()) || may_need_too_many_texels(world.snapshot())) {
         workshop.device().is_dry_run = true;
         render_image(world, workshop, {}, 0);
     }

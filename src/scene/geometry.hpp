@@ -77,6 +77,8 @@ struct Particles {
     static constexpr auto doc =
         "In place of the mesh: round sprites that leave its surface, simulated in steps of 1/120 s from time 0.";
 
+    static constexpr double steps_per_second = 120;
+
     int count = 1000;
     double lifetime = 2;
     glm::dvec3 velocity{0, 2, 0};

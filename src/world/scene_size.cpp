@@ -23,7 +23,7 @@ double copy_count(const Object& object) {
 
 class SceneCounter {
 public:
-    explicit SceneCounter(World& world) : world_(world) {}
+    SceneCounter(World& world, double time) : world_(world), time_(time) {}
 
     void add(const Object& object, double parent_copies) {
         const double copies = parent_copies * copy_count(object);
@@ -35,12 +35,13 @@ public:
             add_meshes(object, {.meshes = 1, .copies = 1, .vertices = vertices}, copies);
         }
         if (!object.model.empty()) add_meshes(object, size_of_model(object), copies);
-        add_geometry_effects(object, copies);
+        add_geometry_effects(object, object.model.empty() ? copies : copies * size_of_model(object).most_copies);
 
         check(object, meshes_, limits::scene_parts, "the scene places more meshes");
         check(object, instances_, limits::scene_instances, "the scene has more instances");
         check(object, strands_and_particles_, limits::strands_and_particles,
               "the scene has more hairs, blades and particles");
+        check(object, particle_steps_, limits::particle_steps, "the particles need more simulation steps");
         check(object, drawn_vertices_, limits::scene_vertices, "the scene draws more vertices");
         check(object, stored_vertices_, limits::stored_vertices, "the scene's different meshes have more vertices");
         for (const Object& child : object.children) add(child, copies);
@@ -105,18 +106,22 @@ private:
                 drawn_vertices_ += vertices_of_strand * strands->count * copies;
             } else if (const auto* particles = std::get_if<Particles>(&effect.type)) {
                 strands_and_particles_ += particles->count;
+                particle_steps_ +=
+                    particles->count * std::clamp(time_, 0.0, particles->lifetime) * Particles::steps_per_second;
                 drawn_vertices_ += vertices_of_sprite * particles->count * copies;
             }
         }
     }
 
     World& world_;
+    double time_;
     std::set<std::string> shapes_;
     std::set<const Mesh*> model_meshes_;
     std::map<std::pair<const Model*, std::size_t>, Size> models_;  // By model and scene.
     double meshes_ = 0;
     double instances_ = 0;
     double strands_and_particles_ = 0;
+    double particle_steps_ = 0;
     double drawn_vertices_ = 0;
     double stored_vertices_ = 0;
 };
@@ -124,7 +129,7 @@ private:
 }  // namespace
 
 void check_scene_size(const Scene& scene, World& world) {
-    SceneCounter counter(world);
+    SceneCounter counter(world, scene.time);
     for (const Object& object : scene.objects) counter.add(object, 1);
 }
 

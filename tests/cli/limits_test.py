@@ -9,7 +9,7 @@ from collections.abc import Callable
 import pytest
 from support.batches import card, limited, textured
 from support.gltf import Gltf
-from support.program import PROGRAM, Tintype
+from support.program import PROGRAM, Scene, Tintype
 
 # AddressSanitizer reserves terabytes of address space.
 CAP = None if b"__asan_init" in PROGRAM.read_bytes() else limited(resource.RLIMIT_AS, 2 << 30)
@@ -160,3 +160,28 @@ def test_too_many_jobs(tintype: Tintype) -> None:
     arguments = ["render", scene, "--frames", "0:999999"]
     assert "more jobs than the limit" in tintype.run(*arguments, status=2, preexec_fn=CAP).err
     assert "s@v7.0012.png" in tintype.run(*arguments, "--only", "s@v7.0012").out
+
+
+BOXES = [{"mesh": "box", "position": [i, 0, 0]} for i in range(200)]
+LAMP = {"type": "point", "position": [0, 3, 1], "shadow": True}
+
+
+@pytest.mark.parametrize("command", ["check", "render"])
+@pytest.mark.parametrize(
+    ("cause", "scene"),
+    [
+        ("lightmaps", {"objects": BOXES, "lights": [LAMP | {"shadow": "baked", "shadow_resolution": 4096}]}),
+        ("shadows", {"objects": BOXES[:2], "lights": [LAMP | {"shadow_resolution": 8192}] * 20}),
+        (
+            "simulation steps",
+            {
+                "objects": [{"mesh": "box", "geometry": [{"type": "particles", "count": 1e6, "lifetime": 1000}]}],
+                "time": 1e9,
+            },
+        ),
+    ],
+)
+def test_too_much_work_is_refused_by_check_too(tintype: Tintype, command: str, cause: str, scene: Scene) -> None:
+    message = tintype.error(scene, command=command)
+    assert cause in message
+    assert "limit" in message

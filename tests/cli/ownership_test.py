@@ -1,5 +1,6 @@
 """A file whose name tintype chose is replaced or deleted only if tintype wrote it, and no input ever is."""
 
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -152,8 +153,10 @@ def test_prune_deletes_only_what_tintype_wrote(tintype: Tintype) -> None:
     tintype.run("test", "-u")
     (tintype.folder / "scenes/old.json").unlink()
     tintype.write("golden/logo.png", PAINTING)
-    assert "tintype did not write them" in tintype.run("test", "--prune").out
-    assert files_in(tintype.folder / "golden") == ["a.png", "logo.png"]
+    shutil.copy(tintype.folder / "golden/old.png", tintype.folder / "golden/locked.png")
+    (tintype.folder / "golden/locked.png").chmod(0o444)
+    assert "tintype did not write it" in tintype.run("test", "--prune").out
+    assert files_in(tintype.folder / "golden") == ["a.png", "locked.png", "logo.png"]
     tintype.run("test", "--prune", "--overwrite")
     assert files_in(tintype.folder / "golden") == ["a.png"]
 
@@ -185,3 +188,12 @@ def test_a_folder_of_differences_above_the_inputs_does_not_replace_them(tintype:
         tintype.write(f"{folder}/a.png", PAINTING)
     arguments = ["compare", "old", "new", "--diff", ".", "--overwrite"]
     assert_kept(tintype, tintype.folder / "old/a.png", *arguments, cause="inputs")
+
+
+def test_an_edited_camera_file_is_kept(tintype: Tintype) -> None:
+    arguments = ["render", tintype.write("a.json", card()), "--aov", "depth"]
+    tintype.run(*arguments)
+    tintype.run(*arguments)
+    camera = tintype.folder / "a.camera.json"
+    camera.write_text(camera.read_text().replace('"width"', '"note": "mine", "width"'))
+    assert_kept(tintype, camera, *arguments)

@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import time
 from typing import Any
 
 import numpy as np
@@ -131,3 +132,14 @@ def test_watch_follows_a_scene_whose_job_crashed(tintype: Tintype) -> None:
         await_round(process)
         tintype.write("base.json", card())
         wait_until((tintype.folder / "s.png").exists)
+
+
+def test_make_draws_again_when_a_file_of_a_variant_changes(tintype: Tintype) -> None:
+    tintype.write("t.png", np.full((2, 2, 3), 50))
+    tintype.write("s.json", card() | {"variants": {"v": {"/objects/0/material": {"type": "unlit", "texture": "t.png"}}}})
+    tintype.write("Makefile", f"%.png: %.json\n\t{PROGRAM} render $< -o $@ --depfile $*.d\n-include $(wildcard *.d)\n")
+    subprocess.run(["make", "s.png"], cwd=tintype.folder, env=tintype.env, check=True)
+    later = time.time() + 5
+    os.utime(tintype.write("t.png", np.full((2, 2, 3), 200)), (later, later))
+    subprocess.run(["make", "s.png"], cwd=tintype.folder, env=tintype.env, check=True)
+    assert tintype.image("s@v.png")[..., 0].max() == 200

@@ -121,7 +121,11 @@ def test_a_changed_comment_is_not_blamed(tintype: Tintype) -> None:
         tintype.write("scenes/pass.frag", f"// {comment}\n" * len(comment) + "uniform sampler2D s; varying vec2 uv;\n"
                       "void main() { gl_FragColor = texture2D(s, uv); }")
         tintype.write("scenes/m.obj", f"# {comment}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
-        objects, effects = [{"model": "m.obj", "material": unlit(color)}], [{"type": "glsl", "fragment": "pass.frag"}]
+        properties = "".join(f"property float {axis}\n" for axis in "xyz")
+        header = f"ply\nformat ascii 1.0\ncomment {comment}\nelement vertex 1\n{properties}end_header\n"
+        tintype.write("scenes/m.ply", header + "0 0 0\n")
+        objects = [{"model": "m.obj", "material": unlit(color)}, {"model": "m.ply"}]
+        effects = [{"type": "glsl", "fragment": "pass.frag"}]
         tintype.write("scenes/a.json", {"extends": "_base.json", "objects": objects, "effects": effects})
 
     write("one", "#ff0000")

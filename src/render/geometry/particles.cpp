@@ -6,7 +6,7 @@ namespace tintype {
 
 GeometryVariant particles_from(const MeshInstance& instance, const Particles& particles, const ViewGlobals& globals,
                                Workshop& workshop) {
-    constexpr double steps_per_second = 120;
+    constexpr double steps_per_second = Particles::steps_per_second;
     constexpr int floats_each = 12;
     const int count = std::max(int(particles.count * instance.area_share), 1);
     Mesh sources = scatter_over(*instance.mesh, count);

@@ -65,6 +65,7 @@ public:
             throw bad_input(render_scene.scene().location.error(
                 fmt::format("the lightmaps need {} texels, past the limit of {}", texels, limits::lightmap_texels),
                 "lower their resolution, or bake fewer objects"));
+        if (workshop.device().is_dry_run) std::ranges::fill(sides_, 1);
     }
 
     // Adds the light of one rig to `sums`.
@@ -150,7 +151,7 @@ SceneLightmaps bake_scene_lights(Workshop& workshop, const SceneSnapshot& snapsh
     if (settings.lights.empty()) return {};
     for (const Light& light : settings.lights)
         settings.resolution = std::max(settings.resolution, light.shadow_resolution);
-    if (!settings.resolution) settings.resolution = std::clamp(2 * workshop.image.height, 512, 1024);
+    if (!settings.resolution) settings.resolution = std::clamp(2 * snapshot.scene->image.height, 512, 1024);
 
     std::vector<LightmapGroup> groups;
     for (std::size_t i = 0; i < snapshot.instances.size(); ++i)

@@ -281,7 +281,7 @@ LightShadows::LightShadows(Workshop& workshop, const RenderScene& render_scene, 
         throw bad_input(render_scene.scene().location.error(
             fmt::format("the lights' shadows need {} texels, past the limit of {}", texels, limits::shadow_texels),
             R"(lower "shadow_resolution", or give fewer lights a shadow)"));
-    ShadowMapRenderer renderer(workshop, render_scene, layers > 0 ? side : 1, layers);
+    ShadowMapRenderer renderer(workshop, render_scene, layers > 0 && !workshop.device().is_dry_run ? side : 1, layers);
     std::vector<int> starts;
     starts.reserve(plans.size());
     for (const ShadowPlan& plan : plans) starts.push_back(renderer.render(plan));
