@@ -122,6 +122,8 @@ struct Slot {
                  form::Anything, form::Record, form::Typed, form::List, form::Map, form::Either>
         form;
     Json initial{};  // The default, or null when there is none to show.
+    // The hint for a file's name, which the slot does not take. "FILE" in it stands for that name, in quotes.
+    std::string_view hint_for_file{};
 };
 
 struct Field {
@@ -139,6 +141,10 @@ struct Field {
     }
     Field& fixed() {
         is_fixed = true;
+        return *this;
+    }
+    Field& hint_for_file(std::string_view hint) {
+        slot.hint_for_file = hint;
         return *this;
     }
     // The reader warns when this field is given without that one.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <glm/common.hpp>
 #include <numbers>
 #include <numeric>
 
@@ -33,6 +34,12 @@ std::vector<int> sample_rows(int count) {
     return rows;
 }
 
+// Preserves area: x becomes the squared radius, and y the angle in turns.
+glm::dvec2 square_to_disc(glm::dvec2 point) {
+    const double angle = 2 * std::numbers::pi * point.y;
+    return std::sqrt(point.x) * glm::dvec2(std::cos(angle), std::sin(angle));
+}
+
 }  // namespace
 
 std::vector<glm::dvec2> pixel_sample_offsets(int count, int seed) {
@@ -59,12 +66,20 @@ double interval_sample(int index, int count, int dimension) {
     return ((index * stride + dimension) % count + 0.5) / count - 0.5;
 }
 
-// Vogel's spiral.
+// The points are a Fibonacci lattice, which becomes Vogel's spiral on the disc.
 glm::dvec2 disc_sample(int index, int count, int dimension) {
     if (count == 1) return {0, 0};
     const double share = interval_sample(index, count, dimension) + 0.5;
-    const double angle = 2 * std::numbers::pi * (share * count * std::numbers::phi + 0.37 * dimension);
-    return std::sqrt(share) * glm::dvec2(std::cos(angle), std::sin(angle));
+    return square_to_disc({share, share * count * std::numbers::phi + 0.37 * dimension});
+}
+
+CameraSample camera_sample(int index, int count, bool shutter_is_open) {
+    if (!shutter_is_open) return {.lens = disc_sample(index, count, 1)};
+    // For some counts two dimensions of interval_sample() move in step, which would bend a streak. So the lens follows
+    // Roberts's R2 sequence in order of time, and every run of that sequence covers the square evenly.
+    const double time = interval_sample(index, count, 0);
+    const double rank = std::floor((time + 0.5) * count);
+    return {square_to_disc(glm::fract(0.5 + rank * glm::dvec2(0.7548776662, 0.5698402910))), time};
 }
 
 }  // namespace tintype

@@ -35,6 +35,14 @@ private:
 glm::dvec2 disc_sample(int index, int count, int dimension);
 double interval_sample(int index, int count, int dimension);
 
+struct CameraSample {
+    glm::dvec2 lens{0};  // In the unit disc.
+    double time = 0;     // In (-0.5, 0.5), as a share of the shutter's interval.
+};
+
+// Sample `index` of `count`, spread evenly over the lens and the time together.
+CameraSample camera_sample(int index, int count, bool shutter_is_open);
+
 // Point `index` of the Hammersley set of `count` points in the unit square.
 glm::dvec2 hammersley(int index, int count);
 

@@ -58,7 +58,7 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
     for (std::size_t i = 0; i < lightmaps.size(); ++i) {
         const Object& object = *lightmaps[i].object;
         apply_change(baked, {object.location.pointer + "/lightmap", lightmap_file(target, i).string()});
-        apply_change(baked, {object.location.pointer + "/lightmap_layout", layout_for_baking(object)});
+        apply_change(baked, {object.location.pointer + "/lightmap_layout", lightmap_layout_version});
     }
     std::string text = to_pretty_json(baked);
     const std::string note = content_hash(text);

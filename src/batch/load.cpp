@@ -4,6 +4,8 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "gl/glsl_text.hpp"
+#include "scene/animation.hpp"
+#include "scene/bare_input.hpp"
 #include "scene/read_scene.hpp"
 #include "scene/reader.hpp"
 #include "world/import/import.hpp"
@@ -123,8 +125,7 @@ SceneReading read_job_scene(const Job& job, const SceneOptions& options, Documen
         throw bad_file(job.input, "the variant " + in_quotes(job.variant) + " has gone since the run began");
 
     Diagnostics errors = document.errors;
-    json = customize(document, job.variant, options.changes, errors);
-    if (is_model_file(job.input)) settle_default_tonemap(json, job.input, options.wants_linear_light);
+    json = customize(document, job.variant, options.changes, errors, options.wants_linear_light);
     if (job.frame) move_to_frame(json, *job.frame, options.sequence);
 
     SceneReading reading = read_scene(json);

@@ -35,7 +35,7 @@ void check_combinations(const SceneSnapshot& snapshot) {
             refuse(R"(a glsl material cannot go with the object's "geometry")",
                    "give the material a geometry shader, or use hooks");
         for (const GeometryEffect& effect : object.geometry) check_geometry_effect(effect, instance);
-        if (material.as<Mirror>() == nullptr && material.as<Water>() == nullptr) continue;
+        if (!material.traits().is_planar_reflector) continue;
         if (instance.copies)
             refuse("a mirror or water cannot go with instances",
                    "each needs a view of its own: use one object for each");
@@ -43,7 +43,7 @@ void check_combinations(const SceneSnapshot& snapshot) {
         if (instance.mesh->bounds.size()[axis] * glm::length(instance.transform[axis]) >
             0.15 * instance.mesh->bounds.under(instance.transform).diagonal())
             refuse("a mirror or water needs a flat mesh", R"(a curved mirror is {"metallic": 1, "roughness": 0})");
-        if (material.as<Water>() != nullptr &&
+        if (material.traits().must_be_level &&
             std::abs(glm::normalize(normal_matrix(instance.transform)[axis]).y) < 0.999)
             refuse("water needs a level mesh", R"(use a "plane", turned only about Y)");
     }
@@ -56,8 +56,7 @@ void check_bakeable(const SceneSnapshot& snapshot) {
         };
         if (instance.copies && takes_lightmap(instance))
             refuse("instances cannot be baked: they would share one lightmap");
-        if (instance.material->as<ShadowCatcher>() != nullptr || instance.material->as<Water>() != nullptr)
-            refuse("baked light cannot reach a shadow catcher or water");
+        if (instance.material->traits().needs_live_lights) refuse("baked light cannot reach a shadow catcher or water");
     }
 }
 

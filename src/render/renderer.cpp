@@ -16,15 +16,11 @@ namespace {
 
 // A user's shader may move vertices anywhere and leave them any colour, and a shadow catcher is meant to be unseen.
 bool can_judge_blankness(const SceneSnapshot& snapshot, bool shows_a_surface) {
-    const auto is_users = [](const MeshInstance& instance) {
-        return instance.material->as<GlslMaterial>() != nullptr ||
-               (instance.material->lit() != nullptr && instance.material->lit()->hooks);
+    const auto is_unpredictable = [&](const MeshInstance& instance) {
+        const MaterialTraits traits = instance.material->traits();
+        return traits.is_shadow_only || (shows_a_surface && traits.runs_user_code);
     };
-    const auto is_catcher = [](const MeshInstance& instance) {
-        return instance.material->as<ShadowCatcher>() != nullptr;
-    };
-    return !snapshot.scene->camera.is_panorama() && std::ranges::none_of(snapshot.instances, is_catcher) &&
-           !(shows_a_surface && std::ranges::any_of(snapshot.instances, is_users));
+    return !snapshot.scene->camera.is_panorama() && std::ranges::none_of(snapshot.instances, is_unpredictable);
 }
 
 // A quick upper bound, so that `check` starts a driver only for the few scenes that come near these limits.

@@ -12,18 +12,6 @@
 #include <algorithm>
 
 namespace tintype {
-namespace {
-
-// With a shutter too, the lens takes its points in order of time from a sequence that no count lines up with it.
-glm::dvec2 lens_sample(int index, int count, bool with_shutter) {
-    if (!with_shutter) return disc_sample(index, count, 1);
-    const double rank = std::floor((interval_sample(index, count, 0) + 0.5) * count);
-    const glm::dvec2 point = glm::fract(0.5 + rank * glm::dvec2(0.7548776662, 0.5698402910));  // Roberts's R2.
-    const double angle = glm::two_pi<double>() * point.y;
-    return std::sqrt(point.x) * glm::dvec2(std::cos(angle), std::sin(angle));
-}
-
-}  // namespace
 
 SampleLoop::SampleLoop(World& world, Workshop& workshop, Rendering& findings)
     : world_(world), workshop_(workshop), findings_(findings),
@@ -99,16 +87,15 @@ ImageF SampleLoop::integrate(const SubView& sub_view, Rect region, const std::fu
     Accumulator accumulator(region, count, first.grid, findings_);
     for (int i = 0; i < count; ++i) {
         const Sample sample{i, count, offsets[i], first.grid, first.sharing};
+        const CameraSample camera = camera_sample(i, count, is_blurred_);
         SceneSnapshot snapshot;
         TimeSample in_shutter =
-            is_blurred_ ? time_sample_at(scene.time + scene.camera.shutter * interval_sample(i, count, 0), snapshot)
-                        : TimeSample{};
+            is_blurred_ ? time_sample_at(scene.time + scene.camera.shutter * camera.time, snapshot) : TimeSample{};
         TimeSample& time_sample = is_blurred_ ? in_shutter : at_scene_time_;
         if (is_blurred_) set_up_lighting(time_sample, 1, i + 1);
         time_sample.lighting->prepare(sample);
         const Viewpoint eye =
-            sub_view.aim(time_sample.camera)
-                .shifted(lens_sample(i, count, is_blurred_) * (time_sample.camera_settings.aperture / 2));
+            sub_view.aim(time_sample.camera).shifted(camera.lens * (time_sample.camera_settings.aperture / 2));
         accumulator.add(workshop_.device(),
                         render_view(workshop_, *time_sample.render_scene, *time_sample.lighting,
                                     view_of(*time_sample.render_scene, eye, sub_view, region, sample)));

@@ -1,20 +1,8 @@
 #pragma once
 
-#include "base/fields.hpp"
+#include "scene/track.hpp"
 
 namespace tintype {
-
-enum class Easing { step, linear, smooth };
-
-struct Track {
-    std::string target{};
-    std::vector<Json> keys{};  // Each is [time, value].
-    Easing interpolation = Easing::linear;
-    SourceLocation location{};
-
-    double time_of(std::size_t key) const { return *keys[key].array()->front().number(); }
-    void describe(Fields& f);
-};
 
 // The document with each track's value at `time`. Before the first key and after the last, the nearest one holds.
 Json animate(const Json& document, const std::vector<Track>& tracks, double time);

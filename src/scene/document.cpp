@@ -71,8 +71,19 @@ Json parse_and_extend(Source source, Inputs& inputs, Diagnostics& errors, std::v
     return merged;
 }
 
-Json default_tonemap() {
-    return Json::Object{{"type", "tonemap"}, {"curve", "neutral"}};
+bool is_effect_of_type(const Json& effect, std::string_view type) {
+    const Json* name = effect.object() != nullptr ? effect.find("type") : &effect;
+    return name != nullptr && name->string() != nullptr && lowercase(*name->string()) == type;
+}
+
+// The default tone mapping is the first effect, and the command line has appended its own. Another `tonemap` replaces
+// the default, and a linear output drops it, unless it was edited. `bloom` works on linear light, so it moves in front.
+void arrange_default_tonemap(Json::Array& effects, bool wants_linear_light) {
+    const auto is_tonemap = [](const Json& effect) { return is_effect_of_type(effect, "tonemap"); };
+    if (effects.front() == default_tonemap() && (wants_linear_light || std::ranges::count_if(effects, is_tonemap) > 1))
+        effects.erase(effects.begin());
+    else
+        std::ranges::stable_partition(effects, [](const Json& effect) { return is_effect_of_type(effect, "bloom"); });
 }
 
 // A macro's 2.0 becomes "2.0", which stays a float wherever the scene is written or hashed.
@@ -145,74 +156,31 @@ Document load_document(Source source, Inputs& inputs) {
     return make_document(std::move(source), inputs, {});
 }
 
+Json default_tonemap() {
+    return Json::Object{{"type", "tonemap"}, {"curve", "neutral"}};
+}
+
 Json from_command_line(Json value, std::string option) {
     value.set_all_origins({std::make_shared<const Source>(Source{.name = std::move(option), .has_lines = false})});
     return value;
 }
 
-Document document_for_model(const Path& model, Document pattern) {
-    Json& json = pattern.json;
-    const auto set = [&](std::string pointer, Json value) {
-        apply_change(json, {std::move(pointer), from_command_line(std::move(value), model)});
-    };
-    const auto is_placeholder = [](const Json& object) {
-        const Json* name = object.find("name");
-        return name != nullptr && *name == Json("model");
-    };
-    json.set_origin(from_command_line({}, model).origin());
-    const Json* objects = json.find("objects");
-    if (objects != nullptr && objects->array() != nullptr && std::ranges::any_of(*objects->array(), is_placeholder))
-        set("/objects/model/model", model.string());
-    else
-        set("/objects/-", Json::Object{{"name", "model"}, {"model", model.string()}});
-    if (json.find("effects") == nullptr) set("/effects", Json::Array{default_tonemap()});
-    return pattern;
-}
-
-void settle_default_tonemap(Json& scene, const Path& model, bool wants_linear_light) {
-    Json::Array* effects = scene.find("effects") != nullptr ? scene.find("effects")->array() : nullptr;
-    if (effects == nullptr || effects->empty() || effects->front().origin().of_value().file != model.string()) return;
-    const auto is_a = [](const char* type) {
-        return [type](const Json& effect) {
-            const Json* name = effect.object() != nullptr ? effect.find("type") : &effect;
-            return name != nullptr && name->string() != nullptr && lowercase(*name->string()) == type;
-        };
-    };
-    if (effects->front() == default_tonemap() &&
-        (wants_linear_light || std::ranges::count_if(*effects, is_a("tonemap")) > 1))
-        effects->erase(effects->begin());
-    else
-        std::ranges::stable_partition(*effects, is_a("bloom"));
-}
-
-Document document_for_shader(const Path& shader, bool is_shadertoy, Document pattern) {
-    Json& json = pattern.json;
-    json.set_origin(from_command_line({}, shader).origin());
-    const Json* image = json.find("image");
-    if (image == nullptr || image->find("samples") == nullptr)
-        apply_change(json, {"/image/samples", from_command_line(1, shader)});
-    if (json.find("effects") == nullptr) json.set("effects", from_command_line(Json::Array{}, shader));
-    // First, so that the template's effects work on it.
-    const Json effect = Json::Object{{"type", is_shadertoy ? "shadertoy" : "glsl"},
-                                     {is_shadertoy ? "image" : "fragment", shader.string()}};
-    if (Json::Array* effects = json.find("effects")->array())
-        effects->insert(effects->begin(), from_command_line(effect, shader));
-    return pattern;
-}
-
 Json customize(const Document& document, const std::string& variant, const std::vector<Change>& changes,
-               Diagnostics& errors) {
+               Diagnostics& errors, bool wants_linear_light) {
     Json json = document.json;
     Patcher patcher(json);
+    bool has_default_tonemap = document.has_default_tonemap;
     const auto apply = [&](const Change& change) {
         try {
-            patcher.apply(change);
+            const std::string pointer = patcher.apply(change);
+            if (pointer == "/effects" || pointer == "/effects/0") has_default_tonemap = false;
         } catch (const Failure& failure) {
             errors.push_back(failure.diagnostics().front());
         }
     };
     if (!variant.empty()) std::ranges::for_each(document.variants.at(variant), apply);
     for (const Change& change : changes) apply(change);
+    if (has_default_tonemap) arrange_default_tonemap(*json.find("effects")->array(), wants_linear_light);
     quote_float_macros(json);
     if (const Json* extends = json.find("extends"))
         errors.push_back({extends->origin().of_key(), "/extends", "cannot be set by a variant or on the command line"});

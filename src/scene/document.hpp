@@ -15,28 +15,23 @@ struct Document {
     std::vector<std::string> variant_names{};  // In the file's order.
     std::map<std::string, std::vector<Change>> variants{};
     std::set<std::string> used_materials{};  // The names that the scene or any of its variants gives as a "material".
+    bool has_default_tonemap = false;        // Its only effect is default_tonemap(), which the user did not ask for.
 };
 
 // Both throw bad input. Files that are read are recorded in `inputs`.
 Document load_document(const Path& path, Inputs& inputs);
 Document load_document(Source source, Inputs& inputs);
 
-// The scene that a bare model stands for, over `pattern` (the --scene template, or {}).
-Document document_for_model(const Path& model, Document pattern);
-
-// Once the command line has added its effects to that scene: `bloom` needs the light from before the default tone
-// curve, and another `tonemap` or a linear output takes that curve's place.
-void settle_default_tonemap(Json& scene, const Path& model, bool wants_linear_light);
-
-// The scene that a bare fragment shader stands for. It fills the image.
-Document document_for_shader(const Path& shader, bool is_shadertoy, Document pattern);
+// The effect that a bare model gets.
+Json default_tonemap();
 
 // A value that comes from the command line: messages name `option`, and paths are relative to the working folder.
 Json from_command_line(Json value, std::string option);
 
-// The JSON of one job: the variant (or ""), then the command line's changes.
+// The JSON of one job: the variant (or ""), then the command line's changes. `wants_linear_light` is for an
+// OpenEXR output, which gets no default tone mapping.
 Json customize(const Document& document, const std::string& variant, const std::vector<Change>& changes,
-               Diagnostics& errors);
+               Diagnostics& errors, bool wants_linear_light = false);
 
 // Warnings about the entries of the job's `materials` that no variant uses. Those of an extended scene are left out,
 // because other scenes may use them.

@@ -1,6 +1,9 @@
 #include "scene/light.hpp"
 
+#include "base/overloaded.hpp"
 #include "base/slots.hpp"
+
+#include <glm/geometric.hpp>
 
 namespace tintype {
 namespace {
@@ -9,6 +12,11 @@ void describe_direction(Fields& f, glm::dvec3& direction) {
     f.add("direction", slot::vector(direction), "The way that the light travels.");
     f.forbid(
         "direction", [&direction] { return direction == glm::dvec3(0); }, "a direction cannot be zero");
+}
+
+void describe_position(Fields& f, glm::dvec3& position, std::optional<double>& range) {
+    f.add("position", slot::vector(position), "In metres.");
+    f.add("range", slot::number(range, positive), "Multiplies the light by 1 − (d / `range`)⁴, so it ends there.");
 }
 
 Slot shadow_slot(ShadowKind& target) {
@@ -25,12 +33,11 @@ void DirectionalLight::describe(Fields& f) {
 }
 
 void PointLight::describe(Fields& f) {
-    f.add("position", slot::vector(position), "In metres.");
-    f.add("range", slot::number(range, positive), "Multiplies the light by 1 − (d / `range`)⁴, so it ends there.");
+    describe_position(f, position, range);
 }
 
 void SpotLight::describe(Fields& f) {
-    PointLight::describe(f);
+    describe_position(f, position, range);
     describe_direction(f, direction);
     f.add("inner_angle", slot::number(inner_angle, {.min = 0, .max = 90}),
           "Degrees from the axis within which the light is full.");
@@ -40,9 +47,15 @@ void SpotLight::describe(Fields& f) {
         "inner_angle", [this] { return inner_angle > outer_angle; }, R"(must not be above "outer_angle")");
 }
 
-const PointLight* Light::positioned() const {
-    const PointLight* spot = std::get_if<SpotLight>(&type);
-    return spot != nullptr ? spot : std::get_if<PointLight>(&type);
+Emitter Light::emitter() const {
+    return std::visit(
+        Overloaded{[](const AmbientLight&) { return Emitter{}; },
+                   [](const DirectionalLight& sun) { return Emitter{.direction = glm::normalize(sun.direction)}; },
+                   [](const PointLight& point) { return Emitter{.position = point.position, .range = point.range}; },
+                   [](const SpotLight& spot) {
+                       return Emitter{spot.position, glm::normalize(spot.direction), spot.range, spot.outer_angle};
+                   }},
+        type);
 }
 
 void Light::describe(Fields& f) {

@@ -30,10 +30,12 @@ struct PointLight {
     void describe(Fields& f);
 };
 
-struct SpotLight : PointLight {
+struct SpotLight {
     static constexpr auto type_name = "spot";
     static constexpr auto doc = "A point light that shines in a cone.";
 
+    glm::dvec3 position{0};
+    std::optional<double> range{};
     glm::dvec3 direction{0, -1, 0};
     double inner_angle = 0;
     double outer_angle = 45;
@@ -41,8 +43,24 @@ struct SpotLight : PointLight {
     void describe(Fields& f);
 };
 
+// The geometry of a light of any kind. An ambient light has neither a position nor a direction.
+struct Emitter {
+    std::optional<glm::dvec3> position{};
+    std::optional<glm::dvec3> direction{};  // In which the light travels, as a unit vector.
+    std::optional<double> range{};
+    std::optional<double> cone_angle{};  // Degrees from `direction` at which the light has faded out.
+
+    // (position, 1), or else (the direction toward the light, 0), as in OpenGL.
+    glm::dvec4 homogeneous_position() const {
+        return position ? glm::dvec4(*position, 1) : glm::dvec4(-direction.value(), 0);
+    }
+};
+
 enum class ShadowKind { none, best, map, cascaded, paraboloid, volume, planar, blob, baked };
 
+// Code that depends on the kind of light either asks emitter(), or visits `type` with one case for each kind and no
+// default. A new kind then fails to compile until each of those handles it, so the kinds do not inherit from each
+// other.
 struct Light {
     std::variant<AmbientLight, DirectionalLight, PointLight, SpotLight> type{};
     std::string name{};
@@ -53,7 +71,7 @@ struct Light {
     std::optional<int> shadow_resolution{};
     SourceLocation location{};
 
-    const PointLight* positioned() const;  // Null unless it is a point or spot light.
+    Emitter emitter() const;
     bool is_ambient() const { return std::holds_alternative<AmbientLight>(type); }
     glm::dvec3 radiance() const { return glm::dvec3(color.linear) * intensity; }
     void describe(Fields& f);

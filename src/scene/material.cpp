@@ -1,5 +1,6 @@
 #include "scene/material.hpp"
 
+#include "base/overloaded.hpp"
 #include "base/slots.hpp"
 
 namespace tintype {
@@ -146,6 +147,27 @@ void Water::describe(Fields& f) {
     f.add("deep_color", slot::color(deep_color), "Of water too deep to see through.");
     f.add("clarity", slot::number(clarity, positive),
           "The metres of water that dim green light to 1/e. Red fades sooner.");
+}
+
+// There is no default case, so a new type does not compile until it is listed here.
+MaterialTraits Material::traits() const {
+    using Traits = MaterialTraits;
+    const bool has_hooks = lit() != nullptr && lit()->hooks;
+    const Traits plain{.may_read_time = has_hooks, .runs_user_code = has_hooks};
+    return std::visit<Traits>(
+        Overloaded{[&](const Pbr&) { return plain; }, [&](const Unlit&) { return plain; },
+                   [&](const Phong&) { return plain; }, [&](const Toon&) { return plain; },
+                   [&](const Glass&) { return plain; },
+                   [](const Mirror&) { return Traits{.is_planar_reflector = true}; },
+                   [](const Water&) {
+                       return Traits{.is_planar_reflector = true,
+                                     .must_be_level = true,
+                                     .needs_live_lights = true,
+                                     .may_read_time = true};
+                   },
+                   [](const ShadowCatcher&) { return Traits{.is_shadow_only = true, .needs_live_lights = true}; },
+                   [](const GlslMaterial&) { return Traits{.may_read_time = true, .runs_user_code = true}; }},
+        type);
 }
 
 double Material::reach() const {

@@ -167,6 +167,16 @@ enum class Interpolation { smooth, noperspective };
 enum class AlphaMode { automatic, opaque, mask, blend };
 enum class Projection { automatic, planar, spherical, triplanar };
 
+// What the rest of the program may ask about a type of material.
+struct MaterialTraits {
+    bool is_shadow_only = false;       // Nothing of it is seen but the shadows that fall on it.
+    bool is_planar_reflector = false;  // It shows the scene mirrored in the plane of its mesh.
+    bool must_be_level = false;
+    bool needs_live_lights = false;  // It takes light, but cannot take it from a lightmap.
+    bool may_read_time = false;      // Its shaders may change with the time.
+    bool runs_user_code = false;
+};
+
 struct Material {
     std::variant<Pbr, Unlit, Phong, Toon, Glass, Mirror, Water, ShadowCatcher, GlslMaterial> type{};
     glm::vec3 color{1};
@@ -185,6 +195,7 @@ struct Material {
         return std::get_if<Type>(&type);
     }
 
+    MaterialTraits traits() const;
     const Lit* lit() const;  // Null unless its type has those fields.
     double reach() const;    // How far it moves vertices, in metres.
     void describe(Fields& f);

@@ -59,7 +59,9 @@ void Object::describe(Fields& f) {
     f.add("id", slot::integer(id, {.min = 0, .max = largest_id}),
           "Its value in id images. Defaults to its place in the file, depth first from 1.")
         .fixed();
-    f.add("mesh", slot::typed("mesh", mesh), "A built-in shape, or explicit vertices.").fixed();
+    f.add("mesh", slot::typed("mesh", mesh), "A built-in shape, or explicit vertices.")
+        .hint_for_file(R"(a file goes in "model", in place of "mesh")")
+        .fixed();
     f.add("model", slot::file(model), "A model file.");
     f.add("up_axis", slot::word(up_axis, {"y", "z", "x"}), "The model's axis that is turned to point up.");
     f.add("clip", clip.slot(true),
@@ -86,9 +88,14 @@ void Object::describe(Fields& f) {
     f.add("receive_shadows", slot::flag(receive_shadows), "Also for its children.");
     f.add("lightmap", texture_slot(lightmap),
           "What `tintype bake` made for it. Unlike a material's, it spans all of a model's meshes.");
-    f.add("lightmap_layout", slot::integer(lightmap_layout, {.min = 1, .max = 2}),
-          "How that lightmap is spread over the meshes. `tintype bake` sets it.")
+    f.add(
+         "lightmap_layout", slot::integer(lightmap_layout, {.min = 1, .max = lightmap_layout_version}),
+         "How that lightmap is spread over the meshes. `tintype bake` writes 2, which is the only layout that is read.")
         .fixed();
+    f.forbid(
+        "lightmap", [this] { return lightmap && lightmap_layout != lightmap_layout_version; },
+        "this lightmap has a layout that tintype no longer reads",
+        R"(bake again from the original scene; a lightmap from another program goes in the material's "lightmap")");
     f.forbid(
         "model",
         [this] {

@@ -59,6 +59,9 @@ struct CopyPattern {
     void describe(Fields&) {}
 };
 
+// Changes whenever world/mesh/lightmap_layout.cpp would put a triangle elsewhere in a saved lightmap.
+constexpr int lightmap_layout_version = 2;
+
 struct Object {
     std::string name{};
     std::optional<int> id{};  // Set for every object once the scene is read.
@@ -81,7 +84,7 @@ struct Object {
     bool cast_shadows = true;
     bool receive_shadows = true;
     OptionalTexture lightmap{};
-    int lightmap_layout = 1;
+    std::optional<int> lightmap_layout{};
     SourceLocation location{};
 
     // Its name, or else its pointer.

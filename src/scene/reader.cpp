@@ -84,6 +84,11 @@ bool looks_like_a_file(const Json& value) {
            std::isalpha(value.string()->back()) != 0;
 }
 
+std::optional<std::string> file_hint(const Json& value, const Slot& slot) {
+    if (slot.hint_for_file.empty() || !looks_like_a_file(value)) return std::nullopt;
+    return replace_all(std::string(slot.hint_for_file), "FILE", shown(value));
+}
+
 bool is_quoted_literal(const std::string& text) {
     char* end = nullptr;
     const bool is_number = std::isfinite(std::strtod(text.c_str(), &end)) && !text.empty() && *end == '\0';
@@ -217,9 +222,7 @@ void Reader::read(const Site& site, const form::Typed& typed) {
         type = find_type(typed, *name->string());
         if (type == nullptr)
             return error(name_site, fmt::format("unknown {} type {}", typed.title, shown(*name)),
-                         typed.title == "mesh" && looks_like_a_file(*name)
-                             ? R"(a file goes in "model", in place of "mesh")"
-                             : suggest(*name->string(), known_words(site.slot)));
+                         file_hint(*name, site.slot).value_or(suggest(*name->string(), known_words(site.slot))));
     }
     Fields fields;
     type->describe(fields);
@@ -253,8 +256,7 @@ void Reader::read(const Site& site, const form::Either& either) {
             !(std::holds_alternative<form::File>(choice.form) && is_misspelt_word(site.value, site.slot)))
             return read(site.value, choice, site.pointer);
     const std::string* text = site.value.string();
-    if (site.pointer == "/background" && looks_like_a_file(site.value))
-        return mismatch(site, fmt::format(R"(write {{"type": "image", "file": {}}})", shown(site.value)));
+    if (const std::optional<std::string> hint = file_hint(site.value, site.slot)) return mismatch(site, *hint);
     const bool takes_color = std::holds_alternative<form::Color>(either.forms[0].form);
     mismatch(site,
              takes_color && text != nullptr && closest_word(*text, known_words(site.slot)).empty() ? color_hint : "");

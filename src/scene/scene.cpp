@@ -109,7 +109,8 @@ void Scene::describe(Fields& f) {
           "Chooses other sample positions.")
         .fixed();
     f.add("background", background_slot(background),
-          "A colour or image is never fogged or tone-mapped: it goes in after `tonemap`, or else before all effects.");
+          "A colour or image is never fogged or tone-mapped: it goes in after `tonemap`, or else before all effects.")
+        .hint_for_file(R"(write {"type": "image", "file": FILE})");
     f.add("camera", slot::typed("camera", camera, true), "By default it frames the scene.");
     f.add("environment", slot::record("environment", environment),
           "Light from far away. With neither this nor `lights`, the built-in studio lights the scene.");

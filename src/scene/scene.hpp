@@ -1,12 +1,12 @@
 #pragma once
 
 #include "base/srgb.hpp"
-#include "scene/animation.hpp"
 #include "scene/camera.hpp"
 #include "scene/effect.hpp"
 #include "scene/fog.hpp"
 #include "scene/light.hpp"
 #include "scene/object.hpp"
+#include "scene/track.hpp"
 
 namespace tintype {
 

@@ -40,7 +40,7 @@ struct Silhouette {
 
 // A shadow catcher is not seen, so it is not framed.
 bool is_framed(const MeshInstance& instance, const SceneSnapshot& snapshot) {
-    const auto is_seen = [](const MeshInstance& other) { return other.material->as<ShadowCatcher>() == nullptr; };
+    const auto is_seen = [](const MeshInstance& other) { return !other.material->traits().is_shadow_only; };
     return is_seen(instance) || std::ranges::none_of(snapshot.instances, is_seen);
 }
 

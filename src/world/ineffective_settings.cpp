@@ -67,7 +67,7 @@ Diagnostics ineffective_settings(const SceneSnapshot& snapshot) {
             warn(material.location, "/color", levels_message, levels_hint);
         if (material.lit() != nullptr && reads_other_coordinates(*material.lit()))
             warn(material.location, "", "heights always lie on the first texture coordinates", R"(remove "uv_set")");
-        if (material.as<ShadowCatcher>() == nullptr) continue;
+        if (!material.traits().is_shadow_only) continue;
         if (!has_shadows)
             warn(object.location, "", "nothing casts a shadow for the shadow catcher",
                  R"(give a light "shadow": true, or the environment "shadows": true)");

@@ -80,7 +80,7 @@ private:
 };
 
 // A chart is a connected run of triangles that face one side, and do not cover each other when projected onto it.
-IndexList find_charts(const Mesh& mesh, bool checks_overlaps, std::vector<int>& chart_sides) {
+IndexList find_charts(const Mesh& mesh, std::vector<int>& chart_sides) {
     const IndexList neighbours = edge_neighbours(mesh, weld_positions(mesh));
     IndexList charts(mesh.triangle_count(), no_neighbour);
     for (std::size_t seed = 0; seed < charts.size(); ++seed) {
@@ -93,7 +93,7 @@ IndexList find_charts(const Mesh& mesh, bool checks_overlaps, std::vector<int>& 
                 const glm::dvec3 point = glm::dvec3(mesh.positions[mesh.triangle(triangle)[k]]) - mesh.bounds.low;
                 return glm::dvec2(point[(side / 2 + 1) % 3], point[(side / 2 + 2) % 3]);
             };
-            return !checks_overlaps || footprints.add({flat(0), flat(1), flat(2)});
+            return footprints.add({flat(0), flat(1), flat(2)});
         };
         finds_room(seed);
         for (std::vector<std::size_t> open{seed}; !open.empty();) {
@@ -125,9 +125,8 @@ bool covers_unit_square_once(const Mesh& mesh) {
 
 }  // namespace
 
-bool has_lightmap_coordinates(const Mesh& mesh, int layout) {
+bool has_lightmap_coordinates(const Mesh& mesh) {
     const std::vector<glm::vec2>& uvs = mesh.uvs[1];
-    if (layout == 1) return !uvs.empty();
     const auto is_inside = [](glm::vec2 uv) { return uv == glm::clamp(uv, -0.001F, 1.001F); };
     if (uvs.empty() || !std::ranges::all_of(uvs, is_inside)) return false;
     Footprints footprints(1.0 / 128);
@@ -141,14 +140,14 @@ bool has_lightmap_coordinates(const Mesh& mesh, int layout) {
     return area < 1.1 && overlapping < area / 50;
 }
 
-Mesh with_lightmap_coordinates(const Mesh& mesh, int layout) {
+Mesh with_lightmap_coordinates(const Mesh& mesh) {
     Mesh result = mesh;
     if (covers_unit_square_once(mesh) || mesh.triangle_count() == 0) {
         result.uvs[1] = mesh.uvs[0];
         return result;
     }
     std::vector<int> sides;
-    const IndexList charts = find_charts(mesh, layout > 1, sides);
+    const IndexList charts = find_charts(mesh, sides);
     if (!result.indices.empty()) result.select_vertices(std::exchange(result.indices, {}));
     const auto flattened = [&](std::size_t corner) {
         const int axis = sides[charts[corner / 3]] / 2;
@@ -168,16 +167,15 @@ Mesh with_lightmap_coordinates(const Mesh& mesh, int layout) {
     return result;
 }
 
-std::vector<glm::vec4> lightmap_cells(const std::vector<const MeshInstance*>& instances) {
-    if (instances.size() == 1) return {{1, 1, 0, 0}};
+std::vector<glm::vec4> lightmap_cells(const std::vector<const Mesh*>& meshes) {
+    if (meshes.size() == 1) return {{1, 1, 0, 0}};
     // By triangles, which stay the same however the object moves or bends.
     std::vector<glm::dvec2> sizes;
-    sizes.reserve(instances.size());
-    for (const MeshInstance* instance : instances)
-        sizes.emplace_back(std::pow(double(instance->mesh->index_count()) + 300, 0.25));
-    const Packing packing = pack_on_shelves(sizes, std::min(1.0 / 128, 0.1 / std::sqrt(double(instances.size()))));
+    sizes.reserve(meshes.size());
+    for (const Mesh* mesh : meshes) sizes.emplace_back(std::pow(double(mesh->index_count()) + 300, 0.25));
+    const Packing packing = pack_on_shelves(sizes, std::min(1.0 / 128, 0.1 / std::sqrt(double(meshes.size()))));
     std::vector<glm::vec4> cells;
-    for (std::size_t i = 0; i < instances.size(); ++i) cells.emplace_back(sizes[i] * packing.scale, packing.corners[i]);
+    for (std::size_t i = 0; i < meshes.size(); ++i) cells.emplace_back(sizes[i] * packing.scale, packing.corners[i]);
     return cells;
 }
 

@@ -1,6 +1,7 @@
 #include "world/snapshot_builder.hpp"
 
 #include "base/limits.hpp"
+#include "base/overloaded.hpp"
 #include "base/sampling.hpp"
 #include "world/model_pose.hpp"
 #include "world/scatter.hpp"
@@ -53,16 +54,19 @@ std::vector<Copy> copies_in(const ScatterOfCopies& scatter) {
 }
 
 Light transformed_light(const glm::dmat4& matrix, Light light, double scale) {
-    if (light.positioned() != nullptr) light.intensity *= scale * scale;
-    std::visit(
-        [&](auto& type) {
-            if constexpr (requires { type.position; }) type.position = transformed(matrix, type.position);
-            if constexpr (requires { type.range; })
-                if (type.range) *type.range *= scale;
-            if constexpr (requires { type.direction; })
-                type.direction = unit_or(glm::dmat3(matrix) * type.direction, {0, 0, -1});
-        },
-        light.type);
+    const auto turn = [&](glm::dvec3& direction) { direction = unit_or(glm::dmat3(matrix) * direction, {0, 0, -1}); };
+    const auto move = [&](glm::dvec3& position, std::optional<double>& range) {
+        position = transformed(matrix, position);
+        if (range) *range *= scale;
+        light.intensity *= scale * scale;
+    };
+    std::visit(Overloaded{[](AmbientLight&) {}, [&](DirectionalLight& sun) { turn(sun.direction); },
+                          [&](PointLight& point) { move(point.position, point.range); },
+                          [&](SpotLight& spot) {
+                              move(spot.position, spot.range);
+                              turn(spot.direction);
+                          }},
+               light.type);
     return light;
 }
 
@@ -214,11 +218,10 @@ private:
     void dim_model_lights() {
         double light = 0;
         for (const Light& source : snapshot_.lights) {
-            const double distance =
-                source.positioned() == nullptr
-                    ? 1
-                    : std::max(glm::distance(source.positioned()->position, snapshot_.bounds.centre()),
-                               snapshot_.bounds.diagonal() / 2);
+            const std::optional<glm::dvec3> position = source.emitter().position;
+            const double distance = position ? std::max(glm::distance(*position, snapshot_.bounds.centre()),
+                                                        snapshot_.bounds.diagonal() / 2)
+                                             : 1;
             light += source.intensity / (distance * distance);
         }
         for (Light& source : snapshot_.lights) source.intensity /= std::max(light, 1.0);

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "scene/animation.hpp"
 #include "world/scene_size.hpp"
 #include <algorithm>
 #include <set>
@@ -25,14 +26,11 @@ bool changes_between(const Track& track, double from, double to) {
 
 // Whether its shaders read the time, or may do so.
 bool is_animated_by_shaders(const MeshInstance& instance) {
-    const Material& material = *instance.material;
     const auto moves = [](const GeometryEffect& effect) {
         return std::holds_alternative<Particles>(effect.type) ||
                (effect.strands() != nullptr && effect.strands()->wind != 0);
     };
-    return material.as<Water>() != nullptr || material.as<GlslMaterial>() != nullptr ||
-           (material.lit() != nullptr && material.lit()->hooks) ||
-           std::ranges::any_of(instance.object->geometry, moves);
+    return instance.material->traits().may_read_time || std::ranges::any_of(instance.object->geometry, moves);
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ def test_a_bare_model_as_exr_keeps_its_light_above_white(tintype: Tintype) -> No
         (flat_view([quad(unlit())], camera={"position": [0, 0, 3], "azimuth": 90}), '"azimuth"'),
         (flat_view([quad("shadow_catcher")]), "nothing casts a shadow"),
         (flat_view([quad({"type": "shadow_catcher", "color": 0.5})]), "no colour"),
-        (flat_view([quad(unlit(), lightmap="checker")]), "takes no lightmap"),
+        (flat_view([quad(unlit(), lightmap="checker", lightmap_layout=2)]), "takes no lightmap"),
         (flat_view([quad({"bump_map": {"type": "noise", "uv_set": 1}})]), "first texture coordinates"),
     ],
 )

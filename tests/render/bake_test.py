@@ -9,6 +9,7 @@ from support.gltf import QUAD_UVS, Gltf
 from support.program import Scene, Tintype
 from support.scenes import assert_levels, flat_view, quad
 
+STORED = Path(__file__).parent / "fixtures/baked-by-0.2.0"
 MATTE = {"type": "phong", "color": 0.5}
 SUN = {"type": "directional", "direction": [0, 0, -1]}
 
@@ -94,8 +95,10 @@ def test_the_turns_of_a_spiral_get_texels_of_their_own(tintype: Tintype) -> None
     assert np.median(np.abs(baked(tintype, scene) - tintype.render("in/room.json"))[..., 0]) <= 2
 
 
-def test_a_scene_that_version_0_1_0_baked_keeps_its_layout(tintype: Tintype) -> None:
-    stored = Path(__file__).parent / "fixtures/layout-1"
-    expected = tintype.image(stored / "ramp.png")
-    assert_levels(tintype.render(stored / "ramp.json"), expected)
-    assert np.abs(tintype.render(stored / "ramp.json", "--set", "/objects/0/lightmap_layout=2") - expected).max() > 20
+def test_what_version_0_2_0_baked_is_drawn_as_it_was(tintype: Tintype) -> None:
+    assert_levels(tintype.render(STORED / "ramp.json"), tintype.image(STORED / "ramp.png"))
+
+
+@pytest.mark.parametrize("layout", ["1", "null"])
+def test_an_older_layout_must_be_baked_again(tintype: Tintype, layout: str) -> None:
+    assert "bake again" in tintype.error(STORED / "ramp.json", "--set", f"/objects/0/lightmap_layout={layout}")

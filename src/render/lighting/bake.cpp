@@ -45,13 +45,14 @@ public:
         : workshop_(workshop), render_scene_(render_scene) {
         std::vector<double> areas;
         for (const LightmapGroup& group : groups) {
-            std::vector<const MeshInstance*> instances;
+            std::vector<const Mesh*> meshes;
             double& area = areas.emplace_back(1e-300);
             for (const std::size_t index : group) {
-                const MeshInstance& instance = *instances.emplace_back(&render_scene.snapshot.instances[index]);
+                const MeshInstance& instance = render_scene.snapshot.instances[index];
+                meshes.push_back(instance.mesh.get());
                 area += surface_area(*instance.mesh, instance.transform);
             }
-            const std::vector<glm::vec4> cells = lightmap_cells(instances);
+            const std::vector<glm::vec4> cells = lightmap_cells(meshes);
             for (std::size_t i = 0; i < group.size(); ++i) cells_[int(group[i]) + 1] = {areas.size() - 1, cells[i]};
         }
         // Small things are looked at more closely than a floor, and their charts fill less of the square.

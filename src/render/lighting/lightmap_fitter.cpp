@@ -39,7 +39,9 @@ LightmapFitter::LightmapFitter(const SceneSnapshot& snapshot, const SceneLightma
     for (const MeshInstance& instance : snapshot.instances)
         if (instance.object->lightmap && takes_lightmap(instance)) groups[instance.object].push_back(&instance);
     for (const auto& [object, instances] : groups) {
-        const std::vector<glm::vec4> cells = lightmap_cells(instances);
+        std::vector<const Mesh*> meshes;
+        for (const MeshInstance* instance : instances) meshes.push_back(instance->mesh.get());
+        const std::vector<glm::vec4> cells = lightmap_cells(meshes);
         for (std::size_t i = 0; i < instances.size(); ++i) cells_[instances[i]] = cells[i];
     }
 }
@@ -69,14 +71,11 @@ void LightmapFitter::fit(const MeshInstance& original, InstanceSetup& setup) {
         takes_lightmap(original) && (of_object || baked || lightmaps_.for_baking || original.material->lit()->lightmap);
     // A material's own lightmap was made for the mesh's coordinates, whatever they are.
     if (!is_lightmapped || (original.material->lit()->lightmap && !original.mesh->uvs[1].empty())) return;
-    const int layout =
-        lightmaps_.for_baking || baked ? layout_for_baking(*original.object) : original.object->lightmap_layout;
-    const std::string key = original.mesh->key + " lightmapped " + std::to_string(layout);
+    const std::string key = original.mesh->key + " lightmapped";
     MeshPtr& mesh = meshes_[key];
     if (!mesh)
-        mesh = has_lightmap_coordinates(*original.mesh, layout)
-                   ? original.mesh
-                   : finished(with_lightmap_coordinates(*original.mesh, layout), key);
+        mesh = has_lightmap_coordinates(*original.mesh) ? original.mesh
+                                                        : finished(with_lightmap_coordinates(*original.mesh), key);
     const auto reads_second_set = [](const MapSlot& slot) { return slot.texture && slot.texture->uv_set == 1; };
     if (mesh != original.mesh && !original.mesh->uvs[1].empty() &&
         std::ranges::any_of(map_slots(*original.material), reads_second_set))

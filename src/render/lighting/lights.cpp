@@ -1,7 +1,9 @@
 #include "render/lighting/lights.hpp"
 
+#include "base/overloaded.hpp"
 #include "render/table_texture.hpp"
 #include "world/bounds.hpp"
+#include "world/viewpoint.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -9,35 +11,44 @@
 namespace tintype {
 namespace {
 
-// Four for each light: see incident_at() for their meanings.
+// A spot's fade is dot(cone, (direction to the light, 1)), clamped and squared, as in KHR_lights_punctual.
+glm::dvec4 cone_of(const Light& light) {
+    const glm::dvec4 all_around(0, 0, 0, 1);
+    return std::visit(Overloaded{[&](const AmbientLight&) { return all_around; },
+                                 [&](const DirectionalLight&) { return all_around; },
+                                 [&](const PointLight&) { return all_around; },
+                                 [](const SpotLight& spot) {
+                                     const double outer = std::cos(glm::radians(spot.outer_angle));
+                                     return glm::dvec4(-glm::normalize(spot.direction), -outer) /
+                                            std::max(std::cos(glm::radians(spot.inner_angle)) - outer, 1e-5);
+                                 }},
+                      light.type);
+}
+
+// Four vectors for each light, which are the parameters of sample_light() in shaders/lighting/lights.glsl.
 std::vector<glm::vec4> light_records(std::span<const LightInstance> lights, glm::dvec3 origin) {
     std::vector<glm::vec4> records;
     for (const LightInstance& instance : lights) {
         const Light& light = instance.light;
-        const PointLight* point = light.positioned();
-        const double range = point != nullptr && point->range ? std::min(1 / (*point->range * *point->range), 1e30) : 0;
-        glm::dvec4 cone(0, 0, 0, 1);
-        if (const auto* spot = std::get_if<SpotLight>(&light.type)) {
-            const double outer = std::cos(glm::radians(spot->outer_angle));
-            cone = glm::dvec4(-glm::normalize(spot->direction), -outer) /
-                   std::max(std::cos(glm::radians(spot->inner_angle)) - outer, 1e-5);
-        }
+        const Emitter emitter = light.emitter();
+        const glm::dvec4 position = emitter.homogeneous_position();
+        const double inverse_square_range = emitter.range ? std::min(1 / (*emitter.range * *emitter.range), 1e30) : 0;
         const double highlight_size = instance.is_sun ? glm::radians(light.size) / 4 : 0;
-        records.insert(
-            records.end(),
-            {instance.homogeneous_position() - glm::dvec4(origin, 0) * instance.homogeneous_position().w,
-             glm::vec4(light.radiance(), range), cone,
-             glm::vec4(instance.shadow_records, highlight_size, instance.is_sun && instance.shadow_records.x < 0)});
+        const bool takes_occlusion = instance.is_sun && instance.shadow_records.x < 0;
+        records.insert(records.end(), {position - glm::dvec4(origin, 0) * position.w,
+                                       glm::vec4(light.radiance(), inverse_square_range), cone_of(light),
+                                       glm::vec4(instance.shadow_records, highlight_size, takes_occlusion)});
     }
     return records;
 }
 
+// Clustered lighting in world space: each cell of a grid lists the lights whose range reaches it.
 void add_light_grid(ShaderOptions& options, std::span<const LightInstance> lights, glm::dvec3 origin) {
     std::vector<double> ranges;
     Bounds reach;
     for (const LightInstance& instance : lights) {
-        const PointLight& point = *instance.light.positioned();
-        reach.add(Bounds{point.position, point.position}.padded(ranges.emplace_back(*point.range)));
+        const Emitter emitter = instance.light.emitter();
+        reach.add(Bounds{*emitter.position, *emitter.position}.padded(ranges.emplace_back(*emitter.range)));
     }
     // Cells a quarter of a typical range wide, unless there would be too many of them or of their entries.
     std::ranges::sort(ranges);
@@ -53,8 +64,9 @@ void add_light_grid(ShaderOptions& options, std::span<const LightInstance> light
 
     const auto for_each_entry = [&](const auto& visit) {
         for (std::uint32_t i = 0; i < lights.size(); ++i) {
-            const glm::dvec3 centre = (lights[i].light.positioned()->position - reach.low) / side;
-            const double radius = *lights[i].light.positioned()->range / side;
+            const Emitter emitter = lights[i].light.emitter();
+            const glm::dvec3 centre = (*emitter.position - reach.low) / side;
+            const double radius = *emitter.range / side;
             const glm::ivec3 low = glm::max(glm::ivec3(centre - radius), 0),
                              high = glm::min(glm::ivec3(centre + radius), size - 1);
             for (glm::ivec3 cell = low; cell.z <= high.z; ++cell.z)
@@ -72,11 +84,10 @@ void add_light_grid(ShaderOptions& options, std::span<const LightInstance> light
     for_each_entry([&](int cell, std::uint32_t light) { grid[ends[cell]++] = light; });
 
     options.define("LIGHT_GRID")
-        .define_if(std::ranges::any_of(lights,
-                                       [](const LightInstance& instance) {
-                                           return std::holds_alternative<SpotLight>(instance.light.type);
-                                       }),
-                   "RANGED_SPOTS")
+        .define_if(
+            std::ranges::any_of(
+                lights, [](const LightInstance& instance) { return instance.light.emitter().cone_angle.has_value(); }),
+            "RANGED_SPOTS")
         .set("u_ranged_lights", table_texture(gl::Format::rgba32f, light_records(lights, origin)), exact_texels)
         .set("u_light_grid", table_texture(gl::Format::r32f, std::vector<float>(grid.begin(), grid.end())),
              exact_texels)
@@ -87,9 +98,18 @@ void add_light_grid(ShaderOptions& options, std::span<const LightInstance> light
 
 }  // namespace
 
-glm::dvec4 LightInstance::homogeneous_position() const {
-    if (const PointLight* point = light.positioned()) return {point->position, 1};
-    return {-glm::normalize(std::get<DirectionalLight>(light.type).direction), 0};
+void LightInstance::jitter(glm::dvec2 point, glm::dvec3 subject) {
+    const glm::dvec4 position = homogeneous_position();
+    const glm::dvec3 toward = subject * position.w - glm::dvec3(position);
+    const glm::dmat4 frame = looking_along({}, toward == glm::dvec3(0) ? glm::dvec3(0, -1, 0) : toward, {0, 1, 0});
+    const glm::dvec3 offset = frame * glm::dvec4(point, 0, 0);
+    const double radius = light.size / 2;
+    std::visit(
+        Overloaded{[](AmbientLight&) {},
+                   [&](DirectionalLight& sun) { sun.direction = toward + offset * std::tan(glm::radians(radius)); },
+                   [&](PointLight& lamp) { lamp.position += offset * radius; },
+                   [&](SpotLight& spot) { spot.position += offset * radius; }},
+        light.type);
 }
 
 void add_lights(ShaderOptions& options, std::vector<LightInstance> lights, glm::dvec3 origin) {

@@ -5,15 +5,18 @@
 
 namespace tintype {
 
-// A light that is not ambient, as it shines in one sample.
+// A light that is not ambient, as one sample sees it.
 struct LightInstance {
     Light light;
-    bool is_sun = false;            // The environment's.
-    glm::ivec2 shadow_records{-1};  // For opaque surfaces, and for others.
+    bool is_sun = false;            // It was extracted from the environment.
+    glm::ivec2 shadow_records{-1};  // Where its shadow's records start: x for opaque surfaces, y for all others.
 
-    // Its position, or with w = 0 the direction toward it.
-    glm::dvec4 homogeneous_position() const;
-    bool has_range() const { return light.positioned() != nullptr && light.positioned()->range; }
+    glm::dvec4 homogeneous_position() const { return light.emitter().homogeneous_position(); }
+    bool has_range() const { return light.emitter().range.has_value(); }
+    bool has_soft_shadow() const { return light.shadow != ShadowKind::none && light.size > 0 && !is_sun; }
+
+    // Moves the light to one point of its disc, which faces `subject`. `point` lies in the unit disc.
+    void jitter(glm::dvec2 point, glm::dvec3 subject);
 };
 
 // What shaders/lighting/lights.glsl needs. Positions are measured from `origin`.

@@ -6,29 +6,6 @@
 #include <algorithm>
 
 namespace tintype {
-namespace {
-
-bool is_soft(const LightInstance& instance) {
-    return instance.light.shadow != ShadowKind::none && instance.light.size > 0 && !instance.is_sun;
-}
-
-// To one point of the light's disc, which faces `subject`.
-void move_within_light(LightInstance& instance, glm::dvec2 point, glm::dvec3 subject) {
-    const glm::dvec4 position = instance.homogeneous_position();
-    const glm::dvec3 toward = subject * position.w - glm::dvec3(position);
-    const glm::dmat4 frame = looking_along({}, toward == glm::dvec3(0) ? glm::dvec3(0, -1, 0) : toward, {0, 1, 0});
-    const glm::dvec3 offset = frame * glm::dvec4(point, 0, 0);
-    const double radius = instance.light.size / 2;
-    std::visit(
-        [&]<class Type>(Type& type) {
-            if constexpr (std::is_base_of_v<PointLight, Type>) type.position += offset * radius;
-            if constexpr (std::is_same_v<DirectionalLight, Type>)
-                type.direction = toward + offset * std::tan(glm::radians(radius));
-        },
-        instance.light.type);
-}
-
-}  // namespace
 
 SceneLighting::SceneLighting(Workshop& workshop, const RenderScene& render_scene, LightingSettings settings)
     : workshop_(workshop), render_scene_(render_scene), settings_(std::move(settings)) {
@@ -62,7 +39,7 @@ SceneLighting::SceneLighting(Workshop& workshop, const RenderScene& render_scene
     if (sky_casts)
         sky_shadows_.emplace(workshop, render_scene, sky,
                              SkyShadowSettings{settings_.scope, settings_.samples, settings_.variation, is_sun_wide});
-    has_soft_shadows_ = std::ranges::any_of(lights_, is_soft);
+    has_soft_shadows_ = std::ranges::any_of(lights_, &LightInstance::has_soft_shadow);
 }
 
 void SceneLighting::prepare(const Sample& sample) {
@@ -71,9 +48,9 @@ void SceneLighting::prepare(const Sample& sample) {
 
     std::vector<LightInstance> lights = lights_;
     for (std::size_t i = 0; i < lights.size(); ++i)
-        if (is_soft(lights[i]))
-            move_within_light(lights[i], disc_sample(sample.index, sample.count, 2 + int(i % 16)),
-                              render_scene_.snapshot.bounds.centre());
+        if (lights[i].has_soft_shadow())
+            lights[i].jitter(disc_sample(sample.index, sample.count, 2 + int(i % 16)),
+                             render_scene_.snapshot.bounds.centre());
     direct_ = {};
     shadows_.reset();  // Its maps can then be used again.
     shadows_.emplace(workshop_, render_scene_, settings_.scope, lights, direct_);

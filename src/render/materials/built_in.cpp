@@ -71,12 +71,12 @@ BuiltInDrawable::BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<con
     const bool is_masked = mode == AlphaMode::mask && !is_overlay;
 
     const bool may_blend =
-        !is_overlay && !shader_->is_shadow_only && (mode == AlphaMode::automatic || mode == AlphaMode::blend);
+        !is_overlay && !material.traits().is_shadow_only && (mode == AlphaMode::automatic || mode == AlphaMode::blend);
     blended = may_blend && (shader_->translucent || has_translucent_colors(instance) || variant_.fades ||
                             (has_hooks && mode == AlphaMode::blend));
     refracts = shader_->refracts && !is_overlay;
     blurs_behind = refracts && (shader_->is_rough || has_hooks);
-    reflects = shader_->reflects && !is_overlay;
+    reflects = material.traits().is_planar_reflector && !is_overlay;
     has_faces = has_faces && is_surface;
     is_convex = is_convex && is_surface && !shader_->displaced && !has_hooks && variant_.geometry_shader.empty();
     is_plain_opaque_mesh = has_faces && !shader_->displaced && !has_hooks && variant_.geometry_shader.empty() &&

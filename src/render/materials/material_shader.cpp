@@ -83,7 +83,6 @@ private:
     void add(const ShadowCatcher&) {
         options_.include("material", "materials/shadow_catcher.glsl");
         made_.casts_shadows = false;
-        made_.is_shadow_only = true;
     }
 
     static void add(const GlslMaterial&) {
@@ -93,7 +92,6 @@ private:
     void add(const Mirror&) {
         options_.include("material", "materials/mirror.glsl");
         made_.is_lit = false;
-        made_.reflects = true;
     }
 
     void add(const Phong& phong) {
@@ -194,7 +192,7 @@ private:
             .set("u_edge_pixels", 4)
             .set("u_deep_color", water.deep_color)
             .set("u_absorption", glm::dvec3(2.5, 1, 0.85) / water.clarity);
-        made_.displaced = made_.tessellated = made_.refracts = made_.reflects = true;
+        made_.displaced = made_.tessellated = made_.refracts = true;
         made_.casts_shadows = false;
     }
 

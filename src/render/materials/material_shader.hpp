@@ -14,11 +14,9 @@ struct MaterialShader {
     bool displaced = false;
     bool tessellated = false;
     bool refracts = false;
-    bool reflects = false;
     bool is_rough = false;
     bool is_lit = true;
     bool casts_shadows = true;
-    bool is_shadow_only = false;
     DeferredKind deferred = DeferredKind::none;
     std::unique_ptr<UserInputs> hook_inputs;
 };

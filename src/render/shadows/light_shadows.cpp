@@ -5,6 +5,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "base/limits.hpp"
+#include "base/overloaded.hpp"
 #include <algorithm>
 #include <bit>
 #include <set>
@@ -73,29 +74,44 @@ void plan_cascades(ShadowPlan& plan, const Viewpoint& frame, const ShadowScope& 
     plan.views.push_back(plan.fitter->fit(frame, side));
 }
 
-ShadowPlan plan_maps(const LightInstance& light, const ShadowMapFitter& fitter, const ShadowScope& scope, int side) {
+ShadowPlan plan_directional(const LightInstance& light, const ShadowMapFitter& fitter, const ShadowScope& scope,
+                            int side) {
     ShadowPlan plan{light.homogeneous_position(), &fitter, MapLayout::single};
     const ShadowKind kind = light.light.shadow;
-    if (fitter.casters().empty()) return {};
-    if (light.homogeneous_position().w == 0) {
-        const Viewpoint frame = directional_frame(light, scope.camera.viewpoint.position());
-        const std::optional<ViewSettings> whole = fitter.fit(frame, side);
-        // One map is enough when its texels are no larger than the nearest pixels.
-        const Viewpoint& camera = scope.camera.viewpoint;
-        const double pixel = fitter.seen_distances().x * (camera.high.y - camera.low.y) / scope.camera.size.y;
-        const bool is_coarse = whole && glm::distance(whole->viewpoint.low, whole->viewpoint.high) / side > 1.5 * pixel;
-        if (kind != ShadowKind::map && !camera.orthographic && (is_coarse || kind == ShadowKind::cascaded))
-            plan_cascades(plan, frame, scope, side);
-        else
-            plan.views = {whole};
-    } else if (const std::optional<Viewpoint> frame = spot_frame(light); frame && kind != ShadowKind::paraboloid) {
-        plan.views = {fitter.fit(*frame, side)};
-    } else {
-        plan.layout = kind == ShadowKind::paraboloid ? MapLayout::paraboloids : MapLayout::cube;
-        for (const Viewpoint& face : cube_faces({.to_world = glm::translate(glm::dmat4(1), plan.centre)}))
-            plan.views.push_back(fitter.fit(face, side));
-    }
+    const Viewpoint& camera = scope.camera.viewpoint;
+    const Viewpoint frame = directional_frame(light, camera.position());
+    const std::optional<ViewSettings> whole = fitter.fit(frame, side);
+    // One map is enough when its texels are no larger than the nearest pixels.
+    const double pixel = fitter.seen_distances().x * (camera.high.y - camera.low.y) / scope.camera.size.y;
+    const bool is_coarse = whole && glm::distance(whole->viewpoint.low, whole->viewpoint.high) / side > 1.5 * pixel;
+    if (kind != ShadowKind::map && !camera.orthographic && (is_coarse || kind == ShadowKind::cascaded))
+        plan_cascades(plan, frame, scope, side);
+    else
+        plan.views = {whole};
     return plan;
+}
+
+ShadowPlan plan_omnidirectional(glm::dvec3 position, ShadowKind kind, const ShadowMapFitter& fitter, int side) {
+    ShadowPlan plan{position, &fitter, kind == ShadowKind::paraboloid ? MapLayout::paraboloids : MapLayout::cube};
+    for (const Viewpoint& face : cube_faces({.to_world = glm::translate(glm::dmat4(1), position)}))
+        plan.views.push_back(fitter.fit(face, side));
+    return plan;
+}
+
+ShadowPlan plan_maps(const LightInstance& light, const ShadowMapFitter& fitter, const ShadowScope& scope, int side) {
+    if (fitter.casters().empty()) return {};
+    const ShadowKind kind = light.light.shadow;
+    return std::visit(
+        Overloaded{[](const AmbientLight&) { return ShadowPlan{}; },
+                   [&](const DirectionalLight&) { return plan_directional(light, fitter, scope, side); },
+                   [&](const PointLight& point) { return plan_omnidirectional(point.position, kind, fitter, side); },
+                   [&](const SpotLight& spot) {
+                       const std::optional<Viewpoint> frame = spot_frame(light);
+                       if (!frame || kind == ShadowKind::paraboloid)
+                           return plan_omnidirectional(spot.position, kind, fitter, side);
+                       return ShadowPlan{spot.position, &fitter, MapLayout::single, {fitter.fit(*frame, side)}};
+                   }},
+        light.light.type);
 }
 
 class ShadowMapRenderer {

@@ -1,7 +1,5 @@
 #include "render/user/built_in_uniforms.hpp"
 
-#include "render/lighting/lights.hpp"
-
 #include <algorithm>
 #include <charconv>
 
@@ -33,9 +31,7 @@ UniformValue of_lights(const BuiltInUniforms& built_ins, Get get) {
 }
 
 glm::dvec3 travel_direction(const Light& light) {
-    if (const auto* spot = std::get_if<SpotLight>(&light.type)) return glm::normalize(spot->direction);
-    const auto* directional = std::get_if<DirectionalLight>(&light.type);
-    return directional != nullptr ? glm::normalize(directional->direction) : glm::dvec3(0, -1, 0);
+    return light.emitter().direction.value_or(glm::dvec3(0, -1, 0));
 }
 
 using ValueSource = UniformValue (*)(const BuiltInUniforms&);
@@ -70,13 +66,10 @@ const std::map<std::string, ValueSource>& built_in_sources() {
         {"light_count",
          [](P p) { return single(double(std::ranges::count(p.snapshot.lights, false, &Light::is_ambient))); }},
         {"light_position",
-         [](P p) {
-             return of_lights(p, [](const Light& light) { return LightInstance{light}.homogeneous_position(); });
-         }},
+         [](P p) { return of_lights(p, [](const Light& light) { return light.emitter().homogeneous_position(); }); }},
         {"light_eye_position",
          [](P p) {
-             return of_lights(p,
-                              [&](const Light& light) { return p.view * LightInstance{light}.homogeneous_position(); });
+             return of_lights(p, [&](const Light& light) { return p.view * light.emitter().homogeneous_position(); });
          }},
         {"light_direction", [](P p) { return of_lights(p, travel_direction); }},
         {"light_eye_direction",

@@ -1,6 +1,5 @@
 #include "render/user/program_material.hpp"
 
-#include "render/lighting/lights.hpp"
 #include "render/user/user_geometry.hpp"
 #include "render/user/user_inputs.hpp"
 
@@ -73,11 +72,11 @@ gl::FixedFunction fixed_function_state(const BuiltInUniforms& built_ins, const M
         if (light.is_ambient()) state.lights[0].ambient += shine;
         if (light.is_ambient() || count == state.lights.size()) continue;
         gl::FixedFunction::Light& classic = state.lights.at(count++);
-        classic.position = built_ins.view * LightInstance{light}.homogeneous_position();
+        classic.position = built_ins.view * light.emitter().homogeneous_position();
         classic.color = shine;
-        if (const auto* spot = std::get_if<SpotLight>(&light.type)) {
-            classic.spot_direction = glm::dmat3(built_ins.view) * glm::normalize(spot->direction);
-            classic.spot_cutoff = float(spot->outer_angle);
+        if (const Emitter emitter = light.emitter(); emitter.cone_angle) {
+            classic.spot_direction = glm::dmat3(built_ins.view) * *emitter.direction;
+            classic.spot_cutoff = float(*emitter.cone_angle);
         }
     }
     const Scene& scene = *built_ins.snapshot.scene;

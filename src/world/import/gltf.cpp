@@ -123,7 +123,7 @@ Light read_light(const JsonView& entry) {
     else if (type == "point")
         light.type = point;
     else if (type == "spot")
-        light.type = SpotLight{point, {0, 0, -1}, inner, outer};
+        light.type = SpotLight{point.position, point.range, {0, 0, -1}, inner, outer};
     else
         entry["type"].fail("unknown type of light " + in_quotes(type));
     return light;

@@ -1,0 +1,60 @@
+#include "scene/track.hpp"
+
+#include "base/slots.hpp"
+#include "scene/color_text.hpp"
+
+#include <fmt/core.h>
+
+namespace tintype {
+namespace {
+
+std::string fault_in_keys(const Track& track) {
+    if (track.keys.empty()) return "there are no keys";
+    std::size_t width = 1;
+    for (std::size_t i = 0; i < track.keys.size(); ++i) {
+        const Json::Array* key = track.keys[i].array();
+        if (key == nullptr || key->size() != 2 || key->front().number() == nullptr)
+            return fmt::format("key {} is not [time, value]", i);
+        const std::size_t size = components_of(key->back(), Encoding::none).size();
+        if (size == 0) return fmt::format("the value of key {} is not a number, a vector or a colour", i);
+        if (size > 1 && width > 1 && size != width)
+            return fmt::format("key {} has {} numbers, and an earlier one {}", i, size, width);
+        if (i > 0 && track.time_of(i) <= track.time_of(i - 1))
+            return fmt::format("the time of key {} is not after the one before", i);
+        width = std::max(width, size);
+    }
+    return {};
+}
+
+}  // namespace
+
+std::vector<double> components_of(const Json& value, Encoding encoding) {
+    std::vector<double> numbers;
+    if (const double* number = value.number()) return {*number};
+    if (const std::optional<glm::vec4> color = parse_hex_color(value.string() != nullptr ? *value.string() : "")) {
+        const glm::vec4 linear = decode_color(*color, encoding);
+        return {linear.r, linear.g, linear.b};
+    }
+    if (const Json::Array* items = value.array()) {
+        for (const Json& item : *items) {
+            if (item.number() == nullptr) return {};
+            numbers.push_back(*item.number());
+        }
+    }
+    return numbers;
+}
+
+void Track::describe(Fields& f) {
+    const auto key = [](Json& item) -> Slot {
+        return {form::Anything{"`[time, value]`", [&item](const Json& value, const SourceLocation&) { item = value; }}};
+    };
+    f.keep_location(location);
+    f.add("target", slot::text(target), "A pointer to a number, a vector or a colour that rebuilds no asset.")
+        .required();
+    f.add("keys", slot::list(keys, key), "In order of time, in seconds. Colours are mixed in linear light.").required();
+    f.add("interpolation", slot::word(interpolation, {"step", "linear", "smooth"}),
+          "`smooth` starts and ends at rest, and never overshoots.");
+    f.rule("keys", [this] { return fault_in_keys(*this); });
+}
+
+}  // namespace tintype
