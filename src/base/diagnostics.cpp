@@ -1,4 +1,5 @@
 #include "base/diagnostics.hpp"
+
 #include "base/text.hpp"
 
 #include <fmt/core.h>

@@ -1,9 +1,10 @@
 #include "base/sampling.hpp"
 
+#include <glm/common.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <glm/common.hpp>
 #include <numbers>
 #include <numeric>
 

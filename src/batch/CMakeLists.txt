@@ -1,5 +1,8 @@
 tintype_library(batch
-    SOURCES bake_command.cpp camera_file.cpp check_command.cpp
-            claims.cpp console.cpp depfile.cpp info_command.cpp input_search.cpp job.cpp load.cpp outputs.cpp ownership.cpp plan.cpp pool.cpp
-            products.cpp render_command.cpp runner.cpp signals.cpp watch.cpp wire.cpp worker_process.cpp
+    SOURCES commands/bake_command.cpp commands/check_command.cpp commands/info_command.cpp commands/render_command.cpp
+            jobs/job.cpp jobs/load.cpp jobs/plan.cpp
+            outputs/camera_file.cpp outputs/depfile.cpp outputs/output_pattern.cpp outputs/ownership.cpp
+            outputs/products.cpp
+            run/claims.cpp run/console.cpp run/input_search.cpp run/runner.cpp run/watch.cpp
+            workers/pool.cpp workers/signals.cpp workers/wire.cpp workers/worker_process.cpp
     PUBLIC tintype_render)

@@ -3,20 +3,20 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "batch/bake_command.hpp"
-#include "batch/check_command.hpp"
-#include "batch/info_command.hpp"
-#include "batch/render_command.hpp"
-#include "batch/signals.hpp"
+#include "batch/commands/bake_command.hpp"
+#include "batch/commands/check_command.hpp"
+#include "batch/commands/info_command.hpp"
+#include "batch/commands/render_command.hpp"
+#include "batch/workers/signals.hpp"
 #include "cli/init.hpp"
 #include "cli/option_values.hpp"
 #include "regress/accept.hpp"
 #include "regress/compare_command.hpp"
 #include "regress/merge.hpp"
-#include "regress/test_command.hpp"
-#include "scene/schema.hpp"
-
 #include "regress/results_folder.hpp"
+#include "regress/test_command.hpp"
+#include "scene/format/schema.hpp"
+
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 

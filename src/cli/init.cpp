@@ -1,6 +1,6 @@
 #include "cli/init.hpp"
 
-#include "scene/schema.hpp"
+#include "scene/format/schema.hpp"
 
 namespace tintype {
 namespace {

@@ -1,6 +1,6 @@
 #include "base/files.hpp"
 #include "base/heap.hpp"
-#include "batch/signals.hpp"
+#include "batch/workers/signals.hpp"
 #include "cli/command_line.hpp"
 
 #include <fcntl.h>

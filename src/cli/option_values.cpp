@@ -1,7 +1,7 @@
 #include "cli/option_values.hpp"
 
 #include "base/text.hpp"
-#include "scene/document.hpp"
+#include "scene/format/document.hpp"
 
 #include <charconv>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "batch/plan.hpp"
-#include "batch/products.hpp"
+#include "batch/jobs/plan.hpp"
+#include "batch/outputs/products.hpp"
 #include "image/raster.hpp"
 
 // The values of options that have a syntax of their own. Each throws bad input that shows the right form.

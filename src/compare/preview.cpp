@@ -1,4 +1,5 @@
 #include "compare/preview.hpp"
+
 #include "base/overloaded.hpp"
 #include "base/parallel.hpp"
 #include "image/color.hpp"

@@ -8,7 +8,6 @@
 #include "image/stb_image.hpp"
 
 #include <fmt/core.h>
-
 #include <webp/decode.h>
 
 #include <cstring>

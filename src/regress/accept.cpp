@@ -3,11 +3,11 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "batch/runner.hpp"
+#include "batch/run/input_search.hpp"
+#include "batch/run/runner.hpp"
 #include "image/decode.hpp"
 #include "regress/results_folder.hpp"
 
-#include "batch/input_search.hpp"
 #include <algorithm>
 
 namespace tintype {

@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.hpp"
 #include "base/files.hpp"
+
 #include <optional>
 
 namespace tintype {

@@ -2,8 +2,8 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "batch/ownership.hpp"
-#include "batch/runner.hpp"
+#include "batch/outputs/ownership.hpp"
+#include "batch/run/runner.hpp"
 #include "compare/layers.hpp"
 #include "image/png.hpp"
 #include "regress/comparison_record.hpp"

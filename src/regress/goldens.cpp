@@ -1,6 +1,6 @@
 #include "regress/goldens.hpp"
 
-#include "batch/load.hpp"
+#include "batch/jobs/load.hpp"
 
 #include <algorithm>
 

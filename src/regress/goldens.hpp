@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/plan.hpp"
+#include "batch/jobs/plan.hpp"
 
 #include <set>
 

@@ -1,7 +1,7 @@
 #include "regress/merge.hpp"
 
 #include "base/text.hpp"
-#include "batch/console.hpp"
+#include "batch/run/console.hpp"
 #include "regress/results_folder.hpp"
 
 #include <fmt/core.h>

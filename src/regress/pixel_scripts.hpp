@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/runner.hpp"
+#include "batch/run/runner.hpp"
 
 #include <set>
 

@@ -1,16 +1,16 @@
 #include "regress/provenance.hpp"
 
+#include "base/cache.hpp"
+#include "base/hash.hpp"
 #include "base/json_view.hpp"
+#include "base/limits.hpp"
+#include "base/machine.hpp"
 #include "base/text.hpp"
+#include "gl/glsl_text.hpp"
+#include "world/import/import.hpp"
 
 #include <fmt/core.h>
 
-#include "base/cache.hpp"
-#include "base/hash.hpp"
-#include "base/limits.hpp"
-#include "base/machine.hpp"
-#include "gl/glsl_text.hpp"
-#include "world/import/import.hpp"
 #include <algorithm>
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/load.hpp"
+#include "batch/jobs/load.hpp"
 #include "gl/context.hpp"
 
 namespace tintype {

@@ -3,7 +3,7 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "batch/console.hpp"
+#include "batch/run/console.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/json_view.hpp"
-#include "batch/plan.hpp"
+#include "batch/jobs/plan.hpp"
 #include "image/raster.hpp"
 
 #include <map>

@@ -3,11 +3,11 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "batch/runner.hpp"
+#include "batch/run/runner.hpp"
+#include "regress/goldens.hpp"
 #include "regress/html_report.hpp"
 #include "regress/junit.hpp"
 
-#include "regress/goldens.hpp"
 #include <fcntl.h>
 
 namespace tintype {

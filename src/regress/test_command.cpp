@@ -2,13 +2,14 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "batch/run/input_search.hpp"
 #include "regress/goldens.hpp"
 #include "regress/html_report.hpp"
 #include "regress/results_folder.hpp"
 
-#include "batch/input_search.hpp"
-#include <algorithm>
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace tintype {
 namespace {

@@ -15,6 +15,7 @@
 #include "regress/thumbnail.hpp"
 
 #include <fmt/core.h>
+
 #include <utility>
 
 namespace tintype {

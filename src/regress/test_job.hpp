@@ -1,7 +1,7 @@
 #pragma once
 
-#include "batch/products.hpp"
-#include "batch/runner.hpp"
+#include "batch/outputs/products.hpp"
+#include "batch/run/runner.hpp"
 
 namespace tintype {
 

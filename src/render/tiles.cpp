@@ -1,4 +1,5 @@
 #include "render/tiles.hpp"
+
 #include "base/limits.hpp"
 
 #include <glm/common.hpp>

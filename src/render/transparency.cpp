@@ -2,8 +2,10 @@
 
 #include "base/limits.hpp"
 #include "render/fragment_list.hpp"
-#include <algorithm>
+
 #include <fmt/format.h>
+
+#include <algorithm>
 #include <set>
 
 namespace tintype {

@@ -1,6 +1,7 @@
 #include "scene/camera.hpp"
 
 #include "base/slots.hpp"
+
 #include <glm/glm.hpp>
 
 namespace tintype {

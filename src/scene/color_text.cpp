@@ -1,9 +1,10 @@
 #include "scene/color_text.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <fmt/core.h>
 
 namespace tintype {
 

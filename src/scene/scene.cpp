@@ -3,8 +3,9 @@
 #include "base/limits.hpp"
 #include "base/slots.hpp"
 
-#include <algorithm>
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace tintype {
 namespace {
@@ -33,7 +34,8 @@ bool is_stepped(const Scene& scene) {
     });
 }
 
-// These keys act on the JSON before it is read (see document.cpp). They are declared for the schema and the reference.
+// These keys act on the JSON before it is read (see format/document.cpp). They are declared for the schema and the
+// reference.
 void describe_document_keys(Fields& f) {
     const auto changes = [](const std::string&) -> Slot {
         const auto value = [](const std::string&) -> Slot {

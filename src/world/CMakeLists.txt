@@ -5,17 +5,24 @@ find_package(pugixml CONFIG REQUIRED)
 pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
 
 tintype_library(world
-    SOURCES adjacency.cpp coarse_mesh.cpp ineffective_settings.cpp lightmap_layout.cpp snapshot_builder.cpp scatter.cpp scene_size.cpp
-            assets.cpp blank_reasons.cpp model.cpp model_pose.cpp shapes.cpp tangents.cpp terrain.cpp
-            viewpoint.cpp world.cpp
-            import/gltf.cpp import/gltf_accessor.cpp import/gltf_animation.cpp import/gltf_draco.cpp
-            import/gltf_file.cpp import/gltf_material.cpp import/gltf_mesh.cpp import/import.cpp
-            import/model_files.cpp import/classic_material.cpp import/plain_model.cpp import/polygons.cpp
-            import/text_scanner.cpp import/mtl.cpp import/obj.cpp import/obj_file.cpp import/ply.cpp
-            import/ply_file.cpp import/stl.cpp import/assimp.cpp import/assimp_animation.cpp import/assimp_file.cpp
-            import/assimp_material.cpp import/three_mf.cpp import/zip_archive.cpp
-    HOT framing.cpp mesh.cpp environment/brdf_table.cpp environment/prefilter.cpp environment/studio.cpp
-        environment/light_sources.cpp
-        import/point_tree.cpp import/tidy.cpp
+    SOURCES assets.cpp blank_reasons.cpp ineffective_settings.cpp scene_size.cpp snapshot_builder.cpp viewpoint.cpp
+            world.cpp
+            import/import.cpp
+            import/3mf/three_mf.cpp import/3mf/zip_archive.cpp
+            import/assimp/animation.cpp import/assimp/assimp.cpp import/assimp/file.cpp import/assimp/material.cpp
+            import/common/classic_material.cpp import/common/model_files.cpp import/common/plain_model.cpp
+            import/common/polygons.cpp import/common/text_scanner.cpp
+            import/gltf/accessor.cpp import/gltf/animation.cpp import/gltf/draco.cpp import/gltf/file.cpp
+            import/gltf/gltf.cpp import/gltf/material.cpp import/gltf/mesh.cpp
+            import/obj/mtl.cpp import/obj/obj.cpp import/obj/obj_file.cpp
+            import/ply/ply.cpp import/ply/ply_file.cpp
+            import/stl/stl.cpp
+            mesh/adjacency.cpp mesh/coarse_mesh.cpp mesh/lightmap_layout.cpp mesh/scatter.cpp mesh/shapes.cpp
+            mesh/tangents.cpp mesh/terrain.cpp
+            model/model.cpp model/model_pose.cpp
+    HOT framing.cpp
+        environment/brdf_table.cpp environment/light_sources.cpp environment/prefilter.cpp environment/studio.cpp
+        import/common/point_tree.cpp import/common/tidy.cpp
+        mesh/mesh.cpp
     PUBLIC tintype_scene tintype_image
     PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer PkgConfig::minizip pugixml::pugixml)

@@ -1,8 +1,8 @@
 #include "world/assets.hpp"
 
 #include "world/import/import.hpp"
-#include "world/shapes.hpp"
-#include "world/tangents.hpp"
+#include "world/mesh/shapes.hpp"
+#include "world/mesh/tangents.hpp"
 
 namespace tintype {
 

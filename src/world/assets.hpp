@@ -2,8 +2,8 @@
 
 #include "base/cache.hpp"
 #include "scene/shape.hpp"
-#include "world/import/model_files.hpp"
-#include "world/model.hpp"
+#include "world/import/common/model_files.hpp"
+#include "world/model/model.hpp"
 
 namespace tintype {
 

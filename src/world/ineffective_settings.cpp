@@ -1,6 +1,7 @@
 #include "world/ineffective_settings.hpp"
 
 #include "base/limits.hpp"
+
 #include <algorithm>
 #include <set>
 

@@ -2,7 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
-#include "world/shapes.hpp"
+#include "world/mesh/shapes.hpp"
 #include "world/snapshot_builder.hpp"
 
 #include <fmt/format.h>

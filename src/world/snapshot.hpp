@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/scene.hpp"
-#include "world/mesh.hpp"
+#include "world/mesh/mesh.hpp"
 
 namespace tintype {
 

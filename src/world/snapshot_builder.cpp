@@ -3,12 +3,13 @@
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
 #include "base/sampling.hpp"
-#include "world/model_pose.hpp"
-#include "world/scatter.hpp"
+#include "world/mesh/scatter.hpp"
+#include "world/model/model_pose.hpp"
 
-#include <algorithm>
 #include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
+
+#include <algorithm>
 
 namespace tintype {
 namespace {

@@ -1,14 +1,14 @@
 #include "world/world.hpp"
 
-#include "scene/read_scene.hpp"
+#include "scene/format/animation.hpp"
+#include "scene/format/read_scene.hpp"
 #include "world/framing.hpp"
 #include "world/ineffective_settings.hpp"
+#include "world/scene_size.hpp"
 #include "world/snapshot_builder.hpp"
 
 #include <fmt/core.h>
 
-#include "scene/animation.hpp"
-#include "world/scene_size.hpp"
 #include <algorithm>
 #include <set>
 

@@ -1,4 +1,4 @@
-#include "batch/pool.hpp"
+#include "batch/workers/pool.hpp"
 
 #include <doctest/doctest.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "base/text.hpp"
 #include "fuzz.hpp"
-#include "scene/document.hpp"
-#include "scene/read_scene.hpp"
+#include "scene/format/document.hpp"
+#include "scene/format/read_scene.hpp"
 
 // The input is a scene, then any scenes that extend it, with a form feed before each.
 void tintype::parse(const std::string& bytes) {

@@ -1,8 +1,8 @@
 #include "compare/compare.hpp"
 #include "render/renderer.hpp"
-#include "scene/document.hpp"
+#include "scene/format/document.hpp"
 
-#include "scene/read_scene.hpp"
+#include "scene/format/read_scene.hpp"
 #include <doctest/doctest.h>
 
 namespace tintype {

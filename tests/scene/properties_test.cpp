@@ -1,6 +1,6 @@
 #include "base/text.hpp"
-#include "scene/patch.hpp"
-#include "scene/read_scene.hpp"
+#include "scene/format/patch.hpp"
+#include "scene/format/read_scene.hpp"
 #include "support/properties.hpp"
 
 namespace tintype::scene_properties {

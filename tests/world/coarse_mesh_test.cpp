@@ -1,5 +1,5 @@
-#include "world/coarse_mesh.hpp"
-#include "world/shapes.hpp"
+#include "world/mesh/coarse_mesh.hpp"
+#include "world/mesh/shapes.hpp"
 
 #include <doctest/doctest.h>
 

@@ -1,5 +1,5 @@
 #include "base/sampling.hpp"
-#include "world/import/polygons.hpp"
+#include "world/import/common/polygons.hpp"
 
 #include <doctest/doctest.h>
 

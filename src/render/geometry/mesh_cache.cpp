@@ -1,5 +1,7 @@
 #include "render/geometry/mesh_cache.hpp"
-#include "world/adjacency.hpp"
+
+#include "world/mesh/adjacency.hpp"
+
 #include <utility>
 
 namespace tintype {

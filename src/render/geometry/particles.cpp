@@ -1,6 +1,6 @@
 #include "render/geometry/particles.hpp"
 
-#include "world/scatter.hpp"
+#include "world/mesh/scatter.hpp"
 
 namespace tintype {
 

@@ -1,7 +1,7 @@
 #include "render/geometry/variants.hpp"
 
 #include "render/geometry/particles.hpp"
-#include "world/scatter.hpp"
+#include "world/mesh/scatter.hpp"
 
 #include <fmt/core.h>
 

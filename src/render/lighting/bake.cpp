@@ -1,12 +1,13 @@
 #include "render/lighting/bake.hpp"
 
-#include "render/lighting/scene_lighting.hpp"
-#include "world/lightmap_layout.hpp"
-#include "world/scatter.hpp"
-
 #include "base/limits.hpp"
-#include <algorithm>
+#include "render/lighting/scene_lighting.hpp"
+#include "world/mesh/lightmap_layout.hpp"
+#include "world/mesh/scatter.hpp"
+
 #include <fmt/format.h>
+
+#include <algorithm>
 
 namespace tintype {
 namespace {

@@ -6,8 +6,9 @@
 #include "world/environment/brdf_table.hpp"
 #include "world/environment/studio.hpp"
 
-#include <bit>
 #include <glm/gtc/matrix_transform.hpp>
+
+#include <bit>
 
 namespace tintype {
 

@@ -1,7 +1,7 @@
 #include "render/lighting/lightmap_fitter.hpp"
 
 #include "render/materials/maps.hpp"
-#include "world/lightmap_layout.hpp"
+#include "world/mesh/lightmap_layout.hpp"
 
 #include <algorithm>
 

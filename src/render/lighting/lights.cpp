@@ -2,7 +2,7 @@
 
 #include "base/overloaded.hpp"
 #include "render/table_texture.hpp"
-#include "world/bounds.hpp"
+#include "world/mesh/bounds.hpp"
 #include "world/viewpoint.hpp"
 
 #include <algorithm>

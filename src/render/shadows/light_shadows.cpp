@@ -1,11 +1,12 @@
 #include "render/shadows/light_shadows.hpp"
+
+#include "base/limits.hpp"
+#include "base/overloaded.hpp"
 #include "render/table_texture.hpp"
 
 #include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "base/limits.hpp"
-#include "base/overloaded.hpp"
 #include <algorithm>
 #include <bit>
 #include <set>

@@ -1,6 +1,6 @@
 #include "render/shadows/masks.hpp"
 
-#include "world/adjacency.hpp"
+#include "world/mesh/adjacency.hpp"
 
 #include <algorithm>
 

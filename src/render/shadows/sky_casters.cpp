@@ -1,6 +1,6 @@
 #include "render/shadows/sky_casters.hpp"
 
-#include "world/coarse_mesh.hpp"
+#include "world/mesh/coarse_mesh.hpp"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,6 @@
 #include "render/shadows/sky_coverage.hpp"
-#include "world/scatter.hpp"
+
+#include "world/mesh/scatter.hpp"
 
 namespace tintype {
 namespace {

@@ -3,9 +3,9 @@
 #include "base/text.hpp"
 #include "gl/glsl_scan.hpp"
 #include "render/user/default_vertex.hpp"
-#include "scene/read_scene.hpp"
-#include "world/adjacency.hpp"
-#include "world/tangents.hpp"
+#include "scene/format/read_scene.hpp"
+#include "world/mesh/adjacency.hpp"
+#include "world/mesh/tangents.hpp"
 
 #include <fmt/core.h>
 

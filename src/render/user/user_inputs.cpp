@@ -4,7 +4,7 @@
 #include "render/materials/maps.hpp"
 #include "render/user/user_textures.hpp"
 #include "scene/color_text.hpp"
-#include "scene/read_scene.hpp"
+#include "scene/format/read_scene.hpp"
 
 #include <fmt/core.h>
 

@@ -1,12 +1,12 @@
 #include "world/import/import.hpp"
 
 #include "base/text.hpp"
-#include "world/import/assimp.hpp"
-#include "world/import/gltf.hpp"
-#include "world/import/obj.hpp"
-#include "world/import/ply.hpp"
-#include "world/import/stl.hpp"
-#include "world/import/three_mf.hpp"
+#include "world/import/3mf/three_mf.hpp"
+#include "world/import/assimp/assimp.hpp"
+#include "world/import/gltf/gltf.hpp"
+#include "world/import/obj/obj.hpp"
+#include "world/import/ply/ply.hpp"
+#include "world/import/stl/stl.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "world/import/model_files.hpp"
-#include "world/model.hpp"
+#include "world/import/common/model_files.hpp"
+#include "world/model/model.hpp"
 
 namespace tintype {
 

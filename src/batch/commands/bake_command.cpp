@@ -1,0 +1,88 @@
+#include "batch/commands/bake_command.hpp"
+
+#include "base/hash.hpp"
+#include "base/limits.hpp"
+#include "image/exr.hpp"
+#include "world/mesh/lightmap_layout.hpp"
+
+namespace tintype {
+namespace {
+
+// The scene without what its lightmaps stand for.
+Json without_lights(Json scene, const Scene& read, bool keeps_environment) {
+    scene.set("lights", Json::Array());
+    if (!keeps_environment) scene.erase("environment");
+    for_each_object(read.objects, [&](const Object& object) {
+        if (!object.model.empty()) apply_change(scene, {object.location.pointer + "/lights", false});
+    });
+    if (Json* tracks = scene.find("animation"))
+        std::erase_if(*tracks->array(), [&](const Json& track) {
+            const std::string& target = *track.find("target")->string();
+            return target.starts_with("/lights/") || (!keeps_environment && target.starts_with("/environment/"));
+        });
+    return scene;
+}
+
+Path lightmap_file(const Path& scene, std::size_t index) {
+    return scene.stem() / ("lightmap-" + std::to_string(index + 1) + ".exr");
+}
+
+// A scene has no room for a note, so its lightmaps hold its hash as theirs.
+bool is_written_by_bake(const Path& file) {
+    if (extension_of(file) != ".json") return is_written_by_tintype(file);
+    const Path lightmap = file.parent_path() / lightmap_file(file, 0);
+    return file_exists(file) && file_exists(lightmap) &&
+           exr_note(read_file(lightmap, limits::asset_bytes)) == content_hash(read_file(file, limits::asset_bytes));
+}
+
+Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
+    const Path target = options.folder / (active.job.full_name() + ".json");
+    // An environment that is seen stays in the scene, where it goes on giving light.
+    const bool keeps_environment = active.world.scene().background.as<EnvironmentBackground>() != nullptr;
+    const std::vector<BakedLightmap> lightmaps =
+        active.renderer.bake(active.world, {.samples = options.samples,
+                                            .resolution = options.resolution,
+                                            .with_environment = !keeps_environment,
+                                            .progress = active.progress});
+    if (lightmaps.empty())
+        throw bad_file(active.job.input, "nothing to bake: no object has a material that lights act on");
+
+    const Scene& scene = active.world.scene();
+    Json baked = without_lights(active.scene.standalone(target.parent_path()), scene, keeps_environment);
+    Outcome outcome{.verdict = "baked", .diagnostics = active.world.warnings()};
+    if (active.world.moves())
+        outcome.diagnostics.push_back({.where = {active.job.input},
+                                       .message = "the scene is animated, but its light is baked at one time",
+                                       .hint = "shadows will not follow what moves",
+                                       .severity = Severity::warning});
+    for (std::size_t i = 0; i < lightmaps.size(); ++i) {
+        const Object& object = *lightmaps[i].object;
+        apply_change(baked, {object.location.pointer + "/lightmap", lightmap_file(target, i).string()});
+        apply_change(baked, {object.location.pointer + "/lightmap_layout", lightmap_layout_version});
+    }
+    std::string text = to_pretty_json(baked);
+    const std::string note = content_hash(text);
+    for (std::size_t i = 0; i < lightmaps.size(); ++i)
+        outcome.files.push_back(
+            {target.parent_path() / lightmap_file(target, i), encode_exr(lightmaps[i].light, 3, note)});
+    outcome.files.push_back({target, std::move(text)});
+    return outcome;
+}
+
+}  // namespace
+
+Status run_bake(const BatchOptions& batch, const BakeOptions& options) {
+    const Plan plan = plan_jobs(batch.selection, batch.scene);
+    Console console(batch.console, count_in_shard(plan.jobs, batch.selection.shard));
+    return run_batch(
+        plan, batch,
+        {.claims =
+             [&](const Job& job) {
+                 return std::vector{options.folder / (job.full_name() + ".json"), options.folder / job.full_name()};
+             },
+         .is_ours = is_written_by_bake,
+         .run = [&](const ActiveJob& active) { return bake_job(active, options); }},
+        console);
+}
+
+}  // namespace tintype

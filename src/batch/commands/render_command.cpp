@@ -1,0 +1,114 @@
+#include "batch/commands/render_command.hpp"
+
+#include "batch/outputs/depfile.hpp"
+#include "batch/outputs/output_pattern.hpp"
+#include "batch/outputs/products.hpp"
+#include "batch/run/input_search.hpp"
+#include "batch/run/watch.hpp"
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+Outcome render_job(const ActiveJob& active, const std::vector<Product>& products, bool resume) {
+    const std::string note = fingerprint(active.scene, active.world.inputs());
+    Json::Array paths;
+    for (const Product& product : products) paths.emplace_back(product.path.string());
+    Outcome outcome{.verdict = "skipped", .details = Json::Object{{"outputs", std::move(paths)}}};
+    if (resume && std::ranges::all_of(products, [&](const Product& product) { return is_stored_with(product, note); }))
+        return outcome;
+
+    RenderRequest request = request_for(products);
+    request.progress = active.progress;
+    Rendering rendering = active.renderer.render(active.world, request);
+    outcome.verdict = "rendered";
+    outcome.diagnostics = std::move(rendering.warnings);
+    if (rendering.non_finite_samples > 0)
+        outcome.diagnostics.push_back({.where = {active.job.input},
+                                       .message = non_finite_text(rendering),
+                                       .severity = Severity::serious_warning});
+    for (const Product& product : products)
+        outcome.files.push_back({product.path, encode_product(product, rendering, active.world, note)});
+    return outcome;
+}
+
+// `read` learns of every file that a job has read.
+Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Path, std::string>& read) {
+    const Plan plan = plan_jobs(batch.selection, batch.scene);
+    const std::vector<Job>& jobs = plan.jobs;
+    const OutputPattern pattern(options.output, jobs);
+    batch.console.output_is_taken = pattern.is_standard_output();
+    const auto products = [&](const Job& job) { return products_at(pattern.path_of(job), options.data); };
+    const auto paths = [&](const Job& job) {
+        std::vector<Path> result;
+        if (!pattern.is_standard_output())
+            std::ranges::transform(products(job), std::back_inserter(result), &Product::path);
+        return result;
+    };
+
+    std::map<std::string, Dependencies> dependencies;
+    const auto finish = [&](const Job& job, const Outcome& outcome) {
+        std::set<Path> inputs;
+        for (const auto& [path, hash] : outcome.inputs) {
+            if (!hash.empty()) inputs.insert(path);
+            if (options.watch || !options.depfile.empty()) read.emplace(path, hash);  // The oldest, if it changed.
+        }
+        if (!options.depfile.empty()) dependencies[job.full_name()] = {paths(job), std::move(inputs)};
+    };
+    const std::size_t total = count_in_shard(jobs, batch.selection.shard);
+    Console console(batch.console, total);
+    const Status status = run_batch(
+        plan, batch,
+        {.claims = paths,
+         .needs_all_inputs = options.watch || !options.depfile.empty(),
+         .is_users_choice = [&](const Job&, const Path& file) { return pattern.names_in_full(file); },
+         .run = [&](const ActiveJob& active) { return render_job(active, products(active.job), options.resume); },
+         .finish = finish},
+        console);
+    if (total != 1) console.summarize("job");
+    if (options.depfile.empty()) return status;
+
+    const auto is_depfile = [&](const Path& path) { return resolved(path) == resolved(options.depfile); };
+    const bool skips_scenes = !batch.selection.only.empty() || batch.selection.shard.count > 1;
+    if (std::ranges::any_of(read, is_depfile, [](const auto& entry) { return entry.first; }) ||
+        (skips_scenes && !find_readers({resolved(options.depfile)}, plan.scenes, batch).empty()) ||
+        std::ranges::any_of(jobs, [&](const Job& job) { return std::ranges::any_of(paths(job), is_depfile); }))
+        throw bad_file(options.depfile,
+                       "the depfile is also an input or an output of this run; nothing was overwritten");
+    std::vector<Dependencies> in_order;
+    std::map<Path, std::size_t> first_of_input;
+    for (const Job& job : jobs) {
+        auto entry = dependencies.extract(job.full_name());
+        if (!entry) continue;
+        // One recipe draws all variants and frames of a scene, so its first output depends on what any of them reads.
+        const auto [first, is_new] = first_of_input.try_emplace(job.input, in_order.size());
+        if (!is_new) in_order[first->second].inputs.insert(entry.mapped().inputs.begin(), entry.mapped().inputs.end());
+        in_order.push_back(std::move(entry.mapped()));
+    }
+    JobHandler::write_output({options.depfile, depfile_text(in_order, calling_build_tool())});
+    return status;
+}
+
+}  // namespace
+
+Status run_render(BatchOptions batch, const RenderOptions& options) {
+    std::map<Path, std::string> read;
+    if (!options.watch) return render_once(std::move(batch), options, read);
+
+    for (RenderOptions round = options;; round.resume = true) {
+        const std::vector<InputFile> listed = find_inputs(batch.selection);
+        Console console(batch.console, 0);
+        read.clear();
+        try {
+            render_once(batch, round, read);
+        } catch (const Failure& failure) {
+            if (!round.resume) throw;
+            for (const Diagnostic& diagnostic : failure.diagnostics()) console.tell(diagnostic);
+        }
+        console.say("watching for changes; Ctrl-C stops");
+        wait_for_change(read, batch.selection, listed);
+    }
+}
+
+}  // namespace tintype

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "batch/outputs/products.hpp"
+#include "batch/run/runner.hpp"
+
+namespace tintype {
+
+struct RenderOptions {
+    std::string output{};
+    Path depfile{};
+    DataKinds data{};
+    bool resume = false;
+    bool watch = false;
+};
+
+Status run_render(BatchOptions batch, const RenderOptions& options);
+
+}  // namespace tintype

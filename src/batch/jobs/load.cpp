@@ -1,0 +1,197 @@
+#include "batch/jobs/load.hpp"
+
+#include "base/hash.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "gl/glsl_text.hpp"
+#include "scene/format/animation.hpp"
+#include "scene/format/bare_input.hpp"
+#include "scene/format/read_scene.hpp"
+#include "scene/format/reader.hpp"
+#include "world/import/import.hpp"
+
+#include <algorithm>
+#include <regex>
+#include <set>
+
+namespace tintype {
+namespace {
+
+void sort_keys(Json& value) {
+    if (Json::Array* items = value.array()) std::ranges::for_each(*items, sort_keys);
+    if (Json::Object* members = value.object()) {
+        std::ranges::sort(*members, {}, &Json::Member::key);
+        for (Json::Member& member : *members) sort_keys(member.value);
+    }
+}
+
+// Replaces the strings that name files. They are known by where they were written.
+void rewrite_paths(Json& json, const std::vector<FileRef>& files,
+                   const std::function<std::string(const Path&)>& rewrite) {
+    std::map<std::string, Path> by_pointer;
+    for (const FileRef& file : files) by_pointer[file.pointer] = file.path;
+    const std::function<void(Json&, const std::string&)> visit = [&](Json& value, const std::string& pointer) {
+        const auto next = by_pointer.lower_bound(pointer);
+        if (next == by_pointer.end() || !next->first.starts_with(pointer)) return;
+        if (next->first == pointer) value = rewrite(next->second);
+        if (Json::Array* items = value.array())
+            for (std::size_t i = 0; i < items->size(); ++i) visit((*items)[i], child_pointer(pointer, i));
+        if (Json::Object* members = value.object())
+            for (auto& [key, member] : *members) visit(member, child_pointer(pointer, key));
+    };
+    visit(json, "");
+}
+
+// A job keeps all of its files in memory. One that is too large by itself is reported when it is read.
+void check_total_size(const std::vector<FileRef>& files) {
+    std::set<Path> seen;
+    std::uint64_t total = 0;
+    for (const FileRef& file : files) {
+        std::error_code error;
+        const std::uint64_t size = seen.insert(file.path).second ? std::filesystem::file_size(file.path, error) : 0;
+        if (!error && size <= limits::asset_bytes) total += size;
+        if (total > limits::job_file_bytes)
+            throw bad_input(SourceLocation{file.origin, file.pointer}.error(
+                fmt::format("with this file, the scene's files are larger than the limit of {} GiB",
+                            limits::job_file_bytes >> 30)));
+    }
+}
+
+bool is_shader_file(const Path& path) {
+    const std::string extension = extension_of(path);
+    return extension == ".frag" || extension == ".fs" || extension == ".glsl";
+}
+
+bool is_shadertoy_file(const Path& path) {
+    const std::string code = gl::without_comments(read_file(path, limits::scene_bytes));
+    return code.find("mainImage") != std::string::npos &&
+           !std::regex_search(code, std::regex(R"(\bvoid\s{1,80}main\b)"));
+}
+
+// A value of the wrong type is left for the reader to report.
+void move_to_frame(Json& scene, int frame, const Sequence& sequence) {
+    const auto number_at = [&](const char* key, double otherwise) {
+        const Json* value = scene.find(key);
+        return value == nullptr ? otherwise : value->number() != nullptr ? *value->number() : std::nan("");
+    };
+    const double time = number_at("time", 0) + frame / number_at("fps", Scene().fps);
+    if (sequence.advances_time && std::isfinite(time))
+        apply_change(scene, {"/time", from_command_line(time, "--frames")});
+    if (sequence.turntable > 0)
+        apply_change(scene,
+                     {"/camera/turn",
+                      from_command_line(360.0 * (frame % sequence.turntable) / sequence.turntable, "--turntable")});
+}
+
+}  // namespace
+
+bool is_scene_file(const Path& path) {
+    return extension_of(path) == ".json" || extension_of(path) == ".jsonc";
+}
+
+bool is_input_file(const Path& path) {
+    return is_scene_file(path) || is_model_file(path) || is_shader_file(path);
+}
+
+Document open_document(const Path& input, const SceneOptions& options, Inputs& inputs) {
+    if (input == "-") return load_document(Source{.name = "<stdin>", .text = options.standard_input}, inputs);
+    if (is_scene_file(input)) return load_document(input, inputs);
+    if (!is_input_file(input)) {
+        read_file_start(input, 0);  // A missing file is the likelier fault.
+        throw bad_file(input, "not a kind of input that tintype knows",
+                       "give a scene (.json), a shader (.frag, .fs, .glsl) or a model (" +
+                           join(model_extensions(), ", ") + ")");
+    }
+    Document pattern =
+        options.template_scene.empty() ? Document{Json::Object{}} : load_document(options.template_scene, inputs);
+    if (is_shader_file(input)) return document_for_shader(input, is_shadertoy_file(input), std::move(pattern));
+    return document_for_model(input, std::move(pattern));
+}
+
+const Document& DocumentCache::open(const Path& input, const SceneOptions& options, Inputs& inputs) {
+    if (input_ != input) {
+        document_ = open_document(input, options, inputs);
+        hashes_ = inputs.hashes();
+        input_ = input;
+    }
+    for (const auto& [path, hash] : hashes_) inputs.record(path, hash);
+    return document_;
+}
+
+SceneReading read_job_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs,
+                            Json& json) {
+    const Document& document = documents.open(job.input, options, inputs);
+    if (!job.variant.empty() && !document.variants.contains(job.variant))
+        throw bad_file(job.input, "the variant " + in_quotes(job.variant) + " has gone since the run began");
+
+    Diagnostics errors = document.errors;
+    json = customize(document, job.variant, options.changes, errors, options.wants_linear_light);
+    if (job.frame) move_to_frame(json, *job.frame, options.sequence);
+
+    SceneReading reading = read_scene(json);
+    reading.errors.insert(reading.errors.begin(), errors.begin(), errors.end());
+    if (!reading.errors.empty()) return reading;
+    json.erase("variants");
+    if (!reading.scene.animation.empty())
+        reading.warnings = check_targets(json, reading.scene.animation, reading.errors);
+    std::ranges::move(unused_materials(document, json), std::back_inserter(reading.warnings));
+    return reading;
+}
+
+JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs) {
+    JobScene scene;
+    SceneReading reading = read_job_scene(job, options, documents, inputs, scene.json);
+    for (const auto& [path, hash] : inputs.hashes()) scene.documents.push_back(path);
+
+    check_total_size(reading.files);
+    for (const FileRef& file : reading.files) {
+        try {
+            if (reading.errors.size() < Reader::most_errors) inputs.read(file);
+        } catch (const Failure& failure) {
+            reading.errors.push_back(failure.diagnostics().front());
+        }
+    }
+    throw_if_any(std::move(reading.errors));
+    scene.scene = std::make_shared<const Scene>(std::move(reading.scene));
+    scene.warnings = std::move(reading.warnings);
+    scene.files = std::move(reading.files);
+    scene.folders = std::move(reading.folders);
+    return scene;
+}
+
+ModelAccess model_access(const Job& job, const SceneOptions& options) {
+    return {options.asset_roots, job.input, job.folder};
+}
+
+std::string hash_of_meaning(Json scene) {
+    if (scene.object() != nullptr)
+        for (const char* key : {"$schema", "version", "test"}) scene.erase(key);
+    sort_keys(scene);
+    return content_hash(to_compact_json(scene));
+}
+
+std::string JobScene::hash() const {
+    Json plain = json;
+    rewrite_paths(plain, files, [](const Path& path) { return path.filename(); });
+    return hash_of_meaning(std::move(plain));
+}
+
+Json JobScene::standalone(const Path& folder) const {
+    Json plain = json;
+    for (const std::vector<FileRef>* paths : {&files, &folders})
+        rewrite_paths(plain, *paths, [&](const Path& path) {
+            return (folder.empty() ? path : resolved(path).lexically_relative(resolved(folder))).string();
+        });
+    return plain;
+}
+
+std::string fingerprint(const JobScene& scene, const Inputs& inputs) {
+    std::set<std::string> parts;
+    for (const FileRef& file : scene.files)
+        parts.insert(file.pointer + inputs.hashes().at(std::filesystem::absolute(file.path)));
+    for (const auto& [path, hash] : inputs.hashes())
+        if (std::ranges::count(scene.documents, path) == 0) parts.insert(path.filename().string() + hash);
+    return content_hash(TINTYPE_VERSION + scene.hash() + join({parts.begin(), parts.end()}, "\n"));
+}
+
+}  // namespace tintype

@@ -1,0 +1,190 @@
+#include "batch/jobs/plan.hpp"
+
+#include "base/hash.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "batch/jobs/load.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <set>
+
+namespace tintype {
+namespace {
+
+namespace fs = std::filesystem;
+
+// A leading **/ stands for any number of folders.
+bool fits(const std::string& text, const std::string& glob, int flags) {
+    if (glob == text || fnmatch(glob.c_str(), text.c_str(), flags) == 0) return true;
+    const std::size_t slash = text.find('/');
+    return glob.starts_with("**/") && (fits(text, glob.substr(3), flags) ||
+                                       (slash != std::string::npos && fits(text.substr(slash + 1), glob, flags)));
+}
+
+bool fits_any(const std::string& text, const std::vector<std::string>& globs, int flags) {
+    return std::ranges::any_of(globs, [&](const std::string& glob) { return fits(text, glob, flags); });
+}
+
+// What tintype writes as JSON, other than scenes.
+bool is_our_own_json(const Path& file) {
+    const std::string name = file.filename();
+    return name.ends_with(".camera.json") || name == "scene.schema.json" ||
+           (name == "results.json" && file_exists(file.parent_path() / "junit.xml"));
+}
+
+std::vector<std::string> match_globs(const Selection& selection) {
+    return selection.match.empty() ? std::vector<std::string>{"*.json", "*.jsonc"} : selection.match;
+}
+
+class FolderWalk {
+public:
+    FolderWalk(const Selection& selection, std::vector<InputFile>& found)
+        : globs_(match_globs(selection)), found_(found) {
+        for (const Path& folder : selection.skipped_folders) seen_.insert(resolved(folder));
+    }
+
+    void walk(const Path& top, const Path& below = {}) {
+        const Path folder = below.empty() ? top : top / below;
+        if (!seen_.insert(resolved(folder)).second && !below.empty()) return;  // Skipped, or a link in a circle.
+        std::set<std::string> names;
+        std::error_code error;
+        for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
+            names.insert(entry->path().filename());
+        if (error) throw bad_file(folder, "cannot read the folder: " + error.message());
+
+        for (const std::string& name : names) {
+            if (name.starts_with('_') || name.starts_with('.') || is_our_own_json(folder / name)) continue;
+            if (folder_exists(folder / name))
+                walk(top, below / name);
+            else if (fits_any(name, globs_, FNM_CASEFOLD) ||
+                     fits_any(below / name, globs_, FNM_CASEFOLD | FNM_PATHNAME))
+                found_.push_back({top == "." ? below / name : folder / name, top});
+        }
+    }
+
+private:
+    std::vector<std::string> globs_;
+    std::vector<InputFile>& found_;
+    std::set<Path> seen_;
+};
+
+Path deepest_common_folder(const std::vector<Path>& inputs) {
+    std::optional<Path> common;
+    for (const Path& input : inputs) {
+        if (input == "-") continue;
+        const Path folder = folder_exists(input) ? absolute_normal(input) : absolute_normal(input).parent_path();
+        if (!common) common = folder;
+        while (!is_within(folder, *common)) common = common->parent_path();
+    }
+    return common.value_or(".");
+}
+
+std::string job_name(const Path& input, const std::vector<Path>& roots) {
+    if (input == "-") return "stdin";
+    std::optional<Path> relative = below_roots(input, roots);
+    if (!relative)
+        throw bad_file(input,
+                       "it lies outside the root, " + absolute_normal(roots.back()).string() + ", so it has no name",
+                       "give the folder that names start from with --root");
+    return relative->replace_extension();
+}
+
+Failure too_many_jobs() {
+    return bad_usage(fmt::format("the run has more jobs than the limit of {}", limits::jobs),
+                     "each frame of each variant is a job; take fewer with --frames or --only");
+}
+
+void add_variants(const Job& scene, const SceneOptions& options, std::vector<Job>& jobs) {
+    jobs.push_back(scene);
+    try {
+        Inputs unused;
+        const Document document = open_document(scene.input, options, unused);
+        const Json* malformed = document.json.find("variants");
+        jobs.back().is_unreadable = malformed != nullptr && malformed->object() == nullptr;
+        for (const std::string& variant : document.variant_names)
+            jobs.push_back({scene.name + '@' + variant, scene.input, scene.folder, variant});
+    } catch (const Failure&) {
+        jobs.back().is_unreadable = true;  // The job meets the same failure when it runs, and reports it then.
+    }
+    if (jobs.size() > limits::jobs) throw too_many_jobs();
+}
+
+// The scenes, or their frames, that --only takes.
+std::vector<Job> select_jobs(std::vector<Job> scenes, const Sequence& sequence, const std::vector<std::string>& only) {
+    const auto takes = [&](const std::string& name) { return only.empty() || fits_any(name, only, 0); };
+    const std::size_t frames = std::max(sequence.count, 1);
+    // Too many to try each frame's name, so a glob must then spell out the scene whose frames it means.
+    if (scenes.size() * frames > limits::jobs)
+        std::erase_if(scenes, [&](const Job& scene) {
+            const auto names_frames = [&](const std::string& glob) { return glob.starts_with(scene.name + '.'); };
+            return !takes(scene.name) && std::ranges::none_of(only, names_frames);
+        });
+    if (scenes.size() * frames > limits::jobs || (scenes.empty() && sequence.count > 1)) throw too_many_jobs();
+
+    std::vector<Job> jobs;
+    for (Job& job : scenes) {
+        for (std::size_t i = 0; i < frames; ++i) {
+            if (sequence.count > 0) job.frame = sequence.first + int(i);
+            if (takes(job.name) || takes(job.full_name())) jobs.push_back(job);
+        }
+    }
+    return jobs;
+}
+
+}  // namespace
+
+bool Shard::holds(const Job& job) const {
+    const std::uint64_t hash = std::stoull(content_hash(job.name).substr(0, 15), nullptr, 16);
+    return int((hash + job.frame.value_or(0)) % count) == index - 1;
+}
+
+std::optional<Path> below_roots(const Path& path, const std::vector<Path>& roots) {
+    const Path spelled = absolute_normal(path);
+    const Path real = folder_exists(path) ? resolved(path) : resolved(spelled.parent_path()) / spelled.filename();
+    for (const Path& root : roots) {
+        if (is_within(spelled, absolute_normal(root))) return spelled.lexically_relative(absolute_normal(root));
+        if (is_within(real, resolved(root))) return real.lexically_relative(resolved(root));
+    }
+    return std::nullopt;
+}
+
+std::vector<InputFile> find_inputs(const Selection& selection) {
+    std::vector<InputFile> files;
+    for (const Path& input : selection.inputs) {
+        if (input != "-" && folder_exists(input))
+            FolderWalk(selection, files).walk(input);
+        else
+            files.push_back({input, {}});
+    }
+    std::set<Path> seen;
+    std::erase_if(files, [&](const InputFile& file) { return !seen.insert(absolute_normal(file.path)).second; });
+    return files;
+}
+
+Plan plan_jobs(const Selection& selection, const SceneOptions& options) {
+    const std::vector<Path> roots =
+        selection.roots.empty() ? std::vector{deepest_common_folder(selection.inputs)} : selection.roots;
+    Plan plan;
+    for (const auto& [path, folder] : find_inputs(selection))
+        add_variants({.name = job_name(path, roots), .input = path, .folder = folder}, options, plan.scenes);
+    if (plan.scenes.empty())
+        throw bad_usage("no jobs: nothing in " + join({selection.inputs.begin(), selection.inputs.end()}, ", ") +
+                            " matches " + join(match_globs(selection), " or "),
+                        "choose other files with --match, such as --match '*.glb'");
+    if (!options.template_scene.empty() &&
+        std::ranges::all_of(plan.scenes, [](const Job& job) { return job.input == "-" || is_scene_file(job.input); }))
+        throw bad_usage("--scene is a template for inputs that are not scenes, and all of these are",
+                        R"(a scene builds on another with "extends")");
+
+    plan.jobs = select_jobs(plan.scenes, options.sequence, selection.only);
+    if (!plan.jobs.empty()) return plan;
+    std::vector<std::string> names;
+    std::ranges::transform(plan.scenes, std::back_inserter(names), &Job::name);
+    throw bad_usage("no jobs: no name matches --only " + join(selection.only, " or "),
+                    suggest(selection.only[0], names));
+}
+
+}  // namespace tintype

@@ -1,0 +1,63 @@
+#include "batch/outputs/camera_file.hpp"
+
+#include "base/hash.hpp"
+#include "world/framing.hpp"
+
+#include <glm/gtc/type_ptr.hpp>
+
+namespace tintype {
+
+namespace {
+
+constexpr std::string_view checksum_key = ",\n  \"checksum\": \"";
+constexpr std::size_t hash_digits = 32;
+
+}  // namespace
+
+std::string camera_file(const World& world, const std::string& note) {
+    const Viewpoint& view = world.viewpoint();
+    const glm::ivec2 size = eye_size(world.scene());
+    const glm::dvec2 focal = glm::dvec2(size) / (view.high - view.low);
+    const double* matrix = glm::value_ptr(view.to_world);
+    std::map<int, std::string> names;
+    for (const MeshInstance& instance : world.snapshot().instances)
+        names.emplace(*instance.object->id, instance.object->name);
+    Json::Object ids;
+    for (const auto& [id, name] : names) ids.push_back({std::to_string(id), name});
+
+    const bool is_panorama = world.scene().camera.is_panorama();
+    Json file = Json::Object{{"type", is_panorama         ? "panorama"
+                                      : view.orthographic ? "orthographic"
+                                                          : "perspective"},
+                             {"width", size.x},
+                             {"height", size.y},
+                             {"time", world.snapshot().time}};
+    if (!is_panorama)
+        file.set("intrinsics",
+                 Json::Object{
+                     {"fx", focal.x}, {"fy", focal.y}, {"cx", -view.low.x * focal.x}, {"cy", view.high.y * focal.y}});
+    file.set("matrix", json_array(std::vector<double>(matrix, matrix + 16)));
+    file.set("ids", std::move(ids));
+    file.set("checksum", "");
+    file.set("fingerprint", note);
+    std::string text = to_pretty_json(file);
+    const std::size_t checksum = text.rfind(checksum_key);
+    return text.insert(checksum + checksum_key.size(), content_hash(std::string_view(text).substr(0, checksum)));
+}
+
+bool is_camera_file(std::string_view text) {
+    constexpr std::string_view key = "\n  \"fingerprint\": \"", ending = "\"\n}\n";
+    if (!text.ends_with(ending) || !text.substr(0, text.size() - ending.size() - hash_digits).ends_with(key))
+        return false;
+    // The checksum covers the text before it. Files of version 0.2.0 have none.
+    const std::size_t checksum = text.rfind(checksum_key);
+    return checksum == std::string_view::npos ||
+           text.substr(checksum + checksum_key.size())
+               .starts_with(content_hash(text.substr(0, checksum)) + "\"," + std::string(key));
+}
+
+bool camera_file_has_note(std::string_view text, const std::string& note) {
+    return text.ends_with('"' + note + "\"\n}\n");
+}
+
+}  // namespace tintype

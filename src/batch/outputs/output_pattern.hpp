@@ -1,0 +1,23 @@
+#pragma once
+
+#include "batch/jobs/job.hpp"
+
+namespace tintype {
+
+// What -o means: a file, a folder, a pattern with {name} and {frame}, "-", or nothing.
+class OutputPattern {
+public:
+    // Throws bad input for a pattern that cannot serve these jobs.
+    OutputPattern(std::string pattern, const std::vector<Job>& jobs);
+
+    bool is_standard_output() const { return pattern_ == "-"; }
+    Path path_of(const Job& job) const;
+    // Whether -o spells out this very file.
+    bool names_in_full(const Path& file) const { return !is_folder_ && file == pattern_; }
+
+private:
+    std::string pattern_;
+    bool is_folder_ = false;
+};
+
+}  // namespace tintype

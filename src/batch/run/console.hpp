@@ -1,0 +1,60 @@
+#pragma once
+
+#include "batch/jobs/job.hpp"
+
+#include <chrono>
+#include <map>
+#include <set>
+
+namespace tintype {
+
+enum class Verbosity { quiet, normal, verbose };
+
+struct ConsoleOptions {
+    Verbosity verbosity = Verbosity::normal;
+    bool json = false;
+    bool output_is_taken = false;  // Images go to standard output.
+};
+
+// Tells people and programs how a batch goes. Results go to standard output, messages to standard error, and a progress
+// bar to standard error if that is a terminal.
+class Console {
+public:
+    Console(ConsoleOptions options, std::size_t total);
+    Console(const Console&) = delete;
+    Console& operator=(const Console&) = delete;
+    ~Console() { erase_bar(); }
+
+    // `running` is the sum of the running jobs' progress.
+    void tick(double running);
+    void job_done(const Job& job, const Outcome& outcome);
+
+    // Each is told once: a scene's variants share its errors.
+    void tell(const Diagnostic& diagnostic);
+
+    // For people; it is left out with --json and, unless `is_bad_news`, with -q.
+    void say(const std::string& line, bool is_bad_news = false);
+
+    // "12 jobs in 3.1 s: 11 rendered, 1 error", then the jobs that went wrong.
+    void summarize(std::string_view noun);
+
+private:
+    void erase_bar();
+    double elapsed() const;
+
+    ConsoleOptions options_;
+    std::size_t total_;
+    std::size_t done_ = 0;
+    bool has_terminal_;
+    bool bar_shown_ = false;
+    double bar_drawn_at_ = 0;
+    Clock::time_point started_ = Clock::now();
+    std::set<std::string> told_;
+    std::map<std::string, int> verdicts_;
+    std::vector<std::string> troubled_;
+};
+
+// "1 error, 11 passed".
+std::string verdicts_text(const std::map<std::string, int>& counts);
+
+}  // namespace tintype

@@ -1,0 +1,182 @@
+#include "batch/run/runner.hpp"
+
+#include "base/machine.hpp"
+#include "base/parallel.hpp"
+#include "base/profile.hpp"
+#include "batch/run/claims.hpp"
+#include "batch/run/input_search.hpp"
+#include "batch/workers/pool.hpp"
+#include "batch/workers/signals.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+using JobFunction = std::function<Outcome(const ActiveJob&)>;
+
+// What a worker keeps from job to job.
+struct WorkerState {
+    DocumentCache documents;
+    Assets assets;
+    Renderer renderer;
+    bool has_one_job;
+
+    WorkerState(const BatchOptions& options, std::size_t jobs) : renderer(options.renderer), has_one_job(jobs == 1) {}
+};
+
+void add_profile(Outcome& outcome, const std::map<std::string, double>& times) {
+    std::multimap<double, std::string, std::greater<>> longest_first;
+    for (const auto& [name, seconds] : times) longest_first.emplace(seconds, name);
+    Json::Object record;
+    for (const auto& [seconds, name] : longest_first) {
+        record.push_back({name, seconds});
+        outcome.notes.push_back(fmt::format("{:8.1f} ms  {}", seconds * 1000, name));
+    }
+    outcome.details.set("profile", std::move(record));
+}
+
+Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker, const JobFunction& function,
+                const Progress& progress) {
+    Inputs inputs;
+    Outcome outcome;
+    try {
+        const Phase loading("load the scene and its models");
+        const JobScene scene = load_scene(job, options.scene, worker.documents, inputs);
+        World world(scene.scene, scene.json, worker.assets, model_access(job, options.scene), inputs);
+        const ImageSettings& image = world.scene().image;
+        const bool is_small = double(image.width) * image.height * image.samples <= 1e7;
+        if (!Renderer::read_shaders(world) && is_small && worker.has_one_job) gl::prefer_quick_compiles();
+        const Phase drawing("draw, with the driver's code generation");
+        outcome = function({job, scene, world, worker.renderer, progress});
+        outcome.diagnostics.insert(outcome.diagnostics.begin(), scene.warnings.begin(), scene.warnings.end());
+    } catch (const std::exception&) {
+        outcome.fail(current_failure());
+    }
+    if (const auto times = Phase::take_times(); options.profile) add_profile(outcome, times);
+    outcome.inputs.assign(inputs.hashes().begin(), inputs.hashes().end());
+    return outcome;
+}
+
+// A job that crashed, ran out of time or was refused has not told what it reads, and mending one of those files is
+// just what --watch waits for.
+std::vector<std::pair<Path, std::string>> inputs_named_by(const Job& job, const SceneOptions& options) {
+    Inputs inputs;
+    try {
+        DocumentCache documents;
+        load_scene(job, options, documents, inputs);
+    } catch (const Failure&) {
+        // The files that were read until then are known.
+    }
+    return {inputs.hashes().begin(), inputs.hashes().end()};
+}
+
+void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const JobFunction& function,
+              const std::function<void(Job&, Outcome)>& deliver, const std::function<void(double)>& tick) {
+    const int workers = worker_count(options, jobs.size());
+    const int threads = std::max(thread_budget() / workers, 1);
+    const auto start = [&]() -> Task {
+        set_thread_budget(threads);
+        gl::configure_driver(threads);
+        return [&, worker = std::make_shared<WorkerState>(options, jobs.size())](std::size_t index,
+                                                                                 const Progress& progress) {
+            return run_job(*jobs[index], options, *worker, function, progress);
+        };
+    };
+    run_pool({.workers = workers, .timeout = options.timeout, .in_order = options.console.output_is_taken},
+             {.count = jobs.size(),
+              .start = start,
+              .name = [&](std::size_t index) { return jobs[index]->full_name(); },
+              .deliver = [&](std::size_t index, Outcome outcome) { deliver(*jobs[index], std::move(outcome)); },
+              .tick = tick});
+}
+
+// One job may replace a file before another has told that it reads it. So before any file is replaced, the inputs of
+// all variants are looked up, in every shard and whatever --only says. A lone scene is checked once it has been drawn.
+void protect_inputs(const Plan& plan, const BatchOptions& options, Claims& claims) {
+    if (plan.scenes.size() < 2) return;
+    for (const auto& [file, reader] :
+         find_readers(claims.existing_files(options.selection.shard), plan.scenes, options))
+        claims.refuse_writer_of(file, *reader);
+}
+
+bool is_protected(const Path& file, const Job& job, const BatchOptions& options, const JobHandler& handler) {
+    return file != "-" && !options.overwrite && name_is_taken(file) && !folder_exists(file) &&
+           !handler.is_users_choice(job, file);
+}
+
+// Before drawing, so that the refusal comes at once.
+void protect_foreign_files(Job& job, const BatchOptions& options, const JobHandler& handler) {
+    for (const Path& file : handler.claims(job))
+        if (!job.refusal && is_protected(file, job, options, handler) && !handler.is_ours(file))
+            job.refusal = foreign_file(file);
+}
+
+// All are checked before any is written. Some are known only now, and others may have appeared meanwhile.
+void write_files(const Outcome& outcome, const Job& job, const BatchOptions& options, const JobHandler& handler) {
+    for (const OutputFile& file : outcome.files) {
+        if (!is_protected(file.path, job, options, handler)) continue;
+        if (!handler.is_ours(file.path)) throw foreign_file(file.path);
+        refuse_read_only(file.path);
+    }
+    for (const OutputFile& file : outcome.files) handler.write(file);
+}
+
+}  // namespace
+
+void JobHandler::write_output(const OutputFile& file) {
+    if (file.path == "-") return write_standard_output(file.bytes);
+    const HeldSignals held;
+    write_file_atomically(file.path, file.bytes);
+}
+
+int worker_count(const BatchOptions& options, std::size_t jobs) {
+    constexpr std::uint64_t memory_for_each = 1 << 30;
+    const Allowance machine = machine_allowance();
+    const std::uint64_t wanted = options.workers > 0
+                                     ? options.workers
+                                     : std::min<std::uint64_t>(machine.cores, machine.memory / memory_for_each);
+    return int(std::clamp<std::uint64_t>(std::min<std::uint64_t>(wanted, jobs), 1, most_workers));
+}
+
+std::size_t count_in_shard(const std::vector<Job>& jobs, Shard shard) {
+    return std::ranges::count_if(jobs, [&](const Job& job) { return shard.holds(job); });
+}
+
+Status run_batch(Plan plan, const BatchOptions& options, const JobHandler& handler, Console& console) {
+    Claims claims(plan.jobs, handler.claims);
+    if (handler.writes_claims) protect_inputs(plan, options, claims);
+
+    Status worst = Status::done;
+    const auto conclude = [&](const Job& job, Outcome outcome) {
+        try {
+            if (handler.writes_claims) claims.check_inputs(outcome, job);
+            write_files(outcome, job, options, handler);
+        } catch (const Failure& failure) {
+            outcome.fail(failure);
+        }
+        worst = std::max(worst, outcome.status);
+        if (outcome.inputs.empty() && handler.needs_all_inputs) outcome.inputs = inputs_named_by(job, options.scene);
+        handler.finish(job, outcome);
+        console.job_done(job, outcome);
+    };
+
+    std::vector<Job*> runnable;
+    for (Job& job : plan.jobs) {
+        if (!options.selection.shard.holds(job)) continue;
+        protect_foreign_files(job, options, handler);
+        if (job.refusal) {
+            Outcome refused;
+            refused.fail(*job.refusal);
+            conclude(job, std::move(refused));
+        } else {
+            runnable.push_back(&job);
+        }
+    }
+    run_jobs(runnable, options, handler.run, conclude, [&](double running) { console.tick(running); });
+    return worst;
+}
+
+}  // namespace tintype

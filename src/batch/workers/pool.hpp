@@ -1,0 +1,26 @@
+#pragma once
+
+#include "batch/workers/worker_process.hpp"
+
+namespace tintype {
+
+struct PoolOptions {
+    int workers = 1;
+    std::optional<double> timeout{};  // Seconds for one task.
+    double stall_limit = 300;         // Without a timeout: seconds without progress.
+    bool in_order = false;            // Whether outcomes must be delivered by number.
+};
+
+struct PoolWork {
+    std::size_t count = 0;
+    std::function<Task()> start;                   // See WorkerProcess.
+    std::function<std::string(std::size_t)> name;  // For messages.
+    std::function<void(std::size_t, Outcome)> deliver;
+    std::function<void(double)> tick = [](double) {};  // Called often, with the sum of the running tasks' progress.
+};
+
+// Runs every task in reused worker processes. One that crashes or runs out of time is replaced, and costs its task
+// alone.
+void run_pool(const PoolOptions& options, const PoolWork& work);
+
+}  // namespace tintype

@@ -1,0 +1,118 @@
+#include "batch/workers/worker_process.hpp"
+
+#include "batch/workers/signals.hpp"
+#include "batch/workers/wire.hpp"
+
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <chrono>
+#include <cstring>
+#include <utility>
+
+namespace tintype {
+namespace {
+
+// A worker sends this, then `size` bytes of an outcome. With size 0 it only tells of progress.
+struct Header {
+    std::uint64_t size;
+    double progress;
+};
+
+template <class Plain>
+std::string_view bytes_of(const Plain& value) {
+    return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+[[noreturn]] void serve(int socket, const std::function<Task()>& start) {
+    Clock::time_point last_told = Clock::now();
+    const Progress progress = [&](double share) {
+        if (Clock::now() - last_told < std::chrono::milliseconds(50)) return;
+        last_told = Clock::now();
+        write_all(socket, bytes_of(Header{0, share}));
+    };
+    Task task;
+    for (std::size_t index = 0; recv(socket, &index, sizeof index, MSG_WAITALL) == sizeof index;) {
+        std::string packed;
+        try {
+            if (!task) task = start();
+            packed = pack_outcome(task(index, progress));
+        } catch (const std::exception&) {
+            Outcome failed;
+            failed.fail(current_failure());
+            packed = pack_outcome(failed);
+        }
+        if (!write_all(socket, bytes_of(Header{packed.size(), 1})) || !write_all(socket, packed)) break;
+    }
+    _exit(0);
+}
+
+void detach_from(pid_t parent) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent) _exit(0);
+    // Ctrl-C reaches the whole process group; the parent decides what follows.
+    std::signal(SIGINT, SIG_IGN);
+    std::signal(SIGHUP, SIG_IGN);
+    std::signal(SIGTERM, SIG_DFL);
+    dup2(STDERR_FILENO, STDOUT_FILENO);  // What a driver prints must not end up in an image on standard output.
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess(int slot, const std::function<Task()>& start) : slot_(slot) {
+    const auto refuse = [] {
+        return machine_failure("cannot start a worker process: " + std::generic_category().message(errno));
+    };
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw refuse();
+    socket_ = Descriptor(ends[0]);
+    const Descriptor theirs(ends[1]);
+    {
+        const HeldSignals held;
+        const pid_t parent = getpid();
+        pid_ = fork();
+        if (pid_ < 0) throw refuse();
+        if (pid_ == 0) detach_from(parent);
+        register_worker(slot_, pid_);
+    }
+    if (pid_ == 0) serve(theirs.number(), start);
+}
+
+void WorkerProcess::assign(std::size_t index) {
+    send(socket_.number(), &index, sizeof index, MSG_NOSIGNAL);
+}
+
+WorkerProcess::News WorkerProcess::receive() {
+    std::array<char, 1 << 16> chunk;
+    const ssize_t got = read(socket_.number(), chunk.data(), chunk.size());
+    if (got <= 0) return {.died = got == 0 || errno != EINTR};
+    inbox_.append(chunk.data(), got);
+
+    News news;
+    for (Header header{}; inbox_.size() >= sizeof header;) {
+        std::memcpy(&header, inbox_.data(), sizeof header);
+        inbox_.reserve(sizeof header + header.size);
+        if (inbox_.size() < sizeof header + header.size) break;
+        news.progress = header.progress;
+        if (header.size > 0) news.outcome = unpack_outcome(std::string_view(inbox_).substr(sizeof header, header.size));
+        inbox_ = inbox_.substr(sizeof header + header.size);
+    }
+    return news;
+}
+
+std::string WorkerProcess::end() {
+    if (pid_ <= 0) return {};
+    const HeldSignals held;
+    int status = 0;
+    kill(pid_, SIGKILL);
+    waitpid(std::exchange(pid_, 0), &status, 0);
+    register_worker(slot_, 0);
+    return WIFSIGNALED(status) ? fmt::format("signal {}, {}", WTERMSIG(status), strsignal(WTERMSIG(status)))
+                               : fmt::format("exit status {}", WEXITSTATUS(status));
+}
+
+}  // namespace tintype

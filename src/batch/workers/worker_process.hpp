@@ -1,0 +1,48 @@
+#pragma once
+
+#include "batch/jobs/job.hpp"
+
+#include <sys/types.h>
+
+#include <functional>
+
+namespace tintype {
+
+using Progress = std::function<void(double)>;  // From 0 to 1.
+using Task = std::function<Outcome(std::size_t index, const Progress& progress)>;
+
+// A forked copy of this process that runs tasks by number. It cannot outlive its parent.
+class WorkerProcess {
+public:
+    // `start` runs in the worker, once, and gives what runs each task.
+    WorkerProcess(int slot, const std::function<Task()>& start);
+    WorkerProcess(const WorkerProcess&) = delete;
+    WorkerProcess& operator=(const WorkerProcess&) = delete;
+    ~WorkerProcess() { end(); }
+
+    struct News {
+        std::optional<double> progress{};
+        std::optional<Outcome> outcome{};
+        bool died = false;
+    };
+
+    void assign(std::size_t index);
+
+    // Call receive() when this is readable.
+    int descriptor() const { return socket_.number(); }
+    News receive();
+
+    // Whether it has finished its task, and the outcome is on its way.
+    bool is_delivering() const { return !inbox_.empty(); }
+
+    // Kills it if need be, and says how it ended.
+    std::string end();
+
+private:
+    int slot_;
+    pid_t pid_ = 0;
+    Descriptor socket_;
+    std::string inbox_;
+};
+
+}  // namespace tintype

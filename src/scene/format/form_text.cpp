@@ -1,0 +1,88 @@
+#include "scene/format/form_text.hpp"
+
+#include "base/overloaded.hpp"
+#include "base/text.hpp"
+
+#include <fmt/core.h>
+
+namespace tintype {
+namespace {
+
+std::string one_of(std::vector<std::string> choices) {
+    if (choices.size() == 1) return choices[0];
+    const std::string last = std::move(choices.back());
+    choices.pop_back();
+    return join(choices, ", ") + " or " + last;
+}
+
+std::string titled(std::string_view title, bool links) {
+    if (links) return fmt::format("[{}](#{})", title, replace_all(std::string(title), " ", "-"));
+    return fmt::format("an object ({})", title);
+}
+
+}  // namespace
+
+std::string range_text(Range range) {
+    const bool has_min = range.min > -Range::widest;
+    const bool has_max = range.max < Range::widest;
+    if (range.min == range.max) return fmt::format(" equal to {}", range.min);
+    if (has_min && has_max && !range.above_min) return fmt::format(" from {} to {}", range.min, range.max);
+    std::string text;
+    if (has_min)
+        text = range.above_min ? fmt::format(" above {}", range.min) : fmt::format(" of {} or more", range.min);
+    if (has_max) text += fmt::format("{} up to {}", has_min ? " and" : "", range.max);
+    return text;
+}
+
+std::string expectation(const Slot& slot, bool links) {
+    return std::visit(
+        Overloaded{[](const form::Flag&) -> std::string { return "true or false"; },
+                   [](const form::Number& number) {
+                       return (number.whole ? "a whole number" : "a number") + range_text(number.range);
+                   },
+                   [](const form::Vector& vector) {
+                       const std::string count = vector.fewest == vector.most
+                                                     ? fmt::format("{}", vector.most)
+                                                     : fmt::format("{} to {}", vector.fewest, vector.most);
+                       return count + (vector.whole ? " whole numbers" : " numbers") + range_text(vector.range);
+                   },
+                   [](const form::Color& color) -> std::string {
+                       return color.alpha ? "a colour, alpha optional" : "a colour";
+                   },
+                   [](const form::Text& text) {
+                       return text.prefix.empty() ? "a string"
+                                                  : fmt::format("a string that starts with {}", text.prefix);
+                   },
+                   [](const form::Nothing&) -> std::string { return "null"; },
+                   [](const form::File&) -> std::string { return "a path"; },
+                   [&](const form::Word& word) {
+                       std::vector<std::string> words;
+                       words.reserve(word.words.size());
+                       for (const std::string_view text : word.words)
+                           words.push_back(links ? fmt::format("`{}`", text) : in_quotes(text));
+                       return one_of(words);
+                   },
+                   [](const form::Anything& anything) { return std::string(anything.summary); },
+                   [&](const form::Record& record) { return titled(record.title, links); },
+                   [&](const form::Typed& typed) {
+                       return links ? titled(typed.title, true)
+                                    : fmt::format("a type of {}, as a name or an object", typed.title);
+                   },
+                   [&](const form::List& list) -> std::string {
+                       if (!links) return "an array";
+                       if (list.begin) list.begin();
+                       return "array: " + expectation(list.append(), true);
+                   },
+                   [&](const form::Map& map) -> std::string {
+                       return links ? "name → " + expectation(map.insert(""), true) : "an object";
+                   },
+                   [&](const form::Either& either) {
+                       std::vector<std::string> choices;
+                       choices.reserve(either.forms.size());
+                       for (const Slot& choice : either.forms) choices.push_back(expectation(choice, links));
+                       return join(choices, ", or ");
+                   }},
+        slot.form);
+}
+
+}  // namespace tintype

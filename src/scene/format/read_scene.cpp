@@ -1,0 +1,87 @@
+#include "scene/format/read_scene.hpp"
+
+#include "base/slots.hpp"
+#include "base/text.hpp"
+#include "scene/format/reader.hpp"
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+// A name in `materials` comes before a type's name.
+void link_material(MaterialRef& ref, const Scene& scene, Reader& reader) {
+    if (const auto named = scene.materials.find(*ref.name); named != scene.materials.end()) {
+        ref.value = named->second;
+        return;
+    }
+    const Slot slot = material_slot(ref.value);
+    std::vector<std::string> known;
+    for (const form::Typed::Type& type : std::get<form::Typed>(slot.form).types) known.emplace_back(type.name);
+    if (std::ranges::count(known, lowercase(*ref.name)) > 0) {
+        Json type(*ref.name);
+        type.set_origin(ref.location.origin);
+        reader.read(type, slot, ref.location.pointer);
+    } else if (reader.errors.size() < Reader::most_errors) {
+        for (const auto& [name, material] : scene.materials) known.push_back(name);
+        reader.errors.push_back({ref.location.origin.of_value(), ref.location.pointer,
+                                 "unknown material " + in_quotes(*ref.name), suggest(*ref.name, known)});
+    }
+}
+
+void pass_to_children(std::vector<Object>& objects, const std::shared_ptr<Material>& inherited) {
+    for (Object& object : objects) {
+        const std::shared_ptr<Material> material = object.material.value ? object.material.value : inherited;
+        if (object.mesh) object.material.value = material;
+        for (Object& child : object.children) {
+            child.cast_shadows = child.cast_shadows && object.cast_shadows;
+            child.receive_shadows = child.receive_shadows && object.receive_shadows;
+        }
+        pass_to_children(object.children, material);
+    }
+}
+
+}  // namespace
+
+SceneReading read_scene(const Json& document) {
+    Scene scene;
+    Reader reader(encoding_of(document));
+    reader.read(document, slot::record("scene", scene), "");
+
+    int number = 0;
+    for_each_object(scene.objects, [&](Object& object) {
+        ++number;
+        object.id = object.id.value_or(number);
+        if (object.material.name) link_material(object.material, scene, reader);
+    });
+    pass_to_children(scene.objects, std::make_shared<Material>());
+    if (!scene.environment && !scene.lights) scene.environment.emplace();
+
+    return {std::move(scene),        std::move(reader.errors),  std::move(reader.warnings),
+            std::move(reader.files), std::move(reader.folders), std::move(reader.fixed)};
+}
+
+Scene read_valid_scene(const Json& document) {
+    SceneReading reading = read_scene(document);
+    throw_if_any(std::move(reading.errors));
+    return std::move(reading.scene);
+}
+
+void throw_if_any(Diagnostics errors) {
+    if (errors.empty()) return;
+    std::ranges::stable_sort(errors, {}, [](const Diagnostic& error) {
+        return std::tie(error.where.file, error.where.line, error.where.column);
+    });
+    if (errors.size() >= Reader::most_errors)
+        errors.push_back({.where = {errors.back().where.file}, .message = "reading stopped; more errors may follow"});
+    throw Failure(Status::bad_input, std::move(errors));
+}
+
+Encoding encoding_of(const Json& document) {
+    const Json* image = document.find("image");
+    const Json* encoding = image != nullptr ? image->find("encoding") : nullptr;
+    const bool none = encoding != nullptr && encoding->string() != nullptr && lowercase(*encoding->string()) == "none";
+    return none ? Encoding::none : Encoding::srgb;
+}
+
+}  // namespace tintype

@@ -1,0 +1,230 @@
+#include "world/import/assimp/assimp.hpp"
+
+#include "base/limits.hpp"
+#include "world/import/assimp/animation.hpp"
+#include "world/import/assimp/file.hpp"
+#include "world/import/assimp/material.hpp"
+#include "world/import/common/classic_material.hpp"
+#include "world/import/common/plain_model.hpp"
+#include "world/import/common/polygons.hpp"
+
+#include <assimp/scene.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+glm::vec3 from_assimp(const aiVector3D& vector) {
+    return {vector.x, vector.y, vector.z};
+}
+
+glm::dmat4 from_assimp(const aiMatrix4x4& rows) {
+    glm::dmat4 matrix(1);
+    for (unsigned row = 0; row < 3; ++row)
+        for (int column = 0; column < 4; ++column) matrix[column][int(row)] = rows[row][column];
+    return matrix;
+}
+
+std::vector<glm::vec3> from_assimp(const aiVector3D* vectors, unsigned count) {
+    std::vector<glm::vec3> result(vectors != nullptr ? count : 0);
+    for (std::size_t i = 0; i < result.size(); ++i) result[i] = from_assimp(vectors[i]);
+    return result;
+}
+
+// To metres and +Y up. assimp does this itself for Collada, but only reports FBX's settings.
+glm::dmat4 fbx_space(const aiMetadata* settings) {
+    if (settings == nullptr) return glm::dmat4(1);
+    glm::dmat3 turn(0);
+    int row = 0;
+    for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
+        std::int32_t axis = row, sign = 1;
+        settings->Get(name, axis);
+        settings->Get(name + "Sign", sign);
+        if (axis >= 0 && axis < 3) turn[axis][row] = sign < 0 ? -1 : 1;
+        ++row;
+    }
+    float centimetres = 0;
+    const double unit = settings->Get("UnitScaleFactor", centimetres) && centimetres > 0 ? centimetres / 100.0 : 1;
+    return glm::dmat4((glm::determinant(turn) == 0 ? glm::dmat3(1) : turn) * unit);
+}
+
+// assimp's targets are whole meshes, and ours are offsets.
+MorphTarget read_assimp_target(const aiAnimMesh& target, const Mesh& base) {
+    const auto offsets = [&](const aiVector3D* values, const std::vector<glm::vec3>& rest) {
+        std::vector<glm::vec3> result =
+            from_assimp(values, target.mNumVertices == rest.size() ? target.mNumVertices : 0);
+        for (std::size_t i = 0; i < result.size(); ++i) result[i] -= rest[i];
+        return result;
+    };
+    return {offsets(target.mVertices, base.positions), offsets(target.mNormals, base.normals)};
+}
+
+class AssimpImporter {
+public:
+    AssimpImporter(const FileData& file, ModelFiles& files)
+        : file_(file), files_(files), scene_(parse_with_assimp(file)) {}
+
+    Model import() {
+        // A node's place in `sources` is its place in the model. The first is ours, for the file's units and axes.
+        std::vector<const aiNode*> sources{nullptr, scene_->mRootNode};
+        model_.nodes.push_back({.children = {1}, .rest = {.matrix = fbx_space(scene_->mMetaData)}});
+        model_.scenes.push_back({.roots = {0}});
+        for (std::size_t i = 1; i < sources.size(); ++i) {
+            const aiNode& source = *sources[i];
+            Node node{.name = source.mName.C_Str(), .rest = {.matrix = from_assimp(source.mTransformation)}};
+            for (const aiNode* child : std::span(source.mChildren, source.mNumChildren)) {
+                node.children.push_back(sources.size());
+                sources.push_back(child);
+            }
+            names_.nodes.try_emplace(node.name, i);
+            model_.nodes.push_back(std::move(node));
+        }
+        for (std::size_t i = 1; i < sources.size(); ++i)
+            for (const unsigned mesh : std::span(sources[i]->mMeshes, sources[i]->mNumMeshes)) place_mesh(mesh, i);
+        if (parts_ == 0) throw bad_file(file_.name, "the model has nothing to draw");
+        for (const aiAnimation* animation : std::span(scene_->mAnimations, scene_->mNumAnimations))
+            if (Clip clip = read_assimp_clip(*animation, names_, model_, file_); !clip.channels.empty())
+                model_.clips.push_back(std::move(clip));
+        return std::move(model_);
+    }
+
+private:
+    unsigned checked(unsigned index, std::size_t count, const char* noun) const {
+        if (index >= count)
+            throw bad_file(file_.name, fmt::format("index {} is out of range: there are {} {}", index, count, noun));
+        return index;
+    }
+
+    // One more joint, after the bones, stands for the mesh's own node, and holds the vertices that no bone moves.
+    std::vector<Influences> read_influences(const aiMesh& source) const {
+        if (source.mNumBones >= 65535) throw bad_file(file_.name, "a mesh has more bones than the limit of 65534");
+        std::vector<Influences> sets;
+        std::vector<unsigned> counts(source.mNumVertices);
+        const auto add = [&](unsigned vertex, unsigned joint, float weight) {
+            const unsigned slot = counts[checked(vertex, counts.size(), "vertices")]++;
+            if (slot / 4 == sets.size())
+                sets.push_back({std::vector(counts.size(), glm::u16vec4(0)), std::vector(counts.size(), glm::vec4(0))});
+            sets[slot / 4].joints[vertex][int(slot % 4)] = std::uint16_t(joint);
+            sets[slot / 4].weights[vertex][int(slot % 4)] = weight;
+        };
+        for (unsigned joint = 0; joint < source.mNumBones; ++joint)
+            for (const aiVertexWeight& share :
+                 std::span(source.mBones[joint]->mWeights, source.mBones[joint]->mNumWeights))
+                if (share.mWeight > 0) add(share.mVertexId, joint, share.mWeight);
+        for (unsigned vertex = 0; vertex < counts.size() && source.HasBones(); ++vertex)
+            if (counts[vertex] == 0) add(vertex, source.mNumBones, 1);
+        return sets;
+    }
+
+    Skin read_skin(const aiMesh& source, std::size_t own_node) const {
+        Skin skin;
+        for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
+            const auto joint = names_.nodes.find(bone->mName.C_Str());
+            const bool exists = joint != names_.nodes.end();  // A mesh may be exported without its skeleton.
+            skin.joints.push_back(exists ? joint->second : own_node);
+            skin.inverse_binds.push_back(exists ? from_assimp(bone->mOffsetMatrix) : glm::dmat4(1));
+        }
+        skin.joints.push_back(own_node);
+        skin.inverse_binds.emplace_back(1);
+        return skin;
+    }
+
+    Mesh read_vertices(const aiMesh& source) const {
+        Mesh mesh{.positions = from_assimp(source.mVertices, source.mNumVertices),
+                  .normals = from_assimp(source.mNormals, source.mNumVertices),
+                  .influences = read_influences(source)};
+        for (std::size_t set = 0; set < mesh.uvs.size(); ++set)
+            for (const glm::vec3& uv : from_assimp(source.mTextureCoords[set], source.mNumVertices))
+                mesh.uvs.at(set).emplace_back(uv);
+        for (const aiColor4D& color : std::span(source.mColors[0], source.HasVertexColors(0) ? source.mNumVertices : 0))
+            mesh.colors.push_back(linear_vertex_color({color.r, color.g, color.b, color.a}));
+        // A layer that was never painted.
+        if (std::ranges::all_of(mesh.colors, [](glm::vec3 color) { return color == glm::vec3(0); }))
+            mesh.colors.clear();
+        for (const aiAnimMesh* target : std::span(source.mAnimMeshes, source.mNumAnimMeshes))
+            mesh.targets.push_back(read_assimp_target(*target, mesh));
+        return mesh;
+    }
+
+    std::map<Topology, std::vector<std::uint32_t>> read_faces(const aiMesh& source, const Mesh& vertices) {
+        std::map<Topology, std::vector<std::uint32_t>> lists;
+        Triangulator triangulator;
+        std::vector<glm::dvec3> outline;
+        for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
+            check_model_size(file_, corners_ += face.mNumIndices);
+            const std::span indices(face.mIndices, face.mNumIndices);
+            outline.clear();
+            for (const unsigned index : indices)
+                outline.emplace_back(vertices.positions[checked(index, vertices.positions.size(), "vertices")]);
+            if (indices.size() < 3)
+                for (const unsigned index : indices) lists[Topology(indices.size())].push_back(index);
+            for (const std::uint32_t place : triangulator.split(outline))
+                lists[Topology::triangles].push_back(indices[place]);
+        }
+        return lists;
+    }
+
+    MaterialPtr material(unsigned index) {
+        const auto [known, is_new] = materials_.try_emplace(checked(index, scene_->mNumMaterials, "materials"));
+        if (is_new) known->second = read_assimp_material(*scene_, *scene_->mMaterials[index], file_, files_);
+        return known->second;
+    }
+
+    const std::vector<Primitive>& primitives(unsigned index) {
+        const auto [known, is_new] = meshes_.try_emplace(checked(index, scene_->mNumMeshes, "meshes"));
+        if (!is_new) return known->second;
+        const aiMesh& source = *scene_->mMeshes[index];
+        const Mesh vertices = read_vertices(source);
+        const MaterialPtr own = material(source.mMaterialIndex);
+        for (auto& [topology, indices] : read_faces(source, vertices)) {
+            Mesh mesh = vertices;
+            mesh.topology = topology;
+            mesh.indices = std::move(indices);
+            drop_unused_vertices(mesh);
+            known->second.push_back(
+                {finish_imported(std::move(mesh), file_, mesh_count_++), own ? own : default_material(vertices)});
+        }
+        return known->second;
+    }
+
+    // Skins and weights belong to assimp's meshes, but to our nodes. So each mesh gets a node of its own.
+    void place_mesh(unsigned index, std::size_t parent) {
+        Node node{.primitives = primitives(index)};
+        parts_ += std::ssize(node.primitives);
+        if (parts_ > limits::scene_parts)
+            throw bad_file(file_.name,
+                           fmt::format("the model places more meshes than the limit of {}", limits::scene_parts));
+        const aiMesh& source = *scene_->mMeshes[index];
+        if (source.HasBones()) {
+            node.skin = model_.skins.size();
+            model_.skins.push_back(read_skin(source, parent));
+        }
+        // FBX's targets all come with a weight of 1, whatever the file says.
+        for (const aiAnimMesh* target : std::span(source.mAnimMeshes, source.mNumAnimMeshes))
+            node.rest.weights.push_back(extension_of(file_.name) == ".fbx" ? 0 : target->mWeight);
+        if (!node.rest.weights.empty()) names_.morphed.emplace(model_.nodes[parent].name, model_.nodes.size());
+        model_.nodes[parent].children.push_back(model_.nodes.size());
+        model_.nodes.push_back(std::move(node));
+    }
+
+    const FileData& file_;
+    ModelFiles& files_;
+    std::shared_ptr<const aiScene> scene_;
+    Model model_;
+    NamedNodes names_;
+    std::map<unsigned, MaterialPtr> materials_;
+    std::map<unsigned, std::vector<Primitive>> meshes_;
+    std::size_t mesh_count_ = 0;
+    std::size_t corners_ = 0;
+    std::int64_t parts_ = 0;
+};
+
+}  // namespace
+
+Model import_with_assimp(const FileData& file, ModelFiles& files) {
+    return AssimpImporter(file, files).import();
+}
+
+}  // namespace tintype

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "world/import/common/model_files.hpp"
+#include "world/model/model.hpp"
+
+namespace tintype {
+
+// FBX and Collada.
+Model import_with_assimp(const FileData& file, ModelFiles& files);
+
+}  // namespace tintype

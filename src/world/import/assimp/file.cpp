@@ -1,0 +1,147 @@
+#include "world/import/assimp/file.hpp"
+
+#include "base/text.hpp"
+#include "world/import/common/text_scanner.hpp"
+
+#include <assimp/DefaultLogger.hpp>
+#include <assimp/Importer.hpp>
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/config.h>
+#include <assimp/scene.h>
+#include <pugixml.hpp>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <sstream>
+
+namespace tintype {
+namespace {
+
+// All that assimp can open is the model, which is in memory. It only names the images: ModelFiles finds them.
+class ModelAlone : public Assimp::IOSystem {
+public:
+    explicit ModelAlone(const FileData& file) : file_(file) {}
+
+    std::string name() const { return "model" + extension_of(file_.name); }
+
+    bool Exists(const char* path) const override { return path == name(); }
+    char getOsSeparator() const override { return '/'; }
+    void Close(Assimp::IOStream* stream) override { delete stream; }
+    Assimp::IOStream* Open(const char* path, const char*) override {
+        if (!Exists(path)) return nullptr;
+        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(file_.bytes.data()),
+                                          file_.bytes.size());
+    }
+
+private:
+    const FileData& file_;
+};
+
+// assimp skips an object that it cannot read, and says so only in its log.
+class LossLog : public Assimp::NullLogger {
+public:
+    void OnWarn(const char* message) override { note(message, {"Collada: Unable to find geometry"}); }
+    void OnError(const char* message) override {
+        note(message, {"FBX-DOM", "FBX-Parser", "Collada: Unable to resolve reference to instanced node"});
+    }
+
+    std::string first_loss;
+
+private:
+    void note(std::string_view message, std::initializer_list<std::string_view> losses) {
+        for (const std::string_view loss : losses)
+            if (first_loss.empty() && message.starts_with(loss)) first_loss = message;
+    }
+};
+
+const aiScene* run_assimp(Assimp::Importer& importer, const FileData& file) {
+    auto model = std::make_unique<ModelAlone>(file);
+    const std::string name = model->name();
+    importer.SetIOHandler(model.release());
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    return importer.ReadFile(name, 0);
+}
+
+// assimp fails assertions on some damaged files, and overflows its stack on nodes that contain themselves. A copy of
+// this process tries first, so that such a file is bad input and not a crash.
+bool crashes_assimp(const FileData& file) {
+    const pid_t child = fork();
+    if (child < 0) throw machine_failure("cannot start a process: " + std::generic_category().message(errno));
+    if (child == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        prctl(PR_SET_DUMPABLE, 0);
+        for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) std::signal(fault, SIG_DFL);
+        close(STDERR_FILENO);
+        Assimp::Importer importer;
+        run_assimp(importer, file);
+        _exit(0);
+    }
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) throw std::bad_alloc();
+    return status != 0;
+}
+
+// assimp fails on spaces before a number and on UTF-16, and does not tell where XML is damaged.
+FileData plain_collada(const FileData& file) {
+    pugi::xml_document document;
+    const pugi::xml_parse_result parsed =
+        document.load_buffer(file.bytes.data(), file.bytes.size(), pugi::parse_default | pugi::parse_trim_pcdata);
+    if (!parsed) {
+        const auto line = int(std::ranges::count(file.bytes.substr(0, parsed.offset), '\n')) + 1;
+        throw bad_input({.where = {file.name, line},
+                         .message = "the file is cut short or damaged: " + lowercase(parsed.description())});
+    }
+    // This matrix is optional, but without it assimp collapses the mesh.
+    for (const pugi::xpath_node& skin : document.select_nodes("/COLLADA/*/controller/skin[not(bind_shape_matrix)]"))
+        skin.node().prepend_child("bind_shape_matrix").text() = "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1";
+    std::ostringstream text;
+    document.save(text, "", pugi::format_raw, pugi::encoding_utf8);
+    return FileData::of(file.name, std::move(text).str());
+}
+
+// assimp takes the end of an ASCII FBX file for the end of whatever is open.
+bool fbx_ends_early(std::string_view bytes) {
+    if (bytes.starts_with("Kaydara FBX Binary")) return false;
+    std::int64_t depth = 0;
+    char closing = 0;  // Of the string or comment that is open.
+    for (const char letter : bytes) {
+        if (closing != 0)
+            closing = letter == closing ? '\0' : closing;
+        else if (letter == '"' || letter == ';')
+            closing = letter == ';' ? '\n' : '"';
+        else
+            depth += int(letter == '{') - int(letter == '}');
+    }
+    return depth > 0;
+}
+
+}  // namespace
+
+std::shared_ptr<const aiScene> parse_with_assimp(const FileData& original) {
+    const bool is_collada = extension_of(original.name) == ".dae";
+    const FileData file =
+        is_collada ? plain_collada(original) : FileData{original.name, without_byte_order_mark(original.bytes)};
+    if (!is_collada && fbx_ends_early(file.bytes)) throw bad_file(file.name, "the file is cut short");
+    if (crashes_assimp(file))
+        throw bad_file(file.name, "the file is damaged, or its nodes form a cycle", "export the model again");
+    const auto importer = std::make_shared<Assimp::Importer>();
+    auto* log = new LossLog;  // DefaultLogger owns it.
+    Assimp::DefaultLogger::set(log);
+    const aiScene* scene = run_assimp(*importer, file);
+    const std::string loss = log->first_loss;
+    Assimp::DefaultLogger::kill();
+
+    constexpr std::size_t longest_reason = 300;
+    if (scene == nullptr || scene->mRootNode == nullptr)
+        throw bad_file(file.name, "the file is cut short, damaged or of an unsupported version: " +
+                                      std::string(importer->GetErrorString()).substr(0, longest_reason));
+    if (!loss.empty()) throw bad_file(file.name, "the file is damaged: " + loss.substr(0, longest_reason));
+    return {importer, scene};
+}
+
+}  // namespace tintype

@@ -1,0 +1,134 @@
+#include "world/import/assimp/material.hpp"
+
+#include "world/import/common/classic_material.hpp"
+
+#include <assimp/commonMetaData.h>
+#include <assimp/scene.h>
+
+namespace tintype {
+namespace {
+
+class AssimpMaterialReader {
+public:
+    AssimpMaterialReader(const aiScene& scene, const aiMaterial& material, const FileData& file, ModelFiles& files)
+        : scene_(scene), material_(material), file_(file), files_(files) {}
+
+    ClassicMaterial read() {
+        ClassicMaterial classic{.diffuse = color(AI_MATKEY_COLOR_DIFFUSE),
+                                .specular = color(AI_MATKEY_COLOR_SPECULAR),
+                                .emissive = color(AI_MATKEY_COLOR_EMISSIVE),
+                                .opacity = value<float>(AI_MATKEY_OPACITY).value_or(1),
+                                .shininess = value<float>(AI_MATKEY_SHININESS),
+                                .roughness = value<float>(AI_MATKEY_ROUGHNESS_FACTOR),
+                                .metallic = value<float>(AI_MATKEY_METALLIC_FACTOR)};
+        if (const auto base = color(AI_MATKEY_BASE_COLOR)) classic.diffuse = base;
+        // Exporters disagree on which way transparency runs, and none means a wholly invisible material.
+        if (classic.opacity <= 0) classic.opacity = 1;
+        // assimp derives a roughness from FBX's exponent by Blender's rule, which ends at 100.
+        if (classic.shininess > 100) classic.roughness.reset();
+        if (is_from_blender() && !classic.metallic && extension_of(file_.name) == ".fbx")
+            classic.metallic = value<float>(AI_MATKEY_REFLECTIVITY);
+        read_maps(classic);
+
+        // Collada's <lambert> has no highlight, and its <constant> shows its emission.
+        if (value<int>(AI_MATKEY_SHADING_MODEL) == aiShadingMode_Gouraud) classic.specular = glm::vec3(0);
+        if (value<int>(AI_MATKEY_SHADING_MODEL) == aiShadingMode_NoShading) {
+            classic.unlit = true;
+            if (classic.emissive_map || classic.emissive != glm::vec3(0)) {
+                classic.diffuse = classic.emissive;
+                classic.diffuse_map = classic.emissive_map;
+            }
+        }
+        return classic;
+    }
+
+private:
+    template <class Value>
+    std::optional<Value> value(const char* key, unsigned type, unsigned index) const {
+        Value result{};
+        return material_.Get(key, type, index, result) == AI_SUCCESS ? std::optional(result) : std::nullopt;
+    }
+
+    std::optional<glm::vec3> color(const char* key, unsigned type, unsigned index) const {
+        const std::optional<aiColor3D> found = value<aiColor3D>(key, type, index);
+        return found ? std::optional(glm::vec3(found->r, found->g, found->b)) : std::nullopt;
+    }
+
+    bool is_from_blender() const {
+        aiString generator;
+        return scene_.mMetaData != nullptr && scene_.mMetaData->Get(AI_METADATA_SOURCE_GENERATOR, generator) &&
+               std::string_view(generator.C_Str()).starts_with("Blender");
+    }
+
+    void read_maps(ClassicMaterial& classic) {
+        classic.diffuse_map = texture({aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE});
+        if (classic.diffuse_map) classic.diffuse.reset();  // In these formats a map replaces the colour.
+        classic.emissive_map = texture({aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE});
+        classic.opacity_map = texture({aiTextureType_OPACITY});
+        classic.roughness_map = texture({aiTextureType_DIFFUSE_ROUGHNESS});
+        classic.metallic_map = texture({aiTextureType_METALNESS});
+        classic.occlusion_map = texture({aiTextureType_AMBIENT_OCCLUSION});
+        classic.bump_map = texture({aiTextureType_NORMAL_CAMERA, aiTextureType_NORMALS, aiTextureType_HEIGHT});
+
+        // Blender's FBX has no slots for these, and borrows two. Other programs' maps there are only looked for.
+        const OptionalTexture shininess = texture({aiTextureType_SHININESS});
+        const OptionalTexture reflection = texture({aiTextureType_REFLECTION});
+        texture({aiTextureType_SPECULAR});
+        if (is_from_blender() && !classic.roughness_map) classic.roughness_map = shininess;
+        if (is_from_blender() && !classic.metallic_map) classic.metallic_map = reflection;
+    }
+
+    FileData image(const std::string& name) {
+        // FBX and Collada embed whole image files, which assimp marks by a height of 0.
+        const aiTexture* embedded = scene_.GetEmbeddedTexture(name.c_str());
+        if (embedded == nullptr || embedded->mHeight != 0 || embedded->mWidth == 0)
+            return files_.read(name, ModelFiles::Kind::image, {file_.name});
+        return FileData::of(file_.name + '#' + name,
+                            {reinterpret_cast<const char*>(embedded->pcData), embedded->mWidth});
+    }
+
+    Wrap wrap(const char* key, unsigned type, unsigned index) const {
+        const int mode = value<int>(key, type, index).value_or(aiTextureMapMode_Wrap);
+        return mode == aiTextureMapMode_Wrap     ? Wrap::repeat
+               : mode == aiTextureMapMode_Mirror ? Wrap::mirror
+                                                 : Wrap::clamp;
+    }
+
+    // The first of these kinds that the material has.
+    OptionalTexture texture(std::initializer_list<aiTextureType> kinds) {
+        for (const aiTextureType kind : kinds) {
+            const std::optional<aiString> name = value<aiString>(AI_MATKEY_TEXTURE(kind, 0));
+            if (!name || name->length == 0) continue;
+            const aiUVTransform placing =
+                value<aiUVTransform>(AI_MATKEY_UVTRANSFORM(kind, 0)).value_or(aiUVTransform());
+            const int uv_set = value<int>(AI_MATKEY_UVWSRC(kind, 0)).value_or(0);
+            return Texture{.type = ImageTexture{.from_model = image(name->C_Str()),
+                                                .sampler = {.wrap_u = wrap(AI_MATKEY_MAPPINGMODE_U(kind, 0)),
+                                                            .wrap_v = wrap(AI_MATKEY_MAPPINGMODE_V(kind, 0))}},
+                           .scale = {placing.mScaling.x, placing.mScaling.y},
+                           .offset = {placing.mTranslation.x, placing.mTranslation.y},
+                           .uv_set = uv_set > 0 && uv_set < std::ssize(Mesh().uvs) ? uv_set : 0};
+        }
+        return std::nullopt;
+    }
+
+    const aiScene& scene_;
+    const aiMaterial& material_;
+    const FileData& file_;
+    ModelFiles& files_;
+};
+
+}  // namespace
+
+MaterialPtr read_assimp_material(const aiScene& scene, const aiMaterial& material, const FileData& file,
+                                 ModelFiles& files) {
+    // assimp makes up a grey one under this name, which a file may also use.
+    aiColor3D color(0.6F);
+    material.Get(AI_MATKEY_COLOR_DIFFUSE, color);
+    if (material.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME) && color.r == color.g && color.g == color.b &&
+        material.GetTextureCount(aiTextureType_DIFFUSE) == 0)
+        return nullptr;
+    return convert_material(AssimpMaterialReader(scene, material, file, files).read());
+}
+
+}  // namespace tintype

@@ -1,0 +1,173 @@
+#include "world/import/common/model_files.hpp"
+
+#include "base/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace tintype {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string percent_decoded(std::string_view text) {
+    std::string result;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        unsigned code = 0;
+        const bool escaped = text[i] == '%' && i + 2 < text.size() &&
+                             std::from_chars(&text[i + 1], &text[i + 1] + 2, code, 16).ptr == &text[i + 1] + 2;
+        result += escaped ? char(code) : text[i];
+        i += escaped ? 2 : 0;
+    }
+    return result;
+}
+
+std::string as_plain_path(const std::string& name) {
+    const std::string plain = replace_all(name, "\\", "/");
+    return plain.substr(lowercase(plain).starts_with("file://") ? 7 : 0);
+}
+
+// One letter before the colon is a drive.
+bool is_url(const std::string& path) {
+    const std::size_t scheme = path.find("://");
+    return scheme != std::string::npos && scheme > 1;
+}
+
+// As a file system that ignores letter case would find it.
+Path ignoring_case(const Path& folder, const Path& relative) {
+    Path path = folder;
+    std::error_code error;
+    for (const Path& step : relative) {
+        Path next = path / step;
+        if (!fs::exists(next, error)) {
+            std::vector<Path> matches;
+            for (fs::directory_iterator entry(path.empty() ? "." : path, error), end; entry != end;
+                 entry.increment(error))
+                if (lowercase(entry->path().filename().string()) == lowercase(step.string()))
+                    matches.push_back(path / entry->path().filename());
+            if (matches.empty()) return folder / relative;
+            next = std::ranges::min(matches);
+        }
+        path = next;
+    }
+    return path;
+}
+
+// The path as it is, then ever shorter ends of it, in the model's folder and the usual folders for textures.
+std::vector<Path> places_to_look(const std::string& name, ModelFiles::Kind kind) {
+    constexpr std::size_t most_folders = 8;
+    std::vector<Path> places{name};
+    const std::vector<std::string> steps = split(name, '/');
+    const bool is_foreign = name.starts_with('/') || (name.size() > 1 && name[1] == ':');
+    if (kind == ModelFiles::Kind::buffer && !is_foreign) return places;
+    for (std::size_t count = std::min(steps.size(), most_folders); count > 0; --count) {
+        const std::string end = join({steps.end() - std::ptrdiff_t(count), steps.end()}, "/");
+        if (end != name && !end.starts_with('/') && !end.starts_with("..")) places.emplace_back(end);
+    }
+    if (kind == ModelFiles::Kind::image)
+        for (const char* folder : {"textures", "../textures"}) places.push_back(Path(folder) / steps.back());
+    return places;
+}
+
+}  // namespace
+
+ModelFiles::ModelFiles(const Path& model, const ModelAccess& access, Inputs& inputs)
+    : model_(model), folder_(model.parent_path()), inputs_(inputs) {
+    std::ranges::transform(access.asset_roots, std::back_inserter(asset_roots_), resolved);
+    // A scene's author may choose a model that lies elsewhere. An input that is reached through a link is still
+    // confined.
+    if (!access.input_folder.empty() &&
+        (model == access.input || is_within(resolved(folder_), resolved(access.input_folder))))
+        boundary_ = resolved(access.input_folder);
+}
+
+bool ModelFiles::is_allowed(const Path& path, Kind kind) const {
+    const Path file = resolved(path);
+    const Path own = resolved(folder_);
+    const auto holds_file = [&](const Path& folder) { return is_within(file, folder); };
+    if (std::ranges::any_of(asset_roots_, holds_file)) return true;
+    if (!holds_file(boundary_)) return false;
+    if (holds_file(own)) return true;
+    const Path beside = file.parent_path().lexically_relative(own.parent_path());
+    return kind == Kind::image && !beside.empty() && lowercase(beside.begin()->string()) == "textures";
+}
+
+bool ModelFiles::may_read_any(const std::set<Path>& paths) const {
+    std::vector<Path> folders = asset_roots_;
+    folders.push_back(resolved(folder_));
+    // Paths are ordered step by step, so those beneath a folder follow it directly.
+    const auto holds_any = [&](const Path& folder) {
+        const auto next = paths.lower_bound(folder);
+        return next != paths.end() && is_within(*next, folder);
+    };
+    const Path parent = folders.back().parent_path();
+    folders.push_back(ignoring_case(parent, "textures"));
+    return std::ranges::any_of(folders, holds_any);
+}
+
+std::optional<Path> ModelFiles::search(const std::string& name, Kind kind) const {
+    const std::string plain = as_plain_path(name);
+    if (is_url(plain)) return std::nullopt;
+    for (const std::string& spelling : {percent_decoded(plain), plain}) {
+        if (spelling.find('\0') != std::string::npos) continue;
+        for (const Path& place : places_to_look(spelling, kind)) {
+            const Path path = place.is_absolute() ? place : ignoring_case(folder_, place);
+            if (file_exists(path) && is_allowed(path, kind)) return path;
+        }
+    }
+    return std::nullopt;
+}
+
+Path ModelFiles::find(const std::string& name, Kind kind) const {
+    if (const std::optional<Path> path = search(name, kind)) return *path;
+    const std::string plain = as_plain_path(name);
+    if (is_url(plain))
+        throw bad_usage(in_quotes(name) + " is a URL, and tintype never opens one", "save the file beside the model");
+    // The same words whether or not a file outside exists: that too is none of the model's business.
+    if (!is_allowed(folder_ / percent_decoded(plain), kind))
+        throw bad_usage(in_quotes(name) + " lies outside the folders that this model may read",
+                        "put the file beside the model, or allow its folder with --asset-root");
+    inputs_.record(folder_ / percent_decoded(plain), "");
+    throw bad_usage("cannot find " + in_quotes(name), "put the file beside the model");
+}
+
+const FileData& ModelFiles::read(const std::string& name, Kind kind) {
+    const Path path = find(name, kind);
+    const FileData& content = inputs_.read(path);
+    lookups_.push_back({name, kind, path, content.hash});
+    bytes_read_ += content.bytes.size();
+    const auto is_path = [&](const std::string& spelling) {
+        return lowercase(absolute_normal(folder_ / spelling).string()) == lowercase(absolute_normal(path).string());
+    };
+    if (!is_path(as_plain_path(name)) && !is_path(percent_decoded(as_plain_path(name))))
+        warnings_.push_back({.where = {model_},
+                             .message = fmt::format("took {} in place of {}, which is missing or may not be read",
+                                                    path.lexically_normal().string(), in_quotes(name)),
+                             .severity = Severity::warning});
+    return content;
+}
+
+const FileData& ModelFiles::read(const std::string& name, Kind kind, const FilePosition& where) {
+    try {
+        return read(name, kind);
+    } catch (const Failure& failure) {
+        const Diagnostic& cause = failure.diagnostics().front();
+        throw bad_input({.where = where,
+                         .message = cause.where.file.empty() ? cause.message : cause.where.file + ": " + cause.message,
+                         .hint = cause.hint});
+    }
+}
+
+bool ModelFiles::still_hold(const std::vector<Lookup>& lookups) {
+    try {
+        return std::ranges::all_of(lookups, [&](const Lookup& lookup) {
+            return find(lookup.name, lookup.kind) == lookup.path && inputs_.read(lookup.path).hash == lookup.hash;
+        });
+    } catch (const Failure&) {
+        return false;  // Importing again tells what is wrong, and where.
+    }
+}
+
+}  // namespace tintype

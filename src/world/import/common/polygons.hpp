@@ -1,0 +1,35 @@
+#pragma once
+
+#include "world/import/common/point_tree.hpp"
+
+#include <glm/glm.hpp>
+
+#include <span>
+#include <vector>
+
+namespace tintype {
+
+// Along the normal, and twice as long as the area.
+glm::dvec3 polygon_normal(std::span<const glm::dvec3> outline);
+
+// Splits polygons, concave ones too, into triangles of the same winding. It keeps its buffers from one to the next.
+class Triangulator {
+public:
+    // Three places in `outline` for each triangle. Valid until the next call.
+    const std::vector<std::uint32_t>& split(std::span<const glm::dvec3> outline);
+
+private:
+    double turn_at(std::uint32_t corner) const;
+    bool is_ear(std::uint32_t corner) const;
+    void clip(std::uint32_t corner);
+    // Returns the corner after the last one clipped, and counts down `left`.
+    std::uint32_t clip_ears(std::uint32_t& left);
+
+    std::vector<glm::dvec2> points_;
+    std::vector<std::uint32_t> before_;
+    std::vector<std::uint32_t> after_;
+    PointTree reflex_corners_;  // Only these can lie in an ear's way.
+    std::vector<std::uint32_t> triangles_;
+};
+
+}  // namespace tintype

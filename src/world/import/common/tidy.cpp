@@ -1,0 +1,67 @@
+#include "world/import/common/tidy.hpp"
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+template <class Vector>
+bool is_finite_vector(const Vector& vector) {
+    return glm::all(glm::lessThanEqual(glm::abs(vector), Vector(1e30F)));
+}
+
+template <class Vector>
+void replace_non_finite(std::vector<Vector>& values, float replacement) {
+    std::ranges::replace_if(
+        values, [](const Vector& value) { return !is_finite_vector(value); }, Vector(replacement));
+}
+
+void tidy_normals(Mesh& mesh) {
+    constexpr glm::vec3 none(0);
+    for (glm::vec3& normal : mesh.normals) normal = unit_or(normal, none);
+    if (std::ranges::count(mesh.normals, none) == std::ssize(mesh.normals)) {
+        mesh.normals.clear();
+        return;
+    }
+    for (std::size_t i = 0; i < mesh.triangle_count(); ++i) {
+        const auto corners = mesh.triangle(i);
+        const auto at = [&](int k) { return glm::dvec3(mesh.positions[corners[k]]); };
+        for (const std::uint32_t corner : corners)
+            if (mesh.normals[corner] == none)
+                mesh.normals[corner] = unit_or(glm::cross(at(1) - at(0), at(2) - at(0)), none);
+    }
+    std::ranges::replace(mesh.normals, none, glm::vec3(0, 0, 1));
+}
+
+}  // namespace
+
+bool tidy_attributes(Mesh& mesh) {
+    if (!std::ranges::all_of(mesh.positions, is_finite_vector<glm::vec3>)) return false;
+    tidy_normals(mesh);
+    const auto is_unusable = [](glm::vec4 tangent) {
+        return !is_finite_vector(tangent) || glm::vec3(tangent) == glm::vec3(0);
+    };
+    if (mesh.normals.empty() || std::ranges::any_of(mesh.tangents, is_unusable)) mesh.tangents.clear();
+    for (std::vector<glm::vec2>& uvs : mesh.uvs) replace_non_finite(uvs, 0);
+    replace_non_finite(mesh.colors, 1);
+    for (Influences& set : mesh.influences) replace_non_finite(set.weights, 0);
+    for (MorphTarget& target : mesh.targets)
+        for (auto* offsets : {&target.positions, &target.normals, &target.tangents}) replace_non_finite(*offsets, 0);
+    return true;
+}
+
+std::vector<std::uint32_t> keep_used_vertices(std::vector<std::uint32_t>& indices) {
+    const auto [lowest, highest] = std::ranges::minmax(indices);
+    std::vector<std::uint32_t> numbers(highest - lowest + 1, 0);
+    for (const std::uint32_t index : indices) numbers[index - lowest] = 1;
+    std::vector<std::uint32_t> used;
+    for (std::uint32_t i = 0; i < numbers.size(); ++i) {
+        if (numbers[i] == 0) continue;
+        numbers[i] = std::uint32_t(used.size());
+        used.push_back(lowest + i);
+    }
+    for (std::uint32_t& index : indices) index = numbers[index - lowest];
+    return used;
+}
+
+}  // namespace tintype

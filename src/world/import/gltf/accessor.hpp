@@ -1,0 +1,56 @@
+#pragma once
+
+#include "world/import/gltf/file.hpp"
+
+#include <glm/glm.hpp>
+
+#include <span>
+
+namespace tintype {
+
+// A checked glTF accessor. It converts what it reads: whole numbers, normalised or not, become floats.
+class Accessor {
+public:
+    Accessor(GltfFile& file, const JsonView& index);
+
+    // With tightly packed `bytes` in place of the accessor's own, as a decompressor gives them.
+    Accessor(const JsonView& entry, std::string bytes, std::size_t count);
+
+    std::size_t count() const { return count_; }
+    int components() const { return components_; }
+    int component_type() const { return component_type_; }
+    std::size_t element_size() const { return std::size_t(components_) * component_size_; }
+    const JsonView& entry() const { return entry_; }
+
+    // The elements that `chosen` lists, or all without it, one after another. `fill` gives components that the accessor
+    // lacks; it needs at least `fewest`.
+    template <class Vector>
+    std::vector<Vector> read(int fewest, Vector fill, const std::vector<std::uint32_t>* chosen = nullptr) const {
+        constexpr int width = sizeof(Vector) / sizeof(float);
+        expect_components(fewest, width);
+        std::vector<Vector> values(chosen != nullptr ? chosen->size() : count_, fill);
+        convert({reinterpret_cast<float*>(values.data()), values.size() * width}, width, chosen);
+        return values;
+    }
+
+    std::vector<float> floats() const;  // Throws for a NaN or an infinity.
+    std::vector<std::uint32_t> indices() const;
+
+private:
+    explicit Accessor(const JsonView& entry);
+    void expect_components(int fewest, int most) const;
+    void apply_sparse(GltfFile& file, const JsonView& sparse);
+    void convert(std::span<float> out, int width, const std::vector<std::uint32_t>* chosen) const;
+    const char* data() const { return owned_.empty() ? borrowed_.data() : owned_.data(); }
+
+    JsonView entry_;
+    std::size_t count_;
+    int component_type_;
+    int component_size_;
+    int components_;
+    std::size_t stride_;
+    std::string_view borrowed_;
+    std::string owned_;
+};
+
+}  // namespace tintype

@@ -1,0 +1,63 @@
+#include "world/import/gltf/animation.hpp"
+
+#include "base/text.hpp"
+#include "world/import/gltf/accessor.hpp"
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+Channel::Curve read_curve(const JsonView& value) {
+    const std::string name = value.string("LINEAR");
+    if (name == "STEP") return Channel::Curve::step;
+    if (name == "LINEAR") return Channel::Curve::linear;
+    if (name == "CUBICSPLINE") return Channel::Curve::cubic;
+    value.fail("unknown interpolation " + in_quotes(name));
+}
+
+}  // namespace
+
+Skin read_gltf_skin(GltfFile& file, const JsonView& entry) {
+    Skin skin;
+    for (const JsonView& joint : entry["joints"].items()) skin.joints.push_back(joint.index_into(file["nodes"]));
+    skin.inverse_binds.assign(skin.joints.size(), glm::dmat4(1));
+    if (const JsonView index = entry["inverseBindMatrices"]) {
+        const Accessor matrices(file, index);
+        if (matrices.components() != 16 || matrices.count() < skin.joints.size())
+            index.fail("expected a matrix for each joint");
+        const std::vector<float> values = matrices.floats();
+        for (std::size_t i = 0; i < skin.joints.size(); ++i) skin.inverse_binds[i] = glm::make_mat4(&values[16 * i]);
+    }
+    return skin;
+}
+
+Clip read_gltf_clip(GltfFile& file, const JsonView& entry) {
+    const std::vector<std::string> paths{"translation", "rotation", "scale", "weights"};
+    Clip clip{.name = entry["name"].string("")};
+    for (const JsonView& item : entry["channels"].items()) {
+        const auto path = std::ranges::find(paths, item["target"]["path"].string());
+        if (!item["target"]["node"] || path == paths.end()) continue;  // An extension's channel.
+        const JsonView sampler = entry["samplers"][item["sampler"].index_into(entry["samplers"])];
+        Channel channel{.node = item["target"]["node"].index_into(file["nodes"]),
+                        .target = Channel::Target(path - paths.begin()),
+                        .curve = read_curve(sampler["interpolation"]),
+                        .times = Accessor(file, sampler["input"]).floats(),
+                        .values = Accessor(file, sampler["output"]).floats()};
+        if (channel.times.empty() || !std::ranges::is_sorted(channel.times))
+            sampler["input"].fail("key times must rise");
+
+        const std::size_t entries = channel.times.size() * (channel.curve == Channel::Curve::cubic ? 3 : 1);
+        const std::size_t width = channel.target == Channel::Target::weights    ? channel.values.size() / entries
+                                  : channel.target == Channel::Target::rotation ? 4
+                                                                                : 3;
+        if (channel.values.size() != entries * width)
+            sampler["output"].fail("the number of values does not suit the number of keys");
+        clip.channels.push_back(std::move(channel));
+    }
+    return clip;
+}
+
+}  // namespace tintype

@@ -1,0 +1,282 @@
+#include "world/import/gltf/gltf.hpp"
+
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "world/import/gltf/accessor.hpp"
+#include "world/import/gltf/animation.hpp"
+#include "world/import/gltf/material.hpp"
+#include "world/import/gltf/mesh.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace tintype {
+namespace {
+
+void check_extensions(const GltfFile& file, Diagnostics& warnings) {
+    static const std::set<std::string> supported{"EXT_mesh_gpu_instancing",
+                                                 "EXT_meshopt_compression",
+                                                 "EXT_texture_webp",
+                                                 "KHR_draco_mesh_compression",
+                                                 "KHR_lights_punctual",
+                                                 "KHR_materials_anisotropy",
+                                                 "KHR_materials_clearcoat",
+                                                 "KHR_materials_emissive_strength",
+                                                 "KHR_materials_ior",
+                                                 "KHR_materials_iridescence",
+                                                 "KHR_materials_pbrSpecularGlossiness",
+                                                 "KHR_materials_sheen",
+                                                 "KHR_materials_specular",
+                                                 "KHR_materials_transmission",
+                                                 "KHR_materials_variants",
+                                                 "KHR_materials_volume",
+                                                 "KHR_materials_unlit",
+                                                 "KHR_mesh_quantization",
+                                                 "KHR_texture_transform",
+                                                 "KHR_xmp",
+                                                 "KHR_xmp_json_ld"};  // The last two only describe the file.
+    for (const JsonView& name : file["extensionsRequired"].items())
+        if (!supported.contains(name.string()))
+            name.fail("the model requires the extension " + name.string() + ", which is not supported",
+                      name.string() == "KHR_texture_basisu"
+                          ? "export it with PNG, JPEG or WebP textures in place of KTX2"
+                          : "");
+    for (const JsonView& name : file["extensionsUsed"].items()) {
+        if (supported.contains(name.string()) || name.string() == "KHR_texture_basisu")
+            continue;  // Its fallback images serve.
+        warnings.push_back(
+            name.error("the extension " + name.string() + " is not supported; the model is drawn without it"));
+        warnings.back().severity = Severity::warning;
+    }
+}
+
+// From the counts alone, before anything is allocated.
+void check_vertex_count(const GltfFile& file) {
+    std::int64_t total = 0;
+    for (const JsonView& mesh : file["meshes"].items()) {
+        for (const JsonView& primitive : mesh["primitives"].items()) {
+            const JsonView index = primitive["indices"] ? primitive["indices"] : primitive["attributes"]["POSITION"];
+            total += index ? file.item("accessors", index)["count"].count() : 0;
+            if (total > limits::model_vertices)
+                primitive.fail(fmt::format("the model has more vertices than the limit of {}", limits::model_vertices));
+        }
+    }
+}
+
+std::vector<double> read_numbers(const JsonView& list) {
+    std::vector<double> numbers;
+    for (const JsonView& item : list.items()) numbers.push_back(item.number());
+    return numbers;
+}
+
+NodePose read_rest_pose(const JsonView& entry) {
+    const glm::dvec4 rotation = entry["rotation"].vector(glm::dvec4(0, 0, 0, 1));
+    NodePose pose{.translation = entry["translation"].vector(glm::dvec3(0)),
+                  .rotation = {rotation.w, rotation.x, rotation.y, rotation.z},
+                  .scale = entry["scale"].vector(glm::dvec3(1)),
+                  .weights = read_numbers(entry["weights"])};
+    if (entry["matrix"]) {
+        entry["matrix"].expect_size(16);
+        pose.matrix.emplace(1);
+        for (int i = 0; i < 16; ++i)
+            if (i % 4 != 3) (*pose.matrix)[i / 4][i % 4] = entry["matrix"][i].number();
+    }
+    return pose;
+}
+
+std::vector<glm::dmat4> read_instances(GltfFile& file, const JsonView& attributes) {
+    std::vector<NodePose> poses;
+    const auto read = [&](const char* name, int width, const auto& store) {
+        if (!attributes[name]) return;
+        const Accessor accessor(file, attributes[name]);
+        if (accessor.count() > limits::instances)
+            attributes[name].fail(fmt::format("more instances than the limit of {}", limits::instances));
+        if (poses.empty()) poses.resize(accessor.count());
+        if (accessor.components() != width || accessor.count() != poses.size())
+            attributes[name].fail(fmt::format("expected {} numbers for each instance", width));
+        const std::vector<float> values = accessor.floats();
+        for (std::size_t i = 0; i < poses.size(); ++i) store(poses[i], &values[i * width]);
+    };
+    read("TRANSLATION", 3, [](NodePose& pose, const float* v) { pose.translation = {v[0], v[1], v[2]}; });
+    read("ROTATION", 4, [](NodePose& pose, const float* v) { pose.rotation = {v[3], v[0], v[1], v[2]}; });
+    read("SCALE", 3, [](NodePose& pose, const float* v) { pose.scale = {v[0], v[1], v[2]}; });
+    std::vector<glm::dmat4> matrices;
+    std::ranges::transform(poses, std::back_inserter(matrices), &NodePose::local);
+    return matrices;
+}
+
+// A lux or a candela lights a white matte surface to 1 / pi.
+Light read_light(const JsonView& entry) {
+    const glm::vec3 color = glm::clamp(entry["color"].vector(glm::dvec3(1)), 0.0, Range::widest);
+    Light light{.color = {color, color},
+                .intensity = std::clamp(entry["intensity"].number(1), 0.0, Range::widest) / glm::pi<double>()};
+    PointLight point;
+    if (entry["range"].number(0) > 0) point.range = entry["range"].number();
+    const double outer =
+        std::clamp(glm::degrees(entry["spot"]["outerConeAngle"].number(glm::quarter_pi<double>())), 1e-3, 90.0);
+    const double inner = std::clamp(glm::degrees(entry["spot"]["innerConeAngle"].number(0)), 0.0, outer);
+    const std::string& type = entry["type"].string();
+    if (type == "directional")
+        light.type = DirectionalLight{{0, 0, -1}};
+    else if (type == "point")
+        light.type = point;
+    else if (type == "spot")
+        light.type = SpotLight{point.position, point.range, {0, 0, -1}, inner, outer};
+    else
+        entry["type"].fail("unknown type of light " + in_quotes(type));
+    return light;
+}
+
+ModelCamera read_camera(const JsonView& entry) {
+    const bool orthographic = entry["type"].string("") == "orthographic";
+    const JsonView lens = entry[orthographic ? "orthographic" : "perspective"];
+    Camera camera;
+    if (orthographic)
+        camera.type = Orthographic{std::max(2 * std::abs(lens["ymag"].number(1)), 1e-15)};
+    else
+        camera.type = Perspective{std::clamp(glm::degrees(lens["yfov"].number(1)), 1e-3, 179.0)};
+    if (lens["znear"].number(0) > 0) camera.near = lens["znear"].number();
+    if (lens["zfar"].number(0) > camera.near.value_or(0)) camera.far = lens["zfar"].number();
+    return {entry["name"].string(""), camera};
+}
+
+class GltfImporter {
+public:
+    GltfImporter(const FileData& content, ModelFiles& files) : file_(content, files) {}
+
+    Model import() {
+        check_extensions(file_, model_.warnings);
+        check_vertex_count(file_);
+        for (const JsonView& entry : file_["extensions"]["KHR_materials_variants"]["variants"].items())
+            model_.variants.push_back(entry["name"].string(""));
+        for (const JsonView& entry : file_["cameras"].items()) model_.cameras.push_back(read_camera(entry));
+        for (const JsonView& entry : file_["skins"].items()) model_.skins.push_back(read_gltf_skin(file_, entry));
+        for (const JsonView& entry : file_["nodes"].items()) model_.nodes.push_back(read_node(entry));
+        for (const JsonView& entry : file_["animations"].items()) model_.clips.push_back(read_gltf_clip(file_, entry));
+        read_scenes();
+        return std::move(model_);
+    }
+
+private:
+    struct SharedMaterial {
+        MaterialPtr material;
+        std::vector<int> uv_sets;
+    };
+
+    const SharedMaterial& material(const JsonView& index) {
+        const auto [known, is_new] =
+            materials_.try_emplace(index ? std::int64_t(index.index_into(file_["materials"])) : -1);
+        if (is_new) {
+            known->second.uv_sets = {0, 1};
+            const JsonView entry = index ? file_.item("materials", index) : index;
+            known->second.material =
+                std::make_shared<Material>(read_gltf_material(file_, entry, known->second.uv_sets));
+        }
+        return known->second;
+    }
+
+    // A further material for a mesh that keeps `uv_sets`, to which it adds those that it needs.
+    MaterialPtr material_beside(const JsonView& index, std::vector<int>& uv_sets) {
+        const SharedMaterial& shared = material(index);
+        if (shared.uv_sets.size() == 2) return shared.material;
+        return std::make_shared<Material>(read_gltf_material(file_, file_.item("materials", index), uv_sets));
+    }
+
+    const std::vector<Primitive>& primitives(const JsonView& index) {
+        const JsonView entry = file_.item("meshes", index);
+        const auto [known, is_new] = meshes_.try_emplace(index.count());
+        if (!is_new) return known->second;
+        for (const JsonView& primitive : entry["primitives"].items()) {
+            SharedMaterial shared = material(primitive["material"]);
+            std::map<std::size_t, MaterialPtr> variants;
+            for (const JsonView& mapping : primitive["extensions"]["KHR_materials_variants"]["mappings"].items())
+                for (const JsonView& variant : mapping["variants"].items())
+                    variants[variant.count()] = material_beside(mapping["material"], shared.uv_sets);
+            Mesh mesh = read_gltf_primitive(file_, primitive, shared.uv_sets);
+            if (mesh.positions.empty()) continue;
+            const std::string key = fmt::format("{}/{}/{}", file_.geometry_hash(), index.count(), known->second.size());
+            known->second.emplace_back(Primitive{finished(std::move(mesh), key), shared.material}).variant_materials =
+                std::move(variants);
+        }
+        return known->second;
+    }
+
+    void check_joints(const Node& node, const JsonView& skin) const {
+        const std::size_t count = model_.skins[*node.skin].joints.size();
+        for (const Primitive& primitive : node.primitives)
+            for (const Influences& set : primitive.mesh->influences)
+                for (std::size_t i = 0; i < 4 * set.joints.size(); ++i)
+                    if (const int k = int(i % 4); set.joints[i / 4][k] >= count && set.weights[i / 4][k] > 0)
+                        skin.fail(
+                            fmt::format("the mesh uses joint {}, and the skin has {}", set.joints[i / 4][k], count));
+    }
+
+    Node read_node(const JsonView& entry) {
+        Node node{.name = entry["name"].string(""), .rest = read_rest_pose(entry)};
+        for (const JsonView& child : entry["children"].items())
+            node.children.push_back(child.index_into(file_["nodes"]));
+        if (const JsonView index = entry["extensions"]["KHR_lights_punctual"]["light"]) {
+            const JsonView lights = file_["extensions"]["KHR_lights_punctual"]["lights"];
+            node.light = read_light(lights[index.index_into(lights)]);
+        }
+        if (entry["camera"]) node.camera = entry["camera"].index_into(file_["cameras"]);
+        if (!entry["mesh"]) return node;
+        node.primitives = primitives(entry["mesh"]);
+        parts_ += std::ssize(node.primitives);
+        if (parts_ > limits::scene_parts)
+            entry.fail(fmt::format("the model places more meshes than the limit of {}", limits::scene_parts));
+        if (!entry["weights"]) node.rest.weights = read_numbers(file_.item("meshes", entry["mesh"])["weights"]);
+        node.instances = read_instances(file_, entry["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]);
+        if (entry["skin"]) {
+            node.skin = entry["skin"].index_into(file_["skins"]);
+            check_joints(node, entry["skin"]);
+        }
+        return node;
+    }
+
+    // With one parent each, the nodes that no root leads to are those on or beneath a cycle.
+    std::vector<std::size_t> find_roots() const {
+        std::vector<bool> has_parent(model_.nodes.size());
+        for (std::size_t i = 0; i < model_.nodes.size(); ++i) {
+            for (const std::size_t child : model_.nodes[i].children) {
+                if (has_parent[child])
+                    file_["nodes"][i]["children"].fail(
+                        fmt::format("node {} has two parents, or is part of a cycle", child));
+                has_parent[child] = true;
+            }
+        }
+        std::vector<std::size_t> roots;
+        for (std::size_t i = 0; i < has_parent.size(); ++i)
+            if (!has_parent[i]) roots.push_back(i);
+        if (model_.walk(roots).size() < model_.nodes.size()) file_["nodes"].fail("the nodes' children form a cycle");
+        return roots;
+    }
+
+    void read_scenes() {
+        const std::vector<std::size_t> roots = find_roots();
+        for (const JsonView& entry : file_["scenes"].items()) {
+            ModelScene& scene = model_.scenes.emplace_back(ModelScene{.name = entry["name"].string("")});
+            std::set<std::size_t> listed;
+            for (const JsonView& index : entry["nodes"].items())
+                if (listed.insert(index.index_into(file_["nodes"])).second) scene.roots.push_back(index.count());
+        }
+        if (file_["scene"] && !model_.scenes.empty()) model_.default_scene = file_["scene"].index_into(file_["scenes"]);
+        if (model_.scenes.empty()) model_.scenes.push_back({.roots = roots});
+    }
+
+    GltfFile file_;
+    Model model_;
+    std::map<std::int64_t, SharedMaterial> materials_;
+    std::map<std::int64_t, std::vector<Primitive>> meshes_;
+    std::int64_t parts_ = 0;
+};
+
+}  // namespace
+
+Model import_gltf(const FileData& file, ModelFiles& files) {
+    return GltfImporter(file, files).import();
+}
+
+}  // namespace tintype

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "world/import/common/model_files.hpp"
+#include "world/model/model.hpp"
+
+namespace tintype {
+
+// glTF 2.0, as JSON or GLB. Nothing is read from a buffer before its place has been checked.
+Model import_gltf(const FileData& file, ModelFiles& files);
+
+}  // namespace tintype

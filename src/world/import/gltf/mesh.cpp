@@ -1,0 +1,133 @@
+#include "world/import/gltf/mesh.hpp"
+
+#include "world/import/common/tidy.hpp"
+#include "world/import/gltf/draco.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace tintype {
+namespace {
+
+using Indices = std::vector<std::uint32_t>;
+
+enum Mode { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
+
+// Strips, loops and fans as separate lines or triangles.
+Indices separate_primitives(const Indices& run, std::int64_t mode) {
+    Indices list;
+    for (std::size_t i = 0; i + 1 < run.size(); ++i) {
+        if (mode == line_loop || mode == line_strip) list.insert(list.end(), {run[i], run[i + 1]});
+        if (mode == triangle_strip && i + 2 < run.size())
+            list.insert(list.end(), {run[i], run[i + 1 + i % 2], run[i + 2 - i % 2]});
+        if (mode == triangle_fan && i + 2 < run.size()) list.insert(list.end(), {run[i + 1], run[i + 2], run[0]});
+    }
+    if (mode == line_loop && run.size() > 1) list.insert(list.end(), {run.back(), run.front()});
+    return list;
+}
+
+class PrimitiveReader {
+public:
+    PrimitiveReader(GltfFile& file, const JsonView& primitive) : file_(file), primitive_(primitive) {
+        if (primitive["extensions"]["KHR_draco_mesh_compression"]) draco_ = decode_draco(file, primitive);
+    }
+
+    Mesh read(const std::vector<int>& uv_sets) {
+        Mesh mesh;
+        if (!primitive_["attributes"]["POSITION"]) return mesh;
+        vertex_count_ = accessor("POSITION").count();
+        if (!read_indices(mesh)) return {};
+
+        mesh.positions = attribute("POSITION", 3, glm::vec3(0));
+        mesh.normals = attribute("NORMAL", 3, glm::vec3(0));
+        if (!mesh.normals.empty()) mesh.tangents = attribute("TANGENT", 3, glm::vec4(1));
+        mesh.colors = attribute("COLOR_0", 3, glm::vec4(1));
+        for (std::size_t i = 0; i < uv_sets.size(); ++i) {
+            mesh.uvs.at(i) = attribute(fmt::format("TEXCOORD_{}", uv_sets[i]), 2, glm::vec2(0));
+            for (glm::vec2& uv : mesh.uvs.at(i)) uv.y = 1 - uv.y;  // glTF counts v from the top.
+        }
+        for (int set = 0; primitive_["attributes"][fmt::format("JOINTS_{}", set)]; ++set)
+            mesh.influences.push_back(influences(set));
+        for (const JsonView& target : primitive_["targets"].items())
+            mesh.targets.push_back(
+                {offsets(target["POSITION"]), offsets(target["NORMAL"]), offsets(target["TANGENT"])});
+        if (!tidy_attributes(mesh)) primitive_["attributes"]["POSITION"].fail("a position is a NaN or an infinity");
+        return mesh;
+    }
+
+private:
+    // False when there is nothing to draw.
+    bool read_indices(Mesh& mesh) {
+        const std::int64_t mode = primitive_["mode"].count(triangles);
+        if (mode > triangle_fan) primitive_["mode"].fail(fmt::format("unknown mode {}", mode));
+        mesh.topology = mode == points ? Topology::points : mode < triangles ? Topology::lines : Topology::triangles;
+        const bool is_list = draco_ || mode == points || mode == lines || mode == triangles;
+        Indices& indices = mesh.indices;
+        if (draco_) {
+            indices = std::move(draco_->indices);
+        } else if (primitive_["indices"]) {
+            indices = Accessor(file_, primitive_["indices"]).indices();
+        } else if (is_list && vertex_count_ % std::size_t(mesh.topology) == 0) {
+            return vertex_count_ > 0;
+        } else {
+            indices.resize(vertex_count_);
+            std::iota(indices.begin(), indices.end(), 0);
+        }
+        if (!is_list) indices = separate_primitives(indices, mode);
+        indices.resize(indices.size() - indices.size() % std::size_t(mesh.topology));
+        if (indices.empty()) return false;
+        if (const std::uint32_t highest = std::ranges::max(indices); highest >= vertex_count_)
+            primitive_["indices"].fail(
+                fmt::format("index {} is out of range: there are {} vertices", highest, vertex_count_));
+        used_ = keep_used_vertices(indices);
+        return true;
+    }
+
+    Accessor accessor(const std::string& name) const {
+        if (draco_ && draco_->attributes.contains(name)) return draco_->attributes.at(name);
+        return {file_, primitive_["attributes"][name]};
+    }
+
+    template <class Vector>
+    std::vector<Vector> values(const Accessor& source, int fewest, Vector fill) const {
+        if (source.count() < vertex_count_)
+            source.entry()["count"].fail(
+                fmt::format("{} elements are too few for {} vertices", source.count(), vertex_count_));
+        std::vector<Vector> result = source.read(fewest, fill, used_.empty() ? nullptr : &used_);
+        if (used_.empty()) result.resize(vertex_count_);
+        return result;
+    }
+
+    template <class Vector>
+    std::vector<Vector> attribute(const std::string& name, int fewest, Vector fill) const {
+        return primitive_["attributes"][name] ? values(accessor(name), fewest, fill) : std::vector<Vector>();
+    }
+
+    std::vector<glm::vec3> offsets(const JsonView& index) const {
+        return index ? values(Accessor(file_, index), 3, glm::vec3(0)) : std::vector<glm::vec3>();
+    }
+
+    Influences influences(int set) const {
+        Influences result{.weights = values(accessor(fmt::format("WEIGHTS_{}", set)), 4, glm::vec4(0))};
+        for (const glm::vec4& joints : attribute(fmt::format("JOINTS_{}", set), 4, glm::vec4(0)))
+            result.joints.emplace_back(glm::any(glm::isnan(joints)) ? glm::vec4(0)
+                                                                    : glm::clamp(joints, 0.0F, 65535.0F));
+        return result;
+    }
+
+    GltfFile& file_;
+    JsonView primitive_;
+    std::optional<DracoPrimitive> draco_;
+    std::size_t vertex_count_ = 0;
+    Indices used_;  // Empty when all are.
+};
+
+}  // namespace
+
+Mesh read_gltf_primitive(GltfFile& file, const JsonView& primitive, const std::vector<int>& uv_sets) {
+    return PrimitiveReader(file, primitive).read(uv_sets);
+}
+
+}  // namespace tintype

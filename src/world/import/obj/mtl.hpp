@@ -1,0 +1,46 @@
+#pragma once
+
+#include "world/import/common/classic_material.hpp"
+#include "world/import/common/model_files.hpp"
+
+namespace tintype {
+
+// The materials of an OBJ file's libraries. Only those that are asked for need their images.
+class MaterialLibrary {
+public:
+    explicit MaterialLibrary(ModelFiles& files) : files_(files) {}
+
+    // `names` is what follows "mtllib" at `where`: one name, which may have spaces, or several.
+    void add_files(std::string_view names, const FilePosition& where);
+
+    bool empty() const { return files_read_ == 0; }
+
+    // Null when no library has it.
+    MaterialPtr material(const std::string& name);
+
+private:
+    struct Map {
+        OptionalTexture ClassicMaterial::*slot;  // Null for a map that is not drawn.
+        Texture texture;
+        std::string image;
+        FilePosition where;
+    };
+
+    struct Entry {
+        ClassicMaterial classic{};
+        std::vector<Map> maps{};
+        Path folder{};  // The library's, from the model's.
+        MaterialPtr converted{};
+    };
+
+    class Reader;
+
+    void add_file(const std::string& name, const FilePosition& where);
+    const FileData& read_image(const Entry& entry, const Map& map);
+
+    ModelFiles& files_;
+    std::map<std::string, Entry> entries_;
+    int files_read_ = 0;
+};
+
+}  // namespace tintype

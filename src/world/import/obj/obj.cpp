@@ -1,0 +1,147 @@
+#include "world/import/obj/obj.hpp"
+
+#include "base/text.hpp"
+#include "world/import/common/plain_model.hpp"
+#include "world/import/common/polygons.hpp"
+#include "world/import/obj/obj_file.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace tintype {
+namespace {
+
+// Calls `visit` with each element, its corners and their positions.
+void for_each_obj_element(const ObjContents& obj, ObjBatch& batch, const auto& visit) {
+    std::vector<glm::dvec3> outline;
+    std::size_t start = 0;
+    for (const ObjBatch::Element& element : batch.elements) {
+        const std::span corners = std::span(batch.corners).subspan(start, element.end - start);
+        outline.clear();
+        for (const ObjCorner& corner : corners) outline.push_back(obj.points[corner.point]);
+        visit(element, corners, outline);
+        start = element.end;
+    }
+}
+
+// Faces of one smoothing group share a normal where they meet, weighted by their angles there (Thürmer and Wüthrich
+// 1998). Flat faces need one of their own only in a mesh that has others.
+void add_missing_obj_normals(ObjContents& obj) {
+    std::unordered_map<std::uint64_t, std::uint32_t> shared;
+    for (ObjBatch& batch : obj.batches) {
+        for (ObjCorner& corner : batch.corners)
+            if (corner.normal != obj_absent && obj.normals[corner.normal] == glm::vec3(0)) corner.normal = obj_absent;
+        const auto given =
+            std::ranges::count_if(batch.corners, [](auto corner) { return corner.normal != obj_absent; });
+        const bool smooths = std::ranges::any_of(batch.elements, [](auto element) { return element.smoothing != 0; });
+        if (batch.topology != Topology::triangles || given == std::ssize(batch.corners) || (given == 0 && !smooths))
+            continue;
+        for_each_obj_element(obj, batch, [&](auto element, std::span<ObjCorner> corners, const auto& outline) {
+            const glm::vec3 normal = unit_or(polygon_normal(outline), glm::vec3(0));
+            for (std::size_t i = 0, count = corners.size(); i < count; ++i) {
+                if (corners[i].normal != obj_absent) continue;
+                auto slot = std::uint32_t(obj.normals.size());
+                if (element.smoothing != 0)
+                    slot = shared.try_emplace(std::uint64_t{element.smoothing} << 32 | corners[i].point, slot)
+                               .first->second;
+                if (slot == obj.normals.size()) obj.normals.emplace_back(0);
+                const auto towards = [&](std::size_t k) {
+                    return unit_or(outline[k % count] - outline[i], glm::vec3(0));
+                };
+                const float cosine = glm::dot(towards(i + 1), towards(i + count - 1));
+                obj.normals[slot] += normal * std::acos(std::clamp(cosine, -1.0F, 1.0F));
+                corners[i].normal = slot;
+            }
+        });
+    }
+}
+
+// The corners of separate triangles, lines or points.
+std::vector<ObjCorner> separate_obj_elements(const ObjContents& obj, ObjBatch& batch) {
+    if (batch.topology == Topology::points) return std::move(batch.corners);
+    std::vector<ObjCorner> list;
+    list.reserve(batch.corners.size());
+    Triangulator triangulator;
+    for_each_obj_element(obj, batch, [&](auto, std::span<ObjCorner> corners, const auto& outline) {
+        if (batch.topology == Topology::triangles)
+            for (const std::uint32_t place : triangulator.split(outline)) list.push_back(corners[place]);
+        else
+            for (std::size_t i = 1; i < corners.size(); ++i) list.insert(list.end(), {corners[i - 1], corners[i]});
+    });
+    batch.corners = std::vector<ObjCorner>();
+    return list;
+}
+
+// Sets the mesh's indices, and returns its vertices. `latest` has, for each point, the last vertex made from it; it is
+// absent throughout before and after.
+std::vector<ObjCorner> share_obj_corners(const std::vector<ObjCorner>& corners, Mesh& mesh,
+                                         std::vector<std::uint32_t>& latest) {
+    constexpr int longest_search = 8;  // The tip of a cone can have any number of normals.
+    std::vector<ObjCorner> vertices;
+    std::vector<std::uint32_t> earlier;
+    mesh.indices.reserve(corners.size());
+    for (const ObjCorner& corner : corners) {
+        std::uint32_t vertex = latest[corner.point];
+        for (int step = 0; vertex != obj_absent && vertices[vertex] != corner; ++step)
+            vertex = step < longest_search ? earlier[vertex] : obj_absent;
+        if (vertex == obj_absent) {
+            earlier.push_back(latest[corner.point]);
+            vertex = latest[corner.point] = std::uint32_t(vertices.size());
+            vertices.push_back(corner);
+        }
+        mesh.indices.push_back(vertex);
+    }
+    for (const ObjCorner& vertex : vertices) latest[vertex.point] = obj_absent;
+    return vertices;
+}
+
+template <class Value>
+std::vector<Value> obj_attribute(const std::vector<ObjCorner>& vertices, std::uint32_t ObjCorner::*index,
+                                 const std::vector<Value>& values) {
+    std::vector<Value> result;
+    for (std::size_t i = 0; i < vertices.size() && !values.empty(); ++i) {
+        if (vertices[i].*index == obj_absent) continue;
+        result.resize(vertices.size(), Value(0));
+        result[i] = values[vertices[i].*index];
+    }
+    return result;
+}
+
+// What exporters write for faces without a material.
+bool names_no_material(const std::string& name) {
+    const std::string plain = lowercase(name);
+    return plain.empty() || plain == "(null)" || plain == "none" || plain == "default";
+}
+
+}  // namespace
+
+Model import_obj(const FileData& file, ModelFiles& files) {
+    MaterialLibrary library(files);
+    ObjContents obj = parse_obj(file, library);
+    add_missing_obj_normals(obj);
+
+    std::vector<Primitive> primitives;
+    std::vector<std::uint32_t> latest(obj.points.size(), obj_absent);
+    for (ObjBatch& batch : obj.batches) {
+        Mesh mesh{.topology = batch.topology};
+        const std::vector<ObjCorner> vertices = share_obj_corners(separate_obj_elements(obj, batch), mesh, latest);
+        mesh.set_positions(obj_attribute(vertices, &ObjCorner::point, obj.points));
+        mesh.colors = obj_attribute(vertices, &ObjCorner::point, obj.colors);
+        mesh.uvs[0] = obj_attribute(vertices, &ObjCorner::uv, obj.uvs);
+        mesh.normals = obj_attribute(vertices, &ObjCorner::normal, obj.normals);
+
+        MaterialPtr material = library.material(batch.material);
+        if (!material && !library.empty() && !names_no_material(batch.material))
+            obj.warnings.push_back({.where = {file.name, batch.line},
+                                    .message = "no library has the material " + in_quotes(batch.material) +
+                                               "; its faces get the default one",
+                                    .severity = Severity::warning});
+        if (!material) material = default_material(mesh);
+        primitives.push_back({finish_imported(std::move(mesh), file, primitives.size()), material});
+    }
+    Model model = model_of(std::move(primitives), file);
+    model.warnings = std::move(obj.warnings);
+    return model;
+}
+
+}  // namespace tintype

@@ -1,0 +1,204 @@
+#include "world/import/obj/obj_file.hpp"
+
+#include "base/text.hpp"
+#include "world/import/common/plain_model.hpp"
+#include "world/import/common/text_scanner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace tintype {
+namespace {
+
+class ObjParser {
+public:
+    ObjParser(const FileData& file, MaterialLibrary& library)
+        : file_(file), library_(library), text_(file, TextScanner::Syntax::wavefront) {}
+
+    ObjContents parse() {
+        text_.expect_text();
+        std::string_view last_keyword;
+        while (text_.next_line()) {
+            const std::string_view keyword = text_.word();
+            if (keyword.empty()) continue;
+            last_keyword = keyword;
+            read_statement(keyword);
+        }
+        for (const Reach& reach : reaches_)
+            if (reach.highest > count(reach))
+                throw bad_input({.where = {file_.name, reach.line},
+                                 .message = fmt::format("index {} is out of range: there are {} {}", reach.highest,
+                                                        count(reach), reach.noun)});
+        check_whole(last_keyword);
+        if (obj_.batches.empty() && !obj_.points.empty()) add_cloud();
+        finish_colors();
+        return std::move(obj_);
+    }
+
+private:
+    // The highest index into one list. A face may come before its vertices, so it is checked last.
+    struct Reach {
+        const char* noun;
+        std::int64_t highest = 0;
+        int line = 0;
+    };
+
+    std::int64_t count(const Reach& reach) const {
+        return std::array{std::ssize(obj_.points), std::ssize(obj_.uvs),
+                          std::ssize(obj_.normals)}[&reach - reaches_.data()];
+    }
+
+    void read_statement(std::string_view keyword) {
+        if (keyword == "v") {
+            read_vertex();
+        } else if (keyword == "vt") {
+            const double u = text_.number(text_.word());
+            const std::string_view v = text_.word();
+            obj_.uvs.emplace_back(u, v.empty() ? 0 : text_.number(v));
+        } else if (keyword == "vn") {
+            const glm::dvec3 normal{text_.number(text_.word()), text_.number(text_.word()), text_.number(text_.word())};
+            obj_.normals.push_back(unit_or(normal, glm::vec3(0)));
+        } else if (keyword == "f" || keyword == "l" || keyword == "p") {
+            read_element(keyword == "f" ? Topology::triangles : keyword == "l" ? Topology::lines : Topology::points);
+        } else if (keyword == "s") {
+            const std::string group = lowercase(text_.word());
+            smoothing_ = group == "off" || group == "0" || group.empty()
+                             ? 0
+                             : groups_.try_emplace(group, groups_.size() + 1).first->second;
+        } else if (keyword == "usemtl") {
+            material_ = text_.rest_of_line();
+            material_line_ = text_.line();
+            batch_ = nullptr;
+        } else if (keyword == "mtllib") {
+            library_.add_files(text_.rest_of_line(), text_.error("").where);
+        } else if (keyword == "curv" || keyword == "surf") {
+            text_.fail("free-form curves and surfaces are not supported", "export the model as polygons");
+        } else if (text_.line_is_unfinished() && std::string_view("usemtl").starts_with(keyword)) {
+            text_.fail("the file is cut short");
+        }
+    }
+
+    // A position; then a weight, which only curves use, or a colour.
+    void read_vertex() {
+        obj_.points.push_back(text_.point());
+        check_model_size(file_, obj_.points.size());
+        glm::vec4 color(-1);
+        int extras = 0;
+        for (std::string_view word; extras < 4 && !(word = text_.word()).empty();)
+            color[extras++] = float(text_.finite_number(word));
+        if (extras < 3) return;
+        obj_.colors.resize(obj_.points.size(), glm::vec4(-1));
+        obj_.colors.back() = color;
+    }
+
+    // Until here, -1 stands for a channel that the file leaves out.
+    void finish_colors() {
+        if (obj_.colors.empty()) return;
+        obj_.colors.resize(obj_.points.size(), glm::vec4(-1));
+        glm::vec4 highest(0);
+        for (const glm::vec4& color : obj_.colors) highest = glm::max(highest, color);
+        const glm::vec4 white(glm::vec3(is_fraction(std::max({highest.r, highest.g, highest.b})) ? 1 : 255),
+                              is_fraction(highest.a) ? 1 : 255);
+        for (glm::vec4& color : obj_.colors)
+            color = linear_vertex_color(glm::mix(color / white, glm::vec4(1), glm::equal(color, glm::vec4(-1))));
+    }
+
+    std::uint32_t read_index(std::string_view word, Reach& reach) const {
+        std::int64_t index = 0;
+        const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), index);
+        if (error != std::errc() || end != word.data() + word.size())
+            text_.fail("expected an index, not " + in_quotes(word));
+        if (index == 0 && &reach != reaches_.data()) return obj_absent;  // Some programs write 1/0/0.
+        if (index == 0 || index < -count(reach))
+            text_.fail(fmt::format("index {} is out of range: there are {} {} so far, counted from 1", index,
+                                   count(reach), reach.noun));
+        if (index < 0) index += count(reach) + 1;
+        if (index > reach.highest) reach = {reach.noun, index, text_.line()};
+        return std::uint32_t(index - 1);
+    }
+
+    ObjCorner read_corner(std::string_view word) {
+        std::array<std::uint32_t, 3> indices{obj_absent, obj_absent, obj_absent};
+        for (std::size_t i = 0; i < 3 && !word.empty(); ++i) {
+            const std::string_view part = word.substr(0, word.find('/'));
+            if (i == 0 || !part.empty()) indices[i] = read_index(part, reaches_[i]);
+            word.remove_prefix(std::min(part.size() + 1, word.size()));
+        }
+        return {indices[0], indices[1], indices[2]};
+    }
+
+    ObjBatch& batch(Topology topology) {
+        if (batch_ != nullptr && batch_->topology == topology) return *batch_;
+        const auto [known, is_new] = batch_numbers_.try_emplace({material_, topology}, obj_.batches.size());
+        if (is_new) obj_.batches.push_back({material_, topology, material_line_});
+        return *(batch_ = &obj_.batches[known->second]);
+    }
+
+    void read_element(Topology topology) {
+        ObjBatch& into = batch(topology);
+        const std::size_t start = into.corners.size();
+        for (std::string_view word; !(word = text_.word()).empty();) into.corners.push_back(read_corner(word));
+        const std::size_t size = into.corners.size() - start;
+        if (size < std::size_t(topology))
+            text_.fail(fmt::format("expected {} or more vertices, not {}", int(topology), size));
+        const ObjCorner &first = into.corners[start], &last = into.corners.back();
+        if (text_.line_is_unfinished() && ((first.uv != obj_absent && last.uv == obj_absent) ||
+                                           (first.normal != obj_absent && last.normal == obj_absent)))
+            text_.fail("the file is cut short");
+        check_model_size(file_, corners_ += size);
+        into.elements.push_back({std::uint32_t(into.corners.size()), smoothing_});
+    }
+
+    // The format has no counts and no end mark. What gives a cut away is data that only missing faces could use.
+    void check_whole(std::string_view last_keyword) {
+        constexpr int many = 8;
+        const std::int64_t unused = std::ssize(obj_.points) - reaches_[0].highest;
+        const bool unfinished = text_.line_is_unfinished();
+        if (obj_.batches.empty()) {
+            if (!obj_.uvs.empty() || !library_.empty() ||
+                (!obj_.normals.empty() && obj_.normals.size() != obj_.points.size()))
+                throw bad_input(text_.error("the file has no faces: it may be cut short",
+                                            "a point cloud has no mtllib or vt lines"));
+            if (unfinished)
+                warn("the file has no faces and ends within a line: it may be cut short, and is drawn as points");
+        } else if (unused > 0 && last_keyword == "v" && !unfinished) {
+            warn("the file ends with vertices that no face uses: it may be cut short");
+        } else if ((unused > 0 && last_keyword.starts_with('v')) || (unused >= many && unfinished)) {
+            throw bad_input(text_.error("the file is cut short: it ends before any face uses its last vertices"));
+        }
+    }
+
+    void warn(std::string message) {
+        obj_.warnings.push_back(text_.error(std::move(message)));
+        obj_.warnings.back().severity = Severity::warning;
+    }
+
+    void add_cloud() {
+        ObjBatch& cloud = batch(Topology::points);
+        for (std::uint32_t i = 0; i < obj_.points.size(); ++i)
+            cloud.corners.push_back({.point = i, .normal = obj_.normals.empty() ? obj_absent : i});
+    }
+
+    const FileData& file_;
+    MaterialLibrary& library_;
+    TextScanner text_;
+    ObjContents obj_;
+    std::array<Reach, 3> reaches_{{{"vertices"}, {"texture coordinates"}, {"normals"}}};
+    std::map<std::pair<std::string, Topology>, std::size_t> batch_numbers_;
+    std::map<std::string, std::uint32_t> groups_;
+    ObjBatch* batch_ = nullptr;
+    std::string material_;
+    int material_line_ = 0;
+    std::uint32_t smoothing_ = 0;
+    std::size_t corners_ = 0;
+};
+
+}  // namespace
+
+ObjContents parse_obj(const FileData& file, MaterialLibrary& library) {
+    return ObjParser(file, library).parse();
+}
+
+}  // namespace tintype

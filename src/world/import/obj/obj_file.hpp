@@ -1,0 +1,44 @@
+#pragma once
+
+#include "world/import/obj/mtl.hpp"
+
+namespace tintype {
+
+constexpr std::uint32_t obj_absent = ~0U;
+
+struct ObjCorner {
+    std::uint32_t point = obj_absent;
+    std::uint32_t uv = obj_absent;
+    std::uint32_t normal = obj_absent;
+
+    bool operator==(const ObjCorner&) const = default;
+};
+
+// The faces, lines or points of one material.
+struct ObjBatch {
+    struct Element {
+        std::uint32_t end;        // In `corners`.
+        std::uint32_t smoothing;  // The group; 0 is flat.
+    };
+
+    std::string material;
+    Topology topology;
+    int line;  // Where the material is chosen.
+    std::vector<ObjCorner> corners{};
+    std::vector<Element> elements{};
+};
+
+// What an OBJ file states, with every index checked.
+struct ObjContents {
+    std::vector<glm::dvec3> points;
+    std::vector<glm::vec4> colors;  // Empty, or one for each point.
+    std::vector<glm::vec2> uvs;
+    std::vector<glm::vec3> normals;
+    std::vector<ObjBatch> batches;
+    Diagnostics warnings;
+};
+
+// Adds the material libraries that the file names to `library`.
+ObjContents parse_obj(const FileData& file, MaterialLibrary& library);
+
+}  // namespace tintype

@@ -1,0 +1,117 @@
+#include "world/import/stl/stl.hpp"
+
+#include "base/text.hpp"
+#include "world/import/common/classic_material.hpp"
+#include "world/import/common/plain_model.hpp"
+#include "world/import/common/text_scanner.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+namespace tintype {
+namespace {
+
+// 80 bytes of text and a count; then for each facet a normal, three corners and two spare bytes.
+constexpr std::size_t stl_header = 84, stl_facet = 50, stl_corners = 12, stl_spare = 48;
+
+template <class Value>
+Value stl_value(std::string_view bytes, std::size_t offset) {
+    Value value{};
+    std::memcpy(&value, bytes.data() + offset, sizeof value);
+    return value;
+}
+
+// Binary files may start with "solid" too. Their count of facets, and most of their numbers, hold zero bytes.
+bool is_ascii_stl(const FileData& file) {
+    const std::string_view start = file.bytes.substr(0, stl_header + stl_facet);
+    return start.find('\0') == std::string_view::npos &&
+           lowercase(TextScanner(file, TextScanner::Syntax::plain).any_word()).starts_with("solid");
+}
+
+std::size_t count_stl_facets(const FileData& file) {
+    if (file.bytes.size() < stl_header) throw bad_file(file.name, "the file is cut short, or is not an STL file");
+    const std::size_t declared = stl_value<std::uint32_t>(file.bytes, stl_header - 4);
+    const std::size_t body = file.bytes.size() - stl_header;
+    if (declared > body / stl_facet)
+        throw bad_file(file.name,
+                       fmt::format("the file is cut short: it has {} of its {} triangles", body / stl_facet, declared),
+                       "if it is a text file, save it as UTF-8 with \"solid\" as its first word");
+    // The count may be too low: a program that writes to a pipe cannot go back to fill it in.
+    return body % stl_facet == 0 ? body / stl_facet : declared;
+}
+
+// Materialise's colours: the header has the part's after "COLOR=", and a facet's spare bytes have 5 bits each of red,
+// green and blue, unless the top bit is set. Returns what the mesh's colours are multiplied by.
+std::optional<glm::vec3> read_stl_colors(std::string_view bytes, Mesh& mesh) {
+    const std::size_t mark = bytes.substr(0, stl_header - 8).find("COLOR=");
+    if (mark == std::string_view::npos) return std::nullopt;
+    const glm::vec3 part_color = glm::vec3(stl_value<glm::u8vec3>(bytes, mark + 6)) / 255.0F;
+    const auto spare = [&](std::size_t i) {
+        return stl_value<std::uint16_t>(bytes, stl_header + i * stl_facet + stl_spare);
+    };
+    const auto color = [&](unsigned bits) {
+        const glm::vec3 own = glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0F;
+        return linear_vertex_color({(bits & 0x8000) != 0 ? part_color : own, 1});
+    };
+    std::size_t alike = 0;
+    while (alike < mesh.triangle_count() && spare(alike) == spare(0)) ++alike;
+    if (alike == mesh.triangle_count()) return color(spare(0) == 0 ? 0x8000 : spare(0));
+
+    mesh.colors.reserve(mesh.positions.size());
+    for (std::size_t i = 0; i < mesh.triangle_count(); ++i) mesh.colors.insert(mesh.colors.end(), 3, color(spare(i)));
+    return glm::vec3(1);
+}
+
+Mesh read_binary_stl(const FileData& file) {
+    const std::size_t facets = count_stl_facets(file);
+    check_model_size(file, 3 * facets);
+    Mesh mesh;
+    mesh.positions.resize(3 * facets);
+    for (std::size_t i = 0; i < facets; ++i)
+        std::memcpy(&mesh.positions[3 * i], &file.bytes[stl_header + i * stl_facet + stl_corners],
+                    3 * sizeof(glm::vec3));
+    return mesh;
+}
+
+Mesh read_ascii_stl(const FileData& file) {
+    TextScanner text(file, TextScanner::Syntax::plain);
+    std::vector<glm::dvec3> points;
+    std::size_t facet_start = 0;
+    bool closed = false;
+    for (std::string word; !(word = lowercase(text.any_word())).empty();) {
+        if (word == "vertex") {
+            points.push_back(text.point());
+        } else if (word == "endfacet") {
+            if (points.size() != facet_start + 3)
+                text.fail(fmt::format("a facet has 3 vertices, and this one has {}", points.size() - facet_start));
+            facet_start = points.size();
+            check_model_size(file, points.size());
+        } else if (word == "facet") {
+            closed = false;
+        } else if (word.starts_with("solid") || word.starts_with("endsolid") ||
+                   (word == "end" && lowercase(text.peek_word()) == "solid")) {
+            closed = word.starts_with("end");
+            // The name. In a file of one line, the first facet follows it.
+            while (!text.peek_word().empty() && (closed || lowercase(text.peek_word()) != "facet")) text.word();
+        }
+    }
+    if (!closed || points.size() != facet_start)
+        throw bad_input(text.error("the file is cut short: it does not end with \"endsolid\""));
+    Mesh mesh;
+    mesh.set_positions(points);
+    return mesh;
+}
+
+}  // namespace
+
+Model import_stl(const FileData& file) {
+    const bool is_ascii = is_ascii_stl(file);
+    Mesh mesh = is_ascii ? read_ascii_stl(file) : read_binary_stl(file);
+    if (mesh.positions.empty()) return model_of({}, file);
+    const MaterialPtr material =
+        convert_material({.diffuse = is_ascii ? std::nullopt : read_stl_colors(file.bytes, mesh)});
+    return model_of({{finish_imported(std::move(mesh), file, 0), material}}, file);
+}
+
+}  // namespace tintype

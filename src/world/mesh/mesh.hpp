@@ -1,0 +1,84 @@
+#pragma once
+
+#include "world/mesh/bounds.hpp"
+
+#include <glm/gtc/type_precision.hpp>
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace tintype {
+
+enum class Topology { points = 1, lines = 2, triangles = 3 };  // The value is the number of corners.
+
+// Offsets for each vertex. Any may be empty.
+struct MorphTarget {
+    std::vector<glm::vec3> positions{};
+    std::vector<glm::vec3> normals{};
+    std::vector<glm::vec3> tangents{};
+};
+
+struct Influences {
+    std::vector<glm::u16vec4> joints{};
+    std::vector<glm::vec4> weights{};
+};
+
+// Each attribute is empty, or as long as `positions`.
+struct Mesh {
+    std::string key{};  // Equal keys mean equal contents.
+    Topology topology = Topology::triangles;
+    glm::dvec3 origin{0};  // What positions are measured from, so that floats keep their detail far from (0, 0, 0).
+    std::vector<glm::vec3> positions{};
+    std::vector<glm::vec3> normals{};   // Without them, triangles are flat, and points and lines are unlit.
+    std::vector<glm::vec4> tangents{};  // w is 1 or -1: the bitangent is cross(normal, tangent) * w, along +v.
+    std::array<std::vector<glm::vec2>, 4> uvs{};
+    std::vector<glm::vec4> colors{};
+    std::vector<std::uint32_t> indices{};  // Without them, vertices are taken in order.
+    std::vector<MorphTarget> targets{};
+    std::vector<Influences> influences{};
+    float line_width = 1;  // The width of lines and points, in pixels.
+    bool convex = false;
+
+    // Set by measure().
+    Bounds bounds{};
+    bool translucent = false;  // Some vertex colour has alpha below 1.
+
+    std::size_t index_count() const { return indices.empty() ? positions.size() : indices.size(); }
+    std::uint32_t vertex_at(std::size_t corner) const {
+        return indices.empty() ? std::uint32_t(corner) : indices[corner];
+    }
+    std::array<std::uint32_t, 3> triangle(std::size_t i) const {
+        return {vertex_at(3 * i), vertex_at(3 * i + 1), vertex_at(3 * i + 2)};
+    }
+    std::size_t triangle_count() const { return topology == Topology::triangles ? index_count() / 3 : 0; }
+    std::size_t bytes() const;
+
+    void measure();
+
+    // Sets `positions` and `origin`.
+    void set_positions(std::span<const glm::dvec3> points);
+
+    // Moves `origin` to the middle if the vertices lie far from it. Needs measure() first.
+    void recentre();
+
+    // Vertex i becomes a copy of vertex sources[i]. Indices are left alone.
+    void select_vertices(std::span<const std::uint32_t> sources);
+};
+
+using MeshPtr = std::shared_ptr<const Mesh>;
+
+// Measures the mesh and makes it immutable.
+MeshPtr finished(Mesh mesh, std::string key);
+
+// A unit vector, or `fallback` when it has no direction. Right for vectors of any length.
+glm::vec3 unit_or(glm::dvec3 vector, glm::vec3 fallback);
+
+// For each vertex, the first one at the same position.
+std::vector<std::uint32_t> weld_positions(const Mesh& mesh);
+
+// Gives each triangle its own vertices, with its own normal.
+void add_flat_normals(Mesh& mesh);
+
+}  // namespace tintype

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "scene/camera.hpp"
+#include "scene/light.hpp"
+#include "scene/material.hpp"
+#include "world/mesh/mesh.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <map>
+
+namespace tintype {
+
+using MaterialPtr = std::shared_ptr<const Material>;
+
+struct Primitive {
+    MeshPtr mesh{};
+    MaterialPtr material{};
+    std::map<std::size_t, MaterialPtr> variant_materials{};  // By index into the model's variants.
+};
+
+struct NodePose {
+    glm::dvec3 translation{0};
+    glm::dquat rotation{1, 0, 0, 0};
+    glm::dvec3 scale{1};
+    std::optional<glm::dmat4> matrix{};  // Replaces the three above.
+    std::vector<double> weights{};       // Of morph targets.
+
+    glm::dmat4 local() const;
+};
+
+struct Node {
+    std::string name{};
+    std::vector<std::size_t> children{};
+    NodePose rest{};
+    std::vector<Primitive> primitives{};
+    std::optional<std::size_t> skin{};
+    std::vector<glm::dmat4> instances{};
+    std::optional<Light> light{};  // In the node's space, shining along -Z.
+    std::optional<std::size_t> camera{};
+};
+
+struct Skin {
+    std::vector<std::size_t> joints{};
+    std::vector<glm::dmat4> inverse_binds{};
+};
+
+struct Channel {
+    enum class Target { translation, rotation, scale, weights };
+    enum class Curve { step, linear, cubic };
+
+    std::size_t node = 0;
+    Target target = Target::translation;
+    Curve curve = Curve::linear;
+    std::vector<float> times{};
+    std::vector<float>
+        values{};  // For each time: the value, or for `cubic` the tangent in, the value, the tangent out.
+};
+
+struct Clip {
+    std::string name{};
+    std::vector<Channel> channels{};
+
+    double duration() const;
+};
+
+struct ModelCamera {
+    std::string name{};
+    Camera camera{};  // Its type and clip planes.
+};
+
+struct ModelScene {
+    std::string name{};
+    std::vector<std::size_t> roots{};
+};
+
+// A model file's contents, checked: every index is in range, and the nodes form trees.
+struct Model {
+    std::vector<Node> nodes{};
+    std::vector<ModelScene> scenes{};
+    std::size_t default_scene = 0;
+    std::vector<Skin> skins{};
+    std::vector<Clip> clips{};
+    std::vector<ModelCamera> cameras{};
+    std::vector<std::string> variants{};
+    Diagnostics warnings{};
+
+    // The nodes beneath `roots`, parents first, in the file's order.
+    std::vector<std::size_t> walk(const std::vector<std::size_t>& roots) const;
+
+    std::size_t bytes() const;
+};
+
+}  // namespace tintype

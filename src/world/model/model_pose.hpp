@@ -1,0 +1,25 @@
+#pragma once
+
+#include "world/model/model.hpp"
+
+namespace tintype {
+
+// A model at one time of a clip. Before the first key and after the last, the nearest one holds.
+class ModelPose {
+public:
+    ModelPose(const Model& model, const Clip* clip, double time);
+
+    // From the node's space to the model's. A skinned mesh is posed in the model's space, whatever its node does.
+    const glm::dmat4& node_matrix(std::size_t node) const { return matrices_[node]; }
+    glm::dmat4 mesh_matrix(std::size_t node, const Mesh& mesh) const;
+
+    // With the node's morph weights and skin applied.
+    MeshPtr deform(std::size_t node, const MeshPtr& mesh) const;
+
+private:
+    const Model& model_;
+    std::vector<NodePose> poses_;
+    std::vector<glm::dmat4> matrices_;
+};
+
+}  // namespace tintype
