@@ -2,14 +2,12 @@
 // Loads a triangle in a geometry shader, with the object's `cull`, `morph` and `explode` applied in their order.
 #include "geometry/cull.glsl"
 #include "geometry/write_vertex.glsl"
+#include "globals.glsl"
 
 layout(triangles) in;
 in Varyings { VERTEX_VARYINGS } stage_in[];
 
 uniform float u_handedness;
-
-Vertex g_corners[3];
-bool g_kept = true;
 
 void cull(vec4 plane, vec4 range) {
     g_kept = g_kept && !is_culled_by(plane, range, (g_corners[0].position + g_corners[1].position + g_corners[2].position) / 3.0);

@@ -17,6 +17,9 @@ float edge_level(vec3 a, vec3 b) {
 void main() {
     Vertex v = LOAD_VERTEX(stage_in[gl_InvocationID]);
     STORE_VERTEX(stage_out[gl_InvocationID], v);
+#ifdef OUTPUT_MOTION
+    stage_out[gl_InvocationID].motion = stage_in[gl_InvocationID].motion;
+#endif
     vec3 levels = vec3(edge_level(stage_in[1].position, stage_in[2].position), edge_level(stage_in[2].position, stage_in[0].position),
                        edge_level(stage_in[0].position, stage_in[1].position));
     gl_TessLevelOuter[0] = levels.x;

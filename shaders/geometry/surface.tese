@@ -34,4 +34,7 @@ void main() {
 #endif
     displace(v, shared_uv(v.uv));
     write_vertex(v);
+#ifdef OUTPUT_MOTION
+    stage_out.motion = BLEND(motion);
+#endif
 }

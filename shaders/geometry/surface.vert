@@ -18,6 +18,16 @@ in mat4 a_instance;
 in vec4 a_instance_color;
 #endif
 
+// An instanced draw has used up the 16 attributes that OpenGL promises, so its motion is in a texture.
+#if defined(OUTPUT_MOTION) && defined(INSTANCED)
+#include "lib/table.glsl"
+uniform sampler2D u_copy_motion;
+vec3 vertex_motion() { return table_entry(u_copy_motion, gl_InstanceID).xyz; }
+#elif defined(OUTPUT_MOTION)
+in vec3 a_motion;
+vec3 vertex_motion() { return a_motion; }
+#endif
+
 uniform mat4 u_mesh_to_render;
 uniform mat3 u_normal_to_render;
 uniform vec3 u_mesh_centre;
@@ -60,4 +70,7 @@ void main() {
     displace(v, v.corner_uv);
 #endif
     write_vertex(v);
+#ifdef OUTPUT_MOTION
+    stage_out.motion = vertex_motion();
+#endif
 }

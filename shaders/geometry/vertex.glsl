@@ -18,12 +18,19 @@ struct Vertex {
     vec3 mesh_centre;  // Of this copy's box.
 };
 
+// Only the pass that draws motion vectors has this varying, because geometry shaders have no room for more.
+#ifdef OUTPUT_MOTION
+#define MOTION_VARYING() vec3 motion;
+#else
+#define MOTION_VARYING()
+#endif
+
 #define VERTEX_VARYINGS \
     vec3 position; vec3 normal; vec4 tangent; \
     INTERPOLATION vec2 uv; INTERPOLATION vec2 uv1; INTERPOLATION vec2 uv2; INTERPOLATION vec2 uv3; \
     INTERPOLATION vec4 color; \
     vec3 local_position; vec3 local_normal; vec3 base_position; vec3 extrusion; vec2 corner_uv; vec4 edge_uvs; \
-    vec3 mesh_centre;
+    vec3 mesh_centre; MOTION_VARYING()
 
 // For the last stage before the fragment shader. `corner` is the position of the triangle's last vertex; then come the
 // light that per-vertex shading finds on the front and on the back, and a wireframe's three edges as lines in the window.

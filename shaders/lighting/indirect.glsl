@@ -1,11 +1,10 @@
 #pragma once
 // Light that comes from all sides, as it reaches the surface that is being shaded.
+#include "globals.glsl"
 #include "lighting/environment.glsl"
 #include "materials/surface.glsl"
 
 uniform vec3 u_ambient_light;
-
-Surface g_receiver;  // Set by shade().
 
 vec3 ambient_light() { return u_ambient_light * g_receiver.occlusion; }
 

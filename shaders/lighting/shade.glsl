@@ -1,5 +1,6 @@
 #pragma once
 // The one loop over lights. A lit material gives it a Reflector, reflector(), reflect_light() and reflect_surroundings().
+#include "globals.glsl"
 #include "lighting/lights.glsl"
 #include "lighting/indirect.glsl"
 #include "view.glsl"
@@ -11,7 +12,6 @@
 #endif
 
 #ifndef UNLIT
-float g_sun_visibility;
 
 vec3 evaluate_light(LightSample light_sample, Bsdf bsdf) {
     vec3 light = light_sample.light * evaluate_bsdf(bsdf, light_sample.to_light, light_sample.size) * mix(1.0, g_sun_visibility, light_sample.occluded);

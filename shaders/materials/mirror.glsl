@@ -1,7 +1,7 @@
+#include "globals.glsl"
+
 #define UNLIT
 #define FOG_IN_REFLECTION
-
-vec3 g_tint;
 
 void fill_surface(Vertex v, vec3 tint, inout Surface s) {
     g_tint = s.color;

@@ -1,6 +1,7 @@
 // glTF's metallic-roughness material: a GGX metal, mixed with a GGX dielectric over a Lambertian base that gets the light
 // which the dielectric does not reflect. Everything is multiplied by pi, so a light of 1 shows a white surface as 1.
 #define METALLIC_ROUGHNESS
+#include "globals.glsl"
 #include "lighting/indirect.glsl"
 #include "materials/layers.glsl"
 
@@ -16,12 +17,6 @@ uniform float u_thickness;  // Metres.
 uniform vec3 u_absorption;  // Per metre.
 uniform vec4 u_film;        // Strength, index of refraction, and the least and greatest thickness.
 uniform vec3 u_anisotropy;  // The cosine and sine of its rotation, and its strength.
-
-// The same at this pixel, with their maps.
-vec4 g_dielectric = vec4(0.04, 0.04, 0.04, 1.0);
-vec2 g_clearcoat, g_transmission, g_film;
-vec4 g_sheen, g_anisotropy;
-vec3 g_clearcoat_normal;
 
 #ifdef STAGE_SURFACE
 void fill_surface(Vertex v, vec3 tint, inout Surface s) {

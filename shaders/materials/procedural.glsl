@@ -1,6 +1,6 @@
 #pragma once
 // Procedural textures. Each gives 0 for its first colour and 1 for its second. `width` is the size of the area to average,
-// along u and v; `settings` are packed in render/materials/maps.cpp.
+// along u and v; `settings` are packed in render/textures/maps.cpp.
 #include "lib/math.glsl"
 #include "lib/noise.glsl"
 

@@ -1,5 +1,6 @@
 #pragma once
 // Relief from height maps, without moving any vertex.
+#include "globals.glsl"
 #include "materials/maps.glsl"
 
 uniform float u_bump_height;
@@ -42,15 +43,6 @@ vec2 relief_slope(vec2 uv, float width) {
 
 #ifdef HAS_PARALLAX_MAP
 // Tatarchuk, "Practical Parallax Occlusion Mapping", 2006. Depths run from 0 at the surface to 1.
-struct Relief {
-    mat2x3 gradients;
-    vec3 normal;
-    vec2 uv;
-    float width;
-    float depth;
-};
-
-Relief g_relief;
 
 float relief_depth(vec2 uv) { return 1.0 - parallax_map_at(uv, g_relief.width).r; }
 

@@ -1,5 +1,6 @@
 // The fragment shader of every built-in material in every pass: make the surface, then write what the pass asks for.
 #define STAGE_SURFACE
+#include "globals.glsl"
 #include "materials/maps.glsl"
 #include "materials/surface.glsl"
 
@@ -20,9 +21,6 @@ uniform float u_alpha_cutoff;
 uniform float u_terminator_offset;
 uniform float u_wire_width;
 uniform float u_baked_side;  // A lightmap holds the side that the camera sees: 1 for the front, -1 for the back.
-
-vec3 g_lit_position;  // Where light's directions are taken.
-mat3 g_tangent_frame;  // MikkTSpace's: the interpolated vectors as they are, with the bitangent made in the pixel.
 
 vec3 mapped_normal(vec4 texel, float scale) { return safe_normalize(g_tangent_frame * ((texel.xyz * 2.0 - 1.0) * vec3(scale, scale, 1.0))); }
 

@@ -1,4 +1,5 @@
 #include "geometry/waves.glsl"
+#include "globals.glsl"
 #include "lib/brdf.glsl"
 #include "lighting/indirect.glsl"
 
@@ -7,10 +8,6 @@ uniform vec3 u_absorption;  // Per metre.
 
 const float WATER_F0 = 0.02;
 const float WATER_IOR = 1.333;
-
-vec3 g_tint;
-vec3 g_water_transmittance = vec3(0.0);  // The share of what is beneath that shows.
-vec3 g_refracted_position;
 
 #ifdef OUTPUT_COLOR
 #include "materials/reflection_refraction.glsl"

@@ -1,7 +1,7 @@
-// How far the surface moves, which the caller has put in place of the vertices' colours.
+// How far the surface moves while the shutter is open, in world space.
 out vec4 o_motion;
 
 void write_output(Surface s) {
     if (s.alpha <= 0.0) discard;
-    o_motion = vec4(stage_in.color.rgb, 1.0);
+    o_motion = vec4(stage_in.motion, 1.0);
 }

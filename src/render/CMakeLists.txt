@@ -1,18 +1,26 @@
 tintype_library(render
-    SOURCES sample_loop.cpp combinations.cpp aov_pass.cpp drawable.cpp image_renderer.cpp frame.cpp motion_pose.cpp
-            panorama.cpp pass_plan.cpp
-            prefetch.cpp shader_options.cpp renderer.cpp render_scene.cpp tiles.cpp transparency.cpp view.cpp workshop.cpp
-            geometry/mesh_cache.cpp geometry/particles.cpp geometry/variants.cpp
-            materials/built_in.cpp materials/image_textures.cpp materials/maps.cpp materials/refraction.cpp
+    SOURCES combinations.cpp prefetch.cpp renderer.cpp
+            bake/lightmap_baker.cpp
+            core/drawable.cpp core/mesh_cache.cpp core/program_cache.cpp core/render_context.cpp core/render_scene.cpp
+            core/shader_contract.cpp core/shader_options.cpp core/view.cpp
+            drawables/built_in_drawable.cpp drawables/glsl_drawable.cpp drawables/lightmap_binder.cpp
+            drawables/scene_builder.cpp
+            effects/blurs.cpp effects/chain.cpp effects/color_table.cpp effects/effect_context.cpp
+            effects/glsl_effect.cpp effects/screen_effects.cpp effects/shadertoy.cpp
+            film/image_renderer.cpp film/motion_vectors.cpp film/panorama.cpp film/pass_plan.cpp film/sample_loop.cpp
+            film/sub_view.cpp film/tiles.cpp
+            geometry/motion.cpp geometry/particles.cpp geometry/variants.cpp
+            lighting/environment.cpp lighting/fog.cpp lighting/lights.cpp
             materials/material_shader.cpp
-            lighting/bake.cpp lighting/deferred.cpp lighting/environment.cpp lighting/fog.cpp lighting/scene_lighting.cpp
-            lighting/lightmap_fitter.cpp lighting/lights.cpp lighting/sky.cpp
+            passes/aov_pass.cpp passes/deferred.cpp passes/frame.cpp passes/refraction.cpp passes/scene_lighting.cpp
+            passes/sky_background.cpp passes/transparency.cpp
+            pipeline/built_in_uniforms.cpp pipeline/compute.cpp pipeline/default_vertex.cpp pipeline/source.cpp
+            pipeline/user_geometry.cpp pipeline/user_inputs.cpp pipeline/user_program.cpp pipeline/user_textures.cpp
             shadows/light_shadows.cpp shadows/map_fitting.cpp shadows/masks.cpp shadows/sky_casters.cpp
             shadows/sky_coverage.cpp shadows/sky_shadows.cpp
-            effects/blurs.cpp effects/chain.cpp effects/color_table.cpp effects/effect_context.cpp
-            effects/screen_effects.cpp
-            user/compute.cpp user/default_vertex.cpp user/program_material.cpp user/built_in_uniforms.cpp user/shadertoy.cpp
-            user/source.cpp user/user_effect.cpp user/user_geometry.cpp user/user_inputs.cpp
-            user/user_program.cpp user/user_textures.cpp
-    HOT accumulate.cpp fragment_list.cpp effects/backdrop.cpp effects/color_effects.cpp
+            textures/maps.cpp textures/texture_loader.cpp
+    HOT core/readback.cpp
+        effects/backdrop.cpp effects/color_effects.cpp
+        film/accumulator.cpp
+        passes/fragment_list.cpp
     PUBLIC tintype_world tintype_gl)

@@ -1,6 +1,6 @@
 #include "render/combinations.hpp"
 
-#include "render/lighting/bake.hpp"
+#include "render/bake/lightmap_baker.hpp"
 
 #include <algorithm>
 

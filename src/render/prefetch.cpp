@@ -1,6 +1,6 @@
 #include "render/prefetch.hpp"
 
-#include "render/materials/maps.hpp"
+#include "render/textures/maps.hpp"
 
 #include <set>
 
@@ -23,23 +23,23 @@ void for_each_texture(const SceneSnapshot& snapshot, const std::function<void(co
 
 }  // namespace
 
-void prefetch_images(const SceneSnapshot& snapshot, Workshop& workshop) {
-    if (!snapshot.instances.empty()) workshop.cache.environments.prefetch(workshop, snapshot.scene->environment);
+void prefetch_images(const SceneSnapshot& snapshot, TextureLoader& textures, EnvironmentLoader& environments) {
+    if (!snapshot.instances.empty()) environments.prefetch(snapshot.scene->environment);
     for_each_texture(snapshot, [&](const Texture& texture, MapKind kind) {
         if (const auto* image = std::get_if<ImageTexture>(&texture.type))
-            workshop.cache.textures.prefetch(workshop, *image, texel_options(*image, kind, workshop.image.encoding));
+            textures.prefetch(*image, texel_options(*image, kind, textures.encoding));
     });
 }
 
-void check_images(const SceneSnapshot& snapshot, Workshop& workshop) {
-    if (snapshot.scene->environment) workshop.cache.environments.check(workshop, *snapshot.scene->environment);
+void check_images(const SceneSnapshot& snapshot, TextureLoader& textures, EnvironmentLoader& environments) {
+    if (snapshot.scene->environment) environments.check(*snapshot.scene->environment);
     for_each_texture(snapshot, [&](const Texture& texture, MapKind kind) {
         if (const auto* image = std::get_if<ImageTexture>(&texture.type))
-            workshop.cache.textures.check(workshop, *image, texel_options(*image, kind, workshop.image.encoding));
+            textures.check(*image, texel_options(*image, kind, textures.encoding));
         // Only compute shaders make such textures, and a scene that has them is rehearsed.
         const auto* reference = std::get_if<TextureReference>(&texture.type);
         if (reference != nullptr && snapshot.scene->compute.empty())
-            named_texture(reference->name, {}, texture.location);
+            compute_texture(reference->name, {}, texture.location);
     });
 }
 

@@ -1,12 +1,13 @@
 #include "render/renderer.hpp"
 
 #include "base/limits.hpp"
+#include "render/bake/lightmap_baker.hpp"
 #include "render/combinations.hpp"
 #include "render/effects/chain.hpp"
-#include "render/image_renderer.hpp"
-#include "render/lighting/bake.hpp"
+#include "render/film/image_renderer.hpp"
+#include "render/pipeline/source.hpp"
 #include "render/prefetch.hpp"
-#include "render/user/source.hpp"
+#include "render/resources.hpp"
 #include "world/blank_reasons.hpp"
 
 #include <algorithm>
@@ -54,12 +55,13 @@ bool Renderer::read_shaders(World& world) {
 Rendering Renderer::render(World& world, const RenderRequest& request) {
     check_combinations(world.snapshot());
     check_effects(world.scene(), world.inputs());
-    Workshop workshop(*cache_, world.inputs(), world.scene().image);
-    prefetch_images(world.snapshot(), workshop);
-    Rendering rendering = render_image(world, workshop, request, options_.tile_side);
+    JobResources job(*cache_, world.inputs(), world.scene().image);
+    prefetch_images(world.snapshot(), job.textures, job.environments);
+    const Backdrop backdrop(world.scene().background, world.inputs(), world.scene().image.encoding, job.queue);
+    Rendering rendering = render_image(world, job.for_image(backdrop), request, options_.tile_side);
 
     Diagnostics& warnings = rendering.warnings;
-    for (const Diagnostics* more : {&workshop.device().context().warnings(), &world.warnings()})
+    for (const Diagnostics* more : {&job.gpu.device().context().warnings(), &world.warnings()})
         warnings.insert(warnings.end(), more->begin(), more->end());
     if ((request.encoded || request.linear) && can_judge_blankness(world.snapshot(), rendering.shows_a_surface))
         if (auto reason = blank_reason(world, rendering.shows_a_surface, rendering.shows_light))
@@ -70,17 +72,17 @@ Rendering Renderer::render(World& world, const RenderRequest& request) {
 Diagnostics Renderer::check(World& world) {
     check_combinations(world.snapshot());
     check_effects(world.scene(), world.inputs());
-    Workshop workshop(*cache_, world.inputs(),
-                      {.width = 8, .height = 8, .samples = 1, .encoding = world.scene().image.encoding});
-    const Backdrop backdrop(world.scene().background, workshop);
-    prefetch_images(world.snapshot(), workshop);
-    check_images(world.snapshot(), workshop);
+    JobResources job(*cache_, world.inputs(),
+                     {.width = 8, .height = 8, .samples = 1, .encoding = world.scene().image.encoding});
+    const Backdrop backdrop(world.scene().background, world.inputs(), world.scene().image.encoding, job.queue);
+    prefetch_images(world.snapshot(), job.textures, job.environments);
+    check_images(world.snapshot(), job.textures, job.environments);
     backdrop.check();
     // Only a driver can judge users' shaders, and only planning a frame counts its shadow maps. So this goes through
     // a small frame, and draws nothing.
     if (read_user_shaders(world.snapshot(), world.inputs()) || may_need_too_many_texels(world.snapshot())) {
-        workshop.device().is_dry_run = true;
-        render_image(world, workshop, {}, 0);
+        job.gpu.device().is_dry_run = true;
+        render_image(world, job.for_image(backdrop), {}, 0);
     }
     Diagnostics warnings = world.warnings();
     if (can_judge_blankness(world.snapshot(), true))
@@ -92,9 +94,9 @@ std::vector<BakedLightmap> Renderer::bake(World& world, const BakeRequest& reque
     const SceneSnapshot& snapshot = world.snapshot();
     check_combinations(snapshot);
     check_bakeable(snapshot);
-    Workshop workshop(*cache_, world.inputs(), world.scene().image);
-    workshop.keep_alive = [&] { request.progress(0); };
-    prefetch_images(snapshot, workshop);
+    JobResources job(*cache_, world.inputs(), world.scene().image);
+    job.gpu.keep_alive = [&] { request.progress(0); };
+    prefetch_images(snapshot, job.textures, job.environments);
     std::vector<BakedLightmap> baked;
     std::vector<LightmapGroup> groups;
     for (std::size_t i = 0; i < snapshot.instances.size(); ++i) {
@@ -105,9 +107,10 @@ std::vector<BakedLightmap> Renderer::bake(World& world, const BakeRequest& reque
         }
         groups.back().push_back(i);
     }
-    const RenderScene render_scene(snapshot, world.viewpoint(), workshop.image.height, workshop, {.for_baking = true});
+    const auto render_scene =
+        job.builder.build(snapshot, world.viewpoint(), world.scene().image.height, {.for_baking = true});
     std::vector<ImageF> images =
-        bake_lightmaps(workshop, render_scene, groups,
+        bake_lightmaps(job.for_lighting(), *render_scene, groups,
                        {snapshot.lights, request.with_environment ? snapshot.scene->environment : std::nullopt,
                         request.samples, request.resolution});
     for (std::size_t i = 0; i < images.size(); ++i) (baked[i].light = std::move(images[i])).flip_rows();
@@ -115,7 +118,7 @@ std::vector<BakedLightmap> Renderer::bake(World& world, const BakeRequest& reque
 }
 
 const gl::DeviceInfo& Renderer::device_info() {
-    return cache_->device().context().info();
+    return cache_->device.get().context().info();
 }
 
 }  // namespace tintype

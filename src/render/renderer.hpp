@@ -1,12 +1,12 @@
 #pragma once
 
 #include "gl/context.hpp"
-#include "render/rendering.hpp"
+#include "render/core/rendering.hpp"
 #include "world/world.hpp"
 
 namespace tintype {
 
-class ResourceCache;
+struct ResourceCache;
 
 struct RendererOptions {
     std::string device = "auto";

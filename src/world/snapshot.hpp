@@ -21,6 +21,7 @@ struct MeshInstance {
     Bounds bounds{};        // In world space.
     double padding = 0;     // How far beyond the mesh its material and geometry effects draw. It is in `bounds`.
     double area_share = 1;  // Of its object's surface; worked out only for an object with geometry effects.
+    std::shared_ptr<const std::vector<glm::vec4>> copy_motion{};  // As Mesh::motion, but for each copy.
 
     std::size_t copy_count() const { return copies ? copies->size() : 1; }
 

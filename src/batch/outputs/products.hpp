@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/rendering.hpp"
+#include "render/core/rendering.hpp"
 #include "world/world.hpp"
 
 namespace tintype {

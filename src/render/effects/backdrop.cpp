@@ -7,16 +7,16 @@
 
 namespace tintype {
 
-Backdrop::Backdrop(const Background& background, Workshop& workshop) : background_(background) {
+Backdrop::Backdrop(const Background& background, Inputs& files, Encoding encoding, TaskQueue& queue)
+    : background_(background) {
     const auto* image = background.as<ImageBackground>();
     if (image == nullptr) return;
-    image_ = workshop.background.add(
-        [file = workshop.inputs.read(image->file), named = image->file, encoding = workshop.image.encoding] {
-            AnyImage stored = named.blaming([&] { return decode_image(file.bytes, file.name); });
-            ImageF linear = to_linear(upright(std::move(stored), file.bytes), encoding);
-            std::ranges::transform(linear.pixels(), linear.data(), premultiplied);
-            return linear;
-        });
+    image_ = queue.add([file = files.read(image->file), named = image->file, encoding] {
+        AnyImage stored = named.blaming([&] { return decode_image(file.bytes, file.name); });
+        ImageF linear = to_linear(upright(std::move(stored), file.bytes), encoding);
+        std::ranges::transform(linear.pixels(), linear.data(), premultiplied);
+        return linear;
+    });
 }
 
 void Backdrop::check() const {

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "render/picture.hpp"
-#include "render/workshop.hpp"
+#include "base/task_queue.hpp"
+#include "render/effects/picture.hpp"
+#include "scene/scene.hpp"
 
 namespace tintype {
 
@@ -9,7 +10,7 @@ namespace tintype {
 class Backdrop {
 public:
     // Starts decoding an image.
-    Backdrop(const Background& background, Workshop& workshop);
+    Backdrop(const Background& background, Inputs& files, Encoding encoding, TaskQueue& queue);
 
     // Throws bad input for an image that cannot be used.
     void check() const;

@@ -3,25 +3,25 @@
 namespace tintype {
 namespace {
 
-gl::Texture filtered(Workshop& workshop, const gl::Texture& image, glm::ivec2 size, double scale,
+gl::Texture filtered(RenderContext& gpu, const gl::Texture& image, glm::ivec2 size, double scale,
                      const std::vector<glm::dvec3>& taps) {
     ShaderOptions options;
     options.set("u_image", image, clamped_bilinear)
         .set("u_scale", scale)
         .set("u_taps", taps)
         .set("u_tap_count", taps.size());
-    gl::Texture result = workshop.scratch({.size = size});
-    workshop.fill("effects/gaussian.frag", {&options.define_if(taps.empty(), "ENLARGE")}, {.colors = {result}});
+    gl::Texture result = gpu.scratch({.size = size});
+    gpu.draw_fullscreen("effects/gaussian.frag", {&options.define_if(taps.empty(), "ENLARGE")}, {.colors = {result}});
     return result;
 }
 
 // A wide blur is a narrow one of a halved image. `sigma` is in pixels.
-gl::Texture gaussian(Workshop& workshop, const gl::Texture& image, double sigma) {
+gl::Texture gaussian(RenderContext& gpu, const gl::Texture& image, double sigma) {
     constexpr double widest_direct = 4;
     gl::Texture small = image;
     double scale = 1;
     for (; sigma > widest_direct * scale; scale *= 2)
-        small = filtered(workshop, small, (small.size() + 1) / 2, 2,
+        small = filtered(gpu, small, (small.size() + 1) / 2, 2,
                          {{-0.75, -0.75, 0.25}, {0.75, -0.75, 0.25}, {-0.75, 0.75, 0.25}, {0.75, 0.75, 0.25}});
     // Halving and enlarging blur too, by these variances in the small image's pixels.
     const double variance =
@@ -33,9 +33,9 @@ gl::Texture gaussian(Workshop& workshop, const gl::Texture& image, double sigma)
         for (int i = -reach; i <= reach; ++i)
             total += taps.emplace_back(axis * double(i), std::exp(-0.5 * i * i / variance)).z;
         for (glm::dvec3& tap : taps) tap.z /= total;
-        small = filtered(workshop, small, small.size(), 1, taps);
+        small = filtered(gpu, small, small.size(), 1, taps);
     }
-    return scale > 1 ? filtered(workshop, small, image.size(), 1 / scale, {}) : small;
+    return scale > 1 ? filtered(gpu, small, image.size(), 1 / scale, {}) : small;
 }
 
 // For each block, the longest motion that can reach into it.
@@ -69,8 +69,8 @@ ImageF neighbour_max_velocities(const ImageF& motion, int block) {
 }  // namespace
 
 void apply_effect(const Blur& blur, Picture& picture, EffectContext& context) {
-    picture.pixels = context.download(
-        gaussian(context.workshop, context.upload(picture.pixels), blur.radius * picture.whole_size.y));
+    picture.pixels =
+        context.download(gaussian(context.gpu, context.upload(picture.pixels), blur.radius * picture.whole_size.y));
 }
 
 void apply_effect(const Bloom& bloom, Picture& picture, EffectContext& context) {
@@ -82,19 +82,19 @@ void apply_effect(const Bloom& bloom, Picture& picture, EffectContext& context) 
     // Glare falls off far more slowly than one Gaussian, so it is the mean of several. All are made at a size that
     // suits the narrowest, and each from the one before.
     constexpr int widths = 4;
-    Workshop& workshop = context.workshop;
+    RenderContext& gpu = context.gpu;
     double sigma = bloom.radius * picture.whole_size.y / (1 << (widths - 1)), scale = 1;
     gl::Texture glow = context.upload(bright.pixels);
-    for (; sigma > 2 * scale; scale *= 2) glow = filtered(workshop, glow, (glow.size() + 1) / 2, 2, {{0, 0, 1}});
-    const gl::Target sum{.colors = {workshop.scratch(glow.spec())}};
+    for (; sigma > 2 * scale; scale *= 2) glow = filtered(gpu, glow, (glow.size() + 1) / 2, 2, {{0, 0, 1}});
+    const gl::Target sum{.colors = {gpu.scratch(glow.spec())}};
     for (int i = 0; i < widths; ++i, sigma *= 2) {
-        glow = gaussian(workshop, glow, sigma / scale * (i == 0 ? 1 : std::sqrt(0.75)));
+        glow = gaussian(gpu, glow, sigma / scale * (i == 0 ? 1 : std::sqrt(0.75)));
         ShaderOptions copy;
-        workshop.fill("effects/copy.frag", {&copy.set("u_image", glow, exact_texels)}, sum,
-                      i == 0 ? gl::Blend::none : gl::Blend::add);
+        gpu.draw_fullscreen("effects/copy.frag", {&copy.set("u_image", glow, exact_texels)}, sum,
+                            i == 0 ? gl::Blend::none : gl::Blend::add);
     }
-    const ImageF glare = context.download(
-        scale > 1 ? filtered(workshop, sum.colors[0], picture.pixels.size(), 1 / scale, {}) : sum.colors[0]);
+    const ImageF glare = context.download(scale > 1 ? filtered(gpu, sum.colors[0], picture.pixels.size(), 1 / scale, {})
+                                                    : sum.colors[0]);
 
     // Over a transparent background the glow brings its own alpha, so that it stays bright.
     picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2 position) {
@@ -110,7 +110,7 @@ void apply_effect(const DepthOfField& lens, Picture& picture, EffectContext& con
     const double pixel = (eye.high.y - eye.low.y) / context.view.size.y / (eye.orthographic ? focus : 1);
     const double at_infinity = lens.aperture.value_or(focus / 25) / 2 / focus / pixel;
     double largest = at_infinity;
-    for (const float depth : context.data().depth.pixels())
+    for (const float depth : context.aovs().depth.pixels())
         if (depth > 0) largest = std::max(largest, at_infinity * (focus / depth - 1));
     largest = std::min(context.is_tile() ? 1e30 : largest, largest_circle_of_confusion * picture.whole_size.y);
 
@@ -123,7 +123,7 @@ void apply_effect(const DepthOfField& lens, Picture& picture, EffectContext& con
 
 void apply_effect(const MotionBlur& blur, Picture& picture, EffectContext& context) {
     constexpr int block = 8;
-    ImageF motion = context.motion(blur.shutter);
+    ImageF motion = context.motion_vectors(blur.shutter);
     const auto limit = float(longest_half_streak * picture.whole_size.y);
     float longest = 0;
     for (glm::vec4& pixel : motion.pixels()) {

@@ -3,8 +3,8 @@
 #include "base/overloaded.hpp"
 #include "render/effects/blurs.hpp"
 #include "render/effects/color_effects.hpp"
+#include "render/effects/glsl_effect.hpp"
 #include "render/effects/screen_effects.hpp"
-#include "render/user/user_effect.hpp"
 
 namespace tintype {
 namespace {
@@ -14,7 +14,7 @@ CubeTable read_table(const ColorTable& table, Inputs& inputs) {
 }
 
 void apply_effect(const ColorTable& table, Picture& picture, EffectContext& context) {
-    apply_effect(read_table(table, context.workshop.inputs), picture);
+    apply_effect(read_table(table, context.resources.files), picture);
 }
 
 struct EffectNeeds {
@@ -73,7 +73,7 @@ void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& pictur
             effect.type);
         if (&effect == last_tonemap) backdrop.put_behind(picture);
         if (!effect.name.empty()) context.passes[effect.name] = picture.clone();
-        context.workshop.keep_alive();
+        context.gpu.keep_alive();
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/effects/color_table.hpp"
-#include "render/picture.hpp"
+#include "render/effects/picture.hpp"
 #include "scene/effect.hpp"
 
 // Effects that look at one pixel alone. They run on the CPU: compiling a program would take longer than they do.

@@ -1,27 +1,25 @@
 #include "render/effects/effect_context.hpp"
 
-#include "render/accumulate.hpp"
+#include "render/core/readback.hpp"
 
 namespace tintype {
 
-const Aovs& EffectContext::data() {
-    return data_ ? *data_ : data_.emplace(sources_.data());
+const Aovs& EffectContext::aovs() {
+    return aovs_ ? *aovs_ : aovs_.emplace(sources_.aovs());
 }
 
 gl::Texture EffectContext::upload(const ImageF& image, bool with_mips) {
     ImageF flipped = image.clone();
     flipped.flip_rows();
     gl::Texture texture =
-        workshop.scratch({.size = image.size(), .levels = with_mips ? gl::full_mip_count(image.size()) : 1});
+        gpu.scratch({.size = image.size(), .levels = with_mips ? gl::full_mip_count(image.size()) : 1});
     texture.upload(flipped.data());
     return texture;
 }
 
 ImageF EffectContext::download(const gl::Texture& texture) {
     const int top = view.whole_size->y - view.corner.y - view.size.y;
-    Accumulator reader({view.corner.x, top, view.size.x, view.size.y}, 1, 1, findings_);
-    reader.add(workshop.device(), {.colors = {texture}});
-    return reader.take_mean();
+    return read_finite(gpu.device(), texture, {view.corner.x, top}, result_);
 }
 
 gl::Texture EffectContext::upload_data(const std::function<glm::vec4(std::size_t)>& texel) {
@@ -31,13 +29,13 @@ gl::Texture EffectContext::upload_data(const std::function<glm::vec4(std::size_t
 }
 
 gl::Texture EffectContext::data_texture(bool depth) {
-    const Aovs& images = data();
+    const Aovs& images = aovs();
     return upload_data([&](std::size_t i) {
         return glm::vec4(depth ? glm::vec3(images.depth.data()[i]) : images.normal.data()[i], 1);
     });
 }
 
-ShaderOptions EffectContext::shader_options(const gl::Texture& image, bool with_surfaces) {
+ShaderOptions EffectContext::shader_options(const gl::Texture& image, bool with_normal_depth) {
     const Viewpoint& eye = view.viewpoint;
     ShaderOptions made;
     made.set("u_image", image, clamped_bilinear)
@@ -46,17 +44,17 @@ ShaderOptions EffectContext::shader_options(const gl::Texture& image, bool with_
         .set("u_window", glm::dvec4((eye.high - eye.low) / glm::dvec2(view.size), eye.low))
         .set("u_perspective", !eye.orthographic)
         .set("u_world_to_eye", glm::dmat3(eye.from_world()));
-    if (!with_surfaces) return made;
-    const Aovs& images = data();
-    if (!surfaces_)
-        surfaces_ =
+    if (!with_normal_depth) return made;
+    const Aovs& images = aovs();
+    if (!normal_depth_)
+        normal_depth_ =
             upload_data([&](std::size_t i) { return glm::vec4(images.normal.data()[i], images.depth.data()[i]); });
-    return made.set("u_normal_depth", surfaces_, exact_texels);
+    return made.set("u_normal_depth", normal_depth_, exact_texels);
 }
 
 gl::Texture EffectContext::run(const std::string& shader, const ShaderOptions& options) {
-    gl::Texture result = workshop.scratch({.size = view.size});
-    workshop.fill("effects/" + shader + ".frag", {&options}, {.colors = {result}});
+    gl::Texture result = gpu.scratch({.size = view.size});
+    gpu.draw_fullscreen("effects/" + shader + ".frag", {&options}, {.colors = {result}});
     return result;
 }
 

@@ -16,7 +16,7 @@ void apply_effect(const Fxaa&, Picture& picture, EffectContext& context) {
 
 void apply_effect(const Outline& outline, Picture& picture, EffectContext& context) {
     ImageF ids(picture.pixels.width(), picture.pixels.height());
-    std::ranges::transform(context.data().instance.pixels(), ids.data(), [&](int instance) {
+    std::ranges::transform(context.aovs().instance.pixels(), ids.data(), [&](int instance) {
         const bool shows = instance > 0 && !context.snapshot.instances[instance - 1].material->traits().is_shadow_only;
         return glm::vec4(object_id(context.snapshot, instance), shows ? 1 : 0, 0, 0);
     });

@@ -5,7 +5,7 @@
 namespace tintype {
 
 GeometryVariant particles_from(const MeshInstance& instance, const Particles& particles, const ViewGlobals& globals,
-                               Workshop& workshop) {
+                               RenderContext& gpu) {
     constexpr double steps_per_second = Particles::steps_per_second;
     constexpr int floats_each = 12;
     const int count = std::max(int(particles.count * instance.area_share), 1);
@@ -27,13 +27,13 @@ GeometryVariant particles_from(const MeshInstance& instance, const Particles& pa
         .set("u_spread", particles.spread)
         .set("u_drag", particles.drag);
     options.bindings.set_value("Particles", state).set_value("Sources", gl::Buffer::of(starts));
-    const gl::Program& program = workshop.program({{gl::Stage::compute, "geometry/particles.comp"}}, {&options});
+    const gl::Program& program = gpu.program({{gl::Stage::compute, "geometry/particles.comp"}}, {&options});
     // Each particle starts afresh within one lifetime, so earlier steps leave no trace. Short runs stay within drivers'
     // limits.
     constexpr int steps_at_once = 256;
     for (int step = std::max(end - life, 0); step < end; step += steps_at_once) {
         options.set("u_steps", glm::ivec2(step, std::min(step + steps_at_once, end)));
-        workshop.device().dispatch(program, {&options.bindings}, {(count + 63) / 64, 1, 1});
+        gpu.device().dispatch(program, {&options.bindings}, {(count + 63) / 64, 1, 1});
     }
 
     auto geometry = std::make_shared<gl::Geometry>(upload_mesh(sources));

@@ -81,13 +81,13 @@ GeometryVariant wireframe_on(const GeometryVariant& surface, const Wireframe& wi
 }  // namespace
 
 std::vector<GeometryVariant> geometry_variants(const MeshInstance& instance, MeshHandling handling,
-                                               const ViewGlobals& globals, Workshop& workshop) {
+                                               const ViewGlobals& globals, RenderContext& gpu, MeshCache& meshes) {
     const Object& object = *instance.object;
     const bool has_faces = instance.mesh->topology == Topology::triangles;
     const auto* toon = instance.material->as<Toon>();
     const bool has_outline = has_faces && toon != nullptr && toon->outline_width > 0;
-    GeometryVariant surface{.geometry = surface_geometry(instance, handling.displaced || has_outline,
-                                                         handling.tessellated, workshop.cache.meshes)};
+    GeometryVariant surface{
+        .geometry = surface_geometry(instance, handling.displaced || has_outline, handling.tessellated, meshes)};
     if (has_faces && add_reshaping(surface.options, object, globals.origin))
         surface.geometry_shader = "geometry/reshape.geom";
 
@@ -95,10 +95,9 @@ std::vector<GeometryVariant> geometry_variants(const MeshInstance& instance, Mes
     bool shows_surface = !has_faces || !object.wireframe || object.wireframe->fill;
     for (const GeometryEffect& effect : object.geometry) {
         if (const Strands* strands = effect.strands()) {
-            added.push_back(
-                strands_on(instance, *strands, std::holds_alternative<Grass>(effect.type), workshop.cache.meshes));
+            added.push_back(strands_on(instance, *strands, std::holds_alternative<Grass>(effect.type), meshes));
         } else if (const auto* particles = std::get_if<Particles>(&effect.type)) {
-            added.push_back(particles_from(instance, *particles, globals, workshop));
+            added.push_back(particles_from(instance, *particles, globals, gpu));
             shows_surface = false;
         } else if (const auto* lines = std::get_if<NormalLines>(&effect.type)) {
             GeometryVariant& shown = added.emplace_back(overlay_on(surface, lines->color));

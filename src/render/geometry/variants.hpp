@@ -1,7 +1,8 @@
 #pragma once
 
-#include "render/view.hpp"
-#include "render/workshop.hpp"
+#include "render/core/mesh_cache.hpp"
+#include "render/core/render_context.hpp"
+#include "render/core/view.hpp"
 
 namespace tintype {
 
@@ -30,6 +31,6 @@ struct MeshHandling {
 
 // The surface, and whatever the object and its material add to it or put in its place.
 std::vector<GeometryVariant> geometry_variants(const MeshInstance& instance, MeshHandling handling,
-                                               const ViewGlobals& globals, Workshop& workshop);
+                                               const ViewGlobals& globals, RenderContext& gpu, MeshCache& meshes);
 
 }  // namespace tintype

@@ -2,7 +2,6 @@
 
 #include "image/convert.hpp"
 #include "image/decode.hpp"
-#include "render/workshop.hpp"
 #include "world/environment/brdf_table.hpp"
 #include "world/environment/studio.hpp"
 
@@ -12,7 +11,7 @@
 
 namespace tintype {
 
-Environments::Prepared Environments::prepare(ImageF radiance) {
+EnvironmentLoader::Prepared EnvironmentLoader::prepare(ImageF radiance) {
     const std::optional<Sun> sun = extract_sun(radiance);
     const std::vector<ImageF> levels = prefilter_environment(std::move(radiance));
     const ImageF& detailed =
@@ -21,42 +20,42 @@ Environments::Prepared Environments::prepare(ImageF radiance) {
             {sun, std::make_shared<ImageF>(resample(detailed, {{0, 0}, detailed.size()}, {96, 48}))}};
 }
 
-std::string Environments::start(Workshop& workshop, const Environment& environment) {
+std::string EnvironmentLoader::start(const Environment& environment) {
     if (environment.file.empty()) {
-        atlases_.start(workshop.background, "studio", [] { return prepare(studio_environment()); });
+        atlases_.start("studio", [] { return prepare(studio_environment()); });
         return "studio";
     }
-    const FileData& file = workshop.inputs.read(environment.file);
-    const Encoding encoding = workshop.image.encoding;
+    const FileData& file = files_.read(environment.file);
+    const Encoding encoding = encoding_;
     std::string key = file.hash + std::to_string(int(encoding));
-    atlases_.start(workshop.background, key, [file, encoding, named = environment.file] {
+    atlases_.start(key, [file, encoding, named = environment.file] {
         AnyImage image = named.blaming([&] { return decode_stored_image(file.bytes, file.name); });
         return prepare(to_linear(std::move(image), encoding));
     });
     return key;
 }
 
-void Environments::prefetch(Workshop& workshop, const std::optional<Environment>& environment) {
-    table_.start(workshop.background, "", brdf_table);
-    if (environment && !environment->color) start(workshop, *environment);
+void EnvironmentLoader::prefetch(const std::optional<Environment>& environment) {
+    table_.start("", brdf_table);
+    if (environment && !environment->color) start(*environment);
 }
 
-void Environments::check(Workshop& workshop, const Environment& environment) {
-    if (!environment.file.empty()) atlases_.wait(start(workshop, environment));
+void EnvironmentLoader::check(const Environment& environment) {
+    if (!environment.file.empty()) atlases_.wait(start(environment));
 }
 
-Sky Environments::add_to(ShaderOptions& options, Workshop& workshop, const std::optional<Environment>& environment) {
-    prefetch(workshop, environment);
+Sky EnvironmentLoader::add_to(ShaderOptions& options, const std::optional<Environment>& environment) {
+    prefetch(environment);
     const auto upload_table = [](const ImageF& table) { return gl::Texture({.size = table.size()}, table.data()); };
     options.set("u_brdf_table", table_.get("", upload_table), clamped_bilinear);
 
     Sky sky{.coarse = std::make_shared<ImageF>(96, 48, glm::vec4(1))};
     double texel_scale = 1;
     if (environment && !environment->color) {
-        const Uploaded& map = atlases_.get(start(workshop, *environment), [](const Prepared& prepared) {
+        const LoadedEnvironment& map = atlases_.get(start(*environment), [](const Prepared& prepared) {
             const EnvironmentAtlas& atlas = prepared.atlas;
             const int halvings = std::countr_zero(unsigned(atlas.top_height / smallest_level_height));
-            return Uploaded{
+            return LoadedEnvironment{
                 gl::Texture({.size = atlas.texels.size(), .format = gl::Format::rgb9e5}, atlas.texels.data()),
                 atlas.scale,
                 {atlas.top_height, halvings, atlas.levels - 1},
@@ -81,11 +80,6 @@ Sky Environments::add_to(ShaderOptions& options, Workshop& workshop, const std::
         .set("u_sun_direction", sun.direction)
         .set("u_sun_radius", glm::radians(sun.diameter / 2));
     return sky;
-}
-
-void Environments::end_job() {
-    atlases_.end_job();
-    table_.end_job();
 }
 
 ImageTexture sky_texture(const Environment& environment) {

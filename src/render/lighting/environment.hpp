@@ -1,36 +1,49 @@
 #pragma once
 
-#include "render/prefetcher.hpp"
-#include "render/shader_options.hpp"
-#include "scene/scene.hpp"
+#include "render/core/async_loader.hpp"
+#include "render/core/shader_options.hpp"
+#include "scene/light.hpp"
+#include "scene/texture.hpp"
 #include "world/environment/light_sources.hpp"
 #include "world/environment/prefilter.hpp"
 
 namespace tintype {
 
-class Workshop;
-
-// What shadows need to know of an environment.
+// What the shadows need to know about an environment.
 struct Sky {
     std::optional<Sun> sun{};                // In world space.
-    std::shared_ptr<const ImageF> coarse{};  // Without the sun.
-    glm::dvec3 scale{0};
+    std::shared_ptr<const ImageF> coarse{};  // A small equirectangular image, without the sun.
+    glm::dvec3 scale{0};                     // Multiplies that image.
     glm::dmat3 to_world{1};
 };
 
-// Environments, filtered for lighting, and the table that goes with them.
-class Environments {
+struct LoadedEnvironment {
+    gl::Texture atlas;
+    float scale;
+    glm::ivec3 levels;  // See u_environment_levels in shaders/lighting/environment.glsl.
+    Sky sky;
+
+    std::size_t bytes() const { return atlas.bytes(); }
+};
+
+struct EnvironmentCache {
+    Cache<LoadedEnvironment> atlases{{.bytes = 64 << 20, .entries = 4}};
+    Cache<gl::Texture> brdf_table{{.bytes = 1 << 20, .entries = 1}};
+};
+
+// Prefilters one job's environments for image-based lighting, and makes the BRDF table that goes with them.
+class EnvironmentLoader {
 public:
-    // Starts the filtering, and needs no context.
-    void prefetch(Workshop& workshop, const std::optional<Environment>& environment);
+    EnvironmentLoader(EnvironmentCache& cache, TaskQueue& queue, Inputs& files, Encoding encoding)
+        : files_(files), encoding_(encoding), atlases_(cache.atlases, queue), table_(cache.brdf_table, queue) {}
 
-    // Waits for the filtering alone. Throws bad input for a file that cannot be used.
-    void check(Workshop& workshop, const Environment& environment);
+    // prefetch() starts the filtering. check() waits for it, and throws bad input for a file that cannot be used.
+    // Neither starts the driver.
+    void prefetch(const std::optional<Environment>& environment);
+    void check(const Environment& environment);
 
-    // What shaders/lighting/environment.glsl and the pbr material need.
-    Sky add_to(ShaderOptions& options, Workshop& workshop, const std::optional<Environment>& environment);
-
-    void end_job();
+    // Adds what shaders/lighting/environment.glsl and the pbr material need.
+    Sky add_to(ShaderOptions& options, const std::optional<Environment>& environment);
 
 private:
     struct Prepared {
@@ -38,23 +51,16 @@ private:
         Sky sky;
     };
 
-    struct Uploaded {
-        gl::Texture atlas;
-        float scale;
-        glm::ivec3 levels;
-        Sky sky;
-
-        std::size_t bytes() const { return atlas.bytes(); }
-    };
-
     static Prepared prepare(ImageF radiance);
-    std::string start(Workshop& workshop, const Environment& environment);
+    std::string start(const Environment& environment);
 
-    Prefetcher<Prepared, Uploaded> atlases_{{.bytes = 64 << 20, .entries = 4}};
-    Prefetcher<ImageF, gl::Texture> table_{{.bytes = 1 << 20, .entries = 1}};
+    Inputs& files_;
+    Encoding encoding_;
+    AsyncLoader<Prepared, LoadedEnvironment> atlases_;
+    AsyncLoader<ImageF, gl::Texture> table_;
 };
 
-// The file as a texture for the background, which wants all of its detail.
+// The environment's file as a plain texture, because the background shows it at full resolution.
 ImageTexture sky_texture(const Environment& environment);
 
 }  // namespace tintype

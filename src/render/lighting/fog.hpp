@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/shader_options.hpp"
+#include "render/core/shader_options.hpp"
 #include "scene/fog.hpp"
 
 namespace tintype {

@@ -1,7 +1,7 @@
 #include "render/lighting/lights.hpp"
 
 #include "base/overloaded.hpp"
-#include "render/table_texture.hpp"
+#include "render/core/table_texture.hpp"
 #include "world/mesh/bounds.hpp"
 #include "world/viewpoint.hpp"
 
@@ -110,6 +110,10 @@ void LightInstance::jitter(glm::dvec2 point, glm::dvec3 subject) {
                    [&](PointLight& lamp) { lamp.position += offset * radius; },
                    [&](SpotLight& spot) { spot.position += offset * radius; }},
         light.type);
+}
+
+bool is_baked(const Light& light) {
+    return light.shadow == ShadowKind::baked || (light.is_ambient() && light.shadow != ShadowKind::none);
 }
 
 void add_lights(ShaderOptions& options, std::vector<LightInstance> lights, glm::dvec3 origin) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/shader_options.hpp"
+#include "render/core/shader_options.hpp"
 #include "scene/light.hpp"
 
 namespace tintype {
@@ -18,6 +18,9 @@ struct LightInstance {
     // Moves the light to one point of its disc, which faces `subject`. `point` lies in the unit disc.
     void jitter(glm::dvec2 point, glm::dvec3 subject);
 };
+
+// Whether the light goes into lightmaps, instead of being evaluated at each pixel.
+bool is_baked(const Light& light);
 
 // What shaders/lighting/lights.glsl needs. Positions are measured from `origin`.
 void add_lights(ShaderOptions& options, std::vector<LightInstance> lights, glm::dvec3 origin);

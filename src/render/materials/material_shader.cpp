@@ -1,9 +1,9 @@
 #include "render/materials/material_shader.hpp"
 
 #include "base/sampling.hpp"
-#include "render/materials/maps.hpp"
-#include "render/user/source.hpp"
-#include "render/user/user_textures.hpp"
+#include "render/pipeline/source.hpp"
+#include "render/pipeline/user_textures.hpp"
+#include "render/textures/maps.hpp"
 
 #include <glm/gtc/constants.hpp>
 
@@ -14,8 +14,8 @@ namespace {
 
 class MaterialShaderBuilder {
 public:
-    MaterialShaderBuilder(const Material& material, Workshop& workshop, const ViewGlobals& globals)
-        : material_(material), workshop_(workshop), globals_(globals) {}
+    MaterialShaderBuilder(const Material& material, const ShaderResources& resources, const ViewGlobals& globals)
+        : material_(material), resources_(resources), globals_(globals) {}
 
     MaterialShader make() {
         std::vector<MapSlot> slots = map_slots(material_);
@@ -26,8 +26,8 @@ public:
         }
         made_.has_maps =
             std::ranges::any_of(slots, [](const MapSlot& slot) { return slot.texture && slot.kind != MapKind::light; });
-        made_.translucent = add_maps(options_, slots, workshop_) || material_.opacity < 1;
-        add_maps(made_.only_color, {slots[0], {"emissive_map", {}}}, workshop_);
+        made_.translucent = add_maps(options_, slots, resources_.textures, resources_.compute) || material_.opacity < 1;
+        add_maps(made_.only_color, {slots[0], {"emissive_map", {}}}, resources_.textures, resources_.compute);
         made_.only_color.include("material", "materials/unlit.glsl").set("u_emissive", glm::vec3(0));
         for (ShaderOptions* options : {&options_, &made_.only_color})
             options
@@ -63,16 +63,17 @@ private:
 
     void add_hooks(const Hooks& hooks) {
         std::string whole_text;
-        const auto add_hook = [&](const FileRef& file, gl::Stage stage, const char* name, const char* macro,
+        const auto add_hook = [&](const FileRef& file, gl::Stage stage, const char* name, Macro macro,
                                   const char* parameter) {
             if (file.empty()) return;
-            const gl::GlslText text = hook_text(file, name, parameter, hooks.inputs, workshop_);
+            const gl::GlslText text =
+                hook_text(file, name, parameter, hooks.inputs, resources_.files, resources_.gpu.device());
             whole_text += text.text();
             options_.define(macro).hook(stage, std::make_shared<gl::GlslText>(text));
         };
         add_hook(hooks.vertex, gl::Stage::vertex, "vertex", "VERTEX_HOOK", "inout Vertex v");
         add_hook(hooks.surface, gl::Stage::fragment, "surface", "SURFACE_HOOK", "inout Surface s");
-        made_.hook_inputs = std::make_unique<UserInputs>(hooks.inputs, whole_text, ColorSpace::linear, workshop_);
+        made_.hook_inputs = std::make_unique<UserInputs>(hooks.inputs, whole_text, ColorSpace::linear, resources_);
     }
 
     void add(const Unlit&) {
@@ -109,7 +110,7 @@ private:
             options_.define("REFLECTION_CUBE")
                 .bindings.set_value("u_reflection_cube",
                                     std::vector{user_texture(*phong.reflection_map, {.layout = gl::Layout::cube},
-                                                             ColorSpace::linear, workshop_)});
+                                                             ColorSpace::linear, resources_)});
         if (phong.shading == Shading::pixel && !is_mapped) made_.deferred = DeferredKind::phong;
     }
 
@@ -130,7 +131,11 @@ private:
     }
 
     void add(const Pbr& pbr) {
-        const std::vector<std::pair<const char*, bool>> layers{
+        struct Layer {
+            Macro macro;
+            bool is_present;
+        };
+        const std::vector<Layer> layers{
             {"CUSTOM_SPECULAR", pbr.ior != 1.5 || pbr.specular.value != 1 || pbr.specular.map ||
                                     pbr.specular_color != glm::vec3(1) || pbr.specular_color_map},
             {"CLEARCOAT", pbr.clearcoat.value > 0},
@@ -139,8 +144,8 @@ private:
             {"IRIDESCENCE", pbr.iridescence.value > 0},
             {"ANISOTROPY", pbr.anisotropy.value > 0}};
         made_.deferred = DeferredKind::pbr;
-        for (const auto& [name, is_present] : layers) {
-            options_.define_if(is_present, name);
+        for (const auto& [macro, is_present] : layers) {
+            options_.define_if(is_present, macro);
             if (is_present) made_.deferred = DeferredKind::none;
         }
         made_.refracts = pbr.transmission.value > 0;
@@ -197,7 +202,7 @@ private:
     }
 
     const Material& material_;
-    Workshop& workshop_;
+    ShaderResources resources_;
     const ViewGlobals& globals_;
     MaterialShader made_;
     ShaderOptions& options_ = made_.options;
@@ -205,8 +210,9 @@ private:
 
 }  // namespace
 
-MaterialShader make_material_shader(const Material& material, Workshop& workshop, const ViewGlobals& globals) {
-    return MaterialShaderBuilder(material, workshop, globals).make();
+MaterialShader make_material_shader(const Material& material, const ShaderResources& resources,
+                                    const ViewGlobals& globals) {
+    return MaterialShaderBuilder(material, resources, globals).make();
 }
 
 double refracting_thickness(const Material& material, const Mesh& mesh) {

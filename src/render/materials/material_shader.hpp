@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/drawable.hpp"
-#include "render/user/user_inputs.hpp"
+#include "render/core/drawable.hpp"
+#include "render/pipeline/user_inputs.hpp"
 
 namespace tintype {
 
@@ -21,7 +21,8 @@ struct MaterialShader {
     std::unique_ptr<UserInputs> hook_inputs;
 };
 
-MaterialShader make_material_shader(const Material& material, Workshop& workshop, const ViewGlobals& globals);
+MaterialShader make_material_shader(const Material& material, const ShaderResources& resources,
+                                    const ViewGlobals& globals);
 
 // How thick a material that refracts is, in the mesh's own units.
 double refracting_thickness(const Material& material, const Mesh& mesh);

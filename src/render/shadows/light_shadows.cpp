@@ -2,7 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
-#include "render/table_texture.hpp"
+#include "render/core/table_texture.hpp"
 
 #include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
@@ -117,9 +117,8 @@ ShadowPlan plan_maps(const LightInstance& light, const ShadowMapFitter& fitter, 
 
 class ShadowMapRenderer {
 public:
-    ShadowMapRenderer(Workshop& workshop, const RenderScene& render_scene, int side, int layers)
-        : workshop_(workshop), globals_(render_scene.globals), side_(side), maps_(array_of(side, std::max(layers, 1))) {
-    }
+    ShadowMapRenderer(RenderContext& gpu, const RenderScene& render_scene, int side, int layers)
+        : gpu_(gpu), globals_(render_scene.globals), side_(side), maps_(array_of(side, std::max(layers, 1))) {}
 
     const gl::Texture& maps() const { return maps_; }
 
@@ -143,7 +142,7 @@ public:
             }
             const View view(*settings, globals_);
             const glm::dvec2 window = view.viewpoint.high - view.viewpoint.low;
-            draw_shadow_map(workshop_, view, plan.fitter->casters(), {.depth = maps_, .layer = next_layer_});
+            draw_shadow_map(gpu_, view, plan.fitter->casters(), {.depth = maps_, .layer = next_layer_});
             add_map(to_texture(view), next_layer_++, std::sqrt(window.x * window.y) / side_);
         }
         return first;
@@ -153,7 +152,7 @@ public:
 
 private:
     gl::Texture array_of(int side, int layers) {
-        return workshop_.scratch(
+        return gpu_.scratch(
             {.size = {side, side}, .format = gl::Format::depth32f, .layout = gl::Layout::array, .layers = layers});
     }
 
@@ -172,7 +171,7 @@ private:
         for (int face = 0; face < 6; ++face) {
             if (!plan.views[face]) continue;
             const View view(*plan.views[face], globals_);
-            draw_shadow_map(workshop_, view, plan.fitter->casters(), {.depth = cube, .layer = face});
+            draw_shadow_map(gpu_, view, plan.fitter->casters(), {.depth = cube, .layer = face});
             faces[face] = to_texture(view) * from_light;
             depths[face] = {face, nearest / view.depth_range.y, nearest / view.depth_range.x};
         }
@@ -185,18 +184,18 @@ private:
                 .set("u_faces", faces)
                 .set("u_face_depths", depths)
                 .set("u_to_light_space", axes);
-            workshop_.device().draw({.program = workshop_.program({{gl::Stage::vertex, "fullscreen.vert"},
-                                                                   {gl::Stage::fragment, "shadows/paraboloid.frag"}},
-                                                                  {&options}),
-                                     .target = {.depth = maps_, .layer = next_layer_},
-                                     .bindings = {&options.bindings},
-                                     .depth = {.write = true}});
+            gpu_.device().draw({.program = gpu_.program({{gl::Stage::vertex, "fullscreen.vert"},
+                                                         {gl::Stage::fragment, "shadows/paraboloid.frag"}},
+                                                        {&options}),
+                                .target = {.depth = maps_, .layer = next_layer_},
+                                .bindings = {&options.bindings},
+                                .depth = {.write = true}});
             add_map(glm::dmat4(glm::transpose(axes) / nearest) * glm::inverse(from_light), next_layer_++,
                     nearest * 1.5 / (paraboloid_rim * side_));
         }
     }
 
-    Workshop& workshop_;
+    RenderContext& gpu_;
     const ViewGlobals& globals_;
     int side_;
     gl::Texture maps_;
@@ -222,7 +221,7 @@ int map_side(const std::vector<LightInstance>& lights, glm::ivec2 image) {
 }
 
 // For the first directional or spot light, over all of the scene.
-UserShadowMap draw_user_shadow_map(Workshop& workshop, const RenderScene& render_scene,
+UserShadowMap draw_user_shadow_map(RenderContext& gpu, const RenderScene& render_scene,
                                    const std::vector<LightInstance>& lights, const Drawables& casters, int side) {
     const auto light = std::ranges::find_if(lights, [](const LightInstance& instance) {
         return instance.homogeneous_position().w == 0 || spot_frame(instance);
@@ -235,19 +234,19 @@ UserShadowMap draw_user_shadow_map(Workshop& workshop, const RenderScene& render
     if (frame.orthographic) frame.low = -(frame.high = glm::dvec2(all.diagonal() / 2));
     const View view({frame, {side, side}, depth_range(frame, {&all, 1}, 1e-2), DepthOrder::standard},
                     render_scene.globals);
-    const gl::Target target{.depth = workshop.scratch({.size = view.size, .format = gl::Format::depth32f})};
-    draw_shadow_map(workshop, view, casters, target, {2, 256});
+    const gl::Target target{.depth = gpu.scratch({.size = view.size, .format = gl::Format::depth32f})};
+    draw_shadow_map(gpu, view, casters, target, {2, 256});
     return {target.depth, glm::translate(to_texture(view), -render_scene.globals.origin)};
 }
 
 }  // namespace
 
-LightShadows::LightShadows(Workshop& workshop, const RenderScene& render_scene, const ShadowScope& scope,
+LightShadows::LightShadows(RenderContext& gpu, const RenderScene& render_scene, const ShadowScope& scope,
                            std::vector<LightInstance>& lights, ShaderOptions& options) {
     const Drawables casters = render_scene.select(&Drawable::casts_shadows);
     const int side = map_side(lights, scope.camera.size);
     if (render_scene.any(&Drawable::reads_user_shadow_map))
-        user_shadow_map = draw_user_shadow_map(workshop, render_scene, lights, casters, side);
+        user_shadow_map = draw_user_shadow_map(gpu, render_scene, lights, casters, side);
     if (casters.empty() || std::ranges::all_of(lights, [](const LightInstance& instance) {
             return instance.light.shadow == ShadowKind::none;
         }))
@@ -298,7 +297,7 @@ LightShadows::LightShadows(Workshop& workshop, const RenderScene& render_scene, 
         throw bad_input(render_scene.scene().location.error(
             fmt::format("the lights' shadows need {} texels, past the limit of {}", texels, limits::shadow_texels),
             R"(lower "shadow_resolution", or give fewer lights a shadow)"));
-    ShadowMapRenderer renderer(workshop, render_scene, layers > 0 && !workshop.device().is_dry_run ? side : 1, layers);
+    ShadowMapRenderer renderer(gpu, render_scene, layers > 0 && !gpu.device().is_dry_run ? side : 1, layers);
     std::vector<int> starts;
     starts.reserve(plans.size());
     for (const ShadowPlan& plan : plans) starts.push_back(renderer.render(plan));

@@ -11,7 +11,7 @@ namespace tintype {
 class LightShadows {
 public:
     // Tells each light where its records are, and adds what the shaders need to `recipe`.
-    LightShadows(Workshop& workshop, const RenderScene& render_scene, const ShadowScope& scope,
+    LightShadows(RenderContext& gpu, const RenderScene& render_scene, const ShadowScope& scope,
                  std::vector<LightInstance>& lights, ShaderOptions& options);
 
     std::vector<ShadowMask> masks;

@@ -159,9 +159,9 @@ std::optional<ViewSettings> ShadowMapFitter::fit(Viewpoint frame, int side, std:
     return ViewSettings{frame, {side, side}, {0, depths.size().z + 2 * slack}};
 }
 
-void draw_shadow_map(Workshop& workshop, const View& view, const Drawables& casters, const gl::Target& target,
+void draw_shadow_map(RenderContext& gpu, const View& view, const Drawables& casters, const gl::Target& target,
                      glm::vec2 offset) {
-    workshop.device().clear(target, {.depth = view.farthest_depth()});
+    gpu.device().clear(target, {.depth = view.farthest_depth()});
     Pass pass{.output = Output::shadow,
               .view = view,
               .target = target,
@@ -169,7 +169,7 @@ void draw_shadow_map(Workshop& workshop, const View& view, const Drawables& cast
               .cull = gl::Cull::none};
     pass.depth.offset = offset;
     for (const Drawable* caster : casters)
-        if (caster->is_unbounded || view.may_see(caster->bounds)) caster->draw(workshop, pass);
+        if (caster->is_unbounded || view.may_see(caster->bounds)) caster->draw(gpu, pass);
 }
 
 }  // namespace tintype

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/render_scene.hpp"
+#include "render/core/render_scene.hpp"
 
 namespace tintype {
 
@@ -45,7 +45,7 @@ private:
 const Drawable* floor_of(const RenderScene& render_scene);
 Drawables involved_in_shadows(const RenderScene& render_scene);
 
-void draw_shadow_map(Workshop& workshop, const View& view, const Drawables& casters, const gl::Target& target,
+void draw_shadow_map(RenderContext& gpu, const View& view, const Drawables& casters, const gl::Target& target,
                      glm::vec2 offset = {});
 
 }  // namespace tintype

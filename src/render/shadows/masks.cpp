@@ -7,19 +7,19 @@
 namespace tintype {
 namespace {
 
-void draw_volumes(Workshop& workshop, const RenderScene& render_scene, const glm::dvec4& light, const View& view,
-                  const gl::Target& target) {
+void draw_volumes(RenderContext& gpu, MeshCache& meshes, const RenderScene& render_scene, const glm::dvec4& light,
+                  const View& view, const gl::Target& target) {
     const glm::dvec4 origin(render_scene.globals.origin, 0);
     const bool reversed = view.order == DepthOrder::reversed;
     const StageFiles files{{gl::Stage::vertex, "shadows/volume.vert"},
                            {gl::Stage::geometry, "shadows/volume.geom"},
                            {gl::Stage::fragment, "shadows/black.frag"}};
-    workshop.device().clear(target, {.stencil = true});
+    gpu.device().clear(target, {.stencil = true});
     for (const Drawable* caster : render_scene.select(
              [](const Drawable& drawable) { return drawable.casts_shadows && drawable.is_plain_opaque_mesh; })) {
         const Mesh& mesh = *caster->instance.mesh;
-        const GeometryPtr geometry = workshop.cache.meshes.get(mesh.key + " welded adjacency", [&] {
-            gl::Geometry made = *workshop.cache.meshes.get(mesh);
+        const GeometryPtr geometry = meshes.get(mesh.key + " welded adjacency", [&] {
+            gl::Geometry made = *meshes.get(mesh);
             made.primitive = gl::Primitive::triangles_adjacency;
             made.indices = gl::Buffer::of(triangles_with_adjacency(mesh, true));
             made.count *= 2;
@@ -32,23 +32,22 @@ void draw_volumes(Workshop& workshop, const RenderScene& render_scene, const glm
             .set("u_light", light - origin * light.w)
             .set("u_gap", 2e-4 * mesh.bounds.under(to_render).diagonal() + position_error(render_scene));
         // Counting where the depth test fails stays right when the camera is inside a volume.
-        workshop.device().draw({.program = workshop.program(files, {&view.shader_options()}),
-                                .target = target,
-                                .geometry = with_instances(geometry, caster->instance).get(),
-                                .bindings = bindings_of({&options, &view.shader_options()}),
-                                .depth = {.test = reversed ? gl::Compare::greater : gl::Compare::less,
-                                          .clamp = true,
-                                          .zero_to_one = reversed,
-                                          .offset = glm::vec2(0.03F, 8) * (reversed ? -1.0F : 1.0F)},
-                                .stencil = gl::Stencil{.front_depth_fail = gl::StencilOp::decrement_wrap,
-                                                       .back_depth_fail = gl::StencilOp::increment_wrap},
-                                .color_mask = glm::bvec4(false)});
+        gpu.device().draw({.program = gpu.program(files, {&view.shader_options()}),
+                           .target = target,
+                           .geometry = with_instances(geometry, caster->instance).get(),
+                           .bindings = bindings_of({&options, &view.shader_options()}),
+                           .depth = {.test = reversed ? gl::Compare::greater : gl::Compare::less,
+                                     .clamp = true,
+                                     .zero_to_one = reversed,
+                                     .offset = glm::vec2(0.03F, 8) * (reversed ? -1.0F : 1.0F)},
+                           .stencil = gl::Stencil{.front_depth_fail = gl::StencilOp::decrement_wrap,
+                                                  .back_depth_fail = gl::StencilOp::increment_wrap},
+                           .color_mask = glm::bvec4(false)});
     }
-    workshop.device().draw(
-        {.program = workshop.program(
-             {{gl::Stage::vertex, "fullscreen.vert"}, {gl::Stage::fragment, "shadows/black.frag"}}, {}),
-         .target = target,
-         .stencil = gl::Stencil{.test = gl::Compare::not_equal}});
+    gpu.device().draw({.program = gpu.program(
+                           {{gl::Stage::vertex, "fullscreen.vert"}, {gl::Stage::fragment, "shadows/black.frag"}}, {}),
+                       .target = target,
+                       .stencil = gl::Stencil{.test = gl::Compare::not_equal}});
 }
 
 // What lies in the ground's plane, such as a rug or another tile of the floor, casts nothing onto it.
@@ -60,7 +59,7 @@ Drawables above_ground(const RenderScene& render_scene, const ShadowMask& mask) 
 }
 
 // Light is multiplied by what each caster lets pass, so overlapping shadows are no darker than one.
-void draw_planar(Workshop& workshop, const RenderScene& render_scene, const ShadowMask& mask, const View& view,
+void draw_planar(RenderContext& gpu, const RenderScene& render_scene, const ShadowMask& mask, const View& view,
                  const gl::Target& target) {
     if (glm::dot(mask.plane, mask.light) <= 0) return;
     ViewSettings settings = view;
@@ -70,7 +69,7 @@ void draw_planar(Workshop& workshop, const RenderScene& render_scene, const Shad
     ShaderOptions options;
     const Pass pass{Output::shadow,      flattened,     target, {}, {&options.define("PLANAR_SHADOW")},
                     gl::Blend::multiply, gl::Cull::none};
-    for (const Drawable* caster : above_ground(render_scene, mask)) caster->draw(workshop, pass);
+    for (const Drawable* caster : above_ground(render_scene, mask)) caster->draw(gpu, pass);
 }
 
 struct Blob {
@@ -88,7 +87,7 @@ Blob blob_under(const Bounds& box, const ShadowMask& mask, glm::dvec3 origin) {
             float(0.9 / (1 + 0.5 * clearance / radius))};
 }
 
-void draw_blobs(Workshop& workshop, const RenderScene& render_scene, const ShadowMask& mask, const View& view,
+void draw_blobs(RenderContext& gpu, const RenderScene& render_scene, const ShadowMask& mask, const View& view,
                 const gl::Target& target) {
     std::map<int, Bounds> objects;  // By id, for a fixed order.
     std::vector<Blob> blobs;
@@ -110,14 +109,13 @@ void draw_blobs(Workshop& workshop, const RenderScene& render_scene, const Shado
                                .instances = int(blobs.size())};
     ShaderOptions options;
     options.set("u_ground_normal", glm::dvec3(mask.plane));
-    workshop.device().draw(
-        {.program = workshop.program(
-             {{gl::Stage::vertex, "shadows/blob.vert"}, {gl::Stage::fragment, "shadows/blob.frag"}}, {}),
-         .target = target,
-         .geometry = &sprites,
-         .bindings = bindings_of({&options, &view.shader_options()}),
-         .depth = {.zero_to_one = view.order == DepthOrder::reversed},
-         .blend = gl::Blend::multiply});
+    gpu.device().draw({.program = gpu.program(
+                           {{gl::Stage::vertex, "shadows/blob.vert"}, {gl::Stage::fragment, "shadows/blob.frag"}}, {}),
+                       .target = target,
+                       .geometry = &sprites,
+                       .bindings = bindings_of({&options, &view.shader_options()}),
+                       .depth = {.zero_to_one = view.order == DepthOrder::reversed},
+                       .blend = gl::Blend::multiply});
 }
 
 }  // namespace
@@ -135,27 +133,26 @@ ShadowMask plan_mask(const RenderScene& render_scene, ShadowKind kind, const glm
             2e-5 * ground->bounds.diagonal() + 30 * position_error(render_scene)};
 }
 
-gl::Texture draw_masks(Workshop& workshop, const RenderScene& render_scene, const std::vector<ShadowMask>& masks,
-                       const View& view, const Drawables& opaque) {
-    gl::Texture layers = workshop.scratch(
+gl::Texture draw_masks(RenderContext& gpu, MeshCache& meshes, const RenderScene& render_scene,
+                       const std::vector<ShadowMask>& masks, const View& view, const Drawables& opaque) {
+    gl::Texture layers = gpu.scratch(
         {.size = view.size, .format = gl::Format::r32f, .layout = gl::Layout::array, .layers = int(masks.size())});
     gl::Target depth_only;
     for (int i = 0; i < int(masks.size()); ++i) {
         const ShadowMask& mask = masks[i];
         const gl::Target target{.colors = {layers}, .layer = i};
-        workshop.device().clear(target, {.color = glm::vec4(1)});
+        gpu.device().clear(target, {.color = glm::vec4(1)});
         if (mask.kind == ShadowKind::planar && mask.ground != nullptr)
-            draw_planar(workshop, render_scene, mask, view, target);
-        if (mask.kind == ShadowKind::blob && mask.ground != nullptr)
-            draw_blobs(workshop, render_scene, mask, view, target);
+            draw_planar(gpu, render_scene, mask, view, target);
+        if (mask.kind == ShadowKind::blob && mask.ground != nullptr) draw_blobs(gpu, render_scene, mask, view, target);
         if (mask.kind != ShadowKind::volume) continue;
         if (!depth_only.depth) {
-            depth_only.depth = workshop.scratch({.size = view.size, .format = gl::Format::depth32f_stencil8});
-            workshop.device().clear(depth_only, {.depth = view.farthest_depth()});
+            depth_only.depth = gpu.scratch({.size = view.size, .format = gl::Format::depth32f_stencil8});
+            gpu.device().clear(depth_only, {.depth = view.farthest_depth()});
             for (const Drawable* drawable : opaque)
-                drawable->draw(workshop, {Output::shadow, view, depth_only, view.depth_test(true)});
+                drawable->draw(gpu, {Output::shadow, view, depth_only, view.depth_test(true)});
         }
-        draw_volumes(workshop, render_scene, mask.light, view,
+        draw_volumes(gpu, meshes, render_scene, mask.light, view,
                      {.colors = {layers}, .depth = depth_only.depth, .layer = i});
     }
     return layers;

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "render/render_scene.hpp"
+#include "render/core/mesh_cache.hpp"
+#include "render/core/render_scene.hpp"
 
 // Shadow volumes, planar shadows and blobs are drawn into a view, as a mask of how much of the light arrives.
 namespace tintype {
@@ -17,7 +18,7 @@ struct ShadowMask {
 ShadowMask plan_mask(const RenderScene& render_scene, ShadowKind kind, const glm::dvec4& light);
 
 // One layer for each mask. `opaque` are the surfaces that the view shows.
-gl::Texture draw_masks(Workshop& workshop, const RenderScene& render_scene, const std::vector<ShadowMask>& masks,
-                       const View& view, const Drawables& opaque);
+gl::Texture draw_masks(RenderContext& gpu, MeshCache& meshes, const RenderScene& render_scene,
+                       const std::vector<ShadowMask>& masks, const View& view, const Drawables& opaque);
 
 }  // namespace tintype

@@ -36,12 +36,12 @@ GeometryPtr coarse_geometry(const MeshInstance& instance, double tolerance, Mesh
 
 }  // namespace
 
-SkyCasters::SkyCasters(Workshop& workshop, const RenderScene& render_scene, double tolerance) {
+SkyCasters::SkyCasters(MeshCache& meshes, const RenderScene& render_scene, double tolerance) {
     constexpr double few_corners = 600;
     for (const Drawable* drawable : render_scene.select(&Drawable::casts_shadows)) {
         Caster& caster = casters_.emplace_back(Caster{drawable, nullptr});
         if (drawable->is_plain_opaque_mesh && drawable->index_count > few_corners)
-            caster.proxy = coarse_geometry(drawable->instance, tolerance, workshop.cache.meshes);
+            caster.proxy = coarse_geometry(drawable->instance, tolerance, meshes);
     }
 }
 
@@ -52,8 +52,8 @@ double SkyCasters::index_count() const {
     return corners;
 }
 
-void SkyCasters::draw(Workshop& workshop, const View& view, const gl::Target& target, const Drawable* left_out) const {
-    workshop.device().clear(target, {.color = glm::vec4(0), .depth = view.farthest_depth()});
+void SkyCasters::draw(RenderContext& gpu, const View& view, const gl::Target& target, const Drawable* left_out) const {
+    gpu.device().clear(target, {.color = glm::vec4(0), .depth = view.farthest_depth()});
     Pass pass{.output = Output::blocker,
               .view = view,
               .target = target,
@@ -62,7 +62,7 @@ void SkyCasters::draw(Workshop& workshop, const View& view, const gl::Target& ta
     for (const Caster& caster : casters_) {
         pass.proxy = caster.proxy.get();
         if (caster.drawable != left_out && (caster.drawable->is_unbounded || view.may_see(caster.drawable->bounds)))
-            caster.drawable->draw(workshop, pass);
+            caster.drawable->draw(gpu, pass);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "render/render_scene.hpp"
+#include "render/core/mesh_cache.hpp"
+#include "render/core/render_scene.hpp"
 
 namespace tintype {
 
@@ -8,12 +9,12 @@ namespace tintype {
 class SkyCasters {
 public:
     // Surfaces may move by `tolerance` metres.
-    SkyCasters(Workshop& workshop, const RenderScene& render_scene, double tolerance);
+    SkyCasters(MeshCache& meshes, const RenderScene& render_scene, double tolerance);
 
     double index_count() const;
 
     // The target gets their depth, and their colour where alpha is not 0.
-    void draw(Workshop& workshop, const View& view, const gl::Target& target, const Drawable* left_out) const;
+    void draw(RenderContext& gpu, const View& view, const gl::Target& target, const Drawable* left_out) const;
 
 private:
     struct Caster {

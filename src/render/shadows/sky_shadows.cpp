@@ -43,7 +43,7 @@ ImageF nearest_cells(std::span<const glm::vec4> cells) {
 
 }  // namespace
 
-SkyShadows::SkyShadows(Workshop& workshop, const RenderScene& render_scene, const Sky& sky,
+SkyShadows::SkyShadows(RenderContext& gpu, MeshCache& meshes, const RenderScene& render_scene, const Sky& sky,
                        const SkyShadowSettings& settings)
     : samples_(settings.samples) {
     constexpr int fewest_cells = 48, fewest_when_moving = 12, most_cells = 256, most_sun_cells = 16;
@@ -53,12 +53,12 @@ SkyShadows::SkyShadows(Workshop& workshop, const RenderScene& render_scene, cons
     std::vector<SkyCoverage::Ball> balls{coverage.whole};
     if (coverage.foreground) balls.push_back(*coverage.foreground);
     constexpr double most_texels = 48 << 20;
-    const int side = std::clamp(std::min(std::max(workshop.image.width, workshop.image.height),
+    const int side = std::clamp(std::min(std::max(render_scene.image.width, render_scene.image.height),
                                          int(std::sqrt(most_texels / wanted / double(balls.size())))),
                                 256, 1024);
     std::vector<SkyCasters> casters;
     casters.reserve(balls.size());
-    for (const SkyCoverage::Ball& ball : balls) casters.emplace_back(workshop, render_scene, 0.8 * ball.radius / side);
+    for (const SkyCoverage::Ball& ball : balls) casters.emplace_back(meshes, render_scene, 0.8 * ball.radius / side);
 
     // Each cell draws every caster, so heavy scenes get fewer.
     const int count =
@@ -72,10 +72,10 @@ SkyShadows::SkyShadows(Workshop& workshop, const RenderScene& render_scene, cons
         add_sun_cells(cells_, *sky.sun, settings.with_sun ? std::min(samples_, most_sun_cells) : 1, settings.variation);
 
     const auto layers = [&](gl::Format format) {
-        return workshop.scratch({.size = {side, side},
-                                 .format = format,
-                                 .layout = gl::Layout::array,
-                                 .layers = int(cells_.size() * balls.size())});
+        return gpu.scratch({.size = {side, side},
+                            .format = format,
+                            .layout = gl::Layout::array,
+                            .layers = int(cells_.size() * balls.size())});
     };
     gl::Target maps{.colors = {layers(gl::Format::rgba8)}, .depth = layers(gl::Format::depth32f)};
     const auto [centre, radius] = coverage.whole;
@@ -87,12 +87,12 @@ SkyShadows::SkyShadows(Workshop& workshop, const RenderScene& render_scene, cons
                                   middle - balls[i].radius, middle + balls[i].radius};
             const bool is_beneath = coverage.floor && glm::dot(glm::dvec3(coverage.floor->plane), axes[2]) < 0;
             casters[i].draw(
-                workshop,
+                gpu,
                 View({frame, {side, side}, {0, 2 * coverage.reach}, DepthOrder::reversed, {.index = maps.layer}},
                      render_scene.globals),
                 maps, is_beneath ? coverage.floor->drawable : nullptr);
             ++maps.layer;
-            workshop.keep_alive();
+            gpu.keep_alive();
         }
     }
 

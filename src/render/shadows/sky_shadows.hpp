@@ -1,5 +1,7 @@
 #pragma once
 
+#include "render/core/mesh_cache.hpp"
+#include "render/lighting/environment.hpp"
 #include "render/shadows/map_fitting.hpp"
 
 namespace tintype {
@@ -15,7 +17,8 @@ struct SkyShadowSettings {
 // every cell counts once.
 class SkyShadows {
 public:
-    SkyShadows(Workshop& workshop, const RenderScene& render_scene, const Sky& sky, const SkyShadowSettings& settings);
+    SkyShadows(RenderContext& gpu, MeshCache& meshes, const RenderScene& render_scene, const Sky& sky,
+               const SkyShadowSettings& settings);
 
     ShaderOptions shader_options(const Sample& pass) const;
 

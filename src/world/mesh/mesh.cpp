@@ -12,6 +12,7 @@ void for_each_attribute(AnyMesh& mesh, const auto& visit) {
     visit(mesh.normals);
     visit(mesh.tangents);
     visit(mesh.colors);
+    visit(mesh.motion);
     for (auto& uvs : mesh.uvs) visit(uvs);
     for (auto& target : mesh.targets) {
         visit(target.positions);

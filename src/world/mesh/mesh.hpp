@@ -35,6 +35,7 @@ struct Mesh {
     std::vector<glm::vec4> tangents{};  // w is 1 or -1: the bitangent is cross(normal, tangent) * w, along +v.
     std::array<std::vector<glm::vec2>, 4> uvs{};
     std::vector<glm::vec4> colors{};
+    std::vector<glm::vec3> motion{};  // In world space, while the shutter is open. Only for drawing motion vectors.
     std::vector<std::uint32_t> indices{};  // Without them, vertices are taken in order.
     std::vector<MorphTarget> targets{};
     std::vector<Influences> influences{};

@@ -1,0 +1,72 @@
+#include "render/core/program_cache.hpp"
+
+#include "base/text.hpp"
+#include "gl/glsl_scan.hpp"
+
+#include <set>
+
+namespace tintype {
+namespace {
+
+// A hook may declare a name that the built-in text has too, such as PI or saturate(). The hook's one is renamed.
+void append_hook(gl::GlslText& text, gl::GlslText hook) {
+    std::set<std::string> taken;
+    for (const gl::Declaration& declaration : gl::find_declarations(text.text()))
+        if (!declaration.is_member) taken.insert(declaration.name);
+    for (const char* entry_point : {"vertex", "surface"}) taken.erase(entry_point);
+    for (const gl::Declaration& declaration : gl::find_declarations(hook.text()))
+        if (!declaration.is_member && taken.erase(declaration.name) > 0)
+            hook.rewrite(
+                gl::replace_word(hook.text(), declaration.name, std::string(renamed_prefix) + declaration.name));
+    text.append(hook);
+}
+
+// Each file is checked against the contract at its first use in this process.
+std::optional<FileData> checked_shader(const std::string& name) {
+    static std::set<std::string> checked;
+    std::optional<FileData> file = gl::built_in_shader(name);
+    if (file && !checked.contains(name)) {
+        check_shader_contract(*file);
+        checked.insert(name);
+    }
+    return file;
+}
+
+}  // namespace
+
+gl::GlslText ProgramCache::assemble(gl::Stage stage, const std::string& file, const ShaderOptionList& all_options) {
+    const auto resolve = [&](const std::string& name, const FileData&) -> std::optional<FileData> {
+        if (!name.starts_with(generated_folder)) return checked_shader(name);
+        std::string text;
+        for (const ShaderOptions* options : all_options)
+            if (const auto found = options->generated_.find(name.substr(generated_folder.size()));
+                found != options->generated_.end())
+                text += found->second;
+        return FileData::of(name, std::move(text));
+    };
+    gl::GlslText text;
+    text.append("#version 450 core\n#define STAGE_" + uppercase(gl::stage_name(stage)));
+    for (const ShaderOptions* options : all_options) text.append(options->defines_);
+    text.append_file(checked_shader(file).value(), resolve);
+    for (const ShaderOptions* options : all_options)
+        if (options->hooks_.contains(stage)) append_hook(text, *options->hooks_.at(stage));
+    return text;
+}
+
+const gl::Program& ProgramCache::get(gl::Device& device, const StageFiles& files, const ShaderOptionList& all_options) {
+    std::string key;
+    for (const auto& [stage, file] : files) key += file;
+    for (const ShaderOptions* options : all_options) {
+        key.append(options->defines_).append(options->hook_hashes_);
+        for (const auto& [name, text] : options->generated_) key.append(name).append(text);
+    }
+    gl::ProgramPtr& program = programs_[key];
+    if (!program) {
+        gl::ProgramText text;
+        for (const auto& [stage, file] : files) text[stage] = assemble(stage, file, all_options);
+        program = device.program(text);
+    }
+    return *program;
+}
+
+}  // namespace tintype

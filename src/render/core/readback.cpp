@@ -1,0 +1,43 @@
+#include "render/core/readback.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace tintype {
+namespace {
+
+// Whether any value is a NaN, infinite or too bright. It has no branches, so that the compiler vectorises it.
+bool holds_extreme(const float* values, int count) {
+    std::int32_t largest = 0;
+    for (int i = 0; i < count; ++i) largest = std::max(largest, std::bit_cast<std::int32_t>(values[i]) & 0x7FFFFFFF);
+    return largest > std::bit_cast<std::int32_t>(brightest_sample);
+}
+
+}  // namespace
+
+void make_finite(std::span<glm::vec4> row, glm::ivec2 first_pixel, int grid, Rendering& result) {
+    if (!holds_extreme(&row.data()->r, 4 * int(row.size()))) return;
+    for (glm::vec4& pixel : row) {
+        const glm::ivec2 position(first_pixel.x + int(&pixel - row.data()) / grid, first_pixel.y);
+        if (glm::any(glm::isnan(pixel)) || glm::any(glm::isinf(pixel))) {
+            glm::ivec2& first = result.first_non_finite;
+            if (result.non_finite_samples++ == 0 || std::pair(position.y, position.x) < std::pair(first.y, first.x))
+                first = position;
+        }
+        pixel =
+            glm::clamp(glm::mix(pixel, glm::vec4(0, 0, 0, 1), glm::isnan(pixel)), -brightest_sample, brightest_sample);
+        pixel.a = std::clamp(pixel.a, 0.0F, 1.0F);
+    }
+}
+
+ImageF read_finite(gl::Device& device, const gl::Texture& texture, glm::ivec2 corner, Rendering& result) {
+    ImageF image = device.read(texture);
+    for (int y = 0; y < image.height(); ++y) {
+        const std::span row(image.row(y), image.width());
+        make_finite(row, {corner.x, corner.y + y}, 1, result);
+        std::ranges::transform(row, row.begin(), clamp_color);
+    }
+    return image;
+}
+
+}  // namespace tintype

@@ -1,0 +1,44 @@
+#include "render/core/render_scene.hpp"
+
+#include <algorithm>
+
+namespace tintype {
+
+bool RenderScene::any(bool Drawable::*trait) const {
+    return std::ranges::any_of(drawables, [&](const auto& drawable) { return *drawable.*trait; });
+}
+
+Drawables RenderScene::select(const std::function<bool(const Drawable&)>& is_wanted) const {
+    Drawables chosen;
+    for (const auto& drawable : drawables)
+        if (is_wanted(*drawable)) chosen.push_back(drawable.get());
+    return chosen;
+}
+
+Drawables RenderScene::visible_in(const View& view) const {
+    return select([&](const Drawable& drawable) { return drawable.is_unbounded || view.may_see(drawable.bounds); });
+}
+
+ViewSettings RenderScene::view_settings(const Viewpoint& viewpoint, glm::ivec2 size) const {
+    std::vector<Bounds> boxes;
+    std::ranges::transform(snapshot.instances, std::back_inserter(boxes), &MeshInstance::bounds);
+    const bool standard = any(&Drawable::is_user_program);
+    glm::dvec2 range = depth_range(viewpoint, boxes, standard ? 1e-3 : 1e-5);
+    if (any(&Drawable::is_unbounded)) {
+        if (!viewpoint.near) range.x /= standard ? 4 : 100;
+        if (!viewpoint.far)
+            range.y = std::max(range.y, 8 * (glm::distance(viewpoint.position(), snapshot.bounds.centre()) +
+                                             snapshot.bounds.diagonal()));
+    }
+    return {.viewpoint = viewpoint,
+            .size = size,
+            .depth_range = range,
+            .order = standard ? DepthOrder::standard : DepthOrder::reversed};
+}
+
+double position_error(const RenderScene& render_scene) {
+    const Bounds& bounds = render_scene.snapshot.bounds;
+    return 3e-7 * (glm::distance(bounds.centre(), render_scene.globals.origin) + bounds.diagonal());
+}
+
+}  // namespace tintype

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "render/core/compute_outputs.hpp"
+#include "render/core/drawable.hpp"
+
+namespace tintype {
+
+// A snapshot that is ready to draw. Nothing in it changes from one view or sample to the next. SceneBuilder makes it.
+struct RenderScene {
+    const SceneSnapshot& snapshot;
+    const ViewGlobals globals;
+    const ImageSettings image;  // The scene's own, except in the small dry run of `check`.
+    ComputeOutputs compute{};
+    ShaderOptions sky_background{};  // For shaders/lighting/sky.frag, if the environment is the background.
+    std::vector<std::unique_ptr<Drawable>> drawables{};
+
+    const Scene& scene() const { return *snapshot.scene; }
+    bool any(bool Drawable::*trait) const;
+
+    // Both keep the order of the scene file.
+    Drawables select(const std::function<bool(const Drawable&)>& is_wanted) const;
+    Drawables visible_in(const View& view) const;
+
+    // Fits the clip planes to the drawables. `size` is in pixels.
+    ViewSettings view_settings(const Viewpoint& viewpoint, glm::ivec2 size) const;
+};
+
+// How far float rounding may move a point of the scene, in metres.
+double position_error(const RenderScene& render_scene);
+
+}  // namespace tintype

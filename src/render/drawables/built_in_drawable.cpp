@@ -1,0 +1,181 @@
+#include "render/drawables/built_in_drawable.hpp"
+
+#include "base/text.hpp"
+#include "render/core/table_texture.hpp"
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+ShaderOptions output_options(Output output) {
+    ShaderOptions options;
+    const auto use = [&](const char* name) -> ShaderOptions& {
+        return options.include("output", std::string("outputs/") + name);
+    };
+    switch (output) {
+    case Output::color: use("color.glsl").define("OUTPUT_COLOR"); break;
+    case Output::data: use("data.glsl"); break;
+    case Output::motion: use("motion.glsl").define("OUTPUT_MOTION"); break;
+    case Output::shadow: use("shadow.glsl"); break;
+    case Output::blocker: use("blocker.glsl").define("OUTPUT_BLOCKER"); break;
+    case Output::gbuffer: use("gbuffer.glsl"); break;
+    case Output::lightmap: use("lightmap.glsl").define("OUTPUT_LIGHTMAP"); break;
+    }
+    return options;
+}
+
+// One small program serves every material whose triangles alone make its shadow.
+const gl::Program& plain_program(RenderContext& gpu, bool is_instanced) {
+    ShaderOptions options;
+    options.define("INTERPOLATION", "smooth").define_if(is_instanced, "INSTANCED");
+    return gpu.program({{gl::Stage::vertex, "geometry/surface.vert"}, {gl::Stage::fragment, "shadows/black.frag"}},
+                       {&options});
+}
+
+bool has_translucent_colors(const MeshInstance& instance) {
+    const auto is_translucent = [](const InstanceData& copy) { return copy.color.a < 1; };
+    return instance.mesh->translucent || (instance.copies && std::ranges::any_of(*instance.copies, is_translucent));
+}
+
+double mean_scale(const MeshInstance& instance) {
+    const glm::dmat3 axes(instance.copies ? instance.transform * glm::dmat4(instance.copies->front().transform)
+                                          : instance.transform);
+    return (glm::length(axes[0]) + glm::length(axes[1]) + glm::length(axes[2])) / 3;
+}
+
+// An edge of length l across which the normal turns by an angle a lies l·a / 8 beneath the arc that it stands for.
+double terminator_offset(const Mesh& mesh) {
+    constexpr std::size_t most_tried = 100;
+    if (mesh.normals.empty() || mesh.triangle_count() == 0) return 0;
+    std::vector<double> offsets;
+    for (std::size_t i = 0; i < mesh.triangle_count(); i += mesh.triangle_count() / most_tried + 1) {
+        const auto corners = mesh.triangle(i);
+        double& offset = offsets.emplace_back(0);
+        for (int k = 0; k < 3; ++k) {
+            const std::uint32_t a = corners[k], b = corners[(k + 1) % 3];
+            offset = std::max<double>(
+                offset, glm::dot(mesh.positions[a] - mesh.positions[b], mesh.normals[a] - mesh.normals[b]) / 8);
+        }
+    }
+    const auto typical = offsets.begin() + std::ssize(offsets) * 3 / 4;
+    std::ranges::nth_element(offsets, typical);
+    return *typical;
+}
+
+}  // namespace
+
+BuiltInDrawable::BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<const MaterialShader> shader,
+                                 GeometryVariant variant)
+    : Drawable(setup.instance, setup.number), snapshot_(setup.snapshot), shader_(std::move(shader)),
+      variant_(std::move(variant)), options_(setup.lightmaps) {
+    const Material& material = *instance.material;
+    const Mesh& mesh = *instance.mesh;
+    const AlphaMode mode = material.alpha_mode;
+    const bool is_overlay = variant_.kind == GeometryVariant::Kind::overlay;
+    const bool is_surface = variant_.kind == GeometryVariant::Kind::surface;
+    const bool is_tessellated = variant_.geometry->primitive == gl::Primitive::patches;
+    const bool has_hooks = shader_->hook_inputs != nullptr;
+    const bool is_masked = mode == AlphaMode::mask && !is_overlay;
+
+    const bool may_blend =
+        !is_overlay && !material.traits().is_shadow_only && (mode == AlphaMode::automatic || mode == AlphaMode::blend);
+    blended = may_blend && (shader_->translucent || has_translucent_colors(instance) || variant_.fades ||
+                            (has_hooks && mode == AlphaMode::blend));
+    refracts = shader_->refracts && !is_overlay;
+    blurs_behind = refracts && (shader_->is_rough || has_hooks);
+    reflects = material.traits().is_planar_reflector && !is_overlay;
+    has_faces = has_faces && is_surface;
+    is_convex = is_convex && is_surface && !shader_->displaced && !has_hooks && variant_.geometry_shader.empty();
+    is_plain_opaque_mesh = has_faces && !shader_->displaced && !has_hooks && variant_.geometry_shader.empty() &&
+                           !blended && !is_masked && !refracts;
+    is_overlay_only = variant_.is_overlay_only;
+    is_sized_in_pixels = is_overlay || has_hooks || (is_surface && !has_faces);
+    casts_shadows = casts_shadows && !is_overlay_only && shader_->casts_shadows;
+    is_lit = !is_overlay && shader_->is_lit;
+    index_count = double(variant_.geometry->count) * variant_.geometry->instances;
+    if (!blended && !is_overlay && (has_faces || !is_surface)) deferred = shader_->deferred;
+    is_unbounded = has_hooks && !material.lit()->hooks->vertex.empty();
+    if (is_unbounded) bounds = bounds.padded(bounds.diagonal() / 2);
+
+    files_ = {{gl::Stage::vertex, "geometry/surface.vert"}, {gl::Stage::fragment, "materials/surface.frag"}};
+    if (is_tessellated)
+        files_.insert({{gl::Stage::tess_control, "geometry/surface.tesc"},
+                       {gl::Stage::tess_evaluation, "geometry/surface.tese"}});
+    if (!variant_.geometry_shader.empty()) files_[gl::Stage::geometry] = variant_.geometry_shader;
+
+    glm::dmat4 to_render = instance.transform;
+    to_render[3] -= glm::dvec4(setup.globals.origin, 0);
+    options_.define_if(blended, "ALPHA_BLEND")
+        .define_if(is_masked, "ALPHA_MASK")
+        .define_if(is_tessellated, "TESSELLATED")
+        .define_if(files_.contains(gl::Stage::geometry), "HAS_GEOMETRY_STAGE")
+        .define_if(is_overlay, "OVERLAY")
+        .define_if(!is_surface, "NO_SURFACE_DETAIL")
+        .define_if(mesh.topology == Topology::triangles || !is_surface, "TRIANGLES")
+        .define_if(!mesh.normals.empty() || !is_surface, "HAS_NORMALS")
+        .define_if(!mesh.colors.empty() || variant_.fades, "HAS_COLORS")
+        .define_if(instance.copies != nullptr, "INSTANCED")
+        .set("u_mesh_to_render", to_render)
+        .set("u_normal_to_render", normal_matrix(instance.transform))
+        .set("u_handedness", instance.mirrored ? -1 : 1)
+        .set("u_mesh_centre", mesh.bounds.centre())
+        .set("u_thickness", refracting_thickness(material, mesh) * mean_scale(instance))
+        .set("u_terminator_offset", !instance.object->receive_shadows ? -1
+                                    : is_surface && !is_tessellated   ? terminator_offset(mesh) * mean_scale(instance)
+                                                                      : 0)
+        .set("u_instance_number", setup.number);
+    if (instance.copy_motion)
+        options_.set("u_copy_motion", table_texture(gl::Format::rgba32f, *instance.copy_motion), exact_texels);
+    if (is_surface) add_projection();
+}
+
+void BuiltInDrawable::add_projection() {
+    Projection projection = instance.material->projection;
+    if (projection == Projection::automatic && shader_->has_maps && instance.mesh->uvs[0].empty() && has_faces)
+        projection = Projection::triplanar;
+    if (projection == Projection::automatic) return;
+    const glm::dvec3 size = instance.mesh->bounds.size();
+    options_.define("PROJECTION")
+        .define_if(projection == Projection::planar, "PROJECTION_PLANAR")
+        .define_if(projection == Projection::spherical, "PROJECTION_SPHERICAL")
+        .define_if(projection == Projection::triplanar, "PROJECTION_TRIPLANAR")
+        .set("u_projection_box",
+             glm::dvec4(instance.mesh->bounds.centre(), 1 / std::max({size.x, size.y, size.z, 1e-30})))
+        .set("u_thinnest_axis", glm::dmat3(1)[thinnest_axis(instance)]);
+}
+
+void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
+    const ShaderOptions output = output_options(pass.output);
+    const bool wants_only_color = pass.output == Output::blocker && is_plain_opaque_mesh;
+    ShaderOptionList all_options{&variant_.options, &options_,
+                                 wants_only_color ? &shader_->only_color : &shader_->options,
+                                 &pass.view.shader_options(), &output};
+    all_options.insert(all_options.end(), pass.options.begin(), pass.options.end());
+    const gl::Program& program = pass.output == Output::shadow && is_plain_opaque_mesh
+                                     ? plain_program(gpu, instance.copies != nullptr)
+                                     : gpu.program(files_, all_options);
+    std::vector<const gl::Bindings*> bindings = bindings_of(all_options);
+    gl::Bindings hook_bindings;
+    if (shader_->hook_inputs) {
+        hook_bindings =
+            shader_->hook_inputs->feed(program, BuiltInUniforms::of(snapshot_, pass, instance.transform), bindings);
+        bindings.insert(bindings.begin(), &hook_bindings);
+    }
+
+    gl::Depth depth = pass.depth;
+    if (variant_.has_depth_bias)
+        depth.offset = glm::vec2(1, 16) * (pass.view.order == DepthOrder::reversed ? 1.0F : -1.0F);
+    const gl::Cull own_cull = instance.material->double_sided ? gl::Cull::none : gl::Cull::back;
+    gpu.device().draw({.program = program,
+                       .target = pass.target,
+                       .geometry = pass.proxy != nullptr ? pass.proxy : variant_.geometry.get(),
+                       .bindings = std::move(bindings),
+                       .depth = depth,
+                       .cull = variant_.cull.value_or(pass.cull.value_or(own_cull)),
+                       .clockwise = instance.mirrored != pass.view.is_mirrored(),
+                       .blend = pass.blend,
+                       .scissor = pass.scissor});
+}
+
+}  // namespace tintype

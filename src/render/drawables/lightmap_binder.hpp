@@ -1,0 +1,30 @@
+#pragma once
+
+#include "render/drawables/built_in_drawable.hpp"
+
+namespace tintype {
+
+struct SceneLightmaps {
+    std::vector<gl::Texture> baked{};  // Baked in this job, for each instance of the snapshot. Any may be empty.
+    bool for_baking = false;           // The scene is built to bake them, so every instance needs coordinates.
+};
+
+bool takes_lightmap(const MeshInstance& instance);
+
+// Gives instances their lightmap coordinates, and binds the lightmaps that belong to the object, not to its material.
+class LightmapBinder {
+public:
+    LightmapBinder(const SceneSnapshot& snapshot, const SceneLightmaps& lightmaps, TextureLoader& textures,
+                   const ComputeOutputs& compute);
+
+    void bind(const MeshInstance& original, InstanceSetup& setup);
+
+private:
+    const SceneLightmaps& lightmaps_;
+    TextureLoader& textures_;
+    const ComputeOutputs& compute_;
+    std::map<const MeshInstance*, glm::vec4> cells_;  // See lightmap_cells().
+    std::map<std::string, MeshPtr> meshes_;
+};
+
+}  // namespace tintype

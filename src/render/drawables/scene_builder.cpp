@@ -1,0 +1,65 @@
+#include "render/drawables/scene_builder.hpp"
+
+#include "render/drawables/glsl_drawable.hpp"
+#include "render/lighting/environment.hpp"
+#include "render/pipeline/compute.hpp"
+#include "render/textures/maps.hpp"
+
+namespace tintype {
+namespace {
+
+ViewGlobals globals_of(const SceneSnapshot& snapshot, const Viewpoint& camera, int height) {
+    const double pixel = (camera.high.y - camera.low.y) / height;
+    return {camera.position(), snapshot.time, camera.position(),
+            camera.orthographic ? glm::dvec2(pixel, 0) : glm::dvec2(0, pixel)};
+}
+
+ShaderOptions sky_background(const Scene& scene, TextureLoader& textures) {
+    ShaderOptions options;
+    if (scene.background.as<EnvironmentBackground>() == nullptr || scene.environment->file.empty()) return options;
+    const ImageTexture image = sky_texture(*scene.environment);
+    return options.define("SKY_IMAGE")
+        .set("u_sky", textures.get(image, texel_options(image, MapKind::color, textures.encoding)).texture,
+             image.sampler)
+        .set("u_sky_intensity", scene.environment->intensity);
+}
+
+void add_drawables(RenderScene& render_scene, const SceneLightmaps& lightmaps, const ShaderResources& resources) {
+    const SceneSnapshot& snapshot = render_scene.snapshot;
+    const ViewGlobals& globals = render_scene.globals;
+    LightmapBinder lightmap_binder(snapshot, lightmaps, resources.textures, resources.compute);
+    std::map<const Material*, std::shared_ptr<const MaterialShader>> shaders;
+    GlslDrawableFactory glsl_factory;
+    int number = 0;
+    for (const MeshInstance& instance : snapshot.instances) {
+        ++number;
+        if (instance.material->as<GlslMaterial>() != nullptr) {
+            render_scene.drawables.push_back(glsl_factory.drawable(snapshot, instance, number, resources));
+            continue;
+        }
+        InstanceSetup setup{snapshot, instance, number, globals};
+        lightmap_binder.bind(instance, setup);
+        std::shared_ptr<const MaterialShader>& shader = shaders[instance.material.get()];
+        if (!shader)
+            shader = std::make_shared<MaterialShader>(make_material_shader(*instance.material, resources, globals));
+        for (GeometryVariant& variant : geometry_variants(setup.instance, {shader->displaced, shader->tessellated},
+                                                          globals, resources.gpu, resources.meshes))
+            render_scene.drawables.push_back(std::make_unique<BuiltInDrawable>(setup, shader, std::move(variant)));
+    }
+}
+
+}  // namespace
+
+std::unique_ptr<const RenderScene> SceneBuilder::build(const SceneSnapshot& snapshot, const Viewpoint& camera,
+                                                       int height, const SceneLightmaps& lightmaps) {
+    gpu_.device();  // Meshes are uploaded without asking for it.
+    auto render_scene =
+        std::make_unique<RenderScene>(RenderScene{snapshot, globals_of(snapshot, camera, height), image_});
+    const ShaderResources resources = resources_of(*render_scene);
+    run_compute_shaders(snapshot, resources, render_scene->compute);
+    add_drawables(*render_scene, lightmaps, resources);
+    if (!lightmaps.for_baking) render_scene->sky_background = sky_background(*snapshot.scene, textures_);
+    return render_scene;
+}
+
+}  // namespace tintype

@@ -1,0 +1,191 @@
+#include "render/film/image_renderer.hpp"
+
+#include "base/limits.hpp"
+#include "image/convert.hpp"
+#include "render/effects/chain.hpp"
+#include "render/film/motion_vectors.hpp"
+#include "render/film/panorama.hpp"
+#include "render/film/sample_loop.hpp"
+#include "render/film/tiles.hpp"
+#include "render/passes/aov_pass.hpp"
+#include "world/framing.hpp"
+
+namespace tintype {
+namespace {
+
+struct Eye {
+    SubView sub_view;
+    glm::ivec2 corner{0};       // In the whole image.
+    glm::bvec4 channels{true};  // That it fills.
+};
+
+std::vector<Eye> eyes_of(const Scene& scene, glm::ivec2 whole) {
+    const std::optional<Stereo>& stereo = scene.camera.stereo;
+    if (!stereo || whole != scene.image.size()) return {{{whole, [](const Viewpoint& camera) { return camera; }}}};
+    const auto aim = [&stereo](double side) {
+        return [&stereo, side](const Viewpoint& camera) {
+            return camera.shifted({side * stereo->separation.value_or(camera.focus_distance / 30) / 2, 0});
+        };
+    };
+    const glm::ivec2 first = eye_size(scene);
+    if (stereo->layout == StereoLayout::anaglyph)
+        return {{{whole, aim(1)}}, {{whole, aim(-1)}, {0, 0}, {true, false, false, false}}};
+    const glm::ivec2 corner =
+        stereo->layout == StereoLayout::side_by_side ? glm::ivec2(first.x, 0) : glm::ivec2(0, first.y);
+    return {{{first, aim(-1)}}, {{whole - corner, aim(1)}, corner}};
+}
+
+class ImageRenderer {
+public:
+    ImageRenderer(World& world, const ImageResources& resources, const RenderRequest& request)
+        : world_(world), scene_(world.scene()), size_(resources.builder.image().size()), resources_(resources),
+          gpu_(resources.lighting.gpu), request_(request),
+          sample_loop_(world, resources.builder, resources.lighting, result_) {
+        gpu_.keep_alive = [this] { request_.progress(steps_done_ / steps_); };
+        if (request.encoded) result_.encoded = {size_.x, size_.y};
+        if (request.linear) result_.linear = {size_.x, size_.y};
+        if (request.data) result_.data = Aovs(size_);
+    }
+
+    Rendering render(int tile_side) {
+        if (scene_.camera.is_panorama()) {
+            render_panorama();
+            return std::move(result_);
+        }
+        constexpr int line_margin = 34;  // A wide point or line is lost with its middle.
+        const bool has_refraction = sample_loop_.render_scene().any(&Drawable::refracts);
+        const int margin = line_margin + reach_of_effects(scene_, size_.y) + (has_refraction ? size_.y / 8 : 0);
+        std::vector<std::pair<const Eye*, Tile>> tiles;
+        const std::vector<Eye> eyes = eyes_of(scene_, size_);
+        for (const Eye& eye : eyes)
+            for (const Tile& tile : split_into_tiles(eye.sub_view.size, margin, tile_side))
+                tiles.emplace_back(&eye, tile);
+        steps_ = double(tiles.size()) * resources_.builder.image().samples;
+        for (const auto& entry : tiles) {
+            const Eye& eye = *entry.first;
+            const Tile& tile = entry.second;
+            check_size({tile.drawn.width, tile.drawn.height}, "the effects reach too far for an image of this size");
+            const auto data = [&] { return aovs(eye.sub_view, tile.drawn); };
+            if (request_.data && eye.channels.a) store_aovs(data(), tile, eye);
+            if (wants_picture())
+                post_process(integrate(eye.sub_view, tile.drawn), tile, eye,
+                             {data, [&](double shutter) {
+                                  return render_motion_vectors(gpu_, resources_.builder, world_, eye.sub_view,
+                                                               tile.drawn, shutter);
+                              }});
+        }
+        return std::move(result_);
+    }
+
+private:
+    bool wants_picture() const { return request_.encoded || request_.linear; }
+
+    void check_size(glm::ivec2 size, const char* message) const {
+        if (std::max(size.x, size.y) > limits::texture_side || std::int64_t{size.x} * size.y > limits::drawn_pixels)
+            throw bad_input(scene_.location.error(message, "see docs/limits.md"));
+    }
+
+    View centre_view(const SubView& sub_view, Rect region) const {
+        return tile_view(sample_loop_.render_scene(), sub_view.aim(world_.viewpoint()), sub_view, region);
+    }
+
+    Aovs aovs(const SubView& sub_view, Rect region) const {
+        return render_aovs(gpu_, sample_loop_.render_scene(), centre_view(sub_view, region));
+    }
+
+    ImageF integrate(const SubView& sub_view, Rect region) {
+        return sample_loop_.integrate(sub_view, region,
+                                      [&](int done) { request_.progress((steps_done_ += done) / steps_); });
+    }
+
+    void render_panorama() {
+        check_size(size_, "a panorama cannot be drawn in tiles, so it cannot be this large");
+        const std::vector<SubView> sub_views = panorama_faces(size_);
+        const Rect face{0, 0, sub_views[0].size.x, sub_views[0].size.y}, all{0, 0, size_.x, size_.y};
+        const Eye eye = eyes_of(scene_, size_)[0];
+        const auto stitched = [&](const auto& draw) {
+            std::vector<decltype(draw(sub_views[0]))> faces;
+            std::ranges::transform(sub_views, std::back_inserter(faces), draw);
+            return stitch_panorama(faces, size_);
+        };
+        const auto data = [&] { return stitched([&](const SubView& sub_view) { return aovs(sub_view, face); }); };
+        steps_ = double(sub_views.size()) * resources_.builder.image().samples;
+        if (request_.data) result_.data = data();
+        if (wants_picture())
+            post_process(stitched([&](const SubView& sub_view) { return integrate(sub_view, face); }), {all, all}, eye,
+                         {data, {}});
+    }
+
+    void post_process(ImageF mean, const Tile& tile, const Eye& eye, EffectContext::Sources sources) {
+        record_visibility(mean);
+        Picture picture{std::move(mean), tile.drawn, eye.sub_view.size, scene_.image.encoding};
+        const View view = centre_view(eye.sub_view, tile.drawn);
+        EffectContext context(resources_.builder.resources_of(sample_loop_.render_scene()), resources_.shadertoy_cache,
+                              sample_loop_.render_scene().snapshot, view, std::move(sources), result_);
+        apply_effects(scene_, resources_.backdrop, picture, context);
+        store_picture(picture, tile, eye);
+    }
+
+    void record_visibility(const ImageF& pixels) {
+        for (std::size_t i = 0;
+             i < pixels.count() && !result_.shows_light && !sample_loop_.render_scene().drawables.empty(); ++i) {
+            const glm::vec4 pixel =
+                pixels.data()[(i + pixels.count() / 2) % pixels.count()];  // The middle tells soonest.
+            result_.shows_light = glm::vec3(pixel) != glm::vec3(0);
+            result_.shows_a_surface = result_.shows_a_surface || pixel != glm::vec4(0);
+        }
+    }
+
+    void store_aovs(const Aovs& data, const Tile& tile, const Eye& eye) {
+        copy_kept(data.depth, tile, result_.data.depth, eye.corner);
+        copy_kept(data.normal, tile, result_.data.normal, eye.corner);
+        copy_kept(data.instance, tile, result_.data.instance, eye.corner);
+    }
+
+    // An anaglyph's second eye adds its channel to what the first has left.
+    template <class Pixel>
+    static void merge_row(const Pixel* from, Pixel* to, int count, glm::bvec4 channels) {
+        for (int x = 0; x < count; ++x)
+            to[x] = {glm::vec<3, typename Pixel::value_type>(glm::mix(to[x], from[x], channels)),
+                     std::max(to[x].a, from[x].a)};
+    }
+
+    void store_picture(const Picture& picture, const Tile& tile, const Eye& eye) {
+        const int width = tile.kept.width;
+        const bool is_whole = eye.channels.a;
+        parallel_for(tile.kept.height, 64, [&](int begin, int end) {
+            std::vector<glm::u8vec4> partial(is_whole ? 0 : width);
+            for (glm::ivec2 at(tile.kept.x, tile.kept.y + begin); at.y < tile.kept.y + end; ++at.y) {
+                const glm::vec4* from = &picture.pixels.at(at.x - tile.drawn.x, at.y - tile.drawn.y);
+                const glm::ivec2 to = at + eye.corner;
+                if (request_.linear && is_whole) std::copy_n(from, width, &result_.linear.at(to.x, to.y));
+                if (request_.linear && !is_whole) merge_row(from, &result_.linear.at(to.x, to.y), width, eye.channels);
+                if (!request_.encoded) continue;
+                glm::u8vec4* encoded = is_whole ? &result_.encoded.at(to.x, to.y) : partial.data();
+                scene_.image.dither ? encode_row_dithered(from, encoded, width, picture.encoding, at)
+                                    : encode_row(from, encoded, width, picture.encoding);
+                if (!is_whole) merge_row(encoded, &result_.encoded.at(to.x, to.y), width, eye.channels);
+            }
+        });
+    }
+
+    World& world_;
+    const Scene& scene_;
+    glm::ivec2 size_;
+    ImageResources resources_;
+    RenderContext& gpu_;
+    const RenderRequest& request_;
+    Rendering result_;
+    SampleLoop sample_loop_;
+    double steps_ = 1;
+    double steps_done_ = 0;
+};
+
+}  // namespace
+
+Rendering render_image(World& world, const ImageResources& resources, const RenderRequest& request, int tile_side) {
+    resources.lighting.gpu.keep_alive = [&request] { request.progress(0); };
+    return ImageRenderer(world, resources, request).render(tile_side);
+}
+
+}  // namespace tintype

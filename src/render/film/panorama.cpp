@@ -1,0 +1,71 @@
+#include "render/film/panorama.hpp"
+
+#include "base/parallel.hpp"
+#include "image/convert.hpp"
+
+#include <glm/gtc/constants.hpp>
+
+namespace tintype {
+namespace {
+
+// Two more pixels on each side, for filtering.
+double face_half_width(int side) {
+    return side / (side - 4.0);
+}
+
+// Calls visit(x, y, face, place in the face's pixels from its top left, distance for each unit of the face's depth).
+void for_each_direction(glm::ivec2 size, int side, const auto& visit) {
+    const std::array<Viewpoint, 6> faces = cube_faces({});
+    parallel_for(size.y, 16, [&](int begin, int end) {
+        for (int y = begin; y < end; ++y) {
+            for (int x = 0; x < size.x; ++x) {
+                const double turn = ((x + 0.5) / size.x - 0.5) * glm::two_pi<double>(),
+                             polar = (y + 0.5) / size.y * glm::pi<double>();
+                const glm::dvec3 ray(std::sin(polar) * std::sin(turn), std::cos(polar),
+                                     -std::sin(polar) * std::cos(turn));
+                const auto face = std::ranges::max_element(
+                    faces, {}, [&](const Viewpoint& one) { return glm::dot(one.forward(), ray); });
+                const glm::dvec3 seen = ray * glm::dmat3(face->to_world);
+                visit(x, y, face - faces.begin(),
+                      (glm::dvec2(seen.x, -seen.y) / (-seen.z * face_half_width(side)) + 1.0) * (side / 2.0),
+                      -1 / seen.z);
+            }
+        }
+    });
+}
+
+}  // namespace
+
+std::vector<SubView> panorama_faces(glm::ivec2 size) {
+    // In the middle of a face, its pixels are as fine as the panorama's.
+    const int side = int(std::max(size.x, 2 * size.y) / glm::pi<double>()) + 6;
+    std::vector<SubView> sub_views;
+    sub_views.reserve(6);
+    for (int face = 0; face < 6; ++face)
+        sub_views.push_back({{side, side}, [=](const Viewpoint& camera) {
+                                 Viewpoint aimed = cube_faces(camera).at(face);
+                                 aimed.low = -(aimed.high = glm::dvec2(face_half_width(side)));
+                                 return aimed;
+                             }});
+    return sub_views;
+}
+
+ImageF stitch_panorama(const std::vector<ImageF>& faces, glm::ivec2 size) {
+    ImageF whole(size.x, size.y);
+    for_each_direction(size, faces[0].width(), [&](int x, int y, std::size_t face, glm::dvec2 position, double) {
+        whole.at(x, y) = read_bilinear(faces[face], position);
+    });
+    return whole;
+}
+
+Aovs stitch_panorama(const std::vector<Aovs>& faces, glm::ivec2 size) {
+    Aovs whole(size);
+    for_each_direction(size, faces[0].depth.width(), [&](int x, int y, std::size_t face, glm::ivec2 at, double slant) {
+        whole.depth.at(x, y) = faces[face].depth.at(at.x, at.y) * float(slant);
+        whole.normal.at(x, y) = faces[face].normal.at(at.x, at.y);
+        whole.instance.at(x, y) = faces[face].instance.at(at.x, at.y);
+    });
+    return whole;
+}
+
+}  // namespace tintype

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "render/core/rendering.hpp"
+#include "render/film/sub_view.hpp"
+
+namespace tintype {
+
+// The six faces of a cube, each a little wider than a quarter turn, for a panorama of this size.
+std::vector<SubView> panorama_faces(glm::ivec2 size);
+
+ImageF stitch_panorama(const std::vector<ImageF>& faces, glm::ivec2 size);
+
+// Depth becomes the distance from the camera.
+Aovs stitch_panorama(const std::vector<Aovs>& faces, glm::ivec2 size);
+
+}  // namespace tintype

@@ -1,0 +1,53 @@
+#include "render/passes/aov_pass.hpp"
+
+#include "render/passes/frame.hpp"
+
+namespace tintype {
+namespace {
+
+// For users' programs, which tell no normal. Along each axis it takes the neighbour that continues the surface best.
+glm::vec3 normal_from_depth(const Aovs& data, const View& view, glm::ivec2 pixel) {
+    const auto depth_at = [&](glm::ivec2 at) {
+        const bool is_same_instance = at == glm::clamp(at, glm::ivec2(0), view.size - 1) &&
+                                      data.instance.at(at.x, at.y) == data.instance.at(pixel.x, pixel.y);
+        return is_same_instance ? double(data.depth.at(at.x, at.y)) : 1e30;
+    };
+    const auto point_at = [&](glm::ivec2 at, double depth) {
+        return view.point_at({at.x + 0.5, view.size.y - at.y - 0.5}, depth);
+    };
+    const double depth = depth_at(pixel);
+    const auto along = [&](glm::ivec2 step) {
+        const auto bend = [&](int side) {
+            return std::abs(depth - 2 * depth_at(pixel + side * step) +
+                            std::min(depth_at(pixel + 2 * side * step), 2 * depth));
+        };
+        const int side = bend(1) <= bend(-1) ? 1 : -1;
+        const double next = depth_at(pixel + side * step);
+        return double(side) * (point_at(pixel + side * step, next < 1e30 ? next : depth) - point_at(pixel, depth));
+    };
+    return unit_or(glm::cross(along({1, 0}), along({0, -1})), -view.viewpoint.forward());
+}
+
+}  // namespace
+
+Aovs render_aovs(RenderContext& gpu, const RenderScene& render_scene, const View& view) {
+    const gl::Target target = render_surface_data(gpu, render_scene, view);
+    Aovs data(view.size);
+    gpu.device().read_depth(target, data.depth.data());
+    data.depth.flip_rows();
+    const ImageF surfaces = gpu.device().read(target.colors[0]);
+    for (std::size_t i = 0; i < surfaces.count(); ++i) {
+        const glm::vec4 surface = surfaces.data()[i];
+        const bool hit = surface.w >= 1 && surface.w <= float(render_scene.snapshot.instances.size());
+        data.instance.data()[i] = hit ? int(std::lround(surface.w)) : 0;
+        data.normal.data()[i] = hit ? unit_or(surface, glm::vec3(0)) : glm::vec3(0);
+        data.depth.data()[i] = hit ? float(view.distance_at(data.depth.data()[i])) : 0;
+    }
+    for (int y = 0; y < view.size.y; ++y)
+        for (int x = 0; x < view.size.x; ++x)
+            if (data.instance.at(x, y) != 0 && data.normal.at(x, y) == glm::vec3(0))
+                data.normal.at(x, y) = normal_from_depth(data, view, {x, y});
+    return data;
+}
+
+}  // namespace tintype

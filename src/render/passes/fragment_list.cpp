@@ -1,0 +1,54 @@
+#include "render/passes/fragment_list.hpp"
+
+#include "base/parallel.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace tintype {
+namespace {
+
+struct SortKey {
+    float nearness;
+    std::uint32_t index;  // In the list.
+};
+
+void blend_pixel(std::span<SortKey> keys, std::span<const TranslucentFragment> fragments, glm::vec4& pixel) {
+    std::ranges::sort(keys, {}, [](const SortKey& key) { return std::pair(key.nearness, key.index); });
+    for (auto first = keys.begin(); first != keys.end();) {
+        const float limit = first->nearness + fragments[first->index].depth_slack;
+        const auto end = std::find_if(first + 1, keys.end(), [&](const SortKey& key) { return key.nearness > limit; });
+        if (end - first > 1) std::ranges::sort(first, end, {}, &SortKey::index);
+        for (; first != end; ++first) {
+            const TranslucentFragment& fragment = fragments[first->index];
+            pixel = fragment.color + pixel * (1 - fragment.coverage);
+        }
+    }
+}
+
+}  // namespace
+
+void blend_fragments(std::span<const TranslucentFragment> fragments, bool larger_is_nearer, ImageF& image) {
+    if (fragments.empty()) return;
+    // A counting sort by pixel, over the range of pixels that have any.
+    const auto [lowest, highest] = std::ranges::minmax(fragments, {}, &TranslucentFragment::pixel);
+    const std::uint32_t first_pixel = lowest.pixel;
+    std::vector<std::uint32_t> ends(highest.pixel - first_pixel + 1);
+    for (const TranslucentFragment& fragment : fragments) ++ends[fragment.pixel - first_pixel];
+    std::exclusive_scan(ends.begin(), ends.end(), ends.begin(), 0U);
+    std::vector<SortKey> keys(fragments.size());
+    for (std::uint32_t i = 0; i < fragments.size(); ++i)
+        keys[ends[fragments[i].pixel - first_pixel]++] = {larger_is_nearer ? fragments[i].depth : -fragments[i].depth,
+                                                          i};
+
+    parallel_for(int(ends.size()), 1 << 15, [&](int begin, int end) {
+        for (int i = begin; i < end; ++i) {
+            const std::uint32_t start = i == 0 ? 0 : ends[i - 1];
+            if (start != ends[i])
+                blend_pixel(std::span(keys).subspan(start, ends[i] - start), fragments, image.data()[first_pixel + i]);
+        }
+    });
+}
+
+}  // namespace tintype

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "render/passes/scene_lighting.hpp"
+
+namespace tintype {
+
+// Draws the environment beneath what the target holds.
+void draw_sky_behind(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting,
+                     const View& view, const gl::Target& target);
+
+}  // namespace tintype

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "gl/device.hpp"
+#include "gl/glsl_scan.hpp"
+
+// Mesa's CPU driver, up to at least 22.3, gives a shader 65535 loop iterations in all, and then silently runs every
+// loop once. So a shader with loops ends with one more, of three iterations, and raises RenderContext::loop_flag() if
+// that ran short.
+namespace tintype {
+
+inline bool needs_loop_check(std::string_view text, const gl::Device& device) {
+    return device.context().info().is_cpu && (gl::has_word(text, "for") || gl::has_word(text, "while"));
+}
+
+constexpr std::string_view loop_check_function = R"(uniform highp int tintype_three;
+layout(std430) buffer TintypeLoops { highp int tintype_loop_flag; };
+bool tintype_loops_cut() {
+    highp int tintype_sum = 0;
+    for (highp int tintype_i = 0; tintype_i < tintype_three; ++tintype_i) tintype_sum += tintype_i;
+    if (tintype_sum != 3) tintype_loop_flag = 1;
+    return tintype_sum != 3;
+})";
+
+}  // namespace tintype

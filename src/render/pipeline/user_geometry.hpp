@@ -1,0 +1,19 @@
+#pragma once
+
+#include "render/pipeline/shader_resources.hpp"
+#include "render/pipeline/user_program.hpp"
+
+namespace tintype {
+
+// Throws bad input for an entry of `attributes` that names nothing to feed from.
+void check_attribute_settings(const GlslMaterial& glsl, const ComputeOutputs& compute);
+
+// The buffer that "@compute:NAME" names.
+const gl::Attribute& compute_buffer(const Setting& setting, const ComputeOutputs& compute);
+
+// The part's mesh under the program's own names, as the primitives that its stages take. `color` stands in for vertex
+// colours that the mesh lacks.
+gl::Geometry user_geometry(const MeshInstance& instance, const UserProgram& program, glm::vec4 color,
+                           const ShaderResources& resources);
+
+}  // namespace tintype

@@ -1,0 +1,252 @@
+#include "render/textures/maps.hpp"
+
+#include "base/overloaded.hpp"
+#include "base/text.hpp"
+#include "image/color.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+// How a texture's source is read, as GLSL expressions of `uv` and `width` in the texture's own coordinates.
+struct Lookup {
+    std::string declarations;
+    std::string at;
+    std::string filtered;
+    std::string texel;
+    bool translucent = false;
+};
+
+glm::dmat3x2 uv_matrix(const Texture& texture) {
+    const double angle = glm::radians(texture.rotation);
+    const glm::dvec2 along(std::cos(angle), std::sin(angle));
+    return {along * texture.scale.x, glm::dvec2(-along.y, along.x) * texture.scale.y, texture.offset};
+}
+
+// Many samples hide the step between mip levels, and reading one level takes half as long as reading two.
+Sampler with_cheaper_mips(Sampler sampler, int samples) {
+    constexpr int many_samples = 32;
+    if (samples >= many_samples && sampler.mips == Mips::linear) sampler.mips = Mips::nearest;
+    return sampler;
+}
+
+Lookup image_lookup(ShaderOptions& options, const MapSlot& slot, const LoadedImage& loaded, Sampler sampler) {
+    const bool clear_border =
+        slot.kind == MapKind::color_and_alpha && sampler.wrap_u == Wrap::border && sampler.border.a < 1;
+    const bool translucent = loaded.translucent || clear_border;
+    if (translucent) sampler.border = premultiplied(sampler.border);
+    options.set("u_" + slot.name, loaded.texture, sampler);
+
+    const char* read = sampler.anisotropic      ? "read_anisotropic"
+                       : sampler.magnify_linear ? "read_linear"
+                                                : "read_nearest";
+    const char* decode = translucent ? "unpremultiplied" : "";
+    return {fmt::format("uniform sampler2D u_{};", slot.name),
+            fmt::format("{}(read_image_at(u_{}, uv, width))", decode, slot.name),
+            fmt::format("{}({}(u_{}, uv))", decode, read, slot.name),
+            fmt::format("1.0 / vec2(textureSize(u_{}, 0))", slot.name), translucent};
+}
+
+struct PatternCall {
+    std::string_view function;  // NAME_pattern() of shaders/materials/procedural.glsl.
+    glm::dvec4 settings;
+    std::vector<glm::vec3> own_colors;
+    bool first_is_high = false;  // As heights.
+    double detail = 1.0 / 1024;
+};
+
+PatternCall call_of(const Checker& checker) {
+    return {"checker", {checker.squares, 0, 0, 0}, {glm::vec3(0), glm::vec3(1)}, false, 0.02 / checker.squares};
+}
+
+PatternCall call_of(const Brick& brick) {
+    return {"brick",
+            {brick.size, brick.mortar, brick.row_offset},
+            {{0.42F, 0.11F, 0.06F}, {0.55F, 0.52F, 0.47F}},
+            true,
+            std::max(brick.mortar / 8, 1e-6)};
+}
+
+PatternCall call_of(const Noise& noise) {
+    return {"noise", {noise.frequency, noise.octaves, noise.seed, 0}, {glm::vec3(0), glm::vec3(1)}};
+}
+
+PatternCall call_of(const Marble& marble) {
+    return {
+        "marble", {marble.frequency, marble.octaves, marble.seed, 0}, {{0.1F, 0.11F, 0.14F}, {0.86F, 0.85F, 0.82F}}};
+}
+
+PatternCall call_of(const Mandelbrot& set) {
+    return {"mandelbrot", {set.center, set.width, set.iterations}, {{0.004F, 0.006F, 0.03F}, {1, 0.62F, 0.12F}}};
+}
+
+Lookup pattern_lookup(ShaderOptions& options, const MapSlot& slot, const Pattern& pattern, const PatternCall& call) {
+    const std::vector<glm::vec3> heights{glm::vec3(call.first_is_high ? 1 : 0), glm::vec3(call.first_is_high ? 0 : 1)};
+    const std::string name = "u_" + slot.name;
+    options
+        .set(name + "_colors", !pattern.colors.empty()      ? pattern.colors
+                               : slot.kind == MapKind::data ? heights
+                                                            : call.own_colors)
+        .set(name + "_settings", call.settings)
+        .set(name + "_detail", call.detail);
+    const auto blend = [&](const char* width) {
+        return fmt::format("vec4(mix({0}_colors[0], {0}_colors[1], {1}_pattern(uv, {2}, {0}_settings)), 1.0)", name,
+                           call.function, width);
+    };
+    options.include("patterns", "materials/procedural.glsl");
+    return {fmt::format("uniform vec3 {0}_colors[2];\nuniform vec4 {0}_settings;\nuniform float {0}_detail;", name),
+            blend("width"), blend("footprint(uv)"), fmt::format("vec2({}_detail)", name)};
+}
+
+Lookup lookup_of(ShaderOptions& options, const MapSlot& slot, TextureLoader& textures, const ComputeOutputs& compute) {
+    const SourceLocation& location = slot.texture->location;
+    return std::visit(
+        Overloaded{[&](const ImageTexture& image) {
+                       const TexelOptions texel_settings = texel_options(image, slot.kind, textures.encoding);
+                       return image_lookup(options, slot, textures.get(image, texel_settings),
+                                           with_cheaper_mips(image.sampler, textures.samples));
+                   },
+                   [&](const TextureReference& reference) {
+                       return image_lookup(options, slot, {compute_texture(reference.name, compute, location), false},
+                                           reference.sampler);
+                   },
+                   [&]<class Other>(const Other& other) -> Lookup {
+                       if constexpr (std::is_base_of_v<Pattern, Other>)
+                           return pattern_lookup(options, slot, other, call_of(other));
+                       else
+                           throw bad_input(location.error(
+                               fmt::format("a {} texture cannot be used here", Other::type_name), Other::doc));
+                   }},
+        slot.texture->type);
+}
+
+// Models often pack occlusion, roughness and metalness into one image, which is then read once.
+bool reads_the_same(const MapSlot& a, const MapSlot& b) {
+    if (!a.texture || a.kind != b.kind || a.texture->uv_set != b.texture->uv_set ||
+        uv_matrix(*a.texture) != uv_matrix(*b.texture))
+        return false;
+    const auto* first = std::get_if<ImageTexture>(&a.texture->type);
+    const auto* second = std::get_if<ImageTexture>(&b.texture->type);
+    return first != nullptr && second != nullptr && first->file.empty() && second->file.empty() &&
+           first->from_model.hash == second->from_model.hash && first->sampler == second->sampler;
+}
+
+constexpr const char* map_functions = R"({declarations}
+uniform mat3x2 u_{name}_transform;
+vec4 {name}_at(vec2 uv, float mesh_width) {{
+    vec2 width = (abs(u_{name}_transform[0]) + abs(u_{name}_transform[1])) * mesh_width;
+    uv = u_{name}_transform * vec3(uv, 1.0);
+    return {at};
+}}
+vec2 {name}_texel() {{ return {texel} / max(vec2(length(u_{name}_transform[0]), length(u_{name}_transform[1])), 1e-6); }}
+#ifdef STAGE_FRAGMENT
+vec4 {name}_read(vec2 uv) {{
+    uv = u_{name}_transform * vec3(uv, 1.0);
+    return {filtered};
+}}
+vec4 {name}(Vertex v) {{ return {read}; }}
+#endif)";
+
+void add_map_functions(ShaderOptions& options, const MapSlot& slot, const Lookup& lookup) {
+    const int set = slot.kind == MapKind::light ? 1 : slot.texture->uv_set;
+    // A normal map is never triplanar: its three readings would each be in another tangent frame.
+    const std::string read = set == 0 && !slot.name.ends_with("normal_map")
+                                 ? fmt::format("PROJECTED({}_read, v)", slot.name)
+                                 : fmt::format("{}_read(v.uv{})", slot.name, set == 0 ? "" : std::to_string(set));
+    if (slot.kind == MapKind::light)
+        options.generate("lightmaps", fmt::format("s.emissive += baked_albedo(s) * {}(v).rgb;", slot.name));
+    options.set("u_" + slot.name + "_transform", uv_matrix(*slot.texture));
+    options.generate("maps", fmt::format(fmt::runtime(map_functions), fmt::arg("name", slot.name),
+                                         fmt::arg("declarations", lookup.declarations), fmt::arg("at", lookup.at),
+                                         fmt::arg("filtered", lookup.filtered), fmt::arg("texel", lookup.texel),
+                                         fmt::arg("read", read)));
+}
+
+void add_pbr_slots(std::vector<MapSlot>& slots, const Pbr& pbr) {
+    for (const MapSlot& slot : std::vector<MapSlot>{
+             {"metallic_roughness_map", pbr.metallic_roughness_map},
+             {"occlusion_map", pbr.occlusion_map},
+             {"specular_map", pbr.specular.map},
+             {"specular_color_map", pbr.specular_color_map, MapKind::color},
+             {"clearcoat_map", pbr.clearcoat.map},
+             {"clearcoat_roughness_map", pbr.clearcoat_roughness.map},
+             {"clearcoat_normal_map", pbr.clearcoat_normal_map, MapKind::data, Macro("HAS_CLEARCOAT_NORMAL_MAP")},
+             {"sheen_color_map", pbr.sheen_color_map, MapKind::color},
+             {"sheen_roughness_map", pbr.sheen_roughness.map},
+             {"transmission_map", pbr.transmission.map},
+             {"thickness_map", pbr.thickness.map},
+             {"iridescence_map", pbr.iridescence.map},
+             {"iridescence_thickness_map", pbr.iridescence_thickness_map},
+             {"anisotropy_map", pbr.anisotropy.map, MapKind::data, Macro("HAS_ANISOTROPY_MAP")}})
+        slots.push_back(slot);
+}
+
+}  // namespace
+
+std::vector<MapSlot> map_slots(const Material& material) {
+    static const Lit unlit;
+    const Lit& lit = material.lit() != nullptr ? *material.lit() : unlit;
+    std::vector<MapSlot> slots{{"base_map", material.texture,
+                                material.alpha_mode == AlphaMode::opaque ? MapKind::color : MapKind::color_and_alpha},
+                               {"emissive_map", lit.emissive_map, MapKind::color},
+                               {"normal_map", lit.normal_map, MapKind::data, Macro("HAS_NORMAL_MAP")},
+                               {"bump_map", lit.bump_map, MapKind::data, Macro("HAS_BUMP_MAP")}};
+    if (lit.parallax) slots.push_back({"parallax_map", lit.parallax->height, MapKind::data, Macro("HAS_PARALLAX_MAP")});
+    if (lit.displacement)
+        slots.push_back({"displacement_map", lit.displacement->height, MapKind::data, Macro("HAS_DISPLACEMENT_MAP")});
+    if (lit.lightmap) slots.push_back({"lightmap", lit.lightmap, MapKind::light});
+    if (const auto* pbr = material.as<Pbr>()) add_pbr_slots(slots, *pbr);
+    if (const auto* phong = material.as<Phong>();
+        phong != nullptr && phong->reflection_map && !std::holds_alternative<CubeTexture>(phong->reflection_map->type))
+        slots.push_back({"reflection_map", phong->reflection_map, MapKind::color, Macro("HAS_REFLECTION_MAP")});
+    return slots;
+}
+
+const gl::Texture& compute_texture(const std::string& name, const ComputeOutputs& compute,
+                                   const SourceLocation& location) {
+    if (const auto found = compute.textures.find(name); found != compute.textures.end()) return found->second;
+    std::vector<std::string> known;
+    known.reserve(compute.textures.size());
+    for (const auto& [key, texture] : compute.textures) known.push_back(key);
+    throw bad_input(location.error("there is no texture " + in_quotes(name) + " here", suggest(name, known)));
+}
+
+TexelOptions texel_options(const ImageTexture& image, MapKind kind, Encoding encoding) {
+    return {.encoding = kind == MapKind::data ? Encoding::none : encoding,
+            .alpha_is_opacity = kind == MapKind::color_and_alpha,
+            .mips = image.sampler.mips != Mips::none,
+            .flip = image.flip};
+}
+
+bool add_maps(ShaderOptions& options, const std::vector<MapSlot>& slots, TextureLoader& textures,
+              const ComputeOutputs& compute) {
+    bool translucent = false;
+    for (auto slot = slots.begin(); slot != slots.end(); ++slot) {
+        if (!slot->texture) {
+            options.alias(slot->name + "(v)", "vec4(1.0)");
+            continue;
+        }
+        if (slot->macro) options.define(*slot->macro);
+        const auto twin =
+            std::find_if(slots.begin(), slot, [&](const MapSlot& other) { return reads_the_same(other, *slot); });
+        if (twin != slot) {
+            for (const char* ending : {"", "_at", "_texel"}) options.alias(slot->name + ending, twin->name + ending);
+            continue;
+        }
+        const Lookup lookup = lookup_of(options, *slot, textures, compute);
+        add_map_functions(options, *slot, lookup);
+        translucent = translucent || lookup.translucent;
+    }
+    return translucent;
+}
+
+void add_baked_lightmap(ShaderOptions& options, const gl::Texture& lightmap) {
+    const OptionalTexture untransformed = Texture{};
+    const MapSlot slot{"baked_lightmap", untransformed, MapKind::light};
+    add_map_functions(options, slot, image_lookup(options, slot, {lightmap, false}, TextureReference{}.sampler));
+}
+
+}  // namespace tintype

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "render/core/compute_outputs.hpp"
+#include "render/textures/texture_loader.hpp"
+
+namespace tintype {
+
+enum class MapKind { color_and_alpha, color, data, light };  // A lightmap uses the second texture coordinates.
+
+// One of the textures that a material can have. Shaders read it through a function of this name, which returns white if
+// the slot is empty. See shaders/materials/maps.glsl.
+struct MapSlot {
+    std::string name;
+    const OptionalTexture& texture;
+    MapKind kind = MapKind::data;
+    std::optional<Macro> macro{};  // Defined if the slot is filled, for shaders that need to know.
+};
+
+std::vector<MapSlot> map_slots(const Material& material);
+
+// The texture that "@compute:NAME" refers to. Throws bad input if there is none.
+const gl::Texture& compute_texture(const std::string& name, const ComputeOutputs& compute,
+                                   const SourceLocation& location);
+
+TexelOptions texel_options(const ImageTexture& image, MapKind kind, Encoding encoding);
+
+// Generates the slots' GLSL functions and binds their textures. Returns whether any texture is translucent.
+bool add_maps(ShaderOptions& options, const std::vector<MapSlot>& slots, TextureLoader& textures,
+              const ComputeOutputs& compute);
+
+// The same for a lightmap that was baked in this job, and so has no file.
+void add_baked_lightmap(ShaderOptions& options, const gl::Texture& lightmap);
+
+}  // namespace tintype

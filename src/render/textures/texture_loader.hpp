@@ -1,0 +1,43 @@
+#pragma once
+
+#include "base/inputs.hpp"
+#include "render/core/async_loader.hpp"
+#include "render/core/render_context.hpp"
+#include "scene/scene.hpp"
+
+namespace tintype {
+
+struct LoadedImage {
+    gl::Texture texture;
+    bool translucent;  // If so, its colours are premultiplied.
+
+    std::size_t bytes() const { return texture.bytes(); }
+};
+
+// Turns one job's image files into textures. Each call throws bad input for a file that cannot be used.
+class TextureLoader {
+public:
+    TextureLoader(RenderContext& gpu, Cache<LoadedImage>& cache, TaskQueue& queue, Inputs& files,
+                  const ImageSettings& image)
+        : encoding(image.encoding), samples(image.samples), gpu_(gpu), files_(files), images_(cache, queue) {}
+
+    // prefetch() starts decoding, and check() waits for it. Neither starts the driver.
+    void prefetch(const ImageTexture& image, TexelOptions options) { start(image, options); }
+    void check(const ImageTexture& image, TexelOptions options) { images_.wait(start(image, options)); }
+
+    const LoadedImage& get(const ImageTexture& image, TexelOptions options);
+
+    // The output image's settings, which decide how textures are decoded and filtered.
+    const Encoding encoding;
+    const int samples;
+
+private:
+    std::string start(const ImageTexture& image, TexelOptions options);
+
+    RenderContext& gpu_;
+    Inputs& files_;
+    AsyncLoader<Texels, LoadedImage> images_;
+    std::int64_t pixels_in_job_ = 0;
+};
+
+}  // namespace tintype
