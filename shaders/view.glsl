@@ -8,22 +8,22 @@ uniform mat4 u_window_to_render;  // From (gl_FragCoord.xy, depth, 1).
 uniform vec3 u_eye;
 uniform vec3 u_forward;
 uniform float u_perspective;  // 1, or 0 for an orthographic view.
-uniform vec2 u_jitter;        // This sample's place in its pixel, in pixels from the centre.
+uniform vec2 u_jitter;        // This sample's offset from its pixel's centre, in pixels.
 uniform float u_sample_width; // The share of a pixel's width that one sample stands for.
 uniform float u_time;
 uniform float u_sample_index;
 uniform vec2 u_view_size;
-uniform vec2 u_tile_corner;  // Of this view in the whole image.
+uniform vec2 u_tile_corner;  // This tile's offset in the whole image.
 uniform float u_whole_height;
 uniform float u_view_handedness;  // -1 in a mirror.
 uniform float u_farthest_depth;
 
-// Detail is chosen for the camera's whole image in every view, so that a shadow has the shape of what casts it.
+// Every view takes its level of detail from the main camera, so that a shadow has the shape of what casts it.
 uniform vec3 u_lod_eye;
 uniform vec2 u_lod_pixel;  // A pixel's size in metres: x + y * distance.
 
 #if defined(STAGE_FRAGMENT) && defined(SAMPLE_GRID)
-// A view may have several pixels for each of the image's. This is the place among them.
+// A view may have SAMPLE_GRID x SAMPLE_GRID pixels for each of the image's. This is the fragment's index among them.
 ivec2 subsample_index() { return ivec2(uvec2(gl_FragCoord.xy) % uint(SAMPLE_GRID)); }
 #endif
 

@@ -1,4 +1,4 @@
-// Averages the openness over a block of pixels that lie on the same surface, and darkens by it.
+// Blurs the ambient visibility over the nearby pixels of the same surface, and darkens the image by it.
 #include "effects/common.glsl"
 
 uniform sampler2D u_visibility;

@@ -1,8 +1,8 @@
-// Light that a wavy surface has gathered into lines. Rays that a slope g bends land at x + g(x), so their density is
-// 1 / |det(I + dg/dx)|: bright where that map folds.
+// Caustics under a wavy surface. Rays that a slope g bends land at x + g(x), so their density is 1 / |det(I + dg/dx)|,
+// which is bright where that map folds.
 #include "effects/common.glsl"
 
-uniform mat4 u_eye_to_cells;  // To world space, in units of the net's size.
+uniform mat4 u_eye_to_cells;  // To world space, in units of the pattern's size.
 uniform vec3 u_caustics;      // Strength, time, and the water's level in those units.
 
 float caustic_intensity(vec2 position, float blur) {

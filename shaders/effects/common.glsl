@@ -1,11 +1,11 @@
 #pragma once
-// What all built-in effects have. Colours are linear and premultiplied, and lengths are in pixels.
+// What all built-in effects share. Colours are linear and premultiplied, and lengths are in pixels.
 #include "lib/math.glsl"
 
 uniform sampler2D u_image;
 uniform sampler2D u_normal_depth;  // The world-space normal, and metres along the view axis; 0 where nothing was hit.
-uniform vec2 u_corner;         // Of this tile in the whole image.
-uniform float u_height;        // Of the whole image.
+uniform vec2 u_corner;         // This tile's offset in the whole image.
+uniform float u_height;        // The whole image's height.
 uniform vec4 u_window;         // From a pixel to eye space's x and y, at a distance of 1 unless orthographic: scale and offset.
 uniform float u_perspective;
 

@@ -13,7 +13,7 @@ float signed_radius(vec2 pixel) {
 
 void main() {
     float own = signed_radius(gl_FragCoord.xy);
-    float tap_area = square(u_largest_radius + 0.5) / u_taps;  // Like the other areas here, over pi.
+    float tap_area = square(u_largest_radius + 0.5) / u_taps;  // Like the other areas here, it is divided by pi.
     vec4 front = vec4(0.0), level = read(u_image, gl_FragCoord.xy) * 1e-4;
     float front_weight = 0.0, level_weight = 1e-4;
     for (int i = 0; i < u_taps; ++i) {

@@ -1,4 +1,4 @@
-// Lottes, "FXAA", 2009: finds an edge, follows it to both ends, and blends across it by the pixel's place along it.
+// Lottes, "FXAA", 2009: finds an edge, follows it to both ends, and blends across it by the pixel's position along it.
 #include "effects/common.glsl"
 
 // Alpha counts too, so that an outline against a transparent background is an edge.

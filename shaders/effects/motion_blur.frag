@@ -2,8 +2,8 @@
 // with Jimenez's weights (2014).
 #include "effects/common.glsl"
 
-uniform sampler2D u_motion;     // Half of each pixel's way, and its depth.
-uniform sampler2D u_neighbour_max;  // The longest such half way that can reach each block.
+uniform sampler2D u_motion;     // Half of each pixel's motion, and its depth.
+uniform sampler2D u_neighbour_max;  // The longest such motion that can reach each block.
 uniform float u_block;
 uniform int u_taps;
 
@@ -16,7 +16,8 @@ void main() {
     for (int i = 0; i < u_taps; ++i) {
         vec2 offset = velocity * (2.0 * (i + 0.5) / u_taps - 1.0);
         vec3 other = read(u_motion, gl_FragCoord.xy + offset).xyz;
-        // The nearer of the two decides: it passes over this pixel, or this pixel's own surface moves off what is there.
+        // The nearer surface's motion decides: either it passes over this pixel, or this pixel's surface uncovers the
+        // other.
         float reach = max(length(other.z < own.z ? other.xy : own.xy), 0.5);
         float weight = saturate((reach - length(offset)) / max(tap_length, 1e-3) + 0.5) * tap_length / (2.0 * reach);
         sum += read(u_image, gl_FragCoord.xy + offset) * weight;

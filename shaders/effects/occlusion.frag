@@ -1,13 +1,14 @@
-// The share of the hemisphere, by cosine, that lies above the horizon found in the depth image: Jimenez et al., "Practical
-// Real-Time Strategies for Accurate Indirect Occlusion", 2016. Each pixel of a 4x4 block looks in other directions.
+// Ground-truth ambient occlusion: the cosine-weighted share of the hemisphere that lies above the horizons in the depth
+// image. Jimenez et al., "Practical Real-Time Strategies for Accurate Indirect Occlusion", 2016. Each pixel of a 4x4
+// block samples other directions.
 #include "effects/common.glsl"
 
 uniform mat3 u_world_to_eye;
-uniform vec2 u_radius;  // In metres, or else in pixels.
+uniform vec2 u_radius;  // x in metres, or else y in pixels.
 
 const int SLICES = 3, STEPS = 8;
 
-// The cosine, from the way to the eye, of the highest thing toward `way`.
+// The cosine of the angle between the direction to the eye and the highest occluder along `direction`.
 float horizon(vec3 point, vec3 to_eye, vec2 direction, float radius, float jitter, float lowest) {
     float highest = lowest;
     for (int i = 0; i < STEPS; ++i) {

@@ -5,7 +5,7 @@
 uniform vec4 u_projection_box;  // The middle of the mesh's box, and 1 / its longest side.
 uniform vec3 u_thinnest_axis;
 
-// As the faces of a `box` have them: the view from the side that `facing` points to most.
+// Box mapping, as on the faces of the `box` mesh: it projects along the axis that is closest to `facing`.
 vec2 side_uv(vec3 local_position, vec3 facing) {
     vec3 p = (local_position - u_projection_box.xyz) * u_projection_box.w;
     vec3 size = abs(facing);

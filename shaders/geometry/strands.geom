@@ -1,4 +1,4 @@
-// A blade of grass or a hair from each root. Each faces its own way, not the camera, so that its shadow agrees with it.
+// Grows a blade of grass or a hair from each root. It does not turn toward the camera, so that its shadow matches it.
 #include "geometry/cull.glsl"
 #include "geometry/write_vertex.glsl"
 #include "lib/noise.glsl"
@@ -29,7 +29,8 @@ void main() {
     vec4 color = v.color;
     for (int joint = 0; joint <= JOINTS; ++joint) {
         float t = float(joint) / JOINTS;
-        v.normal = safe_normalize(ground + 0.6 * (scatter + direction * t));  // Mostly the ground's, so that the coat shades as a whole.
+        // Mostly the ground's normal, so that the fur shades as one surface.
+        v.normal = safe_normalize(ground + 0.6 * (scatter + direction * t));
         v.color.rgb = color.rgb * mix(0.35, 1.0, t) * (0.75 + 0.25 * random.z);
         for (int i = 0; i < (joint < JOINTS ? 2 : 1); ++i) {
             v.position = spine + side * (u_strand.y * (1.0 - t * t) * (i - 0.5));

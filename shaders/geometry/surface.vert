@@ -1,4 +1,4 @@
-invariant gl_Position;  // Passes rely on each other's depths.
+invariant gl_Position;  // The depth prepass and the masks need equal depths in every pass.
 
 #include "geometry/write_vertex.glsl"
 #ifdef DISPLACED

@@ -1,6 +1,6 @@
 #pragma once
 
-// What goes from stage to stage. The linker drops whatever a program does not use.
+// What one stage passes to the next. The linker drops whatever a program does not use.
 struct Vertex {
     vec3 position;  // In render space, like the normal and the tangent.
     vec3 normal;
@@ -10,12 +10,13 @@ struct Vertex {
     vec3 local_position;
     vec3 local_normal;
     vec3 base_position;  // Before displacement.
-    // The same for all vertices at one position, so that moving them opens no crack: the way to move, and the texture
-    // coordinates to read at this corner and at both ends of the edge that starts here.
+    // The next three are the same for all vertices at one position, so that displacing them opens no crack. They are
+    // the direction to move in, and the texture coordinates at this corner and at both ends of the edge that starts
+    // here.
     vec3 extrusion;
     vec2 corner_uv;
     vec4 edge_uvs;
-    vec3 mesh_centre;  // Of this copy's box.
+    vec3 mesh_centre;  // The centre of this copy's box.
 };
 
 // Only the pass that draws motion vectors has this varying, because geometry shaders have no room for more.
@@ -32,8 +33,8 @@ struct Vertex {
     vec3 local_position; vec3 local_normal; vec3 base_position; vec3 extrusion; vec2 corner_uv; vec4 edge_uvs; \
     vec3 mesh_centre; MOTION_VARYING()
 
-// For the last stage before the fragment shader. `corner` is the position of the triangle's last vertex; then come the
-// light that per-vertex shading finds on the front and on the back, and a wireframe's three edges as lines in the window.
+// For the last stage before the fragment shader. It adds the position of the triangle's provoking vertex, the Gouraud
+// light on the front and on the back, and a wireframe's three edges as line equations in pixels.
 #define FRAGMENT_VARYINGS \
     VERTEX_VARYINGS flat vec3 provoking_position; \
     INTERPOLATION vec3 front_diffuse; INTERPOLATION vec3 front_specular; \

@@ -1,4 +1,4 @@
-// Hands a vertex to the next stage. The last stage before the fragment shader also projects it.
+// Writes a vertex for the next stage. The last stage before the fragment shader also projects it.
 #include "geometry/vertex.glsl"
 #include "view.glsl"
 
@@ -23,7 +23,7 @@ vec4 clip_position(Vertex v) {
 #endif
     vec4 clip = u_render_to_clip * vec4(v.position, 1.0);
 #ifdef OUTLINE_HULL
-    // The back faces, swollen by a few pixels, show around the outline.
+    // An inverted hull: the back faces are extruded by a few pixels, and show around the silhouette.
     vec4 outward = u_render_to_clip * vec4(v.extrusion, 0.0);
     vec2 direction = safe_normalize(vec3((outward.xy - clip.xy / clip.w * outward.w) * u_view_size, 0.0)).xy;
     clip.xy += direction * (2.0 * u_outline_width * min(length(v.extrusion), 1.4) * clip.w) / u_view_size;

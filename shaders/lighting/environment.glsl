@@ -1,5 +1,5 @@
 #pragma once
-// The environment, unshadowed. A sun in it has been taken out, to be a light.
+// Image-based lighting, without shadows. If the environment has a sun, that has been extracted as a directional light.
 #include "lib/equirect.glsl"
 
 uniform vec3 u_sun_light;
@@ -21,7 +21,7 @@ vec3 environment_level(vec2 uv, float level) {
     return textureLod(u_environment, texel * u_environment_texel, 0.0).rgb;
 }
 
-// The mean light over a GGX lobe.
+// The prefiltered radiance over a GGX lobe.
 vec3 environment_specular(vec3 direction, float alpha) {
     vec2 uv = equirect_uv(u_world_to_environment * direction);
     float level = clamp(u_environment_levels.z + log2(alpha), 0.0, u_environment_levels.z);
@@ -29,7 +29,7 @@ vec3 environment_specular(vec3 direction, float alpha) {
     return u_environment_scale * mix(environment_level(uv, sharper), environment_level(uv, sharper + 1.0), level - sharper);
 }
 
-// What a white matte surface returns.
+// The irradiance over pi, which is what a white Lambertian surface reflects.
 vec3 environment_diffuse(vec3 normal) {
     return u_environment_scale * environment_level(equirect_uv(u_world_to_environment * normal), u_environment_levels.z);
 }
@@ -38,7 +38,7 @@ vec3 environment_specular(vec3 direction, float alpha) { return u_environment_sc
 vec3 environment_diffuse(vec3 normal) { return u_environment_scale; }
 #endif
 
-// With the sun put back, for what is not shaded by lights.
+// The environment with its sun, for environment mapping, which lights do not reach.
 vec3 environment_with_sun(vec3 direction, float alpha) {
     float disc = 1.0 - smoothstep(0.8, 1.2, distance(direction, u_sun_direction) / u_sun_radius);
     return environment_specular(direction, alpha) + u_sun_light * disc / square(u_sun_radius);

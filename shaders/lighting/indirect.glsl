@@ -1,5 +1,5 @@
 #pragma once
-// Light that comes from all sides, as it reaches the surface that is being shaded.
+// Indirect light at the surface that is being shaded: the ambient lights and the environment, with their occlusion.
 #include "globals.glsl"
 #include "lighting/environment.glsl"
 #include "materials/surface.glsl"

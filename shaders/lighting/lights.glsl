@@ -18,13 +18,14 @@ uniform ivec2 u_light_counts;
 struct LightSample {
     vec3 to_light;
     vec3 light;
-    vec2 shadow;     // Its shadow's record: for opaque surfaces, and for others.
-    float size;      // As a GGX alpha.
-    float occluded;  // 1 for the environment's sun, unless it has a shadow record.
+    vec2 shadow;     // Where its shadow's records start: x for opaque surfaces, y for all others.
+    float size;      // Its angular size, as a GGX alpha.
+    float occluded;  // 1 if g_sun_visibility applies: for the environment's sun without a shadow map.
 };
 
-// `light_position` has w = 0 for a directional light, and then points to it. `color` has w = 1 / range^2. A spot's fade is
-// dot(cone, (to_light, 1)). The falloffs are those of KHR_lights_punctual.
+// The light that arrives at `position`. For a directional light, `light_position` has w = 0 and points toward it.
+// `color` has w = 1 / range^2. A spot's fade is dot(cone, (to_light, 1)). The falloffs are those of
+// KHR_lights_punctual.
 LightSample sample_light(vec3 position, vec4 light_position, vec4 color, vec4 cone, vec4 extra) {
     vec3 offset = light_position.xyz - position * light_position.w;
     float squared = max(dot(offset, offset), 1e-30);

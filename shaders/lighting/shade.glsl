@@ -1,5 +1,6 @@
 #pragma once
-// The one loop over lights. A lit material gives it a Reflector, reflector(), reflect_light() and reflect_surroundings().
+// The loop over lights, for forward, deferred and baked lighting alike. A lit material's file defines the type Bsdf,
+// and make_bsdf(), evaluate_bsdf() and evaluate_indirect_light(). evaluate_bsdf() returns the BSDF times pi and n.l.
 #include "globals.glsl"
 #include "lighting/lights.glsl"
 #include "lighting/indirect.glsl"
@@ -13,6 +14,7 @@
 
 #ifndef UNLIT
 
+// The direct light that one light gives, before its shadow.
 vec3 evaluate_light(LightSample light_sample, Bsdf bsdf) {
     vec3 light = light_sample.light * evaluate_bsdf(bsdf, light_sample.to_light, light_sample.size) * mix(1.0, g_sun_visibility, light_sample.occluded);
 #if defined(RELIEF_SHADOWS) && defined(STAGE_SURFACE)
@@ -21,7 +23,7 @@ vec3 evaluate_light(LightSample light_sample, Bsdf bsdf) {
     return light;
 }
 
-// The light that a surface returns to the eye, with directions taken at `lit_at`.
+// The light that a surface reflects to the eye. Directions to the lights and the eye are taken from `lit_at`.
 vec3 shade(Surface s, vec3 lit_at) {
     g_receiver = s;
     begin_indirect_light();
@@ -35,7 +37,8 @@ vec3 shade(Surface s, vec3 lit_at) {
     for (int i = 0; i < SHADOWED_COUNT; ++i) {
         LightSample light_sample = sample_listed_light(i, lit_at);
 #if defined(ALPHA_BLEND) || defined(REFLECTS_OR_REFRACTS)
-        int record = int(light_sample.shadow.y);  // Masks were drawn for the opaque surface behind this one.
+        // Shadow masks hold the opaque surface behind this one, so use the maps.
+        int record = int(light_sample.shadow.y);
 #else
         int record = int(light_sample.shadow.x);
 #endif
@@ -52,7 +55,8 @@ vec3 shade(Surface s, vec3 lit_at) {
 #endif
 
 #ifdef SHADING_IN_VERTEX_STAGE
-// Gouraud, "Continuous Shading of Curved Surfaces", 1971. The two parts stay apart, for a texture to multiply one.
+// Gouraud, "Continuous Shading of Curved Surfaces", 1971. Diffuse and specular stay apart, so a texture can tint the
+// first.
 void gouraud_light(vec3 position, vec3 normal, out vec3 diffuse, out vec3 specular) {
     Surface s = default_surface(position, normal);
     s.shininess = u_shininess;

@@ -1,4 +1,4 @@
-// A material's kind of texture as plain texels, for users' samplers.
+// Renders a procedural or transformed texture into plain texels, for users' samplers.
 #define INTERPOLATION
 #include "lib/color.glsl"
 #include "materials/maps.glsl"

@@ -1,5 +1,5 @@
 #pragma once
-// What the generated functions of a material's textures call. For a slot named x_map there are three:
+// Texture filtering for materials. render/textures/maps.cpp generates three functions for a slot named x_map:
 //   vec4 x_map(Vertex v)                   filtered for the pixel; for fragment shaders
 //   vec4 x_map_at(vec2 uv, float width)    filtered over `width`, in the mesh's coordinates
 //   vec2 x_map_texel()                     the size of its finest detail, likewise

@@ -12,7 +12,7 @@ uniform sampler2D u_brdf_table;
 uniform vec4 u_dielectric;  // F0, and the strength of its reflection.
 uniform vec3 u_clearcoat;   // Strength, roughness, and the scale of its normal map.
 uniform vec4 u_sheen;       // Colour and roughness.
-uniform vec2 u_transmission;  // Its share, and 1 / the index of refraction.
+uniform vec2 u_transmission;  // The share that passes through, and 1 / the index of refraction.
 uniform float u_thickness;  // Metres.
 uniform vec3 u_absorption;  // Per metre.
 uniform vec4 u_film;        // Strength, index of refraction, and the least and greatest thickness.
@@ -58,7 +58,7 @@ void fill_surface(Vertex v, vec3 tint, inout Surface s) {
 }
 #endif
 
-// The weights of F0 and F90 in the single-bounce albedo, and the albedo of sheen.
+// The split-sum table: the weights of F0 and F90 in the single-scattering albedo, and the albedo of sheen.
 vec3 albedo_weights(float n_dot_v, float roughness) {
     vec2 size = vec2(textureSize(u_brdf_table, 0));
     return textureLod(u_brdf_table, (vec2(sqrt(n_dot_v), roughness) * (size - 1.0) + 0.5) / size, 0.0).rgb;
@@ -158,7 +158,7 @@ vec3 evaluate_bsdf(Bsdf bsdf, vec3 to_light, float light_size) {
 vec3 evaluate_indirect_light(Bsdf bsdf) {
     vec3 bent_normal = bsdf.normal;
 #ifdef ANISOTROPY
-    // McAuley, "Rendering the World of Far Cry 4", 2015: the normal is bent toward the view, along the grain.
+    // McAuley, "Rendering the World of Far Cry 4", 2015: the normal is bent toward the view, along the anisotropy.
     vec3 across = cross(bsdf.normal, g_anisotropy.xyz);
     bent_normal = safe_normalize(mix(safe_normalize(cross(cross(across, bsdf.to_eye), across)), bsdf.normal, square(square(1.0 - g_anisotropy.w * (1.0 - sqrt(bsdf.alpha))))));
 #endif

@@ -56,8 +56,8 @@ vec3 evaluate_bsdf(Bsdf bsdf, vec3 to_light, float light_size) {
 }
 
 vec3 evaluate_indirect_light(Bsdf bsdf) {
-    // The sum over a sphere of lights: the highlight's lobe covers 2 / (shininess + 1) of what the cosine does, and is
-    // about as wide as a GGX lobe of this alpha.
+    // Integrated over the sphere, the highlight's lobe is 2 / (shininess + 1) times the cosine lobe. It is about as
+    // wide as a GGX lobe of this alpha.
     float alpha = min(inversesqrt(2.0 * bsdf.surface.shininess + 1.0), 1.0);
     return bsdf.surface.ambient * ambient_light() + indirect_diffuse(bsdf.surface.color, bsdf.surface.normal) +
            indirect_specular(bsdf.surface.specular * 2.0 / (bsdf.surface.shininess + 1.0), bsdf.mirror_direction, alpha);

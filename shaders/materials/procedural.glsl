@@ -31,7 +31,7 @@ float brick_pattern(vec2 uv, vec2 width, vec4 settings) {
     return 1.0 - (1.0 - mortar.x) * (1.0 - mortar.y);
 }
 
-// Layers too fine for `width` give way to their mean.
+// Fractal noise. Octaves that are too fine for `width` fade out.
 float cloud_layers(vec2 uv, vec2 width, vec4 settings) {
     float sum = 0.0, cells = settings.x, strength = 0.55;
     for (int i = 0; i < int(settings.y); ++i, cells *= 2.0, strength *= 0.5)

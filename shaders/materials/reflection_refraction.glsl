@@ -1,5 +1,5 @@
 #pragma once
-// For materials that show other views of the scene. Such a material defines add_other_views().
+// Planar reflection and screen-space refraction. A material that includes this defines add_reflection_and_refraction().
 #define REFLECTS_OR_REFRACTS
 #include "lighting/indirect.glsl"
 #include "view.glsl"
@@ -8,7 +8,8 @@ uniform sampler2D u_scene_color;
 uniform sampler2D u_scene_depth;
 uniform sampler2D u_reflection;
 
-// A background colour or image is not there yet. `background` is the share of it that this pixel is to show.
+// Light that was read from other views. A background colour or image is composited later, so `background` holds the
+// share of it that this pixel must show.
 struct ViewSample {
     vec3 light;
     vec3 background;
@@ -25,12 +26,12 @@ vec2 screen_uv(vec3 position) {
     return clamp(clip.xy / max(clip.w, 1e-30) * 0.5 + 0.5, 0.0, 1.0);
 }
 
-// Metres from the surface at `position` to what was drawn at `place`; negative if that is in front.
+// Metres from the surface at `position` to what was drawn at `uv`. It is negative if that lies in front.
 float depth_behind(vec3 position, vec2 uv) {
     return dot(window_to_render(uv * u_view_size, textureLod(u_scene_depth, uv, 0.0).r) - position, u_forward);
 }
 
-// What the view shows at `leaving`. `blur` is an angle in radians.
+// Adds what the screen shows at `leaving`, where the refracted ray leaves. `blur` is an angle in radians.
 void add_refracted(inout ViewSample sum, vec3 weight, vec3 leaving, float blur) {
     vec2 uv = screen_uv(leaving);
     // What stands in front of the glass must not show in it.
@@ -39,7 +40,7 @@ void add_refracted(inout ViewSample sum, vec3 weight, vec3 leaving, float blur) 
     add_texel(sum, weight, textureLod(u_scene_color, uv, log2(max(texels, 1.0))));
 }
 
-// `shift` moves the point that the mirrored view is read at.
+// Adds what the mirrored view shows. `shift` offsets the point at which it is read, in render space.
 void add_reflected(inout ViewSample sum, vec3 weight, vec3 shift, vec3 direction) {
     vec4 texel = textureLod(u_reflection, screen_uv(stage_in.base_position + shift), 0.0);
 #ifndef REFLECTS_BACKGROUND

@@ -1,5 +1,5 @@
 #pragma once
-// Relief from height maps, without moving any vertex.
+// Bump mapping and parallax occlusion mapping, which move no vertex.
 #include "globals.glsl"
 #include "materials/maps.glsl"
 
@@ -19,7 +19,7 @@ mat2x3 uv_gradients(vec3 position, vec2 uv, vec3 normal) {
     return mat2x3(from_across * dFdx(uv.x) + from_up * dFdy(uv.x), from_across * dFdx(uv.y) + from_up * dFdy(uv.y)) * scale;
 }
 
-// Of a height map, along u and v, over a texel or else over the pixel.
+// The slope of a height map along u and v, by central differences over a texel or the pixel, whichever is larger.
 #define HEIGHT_STEP(map, width) max(map##_texel(), 0.5 * width)
 #define HEIGHT_SLOPE(map, uv, width) (vec2( \
     map##_at(uv + vec2(HEIGHT_STEP(map, width).x, 0.0), width).r - map##_at(uv - vec2(HEIGHT_STEP(map, width).x, 0.0), width).r, \

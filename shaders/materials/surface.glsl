@@ -4,7 +4,7 @@
 struct Surface {
     vec3 position;
     vec3 normal;
-    vec3 face_normal;  // The triangle's own, toward the viewer.
+    vec3 face_normal;  // The geometric normal, toward the viewer.
     vec2 uv;
     vec3 color;
     float alpha;

@@ -27,7 +27,7 @@ vec3 evaluate_bsdf(Bsdf bsdf, vec3 to_light, float light_size) {
     return n_dot_l > 0.0 ? bsdf.surface.color * banded(n_dot_l) + bsdf.surface.specular * highlight + rim(bsdf) : vec3(0.0);
 }
 
-// The environment's own light is banded, and its shadows are not, so that they still average out.
+// The environment's light is quantised into bands before its shadows apply, so that their samples still average out.
 vec3 evaluate_indirect_light(Bsdf bsdf) {
     float open = luminance(environment_diffuse(bsdf.surface.normal));
     float gain = open > 0.0 ? max(round(open * u_bands), 0.5) / (u_bands * max(open, 0.1)) : 0.0;

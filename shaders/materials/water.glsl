@@ -17,10 +17,11 @@ void fill_surface(Vertex v, vec3 tint, inout Surface s) {
     float detail = u_sample_width * length(fwidth(v.base_position.xz));
     wave_offset(v.base_position, detail, s.normal);
     s.normal = safe_normalize(s.normal) * (s.face_normal.y < 0.0 ? -1.0 : 1.0);
-    s.roughness = 0.06 + 0.12 * saturate(detail * length(u_waves[WAVES / 2].xy));  // The waves that were left out.
+    // Waves too short to show become roughness.
+    s.roughness = 0.06 + 0.12 * saturate(detail * length(u_waves[WAVES / 2].xy));
     g_tint = s.color;
 #ifdef OUTPUT_COLOR
-    // Only the waves' share of the bending is applied, which keeps what is seen on the screen.
+    // Only the waves' part of the refraction is applied. The full offset would often leave the screen.
     vec3 ray = -direction_to_eye(s.position);
     float gap = max(depth_behind(s.position, gl_FragCoord.xy / u_view_size), 0.0);
     vec3 bend = refract(ray, s.normal, 1.0 / WATER_IOR) - refract(ray, vec3(0.0, sign(s.normal.y), 0.0), 1.0 / WATER_IOR);
@@ -59,7 +60,7 @@ void add_reflection_and_refraction(Surface s, inout ViewSample sum) {
     float fresnel = make_bsdf(s, to_eye).fresnel;
     vec3 mirrored = reflect(-to_eye, s.normal);
     mirrored.y = abs(mirrored.y);
-    // A tilt of the surface swings the reflected ray; what it meets is taken to be a few wavelengths away.
+    // A wave tilts the reflected ray. What the ray hits is assumed to be a few wavelengths away.
     float reach = min(6.0 / length(u_waves[0].xy), 0.3 * distance(s.position, u_eye));
     add_reflected(sum, vec3(fresnel), (mirrored * vec3(1.0, -1.0, 1.0) + to_eye) * reach, mirrored);
     add_refracted(sum, (1.0 - fresnel) * g_tint * g_water_transmittance, g_refracted_position, 0.0);

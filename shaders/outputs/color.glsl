@@ -3,7 +3,7 @@
 #include "lighting/shade.glsl"
 #include "outputs/fogged.glsl"
 
-uniform vec3 u_backdrop;  // What the background is taken to be where it is tinted.
+uniform vec3 u_backdrop;  // An estimate of the background's colour, for tinting it.
 
 #ifndef UNLIT
 // The share of a surface's light that shadows leave.
@@ -40,9 +40,9 @@ void write_output(Surface s) {
 #elif defined(REFLECTS_OR_REFRACTS)
     ViewSample sum = ViewSample(surface_light(s), vec3(0.0));
     add_reflection_and_refraction(s, sum);
-    // Alpha lets the background through evenly; what a tint lets through beyond that is added as light.
-    float hole = -max_component(-sum.background);
-    write_fogged(vec4(sum.light + (sum.background - hole) * u_backdrop, 1.0 - hole), s.alpha, s.position);
+    // Alpha can only let the background through evenly. What a tint lets through beyond that is added as light.
+    float transparency = -max_component(-sum.background);
+    write_fogged(vec4(sum.light + (sum.background - transparency) * u_backdrop, 1.0 - transparency), s.alpha, s.position);
 #else
     write_fogged(vec4(surface_light(s), 1.0), s.alpha, s.position);
 #endif

@@ -1,4 +1,4 @@
-// The normal, and which part this is.
+// For AOVs: the normal, and the instance's number.
 uniform float u_instance_number;
 
 out vec4 o_data;

@@ -34,7 +34,7 @@ float fog_factor(vec3 position) {
 #endif
 }
 
-// Fog without a colour makes the surface give way to the background, which is put in later. It still hides other
+// Fog without a colour fades the surface into the background, which is composited later. The surface still hides other
 // surfaces by its own alpha.
 void write_fogged(vec4 light, float alpha, vec3 position) {
     float f = fog_factor(position);

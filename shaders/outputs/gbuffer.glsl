@@ -1,4 +1,4 @@
-// What lighting/deferred.frag needs to make the surface again.
+// The G-buffer: what lighting/deferred.frag needs to rebuild the Surface.
 layout(location = 0) out vec4 o_color;
 layout(location = 1) out vec4 o_normal;
 layout(location = 2) out vec4 o_face;

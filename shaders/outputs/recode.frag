@@ -1,5 +1,5 @@
-// To display values and back, so that a user's program blends as it does in an ordinary window. The background colour
-// is not in the image yet: it is put in for the blend, and taken out again.
+// Converts to display values and back, so that a user's program blends as it does in an ordinary window. The background
+// colour is not in the image yet, so it is added for the blend and removed again.
 #include "lib/color.glsl"
 
 uniform sampler2D u_image;

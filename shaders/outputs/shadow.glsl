@@ -14,9 +14,10 @@ void write_output(Surface s) {
     o_color = vec4(1.0 - SHADOW_STRENGTH);
 #endif
 #if (defined(ALPHA_BLEND) || defined(TRANSMISSION)) && !defined(PLANAR_SHADOW)
-    // A translucent surface fills a share of each 2x2 texels, and the filter weighs those four evenly.
+    // Translucency is dithered over 2x2 texels, and the shadow filter weighs those four evenly.
     ivec2 texel = ivec2(gl_FragCoord.xy) & 1;
-    float shift = fract(0.5 + 0.618034 * u_sample_index);  // The sky's many maps fill in the steps between those four.
+    // Each of the sky's maps shifts the threshold, which gives finer steps.
+    float shift = fract(0.5 + 0.618034 * u_sample_index);
     if (SHADOW_STRENGTH < (2 * (texel.x ^ texel.y) + texel.y + shift) / 4.0) discard;
 #endif
 }

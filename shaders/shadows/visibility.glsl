@@ -1,11 +1,11 @@
 #pragma once
-// visibility(): the share of a light that reaches a surface, for every kind of shadow. render/shadows/light_shadows.cpp
-// writes the records that it reads.
+// Defines visibility(), the share of a light that reaches a surface, for every kind of shadow. It reads the records
+// that render/shadows/light_shadows.cpp writes.
 #include "lib/table.glsl"
 #include "materials/surface.glsl"
 #include "view.glsl"
 
-// A CPU driver reads the records of a single shadow fastest from uniforms, at places that it knows beforehand.
+// A CPU driver reads the records of a single shadow fastest from uniforms, at constant indices.
 #ifdef SHADOW_RECORDS
 uniform vec4 u_shadow_records[SHADOW_RECORDS];
 #define shadow_record(i) u_shadow_records[i]
@@ -15,7 +15,7 @@ uniform sampler2D u_shadow_records;
 #endif
 uniform sampler2DArray u_shadow_maps;   // Larger is nearer to the light.
 uniform sampler2DArray u_shadow_masks;  // One for each light whose shadows were drawn into this view.
-uniform float u_position_error;         // Of positions, through rounding; in metres.
+uniform float u_position_error;         // The rounding error of positions, in metres.
 
 const float SINGLE_MAP = 1.0, CUBE_MAP = 2.0, CASCADES = 3.0, PARABOLOIDS = 4.0;
 const int MAP_RECORDS = 5;
@@ -23,7 +23,7 @@ const int MAP_RECORDS = 5;
 struct ShadowMap {
     mat4 matrix;
     float layer;  // -1 if nothing casts a shadow there.
-    float texel;  // Its width in metres, at a distance of 1 unless the light is directional.
+    float texel;  // A texel's width in metres. For a point or spot light, at a distance of 1.
     bool paraboloid;
 };
 
@@ -38,13 +38,14 @@ vec4 shadow_coord(ShadowMap map, vec3 position) {
     return vec4(p.xyz / p.w, p.w);
 }
 
-// 1 for each of the 2x2 texels at `place` that lets light pass. `depth` is the receiver's at the first.
+// 1 for each of the 2x2 texels at `coord` that is lit. `depth` is the receiver's depth at the first of them.
 vec4 lit_texels(vec3 coord, float depth, vec2 slope) {
     return step(textureGather(u_shadow_maps, coord), max(depth + vec4(slope.y, slope.x + slope.y, slope.x, 0.0), 0.0));
 }
 
-// Each of 4x4 texels is compared with the receiver's own plane at that texel, so a flat surface needs no bias (Isidoro,
-// "Shadow Mapping: GPU-based Tips and Techniques", 2006). The weights make a tent three texels wide.
+// Percentage-closer filtering. Each of 4x4 texels is compared with the receiver's own plane at that texel, so a flat
+// surface needs no bias (Isidoro, "Shadow Mapping: GPU-based Tips and Techniques", 2006). The weights make a tent three
+// texels wide.
 float filtered_visibility(ShadowMap map, Surface s, vec3 to_light) {
     float texel = map.texel * abs(shadow_coord(map, s.position).w);
     float grazing = 1.0 - saturate(dot(s.face_normal, to_light));
@@ -58,7 +59,7 @@ float filtered_visibility(ShadowMap map, Surface s, vec3 to_light) {
     vec2 slope = -plane.xy / (side * (abs(plane.z) < 1e-9 ? 1e-9 : plane.z));  // Depth for each texel.
     float depth = coord.z * (1.0 + 2e-6) + (abs(slope.x) + abs(slope.y)) / 32.0;
 #if SAMPLE_GRID > 2
-    // Each sample reads 2x2 texels at a place of its own, and together they make nearly the same tent.
+    // Each subsample reads 2x2 texels at its own offset, and together they make nearly the same tent.
     vec2 aside = 2.0 * (vec2(subsample_index().yx) + 0.5 + u_jitter) / SAMPLE_GRID - 1.0;
     vec2 corner = floor(coord.xy * side - 0.5 + aside), f = coord.xy * side - 0.5 + aside - corner;
     vec4 open = lit_texels(vec3((corner + 1.0) / side, map.layer), depth + dot(slope, aside - f), slope);
@@ -80,10 +81,10 @@ float visibility(int record, Surface s, vec3 to_light) {
 #ifdef SHADOW_RECORDS
     record = 0;
 #endif
-    vec4 kind = shadow_record(record);  // The arrangement of its maps, their number, and its mask's layer.
+    vec4 kind = shadow_record(record);  // The layout of its maps, their number, and its mask's layer.
     float visible = 1.0;
 #ifdef SHADOW_MAPS
-    vec4 centre = shadow_record(record + 1);  // The light, or for cascades the camera and the first one's reach.
+    vec4 centre = shadow_record(record + 1);  // The light's position. For cascades, the camera's, and the first split.
     vec3 offset = s.position - centre.xyz, size = abs(offset);
     float index = 0.0;
 #ifdef SHADOW_CUBES
@@ -103,7 +104,7 @@ float visibility(int record, Surface s, vec3 to_light) {
     visible = filtered_visibility(ShadowMap(matrix, extra.x, extra.y, kind.x == PARABOLOIDS), s, to_light);
 #endif
 #ifdef SHADOW_MASKS
-    // A mask holds only on its plane, if it has one.
+    // A planar or blob shadow's mask applies only on the ground's plane.
     float height = abs(dot(shadow_record(record + 2), vec4(s.position, 1.0)));
     if (kind.z >= 0.0 && height <= shadow_record(record + 3).x)
         visible *= texelFetch(u_shadow_masks, ivec3(gl_FragCoord.xy, kind.z), 0).r;

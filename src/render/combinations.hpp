@@ -4,7 +4,7 @@
 
 namespace tintype {
 
-// Both throw bad input for techniques that cannot go together, and need no context.
+// Both throw bad input for techniques that cannot be combined. Neither starts the driver.
 void check_combinations(const SceneSnapshot& snapshot);
 void check_bakeable(const SceneSnapshot& snapshot);
 

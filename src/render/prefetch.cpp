@@ -36,7 +36,7 @@ void check_images(const SceneSnapshot& snapshot, TextureLoader& textures, Enviro
     for_each_texture(snapshot, [&](const Texture& texture, MapKind kind) {
         if (const auto* image = std::get_if<ImageTexture>(&texture.type))
             textures.check(*image, texel_options(*image, kind, textures.encoding));
-        // Only compute shaders make such textures, and a scene that has them is rehearsed.
+        // Only compute shaders make such textures. If the scene has any, the dry run checks the name.
         const auto* reference = std::get_if<TextureReference>(&texture.type);
         if (reference != nullptr && snapshot.scene->compute.empty())
             compute_texture(reference->name, {}, texture.location);

@@ -6,10 +6,10 @@
 
 namespace tintype {
 
-// Starts decoding the images that the pose needs. It needs no context.
+// Starts decoding the images that the snapshot needs. It does not start the driver.
 void prefetch_images(const SceneSnapshot& snapshot, TextureLoader& textures, EnvironmentLoader& environments);
 
-// Waits for them, and throws what is wrong with them. It needs no context.
+// Waits for those images, and throws bad input for one that cannot be used. It does not start the driver.
 void check_images(const SceneSnapshot& snapshot, TextureLoader& textures, EnvironmentLoader& environments);
 
 }  // namespace tintype

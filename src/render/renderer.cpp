@@ -15,7 +15,8 @@
 namespace tintype {
 namespace {
 
-// A user's shader may move vertices anywhere and leave them any colour, and a shadow catcher is meant to be unseen.
+// Whether a blank image deserves a warning. A user's shader may move vertices anywhere and give them any colour, and a
+// shadow catcher is meant to be invisible.
 bool can_judge_blankness(const SceneSnapshot& snapshot, bool shows_a_surface) {
     const auto is_unpredictable = [&](const MeshInstance& instance) {
         const MaterialTraits traits = instance.material->traits();

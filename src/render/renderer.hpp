@@ -15,7 +15,7 @@ struct RendererOptions {
 
 struct BakeRequest {
     int samples = 64;
-    std::optional<int> resolution{};  // Of the largest object's lightmap.
+    std::optional<int> resolution{};  // The width and height of the largest object's lightmap.
     bool with_environment = true;
     std::function<void(double)> progress = [](double) {};
 };
@@ -25,7 +25,7 @@ struct BakedLightmap {
     ImageF light;
 };
 
-// Draws one job after another. The context starts with the first, while its images are being decoded.
+// The entry point of this layer. It draws one job after another, and starts the driver with the first.
 class Renderer {
 public:
     explicit Renderer(RendererOptions options = {});
@@ -33,13 +33,13 @@ public:
 
     Rendering render(World& world, const RenderRequest& request = {});
 
-    // Throws what rendering would throw for the scene's files, and draws nothing.
+    // Throws the errors that render() would throw, and draws nothing. Returns the warnings.
     Diagnostics check(World& world);
 
-    // One for each object that lights act on.
+    // Returns a lightmap for each object that has a lit material.
     std::vector<BakedLightmap> bake(World& world, const BakeRequest& request);
 
-    // Adds the files that the scene's shaders include to the world's inputs. False if it has no shaders of its own.
+    // Adds the files that users' shaders include to the world's inputs. Returns whether the scene has such shaders.
     static bool read_shaders(World& world);
 
     const gl::DeviceInfo& device_info();

@@ -7,15 +7,15 @@
 
 namespace tintype {
 
-// What a material needs of a mesh that may lack it.
+// The vertex attributes that a material needs, and that a mesh may lack.
 struct RequiredAttributes {
     bool normals = false;
-    std::optional<int> tangents_from{};  // A set of texture coordinates.
+    std::optional<int> tangents_from{};  // The set of texture coordinates that tangents follow.
 };
 
 RequiredAttributes required_attributes(const Material& material);
 
-// Meshes and models, kept from job to job by their contents.
+// A cache of meshes and models, keyed by their contents. It lasts from job to job.
 class Assets {
 public:
     std::shared_ptr<const Model> model(const FileRef& file, const ModelAccess& access, Inputs& inputs);

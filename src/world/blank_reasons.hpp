@@ -4,8 +4,8 @@
 
 namespace tintype {
 
-// A warning that says why nothing is visible, if that is so. The flags tell what the drawn image showed: any surface at
-// all, and any that is not black.
+// If nothing is visible, a warning that says why. The flags tell whether the drawn image showed any surface at all, and
+// any that is not black.
 std::optional<Diagnostic> blank_reason(const World& world, bool shows_a_surface, bool shows_light);
 
 }  // namespace tintype

@@ -7,7 +7,7 @@
 namespace tintype {
 namespace {
 
-constexpr double filled_share = 0.88;  // Of the image's width or height.
+constexpr double filled_share = 0.88;  // The share of the image's width or height that the subject fills.
 
 // The subject's outline as a camera that looks along -Z sees it. With `slope` the tangents of its half angles, a camera
 // at c has point p in view when ±p.x + slope.x·p.z <= ±c.x + slope.x·c.z, and likewise for y. These are the largest
@@ -34,7 +34,7 @@ struct Silhouette {
             add(centre + side * radius);
     }
 
-    // How far it reaches to either side of `centre`.
+    // How far the subject extends to either side of `centre`.
     glm::dvec2 reach(glm::dvec2 centre) const { return glm::max(plus - centre, minus + centre); }
 };
 

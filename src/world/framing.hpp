@@ -4,16 +4,16 @@
 
 namespace tintype {
 
-// What a camera that places itself must have in view.
+// What an automatically framed camera must have in view.
 struct Subject {
     std::function<void(const std::function<void(const SceneSnapshot&)>&)> for_each_snapshot;
     bool from_all_round = false;
 };
 
-// The camera of the pose's scene, before any stereo. What it leaves open is chosen so that the subject is in view.
+// The scene's camera, before any stereo offset. Whatever the scene leaves open is chosen to frame the subject.
 Viewpoint resolve_camera(const SceneSnapshot& snapshot, const Subject& subject);
 
-// Of the part of the image that one eye fills: the left or upper one, if the image's size is odd.
+// The size of one eye's part of the image. If the image's size is odd, it is that of the left or upper eye.
 glm::ivec2 eye_size(const Scene& scene);
 
 }  // namespace tintype

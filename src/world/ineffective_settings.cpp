@@ -62,7 +62,7 @@ Diagnostics ineffective_settings(const SceneSnapshot& snapshot) {
         const Object& object = *instance.object;
         if (object.mesh && object.lightmap && material.lit() == nullptr && seen.insert(&object).second)
             warn(object.location, "/lightmap", "this material takes no lightmap", "use pbr, phong or toon");
-        // A model's own materials are not the scene's to mend.
+        // The scene cannot change a model's own materials, so they get no warnings.
         if (instance.material != object.material.value || !seen.insert(&material).second) continue;
         if (material.lit() != nullptr && looks_like_levels(material.color))
             warn(material.location, "/color", levels_message, levels_hint);

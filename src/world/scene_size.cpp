@@ -48,13 +48,13 @@ public:
     }
 
 private:
-    // Of one copy of an object's mesh or model.
+    // The size of one copy of an object's mesh or model.
     struct Size {
         double meshes = 0;
-        double copies = 0;          // Of those meshes: a model has instances of its own.
-        double most_copies = 1;     // Of any one mesh.
+        double copies = 0;          // Counting the model's own GPU instances.
+        double most_copies = 1;     // The most copies that any one mesh has.
         double vertices = 0;        // Counting every copy.
-        double posed_vertices = 0;  // Of skinned and morphed meshes, which each object stores anew.
+        double posed_vertices = 0;  // Those of skinned and morphed meshes, which each object stores again.
     };
 
     static void check(const Object& object, double count, std::int64_t limit, const char* what) {

@@ -4,8 +4,8 @@
 
 namespace tintype {
 
-// Throws bad input if the objects pass a limit on geometry. It only counts: it builds no shape and places no copy. It
-// loads models, and stops at the one that passes the limit.
+// Throws bad input if the objects exceed a limit on geometry. It only counts, and builds no shape or copy. It does load
+// models, and stops at the first that exceeds a limit.
 void check_scene_size(const Scene& scene, World& world);
 
 }  // namespace tintype

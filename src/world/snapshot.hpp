@@ -10,17 +10,17 @@ struct InstanceData {
     glm::vec4 color;
 };
 
-// One mesh with one material, in its place.
+// One mesh with one material and a transform. With `copies`, it is drawn many times by GPU instancing.
 struct MeshInstance {
     MeshPtr mesh{};
     std::shared_ptr<const Material> material{};
     const Object* object = nullptr;
-    glm::dmat4 transform{1};  // To world space, from the mesh's positions or else from its instances'.
+    glm::dmat4 transform{1};  // To world space. Each copy's own transform is applied before it.
     std::shared_ptr<const std::vector<InstanceData>> copies{};
     bool mirrored = false;  // Its triangles' winding is reversed.
     Bounds bounds{};        // In world space.
-    double padding = 0;     // How far beyond the mesh its material and geometry effects draw. It is in `bounds`.
-    double area_share = 1;  // Of its object's surface; worked out only for an object with geometry effects.
+    double padding = 0;     // How far its material and geometry effects draw beyond the mesh. `bounds` includes it.
+    double area_share = 1;  // Its share of the object's surface area. It is computed only for geometry effects.
     std::shared_ptr<const std::vector<glm::vec4>> copy_motion{};  // As Mesh::motion, but for each copy.
 
     std::size_t copy_count() const { return copies ? copies->size() : 1; }
@@ -32,13 +32,13 @@ struct MeshInstance {
     }
 };
 
-// A camera of a model, in its place.
+// A model's camera, in world space.
 struct PosedCamera {
     std::string name;
     Camera camera;
 };
 
-// The scene at one time, as a flat list.
+// The scene at one time, with its hierarchy flattened and its animation applied.
 struct SceneSnapshot {
     std::shared_ptr<const Scene> scene{};
     double time = 0;
@@ -48,7 +48,7 @@ struct SceneSnapshot {
     Bounds bounds{};
 };
 
-// From a part's number in a data image.
+// The `id` of the object that a value of Aovs::instance belongs to.
 inline float object_id(const SceneSnapshot& snapshot, int instance) {
     return instance > 0 ? float(*snapshot.instances[instance - 1].object->id) : 0;
 }

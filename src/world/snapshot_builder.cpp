@@ -134,7 +134,8 @@ private:
         for (const Object& child : object.children) add_object(child, instancing);
     }
 
-    // From the model's space to the object's. It is measured at the clip's start, so that it holds for all frames.
+    // The transform from the model's space to the object's. It is measured at the clip's start, so it is the same in
+    // all frames.
     glm::dmat4 fitted(const Object& object) {
         const glm::dmat4 turn = upright(object.up_axis);
         if (!object.fit) return turn;
@@ -193,7 +194,7 @@ private:
         }
     }
 
-    // A model that is fitted to another size keeps its looks, so its lights and cameras change by `scale` too.
+    // A model that is fitted to another size must look the same, so its lights and cameras are scaled too.
     void add_light_and_camera(const Model& model, const Node& node, const Instancing& instancing, const Object& object,
                               double scale) {
         for (const Transformed& copy :
@@ -214,8 +215,8 @@ private:
         }
     }
 
-    // A model's lights come in real units, which often assume an exposure that the file does not give. Where the scene
-    // leaves lighting to the studio, they are dimmed to suit it.
+    // A model's lights are in physical units, which often assume an exposure that the file does not give. If the studio
+    // lights the scene, they are dimmed to match it.
     void dim_model_lights() {
         double light = 0;
         for (const Light& source : snapshot_.lights) {
@@ -241,7 +242,7 @@ private:
                                  {},   mirrors(instancing.transform)};
         if (instancing.copies.empty()) return add_instance(whole);
 
-        // Copies are measured from their middle, to suit floats. Mirrored ones need a draw of their own.
+        // Copies are stored relative to their centre, to keep floats precise. Mirrored ones need a draw of their own.
         Bounds spread;
         for (const Transformed& copy : instancing.copies) spread.add(glm::dvec3(copy.transform[3]));
         const glm::dmat4 to_middle = glm::translate(glm::dmat4(1), -spread.centre());

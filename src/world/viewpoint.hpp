@@ -4,14 +4,14 @@
 
 namespace tintype {
 
-// A camera in its place. Eye space looks along -Z with +Y up.
+// A camera's transform and frustum. Eye space looks along -Z, with +Y up.
 struct Viewpoint {
     glm::dmat4 to_world{1};
     bool orthographic = false;
     // The image's bottom left and top right in eye space: at a distance of 1, unless orthographic.
     glm::dvec2 low{-1};
     glm::dvec2 high{1};
-    std::optional<double> near{};  // As the scene gives them.
+    std::optional<double> near{};  // The clip planes, if the scene gives them.
     std::optional<double> far{};
     double focus_distance = 1;
 
@@ -19,27 +19,27 @@ struct Viewpoint {
     glm::dvec3 forward() const { return -glm::dvec3(to_world[2]); }
     glm::dmat4 from_world() const;
 
-    // A part of the image, given as shares of it from the bottom left.
+    // The frustum of a part of the image. Both corners run from 0 to 1, from the bottom left.
     Viewpoint cropped(glm::dvec2 from, glm::dvec2 to) const;
 
-    // The eye moved within its own plane, while the view of the plane of focus stays the same.
+    // Moves the eye sideways, with an off-axis frustum that keeps the plane of focus fixed.
     Viewpoint shifted(glm::dvec2 offset) const;
 
     // What a mirror in this plane shows.
     Viewpoint mirrored(const glm::dvec4& plane) const;
 
-    // In world space, with the inside positive: left, right, bottom, top, near and far.
+    // The frustum's planes in world space, facing inward: left, right, bottom, top, near and far.
     std::array<glm::dvec4, 6> planes() const;
 };
 
 bool is_outside(const Bounds& bounds, const glm::dvec4& plane);
 bool is_outside(const Bounds& bounds, std::span<const glm::dvec4> planes);
 
-// Eye-to-world. When `up` lies along `forward`, -Z or else +Y takes its place.
+// The matrix from eye to world space. If `up` is parallel to `forward`, -Z or +Y is used instead.
 glm::dmat4 looking_along(glm::dvec3 position, glm::dvec3 forward, glm::dvec3 up);
 
-// Distances along the view axis between which all visible boxes lie, at any scale; or the scene's `near` and `far`.
-// With the eye inside a box, what is nearer than `inside_share` of the box's size is given up.
+// The near and far distances that enclose all visible boxes, unless the scene gives them. With the eye inside a box,
+// the near plane lies at `inside_share` of that box's size.
 glm::dvec2 depth_range(const Viewpoint& viewpoint, std::span<const Bounds> boxes, double inside_share);
 
 // In the order of OpenGL's cube faces, as seen from the inside.

@@ -40,7 +40,7 @@ World::World(std::shared_ptr<const Scene> scene, const Json& document, Assets& a
     : assets_(assets), access_(std::move(access)), inputs_(inputs), unanimated_(std::move(scene)) {
     if (!unanimated_->animation.empty()) {
         document_ = document;
-        document_.erase("animation");  // Or each pose would copy and read all the tracks again.
+        document_.erase("animation");  // Otherwise each snapshot would copy and read all the tracks again.
     }
     check_scene_size(*unanimated_, *this);
     snapshot_ = snapshot_at(unanimated_->time);
@@ -87,7 +87,7 @@ Viewpoint World::viewpoint_in(const SceneSnapshot& snapshot) {
         if (framing_times_.empty()) visit(snapshot_);
         for (const double time : framing_times_) visit(snapshot_at(time));
     };
-    // Framing is dear, and while nothing about the camera moves it comes out the same.
+    // Framing is slow, and it gives the same result unless the camera is animated.
     if (&snapshot != &snapshot_ && !is_about("/camera") && !snapshot.scene->camera.is_from_model()) return viewpoint_;
     return resolve_camera(snapshot, {framed, snapshot.scene->camera.turn || is_about("/camera/azimuth")});
 }

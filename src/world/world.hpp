@@ -6,8 +6,7 @@
 
 namespace tintype {
 
-// One job's scene with its meshes and models. All that can be wrong with those is thrown as bad input by the
-// constructor.
+// One job's scene with its meshes and models loaded. The constructor throws bad input for any fault in those.
 class World {
 public:
     // `scene` is what was read from `document`.
@@ -21,19 +20,19 @@ public:
     // Whether anything but the camera is animated.
     bool moves() const { return moves_; }
 
-    // At any other time.
+    // These two give the scene and its camera at any other time.
     SceneSnapshot snapshot_at(double time);
     Viewpoint viewpoint_in(const SceneSnapshot& snapshot);
     // Whether anything but the camera may look different at two times between these.
     bool contents_change(double from, double to);
     bool camera_moves(double from, double to) const;
-    // The camera at another time, for a scene whose contents stay as they are. It is much cheaper than pose_at().
+    // The camera at another time, for a scene whose contents are still. It is much cheaper than snapshot_at().
     std::pair<Camera, Viewpoint> camera_at(double time);
 
     Inputs& inputs() { return inputs_; }
     const Diagnostics& warnings() const { return warnings_; }
 
-    // These hold on to what the job uses, which may be more than the caches keep.
+    // These keep their results until the job ends, even if the caches evict them.
     const Model& model(const FileRef& file);
     MeshPtr shape(const Shape& shape);
     MeshPtr with_attributes(const MeshPtr& mesh, const RequiredAttributes& needs);
@@ -44,13 +43,13 @@ private:
     Assets& assets_;
     ModelAccess access_;
     Inputs& inputs_;
-    Json document_;  // Only if it is animated.
+    Json document_;  // Empty unless the scene is animated.
     std::shared_ptr<const Scene> unanimated_;
     std::map<Path, std::shared_ptr<const Model>> models_;
     std::map<std::string, MeshPtr> meshes_;
     Diagnostics warnings_;
     bool moves_ = false;
-    std::vector<double> framing_times_;  // Times across all the motion: framing takes in each.
+    std::vector<double> framing_times_;  // Times that span the animation. Framing keeps each of them in view.
     SceneSnapshot snapshot_;
     Viewpoint viewpoint_;
 };

@@ -11,7 +11,7 @@
 namespace tintype {
 namespace {
 
-// Texels outside the charts take the mean of their neighbours, ring by ring, so that filtering finds no dark seam.
+// Dilates the charts: each texel outside them takes the mean of its neighbours, so that filtering finds no dark seam.
 void fill_gaps(ImageF& image) {
     std::vector<glm::ivec2> gaps;
     for (int y = 0; y < image.height(); ++y) {
@@ -55,7 +55,8 @@ public:
             const std::vector<glm::vec4> cells = lightmap_cells(meshes);
             for (std::size_t i = 0; i < group.size(); ++i) cells_[int(group[i]) + 1] = {areas.size() - 1, cells[i]};
         }
-        // Small things are looked at more closely than a floor, and their charts fill less of the square.
+        // Small objects get twice the texel density of the largest: they are seen from closer, and their charts pack
+        // worse.
         const double largest = areas.empty() ? 1 : std::ranges::max(areas);
         for (const double area : areas)
             sides_.push_back(std::clamp(int(2 * largest_side * std::sqrt(area / largest)), std::min(96, largest_side),
@@ -69,7 +70,7 @@ public:
         if (resources.gpu.device().is_dry_run) std::ranges::fill(sides_, 1);
     }
 
-    // Adds the light of one rig to `sums`.
+    // Bakes one set of lights, and adds it to `sums`.
     void add_light(LightingSettings settings, std::vector<ImageF>& sums) {
         const ViewSettings nominal = render_scene_.view_settings({}, glm::ivec2(std::ranges::max(sides_)));
         settings.scope = {nominal, true, true};
@@ -113,7 +114,7 @@ private:
 
     LightingResources resources_;
     const RenderScene& render_scene_;
-    std::map<int, std::pair<std::size_t, glm::vec4>> cells_;  // By a part's number: its group and its cell.
+    std::map<int, std::pair<std::size_t, glm::vec4>> cells_;  // By instance number: its group and its atlas cell.
     std::vector<int> sides_;
 };
 
@@ -136,7 +137,7 @@ std::vector<ImageF> bake_lightmaps(const LightingResources& resources, const Ren
     LightmapBaker baker(resources, render_scene, groups, settings.resolution.value_or(1024));
     std::vector<ImageF> sums;
     baker.add_light(direct, sums);
-    // Ambient light with occlusion is an even environment with shadows.
+    // Ambient light with occlusion is baked as a uniform environment that casts shadows.
     if (ambient != glm::dvec3(0))
         baker.add_light({.environment = Environment{.color = ambient, .shadows = true}, .samples = settings.samples},
                         sums);

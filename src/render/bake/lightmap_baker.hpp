@@ -5,21 +5,22 @@
 
 namespace tintype {
 
-// The parts that share one lightmap, by their index in the pose.
+// The instances that share one lightmap, by their index in the snapshot.
 using LightmapGroup = std::vector<std::size_t>;
 
 struct BakeSettings {
     std::vector<Light> lights{};  // All of them cast shadows.
     std::optional<Environment> environment{};
     int samples = 64;
-    std::optional<int> resolution{};  // Of the largest surface's lightmap.
+    std::optional<int> resolution{};  // The width and height of the largest surface's lightmap.
 };
 
-// For each group, the light that a white matte surface returns; bottom row first. The stage must be made for baking.
+// Returns each group's lightmap, bottom row first: the light that a white Lambertian surface reflects. The scene must
+// have been built with SceneLightmaps::for_baking.
 std::vector<ImageF> bake_lightmaps(const LightingResources& resources, const RenderScene& render_scene,
                                    const std::vector<LightmapGroup>& groups, const BakeSettings& settings);
 
-// For the lights whose shadow is "baked". Empty if there are none.
+// Bakes the lights whose shadow is "baked", for this job alone. The result is empty if there are none.
 SceneLightmaps bake_scene_lights(SceneBuilder& builder, const LightingResources& resources,
                                  const SceneSnapshot& snapshot, const Viewpoint& camera);
 

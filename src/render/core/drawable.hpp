@@ -6,10 +6,10 @@
 
 namespace tintype {
 
-// What a pass wants of surfaces. Each has a file in shaders/outputs.
+// What a pass writes for each fragment. Each value has a file in shaders/outputs.
 enum class Output { color, data, motion, shadow, blocker, gbuffer, lightmap };
 
-// A light's depth map as users' programs expect it.
+// A light's depth map in the form that users' programs expect, for "@shadow_map".
 struct UserShadowMap {
     gl::Texture map{};
     glm::dmat4 from_world{1};  // To (u, v, depth).
@@ -22,17 +22,17 @@ struct Pass {
     gl::Depth depth;
     ShaderOptionList options{};
     gl::Blend blend = gl::Blend::none;
-    std::optional<gl::Cull> cull{};  // In place of the material's own choice.
+    std::optional<gl::Cull> cull{};  // Overrides the material's face culling.
     const UserShadowMap* user_shadow_map = nullptr;
-    const gl::Geometry* proxy = nullptr;  // In place of the triangles of a drawable that keeps its shape.
+    const gl::Geometry* proxy = nullptr;  // Simplified geometry to draw instead, for a plain opaque mesh.
     std::optional<Rect> scissor{};
 };
 
 // The kinds of material that the G-buffer holds.
 enum class DeferredKind { none, pbr, phong };
 
-// Something ready for any pass: a part with its material, or what is added to it, such as its wireframe.
-// Passes ask about these traits, never what type the material is.
+// Something that any pass can draw: a mesh instance with its material, or an addition to it such as its wireframe.
+// Passes ask about these traits, and never about the material's type.
 class Drawable {
 public:
     Drawable(MeshInstance drawn, int instance_number);
@@ -42,27 +42,28 @@ public:
 
     virtual void draw(RenderContext& gpu, const Pass& pass) const = 0;
 
-    // From the mesh's flattest side: the plane of its face toward `viewer`, which is a point, or with w = 0 a
-    // direction.
+    // Treats the mesh as a flat slab, and returns the plane of the side that faces `viewer`. That is a point, or a
+    // direction if w is 0.
     glm::dvec4 facing_plane(const glm::dvec4& viewer) const;
 
     MeshInstance instance;
-    int number;                 // The part's place in the pose, from 1.
-    Bounds bounds;              // Of all that it draws,
-    bool is_unbounded = false;  // unless a user's shader moves its vertices.
+    int number;                 // The instance's index in the snapshot, plus 1.
+    Bounds bounds;              // In world space.
+    bool is_unbounded = false;  // A user's shader moves its vertices, so `bounds` is a guess and it is never culled.
     double index_count;
     bool has_faces;
     bool is_convex;
-    bool is_plain_opaque_mesh = false;  // It is exactly its mesh's triangles, opaque, so it can cast a shadow volume.
+    // It draws exactly its mesh's triangles, opaque, so it can cast a shadow volume.
+    bool is_plain_opaque_mesh = false;
     bool blended = false;
     bool refracts = false;
     bool blurs_behind = false;
     bool reflects = false;
-    bool is_overlay_only = false;  // It is left out of data images.
+    bool is_annotation = false;  // It is left out of AOVs, and casts no shadow.
     bool casts_shadows;
     bool is_lit = false;
     bool is_user_program = false;
-    bool is_sized_in_pixels = true;  // As lines, ink and users' shaders may be.
+    bool is_sized_in_pixels = true;  // It may draw lines, points or outlines whose width is given in pixels.
     bool reads_user_shadow_map = false;
     DeferredKind deferred = DeferredKind::none;
 

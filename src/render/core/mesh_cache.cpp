@@ -48,7 +48,7 @@ gl::Geometry upload_seamless(const Mesh& mesh) {
         extrusions.push_back(directions[vertex]);
         corner_uvs.push_back(uv_of(welded[vertex]));
         if (mesh.topology != Topology::triangles) continue;
-        // Of the two triangles at an edge, the earlier one gives the coordinates.
+        // Both triangles at an edge use the texture coordinates of the earlier one.
         const std::uint32_t owner = std::min(corner, neighbours[corner]);
         std::array ends{mesh.vertex_at(owner), mesh.vertex_at(owner - owner % 3 + (owner + 1) % 3)};
         if (welded[ends[0]] != welded[vertex]) std::swap(ends[0], ends[1]);

@@ -8,12 +8,12 @@ namespace tintype {
 
 using GeometryPtr = std::shared_ptr<const gl::Geometry>;
 
-// Meshes in the driver, with the attributes of shaders/geometry/surface.vert. One that a mesh lacks is a constant.
+// Uploaded meshes, with the attributes of shaders/geometry/surface.vert. An attribute that a mesh lacks is a constant.
 class MeshCache {
 public:
     GeometryPtr get(const Mesh& mesh);
 
-    // Something made from a mesh. `key` must tell it from all else.
+    // Geometry that is derived from a mesh. `key` must identify it uniquely.
     GeometryPtr get(const std::string& key, const std::function<gl::Geometry()>& make);
 
     void end_job() { in_use_.clear(); }
@@ -25,10 +25,10 @@ private:
 
 gl::Geometry upload_mesh(const Mesh& mesh);
 
-// With the part's instances as a_instance and a_instance_color.
+// Adds the instance's copies, if it has any, as a_instance and a_instance_color.
 GeometryPtr with_instances(const GeometryPtr& single, const MeshInstance& instance);
 
-// The mesh with a_extrusion, a_corner_uv and a_edge_uvs, which keep moving vertices from opening cracks.
+// Also uploads a_extrusion, a_corner_uv and a_edge_uvs, which keep displaced vertices from opening cracks.
 gl::Geometry upload_seamless(const Mesh& mesh);
 
 }  // namespace tintype

@@ -8,13 +8,14 @@
 
 namespace tintype {
 
-// What lies at each pixel's centre. All are 0 where nothing was hit.
+// Arbitrary output variables, which the manual calls data images. They hold what lies at each pixel's centre, and 0
+// where nothing was hit.
 struct Aovs {
     explicit Aovs(glm::ivec2 size = {}) : depth(size.x, size.y), normal(size.x, size.y), instance(size.x, size.y) {}
 
     Raster<float> depth{};            // Metres along the view axis.
     Raster<glm::vec3> normal{};       // Unit vectors in world space.
-    Raster<std::int32_t> instance{};  // An index into the pose's parts, plus 1.
+    Raster<std::int32_t> instance{};  // An index into the snapshot's instances, plus 1.
 };
 
 struct RenderRequest {
@@ -29,7 +30,7 @@ struct Rendering {
     ImageF linear{};   // Premultiplied.
     Aovs data = Aovs();
 
-    // NaN and infinity are made finite before they can spread.
+    // Samples that were NaN or infinite, and the first such pixel. They are made finite before they can spread.
     std::int64_t non_finite_samples = 0;
     glm::ivec2 first_non_finite{0};
 

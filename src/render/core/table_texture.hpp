@@ -4,8 +4,8 @@
 
 namespace tintype {
 
-// A list as shaders/lib/table.glsl reads it. A buffer texture would be plainer, but Mesa leaves the last draw's sampler
-// in its slot, and llvmpipe compiles the program again for each such sampler.
+// An array as a texture, for shaders/lib/table.glsl. A buffer texture would be simpler, but Mesa leaves the last draw's
+// sampler in its slot, and llvmpipe compiles the program again for each such sampler.
 template <class Entry>
 gl::Texture table_texture(gl::Format format, std::vector<Entry> entries) {
     constexpr int width = 1024;

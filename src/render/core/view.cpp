@@ -6,6 +6,7 @@
 namespace tintype {
 namespace {
 
+// The jitter shifts the frustum by a fraction of a pixel.
 glm::dmat4 plain_projection(const ViewSettings& view) {
     const glm::dvec2 shift = view.sample.jitter / glm::dvec2(view.size);
     const Viewpoint window = view.viewpoint.cropped(shift, 1.0 + shift);

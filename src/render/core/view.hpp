@@ -6,22 +6,23 @@
 
 namespace tintype {
 
-// Which of an image's passes is being drawn. A pass shades `grid` by `grid` places in each of the image's pixels: its
-// view has that many times more pixels.
+// One pass of the sample loop. A pass usually draws one sample of each pixel. With `grid` above 1, it draws `grid` by
+// `grid` subsamples at once, into a view that is that much larger.
 struct Sample {
     int index = 0;
     int count = 1;
     glm::dvec2 jitter{0};  // In the view's pixels, from their centre; +y is up.
     int grid = 1;
-    int sharing = 1;  // Samples at each place, which differ only in their cell of the sky.
+    int samples_per_position =
+        1;  // How many samples share each subsample. They differ only in the cell of the sky that they test.
 };
 
 // Reversed depth, from 1 at the near plane to 0 at the far one, keeps a float's precision at every distance (Reed,
 // "Depth Precision Visualized", 2015). Users' own programs expect OpenGL's standard depth.
 enum class DepthOrder { reversed, standard };
 
-// Presses everything onto a plane, along the rays of a light. Both are in world space; w = 0 makes the light a
-// direction.
+// Projects everything onto a plane along the rays of a light, for planar shadows. Both are in world space, and a light
+// with w = 0 is a direction.
 struct PlanarProjection {
     glm::dvec4 plane;
     glm::dvec4 light;
@@ -33,26 +34,26 @@ struct ViewSettings {
     glm::dvec2 depth_range{1, 2};
     DepthOrder order = DepthOrder::reversed;
     Sample sample{};
-    glm::ivec2 corner{0};  // Of a tile in its whole image, from the bottom left.
+    glm::ivec2 corner{0};  // The tile's offset in the whole image, from the bottom left.
     std::optional<glm::ivec2> whole_size{};
-    std::optional<glm::dvec4> near_plane{};  // In world space, in place of the usual one: a mirror's own.
+    std::optional<glm::dvec4> near_plane{};  // A mirror's plane in world space, which replaces the usual near plane.
     std::optional<PlanarProjection> planar_projection{};
 };
 
-// What all the views of a stage share.
+// What all views of one RenderScene share.
 struct ViewGlobals {
-    glm::dvec3 origin{0};  // Shaders measure positions from here. It should be near the camera.
+    glm::dvec3 origin{0};  // The origin of render space, in which shaders work. It should be near the camera.
     double time = 0;
     glm::dvec3 lod_eye{0};
-    glm::dvec2 lod_pixel{1, 0};  // A pixel's size in the camera's image, in metres: x + y * distance.
+    glm::dvec2 lod_pixel{1, 0};  // For level of detail: a pixel of the camera is x + y * distance metres wide.
 };
 
-// A viewpoint made ready for drawing: one sample of the camera's image or of a tile of it, or what a light sees.
+// A viewpoint with its matrices and uniforms: one sample of a tile of the camera's image, or what a light sees.
 class View : public ViewSettings {
 public:
     View(const ViewSettings& settings, const ViewGlobals& globals);
 
-    // With the sample's jitter.
+    // It includes the sample's jitter.
     const glm::dmat4& projection() const { return projection_; }
 
     // What shaders/view.glsl needs.
@@ -68,10 +69,10 @@ public:
     float farthest_depth() const { return order == DepthOrder::reversed ? 0 : 1; }
     gl::Depth depth_test(bool write) const;
 
-    // Metres along the view axis, from a value in the depth buffer.
+    // Converts a value of the depth buffer to metres along the view axis.
     double distance_at(float depth) const;
 
-    // In world space: what lies that far along the view axis, at a place in pixels from the bottom left.
+    // Unprojects to world space. `pixel` is measured from the bottom left, and `distance` along the view axis.
     glm::dvec3 point_at(glm::dvec2 pixel, double distance) const;
 
 private:

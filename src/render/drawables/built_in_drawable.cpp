@@ -25,7 +25,7 @@ ShaderOptions output_options(Output output) {
     return options;
 }
 
-// One small program serves every material whose triangles alone make its shadow.
+// One small depth-only program serves all plain opaque meshes, whatever their material.
 const gl::Program& plain_program(RenderContext& gpu, bool is_instanced) {
     ShaderOptions options;
     options.define("INTERPOLATION", "smooth").define_if(is_instanced, "INSTANCED");
@@ -44,7 +44,9 @@ double mean_scale(const MeshInstance& instance) {
     return (glm::length(axes[0]) + glm::length(axes[1]) + glm::length(axes[2])) / 3;
 }
 
-// An edge of length l across which the normal turns by an angle a lies l·a / 8 beneath the arc that it stands for.
+// How far the flat triangles typically lie beneath the smooth surface that their normals describe. Shadow lookups are
+// lifted by this much, which hides the shadow terminator's facets. An edge of length l, across which the normal turns
+// by an angle a, lies l·a / 8 beneath its arc.
 double terminator_offset(const Mesh& mesh) {
     constexpr std::size_t most_tried = 100;
     if (mesh.normals.empty() || mesh.triangle_count() == 0) return 0;
@@ -89,9 +91,9 @@ BuiltInDrawable::BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<con
     is_convex = is_convex && is_surface && !shader_->displaced && !has_hooks && variant_.geometry_shader.empty();
     is_plain_opaque_mesh = has_faces && !shader_->displaced && !has_hooks && variant_.geometry_shader.empty() &&
                            !blended && !is_masked && !refracts;
-    is_overlay_only = variant_.is_overlay_only;
+    is_annotation = variant_.is_annotation;
     is_sized_in_pixels = is_overlay || has_hooks || (is_surface && !has_faces);
-    casts_shadows = casts_shadows && !is_overlay_only && shader_->casts_shadows;
+    casts_shadows = casts_shadows && !is_annotation && shader_->casts_shadows;
     is_lit = !is_overlay && shader_->is_lit;
     index_count = double(variant_.geometry->count) * variant_.geometry->instances;
     if (!blended && !is_overlay && (has_faces || !is_surface)) deferred = shader_->deferred;
@@ -147,9 +149,9 @@ void BuiltInDrawable::add_projection() {
 
 void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
     const ShaderOptions output = output_options(pass.output);
-    const bool wants_only_color = pass.output == Output::blocker && is_plain_opaque_mesh;
+    const bool is_unlit_enough = pass.output == Output::blocker && is_plain_opaque_mesh;
     ShaderOptionList all_options{&variant_.options, &options_,
-                                 wants_only_color ? &shader_->only_color : &shader_->options,
+                                 is_unlit_enough ? &shader_->unlit_options : &shader_->options,
                                  &pass.view.shader_options(), &output};
     all_options.insert(all_options.end(), pass.options.begin(), pass.options.end());
     const gl::Program& program = pass.output == Output::shadow && is_plain_opaque_mesh

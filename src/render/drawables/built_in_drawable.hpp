@@ -5,16 +5,17 @@
 
 namespace tintype {
 
-// What the drawables of one part share.
+// What all drawables of one mesh instance share.
 struct InstanceSetup {
     const SceneSnapshot& snapshot;
     MeshInstance instance;
-    int number;  // It stands for the part in data passes.
+    int number;  // See Drawable::number.
     const ViewGlobals& globals;
     ShaderOptions lightmaps{};
 };
 
-// A part drawn through the shader contract: vertex, tessellation, geometry, surface, and then the pass's output.
+// Draws with the built-in shaders: shaders/geometry/surface.vert, optional tessellation and geometry stages, and
+// shaders/materials/surface.frag with the material's file and the pass's output file.
 class BuiltInDrawable : public Drawable {
 public:
     BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<const MaterialShader> shader, GeometryVariant variant);

@@ -18,8 +18,8 @@ UserProgram compile_material(const GlslMaterial& glsl, const ShaderResources& re
     return {std::move(stages), glsl.inputs, resources.gpu.device(), glsl.attributes};
 }
 
-// Display values become linear light, so that encoding the image gives them back. A NaN or an infinity is kept, to be
-// found later. The nudge makes halves round up, as they do in a window.
+// Converts display values to linear light, so that encoding the image gives them back. A NaN or an infinity is kept, to
+// be reported later. The small offset makes halves round up, as a GPU's framebuffer does.
 constexpr const char* decode_function = R"(float tintype_decode(float tintype_x) {
     float tintype_c = clamp(tintype_x + 2e-5, 0.0, 1.0);
 #ifdef TINTYPE_SRGB
@@ -48,7 +48,7 @@ FragmentEpilogue color_epilogue(const GlslMaterial& glsl, Encoding encoding) {
     return epilogue;
 }
 
-// For every other output: one value, from a uniform. Normals are worked out from depth afterwards.
+// Passes other than colour write one value from a uniform. The normal AOV is reconstructed from depth afterwards.
 FragmentEpilogue constant_epilogue(const GlslMaterial& glsl) {
     return {"uniform vec4 tintype_constant;\nuniform float tintype_least_alpha;\n",
             std::string(glsl.blend != UserBlend::none ? "if (tintype_color.a <= tintype_least_alpha) discard;\n" : "") +

@@ -5,7 +5,8 @@
 
 namespace tintype {
 
-// Parts drawn with a user's whole program: forward only, and run again with each pass's matrices.
+// Makes drawables for `glsl` materials, compiling each material once. They are always drawn forward, and every pass
+// runs the user's program with its own matrices.
 class GlslDrawableFactory {
 public:
     std::unique_ptr<Drawable> drawable(const SceneSnapshot& snapshot, const MeshInstance& instance, int number,

@@ -8,8 +8,8 @@
 namespace tintype {
 namespace {
 
-// As the walls of a box do from inside it. By solid angle (Van Oosterom and Strackee, "The Solid Angle of a Plane
-// Triangle", 1983), in which the two sides of a closed mesh cancel when it is seen from outside.
+// Whether the eye mostly sees back faces, as it does inside a box. It sums signed solid angles (Van Oosterom and
+// Strackee, "The Solid Angle of a Plane Triangle", 1983), which cancel for a closed mesh seen from outside.
 bool shows_its_back(const MeshInstance& instance, glm::dvec3 eye) {
     if (!instance.material->double_sided) return false;
     double net = 0, total = 0;
@@ -63,7 +63,7 @@ void LightmapBinder::bind(const MeshInstance& original, InstanceSetup& setup) {
 
     const bool is_lightmapped =
         takes_lightmap(original) && (of_object || baked || lightmaps_.for_baking || original.material->lit()->lightmap);
-    // A material's own lightmap was made for the mesh's coordinates, whatever they are.
+    // A material's lightmap was made for the mesh's own coordinates, so those are kept even if they overlap.
     if (!is_lightmapped || (original.material->lit()->lightmap && !original.mesh->uvs[1].empty())) return;
     const std::string key = original.mesh->key + " lightmapped";
     MeshPtr& mesh = meshes_[key];

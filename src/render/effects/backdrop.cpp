@@ -28,7 +28,7 @@ void Backdrop::put_behind(Picture& picture) const {
         const glm::vec4 color(background_.color, 1);
         picture.for_each_pixel([color](glm::vec4& pixel, glm::ivec2) { pixel += color * (1 - pixel.a); });
     } else if (background_.as<TransparentBackground>() != nullptr) {
-        // Light that was only added has no alpha, and straight alpha could not hold it.
+        // Additive light has alpha 0, which a PNG's straight alpha cannot represent, so it gets an alpha.
         picture.for_each_pixel([](glm::vec4& pixel, glm::ivec2) {
             if (pixel.a == 0) pixel.a = std::clamp(std::max({pixel.r, pixel.g, pixel.b}), 0.0F, 1.0F);
         });

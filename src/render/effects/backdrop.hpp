@@ -6,7 +6,7 @@
 
 namespace tintype {
 
-// A background colour or image. It goes in among the effects, so that it is never fogged or tone-mapped.
+// A background colour or image. It is composited between the effects, so that it is never fogged or tone-mapped.
 class Backdrop {
 public:
     // Starts decoding an image.

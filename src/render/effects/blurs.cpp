@@ -15,7 +15,7 @@ gl::Texture filtered(RenderContext& gpu, const gl::Texture& image, glm::ivec2 si
     return result;
 }
 
-// A wide blur is a narrow one of a halved image. `sigma` is in pixels.
+// `sigma` is in pixels. A wide blur is computed as a narrow one on a downsampled image.
 gl::Texture gaussian(RenderContext& gpu, const gl::Texture& image, double sigma) {
     constexpr double widest_direct = 4;
     gl::Texture small = image;
@@ -23,7 +23,7 @@ gl::Texture gaussian(RenderContext& gpu, const gl::Texture& image, double sigma)
     for (; sigma > widest_direct * scale; scale *= 2)
         small = filtered(gpu, small, (small.size() + 1) / 2, 2,
                          {{-0.75, -0.75, 0.25}, {0.75, -0.75, 0.25}, {-0.75, 0.75, 0.25}, {0.75, 0.75, 0.25}});
-    // Halving and enlarging blur too, by these variances in the small image's pixels.
+    // Downsampling and upsampling blur too, so their variances are subtracted. They are in the small image's pixels.
     const double variance =
         std::max(std::pow(sigma / scale, 2) - (scale > 1 ? 0.25 * (1 - 1 / (scale * scale)) + 1.0 / 3 : 0), 1e-3);
     const int reach = int(std::ceil(3.5 * std::sqrt(variance)));
@@ -38,7 +38,7 @@ gl::Texture gaussian(RenderContext& gpu, const gl::Texture& image, double sigma)
     return scale > 1 ? filtered(gpu, small, image.size(), 1 / scale, {}) : small;
 }
 
-// For each block, the longest motion that can reach into it.
+// For each block of pixels, the longest motion vector that can reach into it: McGuire's NeighborMax.
 ImageF neighbour_max_velocities(const ImageF& motion, int block) {
     ImageF own((motion.width() + block - 1) / block, (motion.height() + block - 1) / block, glm::vec4(0));
     for (int y = 0; y < motion.height(); ++y) {
@@ -79,8 +79,8 @@ void apply_effect(const Bloom& bloom, Picture& picture, EffectContext& context) 
         const float peak = std::max({pixel.r, pixel.g, pixel.b, 1e-20F});
         pixel *= std::max(peak - threshold * pixel.a, 0.0F) / peak;
     });
-    // Glare falls off far more slowly than one Gaussian, so it is the mean of several. All are made at a size that
-    // suits the narrowest, and each from the one before.
+    // Glare falls off far more slowly than one Gaussian, so it is the mean of several. All are computed at the
+    // resolution that the narrowest needs, each from the one before.
     constexpr int widths = 4;
     RenderContext& gpu = context.gpu;
     double sigma = bloom.radius * picture.whole_size.y / (1 << (widths - 1)), scale = 1;

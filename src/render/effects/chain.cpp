@@ -22,7 +22,7 @@ struct EffectNeeds {
     bool flat_depth = false;
 };
 
-// An effect that takes a context does not compile without its line here.
+// An effect that takes an EffectContext does not compile until it is listed here.
 EffectNeeds needs_of(const Effect& effect, int height) {
     return std::visit<EffectNeeds>(
         Overloaded{[&](const Blur& blur) { return EffectNeeds{4 * blur.radius * height + 8}; },

@@ -8,10 +8,10 @@ namespace tintype {
 // Runs the scene's effects in order, with the backdrop after the last `tonemap`, or else before them all.
 void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& picture, EffectContext& context);
 
-// How far, in pixels, all the effects together look from a pixel: the margin that a tile needs.
+// How many pixels away all the effects together may read. A tile needs this much margin.
 int reach_of_effects(const Scene& scene, int height);
 
-// Throws bad input for an effect that cannot be used, as far as can be told without a context.
+// Throws bad input for an effect that cannot be used, as far as that is known without the driver.
 void check_effects(const Scene& scene, Inputs& inputs);
 
 }  // namespace tintype

@@ -4,7 +4,7 @@
 #include "render/effects/picture.hpp"
 #include "scene/effect.hpp"
 
-// Effects that look at one pixel alone. They run on the CPU: compiling a program would take longer than they do.
+// Effects that read only one pixel. They run on the CPU, because compiling a program would take longer than they do.
 namespace tintype {
 
 void apply_effect(const Tonemap& tonemap, Picture& picture);
@@ -14,7 +14,8 @@ void apply_effect(const ColorShift& shift, Picture& picture);
 void apply_effect(const CubeTable& table, Picture& picture);
 void apply_effect(const Vignette& vignette, Picture& picture);
 
-// To and from what users' shaders read and write: straight alpha, and display values unless they ask for linear ones.
+// Convert to and from what users' shaders read and write: straight alpha, and display values unless they ask for
+// linear.
 void to_shader_colors(Picture& picture, ColorSpace color_space);
 void from_shader_colors(Picture& picture, ColorSpace color_space);
 

@@ -6,7 +6,7 @@
 
 namespace tintype {
 
-// A .cube file, as Adobe's Cube LUT Specification 1.0 has it, or DaVinci Resolve's form of it.
+// A colour lookup table from a .cube file, by Adobe's Cube LUT Specification 1.0 or in DaVinci Resolve's variant.
 class CubeTable {
 public:
     // Throws bad input with the line.

@@ -99,8 +99,8 @@ void take_shader_result(const gl::Texture& result, ColorSpace color_space, bool 
                         EffectContext& context) {
     context.gpu.check_loops();
     Picture written{context.download(result), picture.region, picture.whole_size, picture.encoding};
-    // An opaque image stays opaque. Where the background is still to come, a shader that always writes 1 has not meant
-    // to hide it.
+    // An opaque image stays opaque. If the background is still to come, a shader that always writes alpha 1 did not
+    // mean to hide it, so the old alpha is kept.
     const auto is_opaque = [](const Picture& any) {
         return std::ranges::all_of(any.pixels.pixels(), [](glm::vec4 pixel) { return pixel.a >= 1; });
     };

@@ -9,10 +9,10 @@ namespace tintype {
 void apply_effect(const GlslEffect& effect, Picture& picture, EffectContext& context);
 void apply_effect(const Shadertoy& effect, Picture& picture, EffectContext& context);
 
-// A user's fragment shader over a whole target.
+// Runs a user's fragment shader over a whole target.
 class ScreenShader {
 public:
-    // `source_for_keys` is where the scene's keys must be declared, if not in this shader alone.
+    // The scene's uniform and texture keys must be declared in `source_for_keys`, or in this shader if that is empty.
     ScreenShader(UserSource source, const ShaderInputs& settings, const Picture& picture, EffectContext& context,
                  std::vector<std::string> versions = {}, const std::string& source_for_keys = {});
 
@@ -33,7 +33,7 @@ private:
     std::map<std::string, gl::Texture> images_;
 };
 
-// What a shader wrote becomes the picture.
+// Replaces the picture with what a shader wrote.
 void take_shader_result(const gl::Texture& result, ColorSpace color_space, bool keeps_alpha, Picture& picture,
                         EffectContext& context);
 

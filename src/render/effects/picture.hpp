@@ -6,7 +6,7 @@
 
 namespace tintype {
 
-// The image on its way through the effects, or one tile of it: linear and premultiplied.
+// The image, or one tile of it, as it goes through the effects. It is linear and premultiplied.
 struct Picture {
     ImageF pixels{};
     Rect region{};  // Where it lies in the whole image.
@@ -15,7 +15,7 @@ struct Picture {
 
     Picture clone() const { return {pixels.clone(), region, whole_size, encoding}; }
 
-    // Calls change(pixel, place in the whole image) for each pixel, on several threads.
+    // Calls change(pixel, its position in the whole image) for each pixel, on several threads.
     void for_each_pixel(const auto& change) {
         parallel_for(pixels.height(), 64, [&](int begin, int end) {
             for (int y = begin; y < end; ++y) {

@@ -14,7 +14,7 @@ const Texture* channel_of(const ShadertoyPass& pass, std::size_t channel) {
     return channel < pass.channels.size() && pass.channels[channel] ? &*pass.channels[channel] : nullptr;
 }
 
-// The site's own declarations, but for those that the text has itself.
+// Declares Shadertoy's uniforms, except those that the shader declares itself.
 std::string shadertoy_prelude(const ShadertoyPass& pass, const std::string& text) {
     std::vector<std::pair<std::string, std::string>> uniforms{{"vec3", "iResolution"},
                                                               {"float", "iTime"},
@@ -98,7 +98,7 @@ public:
     }
 
 private:
-    // Its camera or its lights, which a key of the buffers' history does not cover.
+    // Whether a buffer reads the camera or the lights, which history_key() does not cover.
     bool reads_the_scene() const {
         const auto is_built_in = [](const gl::Variable& uniform) { return uniform.name.starts_with("u_"); };
         return std::any_of(shaders_.begin(), shaders_.end() - 1, [&](const auto& shader) {
@@ -116,7 +116,7 @@ private:
             gl::Texture& texture = state_.textures.at(i) = gl::Texture(spec);
             kept != nullptr ? texture.copy_from(kept->textures.at(i)) : texture.clear();
         }
-        // A pass sees this frame of the buffers before it, and the last frame of itself and those after it.
+        // A pass sees the current frame of the buffers before it, and the previous frame of itself and those after it.
         gl::Texture spare(spec);
         for (state_.frame = kept != nullptr ? kept->frame : -1; state_.frame < last;) {
             ++state_.frame;
@@ -171,7 +171,8 @@ private:
     ShadertoyBufferState state_;
 };
 
-// Equal for jobs whose buffers go through the same frames, as those of one sequence do; "" if that cannot be told.
+// The cache key of the buffers. It is equal for jobs whose buffers evolve alike, such as the frames of one sequence,
+// and empty if that cannot be known.
 std::string history_key(const Shadertoy& toy, EffectContext& context) {
     const Scene& scene = *context.snapshot.scene;
     const bool stands_alone = scene.effects.size() == 1 && scene.objects.empty() && scene.compute.empty() &&

@@ -44,7 +44,7 @@ void Accumulator::add(gl::Device& device, const gl::Target& pass) {
                 std::copy_n(values, count, sums);
             else
                 for (int k = 0; k < count; ++k) sums[k] += values[k];
-            // Single samples of shadows from the environment may overshoot either way.
+            // Single samples of the sky's shadows can be negative or too bright, so only the mean is clamped.
             if (added_ == passes_)
                 for (glm::vec4& sum : std::span(sum_.row(y), sum_.width()))
                     sum = clamp_color(sum / float(passes_ * grid_ * grid_));

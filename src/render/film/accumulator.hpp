@@ -5,11 +5,11 @@
 
 namespace tintype {
 
-// The mean of a tile's samples. It is summed in main memory: on a CPU driver, that is cheaper than compiling a program
-// for it, and the sum is the same on every driver.
+// Averages a tile's samples in main memory. On a CPU driver that is cheaper than compiling a program for it, and the
+// sum is the same on every driver.
 class Accumulator {
 public:
-    // Each pass has `grid` by `grid` samples of a pixel. `findings` learns of those that are not finite.
+    // Each pass has `grid` by `grid` samples of each pixel. Samples that are not finite are counted in `result`.
     Accumulator(Rect region, int passes, int grid, Rendering& result);
 
     void add(gl::Device& device, const gl::Target& pass);

@@ -15,8 +15,8 @@ namespace {
 
 struct Eye {
     SubView sub_view;
-    glm::ivec2 corner{0};       // In the whole image.
-    glm::bvec4 channels{true};  // That it fills.
+    glm::ivec2 corner{0};       // Its offset in the whole image.
+    glm::bvec4 channels{true};  // The channels that it fills.
 };
 
 std::vector<Eye> eyes_of(const Scene& scene, glm::ivec2 whole) {
@@ -52,7 +52,7 @@ public:
             render_panorama();
             return std::move(result_);
         }
-        constexpr int line_margin = 34;  // A wide point or line is lost with its middle.
+        constexpr int line_margin = 34;  // A wide point or line is clipped whole once its centre leaves the tile.
         const bool has_refraction = sample_loop_.render_scene().any(&Drawable::refracts);
         const int margin = line_margin + reach_of_effects(scene_, size_.y) + (has_refraction ? size_.y / 8 : 0);
         std::vector<std::pair<const Eye*, Tile>> tiles;
@@ -130,7 +130,7 @@ private:
         for (std::size_t i = 0;
              i < pixels.count() && !result_.shows_light && !sample_loop_.render_scene().drawables.empty(); ++i) {
             const glm::vec4 pixel =
-                pixels.data()[(i + pixels.count() / 2) % pixels.count()];  // The middle tells soonest.
+                pixels.data()[(i + pixels.count() / 2) % pixels.count()];  // Objects are most likely in the middle.
             result_.shows_light = glm::vec3(pixel) != glm::vec3(0);
             result_.shows_a_surface = result_.shows_a_surface || pixel != glm::vec4(0);
         }
@@ -142,7 +142,7 @@ private:
         copy_kept(data.instance, tile, result_.data.instance, eye.corner);
     }
 
-    // An anaglyph's second eye adds its channel to what the first has left.
+    // An anaglyph's second eye writes its channel into the first eye's image.
     template <class Pixel>
     static void merge_row(const Pixel* from, Pixel* to, int count, glm::bvec4 channels) {
         for (int x = 0; x < count; ++x)

@@ -8,12 +8,12 @@
 namespace tintype {
 namespace {
 
-// Two more pixels on each side, for filtering.
+// The tangent of a face's half angle. The face has two extra pixels on each side, for filtering.
 double face_half_width(int side) {
     return side / (side - 4.0);
 }
 
-// Calls visit(x, y, face, place in the face's pixels from its top left, distance for each unit of the face's depth).
+// Calls visit(x, y, face, the pixel position in that face, the factor from that face's depth to distance).
 void for_each_direction(glm::ivec2 size, int side, const auto& visit) {
     const std::array<Viewpoint, 6> faces = cube_faces({});
     parallel_for(size.y, 16, [&](int begin, int end) {
@@ -37,7 +37,7 @@ void for_each_direction(glm::ivec2 size, int side, const auto& visit) {
 }  // namespace
 
 std::vector<SubView> panorama_faces(glm::ivec2 size) {
-    // In the middle of a face, its pixels are as fine as the panorama's.
+    // At the centre of a face, its pixels then cover the same angle as the panorama's.
     const int side = int(std::max(size.x, 2 * size.y) / glm::pi<double>()) + 6;
     std::vector<SubView> sub_views;
     sub_views.reserve(6);

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// The six faces of a cube, each a little wider than a quarter turn, for a panorama of this size.
+// The six faces of a cube for a panorama of this size. Each is a little wider than 90 degrees.
 std::vector<SubView> panorama_faces(glm::ivec2 size);
 
 ImageF stitch_panorama(const std::vector<ImageF>& faces, glm::ivec2 size);

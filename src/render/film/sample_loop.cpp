@@ -67,7 +67,7 @@ ImageF SampleLoop::integrate(const SubView& sub_view, Rect region, const std::fu
     Accumulator accumulator(region, plan.count, plan.grid, result_);
     for (int i = 0; i < plan.count; ++i) {
         // Jitter within the pixel, on the lens and in time.
-        const Sample sample{i, plan.count, pixel_jitter[i], plan.grid, plan.sharing};
+        const Sample sample{i, plan.count, pixel_jitter[i], plan.grid, plan.samples_per_position};
         const CameraSample camera = camera_sample(i, plan.count, is_blurred_);
         SceneSnapshot snapshot;
         TimeSample in_shutter =

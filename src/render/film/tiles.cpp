@@ -14,8 +14,8 @@ std::vector<Tile> split_into_tiles(glm::ivec2 size, int margin, int side) {
         return {{whole, whole}};
     if (side == 0) side = 2048;
 
-    // Counted from the bottom left, as OpenGL counts, and by even steps, so that each pixel keeps the three neighbours
-    // that its derivatives come from.
+    // Tiles start at even pixels from the bottom left, so that each pixel stays in the same 2x2 quad, and its
+    // derivatives are those of the untiled image.
     side += side % 2;
     margin += margin % 2;
     if (margin > 64) margin += -margin & 255;  // Wide blurs work on halved images, whose texels must line up too.

@@ -8,10 +8,10 @@ namespace tintype {
 
 struct Tile {
     Rect kept;
-    Rect drawn;  // With a margin, for what reaches across from the next tile.
+    Rect drawn;  // With a margin for the effects and wide lines that cross the border.
 };
 
-// One tile when the image is small enough. `side` is the most that a tile keeps, or 0 to choose.
+// Gives one tile if the image is small enough. `side` is the largest size of `kept`, or 0 for the default.
 std::vector<Tile> split_into_tiles(glm::ivec2 size, int margin, int side);
 
 template <class Pixel>

@@ -28,8 +28,8 @@ GeometryVariant particles_from(const MeshInstance& instance, const Particles& pa
         .set("u_drag", particles.drag);
     options.bindings.set_value("Particles", state).set_value("Sources", gl::Buffer::of(starts));
     const gl::Program& program = gpu.program({{gl::Stage::compute, "geometry/particles.comp"}}, {&options});
-    // Each particle starts afresh within one lifetime, so earlier steps leave no trace. Short runs stay within drivers'
-    // limits.
+    // Each particle is reborn once in each lifetime, so only the last lifetime is simulated. Short dispatches stay
+    // within drivers' loop limits.
     constexpr int steps_at_once = 256;
     for (int step = std::max(end - life, 0); step < end; step += steps_at_once) {
         options.set("u_steps", glm::ivec2(step, std::min(step + steps_at_once, end)));

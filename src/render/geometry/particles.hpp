@@ -4,7 +4,7 @@
 
 namespace tintype {
 
-// Simulates the particles up to the context's time, and gives their sprites.
+// Simulates the particles up to the scene's time, and returns their sprites.
 GeometryVariant particles_from(const MeshInstance& instance, const Particles& particles, const ViewGlobals& globals,
                                RenderContext& gpu);
 

@@ -61,7 +61,7 @@ GeometryVariant strands_on(const MeshInstance& instance, const Strands& strands,
 
 GeometryVariant overlay_on(GeometryVariant surface, glm::vec3 color) {
     surface.kind = GeometryVariant::Kind::overlay;
-    surface.is_overlay_only = true;
+    surface.is_annotation = true;
     surface.options.set("u_override_color", color);
     return surface;
 }
@@ -71,7 +71,7 @@ GeometryVariant wireframe_on(const GeometryVariant& surface, const Wireframe& wi
     wires.geometry_shader = "geometry/wireframe.geom";
     wires.cull = gl::Cull::none;
     wires.has_depth_bias = true;
-    wires.is_overlay_only = wireframe.fill;
+    wires.is_annotation = wireframe.fill;
     wires.options.define("WIREFRAME")
         .define_if(!material.double_sided, "ONE_SIDED")
         .set("u_wire_width", wireframe.width);
@@ -110,7 +110,7 @@ std::vector<GeometryVariant> geometry_variants(const MeshInstance& instance, Mes
     if (has_faces && object.wireframe) added.push_back(wireframe_on(surface, *object.wireframe, *instance.material));
     if (shows_surface) added.insert(added.begin(), surface);
     if (shows_surface && has_outline) {
-        // Before the surface, which then wins where the two lie at one depth.
+        // The inverted hull is drawn first, so that the surface wins where both have the same depth.
         GeometryVariant& hull = *added.insert(added.begin(), overlay_on(surface, toon->outline_color));
         hull.cull = gl::Cull::front;
         hull.options.define("OUTLINE_HULL").set("u_outline_width", toon->outline_width);

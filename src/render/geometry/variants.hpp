@@ -6,12 +6,12 @@
 
 namespace tintype {
 
-// One way in which a part's mesh is drawn.
+// One way of drawing an instance's mesh, such as its surface, its wireframe or its fur.
 struct GeometryVariant {
     enum class Kind {
         surface,
-        generated,  // Strands and sprites, which have the material's colours but not its relief.
-        overlay,    // In one flat colour.
+        generated,  // Strands and sprites. They have the material's colours, but not its normal or height maps.
+        overlay,    // Wireframes, normal lines and outlines, in one flat colour.
     };
 
     Kind kind = Kind::surface;
@@ -19,8 +19,8 @@ struct GeometryVariant {
     std::string geometry_shader{};
     ShaderOptions options{};
     std::optional<gl::Cull> cull{};
-    bool has_depth_bias = false;  // By polygon offset.
-    bool is_overlay_only = false;
+    bool has_depth_bias = false;  // Polygon offset pulls it toward the eye.
+    bool is_annotation = false;
     bool fades = false;
 };
 
@@ -29,7 +29,7 @@ struct MeshHandling {
     bool tessellated = false;
 };
 
-// The surface, and whatever the object and its material add to it or put in its place.
+// The surface, and whatever the object and its material add to it or replace it with.
 std::vector<GeometryVariant> geometry_variants(const MeshInstance& instance, MeshHandling handling,
                                                const ViewGlobals& globals, RenderContext& gpu, MeshCache& meshes);
 

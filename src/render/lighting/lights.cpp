@@ -50,7 +50,7 @@ void add_light_grid(ShaderOptions& options, std::span<const LightInstance> light
         const Emitter emitter = instance.light.emitter();
         reach.add(Bounds{*emitter.position, *emitter.position}.padded(ranges.emplace_back(*emitter.range)));
     }
-    // Cells a quarter of a typical range wide, unless there would be too many of them or of their entries.
+    // A cell is a quarter of the median range wide, or wider if there would be too many cells or entries.
     std::ranges::sort(ranges);
     double side = ranges[ranges.size() / 2] / 4;
     const auto cells_in = [&](glm::dvec3 size) { return glm::max(glm::ceil(size / side), 1.0); };
@@ -128,7 +128,7 @@ void add_lights(ShaderOptions& options, std::vector<LightInstance> lights, glm::
 
     const glm::ivec2 counts(ranged - lights.begin(), plain - lights.begin());
     const std::vector<glm::vec4> records = light_records({lights.begin(), ranged}, origin);
-    // Each unrolled shadow is long to compile.
+    // Few lights go into uniforms, and their loop is unrolled. Only one may have a shadow, which is slow to compile.
     if (counts.x <= most_unrolled && counts.y <= 1)
         options.define("LIGHT_COUNT", counts.x).define("SHADOWED_COUNT", counts.y).set("u_lights", records);
     else

@@ -24,20 +24,21 @@ public:
             for (const MapSlot& slot : map_slots(plain))
                 if (std::ranges::count(slots, slot.name, &MapSlot::name) == 0) slots.push_back(slot);
         }
-        made_.has_maps =
+        shader_.has_maps =
             std::ranges::any_of(slots, [](const MapSlot& slot) { return slot.texture && slot.kind != MapKind::light; });
-        made_.translucent = add_maps(options_, slots, resources_.textures, resources_.compute) || material_.opacity < 1;
-        add_maps(made_.only_color, {slots[0], {"emissive_map", {}}}, resources_.textures, resources_.compute);
-        made_.only_color.include("material", "materials/unlit.glsl").set("u_emissive", glm::vec3(0));
-        for (ShaderOptions* options : {&options_, &made_.only_color})
+        shader_.translucent =
+            add_maps(options_, slots, resources_.textures, resources_.compute) || material_.opacity < 1;
+        add_maps(shader_.unlit_options, {slots[0], {"emissive_map", {}}}, resources_.textures, resources_.compute);
+        shader_.unlit_options.include("material", "materials/unlit.glsl").set("u_emissive", glm::vec3(0));
+        for (ShaderOptions* options : {&options_, &shader_.unlit_options})
             options
                 ->define("INTERPOLATION", material_.interpolation == Interpolation::smooth ? "smooth" : "noperspective")
                 .set("u_color", glm::vec4(material_.color, material_.opacity))
                 .set("u_alpha_cutoff", material_.alpha_cutoff);
         std::visit([this](const auto& type) { add(type); }, material_.type);
         add_lit(material_.lit() != nullptr ? *material_.lit() : Lit{});
-        options_.define_if(made_.displaced, "DISPLACED");
-        return std::move(made_);
+        options_.define_if(shader_.displaced, "DISPLACED");
+        return std::move(shader_);
     }
 
 private:
@@ -48,15 +49,15 @@ private:
         if (lit.parallax) {
             options_.define_if(lit.parallax->self_shadows, "RELIEF_SHADOWS")
                 .set("u_parallax_depth", lit.parallax->depth);
-            made_.deferred = DeferredKind::none;
+            shader_.deferred = DeferredKind::none;
         }
         if (lit.displacement) options_.set("u_displacement_scale", lit.displacement->scale);
         if (lit.displacement || lit.smoothing > 0) {
             options_.define_if(lit.smoothing > 0, "SMOOTHED")
                 .set("u_smoothing", lit.smoothing)
                 .set("u_edge_pixels", lit.displacement ? 3 : 8);
-            made_.displaced = true;
-            made_.tessellated = lit.smoothing > 0 || lit.displacement->tessellation;
+            shader_.displaced = true;
+            shader_.tessellated = lit.smoothing > 0 || lit.displacement->tessellation;
         }
         if (material_.lit() != nullptr && lit.hooks) add_hooks(*material_.lit()->hooks);
     }
@@ -73,17 +74,17 @@ private:
         };
         add_hook(hooks.vertex, gl::Stage::vertex, "vertex", "VERTEX_HOOK", "inout Vertex v");
         add_hook(hooks.surface, gl::Stage::fragment, "surface", "SURFACE_HOOK", "inout Surface s");
-        made_.hook_inputs = std::make_unique<UserInputs>(hooks.inputs, whole_text, ColorSpace::linear, resources_);
+        shader_.hook_inputs = std::make_unique<UserInputs>(hooks.inputs, whole_text, ColorSpace::linear, resources_);
     }
 
     void add(const Unlit&) {
         options_.include("material", "materials/unlit.glsl");
-        made_.is_lit = false;
+        shader_.is_lit = false;
     }
 
     void add(const ShadowCatcher&) {
         options_.include("material", "materials/shadow_catcher.glsl");
-        made_.casts_shadows = false;
+        shader_.casts_shadows = false;
     }
 
     static void add(const GlslMaterial&) {
@@ -92,7 +93,7 @@ private:
 
     void add(const Mirror&) {
         options_.include("material", "materials/mirror.glsl");
-        made_.is_lit = false;
+        shader_.is_lit = false;
     }
 
     void add(const Phong& phong) {
@@ -111,7 +112,7 @@ private:
                 .bindings.set_value("u_reflection_cube",
                                     std::vector{user_texture(*phong.reflection_map, {.layout = gl::Layout::cube},
                                                              ColorSpace::linear, resources_)});
-        if (phong.shading == Shading::pixel && !is_mapped) made_.deferred = DeferredKind::phong;
+        if (phong.shading == Shading::pixel && !is_mapped) shader_.deferred = DeferredKind::phong;
     }
 
     void add(const Toon& toon) {
@@ -143,13 +144,13 @@ private:
             {"TRANSMISSION", pbr.transmission.value > 0},
             {"IRIDESCENCE", pbr.iridescence.value > 0},
             {"ANISOTROPY", pbr.anisotropy.value > 0}};
-        made_.deferred = DeferredKind::pbr;
+        shader_.deferred = DeferredKind::pbr;
         for (const auto& [macro, is_present] : layers) {
             options_.define_if(is_present, macro);
-            if (is_present) made_.deferred = DeferredKind::none;
+            if (is_present) shader_.deferred = DeferredKind::none;
         }
-        made_.refracts = pbr.transmission.value > 0;
-        made_.is_rough = pbr.roughness > 0;
+        shader_.refracts = pbr.transmission.value > 0;
+        shader_.is_rough = pbr.roughness > 0;
         const double anisotropy_angle = glm::radians(pbr.anisotropy_rotation);
         const glm::dvec3 absorption =
             pbr.attenuation_distance
@@ -172,7 +173,7 @@ private:
                  glm::dvec3(std::cos(anisotropy_angle), std::sin(anisotropy_angle), pbr.anisotropy.value));
     }
 
-    // Ever shorter waves, each nearly as steep as the last and turned further from the wind.
+    // A sum of Gerstner waves. Each is shorter than the last, nearly as steep, and may turn further from the wind.
     void add(const Water& water) {
         constexpr int count = 16;
         constexpr double gravity = 9.81;
@@ -197,15 +198,15 @@ private:
             .set("u_edge_pixels", 4)
             .set("u_deep_color", water.deep_color)
             .set("u_absorption", glm::dvec3(2.5, 1, 0.85) / water.clarity);
-        made_.displaced = made_.tessellated = made_.refracts = true;
-        made_.casts_shadows = false;
+        shader_.displaced = shader_.tessellated = shader_.refracts = true;
+        shader_.casts_shadows = false;
     }
 
     const Material& material_;
     ShaderResources resources_;
     const ViewGlobals& globals_;
-    MaterialShader made_;
-    ShaderOptions& options_ = made_.options;
+    MaterialShader shader_;
+    ShaderOptions& options_ = shader_.options;
 };
 
 }  // namespace

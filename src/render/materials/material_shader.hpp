@@ -5,11 +5,11 @@
 
 namespace tintype {
 
-// A built-in material as its share of a program.
+// A built-in material as shader options, with the traits that decide which passes draw it.
 struct MaterialShader {
     ShaderOptions options;
-    ShaderOptions only_color;  // As if unlit, which makes fewer and smaller programs.
-    bool translucent = false;  // Its opacity or its texture is somewhere below 1.
+    ShaderOptions unlit_options;  // The same colour without lighting, for the sky's shadow maps.
+    bool translucent = false;     // Its opacity or its texture's alpha is below 1 somewhere.
     bool has_maps = false;
     bool displaced = false;
     bool tessellated = false;
@@ -24,7 +24,7 @@ struct MaterialShader {
 MaterialShader make_material_shader(const Material& material, const ShaderResources& resources,
                                     const ViewGlobals& globals);
 
-// How thick a material that refracts is, in the mesh's own units.
+// The thickness of a refracting material, in the mesh's own units.
 double refracting_thickness(const Material& material, const Mesh& mesh);
 
 }  // namespace tintype

@@ -5,7 +5,8 @@
 namespace tintype {
 namespace {
 
-// For users' programs, which tell no normal. Along each axis it takes the neighbour that continues the surface best.
+// Reconstructs a normal for users' programs, which write none. Along each axis, it takes the neighbour that continues
+// the surface best.
 glm::vec3 normal_from_depth(const Aovs& data, const View& view, glm::ivec2 pixel) {
     const auto depth_at = [&](glm::ivec2 at) {
         const bool is_same_instance = at == glm::clamp(at, glm::ivec2(0), view.size - 1) &&

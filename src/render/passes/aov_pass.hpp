@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// As large as the view, which should be of one sample.
+// The AOVs have the view's size. The view should have no jitter.
 Aovs render_aovs(RenderContext& gpu, const RenderScene& render_scene, const View& view);
 
 }  // namespace tintype

@@ -11,7 +11,7 @@ namespace {
 
 struct SortKey {
     float nearness;
-    std::uint32_t index;  // In the list.
+    std::uint32_t index;  // Its index in the list.
 };
 
 void blend_pixel(std::span<SortKey> keys, std::span<const TranslucentFragment> fragments, glm::vec4& pixel) {

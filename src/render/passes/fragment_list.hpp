@@ -7,7 +7,7 @@
 
 namespace tintype {
 
-// As shaders/outputs/fragment_list.glsl writes it.
+// The layout matches shaders/outputs/fragment_list.glsl.
 struct TranslucentFragment {
     glm::vec4 color;
     float coverage;
@@ -16,7 +16,7 @@ struct TranslucentFragment {
     std::uint32_t pixel;
 };
 
-// Blends each pixel's fragments over it from back to front. Those that lie in one plane go in the order of the list.
+// Blends each pixel's fragments over it, from back to front. Coplanar fragments keep the order of the list.
 void blend_fragments(std::span<const TranslucentFragment> fragments, bool larger_is_nearer, ImageF& image);
 
 }  // namespace tintype

@@ -1,4 +1,4 @@
-// The one place that knows the order of passes.
+// The order of the passes that draw one sample.
 #include "render/passes/frame.hpp"
 
 #include "render/passes/deferred.hpp"
@@ -20,7 +20,7 @@ gl::Target cleared_target(RenderContext& gpu, const View& view) {
     return target;
 }
 
-// Removes and returns those that `is_wanted`, keeping the order.
+// Removes and returns the drawables for which `is_wanted` holds, keeping their order.
 Drawables take(Drawables& from, const auto& is_wanted) {
     const auto wanted = std::stable_partition(from.begin(), from.end(), std::not_fn(is_wanted));
     Drawables taken(wanted, from.end());
@@ -29,8 +29,8 @@ Drawables take(Drawables& from, const auto& is_wanted) {
 }
 
 bool lights_deferred(const RenderScene& render_scene, const SceneLighting& lighting, const View& view) {
-    // A G-buffer costs about as much as a dozen lights, and saves lighting what is later covered. Lights with a range
-    // do not count: either way, a pixel meets only those that reach it.
+    // A G-buffer costs about as much as a dozen lights, and avoids lighting hidden surfaces. Lights with a range do not
+    // count, because both methods evaluate only those that reach a pixel.
     constexpr std::size_t many_lights = 32;
     const Lighting choice = render_scene.scene().lighting;
     return choice == Lighting::deferred ||
@@ -40,7 +40,7 @@ bool lights_deferred(const RenderScene& render_scene, const SceneLighting& light
 
 class Frame {
 public:
-    // `bounces` is how many more mirrors a ray may meet.
+    // `bounces` is how many more levels of mirrors in mirrors are drawn.
     Frame(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting, const View& view,
           int bounces)
         : gpu_(gpu), render_scene_(render_scene), lighting_(lighting), view_(view), bounces_(bounces),
@@ -83,8 +83,8 @@ public:
     }
 
 private:
-    // Then only what is seen gets shaded. It costs one more program and every vertex again, so it pays only for many
-    // samples of meshes that are light for the image.
+    // With a depth prepass, only visible fragments are shaded. It costs one more program and draws every vertex again,
+    // so it pays only with many samples, and for meshes with few triangles for the image's size.
     void draw_depth_prepass(const Drawables& opaque) {
         constexpr int many_samples = 16;
         if (render_scene_.image.samples < many_samples) return;
@@ -103,7 +103,8 @@ private:
                    100 * position_error(render_scene_);
     }
 
-    // The face toward the eye; but in a mirror's own view, where the eye is behind it, the face that made the view.
+    // The plane of the side that faces the eye. In a mirror's own reflected view the eye is behind it, so there it is
+    // the side that made the view.
     glm::dvec4 mirror_plane(const Drawable& mirror) const {
         const Viewpoint& eye = view_.viewpoint;
         const glm::dvec4 seen =
@@ -142,7 +143,8 @@ private:
         drawable.draw(gpu_, pass);
     }
 
-    // They look at one copy of the scene; a few more are taken where they overlap, so that glass shows through glass.
+    // Refracting surfaces read a copy of what has been drawn. Where they overlap, a few more copies are taken, so that
+    // glass shows through glass.
     void draw_refracting(const Drawables& refracting, const Drawables& blended, const Pass& forward) {
         int copies_left = 6;
         ShaderOptions behind;
@@ -182,7 +184,7 @@ private:
 
 gl::Target render_view(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting,
                        const View& view) {
-    // Each mirror draws the scene again for each that it shows.
+    // The cost grows as the number of mirrors to the power of the bounces.
     const std::size_t mirrors = render_scene.select(&Drawable::reflects).size();
     return Frame(gpu, render_scene, lighting, view, mirrors <= 2 ? 4 : mirrors <= 4 ? 2 : 1).draw();
 }
@@ -191,7 +193,7 @@ gl::Target render_surface_data(RenderContext& gpu, const RenderScene& render_sce
     gl::Target target = cleared_target(gpu, view);
     const Pass pass{.output = output, .view = view, .target = target, .depth = view.depth_test(true)};
     for (const Drawable* drawable : render_scene.visible_in(view))
-        if (!drawable->is_overlay_only) drawable->draw(gpu, pass);
+        if (!drawable->is_annotation) drawable->draw(gpu, pass);
     return target;
 }
 

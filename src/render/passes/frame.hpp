@@ -4,11 +4,12 @@
 
 namespace tintype {
 
-// One sample of one view: linear, premultiplied colour, with its depth. A background colour or image is not in it.
+// Draws one sample of one view, as linear premultiplied colour and depth. A background colour or image is added later.
 gl::Target render_view(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting,
                        const View& view);
 
-// The nearest surface at each pixel: its normal and its part's number (from 1; 0 for none), with its depth.
+// Draws the nearest surface at each pixel without lighting it, with its depth. Output::data gives its normal and its
+// instance's number, which is 0 where there is none.
 gl::Target render_surface_data(RenderContext& gpu, const RenderScene& render_scene, const View& view,
                                Output output = Output::data);
 

@@ -16,7 +16,7 @@ void bind_scene_behind(ShaderOptions& options, RenderContext& gpu, const gl::Tar
     gl::Texture behind = copy.colors[0];
     Sampler sampler = clamped_bilinear;
     if (std::ranges::any_of(drawables, &Drawable::blurs_behind)) {
-        // Drivers' own mip levels are right only at powers of two.
+        // Drivers generate correct mip levels only for sizes that are powers of two.
         const glm::ivec2 size(std::bit_ceil(unsigned(behind.size().x)), std::bit_ceil(unsigned(behind.size().y)));
         ShaderOptions source;
         source.set("u_image", behind, clamped_bilinear);

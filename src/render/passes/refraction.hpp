@@ -4,10 +4,10 @@
 
 namespace tintype {
 
-// A copy of what has been drawn so far, for refracting surfaces to look at.
+// Copies what has been drawn so far, for refracting surfaces to read.
 gl::Target copy_of(RenderContext& gpu, const gl::Target& target);
 
-// Binds it for shaders/materials/reflection_refraction.glsl, with mip levels if any of `drawables` is rough.
+// Binds that copy for shaders/materials/reflection_refraction.glsl, with mip levels if any of `drawables` is rough.
 void bind_scene_behind(ShaderOptions& options, RenderContext& gpu, const gl::Target& copy, const Drawables& drawables);
 
 }  // namespace tintype

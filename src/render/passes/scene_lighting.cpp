@@ -28,7 +28,8 @@ SceneLighting::SceneLighting(const LightingResources& resources, const RenderSce
     const Sky sky = resources.environments.add_to(indirect_, settings_.environment);
     const bool sky_casts =
         settings_.environment && settings_.environment->shadows && render_scene.any(&Drawable::casts_shadows);
-    // The real sun's penumbra is about as wide as the filter of a light's map, which is the more detailed kind.
+    // A narrow sun gets an ordinary shadow map, which is more detailed than the sky's. That map's filter is about as
+    // wide as the real sun's penumbra.
     constexpr double sharp_sun_degrees = 1.5;
     const bool is_sun_wide = sky.sun && sky.sun->diameter > sharp_sun_degrees;
     if (sky.sun)
@@ -53,7 +54,7 @@ void SceneLighting::prepare(const Sample& sample) {
             lights[i].jitter(disc_sample(sample.index, sample.count, 2 + int(i % 16)),
                              render_scene_.snapshot.bounds.centre());
     direct_ = {};
-    shadows_.reset();  // Its maps can then be used again.
+    shadows_.reset();  // This returns its maps to the pool before new ones are taken.
     shadows_.emplace(resources_.gpu, render_scene_, settings_.scope, lights, direct_);
     add_lights(direct_, std::move(lights), render_scene_.globals.origin);
 }

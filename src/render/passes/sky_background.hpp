@@ -4,7 +4,7 @@
 
 namespace tintype {
 
-// Draws the environment beneath what the target holds.
+// Blends the environment under what the target holds.
 void draw_sky_behind(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting,
                      const View& view, const gl::Target& target);
 

@@ -11,7 +11,8 @@
 namespace tintype {
 namespace {
 
-// A convex part's back faces all lie behind its front faces, and parts whose boxes are apart cannot interleave.
+// Whether sorting whole drawables gives the right order. A convex mesh's back faces all lie behind its front faces, and
+// drawables whose boxes are apart cannot interleave.
 bool sorting_is_exact(const Drawables& blended, const View& view) {
     constexpr std::size_t most_compared = 200;
     if (blended.size() > most_compared) return false;
@@ -35,8 +36,8 @@ void draw_sorted(RenderContext& gpu, const Drawables& blended, Pass pass) {
     }
 }
 
-// Sorts the fragments of each pixel, however many there are: the A-buffer of Carpenter, 1984. Where the list is too
-// short for a part of the image, that part is drawn again in smaller ones.
+// Sorts the fragments of each pixel, however many there are (the A-buffer of Carpenter, 1984). If a region has more
+// fragments than the list holds, it is split and drawn again.
 class PixelSorter {
 public:
     PixelSorter(RenderContext& gpu, const Drawables& blended, const Pass& forward)
@@ -49,7 +50,7 @@ public:
 
 private:
     void draw_region(Rect region) {
-        // A driver may clear the list when it makes it, so it starts small and grows.
+        // A driver may clear a buffer when it allocates it, so the list starts small and grows.
         const auto list_for = [&](std::size_t count) {
             return gpu_.scratch_buffer(std::min(count, limits::translucent_fragments) * sizeof(TranslucentFragment));
         };
@@ -73,7 +74,7 @@ private:
         gpu_.keep_alive();
     }
 
-    // Into bands of rows, or a single row into runs of pixels.
+    // Splits into bands of rows, or a single row into runs of pixels.
     void split(Rect region, std::size_t wanted) {
         if (region.width == 1 && region.height == 1)
             throw bad_input(blended_[0]->instance.object->location.error(fmt::format(

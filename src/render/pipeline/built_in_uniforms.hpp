@@ -10,11 +10,11 @@ struct UniformValue {
     int rows = 1;
     int columns = 1;
 
-    // In the uniform's own shape: cut down, or filled up as from an identity matrix or (0, 0, 0, 1).
+    // Converts to the uniform's type. It drops components, or pads them from an identity matrix or from (0, 0, 0, 1).
     std::vector<double> shaped_like(const gl::Variable& uniform) const;
 };
 
-// What tintype can feed to a user's shader: as u_NAME, or to any uniform as "@NAME".
+// The values that tintype provides to a user's shader. A uniform gets one by being named u_NAME, or by "@NAME".
 struct BuiltInUniforms {
     const SceneSnapshot& snapshot;
     glm::dmat4 model{1};
@@ -34,7 +34,7 @@ struct BuiltInUniforms {
 
     static const std::vector<std::string>& names();
 
-    // The name of what a uniform gets without being asked, or "".
+    // The name of the value that a uniform of this name gets automatically, or "".
     static std::string implicit_source(const std::string& uniform);
 };
 

@@ -52,7 +52,7 @@ std::string default_vertex_shader(const std::string& version, const std::string&
     for (const auto& [name, value] : default_varyings())
         text += fmt::format("{} vec4 tintype_a_{};\n", is_old ? "attribute" : "in", name);
 
-    // An input whose meaning cannot be told is left out, and the linker names it if it is used.
+    // An input of unknown meaning is left out. If it is used, the linker's error names it.
     std::set<std::string> seen;
     for (const gl::Declaration& input : gl::find_declarations(next_stage)) {
         const std::string meaning = meaning_of(input, attributes);

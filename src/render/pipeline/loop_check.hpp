@@ -4,8 +4,8 @@
 #include "gl/glsl_scan.hpp"
 
 // Mesa's CPU driver, up to at least 22.3, gives a shader 65535 loop iterations in all, and then silently runs every
-// loop once. So a shader with loops ends with one more, of three iterations, and raises RenderContext::loop_flag() if
-// that ran short.
+// loop once. To detect that, a shader with loops gets one more loop at its end, of three iterations. If that stops
+// early, the shader sets RenderContext::loop_flag().
 namespace tintype {
 
 inline bool needs_loop_check(std::string_view text, const gl::Device& device) {

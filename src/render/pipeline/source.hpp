@@ -19,14 +19,14 @@ struct UserSource {
 UserSource load_source(const FileRef& file, const ShaderInputs& inputs, Inputs& files);
 FileData shadertoy_text(const ShadertoyPass& pass, Inputs& files);
 
-// Lines of #define. Throws bad input for a name or a value that would not stay on its line.
+// The scene's `defines` as #define lines. Throws bad input for a name or a value that would not stay on its line.
 std::string defines_text(const ShaderInputs& inputs);
 
-// A hook's file, to follow a built-in shader. Throws bad input unless it defines the function.
+// A hook's text, to append to a built-in shader. Throws bad input unless it defines the function.
 gl::GlslText hook_text(const FileRef& file, const std::string& function, const std::string& parameter,
                        const ShaderInputs& inputs, Inputs& files, const gl::Device& device);
 
-// Reads every file that the pose's shaders include, and says whether it has any users' shaders. It needs no context.
+// Reads all users' shaders with their includes, and returns whether there are any. It does not start the driver.
 bool read_user_shaders(const SceneSnapshot& snapshot, Inputs& files);
 
 }  // namespace tintype

@@ -18,30 +18,30 @@ namespace {
 void choose_primitives(gl::Geometry& geometry, const Mesh& mesh, const GlslMaterial& glsl, const UserProgram& program) {
     const auto refuse = [&](std::string message) { throw bad_input(glsl.inputs.location.error(std::move(message))); };
     const bool is_tessellated = program.has(gl::Stage::tess_evaluation);
-    int corners = glsl.primitive == UserPrimitive::mesh ? int(mesh.topology) : int(glsl.primitive);
-    if (program.has(gl::Stage::geometry)) corners = program.as_written().geometry_input_corners;
-    if (is_tessellated) corners = geometry.patch_size = glsl.patch_vertices;
-    geometry.primitive = is_tessellated ? gl::Primitive::patches
-                         : corners == 6 ? gl::Primitive::triangles_adjacency
-                                        : gl::Primitive(corners - 1);
+    int primitive_size = glsl.primitive == UserPrimitive::mesh ? int(mesh.topology) : int(glsl.primitive);
+    if (program.has(gl::Stage::geometry)) primitive_size = program.as_written().geometry_input_corners;
+    if (is_tessellated) primitive_size = geometry.patch_size = glsl.patch_vertices;
+    geometry.primitive = is_tessellated        ? gl::Primitive::patches
+                         : primitive_size == 6 ? gl::Primitive::triangles_adjacency
+                                               : gl::Primitive(primitive_size - 1);
 
     const auto use = [&](const IndexList& indices, std::size_t count) {
         geometry.indices = gl::Buffer::of(indices);
         geometry.count = int(count);
     };
     if (glsl.vertex_count) return use({}, *glsl.vertex_count);
-    if (corners == int(mesh.topology) || (is_tessellated && mesh.topology != Topology::triangles) ||
+    if (primitive_size == int(mesh.topology) || (is_tessellated && mesh.topology != Topology::triangles) ||
         mesh.topology == Topology::points)
         return;
-    if (corners == 1) return use({}, mesh.positions.size());
+    if (primitive_size == 1) return use({}, mesh.positions.size());
     IndexList indices;
-    if (corners == 2) indices = edges_of(mesh);
-    if (corners == 4) indices = is_tessellated ? quads_of(mesh) : lines_with_adjacency(mesh);
-    if (corners == 6 && !is_tessellated) indices = triangles_with_adjacency(mesh, false);
+    if (primitive_size == 2) indices = edges_of(mesh);
+    if (primitive_size == 4) indices = is_tessellated ? quads_of(mesh) : lines_with_adjacency(mesh);
+    if (primitive_size == 6 && !is_tessellated) indices = triangles_with_adjacency(mesh, false);
     if (indices.empty())
         refuse(fmt::format(
             "the shader takes {} vertices at a time, and the mesh cannot be grouped so; a \"points\" mesh can",
-            corners));
+            primitive_size));
     use(indices, indices.size());
 }
 

@@ -5,14 +5,14 @@
 
 namespace tintype {
 
-// Throws bad input for an entry of `attributes` that names nothing to feed from.
+// Throws bad input for an entry of `attributes` that names neither a mesh attribute nor a compute buffer.
 void check_attribute_settings(const GlslMaterial& glsl, const ComputeOutputs& compute);
 
 // The buffer that "@compute:NAME" names.
 const gl::Attribute& compute_buffer(const Setting& setting, const ComputeOutputs& compute);
 
-// The part's mesh under the program's own names, as the primitives that its stages take. `color` stands in for vertex
-// colours that the mesh lacks.
+// The instance's mesh with the program's own attribute names, as the primitives that its stages take. `color` is used
+// if the mesh has no vertex colours.
 gl::Geometry user_geometry(const MeshInstance& instance, const UserProgram& program, glm::vec4 color,
                            const ShaderResources& resources);
 

@@ -25,8 +25,8 @@ std::string last_name(const std::string& name) {
     return split(without_indices(name), '.').back();
 }
 
-// Which element of the uniform `name` the key starts at, if it names that uniform. A block's member may be named with
-// the block's name, its instance's, or neither.
+// If the key names the uniform `name`, returns the array element that it starts at. A block's member may be prefixed by
+// the block's name, by its instance name, or by neither.
 std::optional<int> element_named(std::string key, const std::string& name, bool is_in_block) {
     int element = 0;
     if (const std::size_t open = key.rfind('['); key.ends_with(']') && open != std::string::npos) {
@@ -44,7 +44,7 @@ std::string type_text(const gl::Variable& uniform) {
     return counted(width, "number") + (uniform.is_array ? " for each element" : "");
 }
 
-// The provided value whose name the uniform's ends with, as uTime's does, or "".
+// For hints: the built-in value whose name ends the uniform's, such as "@time" for uTime. Empty if there is none.
 std::string likely_source(const std::string& uniform) {
     const auto letters = [](const std::string& text) {
         return replace_all(replace_all(lowercase(text), "_", ""), "matrix", "");
@@ -109,7 +109,7 @@ void UserInputs::check_key(const std::string& key, const SourceLocation& locatio
         if (is_input && !declaration.is_function) names.push_back(declaration.name);
     }
     for (const std::string& name : split(without_indices(key), '.')) {
-        // A macro may declare it where the scan cannot see.
+        // A macro may declare it, which the scanner cannot see.
         const bool is_hidden =
             gl::has_word(source_, name) && std::ranges::any_of(split(source_, '\n'), [&](const std::string& line) {
                 return gl::has_word(line, name) && line.find('(') < line.find(name) &&
@@ -143,7 +143,8 @@ bool UserInputs::refers_to(const std::string& reference) const {
     });
 }
 
-// Drivers call every member of a struct or a block active, and every element of an array of structs, used or not.
+// Drivers report every member of a struct or block as active, and every element of an array of structs, even unused
+// ones.
 bool UserInputs::may_stay_unfed(const std::string& name) const {
     const std::string last = last_name(name);
     const auto is_initialised = [&](const gl::Declaration& declaration) {

@@ -14,7 +14,7 @@ public:
     UserInputs(const ShaderInputs& inputs, std::string source, ColorSpace color_space,
                const ShaderResources& resources);
 
-    // Values for the program's uniforms, but for those that `given` has.
+    // Returns values for the program's uniforms, except those that `given` has.
     gl::Bindings feed(const gl::Program& program, BuiltInUniforms built_ins,
                       const std::vector<const gl::Bindings*>& given = {}) const;
 
@@ -23,10 +23,10 @@ public:
 
     bool assigns_texture(const std::string& name) const;
     const gl::Variable*
-    lone_unassigned_sampler(const gl::Program& program) const;  // A sampler2D; null unless there is just one.
+    lone_unassigned_sampler(const gl::Program& program) const;  // The only sampler2D without a texture, or null.
     bool refers_to(const std::string& reference) const;
 
-    // For textures such as "@scene". Without an answer, the workshop's named textures are tried.
+    // Looks up textures such as "@scene". If it returns nothing, the compute shaders' outputs are tried.
     std::function<std::optional<gl::Texture>(const std::string& reference, const SourceLocation& location)>
         find_reference;
 
@@ -47,13 +47,13 @@ private:
     std::vector<gl::Declaration> declarations_;
     ColorSpace color_space_;
     ShaderResources resources_;
-    std::vector<Setting> settings_;  // With structs taken apart into OpenGL's names.
+    std::vector<Setting> settings_;  // Structs are flattened into OpenGL's names, such as "light.color".
 };
 
-// As a bare shader is, which has no scene file to add to.
+// True for a bare shader, which has no scene file that a hint could refer to.
 bool is_on_command_line(const SourceLocation& location);
 
-// A hint for giving the shader at `place` a value, which is JSON, in its "uniforms" or another such section.
+// A hint on how to give the shader at `location` a JSON value, in its "uniforms" or another such section.
 std::string how_to_set(const SourceLocation& location, std::string_view section, const std::string& key,
                        std::string_view value);
 

@@ -15,12 +15,14 @@ bool is_es(const std::string& version) {
     return version == "100" || version.ends_with(" es");
 }
 
-// The loop check needs a storage buffer, which these versions lack. Their next of kin take the same text.
+// The loop check needs a storage buffer, which these versions lack. The versions that replace them accept the same
+// text.
 std::string version_with_buffers(const std::string& version) {
     return version == "100" ? "130" : version == "300 es" ? "310 es" : version;
 }
 
-// ES drivers may compute `mediump` in 16 bits, as Mesa does; the desktops that people write on do not.
+// ES drivers may compute `mediump` in 16 bits, as Mesa does. The desktop drivers that most shaders are written on do
+// not.
 std::string full_precision(const std::string& version) {
     std::string text = "#define mediump highp\n#define lowp highp\nprecision highp float;\nprecision highp int;\n";
     for (const char* sampler : {"2D", "Cube"}) text += fmt::format("precision highp sampler{};\n", sampler);
@@ -42,7 +44,7 @@ std::optional<gl::Variable> color_output(const gl::Program& program, const std::
     return std::nullopt;
 }
 
-// An output that is not a vec4 becomes a plain variable. Returns the declaration of the one that takes its place.
+// Turns an output that is not a vec4 into a plain variable. Returns the declaration of the vec4 that replaces it.
 std::string demote_output(std::string& text, const std::string& name) {
     std::string layout;
     for (const gl::Declaration& declaration : gl::find_declarations(text)) {
@@ -60,7 +62,8 @@ std::string demote_output(std::string& text, const std::string& name) {
 UserProgram::UserProgram(std::map<gl::Stage, UserSource> stages, const ShaderInputs& inputs, gl::Device& device,
                          const std::vector<Setting>& attributes, std::vector<std::string> versions)
     : stages_(std::move(stages)), inputs_(inputs), device_(device), attributes_(attributes) {
-    // Without a #version, authors' programs put in their own. The first of these takes nearly all of desktop GLSL.
+    // A shader without #version gets one from its host program, so the usual ones are tried. The first accepts nearly
+    // all desktop GLSL.
     for (const char* version : {"450 compatibility", "120", "100", "300 es"})
         if (std::ranges::count(versions, version) == 0) versions.emplace_back(version);
     for (auto& [stage, source] : stages_) {
@@ -77,7 +80,7 @@ UserProgram::UserProgram(std::map<gl::Stage, UserSource> stages, const ShaderInp
     compile_as_written(versions);
 }
 
-// The errors that count are those of the version that got furthest.
+// If no version compiles, it reports the errors of the version that got furthest.
 void UserProgram::compile_as_written(const std::vector<std::string>& versions) {
     std::optional<Failure> furthest;
     const auto progress = [](const Failure& failure) {
@@ -95,7 +98,7 @@ void UserProgram::compile_as_written(const std::vector<std::string>& versions) {
             if (!furthest || progress(failure) > progress(*furthest)) furthest = failure;
         }
     }
-    // A link error has no line, so it is told at the scene's key, with the files.
+    // A link error has no line, so it is reported at the scene's key, with the names of the files.
     Diagnostics errors = furthest->diagnostics();
     for (Diagnostic& error : errors) {
         if (!error.where.file.empty()) continue;
@@ -113,7 +116,8 @@ void UserProgram::compile_as_written(const std::vector<std::string>& versions) {
 
 const gl::Program& UserProgram::finished(const FragmentEpilogue& epilogue) {
     gl::ProgramPtr& program = finished_[epilogue.statements + (epilogue.is_tiled ? "tiled" : "")];
-    // Text that the scan misreads, such as braces that only macros balance, gets less care.
+    // The scanner can misread a shader, such as one whose braces only macros balance. That is retried with fewer
+    // rewrites.
     for (const Safeguards safeguards : {Safeguards::zeroing_and_loops, Safeguards::zeroing, Safeguards::none}) {
         try {
             if (!program) program = device_.program(assemble(version_, &epilogue, safeguards));

@@ -4,14 +4,15 @@
 
 namespace tintype {
 
-// What tintype adds to a user's fragment shader. Both are GLSL that is valid in every version.
+// What tintype appends to a user's fragment shader. The text must be valid in every GLSL version.
 struct FragmentEpilogue {
     std::string declarations{};
     std::string statements{};  // They change `vec4 tintype_color` after the user's main() has run.
-    bool is_tiled = false;     // Then gl_FragCoord is moved by the uniform tintype_corner.
+    bool is_tiled = false;     // If so, gl_FragCoord is offset by the uniform tintype_corner.
 };
 
-// A user's stages as a program. It is compiled as written first, so that errors are the user's own, and then wrapped.
+// A user's shader stages as a program. It is first compiled as written, so that errors refer to the user's own text.
+// Then it is wrapped with an epilogue and compiled again.
 class UserProgram {
 public:
     // A missing vertex stage gets the default one. `versions` are tried in turn if no stage states one.
@@ -22,7 +23,7 @@ public:
     const gl::Program& as_written() const { return *as_written_; }
     const gl::Program& finished(const FragmentEpilogue& epilogue = {});
 
-    // Of the stages that the user wrote.
+    // The text of all stages that the user wrote.
     const std::string& text() const { return text_; }
     bool has(gl::Stage stage) const { return stages_.contains(stage); }
 
@@ -40,7 +41,7 @@ private:
     gl::Device& device_;
     std::vector<Setting> attributes_;
     std::string text_;
-    std::string version_;  // For the stages that state none.
+    std::string version_;  // The GLSL version of the stages that state none.
     gl::ProgramPtr as_written_;
     std::map<std::string, gl::ProgramPtr> finished_;
 };

@@ -65,7 +65,7 @@ private:
         return image;
     }
 
-    // A procedural texture, or an image that is scaled or moved.
+    // Renders a procedural texture, or an image with a transform, into plain texels.
     ImageF drawn() const {
         constexpr int side = 1024;
         const OptionalTexture source = texture_;
@@ -80,7 +80,7 @@ private:
         return image;
     }
 
-    // One picture as a 1D texture's row, a cube's faces, or a single layer.
+    // Converts one image to a 1D texture's row, a cube's six faces, or a single layer.
     std::vector<ImageF> shaped(ImageF picture) const {
         std::vector<ImageF> layers;
         if (layout_ == Layout::line) {

@@ -9,7 +9,7 @@ namespace tintype {
 gl::BoundTexture user_texture(const Texture& texture, const gl::Variable& sampler, ColorSpace color_space,
                               const ShaderResources& resources);
 
-// Of zeros, or for a shadow sampler of the farthest depth.
+// A texture of zeros. For a shadow sampler, it holds the farthest depth.
 gl::BoundTexture blank_texture(const gl::Variable& sampler, RenderContext& gpu);
 
 }  // namespace tintype

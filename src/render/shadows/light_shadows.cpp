@@ -18,7 +18,7 @@ enum class MapLayout { none, single, cube, cascades, paraboloids };
 
 constexpr int most_cascades = 7;
 
-// A hemisphere's rim lies this far from the middle of its map, which leaves the filter room.
+// The hemisphere's radius in its map, in texture coordinates. The rest is a margin for the filter.
 constexpr double paraboloid_rim = 0.49;
 
 Viewpoint directional_frame(const LightInstance& light, glm::dvec3 near_to) {
@@ -26,7 +26,7 @@ Viewpoint directional_frame(const LightInstance& light, glm::dvec3 near_to) {
             .orthographic = true};
 }
 
-// Nothing for a light that is too wide for one map.
+// The light's frustum. Nothing unless it is a spot light that is narrow enough for one map.
 std::optional<Viewpoint> spot_frame(const LightInstance& light) {
     const auto* spot = std::get_if<SpotLight>(&light.light.type);
     if (spot == nullptr || spot->outer_angle > 60) return std::nullopt;
@@ -40,7 +40,7 @@ glm::dmat4 to_texture(const View& view) {
            view.render_to_clip();
 }
 
-// The maps and the mask through which one light reaches one class of surfaces.
+// The maps and the mask that hold one light's shadow, for either opaque or translucent receivers.
 struct ShadowPlan {
     glm::dvec3 centre{0};
     const ShadowMapFitter* fitter = nullptr;
@@ -175,7 +175,8 @@ private:
             faces[face] = to_texture(view) * from_light;
             depths[face] = {face, nearest / view.depth_range.y, nearest / view.depth_range.x};
         }
-        // The rims, where the texels are finest, lie level: that is where shadows on a floor are stretched most.
+        // The hemispheres face up and down. Their texels are finest at the horizon, where shadows on a floor stretch
+        // most.
         for (const double up : {1.0, -1.0}) {
             const glm::dmat3 axes({1, 0, 0}, {0, 0, -up}, {0, up, 0});
             ShaderOptions options;
@@ -220,7 +221,7 @@ int map_side(const std::vector<LightInstance>& lights, glm::ivec2 image) {
     return all_ask && asked > 0 ? asked : std::max(asked, side);
 }
 
-// For the first directional or spot light, over all of the scene.
+// For the first directional or spot light. It covers the whole scene.
 UserShadowMap draw_user_shadow_map(RenderContext& gpu, const RenderScene& render_scene,
                                    const std::vector<LightInstance>& lights, const Drawables& casters, int side) {
     const auto light = std::ranges::find_if(lights, [](const LightInstance& instance) {
@@ -252,12 +253,12 @@ LightShadows::LightShadows(RenderContext& gpu, const RenderScene& render_scene, 
         }))
         return;
 
-    // Volumes serve only opaque receivers, and casters whose shape is their mesh. Maps fill in for the others.
+    // Shadow volumes work only from plain opaque meshes onto opaque receivers. Maps fill in for the other cases.
     const ShadowMapFitter all(render_scene, scope, casters);
-    const ShadowMapFitter shapeless(render_scene, scope, render_scene.select([](const Drawable& drawable) {
+    const ShadowMapFitter not_plain(render_scene, scope, render_scene.select([](const Drawable& drawable) {
         return drawable.casts_shadows && !drawable.is_plain_opaque_mesh;
     }));
-    const bool has_see_through =
+    const bool has_translucent_receivers =
         !render_scene
              .select([](const Drawable& drawable) {
                  return drawable.is_lit && (drawable.blended || drawable.reflects_or_refracts());
@@ -270,12 +271,12 @@ LightShadows::LightShadows(RenderContext& gpu, const RenderScene& render_scene, 
         light.shadow_records = glm::ivec2(int(plans.size()));
         const bool is_masked = kind == ShadowKind::volume || kind == ShadowKind::planar || kind == ShadowKind::blob;
         ShadowPlan& plan = plans.emplace_back(!is_masked || kind == ShadowKind::volume
-                                                  ? plan_maps(light, is_masked ? shapeless : all, scope, side)
+                                                  ? plan_maps(light, is_masked ? not_plain : all, scope, side)
                                                   : ShadowPlan{});
         if (!is_masked) continue;
         plan.mask_layer = int(masks.size());
         plan.mask = masks.emplace_back(plan_mask(render_scene, kind, light.homogeneous_position()));
-        if (kind != ShadowKind::volume || !has_see_through) continue;
+        if (kind != ShadowKind::volume || !has_translucent_receivers) continue;
         light.shadow_records.y = int(plans.size());
         plans.push_back(plan_maps(light, all, scope, side));
     }
@@ -315,7 +316,7 @@ LightShadows::LightShadows(RenderContext& gpu, const RenderScene& render_scene, 
         .set("u_shadow_maps", renderer.maps(), exact_texels_or_zero)
         .set("u_position_error", position_error(render_scene));
     if (plans.size() == 1) {
-        // One length for all, so that the number of cascades makes no new program.
+        // The array has a fixed length, so that another number of cascades needs no new program.
         constexpr int most_records = 4 + 5 * most_cascades;
         renderer.records.resize(most_records);
         options.define("SHADOW_RECORDS", most_records).set("u_shadow_records", renderer.records);

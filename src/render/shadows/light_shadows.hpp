@@ -10,7 +10,7 @@ namespace tintype {
 // view; masks are drawn for each view.
 class LightShadows {
 public:
-    // Tells each light where its records are, and adds what the shaders need to `recipe`.
+    // Sets each light's `shadow_records`, and adds what the shaders need to `options`.
     LightShadows(RenderContext& gpu, const RenderScene& render_scene, const ShadowScope& scope,
                  std::vector<LightInstance>& lights, ShaderOptions& options);
 

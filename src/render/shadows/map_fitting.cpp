@@ -5,7 +5,7 @@
 namespace tintype {
 namespace {
 
-// Many boxes are replaced by the one around them.
+// Each drawable's box, or one box around them all if there are many.
 std::vector<Bounds> boxes_of(const Drawables& drawables) {
     constexpr std::size_t most_boxes = 48;
     std::vector<Bounds> boxes(drawables.size() > most_boxes ? 1 : drawables.size());
@@ -62,7 +62,7 @@ std::array<glm::dvec3, 8> frustum_corners(const Viewpoint& viewpoint, double far
     return corners;
 }
 
-// x and y in the frame's window, and z as the distance along its axis.
+// The polygons' bounds as `frame` sees them: x and y on its image plane, and z as the distance along its axis.
 Bounds extent_in(const Viewpoint& frame, std::vector<Polygon> polygons, bool within_window) {
     const auto planes = frame.planes();
     if (within_window) polygons = clipped(std::move(polygons), std::span(planes).first(4));

@@ -4,30 +4,30 @@
 
 namespace tintype {
 
-// Where shadows are wanted.
+// The region in which shadows must be right.
 struct ShadowScope {
     ViewSettings camera{};
-    bool is_everywhere = false;  // Not only in the camera's own view: there are mirrors, or the eye moves.
-    bool looks_around = false;   // Also far from that view, as in mirrors and panoramas.
+    bool is_everywhere = false;  // They are also needed outside the camera's frustum, as with stereo or an aperture.
+    bool looks_around = false;   // They are even needed far outside it, as with mirrors and panoramas.
 };
 
 using Polygon = std::vector<glm::dvec3>;
 
-// Fits shadow maps to the places where a shadow can both fall and be seen.
+// Fits shadow maps tightly to the region where a shadow can both fall and be seen.
 class ShadowMapFitter {
 public:
     ShadowMapFitter(const RenderScene& render_scene, const ShadowScope& scope, Drawables casters);
 
     const Drawables& casters() const { return casters_; }
 
-    // Around the places where a shadow may be seen.
+    // The bounds of the receivers that can be seen.
     Bounds seen_bounds() const;
 
     // The nearest and farthest distance from the camera at which a shadow may be seen.
     glm::dvec2 seen_distances() const;
 
-    // A view within `frame` for a map of `side` texels that serves up to `reach` metres from the camera. Nothing if no
-    // shadow falls there. An orthographic frame has no bounds.
+    // Crops `frame` to a view for a map of `side` texels, for receivers up to `reach` metres from the camera. Returns
+    // nothing if no shadow falls there. An orthographic frame counts as unbounded.
     std::optional<ViewSettings> fit(Viewpoint frame, int side, std::optional<double> reach = {}) const;
 
 private:
@@ -40,8 +40,8 @@ private:
     std::vector<Bounds> involved_boxes_;
 };
 
-// The largest convex thing that is seen from outside, or null. It cannot shadow itself, so every shadow has one of the
-// others as its caster or its receiver.
+// The largest convex drawable that is seen from outside, or null. It cannot shadow itself, so maps need only cover the
+// other drawables, and a huge floor does not waste their resolution.
 const Drawable* floor_of(const RenderScene& render_scene);
 Drawables involved_in_shadows(const RenderScene& render_scene);
 

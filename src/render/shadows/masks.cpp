@@ -31,7 +31,7 @@ void draw_volumes(RenderContext& gpu, MeshCache& meshes, const RenderScene& rend
         options.set("u_mesh_to_render", to_render)
             .set("u_light", light - origin * light.w)
             .set("u_gap", 2e-4 * mesh.bounds.under(to_render).diagonal() + position_error(render_scene));
-        // Counting where the depth test fails stays right when the camera is inside a volume.
+        // Depth-fail counting stays right when the camera is inside a volume.
         gpu.device().draw({.program = gpu.program(files, {&view.shader_options()}),
                            .target = target,
                            .geometry = with_instances(geometry, caster->instance).get(),
@@ -77,7 +77,7 @@ struct Blob {
     float strength;
 };
 
-// It is as wide as the box, and spreads and fades as the box rises.
+// The blob is as wide as the box. It spreads and fades as the box rises.
 Blob blob_under(const Bounds& box, const ShadowMask& mask, glm::dvec3 origin) {
     const glm::dvec3 up = mask.plane;
     const double height = glm::dot(mask.plane, {box.centre(), 1});
@@ -124,7 +124,7 @@ ShadowMask plan_mask(const RenderScene& render_scene, ShadowKind kind, const glm
     const Drawables receivers =
         render_scene.select([](const Drawable& drawable) { return drawable.is_lit && drawable.has_faces; });
     if (kind == ShadowKind::volume || receivers.empty()) return {kind, light};
-    // The ground is what covers most when seen from above.
+    // The ground is the receiver that covers the largest area when seen from above.
     const Drawable* ground = std::ranges::max(receivers, {}, [](const Drawable* drawable) {
         return std::pair(drawable->instance.copies ? 0 : drawable->bounds.size().x * drawable->bounds.size().z,
                          drawable->bounds.diagonal());

@@ -3,13 +3,13 @@
 #include "render/core/mesh_cache.hpp"
 #include "render/core/render_scene.hpp"
 
-// Shadow volumes, planar shadows and blobs are drawn into a view, as a mask of how much of the light arrives.
+// Shadow volumes, planar shadows and blobs are drawn in screen space, into a mask of the share of light that arrives.
 namespace tintype {
 
 struct ShadowMask {
     ShadowKind kind;
     glm::dvec4 light;  // Its position, or with w = 0 the direction toward it.
-    // Planar shadows and blobs hold only within `thickness` of the ground's plane.
+    // Planar shadows and blobs apply only within `thickness` of the ground's plane.
     const Drawable* ground = nullptr;
     glm::dvec4 plane{0};
     double thickness = 0;

@@ -118,7 +118,7 @@ SkyShadows::SkyShadows(RenderContext& gpu, MeshCache& meshes, const RenderScene&
 
 ShaderOptions SkyShadows::shader_options(const Sample& pass) const {
     const int count = int(lights_.size()), sun_count = int(cells_.size()) - count;
-    const int visits = samples_ * taps_, in_pass = pass.grid * pass.grid * pass.sharing;
+    const int visits = samples_ * taps_, in_pass = pass.grid * pass.grid * pass.samples_per_position;
     std::vector<glm::vec4> taps, sun_taps;
     for (int sample = pass.index * in_pass; sample < (pass.index + 1) * in_pass; ++sample) {
         // Shuffled, since neighbouring samples lie side by side in the pixel.
@@ -126,15 +126,15 @@ ShaderOptions SkyShadows::shader_options(const Sample& pass) const {
         for (int tap = 0; tap < taps_; ++tap) {
             const int cell = (tap * samples_ + turn) % count;
             const int visits_of_cell = visits / count + (cell < visits % count ? 1 : 0);
-            taps.insert(taps.end(),
-                        {cells_[cell], lights_[cell] * float(samples_) / float(visits_of_cell * pass.sharing)});
+            taps.insert(taps.end(), {cells_[cell], lights_[cell] * float(samples_) /
+                                                       float(visits_of_cell * pass.samples_per_position)});
         }
-        if (sun_count > 0 && sample % pass.sharing == 0)
-            sun_taps.push_back(cells_[count + sample / pass.sharing % sun_count]);
+        if (sun_count > 0 && sample % pass.samples_per_position == 0)
+            sun_taps.push_back(cells_[count + sample / pass.samples_per_position % sun_count]);
     }
     return ShaderOptions(shared_)
-        .define("SKY_SHADOWS", taps_ * pass.sharing)
-        .set("u_sky_tap_count", taps_ * pass.sharing)
+        .define("SKY_SHADOWS", taps_ * pass.samples_per_position)
+        .set("u_sky_tap_count", taps_ * pass.samples_per_position)
         .set("u_sky_taps", taps)
         .set("u_sun_taps", sun_taps);
 }

@@ -26,7 +26,7 @@ glm::dmat3x2 uv_matrix(const Texture& texture) {
     return {along * texture.scale.x, glm::dvec2(-along.y, along.x) * texture.scale.y, texture.offset};
 }
 
-// Many samples hide the step between mip levels, and reading one level takes half as long as reading two.
+// With many samples the step between mip levels does not show, and reading one level takes half as long as reading two.
 Sampler with_cheaper_mips(Sampler sampler, int samples) {
     constexpr int many_samples = 32;
     if (samples >= many_samples && sampler.mips == Mips::linear) sampler.mips = Mips::nearest;
@@ -54,7 +54,7 @@ struct PatternCall {
     std::string_view function;  // NAME_pattern() of shaders/materials/procedural.glsl.
     glm::dvec4 settings;
     std::vector<glm::vec3> own_colors;
-    bool first_is_high = false;  // As heights.
+    bool first_is_high = false;  // As a height map, the first colour is the high one.
     double detail = 1.0 / 1024;
 };
 

@@ -27,7 +27,7 @@ std::string TextureLoader::start(const ImageTexture& image, TexelOptions options
     images_.start(key, [file, options, named = image.file] {
         const auto decode = options.alpha_is_opacity ? decode_image : decode_stored_image;
         AnyImage stored = named.blaming([&] { return decode(file.bytes, file.name); });
-        // A model's coordinates refer to its images as they are stored.
+        // A model's images ignore EXIF orientation, because its texture coordinates refer to them as they are stored.
         return make_texels(named.empty() ? std::move(stored) : upright(std::move(stored), file.bytes), options);
     });
     return key;

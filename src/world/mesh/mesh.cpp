@@ -25,7 +25,7 @@ void for_each_attribute(AnyMesh& mesh, const auto& visit) {
     }
 }
 
-// Nearer than this, a float still resolves a hundred-thousandth of the mesh.
+// Closer to the origin than this, a float still resolves a hundred-thousandth of the mesh's size.
 bool is_far_from_origin(const Bounds& bounds) {
     return glm::length(bounds.centre()) > 100 * bounds.diagonal();
 }
@@ -91,8 +91,8 @@ std::vector<std::uint32_t> weld_positions(const Mesh& mesh) {
     const double cell = std::max(mesh.bounds.diagonal() * 0x1p-20, 1e-300);
     std::vector<std::pair<std::uint64_t, std::uint32_t>> order(mesh.positions.size());
     for (std::uint32_t i = 0; i < order.size(); ++i) {
-        const glm::u64vec3 place((glm::dvec3(mesh.positions[i]) - mesh.bounds.low) / cell + 0.37);
-        order[i] = {place.x << 42 | place.y << 21 | place.z, i};
+        const glm::u64vec3 grid_cell((glm::dvec3(mesh.positions[i]) - mesh.bounds.low) / cell + 0.37);
+        order[i] = {grid_cell.x << 42 | grid_cell.y << 21 | grid_cell.z, i};
     }
     std::sort(order.begin(), order.end());
     std::vector<std::uint32_t> first(order.size());

@@ -11,7 +11,7 @@
 
 namespace tintype {
 
-enum class Topology { points = 1, lines = 2, triangles = 3 };  // The value is the number of corners.
+enum class Topology { points = 1, lines = 2, triangles = 3 };  // The value is the number of vertices in a primitive.
 
 // Offsets for each vertex. Any may be empty.
 struct MorphTarget {
@@ -73,7 +73,7 @@ using MeshPtr = std::shared_ptr<const Mesh>;
 // Measures the mesh and makes it immutable.
 MeshPtr finished(Mesh mesh, std::string key);
 
-// A unit vector, or `fallback` when it has no direction. Right for vectors of any length.
+// Normalises a vector of any length, however tiny. Returns `fallback` for one that has no direction.
 glm::vec3 unit_or(glm::dvec3 vector, glm::vec3 fallback);
 
 // For each vertex, the first one at the same position.
