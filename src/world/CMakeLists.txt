@@ -10,7 +10,7 @@ tintype_library(world
             import/import.cpp
             import/3mf/three_mf.cpp import/3mf/zip_archive.cpp
             import/assimp/animation.cpp import/assimp/assimp.cpp import/assimp/file.cpp import/assimp/material.cpp
-            import/common/classic_material.cpp import/common/model_files.cpp import/common/plain_model.cpp
+            import/common/import_helpers.cpp import/common/model_files.cpp import/common/phong_material.cpp
             import/common/polygons.cpp import/common/text_scanner.cpp
             import/gltf/accessor.cpp import/gltf/animation.cpp import/gltf/draco.cpp import/gltf/file.cpp
             import/gltf/gltf.cpp import/gltf/material.cpp import/gltf/mesh.cpp
@@ -22,7 +22,7 @@ tintype_library(world
             model/model.cpp model/model_pose.cpp
     HOT framing.cpp
         environment/brdf_table.cpp environment/light_sources.cpp environment/prefilter.cpp environment/studio.cpp
-        import/common/point_tree.cpp import/common/tidy.cpp
+        import/common/kd_tree.cpp import/common/sanitize.cpp
         mesh/mesh.cpp
     PUBLIC tintype_scene tintype_image
     PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer PkgConfig::minizip pugixml::pugixml)

@@ -16,7 +16,7 @@ glm::vec3 direction_at(glm::ivec2 size, int x, int y) {
     return equirect_direction((glm::vec2(x, y) + 0.5F) / glm::vec2(size));
 }
 
-struct SkyPatch {
+struct SkyTexel {
     glm::vec3 direction;
     glm::vec3 light;
     float size;
@@ -24,19 +24,19 @@ struct SkyPatch {
 };
 
 // Half by solid angle, so that reflections find a cell in every direction, and half by light.
-std::vector<SkyPatch> patches_of(const ImageF& radiance) {
-    std::vector<SkyPatch> patches;
+std::vector<SkyTexel> weighted_sky_texels(const ImageF& radiance) {
+    std::vector<SkyTexel> texels;
     double total = 1e-30;
     for (int y = 0; y < radiance.height(); ++y) {
         for (int x = 0; x < radiance.width(); ++x) {
             const float area = equirect_solid_angle(radiance.size(), y) / glm::pi<float>();
-            patches.push_back({direction_at(radiance.size(), x, y), glm::max(glm::vec3(radiance.at(x, y)), 0.0F) * area,
-                               area, area / 4});
-            total += brightness({patches.back().light, 0});
+            texels.push_back({direction_at(radiance.size(), x, y), glm::max(glm::vec3(radiance.at(x, y)), 0.0F) * area,
+                              area, area / 4});
+            total += brightness({texels.back().light, 0});
         }
     }
-    for (SkyPatch& patch : patches) patch.importance += float(brightness({patch.light, 0}) / total);
-    return patches;
+    for (SkyTexel& texel : texels) texel.importance += float(brightness({texel.light, 0}) / total);
+    return texels;
 }
 
 }  // namespace
@@ -55,29 +55,30 @@ std::optional<Sun> extract_sun(ImageF& radiance) {
         total += double(sum) * equirect_solid_angle(radiance.size(), y);
     }
     // Only what stands far above the mean is taken, and only within a few degrees.
-    const auto ceiling = float(20 * total / (4 * glm::pi<double>()));
-    const double reach = std::max(glm::radians(5.0), 1.5 * glm::pi<double>() / radiance.height());
-    if (peak < 4 * ceiling || reach > 0.2) return std::nullopt;
+    const auto threshold = float(20 * total / (4 * glm::pi<double>()));
+    const double max_angle = std::max(glm::radians(5.0), 1.5 * glm::pi<double>() / radiance.height());
+    if (peak < 4 * threshold || max_angle > 0.2) return std::nullopt;
 
     const glm::vec3 axis = direction_at(radiance.size(), at.x, at.y);
-    const int rows = int(reach / glm::pi<double>() * radiance.height()) + 1;
-    std::vector<glm::vec4*> taken;
+    const int rows = int(max_angle / glm::pi<double>() * radiance.height()) + 1;
+    std::vector<glm::vec4*> sun_texels;
     glm::dvec3 light(0), moment(0);
     for (int y = std::max(at.y - rows, 0); y <= std::min(at.y + rows, radiance.height() - 1); ++y) {
         for (int x = 0; x < radiance.width(); ++x) {
             glm::vec4& texel = radiance.at(x, y);
-            if (brightness(texel) <= ceiling || glm::dot(direction_at(radiance.size(), x, y), axis) < std::cos(reach))
+            if (brightness(texel) <= threshold ||
+                glm::dot(direction_at(radiance.size(), x, y), axis) < std::cos(max_angle))
                 continue;
             const glm::vec4 excess =
-                texel * (1 - ceiling / brightness(texel)) * equirect_solid_angle(radiance.size(), y);
+                texel * (1 - threshold / brightness(texel)) * equirect_solid_angle(radiance.size(), y);
             light += glm::dvec3(excess);
             moment += glm::dvec3(direction_at(radiance.size(), x, y)) * double(brightness(excess));
-            taken.push_back(&texel);
+            sun_texels.push_back(&texel);
         }
     }
     const double power = (light.r + light.g + light.b) / 3;
     if (power < 0.05 * total) return std::nullopt;
-    for (glm::vec4* texel : taken) *texel *= ceiling / brightness(*texel);
+    for (glm::vec4* texel : sun_texels) *texel *= threshold / brightness(*texel);
     // The mean direction over a disc of radius r has length 1 - r^2 / 4.
     const double radius = std::max(2 * std::sqrt(std::max(1 - glm::length(moment) / power, 0.0)),
                                    0.5 * glm::pi<double>() / radiance.height());
@@ -85,35 +86,35 @@ std::optional<Sun> extract_sun(ImageF& radiance) {
 }
 
 std::vector<SkyCell> split_sky(const ImageF& radiance, int count, int variation) {
-    const std::vector<SkyPatch> patches = patches_of(radiance);
-    std::vector<double> so_far(patches.size());
-    std::transform_inclusive_scan(patches.begin(), patches.end(), so_far.begin(), std::plus(),
-                                  [](const SkyPatch& patch) { return double(patch.importance); });
+    const std::vector<SkyTexel> texels = weighted_sky_texels(radiance);
+    std::vector<double> cdf(texels.size());
+    std::transform_inclusive_scan(texels.begin(), texels.end(), cdf.begin(), std::plus(),
+                                  [](const SkyTexel& texel) { return double(texel.importance); });
 
     // A Fibonacci spiral, warped by importance first from row to row and then along the row.
     std::vector<SkyCell> cells;
     RandomNumbers random(variation);
     const glm::dvec2 start{random.next(), random.next()};
     for (int i = 0; i < count; ++i) {
-        const auto row = (std::ranges::lower_bound(so_far, (i + start.x) / count * so_far.back()) - so_far.begin()) /
-                         radiance.width();
-        const auto first = so_far.begin() + row * radiance.width(), last = first + radiance.width() - 1;
+        const auto row =
+            (std::ranges::lower_bound(cdf, (i + start.x) / count * cdf.back()) - cdf.begin()) / radiance.width();
+        const auto first = cdf.begin() + row * radiance.width(), last = first + radiance.width() - 1;
         const double wanted =
             glm::mix(row == 0 ? 0 : first[-1], *last, glm::fract(start.y + i * glm::golden_ratio<double>()));
-        cells.push_back({patches[std::lower_bound(first, last, wanted) - so_far.begin()].direction, {}});
+        cells.push_back({texels[std::lower_bound(first, last, wanted) - cdf.begin()].direction, {}});
     }
 
     // Lloyd's relaxation. The last round moves each cell to the centre of its light.
     constexpr int rounds = 4;
     for (int round = 1; round <= rounds; ++round) {
         std::vector<SkyCell> sums(count, {glm::vec3(0), glm::vec3(0)});
-        for (const SkyPatch& patch : patches) {
+        for (const SkyTexel& texel : texels) {
             const auto nearest = std::ranges::max_element(
-                cells, {}, [&](const SkyCell& cell) { return glm::dot(cell.direction, patch.direction); });
+                cells, {}, [&](const SkyCell& cell) { return glm::dot(cell.direction, texel.direction); });
             SkyCell& sum = sums[nearest - cells.begin()];
-            sum.direction += patch.direction * (round < rounds ? patch.importance : brightness({patch.light, 0}));
-            sum.light += patch.light;
-            sum.size += patch.size;
+            sum.direction += texel.direction * (round < rounds ? texel.importance : brightness({texel.light, 0}));
+            sum.light += texel.light;
+            sum.size += texel.size;
         }
         for (int i = 0; i < count; ++i) {
             const float length = glm::length(sums[i].direction), power = brightness({sums[i].light, 0});

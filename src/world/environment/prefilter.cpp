@@ -15,33 +15,33 @@ constexpr int coarsest_height = 16;
 constexpr float ring_texels = 6;  // How far a ring reaches, in texels of its image.
 
 // Averages by solid angle, so that the total light stays the same.
-ImageF halve_sphere(const ImageF& image) {
+ImageF downsample_equirect(const ImageF& image) {
     ImageF result(image.width() / 2, image.height() / 2);
     for (int y = 0; y < result.height(); ++y) {
         const float upper = equirect_solid_angle(image.size(), 2 * y),
                     lower = equirect_solid_angle(image.size(), 2 * y + 1);
-        const float share = upper / (upper + lower);
+        const float fraction = upper / (upper + lower);
         for (int x = 0; x < result.width(); ++x)
-            result.at(x, y) = (image.at(2 * x, 2 * y) + image.at(2 * x + 1, 2 * y)) * (share / 2) +
-                              (image.at(2 * x, 2 * y + 1) + image.at(2 * x + 1, 2 * y + 1)) * ((1 - share) / 2);
+            result.at(x, y) = (image.at(2 * x, 2 * y) + image.at(2 * x + 1, 2 * y)) * (fraction / 2) +
+                              (image.at(2 * x, 2 * y + 1) + image.at(2 * x + 1, 2 * y + 1)) * ((1 - fraction) / 2);
     }
     return result;
 }
 
 // Rows past a pole continue on the opposite meridian.
-const glm::vec4& texel_on_sphere(const ImageF& image, int x, int y) {
+const glm::vec4& wrapped_texel(const ImageF& image, int x, int y) {
     const int row = std::clamp(y, 0, image.height() - 1);
     return image.at((x + (row != y ? image.width() / 2 : 0)) & (image.width() - 1), row);
 }
 
 // Bilinear.
-ImageF double_sphere(const ImageF& image) {
+ImageF upsample_equirect(const ImageF& image) {
     ImageF result(2 * image.width(), 2 * image.height());
     std::vector<glm::vec4> blend(image.width() + 2);
     for (int y = 0; y < result.height(); ++y) {
         for (int x = -1; x <= image.width(); ++x)
             blend[x + 1] =
-                0.75F * texel_on_sphere(image, x, y / 2) + 0.25F * texel_on_sphere(image, x, y / 2 + y % 2 * 2 - 1);
+                0.75F * wrapped_texel(image, x, y / 2) + 0.25F * wrapped_texel(image, x, y / 2 + y % 2 * 2 - 1);
         for (int x = 0; x < result.width(); ++x)
             result.at(x, y) = 0.75F * blend[x / 2 + 1] + 0.25F * blend[x / 2 + x % 2 * 2];
     }
@@ -55,32 +55,33 @@ float ggx_lobe(float cosine, float alpha) {
 }
 
 // 1 near the lobe's axis, falling smoothly to 0 at the reach of an image of this height.
-float within_reach(float cosine, int height) {
+float ring_falloff(float cosine, int height) {
     if (height <= coarsest_height) return 1;
-    const float reach = ring_texels * glm::pi<float>() / float(height);
-    return 1 - glm::smoothstep(reach / 3, reach, std::sqrt(std::max(2 - 2 * cosine, 0.0F)));
+    const float radius = ring_texels * glm::pi<float>() / float(height);
+    return 1 - glm::smoothstep(radius / 3, radius, std::sqrt(std::max(2 - 2 * cosine, 0.0F)));
 }
 
 // Adds one ring of the lobe to `sums`, which is as large as `image`. The weights depend only on two rows and a shift
 // along them, so the inner loop is a plain multiply and add.
 void add_ring(const ImageF& image, float alpha, bool is_innermost, ImageF& sums) {
     const int width = image.width(), height = image.height();
-    const int row_reach = height <= coarsest_height ? height : int(ring_texels) + 1;
+    const int row_radius = height <= coarsest_height ? height : int(ring_texels) + 1;
     parallel_for(height, 8, [&](int begin, int end) {
         std::vector<glm::vec4> wrapped(2 * width);
         for (int y = begin; y < end; ++y) {
             const glm::vec3 axis = equirect_direction({0.5F, (float(y) + 0.5F) / float(height)});
-            for (int row = std::max(y - row_reach, 0); row <= std::min(y + row_reach, height - 1); ++row) {
+            for (int row = std::max(y - row_radius, 0); row <= std::min(y + row_radius, height - 1); ++row) {
                 std::copy_n(image.row(row), width, std::copy_n(image.row(row), width, wrapped.data()));
                 const glm::vec3 start = equirect_direction({0.5F, (float(row) + 0.5F) / float(height)});
                 const float area = equirect_solid_angle(image.size(), row);
                 for (int shift = 0; shift <= width / 2; ++shift) {
                     const float cosine =
                         axis.y * start.y + axis.x * start.x * std::cos(float(shift) * glm::pi<float>() / float(height));
-                    const float outer = within_reach(cosine, height);
+                    const float outer = ring_falloff(cosine, height);
                     if (outer == 0 || cosine <= 0) break;
-                    const float share = outer - (is_innermost ? 0 : within_reach(cosine, 2 * height));
-                    const float weight = share * ggx_lobe(cosine, alpha) * area * (shift % (width / 2) == 0 ? 0.5F : 1);
+                    const float fraction = outer - (is_innermost ? 0 : ring_falloff(cosine, 2 * height));
+                    const float weight =
+                        fraction * ggx_lobe(cosine, alpha) * area * (shift % (width / 2) == 0 ? 0.5F : 1);
                     const float* __restrict right = &wrapped[shift].r;
                     const float* __restrict left = &wrapped[width - shift].r;
                     float* __restrict sum = &sums.row(y)->r;
@@ -92,14 +93,14 @@ void add_ring(const ImageF& image, float alpha, bool is_innermost, ImageF& sums)
 }
 
 // `pyramid` runs from coarse to fine.
-ImageF blur_sphere(const std::vector<ImageF>& pyramid, float alpha, int height) {
+ImageF convolve_ggx(const std::vector<ImageF>& pyramid, float alpha, int height) {
     // The widest lobe is smooth enough for one ring; where two meet, a small source would leave a ripple.
     const int finest = alpha >= 1 ? coarsest_height : std::max(std::min(height, int(4 / alpha)), 2 * coarsest_height);
     ImageF sums(2 * coarsest_height, coarsest_height, glm::vec4(0));
     for (std::size_t i = 0;; ++i) {
         if (sums.height() <= finest) add_ring(pyramid[i], alpha, sums.height() == finest, sums);
         if (sums.height() == height) break;
-        sums = double_sphere(sums);
+        sums = upsample_equirect(sums);
     }
     for (glm::vec4& sum : sums.pixels()) sum /= sum.a;
     return sums;
@@ -124,12 +125,12 @@ std::vector<ImageF> prefilter_environment(ImageF radiance) {
                           ? std::move(radiance)
                           : resample(radiance, {{0, 0}, radiance.size()}, {2 * top, top}));
     for (glm::vec4& texel : pyramid[0].pixels()) texel = {glm::max(glm::vec3(texel), 0.0F), 1};
-    while (pyramid.back().height() > coarsest_height) pyramid.push_back(halve_sphere(pyramid.back()));
+    while (pyramid.back().height() > coarsest_height) pyramid.push_back(downsample_equirect(pyramid.back()));
     std::ranges::reverse(pyramid);
 
     std::vector<ImageF> levels(1);
     for (int height = top / 2; height >= 4; height /= 2)
-        levels.push_back(blur_sphere(pyramid, 4 / float(height), std::max(height, smallest_level_height)));
+        levels.push_back(convolve_ggx(pyramid, 4 / float(height), std::max(height, smallest_level_height)));
     levels[0] = std::move(pyramid.back());
     return levels;
 }
@@ -148,7 +149,7 @@ EnvironmentAtlas pack_environment(const std::vector<ImageF>& levels) {
     for (const ImageF& level : levels) {
         for (int y = -1; y <= level.height(); ++y, ++row)
             for (int x = -1; x <= level.width(); ++x)
-                atlas.texels.at(x + 1, row) = to_rgb9e5(glm::vec3(texel_on_sphere(level, x, y)) * (1 / atlas.scale));
+                atlas.texels.at(x + 1, row) = to_rgb9e5(glm::vec3(wrapped_texel(level, x, y)) * (1 / atlas.scale));
     }
     return atlas;
 }

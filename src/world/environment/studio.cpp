@@ -13,17 +13,17 @@ public:
     // Angles are in degrees; the azimuth runs from +Z toward +X, like the camera's.
     SoftBox(float azimuth, float elevation, glm::vec2 angular_size, float radiance)
         : half_size_(glm::tan(glm::radians(angular_size / 2.0F))), radiance_(radiance) {
-        const float turn = glm::radians(azimuth), tilt = glm::radians(elevation);
-        axes_[2] = {std::sin(turn) * std::cos(tilt), std::sin(tilt), std::cos(turn) * std::cos(tilt)};
-        axes_[0] = {std::cos(turn), 0, -std::sin(turn)};
+        const float yaw = glm::radians(azimuth), pitch = glm::radians(elevation);
+        axes_[2] = {std::sin(yaw) * std::cos(pitch), std::sin(pitch), std::cos(yaw) * std::cos(pitch)};
+        axes_[0] = {std::cos(yaw), 0, -std::sin(yaw)};
         axes_[1] = glm::cross(axes_[2], axes_[0]);
     }
 
     float radiance(glm::vec3 direction) const {
         const glm::vec3 local = direction * axes_;
         if (local.z <= 0.5F) return 0;
-        const glm::vec2 place = glm::abs(glm::vec2(local)) / (local.z * half_size_);
-        const glm::vec2 inside = 1.0F - glm::smoothstep(0.75F, 1.25F, place);
+        const glm::vec2 offset = glm::abs(glm::vec2(local)) / (local.z * half_size_);
+        const glm::vec2 inside = 1.0F - glm::smoothstep(0.75F, 1.25F, offset);
         return radiance_ * inside.x * inside.y;
     }
 

@@ -59,14 +59,14 @@ IndexList lines_with_adjacency(const Mesh& mesh) {
     const IndexList lines = edges_of(mesh), welded = weld_positions(mesh);
     std::multimap<std::uint32_t, std::size_t> ends;
     for (std::size_t i = 0; i < lines.size() / 2 * 2; ++i) ends.emplace(welded[lines[i]], i);
-    const auto beyond = [&](std::size_t end) {
+    const auto adjacent_vertex = [&](std::size_t end) {
         const auto [first, last] = ends.equal_range(welded[lines[end]]);
         const auto other = std::find_if(first, last, [&](const auto& entry) { return entry.second / 2 != end / 2; });
         return lines[other != last ? other->second ^ 1 : end];
     };
     IndexList indices;
     for (std::size_t i = 0; i + 1 < lines.size(); i += 2)
-        indices.insert(indices.end(), {beyond(i), lines[i], lines[i + 1], beyond(i + 1)});
+        indices.insert(indices.end(), {adjacent_vertex(i), lines[i], lines[i + 1], adjacent_vertex(i + 1)});
     return indices;
 }
 
@@ -75,12 +75,12 @@ IndexList quads_of(const Mesh& mesh) {
     if (mesh.triangle_count() % 2 != 0) return {};
     for (std::size_t i = 0; i < mesh.triangle_count(); i += 2) {
         const auto first = mesh.triangle(i), second = mesh.triangle(i + 1);
-        const auto lone_corner = [](const auto& triangle, const auto& other) {
+        const auto unshared_corner = [](const auto& triangle, const auto& other) {
             return std::size_t(
                 std::ranges::find_if(triangle, [&](std::uint32_t v) { return std::ranges::count(other, v) == 0; }) -
                 triangle.begin());
         };
-        const std::size_t a = lone_corner(first, second), b = lone_corner(second, first);
+        const std::size_t a = unshared_corner(first, second), b = unshared_corner(second, first);
         if (a == 3 || b == 3 || first[(a + 1) % 3] != second[(b + 2) % 3] || first[(a + 2) % 3] != second[(b + 1) % 3])
             return {};
         indices.insert(indices.end(), {first[(a + 2) % 3], first[a], first[(a + 1) % 3], second[b]});

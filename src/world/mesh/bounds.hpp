@@ -50,9 +50,9 @@ struct Bounds {
     Bounds under(const glm::dmat4& matrix) const {
         if (empty()) return {};
         const glm::dvec3 middle = transformed(matrix, centre());
-        glm::dvec3 reach(0);
-        for (int axis = 0; axis < 3; ++axis) reach += glm::abs(glm::dvec3(matrix[axis])) * (size()[axis] / 2);
-        return {middle - reach, middle + reach};
+        glm::dvec3 half_extent(0);
+        for (int axis = 0; axis < 3; ++axis) half_extent += glm::abs(glm::dvec3(matrix[axis])) * (size()[axis] / 2);
+        return {middle - half_extent, middle + half_extent};
     }
 };
 

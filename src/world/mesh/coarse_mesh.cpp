@@ -30,15 +30,14 @@ std::vector<std::uint32_t> coarse_triangles(const Mesh& mesh, double tolerance) 
 
     // meshoptimizer finds seams by position, even among vertices that no triangle uses.
     std::vector<glm::vec3> positions(mesh.positions.size());
-    std::vector<std::uint32_t> renumbered(mesh.positions.size()), originals(mesh.positions.size());
-    const std::size_t used =
-        meshopt_optimizeVertexFetchRemap(renumbered.data(), fine.data(), fine.size(), renumbered.size());
+    std::vector<std::uint32_t> remap(mesh.positions.size()), originals(mesh.positions.size());
+    const std::size_t used = meshopt_optimizeVertexFetchRemap(remap.data(), fine.data(), fine.size(), remap.size());
     for (const std::uint32_t vertex : fine) {
-        positions[renumbered[vertex]] = mesh.positions[vertex];
-        originals[renumbered[vertex]] = vertex;
+        positions[remap[vertex]] = mesh.positions[vertex];
+        originals[remap[vertex]] = vertex;
     }
     std::vector<std::uint32_t> coarse(fine.size());
-    meshopt_remapIndexBuffer(coarse.data(), fine.data(), fine.size(), renumbered.data());
+    meshopt_remapIndexBuffer(coarse.data(), fine.data(), fine.size(), remap.data());
     const float extent = meshopt_simplifyScale(&positions.data()->x, used, sizeof(glm::vec3));
     coarse.resize(meshopt_simplify(coarse.data(), coarse.data(), coarse.size(), &positions.data()->x, used,
                                    sizeof(glm::vec3), 0, float(std::min(tolerance / extent, 0.02))));

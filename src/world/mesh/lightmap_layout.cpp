@@ -16,7 +16,7 @@ struct Packing {
 };
 
 // Scales the rectangles and sets them on shelves in the unit square, `gap` apart.
-Packing pack_on_shelves(const std::vector<glm::dvec2>& sizes, double gap) {
+Packing shelf_pack(const std::vector<glm::dvec2>& sizes, double gap) {
     std::vector<std::size_t> order(sizes.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return sizes[i].y; });
@@ -41,7 +41,7 @@ Packing pack_on_shelves(const std::vector<glm::dvec2>& sizes, double gap) {
 }
 
 // 0 to 5: the side of a box that the triangle faces most.
-int facing_side(const Mesh& mesh, std::size_t triangle) {
+int dominant_side(const Mesh& mesh, std::size_t triangle) {
     const auto [a, b, c] = mesh.triangle(triangle);
     const glm::dvec3 normal = glm::cross(glm::dvec3(mesh.positions[b] - mesh.positions[a]),
                                          glm::dvec3(mesh.positions[c] - mesh.positions[a]));
@@ -51,32 +51,32 @@ int facing_side(const Mesh& mesh, std::size_t triangle) {
 }
 
 // Tells triangles that lie over each other, by which of a grid's points they hold.
-class Footprints {
+class OccupancyGrid {
 public:
-    explicit Footprints(double spacing) : spacing_(spacing) {}
+    explicit OccupancyGrid(double spacing) : spacing_(spacing) {}
 
     // Takes the triangle, unless an earlier one has some of its place.
     bool add(const std::array<glm::dvec2, 3>& corners) {
         const glm::dmat2 edges(corners[1] - corners[0], corners[2] - corners[0]);
         if (glm::determinant(edges) == 0) return true;
-        const glm::dmat2 to_weights = glm::inverse(edges);
+        const glm::dmat2 to_barycentric = glm::inverse(edges);
         const glm::ivec2 low(glm::floor(glm::min(corners[0], glm::min(corners[1], corners[2])) / spacing_)),
             high(glm::floor(glm::max(corners[0], glm::max(corners[1], corners[2])) / spacing_));
-        std::vector<std::pair<int, int>> held;
+        std::vector<std::pair<int, int>> covered;
         for (int y = low.y; y <= high.y; ++y) {
             for (int x = low.x; x <= high.x; ++x) {
-                const glm::dvec2 weights = to_weights * (glm::dvec2(x + 0.43, y + 0.57) * spacing_ - corners[0]);
-                if (std::min({weights.x, weights.y, 1 - weights.x - weights.y}) > 1e-4) held.emplace_back(x, y);
+                const glm::dvec2 weights = to_barycentric * (glm::dvec2(x + 0.43, y + 0.57) * spacing_ - corners[0]);
+                if (std::min({weights.x, weights.y, 1 - weights.x - weights.y}) > 1e-4) covered.emplace_back(x, y);
             }
         }
-        if (std::ranges::any_of(held, [&](const auto& point) { return taken_.contains(point); })) return false;
-        taken_.insert(held.begin(), held.end());
+        if (std::ranges::any_of(covered, [&](const auto& point) { return occupied_.contains(point); })) return false;
+        occupied_.insert(covered.begin(), covered.end());
         return true;
     }
 
 private:
     double spacing_;
-    std::set<std::pair<int, int>> taken_;
+    std::set<std::pair<int, int>> occupied_;
 };
 
 // A chart is a connected run of triangles that face one side, and do not cover each other when projected onto it.
@@ -86,25 +86,25 @@ IndexList find_charts(const Mesh& mesh, std::vector<int>& chart_sides) {
     for (std::size_t seed = 0; seed < charts.size(); ++seed) {
         if (charts[seed] != no_neighbour) continue;
         charts[seed] = std::uint32_t(chart_sides.size());
-        const int side = chart_sides.emplace_back(facing_side(mesh, seed));
-        Footprints footprints(mesh.bounds.diagonal() / 256);
-        const auto finds_room = [&](std::size_t triangle) {
-            const auto flat = [&](int k) {
+        const int side = chart_sides.emplace_back(dominant_side(mesh, seed));
+        OccupancyGrid occupancy(mesh.bounds.diagonal() / 256);
+        const auto try_occupy = [&](std::size_t triangle) {
+            const auto project = [&](int k) {
                 const glm::dvec3 point = glm::dvec3(mesh.positions[mesh.triangle(triangle)[k]]) - mesh.bounds.low;
                 return glm::dvec2(point[(side / 2 + 1) % 3], point[(side / 2 + 2) % 3]);
             };
-            return footprints.add({flat(0), flat(1), flat(2)});
+            return occupancy.add({project(0), project(1), project(2)});
         };
-        finds_room(seed);
-        for (std::vector<std::size_t> open{seed}; !open.empty();) {
-            const std::size_t triangle = open.back();
-            open.pop_back();
+        try_occupy(seed);
+        for (std::vector<std::size_t> stack{seed}; !stack.empty();) {
+            const std::size_t triangle = stack.back();
+            stack.pop_back();
             for (int k = 0; k < 3; ++k) {
                 const std::uint32_t corner = neighbours[3 * triangle + k];
                 if (corner == no_neighbour || charts[corner / 3] != no_neighbour ||
-                    facing_side(mesh, corner / 3) != side || !finds_room(corner / 3))
+                    dominant_side(mesh, corner / 3) != side || !try_occupy(corner / 3))
                     continue;
-                charts[open.emplace_back(corner / 3)] = charts[seed];
+                charts[stack.emplace_back(corner / 3)] = charts[seed];
             }
         }
     }
@@ -129,13 +129,13 @@ bool has_lightmap_coordinates(const Mesh& mesh) {
     const std::vector<glm::vec2>& uvs = mesh.uvs[1];
     const auto is_inside = [](glm::vec2 uv) { return uv == glm::clamp(uv, -0.001F, 1.001F); };
     if (uvs.empty() || !std::ranges::all_of(uvs, is_inside)) return false;
-    Footprints footprints(1.0 / 128);
+    OccupancyGrid occupancy(1.0 / 128);
     double area = 0, overlapping = 0;
     for (std::size_t i = 0; i < mesh.triangle_count() && area < 1.1; ++i) {
         const auto [a, b, c] = mesh.triangle(i);
         const double size = std::abs(glm::determinant(glm::dmat2(uvs[b] - uvs[a], uvs[c] - uvs[a]))) / 2;
         area += size;
-        if (!footprints.add({uvs[a], uvs[b], uvs[c]})) overlapping += size;
+        if (!occupancy.add({uvs[a], uvs[b], uvs[c]})) overlapping += size;
     }
     return area < 1.1 && overlapping < area / 50;
 }
@@ -149,21 +149,21 @@ Mesh with_lightmap_coordinates(const Mesh& mesh) {
     std::vector<int> sides;
     const IndexList charts = find_charts(mesh, sides);
     if (!result.indices.empty()) result.select_vertices(std::exchange(result.indices, {}));
-    const auto flattened = [&](std::size_t corner) {
+    const auto projected = [&](std::size_t corner) {
         const int axis = sides[charts[corner / 3]] / 2;
         return glm::dvec3(result.positions[corner][(axis + 1) % 3], result.positions[corner][(axis + 2) % 3], 0);
     };
     std::vector<Bounds> extents(sides.size());
     for (std::size_t corner = 0; corner < result.positions.size(); ++corner)
-        extents[charts[corner / 3]].add(flattened(corner));
+        extents[charts[corner / 3]].add(projected(corner));
     std::vector<glm::dvec2> sizes;
     std::ranges::transform(extents, std::back_inserter(sizes), &Bounds::size);
 
-    const Packing packing = pack_on_shelves(sizes, std::min(1.0 / 32, 0.3 / std::sqrt(double(sizes.size()))));
+    const Packing packing = shelf_pack(sizes, std::min(1.0 / 32, 0.3 / std::sqrt(double(sizes.size()))));
     result.uvs[1].clear();
     for (std::size_t corner = 0; corner < result.positions.size(); ++corner)
         result.uvs[1].emplace_back(packing.corners[charts[corner / 3]] +
-                                   glm::dvec2(flattened(corner) - extents[charts[corner / 3]].low) * packing.scale);
+                                   glm::dvec2(projected(corner) - extents[charts[corner / 3]].low) * packing.scale);
     return result;
 }
 
@@ -173,7 +173,7 @@ std::vector<glm::vec4> lightmap_cells(const std::vector<const Mesh*>& meshes) {
     std::vector<glm::dvec2> sizes;
     sizes.reserve(meshes.size());
     for (const Mesh* mesh : meshes) sizes.emplace_back(std::pow(double(mesh->index_count()) + 300, 0.25));
-    const Packing packing = pack_on_shelves(sizes, std::min(1.0 / 128, 0.1 / std::sqrt(double(meshes.size()))));
+    const Packing packing = shelf_pack(sizes, std::min(1.0 / 128, 0.1 / std::sqrt(double(meshes.size()))));
     std::vector<glm::vec4> cells;
     for (std::size_t i = 0; i < meshes.size(); ++i) cells.emplace_back(sizes[i] * packing.scale, packing.corners[i]);
     return cells;

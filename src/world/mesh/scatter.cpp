@@ -24,9 +24,10 @@ double surface_area(const Mesh& mesh, const glm::dmat4& transform) {
 }
 
 Mesh scatter_over(const Mesh& mesh, int count) {
-    std::vector<double> areas_so_far;
+    std::vector<double> cumulative_areas;
     for (std::size_t i = 0; i < mesh.triangle_count(); ++i)
-        areas_so_far.push_back((i == 0 ? 0 : areas_so_far.back()) + glm::length(area_vector(mesh, i, glm::dmat3(1))));
+        cumulative_areas.push_back((i == 0 ? 0 : cumulative_areas.back()) +
+                                   glm::length(area_vector(mesh, i, glm::dmat3(1))));
 
     RandomNumbers random(0);
     Mesh points{.topology = Topology::points, .origin = mesh.origin};
@@ -36,9 +37,9 @@ Mesh scatter_over(const Mesh& mesh, int count) {
         const auto vertex = std::uint32_t(pick * double(mesh.positions.size()));
         std::array corners{vertex, vertex, vertex};
         glm::vec3 face_normal(0, 1, 0);
-        if (!areas_so_far.empty()) {
+        if (!cumulative_areas.empty()) {
             const std::size_t triangle =
-                std::ranges::lower_bound(areas_so_far, pick * areas_so_far.back()) - areas_so_far.begin();
+                std::ranges::lower_bound(cumulative_areas, pick * cumulative_areas.back()) - cumulative_areas.begin();
             corners = mesh.triangle(triangle);
             face_normal = unit_or(area_vector(mesh, triangle, glm::dmat3(1)), face_normal);
         }

@@ -22,10 +22,10 @@ void add_grid(Mesh& mesh, int columns, int rows, const std::function<GridVertex(
     const auto first = std::uint32_t(mesh.positions.size());
     for (int y = 0; y <= rows; ++y) {
         for (int x = 0; x <= columns; ++x) {
-            const GridVertex made = vertex({double(x) / columns, double(y) / rows});
-            mesh.positions.emplace_back(made.position);
-            mesh.normals.emplace_back(glm::normalize(made.normal));
-            mesh.uvs[0].emplace_back(made.uv);
+            const GridVertex point = vertex({double(x) / columns, double(y) / rows});
+            mesh.positions.emplace_back(point.position);
+            mesh.normals.emplace_back(glm::normalize(point.normal));
+            mesh.uvs[0].emplace_back(point.uv);
         }
     }
     const auto add_triangle = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {

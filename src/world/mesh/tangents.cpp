@@ -21,12 +21,12 @@ std::vector<std::uint32_t> weld_for_tangents(const Mesh& mesh, const std::vector
     return first;
 }
 
-glm::vec3 along_surface(glm::dvec3 vector, glm::dvec3 normal) {
+glm::vec3 project_to_tangent_plane(glm::dvec3 vector, glm::dvec3 normal) {
     return unit_or(vector - normal * glm::dot(normal, vector), glm::vec3(0));
 }
 
 glm::vec3 any_tangent(glm::vec3 normal) {
-    return along_surface(std::abs(normal.x) < 0.9F ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 0, -1), normal);
+    return project_to_tangent_plane(std::abs(normal.x) < 0.9F ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 0, -1), normal);
 }
 
 }  // namespace
@@ -52,11 +52,11 @@ void add_tangents(Mesh& mesh, int uv_set) {
         const glm::dvec3 along_u = ((position(1) - position(0)) * duv2.y - (position(2) - position(0)) * duv1.y) * area;
         for (int k = 0; k < 3; ++k) {
             const glm::dvec3 normal = mesh.normals[corners[k]];
-            const float cosine = glm::dot(along_surface(position(k + 1) - position(k), normal),
-                                          along_surface(position(k + 2) - position(k), normal));
+            const float cosine = glm::dot(project_to_tangent_plane(position(k + 1) - position(k), normal),
+                                          project_to_tangent_plane(position(k + 2) - position(k), normal));
             slots[3 * i + k] = 2 * corners[k] + (area < 0 ? 1 : 0);
             sums[2 * welded[corners[k]] + (area < 0 ? 1 : 0)] +=
-                along_surface(along_u, normal) * std::acos(std::clamp(cosine, -1.0F, 1.0F));
+                project_to_tangent_plane(along_u, normal) * std::acos(std::clamp(cosine, -1.0F, 1.0F));
         }
     }
 

@@ -19,11 +19,11 @@ double Clip::duration() const {
 
 std::vector<std::size_t> Model::walk(const std::vector<std::size_t>& roots) const {
     std::vector<std::size_t> order;
-    std::vector<std::size_t> waiting(roots.rbegin(), roots.rend());
-    while (!waiting.empty()) {
-        const Node& node = nodes[order.emplace_back(waiting.back())];
-        waiting.pop_back();
-        waiting.insert(waiting.end(), node.children.rbegin(), node.children.rend());
+    std::vector<std::size_t> stack(roots.rbegin(), roots.rend());
+    while (!stack.empty()) {
+        const Node& node = nodes[order.emplace_back(stack.back())];
+        stack.pop_back();
+        stack.insert(stack.end(), node.children.rbegin(), node.children.rend());
     }
     return order;
 }

@@ -47,11 +47,11 @@ struct Skin {
 
 struct Channel {
     enum class Target { translation, rotation, scale, weights };
-    enum class Curve { step, linear, cubic };
+    enum class Interpolation { step, linear, cubic };
 
     std::size_t node = 0;
     Target target = Target::translation;
-    Curve curve = Curve::linear;
+    Interpolation interpolation = Interpolation::linear;
     std::vector<float> times{};
     std::vector<float>
         values{};  // For each time: the value, or for `cubic` the tangent in, the value, the tangent out.

@@ -15,7 +15,7 @@ glm::dquat quaternion_from(const double* xyzw) {
 
 // glTF 2.0, appendix C.
 std::vector<double> sample_channel(const Channel& channel, double time) {
-    const bool cubic = channel.curve == Channel::Curve::cubic;
+    const bool cubic = channel.interpolation == Channel::Interpolation::cubic;
     const std::size_t width = channel.values.size() / channel.times.size() / (cubic ? 3 : 1);
     const auto entry = [&](std::size_t key, int part) {
         const auto first = channel.values.begin() + std::ptrdiff_t((cubic ? 3 * key + part : key) * width);
@@ -24,19 +24,19 @@ std::vector<double> sample_channel(const Channel& channel, double time) {
     const std::size_t next = std::ranges::upper_bound(channel.times, float(time)) - channel.times.begin();
     if (next == 0) return entry(0, 1);
     std::vector<double> value = entry(next - 1, 1);
-    if (next == channel.times.size() || channel.curve == Channel::Curve::step) return value;
+    if (next == channel.times.size() || channel.interpolation == Channel::Interpolation::step) return value;
 
     const double span = double(channel.times[next]) - channel.times[next - 1];
     const double t = std::clamp((time - channel.times[next - 1]) / span, 0.0, 1.0);
     const std::vector<double> end = entry(next, 1);
     if (!cubic && channel.target == Channel::Target::rotation) {
-        const glm::dquat turned = glm::slerp(quaternion_from(value.data()), quaternion_from(end.data()), t);
-        return {turned.x, turned.y, turned.z, turned.w};
+        const glm::dquat rotation = glm::slerp(quaternion_from(value.data()), quaternion_from(end.data()), t);
+        return {rotation.x, rotation.y, rotation.z, rotation.w};
     }
-    const std::vector<double> leaving = entry(next - 1, 2), arriving = entry(next, 0);
+    const std::vector<double> out_tangent = entry(next - 1, 2), in_tangent = entry(next, 0);
     for (std::size_t i = 0; i < width; ++i) {
         value[i] = glm::mix(value[i], end[i], cubic ? t * t * (3 - 2 * t) : t);
-        if (cubic) value[i] += span * t * (1 - t) * ((1 - t) * leaving[i] - t * arriving[i]);
+        if (cubic) value[i] += span * t * (1 - t) * ((1 - t) * out_tangent[i] - t * in_tangent[i]);
     }
     return value;
 }
@@ -51,7 +51,7 @@ void apply_channel(NodePose& pose, Channel::Target target, std::vector<double> v
     pose.matrix.reset();
 }
 
-void morph(Mesh& mesh, const std::vector<MorphTarget>& targets, const std::vector<double>& weights) {
+void apply_morph_targets(Mesh& mesh, const std::vector<MorphTarget>& targets, const std::vector<double>& weights) {
     for (std::size_t k = 0; k < std::min(targets.size(), weights.size()); ++k) {
         const auto add = [weight = float(weights[k])](auto& values, const std::vector<glm::vec3>& offsets) {
             for (std::size_t i = 0; i < std::min(values.size(), offsets.size()) && weight != 0; ++i)
@@ -63,7 +63,7 @@ void morph(Mesh& mesh, const std::vector<MorphTarget>& targets, const std::vecto
     }
 }
 
-void bend(Mesh& mesh, const std::vector<Influences>& influences, const std::vector<glm::dmat4>& joints) {
+void apply_skinning(Mesh& mesh, const std::vector<Influences>& influences, const std::vector<glm::dmat4>& joints) {
     std::vector<glm::dvec3> points(mesh.positions.size());
     for (std::size_t i = 0; i < points.size(); ++i) {
         glm::dmat4 blend(0);
@@ -127,8 +127,8 @@ MeshPtr ModelPose::deform(std::size_t node, const MeshPtr& mesh) const {
     Mesh posed = *mesh;
     posed.targets.clear();
     posed.influences.clear();
-    morph(posed, mesh->targets, weights);
-    if (!joints.empty()) bend(posed, mesh->influences, joints);
+    apply_morph_targets(posed, mesh->targets, weights);
+    if (!joints.empty()) apply_skinning(posed, mesh->influences, joints);
     return finished(std::move(posed),
                     content_hash(mesh->key + content_hash(raw_bytes(weights)) + content_hash(raw_bytes(joints))));
 }

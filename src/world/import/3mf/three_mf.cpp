@@ -4,8 +4,8 @@
 #include "base/text.hpp"
 #include "scene/color_text.hpp"
 #include "world/import/3mf/zip_archive.hpp"
-#include "world/import/common/classic_material.hpp"
-#include "world/import/common/plain_model.hpp"
+#include "world/import/common/import_helpers.hpp"
+#include "world/import/common/phong_material.hpp"
 #include "world/import/common/text_scanner.hpp"
 
 #include <fmt/core.h>
@@ -40,18 +40,18 @@ public:
             return xml_value(relationship, "Type").ends_with("/3dmodel");
         });
         if (!start) fail("the archive names no 3D model");
-        Part& part = load(xml_value(start, "Target"));
+        PackagePart& part = load(xml_value(start, "Target"));
         for (const std::string& prefix : split(xml_value(part.root, "requiredextensions"), ' ')) {
-            const std::string space = part.root.attribute(("xmlns:" + prefix).c_str()).value();
-            if (!space.empty() && space.find("/material/") == std::string::npos &&
-                space.find("/production/") == std::string::npos)
-                fail("the model requires the extension " + space + ", which is not supported");
+            const std::string uri = part.root.attribute(("xmlns:" + prefix).c_str()).value();
+            if (!uri.empty() && uri.find("/material/") == std::string::npos &&
+                uri.find("/production/") == std::string::npos)
+                fail("the model requires the extension " + uri + ", which is not supported");
         }
         glm::dmat4 z_up(1);
         z_up[1] = {0, 0, -1, 0};
         z_up[2] = {0, 1, 0, 0};
-        for (int axis = 0; axis < 3; ++axis) z_up[axis] *= metres_in_unit(part.root);
-        for (const Xml item : xml_child(part.root, "build")) place(part, item, z_up);
+        for (int axis = 0; axis < 3; ++axis) z_up[axis] *= metres_per_unit(part.root);
+        for (const Xml item : xml_child(part.root, "build")) add_instance(part, item, z_up);
         if (model_.nodes.empty()) fail("the model has nothing to draw");
         return std::move(model_);
     }
@@ -65,7 +65,7 @@ private:
     };
 
     // One XML file of the archive. Ids count within it.
-    struct Part {
+    struct PackagePart {
         std::string text;
         pugi::xml_document document;
         Xml root;
@@ -75,9 +75,9 @@ private:
 
     [[noreturn]] void fail(std::string message) const { throw bad_file(file_.name, std::move(message)); }
 
-    Part& load(std::string_view name) {
+    PackagePart& load(std::string_view name) {
         const auto [known, is_new] = parts_.try_emplace(lowercase(name.substr(name.starts_with('/') ? 1 : 0)));
-        Part& part = known->second;
+        PackagePart& part = known->second;
         if (!is_new) return part;
         part.text = archive_.read(name);
         if (const auto parsed = part.document.load_buffer_inplace(part.text.data(), part.text.size()); !parsed)
@@ -87,7 +87,7 @@ private:
         return part;
     }
 
-    double metres_in_unit(Xml root) const {
+    double metres_per_unit(Xml root) const {
         static const std::map<std::string_view, double> units{
             {"", 1e-3},       {"micron", 1e-6}, {"millimeter", 1e-3}, {"centimeter", 1e-2},
             {"inch", 0.0254}, {"foot", 0.3048}, {"meter", 1}};
@@ -96,7 +96,7 @@ private:
         return found->second;
     }
 
-    Xml resource(const Part& part, std::string_view id) const {
+    Xml resource(const PackagePart& part, std::string_view id) const {
         const auto found = part.resources.find(id);
         if (found == part.resources.end()) fail("there is no resource with the id " + in_quotes(id));
         return found->second;
@@ -142,34 +142,35 @@ private:
     }
 
     // Of several layers, the last is drawn: it lies on top. Mixtures of materials have no colour of their own.
-    const Properties& properties(Part& part, std::string_view id) {
+    const Properties& properties(PackagePart& part, std::string_view id) {
         const auto [known, is_new] = part.properties.try_emplace(id);
         if (!is_new) return known->second;
         const Xml group = resource(part, id);
-        Properties own;
+        Properties result;
         const Properties* top = nullptr;
         const std::string_view layers = xml_value(group, "pids");
         if (!layers.empty()) {
             const std::string_view top_id = layers.substr(layers.rfind(' ') + 1);
             if (!xml_value(resource(part, top_id), "pids").empty()) fail("layers of properties cannot be nested");
             top = &properties(part, top_id);
-            own.textured = top->textured;
+            result.textured = top->textured;
         }
         if (!xml_value(group, "texid").empty())
-            own.textured = textured_material(resource(part, xml_value(group, "texid")));
+            result.textured = textured_material(resource(part, xml_value(group, "texid")));
         for (const Xml entry : group) {
             const std::string_view kind = without_prefix(entry.name());
-            if (kind == "base") own.colors.push_back(color(xml_value(entry, "displaycolor")));
-            if (kind == "color") own.colors.push_back(color(xml_value(entry, "color")));
-            if (kind == "tex2coord") own.uvs.emplace_back(number(xml_value(entry, "u")), number(xml_value(entry, "v")));
+            if (kind == "base") result.colors.push_back(color(xml_value(entry, "displaycolor")));
+            if (kind == "color") result.colors.push_back(color(xml_value(entry, "color")));
+            if (kind == "tex2coord")
+                result.uvs.emplace_back(number(xml_value(entry, "u")), number(xml_value(entry, "v")));
             if (kind != "multi" || top == nullptr) continue;
-            std::vector<double> chosen = numbers(xml_value(entry, "pindices"));
-            chosen.resize(std::ranges::count(layers, ' ') + 1);
-            if (own.textured) own.uvs.push_back(top->uvs[index(chosen.back(), top->uvs.size(), "properties")]);
+            std::vector<double> selected = numbers(xml_value(entry, "pindices"));
+            selected.resize(std::ranges::count(layers, ' ') + 1);
+            if (result.textured) result.uvs.push_back(top->uvs[index(selected.back(), top->uvs.size(), "properties")]);
             if (!top->colors.empty())
-                own.colors.push_back(top->colors[index(chosen.back(), top->colors.size(), "colours")]);
+                result.colors.push_back(top->colors[index(selected.back(), top->colors.size(), "colours")]);
         }
-        return known->second = std::move(own);
+        return known->second = std::move(result);
     }
 
     // Triangles that share a material. Colours and texture coordinates are their corners'.
@@ -181,7 +182,8 @@ private:
         std::vector<glm::vec2> uvs{};
     };
 
-    void add_triangle(Part& part, Xml object, Xml triangle, std::size_t vertex_count, std::vector<Batch>& batches) {
+    void add_triangle(PackagePart& part, Xml object, Xml triangle, std::size_t vertex_count,
+                      std::vector<Batch>& batches) {
         static const Properties none;
         const auto first_of = [](std::string_view a, std::string_view b) { return a.empty() ? b : a; };
         const std::string_view id = first_of(triangle.attribute("pid").value(), object.attribute("pid").value());
@@ -196,19 +198,20 @@ private:
         for (const auto& [vertex, property] : {std::pair{"v1", "p1"}, {"v2", "p2"}, {"v3", "p3"}}) {
             batch->indices.push_back(index(number(triangle.attribute(vertex).value()), vertex_count, "vertices"));
             if (!colored && !group.textured) continue;
-            const double chosen = number(first_of(triangle.attribute(property).value(), first));
-            if (colored) batch->colors.push_back(group.colors[index(chosen, group.colors.size(), "colours")]);
-            if (group.textured) batch->uvs.push_back(group.uvs[index(chosen, group.uvs.size(), "texture coordinates")]);
+            const double selected = number(first_of(triangle.attribute(property).value(), first));
+            if (colored) batch->colors.push_back(group.colors[index(selected, group.colors.size(), "colours")]);
+            if (group.textured)
+                batch->uvs.push_back(group.uvs[index(selected, group.uvs.size(), "texture coordinates")]);
         }
-        check_model_size(file_, corners_ += 3);
+        check_model_size(file_, corner_count_ += 3);
     }
 
     Primitive primitive(Batch batch, const Mesh& vertices) {
-        ClassicMaterial paint;
-        if (batch.colored) paint.diffuse = glm::vec3(1);
+        PhongMaterial phong;
+        if (batch.colored) phong.diffuse = glm::vec3(1);
         if (batch.colored && std::ranges::count(batch.colors, batch.colors[0]) == std::ssize(batch.colors)) {
-            paint.diffuse = batch.colors[0];
-            if (batch.colors[0].a > 0) paint.opacity = batch.colors[0].a;
+            phong.diffuse = batch.colors[0];
+            if (batch.colors[0].a > 0) phong.opacity = batch.colors[0].a;
             batch.colors.clear();
         }
         Mesh mesh = vertices;
@@ -220,11 +223,11 @@ private:
             mesh.colors = std::move(batch.colors);
             mesh.uvs[0] = std::move(batch.uvs);
         }
-        return {finish_imported(std::move(mesh), file_, mesh_count_++),
-                batch.textured ? batch.textured : convert_material(paint)};
+        return {finish_imported_mesh(std::move(mesh), file_, mesh_count_++),
+                batch.textured ? batch.textured : convert_material(phong)};
     }
 
-    const std::vector<Primitive>& primitives(Part& part, Xml object) {
+    const std::vector<Primitive>& primitives(PackagePart& part, Xml object) {
         const auto [known, is_new] = meshes_.try_emplace(object);
         if (!is_new) return known->second;
         const Xml mesh = xml_child(object, "mesh");
@@ -241,22 +244,22 @@ private:
         return known->second;
     }
 
-    // `use` is an item of the build, or a component.
-    void place(Part& home, Xml use, glm::dmat4 matrix) {
-        constexpr std::size_t deepest = 256;
-        Part& part = xml_value(use, "path").empty() ? home : load(xml_value(use, "path"));
-        const Xml object = resource(part, xml_value(use, "objectid"));
+    // `reference` is an item of the build, or a component.
+    void add_instance(PackagePart& referring_part, Xml reference, glm::dmat4 matrix) {
+        constexpr std::size_t max_depth = 256;
+        PackagePart& part = xml_value(reference, "path").empty() ? referring_part : load(xml_value(reference, "path"));
+        const Xml object = resource(part, xml_value(reference, "objectid"));
         if (std::ranges::count(ancestors_, object) > 0) fail("the components form a cycle");
-        if (ancestors_.size() == deepest) fail(fmt::format("components are nested past the limit of {}", deepest));
-        if (++uses_ > limits::scene_parts)
+        if (ancestors_.size() == max_depth) fail(fmt::format("components are nested past the limit of {}", max_depth));
+        if (++instance_count_ > limits::scene_parts)
             fail(fmt::format("the model places more meshes than the limit of {}", limits::scene_parts));
         if (xml_value(object, "type") == "other") return;  // A slicer's modifier, which is not printed.
 
-        if (const std::vector<double> values = numbers(xml_value(use, "transform")); !values.empty()) {
+        if (const std::vector<double> values = numbers(xml_value(reference, "transform")); !values.empty()) {
             if (values.size() != 12) fail(fmt::format("a transform has 12 numbers, not {}", values.size()));
-            glm::dmat4 own(1);
-            for (int i = 0; i < 12; ++i) own[i / 3][i % 3] = values[i];
-            matrix *= own;
+            glm::dmat4 local(1);
+            for (int i = 0; i < 12; ++i) local[i / 3][i % 3] = values[i];
+            matrix *= local;
         }
         if (const std::vector<Primitive>& drawn = primitives(part, object); !drawn.empty()) {
             model_.scenes[0].roots.push_back(model_.nodes.size());
@@ -264,19 +267,19 @@ private:
                 {.name = std::string(xml_value(object, "name")), .rest = {.matrix = matrix}, .primitives = drawn});
         }
         ancestors_.push_back(object);
-        for (const Xml component : xml_child(object, "components")) place(part, component, matrix);
+        for (const Xml component : xml_child(object, "components")) add_instance(part, component, matrix);
         ancestors_.pop_back();
     }
 
     const FileData& file_;
     ZipArchive archive_;
-    std::map<std::string, Part> parts_;
+    std::map<std::string, PackagePart> parts_;
     std::map<Xml, std::vector<Primitive>> meshes_;
     std::vector<Xml> ancestors_;
     Model model_{.scenes = {ModelScene{}}};
     std::size_t mesh_count_ = 0;
-    std::size_t corners_ = 0;
-    std::int64_t uses_ = 0;
+    std::size_t corner_count_ = 0;
+    std::int64_t instance_count_ = 0;
 };
 
 }  // namespace

@@ -46,14 +46,14 @@ std::string ZipArchive::read(std::string_view name) {
     if (unzLocateFile(archive_, member.c_str(), ignore_case) != UNZ_OK ||
         unzGetCurrentFileInfo64(archive_, &info, nullptr, 0, nullptr, 0, nullptr, 0) != UNZ_OK)
         throw bad_file(name_, "cannot find " + in_quotes(name) + " in the archive");
-    if (info.uncompressed_size > limits::asset_bytes - unpacked_)
+    if (info.uncompressed_size > limits::asset_bytes - unpacked_bytes_)
         throw bad_file(name_, "the archive unpacks to more than the limit of 2 GiB");
-    unpacked_ += info.uncompressed_size;
+    unpacked_bytes_ += info.uncompressed_size;
 
     std::string bytes(info.uncompressed_size, '\0');
-    const bool whole = unzOpenCurrentFile(archive_) == UNZ_OK &&
-                       unzReadCurrentFile(archive_, bytes.data(), unsigned(bytes.size())) == std::ssize(bytes);
-    if (unzCloseCurrentFile(archive_) != UNZ_OK || !whole)  // Closing compares the checksum.
+    const bool is_complete = unzOpenCurrentFile(archive_) == UNZ_OK &&
+                             unzReadCurrentFile(archive_, bytes.data(), unsigned(bytes.size())) == std::ssize(bytes);
+    if (unzCloseCurrentFile(archive_) != UNZ_OK || !is_complete)  // Closing compares the checksum.
         throw bad_file(name_, in_quotes(name) + " in the archive is damaged or encrypted");
     return bytes;
 }

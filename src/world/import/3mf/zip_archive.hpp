@@ -24,7 +24,7 @@ private:
     std::string name_;
     Cursor cursor_;
     void* archive_ = nullptr;
-    std::uint64_t unpacked_ = 0;
+    std::uint64_t unpacked_bytes_ = 0;
 };
 
 }  // namespace tintype

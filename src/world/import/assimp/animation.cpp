@@ -49,8 +49,9 @@ double ticks_since_start(double ticks) {
 }  // namespace
 
 Clip read_assimp_clip(const aiAnimation& animation, const NamedNodes& names, const Model& model, const FileData& file) {
-    constexpr double usual_rate = 25;
-    const double ticks_per_second = animation.mTicksPerSecond > 0 ? animation.mTicksPerSecond : usual_rate;
+    constexpr double default_ticks_per_second = 25;
+    const double ticks_per_second =
+        animation.mTicksPerSecond > 0 ? animation.mTicksPerSecond : default_ticks_per_second;
     Clip clip{.name = animation.mName.C_Str()};
     const auto add = [&](std::size_t node, Channel::Target target, const auto* keys, unsigned count) {
         Channel channel{.node = node, .target = target};
@@ -66,19 +67,20 @@ Clip read_assimp_clip(const aiAnimation& animation, const NamedNodes& names, con
         if (count > 0) clip.channels.push_back(std::move(channel));
     };
 
-    for (const aiNodeAnim* moves : std::span(animation.mChannels, animation.mNumChannels)) {
-        const auto node = names.nodes.find(moves->mNodeName.C_Str());
+    for (const aiNodeAnim* node_channel : std::span(animation.mChannels, animation.mNumChannels)) {
+        const auto node = names.nodes.find(node_channel->mNodeName.C_Str());
         if (node == names.nodes.end()) continue;
-        add(node->second, Channel::Target::translation, moves->mPositionKeys, moves->mNumPositionKeys);
-        add(node->second, Channel::Target::rotation, moves->mRotationKeys, moves->mNumRotationKeys);
-        add(node->second, Channel::Target::scale, moves->mScalingKeys, moves->mNumScalingKeys);
+        add(node->second, Channel::Target::translation, node_channel->mPositionKeys, node_channel->mNumPositionKeys);
+        add(node->second, Channel::Target::rotation, node_channel->mRotationKeys, node_channel->mNumRotationKeys);
+        add(node->second, Channel::Target::scale, node_channel->mScalingKeys, node_channel->mNumScalingKeys);
     }
-    for (const aiMeshMorphAnim* morphs : std::span(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
-        const std::string name = morphs->mName.C_Str();  // From FBX, it is followed by * and a number.
+    for (const aiMeshMorphAnim* morph_channel :
+         std::span(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
+        const std::string name = morph_channel->mName.C_Str();  // From FBX, it is followed by * and a number.
         const auto [first, end] =
             names.morphed.equal_range(names.morphed.contains(name) ? name : name.substr(0, name.rfind('*')));
         for (auto node = first; node != end; ++node)
-            add(node->second, Channel::Target::weights, morphs->mKeys, morphs->mNumKeys);
+            add(node->second, Channel::Target::weights, morph_channel->mKeys, morph_channel->mNumKeys);
     }
     return clip;
 }

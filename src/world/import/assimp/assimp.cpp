@@ -4,8 +4,8 @@
 #include "world/import/assimp/animation.hpp"
 #include "world/import/assimp/file.hpp"
 #include "world/import/assimp/material.hpp"
-#include "world/import/common/classic_material.hpp"
-#include "world/import/common/plain_model.hpp"
+#include "world/import/common/import_helpers.hpp"
+#include "world/import/common/phong_material.hpp"
 #include "world/import/common/polygons.hpp"
 
 #include <assimp/scene.h>
@@ -34,20 +34,20 @@ std::vector<glm::vec3> from_assimp(const aiVector3D* vectors, unsigned count) {
 }
 
 // To metres and +Y up. assimp does this itself for Collada, but only reports FBX's settings.
-glm::dmat4 fbx_space(const aiMetadata* settings) {
+glm::dmat4 fbx_root_transform(const aiMetadata* settings) {
     if (settings == nullptr) return glm::dmat4(1);
-    glm::dmat3 turn(0);
+    glm::dmat3 axes(0);
     int row = 0;
     for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
         std::int32_t axis = row, sign = 1;
         settings->Get(name, axis);
         settings->Get(name + "Sign", sign);
-        if (axis >= 0 && axis < 3) turn[axis][row] = sign < 0 ? -1 : 1;
+        if (axis >= 0 && axis < 3) axes[axis][row] = sign < 0 ? -1 : 1;
         ++row;
     }
     float centimetres = 0;
     const double unit = settings->Get("UnitScaleFactor", centimetres) && centimetres > 0 ? centimetres / 100.0 : 1;
-    return glm::dmat4((glm::determinant(turn) == 0 ? glm::dmat3(1) : turn) * unit);
+    return glm::dmat4((glm::determinant(axes) == 0 ? glm::dmat3(1) : axes) * unit);
 }
 
 // assimp's targets are whole meshes, and ours are offsets.
@@ -69,7 +69,7 @@ public:
     Model import() {
         // A node's place in `sources` is its place in the model. The first is ours, for the file's units and axes.
         std::vector<const aiNode*> sources{nullptr, scene_->mRootNode};
-        model_.nodes.push_back({.children = {1}, .rest = {.matrix = fbx_space(scene_->mMetaData)}});
+        model_.nodes.push_back({.children = {1}, .rest = {.matrix = fbx_root_transform(scene_->mMetaData)}});
         model_.scenes.push_back({.roots = {0}});
         for (std::size_t i = 1; i < sources.size(); ++i) {
             const aiNode& source = *sources[i];
@@ -82,8 +82,8 @@ public:
             model_.nodes.push_back(std::move(node));
         }
         for (std::size_t i = 1; i < sources.size(); ++i)
-            for (const unsigned mesh : std::span(sources[i]->mMeshes, sources[i]->mNumMeshes)) place_mesh(mesh, i);
-        if (parts_ == 0) throw bad_file(file_.name, "the model has nothing to draw");
+            for (const unsigned mesh : std::span(sources[i]->mMeshes, sources[i]->mNumMeshes)) add_mesh_node(mesh, i);
+        if (instance_count_ == 0) throw bad_file(file_.name, "the model has nothing to draw");
         for (const aiAnimation* animation : std::span(scene_->mAnimations, scene_->mNumAnimations))
             if (Clip clip = read_assimp_clip(*animation, names_, model_, file_); !clip.channels.empty())
                 model_.clips.push_back(std::move(clip));
@@ -91,7 +91,7 @@ public:
     }
 
 private:
-    unsigned checked(unsigned index, std::size_t count, const char* noun) const {
+    unsigned checked_index(unsigned index, std::size_t count, const char* noun) const {
         if (index >= count)
             throw bad_file(file_.name, fmt::format("index {} is out of range: there are {} {}", index, count, noun));
         return index;
@@ -103,30 +103,30 @@ private:
         std::vector<Influences> sets;
         std::vector<unsigned> counts(source.mNumVertices);
         const auto add = [&](unsigned vertex, unsigned joint, float weight) {
-            const unsigned slot = counts[checked(vertex, counts.size(), "vertices")]++;
+            const unsigned slot = counts[checked_index(vertex, counts.size(), "vertices")]++;
             if (slot / 4 == sets.size())
                 sets.push_back({std::vector(counts.size(), glm::u16vec4(0)), std::vector(counts.size(), glm::vec4(0))});
             sets[slot / 4].joints[vertex][int(slot % 4)] = std::uint16_t(joint);
             sets[slot / 4].weights[vertex][int(slot % 4)] = weight;
         };
         for (unsigned joint = 0; joint < source.mNumBones; ++joint)
-            for (const aiVertexWeight& share :
+            for (const aiVertexWeight& influence :
                  std::span(source.mBones[joint]->mWeights, source.mBones[joint]->mNumWeights))
-                if (share.mWeight > 0) add(share.mVertexId, joint, share.mWeight);
+                if (influence.mWeight > 0) add(influence.mVertexId, joint, influence.mWeight);
         for (unsigned vertex = 0; vertex < counts.size() && source.HasBones(); ++vertex)
             if (counts[vertex] == 0) add(vertex, source.mNumBones, 1);
         return sets;
     }
 
-    Skin read_skin(const aiMesh& source, std::size_t own_node) const {
+    Skin read_skin(const aiMesh& source, std::size_t mesh_node) const {
         Skin skin;
         for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
             const auto joint = names_.nodes.find(bone->mName.C_Str());
             const bool exists = joint != names_.nodes.end();  // A mesh may be exported without its skeleton.
-            skin.joints.push_back(exists ? joint->second : own_node);
+            skin.joints.push_back(exists ? joint->second : mesh_node);
             skin.inverse_binds.push_back(exists ? from_assimp(bone->mOffsetMatrix) : glm::dmat4(1));
         }
-        skin.joints.push_back(own_node);
+        skin.joints.push_back(mesh_node);
         skin.inverse_binds.emplace_back(1);
         return skin;
     }
@@ -153,47 +153,47 @@ private:
         Triangulator triangulator;
         std::vector<glm::dvec3> outline;
         for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
-            check_model_size(file_, corners_ += face.mNumIndices);
+            check_model_size(file_, corner_count_ += face.mNumIndices);
             const std::span indices(face.mIndices, face.mNumIndices);
             outline.clear();
             for (const unsigned index : indices)
-                outline.emplace_back(vertices.positions[checked(index, vertices.positions.size(), "vertices")]);
+                outline.emplace_back(vertices.positions[checked_index(index, vertices.positions.size(), "vertices")]);
             if (indices.size() < 3)
                 for (const unsigned index : indices) lists[Topology(indices.size())].push_back(index);
-            for (const std::uint32_t place : triangulator.split(outline))
-                lists[Topology::triangles].push_back(indices[place]);
+            for (const std::uint32_t corner : triangulator.split(outline))
+                lists[Topology::triangles].push_back(indices[corner]);
         }
         return lists;
     }
 
     MaterialPtr material(unsigned index) {
-        const auto [known, is_new] = materials_.try_emplace(checked(index, scene_->mNumMaterials, "materials"));
+        const auto [known, is_new] = materials_.try_emplace(checked_index(index, scene_->mNumMaterials, "materials"));
         if (is_new) known->second = read_assimp_material(*scene_, *scene_->mMaterials[index], file_, files_);
         return known->second;
     }
 
     const std::vector<Primitive>& primitives(unsigned index) {
-        const auto [known, is_new] = meshes_.try_emplace(checked(index, scene_->mNumMeshes, "meshes"));
+        const auto [known, is_new] = meshes_.try_emplace(checked_index(index, scene_->mNumMeshes, "meshes"));
         if (!is_new) return known->second;
         const aiMesh& source = *scene_->mMeshes[index];
         const Mesh vertices = read_vertices(source);
-        const MaterialPtr own = material(source.mMaterialIndex);
+        const MaterialPtr file_material = material(source.mMaterialIndex);
         for (auto& [topology, indices] : read_faces(source, vertices)) {
             Mesh mesh = vertices;
             mesh.topology = topology;
             mesh.indices = std::move(indices);
             drop_unused_vertices(mesh);
-            known->second.push_back(
-                {finish_imported(std::move(mesh), file_, mesh_count_++), own ? own : default_material(vertices)});
+            known->second.push_back({finish_imported_mesh(std::move(mesh), file_, mesh_count_++),
+                                     file_material ? file_material : default_material(vertices)});
         }
         return known->second;
     }
 
     // Skins and weights belong to assimp's meshes, but to our nodes. So each mesh gets a node of its own.
-    void place_mesh(unsigned index, std::size_t parent) {
+    void add_mesh_node(unsigned index, std::size_t parent) {
         Node node{.primitives = primitives(index)};
-        parts_ += std::ssize(node.primitives);
-        if (parts_ > limits::scene_parts)
+        instance_count_ += std::ssize(node.primitives);
+        if (instance_count_ > limits::scene_parts)
             throw bad_file(file_.name,
                            fmt::format("the model places more meshes than the limit of {}", limits::scene_parts));
         const aiMesh& source = *scene_->mMeshes[index];
@@ -217,8 +217,8 @@ private:
     std::map<unsigned, MaterialPtr> materials_;
     std::map<unsigned, std::vector<Primitive>> meshes_;
     std::size_t mesh_count_ = 0;
-    std::size_t corners_ = 0;
-    std::int64_t parts_ = 0;
+    std::size_t corner_count_ = 0;
+    std::int64_t instance_count_ = 0;
 };
 
 }  // namespace

@@ -21,9 +21,9 @@ namespace tintype {
 namespace {
 
 // All that assimp can open is the model, which is in memory. It only names the images: ModelFiles finds them.
-class ModelAlone : public Assimp::IOSystem {
+class SingleFileIOSystem : public Assimp::IOSystem {
 public:
-    explicit ModelAlone(const FileData& file) : file_(file) {}
+    explicit SingleFileIOSystem(const FileData& file) : file_(file) {}
 
     std::string name() const { return "model" + extension_of(file_.name); }
 
@@ -41,24 +41,25 @@ private:
 };
 
 // assimp skips an object that it cannot read, and says so only in its log.
-class LossLog : public Assimp::NullLogger {
+class SkippedObjectLogger : public Assimp::NullLogger {
 public:
-    void OnWarn(const char* message) override { note(message, {"Collada: Unable to find geometry"}); }
+    void OnWarn(const char* message) override { record_if_matching(message, {"Collada: Unable to find geometry"}); }
     void OnError(const char* message) override {
-        note(message, {"FBX-DOM", "FBX-Parser", "Collada: Unable to resolve reference to instanced node"});
+        record_if_matching(message,
+                           {"FBX-DOM", "FBX-Parser", "Collada: Unable to resolve reference to instanced node"});
     }
 
-    std::string first_loss;
+    std::string first_message;
 
 private:
-    void note(std::string_view message, std::initializer_list<std::string_view> losses) {
-        for (const std::string_view loss : losses)
-            if (first_loss.empty() && message.starts_with(loss)) first_loss = message;
+    void record_if_matching(std::string_view message, std::initializer_list<std::string_view> prefixes) {
+        for (const std::string_view prefix : prefixes)
+            if (first_message.empty() && message.starts_with(prefix)) first_message = message;
     }
 };
 
 const aiScene* run_assimp(Assimp::Importer& importer, const FileData& file) {
-    auto model = std::make_unique<ModelAlone>(file);
+    auto model = std::make_unique<SingleFileIOSystem>(file);
     const std::string name = model->name();
     importer.SetIOHandler(model.release());
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
@@ -87,7 +88,7 @@ bool crashes_assimp(const FileData& file) {
 }
 
 // assimp fails on spaces before a number and on UTF-16, and does not tell where XML is damaged.
-FileData plain_collada(const FileData& file) {
+FileData normalize_collada(const FileData& file) {
     pugi::xml_document document;
     const pugi::xml_parse_result parsed =
         document.load_buffer(file.bytes.data(), file.bytes.size(), pugi::parse_default | pugi::parse_trim_pcdata);
@@ -105,7 +106,7 @@ FileData plain_collada(const FileData& file) {
 }
 
 // assimp takes the end of an ASCII FBX file for the end of whatever is open.
-bool fbx_ends_early(std::string_view bytes) {
+bool is_truncated_fbx(std::string_view bytes) {
     if (bytes.starts_with("Kaydara FBX Binary")) return false;
     std::int64_t depth = 0;
     char closing = 0;  // Of the string or comment that is open.
@@ -125,22 +126,22 @@ bool fbx_ends_early(std::string_view bytes) {
 std::shared_ptr<const aiScene> parse_with_assimp(const FileData& original) {
     const bool is_collada = extension_of(original.name) == ".dae";
     const FileData file =
-        is_collada ? plain_collada(original) : FileData{original.name, without_byte_order_mark(original.bytes)};
-    if (!is_collada && fbx_ends_early(file.bytes)) throw bad_file(file.name, "the file is cut short");
+        is_collada ? normalize_collada(original) : FileData{original.name, without_byte_order_mark(original.bytes)};
+    if (!is_collada && is_truncated_fbx(file.bytes)) throw bad_file(file.name, "the file is cut short");
     if (crashes_assimp(file))
         throw bad_file(file.name, "the file is damaged, or its nodes form a cycle", "export the model again");
     const auto importer = std::make_shared<Assimp::Importer>();
-    auto* log = new LossLog;  // DefaultLogger owns it.
+    auto* log = new SkippedObjectLogger;  // DefaultLogger owns it.
     Assimp::DefaultLogger::set(log);
     const aiScene* scene = run_assimp(*importer, file);
-    const std::string loss = log->first_loss;
+    const std::string skipped = log->first_message;
     Assimp::DefaultLogger::kill();
 
-    constexpr std::size_t longest_reason = 300;
+    constexpr std::size_t max_reason_length = 300;
     if (scene == nullptr || scene->mRootNode == nullptr)
         throw bad_file(file.name, "the file is cut short, damaged or of an unsupported version: " +
-                                      std::string(importer->GetErrorString()).substr(0, longest_reason));
-    if (!loss.empty()) throw bad_file(file.name, "the file is damaged: " + loss.substr(0, longest_reason));
+                                      std::string(importer->GetErrorString()).substr(0, max_reason_length));
+    if (!skipped.empty()) throw bad_file(file.name, "the file is damaged: " + skipped.substr(0, max_reason_length));
     return {importer, scene};
 }
 

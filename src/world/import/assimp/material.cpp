@@ -1,6 +1,6 @@
 #include "world/import/assimp/material.hpp"
 
-#include "world/import/common/classic_material.hpp"
+#include "world/import/common/phong_material.hpp"
 
 #include <assimp/commonMetaData.h>
 #include <assimp/scene.h>
@@ -13,33 +13,33 @@ public:
     AssimpMaterialReader(const aiScene& scene, const aiMaterial& material, const FileData& file, ModelFiles& files)
         : scene_(scene), material_(material), file_(file), files_(files) {}
 
-    ClassicMaterial read() {
-        ClassicMaterial classic{.diffuse = color(AI_MATKEY_COLOR_DIFFUSE),
-                                .specular = color(AI_MATKEY_COLOR_SPECULAR),
-                                .emissive = color(AI_MATKEY_COLOR_EMISSIVE),
-                                .opacity = value<float>(AI_MATKEY_OPACITY).value_or(1),
-                                .shininess = value<float>(AI_MATKEY_SHININESS),
-                                .roughness = value<float>(AI_MATKEY_ROUGHNESS_FACTOR),
-                                .metallic = value<float>(AI_MATKEY_METALLIC_FACTOR)};
-        if (const auto base = color(AI_MATKEY_BASE_COLOR)) classic.diffuse = base;
+    PhongMaterial read() {
+        PhongMaterial phong{.diffuse = color(AI_MATKEY_COLOR_DIFFUSE),
+                            .specular = color(AI_MATKEY_COLOR_SPECULAR),
+                            .emissive = color(AI_MATKEY_COLOR_EMISSIVE),
+                            .opacity = value<float>(AI_MATKEY_OPACITY).value_or(1),
+                            .shininess = value<float>(AI_MATKEY_SHININESS),
+                            .roughness = value<float>(AI_MATKEY_ROUGHNESS_FACTOR),
+                            .metallic = value<float>(AI_MATKEY_METALLIC_FACTOR)};
+        if (const auto base = color(AI_MATKEY_BASE_COLOR)) phong.diffuse = base;
         // Exporters disagree on which way transparency runs, and none means a wholly invisible material.
-        if (classic.opacity <= 0) classic.opacity = 1;
+        if (phong.opacity <= 0) phong.opacity = 1;
         // assimp derives a roughness from FBX's exponent by Blender's rule, which ends at 100.
-        if (classic.shininess > 100) classic.roughness.reset();
-        if (is_from_blender() && !classic.metallic && extension_of(file_.name) == ".fbx")
-            classic.metallic = value<float>(AI_MATKEY_REFLECTIVITY);
-        read_maps(classic);
+        if (phong.shininess > 100) phong.roughness.reset();
+        if (is_from_blender() && !phong.metallic && extension_of(file_.name) == ".fbx")
+            phong.metallic = value<float>(AI_MATKEY_REFLECTIVITY);
+        read_maps(phong);
 
         // Collada's <lambert> has no highlight, and its <constant> shows its emission.
-        if (value<int>(AI_MATKEY_SHADING_MODEL) == aiShadingMode_Gouraud) classic.specular = glm::vec3(0);
+        if (value<int>(AI_MATKEY_SHADING_MODEL) == aiShadingMode_Gouraud) phong.specular = glm::vec3(0);
         if (value<int>(AI_MATKEY_SHADING_MODEL) == aiShadingMode_NoShading) {
-            classic.unlit = true;
-            if (classic.emissive_map || classic.emissive != glm::vec3(0)) {
-                classic.diffuse = classic.emissive;
-                classic.diffuse_map = classic.emissive_map;
+            phong.unlit = true;
+            if (phong.emissive_map || phong.emissive != glm::vec3(0)) {
+                phong.diffuse = phong.emissive;
+                phong.diffuse_map = phong.emissive_map;
             }
         }
-        return classic;
+        return phong;
     }
 
 private:
@@ -60,22 +60,22 @@ private:
                std::string_view(generator.C_Str()).starts_with("Blender");
     }
 
-    void read_maps(ClassicMaterial& classic) {
-        classic.diffuse_map = texture({aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE});
-        if (classic.diffuse_map) classic.diffuse.reset();  // In these formats a map replaces the colour.
-        classic.emissive_map = texture({aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE});
-        classic.opacity_map = texture({aiTextureType_OPACITY});
-        classic.roughness_map = texture({aiTextureType_DIFFUSE_ROUGHNESS});
-        classic.metallic_map = texture({aiTextureType_METALNESS});
-        classic.occlusion_map = texture({aiTextureType_AMBIENT_OCCLUSION});
-        classic.bump_map = texture({aiTextureType_NORMAL_CAMERA, aiTextureType_NORMALS, aiTextureType_HEIGHT});
+    void read_maps(PhongMaterial& phong) {
+        phong.diffuse_map = texture({aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE});
+        if (phong.diffuse_map) phong.diffuse.reset();  // In these formats a map replaces the colour.
+        phong.emissive_map = texture({aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE});
+        phong.opacity_map = texture({aiTextureType_OPACITY});
+        phong.roughness_map = texture({aiTextureType_DIFFUSE_ROUGHNESS});
+        phong.metallic_map = texture({aiTextureType_METALNESS});
+        phong.occlusion_map = texture({aiTextureType_AMBIENT_OCCLUSION});
+        phong.bump_map = texture({aiTextureType_NORMAL_CAMERA, aiTextureType_NORMALS, aiTextureType_HEIGHT});
 
         // Blender's FBX has no slots for these, and borrows two. Other programs' maps there are only looked for.
         const OptionalTexture shininess = texture({aiTextureType_SHININESS});
         const OptionalTexture reflection = texture({aiTextureType_REFLECTION});
         texture({aiTextureType_SPECULAR});
-        if (is_from_blender() && !classic.roughness_map) classic.roughness_map = shininess;
-        if (is_from_blender() && !classic.metallic_map) classic.metallic_map = reflection;
+        if (is_from_blender() && !phong.roughness_map) phong.roughness_map = shininess;
+        if (is_from_blender() && !phong.metallic_map) phong.metallic_map = reflection;
     }
 
     FileData image(const std::string& name) {
@@ -99,14 +99,14 @@ private:
         for (const aiTextureType kind : kinds) {
             const std::optional<aiString> name = value<aiString>(AI_MATKEY_TEXTURE(kind, 0));
             if (!name || name->length == 0) continue;
-            const aiUVTransform placing =
+            const aiUVTransform uv_transform =
                 value<aiUVTransform>(AI_MATKEY_UVTRANSFORM(kind, 0)).value_or(aiUVTransform());
             const int uv_set = value<int>(AI_MATKEY_UVWSRC(kind, 0)).value_or(0);
             return Texture{.type = ImageTexture{.from_model = image(name->C_Str()),
                                                 .sampler = {.wrap_u = wrap(AI_MATKEY_MAPPINGMODE_U(kind, 0)),
                                                             .wrap_v = wrap(AI_MATKEY_MAPPINGMODE_V(kind, 0))}},
-                           .scale = {placing.mScaling.x, placing.mScaling.y},
-                           .offset = {placing.mTranslation.x, placing.mTranslation.y},
+                           .scale = {uv_transform.mScaling.x, uv_transform.mScaling.y},
+                           .offset = {uv_transform.mTranslation.x, uv_transform.mTranslation.y},
                            .uv_set = uv_set > 0 && uv_set < std::ssize(Mesh().uvs) ? uv_set : 0};
         }
         return std::nullopt;

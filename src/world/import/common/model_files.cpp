@@ -24,9 +24,9 @@ std::string percent_decoded(std::string_view text) {
     return result;
 }
 
-std::string as_plain_path(const std::string& name) {
-    const std::string plain = replace_all(name, "\\", "/");
-    return plain.substr(lowercase(plain).starts_with("file://") ? 7 : 0);
+std::string normalize_path_text(const std::string& name) {
+    const std::string normalized = replace_all(name, "\\", "/");
+    return normalized.substr(lowercase(normalized).starts_with("file://") ? 7 : 0);
 }
 
 // One letter before the colon is a drive.
@@ -36,16 +36,16 @@ bool is_url(const std::string& path) {
 }
 
 // As a file system that ignores letter case would find it.
-Path ignoring_case(const Path& folder, const Path& relative) {
+Path resolve_ignoring_case(const Path& folder, const Path& relative) {
     Path path = folder;
     std::error_code error;
-    for (const Path& step : relative) {
-        Path next = path / step;
+    for (const Path& component : relative) {
+        Path next = path / component;
         if (!fs::exists(next, error)) {
             std::vector<Path> matches;
             for (fs::directory_iterator entry(path.empty() ? "." : path, error), end; entry != end;
                  entry.increment(error))
-                if (lowercase(entry->path().filename().string()) == lowercase(step.string()))
+                if (lowercase(entry->path().filename().string()) == lowercase(component.string()))
                     matches.push_back(path / entry->path().filename());
             if (matches.empty()) return folder / relative;
             next = std::ranges::min(matches);
@@ -56,19 +56,19 @@ Path ignoring_case(const Path& folder, const Path& relative) {
 }
 
 // The path as it is, then ever shorter ends of it, in the model's folder and the usual folders for textures.
-std::vector<Path> places_to_look(const std::string& name, ModelFiles::Kind kind) {
-    constexpr std::size_t most_folders = 8;
-    std::vector<Path> places{name};
-    const std::vector<std::string> steps = split(name, '/');
-    const bool is_foreign = name.starts_with('/') || (name.size() > 1 && name[1] == ':');
-    if (kind == ModelFiles::Kind::buffer && !is_foreign) return places;
-    for (std::size_t count = std::min(steps.size(), most_folders); count > 0; --count) {
-        const std::string end = join({steps.end() - std::ptrdiff_t(count), steps.end()}, "/");
-        if (end != name && !end.starts_with('/') && !end.starts_with("..")) places.emplace_back(end);
+std::vector<Path> candidate_paths(const std::string& name, ModelFiles::Kind kind) {
+    constexpr std::size_t max_components = 8;
+    std::vector<Path> candidates{name};
+    const std::vector<std::string> components = split(name, '/');
+    const bool is_absolute_path = name.starts_with('/') || (name.size() > 1 && name[1] == ':');
+    if (kind == ModelFiles::Kind::buffer && !is_absolute_path) return candidates;
+    for (std::size_t count = std::min(components.size(), max_components); count > 0; --count) {
+        const std::string end = join({components.end() - std::ptrdiff_t(count), components.end()}, "/");
+        if (end != name && !end.starts_with('/') && !end.starts_with("..")) candidates.emplace_back(end);
     }
     if (kind == ModelFiles::Kind::image)
-        for (const char* folder : {"textures", "../textures"}) places.push_back(Path(folder) / steps.back());
-    return places;
+        for (const char* folder : {"textures", "../textures"}) candidates.push_back(Path(folder) / components.back());
+    return candidates;
 }
 
 }  // namespace
@@ -80,40 +80,40 @@ ModelFiles::ModelFiles(const Path& model, const ModelAccess& access, Inputs& inp
     // confined.
     if (!access.input_folder.empty() &&
         (model == access.input || is_within(resolved(folder_), resolved(access.input_folder))))
-        boundary_ = resolved(access.input_folder);
+        input_root_ = resolved(access.input_folder);
 }
 
 bool ModelFiles::is_allowed(const Path& path, Kind kind) const {
     const Path file = resolved(path);
-    const Path own = resolved(folder_);
-    const auto holds_file = [&](const Path& folder) { return is_within(file, folder); };
-    if (std::ranges::any_of(asset_roots_, holds_file)) return true;
-    if (!holds_file(boundary_)) return false;
-    if (holds_file(own)) return true;
-    const Path beside = file.parent_path().lexically_relative(own.parent_path());
-    return kind == Kind::image && !beside.empty() && lowercase(beside.begin()->string()) == "textures";
+    const Path model_folder = resolved(folder_);
+    const auto contains_file = [&](const Path& folder) { return is_within(file, folder); };
+    if (std::ranges::any_of(asset_roots_, contains_file)) return true;
+    if (!contains_file(input_root_)) return false;
+    if (contains_file(model_folder)) return true;
+    const Path from_parent = file.parent_path().lexically_relative(model_folder.parent_path());
+    return kind == Kind::image && !from_parent.empty() && lowercase(from_parent.begin()->string()) == "textures";
 }
 
 bool ModelFiles::may_read_any(const std::set<Path>& paths) const {
     std::vector<Path> folders = asset_roots_;
     folders.push_back(resolved(folder_));
     // Paths are ordered step by step, so those beneath a folder follow it directly.
-    const auto holds_any = [&](const Path& folder) {
+    const auto contains_any = [&](const Path& folder) {
         const auto next = paths.lower_bound(folder);
         return next != paths.end() && is_within(*next, folder);
     };
     const Path parent = folders.back().parent_path();
-    folders.push_back(ignoring_case(parent, "textures"));
-    return std::ranges::any_of(folders, holds_any);
+    folders.push_back(resolve_ignoring_case(parent, "textures"));
+    return std::ranges::any_of(folders, contains_any);
 }
 
 std::optional<Path> ModelFiles::search(const std::string& name, Kind kind) const {
-    const std::string plain = as_plain_path(name);
-    if (is_url(plain)) return std::nullopt;
-    for (const std::string& spelling : {percent_decoded(plain), plain}) {
+    const std::string normalized = normalize_path_text(name);
+    if (is_url(normalized)) return std::nullopt;
+    for (const std::string& spelling : {percent_decoded(normalized), normalized}) {
         if (spelling.find('\0') != std::string::npos) continue;
-        for (const Path& place : places_to_look(spelling, kind)) {
-            const Path path = place.is_absolute() ? place : ignoring_case(folder_, place);
+        for (const Path& candidate : candidate_paths(spelling, kind)) {
+            const Path path = candidate.is_absolute() ? candidate : resolve_ignoring_case(folder_, candidate);
             if (file_exists(path) && is_allowed(path, kind)) return path;
         }
     }
@@ -122,14 +122,14 @@ std::optional<Path> ModelFiles::search(const std::string& name, Kind kind) const
 
 Path ModelFiles::find(const std::string& name, Kind kind) const {
     if (const std::optional<Path> path = search(name, kind)) return *path;
-    const std::string plain = as_plain_path(name);
-    if (is_url(plain))
+    const std::string normalized = normalize_path_text(name);
+    if (is_url(normalized))
         throw bad_usage(in_quotes(name) + " is a URL, and tintype never opens one", "save the file beside the model");
     // The same words whether or not a file outside exists: that too is none of the model's business.
-    if (!is_allowed(folder_ / percent_decoded(plain), kind))
+    if (!is_allowed(folder_ / percent_decoded(normalized), kind))
         throw bad_usage(in_quotes(name) + " lies outside the folders that this model may read",
                         "put the file beside the model, or allow its folder with --asset-root");
-    inputs_.record(folder_ / percent_decoded(plain), "");
+    inputs_.record(folder_ / percent_decoded(normalized), "");
     throw bad_usage("cannot find " + in_quotes(name), "put the file beside the model");
 }
 
@@ -141,7 +141,7 @@ const FileData& ModelFiles::read(const std::string& name, Kind kind) {
     const auto is_path = [&](const std::string& spelling) {
         return lowercase(absolute_normal(folder_ / spelling).string()) == lowercase(absolute_normal(path).string());
     };
-    if (!is_path(as_plain_path(name)) && !is_path(percent_decoded(as_plain_path(name))))
+    if (!is_path(normalize_path_text(name)) && !is_path(percent_decoded(normalize_path_text(name))))
         warnings_.push_back({.where = {model_},
                              .message = fmt::format("took {} in place of {}, which is missing or may not be read",
                                                     path.lexically_normal().string(), in_quotes(name)),

@@ -53,7 +53,7 @@ private:
 
     Path model_;
     Path folder_;
-    Path boundary_;  // Resolved. Empty if there is none.
+    Path input_root_;  // Resolved. Empty if there is none.
     std::vector<Path> asset_roots_;
     Inputs& inputs_;
     std::vector<Lookup> lookups_;

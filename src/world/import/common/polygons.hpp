@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/import/common/point_tree.hpp"
+#include "world/import/common/kd_tree.hpp"
 
 #include <glm/glm.hpp>
 
@@ -22,13 +22,13 @@ private:
     double turn_at(std::uint32_t corner) const;
     bool is_ear(std::uint32_t corner) const;
     void clip(std::uint32_t corner);
-    // Returns the corner after the last one clipped, and counts down `left`.
-    std::uint32_t clip_ears(std::uint32_t& left);
+    // Returns the corner after the last one clipped, and counts down `remaining`.
+    std::uint32_t clip_ears(std::uint32_t& remaining);
 
     std::vector<glm::dvec2> points_;
-    std::vector<std::uint32_t> before_;
-    std::vector<std::uint32_t> after_;
-    PointTree reflex_corners_;  // Only these can lie in an ear's way.
+    std::vector<std::uint32_t> previous_;
+    std::vector<std::uint32_t> next_;
+    KdTree reflex_corners_;  // Only these can lie in an ear's way.
     std::vector<std::uint32_t> triangles_;
 };
 

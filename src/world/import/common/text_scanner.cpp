@@ -12,7 +12,7 @@ bool is_blank_byte(char letter) {
     return static_cast<unsigned char>(letter) <= ' ';
 }
 
-std::string_view without_blanks(std::string_view text) {
+std::string_view trim_blanks(std::string_view text) {
     while (!text.empty() && is_blank_byte(text.front())) text.remove_prefix(1);
     while (!text.empty() && is_blank_byte(text.back())) text.remove_suffix(1);
     return text;
@@ -34,7 +34,7 @@ TextScanner::TextScanner(const FileData& file, Syntax syntax)
     : file_(&file), syntax_(syntax), unread_(without_byte_order_mark(file.bytes)) {}
 
 void TextScanner::expect_text() const {
-    if (without_blanks(file_->bytes).find('\0') != std::string_view::npos)
+    if (trim_blanks(file_->bytes).find('\0') != std::string_view::npos)
         throw bad_file(file_->name, "the file is not plain text: it holds zero bytes", "save it as UTF-8");
 }
 
@@ -43,10 +43,10 @@ bool TextScanner::next_line() {
     if (unread_.empty()) return false;
     std::size_t end = 0;
     while (end < unread_.size() && unread_[end] != '\n' && unread_[end] != '\r') ++end;
-    line_ = without_blanks(unread_.substr(0, end));
+    line_ = trim_blanks(unread_.substr(0, end));
     unread_.remove_prefix(end);
     const bool is_comment = syntax_ == Syntax::wavefront && line_.starts_with('#');
-    unfinished_ = unread_.empty() && !is_comment;
+    unterminated_ = unread_.empty() && !is_comment;
     if (!unread_.empty()) unread_.remove_prefix(unread_.starts_with("\r\n") ? 2 : 1);
     ++line_number_;
     return true;
@@ -54,7 +54,7 @@ bool TextScanner::next_line() {
 
 std::string_view TextScanner::word() {
     const bool wavefront = syntax_ == Syntax::wavefront;
-    line_ = without_blanks(line_);
+    line_ = trim_blanks(line_);
     while (wavefront && line_ == "\\") next_line();
     if (wavefront && line_.starts_with('#')) line_ = {};
     std::size_t end = 0;
@@ -65,7 +65,7 @@ std::string_view TextScanner::word() {
     return result;
 }
 
-std::string_view TextScanner::any_word() {
+std::string_view TextScanner::next_word_across_lines() {
     std::string_view result = word();
     while (result.empty() && next_line()) result = word();
     return result;
@@ -74,7 +74,7 @@ std::string_view TextScanner::any_word() {
 std::string_view TextScanner::rest_of_line() {
     // Names such as "Material #25" are common, so here a comment needs a blank after its # too.
     const std::string_view rest = std::exchange(line_, {});
-    return without_blanks(rest.substr(0, syntax_ == Syntax::wavefront ? rest.find(" # ") : rest.size()));
+    return trim_blanks(rest.substr(0, syntax_ == Syntax::wavefront ? rest.find(" # ") : rest.size()));
 }
 
 double TextScanner::number(std::string_view text) const {
@@ -99,7 +99,7 @@ Diagnostic TextScanner::error(std::string message, std::string hint) const {
 }
 
 void TextScanner::fail(std::string message, std::string hint) const {
-    if (unfinished_ && hint.empty()) hint = "the file ends in this line: it may be cut short";
+    if (unterminated_ && hint.empty()) hint = "the file ends in this line: it may be cut short";
     throw bad_input(error(std::move(message), std::move(hint)));
 }
 

@@ -23,9 +23,9 @@ public:
     // Throws unless the whole file is 8-bit text.
     void expect_text() const;
 
-    bool next_line();             // False at the end of the file.
-    std::string_view word();      // Empty at the end of the line.
-    std::string_view any_word();  // From this line or a later one; empty at the end of the file.
+    bool next_line();                           // False at the end of the file.
+    std::string_view word();                    // Empty at the end of the line.
+    std::string_view next_word_across_lines();  // From this line or a later one; empty at the end of the file.
     std::string_view peek_word() const { return TextScanner(*this).word(); }
     std::string_view rest_of_line();  // Trimmed.
 
@@ -35,7 +35,7 @@ public:
 
     int line() const { return line_number_; }
     std::string_view unread() const { return unread_; }  // What follows this line.
-    bool line_is_unfinished() const { return unfinished_; }
+    bool line_is_unterminated() const { return unterminated_; }
 
     Diagnostic error(std::string message, std::string hint = {}) const;
     [[noreturn]] void fail(std::string message, std::string hint = {}) const;
@@ -46,7 +46,7 @@ private:
     std::string_view unread_;
     std::string_view line_;
     int line_number_ = 0;
-    bool unfinished_ = false;  // The file ends in this line.
+    bool unterminated_ = false;  // The file ends in this line.
 };
 
 }  // namespace tintype

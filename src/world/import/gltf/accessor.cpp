@@ -42,14 +42,14 @@ Component load_unaligned(const char* bytes) {
     return value;
 }
 
-// From where `user` starts in its view, having checked that `count` elements fit.
-std::string_view elements_in_view(GltfFile& file, const JsonView& user, std::size_t count, std::size_t size,
+// From where `owner` starts in its view, having checked that `count` elements fit.
+std::string_view elements_in_view(GltfFile& file, const JsonView& owner, std::size_t count, std::size_t size,
                                   std::size_t stride) {
-    const std::string_view bytes = file.view_bytes(user["bufferView"]);
-    const std::size_t offset = user["byteOffset"].count(0);
+    const std::string_view bytes = file.view_bytes(owner["bufferView"]);
+    const std::size_t offset = owner["byteOffset"].count(0);
     const std::size_t end = offset + (count == 0 ? 0 : (count - 1) * stride + size);
     if (end > bytes.size())
-        user.fail(fmt::format("{} elements need {} bytes, and the buffer view has {}", count, end, bytes.size()));
+        owner.fail(fmt::format("{} elements need {} bytes, and the buffer view has {}", count, end, bytes.size()));
     return bytes.substr(offset);
 }
 
@@ -101,29 +101,29 @@ void Accessor::apply_sparse(GltfFile& file, const JsonView& sparse) {
     const std::size_t changes = sparse["count"].count();
     const JsonView index_type = sparse["indices"]["componentType"];
     const std::size_t index_size = size_of_component(index_type);
-    const char* places = elements_in_view(file, sparse["indices"], changes, index_size, index_size).data();
+    const char* index_bytes = elements_in_view(file, sparse["indices"], changes, index_size, index_size).data();
     const char* values = elements_in_view(file, sparse["values"], changes, size, size).data();
-    for (const std::uint32_t place : read_indices(index_type, places, changes, index_size)) {
-        if (place >= count_)
-            sparse["indices"].fail(fmt::format("index {} is out of range: the accessor has {}", place, count_));
-        std::memcpy(&packed[place * size], values, size);
+    for (const std::uint32_t index : read_indices(index_type, index_bytes, changes, index_size)) {
+        if (index >= count_)
+            sparse["indices"].fail(fmt::format("index {} is out of range: the accessor has {}", index, count_));
+        std::memcpy(&packed[index * size], values, size);
         values += size;
     }
     owned_ = std::move(packed);
     stride_ = size;
 }
 
-void Accessor::expect_components(int fewest, int most) const {
-    if (components_ < fewest || components_ > most)
-        entry_["type"].fail(fmt::format("expected elements of {} components, not {}", most, components_));
+void Accessor::expect_components(int min_components, int max_components) const {
+    if (components_ < min_components || components_ > max_components)
+        entry_["type"].fail(fmt::format("expected elements of {} components, not {}", max_components, components_));
 }
 
-void Accessor::convert(std::span<float> out, int width, const std::vector<std::uint32_t>* chosen) const {
+void Accessor::convert(std::span<float> out, int width, const std::vector<std::uint32_t>* selection) const {
     const bool normalized = entry_["normalized"].boolean(false);
     with_component_type(entry_["componentType"], [&]<class Component>(Component) {
         const bool scaled = normalized && std::is_integral_v<Component>;
         for (std::size_t i = 0; i < out.size() / width; ++i) {
-            const char* element = data() + (chosen != nullptr ? (*chosen)[i] : i) * stride_;
+            const char* element = data() + (selection != nullptr ? (*selection)[i] : i) * stride_;
             for (int k = 0; k < components_; ++k) {
                 const auto value = float(load_unaligned<Component>(element + k * sizeof(Component)));
                 out[i * width + k] =

@@ -22,14 +22,15 @@ public:
     std::size_t element_size() const { return std::size_t(components_) * component_size_; }
     const JsonView& entry() const { return entry_; }
 
-    // The elements that `chosen` lists, or all without it, one after another. `fill` gives components that the accessor
-    // lacks; it needs at least `fewest`.
+    // The elements that `selection` lists, or all without it, one after another. `fill` gives components that the
+    // accessor lacks; it needs at least `min_components`.
     template <class Vector>
-    std::vector<Vector> read(int fewest, Vector fill, const std::vector<std::uint32_t>* chosen = nullptr) const {
+    std::vector<Vector> read(int min_components, Vector fill,
+                             const std::vector<std::uint32_t>* selection = nullptr) const {
         constexpr int width = sizeof(Vector) / sizeof(float);
-        expect_components(fewest, width);
-        std::vector<Vector> values(chosen != nullptr ? chosen->size() : count_, fill);
-        convert({reinterpret_cast<float*>(values.data()), values.size() * width}, width, chosen);
+        expect_components(min_components, width);
+        std::vector<Vector> values(selection != nullptr ? selection->size() : count_, fill);
+        convert({reinterpret_cast<float*>(values.data()), values.size() * width}, width, selection);
         return values;
     }
 
@@ -38,9 +39,9 @@ public:
 
 private:
     explicit Accessor(const JsonView& entry);
-    void expect_components(int fewest, int most) const;
+    void expect_components(int min_components, int max_components) const;
     void apply_sparse(GltfFile& file, const JsonView& sparse);
-    void convert(std::span<float> out, int width, const std::vector<std::uint32_t>* chosen) const;
+    void convert(std::span<float> out, int width, const std::vector<std::uint32_t>* selection) const;
     const char* data() const { return owned_.empty() ? borrowed_.data() : owned_.data(); }
 
     JsonView entry_;

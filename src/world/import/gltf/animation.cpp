@@ -10,11 +10,11 @@
 namespace tintype {
 namespace {
 
-Channel::Curve read_curve(const JsonView& value) {
+Channel::Interpolation read_interpolation(const JsonView& value) {
     const std::string name = value.string("LINEAR");
-    if (name == "STEP") return Channel::Curve::step;
-    if (name == "LINEAR") return Channel::Curve::linear;
-    if (name == "CUBICSPLINE") return Channel::Curve::cubic;
+    if (name == "STEP") return Channel::Interpolation::step;
+    if (name == "LINEAR") return Channel::Interpolation::linear;
+    if (name == "CUBICSPLINE") return Channel::Interpolation::cubic;
     value.fail("unknown interpolation " + in_quotes(name));
 }
 
@@ -43,13 +43,14 @@ Clip read_gltf_clip(GltfFile& file, const JsonView& entry) {
         const JsonView sampler = entry["samplers"][item["sampler"].index_into(entry["samplers"])];
         Channel channel{.node = item["target"]["node"].index_into(file["nodes"]),
                         .target = Channel::Target(path - paths.begin()),
-                        .curve = read_curve(sampler["interpolation"]),
+                        .interpolation = read_interpolation(sampler["interpolation"]),
                         .times = Accessor(file, sampler["input"]).floats(),
                         .values = Accessor(file, sampler["output"]).floats()};
         if (channel.times.empty() || !std::ranges::is_sorted(channel.times))
             sampler["input"].fail("key times must rise");
 
-        const std::size_t entries = channel.times.size() * (channel.curve == Channel::Curve::cubic ? 3 : 1);
+        const std::size_t entries =
+            channel.times.size() * (channel.interpolation == Channel::Interpolation::cubic ? 3 : 1);
         const std::size_t width = channel.target == Channel::Target::weights    ? channel.values.size() / entries
                                   : channel.target == Channel::Target::rotation ? 4
                                                                                 : 3;

@@ -178,7 +178,7 @@ private:
     }
 
     // A further material for a mesh that keeps `uv_sets`, to which it adds those that it needs.
-    MaterialPtr material_beside(const JsonView& index, std::vector<int>& uv_sets) {
+    MaterialPtr variant_material(const JsonView& index, std::vector<int>& uv_sets) {
         const SharedMaterial& shared = material(index);
         if (shared.uv_sets.size() == 2) return shared.material;
         return std::make_shared<Material>(read_gltf_material(file_, file_.item("materials", index), uv_sets));
@@ -193,7 +193,7 @@ private:
             std::map<std::size_t, MaterialPtr> variants;
             for (const JsonView& mapping : primitive["extensions"]["KHR_materials_variants"]["mappings"].items())
                 for (const JsonView& variant : mapping["variants"].items())
-                    variants[variant.count()] = material_beside(mapping["material"], shared.uv_sets);
+                    variants[variant.count()] = variant_material(mapping["material"], shared.uv_sets);
             Mesh mesh = read_gltf_primitive(file_, primitive, shared.uv_sets);
             if (mesh.positions.empty()) continue;
             const std::string key = fmt::format("{}/{}/{}", file_.geometry_hash(), index.count(), known->second.size());
@@ -224,8 +224,8 @@ private:
         if (entry["camera"]) node.camera = entry["camera"].index_into(file_["cameras"]);
         if (!entry["mesh"]) return node;
         node.primitives = primitives(entry["mesh"]);
-        parts_ += std::ssize(node.primitives);
-        if (parts_ > limits::scene_parts)
+        instance_count_ += std::ssize(node.primitives);
+        if (instance_count_ > limits::scene_parts)
             entry.fail(fmt::format("the model places more meshes than the limit of {}", limits::scene_parts));
         if (!entry["weights"]) node.rest.weights = read_numbers(file_.item("meshes", entry["mesh"])["weights"]);
         node.instances = read_instances(file_, entry["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]);
@@ -270,7 +270,7 @@ private:
     Model model_;
     std::map<std::int64_t, SharedMaterial> materials_;
     std::map<std::int64_t, std::vector<Primitive>> meshes_;
-    std::int64_t parts_ = 0;
+    std::int64_t instance_count_ = 0;
 };
 
 }  // namespace

@@ -29,7 +29,7 @@ Sampler read_sampler(const JsonView& entry) {
 double unit_number(const JsonView& value, double fallback) {
     return std::clamp(value.number(fallback), 0.0, 1.0);
 }
-double amount(const JsonView& value, double fallback) {
+double non_negative_number(const JsonView& value, double fallback) {
     return std::clamp(value.number(fallback), 0.0, Range::widest);
 }
 
@@ -45,14 +45,15 @@ public:
     Material read() {
         const JsonView core = entry_["pbrMetallicRoughness"];
         Material material;
-        const JsonView older = extension("pbrSpecularGlossiness");
-        const glm::dvec4 color = glm::clamp(
-            (older ? older["diffuseFactor"] : core["baseColorFactor"]).vector(glm::dvec4(1)), 0.0, Range::widest);
+        const JsonView spec_gloss = extension("pbrSpecularGlossiness");
+        const glm::dvec4 color =
+            glm::clamp((spec_gloss ? spec_gloss["diffuseFactor"] : core["baseColorFactor"]).vector(glm::dvec4(1)), 0.0,
+                       Range::widest);
         material.color = material.written_color = color;
         material.opacity = std::min(color.a, 1.0);
-        material.texture = texture(older ? older["diffuseTexture"] : core["baseColorTexture"]);
+        material.texture = texture(spec_gloss ? spec_gloss["diffuseTexture"] : core["baseColorTexture"]);
         material.alpha_mode = alpha_mode();
-        material.alpha_cutoff = amount(entry_["alphaCutoff"], 0.5);
+        material.alpha_cutoff = non_negative_number(entry_["alphaCutoff"], 0.5);
         material.double_sided = entry_["doubleSided"].boolean(false);
         if (extension("unlit"))
             material.type = Unlit{};
@@ -82,16 +83,16 @@ private:
         pbr.occlusion_map = texture(entry_["occlusionTexture"]);
         pbr.occlusion_strength = unit_number(entry_["occlusionTexture"]["strength"], 1);
         pbr.emissive = read_color(entry_["emissiveFactor"], 0);
-        pbr.emissive_strength = amount(extension("emissive_strength")["emissiveStrength"], 1);
+        pbr.emissive_strength = non_negative_number(extension("emissive_strength")["emissiveStrength"], 1);
         pbr.emissive_map = texture(entry_["emissiveTexture"]);
         read_layers(pbr);
-        if (const JsonView older = extension("pbrSpecularGlossiness")) {
-            constexpr float plain_f0 = 0.04F;
+        if (const JsonView spec_gloss = extension("pbrSpecularGlossiness")) {
+            constexpr float dielectric_f0 = 0.04F;
             pbr.metallic = 0;
             pbr.metallic_roughness_map.reset();
-            pbr.roughness = 1 - unit_number(older["glossinessFactor"], 1);
-            pbr.specular_color = read_color(older["specularFactor"], 1) / plain_f0;
-            pbr.specular_color_map = texture(older["specularGlossinessTexture"]);
+            pbr.roughness = 1 - unit_number(spec_gloss["glossinessFactor"], 1);
+            pbr.specular_color = read_color(spec_gloss["specularFactor"], 1) / dielectric_f0;
+            pbr.specular_color_map = texture(spec_gloss["specularGlossinessTexture"]);
             pbr.glossiness_in_specular_map = true;
         }
         return pbr;
@@ -120,21 +121,21 @@ private:
 
         const JsonView volume = extension("volume");
         pbr.transmission = mapped(extension("transmission"), "transmission", 0);
-        pbr.thickness = {amount(volume["thicknessFactor"], 0), texture(volume["thicknessTexture"])};
+        pbr.thickness = {non_negative_number(volume["thicknessFactor"], 0), texture(volume["thicknessTexture"])};
         pbr.attenuation_color = read_color(volume["attenuationColor"], 1);
-        if (amount(volume["attenuationDistance"], 0) > 0)
+        if (non_negative_number(volume["attenuationDistance"], 0) > 0)
             pbr.attenuation_distance = volume["attenuationDistance"].number();
 
         const JsonView film = extension("iridescence");
         pbr.iridescence = mapped(film, "iridescence", 0);
-        pbr.iridescence_ior = std::max(amount(film["iridescenceIor"], 1.3), 1.0);
-        pbr.iridescence_thickness = {amount(film["iridescenceThicknessMinimum"], 100),
-                                     amount(film["iridescenceThicknessMaximum"], 400)};
+        pbr.iridescence_ior = std::max(non_negative_number(film["iridescenceIor"], 1.3), 1.0);
+        pbr.iridescence_thickness = {non_negative_number(film["iridescenceThicknessMinimum"], 100),
+                                     non_negative_number(film["iridescenceThicknessMaximum"], 400)};
         pbr.iridescence_thickness_map = texture(film["iridescenceThicknessTexture"]);
 
-        const JsonView grain = extension("anisotropy");
-        pbr.anisotropy = {unit_number(grain["anisotropyStrength"], 0), texture(grain["anisotropyTexture"])};
-        pbr.anisotropy_rotation = glm::degrees(grain["anisotropyRotation"].number(0));
+        const JsonView anisotropy = extension("anisotropy");
+        pbr.anisotropy = {unit_number(anisotropy["anisotropyStrength"], 0), texture(anisotropy["anisotropyTexture"])};
+        pbr.anisotropy_rotation = glm::degrees(anisotropy["anisotropyRotation"].number(0));
     }
 
     int uv_slot(const JsonView& set) {

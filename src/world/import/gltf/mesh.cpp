@@ -1,6 +1,6 @@
 #include "world/import/gltf/mesh.hpp"
 
-#include "world/import/common/tidy.hpp"
+#include "world/import/common/sanitize.hpp"
 #include "world/import/gltf/draco.hpp"
 
 #include <fmt/core.h>
@@ -16,15 +16,16 @@ using Indices = std::vector<std::uint32_t>;
 enum Mode { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
 
 // Strips, loops and fans as separate lines or triangles.
-Indices separate_primitives(const Indices& run, std::int64_t mode) {
+Indices separate_primitives(const Indices& strip, std::int64_t mode) {
     Indices list;
-    for (std::size_t i = 0; i + 1 < run.size(); ++i) {
-        if (mode == line_loop || mode == line_strip) list.insert(list.end(), {run[i], run[i + 1]});
-        if (mode == triangle_strip && i + 2 < run.size())
-            list.insert(list.end(), {run[i], run[i + 1 + i % 2], run[i + 2 - i % 2]});
-        if (mode == triangle_fan && i + 2 < run.size()) list.insert(list.end(), {run[i + 1], run[i + 2], run[0]});
+    for (std::size_t i = 0; i + 1 < strip.size(); ++i) {
+        if (mode == line_loop || mode == line_strip) list.insert(list.end(), {strip[i], strip[i + 1]});
+        if (mode == triangle_strip && i + 2 < strip.size())
+            list.insert(list.end(), {strip[i], strip[i + 1 + i % 2], strip[i + 2 - i % 2]});
+        if (mode == triangle_fan && i + 2 < strip.size())
+            list.insert(list.end(), {strip[i + 1], strip[i + 2], strip[0]});
     }
-    if (mode == line_loop && run.size() > 1) list.insert(list.end(), {run.back(), run.front()});
+    if (mode == line_loop && strip.size() > 1) list.insert(list.end(), {strip.back(), strip.front()});
     return list;
 }
 
@@ -53,7 +54,7 @@ public:
         for (const JsonView& target : primitive_["targets"].items())
             mesh.targets.push_back(
                 {offsets(target["POSITION"]), offsets(target["NORMAL"]), offsets(target["TANGENT"])});
-        if (!tidy_attributes(mesh)) primitive_["attributes"]["POSITION"].fail("a position is a NaN or an infinity");
+        if (!sanitize_attributes(mesh)) primitive_["attributes"]["POSITION"].fail("a position is a NaN or an infinity");
         return mesh;
     }
 
@@ -81,7 +82,7 @@ private:
         if (const std::uint32_t highest = std::ranges::max(indices); highest >= vertex_count_)
             primitive_["indices"].fail(
                 fmt::format("index {} is out of range: there are {} vertices", highest, vertex_count_));
-        used_ = keep_used_vertices(indices);
+        used_ = compact_indices(indices);
         return true;
     }
 
@@ -91,18 +92,18 @@ private:
     }
 
     template <class Vector>
-    std::vector<Vector> values(const Accessor& source, int fewest, Vector fill) const {
+    std::vector<Vector> values(const Accessor& source, int min_components, Vector fill) const {
         if (source.count() < vertex_count_)
             source.entry()["count"].fail(
                 fmt::format("{} elements are too few for {} vertices", source.count(), vertex_count_));
-        std::vector<Vector> result = source.read(fewest, fill, used_.empty() ? nullptr : &used_);
+        std::vector<Vector> result = source.read(min_components, fill, used_.empty() ? nullptr : &used_);
         if (used_.empty()) result.resize(vertex_count_);
         return result;
     }
 
     template <class Vector>
-    std::vector<Vector> attribute(const std::string& name, int fewest, Vector fill) const {
-        return primitive_["attributes"][name] ? values(accessor(name), fewest, fill) : std::vector<Vector>();
+    std::vector<Vector> attribute(const std::string& name, int min_components, Vector fill) const {
+        return primitive_["attributes"][name] ? values(accessor(name), min_components, fill) : std::vector<Vector>();
     }
 
     std::vector<glm::vec3> offsets(const JsonView& index) const {

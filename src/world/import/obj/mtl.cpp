@@ -29,7 +29,7 @@ public:
                 entry_ = &(entries_[std::string(text_.rest_of_line())] = {.folder = folder_});
                 has_dissolve_ = false;
             } else if (entry_ != nullptr) {
-                read_statement(keyword, entry_->classic);
+                read_statement(keyword, entry_->phong);
             }
         }
     }
@@ -41,31 +41,31 @@ private:
     std::optional<glm::vec3> color() {
         if (text_.peek_word() == "spectral" || text_.peek_word() == "xyz") return std::nullopt;
         const double red = number();
-        if (text_.peek_word().empty() && !text_.line_is_unfinished()) return glm::vec3(float(red));
+        if (text_.peek_word().empty() && !text_.line_is_unterminated()) return glm::vec3(float(red));
         return glm::dvec3{red, number(), number()};
     }
 
-    void read_statement(const std::string& keyword, ClassicMaterial& classic) {
-        using M = ClassicMaterial;
+    void read_statement(const std::string& keyword, PhongMaterial& phong) {
+        using M = PhongMaterial;
         static const std::map<std::string, OptionalTexture M::*> slots{
             {"map_kd", &M::diffuse_map},   {"map_ke", &M::emissive_map}, {"map_d", &M::opacity_map},
             {"map_pr", &M::roughness_map}, {"map_pm", &M::metallic_map}, {"norm", &M::normal_map},
             {"map_kn", &M::normal_map},    {"bump", &M::bump_map},       {"map_bump", &M::bump_map},
             {"map_ka", nullptr},           {"map_ks", nullptr},          {"map_ns", nullptr}};
-        if (keyword == "kd") classic.diffuse = color();
-        if (keyword == "ks") classic.specular = color();
-        if (keyword == "ke") classic.emissive = color();
-        if (keyword == "ns") classic.shininess = number();
-        if (keyword == "pr") classic.roughness = number();
-        if (keyword == "pm") classic.metallic = number();
+        if (keyword == "kd") phong.diffuse = color();
+        if (keyword == "ks") phong.specular = color();
+        if (keyword == "ke") phong.emissive = color();
+        if (keyword == "ns") phong.shininess = number();
+        if (keyword == "pr") phong.roughness = number();
+        if (keyword == "pm") phong.metallic = number();
         if (keyword == "d") {
             if (text_.peek_word() == "-halo") text_.word();
-            classic.opacity = number();
+            phong.opacity = number();
             has_dissolve_ = true;
         }
         // Exporters disagree on which way Tr runs, so d decides. None means a wholly invisible material by "Tr 1".
         if (keyword == "tr" && !has_dissolve_)
-            if (const double transparency = number(); transparency < 1) classic.opacity = 1 - transparency;
+            if (const double transparency = number(); transparency < 1) phong.opacity = 1 - transparency;
         if (const auto slot = slots.find(keyword); slot != slots.end()) read_map(slot->second);
     }
 
@@ -76,7 +76,7 @@ private:
         return values;
     }
 
-    void read_map(OptionalTexture ClassicMaterial::*slot) {
+    void read_map(OptionalTexture PhongMaterial::*slot) {
         static const std::vector<std::string> skipped{"-blendu", "-blendv", "-cc", "-imfchan", "-type", "-colorspace"};
         static const std::vector<std::string> numeric{"-o", "-s", "-bm", "-t", "-mm", "-boost", "-texres"};
         Texture texture;
@@ -86,7 +86,7 @@ private:
                 const glm::dvec3 values = option_numbers(glm::dvec3(option == "-s" ? 1 : 0));
                 if (option == "-o") texture.offset = values;
                 if (option == "-s") texture.scale = values;
-                if (option == "-bm") entry_->classic.bump_scale = values.x;
+                if (option == "-bm") entry_->phong.bump_scale = values.x;
             } else if (option == "-clamp" || std::ranges::count(skipped, option) > 0) {
                 text_.word();
                 Sampler& sampler = std::get<ImageTexture>(texture.type).sampler;
@@ -98,10 +98,10 @@ private:
         }
         // 3ds Max writes the options after the name.
         std::string_view name = text_.rest_of_line();
-        if (const std::size_t late = name.find(" -bm "); late != std::string_view::npos) {
-            const std::optional<double> scale = parse_number(name.substr(late + 5));
-            if (scale && std::abs(*scale) < Range::widest) entry_->classic.bump_scale = *scale;
-            name = name.substr(0, late);
+        if (const std::size_t option_start = name.find(" -bm "); option_start != std::string_view::npos) {
+            const std::optional<double> scale = parse_number(name.substr(option_start + 5));
+            if (scale && std::abs(*scale) < Range::widest) entry_->phong.bump_scale = *scale;
+            name = name.substr(0, option_start);
         }
         // Blender writes "." for an image that has no file.
         if (!name.empty() && name != ".")
@@ -133,8 +133,8 @@ void MaterialLibrary::add_file(const std::string& name, const FilePosition& wher
 // Names are meant from the library's folder, but many are written from the model's.
 const FileData& MaterialLibrary::read_image(const Entry& entry, const Map& map) {
     const std::string beside_library = (entry.folder / map.image).string();
-    const bool is_there = !entry.folder.empty() && files_.has(beside_library, ModelFiles::Kind::image);
-    return files_.read(is_there ? beside_library : map.image, ModelFiles::Kind::image, map.where);
+    const bool exists = !entry.folder.empty() && files_.has(beside_library, ModelFiles::Kind::image);
+    return files_.read(exists ? beside_library : map.image, ModelFiles::Kind::image, map.where);
 }
 
 MaterialPtr MaterialLibrary::material(const std::string& name) {
@@ -147,9 +147,9 @@ MaterialPtr MaterialLibrary::material(const std::string& name) {
     if (entry.converted) return entry.converted;
     for (Map& map : entry.maps) {
         std::get<ImageTexture>(map.texture.type).from_model = read_image(entry, map);
-        if (map.slot != nullptr) entry.classic.*map.slot = map.texture;
+        if (map.slot != nullptr) entry.phong.*map.slot = map.texture;
     }
-    return entry.converted = convert_material(entry.classic);
+    return entry.converted = convert_material(entry.phong);
 }
 
 }  // namespace tintype

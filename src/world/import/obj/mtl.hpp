@@ -1,7 +1,7 @@
 #pragma once
 
-#include "world/import/common/classic_material.hpp"
 #include "world/import/common/model_files.hpp"
+#include "world/import/common/phong_material.hpp"
 
 namespace tintype {
 
@@ -20,14 +20,14 @@ public:
 
 private:
     struct Map {
-        OptionalTexture ClassicMaterial::*slot;  // Null for a map that is not drawn.
+        OptionalTexture PhongMaterial::*slot;  // Null for a map that is not drawn.
         Texture texture;
         std::string image;
         FilePosition where;
     };
 
     struct Entry {
-        ClassicMaterial classic{};
+        PhongMaterial phong{};
         std::vector<Map> maps{};
         Path folder{};  // The library's, from the model's.
         MaterialPtr converted{};

@@ -1,7 +1,7 @@
 #include "world/import/obj/obj.hpp"
 
 #include "base/text.hpp"
-#include "world/import/common/plain_model.hpp"
+#include "world/import/common/import_helpers.hpp"
 #include "world/import/common/polygons.hpp"
 #include "world/import/obj/obj_file.hpp"
 
@@ -30,16 +30,19 @@ void add_missing_obj_normals(ObjContents& obj) {
     std::unordered_map<std::uint64_t, std::uint32_t> shared;
     for (ObjBatch& batch : obj.batches) {
         for (ObjCorner& corner : batch.corners)
-            if (corner.normal != obj_absent && obj.normals[corner.normal] == glm::vec3(0)) corner.normal = obj_absent;
+            if (corner.normal != obj_no_index && obj.normals[corner.normal] == glm::vec3(0))
+                corner.normal = obj_no_index;
         const auto given =
-            std::ranges::count_if(batch.corners, [](auto corner) { return corner.normal != obj_absent; });
-        const bool smooths = std::ranges::any_of(batch.elements, [](auto element) { return element.smoothing != 0; });
-        if (batch.topology != Topology::triangles || given == std::ssize(batch.corners) || (given == 0 && !smooths))
+            std::ranges::count_if(batch.corners, [](auto corner) { return corner.normal != obj_no_index; });
+        const bool has_smoothing =
+            std::ranges::any_of(batch.elements, [](auto element) { return element.smoothing != 0; });
+        if (batch.topology != Topology::triangles || given == std::ssize(batch.corners) ||
+            (given == 0 && !has_smoothing))
             continue;
         for_each_obj_element(obj, batch, [&](auto element, std::span<ObjCorner> corners, const auto& outline) {
             const glm::vec3 normal = unit_or(polygon_normal(outline), glm::vec3(0));
             for (std::size_t i = 0, count = corners.size(); i < count; ++i) {
-                if (corners[i].normal != obj_absent) continue;
+                if (corners[i].normal != obj_no_index) continue;
                 auto slot = std::uint32_t(obj.normals.size());
                 if (element.smoothing != 0)
                     slot = shared.try_emplace(std::uint64_t{element.smoothing} << 32 | corners[i].point, slot)
@@ -57,14 +60,14 @@ void add_missing_obj_normals(ObjContents& obj) {
 }
 
 // The corners of separate triangles, lines or points.
-std::vector<ObjCorner> separate_obj_elements(const ObjContents& obj, ObjBatch& batch) {
+std::vector<ObjCorner> split_obj_elements(const ObjContents& obj, ObjBatch& batch) {
     if (batch.topology == Topology::points) return std::move(batch.corners);
     std::vector<ObjCorner> list;
     list.reserve(batch.corners.size());
     Triangulator triangulator;
     for_each_obj_element(obj, batch, [&](auto, std::span<ObjCorner> corners, const auto& outline) {
         if (batch.topology == Topology::triangles)
-            for (const std::uint32_t place : triangulator.split(outline)) list.push_back(corners[place]);
+            for (const std::uint32_t index : triangulator.split(outline)) list.push_back(corners[index]);
         else
             for (std::size_t i = 1; i < corners.size(); ++i) list.insert(list.end(), {corners[i - 1], corners[i]});
     });
@@ -72,26 +75,26 @@ std::vector<ObjCorner> separate_obj_elements(const ObjContents& obj, ObjBatch& b
     return list;
 }
 
-// Sets the mesh's indices, and returns its vertices. `latest` has, for each point, the last vertex made from it; it is
-// absent throughout before and after.
-std::vector<ObjCorner> share_obj_corners(const std::vector<ObjCorner>& corners, Mesh& mesh,
-                                         std::vector<std::uint32_t>& latest) {
-    constexpr int longest_search = 8;  // The tip of a cone can have any number of normals.
+// Sets the mesh's indices, and returns its vertices. `chain_heads` has, for each point, the last vertex made from it;
+// it is absent throughout before and after.
+std::vector<ObjCorner> deduplicate_obj_corners(const std::vector<ObjCorner>& corners, Mesh& mesh,
+                                               std::vector<std::uint32_t>& chain_heads) {
+    constexpr int max_search_steps = 8;  // The tip of a cone can have any number of normals.
     std::vector<ObjCorner> vertices;
-    std::vector<std::uint32_t> earlier;
+    std::vector<std::uint32_t> chain_next;
     mesh.indices.reserve(corners.size());
     for (const ObjCorner& corner : corners) {
-        std::uint32_t vertex = latest[corner.point];
-        for (int step = 0; vertex != obj_absent && vertices[vertex] != corner; ++step)
-            vertex = step < longest_search ? earlier[vertex] : obj_absent;
-        if (vertex == obj_absent) {
-            earlier.push_back(latest[corner.point]);
-            vertex = latest[corner.point] = std::uint32_t(vertices.size());
+        std::uint32_t vertex = chain_heads[corner.point];
+        for (int step = 0; vertex != obj_no_index && vertices[vertex] != corner; ++step)
+            vertex = step < max_search_steps ? chain_next[vertex] : obj_no_index;
+        if (vertex == obj_no_index) {
+            chain_next.push_back(chain_heads[corner.point]);
+            vertex = chain_heads[corner.point] = std::uint32_t(vertices.size());
             vertices.push_back(corner);
         }
         mesh.indices.push_back(vertex);
     }
-    for (const ObjCorner& vertex : vertices) latest[vertex.point] = obj_absent;
+    for (const ObjCorner& vertex : vertices) chain_heads[vertex.point] = obj_no_index;
     return vertices;
 }
 
@@ -100,7 +103,7 @@ std::vector<Value> obj_attribute(const std::vector<ObjCorner>& vertices, std::ui
                                  const std::vector<Value>& values) {
     std::vector<Value> result;
     for (std::size_t i = 0; i < vertices.size() && !values.empty(); ++i) {
-        if (vertices[i].*index == obj_absent) continue;
+        if (vertices[i].*index == obj_no_index) continue;
         result.resize(vertices.size(), Value(0));
         result[i] = values[vertices[i].*index];
     }
@@ -108,9 +111,9 @@ std::vector<Value> obj_attribute(const std::vector<ObjCorner>& vertices, std::ui
 }
 
 // What exporters write for faces without a material.
-bool names_no_material(const std::string& name) {
-    const std::string plain = lowercase(name);
-    return plain.empty() || plain == "(null)" || plain == "none" || plain == "default";
+bool is_placeholder_material(const std::string& name) {
+    const std::string lowered = lowercase(name);
+    return lowered.empty() || lowered == "(null)" || lowered == "none" || lowered == "default";
 }
 
 }  // namespace
@@ -121,25 +124,26 @@ Model import_obj(const FileData& file, ModelFiles& files) {
     add_missing_obj_normals(obj);
 
     std::vector<Primitive> primitives;
-    std::vector<std::uint32_t> latest(obj.points.size(), obj_absent);
+    std::vector<std::uint32_t> chain_heads(obj.points.size(), obj_no_index);
     for (ObjBatch& batch : obj.batches) {
         Mesh mesh{.topology = batch.topology};
-        const std::vector<ObjCorner> vertices = share_obj_corners(separate_obj_elements(obj, batch), mesh, latest);
+        const std::vector<ObjCorner> vertices =
+            deduplicate_obj_corners(split_obj_elements(obj, batch), mesh, chain_heads);
         mesh.set_positions(obj_attribute(vertices, &ObjCorner::point, obj.points));
         mesh.colors = obj_attribute(vertices, &ObjCorner::point, obj.colors);
         mesh.uvs[0] = obj_attribute(vertices, &ObjCorner::uv, obj.uvs);
         mesh.normals = obj_attribute(vertices, &ObjCorner::normal, obj.normals);
 
         MaterialPtr material = library.material(batch.material);
-        if (!material && !library.empty() && !names_no_material(batch.material))
+        if (!material && !library.empty() && !is_placeholder_material(batch.material))
             obj.warnings.push_back({.where = {file.name, batch.line},
                                     .message = "no library has the material " + in_quotes(batch.material) +
                                                "; its faces get the default one",
                                     .severity = Severity::warning});
         if (!material) material = default_material(mesh);
-        primitives.push_back({finish_imported(std::move(mesh), file, primitives.size()), material});
+        primitives.push_back({finish_imported_mesh(std::move(mesh), file, primitives.size()), material});
     }
-    Model model = model_of(std::move(primitives), file);
+    Model model = single_node_model(std::move(primitives), file);
     model.warnings = std::move(obj.warnings);
     return model;
 }

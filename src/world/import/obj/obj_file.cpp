@@ -1,7 +1,7 @@
 #include "world/import/obj/obj_file.hpp"
 
 #include "base/text.hpp"
-#include "world/import/common/plain_model.hpp"
+#include "world/import/common/import_helpers.hpp"
 #include "world/import/common/text_scanner.hpp"
 
 #include <fmt/core.h>
@@ -26,28 +26,28 @@ public:
             last_keyword = keyword;
             read_statement(keyword);
         }
-        for (const Reach& reach : reaches_)
-            if (reach.highest > count(reach))
-                throw bad_input({.where = {file_.name, reach.line},
-                                 .message = fmt::format("index {} is out of range: there are {} {}", reach.highest,
-                                                        count(reach), reach.noun)});
-        check_whole(last_keyword);
-        if (obj_.batches.empty() && !obj_.points.empty()) add_cloud();
+        for (const IndexUsage& usage : index_usage_)
+            if (usage.highest > count(usage))
+                throw bad_input({.where = {file_.name, usage.line},
+                                 .message = fmt::format("index {} is out of range: there are {} {}", usage.highest,
+                                                        count(usage), usage.noun)});
+        check_truncation(last_keyword);
+        if (obj_.batches.empty() && !obj_.points.empty()) add_point_cloud();
         finish_colors();
         return std::move(obj_);
     }
 
 private:
     // The highest index into one list. A face may come before its vertices, so it is checked last.
-    struct Reach {
+    struct IndexUsage {
         const char* noun;
         std::int64_t highest = 0;
         int line = 0;
     };
 
-    std::int64_t count(const Reach& reach) const {
+    std::int64_t count(const IndexUsage& usage) const {
         return std::array{std::ssize(obj_.points), std::ssize(obj_.uvs),
-                          std::ssize(obj_.normals)}[&reach - reaches_.data()];
+                          std::ssize(obj_.normals)}[&usage - index_usage_.data()];
     }
 
     void read_statement(std::string_view keyword) {
@@ -66,7 +66,7 @@ private:
             const std::string group = lowercase(text_.word());
             smoothing_ = group == "off" || group == "0" || group.empty()
                              ? 0
-                             : groups_.try_emplace(group, groups_.size() + 1).first->second;
+                             : smoothing_groups_.try_emplace(group, smoothing_groups_.size() + 1).first->second;
         } else if (keyword == "usemtl") {
             material_ = text_.rest_of_line();
             material_line_ = text_.line();
@@ -75,7 +75,7 @@ private:
             library_.add_files(text_.rest_of_line(), text_.error("").where);
         } else if (keyword == "curv" || keyword == "surf") {
             text_.fail("free-form curves and surfaces are not supported", "export the model as polygons");
-        } else if (text_.line_is_unfinished() && std::string_view("usemtl").starts_with(keyword)) {
+        } else if (text_.line_is_unterminated() && std::string_view("usemtl").starts_with(keyword)) {
             text_.fail("the file is cut short");
         }
     }
@@ -99,31 +99,31 @@ private:
         obj_.colors.resize(obj_.points.size(), glm::vec4(-1));
         glm::vec4 highest(0);
         for (const glm::vec4& color : obj_.colors) highest = glm::max(highest, color);
-        const glm::vec4 white(glm::vec3(is_fraction(std::max({highest.r, highest.g, highest.b})) ? 1 : 255),
-                              is_fraction(highest.a) ? 1 : 255);
+        const glm::vec4 white(glm::vec3(is_unit_range_color(std::max({highest.r, highest.g, highest.b})) ? 1 : 255),
+                              is_unit_range_color(highest.a) ? 1 : 255);
         for (glm::vec4& color : obj_.colors)
             color = linear_vertex_color(glm::mix(color / white, glm::vec4(1), glm::equal(color, glm::vec4(-1))));
     }
 
-    std::uint32_t read_index(std::string_view word, Reach& reach) const {
+    std::uint32_t read_index(std::string_view word, IndexUsage& usage) const {
         std::int64_t index = 0;
         const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), index);
         if (error != std::errc() || end != word.data() + word.size())
             text_.fail("expected an index, not " + in_quotes(word));
-        if (index == 0 && &reach != reaches_.data()) return obj_absent;  // Some programs write 1/0/0.
-        if (index == 0 || index < -count(reach))
+        if (index == 0 && &usage != index_usage_.data()) return obj_no_index;  // Some programs write 1/0/0.
+        if (index == 0 || index < -count(usage))
             text_.fail(fmt::format("index {} is out of range: there are {} {} so far, counted from 1", index,
-                                   count(reach), reach.noun));
-        if (index < 0) index += count(reach) + 1;
-        if (index > reach.highest) reach = {reach.noun, index, text_.line()};
+                                   count(usage), usage.noun));
+        if (index < 0) index += count(usage) + 1;
+        if (index > usage.highest) usage = {usage.noun, index, text_.line()};
         return std::uint32_t(index - 1);
     }
 
     ObjCorner read_corner(std::string_view word) {
-        std::array<std::uint32_t, 3> indices{obj_absent, obj_absent, obj_absent};
+        std::array<std::uint32_t, 3> indices{obj_no_index, obj_no_index, obj_no_index};
         for (std::size_t i = 0; i < 3 && !word.empty(); ++i) {
             const std::string_view part = word.substr(0, word.find('/'));
-            if (i == 0 || !part.empty()) indices[i] = read_index(part, reaches_[i]);
+            if (i == 0 || !part.empty()) indices[i] = read_index(part, index_usage_[i]);
             word.remove_prefix(std::min(part.size() + 1, word.size()));
         }
         return {indices[0], indices[1], indices[2]};
@@ -131,7 +131,7 @@ private:
 
     ObjBatch& batch(Topology topology) {
         if (batch_ != nullptr && batch_->topology == topology) return *batch_;
-        const auto [known, is_new] = batch_numbers_.try_emplace({material_, topology}, obj_.batches.size());
+        const auto [known, is_new] = batch_indices_.try_emplace({material_, topology}, obj_.batches.size());
         if (is_new) obj_.batches.push_back({material_, topology, material_line_});
         return *(batch_ = &obj_.batches[known->second]);
     }
@@ -144,28 +144,28 @@ private:
         if (size < std::size_t(topology))
             text_.fail(fmt::format("expected {} or more vertices, not {}", int(topology), size));
         const ObjCorner &first = into.corners[start], &last = into.corners.back();
-        if (text_.line_is_unfinished() && ((first.uv != obj_absent && last.uv == obj_absent) ||
-                                           (first.normal != obj_absent && last.normal == obj_absent)))
+        if (text_.line_is_unterminated() && ((first.uv != obj_no_index && last.uv == obj_no_index) ||
+                                             (first.normal != obj_no_index && last.normal == obj_no_index)))
             text_.fail("the file is cut short");
-        check_model_size(file_, corners_ += size);
+        check_model_size(file_, corner_count_ += size);
         into.elements.push_back({std::uint32_t(into.corners.size()), smoothing_});
     }
 
     // The format has no counts and no end mark. What gives a cut away is data that only missing faces could use.
-    void check_whole(std::string_view last_keyword) {
-        constexpr int many = 8;
-        const std::int64_t unused = std::ssize(obj_.points) - reaches_[0].highest;
-        const bool unfinished = text_.line_is_unfinished();
+    void check_truncation(std::string_view last_keyword) {
+        constexpr int many_unused = 8;
+        const std::int64_t unused = std::ssize(obj_.points) - index_usage_[0].highest;
+        const bool unterminated = text_.line_is_unterminated();
         if (obj_.batches.empty()) {
             if (!obj_.uvs.empty() || !library_.empty() ||
                 (!obj_.normals.empty() && obj_.normals.size() != obj_.points.size()))
                 throw bad_input(text_.error("the file has no faces: it may be cut short",
                                             "a point cloud has no mtllib or vt lines"));
-            if (unfinished)
+            if (unterminated)
                 warn("the file has no faces and ends within a line: it may be cut short, and is drawn as points");
-        } else if (unused > 0 && last_keyword == "v" && !unfinished) {
+        } else if (unused > 0 && last_keyword == "v" && !unterminated) {
             warn("the file ends with vertices that no face uses: it may be cut short");
-        } else if ((unused > 0 && last_keyword.starts_with('v')) || (unused >= many && unfinished)) {
+        } else if ((unused > 0 && last_keyword.starts_with('v')) || (unused >= many_unused && unterminated)) {
             throw bad_input(text_.error("the file is cut short: it ends before any face uses its last vertices"));
         }
     }
@@ -175,24 +175,24 @@ private:
         obj_.warnings.back().severity = Severity::warning;
     }
 
-    void add_cloud() {
+    void add_point_cloud() {
         ObjBatch& cloud = batch(Topology::points);
         for (std::uint32_t i = 0; i < obj_.points.size(); ++i)
-            cloud.corners.push_back({.point = i, .normal = obj_.normals.empty() ? obj_absent : i});
+            cloud.corners.push_back({.point = i, .normal = obj_.normals.empty() ? obj_no_index : i});
     }
 
     const FileData& file_;
     MaterialLibrary& library_;
     TextScanner text_;
     ObjContents obj_;
-    std::array<Reach, 3> reaches_{{{"vertices"}, {"texture coordinates"}, {"normals"}}};
-    std::map<std::pair<std::string, Topology>, std::size_t> batch_numbers_;
-    std::map<std::string, std::uint32_t> groups_;
+    std::array<IndexUsage, 3> index_usage_{{{"vertices"}, {"texture coordinates"}, {"normals"}}};
+    std::map<std::pair<std::string, Topology>, std::size_t> batch_indices_;
+    std::map<std::string, std::uint32_t> smoothing_groups_;
     ObjBatch* batch_ = nullptr;
     std::string material_;
     int material_line_ = 0;
     std::uint32_t smoothing_ = 0;
-    std::size_t corners_ = 0;
+    std::size_t corner_count_ = 0;
 };
 
 }  // namespace

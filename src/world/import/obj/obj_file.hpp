@@ -4,12 +4,12 @@
 
 namespace tintype {
 
-constexpr std::uint32_t obj_absent = ~0U;
+constexpr std::uint32_t obj_no_index = ~0U;
 
 struct ObjCorner {
-    std::uint32_t point = obj_absent;
-    std::uint32_t uv = obj_absent;
-    std::uint32_t normal = obj_absent;
+    std::uint32_t point = obj_no_index;
+    std::uint32_t uv = obj_no_index;
+    std::uint32_t normal = obj_no_index;
 
     bool operator==(const ObjCorner&) const = default;
 };

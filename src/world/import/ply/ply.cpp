@@ -1,9 +1,9 @@
 #include "world/import/ply/ply.hpp"
 
-#include "world/import/common/classic_material.hpp"
-#include "world/import/common/plain_model.hpp"
+#include "world/import/common/import_helpers.hpp"
+#include "world/import/common/phong_material.hpp"
 #include "world/import/common/polygons.hpp"
-#include "world/import/common/tidy.hpp"
+#include "world/import/common/sanitize.hpp"
 #include "world/import/ply/ply_file.hpp"
 
 #include <fmt/core.h>
@@ -21,21 +21,21 @@ public:
 
     PlyColumns(const PlyElement& element, std::initializer_list<Names> components) {
         for (const Names& names : components)
-            if (const auto place = element.find(names); place && !element.properties[*place].length_type)
-                places_.push_back(*place);
+            if (const auto column = element.find(names); column && !element.properties[*column].length_type)
+                columns_.push_back(*column);
     }
 
-    explicit operator bool() const { return places_.size() == Size; }
-    std::size_t first() const { return places_.front(); }
+    explicit operator bool() const { return columns_.size() == Size; }
+    std::size_t first() const { return columns_.front(); }
 
     glm::vec<Size, double> read(const PlyFile::Row& row) const {
         glm::vec<Size, double> value(0);
-        for (int i = 0; i < Size; ++i) value[i] = row[places_[i]].front();
+        for (int i = 0; i < Size; ++i) value[i] = row[columns_[i]].front();
         return value;
     }
 
 private:
-    std::vector<std::size_t> places_;
+    std::vector<std::size_t> columns_;
 };
 
 // Gathers the colours of an element's rows.
@@ -63,7 +63,7 @@ public:
 private:
     // Levels up to 255 are stored in every type, floats included.
     float full_scale(std::size_t property, float highest) const {
-        if (element_.properties[property].type >= PlyType::float32 && is_fraction(highest)) return 1;
+        if (element_.properties[property].type >= PlyType::float32 && is_unit_range_color(highest)) return 1;
         return highest > 255 ? 65535 : 255;
     }
 
@@ -96,15 +96,15 @@ public:
         if (!face_ends_.empty()) {
             add_faces();
         } else if (!edges_.empty()) {
-            add_mesh(mesh_of(Topology::lines, std::move(edges_)), 0);
+            add_mesh(indexed_mesh(Topology::lines, std::move(edges_)), 0);
         } else {
             add_points();
         }
-        return model_of(std::move(primitives_), file_);
+        return single_node_model(std::move(primitives_), file_);
     }
 
 private:
-    using Numbers = std::vector<std::uint32_t>;
+    using Indices = std::vector<std::uint32_t>;
 
     void read_vertices(const PlyElement& element) {
         const PlyColumns<3> position(element, {{"x"}, {"y"}, {"z"}});
@@ -124,14 +124,14 @@ private:
         colors_ = colors.take();
     }
 
-    std::uint32_t vertex_number(double index) const {
+    std::uint32_t vertex_index(double index) const {
         if (std::isnan(index) || index < 0 || index >= double(vertex_count_))
             ply_.fail(fmt::format("index {} is out of range: there are {} vertices", index, vertex_count_));
         return std::uint32_t(index);
     }
 
     void add_face(std::span<const double> indices) {
-        for (const double index : indices) corners_.push_back(vertex_number(index));
+        for (const double index : indices) corners_.push_back(vertex_index(index));
         check_model_size(file_, corners_.size());
         face_ends_.push_back(std::uint32_t(corners_.size()));
     }
@@ -173,21 +173,21 @@ private:
         for (std::size_t i = 0; i < element.count; ++i) {
             const PlyFile::Row& row = ply_.next_row(element);
             if (element.name == "edge" && ends)
-                edges_.insert(edges_.end(), {vertex_number(ends.read(row).x), vertex_number(ends.read(row).y)});
+                edges_.insert(edges_.end(), {vertex_index(ends.read(row).x), vertex_index(ends.read(row).y)});
         }
     }
 
     // With only the vertices that are used, measured from their own middle.
-    Mesh mesh_of(Topology topology, Numbers indices) const {
+    Mesh indexed_mesh(Topology topology, Indices indices) const {
         Mesh mesh{.topology = topology, .indices = std::move(indices)};
-        take_vertices(mesh, keep_used_vertices(mesh.indices));
+        gather_vertices(mesh, compact_indices(mesh.indices));
         return mesh;
     }
 
-    void take_vertices(Mesh& mesh, const Numbers& chosen) const {
+    void gather_vertices(Mesh& mesh, const Indices& selection) const {
         const auto gather = [&]<class Value>(const std::vector<Value>& values) {
-            std::vector<Value> result(values.empty() ? 0 : chosen.size());
-            for (std::size_t i = 0; i < result.size(); ++i) result[i] = values[chosen[i]];
+            std::vector<Value> result(values.empty() ? 0 : selection.size());
+            for (std::size_t i = 0; i < result.size(); ++i) result[i] = values[selection[i]];
             return result;
         };
         mesh.set_positions(gather(points_));
@@ -198,18 +198,18 @@ private:
 
     // Depth cameras write a NaN for each pixel in which they saw nothing.
     void add_points() {
-        Numbers seen;
+        Indices valid;
         for (std::uint32_t i = 0; i < points_.size(); ++i)
-            if (!glm::any(glm::isnan(points_[i]))) seen.push_back(i);
-        if (seen.empty()) return;
+            if (!glm::any(glm::isnan(points_[i]))) valid.push_back(i);
+        if (valid.empty()) return;
         Mesh mesh{.topology = Topology::points};
-        take_vertices(mesh, seen);
+        gather_vertices(mesh, valid);
         add_mesh(std::move(mesh), 0);
     }
 
     // The triangles that share a texture. Their corners' own attributes are empty when the file has none.
     struct Triangles {
-        Numbers vertices;
+        Indices vertices;
         std::vector<glm::vec2> uvs;
         std::vector<glm::vec4> colors;
     };
@@ -225,9 +225,9 @@ private:
                 by_texture[texture >= 0 && texture < double(textures) ? std::size_t(texture) : textures];
             outline.clear();
             for (std::size_t i = start; i < face_ends_[face]; ++i) outline.push_back(points_[corners_[i]]);
-            for (const std::uint32_t place : triangulator.split(outline)) {
-                triangles.vertices.push_back(corners_[start + place]);
-                if (!corner_uvs_.empty()) triangles.uvs.push_back(corner_uvs_[start + place]);
+            for (const std::uint32_t corner : triangulator.split(outline)) {
+                triangles.vertices.push_back(corners_[start + corner]);
+                if (!corner_uvs_.empty()) triangles.uvs.push_back(corner_uvs_[start + corner]);
                 if (!face_colors_.empty()) triangles.colors.push_back(face_colors_[face]);
             }
         }
@@ -238,11 +238,11 @@ private:
         for (auto& [texture, triangles] : triangulate()) {
             if (triangles.vertices.empty()) continue;
             if (triangles.uvs.empty() && triangles.colors.empty()) {
-                add_mesh(mesh_of(Topology::triangles, std::move(triangles.vertices)), texture);
+                add_mesh(indexed_mesh(Topology::triangles, std::move(triangles.vertices)), texture);
                 continue;
             }
             Mesh mesh;
-            take_vertices(mesh, triangles.vertices);
+            gather_vertices(mesh, triangles.vertices);
             if (!triangles.uvs.empty()) mesh.uvs[0] = std::move(triangles.uvs);
             if (!triangles.colors.empty()) mesh.colors = std::move(triangles.colors);
             add_mesh(std::move(mesh), texture);
@@ -256,7 +256,7 @@ private:
             material = convert_material({.diffuse_map = Texture{ImageTexture{.from_model = image}}});
             mesh.colors.clear();  // A scan has the same colours in both.
         }
-        primitives_.push_back({finish_imported(std::move(mesh), file_, primitives_.size()), material});
+        primitives_.push_back({finish_imported_mesh(std::move(mesh), file_, primitives_.size()), material});
     }
 
     const FileData& file_;
@@ -267,12 +267,12 @@ private:
     std::vector<glm::vec3> normals_;
     std::vector<glm::vec2> uvs_;
     std::vector<glm::vec4> colors_;
-    Numbers corners_;    // Of all faces, one after another.
-    Numbers face_ends_;  // In `corners_`.
+    Indices corners_;    // Of all faces, one after another.
+    Indices face_ends_;  // In `corners_`.
     std::vector<glm::vec2> corner_uvs_;
     std::vector<glm::vec4> face_colors_;
     std::vector<double> face_textures_;
-    Numbers edges_;
+    Indices edges_;
     std::vector<Primitive> primitives_;
 };
 

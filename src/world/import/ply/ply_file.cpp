@@ -54,7 +54,7 @@ std::optional<std::size_t> PlyElement::find(std::initializer_list<std::string_vi
 }
 
 PlyFile::PlyFile(const FileData& file) : file_(file), text_(file, TextScanner::Syntax::plain) {
-    if (lowercase(text_.any_word()) != "ply")
+    if (lowercase(text_.next_word_across_lines()) != "ply")
         throw bad_file(file.name, "not a PLY file: it does not start with \"ply\"",
                        "if it is a text file, save it as UTF-8");
     const char* first_line_end = text_.unread().data();
@@ -102,19 +102,19 @@ void PlyFile::read_property() {
 }
 
 PlyType PlyFile::type_named(std::string_view name) const {
-    const std::string plain = lowercase(name);
+    const std::string lowered = lowercase(name);
     for (std::size_t i = 0; i < ply_types.size(); ++i)
-        if (plain == ply_types[i].name || plain == ply_types[i].sized_name) return PlyType(i);
+        if (lowered == ply_types[i].name || lowered == ply_types[i].sized_name) return PlyType(i);
     text_.fail("unknown type " + in_quotes(name));
 }
 
 // Before anything is allocated.
 void PlyFile::check_counts() const {
     for (const PlyElement& element : elements_) {
-        std::size_t least_row = 0;
+        std::size_t min_row_bytes = 0;
         for (const PlyProperty& property : element.properties)
-            least_row += ascii_ ? 1 : ply_size(property.length_type.value_or(property.type));
-        if (element.count > binary_.size() / std::max<std::size_t>(least_row, 1))
+            min_row_bytes += ascii_ ? 1 : ply_size(property.length_type.value_or(property.type));
+        if (element.count > binary_.size() / std::max<std::size_t>(min_row_bytes, 1))
             throw bad_file(file_.name,
                            fmt::format("the file is cut short: it has no room for its {} of element {}",
                                        counted(std::int64_t(element.count), "row"), in_quotes(element.name)));
@@ -124,7 +124,7 @@ void PlyFile::check_counts() const {
 double PlyFile::next_value(PlyType type, const PlyElement& element) {
     const std::size_t size = ply_size(type);
     if (ascii_) {
-        if (const std::string_view word = text_.any_word(); !word.empty()) return text_.number(word);
+        if (const std::string_view word = text_.next_word_across_lines(); !word.empty()) return text_.number(word);
     } else if (binary_.size() >= size) {
         std::uint64_t bits = 0;
         for (std::size_t i = 0; i < size; ++i)
@@ -141,9 +141,9 @@ const PlyFile::Row& PlyFile::next_row(const PlyElement& element) {
     for (std::size_t i = 0; i < row_.size(); ++i) {
         const PlyProperty& property = element.properties[i];
         // Some point clouds keep the faces' list in their header, and have none in their lines.
-        const bool left_out =
+        const bool is_omitted =
             ascii_ && element.name == "vertex" && property.length_type && i > 0 && text_.peek_word().empty();
-        const double length = left_out ? 0 : property.length_type ? next_value(*property.length_type, element) : 1;
+        const double length = is_omitted ? 0 : property.length_type ? next_value(*property.length_type, element) : 1;
         if (!is_count(length)) fail(fmt::format("a list cannot have {} entries", length));
         row_[i].clear();
         while (double(row_[i].size()) < length) row_[i].push_back(next_value(property.type, element));
@@ -152,7 +152,8 @@ const PlyFile::Row& PlyFile::next_row(const PlyElement& element) {
 }
 
 void PlyFile::expect_end() {
-    if (ascii_ && parse_number(text_.any_word())) fail("the file has more numbers than its header declares");
+    if (ascii_ && parse_number(text_.next_word_across_lines()))
+        fail("the file has more numbers than its header declares");
 }
 
 void PlyFile::fail(const std::string& message) const {

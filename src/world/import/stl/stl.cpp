@@ -1,8 +1,8 @@
 #include "world/import/stl/stl.hpp"
 
 #include "base/text.hpp"
-#include "world/import/common/classic_material.hpp"
-#include "world/import/common/plain_model.hpp"
+#include "world/import/common/import_helpers.hpp"
+#include "world/import/common/phong_material.hpp"
 #include "world/import/common/text_scanner.hpp"
 
 #include <fmt/core.h>
@@ -13,7 +13,7 @@ namespace tintype {
 namespace {
 
 // 80 bytes of text and a count; then for each facet a normal, three corners and two spare bytes.
-constexpr std::size_t stl_header = 84, stl_facet = 50, stl_corners = 12, stl_spare = 48;
+constexpr std::size_t stl_header_size = 84, stl_facet_size = 50, stl_vertices_offset = 12, stl_attribute_offset = 48;
 
 template <class Value>
 Value stl_value(std::string_view bytes, std::size_t offset) {
@@ -24,42 +24,44 @@ Value stl_value(std::string_view bytes, std::size_t offset) {
 
 // Binary files may start with "solid" too. Their count of facets, and most of their numbers, hold zero bytes.
 bool is_ascii_stl(const FileData& file) {
-    const std::string_view start = file.bytes.substr(0, stl_header + stl_facet);
+    const std::string_view start = file.bytes.substr(0, stl_header_size + stl_facet_size);
     return start.find('\0') == std::string_view::npos &&
-           lowercase(TextScanner(file, TextScanner::Syntax::plain).any_word()).starts_with("solid");
+           lowercase(TextScanner(file, TextScanner::Syntax::plain).next_word_across_lines()).starts_with("solid");
 }
 
 std::size_t count_stl_facets(const FileData& file) {
-    if (file.bytes.size() < stl_header) throw bad_file(file.name, "the file is cut short, or is not an STL file");
-    const std::size_t declared = stl_value<std::uint32_t>(file.bytes, stl_header - 4);
-    const std::size_t body = file.bytes.size() - stl_header;
-    if (declared > body / stl_facet)
-        throw bad_file(file.name,
-                       fmt::format("the file is cut short: it has {} of its {} triangles", body / stl_facet, declared),
-                       "if it is a text file, save it as UTF-8 with \"solid\" as its first word");
+    if (file.bytes.size() < stl_header_size) throw bad_file(file.name, "the file is cut short, or is not an STL file");
+    const std::size_t declared = stl_value<std::uint32_t>(file.bytes, stl_header_size - 4);
+    const std::size_t body = file.bytes.size() - stl_header_size;
+    if (declared > body / stl_facet_size)
+        throw bad_file(
+            file.name,
+            fmt::format("the file is cut short: it has {} of its {} triangles", body / stl_facet_size, declared),
+            "if it is a text file, save it as UTF-8 with \"solid\" as its first word");
     // The count may be too low: a program that writes to a pipe cannot go back to fill it in.
-    return body % stl_facet == 0 ? body / stl_facet : declared;
+    return body % stl_facet_size == 0 ? body / stl_facet_size : declared;
 }
 
 // Materialise's colours: the header has the part's after "COLOR=", and a facet's spare bytes have 5 bits each of red,
 // green and blue, unless the top bit is set. Returns what the mesh's colours are multiplied by.
 std::optional<glm::vec3> read_stl_colors(std::string_view bytes, Mesh& mesh) {
-    const std::size_t mark = bytes.substr(0, stl_header - 8).find("COLOR=");
+    const std::size_t mark = bytes.substr(0, stl_header_size - 8).find("COLOR=");
     if (mark == std::string_view::npos) return std::nullopt;
     const glm::vec3 part_color = glm::vec3(stl_value<glm::u8vec3>(bytes, mark + 6)) / 255.0F;
-    const auto spare = [&](std::size_t i) {
-        return stl_value<std::uint16_t>(bytes, stl_header + i * stl_facet + stl_spare);
+    const auto attribute = [&](std::size_t i) {
+        return stl_value<std::uint16_t>(bytes, stl_header_size + i * stl_facet_size + stl_attribute_offset);
     };
     const auto color = [&](unsigned bits) {
-        const glm::vec3 own = glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0F;
-        return linear_vertex_color({(bits & 0x8000) != 0 ? part_color : own, 1});
+        const glm::vec3 facet_color = glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0F;
+        return linear_vertex_color({(bits & 0x8000) != 0 ? part_color : facet_color, 1});
     };
-    std::size_t alike = 0;
-    while (alike < mesh.triangle_count() && spare(alike) == spare(0)) ++alike;
-    if (alike == mesh.triangle_count()) return color(spare(0) == 0 ? 0x8000 : spare(0));
+    std::size_t same_count = 0;
+    while (same_count < mesh.triangle_count() && attribute(same_count) == attribute(0)) ++same_count;
+    if (same_count == mesh.triangle_count()) return color(attribute(0) == 0 ? 0x8000 : attribute(0));
 
     mesh.colors.reserve(mesh.positions.size());
-    for (std::size_t i = 0; i < mesh.triangle_count(); ++i) mesh.colors.insert(mesh.colors.end(), 3, color(spare(i)));
+    for (std::size_t i = 0; i < mesh.triangle_count(); ++i)
+        mesh.colors.insert(mesh.colors.end(), 3, color(attribute(i)));
     return glm::vec3(1);
 }
 
@@ -69,7 +71,7 @@ Mesh read_binary_stl(const FileData& file) {
     Mesh mesh;
     mesh.positions.resize(3 * facets);
     for (std::size_t i = 0; i < facets; ++i)
-        std::memcpy(&mesh.positions[3 * i], &file.bytes[stl_header + i * stl_facet + stl_corners],
+        std::memcpy(&mesh.positions[3 * i], &file.bytes[stl_header_size + i * stl_facet_size + stl_vertices_offset],
                     3 * sizeof(glm::vec3));
     return mesh;
 }
@@ -79,7 +81,7 @@ Mesh read_ascii_stl(const FileData& file) {
     std::vector<glm::dvec3> points;
     std::size_t facet_start = 0;
     bool closed = false;
-    for (std::string word; !(word = lowercase(text.any_word())).empty();) {
+    for (std::string word; !(word = lowercase(text.next_word_across_lines())).empty();) {
         if (word == "vertex") {
             points.push_back(text.point());
         } else if (word == "endfacet") {
@@ -108,10 +110,10 @@ Mesh read_ascii_stl(const FileData& file) {
 Model import_stl(const FileData& file) {
     const bool is_ascii = is_ascii_stl(file);
     Mesh mesh = is_ascii ? read_ascii_stl(file) : read_binary_stl(file);
-    if (mesh.positions.empty()) return model_of({}, file);
+    if (mesh.positions.empty()) return single_node_model({}, file);
     const MaterialPtr material =
         convert_material({.diffuse = is_ascii ? std::nullopt : read_stl_colors(file.bytes, mesh)});
-    return model_of({{finish_imported(std::move(mesh), file, 0), material}}, file);
+    return single_node_model({{finish_imported_mesh(std::move(mesh), file, 0), material}}, file);
 }
 
 }  // namespace tintype

@@ -1,4 +1,4 @@
-#include "world/import/common/tidy.hpp"
+#include "world/import/common/sanitize.hpp"
 
 #include <algorithm>
 
@@ -16,7 +16,7 @@ void replace_non_finite(std::vector<Vector>& values, float replacement) {
         values, [](const Vector& value) { return !is_finite_vector(value); }, Vector(replacement));
 }
 
-void tidy_normals(Mesh& mesh) {
+void repair_normals(Mesh& mesh) {
     constexpr glm::vec3 none(0);
     for (glm::vec3& normal : mesh.normals) normal = unit_or(normal, none);
     if (std::ranges::count(mesh.normals, none) == std::ssize(mesh.normals)) {
@@ -35,9 +35,9 @@ void tidy_normals(Mesh& mesh) {
 
 }  // namespace
 
-bool tidy_attributes(Mesh& mesh) {
+bool sanitize_attributes(Mesh& mesh) {
     if (!std::ranges::all_of(mesh.positions, is_finite_vector<glm::vec3>)) return false;
-    tidy_normals(mesh);
+    repair_normals(mesh);
     const auto is_unusable = [](glm::vec4 tangent) {
         return !is_finite_vector(tangent) || glm::vec3(tangent) == glm::vec3(0);
     };
@@ -50,17 +50,17 @@ bool tidy_attributes(Mesh& mesh) {
     return true;
 }
 
-std::vector<std::uint32_t> keep_used_vertices(std::vector<std::uint32_t>& indices) {
+std::vector<std::uint32_t> compact_indices(std::vector<std::uint32_t>& indices) {
     const auto [lowest, highest] = std::ranges::minmax(indices);
-    std::vector<std::uint32_t> numbers(highest - lowest + 1, 0);
-    for (const std::uint32_t index : indices) numbers[index - lowest] = 1;
+    std::vector<std::uint32_t> remap(highest - lowest + 1, 0);
+    for (const std::uint32_t index : indices) remap[index - lowest] = 1;
     std::vector<std::uint32_t> used;
-    for (std::uint32_t i = 0; i < numbers.size(); ++i) {
-        if (numbers[i] == 0) continue;
-        numbers[i] = std::uint32_t(used.size());
+    for (std::uint32_t i = 0; i < remap.size(); ++i) {
+        if (remap[i] == 0) continue;
+        remap[i] = std::uint32_t(used.size());
         used.push_back(lowest + i);
     }
-    for (std::uint32_t& index : indices) index = numbers[index - lowest];
+    for (std::uint32_t& index : indices) index = remap[index - lowest];
     return used;
 }
 

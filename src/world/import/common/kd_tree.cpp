@@ -1,4 +1,4 @@
-#include "world/import/common/point_tree.hpp"
+#include "world/import/common/kd_tree.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -10,15 +10,15 @@ constexpr std::uint32_t no_node = ~0U;
 
 }  // namespace
 
-void PointTree::build(std::span<const glm::dvec2> points, std::span<const std::uint32_t> chosen) {
+void KdTree::build(std::span<const glm::dvec2> points, std::span<const std::uint32_t> indices) {
     nodes_.clear();
-    for (const std::uint32_t number : chosen) nodes_.push_back({points[number], number});
-    arrange(nodes_);
+    for (const std::uint32_t index : indices) nodes_.push_back({points[index], index});
+    build_subtree(nodes_);
     node_of_point_.assign(points.size(), no_node);
-    for (std::uint32_t i = 0; i < nodes_.size(); ++i) node_of_point_[nodes_[i].number] = i;
+    for (std::uint32_t i = 0; i < nodes_.size(); ++i) node_of_point_[nodes_[i].index] = i;
 }
 
-void PointTree::arrange(std::span<Node> subtree) {
+void KdTree::build_subtree(std::span<Node> subtree) {
     if (subtree.empty()) return;
     glm::dvec2 low = subtree[0].point, high = low;
     for (const Node& node : subtree) {
@@ -33,13 +33,13 @@ void PointTree::arrange(std::span<Node> subtree) {
     root.remaining = std::uint32_t(subtree.size());
     root.low = low;
     root.high = high;
-    arrange(subtree.first(middle));
-    arrange(subtree.subspan(middle + 1));
+    build_subtree(subtree.first(middle));
+    build_subtree(subtree.subspan(middle + 1));
 }
 
-void PointTree::remove(std::uint32_t number) {
-    if (node_of_point_[number] == no_node) return;
-    const Node* removed = &nodes_[std::exchange(node_of_point_[number], no_node)];
+void KdTree::remove(std::uint32_t index) {
+    if (node_of_point_[index] == no_node) return;
+    const Node* removed = &nodes_[std::exchange(node_of_point_[index], no_node)];
     for (std::span<Node> subtree = nodes_;;) {
         const std::size_t middle = subtree.size() / 2;
         Node& root = subtree[middle];
@@ -52,11 +52,11 @@ void PointTree::remove(std::uint32_t number) {
     }
 }
 
-bool PointTree::any_within(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c) const {
+bool KdTree::any_within(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c) const {
     return any_within(nodes_, {a, b, c});
 }
 
-bool PointTree::any_within(std::span<const Node> subtree, const Triangle& triangle) {
+bool KdTree::any_within(std::span<const Node> subtree, const Triangle& triangle) {
     const std::size_t middle = subtree.size() / 2;
     if (subtree.empty() || subtree[middle].remaining == 0) return false;
     const Node& root = subtree[middle];
@@ -66,14 +66,14 @@ bool PointTree::any_within(std::span<const Node> subtree, const Triangle& triang
         return false;
 
     // A polygon reaches its holes by an edge there and back, so some of its corners coincide.
-    bool holds_root = !root.is_removed && root.point != a && root.point != b && root.point != c;
+    bool contains_root = !root.is_removed && root.point != a && root.point != b && root.point != c;
     for (int i = 0; i < 3; ++i) {
         const glm::dvec2 from = triangle[i], to = triangle[(i + 1) % 3];
         const glm::dvec2 innermost(to.y < from.y ? root.high.x : root.low.x, to.x > from.x ? root.high.y : root.low.y);
         if (left_turn(from, to, innermost) < 0) return false;
-        holds_root = holds_root && left_turn(from, to, root.point) >= 0;
+        contains_root = contains_root && left_turn(from, to, root.point) >= 0;
     }
-    return holds_root || any_within(subtree.first(middle), triangle) ||
+    return contains_root || any_within(subtree.first(middle), triangle) ||
            any_within(subtree.subspan(middle + 1), triangle);
 }
 

@@ -5,7 +5,7 @@
 namespace tintype {
 
 // A material as MTL, FBX and Collada files give it: Phong's terms, and sometimes physical ones beside them.
-struct ClassicMaterial {
+struct PhongMaterial {
     std::optional<glm::vec3> diffuse{};  // Colours are linear.
     std::optional<glm::vec3> specular{};
     std::optional<glm::vec3> emissive{};
@@ -26,7 +26,7 @@ struct ClassicMaterial {
     double bump_scale = 1;
 };
 
-MaterialPtr convert_material(const ClassicMaterial& classic);
+MaterialPtr convert_material(const PhongMaterial& phong);
 
 // For a mesh whose file gives it none: a matte grey, or else the mesh's vertex colours.
 MaterialPtr default_material(const Mesh& mesh);

@@ -1,8 +1,8 @@
-#include "world/import/common/plain_model.hpp"
+#include "world/import/common/import_helpers.hpp"
 
 #include "base/limits.hpp"
 #include "base/srgb.hpp"
-#include "world/import/common/tidy.hpp"
+#include "world/import/common/sanitize.hpp"
 
 #include <fmt/core.h>
 
@@ -23,21 +23,21 @@ glm::vec4 linear_vertex_color(glm::vec4 encoded) {
 
 void drop_unused_vertices(Mesh& mesh) {
     if (mesh.indices.empty()) return;
-    const std::vector<std::uint32_t> used = keep_used_vertices(mesh.indices);
+    const std::vector<std::uint32_t> used = compact_indices(mesh.indices);
     if (used.size() < mesh.positions.size()) mesh.select_vertices(used);
 }
 
-MeshPtr finish_imported(Mesh mesh, const FileData& file, std::size_t number) {
-    if (!tidy_attributes(mesh)) throw bad_file(file.name, "a position is a NaN or an infinity");
+MeshPtr finish_imported_mesh(Mesh mesh, const FileData& file, std::size_t mesh_index) {
+    if (!sanitize_attributes(mesh)) throw bad_file(file.name, "a position is a NaN or an infinity");
     // Scanners leave an alpha that they do not use at 0.
     if (std::ranges::all_of(mesh.colors, [](const glm::vec4& color) { return color.a == 0; }))
         for (glm::vec4& color : mesh.colors) color.a = 1;
     // Single pixels would make a cloud look like dust.
     if (mesh.topology == Topology::points) mesh.line_width = mesh.index_count() < 100'000 ? 3 : 2;
-    return finished(std::move(mesh), fmt::format("{}/{}", file.hash, number));
+    return finished(std::move(mesh), fmt::format("{}/{}", file.hash, mesh_index));
 }
 
-Model model_of(std::vector<Primitive> primitives, const FileData& file) {
+Model single_node_model(std::vector<Primitive> primitives, const FileData& file) {
     if (primitives.empty()) throw bad_file(file.name, "the model has nothing to draw");
     return {.nodes = {{.primitives = std::move(primitives)}}, .scenes = {{.roots = {0}}}};
 }

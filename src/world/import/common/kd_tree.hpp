@@ -15,11 +15,11 @@ inline double left_turn(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c) {
 }
 
 // A k-d tree over points of the plane, from which points can be removed.
-class PointTree {
+class KdTree {
 public:
-    // It holds those of `points` that `chosen` numbers.
-    void build(std::span<const glm::dvec2> points, std::span<const std::uint32_t> chosen);
-    void remove(std::uint32_t number);  // Does nothing if it is not there.
+    // It holds those of `points` that `indices` numbers.
+    void build(std::span<const glm::dvec2> points, std::span<const std::uint32_t> indices);
+    void remove(std::uint32_t index);  // Does nothing if it is not there.
     // Whether a point lies in the anticlockwise triangle or on its edges, other than at one of its corners.
     bool any_within(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c) const;
 
@@ -27,7 +27,7 @@ private:
     // A range of nodes is a subtree, whose root is the middle one.
     struct Node {
         glm::dvec2 point;
-        std::uint32_t number;
+        std::uint32_t index;
         bool is_removed = false;
         std::uint32_t remaining = 0;  // In its subtree,
         glm::dvec2 low{0};            // which lies in this box.
@@ -35,7 +35,7 @@ private:
     };
     using Triangle = std::array<glm::dvec2, 3>;
 
-    static void arrange(std::span<Node> subtree);
+    static void build_subtree(std::span<Node> subtree);
     static bool any_within(std::span<const Node> subtree, const Triangle& triangle);
 
     std::vector<Node> nodes_;
