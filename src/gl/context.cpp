@@ -54,14 +54,14 @@ bool is_index(const std::string& choice) {
            std::ranges::all_of(choice, [](char c) { return c >= '0' && c <= '9'; });
 }
 
-bool is_chosen(const DeviceInfo& info, const std::string& choice) {
+bool matches_choice(const DeviceInfo& info, const std::string& choice) {
     if (choice == "auto") return true;
     if (choice == "cpu" || choice == "gpu") return info.is_cpu == (choice == "cpu");
     if (is_index(choice)) return info.index == std::stoi(choice);
     return lowercase(info.vendor + ' ' + info.renderer).find(choice) != std::string::npos;
 }
 
-std::string outcome_text(const DeviceInfo& info) {
+std::string describe_device(const DeviceInfo& info) {
     const std::string what =
         info.problem.empty() ? info.renderer + (info.is_cpu ? ", a CPU driver" : ", a GPU") : info.problem;
     return fmt::format("{} ({} platform): {}", info.index, info.platform, what);
@@ -72,26 +72,26 @@ void add_gallivm_flag(const std::string& flag) {
     setenv("GALLIVM_PERF", (flag + ',' + (given != nullptr ? given : "")).c_str(), 1);
 }
 
-void set_unless_given(const char* name, const std::string& value) {
+void set_env_default(const char* name, const std::string& value) {
     setenv(name, value.c_str(), 0);
 }
 
 }  // namespace
 
-struct Context::Session {
+struct Context::EglState {
     DeviceInfo info;
     EGLDisplay display = EGL_NO_DISPLAY;
     EGLContext context = EGL_NO_CONTEXT;
     mutable std::string debug_messages;
 
-    Session(const Candidate& candidate, int index)
+    EglState(const Candidate& candidate, int index)
         : info{.index = index, .platform = candidate.device != nullptr ? "device" : "surfaceless"} {
         info.problem = open(candidate);
     }
-    Session(const Session&) = delete;
-    Session& operator=(const Session&) = delete;
+    EglState(const EglState&) = delete;
+    EglState& operator=(const EglState&) = delete;
 
-    ~Session() {
+    ~EglState() {
         if (context != EGL_NO_CONTEXT) {
             eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
             eglDestroyContext(display, context);
@@ -129,32 +129,32 @@ struct Context::Session {
         info.vendor = driver_string(GL_VENDOR);
         info.version = driver_string(GL_VERSION);
         info.is_cpu = candidate.is_software || info.renderer.find("llvmpipe") != std::string::npos;
-        if (debug) listen();
+        if (debug) enable_debug_output();
         return {};
     }
 
-    void listen() const {
-        const auto hear = [](GLenum source, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar* text,
-                             const void* self) {
+    void enable_debug_output() const {
+        const auto on_message = [](GLenum source, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar* text,
+                                   const void* self) {
             // Compiler logs are read where they belong, and advice on speed differs from driver to driver.
             if (source != GL_DEBUG_SOURCE_SHADER_COMPILER && type != GL_DEBUG_TYPE_PERFORMANCE &&
                 severity != GL_DEBUG_SEVERITY_NOTIFICATION)
-                static_cast<const Session*>(self)->debug_messages.append(text).append("; ");
+                static_cast<const EglState*>(self)->debug_messages.append(text).append("; ");
         };
         glEnable(GL_DEBUG_OUTPUT);
         glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
-        glDebugMessageCallback(hear, this);
+        glDebugMessageCallback(on_message, this);
     }
 };
 
 void configure_driver(int threads) {
     // Without it llvmpipe filters some textures in 8 bits, and differently in each release.
     add_gallivm_flag("no_aos_sampling");
-    set_unless_given("LP_NUM_THREADS", std::to_string(threads > 1 ? threads : 0));
-    set_unless_given("glsl_zero_init", "true");
-    set_unless_given("allow_glsl_extension_directive_midshader", "true");  // As other drivers do.
-    set_unless_given("MESA_DEBUG", "silent");
-    set_unless_given("EGL_LOG_LEVEL", "fatal");
+    set_env_default("LP_NUM_THREADS", std::to_string(threads > 1 ? threads : 0));
+    set_env_default("glsl_zero_init", "true");
+    set_env_default("allow_glsl_extension_directive_midshader", "true");  // As other drivers do.
+    set_env_default("MESA_DEBUG", "silent");
+    set_env_default("EGL_LOG_LEVEL", "fatal");
 }
 
 std::string driver_overrides() {
@@ -174,7 +174,7 @@ void prefer_quick_compiles() {
 std::vector<DeviceInfo> list_devices() {
     std::vector<DeviceInfo> devices;
     for (const Candidate& candidate : find_candidates())
-        devices.push_back(Context::Session(candidate, int(devices.size())).info);
+        devices.push_back(Context::EglState(candidate, int(devices.size())).info);
     return devices;
 }
 
@@ -186,14 +186,14 @@ Context::Context(const std::string& choice) {
     for (int i = 0; i < int(candidates.size()); ++i) {
         const bool is_hardware = !candidates[i].is_software && candidates[i].device != nullptr;
         if (wanted == "cpu" && is_hardware) continue;
-        auto session = std::make_unique<Session>(candidates[i], i);
-        if (session->info.problem.empty() && is_chosen(session->info, wanted)) {
-            session_ = std::move(session);
+        auto egl = std::make_unique<EglState>(candidates[i], i);
+        if (egl->info.problem.empty() && matches_choice(egl->info, wanted)) {
+            egl_ = std::move(egl);
             break;
         }
-        tried.push_back(outcome_text(session->info));
+        tried.push_back(describe_device(egl->info));
     }
-    if (!session_)
+    if (!egl_)
         throw machine_failure(
             fmt::format("no OpenGL 4.5 device fits {}; tried {}", in_quotes(choice), join(tried, "; ")),
             wanted == "auto" || wanted == "cpu"
@@ -209,12 +209,12 @@ Context::Context(const std::string& choice) {
 Context::~Context() = default;
 
 const DeviceInfo& Context::info() const {
-    return session_->info;
+    return egl_->info;
 }
 
 void Context::check() const {
     const GLenum error = glGetError();
-    const std::string messages = std::exchange(session_->debug_messages, {});
+    const std::string messages = std::exchange(egl_->debug_messages, {});
     if (error == GL_OUT_OF_MEMORY) throw machine_failure("the graphics driver is out of memory");
     if (error != GL_NO_ERROR || !messages.empty())
         throw machine_failure(fmt::format("OpenGL reports {}error code {:#x}", messages, error));

@@ -42,10 +42,10 @@ public:
     // Throws a machine failure if any call since the last check has failed.
     void check() const;
 
-    struct Session;
+    struct EglState;
 
 private:
-    std::unique_ptr<Session> session_;
+    std::unique_ptr<EglState> egl_;
     Diagnostics warnings_;
 };
 

@@ -16,13 +16,13 @@ void set_enabled(GLenum capability, bool on) {
     (on ? glEnable : glDisable)(capability);
 }
 
-GLenum compare_code(Compare compare) {
+GLenum gl_compare_func(Compare compare) {
     return GL_NEVER + GLenum(compare);
 }
 
 void apply_depth(const Depth& depth) {
     set_enabled(GL_DEPTH_TEST, depth.test || depth.write);
-    glDepthFunc(compare_code(depth.test.value_or(Compare::always)));
+    glDepthFunc(gl_compare_func(depth.test.value_or(Compare::always)));
     glDepthMask(depth.write ? GL_TRUE : GL_FALSE);
     set_enabled(GL_DEPTH_CLAMP, depth.clamp);
     glClipControl(GL_LOWER_LEFT, depth.zero_to_one ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
@@ -35,7 +35,7 @@ void apply_stencil(const std::optional<Stencil>& stencil) {
     set_enabled(GL_STENCIL_TEST, stencil.has_value());
     if (!stencil) return;
     constexpr std::array<GLenum, 3> operations{GL_KEEP, GL_INCR_WRAP, GL_DECR_WRAP};
-    glStencilFunc(compare_code(stencil->test), 0, 0xFF);
+    glStencilFunc(gl_compare_func(stencil->test), 0, 0xFF);
     glStencilOpSeparate(GL_FRONT, GL_KEEP, operations.at(std::size_t(stencil->front_depth_fail)), GL_KEEP);
     glStencilOpSeparate(GL_BACK, GL_KEEP, operations.at(std::size_t(stencil->back_depth_fail)), GL_KEEP);
 }
@@ -71,13 +71,13 @@ void submit(const Geometry& geometry) {
 
 // gl_Vertex, gl_Normal, gl_Color and gl_MultiTexCoord0 and 1 have arrays of their own.
 void bind_classic_attributes(const Geometry& geometry) {
-    const auto bind = [&](const char* name, GLenum array, const auto& point, const auto& set_constant) {
+    const auto bind = [&](const char* name, GLenum array, const auto& set_pointer, const auto& set_constant) {
         const auto found = geometry.attributes.find(name);
         const bool has_buffer = found != geometry.attributes.end() && found->second.buffer;
         (has_buffer ? glEnableClientState : glDisableClientState)(array);
         if (has_buffer) {
             glBindBuffer(GL_ARRAY_BUFFER, found->second.buffer.id());
-            point(found->second.components, GL_FLOAT, found->second.stride, nullptr);
+            set_pointer(found->second.components, GL_FLOAT, found->second.stride, nullptr);
         } else if (found != geometry.attributes.end()) {
             set_constant(&found->second.constant.x);
         }
@@ -108,7 +108,7 @@ Device::Device(const std::string& choice) : context_(choice) {
     GLuint name = 0;
     glCreateVertexArrays(1, &name);
     glBindVertexArray(name);
-    vertex_array_ = own_name(name, [](unsigned old) { glDeleteVertexArrays(1, &old); });
+    vertex_array_ = make_handle(name, [](unsigned old) { glDeleteVertexArrays(1, &old); });
 
     // What differs between the compatibility and the core profile is set as the core profile has it.
     glEnable(GL_POINT_SPRITE);
@@ -149,24 +149,24 @@ void Device::bind_target(const Target& target) {
     if (framebuffer_ && is_same_target(target, bound_target_)) return;
     GLuint name = 0;
     glCreateFramebuffers(1, &name);
-    const auto attach = [&](GLenum point, const Texture& texture) {
+    const auto attach = [&](GLenum attachment, const Texture& texture) {
         if (texture.spec().layout == Layout::flat)
-            glNamedFramebufferTexture(name, point, texture.id(), 0);
+            glNamedFramebufferTexture(name, attachment, texture.id(), 0);
         else
-            glNamedFramebufferTextureLayer(name, point, texture.id(), 0, target.layer);
+            glNamedFramebufferTextureLayer(name, attachment, texture.id(), 0, target.layer);
     };
-    std::vector<GLenum> points;
+    std::vector<GLenum> attachments;
     for (const Texture& color : target.colors)
-        attach(points.emplace_back(GL_COLOR_ATTACHMENT0 + GLenum(points.size())), color);
+        attach(attachments.emplace_back(GL_COLOR_ATTACHMENT0 + GLenum(attachments.size())), color);
     if (target.depth)
         attach(target.depth.spec().format == Format::depth32f ? GL_DEPTH_ATTACHMENT : GL_DEPTH_STENCIL_ATTACHMENT,
                target.depth);
-    if (points.empty()) points.push_back(GL_NONE);
-    glNamedFramebufferDrawBuffers(name, GLsizei(points.size()), points.data());
-    glNamedFramebufferReadBuffer(name, points[0]);
+    if (attachments.empty()) attachments.push_back(GL_NONE);
+    glNamedFramebufferDrawBuffers(name, GLsizei(attachments.size()), attachments.data());
+    glNamedFramebufferReadBuffer(name, attachments[0]);
     glBindFramebuffer(GL_FRAMEBUFFER, name);
     glViewport(0, 0, target.size().x, target.size().y);
-    framebuffer_ = own_name(name, [](unsigned old) { glDeleteFramebuffers(1, &old); });
+    framebuffer_ = make_handle(name, [](unsigned old) { glDeleteFramebuffers(1, &old); });
     bound_target_ = target;
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         framebuffer_ = {};
@@ -211,10 +211,10 @@ void Device::clear(const Target& target, const Clear& clear) {
 }
 
 void Device::draw(const Draw& draw) {
-    static const Geometry covering_triangle;
-    const Geometry& geometry = draw.geometry != nullptr ? *draw.geometry : covering_triangle;
+    static const Geometry fullscreen_triangle;
+    const Geometry& geometry = draw.geometry != nullptr ? *draw.geometry : fullscreen_triangle;
     bind_target(draw.target);
-    uniforms_.feed(draw.program, draw.bindings);
+    uniforms_.bind(draw.program, draw.bindings);
     bind_geometry(draw.program, geometry);
     apply_depth(draw.depth);
     apply_stencil(draw.stencil);
@@ -234,7 +234,7 @@ void Device::draw(const Draw& draw) {
 }
 
 void Device::dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups) {
-    uniforms_.feed(program, bindings);
+    uniforms_.bind(program, bindings);
     if (!is_dry_run) glDispatchCompute(groups.x, groups.y, groups.z);
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }

@@ -40,11 +40,11 @@ private:
     void bind_geometry(const Program& program, const Geometry& geometry);
 
     Context context_;
-    Name framebuffer_;
-    Name vertex_array_;
+    Handle framebuffer_;
+    Handle vertex_array_;
     Target bound_target_;
     std::vector<int> enabled_attributes_;
-    UniformFeeder uniforms_;
+    UniformBinder uniforms_;
     Cache<ProgramPtr> programs_{{.bytes = 64 << 20, .entries = 48}};
 };
 

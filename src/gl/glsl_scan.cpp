@@ -7,15 +7,15 @@
 namespace tintype::gl {
 namespace {
 
-bool is_word_letter(char letter) {
+bool is_identifier_char(char letter) {
     return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
 }
 
 std::size_t find_word(std::string_view text, std::string_view word, std::size_t from) {
     for (std::size_t at = text.find(word, from); at != std::string_view::npos && !word.empty();
          at = text.find(word, at + 1))
-        if ((at == 0 || !is_word_letter(text[at - 1])) &&
-            (at + word.size() == text.size() || !is_word_letter(text[at + word.size()])))
+        if ((at == 0 || !is_identifier_char(text[at - 1])) &&
+            (at + word.size() == text.size() || !is_identifier_char(text[at + word.size()])))
             return at;
     return std::string_view::npos;
 }
@@ -26,7 +26,7 @@ public:
     explicit Tokens(std::string_view text) : text_(text) {
         for (std::size_t at = 0; at < text.size();) {
             std::size_t end = at + 1;
-            while (is_word_letter(text[at]) && end < text.size() && is_word_letter(text[end])) ++end;
+            while (is_identifier_char(text[at]) && end < text.size() && is_identifier_char(text[end])) ++end;
             while (text[at] == '#' && end < text.size() && (text[end] != '\n' || text[end - 1] == '\\')) ++end;
             if (text[at] != '#' && text[at] != '\\' && std::isspace(static_cast<unsigned char>(text[at])) == 0)
                 tokens_.push_back(text.substr(at, end - at));
@@ -36,14 +36,16 @@ public:
 
     std::size_t size() const { return tokens_.size(); }
     std::string_view operator[](std::size_t i) const { return i < size() ? tokens_[i] : ""; }
-    bool is_word(std::size_t i) const { return i < size() && is_word_letter(tokens_[i][0]); }
+    bool is_word(std::size_t i) const { return i < size() && is_identifier_char(tokens_[i][0]); }
     std::size_t offset(std::size_t i) const { return i < size() ? tokens_[i].data() - text_.data() : text_.size(); }
 
     // The token after this one, or after the whole group that it opens.
     std::size_t after(std::size_t i) const {
         for (int depth = 0; i < size();) {
-            const char mark = tokens_[i++][0];
-            depth += mark == '(' || mark == '[' || mark == '{' ? 1 : mark == ')' || mark == ']' || mark == '}' ? -1 : 0;
+            const char symbol = tokens_[i++][0];
+            depth += symbol == '(' || symbol == '[' || symbol == '{'   ? 1
+                     : symbol == ')' || symbol == ']' || symbol == '}' ? -1
+                                                                       : 0;
             if (depth <= 0) break;
         }
         return i;
@@ -71,48 +73,48 @@ public:
 
 private:
     std::size_t read_statement(std::size_t i, bool is_member) {
-        Declaration made{.start = tokens_.offset(i), .is_member = is_member};
+        Declaration declaration{.start = tokens_.offset(i), .is_member = is_member};
         std::vector<std::size_t> words;
         for (; tokens_.is_word(i) || tokens_[i] == "["; i = tokens_.after(i)) {
             if (tokens_[i] == "layout" || (tokens_[i] == "subroutine" && tokens_[i + 1] == "(")) {
                 const std::size_t start = tokens_.offset(i++);
-                made.layout = text_.substr(start, tokens_.offset(tokens_.after(i)) - start);
+                declaration.layout = text_.substr(start, tokens_.offset(tokens_.after(i)) - start);
             } else if (tokens_.is_word(i)) {
                 words.push_back(i);
             }
         }
         if (words.size() < 2 || tokens_[words[0]] == "precision") return std::max(tokens_.after(i), i + 1);
 
-        for (std::size_t k = 0; k + 2 < words.size(); ++k) made.qualifiers.emplace_back(tokens_[words[k]]);
-        made.type = tokens_[words[words.size() - 2]];
-        made.type_start = tokens_.offset(words[words.size() - 2]);
-        made.name = tokens_[words.back()];
-        made.is_function = tokens_[i] == "(";
-        if (made.is_function) {
-            found_.push_back(made);
+        for (std::size_t k = 0; k + 2 < words.size(); ++k) declaration.qualifiers.emplace_back(tokens_[words[k]]);
+        declaration.type = tokens_[words[words.size() - 2]];
+        declaration.type_start = tokens_.offset(words[words.size() - 2]);
+        declaration.name = tokens_[words.back()];
+        declaration.is_function = tokens_[i] == "(";
+        if (declaration.is_function) {
+            found_.push_back(declaration);
             return tokens_.after(tokens_.after(i));  // Its parameters, then its body or ";".
         }
         if (tokens_[i] == "{" && !is_member) {
-            found_.push_back(made);
+            found_.push_back(declaration);
             const std::size_t end = tokens_.after(i);
             for (++i; i + 1 < end;) i = read_statement(i, true);
             if (!tokens_.is_word(end)) return end + 1;
-            made.qualifiers.push_back(std::exchange(made.type, made.name));
-            made.name = tokens_[end];
+            declaration.qualifiers.push_back(std::exchange(declaration.type, declaration.name));
+            declaration.name = tokens_[end];
             i = end + 1;
         }
-        return read_declarators(i, made);
+        return read_declarators(i, declaration);
     }
 
     // `i` is just after the first name.
-    std::size_t read_declarators(std::size_t i, Declaration made) {
+    std::size_t read_declarators(std::size_t i, Declaration declaration) {
         while (true) {
             while (tokens_[i] == "[") i = tokens_.after(i);
-            made.is_initialised = tokens_[i] == "=";
-            found_.push_back(made);
+            declaration.is_initialised = tokens_[i] == "=";
+            found_.push_back(declaration);
             i = tokens_.declarator_end(i);
             if (tokens_[i] != ",") return i + 1;
-            made.name = tokens_[i + 1];
+            declaration.name = tokens_[i + 1];
             i += 2;
         }
     }
@@ -175,12 +177,12 @@ int count_word(std::string_view text, std::string_view word) {
 
 std::string replace_word(std::string_view text, std::string_view word, std::string_view replacement) {
     std::string result;
-    std::size_t done = 0;
-    for (std::size_t at = find_word(text, word, 0); at != std::string_view::npos; at = find_word(text, word, done)) {
-        result.append(text.substr(done, at - done)).append(replacement);
-        done = at + word.size();
+    std::size_t copied = 0;
+    for (std::size_t at = find_word(text, word, 0); at != std::string_view::npos; at = find_word(text, word, copied)) {
+        result.append(text.substr(copied, at - copied)).append(replacement);
+        copied = at + word.size();
     }
-    return result.append(text.substr(done));
+    return result.append(text.substr(copied));
 }
 
 bool Declaration::has(std::string_view qualifier) const {
@@ -210,12 +212,12 @@ std::string with_zeroed_variables(std::string_view text) {
             zero_declarators(tokens, i, insertions);
     }
     std::string result;
-    std::size_t done = 0;
+    std::size_t copied = 0;
     for (const auto& [offset, inserted] : insertions) {
-        result.append(text.substr(done, offset - done)).append(inserted);
-        done = offset;
+        result.append(text.substr(copied, offset - copied)).append(inserted);
+        copied = offset;
     }
-    return result.append(text.substr(done));
+    return result.append(text.substr(copied));
 }
 
 }  // namespace tintype::gl

@@ -11,7 +11,7 @@
 namespace tintype::gl {
 namespace {
 
-std::string with_plain_line_ends(std::string_view source) {
+std::string normalize_line_ends(std::string_view source) {
     source = without_byte_order_mark(source);
     std::string text;
     text.reserve(source.size());
@@ -29,7 +29,7 @@ std::string included_name(std::string_view line) {
 }  // namespace
 
 std::string without_comments(std::string_view source) {
-    std::string text = with_plain_line_ends(source);
+    std::string text = normalize_line_ends(source);
     for (std::size_t at = text.find_first_of("/\""); at < text.size(); at = text.find_first_of("/\"", at)) {
         std::size_t end = at + 1;
         if (text[at] == '"') {
@@ -85,28 +85,28 @@ void GlslText::append_file(const FileData& file, const Resolver& resolve) {
                                               limits::shader_bytes >> 20, limits::shader_includes));
     LineOrigin origin{int(files_.size()), 0};
     files_.push_back(file);
-    open_files_.push_back(file.hash);
+    include_stack_.push_back(file.hash);
     bool is_guarded = false;
     for (const std::string& line : split(without_comments(file.bytes), '\n')) {
         ++origin.line;
         const std::vector<std::string> words = directive_words(line);
         const std::string directive = words.empty() ? "" : words[0];
-        const std::string subject = words.size() > 1 ? words[1] : "";
-        open_conditions_ += directive.starts_with("if") ? 1 : directive == "endif" ? -1 : 0;
+        const std::string argument = words.size() > 1 ? words[1] : "";
+        conditional_depth_ += directive.starts_with("if") ? 1 : directive == "endif" ? -1 : 0;
         if (directive == "include") {
             include(included_name(line), file, origin, resolve);
-        } else if (directive == "pragma" && subject == "once" && !is_guarded) {
+        } else if (directive == "pragma" && argument == "once" && !is_guarded) {
             // Only the preprocessor knows whether a conditional include counts, so it gets a guard to decide by.
             is_guarded = true;
             append(fmt::format("#ifndef ONCE_{0}\n#define ONCE_{0}", content_hash(file.hash)));
-            if (open_conditions_ == 0) included_once_.insert(file.hash);
+            if (conditional_depth_ == 0) included_once_.insert(file.hash);
         } else if (directive != "version" && directive != "line" &&
-                   (directive != "extension" || subject.find("include") == std::string::npos)) {
+                   (directive != "extension" || argument.find("include") == std::string::npos)) {
             add_line(line, origin);
         }
     }
     if (is_guarded) append("#endif");
-    open_files_.pop_back();
+    include_stack_.pop_back();
     last_file_ = file.name;
 }
 
@@ -115,9 +115,9 @@ void GlslText::include(const std::string& name, const FileData& from, LineOrigin
     if (!file) return add_line("#error cannot find the included file " + printable(name), origin);
     if (included_once_.contains(file->hash)) return;
     // The second time round, an include guard ends the cycle.
-    if (std::ranges::count(open_files_, file->hash) > 1)
+    if (std::ranges::count(include_stack_, file->hash) > 1)
         return add_line("#error include cycle through " + printable(name), origin);
-    if (open_files_.size() > limits::include_depth)
+    if (include_stack_.size() > limits::include_depth)
         return add_line("#error includes are nested past the limit", origin);
     append_file(*file, resolve);
 }
@@ -125,7 +125,7 @@ void GlslText::include(const std::string& name, const FileData& from, LineOrigin
 std::optional<GlslText::Line> GlslText::origin_of(int line) const {
     if (line < 1 || line > std::ssize(origins_) || origins_[line - 1].file < 0) return std::nullopt;
     const auto [file, number] = origins_[line - 1];
-    return Line{{files_[file].name, number}, split(with_plain_line_ends(files_[file].bytes), '\n').at(number - 1)};
+    return Line{{files_[file].name, number}, split(normalize_line_ends(files_[file].bytes), '\n').at(number - 1)};
 }
 
 }  // namespace tintype::gl

@@ -56,9 +56,9 @@ private:
     std::vector<LineOrigin> origins_;
     std::vector<FileData> files_;
     std::string last_file_;
-    std::vector<std::string> open_files_;
+    std::vector<std::string> include_stack_;
     std::set<std::string> included_once_;
-    int open_conditions_ = 0;
+    int conditional_depth_ = 0;
 };
 
 // Without a BOM, with "\n" for every line end, and with a space for each character of a comment.

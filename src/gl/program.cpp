@@ -23,14 +23,14 @@ std::string info_log(GLuint object, PFNGLGETSHADERIVPROC get, PFNGLGETSHADERINFO
 }
 
 // A log in a form that we do not know, or one without lines, as a link log is.
-Diagnostic whole_log(const std::string& what, const std::string& log) {
+Diagnostic raw_log_diagnostic(const std::string& what, const std::string& log) {
     std::vector<std::string> lines = split(replace_all(log, "error: ", ""), '\n');
     std::erase(lines, "");
     return {.message = what + ": " + join(lines, "; ")};
 }
 
-Name compile_stage(Stage stage, const GlslText& text, Diagnostics& errors) {
-    Name shader = own_name(glCreateShader(stage_code(stage)), [](unsigned old) { glDeleteShader(old); });
+Handle compile_stage(Stage stage, const GlslText& text, Diagnostics& errors) {
+    Handle shader = make_handle(glCreateShader(gl_shader_type(stage)), [](unsigned old) { glDeleteShader(old); });
     const char* source = text.text().c_str();
     glShaderSource(*shader, 1, &source, nullptr);
     glCompileShader(*shader);
@@ -43,7 +43,7 @@ Name compile_stage(Stage stage, const GlslText& text, Diagnostics& errors) {
     for (Diagnostic& diagnostic : read_shader_log(log, text))
         if (diagnostic.severity == Severity::error) errors.push_back(std::move(diagnostic));
     if (errors.size() == errors_before)
-        errors.push_back(whole_log(fmt::format("the {} shader does not compile", stage_name(stage)), log));
+        errors.push_back(raw_log_diagnostic(fmt::format("the {} shader does not compile", stage_name(stage)), log));
     return shader;
 }
 
@@ -55,7 +55,7 @@ std::string_view stage_name(Stage stage) {
 }
 
 Program::Program(const ProgramText& text)
-    : name_(own_name(glCreateProgram(), [](unsigned old) { glDeleteProgram(old); })) {
+    : handle_(make_handle(glCreateProgram(), [](unsigned old) { glDeleteProgram(old); })) {
     const Phase phase("compile and link GLSL");
     Diagnostics errors;
     for (const auto& [stage, source] : text) glAttachShader(id(), *compile_stage(stage, source, errors));
@@ -65,7 +65,8 @@ Program::Program(const ProgramText& text)
     GLint linked = GL_FALSE;
     glGetProgramiv(id(), GL_LINK_STATUS, &linked);
     if (linked == GL_FALSE)
-        throw bad_input(whole_log("the shaders do not link", info_log(id(), glGetProgramiv, glGetProgramInfoLog)));
+        throw bad_input(
+            raw_log_diagnostic("the shaders do not link", info_log(id(), glGetProgramiv, glGetProgramInfoLog)));
     reflect(*this, text);
 }
 

@@ -53,7 +53,7 @@ public:
     // Throws bad input with each compile or link error at its own file and line.
     explicit Program(const ProgramText& text);
 
-    unsigned id() const { return *name_; }
+    unsigned id() const { return *handle_; }
 
     std::vector<Variable> uniforms;
     std::vector<Variable> attributes;
@@ -65,7 +65,7 @@ public:
     glm::ivec3 work_group{1};
 
 private:
-    Name name_;
+    Handle handle_;
 };
 
 using ProgramPtr = std::shared_ptr<const Program>;

@@ -47,7 +47,7 @@ Variable variable_of_type(GLenum type) {
 }
 
 // One of a program's lists of resources.
-struct Interface {
+struct ProgramInterface {
     GLuint program;
     GLenum code;
 
@@ -78,7 +78,7 @@ struct Interface {
     }
 };
 
-std::vector<Variable> variables(const Interface& list) {
+std::vector<Variable> variables(const ProgramInterface& list) {
     std::vector<Variable> result;
     for (GLuint i = 0; i < list.size(); ++i) {
         Variable& variable = result.emplace_back(variable_of_type(list.property(i, GL_TYPE)));
@@ -100,7 +100,7 @@ std::vector<Variable> variables(const Interface& list) {
     return result;
 }
 
-std::vector<Block> blocks(const Interface& list, PFNGLUNIFORMBLOCKBINDINGPROC bind) {
+std::vector<Block> blocks(const ProgramInterface& list, PFNGLUNIFORMBLOCKBINDINGPROC bind) {
     std::vector<Block> result;
     for (GLuint i = 0; i < list.size(); ++i) {
         result.push_back({list.name(i), std::size_t(list.property(i, GL_BUFFER_DATA_SIZE))});
@@ -111,14 +111,14 @@ std::vector<Block> blocks(const Interface& list, PFNGLUNIFORMBLOCKBINDINGPROC bi
 
 void add_subroutines(Program& program, Stage stage) {
     // The codes of both lists run through the stages in the order of Stage.
-    const Interface uniforms{program.id(), GL_VERTEX_SUBROUTINE_UNIFORM + GLenum(stage)};
-    const Interface functions{program.id(), GL_VERTEX_SUBROUTINE + GLenum(stage)};
+    const ProgramInterface uniforms{program.id(), GL_VERTEX_SUBROUTINE_UNIFORM + GLenum(stage)};
+    const ProgramInterface functions{program.id(), GL_VERTEX_SUBROUTINE + GLenum(stage)};
     for (GLuint i = 0; i < uniforms.size(); ++i) {
         std::map<std::string, unsigned> choices;
         for (const GLint index :
              uniforms.properties(i, GL_COMPATIBLE_SUBROUTINES, uniforms.property(i, GL_NUM_COMPATIBLE_SUBROUTINES)))
             choices[functions.name(index)] =
-                glGetSubroutineIndex(program.id(), stage_code(stage), functions.name(index).c_str());
+                glGetSubroutineIndex(program.id(), gl_shader_type(stage), functions.name(index).c_str());
         const int count = uniforms.property(i, GL_ARRAY_SIZE);
         for (int k = 0; k < count; ++k)
             program.subroutines.push_back(
@@ -137,7 +137,7 @@ int geometry_input_corners(GLuint program) {
 
 }  // namespace
 
-unsigned stage_code(Stage stage) {
+unsigned gl_shader_type(Stage stage) {
     constexpr std::array<GLenum, 6> codes{GL_VERTEX_SHADER,   GL_TESS_CONTROL_SHADER, GL_TESS_EVALUATION_SHADER,
                                           GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER,     GL_COMPUTE_SHADER};
     return codes.at(std::size_t(stage));

@@ -4,7 +4,7 @@
 
 namespace tintype::gl {
 
-unsigned stage_code(Stage stage);
+unsigned gl_shader_type(Stage stage);
 
 // Fills in the variables and blocks of a linked program.
 void reflect(Program& program, const ProgramText& text);

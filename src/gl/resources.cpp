@@ -11,15 +11,15 @@
 namespace tintype::gl {
 namespace {
 
-struct FormatCodes {
+struct FormatInfo {
     GLenum internal;
     GLenum channels;
     GLenum type;
     std::size_t bytes;
 };
 
-FormatCodes codes_of(Format format) {
-    constexpr std::array<FormatCodes, 9> table{{
+FormatInfo format_info(Format format) {
+    constexpr std::array<FormatInfo, 9> table{{
         {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
         {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, 4},
         {GL_RGBA16, GL_RGBA, GL_UNSIGNED_SHORT, 8},
@@ -44,10 +44,10 @@ Format format_of(TexelFormat format) {
     return table.at(std::size_t(format));
 }
 
-Name create_texture(Layout layout) {
+Handle create_texture(Layout layout) {
     GLuint name = 0;
     glCreateTextures(target_of(layout), 1, &name);
-    return own_name(name, [](unsigned old) { glDeleteTextures(1, &old); });
+    return make_handle(name, [](unsigned old) { glDeleteTextures(1, &old); });
 }
 
 // At once, because using what was not allocated would hide the cause behind other errors.
@@ -59,7 +59,7 @@ void check_allocation(std::size_t bytes) {
 
 }  // namespace
 
-Name own_name(unsigned name, void (*destroy)(unsigned)) {
+Handle make_handle(unsigned name, void (*destroy)(unsigned)) {
     return {new unsigned(name), [destroy](const unsigned* held) {
                 destroy(*held);
                 delete held;
@@ -71,7 +71,7 @@ Buffer::Buffer(std::span<const std::byte> bytes) : Buffer(bytes.data(), bytes.si
 Buffer::Buffer(const std::byte* data, std::size_t bytes) : bytes_(bytes) {
     GLuint name = 0;
     glCreateBuffers(1, &name);
-    name_ = own_name(name, [](unsigned old) { glDeleteBuffers(1, &old); });
+    handle_ = make_handle(name, [](unsigned old) { glDeleteBuffers(1, &old); });
     glNamedBufferStorage(name, GLsizeiptr(bytes), data, 0);
     check_allocation(bytes_);
 }
@@ -87,8 +87,8 @@ std::uint32_t Buffer::first_word() const {
     return word;
 }
 
-Texture::Texture(const TextureSpec& spec) : name_(create_texture(spec.layout)), spec_(spec) {
-    const GLenum format = codes_of(spec.format).internal;
+Texture::Texture(const TextureSpec& spec) : handle_(create_texture(spec.layout)), spec_(spec) {
+    const GLenum format = format_info(spec.format).internal;
     if (spec.layout == Layout::line)
         glTextureStorage1D(id(), spec.levels, format, spec.size.x);
     else if (spec.layout == Layout::flat || spec.layout == Layout::cube)
@@ -110,19 +110,19 @@ Texture::Texture(const Texels& texels)
 }
 
 std::size_t Texture::bytes() const {
-    const std::size_t top = codes_of(spec_.format).bytes * spec_.size.x * spec_.size.y * spec_.layers;
+    const std::size_t top = format_info(spec_.format).bytes * spec_.size.x * spec_.size.y * spec_.layers;
     return spec_.levels > 1 ? top * 4 / 3 : top;
 }
 
 void Texture::upload(const void* texels, int level, int layer) const {
-    const FormatCodes codes = codes_of(spec_.format);
+    const FormatInfo info = format_info(spec_.format);
     const glm::ivec2 size(std::max(spec_.size.x >> level, 1), std::max(spec_.size.y >> level, 1));
     if (spec_.layout == Layout::line)
-        glTextureSubImage1D(id(), level, 0, size.x, codes.channels, codes.type, texels);
+        glTextureSubImage1D(id(), level, 0, size.x, info.channels, info.type, texels);
     else if (spec_.layout == Layout::flat)
-        glTextureSubImage2D(id(), level, 0, 0, size.x, size.y, codes.channels, codes.type, texels);
+        glTextureSubImage2D(id(), level, 0, 0, size.x, size.y, info.channels, info.type, texels);
     else
-        glTextureSubImage3D(id(), level, 0, 0, layer, size.x, size.y, 1, codes.channels, codes.type, texels);
+        glTextureSubImage3D(id(), level, 0, 0, layer, size.x, size.y, 1, info.channels, info.type, texels);
 }
 
 void Texture::copy_from(const Texture& source) const {
@@ -136,7 +136,7 @@ void Texture::generate_mips() const {
 
 void Texture::clear() const {
     for (int level = 0; level < spec_.levels; ++level)
-        glClearTexImage(id(), level, codes_of(spec_.format).channels, codes_of(spec_.format).type, nullptr);
+        glClearTexImage(id(), level, format_info(spec_.format).channels, format_info(spec_.format).type, nullptr);
 }
 
 int full_mip_count(glm::ivec2 size) {

@@ -8,8 +8,8 @@
 namespace tintype::gl {
 
 // A GL object's name. The object is deleted with the last copy.
-using Name = std::shared_ptr<const unsigned>;
-Name own_name(unsigned name, void (*destroy)(unsigned));
+using Handle = std::shared_ptr<const unsigned>;
+Handle make_handle(unsigned name, void (*destroy)(unsigned));
 
 class Buffer {
 public:
@@ -22,8 +22,8 @@ public:
         return values.empty() ? Buffer() : Buffer(std::as_bytes(std::span(values)));
     }
 
-    explicit operator bool() const { return name_ != nullptr; }
-    unsigned id() const { return *name_; }
+    explicit operator bool() const { return handle_ != nullptr; }
+    unsigned id() const { return *handle_; }
     std::size_t bytes() const { return bytes_; }
     // Both wait for the shaders that write it.
     void read(std::span<std::byte> start) const;
@@ -32,7 +32,7 @@ public:
 private:
     Buffer(const std::byte* data, std::size_t bytes);
 
-    Name name_;
+    Handle handle_;
     std::size_t bytes_ = 0;
 };
 
@@ -59,10 +59,10 @@ public:
     Texture(const TextureSpec& spec, const void* texels);
     explicit Texture(const Texels& texels);
 
-    explicit operator bool() const { return name_ != nullptr; }
-    unsigned id() const { return *name_; }
+    explicit operator bool() const { return handle_ != nullptr; }
+    unsigned id() const { return *handle_; }
     const TextureSpec& spec() const { return spec_; }
-    bool is_shared() const { return name_.use_count() > 1; }
+    bool is_shared() const { return handle_.use_count() > 1; }
     glm::ivec2 size() const { return spec_.size; }
     std::size_t bytes() const;
 
@@ -72,7 +72,7 @@ public:
     void clear() const;
 
 private:
-    Name name_;
+    Handle handle_;
     TextureSpec spec_;
 };
 

@@ -27,12 +27,12 @@ std::optional<LogLine> parse_log_line(const std::string& text) {
 }  // namespace
 
 Diagnostics read_shader_log(const std::string& log, const GlslText& text) {
-    constexpr std::size_t most_messages = 20;
+    constexpr std::size_t max_messages = 20;
     Diagnostics diagnostics;
     int last_error_line = -1;
     for (const std::string& entry : split(log, '\n')) {
         std::optional<LogLine> parsed = parse_log_line(entry);
-        if (!parsed || diagnostics.size() == most_messages) continue;
+        if (!parsed || diagnostics.size() == max_messages) continue;
         Diagnostic diagnostic{.message = std::move(parsed->message)};
         for (const std::string_view prefix :
              {"preprocessor ", "warning: ", "warning ", "error: ", "error ", "#error "}) {
@@ -46,9 +46,9 @@ Diagnostics read_shader_log(const std::string& log, const GlslText& text) {
             diagnostic.excerpt = origin->text;
         }
         // What follows on the same line follows from the first error.
-        const bool is_echo = parsed->line == last_error_line;
+        const bool is_follow_on = parsed->line == last_error_line;
         if (diagnostic.severity == Severity::error) last_error_line = parsed->line;
-        if (!is_echo) diagnostics.push_back(std::move(diagnostic));
+        if (!is_follow_on) diagnostics.push_back(std::move(diagnostic));
     }
     return diagnostics;
 }

@@ -14,7 +14,7 @@ namespace tintype::gl {
 namespace {
 
 template <class Value>
-const Value& value_named(const std::string& name, std::span<const Bindings* const> bindings) {
+const Value& find_binding(const std::string& name, std::span<const Bindings* const> bindings) {
     for (const Bindings* set : bindings)
         if (const Bindings::Value* value = set->find(name); value != nullptr && std::holds_alternative<Value>(*value))
             return std::get<Value>(*value);
@@ -89,13 +89,13 @@ void choose_subroutines(const Program& program, std::span<const Bindings* const>
     for (const SubroutineUniform& uniform : program.subroutines) {
         std::vector<GLuint>& indices = chosen[uniform.stage];
         indices.resize(std::max<std::size_t>(indices.size(), uniform.location + 1));
-        indices[uniform.location] = uniform.choices.at(value_named<std::string>(uniform.name, bindings));
+        indices[uniform.location] = uniform.choices.at(find_binding<std::string>(uniform.name, bindings));
     }
     for (const auto& [stage, indices] : chosen)
-        glUniformSubroutinesuiv(stage_code(stage), GLsizei(indices.size()), indices.data());
+        glUniformSubroutinesuiv(gl_shader_type(stage), GLsizei(indices.size()), indices.data());
 }
 
-Name create_sampler(const Sampler& sampler, std::optional<Compare> compare) {
+Handle create_sampler(const Sampler& sampler, std::optional<Compare> compare) {
     constexpr std::array<GLint, 4> wraps{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT, GL_CLAMP_TO_BORDER};
     constexpr std::array<GLint, 3> nearest_by_mips{GL_NEAREST, GL_NEAREST_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_LINEAR};
     GLuint name = 0;
@@ -111,12 +111,12 @@ Name create_sampler(const Sampler& sampler, std::optional<Compare> compare) {
         glSamplerParameteri(name, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
         glSamplerParameteri(name, GL_TEXTURE_COMPARE_FUNC, GL_NEVER + int(*compare));
     }
-    return own_name(name, [](unsigned old) { glDeleteSamplers(1, &old); });
+    return make_handle(name, [](unsigned old) { glDeleteSamplers(1, &old); });
 }
 
 }  // namespace
 
-void UniformFeeder::feed(const Program& program, std::span<const Bindings* const> bindings) {
+void UniformBinder::bind(const Program& program, std::span<const Bindings* const> bindings) {
     glUseProgram(program.id());
     std::vector<std::vector<std::byte>> blocks;
     blocks.reserve(program.uniform_blocks.size());
@@ -125,10 +125,10 @@ void UniformFeeder::feed(const Program& program, std::span<const Bindings* const
     int next_unit = 0;
     for (const Variable& uniform : program.uniforms) {
         if (uniform.is_texture()) {
-            bind_textures(uniform, value_named<std::vector<BoundTexture>>(uniform.name, bindings), next_unit);
+            bind_textures(uniform, find_binding<std::vector<BoundTexture>>(uniform.name, bindings), next_unit);
             continue;
         }
-        as_uniform_type(uniform, value_named<Bindings::Numbers>(uniform.name, bindings), [&](const auto& values) {
+        as_uniform_type(uniform, find_binding<Bindings::Numbers>(uniform.name, bindings), [&](const auto& values) {
             if (uniform.block < 0)
                 set_uniform(uniform, values);
             else
@@ -142,11 +142,11 @@ void UniformFeeder::feed(const Program& program, std::span<const Bindings* const
         glBindBufferBase(GL_UNIFORM_BUFFER, i, block_buffers_.emplace_back(blocks[i]).id());
     for (GLuint i = 0; i < program.storage_blocks.size(); ++i)
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i,
-                         value_named<Buffer>(program.storage_blocks[i].name, bindings).id());
+                         find_binding<Buffer>(program.storage_blocks[i].name, bindings).id());
     choose_subroutines(program, bindings);
 }
 
-void UniformFeeder::bind_textures(const Variable& uniform, const std::vector<BoundTexture>& textures, int& next_unit) {
+void UniformBinder::bind_textures(const Variable& uniform, const std::vector<BoundTexture>& textures, int& next_unit) {
     for (int i = 0; i < uniform.count; ++i, ++next_unit) {
         const BoundTexture& bound = textures.at(i);
         if (uniform.kind == Variable::Kind::image) {
@@ -161,18 +161,18 @@ void UniformFeeder::bind_textures(const Variable& uniform, const std::vector<Bou
     }
 }
 
-unsigned UniformFeeder::sampler_for(const BoundTexture& bound) {
+unsigned UniformBinder::sampler_for(const BoundTexture& bound) {
     for (const CachedSampler& cached : samplers_)
-        if (cached.sampler == bound.sampler && cached.compare == bound.compare) return *cached.name;
+        if (cached.sampler == bound.sampler && cached.compare == bound.compare) return *cached.handle;
     return *samplers_
                 .emplace_back(CachedSampler{bound.sampler, bound.compare, create_sampler(bound.sampler, bound.compare)})
-                .name;
+                .handle;
 }
 
-void UniformFeeder::unbind_textures() {
+void UniformBinder::unbind_textures() {
     glBindTextures(0, std::exchange(units_used_, 0), nullptr);
-    constexpr std::size_t most_samplers = 256;  // Border colours make their number unbounded.
-    if (samplers_.size() > most_samplers) samplers_.clear();
+    constexpr std::size_t max_samplers = 256;  // Border colours make their number unbounded.
+    if (samplers_.size() > max_samplers) samplers_.clear();
 }
 
 }  // namespace tintype::gl

@@ -7,9 +7,9 @@ namespace tintype::gl {
 
 // Makes a program current, with every uniform, texture, block and subroutine set. One that has no value is a logic
 // error.
-class UniformFeeder {
+class UniformBinder {
 public:
-    void feed(const Program& program, std::span<const Bindings* const> bindings);
+    void bind(const Program& program, std::span<const Bindings* const> bindings);
 
     // Bound textures stay alive in the driver, even when deleted.
     void unbind_textures();
@@ -18,7 +18,7 @@ private:
     struct CachedSampler {
         Sampler sampler;
         std::optional<Compare> compare;
-        Name name;
+        Handle handle;
     };
 
     void bind_textures(const Variable& uniform, const std::vector<BoundTexture>& textures, int& next_unit);

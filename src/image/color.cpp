@@ -10,17 +10,17 @@ const SrgbTables& SrgbTables::get() {
 SrgbTables::SrgbTables() {
     for (int level = 0; level < 256; ++level) {
         linear_[level] = srgb_to_linear(float(level) / 255);
-        next_level_from_[level] = srgb_to_linear((float(level) + 0.5F) / 255);
+        level_thresholds_[level] = srgb_to_linear((float(level) + 0.5F) / 255);
     }
     for (std::size_t i = 0; i < Curve().size(); ++i) {
-        display_by_root_[i] = linear_to_srgb(float(i * i) / (1024 * 1024));
-        linear_by_display_[i] = srgb_to_linear(float(i) / 1024);
+        srgb_by_sqrt_linear_[i] = linear_to_srgb(float(i * i) / (1024 * 1024));
+        linear_by_srgb_[i] = srgb_to_linear(float(i) / 1024);
     }
     std::uint8_t level = 0;
-    for (std::uint32_t i = 0; i < lowest_level_.size(); ++i) {
-        const auto start = std::bit_cast<float>(std::bit_cast<std::uint32_t>(darkest) + (i << bucket_shift));
-        while (start >= next_level_from_[level]) ++level;
-        lowest_level_[i] = level;
+    for (std::uint32_t i = 0; i < level_by_bucket_.size(); ++i) {
+        const auto start = std::bit_cast<float>(std::bit_cast<std::uint32_t>(min_linear) + (i << bucket_shift));
+        while (start >= level_thresholds_[level]) ++level;
+        level_by_bucket_[i] = level;
     }
 }
 

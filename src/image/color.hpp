@@ -19,16 +19,16 @@ public:
 
     // The nearest level, exactly. Clamps; NaN gives 0.
     std::uint8_t encode(float linear) const {
-        const float clamped = std::min(std::max(darkest, linear), 1.0F);
-        const std::uint8_t level = lowest_level_[bucket(clamped)];
-        return static_cast<std::uint8_t>(level + (clamped >= next_level_from_[level] ? 1 : 0));
+        const float clamped = std::min(std::max(min_linear, linear), 1.0F);
+        const std::uint8_t level = level_by_bucket_[bucket(clamped)];
+        return static_cast<std::uint8_t>(level + (clamped >= level_thresholds_[level] ? 1 : 0));
     }
 
     // The curve itself, within 1e-5. Both clamp.
     float to_display(float linear) const {
-        return look_up(display_by_root_, std::sqrt(std::min(std::max(0.0F, linear), 1.0F)));
+        return look_up(srgb_by_sqrt_linear_, std::sqrt(std::min(std::max(0.0F, linear), 1.0F)));
     }
-    float from_display(float value) const { return look_up(linear_by_display_, std::min(std::max(0.0F, value), 1.0F)); }
+    float from_display(float value) const { return look_up(linear_by_srgb_, std::min(std::max(0.0F, value), 1.0F)); }
 
 private:
     SrgbTables();
@@ -40,17 +40,17 @@ private:
     }
 
     // A bucket is a float's exponent and 8 leading mantissa bits. Each spans at most two levels.
-    static constexpr float darkest = 0x1p-13F;
+    static constexpr float min_linear = 0x1p-13F;
     static constexpr int bucket_shift = 15;
     static constexpr std::uint32_t bucket(float value) {
-        return (std::bit_cast<std::uint32_t>(value) - std::bit_cast<std::uint32_t>(darkest)) >> bucket_shift;
+        return (std::bit_cast<std::uint32_t>(value) - std::bit_cast<std::uint32_t>(min_linear)) >> bucket_shift;
     }
 
     std::array<float, 256> linear_{};
-    Curve display_by_root_{};
-    Curve linear_by_display_{};
-    std::array<float, 256> next_level_from_{};
-    std::array<std::uint8_t, 13 * 256 + 1> lowest_level_{};
+    Curve srgb_by_sqrt_linear_{};
+    Curve linear_by_srgb_{};
+    std::array<float, 256> level_thresholds_{};
+    std::array<std::uint8_t, 13 * 256 + 1> level_by_bucket_{};
 };
 
 // The nearest of 256 even levels. Clamps; NaN gives 0.

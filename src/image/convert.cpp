@@ -11,37 +11,37 @@ namespace tintype {
 namespace {
 
 template <class Pixel>
-ImageF whole_numbers_to_linear(const Raster<Pixel>& image, Encoding encoding) {
-    constexpr int top = std::numeric_limits<typename Pixel::value_type>::max();
-    std::vector<float> linear(top + 1);
-    for (int level = 0; level <= top; ++level)
-        linear[level] = encoding == Encoding::srgb ? srgb_to_linear(float(level) / top) : float(level) / top;
+ImageF unorm_to_linear(const Raster<Pixel>& image, Encoding encoding) {
+    constexpr int max_level = std::numeric_limits<typename Pixel::value_type>::max();
+    std::vector<float> linear(max_level + 1);
+    for (int level = 0; level <= max_level; ++level)
+        linear[level] =
+            encoding == Encoding::srgb ? srgb_to_linear(float(level) / max_level) : float(level) / max_level;
     ImageF result(image.width(), image.height());
     std::ranges::transform(image.pixels(), result.data(), [&](Pixel pixel) {
-        return glm::vec4(linear[pixel.r], linear[pixel.g], linear[pixel.b], float(pixel.a) / top);
+        return glm::vec4(linear[pixel.r], linear[pixel.g], linear[pixel.b], float(pixel.a) / max_level);
     });
     return result;
 }
 
 // The source pixels that make one pixel of the result.
-struct Footprint {
+struct FilterTaps {
     int first;
     std::vector<float> weights;
 };
 
-std::vector<Footprint> footprints(int source_size, double start, double length, int count) {
+std::vector<FilterTaps> box_filter_taps(int source_size, double start, double length, int count) {
     const double step = length / count;
     const double half_width = std::max(step, 1.0) / 2;
-    std::vector<Footprint> result;
+    std::vector<FilterTaps> result;
     for (int i = 0; i < count; ++i) {
         const double centre = std::clamp(start + (i + 0.5) * step, 0.5, source_size - 0.5);
         const double low = std::max(centre - half_width, 0.0);
         const double high = std::min(centre + half_width, double(source_size));
-        Footprint footprint{int(low), {}};
-        for (int pixel = footprint.first; pixel < high; ++pixel)
-            footprint.weights.push_back(
-                float((std::min(high, pixel + 1.0) - std::max(low, double(pixel))) / (high - low)));
-        result.push_back(std::move(footprint));
+        FilterTaps taps{int(low), {}};
+        for (int pixel = taps.first; pixel < high; ++pixel)
+            taps.weights.push_back(float((std::min(high, pixel + 1.0) - std::max(low, double(pixel))) / (high - low)));
+        result.push_back(std::move(taps));
     }
     return result;
 }
@@ -49,8 +49,8 @@ std::vector<Footprint> footprints(int source_size, double start, double length, 
 }  // namespace
 
 ImageF to_linear(AnyImage image, Encoding encoding) {
-    if (const auto* bytes = std::get_if<Image8>(&image)) return whole_numbers_to_linear(*bytes, encoding);
-    if (const auto* words = std::get_if<Image16>(&image)) return whole_numbers_to_linear(*words, encoding);
+    if (const auto* bytes = std::get_if<Image8>(&image)) return unorm_to_linear(*bytes, encoding);
+    if (const auto* words = std::get_if<Image16>(&image)) return unorm_to_linear(*words, encoding);
     ImageF floats = std::get<ImageF>(std::move(image));
     constexpr float largest = 1e20F;  // Sums of many such values stay finite.
     for (float& value : std::span(&floats.data()->r, 4 * floats.count()))
@@ -88,8 +88,8 @@ void encode_row_dithered(const glm::vec4* linear, glm::u8vec4* encoded, int coun
 }
 
 ImageF resample(const ImageF& image, Window window, glm::ivec2 size) {
-    const std::vector<Footprint> columns = footprints(image.width(), window.corner.x, window.size.x, size.x);
-    const std::vector<Footprint> rows = footprints(image.height(), window.corner.y, window.size.y, size.y);
+    const std::vector<FilterTaps> columns = box_filter_taps(image.width(), window.corner.x, window.size.x, size.x);
+    const std::vector<FilterTaps> rows = box_filter_taps(image.height(), window.corner.y, window.size.y, size.y);
     ImageF result(size.x, size.y, glm::vec4(0));
     parallel_for(size.y, 32, [&](int begin, int end) {
         for (int y = begin; y < end; ++y) {
@@ -107,12 +107,12 @@ ImageF resample(const ImageF& image, Window window, glm::ivec2 size) {
     return result;
 }
 
-glm::vec4 read_bilinear(const ImageF& image, glm::vec2 place) {
-    place = glm::clamp(place - 0.5F, glm::vec2(0), glm::vec2(image.size() - 1));
-    const glm::ivec2 low(place), high = glm::min(low + 1, image.size() - 1);
-    const glm::vec2 share = place - glm::vec2(low);
-    return glm::mix(glm::mix(image.at(low.x, low.y), image.at(high.x, low.y), share.x),
-                    glm::mix(image.at(low.x, high.y), image.at(high.x, high.y), share.x), share.y);
+glm::vec4 read_bilinear(const ImageF& image, glm::vec2 position) {
+    position = glm::clamp(position - 0.5F, glm::vec2(0), glm::vec2(image.size() - 1));
+    const glm::ivec2 low(position), high = glm::min(low + 1, image.size() - 1);
+    const glm::vec2 fraction = position - glm::vec2(low);
+    return glm::mix(glm::mix(image.at(low.x, low.y), image.at(high.x, low.y), fraction.x),
+                    glm::mix(image.at(low.x, high.y), image.at(high.x, high.y), fraction.x), fraction.y);
 }
 
 }  // namespace tintype

@@ -24,7 +24,7 @@ struct Window {
 // Colours must be linear and premultiplied.
 ImageF resample(const ImageF& image, Window window, glm::ivec2 size);
 
-// `place` is in pixels, with their centres at halves. Beyond the edge, the edge holds.
-glm::vec4 read_bilinear(const ImageF& image, glm::vec2 place);
+// `position` is in pixels, with their centres at halves. Beyond the edge, the edge holds.
+glm::vec4 read_bilinear(const ImageF& image, glm::vec2 position);
 
 }  // namespace tintype

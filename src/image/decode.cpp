@@ -3,7 +3,7 @@
 #include "base/diagnostics.hpp"
 #include "base/limits.hpp"
 #include "image/exr.hpp"
-#include "image/plain_png.hpp"
+#include "image/fast_png.hpp"
 #include "image/png_chunks.hpp"
 #include "image/stb_image.hpp"
 
@@ -43,13 +43,13 @@ Failure unknown_image(std::string_view bytes, const std::string& name) {
 
 // Feeds stb_image and notices when it wants more than there is: from memory it would take a truncated BMP, TGA or HDR
 // for whole, or never return. Past the end it gets 0xFF, which ends every run-length loop.
-struct WatchedStream {
+struct CheckedStream {
     std::string_view rest;
     const char* read_ahead_buffer = nullptr;  // A short read into this is no sign of truncation.
     bool overran = false;
 
     static int read(void* user, char* into, int size) {
-        auto& self = *static_cast<WatchedStream*>(user);
+        auto& self = *static_cast<CheckedStream*>(user);
         if (self.read_ahead_buffer == nullptr) self.read_ahead_buffer = into;
         const std::size_t count = self.rest.copy(into, size);
         self.rest.remove_prefix(count);
@@ -59,10 +59,10 @@ struct WatchedStream {
         return size;
     }
     static void skip(void* user, int count) {
-        std::string_view& rest = static_cast<WatchedStream*>(user)->rest;
+        std::string_view& rest = static_cast<CheckedStream*>(user)->rest;
         rest.remove_prefix(std::min<std::size_t>(count, rest.size()));
     }
-    static int at_end(void* user) { return static_cast<WatchedStream*>(user)->rest.empty() ? 1 : 0; }
+    static int at_end(void* user) { return static_cast<CheckedStream*>(user)->rest.empty() ? 1 : 0; }
 };
 
 template <class Image, class Load>
@@ -84,9 +84,9 @@ Image load_from_memory(std::string_view bytes, const std::string& name, auto* lo
 }
 
 template <class Image>
-Image load_watched(std::string_view bytes, const std::string& name, auto* loader) {
-    static constexpr stbi_io_callbacks callbacks{WatchedStream::read, WatchedStream::skip, WatchedStream::at_end};
-    WatchedStream stream{bytes};
+Image load_checked(std::string_view bytes, const std::string& name, auto* loader) {
+    static constexpr stbi_io_callbacks callbacks{CheckedStream::read, CheckedStream::skip, CheckedStream::at_end};
+    CheckedStream stream{bytes};
     Image image = load_with_stb<Image>(name, [&](auto... rest) { return loader(&callbacks, &stream, rest...); });
     if (stream.overran) throw damaged_image(name, "it is cut short");
     return image;
@@ -95,7 +95,7 @@ Image load_watched(std::string_view bytes, const std::string& name, auto* loader
 AnyImage decode_png(std::string_view bytes, const std::string& name) {
     const PngChunks parsed = split_png(bytes);  // stb_image checks no checksum.
     if (!parsed.damage.empty()) throw damaged_image(name, parsed.damage);
-    if (std::optional<Image8> plain = decode_plain_png(parsed)) return std::move(*plain);
+    if (std::optional<Image8> image = decode_png_fast(parsed)) return std::move(*image);
     if (stbi_is_16_bit_from_memory(unsigned_data(bytes), int(bytes.size())) != 0)
         return load_from_memory<Image16>(bytes, name, stbi_load_16_from_memory);
     return load_from_memory<Image8>(bytes, name, stbi_load_from_memory);
@@ -137,8 +137,8 @@ AnyImage decode_image(std::string_view bytes, const std::string& name) {
     if (is_jpeg(bytes)) return load_from_memory<Image8>(bytes, name, stbi_load_from_memory);
     if (is_webp(bytes)) return decode_webp(bytes, size, name);
     if (is_exr(bytes)) return decode_exr(bytes, name);
-    if (bytes.starts_with("#?")) return load_watched<ImageF>(bytes, name, stbi_loadf_from_callbacks);
-    return load_watched<Image8>(bytes, name, stbi_load_from_callbacks);
+    if (bytes.starts_with("#?")) return load_checked<ImageF>(bytes, name, stbi_loadf_from_callbacks);
+    return load_checked<Image8>(bytes, name, stbi_load_from_callbacks);
 }
 
 AnyImage decode_stored_image(std::string_view bytes, const std::string& name) {

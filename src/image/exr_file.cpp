@@ -25,9 +25,9 @@ namespace tintype {
 namespace {
 
 // Unlike OpenEXR's string stream, it does not copy the file.
-class ViewStream : public Imf::IStream {
+class MemoryStream : public Imf::IStream {
 public:
-    ViewStream(std::string_view bytes, const std::string& name) : Imf::IStream(name.c_str()), bytes_(bytes) {}
+    MemoryStream(std::string_view bytes, const std::string& name) : Imf::IStream(name.c_str()), bytes_(bytes) {}
 
     bool read(char* into, int count) override {
         if (count < 0 || position_ > bytes_.size() || std::size_t(count) > bytes_.size() - position_)
@@ -89,9 +89,9 @@ Imath::V3f luminance_weights(const Imf::Header& header) {
     return Imf::RgbaYca::computeYw(Imf::Chromaticities());
 }
 
-ExrPart describe_part(const Imf::Header& header, bool is_alone) {
+ExrPart describe_part(const Imf::Header& header, bool is_single_part) {
     const Imath::V3f weights = luminance_weights(header);
-    ExrPart part{.name = !is_alone && header.hasName() ? header.name() : "",
+    ExrPart part{.name = !is_single_part && header.hasName() ? header.name() : "",
                  .is_deep = header.hasType() && Imf::isDeepData(header.type()),
                  .data_window = {corner_of(header.dataWindow()) - corner_of(header.displayWindow()),
                                  extent_of(header.dataWindow())},
@@ -113,9 +113,10 @@ void fill_between_samples(ImageF& image, int channel, glm::ivec2 sampling, bool 
             const glm::ivec2 low = glm::ivec2(x, y) / sampling * sampling;
             if (low == glm::ivec2(x, y)) continue;
             const glm::ivec2 high = glm::min(low + sampling, last);
-            const glm::vec2 share = glm::vec2(glm::ivec2(x, y) - low) / glm::vec2(sampling);
-            const auto row = [&](int at) { return std::lerp(value(low.x, at), value(high.x, at), share.x); };
-            image.at(x, y)[channel] = interpolate ? std::lerp(row(low.y), row(high.y), share.y) : value(low.x, low.y);
+            const glm::vec2 fraction = glm::vec2(glm::ivec2(x, y) - low) / glm::vec2(sampling);
+            const auto row = [&](int at) { return std::lerp(value(low.x, at), value(high.x, at), fraction.x); };
+            image.at(x, y)[channel] =
+                interpolate ? std::lerp(row(low.y), row(high.y), fraction.y) : value(low.x, low.y);
         }
     }
 }
@@ -135,7 +136,7 @@ void check_exr_size(glm::i64vec2 size, std::string_view what, const std::string&
 
 struct ExrFile::Reader {
     Reader(std::string_view bytes, const std::string& name)
-        : stream(std::make_unique<ViewStream>(bytes, name)), file(*stream) {}
+        : stream(std::make_unique<MemoryStream>(bytes, name)), file(*stream) {}
 
     std::unique_ptr<Imf::IStream> stream;
     Imf::MultiPartInputFile file;
@@ -143,7 +144,7 @@ struct ExrFile::Reader {
 
 ExrFile::ExrFile(std::string_view bytes, std::string name) : bytes_(bytes), name_(std::move(name)) {
     with_exr_errors(name_, [&] {
-        ViewStream stream(bytes_, name_);
+        MemoryStream stream(bytes_, name_);
         const std::vector<Imf::Header> headers = read_headers(stream);
         // The format requires all parts to have the same display window.
         check_exr_size(extent_of(headers[0].displayWindow()), "the image", name_);

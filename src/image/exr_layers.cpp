@@ -18,7 +18,7 @@ std::string last_component(const std::string& name) {
     return name.substr(name.rfind('.') + 1);
 }
 
-std::string dotted(const std::string& outer, const std::string& inner) {
+std::string join_with_dot(const std::string& outer, const std::string& inner) {
     return outer.empty() || inner.empty() ? outer + inner : outer + '.' + inner;
 }
 
@@ -70,9 +70,9 @@ std::vector<ExrLayer> layers_in_group(ChannelGroup group, const std::string& nam
     }
     if (group.has("x") && group.has("y") && group.has("z"))
         layers.push_back(
-            {dotted(name, "XYZ"), Kind::vector, part, {group.take("x"), group.take("y"), group.take("z")}});
+            {join_with_dot(name, "XYZ"), Kind::vector, part, {group.take("x"), group.take("y"), group.take("z")}});
     for (const ExrChannel& channel : group.rest())
-        layers.push_back({dotted(name, last_component(channel.name)), Kind::single, part, {channel}});
+        layers.push_back({join_with_dot(name, last_component(channel.name)), Kind::single, part, {channel}});
     return layers;
 }
 
@@ -83,10 +83,10 @@ int beauty_rank(const ExrLayer& layer) {
     if (layer.kind == Kind::single) return 7;
     if (layer.kind == Kind::vector) return 6;
     const bool has_usual_name = std::ranges::count(usual_names, lowercase(last_component(layer.name))) > 0;
-    const bool is_plain = layer.channels[0].name.find('.') == std::string::npos;
+    const bool is_unprefixed = layer.channels[0].name.find('.') == std::string::npos;
     const bool is_grey = layer.channels[1].name.empty();
-    if (is_grey) return is_plain || has_usual_name ? 3 : 5;
-    if (is_plain) return has_usual_name ? 0 : 1;
+    if (is_grey) return is_unprefixed || has_usual_name ? 3 : 5;
+    if (is_unprefixed) return has_usual_name ? 0 : 1;
     return has_usual_name ? 2 : 4;
 }
 
@@ -111,7 +111,8 @@ std::vector<ExrLayer> layers_of(const ExrFile& file) {
     for (int part = 0; part < std::ssize(parts); ++part) {
         for (const auto& [prefix, group] : groups[part]) {
             const bool needs_part = prefix.empty() || parts_with_prefix[prefix] > 1;
-            for (ExrLayer& layer : layers_in_group(group, dotted(needs_part ? parts[part].name : "", prefix), part)) {
+            for (ExrLayer& layer :
+                 layers_in_group(group, join_with_dot(needs_part ? parts[part].name : "", prefix), part)) {
                 if (const int use = ++uses[layer.name]; use > 1) layer.name += fmt::format(" ({})", use);
                 layers.push_back(std::move(layer));
             }
@@ -142,7 +143,8 @@ std::vector<ExrLayer> split_layer(const ExrLayer& layer) {
     std::vector<ExrLayer> layers;
     for (const ExrChannel& channel : layer.channels) {
         if (is_named(channel))
-            layers.push_back({dotted(layer.name, last_component(channel.name)), Kind::single, layer.part, {channel}});
+            layers.push_back(
+                {join_with_dot(layer.name, last_component(channel.name)), Kind::single, layer.part, {channel}});
     }
     return layers;
 }
@@ -181,14 +183,14 @@ ImageF place_in_window(ImageF pixels, const ExrFile& file, const ExrLayer& layer
     const ExrWindow& data = file.parts()[layer.part].data_window;
     if (data == window) return pixels;
     const bool has_alpha = layer.channels.size() == 4 && !layer.channels[3].name.empty();
-    ImageF placed(int(window.size.x), int(window.size.y), {0, 0, 0, has_alpha ? 0 : 1});
+    ImageF result(int(window.size.x), int(window.size.y), {0, 0, 0, has_alpha ? 0 : 1});
     const glm::i64vec2 low = glm::max(data.corner, window.corner);
     const glm::i64vec2 high = glm::min(data.corner + data.size, window.corner + window.size);
     for (std::int64_t y = low.y; y < high.y && low.x < high.x; ++y) {
         std::copy_n(&pixels.at(int(low.x - data.corner.x), int(y - data.corner.y)), high.x - low.x,
-                    &placed.at(int(low.x - window.corner.x), int(y - window.corner.y)));
+                    &result.at(int(low.x - window.corner.x), int(y - window.corner.y)));
     }
-    return placed;
+    return result;
 }
 
 }  // namespace tintype

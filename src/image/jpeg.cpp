@@ -12,7 +12,7 @@
 namespace tintype {
 namespace {
 
-constexpr std::size_t comment_place = 20;  // After the start marker and the JFIF header.
+constexpr std::size_t comment_offset = 20;  // After the start marker and the JFIF header.
 constexpr std::string_view comment_marker = "\xff\xfe";
 
 }  // namespace
@@ -29,13 +29,13 @@ std::string encode_jpeg(const Image8& image, std::string_view note) {
     };
     stbi_write_jpg_to_func(append, &bytes, image.width(), image.height(), 3, opaque.data(), quality);
     const std::size_t length = note.size() + 2;
-    return bytes.insert(comment_place,
+    return bytes.insert(comment_offset,
                         std::string(comment_marker) + char(length >> 8) + char(length) + std::string(note));
 }
 
 std::optional<std::string> jpeg_note(std::string_view bytes) {
-    if (bytes.size() < comment_place + 4 || !bytes.ends_with("\xff\xd9")) return std::nullopt;
-    bytes.remove_prefix(comment_place);
+    if (bytes.size() < comment_offset + 4 || !bytes.ends_with("\xff\xd9")) return std::nullopt;
+    bytes.remove_prefix(comment_offset);
     if (!bytes.starts_with(comment_marker)) return std::nullopt;
     return std::string(bytes.substr(4, std::uint8_t(bytes[2]) * 256 + std::uint8_t(bytes[3]) - 2));
 }

@@ -25,15 +25,15 @@ AnyImage upright(AnyImage image, std::string_view bytes) {
     const bool swaps_axes = orientation >= 5;
     const glm::bvec2 mirrors(orientation == 2 || orientation == 3 || orientation >= 7,
                              orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7);
-    Image8 turned(stored->size()[swaps_axes ? 1 : 0], stored->size()[swaps_axes ? 0 : 1]);
-    for (int y = 0; y < turned.height(); ++y) {
-        for (int x = 0; x < turned.width(); ++x) {
-            const glm::ivec2 place = swaps_axes ? glm::ivec2(y, x) : glm::ivec2(x, y);
-            const glm::ivec2 source = glm::mix(place, stored->size() - 1 - place, mirrors);
-            turned.at(x, y) = stored->at(source.x, source.y);
+    Image8 oriented(stored->size()[swaps_axes ? 1 : 0], stored->size()[swaps_axes ? 0 : 1]);
+    for (int y = 0; y < oriented.height(); ++y) {
+        for (int x = 0; x < oriented.width(); ++x) {
+            const glm::ivec2 pixel = swaps_axes ? glm::ivec2(y, x) : glm::ivec2(x, y);
+            const glm::ivec2 source = glm::mix(pixel, stored->size() - 1 - pixel, mirrors);
+            oriented.at(x, y) = stored->at(source.x, source.y);
         }
     }
-    return turned;
+    return oriented;
 }
 
 }  // namespace tintype

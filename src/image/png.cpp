@@ -12,10 +12,10 @@ unsigned char* deflate_for_stb(const unsigned char* data, int size, int* deflate
     const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
         libdeflate_alloc_compressor(1), libdeflate_free_compressor);
     if (!compressor) return nullptr;
-    const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), size);
-    auto* deflated = static_cast<unsigned char*>(std::malloc(room));
+    const std::size_t capacity = libdeflate_zlib_compress_bound(compressor.get(), size);
+    auto* deflated = static_cast<unsigned char*>(std::malloc(capacity));
     if (deflated != nullptr)
-        *deflated_size = int(libdeflate_zlib_compress(compressor.get(), data, size, deflated, room));
+        *deflated_size = int(libdeflate_zlib_compress(compressor.get(), data, size, deflated, capacity));
     return deflated;
 }
 
@@ -44,11 +44,11 @@ std::string encode_png(const Image8& image, std::string_view note) {
         stbi_write_png_to_mem(&image.data()->r, 0, image.width(), image.height(), 4, &size), std::free);
     if (!file) throw std::bad_alloc();
 
-    const std::string_view plain(reinterpret_cast<const char*>(file.get()), size);
+    const std::string_view encoded(reinterpret_cast<const char*>(file.get()), size);
     constexpr std::size_t end_of_header = 33;
-    std::string bytes(plain.substr(0, end_of_header));
+    std::string bytes(encoded.substr(0, end_of_header));
     if (!note.empty()) bytes += png_chunk("iTXt", std::string(note_header).append(note));
-    return bytes.append(plain.substr(end_of_header));
+    return bytes.append(encoded.substr(end_of_header));
 }
 
 std::optional<std::string> png_note(std::string_view bytes) {

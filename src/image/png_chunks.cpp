@@ -30,15 +30,15 @@ bool is_png(std::string_view bytes) {
 PngChunks split_png(std::string_view bytes) {
     if (!is_png(bytes)) return {{}, "it is not a PNG"};
     bytes.remove_prefix(png_signature.size());
-    constexpr std::size_t frame = 12;  // Length, type and checksum.
+    constexpr std::size_t chunk_overhead = 12;  // Length, type and checksum.
     std::vector<PngChunk> chunks;
     while (chunks.empty() || chunks.back().type != "IEND") {
         const std::size_t size = big_endian(bytes);
-        if (bytes.size() < frame + size) return {{}, "it is cut short"};
+        if (bytes.size() < chunk_overhead + size) return {{}, "it is cut short"};
         if (checksum(bytes.substr(4, 4 + size)) != big_endian(bytes.substr(8 + size)))
             return {{}, "a checksum does not match"};
         chunks.push_back({bytes.substr(4, 4), bytes.substr(8, size)});
-        bytes.remove_prefix(frame + size);
+        bytes.remove_prefix(chunk_overhead + size);
     }
     return {std::move(chunks), {}};
 }

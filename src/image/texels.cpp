@@ -13,7 +13,7 @@ namespace {
 
 // A codec takes a stored texel to something that can be averaged, and back.
 template <class Pixel>
-struct PlainCodec {
+struct LinearCodec {
     static glm::vec4 load(Pixel texel) { return texel; }
     static Pixel store(glm::vec4 value) { return Pixel(std::is_same_v<Pixel, glm::vec4> ? value : value + 0.5F); }
 };
@@ -41,7 +41,7 @@ struct HalfCodec {
 };
 
 // The shares of source texels 2i, 2i + 1 and 2i + 2 in texel i of the next level.
-glm::vec3 halving_weights(int source_size, int i) {
+glm::vec3 downsample_weights(int source_size, int i) {
     if (source_size == 1) return {1, 0, 0};
     if (source_size % 2 == 0) return {0.5F, 0.5F, 0};
     const int size = source_size / 2;
@@ -49,15 +49,15 @@ glm::vec3 halving_weights(int source_size, int i) {
 }
 
 template <class Pixel>
-void halve_even_row(const Pixel* upper, const Pixel* lower, Pixel* result, int count, const auto& codec) {
+void downsample_even_row(const Pixel* upper, const Pixel* lower, Pixel* result, int count, const auto& codec) {
     for (int x = 0; x < count; ++x)
         result[x] = codec.store(0.25F * (codec.load(upper[2 * x]) + codec.load(upper[2 * x + 1]) +
                                          codec.load(lower[2 * x]) + codec.load(lower[2 * x + 1])));
 }
 
 // Whole-number arithmetic, which compilers vectorise. Ties round up and down in turn, so levels do not brighten.
-void halve_even_row(const glm::u8vec4* upper, const glm::u8vec4* lower, glm::u8vec4* result, int count,
-                    const PlainCodec<glm::u8vec4>&) {
+void downsample_even_row(const glm::u8vec4* upper, const glm::u8vec4* lower, glm::u8vec4* result, int count,
+                         const LinearCodec<glm::u8vec4>&) {
     const std::uint8_t* __restrict a = &upper->r;
     const std::uint8_t* __restrict b = &lower->r;
     std::uint8_t* __restrict out = &result->r;
@@ -70,16 +70,16 @@ void halve_even_row(const glm::u8vec4* upper, const glm::u8vec4* lower, glm::u8v
 }
 
 template <class Pixel>
-Raster<Pixel> halve(const Raster<Pixel>& source, const auto& codec) {
+Raster<Pixel> downsample(const Raster<Pixel>& source, const auto& codec) {
     Raster<Pixel> result(std::max(source.width() / 2, 1), std::max(source.height() / 2, 1));
     for (int y = 0; y < result.height(); ++y) {
         if (source.width() % 2 == 0 && source.height() % 2 == 0) {
-            halve_even_row(source.row(2 * y), source.row(2 * y + 1), result.row(y), result.width(), codec);
+            downsample_even_row(source.row(2 * y), source.row(2 * y + 1), result.row(y), result.width(), codec);
             continue;
         }
-        const glm::vec3 down = halving_weights(source.height(), y);
+        const glm::vec3 down = downsample_weights(source.height(), y);
         for (int x = 0; x < result.width(); ++x) {
-            const glm::vec3 across = halving_weights(source.width(), x);
+            const glm::vec3 across = downsample_weights(source.width(), x);
             glm::vec4 sum(0);
             for (int j = 0; j < 3 && down[j] > 0; ++j)
                 for (int i = 0; i < 3 && across[i] > 0; ++i)
@@ -94,7 +94,7 @@ template <class Pixel>
 std::vector<AnyImage> mip_chain(Raster<Pixel> level, bool mips, const auto& codec) {
     std::vector<AnyImage> levels;
     while (mips && level.count() > 1) {
-        Raster<Pixel> next = halve(level, codec);
+        Raster<Pixel> next = downsample(level, codec);
         levels.emplace_back(std::exchange(level, std::move(next)));
     }
     levels.emplace_back(std::move(level));
@@ -105,9 +105,9 @@ template <class Pixel>
 bool has_translucent_pixel(const Raster<Pixel>& image) {
     using Channel = typename Pixel::value_type;
     constexpr Channel opaque = std::is_integral_v<Channel> ? std::numeric_limits<Channel>::max() : 1;
-    Channel least = opaque;
-    for (const Pixel& pixel : image.pixels()) least = std::min(least, pixel.a);
-    return least < opaque;
+    Channel min_alpha = opaque;
+    for (const Pixel& pixel : image.pixels()) min_alpha = std::min(min_alpha, pixel.a);
+    return min_alpha < opaque;
 }
 
 }  // namespace
@@ -120,17 +120,18 @@ Texels make_texels(AnyImage image, TexelOptions options) {
 
     if (auto* bytes = std::get_if<Image8>(&image); bytes != nullptr && !translucent) {
         if (srgb) return {TexelFormat::srgb8, mip_chain(std::move(*bytes), options.mips, SrgbCodec{})};
-        return {TexelFormat::unorm8, mip_chain(std::move(*bytes), options.mips, PlainCodec<glm::u8vec4>{})};
+        return {TexelFormat::unorm8, mip_chain(std::move(*bytes), options.mips, LinearCodec<glm::u8vec4>{})};
     }
     if (auto* words = std::get_if<Image16>(&image); words != nullptr && !translucent && !srgb)
-        return {TexelFormat::unorm16, mip_chain(std::move(*words), options.mips, PlainCodec<glm::u16vec4>{})};
+        return {TexelFormat::unorm16, mip_chain(std::move(*words), options.mips, LinearCodec<glm::u16vec4>{})};
 
     // Premultiplied, so that filtering does not pull in the colour of invisible texels. That needs more than 8 bits.
     const bool was_float = std::holds_alternative<ImageF>(image);
     ImageF linear = to_linear(std::move(image), options.encoding);
     if (translucent) std::ranges::transform(linear.pixels(), linear.data(), premultiplied);
     if (was_float)
-        return {TexelFormat::float32, mip_chain(std::move(linear), options.mips, PlainCodec<glm::vec4>{}), translucent};
+        return {TexelFormat::float32, mip_chain(std::move(linear), options.mips, LinearCodec<glm::vec4>{}),
+                translucent};
     Image16 halves(linear.width(), linear.height());
     std::ranges::transform(linear.pixels(), halves.data(), HalfCodec::store);
     linear = {};

@@ -9,6 +9,6 @@ namespace tintype {
 
 // The commonest PNGs, through libdeflate: 8-bit RGB or RGBA, not interlaced. Nothing for any other, or a damaged one.
 // The size in the header must have been checked.
-std::optional<Image8> decode_plain_png(const PngChunks& png);
+std::optional<Image8> decode_png_fast(const PngChunks& png);
 
 }  // namespace tintype
