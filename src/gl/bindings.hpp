@@ -20,7 +20,7 @@ struct BoundTexture {
     std::optional<Compare> compare{};  // For shadow samplers.
 };
 
-// Values for a program's uniforms and storage blocks, by name. A program takes those that it uses.
+// Values for a program's uniforms and storage blocks, by name. Values that the program does not use are ignored.
 class Bindings {
 public:
     using Numbers = std::vector<double>;  // Converted to the uniform's own type; matrices are column-major.

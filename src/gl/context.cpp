@@ -24,7 +24,7 @@ struct Candidate {
     bool is_software;  // As far as can be told without opening it.
 };
 
-// Hardware first. Mesa's surfaceless platform comes last: it serves where devices cannot be listed.
+// Hardware first. Mesa's surfaceless platform comes last, as the fallback where devices cannot be listed.
 std::vector<Candidate> find_candidates() {
     if (gladLoaderLoadEGL(EGL_NO_DISPLAY) == 0)
         throw machine_failure("cannot load the EGL library, libEGL.so.1", install_hint);
@@ -107,7 +107,7 @@ struct Context::EglState {
             return "its driver does not start";
         gladLoaderLoadEGL(display);
 
-        // The compatibility profile gives classic GLSL its built-in state.
+        // Legacy GLSL needs the compatibility profile for its built-in state.
         const bool debug = std::getenv("TINTYPE_GL_DEBUG") != nullptr;
         const std::array<EGLint, 9> attributes{EGL_CONTEXT_MAJOR_VERSION,
                                                4,
@@ -136,7 +136,7 @@ struct Context::EglState {
     void enable_debug_output() const {
         const auto on_message = [](GLenum source, GLenum type, GLuint, GLenum severity, GLsizei, const GLchar* text,
                                    const void* self) {
-            // Compiler logs are read where they belong, and advice on speed differs from driver to driver.
+            // Compiler messages are read from the info logs instead, and performance hints differ between drivers.
             if (source != GL_DEBUG_SOURCE_SHADER_COMPILER && type != GL_DEBUG_TYPE_PERFORMANCE &&
                 severity != GL_DEBUG_SEVERITY_NOTIFICATION)
                 static_cast<const EglState*>(self)->debug_messages.append(text).append("; ");

@@ -16,10 +16,12 @@ struct DeviceInfo {
     std::string problem{};  // Why it cannot be used, or "".
 };
 
-// Sets the variables that Mesa reads when it starts. Call it before any context, while the process has one thread.
+// Sets the environment variables that Mesa reads at start-up. Call it before creating a context, while the process has
+// one thread.
 void configure_driver(int threads);
 
-// After that: for a process that draws little, where optimising shaders takes longer than it saves.
+// Turns off llvmpipe's shader optimisation, for a process that draws too little to repay it. Call it after
+// configure_driver().
 void prefer_quick_compiles();
 // The user's environment variables that make llvmpipe compute as another CPU would, as "NAME=VALUE ...".
 std::string driver_overrides();

@@ -69,7 +69,7 @@ void submit(const Geometry& geometry) {
         glDrawArraysInstanced(mode, 0, geometry.count, geometry.instances);
 }
 
-// gl_Vertex, gl_Normal, gl_Color and gl_MultiTexCoord0 and 1 have arrays of their own.
+// The legacy attributes gl_Vertex, gl_Normal, gl_Color and gl_MultiTexCoord0 and 1 use fixed-function vertex arrays.
 void bind_classic_attributes(const Geometry& geometry) {
     const auto bind = [&](const char* name, GLenum array, const auto& set_pointer, const auto& set_constant) {
         const auto found = geometry.attributes.find(name);
@@ -110,7 +110,7 @@ Device::Device(const std::string& choice) : context_(choice) {
     glBindVertexArray(name);
     vertex_array_ = make_handle(name, [](unsigned old) { glDeleteVertexArrays(1, &old); });
 
-    // What differs between the compatibility and the core profile is set as the core profile has it.
+    // Where the compatibility and core profiles differ, choose the core profile's behaviour.
     glEnable(GL_POINT_SPRITE);
     glClampColor(GL_CLAMP_READ_COLOR, GL_FALSE);
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
@@ -230,7 +230,7 @@ void Device::draw(const Draw& draw) {
     set_enabled(GL_SCISSOR_TEST, draw.scissor.has_value());
     if (draw.scissor) glScissor(draw.scissor->x, draw.scissor->y, draw.scissor->width, draw.scissor->height);
     if (!is_dry_run) submit(geometry);
-    glDisable(GL_SCISSOR_TEST);  // Or it would hold for clearing too.
+    glDisable(GL_SCISSOR_TEST);  // Otherwise it would apply to later clears too.
 }
 
 void Device::dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups) {

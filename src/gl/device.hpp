@@ -7,7 +7,7 @@
 
 namespace tintype::gl {
 
-// A context, and all that is done with it. No call leaves state that a later one depends on.
+// Owns a context, and issues its draws, dispatches and read-backs. No call leaves state that a later one depends on.
 class Device {
 public:
     explicit Device(const std::string& choice);
@@ -15,24 +15,24 @@ public:
     const Context& context() const { return context_; }
     std::vector<std::pair<std::string, int>> limits() const;
 
-    // Cached by its text.
+    // Compiles and links a program. Programs are cached by their source text.
     ProgramPtr program(const ProgramText& text);
 
     void clear(const Target& target, const Clear& clear);
     void draw(const Draw& draw);
     void dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups);
 
-    // `rows` rows of the first colour texture, from `first_row` up. Throws if any call has failed.
+    // Reads `rows` rows of the first colour attachment, from `first_row` up. Throws if any GL call has failed.
     void read(const Target& target, int first_row, int rows, glm::vec4* pixels);
     void read_depth(const Target& target, float* depths);
 
     // Top row first.
     ImageF read(const Texture& texture);
 
-    // Then draws and dispatches are checked, but not run.
+    // While set, draws and dispatches are validated, but not run.
     bool is_dry_run = false;
 
-    // Lets go of the textures that the last draws used.
+    // Releases the textures that the last draws used.
     void end_job();
 
 private:

@@ -9,7 +9,7 @@ void apply_fixed_function(const FixedFunction& state) {
     glMatrixMode(GL_PROJECTION);
     glLoadMatrixf(&state.projection[0].x);
     glMatrixMode(GL_MODELVIEW);
-    glLoadIdentity();  // OpenGL would move the lights by it.
+    glLoadIdentity();  // OpenGL transforms lights by the model-view matrix, but these are already in eye space.
     for (GLenum i = 0; i < state.lights.size(); ++i) {
         const FixedFunction::Light& light = state.lights.at(i);
         const GLenum name = GL_LIGHT0 + i;

@@ -6,10 +6,10 @@
 
 namespace tintype::gl {
 
-// The state that classic GLSL reads through gl_ModelViewMatrix, gl_LightSource and the like.
+// The state that legacy GLSL reads through gl_ModelViewMatrix, gl_LightSource and the like.
 struct FixedFunction {
     struct Light {
-        glm::vec4 position{0, 0, 1, 0};  // In eye space, like the direction.
+        glm::vec4 position{0, 0, 1, 0};  // In eye space, like `spot_direction`.
         glm::vec3 ambient{0};
         glm::vec3 color{0};
         glm::vec3 spot_direction{0, 0, -1};

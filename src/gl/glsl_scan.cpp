@@ -20,7 +20,7 @@ std::size_t find_word(std::string_view text, std::string_view word, std::size_t 
     return std::string_view::npos;
 }
 
-// Words and single marks; preprocessor lines are left out. Past either end it gives "".
+// Splits GLSL into words and single symbols, skipping preprocessor lines. An index out of range gives "".
 class Tokens {
 public:
     explicit Tokens(std::string_view text) : text_(text) {
@@ -161,8 +161,9 @@ void zero_out_parameters(const Tokens& tokens, std::size_t open, Insertions& ins
                 .append(" = ")
                 .append(tokens[type])
                 .append("(0);");
+        // Makes it `inout`, so that it starts as the caller's variable, which the driver has zeroed.
         else
-            insertions[tokens.offset(i)] = "in";  // The caller's variable, which the driver has zeroed, shows through.
+            insertions[tokens.offset(i)] = "in";
     }
 }
 
@@ -202,7 +203,7 @@ std::string with_zeroed_variables(std::string_view text) {
         const std::string_view before = tokens[i - (is_precision(tokens[i - 1]) ? 2 : 1)];
         if (tokens[i] == "{" &&
             (tokens[i - 1] == "struct" || tokens[i - 2] == "struct" || (is_global && tokens[i - 1] != ")")))
-            i = tokens.after(i) - 1;  // Members take no values.
+            i = tokens.after(i) - 1;  // Members cannot have initialisers.
         else if (tokens[i] == "{" && is_global)
             body_end = tokens.after(i);
         else if (tokens[i] == "(" && is_global)

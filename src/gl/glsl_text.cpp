@@ -96,7 +96,7 @@ void GlslText::append_file(const FileData& file, const Resolver& resolve) {
         if (directive == "include") {
             include(included_name(line), file, origin, resolve);
         } else if (directive == "pragma" && argument == "once" && !is_guarded) {
-            // Only the preprocessor knows whether a conditional include counts, so it gets a guard to decide by.
+            // Only the preprocessor knows whether a conditional include is active, so this becomes an include guard.
             is_guarded = true;
             append(fmt::format("#ifndef ONCE_{0}\n#define ONCE_{0}", content_hash(file.hash)));
             if (conditional_depth_ == 0) included_once_.insert(file.hash);
@@ -114,7 +114,7 @@ void GlslText::include(const std::string& name, const FileData& from, LineOrigin
     const std::optional<FileData> file = name.empty() ? std::nullopt : resolve(name, from);
     if (!file) return add_line("#error cannot find the included file " + printable(name), origin);
     if (included_once_.contains(file->hash)) return;
-    // The second time round, an include guard ends the cycle.
+    // A file may be re-entered once, because its include guard may end the cycle.
     if (std::ranges::count(include_stack_, file->hash) > 1)
         return add_line("#error include cycle through " + printable(name), origin);
     if (include_stack_.size() > limits::include_depth)

@@ -8,10 +8,10 @@
 
 namespace tintype::gl {
 
-// A shader of tintype's own, by its path below shaders/.
+// A built-in shader, by its path below shaders/.
 std::optional<FileData> built_in_shader(const std::string& name);
 
-// GLSL joined from several files. It knows where each of its lines came from, which #line cannot tell on every driver.
+// GLSL concatenated from several files. It tracks each line's origin, which #line cannot do on every driver.
 class GlslText {
 public:
     // Finds the file that `from` includes as `name`.
@@ -22,19 +22,19 @@ public:
         std::string text;
     };
 
-    // Lines that belong to no file.
+    // Appends generated lines, which have no source file.
     void append(std::string_view text);
 
-    // With its #include lines expanded, and without its #version line. A file that is missing or includes itself
-    // becomes an #error, which counts only if the preprocessor gets there.
+    // Appends a file, with its #include lines expanded and its #version line removed. An include that is missing or
+    // cyclic becomes an #error, so it fails only if the preprocessor reaches it.
     void append_file(const FileData& file, const Resolver& resolve);
 
     const std::string& text() const { return text_; }
 
-    // The new text must have its lines where the old one had them.
+    // The new text must keep the same line numbering.
     void rewrite(std::string text) { text_ = std::move(text); }
 
-    // Adds another text, with its origins.
+    // Appends another text, with its line origins.
     void append(const GlslText& other);
 
     // The last file that was appended, not one that it included.
@@ -61,7 +61,7 @@ private:
     int conditional_depth_ = 0;
 };
 
-// Without a BOM, with "\n" for every line end, and with a space for each character of a comment.
+// Removes the BOM, turns every line end into "\n", and replaces each character of a comment with a space.
 std::string without_comments(std::string_view source);
 
 // The words of a preprocessor line, such as {"version", "300", "es"}; none for other lines.

@@ -22,7 +22,7 @@ std::string info_log(GLuint object, PFNGLGETSHADERIVPROC get, PFNGLGETSHADERINFO
     return log;
 }
 
-// A log in a form that we do not know, or one without lines, as a link log is.
+// Reports a whole log as one message: for logs in an unknown format, or without line numbers, such as link logs.
 Diagnostic raw_log_diagnostic(const std::string& what, const std::string& log) {
     std::vector<std::string> lines = split(replace_all(log, "error: ", ""), '\n');
     std::erase(lines, "");

@@ -15,17 +15,17 @@ using ProgramText = std::map<Stage, GlslText>;
 struct Variable {
     enum class Kind { floats, doubles, ints, uints, bools, sampler, shadow_sampler, image, unsupported };
 
-    std::string name{};  // Of an array, without "[0]".
+    std::string name{};  // For an array, without the "[0]".
     Kind kind = Kind::floats;
     int rows = 1;
     int columns = 1;
-    int count = 1;                 // Of array elements.
-    Layout layout = Layout::flat;  // Of a sampler or an image.
+    int count = 1;                 // The number of array elements.
+    Layout layout = Layout::flat;  // The texture type, for a sampler or an image.
     int location = -1;
     bool is_array = false;
-    std::vector<double> initial{};  // What the program's text sets a uniform to, or zeros.
+    std::vector<double> initial{};  // A uniform's initialiser in the GLSL source, or zeros.
 
-    // Of a member of a uniform block.
+    // Only for members of a uniform block. The offset and strides are in bytes.
     int block = -1;
     int offset = 0;
     int array_stride = 0;
@@ -58,7 +58,7 @@ public:
     std::vector<Variable> uniforms;
     std::vector<Variable> attributes;
     std::vector<Variable> outputs;
-    std::vector<Block> uniform_blocks;  // Each is bound to its own index.
+    std::vector<Block> uniform_blocks;  // A block's binding point is its index here.
     std::vector<Block> storage_blocks;  // Likewise.
     std::vector<SubroutineUniform> subroutines;
     int geometry_input_corners = 0;  // 0 without a geometry stage.

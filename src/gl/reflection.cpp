@@ -110,7 +110,7 @@ std::vector<Block> blocks(const ProgramInterface& list, PFNGLUNIFORMBLOCKBINDING
 }
 
 void add_subroutines(Program& program, Stage stage) {
-    // The codes of both lists run through the stages in the order of Stage.
+    // Both sets of GL enums list the stages in the same order as Stage.
     const ProgramInterface uniforms{program.id(), GL_VERTEX_SUBROUTINE_UNIFORM + GLenum(stage)};
     const ProgramInterface functions{program.id(), GL_VERTEX_SUBROUTINE + GLenum(stage)};
     for (GLuint i = 0; i < uniforms.size(); ++i) {

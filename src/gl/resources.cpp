@@ -50,7 +50,7 @@ Handle create_texture(Layout layout) {
     return make_handle(name, [](unsigned old) { glDeleteTextures(1, &old); });
 }
 
-// At once, because using what was not allocated would hide the cause behind other errors.
+// Called right after allocating, because using a failed allocation would hide the cause behind other errors.
 void check_allocation(std::size_t bytes) {
     if (glGetError() != GL_NO_ERROR)
         throw machine_failure(fmt::format("the graphics driver cannot allocate {} MiB", (bytes >> 20) + 1),

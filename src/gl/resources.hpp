@@ -4,7 +4,7 @@
 
 #include <memory>
 
-// Shared handles to what lives in the driver. They need a current context, and must not outlive it.
+// Reference-counted handles to GL objects. They need a current context, and must not outlive it.
 namespace tintype::gl {
 
 // A GL object's name. The object is deleted with the last copy.
@@ -25,7 +25,7 @@ public:
     explicit operator bool() const { return handle_ != nullptr; }
     unsigned id() const { return *handle_; }
     std::size_t bytes() const { return bytes_; }
-    // Both wait for the shaders that write it.
+    // read() and first_word() wait for the shaders that write the buffer.
     void read(std::span<std::byte> start) const;
     std::uint32_t first_word() const;
 

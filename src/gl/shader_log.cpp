@@ -45,7 +45,7 @@ Diagnostics read_shader_log(const std::string& log, const GlslText& text) {
             diagnostic.where.column = std::min(parsed->column, int(origin->text.size()));
             diagnostic.excerpt = origin->text;
         }
-        // What follows on the same line follows from the first error.
+        // Further messages for the same line are consequences of its first error.
         const bool is_follow_on = parsed->line == last_error_line;
         if (diagnostic.severity == Severity::error) last_error_line = parsed->line;
         if (!is_follow_on) diagnostics.push_back(std::move(diagnostic));

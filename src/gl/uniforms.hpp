@@ -5,8 +5,8 @@
 
 namespace tintype::gl {
 
-// Makes a program current, with every uniform, texture, block and subroutine set. One that has no value is a logic
-// error.
+// Makes a program current, and sets all its uniforms, textures, blocks and subroutines. A missing value throws
+// std::logic_error.
 class UniformBinder {
 public:
     void bind(const Program& program, std::span<const Bindings* const> bindings);

@@ -17,14 +17,14 @@ public:
 
     float decode(std::uint8_t level) const { return linear_[level]; }
 
-    // The nearest level, exactly. Clamps; NaN gives 0.
+    // The exactly rounded 8-bit sRGB value. Clamps; NaN gives 0.
     std::uint8_t encode(float linear) const {
         const float clamped = std::min(std::max(min_linear, linear), 1.0F);
         const std::uint8_t level = level_by_bucket_[bucket(clamped)];
         return static_cast<std::uint8_t>(level + (clamped >= level_thresholds_[level] ? 1 : 0));
     }
 
-    // The curve itself, within 1e-5. Both clamp.
+    // Linear to sRGB and back, unquantised and accurate to 1e-5. Both clamp to 0..1.
     float to_display(float linear) const {
         return look_up(srgb_by_sqrt_linear_, std::sqrt(std::min(std::max(0.0F, linear), 1.0F)));
     }
@@ -53,7 +53,7 @@ private:
     std::array<std::uint8_t, 13 * 256 + 1> level_by_bucket_{};
 };
 
-// The nearest of 256 even levels. Clamps; NaN gives 0.
+// Quantises 0..1 to 8 bits, without a transfer curve. Clamps; NaN gives 0.
 inline std::uint8_t to_level(float value) {
     return static_cast<std::uint8_t>(std::min(std::max(0.0F, value), 1.0F) * 255.0F + 0.5F);  // NOLINT: not negative.
 }

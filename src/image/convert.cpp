@@ -24,7 +24,7 @@ ImageF unorm_to_linear(const Raster<Pixel>& image, Encoding encoding) {
     return result;
 }
 
-// The source pixels that make one pixel of the result.
+// The source pixels, along one axis, that contribute to one pixel of the result.
 struct FilterTaps {
     int first;
     std::vector<float> weights;
@@ -75,7 +75,7 @@ void encode_row(const glm::vec4* linear, glm::u8vec4* encoded, int count, Encodi
 void encode_row_dithered(const glm::vec4* linear, glm::u8vec4* encoded, int count, Encoding encoding,
                          glm::ivec2 start) {
     for (int x = 0; x < count; ++x) {
-        // Roberts's R2 sequence, in 32-bit fixed point. Just under a level wide, so an exact level stays itself.
+        // Roberts's R2 sequence, in 32-bit fixed point. It spans just under one 8-bit step, so exact values are kept.
         const std::uint32_t phase = 3242174889U * std::uint32_t(start.x + x) + 2447445414U * std::uint32_t(start.y);
         const float noise = (float(phase) * 0x1p-32F - 0.5F) * 0.98F / 255;
         const glm::vec4 color = straight(linear[x]);

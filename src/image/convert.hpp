@@ -8,23 +8,23 @@ namespace tintype {
 // Linear with straight alpha. NaN becomes 0, and an infinity a large number.
 ImageF to_linear(AnyImage image, Encoding encoding);
 
-// One row, from linear and premultiplied to 8 bits with straight alpha.
+// Converts one row from linear premultiplied colour to 8 bits with straight alpha.
 void encode_row(const glm::vec4* linear, glm::u8vec4* encoded, int count, Encoding encoding);
 
-// The same, with noise that hides bands. `start` is the first pixel's place in the whole image.
+// Like encode_row(), with dithering against banding. `start` is the first pixel's position in the whole image.
 void encode_row_dithered(const glm::vec4* linear, glm::u8vec4* encoded, int count, Encoding encoding, glm::ivec2 start);
 
-// A rectangle in pixels whose sides need not lie between pixels.
+// A rectangle in pixels, with fractional coordinates.
 struct Window {
     glm::dvec2 corner;
     glm::dvec2 size;
 };
 
-// That window of the image at another size: each pixel is the mean of its area, or bilinear when enlarging.
-// Colours must be linear and premultiplied.
+// Resamples a window of the image to `size`, with a box filter when shrinking and bilinearly when enlarging. Colours
+// must be linear and premultiplied.
 ImageF resample(const ImageF& image, Window window, glm::ivec2 size);
 
-// `position` is in pixels, with their centres at halves. Beyond the edge, the edge holds.
+// `position` is in pixels, with pixel centres at half-integers. It is clamped to the edge.
 glm::vec4 read_bilinear(const ImageF& image, glm::vec2 position);
 
 }  // namespace tintype

@@ -41,8 +41,8 @@ Failure unknown_image(std::string_view bytes, const std::string& name) {
     return bad_file(name, "not an image that can be read", "use PNG, JPEG, WebP, BMP, TGA, Radiance HDR or OpenEXR");
 }
 
-// Feeds stb_image and notices when it wants more than there is: from memory it would take a truncated BMP, TGA or HDR
-// for whole, or never return. Past the end it gets 0xFF, which ends every run-length loop.
+// An input stream for stb_image that detects reads past the end. Reading from memory, stb_image would accept a
+// truncated BMP, TGA or HDR, or never return. Past the end this gives 0xFF, which ends every run-length loop.
 struct CheckedStream {
     std::string_view rest;
     const char* read_ahead_buffer = nullptr;  // A short read into this is no sign of truncation.

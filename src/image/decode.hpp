@@ -5,8 +5,8 @@
 
 namespace tintype {
 
-// PNG, JPEG, WebP, BMP, TGA, Radiance HDR or OpenEXR, known by content. A damaged or oversized file throws bad input
-// that names `name`. Of an OpenEXR file, it is the beauty layer in the display window.
+// Decodes PNG, JPEG, WebP, BMP, TGA, Radiance HDR or OpenEXR, detected by content. A damaged or oversized file throws
+// bad input that names `name`. For OpenEXR, it returns the beauty layer in the display window.
 AnyImage decode_image(std::string_view bytes, const std::string& name);
 AnyImage read_image(const Path& path);
 
@@ -14,7 +14,7 @@ AnyImage read_image(const Path& path);
 // an OpenEXR file's premultiplied colour is not divided by alpha.
 AnyImage decode_stored_image(std::string_view bytes, const std::string& name);
 
-// From the header alone. Throws like decode_image.
+// Reads only the header. Throws like decode_image.
 glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name);
 
 }  // namespace tintype

@@ -63,7 +63,7 @@ glm::i64vec2 extent_of(const Imath::Box2i& window) {
     return glm::i64vec2(window.max.x, window.max.y) - corner_of(window) + std::int64_t{1};
 }
 
-// OpenEXR's own readers allocate by the sizes in the headers, so these are read first, to be checked.
+// OpenEXR's readers allocate whatever sizes the headers give, so the headers are read and checked first.
 std::vector<Imf::Header> read_headers(Imf::IStream& stream) {
     int magic = 0, version = 0;
     Imf::Xdr::read<Imf::StreamIO>(stream, magic);
@@ -79,7 +79,7 @@ std::vector<Imf::Header> read_headers(Imf::IStream& stream) {
     return headers;
 }
 
-// Primaries that are not a valid set matter only to a file with chroma channels, and are no reason to refuse others.
+// Invalid primaries matter only to a file with chroma channels, so they are not an error.
 Imath::V3f luminance_weights(const Imf::Header& header) {
     try {
         if (Imf::hasChromaticities(header)) return Imf::RgbaYca::computeYw(Imf::chromaticities(header));
@@ -104,7 +104,7 @@ ExrPart describe_part(const Imf::Header& header, bool is_single_part) {
     return part;
 }
 
-// Fills the pixels between the samples of a subsampled channel: bilinearly, or else with the sample before them.
+// Fills the pixels between the samples of a subsampled channel, bilinearly or by repeating the previous sample.
 void fill_between_samples(ImageF& image, int channel, glm::ivec2 sampling, bool interpolate) {
     const glm::ivec2 last = (image.size() - 1) / sampling * sampling;
     const auto value = [&](int x, int y) { return image.at(x, y)[channel]; };

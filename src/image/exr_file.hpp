@@ -17,7 +17,7 @@ struct ExrWindow {
 };
 
 struct ExrChannel {
-    std::string name;  // Empty for none.
+    std::string name;  // Empty for a channel that is absent.
     bool is_integer = false;
     glm::ivec2 sampling{1};  // One pixel in this many has a value, along each axis.
 };
@@ -27,7 +27,7 @@ struct ExrPart {
     bool is_deep = false;
     ExrWindow data_window;
     std::vector<ExrChannel> channels;
-    glm::vec3 luminance_weights{};  // Of red, green and blue, for the part's primaries.
+    glm::vec3 luminance_weights{};  // The luminance of red, green and blue, for the part's primaries.
 };
 
 // The parts and channels of an OpenEXR file. All members throw bad input that names the file.
@@ -43,7 +43,7 @@ public:
     glm::ivec2 display_size() const { return display_size_; }
     const std::vector<ExrPart>& parts() const { return parts_; }
 
-    // The mip or rip levels that a part has beside its full resolution, by their numbers along x and y.
+    // The (x, y) indices of a part's mipmap or ripmap levels, other than the full-resolution one.
     std::vector<glm::ivec2> reduced_levels(int part);
 
     // Up to four channels of a part's data window. An unnamed or missing one is 0, or 1 if it is the fourth. With
@@ -61,7 +61,7 @@ private:
     std::unique_ptr<Reader> reader_;
 };
 
-// Throws bad input if `size` is empty or past the limit on pixels. `what` is such as "the data window".
+// Throws bad input if `size` is empty or past the pixel limit. `what` names it in the message, e.g. "the data window".
 void check_exr_size(glm::i64vec2 size, std::string_view what, const std::string& file);
 
 }  // namespace tintype

@@ -19,7 +19,7 @@ struct ExrLayer {
     std::vector<ExrChannel> channels;  // In the order above. Alpha is always the fourth.
 };
 
-// Every channel of the file's flat parts is in one layer. The best choice for the beauty layer comes first.
+// Groups every channel of the file's non-deep parts into exactly one layer. The likeliest beauty layer comes first.
 std::vector<ExrLayer> layers_of(const ExrFile& file);
 
 // The layer that holds the finished picture. Throws bad input if there is none.

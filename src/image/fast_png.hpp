@@ -7,8 +7,8 @@
 
 namespace tintype {
 
-// The commonest PNGs, through libdeflate: 8-bit RGB or RGBA, not interlaced. Nothing for any other, or a damaged one.
-// The size in the header must have been checked.
+// A fast path through libdeflate for the commonest PNGs: 8-bit RGB or RGBA, not interlaced. Returns nothing for any
+// other PNG, or a damaged one. The caller must have checked the size in the header.
 std::optional<Image8> decode_png_fast(const PngChunks& png);
 
 }  // namespace tintype

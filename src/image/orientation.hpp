@@ -6,7 +6,7 @@
 
 namespace tintype {
 
-// Turns a decoded JPEG as the EXIF data in its `bytes` asks, which is how a phone's photograph comes to stand upright.
+// Applies the EXIF orientation in a JPEG file's `bytes` to its decoded image, so that phone photographs are upright.
 AnyImage upright(AnyImage image, std::string_view bytes);
 
 }  // namespace tintype

@@ -14,7 +14,7 @@ std::string_view skip_bytes(std::string_view bytes, std::size_t count) {
     return bytes.substr(std::min(count, bytes.size()));
 }
 
-// IHDR, the note, a single IDAT and IEND.
+// Expects IHDR, the note, a single IDAT and IEND.
 bool is_own_png(std::string_view bytes, std::uint64_t size) {
     constexpr std::size_t end_of_header = 33, chunk_overhead = 12;
     const std::string_view note = skip_bytes(bytes, end_of_header);
@@ -25,8 +25,8 @@ bool is_own_png(std::string_view bytes, std::uint64_t size) {
            (data.substr(4, 4) == "IDAT" && size <= start_of_data + big_endian(data) + 2 * chunk_overhead);
 }
 
-// The JFIF header, the note as a comment of 32 digits, and both quantisation tables in one segment, which libjpeg never
-// writes.
+// Expects the JFIF header, the note as a comment of 32 hex digits, and both quantisation tables in one segment, which
+// libjpeg never writes.
 bool is_own_jpeg(std::string_view bytes) {
     constexpr std::size_t end_of_header = 20, digits = 32;
     const std::string_view comment = skip_bytes(bytes, end_of_header);
@@ -35,7 +35,7 @@ bool is_own_jpeg(std::string_view bytes) {
            skip_bytes(comment, 4 + digits).starts_with("\xff\xdb\x00\x84"sv);
 }
 
-// The attributes that every file has, and the note. Each is a name, a type, a little-endian size and the value.
+// Expects only the standard attributes and the note. Each is a name, a type, a little-endian size and the value.
 bool is_own_exr(std::string_view bytes) {
     const std::set<std::string_view> required{"channels",           "compression",       "dataWindow",
                                               "displayWindow",      "lineOrder",         "pixelAspectRatio",

@@ -5,8 +5,8 @@
 
 namespace tintype {
 
-// Whether a file of `size` bytes that starts with `start` is laid out as encode_png(), encode_jpeg() or encode_exr()
-// lay out an image with a note. It may be cut short after the note.
+// Whether a file has the structure that encode_png(), encode_jpeg() or encode_exr() write for an image with a note.
+// `start` is the file's first bytes and `size` its full length. The file may be truncated after the note.
 bool has_own_layout(std::string_view start, std::uint64_t size);
 
 }  // namespace tintype

@@ -10,7 +10,7 @@ namespace tintype {
 // 8-bit RGBA. A `note`, in UTF-8, is kept in a text chunk with the keyword "tintype".
 std::string encode_png(const Image8& image, std::string_view note = {});
 
-// Nothing when there is no note, or the file is not a whole PNG.
+// The stored note, or nothing if there is none or the file is not a complete PNG.
 std::optional<std::string> png_note(std::string_view bytes);
 
 }  // namespace tintype

@@ -13,14 +13,14 @@ struct PngChunk {
 
 struct PngChunks {
     std::vector<PngChunk> chunks;
-    std::string damage;  // Empty when every chunk up to the last is whole and matches its checksum.
+    std::string damage;  // What is wrong with the file. Empty if all chunks are complete and match their checksums.
 };
 
 bool is_png(std::string_view bytes);
 PngChunks split_png(std::string_view bytes);
 std::string png_chunk(std::string_view type, std::string_view data);
 
-// The first four bytes.
+// Reads the first four bytes as a big-endian integer.
 std::uint32_t big_endian(std::string_view bytes);
 
 }  // namespace tintype

@@ -81,7 +81,7 @@ using Image8 = Raster<glm::u8vec4>;
 using Image16 = Raster<glm::u16vec4>;
 using ImageF = Raster<glm::vec4>;
 
-// RGBA with straight alpha, as a file holds it: whole numbers are encoded (usually sRGB), floats are linear.
+// RGBA with straight alpha, as a file holds it: integers are encoded (usually sRGB), floats are linear.
 using AnyImage = std::variant<Image8, Image16, ImageF>;
 
 inline glm::ivec2 size_of(const AnyImage& image) {

@@ -11,7 +11,7 @@
 namespace tintype {
 namespace {
 
-// A codec takes a stored texel to something that can be averaged, and back.
+// A codec converts a stored texel to a linear value that can be averaged, and back.
 template <class Pixel>
 struct LinearCodec {
     static glm::vec4 load(Pixel texel) { return texel; }
@@ -40,7 +40,7 @@ struct HalfCodec {
     }
 };
 
-// The shares of source texels 2i, 2i + 1 and 2i + 2 in texel i of the next level.
+// The weights of source texels 2i, 2i + 1 and 2i + 2 in texel i of the next level.
 glm::vec3 downsample_weights(int source_size, int i) {
     if (source_size == 1) return {1, 0, 0};
     if (source_size % 2 == 0) return {0.5F, 0.5F, 0};
@@ -55,7 +55,7 @@ void downsample_even_row(const Pixel* upper, const Pixel* lower, Pixel* result, 
                                          codec.load(lower[2 * x]) + codec.load(lower[2 * x + 1])));
 }
 
-// Whole-number arithmetic, which compilers vectorise. Ties round up and down in turn, so levels do not brighten.
+// Integer arithmetic, which compilers vectorise. Ties round to even, so that mip levels do not brighten.
 void downsample_even_row(const glm::u8vec4* upper, const glm::u8vec4* lower, glm::u8vec4* result, int count,
                          const LinearCodec<glm::u8vec4>&) {
     const std::uint8_t* __restrict a = &upper->r;

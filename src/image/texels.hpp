@@ -9,11 +9,11 @@ namespace tintype {
 
 enum class TexelFormat { unorm8, srgb8, unorm16, float16, float32 };
 
-// An image as a texture holds it.
+// An image and its mip levels, ready to upload as a texture.
 struct Texels {
     TexelFormat format = TexelFormat::unorm8;
-    std::vector<AnyImage> levels;  // Largest first; bottom row first. Half floats lie in an Image16.
-    bool translucent = false;      // Alpha counts and is somewhere below 1; then colours are premultiplied.
+    std::vector<AnyImage> levels;  // Largest first; bottom row first. Half floats are stored in an Image16.
+    bool translucent = false;      // Alpha is opacity and is below 1 somewhere. Colours are then premultiplied.
 };
 
 struct TexelOptions {
@@ -23,7 +23,7 @@ struct TexelOptions {
     bool flip = true;  // False keeps the top row first.
 };
 
-// Mip levels are means by area, in linear light, at any size: the driver's own drop texels at odd sizes.
+// Builds mip levels with a box filter in linear light, at any size. The driver's own mipmaps drop texels at odd sizes.
 Texels make_texels(AnyImage image, TexelOptions options);
 
 }  // namespace tintype

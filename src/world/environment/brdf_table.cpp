@@ -35,7 +35,7 @@ glm::vec2 ggx_albedo(float n_dot_v, float alpha, const std::vector<glm::vec3>& p
     return sum / float(points.size());
 }
 
-// Of sheen_lobe() in shaders/materials/layers.glsl.
+// The directional albedo of sheen_lobe() in shaders/materials/layers.glsl.
 float sheen_albedo(float n_dot_v, float alpha, const std::vector<glm::vec3>& points) {
     const glm::vec3 view(std::sqrt(1 - n_dot_v * n_dot_v), 0, n_dot_v);
     float sum = 0;
@@ -56,7 +56,7 @@ ImageF brdf_table() {
     std::vector<glm::vec3> points;
     for (int i = 0; i < samples; ++i) {
         const glm::dvec2 point = hammersley(i, samples);
-        const double angle = glm::pi<double>() * (point.y + 0.5 / samples);  // The other half mirrors this one.
+        const double angle = glm::pi<double>() * (point.y + 0.5 / samples);  // Half a turn: the lobe is symmetric.
         points.emplace_back(std::cos(angle), std::sin(angle), point.x);
     }
     ImageF table(brdf_table_size, brdf_table_size);

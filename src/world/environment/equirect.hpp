@@ -8,7 +8,7 @@
 // Equirectangular images: u = 0.5 + atan2(z, x) / 2π, and the top row is +Y.
 namespace tintype {
 
-// `place` runs from (0, 0) at the top left to (1, 1).
+// `uv` runs from (0, 0) at the top left to (1, 1).
 inline glm::vec3 equirect_direction(glm::vec2 uv) {
     const float longitude = (uv.x - 0.5F) * glm::two_pi<float>();
     const float polar = uv.y * glm::pi<float>();
@@ -20,7 +20,7 @@ inline glm::vec2 equirect_uv(glm::vec3 direction) {
             std::acos(glm::clamp(direction.y, -1.0F, 1.0F)) / glm::pi<float>()};
 }
 
-// Of one pixel in `row`, in steradians.
+// The solid angle of one pixel in `row`, in steradians.
 inline float equirect_solid_angle(glm::ivec2 size, int row) {
     const double step = glm::pi<double>() / size.y;
     return float((std::cos(row * step) - std::cos((row + 1) * step)) * glm::two_pi<double>() / size.x);

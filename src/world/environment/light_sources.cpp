@@ -23,7 +23,8 @@ struct SkyTexel {
     float importance;
 };
 
-// Half by solid angle, so that reflections find a cell in every direction, and half by light.
+// Importance gives equal weight to a texel's share of the light and to its share of the solid angle. The latter ensures
+// that reflections find a cell in every direction.
 std::vector<SkyTexel> weighted_sky_texels(const ImageF& radiance) {
     std::vector<SkyTexel> texels;
     double total = 1e-30;
@@ -54,7 +55,7 @@ std::optional<Sun> extract_sun(ImageF& radiance) {
         }
         total += double(sum) * equirect_solid_angle(radiance.size(), y);
     }
-    // Only what stands far above the mean is taken, and only within a few degrees.
+    // Only radiance far above the mean, within a few degrees of the peak, counts as the sun.
     const auto threshold = float(20 * total / (4 * glm::pi<double>()));
     const double max_angle = std::max(glm::radians(5.0), 1.5 * glm::pi<double>() / radiance.height());
     if (peak < 4 * threshold || max_angle > 0.2) return std::nullopt;
@@ -121,7 +122,7 @@ std::vector<SkyCell> split_sky(const ImageF& radiance, int count, int variation)
             if (length > 1e-20F) cells[i].direction = sums[i].direction / length;
             cells[i].size = sums[i].size;
             cells[i].light = power > 1e-20F ? sums[i].light * (length / power)
-                                            : glm::vec3(0);  // A wide cell lights less than a point.
+                                            : glm::vec3(0);  // A wide cell gives less irradiance than a point source.
         }
     }
     return cells;

@@ -5,17 +5,17 @@
 #include <optional>
 #include <vector>
 
-// An environment as a number of directional lights. A light of 1 shows a white matte surface that faces it as 1.
+// Approximates an environment map by directional lights. A white matte surface that faces a light of 1 renders as 1.
 namespace tintype {
 
 struct Sun {
-    glm::dvec3 direction;  // Toward it.
+    glm::dvec3 direction;  // Toward the sun.
     glm::dvec3 light;
     double diameter;  // Degrees.
 };
 
-// Takes a small source that gives much of the light out of the image. As a light of its own it gets exact highlights
-// and a sharp shadow, and what is left is smooth.
+// Removes a small, dominant light source from the image and returns it. As a directional light it gives exact
+// highlights and a sharp shadow, and the rest of the image is smooth.
 std::optional<Sun> extract_sun(ImageF& radiance);
 
 struct SkyCell {
@@ -25,7 +25,7 @@ struct SkyCell {
 };
 
 // Splits the sphere into cells, smaller where it is brighter, each with all of its light at its centre (Agarwal et al.,
-// "Structured Importance Sampling of Environment Maps", 2003). Each `variation` gives other cells.
+// "Structured Importance Sampling of Environment Maps", 2003). `variation` is the random seed for the cells.
 std::vector<SkyCell> split_sky(const ImageF& radiance, int count, int variation);
 
 }  // namespace tintype

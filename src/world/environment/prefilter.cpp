@@ -7,12 +7,13 @@
 #include <bit>
 
 // Each level is an exact convolution, free of noise even around a sun. To make that cheap, the lobe is split into rings
-// of doubling width, and each ring is summed over an image that is just fine enough for it. Alpha sums the weights.
+// of doubling width, and each ring is summed over an image that is just fine enough for it. The images' alpha channel
+// accumulates the weights.
 namespace tintype {
 namespace {
 
 constexpr int coarsest_height = 16;
-constexpr float ring_texels = 6;  // How far a ring reaches, in texels of its image.
+constexpr float ring_texels = 6;  // A ring's outer radius, in texels of its image.
 
 // Averages by solid angle, so that the total light stays the same.
 ImageF downsample_equirect(const ImageF& image) {
@@ -34,7 +35,7 @@ const glm::vec4& wrapped_texel(const ImageF& image, int x, int y) {
     return image.at((x + (row != y ? image.width() / 2 : 0)) & (image.width() - 1), row);
 }
 
-// Bilinear.
+// Doubles the size with bilinear filtering.
 ImageF upsample_equirect(const ImageF& image) {
     ImageF result(2 * image.width(), 2 * image.height());
     std::vector<glm::vec4> blend(image.width() + 2);
@@ -54,7 +55,7 @@ float ggx_lobe(float cosine, float alpha) {
     return std::max(cosine, 0.0F) * alpha * alpha / (denominator * denominator);
 }
 
-// 1 near the lobe's axis, falling smoothly to 0 at the reach of an image of this height.
+// 1 near the lobe's axis, falling smoothly to 0 at the outer radius of the ring for an image of this height.
 float ring_falloff(float cosine, int height) {
     if (height <= coarsest_height) return 1;
     const float radius = ring_texels * glm::pi<float>() / float(height);

@@ -6,19 +6,19 @@
 
 namespace tintype {
 
-// An environment as surfaces of each roughness reflect it, for the split-sum approximation (Karis, "Real Shading in
-// Unreal Engine 4", 2013). Level 0 is a mirror's. Each later level is blurred by a GGX lobe of twice the alpha, up to
+// Prefilters an environment map by roughness, for the split-sum approximation (Karis, "Real Shading in Unreal Engine
+// 4", 2013). Level 0 is unblurred, for mirrors. Each later level is blurred by a GGX lobe of twice the alpha, up to
 // alpha 1, which is the cosine lobe and so gives diffuse light too. Heights halve, down to `smallest_level_height`.
 std::vector<ImageF> prefilter_environment(ImageF radiance);
 
 constexpr int smallest_level_height = 64;
 
-// All levels in one image, so that a shader needs a single sampler: one beneath the other, each with a border of one
-// texel that continues it around the sphere.
+// All levels in one image, so that a shader needs a single sampler. They are stacked vertically, each with a one-texel
+// border that wraps around the sphere.
 struct EnvironmentAtlas {
     Raster<std::uint32_t> texels;  // OpenGL's RGB9_E5.
     float scale = 1;               // Multiplies texels: a sun can be brighter than that format holds.
-    int top_height = 0;            // Of level 0.
+    int top_height = 0;            // The height of level 0, in texels.
     int levels = 0;
 };
 

@@ -4,7 +4,7 @@
 
 namespace tintype {
 
-// The built-in environment: a grey room with soft boxes, set up for the default camera and fair from every other side.
+// The built-in environment: a grey room with soft boxes, arranged for the default camera but usable from any side.
 ImageF studio_environment();
 
 }  // namespace tintype

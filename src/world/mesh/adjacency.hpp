@@ -8,25 +8,26 @@ using IndexList = std::vector<std::uint32_t>;
 
 constexpr std::uint32_t no_neighbour = ~0U;
 
-// For the edge that starts at each corner, the corner at which the triangle across it has that edge start. Vertices at
-// one position count as one, and neighbours are mutual, also where more than two triangles meet.
+// Half-edge twins. Each corner stands for the edge that starts at it, and maps to the corner for the same edge in the
+// adjacent triangle, or to `no_neighbour`. Vertices at one position count as one. The pairing is symmetric, even where
+// more than two triangles share an edge.
 IndexList edge_neighbours(const Mesh& mesh, const IndexList& welded);
 
-// Six for each triangle, as GL_TRIANGLES_ADJACENCY takes them. An open edge gets the triangle's own third vertex.
-// With `weld`, each is the first vertex at its position, so that shared edges come out bit for bit the same.
+// Six indices per triangle, for GL_TRIANGLES_ADJACENCY. A boundary edge gets the triangle's own third vertex. With
+// `weld`, each index is that of the first vertex at its position, so that shared edges are bit-identical.
 IndexList triangles_with_adjacency(const Mesh& mesh, bool weld);
 
-// Two for each line, or for each edge of the triangles.
+// Two indices per line, or per distinct edge of the triangles.
 IndexList edges_of(const Mesh& mesh);
 
-// Four for each of those, as GL_LINES_ADJACENCY takes them. A loose end is repeated.
+// Four indices per line of edges_of(), for GL_LINES_ADJACENCY. An end without a neighbour repeats its own vertex.
 IndexList lines_with_adjacency(const Mesh& mesh);
 
-// Four for each two triangles that follow each other and share an edge. Empty unless all pair up.
+// Four indices per pair of consecutive triangles that share an edge. Empty unless all triangles pair up.
 IndexList quads_of(const Mesh& mesh);
 
-// For each vertex, the way to move so that every face around its position moves out by 1: the same for all the
-// vertices there, so that moving them opens no crack.
+// For each vertex, the displacement that moves every face around its position outward by 1. Vertices at one position
+// get the same displacement, so that extruding opens no cracks.
 std::vector<glm::vec3> extrusion_directions(const Mesh& mesh, const IndexList& welded);
 
 }  // namespace tintype

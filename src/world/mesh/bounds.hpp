@@ -11,8 +11,8 @@ inline glm::dvec3 transformed(const glm::dmat4& matrix, glm::dvec3 point) {
     return matrix * glm::dvec4(point, 1);
 }
 
-// What turns normals as `matrix` turns surfaces: its inverse transpose up to a positive factor, but also for a scale of
-// 0.
+// Transforms normals: the inverse transpose of `matrix`, up to a positive factor. It is built from cofactors, so it
+// also works for a scale of 0.
 inline glm::dmat3 normal_matrix(const glm::dmat4& matrix) {
     const glm::dmat3 m(matrix);
     const glm::dmat3 cofactors(glm::cross(m[1], m[2]), glm::cross(m[2], m[0]), glm::cross(m[0], m[1]));
@@ -20,7 +20,7 @@ inline glm::dmat3 normal_matrix(const glm::dmat4& matrix) {
     return size > 0 ? cofactors / (glm::determinant(m) < 0 ? -size : size) : glm::dmat3(1);
 }
 
-// A box along the axes. It starts empty.
+// An axis-aligned bounding box. It starts empty.
 struct Bounds {
     glm::dvec3 low{std::numeric_limits<double>::infinity()};
     glm::dvec3 high{-std::numeric_limits<double>::infinity()};

@@ -22,13 +22,13 @@ double doubled_area(const Mesh& mesh, const std::vector<std::uint32_t>& corners)
 std::vector<std::uint32_t> coarse_triangles(const Mesh& mesh, double tolerance) {
     std::vector<std::uint32_t> fine(3 * mesh.triangle_count());
     for (std::size_t corner = 0; corner < fine.size(); ++corner) fine[corner] = mesh.vertex_at(corner);
-    // Welded, so that seams in the normals hold nothing in place.
+    // Weld vertices that differ only in their normals, so that those seams do not block simplification.
     std::vector<meshopt_Stream> streams{{mesh.positions.data(), sizeof(glm::vec3), sizeof(glm::vec3)}};
     if (!mesh.uvs[0].empty()) streams.push_back({mesh.uvs[0].data(), sizeof(glm::vec2), sizeof(glm::vec2)});
     meshopt_generateShadowIndexBufferMulti(fine.data(), fine.data(), fine.size(), mesh.positions.size(), streams.data(),
                                            streams.size());
 
-    // meshoptimizer finds seams by position, even among vertices that no triangle uses.
+    // Drop unused vertices: meshoptimizer finds seams by position, even among vertices that no triangle uses.
     std::vector<glm::vec3> positions(mesh.positions.size());
     std::vector<std::uint32_t> remap(mesh.positions.size()), originals(mesh.positions.size());
     const std::size_t used = meshopt_optimizeVertexFetchRemap(remap.data(), fine.data(), fine.size(), remap.size());

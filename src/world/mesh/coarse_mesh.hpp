@@ -4,8 +4,9 @@
 
 namespace tintype {
 
-// Fewer triangles over the same vertices, which stray from the surface by about `tolerance` at most, in the mesh's
-// units. Where that would lose much of the surface, as it would of hair or leaves, they are the mesh's own.
+// Simplifies a mesh: returns the indices of fewer triangles over the same vertices, with an error of at most about
+// `tolerance`, in the mesh's units. If that would lose much of the surface area, as with hair or leaves, it returns the
+// original triangles.
 std::vector<std::uint32_t> coarse_triangles(const Mesh& mesh, double tolerance);
 
 }  // namespace tintype

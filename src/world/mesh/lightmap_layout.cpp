@@ -15,7 +15,7 @@ struct Packing {
     double scale = 1;
 };
 
-// Scales the rectangles and sets them on shelves in the unit square, `gap` apart.
+// Shelf packing: scales the rectangles until they fit in rows in the unit square, `gap` apart.
 Packing shelf_pack(const std::vector<glm::dvec2>& sizes, double gap) {
     std::vector<std::size_t> order(sizes.size());
     std::iota(order.begin(), order.end(), 0);
@@ -50,12 +50,12 @@ int dominant_side(const Mesh& mesh, std::size_t triangle) {
     return 2 * axis + (normal[axis] < 0 ? 1 : 0);
 }
 
-// Tells triangles that lie over each other, by which of a grid's points they hold.
+// Detects overlapping triangles by the grid points that they cover.
 class OccupancyGrid {
 public:
     explicit OccupancyGrid(double spacing) : spacing_(spacing) {}
 
-    // Takes the triangle, unless an earlier one has some of its place.
+    // Marks the triangle's grid points as occupied. Returns false, and marks none, if any is occupied already.
     bool add(const std::array<glm::dvec2, 3>& corners) {
         const glm::dmat2 edges(corners[1] - corners[0], corners[2] - corners[0]);
         if (glm::determinant(edges) == 0) return true;
@@ -79,7 +79,8 @@ private:
     std::set<std::pair<int, int>> occupied_;
 };
 
-// A chart is a connected run of triangles that face one side, and do not cover each other when projected onto it.
+// Returns each triangle's chart. A chart is a connected set of triangles that face the same side of a box, and do not
+// overlap when projected onto it.
 IndexList find_charts(const Mesh& mesh, std::vector<int>& chart_sides) {
     const IndexList neighbours = edge_neighbours(mesh, weld_positions(mesh));
     IndexList charts(mesh.triangle_count(), no_neighbour);
@@ -169,7 +170,7 @@ Mesh with_lightmap_coordinates(const Mesh& mesh) {
 
 std::vector<glm::vec4> lightmap_cells(const std::vector<const Mesh*>& meshes) {
     if (meshes.size() == 1) return {{1, 1, 0, 0}};
-    // By triangles, which stay the same however the object moves or bends.
+    // Cells are sized by triangle count, which stays the same however the object moves or deforms.
     std::vector<glm::dvec2> sizes;
     sizes.reserve(meshes.size());
     for (const Mesh* mesh : meshes) sizes.emplace_back(std::pow(double(mesh->index_count()) + 300, 0.25));

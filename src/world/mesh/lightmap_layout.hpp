@@ -4,11 +4,12 @@
 
 namespace tintype {
 
-// Whether its second set of texture coordinates gives each triangle a place of its own in the unit square.
+// Whether the second set of texture coordinates lays the triangles out in the unit square without overlap.
 bool has_lightmap_coordinates(const Mesh& mesh);
 
-// The mesh with a second set of texture coordinates in which no two triangles overlap. It depends on the mesh alone, so
-// a saved lightmap fits it again. A flat mesh that its first set covers once keeps that.
+// The mesh with a second set of texture coordinates in which no two triangles overlap. The layout depends only on the
+// mesh, so a saved lightmap still fits. If the first set covers the unit square exactly once, as on a plane, it is
+// reused.
 Mesh with_lightmap_coordinates(const Mesh& mesh);
 
 // Where each mesh's square lies in its object's lightmap: (scale, scale, offset, offset).

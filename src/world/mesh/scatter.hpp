@@ -6,8 +6,8 @@ namespace tintype {
 
 double surface_area(const Mesh& mesh, const glm::dmat4& transform);
 
-// `count` points spread evenly at random over the triangles, or else over the vertices, each with what the mesh has
-// there.
+// `count` random points, distributed uniformly over the triangles, or over the vertices if there are no triangles. Each
+// point interpolates the mesh's attributes.
 Mesh scatter_over(const Mesh& mesh, int count);
 
 }  // namespace tintype

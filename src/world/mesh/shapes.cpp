@@ -16,8 +16,9 @@ struct GridVertex {
     glm::dvec2 uv;
 };
 
-// Adds a sheet of cells; `vertex` gets each point's place on it, from (0, 0) to (1, 1). Both triangles of a cell end
-// on the same vertex, which flat shading lights them at. Triangles without area, as at a pole, are left out.
+// Adds a grid of quads. `vertex` is called with each point's grid coordinates, from (0, 0) to (1, 1). Both triangles of
+// a quad end on the same vertex, the provoking vertex for flat shading. Degenerate triangles, as at a pole, are left
+// out.
 void add_grid(Mesh& mesh, int columns, int rows, const std::function<GridVertex(glm::dvec2)>& vertex) {
     const auto first = std::uint32_t(mesh.positions.size());
     for (int y = 0; y <= rows; ++y) {
@@ -48,7 +49,7 @@ void add_face(Mesh& mesh, int segments, glm::dvec3 centre, glm::dvec3 along_u, g
     });
 }
 
-// (cos, sin) of a share of a full turn; exact at the quarters, so that seams and poles close.
+// (cos, sin) of an angle in turns. Exact at multiples of a quarter turn, so that seams and poles close.
 glm::dvec2 on_circle(double turns) {
     const glm::dvec2 point(std::cos(full_turn * turns), std::sin(full_turn * turns));
     return 4 * turns == std::round(4 * turns) ? glm::round(point) : point;

@@ -5,10 +5,10 @@
 
 namespace tintype {
 
-// `heights` is a terrain's image, if it has one.
+// `heights` is a terrain's height map, or null.
 Mesh build_shape(const Shape& shape, const FileData* heights);
 
-// At most; without building it.
+// An upper bound on the shape's index count, without building the mesh.
 std::int64_t count_indices(const Shape& shape);
 
 }  // namespace tintype

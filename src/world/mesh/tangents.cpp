@@ -39,8 +39,8 @@ void add_tangents(Mesh& mesh, int uv_set) {
         return;
     }
 
-    // Slot 2 * vertex sums the triangles that keep their orientation in the texture, and the next those that are
-    // mirrored.
+    // Each vertex has two slots: 2 * vertex sums the triangles that keep their orientation in texture space, and 2 *
+    // vertex + 1 sums the mirrored ones.
     const std::vector<std::uint32_t> welded = weld_for_tangents(mesh, uvs);
     std::vector<glm::vec3> sums(2 * mesh.positions.size(), glm::vec3(0));
     std::vector<std::uint32_t> slots(mesh.index_count());

@@ -41,7 +41,7 @@ void fill_with_noise(Raster<float>& heights, const Terrain& terrain) {
 void fill_from_image(Raster<float>& heights, const FileData& file) {
     ImageF image = to_linear(decode_image(file.bytes, file.name), Encoding::none);
     image.flip_rows();
-    // Vertices lie on the image's edges, so each one's share of it overhangs by half a cell.
+    // The outer vertices lie on the image's edges, so the resampled window overhangs the image by half a cell.
     const glm::dvec2 cell = glm::dvec2(image.size()) / double(heights.width() - 1);
     const ImageF cells = resample(image, {-cell / 2.0, glm::dvec2(image.size()) + cell}, heights.size());
     std::ranges::transform(cells.pixels(), heights.data(), [](const glm::vec4& pixel) { return pixel.r; });

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// From 0 to 1 for each vertex; row 0 is at v = 0. Noise gives them when there is no `image`.
+// The height of each vertex, from 0 to 1; row 0 is at v = 0. Without an `image`, the heights come from noise.
 Raster<float> terrain_heights(const Terrain& terrain, const FileData* image);
 
 }  // namespace tintype

@@ -24,7 +24,7 @@ struct NodePose {
     glm::dquat rotation{1, 0, 0, 0};
     glm::dvec3 scale{1};
     std::optional<glm::dmat4> matrix{};  // Replaces the three above.
-    std::vector<double> weights{};       // Of morph targets.
+    std::vector<double> weights{};       // Morph target weights.
 
     glm::dmat4 local() const;
 };
@@ -53,8 +53,8 @@ struct Channel {
     Target target = Target::translation;
     Interpolation interpolation = Interpolation::linear;
     std::vector<float> times{};
-    std::vector<float>
-        values{};  // For each time: the value, or for `cubic` the tangent in, the value, the tangent out.
+    // For each time: the value, or for `cubic` the in-tangent, the value and the out-tangent.
+    std::vector<float> values{};
 };
 
 struct Clip {
@@ -66,7 +66,7 @@ struct Clip {
 
 struct ModelCamera {
     std::string name{};
-    Camera camera{};  // Its type and clip planes.
+    Camera camera{};  // Only the projection type and clip planes are set.
 };
 
 struct ModelScene {
@@ -74,7 +74,7 @@ struct ModelScene {
     std::vector<std::size_t> roots{};
 };
 
-// A model file's contents, checked: every index is in range, and the nodes form trees.
+// A model file's validated contents: every index is in range, and the nodes form trees.
 struct Model {
     std::vector<Node> nodes{};
     std::vector<ModelScene> scenes{};
@@ -85,7 +85,7 @@ struct Model {
     std::vector<std::string> variants{};
     Diagnostics warnings{};
 
-    // The nodes beneath `roots`, parents first, in the file's order.
+    // `roots` and their descendants, depth first: parents before children, and siblings in the file's order.
     std::vector<std::size_t> walk(const std::vector<std::size_t>& roots) const;
 
     std::size_t bytes() const;

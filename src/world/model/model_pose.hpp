@@ -4,7 +4,7 @@
 
 namespace tintype {
 
-// A model at one time of a clip. Before the first key and after the last, the nearest one holds.
+// A model posed at one time of an animation clip. Times outside a channel's keys are clamped to them.
 class ModelPose {
 public:
     ModelPose(const Model& model, const Clip* clip, double time);
@@ -13,7 +13,7 @@ public:
     const glm::dmat4& node_matrix(std::size_t node) const { return matrices_[node]; }
     glm::dmat4 mesh_matrix(std::size_t node, const Mesh& mesh) const;
 
-    // With the node's morph weights and skin applied.
+    // The mesh with the node's morph weights and skin applied.
     MeshPtr deform(std::size_t node, const MeshPtr& mesh) const;
 
 private:

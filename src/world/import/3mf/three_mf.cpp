@@ -57,14 +57,14 @@ public:
     }
 
 private:
-    // What a triangle's corners can refer to: colours, or places in a texture.
+    // A property group, which triangle corners index: colours, or texture coordinates.
     struct Properties {
         std::vector<glm::vec4> colors{};
         std::vector<glm::vec2> uvs{};
         MaterialPtr textured{};
     };
 
-    // One XML file of the archive. Ids count within it.
+    // One XML file of the archive. Resource ids are local to it.
     struct PackagePart {
         std::string text;
         pugi::xml_document document;
@@ -141,7 +141,7 @@ private:
         return convert_material({.diffuse_map = Texture{image}});
     }
 
-    // Of several layers, the last is drawn: it lies on top. Mixtures of materials have no colour of their own.
+    // Only the last layer of a multi-property group is drawn, as it lies on top. Composite materials get no colour.
     const Properties& properties(PackagePart& part, std::string_view id) {
         const auto [known, is_new] = part.properties.try_emplace(id);
         if (!is_new) return known->second;
@@ -173,7 +173,7 @@ private:
         return known->second = std::move(result);
     }
 
-    // Triangles that share a material. Colours and texture coordinates are their corners'.
+    // Triangles that share a material. Colours and texture coordinates are per corner.
     struct Batch {
         MaterialPtr textured;
         bool colored;
@@ -244,7 +244,7 @@ private:
         return known->second;
     }
 
-    // `reference` is an item of the build, or a component.
+    // Adds an object and, recursively, its components. `reference` is a build <item> or a <component>.
     void add_instance(PackagePart& referring_part, Xml reference, glm::dmat4 matrix) {
         constexpr std::size_t max_depth = 256;
         PackagePart& part = xml_value(reference, "path").empty() ? referring_part : load(xml_value(reference, "path"));

@@ -5,7 +5,8 @@
 
 namespace tintype {
 
-// 3MF's core, the colours and textures of its materials extension, and the several parts of its production extension.
+// Supports the 3MF core specification, the colours and textures of the materials extension, and the multi-file models
+// of the production extension.
 Model import_3mf(const FileData& file);
 
 }  // namespace tintype

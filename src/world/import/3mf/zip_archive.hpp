@@ -12,7 +12,7 @@ public:
     ZipArchive& operator=(const ZipArchive&) = delete;
     ~ZipArchive();
 
-    // Letter case and a slash at the start make no difference.
+    // Ignores letter case and a leading slash.
     std::string read(std::string_view name);
 
 private:

@@ -23,7 +23,7 @@ void append_key(std::vector<float>& values, const aiMeshMorphKey& key, std::size
         if (key.mValues[i] < targets) values[start + key.mValues[i]] = float(key.mWeights[i]);
 }
 
-// Each target runs straight between the keys that list it, and holds still before and after them.
+// Interpolates each target's weight linearly between the keys that list it, and holds it before and after them.
 void fill_unlisted_weights(Channel& channel, std::size_t targets) {
     const std::vector<float>& times = channel.times;
     for (std::size_t target = 0; target < targets; ++target) {
@@ -76,7 +76,7 @@ Clip read_assimp_clip(const aiAnimation& animation, const NamedNodes& names, con
     }
     for (const aiMeshMorphAnim* morph_channel :
          std::span(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
-        const std::string name = morph_channel->mName.C_Str();  // From FBX, it is followed by * and a number.
+        const std::string name = morph_channel->mName.C_Str();  // In FBX, assimp appends * and a number.
         const auto [first, end] =
             names.morphed.equal_range(names.morphed.contains(name) ? name : name.substr(0, name.rfind('*')));
         for (auto node = first; node != end; ++node)

@@ -7,10 +7,10 @@ struct aiAnimation;
 
 namespace tintype {
 
-// assimp's bones and channels know their nodes by name.
+// Node indices by name, because assimp's bones and animation channels refer to nodes by name.
 struct NamedNodes {
     std::map<std::string, std::size_t> nodes;
-    std::multimap<std::string, std::size_t> morphed;  // The model's nodes that hold a named node's morphing meshes.
+    std::multimap<std::string, std::size_t> morphed;  // For each name, the child nodes whose meshes have morph targets.
 };
 
 Clip read_assimp_clip(const aiAnimation& animation, const NamedNodes& names, const Model& model, const FileData& file);

@@ -33,7 +33,7 @@ std::vector<glm::vec3> from_assimp(const aiVector3D* vectors, unsigned count) {
     return result;
 }
 
-// To metres and +Y up. assimp does this itself for Collada, but only reports FBX's settings.
+// Converts to metres and +Y up. assimp does this itself for Collada, but for FBX it only reports the settings.
 glm::dmat4 fbx_root_transform(const aiMetadata* settings) {
     if (settings == nullptr) return glm::dmat4(1);
     glm::dmat3 axes(0);
@@ -50,7 +50,7 @@ glm::dmat4 fbx_root_transform(const aiMetadata* settings) {
     return glm::dmat4((glm::determinant(axes) == 0 ? glm::dmat3(1) : axes) * unit);
 }
 
-// assimp's targets are whole meshes, and ours are offsets.
+// assimp's morph targets hold absolute values, and ours hold offsets from the base mesh.
 MorphTarget read_assimp_target(const aiAnimMesh& target, const Mesh& base) {
     const auto offsets = [&](const aiVector3D* values, const std::vector<glm::vec3>& rest) {
         std::vector<glm::vec3> result =
@@ -67,7 +67,8 @@ public:
         : file_(file), files_(files), scene_(parse_with_assimp(file)) {}
 
     Model import() {
-        // A node's place in `sources` is its place in the model. The first is ours, for the file's units and axes.
+        // A node has the same index in `sources` as in the model. Node 0 is an added root that converts the file's
+        // units and axes.
         std::vector<const aiNode*> sources{nullptr, scene_->mRootNode};
         model_.nodes.push_back({.children = {1}, .rest = {.matrix = fbx_root_transform(scene_->mMetaData)}});
         model_.scenes.push_back({.roots = {0}});
@@ -97,7 +98,7 @@ private:
         return index;
     }
 
-    // One more joint, after the bones, stands for the mesh's own node, and holds the vertices that no bone moves.
+    // An extra joint after the bones stands for the mesh's own node. Vertices that no bone moves are bound to it.
     std::vector<Influences> read_influences(const aiMesh& source) const {
         if (source.mNumBones >= 65535) throw bad_file(file_.name, "a mesh has more bones than the limit of 65534");
         std::vector<Influences> sets;
@@ -140,7 +141,7 @@ private:
                 mesh.uvs.at(set).emplace_back(uv);
         for (const aiColor4D& color : std::span(source.mColors[0], source.HasVertexColors(0) ? source.mNumVertices : 0))
             mesh.colors.push_back(linear_vertex_color({color.r, color.g, color.b, color.a}));
-        // A layer that was never painted.
+        // An all-black colour layer was never painted.
         if (std::ranges::all_of(mesh.colors, [](glm::vec3 color) { return color == glm::vec3(0); }))
             mesh.colors.clear();
         for (const aiAnimMesh* target : std::span(source.mAnimMeshes, source.mNumAnimMeshes))
@@ -189,7 +190,7 @@ private:
         return known->second;
     }
 
-    // Skins and weights belong to assimp's meshes, but to our nodes. So each mesh gets a node of its own.
+    // assimp keeps skins and morph weights on meshes, and we keep them on nodes, so each mesh gets a node of its own.
     void add_mesh_node(unsigned index, std::size_t parent) {
         Node node{.primitives = primitives(index)};
         instance_count_ += std::ssize(node.primitives);
@@ -201,7 +202,7 @@ private:
             node.skin = model_.skins.size();
             model_.skins.push_back(read_skin(source, parent));
         }
-        // FBX's targets all come with a weight of 1, whatever the file says.
+        // assimp gives every FBX morph target a weight of 1, whatever the file says.
         for (const aiAnimMesh* target : std::span(source.mAnimMeshes, source.mNumAnimMeshes))
             node.rest.weights.push_back(extension_of(file_.name) == ".fbx" ? 0 : target->mWeight);
         if (!node.rest.weights.empty()) names_.morphed.emplace(model_.nodes[parent].name, model_.nodes.size());

@@ -20,7 +20,7 @@
 namespace tintype {
 namespace {
 
-// All that assimp can open is the model, which is in memory. It only names the images: ModelFiles finds them.
+// Lets assimp open only the model, from memory. assimp just reports the names of images, and ModelFiles reads them.
 class SingleFileIOSystem : public Assimp::IOSystem {
 public:
     explicit SingleFileIOSystem(const FileData& file) : file_(file) {}
@@ -66,8 +66,8 @@ const aiScene* run_assimp(Assimp::Importer& importer, const FileData& file) {
     return importer.ReadFile(name, 0);
 }
 
-// assimp fails assertions on some damaged files, and overflows its stack on nodes that contain themselves. A copy of
-// this process tries first, so that such a file is bad input and not a crash.
+// assimp fails assertions on some damaged files, and overflows its stack on nodes that contain themselves. A forked
+// child tries the file first, so that such a file is reported as bad input instead of crashing this process.
 bool crashes_assimp(const FileData& file) {
     const pid_t child = fork();
     if (child < 0) throw machine_failure("cannot start a process: " + std::generic_category().message(errno));
@@ -105,11 +105,11 @@ FileData normalize_collada(const FileData& file) {
     return FileData::of(file.name, std::move(text).str());
 }
 
-// assimp takes the end of an ASCII FBX file for the end of whatever is open.
+// assimp accepts a truncated ASCII FBX file, as if its open blocks were closed. This looks for unbalanced braces.
 bool is_truncated_fbx(std::string_view bytes) {
     if (bytes.starts_with("Kaydara FBX Binary")) return false;
     std::int64_t depth = 0;
-    char closing = 0;  // Of the string or comment that is open.
+    char closing = 0;  // The character that ends the current string or comment, or 0.
     for (const char letter : bytes) {
         if (closing != 0)
             closing = letter == closing ? '\0' : closing;

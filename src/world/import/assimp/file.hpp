@@ -6,7 +6,7 @@ struct aiScene;
 
 namespace tintype {
 
-// Without any of assimp's post-processing, whose steps abort on damaged meshes. Indices are not checked yet.
+// Runs none of assimp's post-processing steps, which abort on damaged meshes. The caller must check the indices.
 std::shared_ptr<const aiScene> parse_with_assimp(const FileData& original);
 
 }  // namespace tintype

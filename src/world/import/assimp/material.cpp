@@ -22,9 +22,9 @@ public:
                             .roughness = value<float>(AI_MATKEY_ROUGHNESS_FACTOR),
                             .metallic = value<float>(AI_MATKEY_METALLIC_FACTOR)};
         if (const auto base = color(AI_MATKEY_BASE_COLOR)) phong.diffuse = base;
-        // Exporters disagree on which way transparency runs, and none means a wholly invisible material.
+        // Exporters disagree on whether 0 means opaque or transparent, and none of them intends an invisible material.
         if (phong.opacity <= 0) phong.opacity = 1;
-        // assimp derives a roughness from FBX's exponent by Blender's rule, which ends at 100.
+        // assimp derives roughness from FBX's shininess with Blender's formula, which holds only up to 100.
         if (phong.shininess > 100) phong.roughness.reset();
         if (is_from_blender() && !phong.metallic && extension_of(file_.name) == ".fbx")
             phong.metallic = value<float>(AI_MATKEY_REFLECTIVITY);
@@ -70,7 +70,8 @@ private:
         phong.occlusion_map = texture({aiTextureType_AMBIENT_OCCLUSION});
         phong.bump_map = texture({aiTextureType_NORMAL_CAMERA, aiTextureType_NORMALS, aiTextureType_HEIGHT});
 
-        // Blender's FBX has no slots for these, and borrows two. Other programs' maps there are only looked for.
+        // FBX has no roughness or metallic slots, so Blender uses the shininess and reflection slots. Other exporters'
+        // maps in those slots, and specular maps, are read only to check that they exist.
         const OptionalTexture shininess = texture({aiTextureType_SHININESS});
         const OptionalTexture reflection = texture({aiTextureType_REFLECTION});
         texture({aiTextureType_SPECULAR});
@@ -94,7 +95,7 @@ private:
                                                  : Wrap::clamp;
     }
 
-    // The first of these kinds that the material has.
+    // The material's texture of the first of these kinds that it has.
     OptionalTexture texture(std::initializer_list<aiTextureType> kinds) {
         for (const aiTextureType kind : kinds) {
             const std::optional<aiString> name = value<aiString>(AI_MATKEY_TEXTURE(kind, 0));
@@ -122,7 +123,7 @@ private:
 
 MaterialPtr read_assimp_material(const aiScene& scene, const aiMaterial& material, const FileData& file,
                                  ModelFiles& files) {
-    // assimp makes up a grey one under this name, which a file may also use.
+    // assimp's default material is grey and has this name, but a file may use the name too.
     aiColor3D color(0.6F);
     material.Get(AI_MATKEY_COLOR_DIFFUSE, color);
     if (material.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME) && color.r == color.g && color.g == color.b &&

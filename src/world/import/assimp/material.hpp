@@ -8,7 +8,7 @@ struct aiScene;
 
 namespace tintype {
 
-// Null for the material that assimp makes up where the file has none.
+// Returns null for the default material that assimp creates when the file has none.
 MaterialPtr read_assimp_material(const aiScene& scene, const aiMaterial& material, const FileData& file,
                                  ModelFiles& files);
 

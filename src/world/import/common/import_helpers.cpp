@@ -29,10 +29,10 @@ void drop_unused_vertices(Mesh& mesh) {
 
 MeshPtr finish_imported_mesh(Mesh mesh, const FileData& file, std::size_t mesh_index) {
     if (!sanitize_attributes(mesh)) throw bad_file(file.name, "a position is a NaN or an infinity");
-    // Scanners leave an alpha that they do not use at 0.
+    // 3D scanners that do not use alpha write 0 for it.
     if (std::ranges::all_of(mesh.colors, [](const glm::vec4& color) { return color.a == 0; }))
         for (glm::vec4& color : mesh.colors) color.a = 1;
-    // Single pixels would make a cloud look like dust.
+    // With one-pixel points, a point cloud would look like dust.
     if (mesh.topology == Topology::points) mesh.line_width = mesh.index_count() < 100'000 ? 3 : 2;
     return finished(std::move(mesh), fmt::format("{}/{}", file.hash, mesh_index));
 }

@@ -65,7 +65,7 @@ bool KdTree::any_within(std::span<const Node> subtree, const Triangle& triangle)
         glm::any(glm::greaterThan(root.low, glm::max(a, glm::max(b, c)))))
         return false;
 
-    // A polygon reaches its holes by an edge there and back, so some of its corners coincide.
+    // A polygon is joined to its holes by bridge edges that run both ways, so some of its corners coincide.
     bool contains_root = !root.is_removed && root.point != a && root.point != b && root.point != c;
     for (int i = 0; i < 3; ++i) {
         const glm::dvec2 from = triangle[i], to = triangle[(i + 1) % 3];

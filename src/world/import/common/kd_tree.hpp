@@ -9,7 +9,7 @@
 
 namespace tintype {
 
-// Positive when c lies to the left of the way from a to b.
+// Twice the signed area of the triangle: positive when c lies to the left of the line from a to b.
 inline double left_turn(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
@@ -17,7 +17,7 @@ inline double left_turn(glm::dvec2 a, glm::dvec2 b, glm::dvec2 c) {
 // A k-d tree over points of the plane, from which points can be removed.
 class KdTree {
 public:
-    // It holds those of `points` that `indices` numbers.
+    // Builds the tree over the subset of `points` that `indices` selects.
     void build(std::span<const glm::dvec2> points, std::span<const std::uint32_t> indices);
     void remove(std::uint32_t index);  // Does nothing if it is not there.
     // Whether a point lies in the anticlockwise triangle or on its edges, other than at one of its corners.
@@ -29,8 +29,8 @@ private:
         glm::dvec2 point;
         std::uint32_t index;
         bool is_removed = false;
-        std::uint32_t remaining = 0;  // In its subtree,
-        glm::dvec2 low{0};            // which lies in this box.
+        std::uint32_t remaining = 0;  // The number of points in this subtree that are not removed.
+        glm::dvec2 low{0};            // The subtree's bounding box.
         glm::dvec2 high{0};
     };
     using Triangle = std::array<glm::dvec2, 3>;

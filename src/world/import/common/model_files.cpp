@@ -29,13 +29,13 @@ std::string normalize_path_text(const std::string& name) {
     return normalized.substr(lowercase(normalized).starts_with("file://") ? 7 : 0);
 }
 
-// One letter before the colon is a drive.
+// A single letter before the colon is a Windows drive, not a scheme.
 bool is_url(const std::string& path) {
     const std::size_t scheme = path.find("://");
     return scheme != std::string::npos && scheme > 1;
 }
 
-// As a file system that ignores letter case would find it.
+// Resolves `relative` as a case-insensitive file system would.
 Path resolve_ignoring_case(const Path& folder, const Path& relative) {
     Path path = folder;
     std::error_code error;
@@ -55,7 +55,8 @@ Path resolve_ignoring_case(const Path& folder, const Path& relative) {
     return path;
 }
 
-// The path as it is, then ever shorter ends of it, in the model's folder and the usual folders for textures.
+// The paths to try, relative to the model's folder: the name as written, then ever shorter suffixes of it, then the
+// file name in the usual texture folders.
 std::vector<Path> candidate_paths(const std::string& name, ModelFiles::Kind kind) {
     constexpr std::size_t max_components = 8;
     std::vector<Path> candidates{name};
@@ -76,8 +77,8 @@ std::vector<Path> candidate_paths(const std::string& name, ModelFiles::Kind kind
 ModelFiles::ModelFiles(const Path& model, const ModelAccess& access, Inputs& inputs)
     : model_(model), folder_(model.parent_path()), inputs_(inputs) {
     std::ranges::transform(access.asset_roots, std::back_inserter(asset_roots_), resolved);
-    // A scene's author may choose a model that lies elsewhere. An input that is reached through a link is still
-    // confined.
+    // A scene file may refer to a model outside the input folder, and that model is not confined to it. An input that
+    // is reached through a symbolic link is still confined.
     if (!access.input_folder.empty() &&
         (model == access.input || is_within(resolved(folder_), resolved(access.input_folder))))
         input_root_ = resolved(access.input_folder);
@@ -97,7 +98,7 @@ bool ModelFiles::is_allowed(const Path& path, Kind kind) const {
 bool ModelFiles::may_read_any(const std::set<Path>& paths) const {
     std::vector<Path> folders = asset_roots_;
     folders.push_back(resolved(folder_));
-    // Paths are ordered step by step, so those beneath a folder follow it directly.
+    // Paths compare component by component, so those beneath a folder sort directly after it.
     const auto contains_any = [&](const Path& folder) {
         const auto next = paths.lower_bound(folder);
         return next != paths.end() && is_within(*next, folder);
@@ -125,7 +126,7 @@ Path ModelFiles::find(const std::string& name, Kind kind) const {
     const std::string normalized = normalize_path_text(name);
     if (is_url(normalized))
         throw bad_usage(in_quotes(name) + " is a URL, and tintype never opens one", "save the file beside the model");
-    // The same words whether or not a file outside exists: that too is none of the model's business.
+    // The message is the same whether or not the file exists, so that a model cannot probe for files outside.
     if (!is_allowed(folder_ / percent_decoded(normalized), kind))
         throw bad_usage(in_quotes(name) + " lies outside the folders that this model may read",
                         "put the file beside the model, or allow its folder with --asset-root");
@@ -166,7 +167,7 @@ bool ModelFiles::still_hold(const std::vector<Lookup>& lookups) {
             return find(lookup.name, lookup.kind) == lookup.path && inputs_.read(lookup.path).hash == lookup.hash;
         });
     } catch (const Failure&) {
-        return false;  // Importing again tells what is wrong, and where.
+        return false;  // The caller imports the model again, which reports the error and its position.
     }
 }
 

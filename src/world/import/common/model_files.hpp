@@ -7,21 +7,20 @@
 
 namespace tintype {
 
-// What a run adds to, and takes from, the folders that a model may read.
+// The settings of a run that widen or narrow the set of folders that a model may read.
 struct ModelAccess {
     std::vector<Path> asset_roots{};  // Anything beneath these may be read.
-    Path input{};                     // The job's file,
-    Path input_folder{};              // and the folder of inputs that it was found in, if it was.
+    Path input{};                     // The job's input file.
+    Path input_folder{};              // The input folder in which that file was found, if any.
 };
 
-// Finds and reads the files that a model names. A model is someone else's data, so it may read only beneath its own
-// folder, and images also in a folder named "textures" beside that. A model in a folder of inputs reads nothing outside
-// that folder.
+// Finds and reads the files that a model refers to. A model is untrusted, so it may read only beneath its own folder,
+// plus images in a sibling folder named "textures". A model in an input folder reads nothing outside that folder.
 class ModelFiles {
 public:
     enum class Kind { buffer, image };
 
-    // A name that was looked up, and what came of it: a cached model holds while these stay the same.
+    // A file name and what it resolved to. A cached model is valid while all its lookups give the same results.
     struct Lookup {
         std::string name;
         Kind kind;
@@ -31,18 +30,18 @@ public:
 
     ModelFiles(const Path& model, const ModelAccess& access, Inputs& inputs);
 
-    // Whether any of these files and folders, which must be resolved, lies where the model may read.
+    // Whether the model may read any of these files and folders. The paths must already be resolved.
     bool may_read_any(const std::set<Path>& paths) const;
 
-    // Finds the file also when its name has backslashes, another letter case, percent escapes, or the folders of the
-    // machine that made the model. Throws bad input without a place: the caller knows it.
+    // Tolerates backslashes, a different letter case, percent escapes, and folders from the machine that made the
+    // model. Throws bad input without a file position, which the caller adds.
     Path find(const std::string& name, Kind kind) const;
     bool has(const std::string& name, Kind kind) const { return search(name, kind).has_value(); }
     const FileData& read(const std::string& name, Kind kind);
-    const FileData& read(const std::string& name, Kind kind, const FilePosition& where);  // Fails at that place.
+    const FileData& read(const std::string& name, Kind kind, const FilePosition& where);  // Errors point at `where`.
 
     const std::vector<Lookup>& lookups() const { return lookups_; }
-    // One for each file that was read in place of a missing one.
+    // One warning for each file that was substituted for a missing one.
     const Diagnostics& warnings() const { return warnings_; }
     bool still_hold(const std::vector<Lookup>& lookups);
     std::size_t bytes_read() const { return bytes_read_; }
@@ -53,7 +52,7 @@ private:
 
     Path model_;
     Path folder_;
-    Path input_root_;  // Resolved. Empty if there is none.
+    Path input_root_;  // The resolved input folder that confines the model, or empty.
     std::vector<Path> asset_roots_;
     Inputs& inputs_;
     std::vector<Lookup> lookups_;

@@ -15,7 +15,7 @@ const FileData& image_of(const Texture& texture) {
     return std::get<ImageTexture>(texture.type).from_model;
 }
 
-// The values as the file stores them, from 0 to 1.
+// The texels as the file stores them, from 0 to 1, without sRGB decoding.
 ImageF decode_raw_values(const Texture& texture) {
     return to_linear(decode_image(image_of(texture).bytes, image_of(texture).name), Encoding::none);
 }
@@ -32,7 +32,8 @@ bool has_alpha(const ImageF& image) {
     return std::ranges::any_of(image.pixels(), [](const glm::vec4& pixel) { return pixel.a < 1; });
 }
 
-// One image from two, at the larger of their sizes. One that is absent is white. Placed as the first is.
+// Combines two maps into one, at the larger of their sizes. A missing map counts as white. The result has the sampler
+// and uv transform of the first map that is present.
 Texture merge_maps(const OptionalTexture& first, const OptionalTexture& second, const auto& make_merger) {
     std::array<ImageF, 2> images{first ? decode_raw_values(*first) : ImageF(1, 1, glm::vec4(1)),
                                  second ? decode_raw_values(*second) : ImageF(1, 1, glm::vec4(1))};
@@ -49,7 +50,7 @@ Texture merge_maps(const OptionalTexture& first, const OptionalTexture& second, 
     return result;
 }
 
-// An opacity map speaks through its alpha if it has any, and else through its brightness.
+// Fills the colour map's alpha from the opacity map: from its alpha if it uses that, or else from its brightness.
 OptionalTexture pack_color_and_opacity(const OptionalTexture& color, const OptionalTexture& opacity) {
     if (!opacity || (color && image_of(*color).hash == image_of(*opacity).hash)) return color;
     return merge_maps(color, opacity, [](const ImageF& mask) {
@@ -59,7 +60,8 @@ OptionalTexture pack_color_and_opacity(const OptionalTexture& color, const Optio
     });
 }
 
-// glTF's layout. Of a grey map any channel will do, and a map that is packed already stays as it is.
+// Packs roughness into green and metallic into blue, as glTF does. Reading those same channels works both for grey maps
+// and for a map that is already packed.
 OptionalTexture pack_roughness_and_metallic(const OptionalTexture& roughness, const OptionalTexture& metallic) {
     if (!roughness && !metallic) return std::nullopt;
     return merge_maps(roughness, metallic, [](const ImageF&) {
@@ -68,7 +70,7 @@ OptionalTexture pack_roughness_and_metallic(const OptionalTexture& roughness, co
 }
 
 double clamp_non_negative(double value, double maximum) {
-    return value > 0 ? std::min(value, maximum) : 0;  // Also of a NaN.
+    return value > 0 ? std::min(value, maximum) : 0;  // NaN gives 0 too.
 }
 
 glm::vec3 sanitize_color(glm::vec3 color) {
@@ -76,7 +78,7 @@ glm::vec3 sanitize_color(glm::vec3 color) {
             clamp_non_negative(color.b, Range::widest)};
 }
 
-// Exporters write black beside a map that replaces the colour.
+// The colour that multiplies a map. Exporters write black when the map replaces the colour, so that becomes white.
 glm::vec3 color_factor(const std::optional<glm::vec3>& color, const OptionalTexture& map, glm::vec3 fallback) {
     const glm::vec3 sanitized = sanitize_color(color.value_or(glm::vec3(0)));
     if (map && sanitized == glm::vec3(0)) return glm::vec3(1);

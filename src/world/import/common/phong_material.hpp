@@ -4,13 +4,13 @@
 
 namespace tintype {
 
-// A material as MTL, FBX and Collada files give it: Phong's terms, and sometimes physical ones beside them.
+// A material as MTL, FBX and Collada files describe it: Phong parameters, sometimes with PBR parameters too.
 struct PhongMaterial {
     std::optional<glm::vec3> diffuse{};  // Colours are linear.
     std::optional<glm::vec3> specular{};
     std::optional<glm::vec3> emissive{};
     double opacity = 1;
-    std::optional<double> shininess{};  // Blinn's exponent.
+    std::optional<double> shininess{};  // The Blinn-Phong exponent.
     std::optional<double> roughness{};
     std::optional<double> metallic{};
     bool unlit = false;
@@ -22,13 +22,13 @@ struct PhongMaterial {
     OptionalTexture metallic_map{};
     OptionalTexture occlusion_map{};
     OptionalTexture normal_map{};
-    OptionalTexture bump_map{};  // Heights, or a normal map: exporters put both here.
+    OptionalTexture bump_map{};  // A height map or a normal map: exporters put both here.
     double bump_scale = 1;
 };
 
 MaterialPtr convert_material(const PhongMaterial& phong);
 
-// For a mesh whose file gives it none: a matte grey, or else the mesh's vertex colours.
+// The material for a mesh that has none: its vertex colours if it has any, and otherwise matte grey.
 MaterialPtr default_material(const Mesh& mesh);
 
 }  // namespace tintype

@@ -27,8 +27,8 @@ void Triangulator::clip(std::uint32_t corner) {
     previous_[next_[corner]] = previous_[corner];
 }
 
-// Clipping an ear can make ears only of its two neighbours, so no other corner is tried twice. Corners that coincide
-// are the exception, and for those all are tried again a few times.
+// Clipping an ear can turn only its two neighbours into ears, so no other corner is tested twice. Coincident corners
+// are the exception, so all remaining corners are retried a few times.
 std::uint32_t Triangulator::clip_ears(std::uint32_t& remaining) {
     constexpr int max_retries = 16;
     std::uint32_t corner = 1;

@@ -9,13 +9,13 @@
 
 namespace tintype {
 
-// Along the normal, and twice as long as the area.
+// The unnormalised normal. Its length is twice the polygon's area.
 glm::dvec3 polygon_normal(std::span<const glm::dvec3> outline);
 
-// Splits polygons, concave ones too, into triangles of the same winding. It keeps its buffers from one to the next.
+// Splits polygons, concave ones too, into triangles of the same winding. It reuses its buffers between calls.
 class Triangulator {
 public:
-    // Three places in `outline` for each triangle. Valid until the next call.
+    // Returns three indices into `outline` for each triangle. Valid until the next call.
     const std::vector<std::uint32_t>& split(std::span<const glm::dvec3> outline);
 
 private:
@@ -28,7 +28,7 @@ private:
     std::vector<glm::dvec2> points_;
     std::vector<std::uint32_t> previous_;
     std::vector<std::uint32_t> next_;
-    KdTree reflex_corners_;  // Only these can lie in an ear's way.
+    KdTree reflex_corners_;  // Only reflex corners can lie inside a candidate ear.
     std::vector<std::uint32_t> triangles_;
 };
 

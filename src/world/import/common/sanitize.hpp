@@ -4,12 +4,12 @@
 
 namespace tintype {
 
-// Mends what exporters get wrong: normals that are zero or not of unit length, tangents that are zero, and NaN among
-// the other attributes. False when a position is not finite, which nothing can mend.
+// Repairs what exporters get wrong: normals that are zero or not of unit length, tangents that are zero, and NaN in the
+// other attributes. Returns false when a position is not finite, which cannot be repaired.
 bool sanitize_attributes(Mesh& mesh);
 
-// Renumbers the indices, of which there must be some, to skip unused vertices, and returns the old numbers. Many files
-// give all their meshes one large list of vertices.
+// Renumbers `indices`, which must not be empty, to skip unused vertices. Returns the old index of each new vertex. Many
+// files share one large vertex list among all their meshes.
 std::vector<std::uint32_t> compact_indices(std::vector<std::uint32_t>& indices);
 
 }  // namespace tintype

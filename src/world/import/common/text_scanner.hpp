@@ -9,13 +9,13 @@
 
 namespace tintype {
 
-// The whole word as a number, which may be a NaN or an infinity.
+// Parses the whole word as a number. The result may be a NaN or an infinity.
 std::optional<double> parse_number(std::string_view word);
 
-// Walks the lines and words of OBJ, MTL, STL and PLY text. Numbers stay doubles, and failures name their line.
+// A tokenizer for OBJ, MTL, STL and PLY text. Numbers keep double precision, and errors give the line number.
 class TextScanner {
 public:
-    // In Wavefront's files, a word that starts with # ends the line, and a backslash at its end continues it.
+    // In OBJ and MTL, a word that starts with # begins a comment, and a trailing backslash continues the line.
     enum class Syntax { plain, wavefront };
 
     TextScanner(const FileData& file, Syntax syntax);
@@ -25,7 +25,7 @@ public:
 
     bool next_line();                           // False at the end of the file.
     std::string_view word();                    // Empty at the end of the line.
-    std::string_view next_word_across_lines();  // From this line or a later one; empty at the end of the file.
+    std::string_view next_word_across_lines();  // Empty at the end of the file.
     std::string_view peek_word() const { return TextScanner(*this).word(); }
     std::string_view rest_of_line();  // Trimmed.
 
@@ -34,7 +34,7 @@ public:
     glm::dvec3 point();  // Three finite numbers.
 
     int line() const { return line_number_; }
-    std::string_view unread() const { return unread_; }  // What follows this line.
+    std::string_view unread() const { return unread_; }  // The text after the current line.
     bool line_is_unterminated() const { return unterminated_; }
 
     Diagnostic error(std::string message, std::string hint = {}) const;
@@ -46,7 +46,7 @@ private:
     std::string_view unread_;
     std::string_view line_;
     int line_number_ = 0;
-    bool unterminated_ = false;  // The file ends in this line.
+    bool unterminated_ = false;  // The file ends in the current line, without a newline.
 };
 
 }  // namespace tintype

@@ -42,7 +42,7 @@ Component load_unaligned(const char* bytes) {
     return value;
 }
 
-// From where `owner` starts in its view, having checked that `count` elements fit.
+// The bytes of `owner`'s buffer view from its byteOffset on. Throws unless `count` elements fit.
 std::string_view elements_in_view(GltfFile& file, const JsonView& owner, std::size_t count, std::size_t size,
                                   std::size_t stride) {
     const std::string_view bytes = file.view_bytes(owner["bufferView"]);

@@ -8,12 +8,12 @@
 
 namespace tintype {
 
-// A checked glTF accessor. It converts what it reads: whole numbers, normalised or not, become floats.
+// A validated glTF accessor. Reading converts integer components, normalised or not, to floats.
 class Accessor {
 public:
     Accessor(GltfFile& file, const JsonView& index);
 
-    // With tightly packed `bytes` in place of the accessor's own, as a decompressor gives them.
+    // Reads from tightly packed `bytes`, such as a decompressor's output, instead of the accessor's buffer view.
     Accessor(const JsonView& entry, std::string bytes, std::size_t count);
 
     std::size_t count() const { return count_; }
@@ -22,8 +22,8 @@ public:
     std::size_t element_size() const { return std::size_t(components_) * component_size_; }
     const JsonView& entry() const { return entry_; }
 
-    // The elements that `selection` lists, or all without it, one after another. `fill` gives components that the
-    // accessor lacks; it needs at least `min_components`.
+    // Reads the elements that `selection` lists, or all if it is null. The accessor must have at least
+    // `min_components`, and `fill` supplies the rest.
     template <class Vector>
     std::vector<Vector> read(int min_components, Vector fill,
                              const std::vector<std::uint32_t>* selection = nullptr) const {

@@ -159,7 +159,8 @@ const FileData& GltfFile::image(const JsonView& index) {
     const std::string label = fmt::format("{}#/images/{}", file_.name, index.count());
     if (entry["uri"]) return known->second = content_at(entry["uri"], ModelFiles::Kind::image, label);
     const JsonView view = item("bufferViews", entry["bufferView"]);
-    return known->second = FileData::of(label, std::string(buffer_range(view)));  // A copy lets the buffer go.
+    // Copied, so that the buffer can be freed.
+    return known->second = FileData::of(label, std::string(buffer_range(view)));
 }
 
 std::string GltfFile::geometry_hash() const {

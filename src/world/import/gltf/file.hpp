@@ -12,7 +12,7 @@ public:
 
     JsonView operator[](std::string_view key) const { return JsonView(json_)[key]; }
 
-    // The item of a top-level array that `index` names.
+    // The element of the top-level array `table` at `index`.
     JsonView item(std::string_view table, const JsonView& index) const {
         return (*this)[table][index.index_into((*this)[table])];
     }

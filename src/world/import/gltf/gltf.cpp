@@ -45,14 +45,14 @@ void check_extensions(const GltfFile& file, Diagnostics& warnings) {
                           : "");
     for (const JsonView& name : file["extensionsUsed"].items()) {
         if (supported.contains(name.string()) || name.string() == "KHR_texture_basisu")
-            continue;  // Its fallback images serve.
+            continue;  // For KHR_texture_basisu, the fallback images are used.
         warnings.push_back(
             name.error("the extension " + name.string() + " is not supported; the model is drawn without it"));
         warnings.back().severity = Severity::warning;
     }
 }
 
-// From the counts alone, before anything is allocated.
+// Uses only the accessors' counts, so that the limit is checked before anything is allocated.
 void check_vertex_count(const GltfFile& file) {
     std::int64_t total = 0;
     for (const JsonView& mesh : file["meshes"].items()) {
@@ -107,7 +107,7 @@ std::vector<glm::dmat4> read_instances(GltfFile& file, const JsonView& attribute
     return matrices;
 }
 
-// A lux or a candela lights a white matte surface to 1 / pi.
+// glTF's intensities are in lux or candela. One unit lights a white matte surface to 1 / pi, hence the division.
 Light read_light(const JsonView& entry) {
     const glm::vec3 color = glm::clamp(entry["color"].vector(glm::dvec3(1)), 0.0, Range::widest);
     Light light{.color = {color, color},
@@ -177,7 +177,7 @@ private:
         return known->second;
     }
 
-    // A further material for a mesh that keeps `uv_sets`, to which it adds those that it needs.
+    // The material of a KHR_materials_variants mapping. Adds the TEXCOORD sets that it needs to the mesh's `uv_sets`.
     MaterialPtr variant_material(const JsonView& index, std::vector<int>& uv_sets) {
         const SharedMaterial& shared = material(index);
         if (shared.uv_sets.size() == 2) return shared.material;
@@ -236,7 +236,7 @@ private:
         return node;
     }
 
-    // With one parent each, the nodes that no root leads to are those on or beneath a cycle.
+    // Also rejects cycles: once no node has two parents, any node that no root reaches is on or beneath a cycle.
     std::vector<std::size_t> find_roots() const {
         std::vector<bool> has_parent(model_.nodes.size());
         for (std::size_t i = 0; i < model_.nodes.size(); ++i) {

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// glTF 2.0, as JSON or GLB. Nothing is read from a buffer before its place has been checked.
+// glTF 2.0, as JSON or GLB. Every read from a buffer is bounds-checked first.
 Model import_gltf(const FileData& file, ModelFiles& files);
 
 }  // namespace tintype

@@ -162,7 +162,7 @@ private:
         ImageTexture image{.from_model = file_.image(image_index(entry))};
         if (entry["sampler"]) image.sampler = read_sampler(file_.item("samplers", entry["sampler"]));
 
-        // With v counted from the bottom, glTF's transform keeps its scale and angle, and its offset moves.
+        // Our v counts from the bottom and glTF's from the top. The flip changes only the transform's offset.
         const JsonView transform = info["extensions"]["KHR_texture_transform"];
         const glm::dvec2 scale = transform["scale"].vector(glm::dvec2(1));
         const glm::dvec2 offset = transform["offset"].vector(glm::dvec2(0));

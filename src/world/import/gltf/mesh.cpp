@@ -15,7 +15,7 @@ using Indices = std::vector<std::uint32_t>;
 
 enum Mode { points, lines, line_loop, line_strip, triangles, triangle_strip, triangle_fan };
 
-// Strips, loops and fans as separate lines or triangles.
+// Converts strips, loops and fans to lists of lines or triangles.
 Indices separate_primitives(const Indices& strip, std::int64_t mode) {
     Indices list;
     for (std::size_t i = 0; i + 1 < strip.size(); ++i) {
@@ -122,7 +122,7 @@ private:
     JsonView primitive_;
     std::optional<DracoPrimitive> draco_;
     std::size_t vertex_count_ = 0;
-    Indices used_;  // Empty when all are.
+    Indices used_;  // The vertices that the indices use. Empty means all.
 };
 
 }  // namespace

@@ -63,13 +63,14 @@ private:
             phong.opacity = number();
             has_dissolve_ = true;
         }
-        // Exporters disagree on which way Tr runs, so d decides. None means a wholly invisible material by "Tr 1".
+        // Exporters disagree on whether Tr is transparency or opacity, so d takes precedence. None of them intends an
+        // invisible material by "Tr 1".
         if (keyword == "tr" && !has_dissolve_)
             if (const double transparency = number(); transparency < 1) phong.opacity = 1 - transparency;
         if (const auto slot = slots.find(keyword); slot != slots.end()) read_map(slot->second);
     }
 
-    // An option's one to three numbers.
+    // Reads an option's one to three numbers. `values` holds the defaults.
     glm::dvec3 option_numbers(glm::dvec3 values) {
         values[0] = number();
         for (int i = 1; i < 3 && parse_number(text_.peek_word()); ++i) values[i] = number();
@@ -130,7 +131,7 @@ void MaterialLibrary::add_file(const std::string& name, const FilePosition& wher
     ++files_read_;
 }
 
-// Names are meant from the library's folder, but many are written from the model's.
+// Image names should be relative to the MTL file, but many are written relative to the model.
 const FileData& MaterialLibrary::read_image(const Entry& entry, const Map& map) {
     const std::string beside_library = (entry.folder / map.image).string();
     const bool exists = !entry.folder.empty() && files_.has(beside_library, ModelFiles::Kind::image);

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// The materials of an OBJ file's libraries. Only those that are asked for need their images.
+// The materials of an OBJ file's MTL libraries. A material's images are read only when it is requested.
 class MaterialLibrary {
 public:
     explicit MaterialLibrary(ModelFiles& files) : files_(files) {}
@@ -29,7 +29,7 @@ private:
     struct Entry {
         PhongMaterial phong{};
         std::vector<Map> maps{};
-        Path folder{};  // The library's, from the model's.
+        Path folder{};  // The MTL file's folder, relative to the model's.
         MaterialPtr converted{};
     };
 

@@ -25,7 +25,7 @@ void for_each_obj_element(const ObjContents& obj, ObjBatch& batch, const auto& v
 }
 
 // Faces of one smoothing group share a normal where they meet, weighted by their angles there (Thürmer and Wüthrich
-// 1998). Flat faces need one of their own only in a mesh that has others.
+// 1998). Flat faces get explicit normals only in a mesh where other faces have normals.
 void add_missing_obj_normals(ObjContents& obj) {
     std::unordered_map<std::uint64_t, std::uint32_t> shared;
     for (ObjBatch& batch : obj.batches) {
@@ -59,7 +59,7 @@ void add_missing_obj_normals(ObjContents& obj) {
     }
 }
 
-// The corners of separate triangles, lines or points.
+// Splits polygons into triangles and polylines into segments, and returns their corners. Points pass through.
 std::vector<ObjCorner> split_obj_elements(const ObjContents& obj, ObjBatch& batch) {
     if (batch.topology == Topology::points) return std::move(batch.corners);
     std::vector<ObjCorner> list;
@@ -75,8 +75,9 @@ std::vector<ObjCorner> split_obj_elements(const ObjContents& obj, ObjBatch& batc
     return list;
 }
 
-// Sets the mesh's indices, and returns its vertices. `chain_heads` has, for each point, the last vertex made from it;
-// it is absent throughout before and after.
+// Merges identical corners: sets the mesh's indices, and returns its vertices. The vertices made from one point form a
+// linked list, newest first. `chain_heads` is scratch space for the lists' heads, all obj_no_index on entry and on
+// return.
 std::vector<ObjCorner> deduplicate_obj_corners(const std::vector<ObjCorner>& corners, Mesh& mesh,
                                                std::vector<std::uint32_t>& chain_heads) {
     constexpr int max_search_steps = 8;  // The tip of a cone can have any number of normals.

@@ -38,7 +38,7 @@ public:
     }
 
 private:
-    // The highest index into one list. A face may come before its vertices, so it is checked last.
+    // The highest index used into one attribute list. Checked last, as a face may precede its vertices.
     struct IndexUsage {
         const char* noun;
         std::int64_t highest = 0;
@@ -80,7 +80,7 @@ private:
         }
     }
 
-    // A position; then a weight, which only curves use, or a colour.
+    // A position, then optionally a colour, or a weight, which only curves use.
     void read_vertex() {
         obj_.points.push_back(text_.point());
         check_model_size(file_, obj_.points.size());
@@ -93,7 +93,7 @@ private:
         obj_.colors.back() = color;
     }
 
-    // Until here, -1 stands for a channel that the file leaves out.
+    // Converts the colours to linear. Before this, -1 marks a channel that the file omits.
     void finish_colors() {
         if (obj_.colors.empty()) return;
         obj_.colors.resize(obj_.points.size(), glm::vec4(-1));
@@ -151,7 +151,7 @@ private:
         into.elements.push_back({std::uint32_t(into.corners.size()), smoothing_});
     }
 
-    // The format has no counts and no end mark. What gives a cut away is data that only missing faces could use.
+    // OBJ has no counts and no end marker, so the sign of truncation is data that only missing faces could have used.
     void check_truncation(std::string_view last_keyword) {
         constexpr int many_unused = 8;
         const std::int64_t unused = std::ssize(obj_.points) - index_usage_[0].highest;

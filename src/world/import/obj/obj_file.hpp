@@ -17,18 +17,18 @@ struct ObjCorner {
 // The faces, lines or points of one material.
 struct ObjBatch {
     struct Element {
-        std::uint32_t end;        // In `corners`.
-        std::uint32_t smoothing;  // The group; 0 is flat.
+        std::uint32_t end;        // Where the element ends in `corners`.
+        std::uint32_t smoothing;  // The smoothing group; 0 is flat.
     };
 
     std::string material;
     Topology topology;
-    int line;  // Where the material is chosen.
+    int line;  // The line of its "usemtl" statement.
     std::vector<ObjCorner> corners{};
     std::vector<Element> elements{};
 };
 
-// What an OBJ file states, with every index checked.
+// A parsed OBJ file. Every index is in range.
 struct ObjContents {
     std::vector<glm::dvec3> points;
     std::vector<glm::vec4> colors;  // Empty, or one for each point.

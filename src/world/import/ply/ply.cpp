@@ -13,7 +13,7 @@
 namespace tintype {
 namespace {
 
-// Where a row has the components of a vector.
+// The columns of a row that hold the components of one vector, such as x, y and z.
 template <int Size>
 class PlyColumns {
 public:
@@ -61,7 +61,7 @@ public:
     }
 
 private:
-    // Levels up to 255 are stored in every type, floats included.
+    // The value that means full intensity. Files store 0 to 255 in every type, floats included.
     float full_scale(std::size_t property, float highest) const {
         if (element_.properties[property].type >= PlyType::float32 && is_unit_range_color(highest)) return 1;
         return highest > 255 ? 65535 : 255;
@@ -136,7 +136,7 @@ private:
         face_ends_.push_back(std::uint32_t(corners_.size()));
     }
 
-    // -1 starts a new strip.
+    // An index of -1 starts a new strip.
     void add_strips(const std::vector<double>& indices) {
         for (std::size_t i = 0, length = 0; i < indices.size(); ++i) {
             length = indices[i] == -1 ? 0 : length + 1;
@@ -164,7 +164,7 @@ private:
                 corner_uvs_.emplace_back(row[*uvs][k], row[*uvs][k + 1]);
             corner_uvs_.resize(corners_.size(), glm::vec2(0));
         }
-        // Beside vertex colours, these are mostly a program's default.
+        // When there are vertex colours too, face colours are usually just the exporter's default.
         if (colors_.empty()) face_colors_ = colors.take();
     }
 
@@ -177,7 +177,7 @@ private:
         }
     }
 
-    // With only the vertices that are used, measured from their own middle.
+    // A mesh of only the vertices that `indices` uses, so that its origin is chosen from those alone.
     Mesh indexed_mesh(Topology topology, Indices indices) const {
         Mesh mesh{.topology = topology, .indices = std::move(indices)};
         gather_vertices(mesh, compact_indices(mesh.indices));
@@ -207,7 +207,7 @@ private:
         add_mesh(std::move(mesh), 0);
     }
 
-    // The triangles that share a texture. Their corners' own attributes are empty when the file has none.
+    // The triangles that share a texture. `uvs` and `colors` are per corner, and empty when the file has none.
     struct Triangles {
         Indices vertices;
         std::vector<glm::vec2> uvs;
@@ -254,7 +254,7 @@ private:
         if (texture < ply_.texture_names().size() && !mesh.uvs[0].empty()) {
             const FileData& image = files_.read(ply_.texture_names()[texture], ModelFiles::Kind::image, {file_.name});
             material = convert_material({.diffuse_map = Texture{ImageTexture{.from_model = image}}});
-            mesh.colors.clear();  // A scan has the same colours in both.
+            mesh.colors.clear();  // A scan repeats the texture's colours in its vertices.
         }
         primitives_.push_back({finish_imported_mesh(std::move(mesh), file_, primitives_.size()), material});
     }
@@ -267,8 +267,8 @@ private:
     std::vector<glm::vec3> normals_;
     std::vector<glm::vec2> uvs_;
     std::vector<glm::vec4> colors_;
-    Indices corners_;    // Of all faces, one after another.
-    Indices face_ends_;  // In `corners_`.
+    Indices corners_;    // The vertex indices of all faces, concatenated.
+    Indices face_ends_;  // Where each face ends in `corners_`.
     std::vector<glm::vec2> corner_uvs_;
     std::vector<glm::vec4> face_colors_;
     std::vector<double> face_textures_;

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// A mesh, lines, or with neither a point cloud.
+// Imports triangles if the file has faces, lines if it has only edges, and otherwise a point cloud.
 Model import_ply(const FileData& file, ModelFiles& files);
 
 }  // namespace tintype

@@ -108,7 +108,7 @@ PlyType PlyFile::type_named(std::string_view name) const {
     text_.fail("unknown type " + in_quotes(name));
 }
 
-// Before anything is allocated.
+// Rejects counts that the file is too small to hold, before anything is allocated for them.
 void PlyFile::check_counts() const {
     for (const PlyElement& element : elements_) {
         std::size_t min_row_bytes = 0;
@@ -140,7 +140,7 @@ const PlyFile::Row& PlyFile::next_row(const PlyElement& element) {
     row_.resize(element.properties.size());
     for (std::size_t i = 0; i < row_.size(); ++i) {
         const PlyProperty& property = element.properties[i];
-        // Some point clouds keep the faces' list in their header, and have none in their lines.
+        // Some point clouds declare the faces' list property under the vertices, but omit it from the rows.
         const bool is_omitted =
             ascii_ && element.name == "vertex" && property.length_type && i > 0 && text_.peek_word().empty();
         const double length = is_omitted ? 0 : property.length_type ? next_value(*property.length_type, element) : 1;

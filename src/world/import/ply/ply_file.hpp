@@ -17,14 +17,14 @@ struct PlyElement {
     std::size_t count = 0;
     std::vector<PlyProperty> properties{};
 
-    // The place of the first property that has one of the names.
+    // The index of the first property that has one of the names.
     std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;
 };
 
-// A PLY file's header, and its rows one after another.
+// Parses a PLY file's header, then reads its rows in order.
 class PlyFile {
 public:
-    using Row = std::vector<std::vector<double>>;  // For each property: its number, or its list.
+    using Row = std::vector<std::vector<double>>;  // For each property: a single value, or a list.
 
     explicit PlyFile(const FileData& file);
 

@@ -12,7 +12,8 @@
 namespace tintype {
 namespace {
 
-// 80 bytes of text and a count; then for each facet a normal, three corners and two spare bytes.
+// Sizes and offsets in bytes. The header is 80 bytes of text and a count. Each facet is a normal, three vertices and a
+// 2-byte attribute.
 constexpr std::size_t stl_header_size = 84, stl_facet_size = 50, stl_vertices_offset = 12, stl_attribute_offset = 48;
 
 template <class Value>
@@ -42,8 +43,9 @@ std::size_t count_stl_facets(const FileData& file) {
     return body % stl_facet_size == 0 ? body / stl_facet_size : declared;
 }
 
-// Materialise's colours: the header has the part's after "COLOR=", and a facet's spare bytes have 5 bits each of red,
-// green and blue, unless the top bit is set. Returns what the mesh's colours are multiplied by.
+// Materialise's colour extension: the header has the object's colour after "COLOR=". A facet's attribute has 5 bits
+// each of red, green and blue, or its top bit set to use the object's colour. Returns the colour that multiplies the
+// mesh's vertex colours.
 std::optional<glm::vec3> read_stl_colors(std::string_view bytes, Mesh& mesh) {
     const std::size_t mark = bytes.substr(0, stl_header_size - 8).find("COLOR=");
     if (mark == std::string_view::npos) return std::nullopt;
@@ -94,7 +96,7 @@ Mesh read_ascii_stl(const FileData& file) {
         } else if (word.starts_with("solid") || word.starts_with("endsolid") ||
                    (word == "end" && lowercase(text.peek_word()) == "solid")) {
             closed = word.starts_with("end");
-            // The name. In a file of one line, the first facet follows it.
+            // Skip the solid's name. In a single-line file, the first facet follows it.
             while (!text.peek_word().empty() && (closed || lowercase(text.peek_word()) != "facet")) text.word();
         }
     }
