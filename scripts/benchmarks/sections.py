@@ -49,16 +49,13 @@ def peers(bench: Bench) -> str:
     results = [(work, "F3D", bench.measure(*pair)) for work, *pair in model_views(bench, *ONE_SAMPLE)]
     results.append(("100 Duck-sized files, 256x256", "F3D", measure_batch(bench)))
     results.append(("`compare`, two 1080p PNGs that differ", "odiff", measure_comparison(bench)))
-    targets = [("0.6", "0.25"), ("0.6", "0.3"), ("0.17", "0.07"), ("0.06", "0.02"), ("1.5", "0.8")]
     return table(
         "Beside other tools",
-        "A cold shader cache, and `--samples 1` because F3D does not anti-alias. F3D runs once for each file: its\n"
-        "time for 100 is extrapolated from 3. tintype wrote the compared PNGs, and neither tool writes a difference.",
-        ["Work", "tintype", "Peer", "Ratio", "At most", "Goal"],
-        [
-            [work, ours.time, f"{peer} {theirs.time}", ours.over(theirs), *target]
-            for (work, peer, (ours, theirs)), target in zip(results, targets, strict=True)
-        ],
+        "The shader cache is cold. tintype uses `--samples 1`, because F3D does not anti-alias. F3D runs once for each\n"
+        "file, and its time for 100 files is extrapolated from 3. tintype wrote the PNGs that are compared, and neither\n"
+        "tool writes a difference image.",
+        ["Work", "tintype", "Other tool", "Ratio"],
+        [[work, ours.time, f"{peer} {theirs.time}", ours.over(theirs)] for work, peer, (ours, theirs) in results],
     )
 
 
@@ -74,11 +71,11 @@ def defaults(bench: Bench) -> str:
     rows = [row(*view) for view in model_views(bench)]
     rows.append(row("64 objects with shadows and bloom, 1920x1080", bench.render(lit)))
     for size in ["16x16", "1024x1024"]:
-        rows.append(row(f"The floor, {size}", bench.render(floor, "--size", size, *ONE_SAMPLE)))
+        rows.append(row(f"One quad, {size}", bench.render(floor, "--size", size, *ONE_SAMPLE)))
     return table(
         "Default settings",
-        "With a cold and a warm shader cache. tintype takes 4 samples in each pixel, and F3D one. The floor is a\n"
-        "context, one unlit quad at one sample, and one PNG.",
+        "tintype takes 4 samples in each pixel, and F3D takes one. The last two rows are the least that a run can cost:\n"
+        "they start the driver, draw one unlit quad at one sample, and write a PNG.",
         ["Work", "Cold", "Warm", "Memory", "F3D cold", "F3D warm", "F3D memory"],
         rows,
     )
@@ -145,7 +142,8 @@ def lights(bench: Bench) -> str:
         rows.append([f"`{lighting}`", few.time, many.time, many.over(few)])
     return table(
         "Many lights",
-        "Point lights with a range of 1.5 m over a 20 m square. 1920x1080, a warm shader cache and `--samples 1`.",
+        "The scene has point lights with a range of 1.5 m, spread over a 20 m square. It is drawn at 1920x1080 with\n"
+        "`--samples 1` and a warm shader cache.",
         ["`lighting`", "10 lights", "1,000 lights", "Ratio"],
         rows,
     )
@@ -169,8 +167,8 @@ def shadows(bench: Bench) -> str:
             rows.append([light["type"], f"`{name}`", cold.time, warm.time, warm.over(warms[0])])
     return table(
         "Shadows",
-        "One light over 16 objects on a floor. 1280x720 and `--samples 1`, with a cold and a warm shader cache.",
-        ["Light", "`shadow`", "Cold", "Warm", "Warm, over no shadow"],
+        "The scene has one light over 16 objects on a floor. It is drawn at 1280x720 with `--samples 1`.",
+        ["Light", "`shadow`", "Cold", "Warm", "Warm time relative to no shadow"],
         rows,
     )
 
@@ -182,7 +180,8 @@ def large(bench: Bench) -> str:
     model.unlink()
     return table(
         "A large model",
-        f"A binary STL of 10 million triangles (500 MB). {size}, a cold shader cache, `--samples 1` and one run.",
+        f"A binary STL of 10 million triangles (500 MB) is drawn once at {size}, with `--samples 1` and a cold\n"
+        "shader cache.",
         ["", "tintype", "F3D", "Ratio"],
         [
             ["Time", ours.time, theirs.time, ours.over(theirs)],
@@ -215,8 +214,8 @@ def occlusion(bench: Bench) -> str:
     ]
     return table(
         "Shadows from the environment",
-        "`--samples 128 --set /environment/shadows=true`, beside `f3d --hdri`, which casts none. A cold shader cache,\n"
-        "and one run with a process for each view.",
+        "tintype runs with `--samples 128 --set /environment/shadows=true`. F3D runs with `--hdri`, which casts no\n"
+        "shadows. Each view is drawn once, in a process of its own, with a cold shader cache.",
         ["View", "tintype", "F3D", "Ratio"],
         [[view, ours.time, theirs.time, ours.over(theirs)] for view, (ours, theirs) in results.items()],
     )
