@@ -18,10 +18,10 @@ struct Range {
 
     double min = -widest;
     double max = widest;
-    bool above_min = false;
+    bool exclusive_min = false;
 };
 
-constexpr Range positive{.min = 0, .above_min = true};
+constexpr Range positive{.min = 0, .exclusive_min = true};
 constexpr Range not_negative{.min = 0};
 constexpr Range zero_to_one{.min = 0, .max = 1};
 
@@ -56,14 +56,14 @@ struct Flag {
 };
 struct Number {
     Range range;
-    bool whole;
+    bool is_integer;
     std::function<void(double)> store;
 };
 struct Vector {
-    int fewest;
-    int most;
+    int min_size;
+    int max_size;
     Range range;
-    bool whole;
+    bool is_integer;
     std::function<void(std::span<const double>)> store;
 };
 struct Color {
@@ -121,7 +121,7 @@ struct Slot {
     std::variant<form::Flag, form::Number, form::Vector, form::Color, form::Text, form::File, form::Word, form::Nothing,
                  form::Anything, form::Record, form::Typed, form::List, form::Map, form::Either>
         form;
-    Json initial{};  // The default, or null when there is none to show.
+    Json default_value{};  // The default, or null when there is none to show.
     // The hint for a file's name, which the slot does not take. "FILE" in it stands for that name, in quotes.
     std::string_view hint_for_file{};
 };
@@ -136,7 +136,7 @@ struct Field {
 
     Field& required() {
         is_required = true;
-        slot.initial = {};
+        slot.default_value = {};
         return *this;
     }
     Field& fixed() {
@@ -158,7 +158,7 @@ class Fields {
 public:
     struct Rule {
         std::string_view key;
-        std::function<std::string()> broken;  // The message, or "".
+        std::function<std::string()> check;  // The message, or "".
         std::string_view hint;
     };
 
@@ -167,12 +167,13 @@ public:
     }
 
     // Checked once the fields have been read without error, and reported at `key`.
-    void rule(std::string_view key, std::function<std::string()> broken, std::string_view hint = {}) {
-        rules.push_back({key, std::move(broken), hint});
+    void rule(std::string_view key, std::function<std::string()> check, std::string_view hint = {}) {
+        rules.push_back({key, std::move(check), hint});
     }
-    void forbid(std::string_view key, std::function<bool()> holds, const char* message, std::string_view hint = {}) {
+    void forbid(std::string_view key, std::function<bool()> is_invalid, const char* message,
+                std::string_view hint = {}) {
         rule(
-            key, [holds = std::move(holds), message] { return holds() ? message : ""; }, hint);
+            key, [is_invalid = std::move(is_invalid), message] { return is_invalid() ? message : ""; }, hint);
     }
 
     void keep_location(SourceLocation& target) { locations.push_back(&target); }

@@ -41,11 +41,11 @@ std::string read_up_to(int descriptor, std::uint64_t count, std::uint64_t expect
 }
 
 std::string similar_file_hint(const Path& path) {
-    constexpr std::size_t most_neighbours = 5000;
+    constexpr std::size_t max_entries = 5000;
     std::vector<std::string> names;
     std::error_code error;
     for (fs::directory_iterator entry(path.has_parent_path() ? path.parent_path() : ".", error), end;
-         entry != end && names.size() < most_neighbours; entry.increment(error))
+         entry != end && names.size() < max_entries; entry.increment(error))
         names.push_back(entry->path().filename());
     std::sort(names.begin(), names.end());
     const std::string best = closest_word(path.filename().string(), names);
@@ -53,13 +53,13 @@ std::string similar_file_hint(const Path& path) {
 }
 
 struct OpenFile {
-    Descriptor descriptor;
+    FileDescriptor descriptor;
     std::uint64_t size;
 };
 
 OpenFile open_regular_file(const Path& path) {
     // O_NONBLOCK, or opening a pipe would wait for a writer.
-    Descriptor descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    FileDescriptor descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     struct stat status {};
     if (descriptor.number() < 0 || fstat(descriptor.number(), &status) != 0) {
         const bool missing = errno == ENOENT;
@@ -77,11 +77,11 @@ Failure write_failure(const std::string& name, const std::string& reason) {
 
 }  // namespace
 
-Descriptor::~Descriptor() {
+FileDescriptor::~FileDescriptor() {
     if (number_ >= 0) close(number_);
 }
 
-int Descriptor::release() {
+int FileDescriptor::release() {
     return std::exchange(number_, -1);
 }
 
@@ -128,13 +128,14 @@ void write_file_atomically(const Path& path, std::string_view bytes) {
 
     // Random, because machines that share a folder can share process ids.
     std::random_device random;
-    const Path draft = target.parent_path() / fmt::format(".tintype-{:08x}{:08x}.tmp", random(), random());
-    Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    const Path temporary = target.parent_path() / fmt::format(".tintype-{:08x}{:08x}.tmp", random(), random());
+    FileDescriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (file.number() < 0) throw write_failure(path, last_error());
     if (replaces) fchmod(file.number(), old.st_mode & 0777);
-    if (!write_all(file.number(), bytes) || close(file.release()) != 0 || rename(draft.c_str(), target.c_str()) != 0) {
+    if (!write_all(file.number(), bytes) || close(file.release()) != 0 ||
+        rename(temporary.c_str(), target.c_str()) != 0) {
         const std::string reason = last_error();
-        unlink(draft.c_str());
+        unlink(temporary.c_str());
         throw write_failure(path, reason);
     }
 }

@@ -12,7 +12,7 @@ namespace tintype {
 // ones back to its host, and is then slower with them.
 void prepare_heap() {
     constexpr int kept_bytes = 384 << 20;
-    constexpr int usual_most_maps = 65536;
+    constexpr int default_mmap_max = 65536;
     mallopt(M_ARENA_MAX, 1);  // A heap for each thread would also use up what `ulimit -v` allows.
     rlimit cap{};
     if (getrlimit(RLIMIT_AS, &cap) != 0 || cap.rlim_cur != RLIM_INFINITY) return;
@@ -21,7 +21,7 @@ void prepare_heap() {
     mallopt(M_MMAP_MAX, 0);
     void* volatile start = std::malloc(kept_bytes);  // Volatile, or the compiler would drop the pair.
     std::free(start);
-    mallopt(M_MMAP_MAX, usual_most_maps);
+    mallopt(M_MMAP_MAX, default_mmap_max);
 }
 
 }  // namespace tintype

@@ -14,7 +14,7 @@ FileData FileData::part(std::string part_name, std::string_view part_bytes) cons
     return {std::move(part_name), part_bytes, content_hash(part_bytes), owner};
 }
 
-Failure FileRef::blame(const Failure& failure) const {
+Failure FileRef::with_location(const Failure& failure) const {
     Diagnostics diagnostics = failure.diagnostics();
     for (Diagnostic& diagnostic : diagnostics) {
         if (!origin.source || !origin.source->has_lines || diagnostic.where.line > 0) continue;

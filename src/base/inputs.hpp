@@ -30,12 +30,12 @@ struct FileRef {
         try {
             return work();
         } catch (const Failure& failure) {
-            throw blame(failure);
+            throw with_location(failure);
         }
     }
 
 private:
-    Failure blame(const Failure& failure) const;
+    Failure with_location(const Failure& failure) const;
 };
 
 // Reads a job's files, each once, and remembers them: goldens, --resume, --depfile and --watch rest on this record.

@@ -43,9 +43,9 @@ Json& Json::operator=(const Json& other) = default;
 Json& Json::operator=(Json&& other) noexcept = default;
 Json::~Json() = default;
 
-Json Json::with_point(double value) {
+Json Json::with_decimal_point(double value) {
     Json number(value);
-    number.has_point_ = true;
+    number.has_decimal_point_ = true;
     return number;
 }
 

@@ -70,8 +70,8 @@ public:
     std::string_view kind() const;
 
     // 2.0 and 2 are equal here, but not in GLSL.
-    static Json with_point(double value);
-    bool has_point() const { return has_point_; }
+    static Json with_decimal_point(double value);
+    bool has_decimal_point() const { return has_decimal_point_; }
 
     const Origin& origin() const { return origin_; }
     void set_origin(Origin origin) { origin_ = std::move(origin); }
@@ -81,7 +81,7 @@ public:
 
 private:
     std::variant<std::monostate, bool, double, std::string, Array, Object> value_;
-    bool has_point_ = false;
+    bool has_decimal_point_ = false;
     Origin origin_;
 };
 

@@ -95,7 +95,7 @@ public:
     bool boolean(bool value) { return add(value); }
     bool number_integer(std::int64_t value) { return add(value); }
     bool number_unsigned(std::uint64_t value) { return add(value); }
-    bool number_float(double value, const std::string&) { return add(Json::with_point(value)); }
+    bool number_float(double value, const std::string&) { return add(Json::with_decimal_point(value)); }
     bool string(std::string& value) { return add(std::move(value)); }
     static bool binary(nlohmann::json::binary_t&) { return false; }
     bool start_array(std::size_t) { return open(Json::Array{}); }
@@ -147,7 +147,7 @@ private:
         throw bad_input({.where = origin.of_value(), .message = std::move(message), .hint = std::move(hint)});
     }
 
-    Json& place(Json value) {
+    Json& insert(Json value) {
         const std::uint32_t offset = cursor_.take();
         ++count_;
         const bool keyed = !open_.empty() && open_.back()->object() != nullptr;
@@ -158,14 +158,14 @@ private:
     }
 
     bool add(Json value) {
-        place(std::move(value));
+        insert(std::move(value));
         return true;
     }
 
     bool open(Json container) {
         if (open_.size() >= limits::json_depth)
             fail(cursor_.peek(), fmt::format("nested deeper than the limit of {} levels", limits::json_depth));
-        open_.push_back(&place(std::move(container)));
+        open_.push_back(&insert(std::move(container)));
         return true;
     }
 
@@ -178,13 +178,13 @@ private:
     }
 
     void drop_repeated_keys(Json::Object& members) {
-        constexpr std::size_t most_reported = 20;
-        std::unordered_map<std::string, std::size_t> places;
+        constexpr std::size_t max_reported = 20;
+        std::unordered_map<std::string, std::size_t> index_of_key;
         std::size_t kept = 0;
         for (Json::Member& member : members) {
-            const auto [place, is_new] = places.try_emplace(member.key, kept);
-            Json::Member& first = members[place->second];
-            if (!is_new && repeated_keys_.size() < most_reported)
+            const auto [entry, is_new] = index_of_key.try_emplace(member.key, kept);
+            Json::Member& first = members[entry->second];
+            if (!is_new && repeated_keys_.size() < max_reported)
                 repeated_keys_.push_back(
                     {.where = member.value.origin().of_key(),
                      .pointer = child_pointer(open_pointer(), member.key),
@@ -225,13 +225,13 @@ bool holds_container(const Json& value) {
 
 // `depth` is negative for compact text.
 void write(const Json& value, int depth, std::string& text) {
-    const bool broken = depth >= 0 && holds_container(value);
+    const bool is_multiline = depth >= 0 && holds_container(value);
     const auto begin_item = [&](bool first) {
-        if (!first) text += broken || depth < 0 ? "," : ", ";
-        if (broken) text.append(1, '\n').append(2 * (depth + 1), ' ');
+        if (!first) text += is_multiline || depth < 0 ? "," : ", ";
+        if (is_multiline) text.append(1, '\n').append(2 * (depth + 1), ' ');
     };
     const auto end_container = [&](char bracket) {
-        if (broken) text.append(1, '\n').append(2 * depth, ' ');
+        if (is_multiline) text.append(1, '\n').append(2 * depth, ' ');
         text += bracket;
     };
     const int inner = depth < 0 ? depth : depth + 1;

@@ -24,26 +24,26 @@ double read_limit(const Path& file, int position = 0) {
 }
 
 // The file names are those of control groups version 2, then version 1.
-void apply_group(const Path& group, Allowance& allowance) {
+void apply_cgroup(const Path& group, AvailableResources& resources) {
     const auto limit_cores = [&](double quota, double period) {
         if (quota > 0 && period > 0)
-            allowance.cores = int(std::min<double>(allowance.cores, std::ceil(quota / period)));
+            resources.cores = int(std::min<double>(resources.cores, std::ceil(quota / period)));
     };
     limit_cores(read_limit(group / "cpu.max"), read_limit(group / "cpu.max", 1));
     limit_cores(read_limit(group / "cpu.cfs_quota_us"), read_limit(group / "cpu.cfs_period_us"));
     for (const char* name : {"memory.max", "memory.limit_in_bytes"}) {
         const double bytes = read_limit(group / name);
-        if (bytes > 0 && bytes < double(allowance.memory)) allowance.memory = std::uint64_t(bytes);
+        if (bytes > 0 && bytes < double(resources.memory)) resources.memory = std::uint64_t(bytes);
     }
 }
 
 }  // namespace
 
-Allowance machine_allowance(const Path& root) {
+AvailableResources available_resources(const Path& root) {
     cpu_set_t mask;
     const bool masked = sched_getaffinity(0, sizeof mask, &mask) == 0;
-    Allowance allowance{.cores = masked ? CPU_COUNT(&mask) : int(sysconf(_SC_NPROCESSORS_ONLN)),
-                        .memory = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE)};
+    AvailableResources resources{.cores = masked ? CPU_COUNT(&mask) : int(sysconf(_SC_NPROCESSORS_ONLN)),
+                                 .memory = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE)};
 
     std::ifstream memberships(root / "proc/self/cgroup");  // Lines of "id:controllers:path".
     for (std::string line; std::getline(memberships, line);) {
@@ -51,10 +51,10 @@ Allowance machine_allowance(const Path& root) {
         if (parts.size() < 3) continue;
         const Path path = join({parts.begin() + 2, parts.end()}, ":");  // Kubernetes puts colons in it.
         Path group = root / "sys/fs/cgroup" / parts[1];
-        apply_group(group, allowance);
-        for (const Path& step : path.relative_path()) apply_group(group /= step, allowance);
+        apply_cgroup(group, resources);
+        for (const Path& step : path.relative_path()) apply_cgroup(group /= step, resources);
     }
-    return allowance;
+    return resources;
 }
 
 std::string cpu_kind(const Path& root) {

@@ -15,7 +15,7 @@ std::atomic<int> budget = 0;
 }  // namespace
 
 int thread_budget() {
-    if (budget == 0) budget = machine_allowance().cores;
+    if (budget == 0) budget = available_resources().cores;
     return budget;
 }
 
@@ -23,14 +23,15 @@ void set_thread_budget(int threads) {
     budget = threads;
 }
 
-void parallel_for(int count, int grain, const std::function<void(int begin, int end)>& body) {
-    const int runs = (count + grain - 1) / grain;
+void parallel_for(int count, int chunk_size, const std::function<void(int begin, int end)>& body) {
+    const int chunks = (count + chunk_size - 1) / chunk_size;
     std::atomic<int> next = 0;
     const auto work = [&] {
-        for (int run = next++; run < runs; run = next++) body(run * grain, std::min(count, (run + 1) * grain));
+        for (int chunk = next++; chunk < chunks; chunk = next++)
+            body(chunk * chunk_size, std::min(count, (chunk + 1) * chunk_size));
     };
     std::vector<std::future<void>> helpers;
-    for (int i = 1; i < std::min(runs, thread_budget()); ++i) helpers.push_back(std::async(std::launch::async, work));
+    for (int i = 1; i < std::min(chunks, thread_budget()); ++i) helpers.push_back(std::async(std::launch::async, work));
     work();
     for (std::future<void>& helper : helpers) helper.get();
 }

@@ -10,6 +10,6 @@ void set_thread_budget(int threads);
 
 // Calls body(begin, end) for runs of `grain` indices that together cover [0, count), in no fixed order. The runs do not
 // depend on the number of threads. Threads end with the call, so a process can fork between calls.
-void parallel_for(int count, int grain, const std::function<void(int begin, int end)>& body);
+void parallel_for(int count, int chunk_size, const std::function<void(int begin, int end)>& body);
 
 }  // namespace tintype

@@ -55,10 +55,10 @@ std::vector<glm::dvec2> pixel_sample_offsets(int count, int seed) {
 }
 
 glm::dvec2 hammersley(int index, int count) {
-    double mirrored = 0;
+    double radical_inverse = 0;
     double digit = 0.5;
-    for (int bits = index; bits != 0; bits /= 2, digit /= 2) mirrored += (bits % 2) * digit;
-    return {(index + 0.5) / count, mirrored};
+    for (int bits = index; bits != 0; bits /= 2, digit /= 2) radical_inverse += (bits % 2) * digit;
+    return {(index + 0.5) / count, radical_inverse};
 }
 
 double interval_sample(int index, int count, int dimension) {
@@ -70,8 +70,8 @@ double interval_sample(int index, int count, int dimension) {
 // The points are a Fibonacci lattice, which becomes Vogel's spiral on the disc.
 glm::dvec2 disc_sample(int index, int count, int dimension) {
     if (count == 1) return {0, 0};
-    const double share = interval_sample(index, count, dimension) + 0.5;
-    return square_to_disc({share, share * count * std::numbers::phi + 0.37 * dimension});
+    const double fraction = interval_sample(index, count, dimension) + 0.5;
+    return square_to_disc({fraction, fraction * count * std::numbers::phi + 0.37 * dimension});
 }
 
 CameraSample camera_sample(int index, int count, bool shutter_is_open) {

@@ -9,7 +9,7 @@ Json numbers_of(const Vector& vector) {
 }
 
 template <class Vector, class Target>
-Slot vector_slot(Target& target, Range range, Json initial) {
+Slot vector_slot(Target& target, Range range, Json default_value) {
     using Component = typename Vector::value_type;
     const auto store = [&target](std::span<const double> numbers) {
         Vector value{};
@@ -17,7 +17,7 @@ Slot vector_slot(Target& target, Range range, Json initial) {
         target = value;
     };
     return {form::Vector{Vector::length(), Vector::length(), range, std::is_integral_v<Component>, store},
-            std::move(initial)};
+            std::move(default_value)};
 }
 
 template <class Vector>
@@ -119,8 +119,8 @@ Slot file(FileRef& target) {
     return {form::File{[&target](FileRef value) { target = std::move(value); }}};
 }
 
-Slot either(std::vector<Slot> forms, Json initial) {
-    return {form::Either{std::move(forms)}, std::move(initial)};
+Slot either(std::vector<Slot> forms, Json default_value) {
+    return {form::Either{std::move(forms)}, std::move(default_value)};
 }
 
 }  // namespace tintype::slot

@@ -28,12 +28,12 @@ Slot color(std::optional<WrittenColor>& target);
 Slot color_with_alpha(glm::vec4& target);
 Slot text(std::string& target);
 Slot file(FileRef& target);
-Slot either(std::vector<Slot> forms, Json initial = {});
+Slot either(std::vector<Slot> forms, Json default_value = {});
 
 template <class Enum>
 Slot word(Enum& target, std::vector<std::string_view> words) {
-    Json initial = std::size_t(target) < words.size() ? Json(words[std::size_t(target)]) : Json();
-    return {form::Word{std::move(words), [&target](std::size_t i) { target = Enum(i); }}, std::move(initial)};
+    Json default_value = std::size_t(target) < words.size() ? Json(words[std::size_t(target)]) : Json();
+    return {form::Word{std::move(words), [&target](std::size_t i) { target = Enum(i); }}, std::move(default_value)};
 }
 
 template <class T>
@@ -48,7 +48,7 @@ Slot record(std::string_view title, std::optional<T>& target) {
 
 // `true` for a record with its defaults, `false` for none, or the record.
 template <class T>
-Slot switched_record(std::string_view title, std::optional<T>& target) {
+Slot flag_or_record(std::string_view title, std::optional<T>& target) {
     const form::Flag flag{[&target](bool on) { target = on ? std::optional(T{}) : std::nullopt; }};
     return either({{flag}, record(title, target)}, false);
 }

@@ -1,8 +1,8 @@
 tintype_library(batch
     SOURCES commands/bake_command.cpp commands/check_command.cpp commands/info_command.cpp commands/render_command.cpp
             jobs/job.cpp jobs/load.cpp jobs/plan.cpp
-            outputs/camera_file.cpp outputs/depfile.cpp outputs/output_pattern.cpp outputs/ownership.cpp
-            outputs/products.cpp
-            run/claims.cpp run/console.cpp run/input_search.cpp run/runner.cpp run/watch.cpp
-            workers/pool.cpp workers/signals.cpp workers/wire.cpp workers/worker_process.cpp
+            outputs/camera_file.cpp outputs/depfile.cpp outputs/output_pattern.cpp outputs/output_targets.cpp
+            outputs/ownership.cpp
+            run/console.cpp run/input_search.cpp run/output_registry.cpp run/runner.cpp run/watch.cpp
+            workers/pool.cpp workers/serialization.cpp workers/signals.cpp workers/worker_process.cpp
     PUBLIC tintype_render)

@@ -25,17 +25,17 @@ namespace {
 
 // CLI11 reads an argument such as [x] as a list, and {} and ++ as signs of its own. A NUL at the end, which no real
 // argument has, hides them until each option takes it off again.
-std::string as_literal(const std::string& argument) {
+std::string escape_argument(const std::string& argument) {
     const bool is_special =
         (argument.starts_with('[') && argument.ends_with(']')) || argument == "{}" || argument == "++";
     return is_special ? argument + '\0' : argument;
 }
 
-std::string from_literal(const std::string& argument) {
+std::string unescape_argument(const std::string& argument) {
     return argument.substr(0, argument.find('\0'));
 }
 
-CLI::Validator between(double low, double high) {
+CLI::Validator number_between(double low, double high) {
     const auto check = [=](const std::string& text) {
         double value = 0;
         const bool is_valid = CLI::detail::lexical_cast(text, value) && value >= low && value <= high;
@@ -79,7 +79,7 @@ public:
         add_option(command, "--frames", "FIRST:LAST", scene_.frames, "Draw these frames, the last included");
         add_option(command, "--fps", "N", scene_.fps, "Frames in a second; by default 60");
         add_option(command, "--turntable", "N", scene_.turntable, "Draw N frames in which the camera goes once round")
-            ->check(between(1, 100000));
+            ->check(number_between(1, 100000));
         add_option(command, "--background", "COLOR", scene_.background,
                    "'#rrggbb', linear r,g,b up to 1, transparent or environment");
         add_option(command, "--environment", "FILE", scene_.environment,
@@ -96,9 +96,9 @@ public:
         add_option(command, "--root", "DIR", root_, "The folder that jobs' names start from");
         add_option(command, "--shard", "I/N", shard_, "Run the I-th of N shares of the jobs, from 1");
         add_option(command, "-j,--jobs", "N", options_.workers, "Jobs at once; by default what cores and memory allow")
-            ->check(between(1, most_workers));
+            ->check(number_between(1, max_workers));
         add_option(command, "--timeout", "SECONDS", options_.timeout, "End a job that takes longer")
-            ->check(between(0.001, 1e9));
+            ->check(number_between(0.001, 1e9));
         add_device_option(command, options_.renderer.device);
         command.add_flag("--json", options_.console.json, "Print one line of JSON for each job");
         command.add_flag("--profile", options_.profile, "Print where each job's time went");
@@ -162,14 +162,14 @@ public:
         add_schema();
         for (CLI::App* command : app_.get_subcommands({}))
             for (CLI::Option* option : command->get_options())
-                if (option->get_items_expected_max() > 0) option->transform(from_literal);
+                if (option->get_items_expected_max() > 0) option->transform(unescape_argument);
     }
 
     Status run(int argc, const char* const* argv) {
         try {
             return parse_and_run(argc, argv);
         } catch (const Failure& failure) {
-            report_in_results(failure);
+            write_failure_reports(failure);
             throw;
         }
     }
@@ -177,14 +177,14 @@ public:
 private:
     Status parse_and_run(int argc, const char* const* argv) {
         try {
-            std::vector<std::string> last_first(std::make_reverse_iterator(argv + argc),
-                                                std::make_reverse_iterator(argv + 1));
-            if (argc > 1 && last_first.back() == "help") {
-                last_first.pop_back();
-                last_first.insert(last_first.begin(), "--help");
+            std::vector<std::string> reversed_arguments(std::make_reverse_iterator(argv + argc),
+                                                        std::make_reverse_iterator(argv + 1));
+            if (argc > 1 && reversed_arguments.back() == "help") {
+                reversed_arguments.pop_back();
+                reversed_arguments.insert(reversed_arguments.begin(), "--help");
             }
-            std::ranges::transform(last_first, last_first.begin(), as_literal);
-            app_.parse(last_first);
+            std::ranges::transform(reversed_arguments, reversed_arguments.begin(), escape_argument);
+            app_.parse(reversed_arguments);
         } catch (const CLI::Success& request) {
             return Status(app_.exit(request));
         } catch (const CLI::ParseError& error) {
@@ -197,7 +197,7 @@ private:
 
     // A CI server must not find the last run's reports after this one has failed to start. The folder is taken from the
     // raw arguments, because parsing may have stopped before it was stored.
-    void report_in_results(const Failure& failure) const {
+    void write_failure_reports(const Failure& failure) const {
         for (const auto& [name, option] : {std::pair{"test", "--out"}, {"report", "--output"}}) {
             const CLI::App& command = *app_.get_subcommand(name);
             if (!command.parsed() || batch_.prints_scenes()) continue;
@@ -205,7 +205,7 @@ private:
             const auto is_output = [&](const Path& shard) { return resolved(shard) == resolved(merged_folder_); };
             if (std::ranges::any_of(shard_folders_, is_output)) continue;
             if (!given.empty())
-                replace_reports(from_literal(given.back()), failure);
+                replace_reports(unescape_argument(given.back()), failure);
             else if (command.get_name() == "test")
                 replace_reports(TestOptions().results_folder, failure);
         }
@@ -220,7 +220,7 @@ private:
     Failure usage_failure(const CLI::ParseError& error) const {
         const CLI::App& command = app_.get_subcommands().empty() ? app_ : *app_.get_subcommands()[0];
         std::vector<std::string> extras = command.remaining();
-        std::ranges::transform(extras, extras.begin(), from_literal);
+        std::ranges::transform(extras, extras.begin(), unescape_argument);
         if (extras.empty())
             return bad_usage(error.what(),
                              fmt::format("see `tintype {} --help`", &command == &app_ ? "" : command.get_name()));
@@ -238,8 +238,8 @@ private:
         return bad_usage(kind + in_quotes(extras[0]), suggest(split(extras[0], '=')[0], known));
     }
 
-    void add_data_option(CLI::App& command) {
-        add_repeatable(command, "--aov", "LIST", data_lists_, "Data images too: some of depth,normal,id");
+    void add_aov_option(CLI::App& command) {
+        add_repeatable(command, "--aov", "LIST", aov_lists_, "Data images too: some of depth,normal,id");
     }
 
     void add_render() {
@@ -253,7 +253,7 @@ private:
             ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
         batch_.add_to(command);
         batch_.add_overwrite_option(command);
-        add_data_option(command);
+        add_aov_option(command);
         command.get_option("INPUT")->required();
         command.add_flag("--resume", render_.resume,
                          "Skip jobs whose output is whole and whose inputs have not changed");
@@ -263,10 +263,10 @@ private:
 
     Status render() {
         BatchOptions options = batch_.options();
-        options.scene.wants_linear_light = picture_kind(render_.output) == Product::Kind::exr;
-        render_.data = parse_data_kinds(data_lists_);
+        options.scene.wants_linear_light = color_image_kind(render_.output) == OutputTarget::Kind::exr;
+        render_.aovs = parse_aov_kinds(aov_lists_);
         if (render_.output == "-" && (options.console.json || render_.resume || render_.watch ||
-                                      !render_.depfile.empty() || !render_.data.empty()))
+                                      !render_.depfile.empty() || !render_.aovs.empty()))
             throw bad_usage("-o - cannot go with --aov, --json, --resume, --watch or --depfile", "write to a file");
         if (render_.watch && batch_.reads_standard_input()) throw bad_usage("--watch cannot watch standard input");
         return batch_.prints_scenes() ? run_print_scenes(options) : run_render(options, render_);
@@ -279,13 +279,13 @@ private:
                         "  tintype test -u               write the goldens that are missing or differ\n"
                         "  tintype test --shard 2/8 --out results/2",
                         [this] {
-                            test_.data = parse_data_kinds(data_lists_);
+                            test_.aovs = parse_aov_kinds(aov_lists_);
                             const BatchOptions batch = with_test_defaults(batch_.options(), test_);
                             return batch_.prints_scenes() ? run_print_scenes(batch) : run_tests(batch, test_);
                         });
         batch_.add_to(command);
         batch_.add_overwrite_option(command);
-        add_data_option(command);
+        add_aov_option(command);
         add_option(command, "--golden", "DIR", test_.golden_folder, "The goldens; by default golden");
         add_option(command, "--out", "DIR", test_.results_folder, "Where results go; by default test-results");
         command.add_flag("-u,--update", test_.update, "Write the goldens that are missing or differ");
@@ -294,7 +294,7 @@ private:
         command.add_flag("--prune", test_.prune, "After a complete run, delete goldens that no scene makes");
         add_option(command, "--tolerance", "T", test_.tolerance,
                    "In place of each scene's: 1 is the tolerant rule, 0 exact")
-            ->check(between(0, 1000));
+            ->check(number_between(0, 1000));
     }
 
     void add_accept() {
@@ -337,7 +337,7 @@ private:
                    "Write a picture of the difference; for folders, into this folder");
         add_option(command, "--tolerance", "T", compare_.options.tolerance,
                    "1 is the default rule, 0 exact, 2 twice as lenient")
-            ->check(between(0, 1000));
+            ->check(number_between(0, 1000));
         add_repeatable(command, "--ignore", "X,Y,W,H", ignored_, "Leave this rectangle out");
         add_overwrite_option(command, compare_.overwrite);
         command.add_flag("--json", compare_.json, "Print one line of JSON for each pair");
@@ -361,9 +361,9 @@ private:
         add_option(command, "-o,--output", "DIR", bake_.folder,
                    "Where the new scene and its lightmaps go; by default baked");
         add_option(command, "--resolution", "N", bake_.resolution, "The side of the largest object's lightmap")
-            ->check(between(16, 4096));
+            ->check(number_between(16, 4096));
         add_option(command, "--light-samples", "N", bake_.samples, "Samples of the lights in each texel; by default 64")
-            ->check(between(1, 4096));
+            ->check(number_between(1, 4096));
         batch_.add_to(command);
         batch_.add_overwrite_option(command);
         command.get_option("INPUT")->required();
@@ -400,7 +400,7 @@ private:
     RenderOptions render_;
     TestOptions test_;
     BakeOptions bake_;
-    std::vector<std::string> data_lists_;
+    std::vector<std::string> aov_lists_;
     Path project_folder_ = ".";
     AcceptRequest accept_;
     bool accept_all_ = false;

@@ -25,7 +25,7 @@ Json json_or_text(const std::string& text, const std::string& option) {
     double number = 0;  // The shell's way to write numbers is looser than JSON's: .5 and 1. are fine.
     if (const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
         error == std::errc() && end == text.data() + text.size() && std::isfinite(number))
-        return text.find_first_of(".eE") != std::string::npos ? Json::with_point(number) : Json(number);
+        return text.find_first_of(".eE") != std::string::npos ? Json::with_decimal_point(number) : Json(number);
     try {
         return parse_json({.name = option, .text = text, .has_lines = false});
     } catch (const Failure&) {
@@ -87,10 +87,10 @@ Sequence parse_sequence(const SceneArguments& arguments) {
     return sequence;
 }
 
-DataKinds parse_data_kinds(const std::vector<std::string>& lists) {
-    const std::map<std::string, Product::Kind> known{
-        {"depth", Product::Kind::depth}, {"normal", Product::Kind::normal}, {"id", Product::Kind::id}};
-    std::set<Product::Kind> kinds;
+AovKinds parse_aov_kinds(const std::vector<std::string>& lists) {
+    const std::map<std::string, OutputTarget::Kind> known{
+        {"depth", OutputTarget::Kind::depth}, {"normal", OutputTarget::Kind::normal}, {"id", OutputTarget::Kind::id}};
+    std::set<OutputTarget::Kind> kinds;
     for (const std::string& list : lists)
         for (const std::string& word : split(list, ',')) {
             const auto found = known.find(lowercase(replace_all(word, " ", "")));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "batch/jobs/plan.hpp"
-#include "batch/outputs/products.hpp"
+#include "batch/outputs/output_targets.hpp"
 #include "image/raster.hpp"
 
 // The values of options that have a syntax of their own. Each throws bad input that shows the right form.
@@ -25,7 +25,7 @@ struct SceneArguments {
 std::vector<Change> parse_changes(const SceneArguments& arguments);
 
 Sequence parse_sequence(const SceneArguments& arguments);
-DataKinds parse_data_kinds(const std::vector<std::string>& lists);
+AovKinds parse_aov_kinds(const std::vector<std::string>& lists);
 Shard parse_shard(const std::string& text);
 Rect parse_rectangle(const std::string& text);
 

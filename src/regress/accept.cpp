@@ -89,26 +89,26 @@ Status run_accept(const AcceptRequest& request) {
         if (request.names.empty() && test.status != Status::done) chosen.push_back(&test);
 
     Console console({}, chosen.size());
-    if (chosen.empty()) console.say("nothing to accept: no test failed");
+    if (chosen.empty()) console.print_line("nothing to accept: no test failed");
     const std::map<Path, Job> inputs = goldens_that_are_inputs(chosen, results, request);
     Status worst = Status::done;
     for (const TestResult* test : chosen) {
         if (test->status == Status::done) {
-            console.say(test->name + " " + test->verdict + ", so there is nothing to accept");
+            console.print_line(test->name + " " + test->verdict + ", so there is nothing to accept");
             continue;
         }
         try {
             const std::vector<OutputFile> files = new_goldens(*test, request);
             for (const OutputFile& file : files)
                 if (const auto input = inputs.find(resolved(file.path)); input != inputs.end())
-                    throw output_is_input(file.path, "the golden of " + test->name, input->second);
+                    throw output_is_input_error(file.path, "the golden of " + test->name, input->second);
             for (const OutputFile& file : files) {
                 JobHandler::write_output(file);
-                console.say("accepted " + test->name + " -> " + file.path.string());
+                console.print_line("accepted " + test->name + " -> " + file.path.string());
             }
         } catch (const Failure& failure) {
             worst = std::max(worst, failure.status());
-            for (const Diagnostic& diagnostic : failure.diagnostics()) console.tell(diagnostic);
+            for (const Diagnostic& diagnostic : failure.diagnostics()) console.report(diagnostic);
         }
     }
     return worst;

@@ -23,8 +23,8 @@ int instance_at_or_beside(const Raster<std::int32_t>& instances, int x, int y) {
 
 }  // namespace
 
-std::vector<Share> blame_objects(const Raster<std::uint8_t>& changed, const Raster<std::int32_t>& instances,
-                                 const SceneSnapshot& snapshot) {
+std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, const Raster<std::int32_t>& instances,
+                                       const SceneSnapshot& snapshot) {
     std::vector<std::int64_t> by_instance(snapshot.instances.size() + 1);
     double total = 0;
     for (int y = 0; y < changed.height(); ++y) {
@@ -40,19 +40,19 @@ std::vector<Share> blame_objects(const Raster<std::uint8_t>& changed, const Rast
             by_name[i == 0 ? "background" : snapshot.instances[i - 1].object->label()] +=
                 double(by_instance[i]) / total;
 
-    std::vector<Share> shares;
+    std::vector<ObjectShare> shares;
     shares.reserve(by_name.size());
     for (const auto& [name, share] : by_name) shares.push_back({name, share});
-    std::ranges::stable_sort(shares, std::greater(), &Share::share);
-    constexpr std::size_t most_named = 5;
-    shares.resize(std::min(shares.size(), most_named));
-    std::erase_if(shares, [largest = shares.empty() ? 0 : shares[0].share](const Share& item) {
+    std::ranges::stable_sort(shares, std::greater(), &ObjectShare::share);
+    constexpr std::size_t max_named = 5;
+    shares.resize(std::min(shares.size(), max_named));
+    std::erase_if(shares, [largest = shares.empty() ? 0 : shares[0].share](const ObjectShare& item) {
         return item.share < std::min(0.01, largest);
     });
     return shares;
 }
 
-std::string blame_text(const std::vector<Share>& shares) {
+std::string blame_text(const std::vector<ObjectShare>& shares) {
     std::vector<std::string> texts;
     texts.reserve(shares.size());
     for (const auto& [name, share] : shares)

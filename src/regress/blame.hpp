@@ -5,16 +5,16 @@
 
 namespace tintype {
 
-struct Share {
+struct ObjectShare {
     std::string name;  // An object's label, or "background".
     double share;      // Of the changed pixels, from 0 to 1.
 };
 
 // What lies under the changed pixels now, the largest share first.
-std::vector<Share> blame_objects(const Raster<std::uint8_t>& changed, const Raster<std::int32_t>& parts,
-                                 const SceneSnapshot& snapshot);
+std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, const Raster<std::int32_t>& instances,
+                                       const SceneSnapshot& snapshot);
 
 // "crate: 94% of the change; floor: 6%".
-std::string blame_text(const std::vector<Share>& shares);
+std::string blame_text(const std::vector<ObjectShare>& shares);
 
 }  // namespace tintype

@@ -33,7 +33,7 @@ Status compare_files(CompareRequest request, const std::string& label) {
     if (comparison.difference.count() > 0) {
         // In a folder, tintype chose the name. The note marks the file as ours.
         if (!label.empty() && !request.overwrite && name_is_taken(request.difference)) {
-            if (!is_written_by_tintype(request.difference)) throw foreign_file(request.difference);
+            if (!is_written_by_tintype(request.difference)) throw foreign_file_error(request.difference);
             refuse_read_only(request.difference);
         }
         JobHandler::write_output({request.difference, encode_png(comparison.difference, "difference")});

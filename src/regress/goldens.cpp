@@ -58,7 +58,7 @@ std::set<Path> list_files(const Path& folder, const std::set<std::string>& exten
 std::vector<Path> find_orphans(const Path& golden_folder, const Selection& selection, const std::vector<Job>& scenes) {
     std::vector<Path> scopes;
     for (const Path& input : selection.inputs)
-        if (const std::optional<Path> scope = below_roots(input, selection.roots); scope && folder_exists(input))
+        if (const std::optional<Path> scope = relative_to_roots(input, selection.roots); scope && folder_exists(input))
             scopes.push_back(*scope == "." ? Path() : *scope);
     if (scopes.empty() || !selection.only.empty()) return {};
 

@@ -23,20 +23,20 @@ std::string data_attribute(std::string_view name, const std::string& value) {
 }
 
 // From the results folder. There is none if the way leads through the root, since it would spell out an absolute path.
-std::optional<Path> way_to_goldens(const Path& golden_folder, const Path& folder) {
+std::optional<Path> relative_golden_folder(const Path& golden_folder, const Path& folder) {
     const Path from = resolved(folder).relative_path(), to = resolved(golden_folder).relative_path();
     if (from.empty() || to.empty() || *from.begin() != *to.begin()) return std::nullopt;
     return to.lexically_relative(from);
 }
 
 // The places that the viewer leads to, as JSON.
-std::string places_of(const ImageResult& image) {
-    Json::Array places;
+std::string markers_of(const ImageResult& image) {
+    Json::Array markers;
     for (const auto& [pixel, wanted, found] : image.unmet_pixels)
-        places.emplace_back(Json::Object{{"box", Json::Array{pixel.x, pixel.y, 1, 1}}, {"wanted", wanted}});
+        markers.emplace_back(Json::Object{{"box", Json::Array{pixel.x, pixel.y, 1, 1}}, {"wanted", wanted}});
     for (const auto& [box, rule] : image.recorded.regions)
-        places.emplace_back(Json::Object{{"box", Json::Array{box.x, box.y, box.width, box.height}}, {"rule", rule}});
-    return places.empty() ? "" : to_compact_json(std::move(places));
+        markers.emplace_back(Json::Object{{"box", Json::Array{box.x, box.y, box.width, box.height}}, {"rule", rule}});
+    return markers.empty() ? "" : to_compact_json(std::move(markers));
 }
 
 class EntryWriter {
@@ -71,7 +71,7 @@ private:
     std::string changed_figure(const ImageResult& image) {
         const std::int64_t unlisted = image.recorded.region_count - std::ssize(image.recorded.regions);
         return fmt::format("<figure{}{}{}>{}{}{}</figure>", data_attribute("golden", image.golden),
-                           data_attribute("places", places_of(image)),
+                           data_attribute("markers", markers_of(image)),
                            data_attribute("unlisted", unlisted > 0 ? std::to_string(unlisted) : ""),
                            readable_image_tag("expected", image.expected_view),
                            readable_image_tag("actual", image.actual_view),
@@ -107,7 +107,7 @@ std::string notices_of(const Results& results) {
 void write_html_report(const Results& results, const Path& folder,
                        const std::function<void(const OutputFile&)>& write) {
     const AcceptCommand command(results, folder);
-    EntryWriter writer(command, way_to_goldens(results.golden_folder, folder), PixelScripts(folder, write));
+    EntryWriter writer(command, relative_golden_folder(results.golden_folder, folder), PixelScripts(folder, write));
     std::string entries;
     for (const TestResult& test : results.tests) entries += writer.entry(test);
     const std::string accept_all = std::ranges::count_if(results.tests, &TestResult::acceptable) > 1

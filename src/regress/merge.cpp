@@ -105,10 +105,10 @@ Status run_merge(const std::vector<Path>& folders, const Path& output, bool over
 
     Console console({}, results.tests.size());
     for (const TestResult& test : results.tests)
-        if (test.status != Status::done) console.say(uppercase(test.verdict) + ' ' + test.name, true);
-    for (const std::string& problem : results.problems) console.tell({.message = problem});
-    console.say(results.summary());
-    console.say("report: " + (output / "report.html").string());
+        if (test.status != Status::done) console.print_line(uppercase(test.verdict) + ' ' + test.name, true);
+    for (const std::string& problem : results.problems) console.report({.message = problem});
+    console.print_line(results.summary());
+    console.print_line("report: " + (output / "report.html").string());
     return results.status();
 }
 

@@ -64,7 +64,7 @@ std::optional<std::string> compute_hash_without_comments(const Path& file, bool 
         return std::nullopt;
 
     std::string text = read_file(file, limits::scene_bytes);
-    if (is_json) return hash_of_meaning(parse_json({.text = std::move(text)}));
+    if (is_json) return canonical_hash(parse_json({.text = std::move(text)}));
     // What is left is GLSL, whose includes may have any extension.
     std::istringstream lines(has_hash_comments ? text : gl::without_comments(text));
     std::string words;
@@ -176,13 +176,13 @@ std::string explain_change(const std::optional<Provenance>& golden, const Proven
     std::ranges::move(differences(&Provenance::assets, *golden, now), std::back_inserter(changed));
 
     std::string text = changed.empty() ? "same inputs" : "inputs changed: " + join(changed, ", ");
-    const char* joint = changed.empty() ? ", " : "; also ";
+    const char* separator = changed.empty() ? ", " : "; also ";
     if (golden->driver != now.driver)
-        text += fmt::format("{}another driver: was {}, now {}", joint, golden->driver, now.driver);
+        text += fmt::format("{}another driver: was {}, now {}", separator, golden->driver, now.driver);
     if (golden->version != now.version)
-        text += fmt::format("{}another tintype: was {}, now {}", joint, golden->version, now.version);
+        text += fmt::format("{}another tintype: was {}, now {}", separator, golden->version, now.version);
     if (!golden->cpu.empty() && golden->cpu != now.cpu)
-        text += fmt::format("{}another kind of CPU: was {}, now {}", joint, golden->cpu, now.cpu);
+        text += fmt::format("{}another kind of CPU: was {}, now {}", separator, golden->cpu, now.cpu);
     if (text != "same inputs") return text;
     return golden->cpu.empty()
                ? "same inputs, driver and tintype: was the golden edited, or drawn on another kind of CPU?"

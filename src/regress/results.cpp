@@ -164,9 +164,9 @@ Results Results::from_json(const Json& document) {
     const JsonView json(document);
     if (json["format"].count() != results_format)
         json["format"].fail(fmt::format("this tintype reads results of format {}", results_format), "upgrade tintype");
-    constexpr std::int64_t most_shards = 1'000'000;
+    constexpr std::int64_t max_shards = 1'000'000;
     const std::int64_t index = json["shard"]["index"].count(), count = json["shard"]["count"].count();
-    if (index < 1 || index > count || count > most_shards) json["shard"].fail("no such shard");
+    if (index < 1 || index > count || count > max_shards) json["shard"].fail("no such shard");
 
     Results results{.shard = {int(index), int(count)},
                     .suite = json["suite"].string(),

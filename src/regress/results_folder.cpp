@@ -14,12 +14,12 @@ namespace tintype {
 namespace {
 
 // Entries of a hash, a space and a path, each ending with a NUL.
-constexpr const char* ledger_name = ".tintype-written";
+constexpr const char* manifest_name = ".tintype-written";
 constexpr std::array report_names{"junit.xml", "report.html", "results.json"};
 
-std::set<Path> files_in_ledger(const Path& folder) {
+std::set<Path> files_in_manifest(const Path& folder) {
     std::set<Path> files;
-    for (const std::string& entry : split(read_file(folder / ledger_name, limits::asset_bytes), '\0')) {
+    for (const std::string& entry : split(read_file(folder / manifest_name, limits::asset_bytes), '\0')) {
         const std::size_t space = entry.find(' ');
         if (space == std::string::npos) continue;
         const Path path = resolved(folder / entry.substr(space + 1));
@@ -57,19 +57,19 @@ std::set<Path> files_in_results(const Path& folder) {
 
 // Resolved. Those that have been edited since are left out.
 std::set<Path> files_of_last_run(const Path& folder) {
-    std::set<Path> files = file_exists(folder / ledger_name) ? files_in_ledger(folder) : files_in_results(folder);
+    std::set<Path> files = file_exists(folder / manifest_name) ? files_in_manifest(folder) : files_in_results(folder);
     std::erase_if(files,
                   [top = resolved(folder)](const Path& file) { return !is_within(file, top) || !file_exists(file); });
     return files;
 }
 
-Descriptor open_ledger(const Path& folder) {
-    return Descriptor(open((folder / ledger_name).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+FileDescriptor open_manifest(const Path& folder) {
+    return FileDescriptor(open((folder / manifest_name).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
 }
 
-void write_with_entry(const Descriptor& ledger, const Path& folder, const OutputFile& file) {
+void write_and_record(const FileDescriptor& manifest, const Path& folder, const OutputFile& file) {
     const std::string entry = content_hash(file.bytes) + ' ' + file.path.lexically_relative(folder).string() + '\0';
-    write_all(ledger.number(), entry);  // If the disk is full, the next line says so.
+    write_all(manifest.number(), entry);  // If the disk is full, the next line says so.
     JobHandler::write_output(file);
 }
 
@@ -87,7 +87,7 @@ ResultsFolder::ResultsFolder(Path folder, bool overwrite, std::set<Path> inputs)
     const std::set<Path> last_run = files_of_last_run(folder_);
     for (const char* name : report_names)
         if (!overwrite_ && name_is_taken(folder_ / name) && !last_run.contains(resolved(folder_ / name)))
-            throw foreign_file(folder_ / name);
+            throw foreign_file_error(folder_ / name);
 
     const Path top = resolved(folder_);
     for (Path path : last_run) {
@@ -95,8 +95,8 @@ ResultsFolder::ResultsFolder(Path folder, bool overwrite, std::set<Path> inputs)
         // Then the folders that this has emptied; remove() leaves any other.
         for (std::error_code error; path != top && std::filesystem::remove(path, error);) path = path.parent_path();
     }
-    write_file_atomically(folder_ / ledger_name, "");
-    ledger_ = open_ledger(folder_);
+    write_file_atomically(folder_ / manifest_name, "");
+    manifest_ = open_manifest(folder_);
 }
 
 void ResultsFolder::write(const OutputFile& file) {
@@ -104,9 +104,9 @@ void ResultsFolder::write(const OutputFile& file) {
         if (inputs_.contains(resolved(file.path)))
             throw bad_file(file.path, "this would be a result, but it is also an input; nothing was overwritten",
                            "move that input, or choose another folder with --out");
-        if (!overwrite_) throw foreign_file(file.path);
+        if (!overwrite_) throw foreign_file_error(file.path);
     }
-    write_with_entry(ledger_, folder_, file);
+    write_and_record(manifest_, folder_, file);
     written_.insert(file.path);
 }
 
@@ -117,9 +117,9 @@ void ResultsFolder::write_reports(Results results) {
 void replace_reports(const Path& folder, const Failure& failure) {
     try {
         const std::set<Path> last_run = files_of_last_run(folder);
-        const Descriptor ledger = open_ledger(folder);
+        const FileDescriptor manifest = open_manifest(folder);
         write_all_reports({.problems = {failure.what()}}, folder, [&](const OutputFile& file) {
-            if (last_run.contains(resolved(file.path))) write_with_entry(ledger, folder, file);
+            if (last_run.contains(resolved(file.path))) write_and_record(manifest, folder, file);
         });
     } catch (const Failure&) {
         // The first failure is the one to tell.

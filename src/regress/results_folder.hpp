@@ -25,7 +25,7 @@ private:
     bool overwrite_;
     std::set<Path> inputs_;
     std::set<Path> written_;
-    Descriptor ledger_;
+    FileDescriptor manifest_;
 };
 
 // For a run that failed as a whole: the reports that the last run left, if any, now tell of that failure. Nothing else

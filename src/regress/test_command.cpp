@@ -34,30 +34,30 @@ std::string suite_hash(const std::vector<Job>& jobs) {
     return content_hash(join({names.begin(), names.end()}, "\n"));
 }
 
-void settle_orphans(Results& results, const std::vector<Path>& orphans, const std::set<Path>& read,
-                    const TestOptions& options, bool overwrite, Console& console) {
+void prune_or_report_orphans(Results& results, const std::vector<Path>& orphans, const std::set<Path>& files_read,
+                             const TestOptions& options, bool overwrite, Console& console) {
     // A scene that did not load may read files that nobody knows of.
     const bool may_prune = options.prune && results.status() <= Status::different;
     for (const Path& orphan : orphans) {
         const Path path = options.golden_folder / orphan;
-        if (read.contains(resolved(path))) continue;
+        if (files_read.contains(resolved(path))) continue;
         const bool prunes = may_prune && (overwrite || (is_written_by_tintype(path) && !is_read_only(path)));
         if (prunes) std::filesystem::remove(path);
         if (!prunes) results.orphans.push_back(orphan);
-        console.say((prunes ? "pruned " : "orphan: ") + path.string());
+        console.print_line((prunes ? "pruned " : "orphan: ") + path.string());
     }
     if (results.orphans.empty()) return;
-    console.say(may_prune       ? "each \"orphan\" was kept, because tintype did not write it or it is read-only; "
-                                  "--prune --overwrite deletes them"
-                : options.prune ? "nothing was pruned, because a job had an error"
-                                : "no scene makes those goldens; --prune deletes them");
+    console.print_line(may_prune ? "each \"orphan\" was kept, because tintype did not write it or it is read-only; "
+                                   "--prune --overwrite deletes them"
+                       : options.prune ? "nothing was pruned, because a job had an error"
+                                       : "no scene makes those goldens; --prune deletes them");
 }
 
 // `accept` does not know this run's options, so it cannot tell all of the inputs itself.
-void protect_goldens_that_are_inputs(Results& results, const std::set<Path>& read, const TestOptions& options) {
+void protect_goldens_that_are_inputs(Results& results, const std::set<Path>& files_read, const TestOptions& options) {
     for (TestResult& test : results.tests) {
         const auto is_input = [&](const ImageResult& image) {
-            return read.contains(resolved(options.golden_folder / image.golden));
+            return files_read.contains(resolved(options.golden_folder / image.golden));
         };
         if (!test.acceptable || std::ranges::none_of(test.images, is_input)) continue;
         Json::Array& notes = *test.record.find("notes")->array();
@@ -67,11 +67,11 @@ void protect_goldens_that_are_inputs(Results& results, const std::set<Path>& rea
     }
 }
 
-void tell_of_goldens_without_cpu(const Results& results, Console& console) {
+void report_goldens_without_cpu(const Results& results, Console& console) {
     const auto count = std::ranges::count_if(
         results.tests, [](const TestResult& test) { return test.record.find("golden_lacks_cpu") != nullptr; });
     if (count > 0)
-        console.say(
+        console.print_line(
             fmt::format("{} got the tolerant rule, because the golden does not record the kind of CPU; to get the "
                         "strict rule, run `tintype test --refresh` once, which rewrites the goldens that pass",
                         counted(count, "test")));
@@ -111,9 +111,10 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
     const auto is_golden = [&](const Path& file) {
         return is_within(absolute_normal(file), absolute_normal(options.golden_folder));
     };
-    const auto claims = [&](const Job& job) {
+    const auto output_paths = [&](const Job& job) {
         std::vector<Path> paths;
-        for (const Product& golden : goldens_of(job, options)) paths.push_back(options.golden_folder / golden.path);
+        for (const OutputTarget& golden : goldens_of(job, options))
+            paths.push_back(options.golden_folder / golden.path);
         return paths;
     };
     const auto finish = [&](const Job& job, const Outcome& outcome) {
@@ -122,12 +123,12 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
             if (extension_of(path) == ".png" || extension_of(path) == ".exr") images_read.insert(resolved(path));
     };
     const JobHandler handler{
-        .claims = claims,
-        .writes_claims = options.update || options.refresh,
+        .output_paths = output_paths,
+        .writes_outputs = options.update || options.refresh,
         // The results folder has its own refusal for an input.
-        .is_users_choice = [&](const Job&,
-                               const Path& file) { return is_golden(file) || results_read.contains(resolved(file)); },
-        .is_ours = [](const Path&) { return false; },  // The last run's results have been deleted.
+        .user_allows_replacing =
+            [&](const Job&, const Path& file) { return is_golden(file) || results_read.contains(resolved(file)); },
+        .is_own_file = [](const Path&) { return false; },  // The last run's results have been deleted.
         .run = [&](const ActiveJob& active) { return run_test_job(active, options); },
         .write =
             [&](const OutputFile& file) { is_golden(file.path) ? JobHandler::write_output(file) : folder.write(file); },
@@ -135,18 +136,18 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
     Console console(batch.console, count_in_shard(jobs, selection.shard));
     const Status status = run_batch(plan, batch, handler, console);
 
-    settle_orphans(results, find_orphans(options.golden_folder, selection, plan.scenes), images_read, options,
-                   batch.overwrite, console);
+    prune_or_report_orphans(results, find_orphans(options.golden_folder, selection, plan.scenes), images_read, options,
+                            batch.overwrite, console);
     protect_goldens_that_are_inputs(results, images_read, options);
-    tell_of_goldens_without_cpu(results, console);
+    report_goldens_without_cpu(results, console);
     const bool any_acceptable = std::ranges::any_of(results.tests, &TestResult::acceptable);
     folder.write_reports(results);
     console.summarize("test");
     if (status != Status::done || results.verdict_counts().contains("updated"))
-        console.say("report: " + (options.results_folder / "report.html").string(), status != Status::done);
+        console.print_line("report: " + (options.results_folder / "report.html").string(), status != Status::done);
     if (any_acceptable)
-        console.say("if the new images are right: " + accept_command(std::nullopt, results, options.results_folder),
-                    true);
+        console.print_line(
+            "if the new images are right: " + accept_command(std::nullopt, results, options.results_folder), true);
     return status;
 }
 

@@ -52,17 +52,17 @@ std::vector<Rect> ignored_rectangles(const Scene& scene) {
 
 bool is_blank(const Rendering& rendering, const World& world) {
     const std::span<const glm::u8vec4> pixels = rendering.encoded.pixels();
-    const bool lost_its_objects = !world.snapshot().instances.empty() && !rendering.shows_a_surface;
-    return lost_its_objects || std::ranges::all_of(pixels, [&](glm::u8vec4 pixel) { return pixel == pixels[0]; });
+    const bool shows_no_objects = !world.snapshot().instances.empty() && !rendering.shows_a_surface;
+    return shows_no_objects || std::ranges::all_of(pixels, [&](glm::u8vec4 pixel) { return pixel == pixels[0]; });
 }
 
-class Trial {
+class GoldenTest {
 public:
-    Trial(const ActiveJob& active, const TestOptions& options)
+    GoldenTest(const ActiveJob& active, const TestOptions& options)
         : active_(active), options_(options), scene_(active.world.scene()) {}
 
     Outcome run() {
-        const std::vector<Product> goldens = goldens_of(active_.job, options_);
+        const std::vector<OutputTarget> goldens = goldens_of(active_.job, options_);
         RenderRequest request = request_for(goldens);
         request.progress = active_.progress;
         rendering_ = active_.renderer.render(active_.world, request);
@@ -75,23 +75,23 @@ public:
             outcome_.notes.push_back(
                 fmt::format("pixel ({}, {}) is {}, and the scene expects {}", at.x, at.y, found, wanted));
         if (rendering_.non_finite_samples > 0) outcome_.notes.push_back(non_finite_text(rendering_));
-        is_wrong_ = !outcome_.notes.empty();
+        has_bad_pixels_ = !outcome_.notes.empty();
         // Expected pixels say what a blank image should hold just as well as the flag does.
         is_blank_ = !scene_.test.allow_blank && scene_.test.expect.empty() && is_blank(rendering_, active_.world);
 
         Json::Array images;
-        for (const Product& golden : goldens) images.push_back(judge(golden).to_json());
+        for (const OutputTarget& golden : goldens) images.push_back(check_golden(golden).to_json());
         outcome_.details.set("images", std::move(images));
-        conclude();
+        set_verdict();
         return std::move(outcome_);
     }
 
 private:
-    bool is_fit_for_golden() const { return !is_wrong_ && !is_blank_; }
+    bool can_become_golden() const { return !has_bad_pixels_ && !is_blank_; }
 
-    ImageResult judge(const Product& product) {
-        const Path path = options_.golden_folder / product.path;
-        ImageResult result{.golden = product.path};
+    ImageResult check_golden(const OutputTarget& target) {
+        const Path path = options_.golden_folder / target.path;
+        ImageResult result{.golden = target.path};
         std::optional<AnyImage> expected;
         std::string golden_bytes;
         if (std::filesystem::exists(path)) {
@@ -100,50 +100,50 @@ private:
             expected = decode_golden(golden_bytes, path);
         }
 
-        const std::optional<std::string> note = expected ? note_in(product, golden_bytes) : std::nullopt;
-        const std::optional<Provenance> made_by = note ? Provenance::from_note(*note) : std::nullopt;
-        const bool has_same_platform = made_by && made_by->has_same_platform(provenance_);
+        const std::optional<std::string> note = expected ? read_note(target, golden_bytes) : std::nullopt;
+        const std::optional<Provenance> golden_provenance = note ? Provenance::from_note(*note) : std::nullopt;
+        const bool has_same_platform = golden_provenance && golden_provenance->has_same_platform(provenance_);
 
-        const AnyImage actual = product_image(product, rendering_, active_.world);
-        const CompareOptions settings = compare_options(product, has_same_platform);
+        const AnyImage actual = output_image(target, rendering_, active_.world);
+        const CompareOptions settings = compare_options(target, has_same_platform);
         const Comparison comparison = expected ? compare(*expected, actual, settings) : Comparison{};
         if (expected) result.comparison = comparison_record(comparison);
         const bool matches = expected && comparison.same();
-        const bool refreshes = options_.refresh && matches && !has_same_platform && is_fit_for_golden();
+        const bool refreshes = options_.refresh && matches && !has_same_platform && can_become_golden();
         any_missing_ = any_missing_ || !expected;
         any_different_ = any_different_ || (expected && !matches);
-        if (matches && comparison.differing_pixels > 0) tell(product, summarize(comparison));
-        if (matches && !refreshes && made_by && made_by->cpu.empty() && !has_tolerance())
+        if (matches && comparison.differing_pixels > 0) add_note(target, summarize(comparison));
+        if (matches && !refreshes && golden_provenance && golden_provenance->cpu.empty() && !has_tolerance())
             outcome_.details.set("golden_lacks_cpu", true);
 
         const bool is_picture = settings.content == Content::color;
         if (is_picture) result.unmet_pixels = unmet_pixels_;
         if (matches && !refreshes && !is_picture) return result;
-        if (matches && !refreshes && !is_wrong_) {
-            result.thumbnail = save(Path("thumbnails") / Path(product.path).replace_extension("jpg"),
+        if (matches && !refreshes && !has_bad_pixels_) {
+            result.thumbnail = save(Path("thumbnails") / Path(target.path).replace_extension("jpg"),
                                     encode_thumbnail(rendering_.encoded));
             return result;
         }
 
-        std::string bytes = encode_product(product, rendering_, active_.world, provenance().to_note());
-        if (refreshes || (options_.update && is_fit_for_golden())) {
-            if (std::holds_alternative<Image8>(actual)) result.actual_view = save(product, "actual.png", bytes);
+        std::string bytes = encode_output(target, rendering_, active_.world, provenance().to_note());
+        if (refreshes || (options_.update && can_become_golden())) {
+            if (std::holds_alternative<Image8>(actual)) result.actual_view = save(target, "actual.png", bytes);
             outcome_.files.push_back({path, std::move(bytes)});
             outcome_.notes.push_back("wrote " + path.string());
             any_written_ = true;
         } else {
             if (!expected) outcome_.notes.push_back("there is no golden at " + path.string());
-            if (expected && !matches) explain(product, comparison, made_by);
+            if (expected && !matches) explain(target, comparison, golden_provenance);
             result.actual_hash = content_hash(bytes);
             result.actual = result.actual_view =
-                save(product, "actual" + product.path.extension().string(), std::move(bytes));
+                save(target, "actual" + target.path.extension().string(), std::move(bytes));
         }
         if (!std::holds_alternative<Image8>(actual))
-            result.actual_view = save(product, "actual.png", encode_png(preview(actual, settings.content)));
+            result.actual_view = save(target, "actual.png", encode_png(preview(actual, settings.content)));
         if (expected) {
-            result.expected_view = save(product, "expected.png", encode_png(preview(*expected, settings.content)));
+            result.expected_view = save(target, "expected.png", encode_png(preview(*expected, settings.content)));
             result.difference_view =
-                save(product, "diff.png", encode_png(difference_image(*expected, actual, comparison, settings)));
+                save(target, "diff.png", encode_png(difference_image(*expected, actual, comparison, settings)));
         }
         return result;
     }
@@ -167,25 +167,26 @@ private:
     bool has_tolerance() const { return options_.tolerance || scene_.test.tolerance; }
 
     // With no change of driver there is no noise to forgive.
-    CompareOptions compare_options(const Product& product, bool has_same_platform) const {
+    CompareOptions compare_options(const OutputTarget& target, bool has_same_platform) const {
         return {.tolerance = options_.tolerance.value_or(scene_.test.tolerance.value_or(1)),
                 .ignore = ignored_rectangles(scene_),
-                .content = content_of_file(product.path),
+                .content = content_of_file(target.path),
                 .strict = has_same_platform && !has_tolerance()};
     }
 
-    void tell(const Product& product, const std::string& text) {
-        const bool is_picture = content_of_file(product.path) == Content::color;
-        outcome_.notes.push_back((is_picture ? "" : product.path.filename().string() + ": ") + text);
+    void add_note(const OutputTarget& target, const std::string& text) {
+        const bool is_picture = content_of_file(target.path) == Content::color;
+        outcome_.notes.push_back((is_picture ? "" : target.path.filename().string() + ": ") + text);
     }
 
-    void explain(const Product& product, const Comparison& comparison, const std::optional<Provenance>& made_by) {
-        tell(product, summarize(comparison));
+    void explain(const OutputTarget& target, const Comparison& comparison,
+                 const std::optional<Provenance>& golden_provenance) {
+        add_note(target, summarize(comparison));
         if (std::exchange(is_explained_, true)) return;
         if (comparison.changed.count() > 0 && !active_.world.snapshot().instances.empty()) {
             if (rendering_.data.instance.count() == 0)
                 rendering_.data = active_.renderer.render(active_.world, {.encoded = false, .data = true}).data;
-            const std::vector<Share> shares =
+            const std::vector<ObjectShare> shares =
                 blame_objects(comparison.changed, rendering_.data.instance, active_.world.snapshot());
             Json::Array records;
             for (const auto& [name, share] : shares)
@@ -193,15 +194,15 @@ private:
             outcome_.details.set("objects", std::move(records));
             outcome_.notes.push_back(blame_text(shares));
         }
-        outcome_.notes.push_back(explain_change(made_by, provenance()));
+        outcome_.notes.push_back(explain_change(golden_provenance, provenance()));
         if (std::ranges::count(comparison.tripped, Rule::strict) > 0)
             outcome_.notes.emplace_back(
                 "the rule was strict, because this driver, tintype version and kind of CPU made "
                 "the golden, and no tolerance was given");
     }
 
-    std::string save(const Product& product, const std::string& ending, std::string bytes) {
-        return save(Path("images") / Path(product.path).replace_extension(ending), std::move(bytes));
+    std::string save(const OutputTarget& target, const std::string& ending, std::string bytes) {
+        return save(Path("images") / Path(target.path).replace_extension(ending), std::move(bytes));
     }
 
     std::string save(const Path& name, std::string bytes) {
@@ -209,18 +210,18 @@ private:
         return name;
     }
 
-    void conclude() {
+    void set_verdict() {
         const bool needs_golden = any_missing_ || any_different_;
         if (needs_golden && is_blank_)
             outcome_.notes.emplace_back(
                 R"(the image is blank, so it cannot become a golden without "test": {"allow_blank": true})");
         const bool is_updated = any_written_ && (options_.update || !needs_golden);
-        outcome_.verdict = is_updated                    ? "updated"
-                           : is_wrong_ || any_different_ ? "failed"
-                           : any_missing_                ? "missing"
-                                                         : "passed";
+        outcome_.verdict = is_updated                          ? "updated"
+                           : has_bad_pixels_ || any_different_ ? "failed"
+                           : any_missing_                      ? "missing"
+                                                               : "passed";
         outcome_.status = is_updated || outcome_.verdict == "passed" ? Status::done : Status::different;
-        outcome_.details.set("acceptable", outcome_.status == Status::different && is_fit_for_golden());
+        outcome_.details.set("acceptable", outcome_.status == Status::different && can_become_golden());
     }
 
     const ActiveJob& active_;
@@ -230,7 +231,7 @@ private:
     Provenance provenance_;
     Outcome outcome_;
     std::vector<UnmetPixel> unmet_pixels_;
-    bool is_wrong_ = false;  // Whatever the golden holds.
+    bool has_bad_pixels_ = false;  // Whatever the golden holds.
     bool is_blank_ = false;
     bool any_missing_ = false;
     bool any_different_ = false;
@@ -240,9 +241,9 @@ private:
 
 }  // namespace
 
-std::vector<Product> goldens_of(const Job& job, const TestOptions& options) {
-    std::vector<Product> goldens = products_at(job.full_name() + ".png", options.data);
-    std::erase_if(goldens, [](const Product& product) { return product.kind == Product::Kind::camera; });
+std::vector<OutputTarget> goldens_of(const Job& job, const TestOptions& options) {
+    std::vector<OutputTarget> goldens = output_targets(job.full_name() + ".png", options.aovs);
+    std::erase_if(goldens, [](const OutputTarget& target) { return target.kind == OutputTarget::Kind::camera; });
     return goldens;
 }
 
@@ -256,7 +257,7 @@ Outcome run_test_job(const ActiveJob& active, const TestOptions& options) {
             fmt::format(R"("ignore" covers all of the {}x{} image, so the test would compare nothing)",
                         scene.image.width, scene.image.height),
             "a rectangle is [x, y, width, height] in pixels"));
-    return Trial(active, options).run();
+    return GoldenTest(active, options).run();
 }
 
 }  // namespace tintype

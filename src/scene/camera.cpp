@@ -89,7 +89,7 @@ void Camera::describe(Fields& f) {
     f.add("shutter", slot::number(shutter, {.min = 0, .max = 1e6}),
           "Seconds, centred on `time`. Motion blur smooths as `samples` rise.")
         .fixed();
-    f.add("stereo", slot::switched_record("stereo", stereo), "Two parallel eyes with off-axis frusta.");
+    f.add("stereo", slot::flag_or_record("stereo", stereo), "Two parallel eyes with off-axis frusta.");
     f.forbid(
         "matrix", [this] { return matrix && !is_rigid(*matrix); },
         "expected a rotation and a translation, as 16 numbers by columns or as 4 rows of 4");

@@ -9,11 +9,11 @@
 namespace tintype {
 
 std::optional<glm::vec4> parse_hex_color(std::string_view text) {
-    constexpr std::size_t fine_size = 17;
+    constexpr std::size_t hex16_size = 17;
     if (!text.starts_with('#') ||
-        (text.size() != 4 && text.size() != 7 && text.size() != 9 && text.size() != fine_size))
+        (text.size() != 4 && text.size() != 7 && text.size() != 9 && text.size() != hex16_size))
         return std::nullopt;
-    const std::size_t digits = text.size() == 4 ? 1 : text.size() == fine_size ? 4 : 2;
+    const std::size_t digits = text.size() == 4 ? 1 : text.size() == hex16_size ? 4 : 2;
     glm::vec4 color(1);
     for (int channel = 0; 1 + channel * digits < text.size(); ++channel) {
         const char* first = text.data() + 1 + channel * digits;
@@ -29,7 +29,7 @@ glm::vec4 decode_color(glm::vec4 encoded, Encoding encoding) {
     return {srgb_to_linear(encoded.r), srgb_to_linear(encoded.g), srgb_to_linear(encoded.b), encoded.a};
 }
 
-std::string fine_hex_color(glm::vec4 linear, Encoding encoding) {
+std::string to_hex_color16(glm::vec4 linear, Encoding encoding) {
     std::string text = "#";
     for (int channel = 0; channel < 4; ++channel) {
         const float value =

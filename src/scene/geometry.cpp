@@ -9,11 +9,11 @@ namespace tintype {
 namespace {
 
 // At an age of `t` seconds. Drag shortens the throw and the fall by different shares, so then they may not cancel.
-double farthest_particle(const Particles& cloud, double t) {
-    const glm::dvec3 thrown = cloud.velocity * t, fallen = cloud.gravity * (t * t / 2);
-    const double undragged = glm::length(thrown + fallen);
-    return cloud.spread * t +
-           (cloud.drag > 0 ? std::max({undragged, glm::length(thrown), glm::length(fallen)}) : undragged);
+double max_particle_distance(const Particles& particles, double t) {
+    const glm::dvec3 thrown = particles.velocity * t, fallen = particles.gravity * (t * t / 2);
+    const double without_drag = glm::length(thrown + fallen);
+    return particles.spread * t +
+           (particles.drag > 0 ? std::max({without_drag, glm::length(thrown), glm::length(fallen)}) : without_drag);
 }
 
 }  // namespace
@@ -73,20 +73,20 @@ double GeometryEffect::reach() const {
                                  [](const Morph& morph) { return morph.radius * morph.amount; },
                                  [](const Cull&) { return 0.0; }, [](const NormalLines& lines) { return lines.length; },
                                  [](const Strands& strands) { return strands.length + strands.width; },
-                                 [](const Particles& cloud) {
+                                 [](const Particles& particles) {
                                      double farthest = 0;
                                      for (int step = 1; step <= 16; ++step) {
-                                         const double t = cloud.lifetime * step / 16;
-                                         farthest = std::max(farthest, farthest_particle(cloud, t));
+                                         const double t = particles.lifetime * step / 16;
+                                         farthest = std::max(farthest, max_particle_distance(particles, t));
                                      }
-                                     return farthest + cloud.size;
+                                     return farthest + particles.size;
                                  }},
                       type);
 }
 
 void Wireframe::describe(Fields& f) {
     f.add("color", slot::color(color), "The edges' colour.");
-    f.add("width", slot::number(width, {.min = 0, .max = 64, .above_min = true}), "In pixels.");
+    f.add("width", slot::number(width, {.min = 0, .max = 64, .exclusive_min = true}), "In pixels.");
     f.add("fill", slot::flag(fill), "Whether the surface is drawn too.");
 }
 

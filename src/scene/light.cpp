@@ -41,7 +41,7 @@ void SpotLight::describe(Fields& f) {
     describe_direction(f, direction);
     f.add("inner_angle", slot::number(inner_angle, {.min = 0, .max = 90}),
           "Degrees from the axis within which the light is full.");
-    f.add("outer_angle", slot::number(outer_angle, {.min = 0, .max = 90, .above_min = true}),
+    f.add("outer_angle", slot::number(outer_angle, {.min = 0, .max = 90, .exclusive_min = true}),
           "Degrees from the axis at which it has faded out.");
     f.forbid(
         "inner_angle", [this] { return inner_angle > outer_angle; }, R"(must not be above "outer_angle")");

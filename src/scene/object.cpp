@@ -81,7 +81,7 @@ void Object::describe(Fields& f) {
     f.add("children", slot::records("object", children), "Objects that move with this one.");
     f.add("instances", instances_slot(*this),
           "Copies of it and its children, placed in its own space and drawn in one call.");
-    f.add("wireframe", slot::switched_record("wireframe", wireframe), "Draws its triangles' edges over the surface.");
+    f.add("wireframe", slot::flag_or_record("wireframe", wireframe), "Draws its triangles' edges over the surface.");
     f.add("geometry", slot::list(geometry, [](GeometryEffect& item) { return slot::typed("geometry effect", item); }),
           "What geometry shaders do to it.");
     f.add("cast_shadows", slot::flag(cast_shadows), "Also for its children.");

@@ -53,7 +53,7 @@ struct ScatterOfCopies {
     void describe(Fields& f);
 };
 
-struct CopyPattern {
+struct InstancePattern {
     std::variant<GridOfCopies, ScatterOfCopies> type{};
 
     void describe(Fields&) {}
@@ -78,7 +78,7 @@ struct Object {
     Transform transform{};
     std::vector<Object> children{};
     std::optional<std::vector<Copy>> instances{};
-    std::optional<CopyPattern> instance_pattern{};
+    std::optional<InstancePattern> instance_pattern{};
     std::optional<Wireframe> wireframe{};
     std::vector<GeometryEffect> geometry{};
     bool cast_shadows = true;

@@ -17,7 +17,7 @@ Slot background_slot(Background& target) {
                                 variant, [&target]() -> auto& { return target.type.emplace(); }),
                             false};
     const Slot color = slot::color(target.color);
-    return slot::either({color, {typed}}, color.initial);
+    return slot::either({color, {typed}}, color.default_value);
 }
 
 Slot lights_slot(std::optional<std::vector<Light>>& target) {
@@ -26,7 +26,7 @@ Slot lights_slot(std::optional<std::vector<Light>>& target) {
 }
 
 // Whether drawing it runs shaders for every frame before its own.
-bool is_stepped(const Scene& scene) {
+bool simulates_earlier_frames(const Scene& scene) {
     return !scene.compute.empty() || std::ranges::any_of(scene.effects, [](const Effect& effect) {
         const auto* shadertoy = std::get_if<Shadertoy>(&effect.type);
         return shadertoy != nullptr &&
@@ -138,7 +138,7 @@ void Scene::describe(Fields& f) {
     f.rule(
         "time",
         [this] {
-            return is_stepped(*this) && frame_at(time + camera.shutter / 2) > limits::simulated_frames
+            return simulates_earlier_frames(*this) && frame_at(time + camera.shutter / 2) > limits::simulated_frames
                        ? fmt::format("the shaders would be stepped through more frames than the limit of {}",
                                      limits::simulated_frames)
                        : "";

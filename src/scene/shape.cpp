@@ -56,12 +56,13 @@ void Terrain::describe(Fields& f) {
     f.add("file", slot::file(file),
           "A height image, whose top row lies toward −Z. Without one, noise gives the heights.");
     f.add("segments", slot::integer(segments, grid_segments), "Cells along each side.");
-    f.add("frequency", slot::number(frequency, {.min = 0, .max = 1e4, .above_min = true}), "Hills along each side.");
+    f.add("frequency", slot::number(frequency, {.min = 0, .max = 1e4, .exclusive_min = true}),
+          "Hills along each side.");
     f.add("octaves", slot::integer(octaves, {.min = 1, .max = 12}), "Layers of ever finer noise.");
     f.add("seed", slot::integer(seed, {.min = 0, .max = 1e9}), "Chooses another landscape.");
 }
 
-void Vertices::describe(Fields& f, int corners) {
+void Vertices::describe(Fields& f, int vertices_per_primitive) {
     const auto vector = [](auto& item) { return slot::vector(item); };
     const auto color = [](glm::vec4& item) { return slot::color_with_alpha(item); };
     const auto index = [](int& item) { return slot::integer(item, {.min = 0, .max = 1e9}); };
@@ -71,8 +72,10 @@ void Vertices::describe(Fields& f, int corners) {
     describe_attribute(f, "colors", slot::list(colors, color), colors, positions, "They multiply the material's.");
     f.add("indices", slot::list(indices, index), "Positions by number, from 0. By default they are taken in order.");
 
-    const auto whole_primitives = [corners](std::size_t count) {
-        return count % corners == 0 ? "" : fmt::format("expected a multiple of {} vertices, not {}", corners, count);
+    const auto whole_primitives = [vertices_per_primitive](std::size_t count) {
+        return count % vertices_per_primitive == 0
+                   ? ""
+                   : fmt::format("expected a multiple of {} vertices, not {}", vertices_per_primitive, count);
     };
     f.forbid(
         "positions", [this] { return positions.empty(); }, "there are no positions");

@@ -90,7 +90,7 @@ struct Vertices {
     std::vector<glm::vec4> colors{};
     std::vector<int> indices{};
 
-    void describe(Fields& f, int corners);
+    void describe(Fields& f, int vertices_per_primitive);
 };
 
 struct Triangles : Vertices {

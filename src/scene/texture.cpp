@@ -44,7 +44,8 @@ void Pattern::describe_colors(Fields& f, std::string_view doc) {
 }
 
 void Checker::describe(Fields& f) {
-    f.add("squares", slot::number(squares, {.min = 0, .max = 1e6, .above_min = true}), "Squares along each side, n.");
+    f.add("squares", slot::number(squares, {.min = 0, .max = 1e6, .exclusive_min = true}),
+          "Squares along each side, n.");
     describe_colors(f, "Black, then white. The first is where ⌊u·n⌋ + ⌊v·n⌋ is even.");
 }
 

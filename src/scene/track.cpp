@@ -8,7 +8,7 @@
 namespace tintype {
 namespace {
 
-std::string fault_in_keys(const Track& track) {
+std::string keys_error(const Track& track) {
     if (track.keys.empty()) return "there are no keys";
     std::size_t width = 1;
     for (std::size_t i = 0; i < track.keys.size(); ++i) {
@@ -54,7 +54,7 @@ void Track::describe(Fields& f) {
     f.add("keys", slot::list(keys, key), "In order of time, in seconds. Colours are mixed in linear light.").required();
     f.add("interpolation", slot::word(interpolation, {"step", "linear", "smooth"}),
           "`smooth` starts and ends at rest, and never overshoots.");
-    f.rule("keys", [this] { return fault_in_keys(*this); });
+    f.rule("keys", [this] { return keys_error(*this); });
 }
 
 }  // namespace tintype

@@ -139,8 +139,8 @@ def test_keys_and_clicks_lead_to_each_region_and_missed_pixel(browser: Chrome, t
 
     expect = {"expect": [{"pixel": [10, 20], "color": "#00ff00"}]}
     page = changed(browser, tintype, scene("#ff0000"), scene("#0000ff", test=expect))
-    places = ["expect #00ff00 at (10, 20)", "patch 8×8 at (60, 188)", "patch 4×4 at (190, 62)"]
-    assert page.texts("#places button") == places
+    markers = ["expect #00ff00 at (10, 20)", "patch 8×8 at (60, 188)", "patch 4×4 at (190, 62)"]
+    assert page.texts("#markers button") == markers
     assert page.area_of((0xE6, 0x19, 0xC7), within=10) > 50
     page.press("n")
     assert at_centre() == ["pixel (10, 20)", "expected #000000", "actual #000000", "the scene expects #00ff00"]
@@ -149,8 +149,8 @@ def test_keys_and_clicks_lead_to_each_region_and_missed_pixel(browser: Chrome, t
     assert at_centre() == ["pixel (192, 64)", "expected #ff0000", "actual #0000ff"]
     assert page.area_of(BLUE) == (4 * 32) ** 2
     page.press("p")
-    assert page.texts("#places .current") == [places[1]]
-    page.click("#places button:last-child")
+    assert page.texts("#markers .current") == [markers[1]]
+    page.click("#markers button:last-child")
     assert at_centre()[0] == "pixel (192, 64)"
     page.press("0")
     page.point_at(62, 190)

@@ -9,10 +9,10 @@ namespace tintype {
 namespace {
 
 // The scene without what its lightmaps stand for.
-Json without_lights(Json scene, const Scene& read, bool keeps_environment) {
+Json without_lights(Json scene, const Scene& parsed, bool keeps_environment) {
     scene.set("lights", Json::Array());
     if (!keeps_environment) scene.erase("environment");
-    for_each_object(read.objects, [&](const Object& object) {
+    for_each_object(parsed.objects, [&](const Object& object) {
         if (!object.model.empty()) apply_change(scene, {object.location.pointer + "/lights", false});
     });
     if (Json* tracks = scene.find("animation"))
@@ -48,7 +48,7 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
         throw bad_file(active.job.input, "nothing to bake: no object has a material that lights act on");
 
     const Scene& scene = active.world.scene();
-    Json baked = without_lights(active.scene.standalone(target.parent_path()), scene, keeps_environment);
+    Json baked = without_lights(active.scene.relocated_json(target.parent_path()), scene, keeps_environment);
     Outcome outcome{.verdict = "baked", .diagnostics = active.world.warnings()};
     if (active.world.moves())
         outcome.diagnostics.push_back({.where = {active.job.input},
@@ -76,11 +76,11 @@ Status run_bake(const BatchOptions& batch, const BakeOptions& options) {
     Console console(batch.console, count_in_shard(plan.jobs, batch.selection.shard));
     return run_batch(
         plan, batch,
-        {.claims =
+        {.output_paths =
              [&](const Job& job) {
                  return std::vector{options.folder / (job.full_name() + ".json"), options.folder / job.full_name()};
              },
-         .is_ours = is_written_by_bake,
+         .is_own_file = is_written_by_bake,
          .run = [&](const ActiveJob& active) { return bake_job(active, options); }},
         console);
 }

@@ -7,8 +7,8 @@ Status run_print_scenes(const BatchOptions& batch) {
     DocumentCache documents;
     for (const Job& job : plan.jobs) {
         Inputs inputs;
-        if (batch.selection.shard.holds(job))
-            write_standard_output(to_pretty_json(load_scene(job, batch.scene, documents, inputs).standalone()));
+        if (batch.selection.shard.contains(job))
+            write_standard_output(to_pretty_json(load_scene(job, batch.scene, documents, inputs).relocated_json()));
     }
     return Status::done;
 }

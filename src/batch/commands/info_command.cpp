@@ -17,8 +17,8 @@ Json device_record(const gl::DeviceInfo& info) {
                         {"renderer", info.renderer}, {"vendor", info.vendor},     {"version", info.version}};
 }
 
-Outcome survey_machine(const std::string& choice) {
-    const Allowance machine = machine_allowance();
+Outcome query_machine(const std::string& choice) {
+    const AvailableResources machine = available_resources();
     gl::configure_driver(machine.cores);
     Json::Array devices;
     for (const gl::DeviceInfo& info : gl::list_devices()) devices.push_back(device_record(info));
@@ -62,7 +62,7 @@ Status run_info(const std::string& choice, bool json) {
     // In a worker, because a broken driver may crash.
     Outcome result;
     run_pool({}, {.count = 1,
-                  .start = [&] { return [&](std::size_t, const Progress&) { return survey_machine(choice); }; },
+                  .start = [&] { return [&](std::size_t, const Progress&) { return query_machine(choice); }; },
                   .name = [](std::size_t) { return "info"; },
                   .deliver = [&](std::size_t, Outcome outcome) { result = std::move(outcome); }});
     if (result.details.find("devices") != nullptr)

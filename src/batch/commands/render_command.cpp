@@ -2,7 +2,7 @@
 
 #include "batch/outputs/depfile.hpp"
 #include "batch/outputs/output_pattern.hpp"
-#include "batch/outputs/products.hpp"
+#include "batch/outputs/output_targets.hpp"
 #include "batch/run/input_search.hpp"
 #include "batch/run/watch.hpp"
 
@@ -11,15 +11,15 @@
 namespace tintype {
 namespace {
 
-Outcome render_job(const ActiveJob& active, const std::vector<Product>& products, bool resume) {
+Outcome render_job(const ActiveJob& active, const std::vector<OutputTarget>& targets, bool resume) {
     const std::string note = fingerprint(active.scene, active.world.inputs());
     Json::Array paths;
-    for (const Product& product : products) paths.emplace_back(product.path.string());
+    for (const OutputTarget& target : targets) paths.emplace_back(target.path.string());
     Outcome outcome{.verdict = "skipped", .details = Json::Object{{"outputs", std::move(paths)}}};
-    if (resume && std::ranges::all_of(products, [&](const Product& product) { return is_stored_with(product, note); }))
+    if (resume && std::ranges::all_of(targets, [&](const OutputTarget& target) { return is_up_to_date(target, note); }))
         return outcome;
 
-    RenderRequest request = request_for(products);
+    RenderRequest request = request_for(targets);
     request.progress = active.progress;
     Rendering rendering = active.renderer.render(active.world, request);
     outcome.verdict = "rendered";
@@ -28,22 +28,22 @@ Outcome render_job(const ActiveJob& active, const std::vector<Product>& products
         outcome.diagnostics.push_back({.where = {active.job.input},
                                        .message = non_finite_text(rendering),
                                        .severity = Severity::serious_warning});
-    for (const Product& product : products)
-        outcome.files.push_back({product.path, encode_product(product, rendering, active.world, note)});
+    for (const OutputTarget& target : targets)
+        outcome.files.push_back({target.path, encode_output(target, rendering, active.world, note)});
     return outcome;
 }
 
 // `read` learns of every file that a job has read.
-Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Path, std::string>& read) {
+Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Path, std::string>& files_read) {
     const Plan plan = plan_jobs(batch.selection, batch.scene);
     const std::vector<Job>& jobs = plan.jobs;
     const OutputPattern pattern(options.output, jobs);
-    batch.console.output_is_taken = pattern.is_standard_output();
-    const auto products = [&](const Job& job) { return products_at(pattern.path_of(job), options.data); };
+    batch.console.images_go_to_stdout = pattern.is_standard_output();
+    const auto targets = [&](const Job& job) { return output_targets(pattern.path_of(job), options.aovs); };
     const auto paths = [&](const Job& job) {
         std::vector<Path> result;
         if (!pattern.is_standard_output())
-            std::ranges::transform(products(job), std::back_inserter(result), &Product::path);
+            std::ranges::transform(targets(job), std::back_inserter(result), &OutputTarget::path);
         return result;
     };
 
@@ -52,7 +52,8 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
         std::set<Path> inputs;
         for (const auto& [path, hash] : outcome.inputs) {
             if (!hash.empty()) inputs.insert(path);
-            if (options.watch || !options.depfile.empty()) read.emplace(path, hash);  // The oldest, if it changed.
+            if (options.watch || !options.depfile.empty())
+                files_read.emplace(path, hash);  // The oldest, if it changed.
         }
         if (!options.depfile.empty()) dependencies[job.full_name()] = {paths(job), std::move(inputs)};
     };
@@ -60,10 +61,10 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
     Console console(batch.console, total);
     const Status status = run_batch(
         plan, batch,
-        {.claims = paths,
+        {.output_paths = paths,
          .needs_all_inputs = options.watch || !options.depfile.empty(),
-         .is_users_choice = [&](const Job&, const Path& file) { return pattern.names_in_full(file); },
-         .run = [&](const ActiveJob& active) { return render_job(active, products(active.job), options.resume); },
+         .user_allows_replacing = [&](const Job&, const Path& file) { return pattern.names_in_full(file); },
+         .run = [&](const ActiveJob& active) { return render_job(active, targets(active.job), options.resume); },
          .finish = finish},
         console);
     if (total != 1) console.summarize("job");
@@ -71,7 +72,7 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
 
     const auto is_depfile = [&](const Path& path) { return resolved(path) == resolved(options.depfile); };
     const bool skips_scenes = !batch.selection.only.empty() || batch.selection.shard.count > 1;
-    if (std::ranges::any_of(read, is_depfile, [](const auto& entry) { return entry.first; }) ||
+    if (std::ranges::any_of(files_read, is_depfile, [](const auto& entry) { return entry.first; }) ||
         (skips_scenes && !find_readers({resolved(options.depfile)}, plan.scenes, batch).empty()) ||
         std::ranges::any_of(jobs, [&](const Job& job) { return std::ranges::any_of(paths(job), is_depfile); }))
         throw bad_file(options.depfile,
@@ -93,21 +94,21 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
 }  // namespace
 
 Status run_render(BatchOptions batch, const RenderOptions& options) {
-    std::map<Path, std::string> read;
-    if (!options.watch) return render_once(std::move(batch), options, read);
+    std::map<Path, std::string> files_read;
+    if (!options.watch) return render_once(std::move(batch), options, files_read);
 
     for (RenderOptions round = options;; round.resume = true) {
         const std::vector<InputFile> listed = find_inputs(batch.selection);
         Console console(batch.console, 0);
-        read.clear();
+        files_read.clear();
         try {
-            render_once(batch, round, read);
+            render_once(batch, round, files_read);
         } catch (const Failure& failure) {
             if (!round.resume) throw;
-            for (const Diagnostic& diagnostic : failure.diagnostics()) console.tell(diagnostic);
+            for (const Diagnostic& diagnostic : failure.diagnostics()) console.report(diagnostic);
         }
-        console.say("watching for changes; Ctrl-C stops");
-        wait_for_change(read, batch.selection, listed);
+        console.print_line("watching for changes; Ctrl-C stops");
+        wait_for_change(files_read, batch.selection, listed);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/outputs/products.hpp"
+#include "batch/outputs/output_targets.hpp"
 #include "batch/run/runner.hpp"
 
 namespace tintype {
@@ -8,7 +8,7 @@ namespace tintype {
 struct RenderOptions {
     std::string output{};
     Path depfile{};
-    DataKinds data{};
+    AovKinds aovs{};
     bool resume = false;
     bool watch = false;
 };

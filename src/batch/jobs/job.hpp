@@ -16,8 +16,8 @@ struct Job {
     Path folder{};       // The folder of inputs that it was found in, if it was.
     std::string variant{};
     std::optional<int> frame{};
-    std::optional<Failure> refusal{};  // Found before it could run.
-    bool is_unreadable = false;        // Then its variants are unknown.
+    std::optional<Failure> preflight_error{};  // Found before it could run.
+    bool is_unreadable = false;                // Then its variants are unknown.
 
     // With the frame, as in "walk.0012".
     std::string full_name() const;

@@ -102,10 +102,10 @@ Document open_document(const Path& input, const SceneOptions& options, Inputs& i
                        "give a scene (.json), a shader (.frag, .fs, .glsl) or a model (" +
                            join(model_extensions(), ", ") + ")");
     }
-    Document pattern =
+    Document scene_template =
         options.template_scene.empty() ? Document{Json::Object{}} : load_document(options.template_scene, inputs);
-    if (is_shader_file(input)) return document_for_shader(input, is_shadertoy_file(input), std::move(pattern));
-    return document_for_model(input, std::move(pattern));
+    if (is_shader_file(input)) return document_for_shader(input, is_shadertoy_file(input), std::move(scene_template));
+    return document_for_model(input, std::move(scene_template));
 }
 
 const Document& DocumentCache::open(const Path& input, const SceneOptions& options, Inputs& inputs) {
@@ -118,8 +118,8 @@ const Document& DocumentCache::open(const Path& input, const SceneOptions& optio
     return document_;
 }
 
-SceneReading read_job_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs,
-                            Json& json) {
+ParsedScene read_job_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs,
+                           Json& json) {
     const Document& document = documents.open(job.input, options, inputs);
     if (!job.variant.empty() && !document.variants.contains(job.variant))
         throw bad_file(job.input, "the variant " + in_quotes(job.variant) + " has gone since the run began");
@@ -128,34 +128,33 @@ SceneReading read_job_scene(const Job& job, const SceneOptions& options, Documen
     json = customize(document, job.variant, options.changes, errors, options.wants_linear_light);
     if (job.frame) move_to_frame(json, *job.frame, options.sequence);
 
-    SceneReading reading = read_scene(json);
-    reading.errors.insert(reading.errors.begin(), errors.begin(), errors.end());
-    if (!reading.errors.empty()) return reading;
+    ParsedScene parsed = read_scene(json);
+    parsed.errors.insert(parsed.errors.begin(), errors.begin(), errors.end());
+    if (!parsed.errors.empty()) return parsed;
     json.erase("variants");
-    if (!reading.scene.animation.empty())
-        reading.warnings = check_targets(json, reading.scene.animation, reading.errors);
-    std::ranges::move(unused_materials(document, json), std::back_inserter(reading.warnings));
-    return reading;
+    if (!parsed.scene.animation.empty()) parsed.warnings = check_targets(json, parsed.scene.animation, parsed.errors);
+    std::ranges::move(unused_materials(document, json), std::back_inserter(parsed.warnings));
+    return parsed;
 }
 
 JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs) {
     JobScene scene;
-    SceneReading reading = read_job_scene(job, options, documents, inputs, scene.json);
+    ParsedScene parsed = read_job_scene(job, options, documents, inputs, scene.json);
     for (const auto& [path, hash] : inputs.hashes()) scene.documents.push_back(path);
 
-    check_total_size(reading.files);
-    for (const FileRef& file : reading.files) {
+    check_total_size(parsed.files);
+    for (const FileRef& file : parsed.files) {
         try {
-            if (reading.errors.size() < Reader::most_errors) inputs.read(file);
+            if (parsed.errors.size() < Reader::max_errors) inputs.read(file);
         } catch (const Failure& failure) {
-            reading.errors.push_back(failure.diagnostics().front());
+            parsed.errors.push_back(failure.diagnostics().front());
         }
     }
-    throw_if_any(std::move(reading.errors));
-    scene.scene = std::make_shared<const Scene>(std::move(reading.scene));
-    scene.warnings = std::move(reading.warnings);
-    scene.files = std::move(reading.files);
-    scene.folders = std::move(reading.folders);
+    throw_if_any(std::move(parsed.errors));
+    scene.scene = std::make_shared<const Scene>(std::move(parsed.scene));
+    scene.warnings = std::move(parsed.warnings);
+    scene.files = std::move(parsed.files);
+    scene.folders = std::move(parsed.folders);
     return scene;
 }
 
@@ -163,7 +162,7 @@ ModelAccess model_access(const Job& job, const SceneOptions& options) {
     return {options.asset_roots, job.input, job.folder};
 }
 
-std::string hash_of_meaning(Json scene) {
+std::string canonical_hash(Json scene) {
     if (scene.object() != nullptr)
         for (const char* key : {"$schema", "version", "test"}) scene.erase(key);
     sort_keys(scene);
@@ -173,10 +172,10 @@ std::string hash_of_meaning(Json scene) {
 std::string JobScene::hash() const {
     Json plain = json;
     rewrite_paths(plain, files, [](const Path& path) { return path.filename(); });
-    return hash_of_meaning(std::move(plain));
+    return canonical_hash(std::move(plain));
 }
 
-Json JobScene::standalone(const Path& folder) const {
+Json JobScene::relocated_json(const Path& folder) const {
     Json plain = json;
     for (const std::vector<FileRef>* paths : {&files, &folders})
         rewrite_paths(plain, *paths, [&](const Path& path) {

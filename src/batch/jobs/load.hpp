@@ -39,20 +39,20 @@ struct JobScene {
     std::string hash() const;
 
     // As JSON that means the same from `folder`, or else from the working folder.
-    Json standalone(const Path& folder = {}) const;
+    Json relocated_json(const Path& folder = {}) const;
 };
 
 // Throws bad input with all that is wrong.
 JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs);
 
 // The job's scene as far as it can be read, with its errors. No file but the documents is opened.
-SceneReading read_job_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs,
-                            Json& json);
+ParsedScene read_job_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs,
+                           Json& json);
 
 ModelAccess model_access(const Job& job, const SceneOptions& options);
 
 // A hash of a scene or of a file that one extends. Comments, spacing, the order of keys and `test` do not count.
-std::string hash_of_meaning(Json scene);
+std::string canonical_hash(Json scene);
 
 // Changes with tintype's version, the scene, or any file in `inputs`. Outputs keep it, for --resume.
 std::string fingerprint(const JobScene& scene, const Inputs& inputs);

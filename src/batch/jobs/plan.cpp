@@ -17,19 +17,20 @@ namespace {
 namespace fs = std::filesystem;
 
 // A leading **/ stands for any number of folders.
-bool fits(const std::string& text, const std::string& glob, int flags) {
+bool matches_glob(const std::string& text, const std::string& glob, int flags) {
     if (glob == text || fnmatch(glob.c_str(), text.c_str(), flags) == 0) return true;
     const std::size_t slash = text.find('/');
-    return glob.starts_with("**/") && (fits(text, glob.substr(3), flags) ||
-                                       (slash != std::string::npos && fits(text.substr(slash + 1), glob, flags)));
+    return glob.starts_with("**/") &&
+           (matches_glob(text, glob.substr(3), flags) ||
+            (slash != std::string::npos && matches_glob(text.substr(slash + 1), glob, flags)));
 }
 
-bool fits_any(const std::string& text, const std::vector<std::string>& globs, int flags) {
-    return std::ranges::any_of(globs, [&](const std::string& glob) { return fits(text, glob, flags); });
+bool matches_any_glob(const std::string& text, const std::vector<std::string>& globs, int flags) {
+    return std::ranges::any_of(globs, [&](const std::string& glob) { return matches_glob(text, glob, flags); });
 }
 
 // What tintype writes as JSON, other than scenes.
-bool is_our_own_json(const Path& file) {
+bool is_generated_json(const Path& file) {
     const std::string name = file.filename();
     return name.ends_with(".camera.json") || name == "scene.schema.json" ||
            (name == "results.json" && file_exists(file.parent_path() / "junit.xml"));
@@ -56,11 +57,11 @@ public:
         if (error) throw bad_file(folder, "cannot read the folder: " + error.message());
 
         for (const std::string& name : names) {
-            if (name.starts_with('_') || name.starts_with('.') || is_our_own_json(folder / name)) continue;
+            if (name.starts_with('_') || name.starts_with('.') || is_generated_json(folder / name)) continue;
             if (folder_exists(folder / name))
                 walk(top, below / name);
-            else if (fits_any(name, globs_, FNM_CASEFOLD) ||
-                     fits_any(below / name, globs_, FNM_CASEFOLD | FNM_PATHNAME))
+            else if (matches_any_glob(name, globs_, FNM_CASEFOLD) ||
+                     matches_any_glob(below / name, globs_, FNM_CASEFOLD | FNM_PATHNAME))
                 found_.push_back({top == "." ? below / name : folder / name, top});
         }
     }
@@ -84,7 +85,7 @@ Path deepest_common_folder(const std::vector<Path>& inputs) {
 
 std::string job_name(const Path& input, const std::vector<Path>& roots) {
     if (input == "-") return "stdin";
-    std::optional<Path> relative = below_roots(input, roots);
+    std::optional<Path> relative = relative_to_roots(input, roots);
     if (!relative)
         throw bad_file(input,
                        "it lies outside the root, " + absolute_normal(roots.back()).string() + ", so it has no name",
@@ -114,13 +115,13 @@ void add_variants(const Job& scene, const SceneOptions& options, std::vector<Job
 
 // The scenes, or their frames, that --only takes.
 std::vector<Job> select_jobs(std::vector<Job> scenes, const Sequence& sequence, const std::vector<std::string>& only) {
-    const auto takes = [&](const std::string& name) { return only.empty() || fits_any(name, only, 0); };
+    const auto is_selected = [&](const std::string& name) { return only.empty() || matches_any_glob(name, only, 0); };
     const std::size_t frames = std::max(sequence.count, 1);
     // Too many to try each frame's name, so a glob must then spell out the scene whose frames it means.
     if (scenes.size() * frames > limits::jobs)
         std::erase_if(scenes, [&](const Job& scene) {
             const auto names_frames = [&](const std::string& glob) { return glob.starts_with(scene.name + '.'); };
-            return !takes(scene.name) && std::ranges::none_of(only, names_frames);
+            return !is_selected(scene.name) && std::ranges::none_of(only, names_frames);
         });
     if (scenes.size() * frames > limits::jobs || (scenes.empty() && sequence.count > 1)) throw too_many_jobs();
 
@@ -128,7 +129,7 @@ std::vector<Job> select_jobs(std::vector<Job> scenes, const Sequence& sequence, 
     for (Job& job : scenes) {
         for (std::size_t i = 0; i < frames; ++i) {
             if (sequence.count > 0) job.frame = sequence.first + int(i);
-            if (takes(job.name) || takes(job.full_name())) jobs.push_back(job);
+            if (is_selected(job.name) || is_selected(job.full_name())) jobs.push_back(job);
         }
     }
     return jobs;
@@ -136,12 +137,12 @@ std::vector<Job> select_jobs(std::vector<Job> scenes, const Sequence& sequence, 
 
 }  // namespace
 
-bool Shard::holds(const Job& job) const {
+bool Shard::contains(const Job& job) const {
     const std::uint64_t hash = std::stoull(content_hash(job.name).substr(0, 15), nullptr, 16);
     return int((hash + job.frame.value_or(0)) % count) == index - 1;
 }
 
-std::optional<Path> below_roots(const Path& path, const std::vector<Path>& roots) {
+std::optional<Path> relative_to_roots(const Path& path, const std::vector<Path>& roots) {
     const Path spelled = absolute_normal(path);
     const Path real = folder_exists(path) ? resolved(path) : resolved(spelled.parent_path()) / spelled.filename();
     for (const Path& root : roots) {

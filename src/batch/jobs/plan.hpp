@@ -9,7 +9,7 @@ struct Shard {
     int count = 1;
 
     // By the job's name alone, so adding a scene moves no other. A sequence's frames go round the shards.
-    bool holds(const Job& job) const;
+    bool contains(const Job& job) const;
 };
 
 struct Selection {
@@ -40,6 +40,6 @@ struct Plan {
 Plan plan_jobs(const Selection& selection, const SceneOptions& options);
 
 // A file's or folder's path below the first root that holds it.
-std::optional<Path> below_roots(const Path& path, const std::vector<Path>& roots);
+std::optional<Path> relative_to_roots(const Path& path, const std::vector<Path>& roots);
 
 }  // namespace tintype

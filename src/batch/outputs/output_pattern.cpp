@@ -1,7 +1,7 @@
 #include "batch/outputs/output_pattern.hpp"
 
 #include "base/text.hpp"
-#include "batch/outputs/products.hpp"
+#include "batch/outputs/output_targets.hpp"
 
 #include <algorithm>
 
@@ -13,7 +13,7 @@ bool contains(const std::string& text, std::string_view part) {
 }
 
 // In one pass, so that a job's name may itself hold "{frame}".
-std::string fill_in(std::string_view pattern, const Job& job) {
+std::string expand_pattern(std::string_view pattern, const Job& job) {
     std::string result;
     while (!pattern.empty()) {
         const std::string_view field = pattern.substr(0, pattern.starts_with('{') ? pattern.find('}') + 1 : 1);
@@ -46,9 +46,10 @@ OutputPattern::OutputPattern(std::string pattern, const std::vector<Job>& jobs) 
         return;
     }
     const std::string extension = extension_of(pattern_);
-    is_folder_ = extension.empty() || pattern_.ends_with('/') || (folder_exists(pattern_) && !picture_kind(pattern_));
+    is_folder_ =
+        extension.empty() || pattern_.ends_with('/') || (folder_exists(pattern_) && !color_image_kind(pattern_));
     if (is_folder_) return;
-    if (!picture_kind(pattern_))
+    if (!color_image_kind(pattern_))
         throw bad_usage("cannot write " + extension + " files",
                         extension == ".mp4" || extension == ".webm" || extension == ".mov" || extension == ".gif"
                             ? "for a video, use `-o - | ffmpeg -f image2pipe -i - VIDEO`"
@@ -63,7 +64,7 @@ OutputPattern::OutputPattern(std::string pattern, const std::vector<Job>& jobs) 
 
 Path OutputPattern::path_of(const Job& job) const {
     if (is_standard_output()) return pattern_;
-    Path path = fill_in(pattern_, job);
+    Path path = expand_pattern(pattern_, job);
     if (is_folder_) return path / (job.full_name() + ".png");
     if (job.variant.empty() || contains(pattern_, "{name}")) return path;
     return path.parent_path() / (path.stem().string() + '@' + job.variant + path.extension().string());

@@ -25,7 +25,7 @@ bool name_is_taken(const Path& path) {
     return fs::exists(fs::symlink_status(path, error));
 }
 
-Failure foreign_file(const Path& file) {
+Failure foreign_file_error(const Path& file) {
     return bad_file(file, "tintype did not write this file, or it has been edited since; nothing was overwritten",
                     "write to another folder, or allow it with --overwrite");
 }

@@ -14,7 +14,7 @@ bool is_written_by_tintype(const Path& file);
 // Whether anything has that name, a broken link included.
 bool name_is_taken(const Path& path);
 
-Failure foreign_file(const Path& file);
+Failure foreign_file_error(const Path& file);
 
 // Whether nobody has permission to write the file.
 bool is_read_only(const Path& file);

@@ -41,44 +41,44 @@ void Console::erase_bar() {
     set_progress_bar_shown(false);
 }
 
-void Console::tick(double running) {
+void Console::update_progress(double running) {
     constexpr double seconds_between_drawings = 0.2;
     if (!has_terminal_ || options_.verbosity == Verbosity::quiet ||
         elapsed() - bar_drawn_at_ < seconds_between_drawings)
         return;
     bar_drawn_at_ = elapsed();
-    const double share = std::min((double(done_) + running) / double(std::max<std::size_t>(total_, 1)), 1.0);
-    std::string text = fmt::format(" {:3.0f}%", 100 * share);
+    const double fraction = std::min((double(done_) + running) / double(std::max<std::size_t>(total_, 1)), 1.0);
+    std::string text = fmt::format(" {:3.0f}%", 100 * fraction);
     if (total_ > 1) text += fmt::format("  {}/{}", done_, total_);
-    if (share > 0) text += ", about " + duration_text(elapsed() * (1 - share) / share) + " left";
+    if (fraction > 0) text += ", about " + duration_text(elapsed() * (1 - fraction) / fraction) + " left";
     const int width = std::clamp(terminal_columns() - 48, 5, 40);
-    const auto filled = std::size_t(share * width);
+    const auto filled = std::size_t(fraction * width);
     text = '[' + std::string(filled, '#') + std::string(width - filled, '-') + ']' + text;
     write_all(STDERR_FILENO, '\r' + text.substr(0, terminal_columns() - 1) + "\033[K");
     set_progress_bar_shown(bar_shown_ = true);
 }
 
-void Console::tell(const Diagnostic& diagnostic) {
+void Console::report(const Diagnostic& diagnostic) {
     if (diagnostic.severity == Severity::warning && options_.verbosity == Verbosity::quiet) return;
     const std::string text = to_string(diagnostic);
-    if (!told_.insert(content_hash(text)).second) return;
+    if (!reported_hashes_.insert(content_hash(text)).second) return;
     erase_bar();
     write_all(STDERR_FILENO, text + '\n');
 }
 
-void Console::say(const std::string& line, bool is_bad_news) {
-    if (options_.json || (options_.verbosity == Verbosity::quiet && !is_bad_news)) return;
-    if (options_.output_is_taken && !is_bad_news && options_.verbosity != Verbosity::verbose) return;
+void Console::print_line(const std::string& line, bool is_problem) {
+    if (options_.json || (options_.verbosity == Verbosity::quiet && !is_problem)) return;
+    if (options_.images_go_to_stdout && !is_problem && options_.verbosity != Verbosity::verbose) return;
     erase_bar();
-    write_all(options_.output_is_taken ? STDERR_FILENO : STDOUT_FILENO, printable(line) + '\n');
+    write_all(options_.images_go_to_stdout ? STDERR_FILENO : STDOUT_FILENO, printable(line) + '\n');
 }
 
 void Console::job_done(const Job& job, const Outcome& outcome) {
     ++done_;
     ++verdicts_[outcome.verdict];
-    const bool went_wrong = outcome.status != Status::done;
-    if (went_wrong) troubled_.push_back(job.full_name());
-    for (const Diagnostic& diagnostic : outcome.diagnostics) tell(diagnostic);
+    const bool has_failed = outcome.status != Status::done;
+    if (has_failed) failed_jobs_.push_back(job.full_name());
+    for (const Diagnostic& diagnostic : outcome.diagnostics) report(diagnostic);
     if (options_.json) {
         erase_bar();
         write_standard_output(to_compact_json(job_record(job, outcome)) + '\n');
@@ -87,28 +87,29 @@ void Console::job_done(const Job& job, const Outcome& outcome) {
     // On a terminal the bar stands for the jobs that went well. An error of a lone job has been told already.
     const bool verbose = options_.verbosity == Verbosity::verbose;
     if (total_ == 1 ? outcome.status > Status::different
-                    : has_terminal_ && !went_wrong && !verbose && outcome.notes.empty())
+                    : has_terminal_ && !has_failed && !verbose && outcome.notes.empty())
         return;
     std::string line = total_ > 1 ? fmt::format("[{:{}}/{}] ", done_, std::to_string(total_).size(), total_) : "";
-    line += fmt::format("{} {}", went_wrong ? uppercase(outcome.verdict) : outcome.verdict, job.full_name());
-    if (const Json* outputs = outcome.details.find("outputs"); outputs != nullptr && !went_wrong)
+    line += fmt::format("{} {}", has_failed ? uppercase(outcome.verdict) : outcome.verdict, job.full_name());
+    if (const Json* outputs = outcome.details.find("outputs"); outputs != nullptr && !has_failed)
         line += " -> " + *outputs->array()->front().string();
-    say(verbose ? line + fmt::format(" ({})", duration_text(outcome.seconds)) : line, went_wrong);
-    for (const std::string& note : outcome.notes) say("    " + note, went_wrong);
+    print_line(verbose ? line + fmt::format(" ({})", duration_text(outcome.seconds)) : line, has_failed);
+    for (const std::string& note : outcome.notes) print_line("    " + note, has_failed);
     if (verbose)
-        for (const auto& [path, hash] : outcome.inputs) say("    read " + path.string());
+        for (const auto& [path, hash] : outcome.inputs) print_line("    read " + path.string());
 }
 
 void Console::summarize(std::string_view noun) {
-    say(fmt::format("{} in {}{}{}", counted(std::int64_t(done_), noun), duration_text(elapsed()),
-                    done_ == 0 ? "" : ": ", verdicts_text(verdicts_)),
-        !troubled_.empty());
-    if (troubled_.empty() || total_ == 1) return;
-    constexpr std::size_t most_listed = 20;
-    std::ranges::sort(troubled_);
-    const std::size_t unlisted = troubled_.size() - std::min(troubled_.size(), most_listed);
-    troubled_.resize(troubled_.size() - unlisted);
-    say("went wrong: " + join(troubled_, ", ") + (unlisted > 0 ? fmt::format(" and {} more", unlisted) : ""), true);
+    print_line(fmt::format("{} in {}{}{}", counted(std::int64_t(done_), noun), duration_text(elapsed()),
+                           done_ == 0 ? "" : ": ", verdicts_text(verdicts_)),
+               !failed_jobs_.empty());
+    if (failed_jobs_.empty() || total_ == 1) return;
+    constexpr std::size_t max_listed = 20;
+    std::ranges::sort(failed_jobs_);
+    const std::size_t unlisted = failed_jobs_.size() - std::min(failed_jobs_.size(), max_listed);
+    failed_jobs_.resize(failed_jobs_.size() - unlisted);
+    print_line("went wrong: " + join(failed_jobs_, ", ") + (unlisted > 0 ? fmt::format(" and {} more", unlisted) : ""),
+               true);
 }
 
 std::string verdicts_text(const std::map<std::string, int>& counts) {

@@ -13,7 +13,7 @@ enum class Verbosity { quiet, normal, verbose };
 struct ConsoleOptions {
     Verbosity verbosity = Verbosity::normal;
     bool json = false;
-    bool output_is_taken = false;  // Images go to standard output.
+    bool images_go_to_stdout = false;  // Images go to standard output.
 };
 
 // Tells people and programs how a batch goes. Results go to standard output, messages to standard error, and a progress
@@ -26,14 +26,14 @@ public:
     ~Console() { erase_bar(); }
 
     // `running` is the sum of the running jobs' progress.
-    void tick(double running);
+    void update_progress(double running);
     void job_done(const Job& job, const Outcome& outcome);
 
     // Each is told once: a scene's variants share its errors.
-    void tell(const Diagnostic& diagnostic);
+    void report(const Diagnostic& diagnostic);
 
     // For people; it is left out with --json and, unless `is_bad_news`, with -q.
-    void say(const std::string& line, bool is_bad_news = false);
+    void print_line(const std::string& line, bool is_problem = false);
 
     // "12 jobs in 3.1 s: 11 rendered, 1 error", then the jobs that went wrong.
     void summarize(std::string_view noun);
@@ -49,9 +49,9 @@ private:
     bool bar_shown_ = false;
     double bar_drawn_at_ = 0;
     Clock::time_point started_ = Clock::now();
-    std::set<std::string> told_;
+    std::set<std::string> reported_hashes_;
     std::map<std::string, int> verdicts_;
-    std::vector<std::string> troubled_;
+    std::vector<std::string> failed_jobs_;
 };
 
 // "1 error, 11 passed".

@@ -35,12 +35,12 @@ void record_inputs(const Job& job, const SceneOptions& options, const std::set<P
         return;
 
     Json json;
-    const SceneReading reading = read_job_scene(job, options, worker.documents, inputs, json);
-    for (const FileRef& file : reading.files) inputs.record(file.path, "");
+    const ParsedScene parsed = read_job_scene(job, options, worker.documents, inputs, json);
+    for (const FileRef& file : parsed.files) inputs.record(file.path, "");
 
     const ModelAccess access = model_access(job, options);
     std::set<Path> models;
-    for_each_object(reading.scene.objects, [&](const Object& object) {
+    for_each_object(parsed.scene.objects, [&](const Object& object) {
         if (object.model.empty() || !models.insert(object.model.path).second) return;
         Inputs read;  // Its own, so that the model's bytes are freed before the next is read.
         try {
@@ -86,7 +86,7 @@ std::map<Path, const Job*> find_readers(const std::set<Path>& files, const std::
     return readers;
 }
 
-Failure output_is_input(const Path& file, const std::string& writer, const Job& reader) {
+Failure output_is_input_error(const Path& file, const std::string& writer, const Job& reader) {
     const std::string variant = reader.variant.empty() ? "" : "the variant " + reader.variant + " of ";
     return bad_file(file,
                     fmt::format("this would be {}, but it is also an input of {}{}; nothing was overwritten", writer,

@@ -14,6 +14,6 @@ std::map<Path, const Job*> find_readers(const std::set<Path>& files, const std::
                                         const BatchOptions& options);
 
 // `writer` says what would replace the file.
-Failure output_is_input(const Path& file, const std::string& writer, const Job& reader);
+Failure output_is_input_error(const Path& file, const std::string& writer, const Job& reader);
 
 }  // namespace tintype

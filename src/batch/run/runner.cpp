@@ -3,8 +3,8 @@
 #include "base/machine.hpp"
 #include "base/parallel.hpp"
 #include "base/profile.hpp"
-#include "batch/run/claims.hpp"
 #include "batch/run/input_search.hpp"
+#include "batch/run/output_registry.hpp"
 #include "batch/workers/pool.hpp"
 #include "batch/workers/signals.hpp"
 
@@ -74,7 +74,7 @@ std::vector<std::pair<Path, std::string>> inputs_named_by(const Job& job, const 
 }
 
 void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const JobFunction& function,
-              const std::function<void(Job&, Outcome)>& deliver, const std::function<void(double)>& tick) {
+              const std::function<void(Job&, Outcome)>& deliver, const std::function<void(double)>& on_progress) {
     const int workers = worker_count(options, jobs.size());
     const int threads = std::max(thread_budget() / workers, 1);
     const auto start = [&]() -> Task {
@@ -85,40 +85,40 @@ void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const 
             return run_job(*jobs[index], options, *worker, function, progress);
         };
     };
-    run_pool({.workers = workers, .timeout = options.timeout, .in_order = options.console.output_is_taken},
+    run_pool({.workers = workers, .timeout = options.timeout, .in_order = options.console.images_go_to_stdout},
              {.count = jobs.size(),
               .start = start,
               .name = [&](std::size_t index) { return jobs[index]->full_name(); },
               .deliver = [&](std::size_t index, Outcome outcome) { deliver(*jobs[index], std::move(outcome)); },
-              .tick = tick});
+              .on_progress = on_progress});
 }
 
 // One job may replace a file before another has told that it reads it. So before any file is replaced, the inputs of
 // all variants are looked up, in every shard and whatever --only says. A lone scene is checked once it has been drawn.
-void protect_inputs(const Plan& plan, const BatchOptions& options, Claims& claims) {
+void protect_inputs(const Plan& plan, const BatchOptions& options, OutputRegistry& outputs) {
     if (plan.scenes.size() < 2) return;
     for (const auto& [file, reader] :
-         find_readers(claims.existing_files(options.selection.shard), plan.scenes, options))
-        claims.refuse_writer_of(file, *reader);
+         find_readers(outputs.existing_files(options.selection.shard), plan.scenes, options))
+        outputs.refuse_writer_of(file, *reader);
 }
 
 bool is_protected(const Path& file, const Job& job, const BatchOptions& options, const JobHandler& handler) {
     return file != "-" && !options.overwrite && name_is_taken(file) && !folder_exists(file) &&
-           !handler.is_users_choice(job, file);
+           !handler.user_allows_replacing(job, file);
 }
 
 // Before drawing, so that the refusal comes at once.
 void protect_foreign_files(Job& job, const BatchOptions& options, const JobHandler& handler) {
-    for (const Path& file : handler.claims(job))
-        if (!job.refusal && is_protected(file, job, options, handler) && !handler.is_ours(file))
-            job.refusal = foreign_file(file);
+    for (const Path& file : handler.output_paths(job))
+        if (!job.preflight_error && is_protected(file, job, options, handler) && !handler.is_own_file(file))
+            job.preflight_error = foreign_file_error(file);
 }
 
 // All are checked before any is written. Some are known only now, and others may have appeared meanwhile.
 void write_files(const Outcome& outcome, const Job& job, const BatchOptions& options, const JobHandler& handler) {
     for (const OutputFile& file : outcome.files) {
         if (!is_protected(file.path, job, options, handler)) continue;
-        if (!handler.is_ours(file.path)) throw foreign_file(file.path);
+        if (!handler.is_own_file(file.path)) throw foreign_file_error(file.path);
         refuse_read_only(file.path);
     }
     for (const OutputFile& file : outcome.files) handler.write(file);
@@ -128,31 +128,31 @@ void write_files(const Outcome& outcome, const Job& job, const BatchOptions& opt
 
 void JobHandler::write_output(const OutputFile& file) {
     if (file.path == "-") return write_standard_output(file.bytes);
-    const HeldSignals held;
+    const SignalBlocker blocker;
     write_file_atomically(file.path, file.bytes);
 }
 
 int worker_count(const BatchOptions& options, std::size_t jobs) {
     constexpr std::uint64_t memory_for_each = 1 << 30;
-    const Allowance machine = machine_allowance();
+    const AvailableResources machine = available_resources();
     const std::uint64_t wanted = options.workers > 0
                                      ? options.workers
                                      : std::min<std::uint64_t>(machine.cores, machine.memory / memory_for_each);
-    return int(std::clamp<std::uint64_t>(std::min<std::uint64_t>(wanted, jobs), 1, most_workers));
+    return int(std::clamp<std::uint64_t>(std::min<std::uint64_t>(wanted, jobs), 1, max_workers));
 }
 
 std::size_t count_in_shard(const std::vector<Job>& jobs, Shard shard) {
-    return std::ranges::count_if(jobs, [&](const Job& job) { return shard.holds(job); });
+    return std::ranges::count_if(jobs, [&](const Job& job) { return shard.contains(job); });
 }
 
 Status run_batch(Plan plan, const BatchOptions& options, const JobHandler& handler, Console& console) {
-    Claims claims(plan.jobs, handler.claims);
-    if (handler.writes_claims) protect_inputs(plan, options, claims);
+    OutputRegistry outputs(plan.jobs, handler.output_paths);
+    if (handler.writes_outputs) protect_inputs(plan, options, outputs);
 
     Status worst = Status::done;
-    const auto conclude = [&](const Job& job, Outcome outcome) {
+    const auto finish_job = [&](const Job& job, Outcome outcome) {
         try {
-            if (handler.writes_claims) claims.check_inputs(outcome, job);
+            if (handler.writes_outputs) outputs.check_inputs(outcome, job);
             write_files(outcome, job, options, handler);
         } catch (const Failure& failure) {
             outcome.fail(failure);
@@ -165,17 +165,17 @@ Status run_batch(Plan plan, const BatchOptions& options, const JobHandler& handl
 
     std::vector<Job*> runnable;
     for (Job& job : plan.jobs) {
-        if (!options.selection.shard.holds(job)) continue;
+        if (!options.selection.shard.contains(job)) continue;
         protect_foreign_files(job, options, handler);
-        if (job.refusal) {
+        if (job.preflight_error) {
             Outcome refused;
-            refused.fail(*job.refusal);
-            conclude(job, std::move(refused));
+            refused.fail(*job.preflight_error);
+            finish_job(job, std::move(refused));
         } else {
             runnable.push_back(&job);
         }
     }
-    run_jobs(runnable, options, handler.run, conclude, [&](double running) { console.tick(running); });
+    run_jobs(runnable, options, handler.run, finish_job, [&](double running) { console.update_progress(running); });
     return worst;
 }
 

@@ -32,14 +32,14 @@ struct ActiveJob {
 // What a command does with each job.
 struct JobHandler {
     // The files that belong to the job. Two jobs may not claim one file.
-    std::function<std::vector<Path>(const Job&)> claims = [](const Job&) { return std::vector<Path>(); };
-    bool writes_claims = true;      // Then no job of the run may read them.
+    std::function<std::vector<Path>(const Job&)> output_paths = [](const Job&) { return std::vector<Path>(); };
+    bool writes_outputs = true;     // Then no job of the run may read them.
     bool needs_all_inputs = false;  // Whether `finish` must hear of them also for a job that never returned.
 
     // Whether the user, and not tintype, has chosen to replace this file. No input is replaced even so.
-    std::function<bool(const Job&, const Path&)> is_users_choice = [](const Job&, const Path&) { return false; };
+    std::function<bool(const Job&, const Path&)> user_allows_replacing = [](const Job&, const Path&) { return false; };
     // Whether tintype wrote the file that is there now.
-    std::function<bool(const Path&)> is_ours = is_written_by_tintype;
+    std::function<bool(const Path&)> is_own_file = is_written_by_tintype;
 
     std::function<Outcome(const ActiveJob&)> run;  // In a worker. It may throw.
 

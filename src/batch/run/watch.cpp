@@ -12,9 +12,9 @@
 namespace tintype {
 namespace {
 
-using Stamp = std::array<std::int64_t, 4>;
+using FileStamp = std::array<std::int64_t, 4>;
 
-Stamp stamp_of(const Path& path) {
+FileStamp stamp_of(const Path& path) {
     struct stat status {};
     stat(path.c_str(), &status);
     return {std::int64_t(status.st_ino), status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
@@ -40,12 +40,12 @@ bool listing_changed(const Selection& selection, const std::vector<InputFile>& l
 
 void wait_for_change(const std::map<Path, std::string>& hashes, const Selection& selection,
                      const std::vector<InputFile>& listed) {
-    std::map<Path, Stamp> stamps;
+    std::map<Path, FileStamp> stamps;
     for (bool changed = false; !changed;) {
         changed = listing_changed(selection, listed);
         for (const auto& [path, hash] : hashes) {
-            const Stamp stamp = stamp_of(path);
-            if (std::exchange(stamps[path], stamp) != stamp || stamp == Stamp{})
+            const FileStamp stamp = stamp_of(path);
+            if (std::exchange(stamps[path], stamp) != stamp || stamp == FileStamp{})
                 changed = changed || hash_or_nothing(path) != hash;
         }
         std::this_thread::sleep_for(

@@ -17,103 +17,105 @@ double seconds_since(Clock::time_point start) {
 
 class Pool {
 public:
-    Pool(const PoolOptions& options, const PoolWork& work) : options_(options), work_(work), seats_(options.workers) {}
+    Pool(const PoolOptions& options, const PoolWork& work) : options_(options), work_(work), slots_(options.workers) {}
 
     void run() {
         while (delivered_ < work_.count) {
-            for (Seat& seat : seats_)
-                if (!seat.task) give_work(seat);
+            for (WorkerSlot& slot : slots_)
+                if (!slot.task) assign_task(slot);
             if (!finished_.empty()) deliver();
-            wait_for_news();
-            for (Seat& seat : seats_) check_time(seat);
+            poll_workers();
+            for (WorkerSlot& slot : slots_) check_timeout(slot);
         }
     }
 
 private:
-    struct Seat {
+    struct WorkerSlot {
         std::unique_ptr<WorkerProcess> worker;
         std::optional<std::size_t> task;
         Clock::time_point started;
-        Clock::time_point last_heard;
+        Clock::time_point last_message_at;
         double progress = 0;
     };
 
-    void give_work(Seat& seat) {
-        const bool too_far_ahead = options_.in_order && next_ >= delivered_ + 2 * seats_.size();
+    void assign_task(WorkerSlot& slot) {
+        const bool too_far_ahead = options_.in_order && next_ >= delivered_ + 2 * slots_.size();
         if (next_ == work_.count || too_far_ahead) return;
-        seat.task = next_++;
-        seat.started = seat.last_heard = Clock::now();
-        seat.progress = 0;
+        slot.task = next_++;
+        slot.started = slot.last_message_at = Clock::now();
+        slot.progress = 0;
         try {
-            if (!seat.worker) seat.worker = std::make_unique<WorkerProcess>(int(&seat - seats_.data()), work_.start);
-            seat.worker->assign(*seat.task);
+            if (!slot.worker) slot.worker = std::make_unique<WorkerProcess>(int(&slot - slots_.data()), work_.start);
+            slot.worker->assign(*slot.task);
         } catch (const Failure& failure) {
-            abandon(seat, failure);
+            fail_task(slot, failure);
         }
     }
 
-    void wait_for_news() {
+    void poll_workers() {
         std::vector<pollfd> watched;
         double progress = 0;
-        for (const Seat& seat : seats_) {
-            watched.push_back({seat.worker ? seat.worker->descriptor() : -1, POLLIN, 0});
-            progress += seat.task ? seat.progress : 0;
+        for (const WorkerSlot& slot : slots_) {
+            watched.push_back({slot.worker ? slot.worker->descriptor() : -1, POLLIN, 0});
+            progress += slot.task ? slot.progress : 0;
         }
-        if (std::ranges::none_of(seats_, [](const Seat& seat) { return seat.task.has_value(); })) return;
-        work_.tick(progress);
-        constexpr int tick_milliseconds = 50;
+        if (std::ranges::none_of(slots_, [](const WorkerSlot& slot) { return slot.task.has_value(); })) return;
+        work_.on_progress(progress);
+        constexpr int poll_milliseconds = 50;
         const Clock::time_point before = Clock::now();
-        const int ready = poll(watched.data(), watched.size(), tick_milliseconds);
-        forgive_suspension(Clock::now() - before);
+        const int ready = poll(watched.data(), watched.size(), poll_milliseconds);
+        discount_suspended_time(Clock::now() - before);
         if (ready <= 0) return;
-        for (std::size_t i = 0; i < seats_.size(); ++i)
-            if (watched[i].revents != 0) hear(seats_[i]);
+        for (std::size_t i = 0; i < slots_.size(); ++i)
+            if (watched[i].revents != 0) receive_from(slots_[i]);
     }
 
     // A wait this long means that Ctrl-Z or a scheduler stopped the run, which is not the tasks' doing.
-    void forgive_suspension(Clock::duration waited) {
+    void discount_suspended_time(Clock::duration waited) {
         if (waited < std::chrono::seconds(1)) return;
-        for (Seat& seat : seats_) {
-            seat.started += waited;
-            seat.last_heard += waited;
+        for (WorkerSlot& slot : slots_) {
+            slot.started += waited;
+            slot.last_message_at += waited;
         }
     }
 
-    void hear(Seat& seat) {
-        WorkerProcess::News news = seat.worker->receive();
-        seat.last_heard = Clock::now();
-        seat.progress = news.progress.value_or(seat.progress);
-        if (news.outcome) finish(seat, std::move(*news.outcome));
-        if (news.died && seat.task)
-            abandon(seat,
-                    machine_failure(fmt::format("the job {} crashed ({})", work_.name(*seat.task), seat.worker->end()),
-                                    "the usual causes are too little memory and a fault in the graphics driver"));
-        if (news.died) seat.worker.reset();
+    void receive_from(WorkerSlot& slot) {
+        WorkerProcess::Update update = slot.worker->receive();
+        slot.last_message_at = Clock::now();
+        slot.progress = update.progress.value_or(slot.progress);
+        if (update.outcome) finish(slot, std::move(*update.outcome));
+        if (update.died && slot.task)
+            fail_task(slot,
+                      machine_failure(
+                          fmt::format("the job {} crashed ({})", work_.name(*slot.task), slot.worker->terminate()),
+                          "the usual causes are too little memory and a fault in the graphics driver"));
+        if (update.died) slot.worker.reset();
     }
 
-    void check_time(Seat& seat) {
-        if (!seat.task || (seat.worker->is_delivering() && seconds_since(seat.last_heard) < options_.stall_limit))
+    void check_timeout(WorkerSlot& slot) {
+        if (!slot.task ||
+            (slot.worker->is_sending_outcome() && seconds_since(slot.last_message_at) < options_.stall_limit))
             return;
-        if (options_.timeout && seconds_since(seat.started) > *options_.timeout)
-            abandon(seat, machine_failure(
-                              fmt::format("the job {} timed out after {} s", work_.name(*seat.task), *options_.timeout),
-                              "raise --timeout, or look for an endless loop in a shader"));
-        else if (!options_.timeout && seconds_since(seat.last_heard) > options_.stall_limit)
-            abandon(seat, machine_failure(fmt::format("the job {} timed out: it made no progress for {} s",
-                                                      work_.name(*seat.task), options_.stall_limit),
-                                          "allow more with --timeout, or look for an endless loop in a shader"));
+        if (options_.timeout && seconds_since(slot.started) > *options_.timeout)
+            fail_task(slot, machine_failure(fmt::format("the job {} timed out after {} s", work_.name(*slot.task),
+                                                        *options_.timeout),
+                                            "raise --timeout, or look for an endless loop in a shader"));
+        else if (!options_.timeout && seconds_since(slot.last_message_at) > options_.stall_limit)
+            fail_task(slot, machine_failure(fmt::format("the job {} timed out: it made no progress for {} s",
+                                                        work_.name(*slot.task), options_.stall_limit),
+                                            "allow more with --timeout, or look for an endless loop in a shader"));
     }
 
-    void abandon(Seat& seat, const Failure& failure) {
+    void fail_task(WorkerSlot& slot, const Failure& failure) {
         Outcome outcome;
         outcome.fail(failure);
-        finish(seat, std::move(outcome));
+        finish(slot, std::move(outcome));
     }
 
-    void finish(Seat& seat, Outcome outcome) {
-        if (outcome.status == Status::machine_failed) seat.worker.reset();  // Its driver may be in any state.
-        outcome.seconds = seconds_since(seat.started);
-        finished_.emplace(*std::exchange(seat.task, std::nullopt), std::move(outcome));
+    void finish(WorkerSlot& slot, Outcome outcome) {
+        if (outcome.status == Status::machine_failed) slot.worker.reset();  // Its driver may be in any state.
+        outcome.seconds = seconds_since(slot.started);
+        finished_.emplace(*std::exchange(slot.task, std::nullopt), std::move(outcome));
     }
 
     // After the workers have their next tasks, so that they need not wait while files are written.
@@ -127,7 +129,7 @@ private:
 
     const PoolOptions& options_;
     const PoolWork& work_;
-    std::vector<Seat> seats_;
+    std::vector<WorkerSlot> slots_;
     std::map<std::size_t, Outcome> finished_;
     std::size_t next_ = 0;
     std::size_t delivered_ = 0;

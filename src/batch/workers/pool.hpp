@@ -16,7 +16,8 @@ struct PoolWork {
     std::function<Task()> start;                   // See WorkerProcess.
     std::function<std::string(std::size_t)> name;  // For messages.
     std::function<void(std::size_t, Outcome)> deliver;
-    std::function<void(double)> tick = [](double) {};  // Called often, with the sum of the running tasks' progress.
+    std::function<void(double)> on_progress = [](double) {
+    };  // Called often, with the sum of the running tasks' progress.
 };
 
 // Runs every task in reused worker processes. One that crashes or runs out of time is replaced, and costs its task

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::array stop_signals{SIGINT, SIGTERM, SIGHUP};
 
-std::array<std::atomic<pid_t>, most_workers> worker_pids;
+std::array<std::atomic<pid_t>, max_workers> worker_pids;
 std::atomic<bool> bar_shown = false;
 
 void stop(int signal) {
@@ -50,15 +50,15 @@ void set_progress_bar_shown(bool shown) {
     bar_shown = shown;
 }
 
-HeldSignals::HeldSignals() {
-    sigset_t held;
-    sigemptyset(&held);
-    for (const int signal : stop_signals) sigaddset(&held, signal);
-    pthread_sigmask(SIG_BLOCK, &held, &before_);
+SignalBlocker::SignalBlocker() {
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    for (const int signal : stop_signals) sigaddset(&blocked, signal);
+    pthread_sigmask(SIG_BLOCK, &blocked, &previous_mask_);
 }
 
-HeldSignals::~HeldSignals() {
-    pthread_sigmask(SIG_SETMASK, &before_, nullptr);
+SignalBlocker::~SignalBlocker() {
+    pthread_sigmask(SIG_SETMASK, &previous_mask_, nullptr);
 }
 
 }  // namespace tintype

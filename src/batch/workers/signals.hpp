@@ -6,7 +6,7 @@
 
 namespace tintype {
 
-constexpr int most_workers = 1024;
+constexpr int max_workers = 1024;
 
 // Ctrl-C, SIGTERM and SIGHUP then end the workers, and this process by the same signal. A closed pipe or a file-size
 // limit makes a write fail rather than end the process.
@@ -19,15 +19,15 @@ void register_worker(int slot, pid_t pid);
 void set_progress_bar_shown(bool shown);
 
 // Makes those signals wait while it lives, so that a file is written whole or not at all.
-class HeldSignals {
+class SignalBlocker {
 public:
-    HeldSignals();
-    HeldSignals(const HeldSignals&) = delete;
-    HeldSignals& operator=(const HeldSignals&) = delete;
-    ~HeldSignals();
+    SignalBlocker();
+    SignalBlocker(const SignalBlocker&) = delete;
+    SignalBlocker& operator=(const SignalBlocker&) = delete;
+    ~SignalBlocker();
 
 private:
-    sigset_t before_{};
+    sigset_t previous_mask_{};
 };
 
 }  // namespace tintype

@@ -1,7 +1,7 @@
 #include "batch/workers/worker_process.hpp"
 
+#include "batch/workers/serialization.hpp"
 #include "batch/workers/signals.hpp"
-#include "batch/workers/wire.hpp"
 
 #include <fmt/core.h>
 #include <sys/prctl.h>
@@ -28,30 +28,30 @@ std::string_view bytes_of(const Plain& value) {
     return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
-[[noreturn]] void serve(int socket, const std::function<Task()>& start) {
-    Clock::time_point last_told = Clock::now();
-    const Progress progress = [&](double share) {
-        if (Clock::now() - last_told < std::chrono::milliseconds(50)) return;
-        last_told = Clock::now();
-        write_all(socket, bytes_of(Header{0, share}));
+[[noreturn]] void run_worker_loop(int socket, const std::function<Task()>& start) {
+    Clock::time_point last_report = Clock::now();
+    const Progress progress = [&](double fraction) {
+        if (Clock::now() - last_report < std::chrono::milliseconds(50)) return;
+        last_report = Clock::now();
+        write_all(socket, bytes_of(Header{0, fraction}));
     };
     Task task;
     for (std::size_t index = 0; recv(socket, &index, sizeof index, MSG_WAITALL) == sizeof index;) {
         std::string packed;
         try {
             if (!task) task = start();
-            packed = pack_outcome(task(index, progress));
+            packed = serialize_outcome(task(index, progress));
         } catch (const std::exception&) {
             Outcome failed;
             failed.fail(current_failure());
-            packed = pack_outcome(failed);
+            packed = serialize_outcome(failed);
         }
         if (!write_all(socket, bytes_of(Header{packed.size(), 1})) || !write_all(socket, packed)) break;
     }
     _exit(0);
 }
 
-void detach_from(pid_t parent) {
+void set_up_worker(pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) _exit(0);
     // Ctrl-C reaches the whole process group; the parent decides what follows.
@@ -64,49 +64,50 @@ void detach_from(pid_t parent) {
 }  // namespace
 
 WorkerProcess::WorkerProcess(int slot, const std::function<Task()>& start) : slot_(slot) {
-    const auto refuse = [] {
+    const auto start_failure = [] {
         return machine_failure("cannot start a worker process: " + std::generic_category().message(errno));
     };
-    std::array<int, 2> ends{};
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw refuse();
-    socket_ = Descriptor(ends[0]);
-    const Descriptor theirs(ends[1]);
+    std::array<int, 2> sockets{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) throw start_failure();
+    socket_ = FileDescriptor(sockets[0]);
+    const FileDescriptor worker_socket(sockets[1]);
     {
-        const HeldSignals held;
+        const SignalBlocker blocker;
         const pid_t parent = getpid();
         pid_ = fork();
-        if (pid_ < 0) throw refuse();
-        if (pid_ == 0) detach_from(parent);
+        if (pid_ < 0) throw start_failure();
+        if (pid_ == 0) set_up_worker(parent);
         register_worker(slot_, pid_);
     }
-    if (pid_ == 0) serve(theirs.number(), start);
+    if (pid_ == 0) run_worker_loop(worker_socket.number(), start);
 }
 
 void WorkerProcess::assign(std::size_t index) {
     send(socket_.number(), &index, sizeof index, MSG_NOSIGNAL);
 }
 
-WorkerProcess::News WorkerProcess::receive() {
+WorkerProcess::Update WorkerProcess::receive() {
     std::array<char, 1 << 16> chunk;
     const ssize_t got = read(socket_.number(), chunk.data(), chunk.size());
     if (got <= 0) return {.died = got == 0 || errno != EINTR};
-    inbox_.append(chunk.data(), got);
+    receive_buffer_.append(chunk.data(), got);
 
-    News news;
-    for (Header header{}; inbox_.size() >= sizeof header;) {
-        std::memcpy(&header, inbox_.data(), sizeof header);
-        inbox_.reserve(sizeof header + header.size);
-        if (inbox_.size() < sizeof header + header.size) break;
-        news.progress = header.progress;
-        if (header.size > 0) news.outcome = unpack_outcome(std::string_view(inbox_).substr(sizeof header, header.size));
-        inbox_ = inbox_.substr(sizeof header + header.size);
+    Update update;
+    for (Header header{}; receive_buffer_.size() >= sizeof header;) {
+        std::memcpy(&header, receive_buffer_.data(), sizeof header);
+        receive_buffer_.reserve(sizeof header + header.size);
+        if (receive_buffer_.size() < sizeof header + header.size) break;
+        update.progress = header.progress;
+        if (header.size > 0)
+            update.outcome = deserialize_outcome(std::string_view(receive_buffer_).substr(sizeof header, header.size));
+        receive_buffer_ = receive_buffer_.substr(sizeof header + header.size);
     }
-    return news;
+    return update;
 }
 
-std::string WorkerProcess::end() {
+std::string WorkerProcess::terminate() {
     if (pid_ <= 0) return {};
-    const HeldSignals held;
+    const SignalBlocker blocker;
     int status = 0;
     kill(pid_, SIGKILL);
     waitpid(std::exchange(pid_, 0), &status, 0);

@@ -18,9 +18,9 @@ public:
     WorkerProcess(int slot, const std::function<Task()>& start);
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
-    ~WorkerProcess() { end(); }
+    ~WorkerProcess() { terminate(); }
 
-    struct News {
+    struct Update {
         std::optional<double> progress{};
         std::optional<Outcome> outcome{};
         bool died = false;
@@ -30,19 +30,19 @@ public:
 
     // Call receive() when this is readable.
     int descriptor() const { return socket_.number(); }
-    News receive();
+    Update receive();
 
     // Whether it has finished its task, and the outcome is on its way.
-    bool is_delivering() const { return !inbox_.empty(); }
+    bool is_sending_outcome() const { return !receive_buffer_.empty(); }
 
     // Kills it if need be, and says how it ended.
-    std::string end();
+    std::string terminate();
 
 private:
     int slot_;
     pid_t pid_ = 0;
-    Descriptor socket_;
-    std::string inbox_;
+    FileDescriptor socket_;
+    std::string receive_buffer_;
 };
 
 }  // namespace tintype

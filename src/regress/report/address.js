@@ -29,7 +29,7 @@ function currentAddress() {
     wipe: wipe !== 50 && String(wipe),
     zoom: viewing.zoom && rounded(viewing.zoom),
     at: viewing.centre?.map(rounded).join("_"),
-    change: viewing.place !== null && viewing.place + 1,
+    change: viewing.marker !== null && viewing.marker + 1,
     filter: byId("filter").value,
     status: byId("status").value,
     ticks,
@@ -81,7 +81,7 @@ function restoreAddress() {
     image: text("image"),
     zoom: number("zoom") === null ? null : limitedZoom(number("zoom")),
     centre: centre.length === 2 && centre.every(Number.isFinite) ? centre : null,
-    place: number("change") >= 1 ? Math.floor(number("change")) - 1 : null,
+    marker: number("change") >= 1 ? Math.floor(number("change")) - 1 : null,
   };
   showTicks();
   showTest(named ?? listing.shown[0], named ? kept : {});

@@ -69,7 +69,7 @@ async function loadFigure(figure, status) {
     sizesDiffer:
       Boolean(expected?.image && actual?.image) &&
       (expected.width !== actual.width || expected.height !== actual.height),
-    places: JSON.parse(figure.dataset.places ?? "[]"),
+    markers: JSON.parse(figure.dataset.markers ?? "[]"),
     unlisted: Number(figure.dataset.unlisted ?? 0),
   };
 }

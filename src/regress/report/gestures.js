@@ -5,7 +5,7 @@ let drag = null;
 
 function imagePoint(pane, { clientX, clientY }) {
   const box = pane.getBoundingClientRect();
-  const { zoom, left, top } = placement();
+  const { zoom, left, top } = viewTransform();
   return [(clientX - box.left - left) / zoom, (clientY - box.top - top) / zoom];
 }
 
@@ -18,13 +18,13 @@ function wipeTo(pane, event) {
 }
 
 // The smallest place at that point, with a margin so that one pixel can be hit.
-function placeAt([x, y]) {
-  const margin = 10 / placement().zoom;
-  const { places } = viewing.figure;
+function markerAt([x, y]) {
+  const margin = 10 / viewTransform().zoom;
+  const { markers } = viewing.figure;
   const area = ({ box }) => box[2] * box[3];
   const holds = ({ box: [left, top, width, height] }) =>
     x >= left - margin && x < left + width + margin && y >= top - margin && y < top + height + margin;
-  return places.indexOf(places.filter(holds).sort((a, b) => area(a) - area(b))[0]);
+  return markers.indexOf(markers.filter(holds).sort((a, b) => area(a) - area(b))[0]);
 }
 
 viewer.addEventListener("pointerdown", (event) => {
@@ -34,7 +34,7 @@ viewer.addEventListener("pointerdown", (event) => {
   pressed.set(event.pointerId, event);
   // When there is something to pan to, only the handle moves the slider.
   const wipes =
-    viewer.matches(".slider") && !event.shiftKey && (event.target.matches(".handle") || !placement().overflows);
+    viewer.matches(".slider") && !event.shiftKey && (event.target.matches(".handle") || !viewTransform().overflows);
   drag = { start: event, wipes, hasMoved: pressed.size > 1 };
   showReadout(imagePoint(pane, event));
 });
@@ -57,9 +57,9 @@ viewer.addEventListener("pointermove", (event) => {
 viewer.addEventListener("pointerup", (event) => {
   const pane = paneUnder(event);
   if (!pane || !pressed.has(event.pointerId) || drag.hasMoved) return;
-  const index = placeAt(imagePoint(pane, event));
+  const index = markerAt(imagePoint(pane, event));
   // Once zoomed in, a tap only reads colours.
-  if (index >= 0 && index !== viewing.place && !placement().overflows) goToPlace(index);
+  if (index >= 0 && index !== viewing.marker && !viewTransform().overflows) goToMarker(index);
   else if (drag.wipes) wipeTo(pane, event);
 });
 

@@ -8,9 +8,9 @@ function showChosenImage() {
 }
 
 // Without a test, it says why there is none.
-function showTest(test, { image, zoom = null, centre = null, place = null } = {}) {
+function showTest(test, { image, zoom = null, centre = null, marker = null } = {}) {
   listing.current = test ?? null;
-  Object.assign(viewing, { zoom, centre, place });
+  Object.assign(viewing, { zoom, centre, marker });
   Object.assign(byId("verdict"), { textContent: test?.status ?? "", className: test?.isBad ? "bad" : "" });
   byId("verdict").dataset.status = test?.status ?? "";
   byId("name").textContent = test?.name ?? byId("tests").dataset.empty;
@@ -41,8 +41,8 @@ const actionOfKey = new Map(
   Object.entries({
     j: () => step(1),
     k: () => step(-1),
-    n: () => stepPlace(1),
-    p: () => stepPlace(-1),
+    n: () => stepMarker(1),
+    p: () => stepMarker(-1),
     ArrowDown: (event) => (event.shiftKey ? pan(0, 60) : step(1)),
     ArrowUp: (event) => (event.shiftKey ? pan(0, -60) : step(-1)),
     ArrowRight: (event) => (event.shiftKey ? pan(60, 0) : wipeBy(5)),
@@ -81,7 +81,7 @@ byId("filter").oninput = byId("status").onchange = () => {
   saveAddress();
 };
 byId("golden").onchange = () => {
-  viewing.place = null;
+  viewing.marker = null;
   showChosenImage();
 };
 byId("previous").onclick = () => step(-1);

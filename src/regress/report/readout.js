@@ -30,12 +30,12 @@ function readColor(picture, [x, y]) {
 // `point` is in image pixels, or null.
 function showReadout(point) {
   if (!viewing.figure) return;
-  const { pictures, places, width, height, isReadable } = viewing.figure;
+  const { pictures, markers, width, height, isReadable } = viewing.figure;
   const [x, y] = point?.map(Math.floor) ?? [-1, -1];
   readoutPixel = x >= 0 && x < width && y >= 0 && y < height ? [x, y] : null;
   if (!readoutPixel) return byId("readout").replaceChildren(isReadable ? "Point at a pixel to read its colours." : "");
   const read = isReadable ? [pictures.expected, pictures.actual].filter(Boolean) : [];
-  const unmet = places.filter(({ box, wanted }) => wanted && box[0] === x && box[1] === y);
+  const unmet = markers.filter(({ box, wanted }) => wanted && box[0] === x && box[1] === y);
   byId("readout").replaceChildren(
     element("span", {}, `pixel (${x}, ${y})`),
     ...read.map((picture) => readColor(picture, readoutPixel)),

@@ -3,7 +3,7 @@
 const viewer = byId("viewer");
 
 // `centre` is the image point in the middle of each pane; a `zoom` of null fits the image. `place` is an index.
-const viewing = { figure: null, view: "side", zoom: null, centre: null, place: null };
+const viewing = { figure: null, view: "side", zoom: null, centre: null, marker: null };
 
 const panesOfView = new Map([
   ["side", [["expected"], ["actual"], ["difference"]]],
@@ -15,7 +15,7 @@ const panesOfView = new Map([
 const hasPanes = () => viewing.figure !== null && viewer.firstElementChild !== null;
 const limitedZoom = (zoom) => clamp(zoom, 1 / 64, 128);
 
-function placement() {
+function viewTransform() {
   const { width, height } = viewing.figure;
   const pane = viewer.firstElementChild;
   const fit = Math.min(pane.clientWidth / width, pane.clientHeight / height);
@@ -34,13 +34,13 @@ function layOut() {
   const fitInColumn = Math.min(viewer.clientWidth / width, viewer.clientHeight / count / height);
   viewer.classList.toggle("stacked", fitInColumn > fitInRow);
 
-  const { zoom, left, top, overflows } = placement();
+  const { zoom, left, top, overflows } = viewTransform();
   const properties = { zoom, left: `${left}px`, top: `${top}px`, wipe: `${byId("wipe").value}%` };
   for (const [name, value] of Object.entries(properties)) viewer.style.setProperty(`--${name}`, value);
   viewer.classList.toggle("magnified", zoom >= 2 || zoom === 1);
   viewer.classList.toggle("overflows", overflows);
-  for (const item of byId("picture").querySelectorAll("[data-place]")) {
-    item.classList.toggle("current", Number(item.dataset.place) === viewing.place);
+  for (const item of byId("picture").querySelectorAll("[data-marker]")) {
+    item.classList.toggle("current", Number(item.dataset.marker) === viewing.marker);
   }
   byId("zoom-fit").textContent = `${Math.round(zoom * 100)}%`;
   saveAddress();
@@ -62,15 +62,15 @@ function layerOf({ image, label, path, width, height, isThumbnail }) {
   return element("div", { className: "layer" }, content, element("span", {}, title));
 }
 
-function forPlace(index, item) {
-  item.dataset.place = index;
-  item.classList.add(viewing.figure.places[index].wanted ? "unmet" : "region");
+function forMarker(index, item) {
+  item.dataset.marker = index;
+  item.classList.add(viewing.figure.markers[index].wanted ? "unmet" : "region");
   return item;
 }
 
 function paneOf(roles) {
-  const { pictures, places } = viewing.figure;
-  const marks = places.map(({ box }, index) => forPlace(index, placed(element("div", { className: "mark" }), box)));
+  const { pictures, markers } = viewing.figure;
+  const marks = markers.map(({ box }, index) => forMarker(index, placed(element("div", { className: "mark" }), box)));
   const handle = viewer.className === "slider" ? [element("div", { className: "handle" })] : [];
   return element("div", { className: "pane" }, ...roles.map((role) => layerOf(pictures[role])), ...marks, ...handle);
 }
@@ -98,12 +98,13 @@ function showView(view) {
   layOut();
 }
 
-function showPlaceButtons({ places, unlisted }) {
-  const buttons = places.map(({ box: [x, y, width, height], wanted, rule }, index) => {
+function showMarkerButtons({ markers, unlisted }) {
+  const buttons = markers.map(({ box: [x, y, width, height], wanted, rule }, index) => {
     const text = wanted ? `expect ${wanted} at (${x}, ${y})` : `${rule} ${width}×${height} at (${x}, ${y})`;
-    return forPlace(index, element("button", { onclick: () => goToPlace(index) }, text));
+    return forMarker(index, element("button", { onclick: () => goToMarker(index) }, text));
   });
-  byId("places").replaceChildren(...buttons, ...(unlisted > 0 ? [element("span", {}, `and ${unlisted} smaller`)] : []));
+  const rest = unlisted > 0 ? [element("span", {}, `and ${unlisted} smaller`)] : [];
+  byId("markers").replaceChildren(...buttons, ...rest);
 }
 
 let figureRequests = 0;
@@ -120,7 +121,7 @@ async function showFigure(tag, status) {
   if (request !== figureRequests) return;
   viewing.figure = figure;
   byId("caption").textContent = figure.caption;
-  showPlaceButtons(figure);
+  showMarkerButtons(figure);
   showReadout(null);
   showView(viewing.view);
   byId("picture").ariaBusy = false;
@@ -134,7 +135,7 @@ function centreOn(x, y) {
 // The image point `kept`, or else the middle one, stays where it is.
 function zoomBy(factor, kept) {
   if (!hasPanes()) return;
-  const { zoom, x, y } = placement();
+  const { zoom, x, y } = viewTransform();
   const [keptX, keptY] = kept ?? [x, y];
   viewing.zoom = limitedZoom(zoom * factor);
   centreOn(keptX + ((x - keptX) * zoom) / viewing.zoom, keptY + ((y - keptY) * zoom) / viewing.zoom);
@@ -143,19 +144,19 @@ function zoomBy(factor, kept) {
 // To the next power of two, up for 1 and down for -1.
 function stepZoom(direction) {
   if (!hasPanes()) return;
-  const { zoom } = placement();
+  const { zoom } = viewTransform();
   viewing.zoom = limitedZoom(2 ** (direction > 0 ? Math.floor(Math.log2(zoom)) + 1 : Math.ceil(Math.log2(zoom)) - 1));
   layOut();
 }
 
 function zoomToFit() {
-  Object.assign(viewing, { zoom: null, centre: null, place: null });
+  Object.assign(viewing, { zoom: null, centre: null, marker: null });
   layOut();
 }
 
 function pan(right, down) {
   if (!hasPanes()) return;
-  const { zoom, x, y } = placement();
+  const { zoom, x, y } = viewTransform();
   centreOn(x + right / zoom, y + down / zoom);
 }
 
@@ -164,23 +165,23 @@ function setWipe(percent) {
   layOut();
 }
 
-function goToPlace(index) {
+function goToMarker(index) {
   if (!hasPanes()) return;
-  const [x, y, width, height] = viewing.figure.places[index].box;
+  const [x, y, width, height] = viewing.figure.markers[index].box;
   const pane = viewer.firstElementChild;
   const zoom = Math.min(32, 0.8 * Math.min(pane.clientWidth / width, pane.clientHeight / height));
-  Object.assign(viewing, { place: index, zoom: limitedZoom(zoom >= 2 ? Math.floor(zoom) : zoom) });
+  Object.assign(viewing, { marker: index, zoom: limitedZoom(zoom >= 2 ? Math.floor(zoom) : zoom) });
   centreOn(x + width / 2, y + height / 2);
   showReadout([x + width / 2, y + height / 2]);
-  byId("places").children[index].scrollIntoView({ block: "nearest", inline: "nearest" });
+  byId("markers").children[index].scrollIntoView({ block: "nearest", inline: "nearest" });
   viewer.scrollIntoView({ block: "nearest" });
 }
 
-function stepPlace(by) {
+function stepMarker(by) {
   if (!hasPanes()) return;
-  const count = viewing.figure.places.length;
+  const count = viewing.figure.markers.length;
   if (count === 0) return toast("This image has no changed regions.");
-  goToPlace(((viewing.place ?? (by > 0 ? -1 : 0)) + by + count) % count);
+  goToMarker(((viewing.marker ?? (by > 0 ? -1 : 0)) + by + count) % count);
 }
 
 new ResizeObserver(() => layOut()).observe(viewer);

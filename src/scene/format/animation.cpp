@@ -18,8 +18,8 @@ Json value_at(const Track& track, double time, Encoding encoding) {
     const auto time_of = [](const Json& key) { return *key.array()->front().number(); };
     const std::size_t key =
         std::ranges::upper_bound(track.keys.begin() + 1, track.keys.end(), time, {}, time_of) - track.keys.begin() - 1;
-    const Json& held = track.keys[key].array()->back();
-    if (key == last || time <= track.time_of(key) || track.interpolation == Easing::step) return held;
+    const Json& key_value = track.keys[key].array()->back();
+    if (key == last || time <= track.time_of(key) || track.interpolation == Easing::step) return key_value;
 
     // One number stands for all, as in a colour or a scale.
     const auto values = [&](std::size_t i) { return components_of(track.keys[i].array()->back(), encoding); };
@@ -35,20 +35,23 @@ Json value_at(const Track& track, double time, Encoding encoding) {
     const double span = track.time_of(key + 1) - track.time_of(key);
     const double t = (time - track.time_of(key)) / span;
     const bool smooth = track.interpolation == Easing::smooth;
-    const double share = smooth ? t * t * (3 - 2 * t) : t;
+    const double weight = smooth ? t * t * (3 - 2 * t) : t;
     Json::Array numbers;
     for (std::size_t k = 0; k < std::max(values(key).size(), values(key + 1).size()); ++k) {
-        const double bend = smooth ? span * t * (1 - t) * ((1 - t) * tangent(key, k) - t * tangent(key + 1, k)) : 0;
-        numbers.emplace_back(std::lerp(component(key, k), component(key + 1, k), share) + bend);
-        numbers.back().set_origin(held.origin());
+        const double tangent_term =
+            smooth ? span * t * (1 - t) * ((1 - t) * tangent(key, k) - t * tangent(key + 1, k)) : 0;
+        numbers.emplace_back(std::lerp(component(key, k), component(key + 1, k), weight) + tangent_term);
+        numbers.back().set_origin(key_value.origin());
     }
-    Json value = numbers.size() == 1 && held.array() == nullptr ? numbers[0] : Json(numbers);
+    Json value = numbers.size() == 1 && key_value.array() == nullptr ? numbers[0] : Json(numbers);
     // Between two "#rrggbb" the colour stays in that form: it has their alpha, and users' shaders get it undecoded.
-    if (const Json& next = track.keys[key + 1].array()->back(); held.string() != nullptr && next.string() != nullptr) {
-        const double alpha = std::lerp(parse_hex_color(*held.string())->a, parse_hex_color(*next.string())->a, share);
-        value = fine_hex_color({*numbers[0].number(), *numbers[1].number(), *numbers[2].number(), alpha}, encoding);
+    if (const Json& next = track.keys[key + 1].array()->back();
+        key_value.string() != nullptr && next.string() != nullptr) {
+        const double alpha =
+            std::lerp(parse_hex_color(*key_value.string())->a, parse_hex_color(*next.string())->a, weight);
+        value = to_hex_color16({*numbers[0].number(), *numbers[1].number(), *numbers[2].number(), alpha}, encoding);
     }
-    value.set_origin(held.origin());
+    value.set_origin(key_value.origin());
     return value;
 }
 
@@ -73,19 +76,19 @@ Diagnostics check_targets(const Json& document, const std::vector<Track>& tracks
         errors.push_back(failure.diagnostics().front());
         return {};
     }
-    SceneReading reading = read_scene(json);
-    const std::set<std::string> fixed(reading.fixed.begin(), reading.fixed.end());
+    ParsedScene parsed = read_scene(json);
+    const std::set<std::string> fixed_pointers(parsed.fixed_pointers.begin(), parsed.fixed_pointers.end());
     const auto is_fixed = [&](std::string pointer) {
-        while (!pointer.empty() && !fixed.contains(pointer)) pointer.erase(pointer.rfind('/'));
+        while (!pointer.empty() && !fixed_pointers.contains(pointer)) pointer.erase(pointer.rfind('/'));
         return !pointer.empty();
     };
-    for (std::size_t i = 0; i < tracks.size() && reading.errors.size() < Reader::most_errors; ++i)
+    for (std::size_t i = 0; i < tracks.size() && parsed.errors.size() < Reader::max_errors; ++i)
         if (is_fixed(pointers[i]))
-            reading.errors.push_back(
+            parsed.errors.push_back(
                 tracks[i].location.error(tracks[i].target + " cannot be animated: it is fixed for the whole sequence",
                                          R"(to change a mesh's size, animate the object's "scale")"));
-    std::ranges::move(reading.errors, std::back_inserter(errors));
-    return std::move(reading.warnings);
+    std::ranges::move(parsed.errors, std::back_inserter(errors));
+    return std::move(parsed.warnings);
 }
 
 }  // namespace tintype

@@ -4,8 +4,8 @@
 
 namespace tintype {
 
-Document document_for_model(const Path& model, Document pattern) {
-    Json& json = pattern.json;
+Document document_for_model(const Path& model, Document scene_template) {
+    Json& json = scene_template.json;
     const auto set = [&](std::string pointer, Json value) {
         apply_change(json, {std::move(pointer), from_command_line(std::move(value), model)});
     };
@@ -19,13 +19,13 @@ Document document_for_model(const Path& model, Document pattern) {
         set("/objects/model/model", model.string());
     else
         set("/objects/-", Json::Object{{"name", "model"}, {"model", model.string()}});
-    pattern.has_default_tonemap = json.find("effects") == nullptr;
-    if (pattern.has_default_tonemap) set("/effects", Json::Array{default_tonemap()});
-    return pattern;
+    scene_template.has_default_tonemap = json.find("effects") == nullptr;
+    if (scene_template.has_default_tonemap) set("/effects", Json::Array{default_tonemap()});
+    return scene_template;
 }
 
-Document document_for_shader(const Path& shader, bool is_shadertoy, Document pattern) {
-    Json& json = pattern.json;
+Document document_for_shader(const Path& shader, bool is_shadertoy, Document scene_template) {
+    Json& json = scene_template.json;
     json.set_origin(from_command_line({}, shader).origin());
     const Json* image = json.find("image");
     if (image == nullptr || image->find("samples") == nullptr)
@@ -36,7 +36,7 @@ Document document_for_shader(const Path& shader, bool is_shadertoy, Document pat
                                      {is_shadertoy ? "image" : "fragment", shader.string()}};
     if (Json::Array* effects = json.find("effects")->array())
         effects->insert(effects->begin(), from_command_line(effect, shader));
-    return pattern;
+    return scene_template;
 }
 
 }  // namespace tintype

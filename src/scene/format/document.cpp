@@ -89,7 +89,7 @@ void arrange_default_tonemap(Json::Array& effects, bool wants_linear_light) {
 // A macro's 2.0 becomes "2.0", which stays a float wherever the scene is written or hashed.
 void quote_whole_floats(Json::Object& macros) {
     for (auto& [name, value] : macros) {
-        if (!value.has_point() || *value.number() != std::floor(*value.number())) continue;
+        if (!value.has_decimal_point() || *value.number() != std::floor(*value.number())) continue;
         const Origin origin = value.origin();
         value = fmt::format("{:.1f}", *value.number());
         value.set_origin(origin);

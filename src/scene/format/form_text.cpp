@@ -26,25 +26,25 @@ std::string range_text(Range range) {
     const bool has_min = range.min > -Range::widest;
     const bool has_max = range.max < Range::widest;
     if (range.min == range.max) return fmt::format(" equal to {}", range.min);
-    if (has_min && has_max && !range.above_min) return fmt::format(" from {} to {}", range.min, range.max);
+    if (has_min && has_max && !range.exclusive_min) return fmt::format(" from {} to {}", range.min, range.max);
     std::string text;
     if (has_min)
-        text = range.above_min ? fmt::format(" above {}", range.min) : fmt::format(" of {} or more", range.min);
+        text = range.exclusive_min ? fmt::format(" above {}", range.min) : fmt::format(" of {} or more", range.min);
     if (has_max) text += fmt::format("{} up to {}", has_min ? " and" : "", range.max);
     return text;
 }
 
-std::string expectation(const Slot& slot, bool links) {
+std::string expected_value_text(const Slot& slot, bool links) {
     return std::visit(
         Overloaded{[](const form::Flag&) -> std::string { return "true or false"; },
                    [](const form::Number& number) {
-                       return (number.whole ? "a whole number" : "a number") + range_text(number.range);
+                       return (number.is_integer ? "a whole number" : "a number") + range_text(number.range);
                    },
                    [](const form::Vector& vector) {
-                       const std::string count = vector.fewest == vector.most
-                                                     ? fmt::format("{}", vector.most)
-                                                     : fmt::format("{} to {}", vector.fewest, vector.most);
-                       return count + (vector.whole ? " whole numbers" : " numbers") + range_text(vector.range);
+                       const std::string count = vector.min_size == vector.max_size
+                                                     ? fmt::format("{}", vector.max_size)
+                                                     : fmt::format("{} to {}", vector.min_size, vector.max_size);
+                       return count + (vector.is_integer ? " whole numbers" : " numbers") + range_text(vector.range);
                    },
                    [](const form::Color& color) -> std::string {
                        return color.alpha ? "a colour, alpha optional" : "a colour";
@@ -71,15 +71,15 @@ std::string expectation(const Slot& slot, bool links) {
                    [&](const form::List& list) -> std::string {
                        if (!links) return "an array";
                        if (list.begin) list.begin();
-                       return "array: " + expectation(list.append(), true);
+                       return "array: " + expected_value_text(list.append(), true);
                    },
                    [&](const form::Map& map) -> std::string {
-                       return links ? "name → " + expectation(map.insert(""), true) : "an object";
+                       return links ? "name → " + expected_value_text(map.insert(""), true) : "an object";
                    },
                    [&](const form::Either& either) {
                        std::vector<std::string> choices;
                        choices.reserve(either.forms.size());
-                       for (const Slot& choice : either.forms) choices.push_back(expectation(choice, links));
+                       for (const Slot& choice : either.forms) choices.push_back(expected_value_text(choice, links));
                        return join(choices, ", or ");
                    }},
         slot.form);

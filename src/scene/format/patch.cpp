@@ -14,7 +14,7 @@
 namespace tintype {
 namespace {
 
-Json made_at(Json value, const Origin& origin) {
+Json with_origin(Json value, const Origin& origin) {
     value.set_origin(origin);
     return value;
 }
@@ -31,7 +31,7 @@ void expand_shorthand(Json& value) {
         members.push_back({text->find_first_of("./") == std::string::npos ? "type" : "file", value});
     else if (value.boolean() == nullptr)
         return;
-    value = made_at(std::move(members), value.origin());
+    value = with_origin(std::move(members), value.origin());
 }
 
 std::optional<std::size_t> as_index(std::string_view token) {
@@ -59,7 +59,7 @@ void merge(Json& target, const Json& patch) {
         return;
     }
     if (patch.find("type") == nullptr) expand_shorthand(target);
-    if (target.object() == nullptr) target = made_at(Json::Object{}, patch.origin());
+    if (target.object() == nullptr) target = with_origin(Json::Object{}, patch.origin());
 
     Json::Object& members = *target.object();
     std::unordered_map<std::string, std::size_t> indices;
@@ -76,10 +76,10 @@ void merge(Json& target, const Json& patch) {
 
 }  // namespace
 
-class Patcher::Walk {
+class Patcher::PointerWalk {
 public:
-    Walk(Patcher& patcher, const Change& change)
-        : document_(patcher.document_), indices_(patcher.indices_), change_(change), here_(&document_) {}
+    PointerWalk(Patcher& patcher, const Change& change)
+        : document_(patcher.document_), indices_(patcher.indices_), change_(change), current_(&document_) {}
 
     std::string apply() {
         if (!change_.pointer.starts_with('/'))
@@ -91,8 +91,8 @@ public:
         bool sets = true;
         for (std::size_t i = 0; i < tokens.size() && sets; ++i) sets = step(tokens[i], i + 1 == tokens.size());
         if (!sets || may_rename()) indices_.clear();
-        if (sets) *here_ = change_.value;
-        return walked_;
+        if (sets) *current_ = change_.value;
+        return current_pointer_;
     }
 
 private:
@@ -104,23 +104,23 @@ private:
                                                      return item.number() == nullptr;
                                                  }));
         };
-        return key_ == "name" || key_ == "type" || walked_.starts_with("/effects") || holds_names(*here_) ||
+        return key_ == "name" || key_ == "type" || current_pointer_.starts_with("/effects") || holds_names(*current_) ||
                holds_names(change_.value);
     }
 
     // Of the items or members of the current value that have this name.
     std::vector<std::size_t> positions_of(const std::string& name) {
-        const std::size_t size = here_->array() != nullptr ? here_->array()->size() : here_->object()->size();
+        const std::size_t size = current_->array() != nullptr ? current_->array()->size() : current_->object()->size();
         constexpr std::size_t longest_unindexed = 32;
         std::vector<std::size_t> positions;
         if (size <= longest_unindexed) {
             for (std::size_t i = 0; i < size; ++i)
-                if (name_at(*here_, i, walked_ == "/effects") == name) positions.push_back(i);
+                if (name_at(*current_, i, current_pointer_ == "/effects") == name) positions.push_back(i);
             return positions;
         }
-        NameIndex& index = indices_[walked_];
+        NameIndex& index = indices_[current_pointer_];
         for (; index.indexed < size; ++index.indexed)
-            index.positions.emplace(name_at(*here_, index.indexed, walked_ == "/effects"), index.indexed);
+            index.positions.emplace(name_at(*current_, index.indexed, current_pointer_ == "/effects"), index.indexed);
         const auto [first, last] = index.positions.equal_range(name);
         std::transform(first, last, std::back_inserter(positions), [](const auto& entry) { return entry.second; });
         return positions;
@@ -129,35 +129,35 @@ private:
     // Moves to the child, or returns false when nothing is left to do.
     bool step(const std::string& token, bool is_last) {
         const bool removes = change_.value.is_null();
-        if (is_named_material(*here_, key_, document_.find("materials")))
-            fail("this material is a name", "change " + child_pointer("/materials", *here_->string()) + " instead");
-        if (here_->is_null() && !removes && as_index(token) > 0U && walked_.rfind('/') > 0)
-            fail(fmt::format("{} is not set, so it has no item {}", walked_, token), "set all of it");
-        if (here_->is_null())
-            *here_ = made_at(token == "0" || token == "-" ? Json(Json::Array{}) : Json(Json::Object{}),
-                             change_.value.origin());
-        expand_shorthand(*here_);
+        if (is_named_material(*current_, key_, document_.find("materials")))
+            fail("this material is a name", "change " + child_pointer("/materials", *current_->string()) + " instead");
+        if (current_->is_null() && !removes && as_index(token) > 0U && current_pointer_.rfind('/') > 0)
+            fail(fmt::format("{} is not set, so it has no item {}", current_pointer_, token), "set all of it");
+        if (current_->is_null())
+            *current_ = with_origin(token == "0" || token == "-" ? Json(Json::Array{}) : Json(Json::Object{}),
+                                    change_.value.origin());
+        expand_shorthand(*current_);
 
-        if (Json::Array* items = here_->array()) {
+        if (Json::Array* items = current_->array()) {
             const std::size_t index = find_item(*items, token);
-            walked_ = child_pointer(walked_, index);
+            current_pointer_ = child_pointer(current_pointer_, index);
             if (removes && index == items->size()) return false;
             if (removes && is_last) {
                 items->erase(items->begin() + std::ptrdiff_t(index));
                 return false;
             }
-            here_ = index < items->size() ? &(*items)[index] : &items->emplace_back();
-        } else if (here_->object() != nullptr) {
+            current_ = index < items->size() ? &(*items)[index] : &items->emplace_back();
+        } else if (current_->object() != nullptr) {
             const std::vector<std::size_t> found = positions_of(token);
-            Json* child = found.empty() ? nullptr : &(*here_->object())[found[0]].value;
-            walked_ = child_pointer(walked_, token);
+            Json* child = found.empty() ? nullptr : &(*current_->object())[found[0]].value;
+            current_pointer_ = child_pointer(current_pointer_, token);
             if (removes && (is_last || child == nullptr)) {
-                here_->erase(token);
+                current_->erase(token);
                 return false;
             }
-            here_ = child != nullptr ? child : &here_->object()->emplace_back(Json::Member{token, {}}).value;
+            current_ = child != nullptr ? child : &current_->object()->emplace_back(Json::Member{token, {}}).value;
         } else {
-            fail(fmt::format("{} is {}, which has no {}", walked_, here_->kind(), in_quotes(token)));
+            fail(fmt::format("{} is {}, which has no {}", current_pointer_, current_->kind(), in_quotes(token)));
         }
         key_ = token;
         return true;
@@ -167,16 +167,18 @@ private:
         const std::vector<std::size_t> matches = token.empty() ? std::vector<std::size_t>() : positions_of(token);
         if (matches.size() == 1) return matches[0];
         if (matches.size() > 1)
-            fail(fmt::format("{} items of {} are named {}", matches.size(), walked_, in_quotes(token)),
+            fail(fmt::format("{} items of {} are named {}", matches.size(), current_pointer_, in_quotes(token)),
                  "give each its own name, or use an index");
         const std::optional<std::size_t> index = token == "-" ? items.size() : as_index(token);
         if (!index) {
             std::vector<std::string> names;
-            for (std::size_t i = 0; i < items.size(); ++i) names.push_back(name_at(*here_, i, walked_ == "/effects"));
+            for (std::size_t i = 0; i < items.size(); ++i)
+                names.push_back(name_at(*current_, i, current_pointer_ == "/effects"));
             std::erase(names, "");
-            fail(fmt::format("nothing in {} is named {}", walked_, in_quotes(token)), suggest(token, names));
+            fail(fmt::format("nothing in {} is named {}", current_pointer_, in_quotes(token)), suggest(token, names));
         }
-        if (*index > items.size()) fail(fmt::format("{} has only {}", walked_, counted(std::ssize(items), "item")));
+        if (*index > items.size())
+            fail(fmt::format("{} has only {}", current_pointer_, counted(std::ssize(items), "item")));
         return *index;
     }
 
@@ -187,13 +189,13 @@ private:
     Json& document_;
     std::map<std::string, NameIndex>& indices_;
     const Change& change_;
-    Json* here_;
+    Json* current_;
     std::string key_;
-    std::string walked_;
+    std::string current_pointer_;
 };
 
 std::string Patcher::apply(const Change& change) {
-    return Walk(*this, change).apply();
+    return PointerWalk(*this, change).apply();
 }
 
 std::string apply_change(Json& document, const Change& change) {

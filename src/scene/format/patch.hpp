@@ -26,7 +26,7 @@ public:
     std::string apply(const Change& change);  // As apply_change().
 
 private:
-    class Walk;
+    class PointerWalk;
     struct NameIndex {
         std::size_t indexed = 0;  // Items or members.
         std::unordered_multimap<std::string, std::size_t> positions;

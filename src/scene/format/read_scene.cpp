@@ -22,7 +22,7 @@ void link_material(MaterialRef& ref, const Scene& scene, Reader& reader) {
         Json type(*ref.name);
         type.set_origin(ref.location.origin);
         reader.read(type, slot, ref.location.pointer);
-    } else if (reader.errors.size() < Reader::most_errors) {
+    } else if (reader.errors.size() < Reader::max_errors) {
         for (const auto& [name, material] : scene.materials) known.push_back(name);
         reader.errors.push_back({ref.location.origin.of_value(), ref.location.pointer,
                                  "unknown material " + in_quotes(*ref.name), suggest(*ref.name, known)});
@@ -43,7 +43,7 @@ void pass_to_children(std::vector<Object>& objects, const std::shared_ptr<Materi
 
 }  // namespace
 
-SceneReading read_scene(const Json& document) {
+ParsedScene read_scene(const Json& document) {
     Scene scene;
     Reader reader(encoding_of(document));
     reader.read(document, slot::record("scene", scene), "");
@@ -58,13 +58,13 @@ SceneReading read_scene(const Json& document) {
     if (!scene.environment && !scene.lights) scene.environment.emplace();
 
     return {std::move(scene),        std::move(reader.errors),  std::move(reader.warnings),
-            std::move(reader.files), std::move(reader.folders), std::move(reader.fixed)};
+            std::move(reader.files), std::move(reader.folders), std::move(reader.fixed_pointers)};
 }
 
 Scene read_valid_scene(const Json& document) {
-    SceneReading reading = read_scene(document);
-    throw_if_any(std::move(reading.errors));
-    return std::move(reading.scene);
+    ParsedScene parsed = read_scene(document);
+    throw_if_any(std::move(parsed.errors));
+    return std::move(parsed.scene);
 }
 
 void throw_if_any(Diagnostics errors) {
@@ -72,7 +72,7 @@ void throw_if_any(Diagnostics errors) {
     std::ranges::stable_sort(errors, {}, [](const Diagnostic& error) {
         return std::tie(error.where.file, error.where.line, error.where.column);
     });
-    if (errors.size() >= Reader::most_errors)
+    if (errors.size() >= Reader::max_errors)
         errors.push_back({.where = {errors.back().where.file}, .message = "reading stopped; more errors may follow"});
     throw Failure(Status::bad_input, std::move(errors));
 }

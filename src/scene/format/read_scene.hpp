@@ -4,17 +4,17 @@
 
 namespace tintype {
 
-struct SceneReading {
+struct ParsedScene {
     Scene scene;
     Diagnostics errors;
     Diagnostics warnings;
     std::vector<FileRef> files;  // Those that the scene names.
     std::vector<FileRef> folders;
-    std::vector<std::string> fixed;  // Pointers to the values that cannot be animated.
+    std::vector<std::string> fixed_pointers;  // Pointers to the values that cannot be animated.
 };
 
 // `document` has had its `extends` and other changes applied. The scene is of use only when there are no errors.
-SceneReading read_scene(const Json& document);
+ParsedScene read_scene(const Json& document);
 
 // Throws bad input with all errors.
 Scene read_valid_scene(const Json& document);

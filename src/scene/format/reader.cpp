@@ -40,30 +40,30 @@ std::vector<std::string> keys_of(const Fields& fields) {
 }
 
 // Whether the value was meant in this form, rightly written or not.
-bool suits(const Json& value, const Slot& slot) {
+bool matches_form(const Json& value, const Slot& slot) {
     const std::string* text = value.string();
     const auto is_known = [&] {
         return text != nullptr && std::ranges::count(known_words(slot), lowercase(*text)) > 0;
     };
     return std::visit<bool>(
-        Overloaded{[&](const form::Flag&) { return value.boolean() != nullptr; },
-                   [&](const form::Number&) { return value.number() != nullptr; },
-                   [&](const form::Vector&) { return value.array() != nullptr; },
-                   [&](const form::Color&) {
-                       return value.number() != nullptr || value.array() != nullptr ||
-                              (text != nullptr && text->starts_with('#'));
-                   },
-                   [&](const form::Text& form) { return text != nullptr && text->starts_with(form.prefix); },
-                   [&](const form::Nothing&) { return value.is_null(); },
-                   [&](const form::File&) { return text != nullptr; }, [&](const form::Word&) { return is_known(); },
-                   [&](const form::Anything&) { return true; },
-                   [&](const form::Record&) { return value.object() != nullptr; },
-                   [&](const form::Typed&) { return value.object() != nullptr || is_known(); },
-                   [&](const form::List&) { return value.array() != nullptr; },
-                   [&](const form::Map&) { return value.object() != nullptr; },
-                   [&](const form::Either& either) {
-                       return std::ranges::any_of(either.forms, [&](const Slot& form) { return suits(value, form); });
-                   }},
+        Overloaded{
+            [&](const form::Flag&) { return value.boolean() != nullptr; },
+            [&](const form::Number&) { return value.number() != nullptr; },
+            [&](const form::Vector&) { return value.array() != nullptr; },
+            [&](const form::Color&) {
+                return value.number() != nullptr || value.array() != nullptr ||
+                       (text != nullptr && text->starts_with('#'));
+            },
+            [&](const form::Text& form) { return text != nullptr && text->starts_with(form.prefix); },
+            [&](const form::Nothing&) { return value.is_null(); }, [&](const form::File&) { return text != nullptr; },
+            [&](const form::Word&) { return is_known(); }, [&](const form::Anything&) { return true; },
+            [&](const form::Record&) { return value.object() != nullptr; },
+            [&](const form::Typed&) { return value.object() != nullptr || is_known(); },
+            [&](const form::List&) { return value.array() != nullptr; },
+            [&](const form::Map&) { return value.object() != nullptr; },
+            [&](const form::Either& either) {
+                return std::ranges::any_of(either.forms, [&](const Slot& form) { return matches_form(value, form); });
+            }},
         slot.form);
 }
 
@@ -73,7 +73,7 @@ bool is_misspelt_word(const Json& text, const Slot& slot) {
            !closest_word(*text.string(), known_words(slot)).empty() && !file_exists(file_named_by(text, "").path);
 }
 
-std::string shown(const Json& value) {
+std::string value_text(const Json& value) {
     if (const std::string* text = value.string()) return in_quotes(*text);
     if (const Json::Array* items = value.array()) return fmt::format("an array of {}", items->size());
     return value.object() != nullptr ? "an object" : to_compact_json(value);
@@ -86,7 +86,7 @@ bool looks_like_a_file(const Json& value) {
 
 std::optional<std::string> file_hint(const Json& value, const Slot& slot) {
     if (slot.hint_for_file.empty() || !looks_like_a_file(value)) return std::nullopt;
-    return replace_all(std::string(slot.hint_for_file), "FILE", shown(value));
+    return replace_all(std::string(slot.hint_for_file), "FILE", value_text(value));
 }
 
 bool is_quoted_literal(const std::string& text) {
@@ -117,218 +117,222 @@ FileRef file_named_by(const Json& text, std::string pointer) {
 }
 
 void Reader::read(const Json& value, const Slot& slot, const std::string& pointer) {
-    std::visit([&, this](const auto& form) { this->read(Site{value, slot, pointer}, form); }, slot.form);
+    std::visit([&, this](const auto& form) { this->read(Context{value, slot, pointer}, form); }, slot.form);
 }
 
-void Reader::read(const Site& site, const form::Flag& flag) {
-    if (site.value.boolean() == nullptr) return mismatch(site);
-    flag.store(*site.value.boolean());
+void Reader::read(const Context& context, const form::Flag& flag) {
+    if (context.value.boolean() == nullptr) return mismatch(context);
+    flag.store(*context.value.boolean());
 }
 
-void Reader::read(const Site& site, const form::Number& number) {
-    const double* value = site.value.number();
+void Reader::read(const Context& context, const form::Number& number) {
+    const double* value = context.value.number();
     const Range& range = number.range;
-    if (value == nullptr || (number.whole && *value != std::floor(*value))) return mismatch(site);
-    if (*value < range.min || *value > range.max || (range.above_min && *value == range.min))
-        return mismatch(site, std::abs(*value) > Range::widest ? fmt::format("the limit is {:g}", Range::widest) : "");
+    if (value == nullptr || (number.is_integer && *value != std::floor(*value))) return mismatch(context);
+    if (*value < range.min || *value > range.max || (range.exclusive_min && *value == range.min))
+        return mismatch(context,
+                        std::abs(*value) > Range::widest ? fmt::format("the limit is {:g}", Range::widest) : "");
     number.store(*value);
 }
 
-bool Reader::read_numbers(const Site& site, Range range, bool whole, std::vector<double>& numbers) {
-    const Slot component{form::Number{range, whole, [&](double value) { numbers.push_back(value); }}};
-    const Json::Array& items = *site.value.array();
-    for (std::size_t i = 0; i < items.size(); ++i) read(items[i], component, child_pointer(site.pointer, i));
+bool Reader::read_numbers(const Context& context, Range range, bool is_integer, std::vector<double>& numbers) {
+    const Slot component{form::Number{range, is_integer, [&](double value) { numbers.push_back(value); }}};
+    const Json::Array& items = *context.value.array();
+    for (std::size_t i = 0; i < items.size(); ++i) read(items[i], component, child_pointer(context.pointer, i));
     return numbers.size() == items.size();
 }
 
-void Reader::read(const Site& site, const form::Vector& vector) {
-    const Json::Array* items = site.value.array();
-    if (items == nullptr || std::ssize(*items) < vector.fewest || std::ssize(*items) > vector.most)
-        return mismatch(site);
+void Reader::read(const Context& context, const form::Vector& vector) {
+    const Json::Array* items = context.value.array();
+    if (items == nullptr || std::ssize(*items) < vector.min_size || std::ssize(*items) > vector.max_size)
+        return mismatch(context);
     std::vector<double> numbers;
-    if (read_numbers(site, vector.range, vector.whole, numbers)) vector.store(numbers);
+    if (read_numbers(context, vector.range, vector.is_integer, numbers)) vector.store(numbers);
 }
 
-void Reader::read(const Site& site, const form::Color& color) {
+void Reader::read(const Context& context, const form::Color& color) {
     const auto store = [&](glm::vec4 value) { color.store(value, value); };
     const auto reject_alpha = [&] {
-        error(site, "this colour takes no alpha", R"(a material has "opacity" for that)");
+        error(context, "this colour takes no alpha", R"(a material has "opacity" for that)");
     };
-    if (site.value.number() != nullptr) {
+    if (context.value.number() != nullptr) {
         const form::Number grey{not_negative, false, [&](double value) { store({glm::vec3(float(value)), 1}); }};
-        return read(site.value, {grey}, site.pointer);
+        return read(context.value, {grey}, context.pointer);
     }
-    if (const std::string* text = site.value.string()) {
+    if (const std::string* text = context.value.string()) {
         const std::optional<glm::vec4> written = parse_hex_color(*text);
-        if (!written) return mismatch(site, color_hint);
+        if (!written) return mismatch(context, color_hint);
         if (written->a != 1 && !color.alpha) return reject_alpha();
         return color.store(decode_color(*written, encoding_), *written);
     }
-    const Json::Array* items = site.value.array();
-    if (items == nullptr || items->size() < 3 || items->size() > 4) return mismatch(site, color_hint);
+    const Json::Array* items = context.value.array();
+    if (items == nullptr || items->size() < 3 || items->size() > 4) return mismatch(context, color_hint);
     std::vector<double> numbers;
-    if (!read_numbers(site, not_negative, false, numbers)) return;
+    if (!read_numbers(context, not_negative, false, numbers)) return;
     numbers.resize(4, 1);
     if (numbers[3] != 1 && !color.alpha) return reject_alpha();
-    if (numbers[3] > 1) return error(site, "alpha must be from 0 to 1");
+    if (numbers[3] > 1) return error(context, "alpha must be from 0 to 1");
     store({numbers[0], numbers[1], numbers[2], numbers[3]});
 }
 
-void Reader::read(const Site& site, const form::Text& text) {
-    if (site.value.string() == nullptr) return mismatch(site);
-    text.store(*site.value.string(), {site.value.origin(), site.pointer});
+void Reader::read(const Context& context, const form::Text& text) {
+    if (context.value.string() == nullptr) return mismatch(context);
+    text.store(*context.value.string(), {context.value.origin(), context.pointer});
 }
 
-void Reader::read(const Site& site, const form::File& file) {
-    const std::string* text = site.value.string();
+void Reader::read(const Context& context, const form::File& file) {
+    const std::string* text = context.value.string();
     if (text == nullptr || (text->empty() && !file.is_folder) || text->find('\0') != std::string::npos)
-        return mismatch(site);
-    file.store((file.is_folder ? folders : files).emplace_back(file_named_by(site.value, site.pointer)));
+        return mismatch(context);
+    file.store((file.is_folder ? folders : files).emplace_back(file_named_by(context.value, context.pointer)));
 }
 
-void Reader::read(const Site& site, const form::Word& word) {
-    if (!suits(site.value, site.slot)) return mismatch(site);
-    word.store(std::ranges::find(word.words, lowercase(*site.value.string())) - word.words.begin());
+void Reader::read(const Context& context, const form::Word& word) {
+    if (!matches_form(context.value, context.slot)) return mismatch(context);
+    word.store(std::ranges::find(word.words, lowercase(*context.value.string())) - word.words.begin());
 }
 
-void Reader::read(const Site& site, const form::Nothing&) {
-    if (!site.value.is_null()) mismatch(site);
+void Reader::read(const Context& context, const form::Nothing&) {
+    if (!context.value.is_null()) mismatch(context);
 }
 
-void Reader::read(const Site& site, const form::Anything& anything) {
-    anything.store(site.value, {site.value.origin(), site.pointer});
+void Reader::read(const Context& context, const form::Anything& anything) {
+    anything.store(context.value, {context.value.origin(), context.pointer});
 }
 
-void Reader::read(const Site& site, const form::Record& record) {
+void Reader::read(const Context& context, const form::Record& record) {
     Fields fields;
     record.describe(fields);
-    if (site.value.object() == nullptr)
-        return mismatch(site, looks_like_a_file(site.value) && std::ranges::count(keys_of(fields), "file") > 0
-                                  ? fmt::format(R"(write {{"file": {}}})", shown(site.value))
-                                  : "");
-    for (const Json::Member* member : read_fields(site, fields, false))
-        reject_key(site, *member, error_count_ < most_errors ? suggest(member->key, keys_of(fields)) : "");
+    if (context.value.object() == nullptr)
+        return mismatch(context, looks_like_a_file(context.value) && std::ranges::count(keys_of(fields), "file") > 0
+                                     ? fmt::format(R"(write {{"file": {}}})", value_text(context.value))
+                                     : "");
+    for (const Json::Member* member : read_fields(context, fields, false))
+        reject_key(context, *member, error_count_ < max_errors ? suggest(member->key, keys_of(fields)) : "");
 }
 
-void Reader::read(const Site& site, const form::Typed& typed) {
-    const Json* name = site.value.object() != nullptr ? site.value.find("type") : &site.value;
+void Reader::read(const Context& context, const form::Typed& typed) {
+    const Json* name = context.value.object() != nullptr ? context.value.find("type") : &context.value;
     if (name == nullptr && !typed.first_is_default)
-        return error(site, R"(missing key "type")", "choose from " + join(known_words(site.slot), ", "));
+        return error(context, R"(missing key "type")", "choose from " + join(known_words(context.slot), ", "));
     const form::Typed::Type* type = typed.types.data();
     if (name != nullptr) {
-        const std::string pointer = name == &site.value ? site.pointer : child_pointer(site.pointer, "type");
-        const Site name_site{*name, site.slot, pointer};
-        if (name->string() == nullptr) return mismatch(name_site, "choose from " + join(known_words(site.slot), ", "));
+        const std::string pointer = name == &context.value ? context.pointer : child_pointer(context.pointer, "type");
+        const Context name_context{*name, context.slot, pointer};
+        if (name->string() == nullptr)
+            return mismatch(name_context, "choose from " + join(known_words(context.slot), ", "));
         type = find_type(typed, *name->string());
         if (type == nullptr)
-            return error(name_site, fmt::format("unknown {} type {}", typed.title, shown(*name)),
-                         file_hint(*name, site.slot).value_or(suggest(*name->string(), known_words(site.slot))));
+            return error(name_context, fmt::format("unknown {} type {}", typed.title, value_text(*name)),
+                         file_hint(*name, context.slot).value_or(suggest(*name->string(), known_words(context.slot))));
     }
     Fields fields;
     type->describe(fields);
     if (typed.shared) typed.shared(fields);
-    for (const Json::Member* member : read_fields(site, fields, true)) {
-        if (error_count_ >= most_errors) break;
+    for (const Json::Member* member : read_fields(context, fields, true)) {
+        if (error_count_ >= max_errors) break;
         std::vector<std::string> keys = keys_of(fields);
         keys.emplace_back("type");
         const std::string sibling = sibling_hint(typed, member->key);
-        reject_key(site, *member, sibling.empty() ? suggest(member->key, keys) : sibling);
+        reject_key(context, *member, sibling.empty() ? suggest(member->key, keys) : sibling);
     }
 }
 
-void Reader::read(const Site& site, const form::List& list) {
-    const Json::Array* items = site.value.array();
-    if (items == nullptr) return mismatch(site, site.value.is_null() ? "" : "put it in [ ]");
+void Reader::read(const Context& context, const form::List& list) {
+    const Json::Array* items = context.value.array();
+    if (items == nullptr) return mismatch(context, context.value.is_null() ? "" : "put it in [ ]");
     if (list.begin) list.begin();
-    for (std::size_t i = 0; i < items->size() && error_count_ <= most_errors; ++i)
-        read((*items)[i], list.append(), child_pointer(site.pointer, i));
+    for (std::size_t i = 0; i < items->size() && error_count_ <= max_errors; ++i)
+        read((*items)[i], list.append(), child_pointer(context.pointer, i));
 }
 
-void Reader::read(const Site& site, const form::Map& map) {
-    if (site.value.object() == nullptr) return mismatch(site);
-    for (const Json::Member& member : *site.value.object())
-        read(member.value, map.insert(member.key), child_pointer(site.pointer, member.key));
+void Reader::read(const Context& context, const form::Map& map) {
+    if (context.value.object() == nullptr) return mismatch(context);
+    for (const Json::Member& member : *context.value.object())
+        read(member.value, map.insert(member.key), child_pointer(context.pointer, member.key));
 }
 
-void Reader::read(const Site& site, const form::Either& either) {
+void Reader::read(const Context& context, const form::Either& either) {
     for (const Slot& choice : either.forms)
-        if (suits(site.value, choice) &&
-            !(std::holds_alternative<form::File>(choice.form) && is_misspelt_word(site.value, site.slot)))
-            return read(site.value, choice, site.pointer);
-    const std::string* text = site.value.string();
-    if (const std::optional<std::string> hint = file_hint(site.value, site.slot)) return mismatch(site, *hint);
+        if (matches_form(context.value, choice) &&
+            !(std::holds_alternative<form::File>(choice.form) && is_misspelt_word(context.value, context.slot)))
+            return read(context.value, choice, context.pointer);
+    const std::string* text = context.value.string();
+    if (const std::optional<std::string> hint = file_hint(context.value, context.slot)) return mismatch(context, *hint);
     const bool takes_color = std::holds_alternative<form::Color>(either.forms[0].form);
-    mismatch(site,
-             takes_color && text != nullptr && closest_word(*text, known_words(site.slot)).empty() ? color_hint : "");
+    mismatch(context, takes_color && text != nullptr && closest_word(*text, known_words(context.slot)).empty()
+                          ? color_hint
+                          : "");
 }
 
-std::vector<const Json::Member*> Reader::read_fields(const Site& site, Fields& fields, bool is_typed) {
+std::vector<const Json::Member*> Reader::read_fields(const Context& context, Fields& fields, bool is_typed) {
     const std::size_t errors_before = error_count_;
-    for (SourceLocation* location : fields.locations) *location = {site.value.origin(), site.pointer};
+    for (SourceLocation* location : fields.locations) *location = {context.value.origin(), context.pointer};
     if (fields.digest != nullptr)
-        *fields.digest = content_hash(to_compact_json(site.value) + std::to_string(int(encoding_)));
+        *fields.digest = content_hash(to_compact_json(context.value) + std::to_string(int(encoding_)));
 
     std::vector<const Json::Member*> unknown;
-    if (const Json::Object* members = site.value.object()) {
+    if (const Json::Object* members = context.value.object()) {
         for (const Json::Member& member : *members) {
             const auto field = std::ranges::find(fields.fields, member.key, &Field::key);
             if (field == fields.fields.end()) {
                 if (!is_typed || member.key != "type") unknown.push_back(&member);
                 continue;
             }
-            if (field->is_fixed) fixed.push_back(child_pointer(site.pointer, member.key));
-            read(member.value, field->slot, child_pointer(site.pointer, member.key));
-            warn_of_missing_needs(site, *field, member.value);
+            if (field->is_fixed) fixed_pointers.push_back(child_pointer(context.pointer, member.key));
+            read(member.value, field->slot, child_pointer(context.pointer, member.key));
+            warn_about_missing_keys(context, *field, member.value);
         }
     }
     for (const Field& field : fields.fields)
-        if (field.is_required && site.value.find(field.key) == nullptr && unknown.empty())
-            error(site, "missing key " + in_quotes(field.key), "it takes " + expectation(field.slot));
+        if (field.is_required && context.value.find(field.key) == nullptr && unknown.empty())
+            error(context, "missing key " + in_quotes(field.key), "it takes " + expected_value_text(field.slot));
 
     if (error_count_ > errors_before || !unknown.empty()) return unknown;
     for (const Fields::Rule& rule : fields.rules) {
-        const std::string message = rule.broken();
+        const std::string message = rule.check();
         if (message.empty()) continue;
-        const Json* value = site.value.find(rule.key);
-        error({value != nullptr ? *value : site.value, site.slot, child_pointer(site.pointer, rule.key)}, message,
-              std::string(rule.hint));
+        const Json* value = context.value.find(rule.key);
+        error({value != nullptr ? *value : context.value, context.slot, child_pointer(context.pointer, rule.key)},
+              message, std::string(rule.hint));
     }
     return unknown;
 }
 
-void Reader::warn_of_missing_needs(const Site& site, const Field& field, const Json& value) {
-    if (field.needed_keys.empty() || value == field.slot.initial) return;
-    const auto is_missing = [&](std::string_view key) { return site.value.find(key) == nullptr; };
+void Reader::warn_about_missing_keys(const Context& context, const Field& field, const Json& value) {
+    if (field.needed_keys.empty() || value == field.slot.default_value) return;
+    const auto is_missing = [&](std::string_view key) { return context.value.find(key) == nullptr; };
     const auto missing = std::ranges::find_if(field.needed_keys, is_missing);
     if (missing == field.needed_keys.end() || warnings.size() >= limits::warnings) return;
-    const SourceLocation location{value.origin(), child_pointer(site.pointer, field.key)};
+    const SourceLocation location{value.origin(), child_pointer(context.pointer, field.key)};
     warnings.push_back(
         location.warning(fmt::format("{} needs {}, which is not set", in_quotes(field.key), in_quotes(*missing)),
                          fmt::format("set {} too", in_quotes(*missing))));
 }
 
-void Reader::reject_key(const Site& site, const Json::Member& member, std::string hint) {
+void Reader::reject_key(const Context& context, const Json::Member& member, std::string hint) {
     report([&] {
-        return Diagnostic{member.value.origin().of_key(), child_pointer(site.pointer, member.key),
+        return Diagnostic{member.value.origin().of_key(), child_pointer(context.pointer, member.key),
                           "unknown key " + in_quotes(member.key), std::move(hint)};
     });
 }
 
-void Reader::mismatch(const Site& site, std::string hint) {
-    if (const std::string* text = site.value.string(); text != nullptr && hint.empty())
-        hint = is_quoted_literal(*text) ? "remove the quotes" : suggest(*text, known_words(site.slot));
-    error(site, fmt::format("expected {}, not {}", expectation(site.slot), shown(site.value)), std::move(hint));
+void Reader::mismatch(const Context& context, std::string hint) {
+    if (const std::string* text = context.value.string(); text != nullptr && hint.empty())
+        hint = is_quoted_literal(*text) ? "remove the quotes" : suggest(*text, known_words(context.slot));
+    error(context, fmt::format("expected {}, not {}", expected_value_text(context.slot), value_text(context.value)),
+          std::move(hint));
 }
 
-void Reader::error(const Site& site, std::string message, std::string hint) {
+void Reader::error(const Context& context, std::string message, std::string hint) {
     report([&] {
-        return Diagnostic{site.value.origin().of_value(), site.pointer, std::move(message), std::move(hint)};
+        return Diagnostic{context.value.origin().of_value(), context.pointer, std::move(message), std::move(hint)};
     });
 }
 
 // Finding a line costs a pass over the file, so errors past the last that is shown are not made.
 void Reader::report(const std::function<Diagnostic()>& make) {
-    if (error_count_++ < most_errors) errors.push_back(make());
+    if (error_count_++ < max_errors) errors.push_back(make());
 }
 
 }  // namespace tintype

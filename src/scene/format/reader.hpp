@@ -12,43 +12,43 @@ public:
 
     void read(const Json& value, const Slot& slot, const std::string& pointer);
 
-    static constexpr std::size_t most_errors = 100;
+    static constexpr std::size_t max_errors = 100;
 
     Diagnostics errors;
     Diagnostics warnings;
     std::vector<FileRef> files;  // Every path that was read.
     std::vector<FileRef> folders;
-    std::vector<std::string> fixed;  // Pointers to the values that cannot be animated.
+    std::vector<std::string> fixed_pointers;  // Pointers to the values that cannot be animated.
 
 private:
-    struct Site {
+    struct Context {
         const Json& value;
         const Slot& slot;
         const std::string& pointer;
     };
 
-    void read(const Site& site, const form::Flag& flag);
-    void read(const Site& site, const form::Number& number);
-    void read(const Site& site, const form::Vector& vector);
-    void read(const Site& site, const form::Color& color);
-    void read(const Site& site, const form::Text& text);
-    void read(const Site& site, const form::File& file);
-    void read(const Site& site, const form::Word& word);
-    void read(const Site& site, const form::Nothing& nothing);
-    static void read(const Site& site, const form::Anything& anything);
-    void read(const Site& site, const form::Record& record);
-    void read(const Site& site, const form::Typed& typed);
-    void read(const Site& site, const form::List& list);
-    void read(const Site& site, const form::Map& map);
-    void read(const Site& site, const form::Either& either);
+    void read(const Context& context, const form::Flag& flag);
+    void read(const Context& context, const form::Number& number);
+    void read(const Context& context, const form::Vector& vector);
+    void read(const Context& context, const form::Color& color);
+    void read(const Context& context, const form::Text& text);
+    void read(const Context& context, const form::File& file);
+    void read(const Context& context, const form::Word& word);
+    void read(const Context& context, const form::Nothing& nothing);
+    static void read(const Context& context, const form::Anything& anything);
+    void read(const Context& context, const form::Record& record);
+    void read(const Context& context, const form::Typed& typed);
+    void read(const Context& context, const form::List& list);
+    void read(const Context& context, const form::Map& map);
+    void read(const Context& context, const form::Either& either);
 
     // Returns the members whose keys are not among the fields.
-    std::vector<const Json::Member*> read_fields(const Site& site, Fields& fields, bool is_typed);
-    void warn_of_missing_needs(const Site& site, const Field& field, const Json& value);
-    void reject_key(const Site& site, const Json::Member& member, std::string hint);
-    bool read_numbers(const Site& site, Range range, bool whole, std::vector<double>& numbers);
-    void mismatch(const Site& site, std::string hint = {});
-    void error(const Site& site, std::string message, std::string hint = {});
+    std::vector<const Json::Member*> read_fields(const Context& context, Fields& fields, bool is_typed);
+    void warn_about_missing_keys(const Context& context, const Field& field, const Json& value);
+    void reject_key(const Context& context, const Json::Member& member, std::string hint);
+    bool read_numbers(const Context& context, Range range, bool is_integer, std::vector<double>& numbers);
+    void mismatch(const Context& context, std::string hint = {});
+    void error(const Context& context, std::string message, std::string hint = {});
     void report(const std::function<Diagnostic()>& make);
 
     Encoding encoding_;

@@ -35,11 +35,12 @@ public:
         std::string rows;
         std::vector<std::string> repeated;
         for (const Field& field : fields.fields) {
-            const Json& initial = field.slot.initial;
+            const Json& default_value = field.slot.default_value;
             const std::string fallback =
-                initial.is_null() ? "" : '`' + replace_all(to_compact_json(initial), ",", ", ") + '`';
-            const std::string row = fmt::format("| `{}` | {} | {} | {} |\n", field.key, expectation(field.slot, true),
-                                                field.is_required ? "required" : fallback, field.doc);
+                default_value.is_null() ? "" : '`' + replace_all(to_compact_json(default_value), ",", ", ") + '`';
+            const std::string row =
+                fmt::format("| `{}` | {} | {} | {} |\n", field.key, expected_value_text(field.slot, true),
+                            field.is_required ? "required" : fallback, field.doc);
             if (earlier_rows != nullptr && std::ranges::count(*earlier_rows, row) > 0) {
                 repeated.push_back(fmt::format("`{}`", field.key));
                 continue;

@@ -16,15 +16,15 @@ Json any_of(Json::Array choices) {
     return Members{{"anyOf", std::move(choices)}};
 }
 
-Json number_schema(Range range, bool whole) {
-    Json schema = Members{{"type", whole ? "integer" : "number"}};
-    if (range.min > -Range::widest) schema.set(range.above_min ? "exclusiveMinimum" : "minimum", range.min);
+Json number_schema(Range range, bool is_integer) {
+    Json schema = Members{{"type", is_integer ? "integer" : "number"}};
+    if (range.min > -Range::widest) schema.set(range.exclusive_min ? "exclusiveMinimum" : "minimum", range.min);
     if (range.max < Range::widest) schema.set("maximum", range.max);
     return schema;
 }
 
-Json array_schema(Json item, int fewest, int most) {
-    return Members{{"type", "array"}, {"items", std::move(item)}, {"minItems", fewest}, {"maxItems", most}};
+Json array_schema(Json item, int min_size, int max_size) {
+    return Members{{"type", "array"}, {"items", std::move(item)}, {"minItems", min_size}, {"maxItems", max_size}};
 }
 
 // The list is for editors to complete from, and the pattern lets any letter case pass.
@@ -48,7 +48,7 @@ public:
         for (const Field& field : fields.fields) {
             Json property = schema(field.slot);
             property.set("description", field.doc);
-            if (!field.slot.initial.is_null()) property.set("default", field.slot.initial);
+            if (!field.slot.default_value.is_null()) property.set("default", field.slot.default_value);
             properties.push_back({std::string(field.key), std::move(property)});
             if (field.is_required) required.emplace_back(field.key);
         }
@@ -92,9 +92,10 @@ private:
                 [](const form::Flag&) {
                     return Members{{"type", "boolean"}};
                 },
-                [](const form::Number& number) { return number_schema(number.range, number.whole); },
+                [](const form::Number& number) { return number_schema(number.range, number.is_integer); },
                 [](const form::Vector& vector) {
-                    return array_schema(number_schema(vector.range, vector.whole), vector.fewest, vector.most);
+                    return array_schema(number_schema(vector.range, vector.is_integer), vector.min_size,
+                                        vector.max_size);
                 },
                 [&](const form::Color&) {
                     return reference("color", [] {

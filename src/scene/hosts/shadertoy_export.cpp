@@ -24,9 +24,9 @@ public:
             if (pass["type"].string() != "buffer") continue;
             const std::string name = lowercase(pass["name"].string(""));
             const bool is_named = name.starts_with("buf") && name.back() >= 'a' && name.back() <= 'd';
-            if (letters_.size() == 4) pass.fail("there are more than four buffers");
-            letters_.emplace(pass["outputs"][0]["id"].text(),
-                             std::string(1, is_named ? name.back() : char('a' + letters_.size())));
+            if (buffer_letters_.size() == 4) pass.fail("there are more than four buffers");
+            buffer_letters_.emplace(pass["outputs"][0]["id"].text(),
+                                    std::string(1, is_named ? name.back() : char('a' + buffer_letters_.size())));
         }
     }
 
@@ -37,7 +37,7 @@ public:
             if (type == "image") effect.set(type, read_pass(pass));
             if (type == "common") effect.set(type, Json::Object{{"code", pass["code"].string()}});
             if (type == "buffer")
-                effect.find("buffers")->set(letters_.at(pass["outputs"][0]["id"].text()), read_pass(pass));
+                effect.find("buffers")->set(buffer_letters_.at(pass["outputs"][0]["id"].text()), read_pass(pass));
             if (type == "cubemap") pass["type"].fail("cubemap passes are not supported");
         }
         Json result = Json::Object{{"image", Json::Object{{"samples", 1}}}, {"effects", Json::Array{effect}}};
@@ -85,8 +85,8 @@ private:
             texture.set("type", "cube");
             texture.set("faces", std::move(faces));
         } else if (kind.string() == "buffer") {
-            const auto letter = letters_.find(input["id"].text());
-            if (letter == letters_.end()) return {};  // A buffer that no pass fills is black.
+            const auto letter = buffer_letters_.find(input["id"].text());
+            if (letter == buffer_letters_.end()) return {};  // A buffer that no pass fills is black.
             texture.set("type", "reference");
             texture.set("name", '@' + letter->second);
         } else {
@@ -97,7 +97,7 @@ private:
 
     Origin origin_;
     JsonView passes_;
-    std::map<std::string, std::string> letters_;  // By the id of the buffer's output.
+    std::map<std::string, std::string> buffer_letters_;  // By the id of the buffer's output.
 };
 
 }  // namespace

@@ -10,10 +10,10 @@ namespace tintype {
 
 // Which job each output file belongs to, however its path is spelled. It keeps jobs from replacing each other's
 // outputs, or anything that the run reads, by giving them a refusal. A claim on a folder covers the files in it.
-class Claims {
+class OutputRegistry {
 public:
     // Refuses all the jobs that claim one file.
-    Claims(std::vector<Job>& jobs, const std::function<std::vector<Path>(const Job&)>& claims_of);
+    OutputRegistry(std::vector<Job>& jobs, const std::function<std::vector<Path>(const Job&)>& outputs_of);
 
     // Of the shard's jobs; resolved.
     std::set<Path> existing_files(Shard shard) const;
@@ -25,14 +25,14 @@ public:
     void check_inputs(const Outcome& outcome, const Job& reader) const;
 
 private:
-    struct Claim {
+    struct Entry {
         Job* job;
-        Path spelled;
+        Path given_path;
     };
 
-    const Claim* live_claim(const Path& file) const;
+    const Entry* find_runnable_entry(const Path& file) const;
 
-    std::map<Path, Claim> claims_;
+    std::map<Path, Entry> entries_;
 };
 
 }  // namespace tintype

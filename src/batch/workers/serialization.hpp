@@ -5,7 +5,7 @@
 namespace tintype {
 
 // An outcome as bytes, for the pipe from a worker. Both ends are the same program.
-std::string pack_outcome(const Outcome& outcome);
-Outcome unpack_outcome(std::string_view bytes);
+std::string serialize_outcome(const Outcome& outcome);
+Outcome deserialize_outcome(std::string_view bytes);
 
 }  // namespace tintype
