@@ -7,19 +7,19 @@
 
 namespace tintype {
 
-// The count matters too: with it a cache of small things fills, and memory levels off, early in a batch.
+// The limit on entries makes a cache of small values fill early in a batch, so that memory use levels off.
 struct CacheBudget {
     std::size_t bytes;
     std::size_t entries;
 };
 
-// Keeps the most recently used values. They are handles such as shared pointers, so one in use outlives its entry.
+// A least-recently-used cache. Values are handles such as shared pointers, so one in use survives its eviction.
 template <class Value>
 class Cache {
 public:
     explicit Cache(CacheBudget budget) : budget_(budget) {}
 
-    // Valid until the next insert.
+    // Null on a miss. The pointer is valid until the next insert.
     const Value* find(const std::string& key) {
         const auto found = index_.find(key);
         if (found == index_.end()) return nullptr;

@@ -32,10 +32,10 @@ using Diagnostics = std::vector<Diagnostic>;
 // "scene.json:14:5: error: /fog/densty: unknown key", and the hint on a line of its own.
 std::string to_string(const Diagnostic& diagnostic);
 
-// Control characters become escapes, so a file name cannot forge a line or steer the terminal.
+// Escapes control characters, so that a file name cannot inject an output line or a terminal escape sequence.
 std::string printable(std::string_view text);
 
-// Ends one job, or the run when thrown outside a job.
+// The exception for all errors. It ends one job, or the whole run when thrown outside a job.
 class Failure : public std::exception {
 public:
     Failure(Status status, Diagnostics diagnostics);
@@ -55,7 +55,7 @@ Failure bad_file(std::string file, std::string message, std::string hint = {});
 Failure bad_usage(std::string message, std::string hint = {});
 Failure machine_failure(std::string message, std::string hint = {});
 
-// The exception that is being handled, as a Failure. One that we did not foresee is not the input's fault.
+// Converts the exception that is being handled to a Failure. An unexpected one counts as a machine failure.
 Failure current_failure();
 
 }  // namespace tintype

@@ -14,7 +14,8 @@
 namespace tintype {
 
 struct Range {
-    static constexpr double widest = 1e15;  // Squares and sums of such numbers still fit a float.
+    // The largest magnitude. Squares and sums of such numbers still fit a float.
+    static constexpr double widest = 1e15;
 
     double min = -widest;
     double max = widest;
@@ -25,7 +26,7 @@ constexpr Range positive{.min = 0, .exclusive_min = true};
 constexpr Range not_negative{.min = 0};
 constexpr Range zero_to_one{.min = 0, .max = 1};
 
-// Where a struct was written, for errors that are found after reading.
+// Where a struct was written in the scene file, for errors that are found after parsing.
 struct SourceLocation {
     Origin origin{};
     std::string pointer{};
@@ -38,7 +39,7 @@ struct SourceLocation {
     }
 };
 
-// Users' shaders get "#rrggbb" undecoded, so the colours that can reach them keep both forms.
+// A colour both decoded to linear and as written in the file, because users' shaders get "#rrggbb" undecoded.
 struct WrittenColor {
     glm::vec3 linear{1};
     glm::vec3 written{1};
@@ -48,7 +49,7 @@ class Fields;
 struct Slot;
 using Describe = std::function<void(Fields&)>;
 
-// The forms that a JSON value may take, each with the way to store it.
+// The forms that a JSON value may take, each with a callback that stores the parsed value.
 namespace form {
 
 struct Flag {
@@ -68,11 +69,12 @@ struct Vector {
 };
 struct Color {
     bool alpha;
-    std::function<void(glm::vec4 linear, glm::vec4 as_written)> store;  // They differ for "#rrggbb".
+    // The two arguments differ only for a hex colour.
+    std::function<void(glm::vec4 linear, glm::vec4 as_written)> store;
 };
 struct Text {
     std::function<void(const std::string&, const SourceLocation&)> store;
-    std::string_view prefix{};  // Among other forms, it takes only strings that start with this.
+    std::string_view prefix{};  // Within an Either, this form matches only strings with this prefix.
 };
 struct File {
     std::function<void(FileRef)> store;
@@ -89,9 +91,9 @@ struct Anything {
 };
 struct Record {
     std::string_view title;
-    Describe describe;  // Makes the struct if it is optional, then describes it.
+    Describe describe;  // Constructs the struct if it is optional, then describes it.
 };
-// An object whose "type" chooses among records; or the type's name alone.
+// A tagged union: an object whose "type" selects one of several records, or the type's name alone as a string.
 struct Typed {
     struct Type {
         std::string_view name;
@@ -110,19 +112,20 @@ struct List {
 struct Map {
     std::function<Slot(const std::string& key)> insert;
 };
-// The first form that suits the JSON value is taken.
+// Alternatives. The first form that matches the JSON value is used.
 struct Either {
     std::vector<Slot> forms;
 };
 
 }  // namespace form
 
+// Binds one member of a struct to the JSON form that it accepts.
 struct Slot {
     std::variant<form::Flag, form::Number, form::Vector, form::Color, form::Text, form::File, form::Word, form::Nothing,
                  form::Anything, form::Record, form::Typed, form::List, form::Map, form::Either>
         form;
-    Json default_value{};  // The default, or null when there is none to show.
-    // The hint for a file's name, which the slot does not take. "FILE" in it stands for that name, in quotes.
+    Json default_value{};  // Shown in the schema and the reference. Null when there is none.
+    // The hint to show when this slot is wrongly given a file name. "FILE" in it is replaced by that name, in quotes.
     std::string_view hint_for_file{};
 };
 
@@ -147,7 +150,7 @@ struct Field {
         slot.hint_for_file = hint;
         return *this;
     }
-    // The reader warns when this field is given without that one.
+    // The reader warns when this field is set and `other_key` is not.
     Field& needs(std::string_view other_key) {
         needed_keys.push_back(other_key);
         return *this;
@@ -158,7 +161,7 @@ class Fields {
 public:
     struct Rule {
         std::string_view key;
-        std::function<std::string()> check;  // The message, or "".
+        std::function<std::string()> check;  // Returns the error message, or "" if the rule is met.
         std::string_view hint;
     };
 
@@ -166,7 +169,7 @@ public:
         return fields.emplace_back(Field{key, std::move(slot), doc});
     }
 
-    // Checked once the fields have been read without error, and reported at `key`.
+    // Adds a validation rule. It runs once the fields have been read without error, and its error is reported at `key`.
     void rule(std::string_view key, std::function<std::string()> check, std::string_view hint = {}) {
         rules.push_back({key, std::move(check), hint});
     }
@@ -177,7 +180,7 @@ public:
     }
 
     void keep_location(SourceLocation& target) { locations.push_back(&target); }
-    void keep_digest(std::string& target) { digest = &target; }  // A hash of the JSON, as a key for caches.
+    void keep_digest(std::string& target) { digest = &target; }  // Gets a hash of the JSON, as a cache key.
 
     std::vector<Field> fields;
     std::vector<Rule> rules;

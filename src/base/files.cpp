@@ -126,7 +126,7 @@ void write_file_atomically(const Path& path, std::string_view bytes) {
     if (replaces && !S_ISREG(old.st_mode))
         throw write_failure(path, S_ISDIR(old.st_mode) ? "a folder has that name" : "it is not a regular file");
 
-    // Random, because machines that share a folder can share process ids.
+    // The name is random, because machines that share a folder can have equal process ids.
     std::random_device random;
     const Path temporary = target.parent_path() / fmt::format(".tintype-{:08x}{:08x}.tmp", random(), random());
     FileDescriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));

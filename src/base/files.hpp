@@ -34,20 +34,20 @@ std::string read_standard_input(std::uint64_t limit);
 // At most `count` bytes from the start of the file.
 std::string read_file_start(const Path& path, std::uint64_t count);
 
-// Readers see the old file or the new one, never a part. Makes missing folders; throws a machine failure.
+// Readers see the old file or the new one, never a partial one. Creates missing folders. Throws a machine failure.
 void write_file_atomically(const Path& path, std::string_view bytes);
 void write_standard_output(std::string_view bytes);
 
-// False, with errno set, unless every byte was written.
+// Returns false, with errno set, unless every byte was written.
 bool write_all(int descriptor, std::string_view bytes);
 
-// Absolute, with links resolved as far as the path exists: equal for two spellings of one file.
+// The absolute path, with symbolic links resolved as far as it exists. Two paths to one file give the same result.
 Path resolved(const Path& path);
 
-// Absolute and normal, with links left alone and no slash at the end.
+// The absolute, lexically normal path, with symbolic links left alone and no trailing slash.
 Path absolute_normal(const Path& path);
 
-// Judged by spelling alone: give both paths in the same form.
+// A purely lexical test, so give both paths in the same form, such as both resolved().
 bool is_within(const Path& path, const Path& folder);
 
 // In lower case, with the dot.

@@ -2,7 +2,7 @@
 
 namespace tintype {
 
-// Sets glibc's allocator up for large images and a CPU driver. Call it before any thread starts.
+// Tunes glibc's allocator for large images and a software OpenGL driver. Call it before any thread starts.
 void prepare_heap();
 
 }  // namespace tintype

@@ -8,7 +8,7 @@ namespace tintype {
 
 // The bytes of a file, or of a part of one, such as an image inside a model.
 struct FileData {
-    std::string name{};  // As messages show it.
+    std::string name{};  // The name shown in messages.
     std::string_view bytes{};
     std::string hash{};
     std::shared_ptr<const std::string> owner{};
@@ -17,7 +17,7 @@ struct FileData {
     FileData part(std::string part_name, std::string_view part_bytes) const;
 };
 
-// A path as a scene gives it.
+// A file path from a scene, with the location of the JSON value that names it.
 struct FileRef {
     Path path{};  // Relative to the working folder, or absolute.
     Origin origin{};
@@ -25,7 +25,7 @@ struct FileRef {
 
     bool empty() const { return path.empty(); }
 
-    // Runs `work`. A failure that has no line of its own is told at the place that names this file.
+    // Runs `work`. A failure that has no line number of its own is reported where the scene names this file.
     decltype(auto) blaming(const auto& work) const {
         try {
             return work();
@@ -38,19 +38,19 @@ private:
     Failure with_location(const Failure& failure) const;
 };
 
-// Reads a job's files, each once, and remembers them: goldens, --resume, --depfile and --watch rest on this record.
+// Reads each of a job's files once and records its hash. Goldens, --resume, --depfile and --watch use this record.
 class Inputs {
 public:
     const FileData& read(const Path& path);
     const FileData& read(const FileRef& file);
 
-    // Frees the bytes, to which no reference may be left, and keeps the record.
+    // Frees the file's bytes, which must no longer be referenced, and keeps its hash.
     void release(const Path& path) { contents_.erase(std::filesystem::absolute(path)); }
 
-    // For a file that was read elsewhere.
+    // Records a file that was read without this class.
     void record(const Path& path, std::string hash);
 
-    // By absolute path. A file that could not be read has an empty hash.
+    // Content hashes by absolute path. A file that could not be read has an empty hash.
     const std::map<Path, std::string>& hashes() const { return hashes_; }
 
 private:

@@ -11,8 +11,8 @@ namespace tintype {
 
 // A text that JSON values came from: a file, or a command-line option.
 struct Source {
-    std::string name{};  // As messages show it.
-    Path folder{};       // What paths in it are relative to.
+    std::string name{};  // The name shown in messages.
+    Path folder{};       // The folder that relative paths in the text start from.
     std::string text{};
     bool has_lines = true;
 };
@@ -21,7 +21,7 @@ struct Source {
 struct Origin {
     std::shared_ptr<const Source> source{};
     std::uint32_t offset = 0;
-    std::uint32_t key_offset = 0;  // Of the key that the value has, or else `offset`.
+    std::uint32_t key_offset = 0;  // The byte offset of the value's key, or `offset` if it has none.
 
     FilePosition of_value() const;
     FilePosition of_key() const;
@@ -49,7 +49,7 @@ public:
     Json& operator=(Json&& other) noexcept;
     ~Json();
 
-    // Each is null unless the value is of that kind.
+    // Each returns null unless the value is of that kind.
     const bool* boolean() const { return std::get_if<bool>(&value_); }
     const double* number() const { return std::get_if<double>(&value_); }
     const std::string* string() const { return std::get_if<std::string>(&value_); }
@@ -62,22 +62,22 @@ public:
     const Json* find(std::string_view key) const;
     Json* find(std::string_view key);
 
-    // Both need an object.
+    // The value must be an object for both.
     Json& set(std::string_view key, Json value);
     void erase(std::string_view key);
 
     // "a number", "an array": for messages.
     std::string_view kind() const;
 
-    // 2.0 and 2 are equal here, but not in GLSL.
+    // Tracks whether a number was written as a float: 2.0 and 2 are equal in JSON, but differ in GLSL.
     static Json with_decimal_point(double value);
     bool has_decimal_point() const { return has_decimal_point_; }
 
     const Origin& origin() const { return origin_; }
     void set_origin(Origin origin) { origin_ = std::move(origin); }
-    void set_all_origins(const Origin& origin);  // Also of all that it holds.
+    void set_all_origins(const Origin& origin);  // Recursively.
 
-    bool operator==(const Json& other) const;  // Origins do not count.
+    bool operator==(const Json& other) const;  // Ignores origins.
 
 private:
     std::variant<std::monostate, bool, double, std::string, Array, Object> value_;
@@ -97,8 +97,8 @@ Json json_array(const Values& values) {
     return Json::Array(std::begin(values), std::end(values));
 }
 
-// Accepts comments and a BOM. Throws bad input for a syntax error or a passed limit. Of a repeated key the last value
-// stays, and an error goes into `repeated_keys`.
+// Accepts comments and a BOM. Throws bad input for a syntax error or an exceeded limit. A repeated key keeps its last
+// value, and adds an error to `repeated_keys`.
 Json parse_json(std::shared_ptr<const Source> source, Diagnostics& repeated_keys);
 Json parse_json(Source source);  // Tolerates repeated keys.
 
@@ -107,7 +107,7 @@ std::string to_compact_json(const Json& value);
 std::string to_pretty_json(const Json& value);  // Ends with a newline.
 std::string valid_utf8(std::string_view text);
 
-// RFC 6901.
+// Appends a key or an index to a JSON pointer (RFC 6901).
 std::string child_pointer(std::string_view parent, std::string_view key);
 std::string child_pointer(std::string_view parent, std::size_t index);
 

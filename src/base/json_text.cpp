@@ -1,4 +1,4 @@
-// JSON to and from text. The one user of nlohmann/json, which is slow to compile and keeps no positions.
+// JSON parsing and printing. Only this file includes nlohmann/json, which is slow to compile and keeps no positions.
 
 #include "base/json.hpp"
 #include "base/limits.hpp"
@@ -16,7 +16,7 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-// Follows the parser through the text, a token for each of its events, to learn where each token starts.
+// Scans the text in step with the parser, one token for each SAX event, to find the offset at which each token starts.
 class TokenCursor {
 public:
     explicit TokenCursor(std::string_view text)
@@ -57,7 +57,8 @@ public:
     }
 
     char letter() const { return at_ < text_.size() ? text_[at_] : '\0'; }
-    std::size_t comma() const { return comma_; }  // Between the last token and the one that was peeked at, or npos.
+    // The offset of the comma before the token that was peeked at, or npos.
+    std::size_t comma() const { return comma_; }
     bool follows_colon() const { return follows_colon_; }
 
 private:
@@ -67,7 +68,7 @@ private:
     bool follows_colon_ = false;
 };
 
-// A pass of its own, so that a file past the limit is refused without building most of its tree.
+// A separate pass, so that a file over the limit is rejected before most of its tree is built.
 void check_value_count(const std::shared_ptr<const Source>& source) {
     if (source->text.size() < 2 * std::size_t{limits::json_values}) return;
     TokenCursor cursor(source->text);
@@ -208,7 +209,7 @@ private:
     TokenCursor cursor_;
     Diagnostics& repeated_keys_;
     Json result_;
-    std::vector<Json*> open_;  // Each is the last value in the one before it, so none moves.
+    std::vector<Json*> open_;  // The open containers. Each is the last value of its parent, so the pointers stay valid.
     std::uint32_t key_offset_ = 0;
     int count_ = 0;
 };

@@ -6,8 +6,8 @@
 
 namespace tintype {
 
-// Checked access to JSON in a format that others write, such as glTF. Whatever is not as asked throws bad input with
-// its place. A view may be of an absent member: only the getters that take a fallback accept that.
+// Checked access to JSON in an external format, such as glTF. A value of the wrong type throws bad input with its
+// location. A view may refer to an absent member, which only the getters that take a fallback accept.
 class JsonView {
 public:
     explicit JsonView(const Json& root) : value_(&root), nearest_(&root) {}
@@ -16,7 +16,7 @@ public:
 
     JsonView operator[](std::string_view key) const;
     JsonView operator[](std::size_t index) const;
-    std::size_t size() const;  // Of an array; 0 when absent.
+    std::size_t size() const;  // The length of an array, or 0 when it is absent.
     std::vector<JsonView> items() const;
     std::vector<std::string> keys() const;
 
@@ -28,13 +28,13 @@ public:
     const std::string& string() const;
     std::string string(const std::string& fallback) const { return *this ? string() : fallback; }
 
-    // A string itself, or any other value as JSON: for formats that write a value either way.
+    // A string's contents, or any other value as JSON text: for formats that write a value with or without quotes.
     std::string text() const;
 
     // This value as an index into `table`.
     std::size_t index_into(const JsonView& table) const;
 
-    // The numbers of an array as long as `fallback`, a GLM vector.
+    // Reads an array of numbers as a GLM vector. Its length must match that of `fallback`.
     template <class Vector>
     Vector vector(Vector fallback) const {
         if (!*this) return fallback;

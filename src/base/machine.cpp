@@ -23,7 +23,7 @@ double read_limit(const Path& file, int position = 0) {
     return std::max(value, 0.0);
 }
 
-// The file names are those of control groups version 2, then version 1.
+// Each limit is read under its cgroup v2 file name, then under its v1 name.
 void apply_cgroup(const Path& group, AvailableResources& resources) {
     const auto limit_cores = [&](double quota, double period) {
         if (quota > 0 && period > 0)
@@ -62,7 +62,7 @@ std::string cpu_kind(const Path& root) {
     const std::set<std::string> arithmetic_flags{"sse4_1", "avx", "avx2", "avx512f", "f16c", "fma", "asimd", "sve"};
     std::vector<std::string> words;
     std::set<std::string> flags;
-    std::ifstream info(root / "proc/cpuinfo");  // Lines of "key : value". An empty one ends the first core's.
+    std::ifstream info(root / "proc/cpuinfo");  // Lines of "key : value". A blank line ends the first core's entry.
     for (std::string line; std::getline(info, line) && !line.empty();) {
         const std::string key = line.substr(0, line.find_first_of("\t:"));
         std::istringstream values(line.substr(line.find(':') + 1));

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// While it lives, this thread's time counts towards `name`, and not towards the phase around it.
+// A scoped timer for --profile. While it exists, this thread's time counts towards `name` and not the enclosing phase.
 class Phase {
 public:
     explicit Phase(const char* name);

@@ -7,7 +7,7 @@ namespace tintype {
 enum class Wrap { repeat, clamp, mirror, border };
 enum class Mips { none, nearest, linear };
 
-// How a texture is read between and beyond its texels.
+// Texture filtering and wrap modes.
 struct Sampler {
     Wrap wrap_u = Wrap::repeat;
     Wrap wrap_v = Wrap::repeat;

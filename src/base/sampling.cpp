@@ -76,8 +76,8 @@ glm::dvec2 disc_sample(int index, int count, int dimension) {
 
 CameraSample camera_sample(int index, int count, bool shutter_is_open) {
     if (!shutter_is_open) return {.lens = disc_sample(index, count, 1)};
-    // For some counts two dimensions of interval_sample() move in step, which would bend a streak. So the lens follows
-    // Roberts's R2 sequence in order of time, and every run of that sequence covers the square evenly.
+    // For some counts, two dimensions of interval_sample() are correlated, which would bend motion-blur streaks. So the
+    // lens follows Roberts's R2 sequence in order of time: every run of that sequence covers the square evenly.
     const double time = interval_sample(index, count, 0);
     const double rank = std::floor((time + 0.5) * count);
     return {square_to_disc(glm::fract(0.5 + rank * glm::dvec2(0.7548776662, 0.5698402910))), time};

@@ -7,9 +7,9 @@
 
 namespace tintype {
 
-// Where in a pixel each of `count` samples lies, as offsets from its centre in (-0.5, 0.5). Each of `count` rows and
-// columns holds one sample, so a level or upright edge gets `count` steps, and the offsets average to zero.
-// A `seed` other than 0 gives another such pattern.
+// The positions of `count` samples in a pixel, as offsets from its centre in (-0.5, 0.5). It is an N-rooks pattern:
+// each of `count` rows and columns holds one sample, so a horizontal or vertical edge gets `count` coverage steps, and
+// the offsets average to zero. A `seed` other than 0 gives another such pattern.
 std::vector<glm::dvec2> pixel_sample_offsets(int count, int seed);
 
 // A well-mixed 32-bit hash: the PCG one of Jarzynski and Olano, "Hash Functions for GPU Rendering", 2020.
@@ -19,7 +19,7 @@ constexpr std::uint32_t pcg_hash(std::uint32_t value) {
     return (word >> 22U) ^ word;
 }
 
-// The same numbers from 0 up to 1 on every machine, which <random>'s distributions do not promise.
+// Uniform numbers in [0, 1) that are the same on every machine, which <random>'s distributions do not guarantee.
 class RandomNumbers {
 public:
     explicit RandomNumbers(int seed) : state_(pcg_hash(std::uint32_t(seed))) {}
@@ -30,14 +30,14 @@ private:
     std::uint32_t state_;
 };
 
-// Sample `index` of `count`, evenly spread over the unit disc or over (-0.5, 0.5); one sample alone lies at the centre.
-// Each `dimension` takes them in another order, so that the lens, the shutter and the lights do not move in step.
+// Sample `index` of `count`, stratified over the unit disc or over (-0.5, 0.5). A single sample lies at the centre.
+// Each `dimension` permutes the samples differently, to decorrelate the lens, the shutter and the lights.
 glm::dvec2 disc_sample(int index, int count, int dimension);
 double interval_sample(int index, int count, int dimension);
 
 struct CameraSample {
     glm::dvec2 lens{0};  // In the unit disc.
-    double time = 0;     // In (-0.5, 0.5), as a share of the shutter's interval.
+    double time = 0;     // In (-0.5, 0.5), as a fraction of the shutter interval.
 };
 
 // Sample `index` of `count`, spread evenly over the lens and the time together.

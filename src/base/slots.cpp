@@ -28,7 +28,7 @@ Slot number_or_vector_slot(Vector& target, Range range) {
 }
 
 Json shown_color(glm::vec3 color) {
-    const glm::dvec3 rounded = glm::round(glm::dvec3(color) * 1e4) / 1e4;  // Hides the digits that a float adds.
+    const glm::dvec3 rounded = glm::round(glm::dvec3(color) * 1e4) / 1e4;  // Hides float rounding error.
     return color == glm::vec3(color.r) ? Json(rounded.r) : numbers_of(rounded);
 }
 

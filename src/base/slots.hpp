@@ -4,7 +4,7 @@
 
 #include <map>
 
-// Slots for the usual kinds of member. A member's present value is its default; an optional one has none.
+// Slots for the common types of member. A member's current value is its default, and an optional member has none.
 namespace tintype::slot {
 
 Slot flag(bool& target);
@@ -18,7 +18,7 @@ Slot vector(std::optional<glm::dvec3>& target, Range range = {});
 Slot vector(glm::ivec2& target, Range range);
 Slot vector(glm::ivec3& target, Range range);
 Slot vector(glm::ivec4& target, Range range);
-Slot number_or_vector(glm::dvec2& target, Range range = {});  // One number stands for all.
+Slot number_or_vector(glm::dvec2& target, Range range = {});  // A single number sets all components.
 Slot number_or_vector(glm::dvec3& target, Range range = {});
 Slot color(glm::vec3& target);
 Slot color(std::optional<glm::vec3>& target);
@@ -53,15 +53,16 @@ Slot flag_or_record(std::string_view title, std::optional<T>& target) {
     return either({{flag}, record(title, target)}, false);
 }
 
-// For a variant whose alternatives each have a `type_name` and a `doc`. `get` gives the variant to fill.
+// Lists the types of a variant whose alternatives each have a `type_name` and a `doc`. `get` returns the variant to
+// fill.
 template <class... Types>
 std::vector<form::Typed::Type> types_in(const std::variant<Types...>*, const auto& get) {
     return {
         {Types::type_name, Types::doc, [get](Fields& fields) { get().template emplace<Types>().describe(fields); }}...};
 }
 
-// For a struct with a variant named `type` and fields that all types share. `get` gives the struct, making it if need
-// be.
+// A slot for a struct that has a variant named `type`, and fields that all types share. `get` returns the struct,
+// constructing it if necessary.
 template <class Get>
 Slot typed_from(std::string_view title, bool first_is_default, Get get) {
     const decltype(get().type)* variant = nullptr;

@@ -1,4 +1,4 @@
-// The one user of CLI11, which is slow to compile.
+// Only this file includes CLI11, which is slow to compile.
 #include "cli/command_line.hpp"
 
 #include "base/limits.hpp"
@@ -23,8 +23,8 @@
 namespace tintype {
 namespace {
 
-// CLI11 reads an argument such as [x] as a list, and {} and ++ as signs of its own. A NUL at the end, which no real
-// argument has, hides them until each option takes it off again.
+// CLI11 parses an argument such as [x] as a list, and gives {} and ++ special meanings. Appending a NUL, which no real
+// argument has, hides them from it. Each option then removes the NUL with unescape_argument().
 std::string escape_argument(const std::string& argument) {
     const bool is_special =
         (argument.starts_with('[') && argument.ends_with(']')) || argument == "{}" || argument == "++";
@@ -57,7 +57,8 @@ CLI::Option* add_repeatable(CLI::App& command, const char* name, const char* val
 }
 
 void add_device_option(CLI::App& command, std::string& device) {
-    // Not CLI11's envname(): the commands that were not given would apply it over the given one's option.
+    // CLI11's envname() is not used, because the subcommands that were not chosen would apply the variable over the
+    // chosen one's --device.
     if (const char* preset = std::getenv("TINTYPE_DEVICE"); preset != nullptr && *preset != '\0') device = preset;
     add_option(command, "--device", "DEVICE", device,
                "auto, cpu, gpu, or an index or name from `tintype info`; by default $TINTYPE_DEVICE");
@@ -67,7 +68,7 @@ void add_overwrite_option(CLI::App& command, bool& overwrite) {
     command.add_flag("--overwrite", overwrite, "Also replace files that tintype did not write, but never an input");
 }
 
-// What render, test and check share.
+// The options that render, test, check and bake share.
 class BatchArguments {
 public:
     void add_to(CLI::App& command) {

@@ -8,7 +8,8 @@
 
 namespace {
 
-// Or the next file or socket would take a closed stream's number, and get what is meant for it. Using one still fails.
+// Opens /dev/null on each closed standard stream. Otherwise the next file or socket would get the stream's descriptor,
+// and with it the stream's data. The mode is reversed, so that using the stream still fails.
 void reserve_standard_streams() {
     for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
         if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);

@@ -10,7 +10,7 @@
 namespace tintype {
 namespace {
 
-// Exactly `count` whole numbers that are not negative, or none.
+// Parses exactly `count` non-negative integers. Returns an empty list for anything else.
 std::vector<int> whole_numbers(const std::string& text, char separator, std::size_t count) {
     std::vector<int> numbers;
     for (const std::string& part : split(replace_all(text, " ", ""), separator)) {
@@ -20,9 +20,9 @@ std::vector<int> whole_numbers(const std::string& text, char separator, std::siz
     return numbers.size() == count ? numbers : std::vector<int>();
 }
 
-// JSON, or else the text itself. What starts like an array, an object or a quoted string must be one.
+// Parses the text as JSON, or else takes it as a string. Text that starts with [, { or " must be valid JSON.
 Json json_or_text(const std::string& text, const std::string& option) {
-    double number = 0;  // The shell's way to write numbers is looser than JSON's: .5 and 1. are fine.
+    double number = 0;  // On the command line, numbers such as .5 and 1. are accepted, unlike in JSON.
     if (const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
         error == std::errc() && end == text.data() + text.size() && std::isfinite(number))
         return text.find_first_of(".eE") != std::string::npos ? Json::with_decimal_point(number) : Json(number);

@@ -44,8 +44,8 @@ std::vector<OutputFile> new_goldens(const TestResult& test, const AcceptRequest&
     return files;
 }
 
-// The goldens that these tests would replace and that a scene reads. The scenes are those of the run, as far as they
-// are here, and those in the default folder.
+// The goldens that these tests would replace but that a scene reads as an input. It searches the run's scenes that
+// exist on this machine, and those in the default folder.
 std::map<Path, Job> goldens_that_are_inputs(const std::vector<const TestResult*>& chosen, const Results& results,
                                             const AcceptRequest& request) {
     std::set<Path> goldens;

@@ -15,7 +15,7 @@ AcceptCommand::AcceptCommand(const Results& results, const Path& results_folder)
 std::string AcceptCommand::text(const std::optional<std::string>& name) const {
     const std::string options = fmt::format("{} --from {} --run {}", start, folder, run_id);
     if (!name) return options + " --all";
-    // The parser of options takes "++" for the end of the command.
+    // CLI11 treats "++" as the end of the subcommand.
     return options + (name->starts_with('-') || *name == "++" ? " -- " : " ") + pasteable_word(*name);
 }
 

@@ -9,7 +9,7 @@ namespace tintype {
 struct AcceptCommand {
     AcceptCommand(const Results& results, const Path& results_folder);
 
-    // For one test, or without a name for all.
+    // The command for one test, or for all tests if there is no name.
     std::string text(const std::optional<std::string>& name) const;
 
     std::string start;   // What comes before --from.
@@ -19,7 +19,7 @@ struct AcceptCommand {
 
 std::string accept_command(const std::optional<std::string>& name, const Results& results, const Path& folder);
 
-// Like shell_word(), but what HTML or a terminal would alter is spelled in octal.
+// Like shell_word(), but bytes that HTML or a terminal would alter are written as octal escapes.
 std::string pasteable_word(std::string_view text);
 
 }  // namespace tintype

@@ -10,7 +10,7 @@
 namespace tintype {
 namespace {
 
-// An object's anti-aliased rim reaches into pixels whose centres miss it.
+// Also checks the neighbours, because an object's anti-aliased edge covers pixels whose centres miss the object.
 int instance_at_or_beside(const Raster<std::int32_t>& instances, int x, int y) {
     for (const int dy : {0, -1, 1})
         for (const int dx : {0, -1, 1})

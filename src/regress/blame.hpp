@@ -7,10 +7,10 @@ namespace tintype {
 
 struct ObjectShare {
     std::string name;  // An object's label, or "background".
-    double share;      // Of the changed pixels, from 0 to 1.
+    double share;      // Its fraction of the changed pixels, from 0 to 1.
 };
 
-// What lies under the changed pixels now, the largest share first.
+// The objects that cover the changed pixels in the new image, the largest share first.
 std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, const Raster<std::int32_t>& instances,
                                        const SceneSnapshot& snapshot);
 

@@ -31,7 +31,7 @@ Status compare_files(CompareRequest request, const std::string& label) {
     const FileComparison comparison = compare_encoded(expected, actual, request.options, draw);
     const bool same = comparison.comparison().same();
     if (comparison.difference.count() > 0) {
-        // In a folder, tintype chose the name. The note marks the file as ours.
+        // When comparing folders, tintype chose this name, so it replaces only a file that has its embedded note.
         if (!label.empty() && !request.overwrite && name_is_taken(request.difference)) {
             if (!is_written_by_tintype(request.difference)) throw foreign_file_error(request.difference);
             refuse_read_only(request.difference);

@@ -11,7 +11,7 @@ Json comparison_record(const Comparison& comparison);
 // The record of the reported layer. If layers have names, also "layer", and "layers" with a record for each.
 Json comparison_record(const FileComparison& comparison);
 
-// From a name such as "cube.depth.exr".
+// Infers what an image holds from a name such as "cube.depth.exr".
 Content content_of_file(const Path& path);
 
 }  // namespace tintype

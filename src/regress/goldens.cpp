@@ -24,7 +24,7 @@ std::vector<std::string> possible_owners(Path golden) {
     return names;
 }
 
-// Whether an input that this run did not take, such as a model when it matched only scenes, has that name.
+// Whether the name belongs to an input that this run did not select, such as a model when only scenes were matched.
 bool has_other_source(const std::string& name, const Selection& selection, const std::set<Path>& inputs) {
     const std::string file_name = Path(name).filename();
     for (const Path& root : selection.roots) {

@@ -9,8 +9,8 @@ namespace tintype {
 // Relative paths of the files beneath `folder` that have one of the extensions. Hidden ones are left out.
 std::set<Path> list_files(const Path& folder, const std::set<std::string>& extensions);
 
-// Goldens that no scene accounts for, as paths below `golden_folder`. Only folders among the inputs are searched, since
-// only there are all the scenes known.
+// Goldens that no scene produces, as paths relative to `golden_folder`. Only input folders are searched, because only
+// for those are all the scenes known.
 std::vector<Path> find_orphans(const Path& golden_folder, const Selection& selection, const std::vector<Job>& scenes);
 
 }  // namespace tintype

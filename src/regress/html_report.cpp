@@ -17,19 +17,20 @@ extern const char* const report_script;
 
 namespace {
 
-// Nothing for an empty value.
+// Returns "" for an empty value.
 std::string data_attribute(std::string_view name, const std::string& value) {
     return value.empty() ? "" : fmt::format(R"( data-{}="{}")", name, escape_markup(value));
 }
 
-// From the results folder. There is none if the way leads through the root, since it would spell out an absolute path.
+// The path from the results folder to the goldens. Empty if they share only the file system's root, because the report
+// would then reveal an absolute path.
 std::optional<Path> relative_golden_folder(const Path& golden_folder, const Path& folder) {
     const Path from = resolved(folder).relative_path(), to = resolved(golden_folder).relative_path();
     if (from.empty() || to.empty() || *from.begin() != *to.begin()) return std::nullopt;
     return to.lexically_relative(from);
 }
 
-// The places that the viewer leads to, as JSON.
+// The viewer's markers as JSON: the failed `expect` pixels, then the changed regions.
 std::string markers_of(const ImageResult& image) {
     Json::Array markers;
     for (const auto& [pixel, wanted, found] : image.unmet_pixels)
@@ -44,7 +45,7 @@ public:
     EntryWriter(const AcceptCommand& command, std::optional<Path> goldens, PixelScripts scripts)
         : command_(command), goldens_(std::move(goldens)), scripts_(std::move(scripts)) {}
 
-    // Its details lie in a template, so that the browser loads no image until the test is shown.
+    // The test's details go in a <template>, so that the browser loads no image until the test is shown.
     std::string entry(const TestResult& test) {
         std::string details;
         for (const std::string& line : test.lines) details += "<p>" + escape_markup(line) + "</p>";

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// Any bytes as text for XML or HTML, also inside a quoted attribute. What XML cannot hold becomes U+FFFD.
+// Escapes any bytes for XML or HTML text, or for a quoted attribute. What XML cannot hold becomes U+FFFD.
 std::string escape_markup(std::string_view text);
 
 // A relative path as a URL.

@@ -65,14 +65,14 @@ private:
             names_.insert(test.name);
             for (const ImageResult& image : test.images) {
                 for (const std::string& name : image.saved_files()) copy_image(folder, name);
-                // No verdict rests on a thumbnail, so a CI job may leave them out of what it uploads.
+                // Thumbnails are optional, so a CI job may leave them out of what it uploads.
                 if (!image.thumbnail.empty() && file_exists(folder / image.thumbnail))
                     copy_image(folder, image.thumbnail);
             }
         }
     }
 
-    // Only images: the page runs the scripts in its folder, so none may come from a shard.
+    // Copies only images: the report runs the scripts in its folder, so no script may come from a shard.
     void copy_image(const Path& folder, const std::string& name) {
         if (!copied_.insert(name).second) return;
         try {

@@ -21,7 +21,7 @@ constexpr int provenance_format = 1;
 
 using Hashes = std::map<std::string, std::string>;
 
-// The way to a file far from the scene would tell of the machine's folders, so only its name is kept.
+// The relative path to a file far from the scene would reveal the machine's folders, so only its name is kept.
 std::string portable_name(const Path& file, const Path& input) {
     const Path folder = absolute_normal(input).parent_path();
     const Path relative = absolute_normal(file).lexically_relative(folder);
@@ -53,7 +53,7 @@ std::string ply_without_comments(std::string text) {
     return text;
 }
 
-// Nothing for a kind of file that has no comments.
+// Empty for a kind of file that has no comments.
 std::optional<std::string> compute_hash_without_comments(const Path& file, bool is_document) {
     const std::string extension = extension_of(file);
     if (extension == ".ply") return content_hash(ply_without_comments(read_file(file, limits::scene_bytes)));
@@ -86,7 +86,7 @@ std::optional<std::string> hash_without_comments(const Path& file, const std::st
     try {
         result = compute_hash_without_comments(file, is_document);
     } catch (const Failure&) {
-        // It is too large to be worth it, or it has gone. Its plain hash then decides.
+        // The file is too large to be worth it, or has been deleted. Its plain hash is used instead.
     }
     known.insert(key, result, key.size());
     return result;
@@ -126,7 +126,7 @@ void Provenance::add_inputs(const Job& job, const JobScene& loaded, const Inputs
         const std::string name = portable_name(path, job.input);
         std::string& entry = (is_document ? documents : assets)[name];
         if (entry == hash) continue;
-        entry += hash;  // Two far files may share a name.
+        entry += hash;  // Two distant files may have the same portable name.
         if (const std::optional<std::string> plain = hash_without_comments(path, hash, is_document))
             without_comments[name] += *plain;
         else if (without_comments.contains(name))

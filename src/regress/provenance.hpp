@@ -5,24 +5,25 @@
 
 namespace tintype {
 
-// What an image was made from. A golden keeps it, so that a failure can say what has changed since. It holds no time,
-// user name or absolute path.
+// What an image was made from. It is embedded in each golden, so that a failure can say what has changed since. It
+// holds no time, user name or absolute path.
 struct Provenance {
     std::string version{};
     std::string driver{};
     std::string cpu{};                               // Empty in the goldens of 0.2.0.
     std::string scene{};                             // JobScene::hash().
-    std::map<std::string, std::string> documents{};  // Hashes by path from the input's folder.
+    std::map<std::string, std::string> documents{};  // Hashes, by path relative to the input's folder.
     std::map<std::string, std::string> assets{};
-    std::map<std::string, std::string> without_comments{};  // For those of both that may have comments.
+    // Hashes that ignore comments, for the documents and assets whose formats have them.
+    std::map<std::string, std::string> without_comments{};
 
-    // With only the version, the driver and the CPU.
+    // Sets only the version, the driver and the CPU.
     static Provenance of_platform(const gl::DeviceInfo& device);
     void add_inputs(const Job& job, const JobScene& loaded, const Inputs& inputs);
-    // Then equal inputs give equal pixels.
+    // On the same platform, equal inputs give equal pixels.
     bool has_same_platform(const Provenance& other) const;
 
-    // Nothing when the note is not a provenance that this version understands.
+    // Empty when the note is not a provenance that this version understands.
     static std::optional<Provenance> from_note(const std::string& note);
     std::string to_note() const;
 };

@@ -8,7 +8,7 @@
 
 namespace tintype {
 
-// A pixel that is not as the scene's `expect` says. Colours are in hexadecimal.
+// A pixel that fails the scene's `expect` check. Colours are in hexadecimal.
 struct UnmetPixel {
     glm::ivec2 pixel{};
     std::string expected{};
@@ -24,26 +24,26 @@ struct RecordedComparison {
 
     glm::ivec2 expected_size{};
     std::vector<Region> regions{};
-    std::int64_t region_count = 0;  // Only the largest are listed.
+    std::int64_t region_count = 0;  // The total. `regions` lists only the largest.
 };
 
-// One golden of a test. Paths of saved files are below the results folder; what was not saved is "".
+// The result for one golden of a test. Saved files' paths are relative to the results folder, or "" if not saved.
 struct ImageResult {
-    std::string golden{};       // Below the golden folder.
-    std::string golden_hash{};  // As the run found it; "" when it was missing.
+    std::string golden{};       // Relative to the golden folder.
+    std::string golden_hash{};  // The golden's hash during the run, or "" if it was missing.
     std::string actual{};       // The file that `accept` would make the golden.
     std::string actual_hash{};
     std::string expected_view{};  // PNGs for the report.
     std::string actual_view{};
     std::string difference_view{};
-    std::string thumbnail{};  // Of a picture that matches its golden, in place of the views.
+    std::string thumbnail{};  // Saved instead of the views when a colour image matches its golden.
     std::vector<UnmetPixel> unmet_pixels{};
     Json comparison{};  // to_json() writes this, and from_json() reads it into `recorded`.
     RecordedComparison recorded{};
 
     Json to_json() const;
     static ImageResult from_json(const JsonView& json);
-    std::vector<std::string> saved_files() const;  // But for the thumbnail.
+    std::vector<std::string> saved_files() const;  // Excludes the thumbnail.
 };
 
 // A test's line in results.json.
@@ -67,12 +67,12 @@ struct Results {
     std::string golden_folder{};
     std::vector<TestResult> tests{};
     std::vector<std::string> orphans{};
-    std::vector<std::string> problems{};  // Of the run as a whole, such as a missing shard.
+    std::vector<std::string> problems{};  // Errors of the run as a whole, such as a missing shard.
 
     Status status() const;
     std::map<std::string, int> verdict_counts() const;
     std::string summary() const;  // "12 tests: 1 failed, 11 passed".
-    // Equal for two runs only if `accept` would make the same goldens of them.
+    // Equal for two runs only if `accept` would write the same goldens from both.
     std::string run_id() const;
     void sort_failures_first();
 
@@ -80,7 +80,7 @@ struct Results {
 
     // Both throw bad input.
     static Results from_json(const Json& document);
-    static Results read(const Path& folder);  // Its results.json.
+    static Results read(const Path& folder);  // Reads the folder's results.json.
 };
 
 }  // namespace tintype

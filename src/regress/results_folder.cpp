@@ -13,7 +13,7 @@
 namespace tintype {
 namespace {
 
-// Entries of a hash, a space and a path, each ending with a NUL.
+// The manifest's entries are each a hash, a space, a path and a NUL.
 constexpr const char* manifest_name = ".tintype-written";
 constexpr std::array report_names{"junit.xml", "report.html", "results.json"};
 
@@ -29,7 +29,8 @@ std::set<Path> files_in_manifest(const Path& folder) {
     return files;
 }
 
-// CI servers leave hidden files out of their archives, so a downloaded folder is known by its results.json.
+// CI servers leave hidden files such as the manifest out of their archives, so the files of a downloaded folder are
+// found from its results.json.
 std::set<Path> files_in_results(const Path& folder) {
     std::set<Path> files;
     const auto add_if_it_holds = [&](const char* name, std::string_view mark) {
@@ -50,12 +51,12 @@ std::set<Path> files_in_results(const Path& folder) {
                 files.insert(resolved(folder / "pixels" / name));
         files.insert(resolved(folder / "results.json"));
     } catch (const Failure&) {
-        // There is none, or it is another program's.
+        // There is no results.json, or it is another program's.
     }
     return files;
 }
 
-// Resolved. Those that have been edited since are left out.
+// The resolved paths of the files that the last run wrote, except those that have been edited since.
 std::set<Path> files_of_last_run(const Path& folder) {
     std::set<Path> files = file_exists(folder / manifest_name) ? files_in_manifest(folder) : files_in_results(folder);
     std::erase_if(files,
@@ -69,7 +70,7 @@ FileDescriptor open_manifest(const Path& folder) {
 
 void write_and_record(const FileDescriptor& manifest, const Path& folder, const OutputFile& file) {
     const std::string entry = content_hash(file.bytes) + ' ' + file.path.lexically_relative(folder).string() + '\0';
-    write_all(manifest.number(), entry);  // If the disk is full, the next line says so.
+    write_all(manifest.number(), entry);  // If the disk is full, the write below reports it.
     JobHandler::write_output(file);
 }
 
@@ -92,7 +93,7 @@ ResultsFolder::ResultsFolder(Path folder, bool overwrite, std::set<Path> inputs)
     const Path top = resolved(folder_);
     for (Path path : last_run) {
         if (inputs_.contains(path)) continue;
-        // Then the folders that this has emptied; remove() leaves any other.
+        // Removes the file, then each parent folder that is left empty. remove() fails on a folder that is not.
         for (std::error_code error; path != top && std::filesystem::remove(path, error);) path = path.parent_path();
     }
     write_file_atomically(folder_ / manifest_name, "");
@@ -122,7 +123,7 @@ void replace_reports(const Path& folder, const Failure& failure) {
             if (last_run.contains(resolved(file.path))) write_and_record(manifest, folder, file);
         });
     } catch (const Failure&) {
-        // The first failure is the one to tell.
+        // The original failure is the one to report.
     }
 }
 

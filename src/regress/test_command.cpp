@@ -36,7 +36,7 @@ std::string suite_hash(const std::vector<Job>& jobs) {
 
 void prune_or_report_orphans(Results& results, const std::vector<Path>& orphans, const std::set<Path>& files_read,
                              const TestOptions& options, bool overwrite, Console& console) {
-    // A scene that did not load may read files that nobody knows of.
+    // Prune only if no job had an error: a scene that did not load may read files that are not known.
     const bool may_prune = options.prune && results.status() <= Status::different;
     for (const Path& orphan : orphans) {
         const Path path = options.golden_folder / orphan;
@@ -125,7 +125,7 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
     const JobHandler handler{
         .output_paths = output_paths,
         .writes_outputs = options.update || options.refresh,
-        // The results folder has its own refusal for an input.
+        // ResultsFolder::write() has its own check against replacing an input.
         .user_allows_replacing =
             [&](const Job&, const Path& file) { return is_golden(file) || results_read.contains(resolved(file)); },
         .is_own_file = [](const Path&) { return false; },  // The last run's results have been deleted.

@@ -4,7 +4,7 @@
 
 namespace tintype {
 
-// Fills in where tests lie and what they are named from.
+// Fills in the default inputs, roots and skipped folders of `tintype test`.
 BatchOptions with_test_defaults(BatchOptions batch, const TestOptions& options);
 
 Status run_tests(const BatchOptions& batch, const TestOptions& options);

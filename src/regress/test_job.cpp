@@ -76,7 +76,7 @@ public:
                 fmt::format("pixel ({}, {}) is {}, and the scene expects {}", at.x, at.y, found, wanted));
         if (rendering_.non_finite_samples > 0) outcome_.notes.push_back(non_finite_text(rendering_));
         has_bad_pixels_ = !outcome_.notes.empty();
-        // Expected pixels say what a blank image should hold just as well as the flag does.
+        // A scene with expected pixels may be blank without `allow_blank`, because those pixels check its content.
         is_blank_ = !scene_.test.allow_blank && scene_.test.expect.empty() && is_blank(rendering_, active_.world);
 
         Json::Array images;
@@ -158,7 +158,7 @@ private:
         }
     }
 
-    // Its inputs are added only when needed, which a test that passes never does.
+    // The inputs are hashed only on first use, so a passing test never pays for it.
     const Provenance& provenance() {
         if (provenance_.scene.empty()) provenance_.add_inputs(active_.job, active_.scene, active_.world.inputs());
         return provenance_;
@@ -166,7 +166,7 @@ private:
 
     bool has_tolerance() const { return options_.tolerance || scene_.test.tolerance; }
 
-    // With no change of driver there is no noise to forgive.
+    // On the golden's own platform there is no driver noise to tolerate, so the rule is strict.
     CompareOptions compare_options(const OutputTarget& target, bool has_same_platform) const {
         return {.tolerance = options_.tolerance.value_or(scene_.test.tolerance.value_or(1)),
                 .ignore = ignored_rectangles(scene_),
@@ -231,7 +231,7 @@ private:
     Provenance provenance_;
     Outcome outcome_;
     std::vector<UnmetPixel> unmet_pixels_;
-    bool has_bad_pixels_ = false;  // Whatever the golden holds.
+    bool has_bad_pixels_ = false;  // A failed `expect` pixel, a NaN or an infinity, regardless of the golden.
     bool is_blank_ = false;
     bool any_missing_ = false;
     bool any_different_ = false;
@@ -248,7 +248,7 @@ std::vector<OutputTarget> goldens_of(const Job& job, const TestOptions& options)
 }
 
 Outcome run_test_job(const ActiveJob& active, const TestOptions& options) {
-    // Results name their files in JSON, which holds nothing else.
+    // Results store file names in JSON, which can hold only UTF-8.
     if (valid_utf8(active.job.name) != active.job.name)
         throw bad_file(active.job.input, "a test's name must be valid UTF-8", "rename the file");
     const Scene& scene = active.world.scene();

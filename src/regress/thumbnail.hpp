@@ -6,7 +6,7 @@
 
 namespace tintype {
 
-// A JPEG of a few kilobytes. What is translucent lies over the report's checkerboard.
+// A JPEG of a few kilobytes. Translucent pixels are composited over the report's checkerboard.
 std::string encode_thumbnail(const Image8& image);
 
 }  // namespace tintype

@@ -7,7 +7,8 @@
 namespace tintype {
 namespace {
 
-// Sixteen numbers are taken by columns, and four arrays as rows; unless the 0, 0, 0, 1 shows that it is the other way.
+// Sixteen numbers are read as column-major, and four arrays as rows. The matrix is transposed if only its transpose has
+// the last row 0, 0, 0, 1.
 Slot matrix_slot(std::optional<glm::dmat4>& target) {
     const auto store = [&target](const Json& value, const SourceLocation&) {
         std::vector<double> numbers;

@@ -15,7 +15,7 @@ std::optional<glm::vec4> parse_hex_color(std::string_view text);
 
 glm::vec4 decode_color(glm::vec4 encoded, Encoding encoding);
 
-// With four digits for each channel and alpha, which parse_hex_color() takes too.
+// Formats "#rrrrggggbbbbaaaa", with 16 bits per channel. parse_hex_color() accepts this form too.
 std::string to_hex_color16(glm::vec4 linear, Encoding encoding);
 
 }  // namespace tintype

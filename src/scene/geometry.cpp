@@ -8,7 +8,8 @@
 namespace tintype {
 namespace {
 
-// At an age of `t` seconds. Drag shortens the throw and the fall by different shares, so then they may not cancel.
+// An upper bound on how far a particle has moved after `t` seconds. Drag reduces the launch and gravity terms by
+// different factors, so with drag they cannot be assumed to cancel.
 double max_particle_distance(const Particles& particles, double t) {
     const glm::dvec3 thrown = particles.velocity * t, fallen = particles.gravity * (t * t / 2);
     const double without_drag = glm::length(thrown + fallen);

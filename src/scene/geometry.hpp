@@ -2,7 +2,7 @@
 
 #include "base/fields.hpp"
 
-// What geometry shaders do to an object.
+// Effects that geometry shaders apply to an object.
 namespace tintype {
 
 struct Explode {
@@ -95,7 +95,7 @@ struct GeometryEffect {
     SourceLocation location{};
 
     const Strands* strands() const;
-    double reach() const;  // How far beyond the mesh it draws, in metres.
+    double reach() const;  // How far the effect extends beyond the mesh, in metres.
     void describe(Fields& f) { f.keep_location(location); }
 };
 

@@ -46,7 +46,7 @@ struct SpotLight {
 // The geometry of a light of any kind. An ambient light has neither a position nor a direction.
 struct Emitter {
     std::optional<glm::dvec3> position{};
-    std::optional<glm::dvec3> direction{};  // In which the light travels, as a unit vector.
+    std::optional<glm::dvec3> direction{};  // The unit vector along which the light travels.
     std::optional<double> range{};
     std::optional<double> cone_angle{};  // Degrees from `direction` at which the light has faded out.
 

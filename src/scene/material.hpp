@@ -20,7 +20,7 @@ struct Displacement {
     void describe(Fields& f);
 };
 
-// What every material that lights act on has.
+// The fields that all lit materials share.
 struct Lit {
     glm::vec3 emissive{0};
     double emissive_strength = 1;
@@ -59,7 +59,8 @@ struct Pbr : Lit {
     Mapped specular{1};
     glm::vec3 specular_color{1};
     OptionalTexture specular_color_map{};
-    bool glossiness_in_specular_map = false;  // For glTF's older material: that map's alpha multiplies 1 - roughness.
+    // For glTF's specular-glossiness material: the alpha of that map multiplies 1 - roughness.
+    bool glossiness_in_specular_map = false;
     Mapped clearcoat{};
     Mapped clearcoat_roughness{};
     OptionalTexture clearcoat_normal_map{};
@@ -167,12 +168,12 @@ enum class Interpolation { smooth, noperspective };
 enum class AlphaMode { automatic, opaque, mask, blend };
 enum class Projection { automatic, planar, spherical, triplanar };
 
-// What the rest of the program may ask about a type of material.
+// Properties of a material type, so that other code need not test for the type itself.
 struct MaterialTraits {
-    bool is_shadow_only = false;       // Nothing of it is seen but the shadows that fall on it.
+    bool is_shadow_only = false;       // Only the shadows that fall on it are visible.
     bool is_planar_reflector = false;  // It shows the scene mirrored in the plane of its mesh.
     bool must_be_level = false;
-    bool needs_live_lights = false;  // It takes light, but cannot take it from a lightmap.
+    bool needs_live_lights = false;  // It is lit, but cannot use a lightmap.
     bool may_read_time = false;      // Its shaders may change with the time.
     bool runs_user_code = false;
 };
@@ -196,8 +197,8 @@ struct Material {
     }
 
     MaterialTraits traits() const;
-    const Lit* lit() const;  // Null unless its type has those fields.
-    double reach() const;    // How far it moves vertices, in metres.
+    const Lit* lit() const;  // Null unless the type derives from Lit.
+    double reach() const;    // The largest vertex displacement, in metres.
     void describe(Fields& f);
 };
 

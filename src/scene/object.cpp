@@ -53,7 +53,7 @@ void Transform::describe(Fields& f) {
 }
 
 void Object::describe(Fields& f) {
-    constexpr double largest_id = 1 << 24;  // Data images hold ids as floats.
+    constexpr double largest_id = 1 << 24;  // The id AOV stores ids as floats.
     f.keep_location(location);
     f.add("name", slot::text(name), "Stands for the object in pointers and reports.");
     f.add("id", slot::integer(id, {.min = 0, .max = largest_id}),

@@ -15,7 +15,7 @@ struct Transform {
     void describe(Fields& f);
 };
 
-// An object's material: written in place, or named. Reading a scene ends by setting `value` for names.
+// An object's material, either inline or by name. read_scene() resolves the names and sets `value`.
 struct MaterialRef {
     std::shared_ptr<Material> value{};
     std::optional<std::string> name{};
@@ -87,13 +87,13 @@ struct Object {
     std::optional<int> lightmap_layout{};
     SourceLocation location{};
 
-    // Its name, or else its pointer.
+    // The object's name, or its JSON pointer if it has none.
     const std::string& label() const { return name.empty() ? location.pointer : name; }
 
     void describe(Fields& f);
 };
 
-// Parents before their children, in the file's order.
+// Visits parents before their children, in the file's order.
 template <class Objects, class Visit>
 void for_each_object(Objects& objects, const Visit& visit) {
     for (auto& object : objects) {

@@ -25,7 +25,7 @@ Slot lights_slot(std::optional<std::vector<Light>>& target) {
                        .begin = [&target] { target.emplace(); }}};
 }
 
-// Whether drawing it runs shaders for every frame before its own.
+// Whether rendering one frame first runs compute shaders or Shadertoy buffers for every earlier frame.
 bool simulates_earlier_frames(const Scene& scene) {
     return !scene.compute.empty() || std::ranges::any_of(scene.effects, [](const Effect& effect) {
         const auto* shadertoy = std::get_if<Shadertoy>(&effect.type);

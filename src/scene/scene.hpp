@@ -80,7 +80,7 @@ struct TestSettings {
 
 enum class Lighting { automatic, forward, deferred };
 
-// Plain data: everything that one image depends on, but for the contents of the files that it names.
+// Plain data: everything that one image depends on, except the contents of the files that it names.
 struct Scene {
     ImageSettings image{};
     double time = 0;

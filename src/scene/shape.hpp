@@ -2,7 +2,7 @@
 
 #include "base/fields.hpp"
 
-// What an object's `mesh` may be.
+// The types of an object's `mesh`.
 namespace tintype {
 
 struct Quad {

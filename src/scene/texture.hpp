@@ -19,9 +19,10 @@ struct ImageTexture {
     void describe(Fields& f);
 };
 
-// A blend of two colours.
+// A procedural texture that blends between two colours.
 struct Pattern {
-    std::vector<glm::vec3> colors{};  // Empty for the type's own, or for black and white where the texture is data.
+    // Empty for the type's default colours, or for black and white in a data texture such as a height map.
+    std::vector<glm::vec3> colors{};
 
     void describe_colors(Fields& f, std::string_view doc);
 };
@@ -117,7 +118,7 @@ struct Texture {
 
 using OptionalTexture = std::optional<Texture>;
 
-// A path, a type's name, a reference or an object.
+// Accepts a path, a type name, an "@" reference or an object.
 Slot texture_slot(OptionalTexture& target);
 
 }  // namespace tintype

@@ -17,7 +17,7 @@ struct Track {
     void describe(Fields& f);
 };
 
-// The numbers in a key's value. Empty unless it is a number, a list of numbers or a colour.
+// The components of a keyframe's value. Empty unless it is a number, an array of numbers or a colour.
 std::vector<double> components_of(const Json& value, Encoding encoding);
 
 }  // namespace tintype

@@ -7,7 +7,7 @@
 // Users' own GLSL: whole programs, hooks, effects and compute shaders.
 namespace tintype {
 
-// A key and its JSON, whose meaning only the compiled shader can tell.
+// A named JSON value, such as a uniform, that can be checked only against the compiled shader.
 struct Setting {
     std::string key{};
     Json value{};
@@ -20,7 +20,7 @@ inline glm::vec3 color_in(ColorSpace space, const WrittenColor& color) {
     return space == ColorSpace::linear ? color.linear : color.written;
 }
 
-// What any of a user's shaders may be given.
+// The inputs that every kind of user shader accepts.
 struct ShaderInputs {
     std::vector<Setting> uniforms{};
     std::map<std::string, OptionalTexture> textures{};

@@ -8,7 +8,7 @@
 namespace tintype {
 namespace {
 
-// The scene without what its lightmaps stand for.
+// The scene without the lights that its lightmaps replace.
 Json without_lights(Json scene, const Scene& parsed, bool keeps_environment) {
     scene.set("lights", Json::Array());
     if (!keeps_environment) scene.erase("environment");
@@ -27,7 +27,7 @@ Path lightmap_file(const Path& scene, std::size_t index) {
     return scene.stem() / ("lightmap-" + std::to_string(index + 1) + ".exr");
 }
 
-// A scene has no room for a note, so its lightmaps hold its hash as theirs.
+// A scene file cannot hold an embedded note, so its hash is stored as the note of its lightmaps.
 bool is_written_by_bake(const Path& file) {
     if (extension_of(file) != ".json") return is_written_by_tintype(file);
     const Path lightmap = file.parent_path() / lightmap_file(file, 0);
@@ -37,7 +37,7 @@ bool is_written_by_bake(const Path& file) {
 
 Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
     const Path target = options.folder / (active.job.full_name() + ".json");
-    // An environment that is seen stays in the scene, where it goes on giving light.
+    // An environment that is also the background is not baked. It stays in the scene and still lights it.
     const bool keeps_environment = active.world.scene().background.as<EnvironmentBackground>() != nullptr;
     const std::vector<BakedLightmap> lightmaps =
         active.renderer.bake(active.world, {.samples = options.samples,

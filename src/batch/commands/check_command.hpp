@@ -2,7 +2,7 @@
 
 #include "batch/run/runner.hpp"
 
-// The commands that go through the jobs and draw nothing.
+// The commands that load every job and render nothing.
 namespace tintype {
 
 Status run_check(const BatchOptions& batch);

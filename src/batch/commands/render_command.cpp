@@ -33,7 +33,7 @@ Outcome render_job(const ActiveJob& active, const std::vector<OutputTarget>& tar
     return outcome;
 }
 
-// `read` learns of every file that a job has read.
+// Adds every file that a job has read to `files_read`, with its hash.
 Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Path, std::string>& files_read) {
     const Plan plan = plan_jobs(batch.selection, batch.scene);
     const std::vector<Job>& jobs = plan.jobs;
@@ -53,7 +53,7 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
         for (const auto& [path, hash] : outcome.inputs) {
             if (!hash.empty()) inputs.insert(path);
             if (options.watch || !options.depfile.empty())
-                files_read.emplace(path, hash);  // The oldest, if it changed.
+                files_read.emplace(path, hash);  // If the file changed during the run, this keeps the first hash.
         }
         if (!options.depfile.empty()) dependencies[job.full_name()] = {paths(job), std::move(inputs)};
     };
@@ -82,7 +82,8 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
     for (const Job& job : jobs) {
         auto entry = dependencies.extract(job.full_name());
         if (!entry) continue;
-        // One recipe draws all variants and frames of a scene, so its first output depends on what any of them reads.
+        // One Make rule renders all variants and frames of a scene, so its first output depends on the inputs of them
+        // all.
         const auto [first, is_new] = first_of_input.try_emplace(job.input, in_order.size());
         if (!is_new) in_order[first->second].inputs.insert(entry.mapped().inputs.begin(), entry.mapped().inputs.end());
         in_order.push_back(std::move(entry.mapped()));

@@ -13,22 +13,22 @@ using Clock = std::chrono::steady_clock;  // For time-outs and reports. No image
 struct Job {
     std::string name{};  // Its path below the root without the extension, then "@variant".
     Path input{};        // "-" for standard input.
-    Path folder{};       // The folder of inputs that it was found in, if it was.
+    Path folder{};       // The input folder that it was found in, or empty if it was named directly.
     std::string variant{};
     std::optional<int> frame{};
-    std::optional<Failure> preflight_error{};  // Found before it could run.
-    bool is_unreadable = false;                // Then its variants are unknown.
+    std::optional<Failure> preflight_error{};  // An error that was found before the job ran, so it is not run.
+    bool is_unreadable = false;                // The scene could not be parsed, so its variants are unknown.
 
-    // With the frame, as in "walk.0012".
+    // The name with the frame number, as in "walk.0012".
     std::string full_name() const;
     std::string frame_text() const;  // Four digits.
 };
 
-// The frames that each scene is drawn as.
+// The range of frames to render for each scene.
 struct Sequence {
     int first = 0;
     int count = 0;      // 0 for a still.
-    int turntable = 0;  // The frames that one turn takes.
+    int turntable = 0;  // The number of frames in one turn of the camera, or 0.
     bool advances_time = false;
 };
 
@@ -47,7 +47,7 @@ struct OutputFile {
     std::string bytes{};
 };
 
-// What came of a job. Workers write no files: the parent does, so that killing a worker cannot leave half of one.
+// A job's result. Only the parent process writes files, so that killing a worker cannot leave a partial one.
 struct Outcome {
     Status status = Status::done;
     std::string verdict{};             // One word, such as "rendered" or "passed".
@@ -55,7 +55,7 @@ struct Outcome {
     Diagnostics diagnostics{};
     Json details = Json::Object{};  // More members for the job's JSON line.
     std::vector<OutputFile> files{};
-    std::vector<std::pair<Path, std::string>> inputs{};  // With their hashes.
+    std::vector<std::pair<Path, std::string>> inputs{};  // The files that the job read, with their hashes.
     double seconds = 0;
 
     void fail(const Failure& failure);

@@ -25,7 +25,7 @@ void sort_keys(Json& value) {
     }
 }
 
-// Replaces the strings that name files. They are known by where they were written.
+// Rewrites the strings that name files, which it finds by their JSON pointers.
 void rewrite_paths(Json& json, const std::vector<FileRef>& files,
                    const std::function<std::string(const Path&)>& rewrite) {
     std::map<std::string, Path> by_pointer;
@@ -97,7 +97,7 @@ Document open_document(const Path& input, const SceneOptions& options, Inputs& i
     if (input == "-") return load_document(Source{.name = "<stdin>", .text = options.standard_input}, inputs);
     if (is_scene_file(input)) return load_document(input, inputs);
     if (!is_input_file(input)) {
-        read_file_start(input, 0);  // A missing file is the likelier fault.
+        read_file_start(input, 0);  // Throws if the file is missing, which is the likelier mistake.
         throw bad_file(input, "not a kind of input that tintype knows",
                        "give a scene (.json), a shader (.frag, .fs, .glsl) or a model (" +
                            join(model_extensions(), ", ") + ")");

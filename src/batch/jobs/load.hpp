@@ -7,23 +7,23 @@
 
 namespace tintype {
 
-// By its extension.
+// Both decide by the file's extension.
 bool is_scene_file(const Path& path);
 bool is_input_file(const Path& path);
 
-// A scene file, standard input, or the scene that a bare model or shader stands for. Throws bad input.
+// Loads a scene file or standard input, or builds the scene for a lone model or shader. Throws bad input.
 Document open_document(const Path& input, const SceneOptions& options, Inputs& inputs);
 
-// Keeps the last input's document for the rest of the run, so that its variants and frames do not each parse it again.
+// Caches the last input's document, so that its variants and frames do not each parse it again.
 class DocumentCache {
 public:
-    // As open_document().
+    // See open_document().
     const Document& open(const Path& input, const SceneOptions& options, Inputs& inputs);
 
 private:
     std::optional<Path> input_;
     Document document_;
-    std::map<Path, std::string> hashes_;  // Of the files that it was made from.
+    std::map<Path, std::string> hashes_;  // The hashes of the files that `document_` was read from.
 };
 
 // A job's scene: valid, with every change applied, and with all the files that it names read.
@@ -35,26 +35,26 @@ struct JobScene {
     std::vector<FileRef> folders;
     std::vector<Path> documents;  // The JSON files that it was made from.
 
-    // Of what the scene means: its comments, spacing, order of keys and folder do not count.
+    // A hash that ignores the scene's comments, whitespace, key order and folder.
     std::string hash() const;
 
-    // As JSON that means the same from `folder`, or else from the working folder.
+    // The scene's JSON with its paths made relative to `folder`, or to the working folder by default.
     Json relocated_json(const Path& folder = {}) const;
 };
 
-// Throws bad input with all that is wrong.
+// Throws bad input that lists all errors.
 JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs);
 
-// The job's scene as far as it can be read, with its errors. No file but the documents is opened.
+// Parses as much of the job's scene as possible, and returns it with its errors. Opens only the JSON documents.
 ParsedScene read_job_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs,
                            Json& json);
 
 ModelAccess model_access(const Job& job, const SceneOptions& options);
 
-// A hash of a scene or of a file that one extends. Comments, spacing, the order of keys and `test` do not count.
+// Hashes a scene, or a file that a scene extends. Comments, whitespace, key order and `test` are ignored.
 std::string canonical_hash(Json scene);
 
-// Changes with tintype's version, the scene, or any file in `inputs`. Outputs keep it, for --resume.
+// A hash of tintype's version, the scene and every file in `inputs`. Outputs embed it, for --resume.
 std::string fingerprint(const JobScene& scene, const Inputs& inputs);
 
 }  // namespace tintype

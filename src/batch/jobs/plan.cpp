@@ -29,7 +29,7 @@ bool matches_any_glob(const std::string& text, const std::vector<std::string>& g
     return std::ranges::any_of(globs, [&](const std::string& glob) { return matches_glob(text, glob, flags); });
 }
 
-// What tintype writes as JSON, other than scenes.
+// Whether this is a JSON file that tintype writes and that is not a scene.
 bool is_generated_json(const Path& file) {
     const std::string name = file.filename();
     return name.ends_with(".camera.json") || name == "scene.schema.json" ||
@@ -49,7 +49,8 @@ public:
 
     void walk(const Path& top, const Path& below = {}) {
         const Path folder = below.empty() ? top : top / below;
-        if (!seen_.insert(resolved(folder)).second && !below.empty()) return;  // Skipped, or a link in a circle.
+        // A skipped folder, or a cycle of symbolic links.
+        if (!seen_.insert(resolved(folder)).second && !below.empty()) return;
         std::set<std::string> names;
         std::error_code error;
         for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
@@ -113,11 +114,11 @@ void add_variants(const Job& scene, const SceneOptions& options, std::vector<Job
     if (jobs.size() > limits::jobs) throw too_many_jobs();
 }
 
-// The scenes, or their frames, that --only takes.
+// The scenes, or their frames, that --only selects.
 std::vector<Job> select_jobs(std::vector<Job> scenes, const Sequence& sequence, const std::vector<std::string>& only) {
     const auto is_selected = [&](const std::string& name) { return only.empty() || matches_any_glob(name, only, 0); };
     const std::size_t frames = std::max(sequence.count, 1);
-    // Too many to try each frame's name, so a glob must then spell out the scene whose frames it means.
+    // With too many frames to match every name, keep only the scenes that a glob matches or starts with.
     if (scenes.size() * frames > limits::jobs)
         std::erase_if(scenes, [&](const Job& scene) {
             const auto names_frames = [&](const std::string& glob) { return glob.starts_with(scene.name + '.'); };

@@ -8,7 +8,8 @@ struct Shard {
     int index = 1;  // From 1.
     int count = 1;
 
-    // By the job's name alone, so adding a scene moves no other. A sequence's frames go round the shards.
+    // Decided by a hash of the job's name, so adding a scene moves no other job to another shard. A sequence's frames
+    // are dealt round-robin.
     bool contains(const Job& job) const;
 };
 
@@ -16,14 +17,16 @@ struct Selection {
     std::vector<Path> inputs{};
     std::vector<std::string> match{};  // Globs for the files in folders; scenes when empty.
     std::vector<std::string> only{};   // Globs for jobs' names.
-    std::vector<Path> roots{};  // A job is named from the first that holds it. When empty: the deepest that holds all.
+    // A job's name is its path from the first root that contains it. When empty, the root is the inputs' deepest common
+    // folder.
+    std::vector<Path> roots{};
     std::vector<Path> skipped_folders{};
     Shard shard{};
 };
 
 struct InputFile {
     Path path;
-    Path folder;  // The folder of inputs that it was found in, or empty.
+    Path folder;  // The input folder that it was found in, or empty.
 
     bool operator==(const InputFile&) const = default;
 };
@@ -32,14 +35,14 @@ struct InputFile {
 std::vector<InputFile> find_inputs(const Selection& selection);
 
 struct Plan {
-    std::vector<Job> jobs;    // Of all shards.
-    std::vector<Job> scenes;  // Every variant of every input, without frames, whether or not --only takes it.
+    std::vector<Job> jobs;    // The jobs of all shards.
+    std::vector<Job> scenes;  // Every variant of every input, without frames, and not filtered by --only.
 };
 
 // A bad file is one job, which fails when it runs. Throws bad input when there are no jobs, or too many.
 Plan plan_jobs(const Selection& selection, const SceneOptions& options);
 
-// A file's or folder's path below the first root that holds it.
+// The path relative to the first root that contains it, if any does.
 std::optional<Path> relative_to_roots(const Path& path, const std::vector<Path>& roots);
 
 }  // namespace tintype

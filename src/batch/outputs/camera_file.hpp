@@ -4,7 +4,8 @@
 
 namespace tintype {
 
-// NAME.camera.json: what it takes to turn data images back into points and objects. Its last member is `note`.
+// The text of NAME.camera.json: the camera and the object names, which are needed to turn AOVs back into points and
+// objects. Its last member holds `note`.
 std::string camera_file(const World& world, const std::string& note);
 
 bool is_camera_file(std::string_view text);

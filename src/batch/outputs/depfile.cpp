@@ -11,7 +11,7 @@ namespace {
 
 enum class Role { target, prerequisite };
 
-// GNU Make looks for =, ; and tabs before it expands functions, so a function that yields them hides them.
+// GNU Make looks for =, ; and tabs before it expands functions, so wrapping them in $(if) escapes them.
 std::string escaped_for_make(char letter, Role role) {
     switch (letter) {
     case '=': return "$(if ,,=)";
@@ -26,7 +26,7 @@ std::string escaped_for_make(char letter, Role role) {
     }
 }
 
-// Ninja has no spelling for ;, | or a tab. It takes them for the end of a name, finds no such file, and draws again.
+// Ninja cannot escape ;, | or a tab. It ends the name there, finds no such file, and so always renders again.
 std::string depfile_word(const Path& path, Role role, BuildTool tool) {
     const Path here = absolute_normal(".");
     const Path full = absolute_normal(path);
@@ -36,7 +36,7 @@ std::string depfile_word(const Path& path, Role role, BuildTool tool) {
         if (letter == ' ' || letter == '#' || letter == ':') word += '\\';
         if (letter == '$') word += '$';
         if (letter == '\n' || letter == '\r')
-            word += '?';  // Neither has a spelling for it. Make takes this as a wildcard.
+            word += '?';  // Neither tool can escape a line break. Make treats ? as a wildcard.
         else
             word += tool == BuildTool::make ? escaped_for_make(letter, role) : std::string{letter};
     }
@@ -72,12 +72,12 @@ std::string depfile_text(const std::vector<Dependencies>& jobs, BuildTool tool) 
     if (jobs.empty()) return {};
     std::set<Path> inputs;
     for (const Dependencies& job : jobs) inputs.insert(job.inputs.begin(), job.inputs.end());
-    // To Ninja, the whole command is one step, which its first output stands for.
+    // To Ninja, the whole command is one build step, identified by its first output.
     if (tool == BuildTool::ninja) return rule_text({{jobs[0].outputs[0]}, inputs}, tool);
 
     std::string text;
     for (const Dependencies& job : jobs) text += rule_text(job, tool);
-    // With an empty rule, Make goes on when a file has been deleted, and the output is drawn again.
+    // An empty rule for each input lets Make continue when that file has been deleted, and render again.
     for (const Path& input : inputs) text += rule_text({{input}, {}}, tool);
     return text;
 }

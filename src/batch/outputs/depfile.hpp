@@ -13,14 +13,15 @@ struct Dependencies {
     std::set<Path> inputs;
 };
 
-// No one text serves both: they escape names differently, and Ninja refuses an output that its build file lacks.
+// The two need different depfiles: they escape names differently, and Ninja rejects an output that is not in its build
+// file.
 enum class BuildTool { make, ninja };
 
-// The nearest of the two among the processes that started this one. Without either, it is Ninja if the working folder
-// has a build.ninja.
+// The closest ancestor process that is Make or Ninja. If there is none, Ninja when the working folder has a
+// build.ninja, and otherwise Make.
 BuildTool calling_build_tool();
 
-// From the dependencies of each job.
+// The depfile's text, given the dependencies of each job.
 std::string depfile_text(const std::vector<Dependencies>& jobs, BuildTool tool);
 
 }  // namespace tintype

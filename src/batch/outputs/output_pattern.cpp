@@ -12,7 +12,7 @@ bool contains(const std::string& text, std::string_view part) {
     return text.find(part) != std::string::npos;
 }
 
-// In one pass, so that a job's name may itself hold "{frame}".
+// Substitutes in one pass, so that a job's name may itself contain "{frame}".
 std::string expand_pattern(std::string_view pattern, const Job& job) {
     std::string result;
     while (!pattern.empty()) {
@@ -24,7 +24,7 @@ std::string expand_pattern(std::string_view pattern, const Job& job) {
     return result;
 }
 
-// Other braces may be part of a folder's name.
+// Only near misses of {name} and {frame} are errors, because other braces may be part of a folder's name.
 void refuse_misspelt_fields(const std::string& pattern) {
     for (const std::string& part : split(pattern.substr(std::min(pattern.find('{'), pattern.size())), '{')) {
         const std::string field = part.substr(0, part.find('}'));

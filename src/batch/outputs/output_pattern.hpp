@@ -12,7 +12,7 @@ public:
 
     bool is_standard_output() const { return pattern_ == "-"; }
     Path path_of(const Job& job) const;
-    // Whether -o spells out this very file.
+    // Whether -o names exactly this file, and not a folder or a pattern.
     bool names_in_full(const Path& file) const { return !is_folder_ && file == pattern_; }
 
 private:

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// One of the files that a job makes.
+// The kind and path of one file that a job writes.
 struct OutputTarget {
     enum class Kind { png, jpeg, exr, depth, normal, id, camera };
 
@@ -15,25 +15,25 @@ struct OutputTarget {
 
 using AovKinds = std::vector<OutputTarget::Kind>;  // Some of depth, normal and id.
 
-// By its extension.
+// PNG, JPEG or EXR, by the path's extension. Empty for any other extension.
 std::optional<OutputTarget::Kind> color_image_kind(const Path& path);
 
-// The files of a job whose picture goes to `picture`. Data images bring the camera file with them.
+// All outputs of a job whose colour image goes to `color_path`. Any AOV also adds the camera file.
 std::vector<OutputTarget> output_targets(const Path& color_path, const AovKinds& aovs);
 
 RenderRequest request_for(const std::vector<OutputTarget>& targets);
 
-// What the file holds, unless it is the camera's.
+// The target's pixels. Not for the camera file.
 AnyImage output_image(const OutputTarget& target, const Rendering& rendering, const World& world);
 
-// The file's bytes, with `note` kept inside.
+// The file's bytes, with `note` embedded as metadata.
 std::string encode_output(const OutputTarget& target, const Rendering& rendering, const World& world,
                           const std::string& note);
 
-// The note in such a file, if it is whole.
+// The note embedded in an image file, if the file is complete.
 std::optional<std::string> read_note(const OutputTarget& target, std::string_view bytes);
 
-// Whether the file that is there now is whole, and has this note.
+// Whether the existing file is complete and has this note.
 bool is_up_to_date(const OutputTarget& target, const std::string& note);
 
 std::string non_finite_text(const Rendering& rendering);

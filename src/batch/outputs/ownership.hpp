@@ -7,11 +7,11 @@ namespace tintype {
 
 // A file whose name tintype chose is replaced or deleted only if tintype wrote it.
 
-// Whether this is an image or a camera file as tintype writes them, whole or cut short. An editor may keep tintype's
-// note in a file that it saves, but it does not keep the layout around the note.
+// Whether this is an image or a camera file that tintype wrote, even if truncated. An image editor may preserve
+// tintype's embedded note, but not the byte layout around it.
 bool is_written_by_tintype(const Path& file);
 
-// Whether anything has that name, a broken link included.
+// Whether anything exists at the path, including a broken symbolic link.
 bool name_is_taken(const Path& path);
 
 Failure foreign_file_error(const Path& file);
@@ -19,7 +19,7 @@ Failure foreign_file_error(const Path& file);
 // Whether nobody has permission to write the file.
 bool is_read_only(const Path& file);
 
-// Throws bad input for such a file.
+// Throws bad input if the file is read-only.
 void refuse_read_only(const Path& file);
 
 }  // namespace tintype

@@ -84,7 +84,7 @@ void Console::job_done(const Job& job, const Outcome& outcome) {
         write_standard_output(to_compact_json(job_record(job, outcome)) + '\n');
     }
 
-    // On a terminal the bar stands for the jobs that went well. An error of a lone job has been told already.
+    // On a terminal, the progress bar replaces the lines for successful jobs. A single job's error is already printed.
     const bool verbose = options_.verbosity == Verbosity::verbose;
     if (total_ == 1 ? outcome.status > Status::different
                     : has_terminal_ && !has_failed && !verbose && outcome.notes.empty())

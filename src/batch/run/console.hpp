@@ -13,11 +13,11 @@ enum class Verbosity { quiet, normal, verbose };
 struct ConsoleOptions {
     Verbosity verbosity = Verbosity::normal;
     bool json = false;
-    bool images_go_to_stdout = false;  // Images go to standard output.
+    bool images_go_to_stdout = false;  // Then text goes to standard error instead.
 };
 
-// Tells people and programs how a batch goes. Results go to standard output, messages to standard error, and a progress
-// bar to standard error if that is a terminal.
+// Reports a batch's progress and results. Results go to standard output, messages to standard error, and a progress bar
+// to standard error if that is a terminal.
 class Console {
 public:
     Console(ConsoleOptions options, std::size_t total);
@@ -29,10 +29,10 @@ public:
     void update_progress(double running);
     void job_done(const Job& job, const Outcome& outcome);
 
-    // Each is told once: a scene's variants share its errors.
+    // Prints each distinct diagnostic once, because a scene's variants share its errors.
     void report(const Diagnostic& diagnostic);
 
-    // For people; it is left out with --json and, unless `is_bad_news`, with -q.
+    // Prints a line for human readers. --json hides it, and so does -q unless `is_problem` is set.
     void print_line(const std::string& line, bool is_problem = false);
 
     // "12 jobs in 3.1 s: 11 rendered, 1 error", then the jobs that went wrong.

@@ -42,12 +42,12 @@ void record_inputs(const Job& job, const SceneOptions& options, const std::set<P
     std::set<Path> models;
     for_each_object(parsed.scene.objects, [&](const Object& object) {
         if (object.model.empty() || !models.insert(object.model.path).second) return;
-        Inputs read;  // Its own, so that the model's bytes are freed before the next is read.
+        Inputs read;  // A separate one, so that the model's bytes are freed before the next is read.
         try {
             if (ModelFiles(object.model.path, access, read).may_read_any(files))
                 worker.assets.model(object.model, access, read);
         } catch (const Failure&) {
-            // The files that it read until then are known.
+            // The files read before the failure are still recorded.
         }
         for (const auto& [path, hash] : read.hashes()) inputs.record(path, "");
     });

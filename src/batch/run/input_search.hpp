@@ -7,9 +7,9 @@
 
 namespace tintype {
 
-// Which of these files any of the scenes reads, each with one scene that does. A folder stands for the files in it. All
-// paths are resolved. It draws nothing, and it imports only the models that may read one of the files. A scene with
-// errors counts as far as it can be read.
+// Finds which of `files` the scenes read, and maps each to one scene that reads it. A folder stands for the files in
+// it. All paths are resolved. It renders nothing, and imports only the models that may read one of the files. A scene
+// with errors is searched as far as it can be parsed.
 std::map<Path, const Job*> find_readers(const std::set<Path>& files, const std::vector<Job>& scenes,
                                         const BatchOptions& options);
 

@@ -8,17 +8,17 @@
 
 namespace tintype {
 
-// Which job each output file belongs to, however its path is spelled. It keeps jobs from replacing each other's
-// outputs, or anything that the run reads, by giving them a refusal. A claim on a folder covers the files in it.
+// Maps each output file, by its resolved path, to the job that writes it. A job that would overwrite another job's
+// output, or any input of the run, gets a `preflight_error`. An entry for a folder covers the files in it.
 class OutputRegistry {
 public:
-    // Refuses all the jobs that claim one file.
+    // If several jobs have the same output, all of them fail.
     OutputRegistry(std::vector<Job>& jobs, const std::function<std::vector<Path>(const Job&)>& outputs_of);
 
-    // Of the shard's jobs; resolved.
+    // The resolved paths of this shard's outputs that already exist.
     std::set<Path> existing_files(Shard shard) const;
 
-    // Refuses the job that would replace a file that `reader` reads.
+    // Fails the job that would overwrite `input`, a file that `reader` reads.
     void refuse_writer_of(const Path& input, const Job& reader);
 
     // Throws bad input if `reader` has read what the run writes: its image would depend on the order of jobs.

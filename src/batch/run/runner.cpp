@@ -60,15 +60,15 @@ Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker
     return outcome;
 }
 
-// A job that crashed, ran out of time or was refused has not told what it reads, and mending one of those files is
-// just what --watch waits for.
+// A job that crashed, timed out or never ran has not reported its inputs. --watch still needs them, because it waits
+// for the user to fix one.
 std::vector<std::pair<Path, std::string>> inputs_named_by(const Job& job, const SceneOptions& options) {
     Inputs inputs;
     try {
         DocumentCache documents;
         load_scene(job, options, documents, inputs);
     } catch (const Failure&) {
-        // The files that were read until then are known.
+        // The files read before the failure are still recorded.
     }
     return {inputs.hashes().begin(), inputs.hashes().end()};
 }
@@ -93,8 +93,9 @@ void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const 
               .on_progress = on_progress});
 }
 
-// One job may replace a file before another has told that it reads it. So before any file is replaced, the inputs of
-// all variants are looked up, in every shard and whatever --only says. A lone scene is checked once it has been drawn.
+// One job could overwrite a file before another has reported that it reads it. So before anything is written, this
+// finds the inputs of all variants, in every shard and regardless of --only. A single scene is checked after rendering
+// instead.
 void protect_inputs(const Plan& plan, const BatchOptions& options, OutputRegistry& outputs) {
     if (plan.scenes.size() < 2) return;
     for (const auto& [file, reader] :
@@ -107,14 +108,14 @@ bool is_protected(const Path& file, const Job& job, const BatchOptions& options,
            !handler.user_allows_replacing(job, file);
 }
 
-// Before drawing, so that the refusal comes at once.
+// Runs before rendering, so that the error appears at once.
 void protect_foreign_files(Job& job, const BatchOptions& options, const JobHandler& handler) {
     for (const Path& file : handler.output_paths(job))
         if (!job.preflight_error && is_protected(file, job, options, handler) && !handler.is_own_file(file))
             job.preflight_error = foreign_file_error(file);
 }
 
-// All are checked before any is written. Some are known only now, and others may have appeared meanwhile.
+// Checks all files before writing any. Some paths are known only now, and other files may have appeared meanwhile.
 void write_files(const Outcome& outcome, const Job& job, const BatchOptions& options, const JobHandler& handler) {
     for (const OutputFile& file : outcome.files) {
         if (!is_protected(file.path, job, options, handler)) continue;

@@ -14,7 +14,7 @@ struct BatchOptions {
     SceneOptions scene{};
     ConsoleOptions console{};
     RendererOptions renderer{};
-    int workers = 0;  // 0 for what the machine allows.
+    int workers = 0;  // 0 chooses from the available cores and memory.
     std::optional<double> timeout{};
     bool profile = false;
     bool overwrite = false;  // Whether files that tintype did not write may be replaced.
@@ -31,29 +31,29 @@ struct ActiveJob {
 
 // What a command does with each job.
 struct JobHandler {
-    // The files that belong to the job. Two jobs may not claim one file.
+    // The job's output files. No two jobs may share one.
     std::function<std::vector<Path>(const Job&)> output_paths = [](const Job&) { return std::vector<Path>(); };
-    bool writes_outputs = true;     // Then no job of the run may read them.
-    bool needs_all_inputs = false;  // Whether `finish` must hear of them also for a job that never returned.
+    bool writes_outputs = true;     // Whether the run writes those files. If so, no job may read them.
+    bool needs_all_inputs = false;  // Whether `finish` needs the job's inputs even if the job crashed or never ran.
 
-    // Whether the user, and not tintype, has chosen to replace this file. No input is replaced even so.
+    // Whether the user explicitly asked to replace this file. Even then, an input is never replaced.
     std::function<bool(const Job&, const Path&)> user_allows_replacing = [](const Job&, const Path&) { return false; };
     // Whether tintype wrote the file that is there now.
     std::function<bool(const Path&)> is_own_file = is_written_by_tintype;
 
-    std::function<Outcome(const ActiveJob&)> run;  // In a worker. It may throw.
+    std::function<Outcome(const ActiveJob&)> run;  // Runs in a worker process. It may throw.
 
-    // In the parent: to write one of the outcome's files, and when the job is over.
+    // These run in the parent process: `write` for each of the outcome's files, and `finish` when the job is over.
     std::function<void(const OutputFile&)> write = write_output;
     std::function<void(const Job&, const Outcome&)> finish = [](const Job&, const Outcome&) {};
 
     static void write_output(const OutputFile& file);
 };
 
-// The only runner: it runs this shard's share of the jobs, and returns the worst status.
+// Runs this shard's jobs, and returns the worst status. Every batch command goes through it.
 Status run_batch(Plan plan, const BatchOptions& options, const JobHandler& handler, Console& console);
 
-// One process for each core is the fastest way to use a CPU driver, as far as jobs and memory go.
+// One process per core is the fastest way to use a software driver. The number of jobs and the memory limit the count.
 int worker_count(const BatchOptions& options, std::size_t jobs);
 
 std::size_t count_in_shard(const std::vector<Job>& jobs, Shard shard);

@@ -6,8 +6,8 @@
 
 namespace tintype {
 
-// Returns once a file no longer has the hash that it was read with, or the folders hold other inputs than `listed`.
-// It polls: editors replace files in many ways, and shared folders send no events.
+// Blocks until a file's hash differs from that in `hashes`, or the input folders' contents differ from `listed`. It
+// polls, because editors replace files in many ways and shared folders send no events.
 void wait_for_change(const std::map<Path, std::string>& hashes, const Selection& selection,
                      const std::vector<InputFile>& listed);
 

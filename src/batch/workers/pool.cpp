@@ -70,7 +70,7 @@ private:
             if (watched[i].revents != 0) receive_from(slots_[i]);
     }
 
-    // A wait this long means that Ctrl-Z or a scheduler stopped the run, which is not the tasks' doing.
+    // A wait this long means that Ctrl-Z or a scheduler suspended the run, so it does not count towards timeouts.
     void discount_suspended_time(Clock::duration waited) {
         if (waited < std::chrono::seconds(1)) return;
         for (WorkerSlot& slot : slots_) {
@@ -118,7 +118,7 @@ private:
         finished_.emplace(*std::exchange(slot.task, std::nullopt), std::move(outcome));
     }
 
-    // After the workers have their next tasks, so that they need not wait while files are written.
+    // Called after the workers have their next tasks, so that they do not idle while files are written.
     void deliver() {
         while (!finished_.empty() && (!options_.in_order || finished_.begin()->first == delivered_)) {
             auto entry = finished_.extract(finished_.begin());

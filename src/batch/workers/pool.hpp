@@ -8,7 +8,7 @@ struct PoolOptions {
     int workers = 1;
     std::optional<double> timeout{};  // Seconds for one task.
     double stall_limit = 300;         // Without a timeout: seconds without progress.
-    bool in_order = false;            // Whether outcomes must be delivered by number.
+    bool in_order = false;            // Whether outcomes must be delivered in task order.
 };
 
 struct PoolWork {
@@ -20,8 +20,8 @@ struct PoolWork {
     };  // Called often, with the sum of the running tasks' progress.
 };
 
-// Runs every task in reused worker processes. One that crashes or runs out of time is replaced, and costs its task
-// alone.
+// Runs every task in a pool of reused worker processes. A worker that crashes or times out is replaced, and only its
+// current task fails.
 void run_pool(const PoolOptions& options, const PoolWork& work);
 
 }  // namespace tintype

@@ -4,7 +4,7 @@
 
 namespace tintype {
 
-// An outcome as bytes, for the pipe from a worker. Both ends are the same program.
+// Converts an outcome to and from bytes, for a worker's socket. Both ends are the same binary, so the layout is native.
 std::string serialize_outcome(const Outcome& outcome);
 Outcome deserialize_outcome(std::string_view bytes);
 

@@ -23,7 +23,7 @@ void stop(int signal) {
         if (pid != 0) waitpid(pid, nullptr, 0);
     if (bar_shown) write_all(STDERR_FILENO, "\r\033[K");
     raise(signal);
-    _exit(128 + signal);  // A container's first process is not ended by default actions.
+    _exit(128 + signal);  // Default signal actions do not end PID 1 in a container.
 }
 
 }  // namespace
@@ -35,7 +35,8 @@ void install_signal_handlers() {
     for (const int signal : stop_signals) {
         struct sigaction inherited {};
         sigaction(signal, nullptr, &inherited);
-        if (signal != SIGHUP || inherited.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);  // As nohup asks.
+        // Under nohup, SIGHUP stays ignored.
+        if (signal != SIGHUP || inherited.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);
     }
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);

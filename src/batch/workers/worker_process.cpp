@@ -17,7 +17,7 @@
 namespace tintype {
 namespace {
 
-// A worker sends this, then `size` bytes of an outcome. With size 0 it only tells of progress.
+// A worker sends this header, then `size` bytes of a serialized outcome. A size of 0 is only a progress report.
 struct Header {
     std::uint64_t size;
     double progress;

@@ -14,7 +14,7 @@ using Task = std::function<Outcome(std::size_t index, const Progress& progress)>
 // A forked copy of this process that runs tasks by number. It cannot outlive its parent.
 class WorkerProcess {
 public:
-    // `start` runs in the worker, once, and gives what runs each task.
+    // `start` runs once in the worker, and returns the function that runs each task.
     WorkerProcess(int slot, const std::function<Task()>& start);
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
@@ -35,7 +35,7 @@ public:
     // Whether it has finished its task, and the outcome is on its way.
     bool is_sending_outcome() const { return !receive_buffer_.empty(); }
 
-    // Kills it if need be, and says how it ended.
+    // Kills the process if it is still running, and returns a description of how it ended.
     std::string terminate();
 
 private:

@@ -1,6 +1,7 @@
-// The reviewer's place, kept after the # of the address, so that a reload or a link returns to it.
+// The state of the page, kept in the URL's fragment, so that a reload or a link restores it.
 
-// As ranges of indices into `acceptable`, such as 0-5.8, since thousands of names would not fit.
+// Encodes the ticked tests as ranges of indices into `acceptable`, such as 0-5.8, since thousands of names would not
+// fit.
 function encodeTicks() {
   const ranges = [];
   acceptable.forEach((test, index) => {
@@ -40,7 +41,7 @@ function currentAddress() {
 
 const addressWriter = { isResting: false, isDue: false };
 
-// At once, but then not again for a while: browsers refuse calls that come as fast as a drag's.
+// Throttled, because browsers refuse history updates that come as fast as a drag's events.
 function saveAddress() {
   addressWriter.isDue = addressWriter.isResting;
   if (addressWriter.isResting) return;
@@ -59,7 +60,7 @@ function restoreAddress() {
   const text = (key) => fields.get(key) ?? "";
   const number = (key) => (Number.isFinite(parseFloat(text(key))) ? parseFloat(text(key)) : null);
 
-  // Ticks vouch for the images of one run.
+  // Ticks approve the images of one run, so they are dropped for any other.
   const isSameRun = text("run") === run.run;
   listing.ticked = new Set(isSameRun ? decodeTicks(text("ticks")) : []);
   if (text("ticks") && !isSameRun) toast("The ticks were for another run's images, so they have been cleared.");

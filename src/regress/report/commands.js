@@ -5,7 +5,7 @@ const acceptable = tests.filter((test) => test.word);
 
 const shellWord = (text) => (/^[\w+./@:=,-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
-// Where the page lies, quoted, if it is a file with a path that a POSIX shell would take.
+// The page's folder, quoted for the shell, if the page is a local file with a POSIX path. Otherwise null.
 function ownFolder() {
   if (location.protocol !== "file:" || location.host !== "" || /^\/[a-z]:/i.test(location.pathname)) return null;
   try {
@@ -18,7 +18,7 @@ function ownFolder() {
 const optionsFor = (folder) => `${run.start} --from ${folder} --run ${run.run}`;
 const acceptOptions = optionsFor(ownFolder() ?? run.folder);
 
-// Takes a <code> as tintype wrote it.
+// Rewrites a <code> command from tintype so that --from names the folder where the page is now.
 function relocated(code) {
   return element("code", {}, acceptOptions + code.textContent.slice(optionsFor(run.folder).length));
 }

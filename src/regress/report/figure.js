@@ -57,7 +57,7 @@ async function loadChanged(figure, status) {
 
 const hasChanged = (figure) => !figure.dataset.size;
 
-// `pictures` has some of expected, actual and difference. `places` are missed `expect` pixels, then regions.
+// `pictures` has some of expected, actual and difference. `markers` are failed `expect` pixels, then changed regions.
 async function loadFigure(figure, status) {
   const loaded = await (hasChanged(figure) ? loadChanged(figure, status) : loadMatching(figure));
   const shown = Object.values(loaded.pictures).filter((picture) => picture.image);

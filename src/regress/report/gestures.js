@@ -1,6 +1,6 @@
 // The mouse, the wheel and fingers on the viewer.
 
-const pressed = new Map(); // The last place of each pointer that is down.
+const pressed = new Map(); // The last event of each pointer that is down.
 let drag = null;
 
 function imagePoint(pane, { clientX, clientY }) {
@@ -17,7 +17,7 @@ function wipeTo(pane, event) {
   setWipe((100 * (event.clientX - box.left)) / box.width);
 }
 
-// The smallest place at that point, with a margin so that one pixel can be hit.
+// The index of the smallest marker at that point, with a margin so that a single pixel can be hit.
 function markerAt([x, y]) {
   const margin = 10 / viewTransform().zoom;
   const { markers } = viewing.figure;

@@ -42,7 +42,7 @@ function drawRows() {
   });
   const list = byId("tests");
   list.style.paddingTop = `${first * rowHeight}px`;
-  // Replacing a row that has the focus, or a press on it, would lose those.
+  // Replace the rows only if they changed, because a replaced row loses its focus and any press in progress.
   if (rows.length !== list.children.length || rows.some((row, i) => row !== list.children[i]))
     list.replaceChildren(...rows);
 }

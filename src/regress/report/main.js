@@ -7,7 +7,7 @@ function showChosenImage() {
   saveAddress();
 }
 
-// Without a test, it says why there is none.
+// If `test` is undefined, shows why the list is empty.
 function showTest(test, { image, zoom = null, centre = null, marker = null } = {}) {
   listing.current = test ?? null;
   Object.assign(viewing, { zoom, centre, marker });
@@ -63,7 +63,7 @@ const actionOfKey = new Map(
   }),
 );
 
-// The keys work wherever the focus is, but for the filter. A closed dropdown still opens with Space or Enter.
+// The keys work wherever the focus is, except in the filter. A closed dropdown still opens with Space or Enter.
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   if (event.target === byId("filter") && event.key !== "ArrowDown" && event.key !== "ArrowUp") {

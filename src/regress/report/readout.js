@@ -1,4 +1,4 @@
-// The line under the viewer: a pixel's place, and its colour in both images.
+// The line under the viewer: a pixel's coordinates, and its colour in both images.
 
 let readoutPixel = null;
 

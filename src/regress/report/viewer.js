@@ -2,7 +2,7 @@
 
 const viewer = byId("viewer");
 
-// `centre` is the image point in the middle of each pane; a `zoom` of null fits the image. `place` is an index.
+// `centre` is the image point in the middle of each pane; a `zoom` of null fits the image. `marker` is an index.
 const viewing = { figure: null, view: "side", zoom: null, centre: null, marker: null };
 
 const panesOfView = new Map([
@@ -114,7 +114,7 @@ async function showFigure(tag, status) {
   const request = ++figureRequests;
   viewing.figure = null;
   byId("picture").hidden = !tag;
-  // Until then the last test's images are hidden, so that nobody takes them for this test's.
+  // While loading, the last test's images are hidden, so that nobody mistakes them for this test's.
   byId("picture").ariaBusy = Boolean(tag);
   if (!tag) return;
   const figure = await loadFigure(tag, status);
@@ -132,7 +132,7 @@ function centreOn(x, y) {
   layOut();
 }
 
-// The image point `kept`, or else the middle one, stays where it is.
+// Zooms about the image point `kept`, or about the centre.
 function zoomBy(factor, kept) {
   if (!hasPanes()) return;
   const { zoom, x, y } = viewTransform();

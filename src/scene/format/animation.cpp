@@ -21,7 +21,7 @@ Json value_at(const Track& track, double time, Encoding encoding) {
     const Json& key_value = track.keys[key].array()->back();
     if (key == last || time <= track.time_of(key) || track.interpolation == Easing::step) return key_value;
 
-    // One number stands for all, as in a colour or a scale.
+    // A single number applies to all components, as in a colour or a scale.
     const auto values = [&](std::size_t i) { return components_of(track.keys[i].array()->back(), encoding); };
     const auto component = [&](std::size_t i, std::size_t k) { return values(i)[std::min(k, values(i).size() - 1)]; };
     const auto slope = [&](std::size_t i, std::size_t k) {
@@ -44,7 +44,8 @@ Json value_at(const Track& track, double time, Encoding encoding) {
         numbers.back().set_origin(key_value.origin());
     }
     Json value = numbers.size() == 1 && key_value.array() == nullptr ? numbers[0] : Json(numbers);
-    // Between two "#rrggbb" the colour stays in that form: it has their alpha, and users' shaders get it undecoded.
+    // Between two hex colours the result stays a hex colour, so that it keeps their alpha and users' shaders still get
+    // it undecoded.
     if (const Json& next = track.keys[key + 1].array()->back();
         key_value.string() != nullptr && next.string() != nullptr) {
         const double alpha =

@@ -31,7 +31,7 @@ Document document_for_shader(const Path& shader, bool is_shadertoy, Document sce
     if (image == nullptr || image->find("samples") == nullptr)
         apply_change(json, {"/image/samples", from_command_line(1, shader)});
     if (json.find("effects") == nullptr) json.set("effects", from_command_line(Json::Array{}, shader));
-    // First, so that the template's effects work on it.
+    // The shader goes first, so that the template's effects apply to its output.
     const Json effect = Json::Object{{"type", is_shadertoy ? "shadertoy" : "glsl"},
                                      {is_shadertoy ? "image" : "fragment", shader.string()}};
     if (Json::Array* effects = json.find("effects")->array())

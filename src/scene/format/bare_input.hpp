@@ -2,7 +2,7 @@
 
 #include "scene/format/document.hpp"
 
-// The scenes that stand for a model or a shader that is given by itself. `pattern` is the --scene template, or {}.
+// Builds the scene for a model or a shader that is given without one. `scene_template` is the --scene file, or {}.
 namespace tintype {
 
 Document document_for_model(const Path& model, Document scene_template);

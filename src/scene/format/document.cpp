@@ -41,7 +41,7 @@ Source source_of_file(const Path& path, Inputs& inputs) {
 // `chain` holds the files that extend this one.
 Json parse_and_extend(Source source, Inputs& inputs, Diagnostics& errors, std::vector<Path> chain) {
     const auto shared = std::make_shared<const Source>(std::move(source));
-    // The parser would take a NUL for the end, and ignore the rest.
+    // The parser would treat a NUL as the end of the text, and ignore the rest.
     if (const std::size_t nul = shared->text.find('\0'); nul != std::string::npos)
         throw bad_input({.where = Origin{shared, static_cast<std::uint32_t>(nul)}.of_value(),
                          .message = "invalid JSON: a NUL byte, as in UTF-16 or a binary file",
@@ -86,7 +86,7 @@ void arrange_default_tonemap(Json::Array& effects, bool wants_linear_light) {
         std::ranges::stable_partition(effects, [](const Json& effect) { return is_effect_of_type(effect, "bloom"); });
 }
 
-// A macro's 2.0 becomes "2.0", which stays a float wherever the scene is written or hashed.
+// Turns a macro's 2.0 into the string "2.0", so that it stays a GLSL float when the scene is written out or hashed.
 void quote_whole_floats(Json::Object& macros) {
     for (auto& [name, value] : macros) {
         if (!value.has_decimal_point() || *value.number() != std::floor(*value.number())) continue;
@@ -96,7 +96,7 @@ void quote_whole_floats(Json::Object& macros) {
     }
 }
 
-// `is_map` tells that the keys are the user's own names.
+// `is_map` means that the object's keys are names that the user chose, not fields.
 void quote_float_macros(Json& value, bool is_map = false) {
     if (Json::Array* items = value.array())
         for (Json& item : *items) quote_float_macros(item);
@@ -118,7 +118,7 @@ void collect_used_materials(std::string_view key, const Json& value, std::set<st
         for (const Json::Member& member : *members) collect_used_materials(member.key, member.value, names);
 }
 
-// Throws bad input for a name that cannot be part of a file's.
+// Moves the variants out of the JSON. Throws bad input for a variant name that cannot be part of a file name.
 void take_variants(Document& document) {
     Json* variants = document.json.find("variants");
     if (variants == nullptr || variants->object() == nullptr) return;
@@ -134,7 +134,7 @@ void take_variants(Document& document) {
         if (const Json::Object* members = changes.object())
             for (const auto& [pointer, value] : *members) listed.push_back({pointer, value});
     }
-    // The reader then reports those that are not objects.
+    // Variants that are not objects stay in the JSON, for the reader to report.
     std::erase_if(*variants->object(), [](const Json::Member& variant) { return variant.value.object() != nullptr; });
 }
 

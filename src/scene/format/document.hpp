@@ -11,26 +11,26 @@ namespace tintype {
 // A scene as JSON, with its `extends` applied.
 struct Document {
     Json json{};
-    Diagnostics errors{};  // Those that did not stop the parser; they are told with the reader's.
+    Diagnostics errors{};  // Errors that did not stop the parser. They are reported with the reader's.
     // The `variants` are kept out of `json`, so that a job's cost does not grow with their number.
     std::vector<std::string> variant_names{};  // In the file's order.
     std::map<std::string, std::vector<Change>> variants{};
-    std::set<std::string> used_materials{};  // The names that the scene or any of its variants gives as a "material".
-    bool has_default_tonemap = false;        // Its only effect is default_tonemap(), which the user did not ask for.
+    std::set<std::string> used_materials{};  // Every name that the scene or a variant uses as a "material".
+    bool has_default_tonemap = false;        // The only effect is default_tonemap(), which the user did not ask for.
 };
 
 // Both throw bad input. Files that are read are recorded in `inputs`.
 Document load_document(const Path& path, Inputs& inputs);
 Document load_document(Source source, Inputs& inputs);
 
-// The effect that a bare model gets.
+// The effect that is added for a model that is given without a scene.
 Json default_tonemap();
 
-// A value that comes from the command line: messages name `option`, and paths are relative to the working folder.
+// Marks a value as coming from the command line: messages name `option`, and paths are relative to the working folder.
 Json from_command_line(Json value, std::string option);
 
-// The JSON of one job: the variant (or ""), then the command line's changes. `wants_linear_light` is for an
-// OpenEXR output, which gets no default tone mapping.
+// The JSON of one job: the document with the variant (or none, for "") and then the command line's changes applied.
+// `wants_linear_light` is for an OpenEXR output, which gets no default tone mapping.
 Json customize(const Document& document, const std::string& variant, const std::vector<Change>& changes,
                Diagnostics& errors, bool wants_linear_light = false);
 

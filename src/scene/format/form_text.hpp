@@ -4,7 +4,8 @@
 
 namespace tintype {
 
-// "a number from 0 to 1": what a slot accepts, for messages. With `links`, as Markdown for the reference page.
+// Describes what a slot accepts, such as "a number from 0 to 1", for messages. With `links`, the text is Markdown for
+// the reference page.
 std::string expected_value_text(const Slot& slot, bool links = false);
 
 // " from 0 to 1", or "".

@@ -44,7 +44,7 @@ std::string text_of(const Json* value) {
     return value != nullptr && value->string() != nullptr ? *value->string() : "";
 }
 
-// The key of a member, or the name of an item. An effect without a name goes by its type.
+// The key of a member, or the name of an item. An unnamed effect is known by its type.
 std::string name_at(const Json& container, std::size_t position, bool holds_effects) {
     if (container.object() != nullptr) return (*container.object())[position].key;
     const Json& item = (*container.array())[position];
@@ -108,7 +108,7 @@ private:
                holds_names(change_.value);
     }
 
-    // Of the items or members of the current value that have this name.
+    // The indices of the current value's items or members that have this name.
     std::vector<std::size_t> positions_of(const std::string& name) {
         const std::size_t size = current_->array() != nullptr ? current_->array()->size() : current_->object()->size();
         constexpr std::size_t longest_unindexed = 32;

@@ -14,21 +14,21 @@ struct Change {
     Json value;
 };
 
-// Makes missing parents. Throws bad input, at the value's origin, when the pointer leads nowhere.
-// Returns the pointer with indices in place of names.
+// Creates missing parents. Throws bad input, at the value's origin, when the pointer cannot be resolved. Returns the
+// pointer with names replaced by indices.
 std::string apply_change(Json& document, const Change& change);
 
-// For many changes to one document, which nothing else may change meanwhile. It indexes the names in long arrays and
-// objects, so that a change does not cost a pass over them.
+// Applies many changes to one document, which nothing else may modify meanwhile. It indexes the names in long arrays
+// and objects, so that a change needs no linear search.
 class Patcher {
 public:
     explicit Patcher(Json& document) : document_(document) {}
-    std::string apply(const Change& change);  // As apply_change().
+    std::string apply(const Change& change);  // See apply_change().
 
 private:
     class PointerWalk;
     struct NameIndex {
-        std::size_t indexed = 0;  // Items or members.
+        std::size_t indexed = 0;  // How many items or members have been indexed.
         std::unordered_multimap<std::string, std::size_t> positions;
     };
 
@@ -36,7 +36,7 @@ private:
     std::map<std::string, NameIndex> indices_;  // By the pointer of the array or object.
 };
 
-// RFC 7386, except that a shorthand such as "exp2" is patched as the object that it stands for.
+// JSON Merge Patch (RFC 7386), except that a shorthand such as "exp2" is first expanded to its object.
 void merge_patch(Json& document, const Json& patch);
 
 }  // namespace tintype

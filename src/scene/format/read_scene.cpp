@@ -9,7 +9,7 @@
 namespace tintype {
 namespace {
 
-// A name in `materials` comes before a type's name.
+// A name in `materials` takes precedence over the name of a material type.
 void link_material(MaterialRef& ref, const Scene& scene, Reader& reader) {
     if (const auto named = scene.materials.find(*ref.name); named != scene.materials.end()) {
         ref.value = named->second;

@@ -21,7 +21,7 @@ const form::Typed::Type* find_type(const form::Typed& typed, std::string_view na
     return found == typed.types.end() ? nullptr : &*found;
 }
 
-// The strings that a slot knows by name.
+// The keywords and type names that a slot accepts.
 std::vector<std::string> known_words(const Slot& slot) {
     std::vector<std::string> words;
     if (const auto* word = std::get_if<form::Word>(&slot.form)) words.assign(word->words.begin(), word->words.end());
@@ -39,7 +39,7 @@ std::vector<std::string> keys_of(const Fields& fields) {
     return keys;
 }
 
-// Whether the value was meant in this form, rightly written or not.
+// Whether the value has the JSON type of this form. It may still be invalid, such as a number out of range.
 bool matches_form(const Json& value, const Slot& slot) {
     const std::string* text = value.string();
     const auto is_known = [&] {
@@ -67,7 +67,7 @@ bool matches_form(const Json& value, const Slot& slot) {
         slot.form);
 }
 
-// Such as "chekcer", which would otherwise be taken for the name of a missing file.
+// Detects a misspelt keyword such as "chekcer", which would otherwise be reported as a missing file.
 bool is_misspelt_word(const Json& text, const Slot& slot) {
     return text.string()->find_first_of("./") == std::string::npos &&
            !closest_word(*text.string(), known_words(slot)).empty() && !file_exists(file_named_by(text, "").path);
@@ -95,7 +95,8 @@ bool is_quoted_literal(const std::string& text) {
     return is_number || text == "true" || text == "false";
 }
 
-// The other types that have this key. Describing them empties the struct, which an unknown key has spoilt anyway.
+// A hint that names the other types that have this key. Describing them resets the struct, which is harmless, because
+// the unknown key has already made it invalid.
 std::string sibling_hint(const form::Typed& typed, const std::string& key) {
     std::vector<std::string> owners;
     for (const form::Typed::Type& type : typed.types) {
@@ -330,7 +331,7 @@ void Reader::error(const Context& context, std::string message, std::string hint
     });
 }
 
-// Finding a line costs a pass over the file, so errors past the last that is shown are not made.
+// Finding a line number scans the file, so diagnostics past `max_errors` are counted but not built.
 void Reader::report(const std::function<Diagnostic()>& make) {
     if (error_count_++ < max_errors) errors.push_back(make());
 }

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// Fills slots from JSON. It goes on after an error, so that all of a file's errors are told together.
+// Fills slots from JSON. It continues after an error, so that all of a file's errors are reported together.
 class Reader {
 public:
     explicit Reader(Encoding encoding) : encoding_(encoding) {}
@@ -55,7 +55,7 @@ private:
     std::size_t error_count_ = 0;
 };
 
-// The path that a string names, taken relative to the file that holds it.
+// The path in a JSON string, resolved relative to the file that holds the string.
 FileRef file_named_by(const Json& text, std::string pointer);
 
 }  // namespace tintype

@@ -28,7 +28,7 @@ public:
         text += body();
     }
 
-    // A row that an earlier type of the same kind has is only named: several materials share many.
+    // A row that is identical to one of an earlier type is listed by its key only, because materials share many fields.
     std::string table(const Describe& describe, std::vector<std::string>* earlier_rows = nullptr) {
         Fields fields;
         describe(fields);
@@ -80,7 +80,7 @@ private:
     }
 
     std::vector<std::string_view> titles_;
-    std::deque<std::string> sections_;  // A section stays in place while those within it are added.
+    std::deque<std::string> sections_;  // A deque keeps references valid while nested sections are added.
 };
 
 }  // namespace

@@ -27,7 +27,7 @@ Json array_schema(Json item, int min_size, int max_size) {
     return Members{{"type", "array"}, {"items", std::move(item)}, {"minItems", min_size}, {"maxItems", max_size}};
 }
 
-// The list is for editors to complete from, and the pattern lets any letter case pass.
+// The enum gives editors their completions, and the pattern accepts any letter case.
 Json words_schema(const std::vector<std::string_view>& words) {
     std::vector<std::string> patterns;
     for (const std::string_view word : words) {
@@ -62,7 +62,7 @@ private:
     Json reference(std::string_view title, const std::function<Json()>& make) {
         const std::string name = replace_all(std::string(title), " ", "_");
         if (definitions.find(name) == nullptr) {
-            definitions.set(name, {});  // Ends the recursion of objects within objects.
+            definitions.set(name, {});  // A placeholder, which stops the recursion for types that contain themselves.
             definitions.set(name, make());
         }
         return Members{{"$ref", "#/$defs/" + name}};

@@ -19,7 +19,7 @@ const Json& shader_in(const Json& json) {
 class ExportReader {
 public:
     explicit ExportReader(const Json& shader) : origin_(shader.origin()), passes_(JsonView(shader)["renderpass"]) {
-        // Older exports do not name their buffers, so then they go by order.
+        // Older exports do not name their buffers, so those get their letters in order.
         for (const JsonView& pass : passes_.items()) {
             if (pass["type"].string() != "buffer") continue;
             const std::string name = lowercase(pass["name"].string(""));
@@ -47,7 +47,7 @@ public:
 
 private:
     Json read_pass(const JsonView& pass) const {
-        Json::Array channels(4);  // One that is not set is black, as on the site.
+        Json::Array channels(4);  // An unset channel is black, as on Shadertoy.
         for (const JsonView& input : pass["inputs"].items()) {
             const auto channel = std::size_t(input["channel"].count());
             if (channel > 3) input["channel"].fail("there are only four channels");
@@ -56,7 +56,7 @@ private:
         return Json::Object{{"code", pass["code"].string()}, {"channels", std::move(channels)}};
     }
 
-    // Only the file's name counts, so an export cannot reach outside its folder.
+    // Only the URL's file name is used, so an export cannot read outside its folder.
     std::string local_file(const JsonView& source, const std::string& suffix = {}) const {
         const Path url(source.string());
         const std::string name = url.stem().string() + suffix + url.extension().string();

@@ -4,10 +4,10 @@
 
 namespace tintype {
 
-// Whether this is what Shadertoy's site or its API exports, and not a scene.
+// Whether the JSON is an export from Shadertoy's site or API, and not a tintype scene.
 bool is_shadertoy_export(const Json& json);
 
-// The scene that it stands for. Its media must lie beside it: nothing is downloaded. Throws bad input.
+// Converts an export to a scene. Its media files must be beside it, as nothing is downloaded. Throws bad input.
 Json scene_of_shadertoy_export(const Json& json);
 
 }  // namespace tintype
