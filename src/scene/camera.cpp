@@ -36,61 +36,77 @@ bool is_rigid(const glm::dmat4& matrix) {
 }  // namespace
 
 void Intrinsics::describe(Fields& f) {
-    f.add("fx", slot::number(fx, {.min = 1e-3}), "The focal length, in pixels.").required();
-    f.add("fy", slot::number(fy, {.min = 1e-3}), "Defaults to `fx`.");
+    f.add("fx", slot::number(fx, {.min = 1e-3}), "The horizontal focal length, in pixels.").required();
+    f.add("fy", slot::number(fy, {.min = 1e-3}), "The vertical focal length, in pixels. Defaults to `fx`.");
     f.add("cx", slot::number(cx),
-          "Where the axis meets the image, from its left edge; a pixel's centre is at + 0.5. Defaults to the middle.");
-    f.add("cy", slot::number(cy), "Likewise, from its top edge.");
+          "The principal point, in pixels from the image's left edge. Pixel centres are at + 0.5. Defaults to the "
+          "image's centre.");
+    f.add("cy", slot::number(cy),
+          "The principal point, in pixels from the image's top edge. Defaults to the image's centre.");
 }
 
 void Stereo::describe(Fields& f) {
     f.add("layout", slot::word(layout, {"side_by_side", "top_bottom", "anaglyph"}),
-          "The left eye is at the left, at the top, or red.");
+          "How the two views share the image. The left eye's view is on the left, on top, or in the red channel.");
     f.add("separation", slot::number(separation, not_negative),
-          "Between the eyes, in metres. Defaults to `focus_distance` / 30.");
+          "The distance between the eyes, in metres. Defaults to `focus_distance` / 30.");
 }
 
 void Perspective::describe(Fields& f) {
-    f.add("fov", slot::number(fov, {.min = 0.001, .max = 179}), "The vertical angle of view, in degrees.");
-    f.add("intrinsics", slot::record("intrinsics", intrinsics), "A pinhole camera's calibration, in place of `fov`.");
+    f.add("fov", slot::number(fov, {.min = 0.001, .max = 179}), "The vertical field of view, in degrees.");
+    f.add("intrinsics", slot::record("intrinsics", intrinsics),
+          "A pinhole camera's calibration, used instead of `fov`.");
 }
 
 void Orthographic::describe(Fields& f) {
-    f.add("height", slot::number(height, positive), "Of the view, in metres. By default it fits the scene.");
+    f.add("height", slot::number(height, positive), "The height of the view, in metres. By default it fits the scene.");
 }
 
 void Camera::describe(Fields& f) {
     f.keep_location(location);
     f.add("position", slot::vector(position),
-          "Without it, the camera frames the scene from `azimuth` and `elevation`.");
-    f.add("target", slot::vector(target),
-          "The point that it looks at: by default the origin, or the scene's middle when framing.");
-    f.add("up", slot::vector(up), "Points up in the image. Looking straight along it, −Z does.");
-    f.add("azimuth", slot::number(azimuth), "When framing: degrees from +Z toward +X.");
-    f.add("elevation", slot::number(elevation, {.min = -90, .max = 90}), "When framing: degrees above the horizon.");
-    f.add("near", slot::number(near), "Nothing nearer is drawn, in metres. By default it fits the scene.");
-    f.add("far", slot::number(far, positive), "Nothing farther is drawn, in metres. By default it fits the scene.");
+          "The camera's position, in metres. Without it, the camera frames the scene automatically from `azimuth` and "
+          "`elevation`.");
+    f.add(
+        "target", slot::vector(target),
+        "The point that the camera looks at. Defaults to the origin, or to the scene's centre with automatic framing.");
+    f.add("up", slot::vector(up),
+          "The direction that points up in the image. If the view is parallel to it, −Z is used when looking down, and "
+          "+Z when looking up.");
+    f.add("azimuth", slot::number(azimuth),
+          "With automatic framing, the camera's angle around the scene, in degrees from +Z toward +X.");
+    f.add("elevation", slot::number(elevation, {.min = -90, .max = 90}),
+          "With automatic framing, the camera's angle above the horizon, in degrees.");
+    f.add("near", slot::number(near),
+          "The distance to the near clipping plane, in metres. By default it fits the scene.");
+    f.add("far", slot::number(far, positive),
+          "The distance to the far clipping plane, in metres. By default it fits the scene.");
 
     f.forbid(
         "position", [this] { return position && *position == target.value_or(glm::dvec3(0)); },
         "the camera's position equals its target, so it looks nowhere",
         R"(move one of them; "target" defaults to [0, 0, 0])");
     f.add("matrix", matrix_slot(matrix),
-          "Camera to world, looking along −Z, in place of `position`, `target` and `up`.");
+          "The camera-to-world matrix, used instead of `position`, `target` and `up`. The camera looks along its −Z.");
     f.add("from_model", from_model.slot(true),
-          "Takes the place and the lens of a model's camera: by name or index, or `true` for the first.")
+          "Uses the position, orientation and projection of a camera in a model. Give its name or index, or `true` for "
+          "the first.")
         .fixed();
     f.keep_location(from_model.location);
     f.add("turn", slot::number(turn),
-          "Degrees around the target, as `--turntable` sets it. Framing then holds for every turn.");
+          "Orbits the camera around the target by this many degrees. `--turntable` sets it. Automatic framing then "
+          "fits the scene from every angle.");
     f.add("aperture", slot::number(aperture, not_negative),
-          "The lens's diameter in metres. Depth of field smooths as `samples` rise.");
+          "The lens's diameter in metres, for depth of field. More `samples` make the blur smoother.");
     f.add("focus_distance", slot::number(focus_distance, positive),
-          "Where the lens is sharp and the eyes converge, in metres. Defaults to the target's distance.");
+          "The distance in metres that is in focus, and at which stereo views converge. Defaults to the target's "
+          "distance.");
     f.add("shutter", slot::number(shutter, {.min = 0, .max = 1e6}),
-          "Seconds, centred on `time`. Motion blur smooths as `samples` rise.")
+          "How long the shutter is open for motion blur, in seconds centred on `time`. More `samples` make the blur "
+          "smoother.")
         .fixed();
-    f.add("stereo", slot::flag_or_record("stereo", stereo), "Two parallel eyes with off-axis frusta.");
+    f.add("stereo", slot::flag_or_record("stereo", stereo),
+          "Renders a stereo pair, from two parallel cameras with off-axis frusta.");
     f.forbid(
         "matrix", [this] { return matrix && !is_rigid(*matrix); },
         "expected a rotation and a translation, as 16 numbers by columns or as 4 rows of 4");

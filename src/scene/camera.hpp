@@ -17,7 +17,7 @@ struct Intrinsics {
 
 struct Perspective {
     static constexpr auto type_name = "perspective";
-    static constexpr auto doc = "Far things look smaller.";
+    static constexpr auto doc = "A perspective projection, in which distant objects look smaller.";
 
     double fov = 45;
     std::optional<Intrinsics> intrinsics{};
@@ -27,7 +27,7 @@ struct Perspective {
 
 struct Orthographic {
     static constexpr auto type_name = "orthographic";
-    static constexpr auto doc = "Rays are parallel.";
+    static constexpr auto doc = "A parallel projection, in which an object's size does not change with distance.";
 
     std::optional<double> height{};
 
@@ -36,7 +36,7 @@ struct Orthographic {
 
 struct Panorama {
     static constexpr auto type_name = "panorama";
-    static constexpr auto doc = "All directions, as an equirectangular image with the target in its middle.";
+    static constexpr auto doc = "A 360° equirectangular image, with the target at its centre.";
 
     void describe(Fields&) {}
 };

@@ -8,7 +8,7 @@ enum class Curve { neutral, aces, agx, reinhard };
 
 struct Tonemap {
     static constexpr auto type_name = "tonemap";
-    static constexpr auto doc = "Brings bright light into the display's range.";
+    static constexpr auto doc = "Maps high-dynamic-range light into the display's range.";
 
     Curve curve = Curve::neutral;
     double exposure = 0;
@@ -18,14 +18,14 @@ struct Tonemap {
 
 struct Grayscale {
     static constexpr auto type_name = "grayscale";
-    static constexpr auto doc = "0.299 R + 0.587 G + 0.114 B, on display values.";
+    static constexpr auto doc = "Converts display values to grey, as 0.299 R + 0.587 G + 0.114 B.";
 
     void describe(Fields&) {}
 };
 
 struct Sepia {
     static constexpr auto type_name = "sepia";
-    static constexpr auto doc = "The brown of old photographs, on display values.";
+    static constexpr auto doc = "Tints display values brown, like an old photograph.";
 
     double amount = 1;
 
@@ -43,7 +43,7 @@ struct ColorShift {
 
 struct ColorTable {
     static constexpr auto type_name = "lut";
-    static constexpr auto doc = "Looks display values up in a colour table.";
+    static constexpr auto doc = "Maps display values through a colour lookup table.";
 
     FileRef file{};
 
@@ -52,7 +52,7 @@ struct ColorTable {
 
 struct Vignette {
     static constexpr auto type_name = "vignette";
-    static constexpr auto doc = "Darkens toward the corners.";
+    static constexpr auto doc = "Darkens the image toward its corners.";
 
     double strength = 0.6;
     double radius = 0.4;
@@ -71,7 +71,7 @@ struct Blur {
 
 struct Bloom {
     static constexpr auto type_name = "bloom";
-    static constexpr auto doc = "A glow around bright light. Put it before `tonemap`.";
+    static constexpr auto doc = "Adds a glow around bright areas. Put it before `tonemap`.";
 
     double threshold = 1;
     double intensity = 0.3;
@@ -82,7 +82,7 @@ struct Bloom {
 
 struct DepthOfField {
     static constexpr auto type_name = "depth_of_field";
-    static constexpr auto doc = "Blurs by depth: the fast form of the camera's `aperture`.";
+    static constexpr auto doc = "Blurs the image by depth. It is a fast approximation of the camera's `aperture`.";
 
     std::optional<double> aperture{};
     std::optional<double> focus_distance{};
@@ -92,7 +92,8 @@ struct DepthOfField {
 
 struct MotionBlur {
     static constexpr auto type_name = "motion_blur";
-    static constexpr auto doc = "Blurs along motion: the fast form of the camera's `shutter`.";
+    static constexpr auto doc =
+        "Blurs the image along motion vectors. It is a fast approximation of the camera's `shutter`.";
 
     double shutter = 0.04;
 
@@ -101,7 +102,8 @@ struct MotionBlur {
 
 struct AmbientOcclusion {
     static constexpr auto type_name = "ambient_occlusion";
-    static constexpr auto doc = "Darkens creases, as far as depth and normals show them.";
+    static constexpr auto doc =
+        "Screen-space ambient occlusion: darkens the creases that the image's depth and normals show.";
 
     std::optional<double> radius{};
     double strength = 1;
@@ -111,14 +113,14 @@ struct AmbientOcclusion {
 
 struct Fxaa {
     static constexpr auto type_name = "fxaa";
-    static constexpr auto doc = "Smooths jagged edges, for images of one sample.";
+    static constexpr auto doc = "Smooths jagged edges with FXAA, for images with one sample per pixel.";
 
     void describe(Fields&) {}
 };
 
 struct Outline {
     static constexpr auto type_name = "outline";
-    static constexpr auto doc = "Lines where the object, the depth or the normal changes.";
+    static constexpr auto doc = "Draws lines where the object, the depth or the normal changes.";
 
     glm::vec3 color{0};
     double width = 0.004;
@@ -129,7 +131,7 @@ struct Outline {
 
 struct HeatDistortion {
     static constexpr auto type_name = "heat_distortion";
-    static constexpr auto doc = "Shimmering air that rises with `time`.";
+    static constexpr auto doc = "Distorts the image like hot air. The ripples rise with `time`.";
 
     double strength = 0.008;
     double size = 0.06;
@@ -140,7 +142,7 @@ struct HeatDistortion {
 
 struct Caustics {
     static constexpr auto type_name = "caustics";
-    static constexpr auto doc = "The net of light under water, cast from above and moving with `time`.";
+    static constexpr auto doc = "Projects a pattern of underwater caustics from above. It moves with `time`.";
 
     double strength = 1.5;
     double size = 0.5;

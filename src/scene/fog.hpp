@@ -6,7 +6,7 @@ namespace tintype {
 
 struct ExpFog {
     static constexpr auto type_name = "exp";
-    static constexpr auto doc = "f = e^(−`density`·d).";
+    static constexpr auto doc = "Exponential fog. At distance d, a surface's visibility is f = e^(−`density`·d).";
 
     double density = 0.1;
 
@@ -15,12 +15,14 @@ struct ExpFog {
 
 struct Exp2Fog : ExpFog {
     static constexpr auto type_name = "exp2";
-    static constexpr auto doc = "f = e^(−(`density`·d)²).";
+    static constexpr auto doc =
+        "Squared exponential fog. At distance d, a surface's visibility is f = e^(−(`density`·d)²).";
 };
 
 struct LinearFog {
     static constexpr auto type_name = "linear";
-    static constexpr auto doc = "f = (`end` − d) / (`end` − `start`), clamped.";
+    static constexpr auto doc =
+        "Linear fog. At distance d, a surface's visibility is f = (`end` − d) / (`end` − `start`), clamped to 0 to 1.";
 
     double start = 0;
     double end = 20;

@@ -20,47 +20,55 @@ double max_particle_distance(const Particles& particles, double t) {
 }  // namespace
 
 void Explode::describe(Fields& f) {
-    f.add("distance", slot::number(distance), "In metres.");
+    f.add("distance", slot::number(distance), "How far each triangle moves, in metres.");
 }
 
 void Morph::describe(Fields& f) {
-    f.add("amount", slot::number(amount, zero_to_one), "0 for the mesh, 1 for the sphere.");
-    f.add("radius", slot::number(radius, positive), "The sphere's, in metres.");
+    f.add("amount", slot::number(amount, zero_to_one), "The blend between the mesh, at 0, and the sphere, at 1.");
+    f.add("radius", slot::number(radius, positive), "The sphere's radius, in metres.");
 }
 
 void Cull::describe(Fields& f) {
     f.add("normal", slot::vector(normal),
-          "Of a plane in world space. What lies on the side that it points to is discarded.");
-    f.add("point", slot::vector(point), "On that plane.");
+          "The normal of a clipping plane, in world space. Triangles on the side that it points to are discarded.");
+    f.add("point", slot::vector(point), "A point on the clipping plane.");
     f.add("min_distance", slot::number(min_distance, not_negative),
-          "What is nearer to the camera is discarded, in metres.");
-    f.add("max_distance", slot::number(max_distance, not_negative), "What is as far or farther is discarded.");
+          "Triangles nearer to the camera than this many metres are discarded.");
+    f.add("max_distance", slot::number(max_distance, not_negative),
+          "Triangles at least this many metres from the camera are discarded.");
 }
 
 void NormalLines::describe(Fields& f) {
-    f.add("length", slot::number(length, positive), "In metres.");
+    f.add("length", slot::number(length, positive), "The lines' length, in metres.");
     f.add("color", slot::color(color), "The lines' colour.");
 }
 
 void Strands::describe(Fields& f) {
-    f.add("count", slot::integer(count, {.min = 1, .max = 2e6}), "Spread evenly over the object.").fixed();
-    f.add("length", slot::number(length, positive), "Of the longest, in metres.");
-    f.add("width", slot::number(width, positive), "At the root, in metres.");
-    f.add("droop", slot::number(droop, {.min = 0, .max = 4}), "How far they bend under their weight.");
+    f.add("count", slot::integer(count, {.min = 1, .max = 2e6}),
+          "The number of strands. They are spread evenly over the object.")
+        .fixed();
+    f.add("length", slot::number(length, positive), "The length of the longest strands, in metres.");
+    f.add("width", slot::number(width, positive), "A strand's width at its root, in metres.");
+    f.add("droop", slot::number(droop, {.min = 0, .max = 4}), "How much the strands bend under their own weight.");
     f.add("wind", slot::number(wind, {.min = -4, .max = 4}),
-          "How far gusts along +X bend them. The gusts move with `time`.");
-    f.add("color", slot::color(color), "In place of the material's colour.");
+          "How much gusts of wind along +X bend the strands. The gusts move with `time`.");
+    f.add("color", slot::color(color), "The strands' colour, used instead of the material's.");
 }
 
 void Particles::describe(Fields& f) {
-    f.add("count", slot::integer(count, {.min = 1, .max = 2e6}), "Alive at once.").fixed();
-    f.add("lifetime", slot::number(lifetime, {.min = 0.02, .max = 1000}),
-          "In seconds. Each fades out, then starts again.")
+    f.add("count", slot::integer(count, {.min = 1, .max = 2e6}), "The number of particles that are alive at once.")
         .fixed();
-    f.add("velocity", slot::vector(velocity), "At the start, in metres a second.").fixed();
-    f.add("spread", slot::number(spread, not_negative), "The most random speed that is added to it.").fixed();
-    f.add("gravity", slot::vector(gravity), "In metres a second squared.").fixed();
-    f.add("drag", slot::number(drag, {.min = 0, .max = 100}), "The share of speed that is lost each second.").fixed();
+    f.add("lifetime", slot::number(lifetime, {.min = 0.02, .max = 1000}),
+          "How long a particle lives, in seconds. It fades out, and is then emitted again.")
+        .fixed();
+    f.add("velocity", slot::vector(velocity), "The initial velocity, in metres per second.").fixed();
+    f.add("spread", slot::number(spread, not_negative),
+          "The largest random velocity that is added to `velocity`, in metres per second.")
+        .fixed();
+    f.add("gravity", slot::vector(gravity), "The acceleration, in metres per second squared.").fixed();
+    f.add("drag", slot::number(drag, {.min = 0, .max = 100}),
+          "The rate at which particles lose speed, as a fraction per second.")
+        .fixed();
     f.add("size", slot::number(size, positive), "A sprite's diameter, in metres.");
 }
 
@@ -87,8 +95,8 @@ double GeometryEffect::reach() const {
 
 void Wireframe::describe(Fields& f) {
     f.add("color", slot::color(color), "The edges' colour.");
-    f.add("width", slot::number(width, {.min = 0, .max = 64, .exclusive_min = true}), "In pixels.");
-    f.add("fill", slot::flag(fill), "Whether the surface is drawn too.");
+    f.add("width", slot::number(width, {.min = 0, .max = 64, .exclusive_min = true}), "The edges' width, in pixels.");
+    f.add("fill", slot::flag(fill), "Whether the surface is drawn as well as its edges.");
 }
 
 }  // namespace tintype

@@ -16,7 +16,7 @@ struct Explode {
 
 struct Morph {
     static constexpr auto type_name = "morph";
-    static constexpr auto doc = "Moves the vertices toward a sphere around the mesh's middle.";
+    static constexpr auto doc = "Moves the vertices toward a sphere around the mesh's centre.";
 
     double amount = 0.5;
     double radius = 0.5;
@@ -26,8 +26,8 @@ struct Morph {
 
 struct Cull {
     static constexpr auto type_name = "cull";
-    static constexpr auto doc =
-        "Discards triangles by where their middles lie. Two objects with meeting ranges are levels of detail.";
+    static constexpr auto doc = "Discards triangles by the position of their centres. For levels of detail, give two "
+                                "objects adjoining distance ranges.";
 
     glm::dvec3 normal{0};
     glm::dvec3 point{0};
@@ -74,8 +74,8 @@ struct Fur : Strands {
 
 struct Particles {
     static constexpr auto type_name = "particles";
-    static constexpr auto doc =
-        "In place of the mesh: round sprites that leave its surface, simulated in steps of 1/120 s from time 0.";
+    static constexpr auto doc = "Replaces the mesh with round sprites that are emitted from its surface. They are "
+                                "simulated in steps of 1/120 s from time 0.";
 
     static constexpr double steps_per_second = 120;
 

@@ -9,14 +9,15 @@ namespace tintype {
 namespace {
 
 void describe_direction(Fields& f, glm::dvec3& direction) {
-    f.add("direction", slot::vector(direction), "The way that the light travels.");
+    f.add("direction", slot::vector(direction), "The direction in which the light travels.");
     f.forbid(
         "direction", [&direction] { return direction == glm::dvec3(0); }, "a direction cannot be zero");
 }
 
 void describe_position(Fields& f, glm::dvec3& position, std::optional<double>& range) {
-    f.add("position", slot::vector(position), "In metres.");
-    f.add("range", slot::number(range, positive), "Multiplies the light by 1 − (d / `range`)⁴, so it ends there.");
+    f.add("position", slot::vector(position), "The light's position, in metres.");
+    f.add("range", slot::number(range, positive),
+          "The distance at which the light ends, in metres. At distance d it is multiplied by 1 − (d / `range`)⁴.");
 }
 
 Slot shadow_slot(ShadowKind& target) {
@@ -40,9 +41,9 @@ void SpotLight::describe(Fields& f) {
     describe_position(f, position, range);
     describe_direction(f, direction);
     f.add("inner_angle", slot::number(inner_angle, {.min = 0, .max = 90}),
-          "Degrees from the axis within which the light is full.");
+          "The angle from the cone's axis within which the light is at full strength, in degrees.");
     f.add("outer_angle", slot::number(outer_angle, {.min = 0, .max = 90, .exclusive_min = true}),
-          "Degrees from the axis at which it has faded out.");
+          "The angle from the cone's axis at which the light has faded to zero, in degrees.");
     f.forbid(
         "inner_angle", [this] { return inner_angle > outer_angle; }, R"(must not be above "outer_angle")");
 }
@@ -60,16 +61,20 @@ Emitter Light::emitter() const {
 
 void Light::describe(Fields& f) {
     f.keep_location(location);
-    f.add("name", slot::text(name), "Stands for the light in pointers.");
+    f.add("name", slot::text(name), "A name for the light in pointers.");
     f.add("color", slot::color(color), "The light's colour.");
     f.add("intensity", slot::number(intensity, not_negative),
-          "1 lights a white matte surface that faces it, at 1 m, to 1.");
-    f.add("shadow", shadow_slot(shadow), "`true` is the best kind for the light. See [Lighting](lighting.md).");
+          "The light's brightness. At 1, a white matte surface that faces the light has the value 1 (at 1 m, for point "
+          "and spot lights).");
+    f.add("shadow", shadow_slot(shadow),
+          "The shadow technique. `true` chooses the best one for the light. See [Lighting](lighting.md).");
     f.add("size", slot::number(size, not_negative),
-          "Its diameter in metres, or in degrees if directional. Shadows soften as `samples` rise.")
+          "The light's diameter for soft shadows, in metres, or in degrees if it is directional. More `samples` make "
+          "the penumbra smoother.")
         .needs("shadow");
     f.add("shadow_resolution", slot::integer(shadow_resolution, {.min = 16, .max = 8192}),
-          "The side of its shadow maps or lightmaps. By default it follows the image's size. Lights share the largest.")
+          "The width and height of the light's shadow maps or lightmaps, in texels. By default it follows the image's "
+          "size. All lights share one size, the largest of theirs.")
         .needs("shadow")
         .fixed();
     const auto is_directional = [this] { return std::holds_alternative<DirectionalLight>(type); };
@@ -89,13 +94,15 @@ void Light::describe(Fields& f) {
 
 void Environment::describe(Fields& f) {
     f.add("file", slot::file(file),
-          "An equirectangular image: u = 0.5 + atan2(z, x) / 2π, top row +Y. With neither this nor `color`, it is the "
-          "built-in studio.");
-    f.add("color", slot::color(color), "The same light from all sides.");
-    f.add("intensity", slot::number(intensity, not_negative), "Multiplies the light.");
-    f.add("rotation", slot::number(rotation), "Turns it about +Y like an object, in degrees.");
+          "An equirectangular image, with u = 0.5 + atan2(z, x) / 2π and its top row at +Y. With neither this nor "
+          "`color`, the built-in studio is used.");
+    f.add("color", slot::color(color), "A uniform colour of light from all directions, used instead of `file`.");
+    f.add("intensity", slot::number(intensity, not_negative), "Multiplies the environment's light.");
+    f.add("rotation", slot::number(rotation),
+          "Rotates the environment about +Y, in degrees, in the same direction as an object's `rotation`.");
     f.add("shadows", slot::flag(shadows),
-          "Whether it casts shadows, in place of occlusion maps. They refine as `samples` rise.");
+          "Whether the environment casts shadows, which then replace occlusion maps. More `samples` make them more "
+          "accurate.");
     f.forbid(
         "color", [this] { return color && !file.empty(); }, R"(an environment takes "file" or "color", not both)");
 }

@@ -6,14 +6,14 @@ namespace tintype {
 
 struct AmbientLight {
     static constexpr auto type_name = "ambient";
-    static constexpr auto doc = "The same everywhere, from all sides.";
+    static constexpr auto doc = "Uniform light that reaches every point from all directions.";
 
     void describe(Fields&) {}
 };
 
 struct DirectionalLight {
     static constexpr auto type_name = "directional";
-    static constexpr auto doc = "Parallel rays, like the sun's.";
+    static constexpr auto doc = "Light with parallel rays, like the sun's.";
 
     glm::dvec3 direction{0, -1, 0};
 
@@ -22,7 +22,7 @@ struct DirectionalLight {
 
 struct PointLight {
     static constexpr auto type_name = "point";
-    static constexpr auto doc = "Shines to all sides, and falls as 1/d².";
+    static constexpr auto doc = "Shines in all directions from a point, and falls off as 1/d² with distance d.";
 
     glm::dvec3 position{0};
     std::optional<double> range{};

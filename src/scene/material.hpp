@@ -47,7 +47,7 @@ struct Mapped {
 struct Pbr : Lit {
     static constexpr auto type_name = "pbr";
     static constexpr auto doc =
-        "glTF's metallic-roughness material and its extensions, with no energy lost at any roughness.";
+        "glTF's metallic-roughness material and its extensions. It conserves energy at every roughness.";
 
     double metallic = 0;
     double roughness = 0.5;
@@ -84,7 +84,7 @@ struct Pbr : Lit {
 
 struct Unlit {
     static constexpr auto type_name = "unlit";
-    static constexpr auto doc = "The colour as it is.";
+    static constexpr auto doc = "Shows its colour unchanged, with no lighting.";
 
     void describe(Fields&) {}
 };
@@ -93,9 +93,9 @@ enum class Shading { pixel, vertex, flat };
 
 struct Phong : Lit {
     static constexpr auto type_name = "phong";
-    static constexpr auto doc =
-        "`emissive` + `ambient`·A + Σ L·(`color`·max(N·l, 0) + `specular`·max(R·V, 0)^`shininess`)"
-        ", where A sums the ambient lights. An environment adds its light to that sum.";
+    static constexpr auto doc = "Classic Phong shading: `emissive` + `ambient`·A + Σ L·(`color`·max(N·l, 0) + "
+                                "`specular`·max(R·V, 0)^`shininess`). A is the sum of the ambient lights, and Σ runs "
+                                "over the other lights L. An environment adds its light to the result.";
 
     std::optional<glm::vec3> ambient{};
     glm::vec3 specular{0};
@@ -112,7 +112,7 @@ struct Phong : Lit {
 
 struct Toon : Lit {
     static constexpr auto type_name = "toon";
-    static constexpr auto doc = "Light in flat bands, as in a cartoon.";
+    static constexpr auto doc = "Cel shading: the light falls in flat bands, as in a cartoon.";
 
     int bands = 3;
     glm::vec3 specular{0.6F};
@@ -127,7 +127,7 @@ struct Toon : Lit {
 struct Glass : Lit {
     static constexpr auto type_name = "glass";
     static constexpr auto doc =
-        "Reflects by Fresnel's law and refracts the scene behind it. `color` tints what comes through.";
+        "Reflects by the Fresnel equations, and refracts the scene behind it. `color` tints the transmitted light.";
 
     double ior = 1.5;
     double roughness = 0;
@@ -138,14 +138,14 @@ struct Glass : Lit {
 
 struct Mirror {
     static constexpr auto type_name = "mirror";
-    static constexpr auto doc = "Reflects the scene, on a flat mesh. `color` tints the reflection.";
+    static constexpr auto doc = "A planar mirror, which needs a flat mesh. `color` tints the reflection.";
 
     void describe(Fields&) {}
 };
 
 struct Water {
     static constexpr auto type_name = "water";
-    static constexpr auto doc = "Ocean waves on a level mesh, which reflect and refract the scene.";
+    static constexpr auto doc = "Ocean waves on a horizontal mesh. They reflect and refract the scene.";
 
     double wave_height = 0.1;
     double wavelength = 2;
@@ -159,7 +159,8 @@ struct Water {
 
 struct ShadowCatcher {
     static constexpr auto type_name = "shadow_catcher";
-    static constexpr auto doc = "Invisible but for the shadows on it, which darken the background or become alpha.";
+    static constexpr auto doc =
+        "Invisible except for the shadows that fall on it, which darken the background or become alpha.";
 
     void describe(Fields&) {}
 };

@@ -27,12 +27,14 @@ Slot instances_slot(Object& object) {
 
 void Copy::describe(Fields& f) {
     transform.describe(f);
-    f.add("color", slot::color_with_alpha(color), "Multiplies the material's.");
+    f.add("color", slot::color_with_alpha(color), "Multiplies the material's colour for this instance.");
 }
 
 void GridOfCopies::describe(Fields& f) {
-    f.add("count", slot::vector(count, {.min = 1, .max = limits::instances}), "Along X, Y and Z.").fixed();
-    f.add("spacing", slot::number_or_vector(spacing), "From one to the next, in metres.");
+    f.add("count", slot::vector(count, {.min = 1, .max = limits::instances}),
+          "The number of instances along X, Y and Z.")
+        .fixed();
+    f.add("spacing", slot::number_or_vector(spacing), "The distance between neighbouring instances, in metres.");
     f.rule("count", [this] {
         const bool is_too_many = double(count.x) * count.y * count.z > limits::instances;
         return is_too_many ? "more instances than the limit of " + std::to_string(limits::instances) : "";
@@ -40,24 +42,29 @@ void GridOfCopies::describe(Fields& f) {
 }
 
 void ScatterOfCopies::describe(Fields& f) {
-    f.add("count", slot::integer(count, {.min = 1, .max = limits::instances}), "In all.").fixed();
-    f.add("size", slot::number_or_vector(size, not_negative), "Of the box, in metres.");
-    f.add("scales", slot::vector(scales), "The smallest and the largest scale.");
-    f.add("seed", slot::integer(seed, {.min = 0, .max = 1e9}), "Chooses other places.").fixed();
+    f.add("count", slot::integer(count, {.min = 1, .max = limits::instances}), "The number of instances.").fixed();
+    f.add("size", slot::number_or_vector(size, not_negative), "The size of the box, in metres.");
+    f.add("scales", slot::vector(scales), "The minimum and maximum of each instance's random scale.");
+    f.add("seed", slot::integer(seed, {.min = 0, .max = 1e9}),
+          "The random seed. Each value gives a different arrangement.")
+        .fixed();
 }
 
 void Transform::describe(Fields& f) {
-    f.add("position", slot::vector(position), "In metres. Applied last.");
-    f.add("rotation", slot::vector(rotation), "Degrees about the fixed X, then Y, then Z axis.");
-    f.add("scale", slot::number_or_vector(scale), "Applied first.");
+    f.add("position", slot::vector(position),
+          "The translation, in metres. It is applied after `scale` and `rotation`.");
+    f.add("rotation", slot::vector(rotation),
+          "The rotation in degrees about the fixed X, Y and Z axes, in that order.");
+    f.add("scale", slot::number_or_vector(scale), "The scale factor. It is applied before `rotation` and `position`.");
 }
 
 void Object::describe(Fields& f) {
     constexpr double largest_id = 1 << 24;  // The id AOV stores ids as floats.
     f.keep_location(location);
-    f.add("name", slot::text(name), "Stands for the object in pointers and reports.");
+    f.add("name", slot::text(name), "A name for the object in pointers and reports.");
     f.add("id", slot::integer(id, {.min = 0, .max = largest_id}),
-          "Its value in id images. Defaults to its place in the file, depth first from 1.")
+          "The object's value in the `id` data image. By default, objects are numbered from 1 in the file's order, "
+          "depth first.")
         .fixed();
     f.add("mesh", slot::typed("mesh", mesh), "A built-in shape, or explicit vertices.")
         .hint_for_file(R"(a file goes in "model", in place of "mesh")")
@@ -65,32 +72,37 @@ void Object::describe(Fields& f) {
     f.add("model", slot::file(model), "A model file.");
     f.add("up_axis", slot::word(up_axis, {"y", "z", "x"}), "The model's axis that is turned to point up.");
     f.add("clip", clip.slot(true),
-          "The model's animation, by name or index: the first by default, `false` for the rest pose.")
+          "The model's animation clip to play, by name or index. Defaults to the first. `false` gives the rest pose.")
         .fixed();
-    f.add("loop", slot::flag(loop), "Whether the clip starts again at its end, or else holds its last pose.").fixed();
+    f.add("loop", slot::flag(loop), "Whether the clip repeats. Otherwise it holds its last pose.").fixed();
     f.add("fit", slot::number(fit, positive),
           "Scales the model so that its longest side is this many metres, and stands it on the object's origin.");
-    f.add("scene", scene.slot(false), "One of the model's scenes, in place of its default.").fixed();
-    f.add("variant", variant.slot(false), "One of the model's material variants.").fixed();
-    f.add("lights", slot::flag(lights), "Whether the model's own lights shine.");
+    f.add("scene", scene.slot(false),
+          "Which of the model's scenes to show, by name or index, instead of its default scene.")
+        .fixed();
+    f.add("variant", variant.slot(false), "Which of the model's material variants to use, by name or index.").fixed();
+    f.add("lights", slot::flag(lights), "Whether the lights in the model file are used.");
     for (ModelChoice* choice : {&clip, &scene, &variant}) f.keep_location(choice->location);
     f.add("material", material_ref_slot(material),
-          "A name in `materials`, or a material. It replaces all of a model's own. A mesh without one takes its "
-          "parent's.");
+          "A material, or the name of one in `materials`. It replaces all of a model's own materials. A mesh without "
+          "one inherits its parent's.");
     transform.describe(f);
-    f.add("children", slot::records("object", children), "Objects that move with this one.");
+    f.add("children", slot::records("object", children), "Child objects, whose transforms are relative to this one.");
     f.add("instances", instances_slot(*this),
-          "Copies of it and its children, placed in its own space and drawn in one call.");
-    f.add("wireframe", slot::flag_or_record("wireframe", wireframe), "Draws its triangles' edges over the surface.");
+          "Instances of the object and its children, positioned in the object's own space and drawn in one call.");
+    f.add("wireframe", slot::flag_or_record("wireframe", wireframe), "Draws the triangles' edges over the surface.");
     f.add("geometry", slot::list(geometry, [](GeometryEffect& item) { return slot::typed("geometry effect", item); }),
-          "What geometry shaders do to it.");
-    f.add("cast_shadows", slot::flag(cast_shadows), "Also for its children.");
-    f.add("receive_shadows", slot::flag(receive_shadows), "Also for its children.");
+          "Effects that geometry shaders apply to the object.");
+    f.add("cast_shadows", slot::flag(cast_shadows),
+          "Whether the object casts shadows. `false` applies to its children too.");
+    f.add("receive_shadows", slot::flag(receive_shadows),
+          "Whether shadows fall on the object. `false` applies to its children too.");
     f.add("lightmap", texture_slot(lightmap),
-          "What `tintype bake` made for it. Unlike a material's, it spans all of a model's meshes.");
-    f.add(
-         "lightmap_layout", slot::integer(lightmap_layout, {.min = 1, .max = lightmap_layout_version}),
-         "How that lightmap is spread over the meshes. `tintype bake` writes 2, which is the only layout that is read.")
+          "The lightmap that `tintype bake` made for the object. Unlike a material's `lightmap`, it covers all of a "
+          "model's meshes.");
+    f.add("lightmap_layout", slot::integer(lightmap_layout, {.min = 1, .max = lightmap_layout_version}),
+          "The version of the layout that maps `lightmap` onto the meshes. `tintype bake` writes 2, which is the only "
+          "layout that is read.")
         .fixed();
     f.forbid(
         "lightmap", [this] { return lightmap && lightmap_layout != lightmap_layout_version; },

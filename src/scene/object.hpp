@@ -33,7 +33,7 @@ struct Copy {
 
 struct GridOfCopies {
     static constexpr auto type_name = "grid";
-    static constexpr auto doc = "Copies in rows, centred on the object.";
+    static constexpr auto doc = "Instances in a regular grid, centred on the object.";
 
     glm::ivec3 count{10, 1, 10};
     glm::dvec3 spacing{1.5};
@@ -43,7 +43,7 @@ struct GridOfCopies {
 
 struct ScatterOfCopies {
     static constexpr auto type_name = "scatter";
-    static constexpr auto doc = "Copies at random places in a box, each turned about Y at random.";
+    static constexpr auto doc = "Instances at random positions in a box, each with a random rotation about Y.";
 
     int count = 100;
     glm::dvec3 size{10, 0, 10};

@@ -44,26 +44,28 @@ void describe_document_keys(Fields& f) {
         return {form::Map{value}};
     };
     f.add("$schema", {form::Text{[](const std::string&, const SourceLocation&) {}}},
-          "For editors; see `tintype schema`.");
+          "The location of the JSON Schema, for editors. See `tintype schema`.");
     f.add("version", {form::Number{{.min = 1, .max = scene_format_version}, true, [](double) {}}, scene_format_version},
           "The version of the scene format.")
         .fixed();
     f.add("extends", {form::File{[](const FileRef&) {}}},
-          "A scene that this one patches (RFC 7386): objects merge, arrays replace, and `null` removes.");
+          "A base scene that this one patches (RFC 7386): objects merge, arrays replace, and `null` removes.");
     f.add("variants", {form::Map{changes}},
-          "Name → pointer → value, where `null` removes. Each is one more job, `NAME@variant`.");
+          "Named variations of the scene. Each maps pointers to new values, where `null` removes, and is one more job, "
+          "`NAME@variant`.");
 }
 
 }  // namespace
 
 void ImageSettings::describe(Fields& f) {
-    f.add("width", slot::integer(width, {.min = 1, .max = limits::image_side}), "In pixels.");
-    f.add("height", slot::integer(height, {.min = 1, .max = limits::image_side}), "In pixels.");
+    f.add("width", slot::integer(width, {.min = 1, .max = limits::image_side}), "The image's width, in pixels.");
+    f.add("height", slot::integer(height, {.min = 1, .max = limits::image_side}), "The image's height, in pixels.");
     f.add("samples", slot::integer(samples, {.min = 1, .max = 4096}),
-          "Renders that are averaged. 1 samples each pixel's centre alone.");
+          "The number of samples that are averaged in each pixel. 1 samples only the pixel's centre.");
     f.add("encoding", slot::word(encoding, {"srgb", "none"}),
-          "`none` converts no colour, texture or output, like a classic OpenGL window.");
-    f.add("dither", slot::flag(dither), "Adds noise of less than one level, which hides bands.");
+          "The colour encoding. `none` turns off all sRGB conversion of colours, textures and output, like a classic "
+          "OpenGL window.");
+    f.add("dither", slot::flag(dither), "Whether to add noise of less than one 8-bit level, which hides banding.");
     f.rule("width", [this] {
         if (std::int64_t{width} * height <= limits::image_pixels) return std::string();
         return fmt::format("{}x{} is past the limit of {} pixels", width, height, limits::image_pixels);
@@ -71,14 +73,17 @@ void ImageSettings::describe(Fields& f) {
 }
 
 void ImageBackground::describe(Fields& f) {
-    f.add("file", slot::file(file), "The image.").required();
-    f.add("fit", slot::word(fit, {"cover", "stretch"}), "`cover` keeps its proportions and crops it.");
+    f.add("file", slot::file(file), "The image file.").required();
+    f.add("fit", slot::word(fit, {"cover", "stretch"}),
+          "How the image fills the frame. `cover` keeps its aspect ratio and crops it, and `stretch` distorts it.");
 }
 
 void ExpectedPixel::describe(Fields& f) {
     f.keep_location(location);
-    f.add("pixel", slot::vector(pixel, {.min = 0, .max = limits::image_side}), "From the top left.").required();
-    f.add("color", slot::color_with_alpha(color), "What the image must hold there.").required();
+    f.add("pixel", slot::vector(pixel, {.min = 0, .max = limits::image_side}),
+          "The pixel's x and y, from the top left.")
+        .required();
+    f.add("color", slot::color_with_alpha(color), "The colour that the pixel must have.").required();
     f.add("within", slot::number(within, {.min = 0, .max = 255}),
           "The error allowed in each channel, in 8-bit levels.");
 }
@@ -102,29 +107,36 @@ int Scene::frame_at(double seconds) const {
 void Scene::describe(Fields& f) {
     const auto effect = [](Effect& item) { return slot::typed("effect", item); };
     f.keep_location(location);
-    f.add("image", slot::record("image", image), "Size and quality.").fixed();
-    f.add("time", slot::number(time, {.min = -1e9, .max = 1e9}), "In seconds. Nothing reads a clock.").fixed();
+    f.add("image", slot::record("image", image), "The output image's size and quality.").fixed();
+    f.add("time", slot::number(time, {.min = -1e9, .max = 1e9}),
+          "The time at which the scene is rendered, in seconds. The real clock is never used.")
+        .fixed();
     f.add("fps", slot::number(fps, {.min = 1e-3, .max = 1e4}),
-          "Frames a second: for `--frames`, and for shaders that are stepped.")
+          "Frames per second, for `--frames` and for stepping compute shaders and Shadertoy buffers.")
         .fixed();
     f.add("seed", slot::integer(seed, {.min = 0, .max = std::numeric_limits<int>::max()}),
-          "Chooses other sample positions.")
+          "The seed for the sample positions within each pixel.")
         .fixed();
     f.add("background", background_slot(background),
-          "A colour or image is never fogged or tone-mapped: it goes in after `tonemap`, or else before all effects.")
+          "What is seen behind the objects. A colour or image is never fogged or tone-mapped: it is composited after "
+          "`tonemap`, or before all effects if there is none.")
         .hint_for_file(R"(write {"type": "image", "file": FILE})");
-    f.add("camera", slot::typed("camera", camera, true), "By default it frames the scene.");
+    f.add("camera", slot::typed("camera", camera, true), "The camera. By default it frames the whole scene.");
     f.add("environment", slot::record("environment", environment),
-          "Light from far away. With neither this nor `lights`, the built-in studio lights the scene.");
-    f.add("lights", lights_slot(lights), "Any number of lights.");
-    f.add("lighting", slot::word(lighting, {"auto", "forward", "deferred"}), "The same picture at different costs.");
+          "Image-based lighting from far away. With neither this nor `lights`, the built-in studio lights the scene.");
+    f.add("lights", lights_slot(lights), "The scene's lights.");
+    f.add("lighting", slot::word(lighting, {"auto", "forward", "deferred"}),
+          "Chooses forward or deferred shading. The image is the same, and only the speed differs.");
     f.add("materials", slot::map(materials, material_slot), "Materials that objects refer to by name.");
-    f.add("objects", slot::records("object", objects), "What is drawn.");
-    f.add("fog", slot::typed("fog", fog, true), "Mixes surfaces with a colour by distance, in linear light.");
-    f.add("effects", slot::list(effects, effect), "They run in this order, on the averaged image.");
-    f.add("animation", slot::records("track", animation), "Values that change with `time`.").fixed();
+    f.add("objects", slot::records("object", objects), "The objects to draw.");
+    f.add("fog", slot::typed("fog", fog, true),
+          "Fog, which blends surfaces toward a colour by distance, in linear light.");
+    f.add("effects", slot::list(effects, effect),
+          "Post-processing effects. They run in this order, after the samples are averaged.");
+    f.add("animation", slot::records("track", animation), "Keyframe tracks that change the scene's values with `time`.")
+        .fixed();
     f.add("compute", slot::map(compute, [](Compute& item) { return slot::record("compute", item); }),
-          "Your own compute shaders, whose results are `\"@compute:NAME\"`.");
+          "Your own compute shaders. Refer to a result as `\"@compute:NAME\"`.");
     f.add("test", slot::record("test", test), "Settings for `tintype test`.").fixed();
     describe_document_keys(f);
     f.forbid(

@@ -25,14 +25,14 @@ struct ImageSettings {
 
 struct TransparentBackground {
     static constexpr auto type_name = "transparent";
-    static constexpr auto doc = "Alpha is 0 where nothing is drawn.";
+    static constexpr auto doc = "A transparent background: alpha is 0 where nothing is drawn.";
 
     void describe(Fields&) {}
 };
 
 struct EnvironmentBackground {
     static constexpr auto type_name = "environment";
-    static constexpr auto doc = "The environment itself, tone-mapped with the scene.";
+    static constexpr auto doc = "Shows the scene's environment, tone-mapped with the scene.";
 
     void describe(Fields&) {}
 };
@@ -41,7 +41,7 @@ enum class Fit { cover, stretch };
 
 struct ImageBackground {
     static constexpr auto type_name = "image";
-    static constexpr auto doc = "A picture behind the scene.";
+    static constexpr auto doc = "Shows an image behind the scene.";
 
     FileRef file{};
     Fit fit = Fit::cover;

@@ -7,8 +7,8 @@ namespace tintype {
 
 struct Quad {
     static constexpr auto type_name = "quad";
-    static constexpr auto doc =
-        "A rectangle facing +Z, with u along +X and v along +Y, split from uv (0, 0) to (1, 1).";
+    static constexpr auto doc = "A rectangle facing +Z, with u along +X and v along +Y. Its triangles meet on the "
+                                "diagonal from uv (0, 0) to (1, 1).";
 
     glm::dvec2 size{1};
     int segments = 1;
@@ -23,7 +23,7 @@ struct Plane : Quad {
 
 struct Box {
     static constexpr auto type_name = "box";
-    static constexpr auto doc = "Six faces, each with the whole texture.";
+    static constexpr auto doc = "A box. Each of its six faces shows the whole texture.";
 
     glm::dvec3 size{1};
     int segments = 1;
@@ -33,7 +33,7 @@ struct Box {
 
 struct Sphere {
     static constexpr auto type_name = "sphere";
-    static constexpr auto doc = "Its poles are on Y, and the middle of the texture faces +Z.";
+    static constexpr auto doc = "A sphere with its poles on the Y axis. The centre of the texture faces +Z.";
 
     double radius = 0.5;
     int segments = 64;
@@ -43,7 +43,7 @@ struct Sphere {
 
 struct Cylinder {
     static constexpr auto type_name = "cylinder";
-    static constexpr auto doc = "Upright, and closed at both ends.";
+    static constexpr auto doc = "A cylinder along the Y axis, closed at both ends.";
 
     double radius = 0.5;
     double height = 1;
@@ -54,12 +54,12 @@ struct Cylinder {
 
 struct Cone : Cylinder {
     static constexpr auto type_name = "cone";
-    static constexpr auto doc = "Its tip points to +Y, and its base is closed.";
+    static constexpr auto doc = "A cone with its tip toward +Y and a closed base.";
 };
 
 struct Torus {
     static constexpr auto type_name = "torus";
-    static constexpr auto doc = "A ring that lies flat, around Y.";
+    static constexpr auto doc = "A ring that lies flat, around the Y axis.";
 
     double radius = 0.35;
     double tube_radius = 0.15;
@@ -95,14 +95,15 @@ struct Vertices {
 
 struct Triangles : Vertices {
     static constexpr auto type_name = "triangles";
-    static constexpr auto doc = "Three vertices each, anticlockwise seen from the front. Flat without `normals`.";
+    static constexpr auto doc = "A list of triangles, with three vertices each, anticlockwise seen from the front. "
+                                "They are flat-shaded without `normals`.";
 
     void describe(Fields& f) { Vertices::describe(f, 3); }
 };
 
 struct Lines : Vertices {
     static constexpr auto type_name = "lines";
-    static constexpr auto doc = "Two vertices each. Unlit without `normals`.";
+    static constexpr auto doc = "A list of line segments, with two vertices each. They are unlit without `normals`.";
 
     double width = 1;
 
@@ -111,7 +112,7 @@ struct Lines : Vertices {
 
 struct Points : Vertices {
     static constexpr auto type_name = "points";
-    static constexpr auto doc = "A square on each vertex. Unlit without `normals`.";
+    static constexpr auto doc = "A list of points, each drawn as a square. They are unlit without `normals`.";
 
     double size = 1;
 

@@ -23,18 +23,20 @@ Slot filter_slot(Sampler& sampler) {
 }
 
 void describe_sampler(Fields& f, Sampler& sampler, bool wraps = true) {
-    if (wraps) f.add("wrap", wrap_slot(sampler), "What lies outside coordinates 0 to 1.");
+    if (wraps) f.add("wrap", wrap_slot(sampler), "How texture coordinates outside 0 to 1 are handled.");
     f.add("filter", filter_slot(sampler),
-          "`nearest` and `linear` use no mip levels. `anisotropic` keeps slanted surfaces sharper, at a cost.");
+          "The texture filter. `nearest` and `linear` use no mipmaps. `anisotropic` is slower, and keeps slanted "
+          "surfaces sharper.");
 }
 
 }  // namespace
 
 void ImageTexture::describe(Fields& f) {
-    f.add("file", slot::file(file), "The image.").required();
+    f.add("file", slot::file(file), "The image file.").required();
     describe_sampler(f, sampler);
-    f.add("border_color", slot::color_with_alpha(sampler.border), "The colour outside, for `border`.");
-    f.add("flip", slot::flag(flip), "`false` puts the image's top row at v = 0.");
+    f.add("border_color", slot::color_with_alpha(sampler.border),
+          "The colour outside the image when `wrap` is `border`.");
+    f.add("flip", slot::flag(flip), "Whether the image's bottom row is at v = 0. `false` puts its top row there.");
 }
 
 void Pattern::describe_colors(Fields& f, std::string_view doc) {
@@ -45,33 +47,42 @@ void Pattern::describe_colors(Fields& f, std::string_view doc) {
 
 void Checker::describe(Fields& f) {
     f.add("squares", slot::number(squares, {.min = 0, .max = 1e6, .exclusive_min = true}),
-          "Squares along each side, n.");
-    describe_colors(f, "Black, then white. The first is where ⌊u·n⌋ + ⌊v·n⌋ is even.");
+          "The number of squares along each side, n.");
+    describe_colors(f, "The two colours, by default black and white. The first is used where ⌊u·n⌋ + ⌊v·n⌋ is even.");
 }
 
 void Brick::describe(Fields& f) {
-    f.add("size", slot::number_or_vector(size, {.min = 1e-6}), "Of a brick with its mortar, along u and v.");
-    f.add("mortar", slot::number(mortar, not_negative), "The width of the joints.");
-    f.add("row_offset", slot::number(row_offset), "How far each row is shifted from the last, in bricks.");
-    describe_colors(f, "The bricks', then the mortar's.");
+    f.add("size", slot::number_or_vector(size, {.min = 1e-6}),
+          "The size of one brick with its mortar, in texture coordinates.");
+    f.add("mortar", slot::number(mortar, not_negative), "The width of the mortar joints, in texture coordinates.");
+    f.add("row_offset", slot::number(row_offset),
+          "How far each row is shifted from the previous one, in brick lengths.");
+    describe_colors(f, "Two colours: that of the bricks, then that of the mortar.");
 }
 
 void Noise::describe(Fields& f) {
-    f.add("frequency", slot::integer(frequency, {.min = 1, .max = 1024}), "Clouds or veins along each side.");
-    f.add("octaves", slot::integer(octaves, {.min = 1, .max = 10}), "Layers of ever finer noise.");
-    f.add("seed", slot::integer(seed, {.min = 0, .max = 1e6}), "Chooses another pattern.");
-    describe_colors(f, "The lows' or the veins', then the highs' or the stone's.");
+    f.add("frequency", slot::integer(frequency, {.min = 1, .max = 1024}),
+          "The number of clouds or veins along each side.");
+    f.add("octaves", slot::integer(octaves, {.min = 1, .max = 10}),
+          "The number of layers of noise, each finer than the last.");
+    f.add("seed", slot::integer(seed, {.min = 0, .max = 1e6}),
+          "The random seed. Each value gives a different pattern.");
+    describe_colors(f, "Two colours: for `noise`, those of low and of high values; for `marble`, those of the veins "
+                       "and of the stone.");
 }
 
 void Mandelbrot::describe(Fields& f) {
     f.add("center", slot::vector(center), "The point of the complex plane at uv (0.5, 0.5).");
-    f.add("width", slot::number(width, positive), "Of the plane, from u = 0 to 1.");
-    f.add("iterations", slot::integer(iterations, {.min = 1, .max = 500}), "More show finer detail.");
-    describe_colors(f, "Inside the set and far from it, then near its edge.");
+    f.add("width", slot::number(width, positive),
+          "The width of the part of the complex plane that is shown from u = 0 to 1.");
+    f.add("iterations", slot::integer(iterations, {.min = 1, .max = 500}),
+          "The maximum number of iterations. More show finer detail.");
+    describe_colors(
+        f, "Two colours: the first for points inside the set or far from it, and the second for points near its edge.");
 }
 
 void CubeTexture::describe(Fields& f) {
-    f.add("faces", slot::list(files, slot::file), "Square images in OpenGL's order: +X, −X, +Y, −Y, +Z, −Z.")
+    f.add("faces", slot::list(files, slot::file), "Six square images in OpenGL's order: +X, −X, +Y, −Y, +Z, −Z.")
         .required();
     describe_sampler(f, sampler, false);
     f.forbid(
@@ -79,7 +90,7 @@ void CubeTexture::describe(Fields& f) {
 }
 
 void VolumeTexture::describe(Fields& f) {
-    f.add("slices", slot::list(files, slot::file), "Images of one size, from w = 0 to 1.").required();
+    f.add("slices", slot::list(files, slot::file), "The slices from w = 0 to 1, as images of equal size.").required();
     describe_sampler(f, sampler);
     f.forbid(
         "slices", [this] { return files.empty() || files.size() > 2048; }, "expected from 1 to 2048 images");
@@ -87,18 +98,20 @@ void VolumeTexture::describe(Fields& f) {
 
 void TextureReference::describe(Fields& f) {
     f.add("name", slot::text(name),
-          "`@compute:NAME`; `@shadow_map` in a `glsl` material; in effects, `@scene`, `@depth`, `@normal`, "
-          "`@pass:NAME`, or `@a` to `@d`.")
+          "The image to use: `@compute:NAME` anywhere; `@shadow_map` in a `glsl` material; and in effects `@scene`, "
+          "`@depth`, `@normal`, `@pass:NAME`, or `@a` to `@d`.")
         .required();
     describe_sampler(f, sampler);
 }
 
 void Texture::describe(Fields& f) {
     f.keep_location(location);
-    f.add("scale", slot::number_or_vector(scale), "The texture is read at uv·`scale` + `offset`.");
-    f.add("offset", slot::number_or_vector(offset), "See `scale`.");
-    f.add("rotation", slot::number(rotation), "Turns the coordinates anticlockwise, in degrees, after `scale`.");
-    f.add("uv_set", slot::integer(uv_set, zero_to_one), "Which of a model's texture coordinates to use.");
+    f.add("scale", slot::number_or_vector(scale),
+          "Scales the texture coordinates: the texture is sampled at uv·`scale` + `offset`.");
+    f.add("offset", slot::number_or_vector(offset), "Shifts the texture coordinates, after `scale`.");
+    f.add("rotation", slot::number(rotation),
+          "Rotates the texture coordinates anticlockwise, in degrees, after `scale`.");
+    f.add("uv_set", slot::integer(uv_set, zero_to_one), "Which of a model's two sets of texture coordinates to use.");
 }
 
 Slot texture_slot(OptionalTexture& target) {

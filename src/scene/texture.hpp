@@ -38,7 +38,7 @@ struct Checker : Pattern {
 
 struct Brick : Pattern {
     static constexpr auto type_name = "brick";
-    static constexpr auto doc = "A brick wall. As heights, the bricks stand out from the mortar.";
+    static constexpr auto doc = "A brick wall. Used as a height map, the bricks stand out from the mortar.";
 
     glm::dvec2 size{0.25, 0.1};
     double mortar = 0.015;
@@ -49,7 +49,7 @@ struct Brick : Pattern {
 
 struct Noise : Pattern {
     static constexpr auto type_name = "noise";
-    static constexpr auto doc = "Clouds of gradient noise. It tiles.";
+    static constexpr auto doc = "Cloud-like gradient noise. It tiles seamlessly.";
 
     int frequency = 4;
     int octaves = 5;
@@ -60,7 +60,7 @@ struct Noise : Pattern {
 
 struct Marble : Noise {
     static constexpr auto type_name = "marble";
-    static constexpr auto doc = "Veins that noise has bent. It tiles.";
+    static constexpr auto doc = "Marble veins, distorted by noise. It tiles seamlessly.";
 };
 
 struct Mandelbrot : Pattern {
@@ -76,7 +76,7 @@ struct Mandelbrot : Pattern {
 
 struct CubeTexture {
     static constexpr auto type_name = "cube";
-    static constexpr auto doc = "Six images, for a `samplerCube` or a `reflection_map`.";
+    static constexpr auto doc = "A cube map of six images, for a `samplerCube` or a `reflection_map`.";
 
     std::vector<FileRef> files{};
     Sampler sampler{.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp};
@@ -96,7 +96,8 @@ struct VolumeTexture {
 
 struct TextureReference {
     static constexpr auto type_name = "reference";
-    static constexpr auto doc = "An image that the scene itself makes. `\"@x\"` is short for it.";
+    static constexpr auto doc = "An image that the scene itself renders or computes. The string `\"@x\"` is short for "
+                                "a reference with that `name`.";
 
     std::string name{};
     Sampler sampler = clamped_bilinear;

@@ -49,11 +49,15 @@ void Track::describe(Fields& f) {
         return {form::Anything{"`[time, value]`", [&item](const Json& value, const SourceLocation&) { item = value; }}};
     };
     f.keep_location(location);
-    f.add("target", slot::text(target), "A pointer to a number, a vector or a colour that rebuilds no asset.")
+    f.add("target", slot::text(target),
+          "A pointer to the number, vector or colour to animate. Values whose change would rebuild an asset, such as a "
+          "mesh's size, cannot be animated.")
         .required();
-    f.add("keys", slot::list(keys, key), "In order of time, in seconds. Colours are mixed in linear light.").required();
+    f.add("keys", slot::list(keys, key),
+          "The keyframes in order of time, which is in seconds. Colours are interpolated in linear light.")
+        .required();
     f.add("interpolation", slot::word(interpolation, {"step", "linear", "smooth"}),
-          "`smooth` starts and ends at rest, and never overshoots.");
+          "How values change between keyframes. `smooth` starts and ends at rest, and never overshoots.");
     f.rule("keys", [this] { return keys_error(*this); });
 }
 

@@ -45,18 +45,23 @@ bool is_glsl_version(const std::string& text) {
 void ShaderInputs::describe(Fields& f) {
     f.keep_location(location);
     f.add("uniforms", settings_slot(uniforms, "any value"),
-          "By OpenGL's own names: numbers, arrays, colours, or `\"@name\"`.");
-    f.add("textures", slot::map(textures, texture_slot), "By the samplers' names.");
-    f.add("defines", settings_slot(defines, "a number, a string or true"), "Macros that come before the text.").fixed();
-    f.add("include_paths", folders_slot(include_paths), "Folders for `#include`, after the including file's own.");
+          "Values for uniforms, by their OpenGL names: numbers, arrays, colours, or `\"@name\"` for a built-in value.");
+    f.add("textures", slot::map(textures, texture_slot), "Textures, by the names of their sampler uniforms.");
+    f.add("defines", settings_slot(defines, "a number, a string or true"),
+          "Preprocessor macros that are defined before the shader's source.")
+        .fixed();
+    f.add("include_paths", folders_slot(include_paths),
+          "Folders to search for an `#include`, after the including file's own folder.");
 }
 
 void ShaderInputs::describe_program(Fields& f) {
     describe(f);
-    f.add("glsl_version", version_slot(glsl_version), "Such as 330 or `\"300 es\"`, for files without `#version`.")
+    f.add("glsl_version", version_slot(glsl_version),
+          "The GLSL version for files without `#version`, such as 330 or `\"300 es\"`.")
         .fixed();
     f.add("color_space", slot::word(color_space, {"display", "linear"}),
-          "`display`: what the shader writes is what the PNG holds. `linear`: it reads and writes linear light.");
+          "With `display`, the PNG holds exactly what the shader writes. With `linear`, the shader reads and writes "
+          "linear light.");
     f.forbid(
         "glsl_version", [this] { return !glsl_version.empty() && !is_glsl_version(glsl_version); },
         R"(expected a version such as 330, "150 compatibility" or "300 es")");
@@ -64,55 +69,60 @@ void ShaderInputs::describe_program(Fields& f) {
 
 void GlslMaterial::describe(Fields& f) {
     const form::Flag blends{[this](bool on) { blend = on ? UserBlend::alpha : UserBlend::none; }};
-    f.add("vertex", slot::file(vertex), "Without it, a default one gives what the next stage declares.");
+    f.add("vertex", slot::file(vertex),
+          "The vertex shader. Without it, a default one supplies the inputs that the next stage declares.");
     f.add("tess_control", slot::file(tess_control), "A tessellation control shader.");
     f.add("tess_evaluation", slot::file(tess_evaluation), "A tessellation evaluation shader.");
     f.add("geometry", slot::file(geometry),
-          "A geometry shader. It gets the primitives that it declares, adjacency included.");
+          "A geometry shader. It receives the type of primitive that it declares, including those with adjacency.");
     f.add("fragment", slot::file(fragment), "The fragment shader.").required();
     f.add("attributes", settings_slot(attributes, "a string"),
-          "What feeds each attribute: `position`, `normal`, `uv`, `uv1`, `color`, `tangent` or `\"@compute:NAME\"`.");
-    f.add("buffers", settings_slot(buffers, "a string"), "For each storage block, `\"@compute:NAME\"`.");
+          "The source of each vertex attribute: `position`, `normal`, `uv`, `uv1`, `color`, `tangent` or "
+          "`\"@compute:NAME\"`.");
+    f.add("buffers", settings_slot(buffers, "a string"),
+          "The source of each shader storage block, as `\"@compute:NAME\"`.");
     inputs.describe_program(f);
     f.add("blend", slot::either({{blends}, slot::word(blend, {"none", "alpha", "premultiplied", "additive"})}, false),
-          "Without it, the shader's alpha does not count. `true` is `alpha`.");
+          "The blend mode. Without it, the shader's alpha is ignored. `true` means `alpha`.");
     f.add("primitive", slot::word(primitive, {"mesh", "points", "lines"}),
-          "Draws the mesh's vertices or edges in place of its faces.");
+          "`points` draws the mesh's vertices, and `lines` its edges, instead of its faces.");
     f.add("patch_vertices", slot::integer(patch_vertices, {.min = 1, .max = 32}),
-          "For tessellation. 4 joins the two triangles of each cell.")
+          "The number of vertices in a tessellation patch. 4 joins the two triangles of each grid cell into a quad.")
         .fixed();
     f.add("vertex_count", slot::integer(vertex_count, {.min = 1, .max = 1e8}),
-          "Draws this many vertices in order, in place of the mesh's.")
+          "Draws this many vertices in order, instead of the mesh's.")
         .fixed();
-    f.add("ambient", slot::color(ambient), "`gl_FrontMaterial.ambient`. Defaults to `color`.");
-    f.add("specular", slot::color(specular), "`gl_FrontMaterial.specular`.");
-    f.add("emissive", slot::color(emissive), "`gl_FrontMaterial.emission`.");
-    f.add("shininess", slot::number(shininess, {.min = 0, .max = 128}), "`gl_FrontMaterial.shininess`.");
+    f.add("ambient", slot::color(ambient), "Sets `gl_FrontMaterial.ambient`. Defaults to `color`.");
+    f.add("specular", slot::color(specular), "Sets `gl_FrontMaterial.specular`.");
+    f.add("emissive", slot::color(emissive), "Sets `gl_FrontMaterial.emission`.");
+    f.add("shininess", slot::number(shininess, {.min = 0, .max = 128}), "Sets `gl_FrontMaterial.shininess`.");
     f.forbid(
         "tess_control", [this] { return !tess_control.empty() && tess_evaluation.empty(); },
         R"(it needs "tess_evaluation" too)");
 }
 
 void Hooks::describe(Fields& f) {
-    f.add("vertex", slot::file(vertex), "Defines `void vertex(inout Vertex v)`, in the mesh's own space.");
-    f.add("surface", slot::file(surface), "Defines `void surface(inout Surface s)`, in world space.");
+    f.add("vertex", slot::file(vertex),
+          "A GLSL file that defines `void vertex(inout Vertex v)`, which works in the mesh's own space.");
+    f.add("surface", slot::file(surface),
+          "A GLSL file that defines `void surface(inout Surface s)`, which works in world space.");
     inputs.describe(f);
     f.add("reach", slot::number(reach, not_negative),
-          "How far `vertex` moves vertices, in metres, for framing to allow for.");
+          "The farthest that `vertex` moves a vertex, in metres. Automatic framing leaves room for it.");
 }
 
 void GlslEffect::describe(Fields& f) {
-    f.add("fragment", slot::file(fragment), "The shader.").required();
+    f.add("fragment", slot::file(fragment), "The fragment shader.").required();
     inputs.describe_program(f);
 }
 
 void ShadertoyPass::describe(Fields& f) {
     const auto channel = [](OptionalTexture& item) { return slot::either({texture_slot(item), {form::Nothing{}}}); };
     f.keep_location(location);
-    f.add("file", slot::file(file), "The shader.");
-    f.add("code", slot::text(code), "Or else its text.");
+    f.add("file", slot::file(file), "The file with the pass's source.");
+    f.add("code", slot::text(code), "The pass's source as a string, used instead of `file`.");
     f.add("channels", slot::list(channels, channel),
-          "`iChannel0` to `iChannel3`: textures, `\"@scene\"`, or `\"@a\"` to `\"@d\"`.");
+          "The inputs `iChannel0` to `iChannel3`: textures, `\"@scene\"`, or the buffers `\"@a\"` to `\"@d\"`.");
     f.forbid(
         "file", [this] { return file.empty() == code.empty(); }, R"(a pass takes either "file" or "code")");
     f.forbid(
@@ -122,13 +132,15 @@ void ShadertoyPass::describe(Fields& f) {
 void ShadertoyBuffers::describe(Fields& f) {
     constexpr std::array keys{"a", "b", "c", "d"};
     for (std::size_t i = 0; i < keys.size(); ++i)
-        f.add(keys[i], pass_slot(passes[i]), "A float buffer. They run in this order.");
+        f.add(keys[i], pass_slot(passes[i]),
+              "A pass that renders to a floating-point buffer. The buffers run in order from `a` to `d`.");
 }
 
 void Shadertoy::describe(Fields& f) {
-    f.add("image", pass_slot(image), "The pass that is shown.").required();
-    f.add("buffers", slot::record("buffers", buffers), "They are stepped from frame 0 through the one for `time`.");
-    f.add("common", pass_slot(common), "Text that comes before every pass.");
+    f.add("image", pass_slot(image), "The Image pass, whose output is shown.").required();
+    f.add("buffers", slot::record("buffers", buffers),
+          "The buffer passes. They run once for each frame from 0 through the frame at `time`.");
+    f.add("common", pass_slot(common), "Source code that is prepended to every pass.");
     inputs.describe_program(f);
     f.forbid(
         "common", [this] { return common && !common->channels.empty(); }, "the common text has no channels");
@@ -136,16 +148,17 @@ void Shadertoy::describe(Fields& f) {
 
 void Compute::describe(Fields& f) {
     f.add("shader", slot::file(shader),
-          "A compute shader. It runs once for each frame from 0 through the one for `time`.")
+          "The compute shader. It runs once for each frame from 0 through the frame at `time`.")
         .required();
     f.add("size", slot::vector(size, {.min = 0, .max = 8192}),
-          "It fills a texture of this size, through its one `image2D`.")
+          "The size of the texture that the shader fills through its one `image2D`. Give this or `count`.")
         .fixed();
     f.add("count", slot::integer(count, {.min = 0, .max = 1 << 22}),
-          "Or else a buffer of this many elements, through its one storage block.")
+          "The number of elements in the buffer that the shader fills through its one storage block. Give this or "
+          "`size`.")
         .fixed();
     f.add("floats", slot::integer(floats, {.min = 1, .max = 64}),
-          "In each element. As an attribute, the first four count.")
+          "The number of floats in each element of the buffer. A vertex attribute uses the first four.")
         .fixed();
     inputs.describe_program(f);
     f.forbid(

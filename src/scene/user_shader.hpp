@@ -39,7 +39,7 @@ enum class UserPrimitive { mesh, points, lines };
 
 struct GlslMaterial {
     static constexpr auto type_name = "glsl";
-    static constexpr auto doc = "A whole program of your own. See [Shaders](shaders.md).";
+    static constexpr auto doc = "A complete GLSL program of your own. See [Shaders](shaders.md).";
 
     FileRef vertex{};
     FileRef tess_control{};
@@ -72,8 +72,8 @@ struct Hooks {
 
 struct GlslEffect {
     static constexpr auto type_name = "glsl";
-    static constexpr auto doc =
-        "A fragment shader of your own. Its one `in vec2` gets the uv, and its one unassigned `sampler2D` the image.";
+    static constexpr auto doc = "A fragment shader of your own. Its one `in vec2` receives the uv, and its one "
+                                "unassigned `sampler2D` receives the image.";
 
     FileRef fragment{};
     ShaderInputs inputs{};
