@@ -5,7 +5,17 @@ import statistics
 from collections.abc import Callable
 
 from benchmarks.harness import Argument, Bench, Command, Cost, table
-from benchmarks.workloads import LAMP, SPOT, SUN, animated_yard, ranged_lights, write_copies, write_gear, write_stl, yard
+from benchmarks.workloads import (
+    LAMP,
+    SPOT,
+    SUN,
+    animated_yard,
+    ranged_lights,
+    write_copies,
+    write_gear,
+    write_stl,
+    yard,
+)
 
 ONE_SAMPLE = ("--samples", "1")
 
@@ -51,9 +61,9 @@ def peers(bench: Bench) -> str:
     results.append(("`compare`, two 1080p PNGs that differ", "odiff", measure_comparison(bench)))
     return table(
         "Beside other tools",
-        "The shader cache is cold. tintype uses `--samples 1`, because F3D does not anti-alias. F3D runs once for each\n"
-        "file, and its time for 100 files is extrapolated from 3. tintype wrote the PNGs that are compared, and neither\n"
-        "tool writes a difference image.",
+        "The shader cache is cold. tintype uses `--samples 1`, because F3D does not anti-alias. F3D runs once for\n"
+        "each file, and its time for 100 files is extrapolated from 3. tintype wrote the PNGs that are compared,\n"
+        "and neither tool writes a difference image.",
         ["Work", "tintype", "Other tool", "Ratio"],
         [[work, ours.time, f"{peer} {theirs.time}", ours.over(theirs)] for work, peer, (ours, theirs) in results],
     )
@@ -74,8 +84,8 @@ def defaults(bench: Bench) -> str:
         rows.append(row(f"One quad, {size}", bench.render(floor, "--size", size, *ONE_SAMPLE)))
     return table(
         "Default settings",
-        "tintype takes 4 samples in each pixel, and F3D takes one. The last two rows are the least that a run can cost:\n"
-        "they start the driver, draw one unlit quad at one sample, and write a PNG.",
+        "tintype takes 4 samples in each pixel, and F3D takes one. The last two rows are the least that a run can\n"
+        "cost: they start the driver, draw one unlit quad at one sample, and write a PNG.",
         ["Work", "Cold", "Warm", "Memory", "F3D cold", "F3D warm", "F3D memory"],
         rows,
     )

@@ -15,10 +15,10 @@ namespace tintype {
 
 struct Range {
     // The largest magnitude. Squares and sums of such numbers still fit a float.
-    static constexpr double widest = 1e15;
+    static constexpr double max_magnitude = 1e15;
 
-    double min = -widest;
-    double max = widest;
+    double min = -max_magnitude;
+    double max = max_magnitude;
     bool exclusive_min = false;
 };
 

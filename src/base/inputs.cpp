@@ -35,7 +35,7 @@ const FileData& Inputs::read(const Path& path) {
 }
 
 const FileData& Inputs::read(const FileRef& file) {
-    return file.blaming([&]() -> const FileData& { return read(file.path); });
+    return file.with_error_location([&]() -> const FileData& { return read(file.path); });
 }
 
 void Inputs::record(const Path& path, std::string hash) {

@@ -26,7 +26,7 @@ struct FileRef {
     bool empty() const { return path.empty(); }
 
     // Runs `work`. A failure that has no line number of its own is reported where the scene names this file.
-    decltype(auto) blaming(const auto& work) const {
+    decltype(auto) with_error_location(const auto& work) const {
         try {
             return work();
         } catch (const Failure& failure) {

@@ -31,9 +31,9 @@ constexpr std::size_t shader_bytes = 8 << 20;
 constexpr std::size_t shader_includes = 4096;
 constexpr std::size_t include_depth = 64;
 
-constexpr std::int64_t model_vertices = 100'000'000;  // Counts a vertex once for each index that uses it.
-constexpr std::int64_t scene_parts = 2'000'000;       // Mesh instances, counting every copy of a model's meshes.
-constexpr std::int64_t instances = 2'000'000;         // Per mesh.
+constexpr std::int64_t model_vertices = 100'000'000;      // Counts a vertex once for each index that uses it.
+constexpr std::int64_t scene_mesh_instances = 2'000'000;  // Mesh instances, counting every copy of a model's meshes.
+constexpr std::int64_t instances = 2'000'000;             // Per mesh.
 constexpr std::int64_t scene_instances = 8'000'000;
 constexpr std::int64_t scene_vertices = 2'000'000'000;    // Vertices drawn, counting every instance.
 constexpr std::int64_t stored_vertices = model_vertices;  // Summed over the distinct meshes.

@@ -20,13 +20,13 @@ const char* switch_phase(const char* name) {
 
 }  // namespace
 
-Phase::Phase(const char* name) : outer_(switch_phase(name)) {}
+ProfileScope::ProfileScope(const char* name) : outer_(switch_phase(name)) {}
 
-Phase::~Phase() {
+ProfileScope::~ProfileScope() {
     switch_phase(outer_);
 }
 
-std::map<std::string, double> Phase::take_times() {
+std::map<std::string, double> ProfileScope::take_times() {
     return std::exchange(phase_seconds, {});
 }
 

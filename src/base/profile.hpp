@@ -6,12 +6,12 @@
 namespace tintype {
 
 // A scoped timer for --profile. While it exists, this thread's time counts towards `name` and not the enclosing phase.
-class Phase {
+class ProfileScope {
 public:
-    explicit Phase(const char* name);
-    ~Phase();
-    Phase(const Phase&) = delete;
-    Phase& operator=(const Phase&) = delete;
+    explicit ProfileScope(const char* name);
+    ~ProfileScope();
+    ProfileScope(const ProfileScope&) = delete;
+    ProfileScope& operator=(const ProfileScope&) = delete;
 
     // This thread's seconds in each phase since the last call.
     static std::map<std::string, double> take_times();

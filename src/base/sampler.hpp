@@ -20,8 +20,8 @@ struct Sampler {
     bool operator==(const Sampler&) const = default;
 };
 
-constexpr Sampler exact_texels{Wrap::clamp, Wrap::clamp, false, false, Mips::none};
-constexpr Sampler exact_texels_or_zero{Wrap::border, Wrap::border, false, false, Mips::none, false, {0, 0, 0, 0}};
-constexpr Sampler clamped_bilinear{Wrap::clamp, Wrap::clamp, true, true, Mips::none};
+constexpr Sampler nearest_clamp{Wrap::clamp, Wrap::clamp, false, false, Mips::none};
+constexpr Sampler nearest_zero_border{Wrap::border, Wrap::border, false, false, Mips::none, false, {0, 0, 0, 0}};
+constexpr Sampler bilinear_clamp{Wrap::clamp, Wrap::clamp, true, true, Mips::none};
 
 }  // namespace tintype

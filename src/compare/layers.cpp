@@ -108,7 +108,7 @@ private:
     bool has_one_size() const { return expected_.display_size() == actual_.display_size(); }
 
     static ImageF read_window(ExrFile& file, const ExrLayer& layer, Content content, const ExrWindow& window) {
-        return place_in_window(read_as(content, file, layer, {}), file, layer, window);
+        return crop_or_pad_to_window(read_as(content, file, layer, {}), file, layer, window);
     }
 
     CompareOptions options_for(Content content, const ExrWindow& window, glm::ivec2 size) const {
@@ -162,8 +162,8 @@ private:
 
     // Only the levels that both files have: making mip levels does not change an image.
     void compare_reduced_levels(const ExrLayer& before, const ExrLayer& after, Content content, const ExrWindow& data) {
-        const std::vector<glm::ivec2> actual_levels = actual_.reduced_levels(after.part);
-        for (const glm::ivec2 level : expected_.reduced_levels(before.part)) {
+        const std::vector<glm::ivec2> actual_levels = actual_.mip_levels(after.part);
+        for (const glm::ivec2 level : expected_.mip_levels(before.part)) {
             if (std::ranges::find(actual_levels, level) == actual_levels.end()) continue;
             const auto [expected, actual] = read_both([&] { return read_as(content, expected_, before, level); },
                                                       [&] { return read_as(content, actual_, after, level); });

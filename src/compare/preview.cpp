@@ -22,7 +22,7 @@ Image8 show_finite(const ImageF& image, Show show) {
     return show_each(image, [&](glm::vec4 pixel) {
         if (pixel.a == 0) return glm::u8vec4(0);
         if (glm::any(glm::isnan(pixel)) || glm::any(glm::isinf(pixel))) return glm::u8vec4(255, 0, 255, 255);
-        return glm::u8vec4(show(pixel), to_level(pixel.a));
+        return glm::u8vec4(show(pixel), to_unorm8(pixel.a));
     });
 }
 
@@ -38,7 +38,7 @@ Image8 show_depth(const ImageF& image) {
     const float start = std::log(nearest);
     const float span = furthest > nearest ? std::log(furthest) - start : 1;
     return show_finite(image, [&](glm::vec4 pixel) {
-        return glm::u8vec3(pixel.r > 0 ? to_level(1 - 0.8F * (std::log(pixel.r) - start) / span) : 0);
+        return glm::u8vec3(pixel.r > 0 ? to_unorm8(1 - 0.8F * (std::log(pixel.r) - start) / span) : 0);
     });
 }
 
@@ -51,7 +51,7 @@ glm::u8vec3 show_id(glm::vec4 pixel) {
 
 glm::u8vec3 show_normal(glm::vec4 pixel) {
     const glm::vec4 unit = 0.5F * pixel + 0.5F;
-    return {to_level(unit.x), to_level(unit.y), to_level(unit.z)};
+    return {to_unorm8(unit.x), to_unorm8(unit.y), to_unorm8(unit.z)};
 }
 
 Image8 show_floats(const ImageF& image, Content content) {

@@ -179,7 +179,7 @@ std::vector<DeviceInfo> list_devices() {
 }
 
 Context::Context(const std::string& choice) {
-    const Phase phase("start the driver");
+    const ProfileScope phase("start the driver");
     const std::string wanted = lowercase(choice);
     const std::vector<Candidate> candidates = find_candidates();
     std::vector<std::string> tried;

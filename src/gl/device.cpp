@@ -150,7 +150,7 @@ void Device::bind_target(const Target& target) {
     GLuint name = 0;
     glCreateFramebuffers(1, &name);
     const auto attach = [&](GLenum attachment, const Texture& texture) {
-        if (texture.spec().layout == Layout::flat)
+        if (texture.spec().layout == TextureType::texture_2d)
             glNamedFramebufferTexture(name, attachment, texture.id(), 0);
         else
             glNamedFramebufferTextureLayer(name, attachment, texture.id(), 0, target.layer);
@@ -223,8 +223,8 @@ void Device::draw(const Draw& draw) {
     set_enabled(GL_CULL_FACE, draw.cull != Cull::none);
     glCullFace(draw.cull == Cull::front ? GL_FRONT : GL_BACK);
     glFrontFace(draw.clockwise ? GL_CW : GL_CCW);
-    glPolygonMode(GL_FRONT_AND_BACK, draw.edge_width ? GL_LINE : GL_FILL);
-    glLineWidth(draw.edge_width.value_or(geometry.line_width));
+    glPolygonMode(GL_FRONT_AND_BACK, draw.wireframe_width ? GL_LINE : GL_FILL);
+    glLineWidth(draw.wireframe_width.value_or(geometry.line_width));
     set_enabled(GL_VERTEX_PROGRAM_TWO_SIDE, draw.fixed_function != nullptr && draw.fixed_function->two_sided_colors);
     if (draw.fixed_function != nullptr) apply_fixed_function(*draw.fixed_function);
     set_enabled(GL_SCISSOR_TEST, draw.scissor.has_value());

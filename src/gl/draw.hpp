@@ -72,7 +72,7 @@ struct Draw {
     Blend blend = Blend::none;
     std::optional<Rect> scissor{};  // From the bottom left.
     glm::bvec4 color_mask{true};
-    std::optional<float> edge_width{};  // If set, draws a wireframe with lines this many pixels wide.
+    std::optional<float> wireframe_width{};  // If set, draws a wireframe with lines this many pixels wide.
     const FixedFunction* fixed_function = nullptr;
 };
 

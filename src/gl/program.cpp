@@ -56,7 +56,7 @@ std::string_view stage_name(Stage stage) {
 
 Program::Program(const ProgramText& text)
     : handle_(make_handle(glCreateProgram(), [](unsigned old) { glDeleteProgram(old); })) {
-    const Phase phase("compile and link GLSL");
+    const ProfileScope phase("compile and link GLSL");
     Diagnostics errors;
     for (const auto& [stage, source] : text) glAttachShader(id(), *compile_stage(stage, source, errors));
     if (!errors.empty()) throw Failure(Status::bad_input, std::move(errors));

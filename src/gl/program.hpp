@@ -19,8 +19,8 @@ struct Variable {
     Kind kind = Kind::floats;
     int rows = 1;
     int columns = 1;
-    int count = 1;                 // The number of array elements.
-    Layout layout = Layout::flat;  // The texture type, for a sampler or an image.
+    int count = 1;                                 // The number of array elements.
+    TextureType layout = TextureType::texture_2d;  // The texture type, for a sampler or an image.
     int location = -1;
     bool is_array = false;
     std::vector<double> initial{};  // A uniform's initialiser in the GLSL source, or zeros.
@@ -61,7 +61,7 @@ public:
     std::vector<Block> uniform_blocks;  // A block's binding point is its index here.
     std::vector<Block> storage_blocks;  // Likewise.
     std::vector<SubroutineUniform> subroutines;
-    int geometry_input_corners = 0;  // 0 without a geometry stage.
+    int geometry_input_vertices = 0;  // 0 without a geometry stage.
     glm::ivec3 work_group{1};
 
 private:

@@ -23,17 +23,17 @@ Variable variable_of_type(GLenum type) {
         {Kind::doubles,
          {GL_DOUBLE_MAT2, GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT2x4, GL_DOUBLE_MAT3x2, GL_DOUBLE_MAT3, GL_DOUBLE_MAT3x4,
           GL_DOUBLE_MAT4x2, GL_DOUBLE_MAT4x3, GL_DOUBLE_MAT4}}};
-    static const std::map<GLenum, std::pair<Kind, Layout>> textures{
-        {GL_SAMPLER_1D, {Kind::sampler, Layout::line}},
-        {GL_SAMPLER_2D, {Kind::sampler, Layout::flat}},
-        {GL_SAMPLER_3D, {Kind::sampler, Layout::volume}},
-        {GL_SAMPLER_CUBE, {Kind::sampler, Layout::cube}},
-        {GL_SAMPLER_2D_ARRAY, {Kind::sampler, Layout::array}},
-        {GL_SAMPLER_1D_SHADOW, {Kind::shadow_sampler, Layout::line}},
-        {GL_SAMPLER_2D_SHADOW, {Kind::shadow_sampler, Layout::flat}},
-        {GL_SAMPLER_CUBE_SHADOW, {Kind::shadow_sampler, Layout::cube}},
-        {GL_IMAGE_2D, {Kind::image, Layout::flat}},
-        {GL_IMAGE_3D, {Kind::image, Layout::volume}}};
+    static const std::map<GLenum, std::pair<Kind, TextureType>> textures{
+        {GL_SAMPLER_1D, {Kind::sampler, TextureType::texture_1d}},
+        {GL_SAMPLER_2D, {Kind::sampler, TextureType::texture_2d}},
+        {GL_SAMPLER_3D, {Kind::sampler, TextureType::texture_3d}},
+        {GL_SAMPLER_CUBE, {Kind::sampler, TextureType::cube}},
+        {GL_SAMPLER_2D_ARRAY, {Kind::sampler, TextureType::array}},
+        {GL_SAMPLER_1D_SHADOW, {Kind::shadow_sampler, TextureType::texture_1d}},
+        {GL_SAMPLER_2D_SHADOW, {Kind::shadow_sampler, TextureType::texture_2d}},
+        {GL_SAMPLER_CUBE_SHADOW, {Kind::shadow_sampler, TextureType::cube}},
+        {GL_IMAGE_2D, {Kind::image, TextureType::texture_2d}},
+        {GL_IMAGE_3D, {Kind::image, TextureType::texture_3d}}};
 
     for (const auto& [kind, codes] : vectors)
         for (int i = 0; i < 4; ++i)
@@ -127,7 +127,7 @@ void add_subroutines(Program& program, Stage stage) {
     }
 }
 
-int geometry_input_corners(GLuint program) {
+int geometry_input_vertices(GLuint program) {
     static const std::map<GLint, int> corners{
         {GL_POINTS, 1}, {GL_LINES, 2}, {GL_TRIANGLES, 3}, {GL_LINES_ADJACENCY, 4}, {GL_TRIANGLES_ADJACENCY, 6}};
     GLint type = 0;
@@ -152,7 +152,7 @@ void reflect(Program& program, const ProgramText& text) {
     program.uniform_blocks = blocks({id, GL_UNIFORM_BLOCK}, glUniformBlockBinding);
     program.storage_blocks = blocks({id, GL_SHADER_STORAGE_BLOCK}, glShaderStorageBlockBinding);
     for (const auto& [stage, source] : text) add_subroutines(program, stage);
-    if (text.contains(Stage::geometry)) program.geometry_input_corners = geometry_input_corners(id);
+    if (text.contains(Stage::geometry)) program.geometry_input_vertices = geometry_input_vertices(id);
     if (text.contains(Stage::compute)) glGetProgramiv(id, GL_COMPUTE_WORK_GROUP_SIZE, &program.work_group.x);
 }
 

@@ -33,7 +33,7 @@ FormatInfo format_info(Format format) {
     return table.at(std::size_t(format));
 }
 
-GLenum target_of(Layout layout) {
+GLenum target_of(TextureType layout) {
     constexpr std::array<GLenum, 5> table{GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_3D,
                                           GL_TEXTURE_1D};
     return table.at(std::size_t(layout));
@@ -44,7 +44,7 @@ Format format_of(TexelFormat format) {
     return table.at(std::size_t(format));
 }
 
-Handle create_texture(Layout layout) {
+Handle create_texture(TextureType layout) {
     GLuint name = 0;
     glCreateTextures(target_of(layout), 1, &name);
     return make_handle(name, [](unsigned old) { glDeleteTextures(1, &old); });
@@ -81,7 +81,7 @@ void Buffer::read(std::span<std::byte> start) const {
     glGetNamedBufferSubData(id(), 0, GLsizeiptr(start.size()), start.data());
 }
 
-std::uint32_t Buffer::first_word() const {
+std::uint32_t Buffer::read_first_uint() const {
     std::uint32_t word = 0;
     read(std::as_writable_bytes(std::span(&word, 1)));
     return word;
@@ -89,9 +89,9 @@ std::uint32_t Buffer::first_word() const {
 
 Texture::Texture(const TextureSpec& spec) : handle_(create_texture(spec.layout)), spec_(spec) {
     const GLenum format = format_info(spec.format).internal;
-    if (spec.layout == Layout::line)
+    if (spec.layout == TextureType::texture_1d)
         glTextureStorage1D(id(), spec.levels, format, spec.size.x);
-    else if (spec.layout == Layout::flat || spec.layout == Layout::cube)
+    else if (spec.layout == TextureType::texture_2d || spec.layout == TextureType::cube)
         glTextureStorage2D(id(), spec.levels, format, spec.size.x, spec.size.y);
     else
         glTextureStorage3D(id(), spec.levels, format, spec.size.x, spec.size.y, spec.layers);
@@ -117,9 +117,9 @@ std::size_t Texture::bytes() const {
 void Texture::upload(const void* texels, int level, int layer) const {
     const FormatInfo info = format_info(spec_.format);
     const glm::ivec2 size(std::max(spec_.size.x >> level, 1), std::max(spec_.size.y >> level, 1));
-    if (spec_.layout == Layout::line)
+    if (spec_.layout == TextureType::texture_1d)
         glTextureSubImage1D(id(), level, 0, size.x, info.channels, info.type, texels);
-    else if (spec_.layout == Layout::flat)
+    else if (spec_.layout == TextureType::texture_2d)
         glTextureSubImage2D(id(), level, 0, 0, size.x, size.y, info.channels, info.type, texels);
     else
         glTextureSubImage3D(id(), level, 0, 0, layer, size.x, size.y, 1, info.channels, info.type, texels);

@@ -25,9 +25,9 @@ public:
     explicit operator bool() const { return handle_ != nullptr; }
     unsigned id() const { return *handle_; }
     std::size_t bytes() const { return bytes_; }
-    // read() and first_word() wait for the shaders that write the buffer.
+    // read() and read_first_uint() wait for the shaders that write the buffer.
     void read(std::span<std::byte> start) const;
-    std::uint32_t first_word() const;
+    std::uint32_t read_first_uint() const;
 
 private:
     Buffer(const std::byte* data, std::size_t bytes);
@@ -37,12 +37,12 @@ private:
 };
 
 enum class Format { rgba8, srgb8_alpha8, rgba16, rgba16f, rgba32f, r32f, rgb9e5, depth32f, depth32f_stencil8 };
-enum class Layout { flat, array, cube, volume, line };
+enum class TextureType { texture_2d, array, cube, texture_3d, texture_1d };
 
 struct TextureSpec {
     glm::ivec2 size{1};
     Format format = Format::rgba32f;
-    Layout layout = Layout::flat;
+    TextureType layout = TextureType::texture_2d;
     int layers = 1;  // Slices of an array or a volume, or 6 for a cube.
     int levels = 1;
 

@@ -54,7 +54,7 @@ private:
 };
 
 // Quantises 0..1 to 8 bits, without a transfer curve. Clamps; NaN gives 0.
-inline std::uint8_t to_level(float value) {
+inline std::uint8_t to_unorm8(float value) {
     return static_cast<std::uint8_t>(std::min(std::max(0.0F, value), 1.0F) * 255.0F + 0.5F);  // NOLINT: not negative.
 }
 
@@ -62,7 +62,7 @@ inline glm::vec4 premultiplied(glm::vec4 color) {
     return {glm::vec3(color) * color.a, color.a};
 }
 
-inline glm::vec4 straight(glm::vec4 color) {
+inline glm::vec4 unpremultiplied(glm::vec4 color) {
     return color.a > 0 ? glm::vec4(glm::vec3(color) / color.a, color.a) : glm::vec4(0);
 }
 

@@ -61,14 +61,14 @@ ImageF to_linear(AnyImage image, Encoding encoding) {
 void encode_row(const glm::vec4* linear, glm::u8vec4* encoded, int count, Encoding encoding) {
     const SrgbTables& srgb = SrgbTables::get();
     for (int x = 0; x < count; ++x) {
-        const glm::vec4 color = linear[x].a == 1 ? linear[x] : straight(linear[x]);
-        const std::uint8_t alpha = to_level(color.a);
+        const glm::vec4 color = linear[x].a == 1 ? linear[x] : unpremultiplied(linear[x]);
+        const std::uint8_t alpha = to_unorm8(color.a);
         if (alpha == 0)
             encoded[x] = glm::u8vec4(0);
         else if (encoding == Encoding::srgb)
             encoded[x] = {srgb.encode(color.r), srgb.encode(color.g), srgb.encode(color.b), alpha};
         else
-            encoded[x] = {to_level(color.r), to_level(color.g), to_level(color.b), alpha};
+            encoded[x] = {to_unorm8(color.r), to_unorm8(color.g), to_unorm8(color.b), alpha};
     }
 }
 
@@ -78,11 +78,11 @@ void encode_row_dithered(const glm::vec4* linear, glm::u8vec4* encoded, int coun
         // Roberts's R2 sequence, in 32-bit fixed point. It spans just under one 8-bit step, so exact values are kept.
         const std::uint32_t phase = 3242174889U * std::uint32_t(start.x + x) + 2447445414U * std::uint32_t(start.y);
         const float noise = (float(phase) * 0x1p-32F - 0.5F) * 0.98F / 255;
-        const glm::vec4 color = straight(linear[x]);
-        encoded[x].a = to_level(color.a);
+        const glm::vec4 color = unpremultiplied(linear[x]);
+        encoded[x].a = to_unorm8(color.a);
         for (int channel = 0; channel < 3; ++channel) {
             const float value = encoding == Encoding::srgb ? linear_to_srgb(color[channel]) : color[channel];
-            encoded[x][channel] = encoded[x].a == 0 ? 0 : to_level(value + noise);
+            encoded[x][channel] = encoded[x].a == 0 ? 0 : to_unorm8(value + noise);
         }
     }
 }
@@ -107,7 +107,7 @@ ImageF resample(const ImageF& image, Window window, glm::ivec2 size) {
     return result;
 }
 
-glm::vec4 read_bilinear(const ImageF& image, glm::vec2 position) {
+glm::vec4 sample_bilinear(const ImageF& image, glm::vec2 position) {
     position = glm::clamp(position - 0.5F, glm::vec2(0), glm::vec2(image.size() - 1));
     const glm::ivec2 low(position), high = glm::min(low + 1, image.size() - 1);
     const glm::vec2 fraction = position - glm::vec2(low);

@@ -25,6 +25,6 @@ struct Window {
 ImageF resample(const ImageF& image, Window window, glm::ivec2 size);
 
 // `position` is in pixels, with pixel centres at half-integers. It is clamped to the edge.
-glm::vec4 read_bilinear(const ImageF& image, glm::vec2 position);
+glm::vec4 sample_bilinear(const ImageF& image, glm::vec2 position);
 
 }  // namespace tintype

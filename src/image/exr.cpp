@@ -49,7 +49,7 @@ glm::ivec2 exr_size(std::string_view bytes, const std::string& name) {
 ImageF decode_premultiplied_exr(std::string_view bytes, const std::string& name) {
     ExrFile file(bytes, name);
     const ExrLayer layer = beauty_layer(file);
-    return place_in_window(read_layer(file, layer), file, layer, {{0, 0}, file.display_size()});
+    return crop_or_pad_to_window(read_layer(file, layer), file, layer, {{0, 0}, file.display_size()});
 }
 
 ImageF decode_exr(std::string_view bytes, const std::string& name) {

@@ -165,7 +165,7 @@ ExrFile::Reader& ExrFile::reader() {
     return *reader_;
 }
 
-std::vector<glm::ivec2> ExrFile::reduced_levels(int part) {
+std::vector<glm::ivec2> ExrFile::mip_levels(int part) {
     return with_exr_errors(name_, [&] {
         std::vector<glm::ivec2> levels;
         if (!is_tiled(reader().file.header(part))) return levels;

@@ -44,7 +44,7 @@ public:
     const std::vector<ExrPart>& parts() const { return parts_; }
 
     // The (x, y) indices of a part's mipmap or ripmap levels, other than the full-resolution one.
-    std::vector<glm::ivec2> reduced_levels(int part);
+    std::vector<glm::ivec2> mip_levels(int part);
 
     // Up to four channels of a part's data window. An unnamed or missing one is 0, or 1 if it is the fourth. With
     // `integer_bits`, each float holds the bits of an integer channel and not its value.

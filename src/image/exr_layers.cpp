@@ -179,7 +179,7 @@ ImageF read_layer(ExrFile& file, const ExrLayer& layer, glm::ivec2 level) {
     return image;
 }
 
-ImageF place_in_window(ImageF pixels, const ExrFile& file, const ExrLayer& layer, const ExrWindow& window) {
+ImageF crop_or_pad_to_window(ImageF pixels, const ExrFile& file, const ExrLayer& layer, const ExrWindow& window) {
     const ExrWindow& data = file.parts()[layer.part].data_window;
     if (data == window) return pixels;
     const bool has_alpha = layer.channels.size() == 4 && !layer.channels[3].name.empty();

@@ -35,6 +35,6 @@ void refuse_deep_parts(const ExrFile& file);
 ImageF read_layer(ExrFile& file, const ExrLayer& layer, glm::ivec2 level = {});
 
 // Crops and pads the pixels of a layer's data window to `window`. Where the file has no data, its channels are 0.
-ImageF place_in_window(ImageF pixels, const ExrFile& file, const ExrLayer& layer, const ExrWindow& window);
+ImageF crop_or_pad_to_window(ImageF pixels, const ExrFile& file, const ExrLayer& layer, const ExrWindow& window);
 
 }  // namespace tintype

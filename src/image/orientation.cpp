@@ -17,7 +17,7 @@ int exif_orientation(std::string_view bytes) {
 
 }  // namespace
 
-AnyImage upright(AnyImage image, std::string_view bytes) {
+AnyImage apply_exif_orientation(AnyImage image, std::string_view bytes) {
     const auto* stored = std::get_if<Image8>(&image);
     const int orientation = stored != nullptr && bytes.starts_with('\xFF') ? exif_orientation(bytes) : 1;
     if (orientation < 2 || orientation > 8) return image;

@@ -7,6 +7,6 @@
 namespace tintype {
 
 // Applies the EXIF orientation in a JPEG file's `bytes` to its decoded image, so that phone photographs are upright.
-AnyImage upright(AnyImage image, std::string_view bytes);
+AnyImage apply_exif_orientation(AnyImage image, std::string_view bytes);
 
 }  // namespace tintype

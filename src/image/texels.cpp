@@ -25,7 +25,7 @@ struct SrgbCodec {
         return {srgb.decode(texel.r), srgb.decode(texel.g), srgb.decode(texel.b), float(texel.a) / 255};
     }
     glm::u8vec4 store(glm::vec4 value) const {
-        return {srgb.encode(value.r), srgb.encode(value.g), srgb.encode(value.b), to_level(value.a)};
+        return {srgb.encode(value.r), srgb.encode(value.g), srgb.encode(value.b), to_unorm8(value.a)};
     }
 };
 

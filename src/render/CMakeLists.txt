@@ -5,8 +5,8 @@ tintype_library(render
             core/shader_contract.cpp core/shader_options.cpp core/view.cpp
             drawables/built_in_drawable.cpp drawables/glsl_drawable.cpp drawables/lightmap_binder.cpp
             drawables/scene_builder.cpp
-            effects/blurs.cpp effects/chain.cpp effects/color_table.cpp effects/effect_context.cpp
-            effects/glsl_effect.cpp effects/screen_effects.cpp effects/shadertoy.cpp
+            effects/blurs.cpp effects/chain.cpp effects/cube_lut.cpp effects/effect_context.cpp effects/glsl_effect.cpp
+            effects/screen_effects.cpp effects/shadertoy.cpp
             film/image_renderer.cpp film/motion_vectors.cpp film/panorama.cpp film/pass_plan.cpp film/sample_loop.cpp
             film/sub_view.cpp film/tiles.cpp
             geometry/motion.cpp geometry/particles.cpp geometry/variants.cpp

@@ -41,9 +41,9 @@ void check_combinations(const SceneSnapshot& snapshot) {
                    "each needs a view of its own: use one object for each");
         const int axis = thinnest_axis(instance);
         if (instance.mesh->bounds.size()[axis] * glm::length(instance.transform[axis]) >
-            0.15 * instance.mesh->bounds.under(instance.transform).diagonal())
+            0.15 * instance.mesh->bounds.transformed_by(instance.transform).diagonal())
             refuse("a mirror or water needs a flat mesh", R"(a curved mirror is {"metallic": 1, "roughness": 0})");
-        if (material.traits().must_be_level &&
+        if (material.traits().must_be_horizontal &&
             std::abs(glm::normalize(normal_matrix(instance.transform)[axis]).y) < 0.999)
             refuse("water needs a level mesh", R"(use a "plane", turned only about Y)");
     }
@@ -56,7 +56,8 @@ void check_bakeable(const SceneSnapshot& snapshot) {
         };
         if (instance.copies && takes_lightmap(instance))
             refuse("instances cannot be baked: they would share one lightmap");
-        if (instance.material->traits().needs_live_lights) refuse("baked light cannot reach a shadow catcher or water");
+        if (instance.material->traits().needs_dynamic_lights)
+            refuse("baked light cannot reach a shadow catcher or water");
     }
 }
 

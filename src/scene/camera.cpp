@@ -30,7 +30,7 @@ Slot matrix_slot(std::optional<glm::dmat4>& target) {
 bool is_rigid(const glm::dmat4& matrix) {
     const glm::dmat3 axes(matrix);
     const double volume = glm::length(axes[0]) * glm::length(axes[1]) * glm::length(axes[2]);
-    return glm::determinant(axes) > 0.999 * volume && glm::length(matrix[3]) < Range::widest;
+    return glm::determinant(axes) > 0.999 * volume && glm::length(matrix[3]) < Range::max_magnitude;
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ void ColorShift::describe(Fields& f) {
           "The amounts that are added to red, green and blue.");
 }
 
-void ColorTable::describe(Fields& f) {
+void ColorLut::describe(Fields& f) {
     f.add("file", slot::file(file), "A `.cube` file with a 1D or 3D table.").required();
 }
 

@@ -41,7 +41,7 @@ struct ColorShift {
     void describe(Fields& f);
 };
 
-struct ColorTable {
+struct ColorLut {
     static constexpr auto type_name = "lut";
     static constexpr auto doc = "Maps display values through a colour lookup table.";
 
@@ -153,7 +153,7 @@ struct Caustics {
 };
 
 struct Effect {
-    std::variant<Tonemap, Grayscale, Sepia, ColorShift, ColorTable, Vignette, Blur, Bloom, DepthOfField, MotionBlur,
+    std::variant<Tonemap, Grayscale, Sepia, ColorShift, ColorLut, Vignette, Blur, Bloom, DepthOfField, MotionBlur,
                  AmbientOcclusion, Fxaa, Outline, HeatDistortion, Caustics, GlslEffect, Shadertoy>
         type{};
     std::string name{};

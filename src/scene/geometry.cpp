@@ -77,7 +77,7 @@ const Strands* GeometryEffect::strands() const {
     return grass != nullptr ? grass : std::get_if<Fur>(&type);
 }
 
-double GeometryEffect::reach() const {
+double GeometryEffect::bounds_padding() const {
     return std::visit(Overloaded{[](const Explode& explode) { return std::abs(explode.distance); },
                                  [](const Morph& morph) { return morph.radius * morph.amount; },
                                  [](const Cull&) { return 0.0; }, [](const NormalLines& lines) { return lines.length; },

@@ -95,7 +95,7 @@ struct GeometryEffect {
     SourceLocation location{};
 
     const Strands* strands() const;
-    double reach() const;  // How far the effect extends beyond the mesh, in metres.
+    double bounds_padding() const;  // How far the effect extends beyond the mesh, in metres.
     void describe(Fields& f) { f.keep_location(location); }
 };
 

@@ -53,8 +53,8 @@ void Pbr::describe(Fields& f) {
           "A texture whose red channel multiplies ambient and environment light.");
     f.add("occlusion_strength", slot::number(occlusion_strength, zero_to_one), "How strongly `occlusion_map` applies.")
         .needs("occlusion_map");
-    const auto add_mapped = [&f](const char* key, const char* map_key, Mapped& target, Range range, const char* meaning,
-                                 const char* map_meaning, const char* layer_key = nullptr) {
+    const auto add_mapped = [&f](const char* key, const char* map_key, TexturedScalar& target, Range range,
+                                 const char* meaning, const char* map_meaning, const char* layer_key = nullptr) {
         const bool is_off_by_default = target.value == 0;
         Field& factor = f.add(key, slot::number(target.value, range), meaning);
         if (layer_key != nullptr) factor.needs(layer_key);
@@ -194,16 +194,16 @@ MaterialTraits Material::traits() const {
                    [](const Mirror&) { return Traits{.is_planar_reflector = true}; },
                    [](const Water&) {
                        return Traits{.is_planar_reflector = true,
-                                     .must_be_level = true,
-                                     .needs_live_lights = true,
+                                     .must_be_horizontal = true,
+                                     .needs_dynamic_lights = true,
                                      .may_read_time = true};
                    },
-                   [](const ShadowCatcher&) { return Traits{.is_shadow_only = true, .needs_live_lights = true}; },
+                   [](const ShadowCatcher&) { return Traits{.is_shadow_only = true, .needs_dynamic_lights = true}; },
                    [](const GlslMaterial&) { return Traits{.may_read_time = true, .runs_user_code = true}; }},
         type);
 }
 
-double Material::reach() const {
+double Material::bounds_padding() const {
     if (const auto* water = as<Water>()) return 2 * water->wave_height;
     const Lit* fields = lit();
     if (fields == nullptr) return 0;

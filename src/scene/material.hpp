@@ -39,7 +39,7 @@ struct Lit {
 };
 
 // A number that a texture may multiply.
-struct Mapped {
+struct TexturedScalar {
     double value = 0;
     OptionalTexture map{};
 };
@@ -56,27 +56,27 @@ struct Pbr : Lit {
     double occlusion_strength = 1;
 
     double ior = 1.5;
-    Mapped specular{1};
+    TexturedScalar specular{1};
     glm::vec3 specular_color{1};
     OptionalTexture specular_color_map{};
     // For glTF's specular-glossiness material: the alpha of that map multiplies 1 - roughness.
     bool glossiness_in_specular_map = false;
-    Mapped clearcoat{};
-    Mapped clearcoat_roughness{};
+    TexturedScalar clearcoat{};
+    TexturedScalar clearcoat_roughness{};
     OptionalTexture clearcoat_normal_map{};
     double clearcoat_normal_scale = 1;
     glm::vec3 sheen_color{0};
     OptionalTexture sheen_color_map{};
-    Mapped sheen_roughness{};
-    Mapped transmission{};
-    Mapped thickness{};
+    TexturedScalar sheen_roughness{};
+    TexturedScalar transmission{};
+    TexturedScalar thickness{};
     glm::vec3 attenuation_color{1};
     std::optional<double> attenuation_distance{};
-    Mapped iridescence{};
+    TexturedScalar iridescence{};
     double iridescence_ior = 1.3;
     glm::dvec2 iridescence_thickness{100, 400};
     OptionalTexture iridescence_thickness_map{};
-    Mapped anisotropy{};
+    TexturedScalar anisotropy{};
     double anisotropy_rotation = 0;  // Degrees.
 
     void describe(Fields& f);
@@ -173,9 +173,9 @@ enum class Projection { automatic, planar, spherical, triplanar };
 struct MaterialTraits {
     bool is_shadow_only = false;       // Only the shadows that fall on it are visible.
     bool is_planar_reflector = false;  // It shows the scene mirrored in the plane of its mesh.
-    bool must_be_level = false;
-    bool needs_live_lights = false;  // It is lit, but cannot use a lightmap.
-    bool may_read_time = false;      // Its shaders may change with the time.
+    bool must_be_horizontal = false;
+    bool needs_dynamic_lights = false;  // It is lit, but cannot use a lightmap.
+    bool may_read_time = false;         // Its shaders may change with the time.
     bool runs_user_code = false;
 };
 
@@ -198,8 +198,8 @@ struct Material {
     }
 
     MaterialTraits traits() const;
-    const Lit* lit() const;  // Null unless the type derives from Lit.
-    double reach() const;    // The largest vertex displacement, in metres.
+    const Lit* lit() const;         // Null unless the type derives from Lit.
+    double bounds_padding() const;  // The largest vertex displacement, in metres.
     void describe(Fields& f);
 };
 

@@ -16,8 +16,9 @@ Slot ModelChoice::slot(bool takes_flag) {
     return slot::either(std::move(forms));
 }
 
-std::optional<std::size_t> ModelChoice::among(const std::vector<std::string>& names,
-                                              std::optional<std::size_t> fallback, std::string_view noun) const {
+std::optional<std::size_t> ModelChoice::resolve_index(const std::vector<std::string>& names,
+                                                      std::optional<std::size_t> fallback,
+                                                      std::string_view noun) const {
     if (const bool* on = std::get_if<bool>(&which)) return *on && fallback < names.size() ? fallback : std::nullopt;
     const std::string* name = std::get_if<std::string>(&which);
     const std::size_t index = name != nullptr ? std::ranges::find(names, *name) - names.begin() : std::get<int>(which);

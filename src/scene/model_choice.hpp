@@ -13,8 +13,8 @@ struct ModelChoice {
 
     // The index in `names` of the selected item. Empty for `false`, or for `true` when there is no `fallback`. Throws
     // bad input if there is no such item, and `noun` names its kind in the message.
-    std::optional<std::size_t> among(const std::vector<std::string>& names, std::optional<std::size_t> fallback,
-                                     std::string_view noun) const;
+    std::optional<std::size_t> resolve_index(const std::vector<std::string>& names, std::optional<std::size_t> fallback,
+                                             std::string_view noun) const;
 };
 
 }  // namespace tintype

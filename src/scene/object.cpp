@@ -16,7 +16,7 @@ Slot material_ref_slot(MaterialRef& target) {
 
 Slot instances_slot(Object& object) {
     const auto copy = [&object] {
-        Copy& item = object.instances->emplace_back();
+        InstanceSpec& item = object.instances->emplace_back();
         return slot::either({slot::vector(item.transform.position), slot::record("instance", item)});
     };
     return slot::either({{form::List{copy, [&object] { object.instances.emplace(); }}},
@@ -25,12 +25,12 @@ Slot instances_slot(Object& object) {
 
 }  // namespace
 
-void Copy::describe(Fields& f) {
+void InstanceSpec::describe(Fields& f) {
     transform.describe(f);
     f.add("color", slot::color_with_alpha(color), "Multiplies the material's colour for this instance.");
 }
 
-void GridOfCopies::describe(Fields& f) {
+void InstanceGrid::describe(Fields& f) {
     f.add("count", slot::vector(count, {.min = 1, .max = limits::instances}),
           "The number of instances along X, Y and Z.")
         .fixed();
@@ -41,7 +41,7 @@ void GridOfCopies::describe(Fields& f) {
     });
 }
 
-void ScatterOfCopies::describe(Fields& f) {
+void InstanceScatter::describe(Fields& f) {
     f.add("count", slot::integer(count, {.min = 1, .max = limits::instances}), "The number of instances.").fixed();
     f.add("size", slot::number_or_vector(size, not_negative), "The size of the box, in metres.");
     f.add("scales", slot::vector(scales), "The minimum and maximum of each instance's random scale.");

@@ -24,14 +24,14 @@ struct MaterialRef {
 
 enum class UpAxis { y, z, x };
 
-struct Copy {
+struct InstanceSpec {
     Transform transform{};
     glm::vec4 color{1};
 
     void describe(Fields& f);
 };
 
-struct GridOfCopies {
+struct InstanceGrid {
     static constexpr auto type_name = "grid";
     static constexpr auto doc = "Instances in a regular grid, centred on the object.";
 
@@ -41,7 +41,7 @@ struct GridOfCopies {
     void describe(Fields& f);
 };
 
-struct ScatterOfCopies {
+struct InstanceScatter {
     static constexpr auto type_name = "scatter";
     static constexpr auto doc = "Instances at random positions in a box, each with a random rotation about Y.";
 
@@ -54,7 +54,7 @@ struct ScatterOfCopies {
 };
 
 struct InstancePattern {
-    std::variant<GridOfCopies, ScatterOfCopies> type{};
+    std::variant<InstanceGrid, InstanceScatter> type{};
 
     void describe(Fields&) {}
 };
@@ -77,7 +77,7 @@ struct Object {
     MaterialRef material{};
     Transform transform{};
     std::vector<Object> children{};
-    std::optional<std::vector<Copy>> instances{};
+    std::optional<std::vector<InstanceSpec>> instances{};
     std::optional<InstancePattern> instance_pattern{};
     std::optional<Wireframe> wireframe{};
     std::vector<GeometryEffect> geometry{};

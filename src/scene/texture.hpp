@@ -100,7 +100,7 @@ struct TextureReference {
                                 "a reference with that `name`.";
 
     std::string name{};
-    Sampler sampler = clamped_bilinear;
+    Sampler sampler = bilinear_clamp;
 
     void describe(Fields& f);
 };

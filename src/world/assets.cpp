@@ -25,9 +25,9 @@ std::shared_ptr<const Model> Assets::model(const FileRef& file, const ModelAcces
     const FileData& content = inputs.read(file);
     ModelFiles files(file.path, access, inputs);
     const std::string key = content.hash + file.path.string();
-    if (const CachedModel* cached = models_.find(key); cached != nullptr && files.still_hold(cached->lookups))
+    if (const CachedModel* cached = models_.find(key); cached != nullptr && files.lookups_unchanged(cached->lookups))
         return cached->model;
-    const auto model = std::make_shared<Model>(file.blaming([&] { return import_model(content, files); }));
+    const auto model = std::make_shared<Model>(file.with_error_location([&] { return import_model(content, files); }));
     std::ranges::copy(files.warnings(), std::back_inserter(model->warnings));
     const std::size_t file_bytes = content.bytes.size() + files.bytes_read();
     models_.insert(key, {model, files.lookups()}, model->bytes() + file_bytes);
@@ -44,7 +44,7 @@ std::shared_ptr<const Model> Assets::model(const FileRef& file, const ModelAcces
 
 MeshPtr Assets::cached_mesh(const std::string& key, const std::function<Mesh()>& build) {
     if (const MeshPtr* cached = meshes_.find(key)) return *cached;
-    MeshPtr mesh = finished(build(), key);
+    MeshPtr mesh = finalize_mesh(build(), key);
     meshes_.insert(key, mesh, mesh->bytes());
     return mesh;
 }
@@ -55,7 +55,7 @@ MeshPtr Assets::shape(const Shape& shape, Inputs& inputs) {
         return cached_mesh(shape.digest, [&] { return build_shape(shape, nullptr); });
     const FileData& heights = inputs.read(terrain->file);
     return cached_mesh(shape.digest + heights.hash,
-                       [&] { return terrain->file.blaming([&] { return build_shape(shape, &heights); }); });
+                       [&] { return terrain->file.with_error_location([&] { return build_shape(shape, &heights); }); });
 }
 
 MeshPtr Assets::with_attributes(const MeshPtr& mesh, const RequiredAttributes& needs) {

@@ -60,9 +60,9 @@ void for_each_point(const Subject& subject, const glm::dmat4& to_eye, const auto
                 const glm::dmat4 mesh_to_eye = to_eye * matrix;
                 if (by_box)
                     for (const glm::dvec3& corner : instance.mesh->bounds.corners())
-                        visit_around(transformed(mesh_to_eye, corner));
+                        visit_around(transform_point(mesh_to_eye, corner));
                 else
-                    for (const glm::vec3& position : positions) visit_around(transformed(mesh_to_eye, position));
+                    for (const glm::vec3& position : positions) visit_around(transform_point(mesh_to_eye, position));
             });
         }
     });
@@ -107,7 +107,7 @@ Camera effective_camera(const SceneSnapshot& snapshot) {
     std::ranges::transform(snapshot.cameras, std::back_inserter(names), &PosedCamera::name);
     if (names.empty())
         throw bad_input(camera.location.error("no model in the scene has a camera", R"(remove "from_model")"));
-    const Camera& found = snapshot.cameras[camera.from_model.among(names, 0, "camera").value()].camera;
+    const Camera& found = snapshot.cameras[camera.from_model.resolve_index(names, 0, "camera").value()].camera;
     if (!camera.is_panorama()) camera.type = found.type;
     camera.matrix = found.matrix;
     if (!camera.near && !camera.far) std::tie(camera.near, camera.far) = std::tie(found.near, found.far);

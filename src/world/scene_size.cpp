@@ -16,8 +16,8 @@ namespace {
 double copy_count(const Object& object) {
     if (!object.instance_pattern) return object.instances ? double(object.instances->size()) : 1;
     return std::visit(
-        Overloaded{[](const GridOfCopies& grid) { return double(grid.count.x) * grid.count.y * grid.count.z; },
-                   [](const ScatterOfCopies& scatter) { return double(scatter.count); }},
+        Overloaded{[](const InstanceGrid& grid) { return double(grid.count.x) * grid.count.y * grid.count.z; },
+                   [](const InstanceScatter& scatter) { return double(scatter.count); }},
         object.instance_pattern->type);
 }
 
@@ -37,7 +37,7 @@ public:
         if (!object.model.empty()) add_meshes(object, size_of_model(object), copies);
         add_geometry_effects(object, object.model.empty() ? copies : copies * size_of_model(object).most_copies);
 
-        check(object, meshes_, limits::scene_parts, "the scene places more meshes");
+        check(object, meshes_, limits::scene_mesh_instances, "the scene places more meshes");
         check(object, instances_, limits::scene_instances, "the scene has more instances");
         check(object, strands_and_particles_, limits::strands_and_particles,
               "the scene has more hairs, blades and particles");
@@ -68,7 +68,7 @@ private:
         const auto [entry, is_new] = models_.try_emplace({&model, scene});
         Size& size = entry->second;
         if (!is_new) return size;
-        for (const std::size_t index : model.walk(model.scenes[scene].roots)) {
+        for (const std::size_t index : model.depth_first_order(model.scenes[scene].roots)) {
             const Node& node = model.nodes[index];
             const double copies = std::max(double(node.instances.size()), 1.0);
             for (const Primitive& primitive : node.primitives) {

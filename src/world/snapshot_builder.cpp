@@ -35,8 +35,8 @@ std::vector<std::string> names_of(const std::vector<Named>& items) {
     return names;
 }
 
-std::vector<Copy> copies_in(const GridOfCopies& grid) {
-    std::vector<Copy> copies;
+std::vector<InstanceSpec> copies_in(const InstanceGrid& grid) {
+    std::vector<InstanceSpec> copies;
     for (glm::ivec3 at(0); at.z < grid.count.z; ++at.z)
         for (at.y = 0; at.y < grid.count.y; ++at.y)
             for (at.x = 0; at.x < grid.count.x; ++at.x)
@@ -44,10 +44,10 @@ std::vector<Copy> copies_in(const GridOfCopies& grid) {
     return copies;
 }
 
-std::vector<Copy> copies_in(const ScatterOfCopies& scatter) {
+std::vector<InstanceSpec> copies_in(const InstanceScatter& scatter) {
     RandomNumbers random(scatter.seed);
-    std::vector<Copy> copies(scatter.count);
-    for (Copy& copy : copies)
+    std::vector<InstanceSpec> copies(scatter.count);
+    for (InstanceSpec& copy : copies)
         copy.transform = {(glm::dvec3{random.next(), random.next(), random.next()} - 0.5) * scatter.size,
                           {0, 360 * random.next(), 0},
                           glm::dvec3(glm::mix(scatter.scales.x, scatter.scales.y, random.next()))};
@@ -55,9 +55,11 @@ std::vector<Copy> copies_in(const ScatterOfCopies& scatter) {
 }
 
 Light transformed_light(const glm::dmat4& matrix, Light light, double scale) {
-    const auto turn = [&](glm::dvec3& direction) { direction = unit_or(glm::dmat3(matrix) * direction, {0, 0, -1}); };
+    const auto turn = [&](glm::dvec3& direction) {
+        direction = normalize_or(glm::dmat3(matrix) * direction, {0, 0, -1});
+    };
     const auto move = [&](glm::dvec3& position, std::optional<double>& range) {
-        position = transformed(matrix, position);
+        position = transform_point(matrix, position);
         if (range) *range *= scale;
         light.intensity *= scale * scale;
     };
@@ -123,8 +125,9 @@ private:
         if (object.instances && object.instances->empty()) return;
         std::vector<Transformed> copies;
         const auto patterned = [](const auto& type) { return copies_in(type); };
-        for (const Copy& copy : object.instance_pattern ? std::visit(patterned, object.instance_pattern->type)
-                                                        : object.instances.value_or(std::vector<Copy>()))
+        for (const InstanceSpec& copy : object.instance_pattern
+                                            ? std::visit(patterned, object.instance_pattern->type)
+                                            : object.instances.value_or(std::vector<InstanceSpec>()))
             copies.push_back({matrix_of(copy.transform), copy.color});
         const Instancing instancing = repeated(parent.then(matrix_of(object.transform)), copies);
         const std::size_t first_instance = snapshot_.instances.size();
@@ -142,16 +145,16 @@ private:
         const Model& model = world_.model(object.model);
         const ModelPose posed(model, chosen_clip(object, model), 0);
         Bounds box;
-        for (const std::size_t index : model.walk(model.scenes[chosen_scene(object, model)].roots)) {
+        for (const std::size_t index : model.depth_first_order(model.scenes[chosen_scene(object, model)].roots)) {
             const Node& node = model.nodes[index];
             for (const Primitive& primitive : node.primitives) {
                 const MeshPtr mesh = posed.deform(index, primitive.mesh);
                 for (const glm::dmat4& copy : node.instances.empty() ? std::vector{glm::dmat4(1)} : node.instances) {
                     const glm::dmat4 matrix =
                         glm::translate(turn * posed.mesh_matrix(index, *primitive.mesh) * copy, mesh->origin);
-                    if (!node.instances.empty()) box.add(mesh->bounds.under(matrix));
+                    if (!node.instances.empty()) box.add(mesh->bounds.transformed_by(matrix));
                     for (std::size_t i = 0; node.instances.empty() && i < mesh->positions.size(); ++i)
-                        box.add(transformed(matrix, mesh->positions[i]));
+                        box.add(transform_point(matrix, mesh->positions[i]));
                 }
             }
         }
@@ -166,12 +169,13 @@ private:
         const glm::dmat4 fit = fitted(object);
         const Instancing instancing = outer.then(fit);
         const Model& model = world_.model(object.model);
-        const Clip* clip = chosen_clip(object, model);
+        const AnimationClip* clip = chosen_clip(object, model);
         const bool loops = object.loop && clip != nullptr && clip->duration() > 0;
         const ModelPose posed(model, clip, loops ? glm::mod(snapshot_.time, clip->duration()) : snapshot_.time);
-        const std::optional<std::size_t> variant = object.variant.among(model.variants, std::nullopt, "variant");
+        const std::optional<std::size_t> variant =
+            object.variant.resolve_index(model.variants, std::nullopt, "variant");
         const std::size_t scene = chosen_scene(object, model);
-        for (const std::size_t index : model.walk(model.scenes[scene].roots)) {
+        for (const std::size_t index : model.depth_first_order(model.scenes[scene].roots)) {
             const Node& node = model.nodes[index];
             if (node.light || node.camera)
                 add_light_and_camera(model, node, instancing.then(posed.node_matrix(index)), object,
@@ -261,15 +265,15 @@ private:
 
     void add_instance(MeshInstance instance) {
         instance.for_each_copy(
-            [&](const glm::dmat4& matrix) { instance.bounds.add(instance.mesh->bounds.under(matrix)); });
-        if (!(glm::length(instance.bounds.centre()) + instance.bounds.diagonal() < 10 * Range::widest) ||
+            [&](const glm::dmat4& matrix) { instance.bounds.add(instance.mesh->bounds.transformed_by(matrix)); });
+        if (!(glm::length(instance.bounds.centre()) + instance.bounds.diagonal() < 10 * Range::max_magnitude) ||
             instance.bounds.empty())
             throw bad_input(instance.object->location.error(
-                fmt::format("the object reaches past the limit of {:g} m", Range::widest)));
+                fmt::format("the object reaches past the limit of {:g} m", Range::max_magnitude)));
         const Lit* lit = instance.material->lit();
-        instance.padding =
-            instance.material->reach() + (lit != nullptr ? 0.1 * lit->smoothing * instance.bounds.diagonal() : 0);
-        for (const GeometryEffect& effect : instance.object->geometry) instance.padding += effect.reach();
+        instance.padding = instance.material->bounds_padding() +
+                           (lit != nullptr ? 0.1 * lit->smoothing * instance.bounds.diagonal() : 0);
+        for (const GeometryEffect& effect : instance.object->geometry) instance.padding += effect.bounds_padding();
         instance.bounds = instance.bounds.padded(instance.padding);
         snapshot_.bounds.add(instance.bounds);
         snapshot_.instances.push_back(std::move(instance));
@@ -286,11 +290,11 @@ SceneSnapshot make_snapshot(World& world, std::shared_ptr<const Scene> scene, do
 }
 
 std::size_t chosen_scene(const Object& object, const Model& model) {
-    return object.scene.among(names_of(model.scenes), model.default_scene, "scene").value();
+    return object.scene.resolve_index(names_of(model.scenes), model.default_scene, "scene").value();
 }
 
-const Clip* chosen_clip(const Object& object, const Model& model) {
-    const std::optional<std::size_t> index = object.clip.among(names_of(model.clips), 0, "clip");
+const AnimationClip* chosen_clip(const Object& object, const Model& model) {
+    const std::optional<std::size_t> index = object.clip.resolve_index(names_of(model.clips), 0, "clip");
     return index ? &model.clips[*index] : nullptr;
 }
 

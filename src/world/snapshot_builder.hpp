@@ -10,6 +10,6 @@ SceneSnapshot make_snapshot(World& world, std::shared_ptr<const Scene> scene, do
 // An index into the model's scenes.
 std::size_t chosen_scene(const Object& object, const Model& model);
 // Null for the rest pose.
-const Clip* chosen_clip(const Object& object, const Model& model);
+const AnimationClip* chosen_clip(const Object& object, const Model& model);
 
 }  // namespace tintype

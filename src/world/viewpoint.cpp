@@ -74,7 +74,7 @@ glm::dvec2 depth_range(const Viewpoint& viewpoint, std::span<const Bounds> boxes
     double far = 0;
     for (const Bounds& box : boxes) {
         if (is_outside(box, planes)) continue;
-        const Bounds seen = box.under(to_eye);
+        const Bounds seen = box.transformed_by(to_eye);
         const double gap = glm::distance(eye, glm::clamp(eye, box.low, box.high));
         // With the camera inside a box, the nearest surface is unknown, so it is estimated from the box's size.
         near = std::min(near, std::max({-seen.high.z, gap / corner_slant, inside_share * box.diagonal()}));

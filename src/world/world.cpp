@@ -65,7 +65,7 @@ void World::find_framing_times() {
         for (std::size_t i = 0; i < track.keys.size(); ++i) keys.insert(track.time_of(i));
     }
     for_each_object(unanimated_->objects, [&](const Object& object) {
-        if (const Clip* clip = object.model.empty() ? nullptr : chosen_clip(object, model(object.model))) {
+        if (const AnimationClip* clip = object.model.empty() ? nullptr : chosen_clip(object, model(object.model))) {
             keys.insert({0, clip->duration()});
             moves_ = true;
         }
@@ -97,7 +97,7 @@ bool World::contents_change(double from, double to) {
     for (const Track& track : unanimated_->animation)
         changes = changes || (!is_camera_track(track) && changes_between(track, from, to));
     for_each_object(unanimated_->objects, [&](const Object& object) {
-        const Clip* clip = object.model.empty() ? nullptr : chosen_clip(object, model(object.model));
+        const AnimationClip* clip = object.model.empty() ? nullptr : chosen_clip(object, model(object.model));
         changes = changes || (clip != nullptr && (object.loop || (from < clip->duration() && to > 0)));
     });
     return changes;

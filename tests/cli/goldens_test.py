@@ -137,7 +137,16 @@ def test_a_failure_names_the_inputs_that_changed(tintype: Tintype) -> None:
     tintype.write("scenes/a.json", textured(str(tintype.folder / "textures/wood.png")))
     tintype.run("test", "-u")
     note = Image.open(tintype.folder / "golden/a.png").text["tintype"]
-    assert set(json.loads(note)) == {"format", "version", "driver", "cpu", "scene", "documents", "assets", "without_comments"}
+    assert set(json.loads(note)) == {
+        "format",
+        "version",
+        "driver",
+        "cpu",
+        "scene",
+        "documents",
+        "assets",
+        "without_comments",
+    }
     assert tintype.folder.name not in note
 
     assert "inputs changed: the scene (by the command line)\n" in failure(tintype, "--background", 1)

@@ -130,7 +130,10 @@ LAMP = {"type": "point", "shadow": True, "shadow_resolution": 8192}
 @pytest.mark.parametrize(
     ("scene", "limit"),
     [
-        ({"objects": [{"mesh": {"type": "sphere", "segments": 2048, "radius": r}} for r in range(1, 201)]}, "different meshes"),
+        (
+            {"objects": [{"mesh": {"type": "sphere", "segments": 2048, "radius": r}} for r in range(1, 201)]},
+            "different meshes",
+        ),
         ({"objects": [scattered(2000, geometry=[{"type": "fur", "count": 2_000_000}])]}, "draws more vertices"),
         ({"objects": [scattered(2_000_000)] * 100}, "more instances"),
         ({"objects": [scattered(2000, children=[scattered(2000)])]}, "more instances"),

@@ -136,7 +136,9 @@ def test_watch_follows_a_scene_whose_job_crashed(tintype: Tintype) -> None:
 
 def test_make_draws_again_when_a_file_of_a_variant_changes(tintype: Tintype) -> None:
     tintype.write("t.png", np.full((2, 2, 3), 50))
-    tintype.write("s.json", card() | {"variants": {"v": {"/objects/0/material": {"type": "unlit", "texture": "t.png"}}}})
+    tintype.write(
+        "s.json", card() | {"variants": {"v": {"/objects/0/material": {"type": "unlit", "texture": "t.png"}}}}
+    )
     tintype.write("Makefile", f"%.png: %.json\n\t{PROGRAM} render $< -o $@ --depfile $*.d\n-include $(wildcard *.d)\n")
     subprocess.run(["make", "s.png"], cwd=tintype.folder, env=tintype.env, check=True)
     later = time.time() + 5

@@ -36,7 +36,9 @@ def test_on_one_machine_a_pixel_may_be_two_levels_off_and_no_more(suite: Tintype
     suite.write("scenes/a.json", dotted(130))
     assert "in 1 pixel" in suite.run("test").out
     suite.write("scenes/a.json", dotted(131))
-    assert "the rule was strict, because this driver, tintype version and kind of CPU" in suite.run("test", status=1).out
+    assert (
+        "the rule was strict, because this driver, tintype version and kind of CPU" in suite.run("test", status=1).out
+    )
     assert statuses(suite, "test", "-u") == {"a": "updated"}
 
 
@@ -118,8 +120,11 @@ def test_the_variants_of_a_broken_scene_are_no_orphans(suite: Tintype) -> None:
 def test_a_changed_comment_is_not_blamed(tintype: Tintype) -> None:
     def write(comment: str, color: str) -> None:
         tintype.write("scenes/_base.json", f"// {comment}\n" + json.dumps(flat_view([])))
-        tintype.write("scenes/pass.frag", f"// {comment}\n" * len(comment) + "uniform sampler2D s; varying vec2 uv;\n"
-                      "void main() { gl_FragColor = texture2D(s, uv); }")
+        tintype.write(
+            "scenes/pass.frag",
+            f"// {comment}\n" * len(comment) + "uniform sampler2D s; varying vec2 uv;\n"
+            "void main() { gl_FragColor = texture2D(s, uv); }",
+        )
         tintype.write("scenes/m.obj", f"# {comment}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
         properties = "".join(f"property float {axis}\n" for axis in "xyz")
         header = f"ply\nformat ascii 1.0\ncomment {comment}\nelement vertex 1\n{properties}end_header\n"

@@ -18,6 +18,6 @@ void tintype::parse(const std::string& bytes) {
     const Document loaded = load_document(Source{.name = "scene.json", .text = to_compact_json(document)}, inputs);
     for (const std::string& variant : loaded.variant_names) {
         Diagnostics errors;
-        read_scene(customize(loaded, variant, {}, errors));
+        read_scene(apply_overrides(loaded, variant, {}, errors));
     }
 }

@@ -139,7 +139,7 @@ def test_keys_and_clicks_lead_to_each_region_and_missed_pixel(browser: Chrome, t
 
     expect = {"expect": [{"pixel": [10, 20], "color": "#00ff00"}]}
     page = changed(browser, tintype, scene("#ff0000"), scene("#0000ff", test=expect))
-    markers = ["expect #00ff00 at (10, 20)", "patch 8×8 at (60, 188)", "patch 4×4 at (190, 62)"]
+    markers = ["expect #00ff00 at (10, 20)", "strict 8×8 at (60, 188)", "strict 4×4 at (190, 62)"]
     assert page.texts("#markers button") == markers
     assert page.area_of((0xE6, 0x19, 0xC7), within=10) > 50
     page.press("n")

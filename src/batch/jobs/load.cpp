@@ -125,7 +125,7 @@ ParsedScene read_job_scene(const Job& job, const SceneOptions& options, Document
         throw bad_file(job.input, "the variant " + in_quotes(job.variant) + " has gone since the run began");
 
     Diagnostics errors = document.errors;
-    json = customize(document, job.variant, options.changes, errors, options.wants_linear_light);
+    json = apply_overrides(document, job.variant, options.changes, errors, options.wants_linear_light);
     if (job.frame) move_to_frame(json, *job.frame, options.sequence);
 
     ParsedScene parsed = read_scene(json);

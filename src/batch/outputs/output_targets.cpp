@@ -59,7 +59,7 @@ RenderRequest request_for(const std::vector<OutputTarget>& targets) {
 
 std::string encode_output(const OutputTarget& target, const Rendering& rendering, const World& world,
                           const std::string& note) {
-    const Phase phase("encode");
+    const ProfileScope phase("encode");
     switch (target.kind) {
     case Kind::png: return encode_png(rendering.encoded, note);
     case Kind::jpeg: return encode_jpeg(rendering.encoded, note);

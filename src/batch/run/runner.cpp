@@ -43,19 +43,19 @@ Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker
     Inputs inputs;
     Outcome outcome;
     try {
-        const Phase loading("load the scene and its models");
+        const ProfileScope loading("load the scene and its models");
         const JobScene scene = load_scene(job, options.scene, worker.documents, inputs);
         World world(scene.scene, scene.json, worker.assets, model_access(job, options.scene), inputs);
         const ImageSettings& image = world.scene().image;
         const bool is_small = double(image.width) * image.height * image.samples <= 1e7;
         if (!Renderer::read_shaders(world) && is_small && worker.has_one_job) gl::prefer_quick_compiles();
-        const Phase drawing("draw, with the driver's code generation");
+        const ProfileScope drawing("draw, with the driver's code generation");
         outcome = function({job, scene, world, worker.renderer, progress});
         outcome.diagnostics.insert(outcome.diagnostics.begin(), scene.warnings.begin(), scene.warnings.end());
     } catch (const std::exception&) {
         outcome.fail(current_failure());
     }
-    if (const auto times = Phase::take_times(); options.profile) add_profile(outcome, times);
+    if (const auto times = ProfileScope::take_times(); options.profile) add_profile(outcome, times);
     outcome.inputs.assign(inputs.hashes().begin(), inputs.hashes().end());
     return outcome;
 }

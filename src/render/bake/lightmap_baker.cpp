@@ -52,7 +52,7 @@ public:
                 meshes.push_back(instance.mesh.get());
                 area += surface_area(*instance.mesh, instance.transform);
             }
-            const std::vector<glm::vec4> cells = lightmap_cells(meshes);
+            const std::vector<glm::vec4> cells = lightmap_atlas_cells(meshes);
             for (std::size_t i = 0; i < group.size(); ++i) cells_[int(group[i]) + 1] = {areas.size() - 1, cells[i]};
         }
         // Small objects get twice the texel density of the largest: they are seen from closer, and their charts pack

@@ -17,7 +17,7 @@ int thinnest_axis(const MeshInstance& instance) {
 glm::dvec4 Drawable::facing_plane(const glm::dvec4& viewer) const {
     const int axis = thinnest_axis(instance);
     glm::dvec3 normal = glm::normalize(normal_matrix(instance.transform)[axis] + 1e-300);
-    const glm::dvec3 middle = transformed(instance.transform, instance.mesh->bounds.centre());
+    const glm::dvec3 middle = transform_point(instance.transform, instance.mesh->bounds.centre());
     if (glm::dot(normal, glm::dvec3(viewer) - middle * viewer.w) < 0) normal = -normal;
     const double half_thickness =
         std::abs(glm::dot(normal, glm::dvec3(instance.transform[axis]))) * instance.mesh->bounds.size()[axis] / 2;

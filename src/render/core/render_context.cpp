@@ -27,7 +27,7 @@ const gl::Buffer& RenderContext::loop_flag() {
 }
 
 void RenderContext::check_loops() const {
-    if (loop_flag_ && loop_flag_.first_word() != 0)
+    if (loop_flag_ && loop_flag_.read_first_uint() != 0)
         throw machine_failure(
             "the driver cut a shader's loop short, so the image would be wrong",
             "this Mesa allows 65535 iterations for all the loops of a few neighbouring pixels together. "

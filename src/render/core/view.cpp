@@ -101,7 +101,7 @@ double View::distance_at(float depth) const {
 
 glm::dvec3 View::point_at(glm::dvec2 pixel, double distance) const {
     const glm::dvec2 window = glm::mix(viewpoint.low, viewpoint.high, pixel / glm::dvec2(size));
-    return transformed(viewpoint.to_world, {window * (viewpoint.orthographic ? 1 : distance), -distance});
+    return transform_point(viewpoint.to_world, {window * (viewpoint.orthographic ? 1 : distance), -distance});
 }
 
 }  // namespace tintype

@@ -128,7 +128,7 @@ BuiltInDrawable::BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<con
                                                                       : 0)
         .set("u_instance_number", setup.number);
     if (instance.copy_motion)
-        options_.set("u_copy_motion", table_texture(gl::Format::rgba32f, *instance.copy_motion), exact_texels);
+        options_.set("u_copy_motion", table_texture(gl::Format::rgba32f, *instance.copy_motion), nearest_clamp);
     if (is_surface) add_projection();
 }
 

@@ -164,13 +164,13 @@ private:
         const Background& background = snapshot_.scene->background;
         ShaderOptions options;
         options.define_if(to_display, "TO_DISPLAY")
-            .set("u_image", copy, exact_texels)
+            .set("u_image", copy, nearest_clamp)
             .set("u_background", background.type ? glm::vec4(0) : glm::vec4(glm::vec3(background.color), 1));
         gpu.draw_fullscreen("outputs/recode.frag", {&options}, {.colors = {target.colors[0]}});
     }
 
     void draw_copies(RenderContext& gpu, const Pass& pass, std::optional<glm::vec4> constant,
-                     std::optional<float> edge_width) const {
+                     std::optional<float> wireframe_width) const {
         const Encoding encoding = blends_display_values() ? Encoding::none : snapshot_.scene->image.encoding;
         FragmentEpilogue epilogue = constant ? constant_epilogue(glsl_) : color_epilogue(glsl_, encoding);
         epilogue.is_tiled = pass.view.corner != glm::ivec2(0);
@@ -187,7 +187,7 @@ private:
             return pass.user_shadow_map != nullptr ? pass.user_shadow_map->map : gl::Texture();
         };
         gl::Depth depth = pass.depth;
-        if (edge_width) depth.offset = {-std::max(*edge_width, 1.0F), -16};
+        if (wireframe_width) depth.offset = {-std::max(*wireframe_width, 1.0F), -16};
 
         const auto draw_at = [&](const glm::dmat4& model, bool mirrored, glm::dvec4 tint) {
             BuiltInUniforms built_ins = BuiltInUniforms::of(snapshot_, pass, model);
@@ -204,7 +204,7 @@ private:
                  .cull = pass.cull.value_or(instance.material->double_sided ? gl::Cull::none : gl::Cull::back),
                  .clockwise = mirrored != pass.view.is_mirrored(),
                  .blend = pass.blend == gl::Blend::over_dual_source ? gl::Blend::over : pass.blend,
-                 .edge_width = edge_width,
+                 .wireframe_width = wireframe_width,
                  .fixed_function = &classic});
         };
         if (!instance.copies || geometry_.instances > 1)

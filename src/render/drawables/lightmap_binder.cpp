@@ -16,8 +16,8 @@ bool shows_its_back(const MeshInstance& instance, glm::dvec3 eye) {
     for (std::size_t i = 0; i < instance.mesh->triangle_count(); ++i) {
         glm::dmat3 rays(0);
         for (int k = 0; k < 3; ++k)
-            rays[k] = unit_or(
-                transformed(instance.transform, instance.mesh->positions[instance.mesh->triangle(i)[k]]) - eye, {});
+            rays[k] = normalize_or(
+                transform_point(instance.transform, instance.mesh->positions[instance.mesh->triangle(i)[k]]) - eye, {});
         const double angle =
             std::atan2(glm::determinant(rays),
                        1 + glm::dot(rays[0], rays[1]) + glm::dot(rays[1], rays[2]) + glm::dot(rays[2], rays[0]));
@@ -42,7 +42,7 @@ LightmapBinder::LightmapBinder(const SceneSnapshot& snapshot, const SceneLightma
     for (const auto& [object, instances] : groups) {
         std::vector<const Mesh*> meshes;
         for (const MeshInstance* instance : instances) meshes.push_back(instance->mesh.get());
-        const std::vector<glm::vec4> cells = lightmap_cells(meshes);
+        const std::vector<glm::vec4> cells = lightmap_atlas_cells(meshes);
         for (std::size_t i = 0; i < instances.size(); ++i) cells_[instances[i]] = cells[i];
     }
 }
@@ -69,7 +69,7 @@ void LightmapBinder::bind(const MeshInstance& original, InstanceSetup& setup) {
     MeshPtr& mesh = meshes_[key];
     if (!mesh)
         mesh = has_lightmap_coordinates(*original.mesh) ? original.mesh
-                                                        : finished(with_lightmap_coordinates(*original.mesh), key);
+                                                        : finalize_mesh(with_lightmap_coordinates(*original.mesh), key);
     const auto reads_second_set = [](const MapSlot& slot) { return slot.texture && slot.texture->uv_set == 1; };
     if (mesh != original.mesh && !original.mesh->uvs[1].empty() &&
         std::ranges::any_of(map_slots(*original.material), reads_second_set))

@@ -23,7 +23,7 @@ private:
     const SceneLightmaps& lightmaps_;
     TextureLoader& textures_;
     const ComputeOutputs& compute_;
-    std::map<const MeshInstance*, glm::vec4> cells_;  // See lightmap_cells().
+    std::map<const MeshInstance*, glm::vec4> cells_;  // See lightmap_atlas_cells().
     std::map<std::string, MeshPtr> meshes_;
 };
 

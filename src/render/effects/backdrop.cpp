@@ -12,8 +12,8 @@ Backdrop::Backdrop(const Background& background, Inputs& files, Encoding encodin
     const auto* image = background.as<ImageBackground>();
     if (image == nullptr) return;
     image_ = queue.add([file = files.read(image->file), named = image->file, encoding] {
-        AnyImage stored = named.blaming([&] { return decode_image(file.bytes, file.name); });
-        ImageF linear = to_linear(upright(std::move(stored), file.bytes), encoding);
+        AnyImage stored = named.with_error_location([&] { return decode_image(file.bytes, file.name); });
+        ImageF linear = to_linear(apply_exif_orientation(std::move(stored), file.bytes), encoding);
         std::ranges::transform(linear.pixels(), linear.data(), premultiplied);
         return linear;
     });

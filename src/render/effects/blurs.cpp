@@ -6,7 +6,7 @@ namespace {
 gl::Texture filtered(RenderContext& gpu, const gl::Texture& image, glm::ivec2 size, double scale,
                      const std::vector<glm::dvec3>& taps) {
     ShaderOptions options;
-    options.set("u_image", image, clamped_bilinear)
+    options.set("u_image", image, bilinear_clamp)
         .set("u_scale", scale)
         .set("u_taps", taps)
         .set("u_tap_count", taps.size());
@@ -90,7 +90,7 @@ void apply_effect(const Bloom& bloom, Picture& picture, EffectContext& context) 
     for (int i = 0; i < widths; ++i, sigma *= 2) {
         glow = gaussian(gpu, glow, sigma / scale * (i == 0 ? 1 : std::sqrt(0.75)));
         ShaderOptions copy;
-        gpu.draw_fullscreen("effects/copy.frag", {&copy.set("u_image", glow, exact_texels)}, sum,
+        gpu.draw_fullscreen("effects/copy.frag", {&copy.set("u_image", glow, nearest_clamp)}, sum,
                             i == 0 ? gl::Blend::none : gl::Blend::add);
     }
     const ImageF glare = context.download(scale > 1 ? filtered(gpu, sum.colors[0], picture.pixels.size(), 1 / scale, {})
@@ -133,8 +133,8 @@ void apply_effect(const MotionBlur& blur, Picture& picture, EffectContext& conte
     }
     if (longest < 0.5F) return;
     ShaderOptions options = context.shader_options(context.upload(picture.pixels));
-    options.set("u_motion", context.upload(motion), exact_texels)
-        .set("u_neighbour_max", context.upload(neighbour_max_velocities(motion, block)), exact_texels)
+    options.set("u_motion", context.upload(motion), nearest_clamp)
+        .set("u_neighbour_max", context.upload(neighbour_max_velocities(motion, block)), nearest_clamp)
         .set("u_block", block)
         .set("u_taps", int(std::clamp(2 * (context.is_tile() ? limit : longest), 8.0F, 96.0F)));
     picture.pixels = context.download(context.run("motion_blur", options));

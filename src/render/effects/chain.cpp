@@ -9,11 +9,11 @@
 namespace tintype {
 namespace {
 
-CubeTable read_table(const ColorTable& table, Inputs& inputs) {
-    return table.file.blaming([&] { return CubeTable(inputs.read(table.file)); });
+CubeLut read_table(const ColorLut& table, Inputs& inputs) {
+    return table.file.with_error_location([&] { return CubeLut(inputs.read(table.file)); });
 }
 
-void apply_effect(const ColorTable& table, Picture& picture, EffectContext& context) {
+void apply_effect(const ColorLut& table, Picture& picture, EffectContext& context) {
     apply_effect(read_table(table, context.resources.files), picture);
 }
 
@@ -46,7 +46,7 @@ EffectNeeds needs_of(const Effect& effect, int height) {
                    },
                    []<class Type>(const Type&) {
                        static_assert(requires(Type type, Picture picture) { apply_effect(type, picture); } ||
-                                     std::is_same_v<Type, ColorTable> || std::is_same_v<Type, GlslEffect> ||
+                                     std::is_same_v<Type, ColorLut> || std::is_same_v<Type, GlslEffect> ||
                                      std::is_same_v<Type, Shadertoy>);
                        return EffectNeeds{};
                    }},
@@ -85,7 +85,7 @@ int reach_of_effects(const Scene& scene, int height) {
 
 void check_effects(const Scene& scene, Inputs& inputs) {
     for (const Effect& effect : scene.effects) {
-        if (const auto* table = std::get_if<ColorTable>(&effect.type)) read_table(*table, inputs);
+        if (const auto* table = std::get_if<ColorLut>(&effect.type)) read_table(*table, inputs);
         if (scene.camera.is_panorama() && needs_of(effect, scene.image.height).flat_depth)
             throw bad_input(
                 effect.location.error("this effect reads depth in a flat image, so it cannot go with a panorama"));

@@ -111,7 +111,7 @@ void apply_effect(const ColorShift& shift, Picture& picture) {
     change_display_colors(picture, [&](glm::vec3 color) { return color + glm::vec3(shift.shift); });
 }
 
-void apply_effect(const CubeTable& table, Picture& picture) {
+void apply_effect(const CubeLut& table, Picture& picture) {
     change_display_colors(picture, [&](glm::vec3 color) { return table.look_up(color); });
 }
 
@@ -126,7 +126,7 @@ void apply_effect(const Vignette& vignette, Picture& picture) {
 void to_shader_colors(Picture& picture, ColorSpace color_space) {
     const Display display(picture.encoding);
     picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2) {
-        pixel = straight(pixel);
+        pixel = unpremultiplied(pixel);
         if (color_space == ColorSpace::display) pixel = {display.encode(pixel), pixel.a};
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/effects/color_table.hpp"
+#include "render/effects/cube_lut.hpp"
 #include "render/effects/picture.hpp"
 #include "scene/effect.hpp"
 
@@ -11,7 +11,7 @@ void apply_effect(const Tonemap& tonemap, Picture& picture);
 void apply_effect(const Grayscale& grayscale, Picture& picture);
 void apply_effect(const Sepia& sepia, Picture& picture);
 void apply_effect(const ColorShift& shift, Picture& picture);
-void apply_effect(const CubeTable& table, Picture& picture);
+void apply_effect(const CubeLut& table, Picture& picture);
 void apply_effect(const Vignette& vignette, Picture& picture);
 
 // Convert to and from what users' shaders read and write: straight alpha, and display values unless they ask for

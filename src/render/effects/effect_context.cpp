@@ -38,7 +38,7 @@ gl::Texture EffectContext::data_texture(bool depth) {
 ShaderOptions EffectContext::shader_options(const gl::Texture& image, bool with_normal_depth) {
     const Viewpoint& eye = view.viewpoint;
     ShaderOptions made;
-    made.set("u_image", image, clamped_bilinear)
+    made.set("u_image", image, bilinear_clamp)
         .set("u_corner", view.corner)
         .set("u_height", view.whole_size->y)
         .set("u_window", glm::dvec4((eye.high - eye.low) / glm::dvec2(view.size), eye.low))
@@ -49,7 +49,7 @@ ShaderOptions EffectContext::shader_options(const gl::Texture& image, bool with_
     if (!normal_depth_)
         normal_depth_ =
             upload_data([&](std::size_t i) { return glm::vec4(images.normal.data()[i], images.depth.data()[i]); });
-    return made.set("u_normal_depth", normal_depth_, exact_texels);
+    return made.set("u_normal_depth", normal_depth_, nearest_clamp);
 }
 
 gl::Texture EffectContext::run(const std::string& shader, const ShaderOptions& options) {

@@ -117,7 +117,7 @@ void apply_effect(const GlslEffect& effect, Picture& picture, EffectContext& con
                         context);
     gl::Bindings own;
     if (const gl::Variable* sampler = shader.inputs.lone_unassigned_sampler(shader.program.as_written()))
-        own.set(sampler->name, shader.find_image("@scene", effect.inputs.location).value(), clamped_bilinear);
+        own.set(sampler->name, shader.find_image("@scene", effect.inputs.location).value(), bilinear_clamp);
     const gl::Texture result = context.gpu.scratch({.size = picture.pixels.size()});
     shader.run(result, context.snapshot.time, own);
     take_shader_result(result, effect.inputs.color_space, shader.reads_the_picture, picture, context);

@@ -6,7 +6,7 @@ void apply_effect(const AmbientOcclusion& occlusion, Picture& picture, EffectCon
     ShaderOptions options = context.shader_options(context.upload(picture.pixels), true);
     options.set("u_radius",
                 occlusion.radius ? glm::dvec2(*occlusion.radius, 0) : glm::dvec2(0, 0.1 * picture.whole_size.y));
-    options.set("u_visibility", context.run("occlusion", options), exact_texels).set("u_strength", occlusion.strength);
+    options.set("u_visibility", context.run("occlusion", options), nearest_clamp).set("u_strength", occlusion.strength);
     picture.pixels = context.download(context.run("apply_occlusion", options));
 }
 
@@ -21,7 +21,7 @@ void apply_effect(const Outline& outline, Picture& picture, EffectContext& conte
         return glm::vec4(object_id(context.snapshot, instance), shows ? 1 : 0, 0, 0);
     });
     ShaderOptions options = context.shader_options(context.upload(picture.pixels), true);
-    options.set("u_ids", context.upload(ids), exact_texels)
+    options.set("u_ids", context.upload(ids), nearest_clamp)
         .set("u_color", outline.color)
         .set("u_width", std::max(outline.width * picture.whole_size.y, 1.0))
         .set("u_crease_cosine", std::cos(glm::radians(outline.crease_angle)));

@@ -30,7 +30,8 @@ ImageF render_motion_vectors(RenderContext& gpu, SceneBuilder& builder, World& w
             glm::dvec2 velocity(0);
             for (int end = 0; end < 2 && (is_hit || world.scene().background.as<EnvironmentBackground>() != nullptr);
                  ++end) {
-                const glm::dvec3 seen = transformed(to_eyes[end], point + glm::dvec3(motion.at(x, y)) * (end - 0.5));
+                const glm::dvec3 seen =
+                    transform_point(to_eyes[end], point + glm::dvec3(motion.at(x, y)) * (end - 0.5));
                 const glm::dvec2 window =
                     glm::dvec2(seen) / (eyes[end].orthographic ? 1 : std::max(-seen.z, 1e-3 * depth));
                 velocity += (window - eyes[end].low) / (eyes[end].high - eyes[end].low) * glm::dvec2(sub_view.size) *

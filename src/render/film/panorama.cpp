@@ -53,7 +53,7 @@ std::vector<SubView> panorama_faces(glm::ivec2 size) {
 ImageF stitch_panorama(const std::vector<ImageF>& faces, glm::ivec2 size) {
     ImageF whole(size.x, size.y);
     for_each_direction(size, faces[0].width(), [&](int x, int y, std::size_t face, glm::dvec2 position, double) {
-        whole.at(x, y) = read_bilinear(faces[face], position);
+        whole.at(x, y) = sample_bilinear(faces[face], position);
     });
     return whole;
 }

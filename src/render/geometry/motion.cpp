@@ -21,8 +21,8 @@ void add_moving_instance(MeshInstance instance, const MeshInstance& from, const 
                          std::vector<MeshInstance>& instances) {
     constexpr std::size_t most_copies = 1000, most_vertices = 2'000'000;
     const auto movement = [&](std::size_t copy, std::size_t vertex) {
-        return glm::vec3(transformed(matrix_of_copy(to, copy), to.mesh->positions[vertex]) -
-                         transformed(matrix_of_copy(from, copy), from.mesh->positions[vertex]));
+        return glm::vec3(transform_point(matrix_of_copy(to, copy), to.mesh->positions[vertex]) -
+                         transform_point(matrix_of_copy(from, copy), from.mesh->positions[vertex]));
     };
     const std::size_t count = instance.copy_count();
     if (instance.copies && (count > most_copies || count * instance.mesh->positions.size() > most_vertices)) {

@@ -9,7 +9,7 @@ GeometryVariant particles_from(const MeshInstance& instance, const Particles& pa
     constexpr double steps_per_second = Particles::steps_per_second;
     constexpr int floats_each = 12;
     const int count = std::max(int(particles.count * instance.area_share), 1);
-    Mesh sources = scatter_over(*instance.mesh, count);
+    Mesh sources = sample_surface_points(*instance.mesh, count);
     std::vector<glm::vec4> starts;
     starts.reserve(sources.positions.size());
     for (const glm::vec3& position : sources.positions)

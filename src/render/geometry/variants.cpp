@@ -49,7 +49,7 @@ GeometryPtr surface_geometry(const MeshInstance& instance, bool seamless, bool a
 GeometryVariant strands_on(const MeshInstance& instance, const Strands& strands, bool upright, MeshCache& meshes) {
     const int count = std::max(int(strands.count * instance.area_share), 1);
     const GeometryPtr roots = meshes.get(fmt::format("{} roots {}", instance.mesh->key, count),
-                                         [&] { return upload_mesh(scatter_over(*instance.mesh, count)); });
+                                         [&] { return upload_mesh(sample_surface_points(*instance.mesh, count)); });
     GeometryVariant variant{
         GeometryVariant::Kind::generated, with_instances(roots, instance), "geometry/strands.geom", {}, gl::Cull::none};
     variant.options.define_if(strands.color.has_value(), "COLOR_OVERRIDE")

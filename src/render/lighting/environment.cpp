@@ -29,7 +29,7 @@ std::string EnvironmentLoader::start(const Environment& environment) {
     const Encoding encoding = encoding_;
     std::string key = file.hash + std::to_string(int(encoding));
     atlases_.start(key, [file, encoding, named = environment.file] {
-        AnyImage image = named.blaming([&] { return decode_stored_image(file.bytes, file.name); });
+        AnyImage image = named.with_error_location([&] { return decode_stored_image(file.bytes, file.name); });
         return prepare(to_linear(std::move(image), encoding));
     });
     return key;
@@ -47,24 +47,24 @@ void EnvironmentLoader::check(const Environment& environment) {
 Sky EnvironmentLoader::add_to(ShaderOptions& options, const std::optional<Environment>& environment) {
     prefetch(environment);
     const auto upload_table = [](const ImageF& table) { return gl::Texture({.size = table.size()}, table.data()); };
-    options.set("u_brdf_table", table_.get("", upload_table), clamped_bilinear);
+    options.set("u_brdf_table", table_.get("", upload_table), bilinear_clamp);
 
     Sky sky{.coarse = std::make_shared<ImageF>(96, 48, glm::vec4(1))};
     double texel_scale = 1;
     if (environment && !environment->color) {
         const LoadedEnvironment& map = atlases_.get(start(*environment), [](const Prepared& prepared) {
             const EnvironmentAtlas& atlas = prepared.atlas;
-            const int halvings = std::countr_zero(unsigned(atlas.top_height / smallest_level_height));
+            const int halvings = std::countr_zero(unsigned(atlas.base_level_height / smallest_level_height));
             return LoadedEnvironment{
                 gl::Texture({.size = atlas.texels.size(), .format = gl::Format::rgb9e5}, atlas.texels.data()),
                 atlas.scale,
-                {atlas.top_height, halvings, atlas.levels - 1},
+                {atlas.base_level_height, halvings, atlas.levels - 1},
                 prepared.sky};
         });
         sky = map.sky;
         texel_scale = map.scale;
         options.define("ENVIRONMENT_MAP")
-            .set("u_environment", map.atlas, clamped_bilinear)
+            .set("u_environment", map.atlas, bilinear_clamp)
             .set("u_environment_texel", 1.0 / glm::dvec2(map.atlas.size()))
             .set("u_environment_levels", map.levels);
     }

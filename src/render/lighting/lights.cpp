@@ -88,9 +88,9 @@ void add_light_grid(ShaderOptions& options, std::span<const LightInstance> light
             std::ranges::any_of(
                 lights, [](const LightInstance& instance) { return instance.light.emitter().cone_angle.has_value(); }),
             "RANGED_SPOTS")
-        .set("u_ranged_lights", table_texture(gl::Format::rgba32f, light_records(lights, origin)), exact_texels)
+        .set("u_ranged_lights", table_texture(gl::Format::rgba32f, light_records(lights, origin)), nearest_clamp)
         .set("u_light_grid", table_texture(gl::Format::r32f, std::vector<float>(grid.begin(), grid.end())),
-             exact_texels)
+             nearest_clamp)
         .set("u_grid_corner", reach.low - origin)
         .set("u_grid_scale", glm::dvec3(1 / side))
         .set("u_grid_size", size);
@@ -133,7 +133,7 @@ void add_lights(ShaderOptions& options, std::vector<LightInstance> lights, glm::
         options.define("LIGHT_COUNT", counts.x).define("SHADOWED_COUNT", counts.y).set("u_lights", records);
     else
         options.set("u_light_counts", counts)
-            .set("u_lights", table_texture(gl::Format::rgba32f, records), exact_texels);
+            .set("u_lights", table_texture(gl::Format::rgba32f, records), nearest_clamp);
 }
 
 }  // namespace tintype

@@ -110,7 +110,7 @@ private:
         if (phong.reflection_map && std::holds_alternative<CubeTexture>(phong.reflection_map->type))
             options_.define("REFLECTION_CUBE")
                 .bindings.set_value("u_reflection_cube",
-                                    std::vector{user_texture(*phong.reflection_map, {.layout = gl::Layout::cube},
+                                    std::vector{user_texture(*phong.reflection_map, {.layout = gl::TextureType::cube},
                                                              ColorSpace::linear, resources_)});
         if (phong.shading == Shading::pixel && !is_mapped) shader_.deferred = DeferredKind::phong;
     }

@@ -26,7 +26,7 @@ glm::vec3 normal_from_depth(const Aovs& data, const View& view, glm::ivec2 pixel
         const double next = depth_at(pixel + side * step);
         return double(side) * (point_at(pixel + side * step, next < 1e30 ? next : depth) - point_at(pixel, depth));
     };
-    return unit_or(glm::cross(along({1, 0}), along({0, -1})), -view.viewpoint.forward());
+    return normalize_or(glm::cross(along({1, 0}), along({0, -1})), -view.viewpoint.forward());
 }
 
 }  // namespace
@@ -41,7 +41,7 @@ Aovs render_aovs(RenderContext& gpu, const RenderScene& render_scene, const View
         const glm::vec4 surface = surfaces.data()[i];
         const bool hit = surface.w >= 1 && surface.w <= float(render_scene.snapshot.instances.size());
         data.instance.data()[i] = hit ? int(std::lround(surface.w)) : 0;
-        data.normal.data()[i] = hit ? unit_or(surface, glm::vec3(0)) : glm::vec3(0);
+        data.normal.data()[i] = hit ? normalize_or(surface, glm::vec3(0)) : glm::vec3(0);
         data.depth.data()[i] = hit ? float(view.distance_at(data.depth.data()[i])) : 0;
     }
     for (int y = 0; y < view.size.y; ++y)

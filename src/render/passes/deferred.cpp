@@ -9,7 +9,7 @@ void draw_deferred(RenderContext& gpu, const Drawables& drawables, const Pass& f
     std::vector<gl::BoundTexture> bound;
     bound.reserve(planes);
     for (int i = 0; i < planes; ++i)
-        bound.push_back({gbuffer.colors.emplace_back(gpu.scratch({.size = forward.view.size})), exact_texels});
+        bound.push_back({gbuffer.colors.emplace_back(gpu.scratch({.size = forward.view.size})), nearest_clamp});
     gpu.device().clear({.colors = {gbuffer.colors[0]}}, {.color = glm::vec4(0)});
 
     std::map<DeferredKind, ShaderOptions> kinds;
@@ -22,7 +22,7 @@ void draw_deferred(RenderContext& gpu, const Drawables& drawables, const Pass& f
     }
     for (auto& [kind, options] : kinds) {
         options.include("material", kind == DeferredKind::pbr ? "materials/pbr.glsl" : "materials/phong.glsl")
-            .set("u_depth", gbuffer.depth, exact_texels);
+            .set("u_depth", gbuffer.depth, nearest_clamp);
         options.bindings.set_value("u_gbuffer", bound);
         ShaderOptionList all_options = forward.options;
         all_options.insert(all_options.end(), {&options, &forward.view.shader_options()});

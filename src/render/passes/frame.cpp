@@ -66,7 +66,7 @@ public:
                      .user_shadow_map = &lighting_.user_shadow_map()};
         ShaderOptions masks;
         if (const gl::Texture layers = lighting_.draw_shadow_masks(view_, opaque))
-            forward.options.push_back(&masks.set("u_shadow_masks", layers, exact_texels));
+            forward.options.push_back(&masks.set("u_shadow_masks", layers, nearest_clamp));
 
         draw_depth_prepass(opaque);
         if (lights_deferred(render_scene_, lighting_, view_))
@@ -134,7 +134,7 @@ private:
     }
 
     void draw_reflecting_or_refracting(const Drawable& drawable, Pass pass, ShaderOptions views) {
-        if (drawable.reflects) views.set("u_reflection", reflection_in(mirror_plane(drawable)), clamped_bilinear);
+        if (drawable.reflects) views.set("u_reflection", reflection_in(mirror_plane(drawable)), bilinear_clamp);
         if (drawable.blended) {
             views.define("DUAL_SOURCE_BLEND");
             pass.blend = gl::Blend::over_dual_source;

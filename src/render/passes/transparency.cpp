@@ -95,7 +95,7 @@ private:
         ShaderOptions options;
         options.define("FRAGMENT_LIST")
             .set("u_list_capacity", list.bytes() / sizeof(TranslucentFragment))
-            .set("u_opaque_depth", forward_.target.depth, exact_texels)
+            .set("u_opaque_depth", forward_.target.depth, nearest_clamp)
             .set("u_depth_rounding", forward_.view.order == DepthOrder::reversed ? 4e-6 : -4e-7);
         options.bindings.set_value("FragmentCount", counter).set_value("FragmentList", list);
 
@@ -110,7 +110,7 @@ private:
                   .scissor = region};
         pass.options.push_back(&options);
         for (const Drawable* drawable : blended_) drawable->draw(gpu_, pass);
-        return counter.first_word();
+        return counter.read_first_uint();
     }
 
     RenderContext& gpu_;
@@ -161,7 +161,7 @@ Bounds screen_bounds(const Drawable& drawable, const View& view) {
     const glm::dmat4 to_eye = view.viewpoint.from_world();
     Bounds box;
     for (const glm::dvec3& corner : drawable.bounds.corners()) {
-        const glm::dvec3 point = transformed(to_eye, corner);
+        const glm::dvec3 point = transform_point(to_eye, corner);
         const double divisor = view.viewpoint.orthographic ? 1 : std::max(-point.z, view.depth_range.x * 1e-6);
         box.add({glm::dvec2(point) / divisor, -point.z});
     }

@@ -45,7 +45,7 @@ public:
             return;
         }
         const auto is_image = [](const gl::Variable& uniform) {
-            return uniform.kind == gl::Variable::Kind::image && uniform.layout == gl::Layout::flat;
+            return uniform.kind == gl::Variable::Kind::image && uniform.layout == gl::TextureType::texture_2d;
         };
         if (std::ranges::count_if(written.uniforms, is_image) != 1)
             throw bad_input(location.error(R"(with "size", the shader must write one image2D)"));
@@ -55,7 +55,7 @@ public:
         own_.set(image, image_, {});
         outputs.textures["@compute:" + name] = image_;
         if (const gl::Variable* sampler = inputs_.lone_unassigned_sampler(written))
-            own_.set(sampler->name, last_step_ = gl::Texture(image_.spec()), clamped_bilinear);
+            own_.set(sampler->name, last_step_ = gl::Texture(image_.spec()), bilinear_clamp);
     }
 
     void run(const SceneSnapshot& snapshot, double time) {

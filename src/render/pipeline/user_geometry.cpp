@@ -19,7 +19,7 @@ void choose_primitives(gl::Geometry& geometry, const Mesh& mesh, const GlslMater
     const auto refuse = [&](std::string message) { throw bad_input(glsl.inputs.location.error(std::move(message))); };
     const bool is_tessellated = program.has(gl::Stage::tess_evaluation);
     int primitive_size = glsl.primitive == UserPrimitive::mesh ? int(mesh.topology) : int(glsl.primitive);
-    if (program.has(gl::Stage::geometry)) primitive_size = program.as_written().geometry_input_corners;
+    if (program.has(gl::Stage::geometry)) primitive_size = program.as_written().geometry_input_vertices;
     if (is_tessellated) primitive_size = geometry.patch_size = glsl.patch_vertices;
     geometry.primitive = is_tessellated        ? gl::Primitive::patches
                          : primitive_size == 6 ? gl::Primitive::triangles_adjacency
@@ -35,8 +35,8 @@ void choose_primitives(gl::Geometry& geometry, const Mesh& mesh, const GlslMater
         return;
     if (primitive_size == 1) return use({}, mesh.positions.size());
     IndexList indices;
-    if (primitive_size == 2) indices = edges_of(mesh);
-    if (primitive_size == 4) indices = is_tessellated ? quads_of(mesh) : lines_with_adjacency(mesh);
+    if (primitive_size == 2) indices = edge_indices(mesh);
+    if (primitive_size == 4) indices = is_tessellated ? quad_indices(mesh) : lines_with_adjacency(mesh);
     if (primitive_size == 6 && !is_tessellated) indices = triangles_with_adjacency(mesh, false);
     if (indices.empty())
         refuse(fmt::format(
@@ -88,7 +88,7 @@ gl::Geometry user_geometry(const MeshInstance& instance, const UserProgram& prog
     if (reads("tangent") && mesh->tangents.empty() && !mesh->normals.empty()) {
         Mesh copy = *mesh;
         add_tangents(copy, 0);
-        mesh = finished(std::move(copy), mesh->key + " with tangents");
+        mesh = finalize_mesh(std::move(copy), mesh->key + " with tangents");
     }
     const GeometryPtr single = resources.meshes.get(*mesh);
     gl::Geometry geometry = *(reads("instance") ? with_instances(single, instance) : single);

@@ -128,8 +128,8 @@ bool UserInputs::assigns_texture(const std::string& name) const {
 
 const gl::Variable* UserInputs::lone_unassigned_sampler(const gl::Program& program) const {
     const auto is_unassigned = [&](const gl::Variable& uniform) {
-        return uniform.kind == gl::Variable::Kind::sampler && uniform.layout == gl::Layout::flat && !uniform.is_array &&
-               !assigns_texture(uniform.name);
+        return uniform.kind == gl::Variable::Kind::sampler && uniform.layout == gl::TextureType::texture_2d &&
+               !uniform.is_array && !assigns_texture(uniform.name);
     };
     return std::ranges::count_if(program.uniforms, is_unassigned) == 1
                ? &*std::ranges::find_if(program.uniforms, is_unassigned)
@@ -233,7 +233,7 @@ gl::BoundTexture UserInputs::texture_for(const Texture& texture, const gl::Varia
     if (!found) found = compute_texture(reference->name, resources_.compute, texture.location);
     if (!*found) return blank_texture(sampler, resources_.gpu);
     const bool is_shadow = sampler.kind == gl::Variable::Kind::shadow_sampler;
-    if (sampler.layout != gl::Layout::flat || (is_shadow && found->spec().format != gl::Format::depth32f) ||
+    if (sampler.layout != gl::TextureType::texture_2d || (is_shadow && found->spec().format != gl::Format::depth32f) ||
         texture.scale != glm::dvec2(1) || texture.offset != glm::dvec2(0) || texture.rotation != 0)
         throw bad_input(
             texture.location.error(reference->name + " needs a sampler2D, and takes no scale, offset or rotation"));

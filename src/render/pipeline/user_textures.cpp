@@ -11,7 +11,7 @@
 namespace tintype {
 namespace {
 
-using gl::Layout;
+using gl::TextureType;
 
 // The OpenGL specification's table of cube faces; s and t run from -1 to 1.
 glm::vec3 cube_direction(int face, float s, float t) {
@@ -34,16 +34,16 @@ public:
         const auto* image = std::get_if<ImageTexture>(&texture_.type);
         const auto* cube = std::get_if<CubeTexture>(&texture_.type);
         const auto* volume = std::get_if<VolumeTexture>(&texture_.type);
-        const bool is_stack = layout_ == Layout::volume || layout_ == Layout::array;
+        const bool is_stack = layout_ == TextureType::texture_3d || layout_ == TextureType::array;
         if (image != nullptr && !is_moved) {
-            if (layout_ == Layout::flat && !is_shadow_)
+            if (layout_ == TextureType::texture_2d && !is_shadow_)
                 return resources_.textures
                     .get(*image, {encoding_, false, image->sampler.mips != Mips::none, image->flip})
                     .texture;
-            return upload(shaped(read(image->file, image->flip && layout_ != Layout::cube)));
+            return upload(shaped(read(image->file, image->flip && layout_ != TextureType::cube)));
         }
-        if (cube == nullptr && volume == nullptr && layout_ != Layout::cube) return upload(shaped(drawn()));
-        if (is_moved || (cube != nullptr ? layout_ != Layout::cube : volume == nullptr || !is_stack))
+        if (cube == nullptr && volume == nullptr && layout_ != TextureType::cube) return upload(shaped(drawn()));
+        if (is_moved || (cube != nullptr ? layout_ != TextureType::cube : volume == nullptr || !is_stack))
             refuse("this texture does not suit its sampler",
                    "a samplerCube takes a cube or an equirectangular image, and only a sampler3D or an array takes a "
                    "volume; those take no scale or offset");
@@ -60,7 +60,8 @@ private:
 
     ImageF read(const FileRef& file, bool flip) const {
         const FileData& data = resources_.files.read(file);
-        ImageF image = to_linear(file.blaming([&] { return decode_image(data.bytes, data.name); }), encoding_);
+        ImageF image =
+            to_linear(file.with_error_location([&] { return decode_image(data.bytes, data.name); }), encoding_);
         if (flip) image.flip_rows();
         return image;
     }
@@ -83,19 +84,19 @@ private:
     // Converts one image to a 1D texture's row, a cube's six faces, or a single layer.
     std::vector<ImageF> shaped(ImageF picture) const {
         std::vector<ImageF> layers;
-        if (layout_ == Layout::line) {
+        if (layout_ == TextureType::texture_1d) {
             const bool is_upright = picture.width() == 1;
             layers.emplace_back(is_upright ? picture.height() : picture.width(), 1);
             std::copy_n(picture.data(), layers[0].width(), layers[0].data());
         }
         const int side = std::max(picture.width() / 4, 1);
-        for (int face = 0; face < 6 && layout_ == Layout::cube; ++face) {
+        for (int face = 0; face < 6 && layout_ == TextureType::cube; ++face) {
             ImageF& made = layers.emplace_back(side, side);
             for (int y = 0; y < side; ++y) {
                 for (int x = 0; x < side; ++x) {
                     const glm::vec2 at = (glm::vec2(x, y) + 0.5F) * 2.0F / float(side) - 1.0F;
-                    made.at(x, y) = read_bilinear(picture, equirect_uv(cube_direction(face, at.x, at.y)) *
-                                                               glm::vec2(picture.size()));
+                    made.at(x, y) = sample_bilinear(picture, equirect_uv(cube_direction(face, at.x, at.y)) *
+                                                                 glm::vec2(picture.size()));
                 }
             }
         }
@@ -105,10 +106,10 @@ private:
 
     gl::Texture upload(const std::vector<ImageF>& layers) const {
         const glm::ivec2 size = layers[0].size();
-        const bool is_square_enough = layout_ != Layout::cube || size.x == size.y;
+        const bool is_square_enough = layout_ != TextureType::cube || size.x == size.y;
         if (!is_square_enough || std::ranges::any_of(layers, [&](const ImageF& layer) { return layer.size() != size; }))
             refuse("the images must all be of one size, and a cube's must be square");
-        const int longest = layout_ == Layout::volume ? 2048 : limits::texture_side;
+        const int longest = layout_ == TextureType::texture_3d ? 2048 : limits::texture_side;
         if (std::max(size.x, size.y) > longest) refuse(fmt::format("its sides have a limit of {}", longest));
 
         gl::Texture made({size, is_shadow_ ? gl::Format::depth32f : gl::Format::rgba32f, layout_, int(layers.size()),
@@ -125,7 +126,7 @@ private:
     }
 
     const Texture& texture_;
-    Layout layout_;
+    TextureType layout_;
     bool is_shadow_;
     Encoding encoding_;
     ShaderResources resources_;
@@ -161,10 +162,10 @@ gl::BoundTexture blank_texture(const gl::Variable& sampler, RenderContext& gpu) 
     const bool is_shadow = comparison_of(sampler).has_value();
     const gl::Texture made = gpu.scratch({.format = is_shadow ? gl::Format::depth32f : gl::Format::rgba32f,
                                           .layout = sampler.layout,
-                                          .layers = sampler.layout == Layout::cube ? 6 : 1});
+                                          .layers = sampler.layout == TextureType::cube ? 6 : 1});
     const glm::vec4 texel(is_shadow ? 1 : 0);
     for (int layer = 0; layer < made.spec().layers; ++layer) made.upload(&texel, 0, layer);
-    return {made, clamped_bilinear, comparison_of(sampler)};
+    return {made, bilinear_clamp, comparison_of(sampler)};
 }
 
 }  // namespace tintype

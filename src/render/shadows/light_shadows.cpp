@@ -153,7 +153,7 @@ public:
 private:
     gl::Texture array_of(int side, int layers) {
         return gpu_.scratch(
-            {.size = {side, side}, .format = gl::Format::depth32f, .layout = gl::Layout::array, .layers = layers});
+            {.size = {side, side}, .format = gl::Format::depth32f, .layout = gl::TextureType::array, .layers = layers});
     }
 
     void add_map(const glm::dmat4& matrix, int layer, double texel) {
@@ -181,7 +181,7 @@ private:
             const glm::dmat3 axes({1, 0, 0}, {0, 0, -up}, {0, up, 0});
             ShaderOptions options;
             options.define("PARABOLOID_RIM", fmt::format("{}", paraboloid_rim))
-                .set("u_cube", cube, exact_texels_or_zero)
+                .set("u_cube", cube, nearest_zero_border)
                 .set("u_faces", faces)
                 .set("u_face_depths", depths)
                 .set("u_to_light_space", axes);
@@ -313,7 +313,7 @@ LightShadows::LightShadows(RenderContext& gpu, const RenderScene& render_scene, 
         .define_if(layouts.contains(MapLayout::cube), "SHADOW_CUBES")
         .define_if(layouts.contains(MapLayout::cascades), "SHADOW_CASCADES")
         .define_if(layouts.contains(MapLayout::paraboloids), "SHADOW_PARABOLOIDS")
-        .set("u_shadow_maps", renderer.maps(), exact_texels_or_zero)
+        .set("u_shadow_maps", renderer.maps(), nearest_zero_border)
         .set("u_position_error", position_error(render_scene));
     if (plans.size() == 1) {
         // The array has a fixed length, so that another number of cascades needs no new program.
@@ -321,7 +321,7 @@ LightShadows::LightShadows(RenderContext& gpu, const RenderScene& render_scene, 
         renderer.records.resize(most_records);
         options.define("SHADOW_RECORDS", most_records).set("u_shadow_records", renderer.records);
     } else {
-        options.set("u_shadow_records", table_texture(gl::Format::rgba32f, renderer.records), exact_texels);
+        options.set("u_shadow_records", table_texture(gl::Format::rgba32f, renderer.records), nearest_clamp);
     }
 }
 

@@ -57,8 +57,8 @@ std::array<glm::dvec4, 6> planes_of(const Bounds& box) {
 std::array<glm::dvec3, 8> frustum_corners(const Viewpoint& viewpoint, double far) {
     std::array<glm::dvec3, 8> corners = Bounds{{viewpoint.low, 0}, {viewpoint.high, far}}.corners();
     for (glm::dvec3& corner : corners)
-        corner =
-            transformed(viewpoint.to_world, {glm::dvec2(corner) * (viewpoint.orthographic ? 1 : corner.z), -corner.z});
+        corner = transform_point(viewpoint.to_world,
+                                 {glm::dvec2(corner) * (viewpoint.orthographic ? 1 : corner.z), -corner.z});
     return corners;
 }
 
@@ -70,7 +70,7 @@ Bounds extent_in(const Viewpoint& frame, std::vector<Polygon> polygons, bool wit
     Bounds extent;
     for (const Polygon& polygon : polygons) {
         for (const glm::dvec3& corner : polygon) {
-            const glm::dvec3 point = transformed(to_eye, corner);
+            const glm::dvec3 point = transform_point(to_eye, corner);
             extent.add({frame.orthographic
                             ? glm::dvec2(point)
                             : glm::clamp(glm::dvec2(point) / std::max(-point.z, 1e-300), frame.low, frame.high),

@@ -30,7 +30,7 @@ void draw_volumes(RenderContext& gpu, MeshCache& meshes, const RenderScene& rend
         ShaderOptions options;
         options.set("u_mesh_to_render", to_render)
             .set("u_light", light - origin * light.w)
-            .set("u_gap", 2e-4 * mesh.bounds.under(to_render).diagonal() + position_error(render_scene));
+            .set("u_gap", 2e-4 * mesh.bounds.transformed_by(to_render).diagonal() + position_error(render_scene));
         // Depth-fail counting stays right when the camera is inside a volume.
         gpu.device().draw({.program = gpu.program(files, {&view.shader_options()}),
                            .target = target,
@@ -96,7 +96,8 @@ void draw_blobs(RenderContext& gpu, const RenderScene& render_scene, const Shado
         if (!instance.copies) objects[*instance.object->id].add(instance.bounds);
         if (instance.copies)
             instance.for_each_copy([&](const glm::dmat4& matrix) {
-                blobs.push_back(blob_under(instance.mesh->bounds.under(matrix), mask, render_scene.globals.origin));
+                blobs.push_back(
+                    blob_under(instance.mesh->bounds.transformed_by(matrix), mask, render_scene.globals.origin));
             });
     }
     for (const auto& [id, box] : objects) blobs.push_back(blob_under(box, mask, render_scene.globals.origin));
@@ -136,7 +137,7 @@ ShadowMask plan_mask(const RenderScene& render_scene, ShadowKind kind, const glm
 gl::Texture draw_masks(RenderContext& gpu, MeshCache& meshes, const RenderScene& render_scene,
                        const std::vector<ShadowMask>& masks, const View& view, const Drawables& opaque) {
     gl::Texture layers = gpu.scratch(
-        {.size = view.size, .format = gl::Format::r32f, .layout = gl::Layout::array, .layers = int(masks.size())});
+        {.size = view.size, .format = gl::Format::r32f, .layout = gl::TextureType::array, .layers = int(masks.size())});
     gl::Target depth_only;
     for (int i = 0; i < int(masks.size()); ++i) {
         const ShadowMask& mask = masks[i];

@@ -1,6 +1,6 @@
 #include "render/shadows/sky_casters.hpp"
 
-#include "world/mesh/coarse_mesh.hpp"
+#include "world/mesh/simplify.hpp"
 
 #include <fmt/core.h>
 
@@ -25,7 +25,7 @@ GeometryPtr coarse_geometry(const MeshInstance& instance, double tolerance, Mesh
     return with_instances(meshes.get(fmt::format("{} coarse {}", instance.mesh->key, exponent),
                                      [&] {
                                          const auto corners =
-                                             coarse_triangles(*instance.mesh, std::ldexp(1.0, exponent));
+                                             simplified_indices(*instance.mesh, std::ldexp(1.0, exponent));
                                          gl::Geometry geometry = *meshes.get(*instance.mesh);
                                          geometry.indices = gl::Buffer::of(corners);
                                          geometry.count = int(corners.size());

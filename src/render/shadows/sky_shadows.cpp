@@ -74,7 +74,7 @@ SkyShadows::SkyShadows(RenderContext& gpu, MeshCache& meshes, const RenderScene&
     const auto layers = [&](gl::Format format) {
         return gpu.scratch({.size = {side, side},
                             .format = format,
-                            .layout = gl::Layout::array,
+                            .layout = gl::TextureType::array,
                             .layers = int(cells_.size() * balls.size())});
     };
     gl::Target maps{.colors = {layers(gl::Format::rgba8)}, .depth = layers(gl::Format::depth32f)};
@@ -102,7 +102,7 @@ SkyShadows::SkyShadows(RenderContext& gpu, MeshCache& meshes, const RenderScene&
             .set("u_sky_floor", coverage.floor->plane * to_world / radius)
             .set("u_sky_to_floor", coverage.floor->to_square * to_world);
     }
-    Sampler repeating = exact_texels;
+    Sampler repeating = nearest_clamp;
     repeating.wrap_u = repeating.wrap_v = Wrap::repeat;
     shared_.define_if(sky.sun.has_value(), "SUN_CELLS")
         .define_if(settings.with_sun, "WIDE_SUN")
@@ -111,7 +111,7 @@ SkyShadows::SkyShadows(RenderContext& gpu, MeshCache& meshes, const RenderScene&
         .set("u_sky_cell_count", cells_.size())
         .set("u_sky_maps", maps.depth, repeating)
         .set("u_sky_colors", maps.colors[0], repeating)
-        .set("u_sky_cells", gl::Texture({.size = nearest.size()}, nearest.data()), exact_texels)
+        .set("u_sky_cells", gl::Texture({.size = nearest.size()}, nearest.data()), nearest_clamp)
         .set("u_sky_sphere", glm::dvec4(centre - render_scene.globals.origin, radius))
         .set("u_sky_sizes", glm::dvec3(coverage.reach / radius, side, 2 / std::sqrt(std::max(count, fewest_cells))));
 }

@@ -14,7 +14,7 @@ std::string TextureLoader::start(const ImageTexture& image, TexelOptions options
                                   int(options.encoding), options.alpha_is_opacity, options.mips);
     if (images_.has_started(key)) return key;
 
-    image.file.blaming([&] {
+    image.file.with_error_location([&] {
         const glm::ivec2 size = decode_image_size(file.bytes, file.name);
         if (std::max(size.x, size.y) > limits::texture_side)
             throw bad_file(file.name, fmt::format("the image is {}x{}, and a texture's sides have a limit of {}",
@@ -26,9 +26,10 @@ std::string TextureLoader::start(const ImageTexture& image, TexelOptions options
     });
     images_.start(key, [file, options, named = image.file] {
         const auto decode = options.alpha_is_opacity ? decode_image : decode_stored_image;
-        AnyImage stored = named.blaming([&] { return decode(file.bytes, file.name); });
+        AnyImage stored = named.with_error_location([&] { return decode(file.bytes, file.name); });
         // A model's images ignore EXIF orientation, because its texture coordinates refer to them as they are stored.
-        return make_texels(named.empty() ? std::move(stored) : upright(std::move(stored), file.bytes), options);
+        return make_texels(named.empty() ? std::move(stored) : apply_exif_orientation(std::move(stored), file.bytes),
+                           options);
     });
     return key;
 }

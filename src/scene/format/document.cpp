@@ -64,8 +64,8 @@ Json parse_and_extend(Source source, Inputs& inputs, Diagnostics& errors, std::v
     if (chain.size() > limits::extends_depth)
         throw bad_value(*extends, "/extends",
                         fmt::format("the chain is longer than the limit of {} files", limits::extends_depth));
-    Json merged =
-        base.blaming([&] { return parse_and_extend(source_of_file(base.path, inputs), inputs, errors, chain); });
+    Json merged = base.with_error_location(
+        [&] { return parse_and_extend(source_of_file(base.path, inputs), inputs, errors, chain); });
     json.erase("extends");
     merge_patch(merged, json);
     return merged;
@@ -165,8 +165,8 @@ Json from_command_line(Json value, std::string option) {
     return value;
 }
 
-Json customize(const Document& document, const std::string& variant, const std::vector<Change>& changes,
-               Diagnostics& errors, bool wants_linear_light) {
+Json apply_overrides(const Document& document, const std::string& variant, const std::vector<Change>& changes,
+                     Diagnostics& errors, bool wants_linear_light) {
     Json json = document.json;
     Patcher patcher(json);
     bool has_default_tonemap = document.has_default_tonemap;

@@ -31,8 +31,8 @@ Json from_command_line(Json value, std::string option);
 
 // The JSON of one job: the document with the variant (or none, for "") and then the command line's changes applied.
 // `wants_linear_light` is for an OpenEXR output, which gets no default tone mapping.
-Json customize(const Document& document, const std::string& variant, const std::vector<Change>& changes,
-               Diagnostics& errors, bool wants_linear_light = false);
+Json apply_overrides(const Document& document, const std::string& variant, const std::vector<Change>& changes,
+                     Diagnostics& errors, bool wants_linear_light = false);
 
 // Warnings about the entries of the job's `materials` that no variant uses. Those of an extended scene are left out,
 // because other scenes may use them.

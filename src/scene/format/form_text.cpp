@@ -23,8 +23,8 @@ std::string titled(std::string_view title, bool links) {
 }  // namespace
 
 std::string range_text(Range range) {
-    const bool has_min = range.min > -Range::widest;
-    const bool has_max = range.max < Range::widest;
+    const bool has_min = range.min > -Range::max_magnitude;
+    const bool has_max = range.max < Range::max_magnitude;
     if (range.min == range.max) return fmt::format(" equal to {}", range.min);
     if (has_min && has_max && !range.exclusive_min) return fmt::format(" from {} to {}", range.min, range.max);
     std::string text;

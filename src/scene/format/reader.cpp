@@ -131,8 +131,9 @@ void Reader::read(const Context& context, const form::Number& number) {
     const Range& range = number.range;
     if (value == nullptr || (number.is_integer && *value != std::floor(*value))) return mismatch(context);
     if (*value < range.min || *value > range.max || (range.exclusive_min && *value == range.min))
-        return mismatch(context,
-                        std::abs(*value) > Range::widest ? fmt::format("the limit is {:g}", Range::widest) : "");
+        return mismatch(context, std::abs(*value) > Range::max_magnitude
+                                     ? fmt::format("the limit is {:g}", Range::max_magnitude)
+                                     : "");
     number.store(*value);
 }
 

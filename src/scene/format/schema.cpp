@@ -18,8 +18,8 @@ Json any_of(Json::Array choices) {
 
 Json number_schema(Range range, bool is_integer) {
     Json schema = Members{{"type", is_integer ? "integer" : "number"}};
-    if (range.min > -Range::widest) schema.set(range.exclusive_min ? "exclusiveMinimum" : "minimum", range.min);
-    if (range.max < Range::widest) schema.set("maximum", range.max);
+    if (range.min > -Range::max_magnitude) schema.set(range.exclusive_min ? "exclusiveMinimum" : "minimum", range.min);
+    if (range.max < Range::max_magnitude) schema.set("maximum", range.max);
     return schema;
 }
 

@@ -144,7 +144,7 @@ EnvironmentAtlas pack_environment(const std::vector<ImageF>& levels) {
 
     EnvironmentAtlas atlas{.texels = {levels[0].width() + 2, height, 0U},
                            .scale = std::exp2(std::ceil(std::log2(brightest)) - 15),
-                           .top_height = levels[0].height(),
+                           .base_level_height = levels[0].height(),
                            .levels = int(levels.size())};
     int row = 0;
     for (const ImageF& level : levels) {

@@ -18,7 +18,7 @@ constexpr int smallest_level_height = 64;
 struct EnvironmentAtlas {
     Raster<std::uint32_t> texels;  // OpenGL's RGB9_E5.
     float scale = 1;               // Multiplies texels: a sun can be brighter than that format holds.
-    int top_height = 0;            // The height of level 0, in texels.
+    int base_level_height = 0;     // The height of level 0, in texels.
     int levels = 0;
 };
 

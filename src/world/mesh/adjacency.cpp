@@ -41,7 +41,7 @@ IndexList triangles_with_adjacency(const Mesh& mesh, bool weld) {
     return indices;
 }
 
-IndexList edges_of(const Mesh& mesh) {
+IndexList edge_indices(const Mesh& mesh) {
     IndexList indices;
     std::set<std::pair<std::uint32_t, std::uint32_t>> seen;
     for (std::size_t corner = 0; corner < mesh.index_count(); ++corner) {
@@ -56,7 +56,7 @@ IndexList edges_of(const Mesh& mesh) {
 }
 
 IndexList lines_with_adjacency(const Mesh& mesh) {
-    const IndexList lines = edges_of(mesh), welded = weld_positions(mesh);
+    const IndexList lines = edge_indices(mesh), welded = weld_positions(mesh);
     std::multimap<std::uint32_t, std::size_t> ends;
     for (std::size_t i = 0; i < lines.size() / 2 * 2; ++i) ends.emplace(welded[lines[i]], i);
     const auto adjacent_vertex = [&](std::size_t end) {
@@ -70,7 +70,7 @@ IndexList lines_with_adjacency(const Mesh& mesh) {
     return indices;
 }
 
-IndexList quads_of(const Mesh& mesh) {
+IndexList quad_indices(const Mesh& mesh) {
     IndexList indices;
     if (mesh.triangle_count() % 2 != 0) return {};
     for (std::size_t i = 0; i < mesh.triangle_count(); i += 2) {

@@ -18,13 +18,13 @@ IndexList edge_neighbours(const Mesh& mesh, const IndexList& welded);
 IndexList triangles_with_adjacency(const Mesh& mesh, bool weld);
 
 // Two indices per line, or per distinct edge of the triangles.
-IndexList edges_of(const Mesh& mesh);
+IndexList edge_indices(const Mesh& mesh);
 
-// Four indices per line of edges_of(), for GL_LINES_ADJACENCY. An end without a neighbour repeats its own vertex.
+// Four indices per line of edge_indices(), for GL_LINES_ADJACENCY. An end without a neighbour repeats its own vertex.
 IndexList lines_with_adjacency(const Mesh& mesh);
 
 // Four indices per pair of consecutive triangles that share an edge. Empty unless all triangles pair up.
-IndexList quads_of(const Mesh& mesh);
+IndexList quad_indices(const Mesh& mesh);
 
 // For each vertex, the displacement that moves every face around its position outward by 1. Vertices at one position
 // get the same displacement, so that extruding opens no cracks.

@@ -7,7 +7,7 @@
 
 namespace tintype {
 
-inline glm::dvec3 transformed(const glm::dmat4& matrix, glm::dvec3 point) {
+inline glm::dvec3 transform_point(const glm::dmat4& matrix, glm::dvec3 point) {
     return matrix * glm::dvec4(point, 1);
 }
 
@@ -47,9 +47,9 @@ struct Bounds {
     }
 
     // The box around this one after an affine transform (Arvo, Graphics Gems, 1990).
-    Bounds under(const glm::dmat4& matrix) const {
+    Bounds transformed_by(const glm::dmat4& matrix) const {
         if (empty()) return {};
-        const glm::dvec3 middle = transformed(matrix, centre());
+        const glm::dvec3 middle = transform_point(matrix, centre());
         glm::dvec3 half_extent(0);
         for (int axis = 0; axis < 3; ++axis) half_extent += glm::abs(glm::dvec3(matrix[axis])) * (size()[axis] / 2);
         return {middle - half_extent, middle + half_extent};

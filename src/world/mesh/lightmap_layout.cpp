@@ -168,7 +168,7 @@ Mesh with_lightmap_coordinates(const Mesh& mesh) {
     return result;
 }
 
-std::vector<glm::vec4> lightmap_cells(const std::vector<const Mesh*>& meshes) {
+std::vector<glm::vec4> lightmap_atlas_cells(const std::vector<const Mesh*>& meshes) {
     if (meshes.size() == 1) return {{1, 1, 0, 0}};
     // Cells are sized by triangle count, which stays the same however the object moves or deforms.
     std::vector<glm::dvec2> sizes;

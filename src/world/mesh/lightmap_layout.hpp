@@ -13,6 +13,6 @@ bool has_lightmap_coordinates(const Mesh& mesh);
 Mesh with_lightmap_coordinates(const Mesh& mesh);
 
 // Where each mesh's square lies in its object's lightmap: (scale, scale, offset, offset).
-std::vector<glm::vec4> lightmap_cells(const std::vector<const Mesh*>& meshes);
+std::vector<glm::vec4> lightmap_atlas_cells(const std::vector<const Mesh*>& meshes);
 
 }  // namespace tintype

@@ -38,7 +38,7 @@ std::size_t Mesh::bytes() const {
     return total;
 }
 
-void Mesh::measure() {
+void Mesh::compute_bounds() {
     glm::vec3 low(std::numeric_limits<float>::infinity());
     glm::vec3 high = -low;
     for (const glm::vec3& position : positions) {
@@ -62,7 +62,7 @@ void Mesh::recentre() {
     const glm::vec3 shift = bounds.centre();
     for (glm::vec3& position : positions) position -= shift;
     origin += glm::dvec3(shift);
-    measure();
+    compute_bounds();
 }
 
 void Mesh::select_vertices(std::span<const std::uint32_t> sources) {
@@ -74,14 +74,14 @@ void Mesh::select_vertices(std::span<const std::uint32_t> sources) {
     });
 }
 
-MeshPtr finished(Mesh mesh, std::string key) {
+MeshPtr finalize_mesh(Mesh mesh, std::string key) {
     mesh.key = std::move(key);
-    mesh.measure();
+    mesh.compute_bounds();
     mesh.recentre();
     return std::make_shared<const Mesh>(std::move(mesh));
 }
 
-glm::vec3 unit_or(glm::dvec3 vector, glm::vec3 fallback) {
+glm::vec3 normalize_or(glm::dvec3 vector, glm::vec3 fallback) {
     const double length = glm::length(vector);
     return length > 0 && std::isfinite(length) ? glm::vec3(vector / length) : fallback;
 }
@@ -107,7 +107,7 @@ void add_flat_normals(Mesh& mesh) {
     mesh.normals.assign(mesh.positions.size(), {0, 0, 1});
     for (std::size_t i = 0; i < mesh.triangle_count(); ++i) {
         const glm::dvec3 a = mesh.positions[3 * i], b = mesh.positions[3 * i + 1], c = mesh.positions[3 * i + 2];
-        std::fill_n(&mesh.normals[3 * i], 3, unit_or(glm::cross(b - a, c - a), {0, 0, 1}));
+        std::fill_n(&mesh.normals[3 * i], 3, normalize_or(glm::cross(b - a, c - a), {0, 0, 1}));
     }
 }
 

@@ -42,7 +42,7 @@ struct Mesh {
     float line_width = 1;  // The width of lines and points, in pixels.
     bool convex = false;
 
-    // Set by measure().
+    // Set by compute_bounds().
     Bounds bounds{};
     bool translucent = false;  // Some vertex colour has alpha below 1.
 
@@ -56,12 +56,12 @@ struct Mesh {
     std::size_t triangle_count() const { return topology == Topology::triangles ? index_count() / 3 : 0; }
     std::size_t bytes() const;
 
-    void measure();
+    void compute_bounds();
 
     // Sets `positions` and `origin`.
     void set_positions(std::span<const glm::dvec3> points);
 
-    // Moves `origin` to the middle if the vertices lie far from it. Needs measure() first.
+    // Moves `origin` to the middle if the vertices lie far from it. Needs compute_bounds() first.
     void recentre();
 
     // Vertex i becomes a copy of vertex sources[i]. Indices are left alone.
@@ -71,10 +71,10 @@ struct Mesh {
 using MeshPtr = std::shared_ptr<const Mesh>;
 
 // Measures the mesh and makes it immutable.
-MeshPtr finished(Mesh mesh, std::string key);
+MeshPtr finalize_mesh(Mesh mesh, std::string key);
 
 // Normalises a vector of any length, however tiny. Returns `fallback` for one that has no direction.
-glm::vec3 unit_or(glm::dvec3 vector, glm::vec3 fallback);
+glm::vec3 normalize_or(glm::dvec3 vector, glm::vec3 fallback);
 
 // For each vertex, the first one at the same position.
 std::vector<std::uint32_t> weld_positions(const Mesh& mesh);

@@ -23,7 +23,7 @@ double surface_area(const Mesh& mesh, const glm::dmat4& transform) {
     return area;
 }
 
-Mesh scatter_over(const Mesh& mesh, int count) {
+Mesh sample_surface_points(const Mesh& mesh, int count) {
     std::vector<double> cumulative_areas;
     for (std::size_t i = 0; i < mesh.triangle_count(); ++i)
         cumulative_areas.push_back((i == 0 ? 0 : cumulative_areas.back()) +
@@ -41,7 +41,7 @@ Mesh scatter_over(const Mesh& mesh, int count) {
             const std::size_t triangle =
                 std::ranges::lower_bound(cumulative_areas, pick * cumulative_areas.back()) - cumulative_areas.begin();
             corners = mesh.triangle(triangle);
-            face_normal = unit_or(area_vector(mesh, triangle, glm::dmat3(1)), face_normal);
+            face_normal = normalize_or(area_vector(mesh, triangle, glm::dmat3(1)), face_normal);
         }
         const auto blend = [&](const auto& from, auto& to) {
             if (!from.empty())
@@ -54,7 +54,7 @@ Mesh scatter_over(const Mesh& mesh, int count) {
         for (std::size_t set = 0; set < mesh.uvs.size(); ++set) blend(mesh.uvs[set], points.uvs[set]);
         if (mesh.normals.empty()) points.normals.push_back(face_normal);
     }
-    points.measure();
+    points.compute_bounds();
     return points;
 }
 

@@ -8,6 +8,6 @@ double surface_area(const Mesh& mesh, const glm::dmat4& transform);
 
 // `count` random points, distributed uniformly over the triangles, or over the vertices if there are no triangles. Each
 // point interpolates the mesh's attributes.
-Mesh scatter_over(const Mesh& mesh, int count);
+Mesh sample_surface_points(const Mesh& mesh, int count);
 
 }  // namespace tintype

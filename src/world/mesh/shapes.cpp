@@ -141,7 +141,7 @@ void add_vertices(Mesh& mesh, const Vertices& vertices, Topology topology, doubl
     mesh.topology = topology;
     mesh.line_width = float(line_width);
     mesh.set_positions(vertices.positions);
-    for (const glm::dvec3& normal : vertices.normals) mesh.normals.push_back(unit_or(normal, {0, 0, 1}));
+    for (const glm::dvec3& normal : vertices.normals) mesh.normals.push_back(normalize_or(normal, {0, 0, 1}));
     mesh.uvs[0].assign(vertices.uvs.begin(), vertices.uvs.end());
     mesh.colors = vertices.colors;
     mesh.indices.assign(vertices.indices.begin(), vertices.indices.end());

@@ -22,7 +22,7 @@ std::vector<std::uint32_t> weld_for_tangents(const Mesh& mesh, const std::vector
 }
 
 glm::vec3 project_to_tangent_plane(glm::dvec3 vector, glm::dvec3 normal) {
-    return unit_or(vector - normal * glm::dot(normal, vector), glm::vec3(0));
+    return normalize_or(vector - normal * glm::dot(normal, vector), glm::vec3(0));
 }
 
 glm::vec3 any_tangent(glm::vec3 normal) {
@@ -69,7 +69,7 @@ void add_tangents(Mesh& mesh, int uv_set) {
             vertex_of_slot[slot] = std::uint32_t(sources.size());
             const std::uint32_t source = sources.emplace_back(slot / 2);
             const glm::vec3 sum = sums[2 * welded[source] + slot % 2];
-            tangents.emplace_back(unit_or(sum, any_tangent(mesh.normals[source])), slot % 2 == 0 ? 1 : -1);
+            tangents.emplace_back(normalize_or(sum, any_tangent(mesh.normals[source])), slot % 2 == 0 ? 1 : -1);
         }
         slot = vertex_of_slot[slot];
     }

@@ -11,13 +11,13 @@ glm::dmat4 NodePose::local() const {
     return glm::scale(glm::translate(glm::dmat4(1), translation) * glm::mat4_cast(glm::normalize(rotation)), scale);
 }
 
-double Clip::duration() const {
+double AnimationClip::duration() const {
     float end = 0;
     for (const Channel& channel : channels) end = std::max(end, channel.times.back());
     return end;
 }
 
-std::vector<std::size_t> Model::walk(const std::vector<std::size_t>& roots) const {
+std::vector<std::size_t> Model::depth_first_order(const std::vector<std::size_t>& roots) const {
     std::vector<std::size_t> order;
     std::vector<std::size_t> stack(roots.rbegin(), roots.rend());
     while (!stack.empty()) {
@@ -38,7 +38,7 @@ std::size_t Model::bytes() const {
             if (seen.insert(primitive.material.get()).second) total += sizeof(Material);
         }
     }
-    for (const Clip& clip : clips)
+    for (const AnimationClip& clip : clips)
         for (const Channel& channel : clip.channels)
             total += sizeof(float) * (channel.times.size() + channel.values.size());
     return total;

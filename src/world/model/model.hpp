@@ -57,7 +57,7 @@ struct Channel {
     std::vector<float> values{};
 };
 
-struct Clip {
+struct AnimationClip {
     std::string name{};
     std::vector<Channel> channels{};
 
@@ -80,13 +80,13 @@ struct Model {
     std::vector<ModelScene> scenes{};
     std::size_t default_scene = 0;
     std::vector<Skin> skins{};
-    std::vector<Clip> clips{};
+    std::vector<AnimationClip> clips{};
     std::vector<ModelCamera> cameras{};
     std::vector<std::string> variants{};
     Diagnostics warnings{};
 
     // `roots` and their descendants, depth first: parents before children, and siblings in the file's order.
-    std::vector<std::size_t> walk(const std::vector<std::size_t>& roots) const;
+    std::vector<std::size_t> depth_first_order(const std::vector<std::size_t>& roots) const;
 
     std::size_t bytes() const;
 };

@@ -71,12 +71,13 @@ void apply_skinning(Mesh& mesh, const std::vector<Influences>& influences, const
             for (int k = 0; k < 4; ++k)
                 if (set.weights[i][k] > 0) blend += joints[set.joints[i][k]] * double(set.weights[i][k]);
         blend = blend[3][3] > 0 ? blend / blend[3][3] : glm::dmat4(1);  // Weights do not always sum to 1.
-        points[i] = transformed(blend, glm::dvec3(mesh.positions[i]) + mesh.origin);
+        points[i] = transform_point(blend, glm::dvec3(mesh.positions[i]) + mesh.origin);
         const glm::dmat3 linear(blend);
         if (!mesh.normals.empty())
-            mesh.normals[i] = unit_or(normal_matrix(blend) * glm::dvec3(mesh.normals[i]), mesh.normals[i]);
+            mesh.normals[i] = normalize_or(normal_matrix(blend) * glm::dvec3(mesh.normals[i]), mesh.normals[i]);
         if (!mesh.tangents.empty())
-            mesh.tangents[i] = {unit_or(linear * glm::dvec3(mesh.tangents[i]), mesh.tangents[i]), mesh.tangents[i].w};
+            mesh.tangents[i] = {normalize_or(linear * glm::dvec3(mesh.tangents[i]), mesh.tangents[i]),
+                                mesh.tangents[i].w};
     }
     mesh.set_positions(points);
 }
@@ -88,7 +89,7 @@ std::string_view raw_bytes(const std::vector<Value>& values) {
 
 }  // namespace
 
-ModelPose::ModelPose(const Model& model, const Clip* clip, double time)
+ModelPose::ModelPose(const Model& model, const AnimationClip* clip, double time)
     : model_(model), matrices_(model.nodes.size(), glm::dmat4(1)) {
     std::vector<bool> is_child(model.nodes.size());
     for (const Node& node : model.nodes) {
@@ -102,7 +103,7 @@ ModelPose::ModelPose(const Model& model, const Clip* clip, double time)
     std::vector<std::size_t> roots;
     for (std::size_t i = 0; i < is_child.size(); ++i)
         if (!is_child[i]) roots.push_back(i);
-    for (const std::size_t i : model.walk(roots)) {
+    for (const std::size_t i : model.depth_first_order(roots)) {
         matrices_[i] *= poses_[i].local();
         for (const std::size_t child : model.nodes[i].children) matrices_[child] = matrices_[i];
     }
@@ -129,8 +130,8 @@ MeshPtr ModelPose::deform(std::size_t node, const MeshPtr& mesh) const {
     posed.influences.clear();
     apply_morph_targets(posed, mesh->targets, weights);
     if (!joints.empty()) apply_skinning(posed, mesh->influences, joints);
-    return finished(std::move(posed),
-                    content_hash(mesh->key + content_hash(raw_bytes(weights)) + content_hash(raw_bytes(joints))));
+    return finalize_mesh(std::move(posed),
+                         content_hash(mesh->key + content_hash(raw_bytes(weights)) + content_hash(raw_bytes(joints))));
 }
 
 }  // namespace tintype

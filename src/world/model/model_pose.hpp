@@ -7,7 +7,7 @@ namespace tintype {
 // A model posed at one time of an animation clip. Times outside a channel's keys are clamped to them.
 class ModelPose {
 public:
-    ModelPose(const Model& model, const Clip* clip, double time);
+    ModelPose(const Model& model, const AnimationClip* clip, double time);
 
     // From the node's space to the model's. A skinned mesh is posed in the model's space, whatever its node does.
     const glm::dmat4& node_matrix(std::size_t node) const { return matrices_[node]; }

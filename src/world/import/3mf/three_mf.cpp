@@ -251,8 +251,8 @@ private:
         const Xml object = resource(part, xml_value(reference, "objectid"));
         if (std::ranges::count(ancestors_, object) > 0) fail("the components form a cycle");
         if (ancestors_.size() == max_depth) fail(fmt::format("components are nested past the limit of {}", max_depth));
-        if (++instance_count_ > limits::scene_parts)
-            fail(fmt::format("the model places more meshes than the limit of {}", limits::scene_parts));
+        if (++instance_count_ > limits::scene_mesh_instances)
+            fail(fmt::format("the model places more meshes than the limit of {}", limits::scene_mesh_instances));
         if (xml_value(object, "type") == "other") return;  // A slicer's modifier, which is not printed.
 
         if (const std::vector<double> values = numbers(xml_value(reference, "transform")); !values.empty()) {

@@ -48,11 +48,12 @@ double ticks_since_start(double ticks) {
 
 }  // namespace
 
-Clip read_assimp_clip(const aiAnimation& animation, const NamedNodes& names, const Model& model, const FileData& file) {
+AnimationClip read_assimp_clip(const aiAnimation& animation, const NamedNodes& names, const Model& model,
+                               const FileData& file) {
     constexpr double default_ticks_per_second = 25;
     const double ticks_per_second =
         animation.mTicksPerSecond > 0 ? animation.mTicksPerSecond : default_ticks_per_second;
-    Clip clip{.name = animation.mName.C_Str()};
+    AnimationClip clip{.name = animation.mName.C_Str()};
     const auto add = [&](std::size_t node, Channel::Target target, const auto* keys, unsigned count) {
         Channel channel{.node = node, .target = target};
         for (const auto& key : std::span(keys, count)) {

@@ -13,6 +13,7 @@ struct NamedNodes {
     std::multimap<std::string, std::size_t> morphed;  // For each name, the child nodes whose meshes have morph targets.
 };
 
-Clip read_assimp_clip(const aiAnimation& animation, const NamedNodes& names, const Model& model, const FileData& file);
+AnimationClip read_assimp_clip(const aiAnimation& animation, const NamedNodes& names, const Model& model,
+                               const FileData& file);
 
 }  // namespace tintype

@@ -86,7 +86,7 @@ public:
             for (const unsigned mesh : std::span(sources[i]->mMeshes, sources[i]->mNumMeshes)) add_mesh_node(mesh, i);
         if (instance_count_ == 0) throw bad_file(file_.name, "the model has nothing to draw");
         for (const aiAnimation* animation : std::span(scene_->mAnimations, scene_->mNumAnimations))
-            if (Clip clip = read_assimp_clip(*animation, names_, model_, file_); !clip.channels.empty())
+            if (AnimationClip clip = read_assimp_clip(*animation, names_, model_, file_); !clip.channels.empty())
                 model_.clips.push_back(std::move(clip));
         return std::move(model_);
     }
@@ -194,9 +194,9 @@ private:
     void add_mesh_node(unsigned index, std::size_t parent) {
         Node node{.primitives = primitives(index)};
         instance_count_ += std::ssize(node.primitives);
-        if (instance_count_ > limits::scene_parts)
-            throw bad_file(file_.name,
-                           fmt::format("the model places more meshes than the limit of {}", limits::scene_parts));
+        if (instance_count_ > limits::scene_mesh_instances)
+            throw bad_file(file_.name, fmt::format("the model places more meshes than the limit of {}",
+                                                   limits::scene_mesh_instances));
         const aiMesh& source = *scene_->mMeshes[index];
         if (source.HasBones()) {
             node.skin = model_.skins.size();

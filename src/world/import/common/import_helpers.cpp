@@ -34,7 +34,7 @@ MeshPtr finish_imported_mesh(Mesh mesh, const FileData& file, std::size_t mesh_i
         for (glm::vec4& color : mesh.colors) color.a = 1;
     // With one-pixel points, a point cloud would look like dust.
     if (mesh.topology == Topology::points) mesh.line_width = mesh.index_count() < 100'000 ? 3 : 2;
-    return finished(std::move(mesh), fmt::format("{}/{}", file.hash, mesh_index));
+    return finalize_mesh(std::move(mesh), fmt::format("{}/{}", file.hash, mesh_index));
 }
 
 Model single_node_model(std::vector<Primitive> primitives, const FileData& file) {

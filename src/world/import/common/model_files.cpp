@@ -161,7 +161,7 @@ const FileData& ModelFiles::read(const std::string& name, Kind kind, const FileP
     }
 }
 
-bool ModelFiles::still_hold(const std::vector<Lookup>& lookups) {
+bool ModelFiles::lookups_unchanged(const std::vector<Lookup>& lookups) {
     try {
         return std::ranges::all_of(lookups, [&](const Lookup& lookup) {
             return find(lookup.name, lookup.kind) == lookup.path && inputs_.read(lookup.path).hash == lookup.hash;

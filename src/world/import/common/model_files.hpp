@@ -43,7 +43,7 @@ public:
     const std::vector<Lookup>& lookups() const { return lookups_; }
     // One warning for each file that was substituted for a missing one.
     const Diagnostics& warnings() const { return warnings_; }
-    bool still_hold(const std::vector<Lookup>& lookups);
+    bool lookups_unchanged(const std::vector<Lookup>& lookups);
     std::size_t bytes_read() const { return bytes_read_; }
 
 private:

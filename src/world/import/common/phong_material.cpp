@@ -74,8 +74,8 @@ double clamp_non_negative(double value, double maximum) {
 }
 
 glm::vec3 sanitize_color(glm::vec3 color) {
-    return {clamp_non_negative(color.r, Range::widest), clamp_non_negative(color.g, Range::widest),
-            clamp_non_negative(color.b, Range::widest)};
+    return {clamp_non_negative(color.r, Range::max_magnitude), clamp_non_negative(color.g, Range::max_magnitude),
+            clamp_non_negative(color.b, Range::max_magnitude)};
 }
 
 // The colour that multiplies a map. Exporters write black when the map replaces the colour, so that becomes white.

@@ -18,7 +18,7 @@ void replace_non_finite(std::vector<Vector>& values, float replacement) {
 
 void repair_normals(Mesh& mesh) {
     constexpr glm::vec3 none(0);
-    for (glm::vec3& normal : mesh.normals) normal = unit_or(normal, none);
+    for (glm::vec3& normal : mesh.normals) normal = normalize_or(normal, none);
     if (std::ranges::count(mesh.normals, none) == std::ssize(mesh.normals)) {
         mesh.normals.clear();
         return;
@@ -28,7 +28,7 @@ void repair_normals(Mesh& mesh) {
         const auto at = [&](int k) { return glm::dvec3(mesh.positions[corners[k]]); };
         for (const std::uint32_t corner : corners)
             if (mesh.normals[corner] == none)
-                mesh.normals[corner] = unit_or(glm::cross(at(1) - at(0), at(2) - at(0)), none);
+                mesh.normals[corner] = normalize_or(glm::cross(at(1) - at(0), at(2) - at(0)), none);
     }
     std::ranges::replace(mesh.normals, none, glm::vec3(0, 0, 1));
 }

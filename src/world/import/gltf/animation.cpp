@@ -34,9 +34,9 @@ Skin read_gltf_skin(GltfFile& file, const JsonView& entry) {
     return skin;
 }
 
-Clip read_gltf_clip(GltfFile& file, const JsonView& entry) {
+AnimationClip read_gltf_clip(GltfFile& file, const JsonView& entry) {
     const std::vector<std::string> paths{"translation", "rotation", "scale", "weights"};
-    Clip clip{.name = entry["name"].string("")};
+    AnimationClip clip{.name = entry["name"].string("")};
     for (const JsonView& item : entry["channels"].items()) {
         const auto path = std::ranges::find(paths, item["target"]["path"].string());
         if (!item["target"]["node"] || path == paths.end()) continue;  // An extension's channel.

@@ -6,6 +6,6 @@
 namespace tintype {
 
 Skin read_gltf_skin(GltfFile& file, const JsonView& entry);
-Clip read_gltf_clip(GltfFile& file, const JsonView& entry);
+AnimationClip read_gltf_clip(GltfFile& file, const JsonView& entry);
 
 }  // namespace tintype

@@ -109,9 +109,9 @@ std::vector<glm::dmat4> read_instances(GltfFile& file, const JsonView& attribute
 
 // glTF's intensities are in lux or candela. One unit lights a white matte surface to 1 / pi, hence the division.
 Light read_light(const JsonView& entry) {
-    const glm::vec3 color = glm::clamp(entry["color"].vector(glm::dvec3(1)), 0.0, Range::widest);
+    const glm::vec3 color = glm::clamp(entry["color"].vector(glm::dvec3(1)), 0.0, Range::max_magnitude);
     Light light{.color = {color, color},
-                .intensity = std::clamp(entry["intensity"].number(1), 0.0, Range::widest) / glm::pi<double>()};
+                .intensity = std::clamp(entry["intensity"].number(1), 0.0, Range::max_magnitude) / glm::pi<double>()};
     PointLight point;
     if (entry["range"].number(0) > 0) point.range = entry["range"].number();
     const double outer =
@@ -197,8 +197,8 @@ private:
             Mesh mesh = read_gltf_primitive(file_, primitive, shared.uv_sets);
             if (mesh.positions.empty()) continue;
             const std::string key = fmt::format("{}/{}/{}", file_.geometry_hash(), index.count(), known->second.size());
-            known->second.emplace_back(Primitive{finished(std::move(mesh), key), shared.material}).variant_materials =
-                std::move(variants);
+            known->second.emplace_back(Primitive{finalize_mesh(std::move(mesh), key), shared.material})
+                .variant_materials = std::move(variants);
         }
         return known->second;
     }
@@ -225,8 +225,8 @@ private:
         if (!entry["mesh"]) return node;
         node.primitives = primitives(entry["mesh"]);
         instance_count_ += std::ssize(node.primitives);
-        if (instance_count_ > limits::scene_parts)
-            entry.fail(fmt::format("the model places more meshes than the limit of {}", limits::scene_parts));
+        if (instance_count_ > limits::scene_mesh_instances)
+            entry.fail(fmt::format("the model places more meshes than the limit of {}", limits::scene_mesh_instances));
         if (!entry["weights"]) node.rest.weights = read_numbers(file_.item("meshes", entry["mesh"])["weights"]);
         node.instances = read_instances(file_, entry["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]);
         if (entry["skin"]) {
@@ -250,7 +250,8 @@ private:
         std::vector<std::size_t> roots;
         for (std::size_t i = 0; i < has_parent.size(); ++i)
             if (!has_parent[i]) roots.push_back(i);
-        if (model_.walk(roots).size() < model_.nodes.size()) file_["nodes"].fail("the nodes' children form a cycle");
+        if (model_.depth_first_order(roots).size() < model_.nodes.size())
+            file_["nodes"].fail("the nodes' children form a cycle");
         return roots;
     }
 

@@ -30,11 +30,11 @@ double unit_number(const JsonView& value, double fallback) {
     return std::clamp(value.number(fallback), 0.0, 1.0);
 }
 double non_negative_number(const JsonView& value, double fallback) {
-    return std::clamp(value.number(fallback), 0.0, Range::widest);
+    return std::clamp(value.number(fallback), 0.0, Range::max_magnitude);
 }
 
 glm::vec3 read_color(const JsonView& value, double fallback) {
-    return glm::clamp(value.vector(glm::dvec3(fallback)), 0.0, Range::widest);
+    return glm::clamp(value.vector(glm::dvec3(fallback)), 0.0, Range::max_magnitude);
 }
 
 class MaterialReader {
@@ -48,7 +48,7 @@ public:
         const JsonView spec_gloss = extension("pbrSpecularGlossiness");
         const glm::dvec4 color =
             glm::clamp((spec_gloss ? spec_gloss["diffuseFactor"] : core["baseColorFactor"]).vector(glm::dvec4(1)), 0.0,
-                       Range::widest);
+                       Range::max_magnitude);
         material.color = material.written_color = color;
         material.opacity = std::min(color.a, 1.0);
         material.texture = texture(spec_gloss ? spec_gloss["diffuseTexture"] : core["baseColorTexture"]);
@@ -98,7 +98,7 @@ private:
         return pbr;
     }
 
-    Mapped mapped(const JsonView& entry, const std::string& name, double fallback) {
+    TexturedScalar mapped(const JsonView& entry, const std::string& name, double fallback) {
         return {unit_number(entry[name + "Factor"], fallback), texture(entry[name + "Texture"])};
     }
 

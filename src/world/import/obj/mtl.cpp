@@ -101,7 +101,7 @@ private:
         std::string_view name = text_.rest_of_line();
         if (const std::size_t option_start = name.find(" -bm "); option_start != std::string_view::npos) {
             const std::optional<double> scale = parse_number(name.substr(option_start + 5));
-            if (scale && std::abs(*scale) < Range::widest) entry_->phong.bump_scale = *scale;
+            if (scale && std::abs(*scale) < Range::max_magnitude) entry_->phong.bump_scale = *scale;
             name = name.substr(0, option_start);
         }
         // Blender writes "." for an image that has no file.

@@ -40,7 +40,7 @@ void add_missing_obj_normals(ObjContents& obj) {
             (given == 0 && !has_smoothing))
             continue;
         for_each_obj_element(obj, batch, [&](auto element, std::span<ObjCorner> corners, const auto& outline) {
-            const glm::vec3 normal = unit_or(polygon_normal(outline), glm::vec3(0));
+            const glm::vec3 normal = normalize_or(polygon_normal(outline), glm::vec3(0));
             for (std::size_t i = 0, count = corners.size(); i < count; ++i) {
                 if (corners[i].normal != obj_no_index) continue;
                 auto slot = std::uint32_t(obj.normals.size());
@@ -49,7 +49,7 @@ void add_missing_obj_normals(ObjContents& obj) {
                                .first->second;
                 if (slot == obj.normals.size()) obj.normals.emplace_back(0);
                 const auto towards = [&](std::size_t k) {
-                    return unit_or(outline[k % count] - outline[i], glm::vec3(0));
+                    return normalize_or(outline[k % count] - outline[i], glm::vec3(0));
                 };
                 const float cosine = glm::dot(towards(i + 1), towards(i + count - 1));
                 obj.normals[slot] += normal * std::acos(std::clamp(cosine, -1.0F, 1.0F));

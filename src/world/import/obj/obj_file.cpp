@@ -59,7 +59,7 @@ private:
             obj_.uvs.emplace_back(u, v.empty() ? 0 : text_.number(v));
         } else if (keyword == "vn") {
             const glm::dvec3 normal{text_.number(text_.word()), text_.number(text_.word()), text_.number(text_.word())};
-            obj_.normals.push_back(unit_or(normal, glm::vec3(0)));
+            obj_.normals.push_back(normalize_or(normal, glm::vec3(0)));
         } else if (keyword == "f" || keyword == "l" || keyword == "p") {
             read_element(keyword == "f" ? Topology::triangles : keyword == "l" ? Topology::lines : Topology::points);
         } else if (keyword == "s") {

@@ -1,4 +1,4 @@
-#include "render/effects/color_table.hpp"
+#include "render/effects/cube_lut.hpp"
 
 #include "base/text.hpp"
 
@@ -9,7 +9,7 @@
 
 namespace tintype {
 
-CubeTable::CubeTable(const FileData& file) {
+CubeLut::CubeLut(const FileData& file) {
     int number = 0;
     const auto refuse = [&](std::string message) {
         throw bad_input({.where = {file.name, number}, .message = std::move(message)});
@@ -45,7 +45,7 @@ CubeTable::CubeTable(const FileData& file) {
         refuse("DOMAIN_MAX must be above DOMAIN_MIN");
 }
 
-glm::vec3 CubeTable::look_up(glm::vec3 color) const {
+glm::vec3 CubeLut::look_up(glm::vec3 color) const {
     color = (color - low_) / (high_ - low_);
     const auto locate = [&](int size) {
         const glm::vec3 position = glm::clamp(color, 0.0F, 1.0F) * float(size - 1);

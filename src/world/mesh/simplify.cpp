@@ -1,4 +1,4 @@
-#include "world/mesh/coarse_mesh.hpp"
+#include "world/mesh/simplify.hpp"
 
 #include <meshoptimizer.h>
 
@@ -19,7 +19,7 @@ double doubled_area(const Mesh& mesh, const std::vector<std::uint32_t>& corners)
 
 }  // namespace
 
-std::vector<std::uint32_t> coarse_triangles(const Mesh& mesh, double tolerance) {
+std::vector<std::uint32_t> simplified_indices(const Mesh& mesh, double tolerance) {
     std::vector<std::uint32_t> fine(3 * mesh.triangle_count());
     for (std::size_t corner = 0; corner < fine.size(); ++corner) fine[corner] = mesh.vertex_at(corner);
     // Weld vertices that differ only in their normals, so that those seams do not block simplification.

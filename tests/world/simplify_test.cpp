@@ -1,5 +1,5 @@
-#include "world/mesh/coarse_mesh.hpp"
 #include "world/mesh/shapes.hpp"
+#include "world/mesh/simplify.hpp"
 
 #include <doctest/doctest.h>
 
@@ -8,7 +8,7 @@ namespace tintype {
 TEST_CASE("a coarse sphere has far fewer triangles, and stays near the surface") {
     constexpr double radius = 0.5, tolerance = 0.005;
     const Mesh sphere = build_shape({Sphere{}}, nullptr);
-    const std::vector<std::uint32_t> corners = coarse_triangles(sphere, tolerance);
+    const std::vector<std::uint32_t> corners = simplified_indices(sphere, tolerance);
     CHECK(corners.size() < sphere.index_count() / 3);
     for (std::size_t i = 0; i < corners.size(); i += 3) {
         const glm::vec3 middle =
@@ -23,7 +23,7 @@ TEST_CASE("hair that is finer than the tolerance keeps all of its triangles") {
         const float x = 0.01F * float(i);
         hair.positions.insert(hair.positions.end(), {{x, 0, 0}, {x + 0.001F, 0, 0}, {x, 1, 0}});
     }
-    CHECK(coarse_triangles(hair, 0.01).size() == hair.index_count());
+    CHECK(simplified_indices(hair, 0.01).size() == hair.index_count());
 }
 
 }  // namespace tintype

@@ -7,10 +7,10 @@
 namespace tintype {
 
 // A colour lookup table from a .cube file, by Adobe's Cube LUT Specification 1.0 or in DaVinci Resolve's variant.
-class CubeTable {
+class CubeLut {
 public:
     // Throws bad input with the line.
-    explicit CubeTable(const FileData& file);
+    explicit CubeLut(const FileData& file);
 
     glm::vec3 look_up(glm::vec3 color) const;
 
