@@ -37,6 +37,13 @@ struct Points {
 template <class Read>
 void find_in_channel(int i, Read image, Read other, Points& points) {
     const Lanes value = image(i);
+    // Four pixels of the ring rule out nearly all candidates.
+    const Lanes left = image(i - 2), right = image(i + 2), above = image(i - 2 * Plane::down),
+                below = image(i + 2 * Plane::down);
+    const Lanes most =
+        max(value - max(max(left, right), max(above, below)), min(min(left, right), min(above, below)) - value);
+    if (!any(most > all(least_height))) return;
+
     const Range ring = range_of_ring(i, image);
     const Lanes height = max(value - ring.high, ring.low - value);
     const Lanes stands_out = height > all(least_height);
