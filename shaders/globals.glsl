@@ -1,6 +1,6 @@
 #pragma once
 // The global variables through which the parts of a program share values. Each is declared here and nowhere else, except
-// for those that are private to shadows/sky.glsl. The compiler drops those that a program does not use.
+// for those that are private to shadows/sky.glsl and bounce.glsl. The compiler drops those that a program does not use.
 // src/render/core/shader_contract.hpp lists the macros.
 #include "geometry/vertex.glsl"
 #include "materials/surface.glsl"

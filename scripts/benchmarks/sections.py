@@ -62,7 +62,7 @@ def peers(bench: Bench) -> str:
     return table(
         "Beside other tools",
         "The shader cache is cold. tintype uses `--samples 1`, because F3D does not anti-alias. F3D runs once for\n"
-        "each file, and its time for 100 files is extrapolated from 3. tintype wrote the PNGs that are compared,\n"
+        "each file, and its time for 100 files is extrapolated from 3. For `compare`, both read PNGs from tintype,\n"
         "and neither tool writes a difference image.",
         ["Work", "tintype", "Other tool", "Ratio"],
         [[work, ours.time, f"{peer} {theirs.time}", ours.over(theirs)] for work, peer, (ours, theirs) in results],
@@ -131,13 +131,13 @@ def scaling(bench: Bench) -> str:
         (tracks, 1200, "animation tracks"),
         (variants, 200, "variants of one scene"),
         (corners, 100_000, "corners of one concave polygon"),
-        (shutter, 8, "samples of a still, baked scene with a shutter"),
+        (shutter, 8, "samples of a static, baked scene with motion blur"),
     ]:
         usual, tenfold = bench.measure(command(count), command(10 * count), warm=True)
         rows.append([f"{count:,} {unit}", usual.time, tenfold.time, tenfold.over(usual), usual.memory, tenfold.memory])
     return table(
         "Ten times the work",
-        "The shader cache is warm, so that compiling hides no growth. All rows but the last use `--samples 1`.",
+        "The shader cache is warm, so compiling masks no growth. All rows but the last use `--samples 1`.",
         ["Work", "Time", "At 10x", "Ratio", "Memory", "At 10x"],
         rows,
     )

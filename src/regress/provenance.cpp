@@ -71,7 +71,7 @@ std::optional<std::string> compute_hash_without_comments(const Path& file, bool 
     for (std::string line; std::getline(lines, line);) {
         std::istringstream in_line(line);
         const std::size_t size_before = words.size();
-        for (std::string word; in_line >> word && !(has_hash_comments && word[0] == '#');) words += word + ' ';
+        for (std::string word; in_line >> word && (!has_hash_comments || word[0] != '#');) words += word + ' ';
         if (words.size() > size_before) words += '\n';
     }
     return content_hash(words);
