@@ -179,6 +179,14 @@ public:
             key, [is_invalid = std::move(is_invalid), message] { return is_invalid() ? message : ""; }, hint);
     }
 
+    // Runs `complete` once the fields have been read without error, to fill in what depends on several of them.
+    void finally(std::function<void()> complete) {
+        rule("", [complete = std::move(complete)] {
+            complete();
+            return std::string();
+        });
+    }
+
     void keep_location(SourceLocation& target) { locations.push_back(&target); }
     void keep_digest(std::string& target) { digest = &target; }  // Gets a hash of the JSON, as a cache key.
 

@@ -30,6 +30,8 @@ constexpr std::size_t warnings = 20;  // Per kind of warning. Finding a warning'
 constexpr std::size_t shader_bytes = 8 << 20;
 constexpr std::size_t shader_includes = 4096;
 constexpr std::size_t include_depth = 64;
+constexpr int macro_depth = 256;                  // Of macros in the arguments of macros.
+constexpr std::size_t macro_tokens = 20'000'000;  // Counts the tokens of every step of an expansion.
 
 constexpr std::int64_t model_vertices = 100'000'000;      // Counts a vertex once for each index that uses it.
 constexpr std::int64_t scene_mesh_instances = 2'000'000;  // Mesh instances, counting every copy of a model's meshes.
@@ -40,8 +42,13 @@ constexpr std::int64_t stored_vertices = model_vertices;  // Summed over the dis
 constexpr std::int64_t strands_and_particles = 10'000'000;
 constexpr std::int64_t particle_steps = 10'000'000'000;  // Summed over all particles.
 
-constexpr int simulated_frames = 1'000'000;  // Frames that compute shaders and Shadertoy buffers step through.
-constexpr std::int64_t compute_bytes = std::int64_t{1} << 30;
+constexpr std::size_t passes = 1000;
+constexpr int simulated_frames = 1'000'000;                     // Frames that passes are stepped through.
+constexpr std::int64_t pass_runs = 10'000'000;                  // Counts each frame, repeat, face and level.
+constexpr std::int64_t pipeline_bytes = std::int64_t{2} << 30;  // All targets and buffers.
+constexpr int texture_layers = 2048;                            // These three are what OpenGL 4.5 guarantees.
+constexpr int pass_outputs = 8;
+constexpr int work_groups = 65535;
 constexpr std::int64_t shadow_texels = std::int64_t{1} << 29;
 // Fragments sorted in one batch, and so also the maximum for one pixel. They fill 128 MiB, the buffer size that OpenGL
 // 4.5 guarantees.

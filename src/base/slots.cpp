@@ -38,6 +38,10 @@ Slot flag(bool& target) {
     return {form::Flag{[&target](bool value) { target = value; }}, target};
 }
 
+Slot flag(std::optional<bool>& target) {
+    return {form::Flag{[&target](bool value) { target = value; }}};
+}
+
 Slot number(double& target, Range range) {
     return {form::Number{range, false, [&target](double value) { target = value; }}, target};
 }
@@ -71,6 +75,9 @@ Slot vector(glm::ivec3& target, Range range) {
 }
 Slot vector(glm::ivec4& target, Range range) {
     return vector_slot<glm::ivec4>(target, range, numbers_of(target));
+}
+Slot vector(std::optional<glm::ivec4>& target, Range range) {
+    return vector_slot<glm::ivec4>(target, range, {});
 }
 
 Slot number_or_vector(glm::dvec2& target, Range range) {

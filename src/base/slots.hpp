@@ -8,6 +8,7 @@
 namespace tintype::slot {
 
 Slot flag(bool& target);
+Slot flag(std::optional<bool>& target);
 Slot number(double& target, Range range = {});
 Slot number(std::optional<double>& target, Range range = {});
 Slot integer(int& target, Range range);
@@ -18,6 +19,7 @@ Slot vector(std::optional<glm::dvec3>& target, Range range = {});
 Slot vector(glm::ivec2& target, Range range);
 Slot vector(glm::ivec3& target, Range range);
 Slot vector(glm::ivec4& target, Range range);
+Slot vector(std::optional<glm::ivec4>& target, Range range);
 Slot number_or_vector(glm::dvec2& target, Range range = {});  // A single number sets all components.
 Slot number_or_vector(glm::dvec3& target, Range range = {});
 Slot color(glm::vec3& target);
@@ -34,6 +36,11 @@ template <class Enum>
 Slot word(Enum& target, std::vector<std::string_view> words) {
     Json default_value = std::size_t(target) < words.size() ? Json(words[std::size_t(target)]) : Json();
     return {form::Word{std::move(words), [&target](std::size_t i) { target = Enum(i); }}, std::move(default_value)};
+}
+
+template <class Enum>
+Slot word(std::optional<Enum>& target, std::vector<std::string_view> words) {
+    return {form::Word{std::move(words), [&target](std::size_t i) { target = Enum(i); }}};
 }
 
 template <class T>

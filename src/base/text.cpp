@@ -95,7 +95,7 @@ std::string suggest(std::string_view word, const std::vector<std::string>& known
     if (const std::string best = closest_word(word, known); !best.empty())
         return "did you mean " + in_quotes(best) + '?';
     if (known.empty()) return {};
-    constexpr std::size_t max_listed = 24;
+    constexpr std::size_t max_listed = 100;
     const auto listed = static_cast<std::ptrdiff_t>(std::min(known.size(), max_listed));
     return "choose from " + join({known.begin(), known.begin() + listed}, ", ") +
            (known.size() > max_listed ? ", ..." : "");

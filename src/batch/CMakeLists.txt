@@ -1,6 +1,6 @@
 tintype_library(batch
     SOURCES commands/bake_command.cpp commands/check_command.cpp commands/info_command.cpp commands/render_command.cpp
-            jobs/job.cpp jobs/load.cpp jobs/plan.cpp
+            jobs/job.cpp jobs/load.cpp jobs/plan.cpp jobs/shader_groups.cpp
             outputs/camera_file.cpp outputs/depfile.cpp outputs/output_pattern.cpp outputs/output_targets.cpp
             outputs/ownership.cpp
             run/console.cpp run/input_search.cpp run/output_registry.cpp run/runner.cpp run/watch.cpp

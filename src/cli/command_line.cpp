@@ -88,7 +88,10 @@ public:
         add_repeatable(command, "--effect", "TYPE", scene_.effects, "Append an effect");
         add_repeatable(command, "--set", "POINTER=VALUE", scene_.sets,
                        "Change any value of the scene; null removes it");
-        add_option(command, "--scene", "FILE", template_, "A template for the scene around a bare model");
+        add_repeatable(command, "--uniform", "NAME=VALUE", scene_.uniforms,
+                       "Set a uniform, or a parameter of a shader's host");
+        add_repeatable(command, "--input", "FILE", images_, "The next image for a bare shader; by default a test card");
+        add_option(command, "--scene", "FILE", template_, "A template for the scene around a bare model or shader");
         command.add_flag("--print-scene", print_scene_, "Print each job's scene, and draw nothing");
         add_repeatable(command, "--asset-root", "DIR", asset_roots_, "Let models read files beneath this folder too");
         add_repeatable(command, "--match", "GLOB", options_.selection.match,
@@ -121,6 +124,7 @@ public:
         options.scene.changes = parse_changes(scene_);
         options.scene.sequence = parse_sequence(scene_);
         options.scene.template_scene = template_;
+        options.scene.images.assign(images_.begin(), images_.end());
         for (const std::string& root : asset_roots_) {
             if (!folder_exists(root)) throw bad_file(root, "--asset-root takes a folder that exists");
             options.scene.asset_roots.emplace_back(root);
@@ -134,6 +138,7 @@ private:
     SceneArguments scene_;
     std::vector<std::string> inputs_;
     std::vector<std::string> asset_roots_;
+    std::vector<std::string> images_;
     std::string template_;
     std::string root_;
     std::string shard_ = "1/1";

@@ -34,6 +34,15 @@ Json json_or_text(const std::string& text, const std::string& option) {
     }
 }
 
+// A list may be written without its brackets, as in 1,0,0.
+Json value_or_list(const std::string& text, const std::string& option) {
+    if (text.find(',') == std::string::npos || text.starts_with('[') || text.starts_with('{'))
+        return json_or_text(text, option);
+    Json::Array items;
+    for (const std::string& item : split(replace_all(text, " ", ""), ',')) items.push_back(json_or_text(item, option));
+    return items;
+}
+
 }  // namespace
 
 std::vector<Change> parse_changes(const SceneArguments& arguments) {
@@ -52,16 +61,20 @@ std::vector<Change> parse_changes(const SceneArguments& arguments) {
     if (arguments.samples) add("--samples", "/image/samples", json_or_text(*arguments.samples, "--samples"));
     if (arguments.time) add("--time", "/time", json_or_text(*arguments.time, "--time"));
     if (arguments.fps) add("--fps", "/fps", json_or_text(*arguments.fps, "--fps"));
-    if (const auto& color = arguments.background) {
-        const bool is_bare_list =
-            color->find(',') != std::string::npos && !color->starts_with('[') && !color->starts_with('{');
-        add("--background", "/background", json_or_text(is_bare_list ? '[' + *color + ']' : *color, "--background"));
-    }
+    if (arguments.background) add("--background", "/background", value_or_list(*arguments.background, "--background"));
     if (arguments.environment) {
         add("--environment", "/environment/color", {});
         add("--environment", "/environment/file", *arguments.environment);
     }
     for (const std::string& effect : arguments.effects) add("--effect", "/effects/-", json_or_text(effect, "--effect"));
+    for (const std::string& uniform : arguments.uniforms) {
+        const std::size_t equals = uniform.find('=');
+        if (equals == std::string::npos || equals == 0)
+            throw bad_usage("--uniform takes NAME=VALUE, not " + in_quotes(uniform),
+                            "for example --uniform progress=0.25");
+        add("--uniform", child_pointer("/uniforms", uniform.substr(0, equals)),
+            value_or_list(uniform.substr(equals + 1), "--uniform"));
+    }
     for (const std::string& set : arguments.sets) {
         const std::size_t equals = set.find('=');
         if (equals == std::string::npos)

@@ -18,6 +18,7 @@ struct SceneArguments {
     std::optional<std::string> background{};
     std::optional<std::string> environment{};
     std::vector<std::string> effects{};
+    std::vector<std::string> uniforms{};
     std::vector<std::string> sets{};
 };
 

@@ -13,20 +13,8 @@ target_compile_definitions(glad PUBLIC EGL_NO_X11)
 target_compile_options(glad PRIVATE -O1)
 target_link_libraries(glad PRIVATE ${CMAKE_DL_LIBS})
 
-# The binary carries its shaders, so it stands alone.
-file(GLOB_RECURSE shader_names RELATIVE ${PROJECT_SOURCE_DIR}/shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
-set(embedded_files "")
-foreach(name IN LISTS shader_names)
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/${name})
-    file(READ ${PROJECT_SOURCE_DIR}/shaders/${name} text)
-    string(APPEND embedded_files "        {\"${name}\", R\"glsl(${text})glsl\"},\n")
-endforeach()
-configure_file(built_in_shaders.cpp.in built_in_shaders.cpp @ONLY)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/built_in_shaders.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
 tintype_library(gl
-    SOURCES context.cpp device.cpp fixed_function.cpp glsl_scan.cpp glsl_text.cpp program.cpp
-            reflection.cpp resources.cpp shader_log.cpp uniforms.cpp
-            ${CMAKE_CURRENT_BINARY_DIR}/built_in_shaders.cpp
-    PUBLIC tintype_image
+    SOURCES context.cpp device.cpp draw_state.cpp fixed_function.cpp program.cpp reflection.cpp resources.cpp
+            uniforms.cpp vertex_input.cpp
+    PUBLIC tintype_image tintype_glsl
     PRIVATE glad)

@@ -5,6 +5,7 @@
 
 #include <glm/glm.hpp>
 
+#include "base/draw_state.hpp"
 #include <map>
 #include <optional>
 #include <string>
@@ -12,15 +13,15 @@
 
 namespace tintype::gl {
 
-enum class Compare { never, less, equal, less_equal, greater, not_equal, greater_equal, always };  // OpenGL's order.
-
 struct BoundTexture {
-    Texture texture{};
+    Texture texture{};  // Without one, a shader reads (0, 0, 0, 1).
     Sampler sampler{};
     std::optional<Compare> compare{};  // For shadow samplers.
+    int level = 0;                     // These two are for images.
+    std::optional<int> layer{};
 };
 
-// Values for a program's uniforms and storage blocks, by name. Values that the program does not use are ignored.
+// Values for a program's uniforms and blocks, by name. Values that the program does not use are ignored.
 class Bindings {
 public:
     using Numbers = std::vector<double>;  // Converted to the uniform's own type; matrices are column-major.
@@ -48,6 +49,8 @@ public:
         const auto found = values_.find(name);
         return found == values_.end() ? nullptr : &found->second;
     }
+
+    const std::map<std::string, Value>& values() const { return values_; }
 
 private:
     template <class Numeric>

@@ -4,93 +4,51 @@
 
 #include <glad/gl.h>
 
+#include "base/text.hpp"
+#include "gl/apply_state.hpp"
 #include <algorithm>
 #include <array>
-#include <stdexcept>
-#include <utility>
+#include <fmt/core.h>
 
 namespace tintype::gl {
 namespace {
 
-void set_enabled(GLenum capability, bool on) {
-    (on ? glEnable : glDisable)(capability);
-}
-
-GLenum gl_compare_func(Compare compare) {
-    return GL_NEVER + GLenum(compare);
-}
-
-void apply_depth(const Depth& depth) {
-    set_enabled(GL_DEPTH_TEST, depth.test || depth.write);
-    glDepthFunc(gl_compare_func(depth.test.value_or(Compare::always)));
-    glDepthMask(depth.write ? GL_TRUE : GL_FALSE);
-    set_enabled(GL_DEPTH_CLAMP, depth.clamp);
-    glClipControl(GL_LOWER_LEFT, depth.zero_to_one ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
-    set_enabled(GL_POLYGON_OFFSET_FILL, depth.offset != glm::vec2(0));
-    set_enabled(GL_POLYGON_OFFSET_LINE, depth.offset != glm::vec2(0));
-    glPolygonOffset(depth.offset.x, depth.offset.y);
-}
-
-void apply_stencil(const std::optional<Stencil>& stencil) {
-    set_enabled(GL_STENCIL_TEST, stencil.has_value());
-    if (!stencil) return;
-    constexpr std::array<GLenum, 3> operations{GL_KEEP, GL_INCR_WRAP, GL_DECR_WRAP};
-    glStencilFunc(gl_compare_func(stencil->test), 0, 0xFF);
-    glStencilOpSeparate(GL_FRONT, GL_KEEP, operations.at(std::size_t(stencil->front_depth_fail)), GL_KEEP);
-    glStencilOpSeparate(GL_BACK, GL_KEEP, operations.at(std::size_t(stencil->back_depth_fail)), GL_KEEP);
-}
-
-void apply_blend(Blend blend) {
-    constexpr std::array<std::array<GLenum, 2>, 6> factors{{{GL_ONE, GL_ZERO},
-                                                            {GL_ONE, GL_ONE_MINUS_SRC_ALPHA},
-                                                            {GL_ONE, GL_ONE_MINUS_SRC1_ALPHA},
-                                                            {GL_ONE_MINUS_DST_ALPHA, GL_ONE},
-                                                            {GL_ONE, GL_ONE},
-                                                            {GL_ZERO, GL_SRC_COLOR}}};
-    set_enabled(GL_BLEND, blend != Blend::none);
-    glBlendFunc(factors.at(std::size_t(blend))[0], factors.at(std::size_t(blend))[1]);
-}
-
-void apply_color_mask(glm::bvec4 mask) {
-    const glm::u8vec4 flags(mask);
-    glColorMask(flags.r, flags.g, flags.b, flags.a);
-}
-
 void submit(const Geometry& geometry) {
-    constexpr std::array<GLenum, 6> modes{GL_POINTS, GL_LINES, GL_TRIANGLES, GL_LINES_ADJACENCY, GL_TRIANGLES_ADJACENCY,
-                                          GL_PATCHES};
+    constexpr auto modes = std::to_array<GLenum>(
+        {GL_POINTS, GL_LINES, GL_TRIANGLES, GL_LINES_ADJACENCY, GL_TRIANGLES_ADJACENCY, GL_PATCHES, GL_LINE_STRIP,
+         GL_LINE_LOOP, GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN, GL_LINE_STRIP_ADJACENCY, GL_TRIANGLE_STRIP_ADJACENCY});
     const GLenum mode = modes.at(std::size_t(geometry.primitive));
     glPatchParameteri(GL_PATCH_VERTICES, geometry.patch_size);
-    glPointSize(geometry.line_width);
-    set_enabled(GL_PROGRAM_POINT_SIZE, geometry.program_sets_point_size);
     if (geometry.indices)
         glDrawElementsInstanced(mode, geometry.count, GL_UNSIGNED_INT, nullptr, geometry.instances);
     else
         glDrawArraysInstanced(mode, 0, geometry.count, geometry.instances);
 }
 
-// The legacy attributes gl_Vertex, gl_Normal, gl_Color and gl_MultiTexCoord0 and 1 use fixed-function vertex arrays.
-void bind_classic_attributes(const Geometry& geometry) {
-    const auto bind = [&](const char* name, GLenum array, const auto& set_pointer, const auto& set_constant) {
-        const auto found = geometry.attributes.find(name);
-        const bool has_buffer = found != geometry.attributes.end() && found->second.buffer;
-        (has_buffer ? glEnableClientState : glDisableClientState)(array);
-        if (has_buffer) {
-            glBindBuffer(GL_ARRAY_BUFFER, found->second.buffer.id());
-            set_pointer(found->second.components, GL_FLOAT, found->second.stride, nullptr);
-        } else if (found != geometry.attributes.end()) {
-            set_constant(&found->second.constant.x);
-        }
-    };
-    bind("gl_Vertex", GL_VERTEX_ARRAY, glVertexPointer, [](const float*) {});
-    bind(
-        "gl_Normal", GL_NORMAL_ARRAY, [](int, auto... rest) { glNormalPointer(rest...); }, glNormal3fv);
-    bind("gl_Color", GL_COLOR_ARRAY, glColorPointer, glColor4fv);
-    for (const GLenum unit : {0, 1}) {
-        glClientActiveTexture(GL_TEXTURE0 + unit);
-        bind(unit == 0 ? "gl_MultiTexCoord0" : "gl_MultiTexCoord1", GL_TEXTURE_COORD_ARRAY, glTexCoordPointer,
-             [&](const float* value) { glMultiTexCoord4fv(GL_TEXTURE0 + unit, value); });
+void submit_with_capture(const Program& program, const Geometry& geometry, Capture& capture) {
+    std::array<GLuint, 2> queries{}, primitives{};
+    glGenQueries(2, queries.data());
+    bool has_room = true;
+    for (GLuint i = 0; i < capture.destinations.size(); ++i) {
+        const auto& [buffer, stride] = capture.destinations[i];
+        const std::size_t start = capture.vertices * stride, end = buffer.bytes() / 4 * 4;
+        has_room = has_room && start < end;
+        if (has_room)
+            glBindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, i, buffer.id(), GLintptr(start), GLsizeiptr(end - start));
     }
+    const int corners = program.output_vertices != 0 ? program.output_vertices : vertices_in(geometry.primitive);
+    glBeginQuery(GL_PRIMITIVES_GENERATED, queries[0]);
+    glBeginQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, queries[1]);
+    if (has_room) glBeginTransformFeedback(corners == 1 ? GL_POINTS : corners == 2 ? GL_LINES : GL_TRIANGLES);
+    submit(geometry);
+    if (has_room) glEndTransformFeedback();
+    glEndQuery(GL_PRIMITIVES_GENERATED);
+    glEndQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
+    for (int i = 0; i < 2; ++i) glGetQueryObjectuiv(queries.at(i), GL_QUERY_RESULT, &primitives.at(i));
+    glDeleteQueries(2, queries.data());
+    glBindBuffersBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, GLsizei(capture.destinations.size()), nullptr);
+    capture.wanted += std::size_t{primitives[0]} * corners;
+    capture.vertices += std::size_t{primitives[1]} * corners;
 }
 
 unsigned id_or_zero(const Texture& texture) {
@@ -98,7 +56,8 @@ unsigned id_or_zero(const Texture& texture) {
 }
 
 bool is_same_target(const Target& a, const Target& b) {
-    return a.layer == b.layer && id_or_zero(a.depth) == id_or_zero(b.depth) &&
+    return a.layer == b.layer && a.level == b.level && a.size_if_empty == b.size_if_empty &&
+           id_or_zero(a.depth) == id_or_zero(b.depth) &&
            std::ranges::equal(a.colors, b.colors, {}, id_or_zero, id_or_zero);
 }
 
@@ -115,6 +74,7 @@ Device::Device(const std::string& choice) : context_(choice) {
     glClampColor(GL_CLAMP_READ_COLOR, GL_FALSE);
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     glDisable(GL_DITHER);
+    glEnable(GL_FRAMEBUFFER_SRGB);  // It affects only textures of an sRGB format.
     context_.check();
 }
 
@@ -131,8 +91,9 @@ std::vector<std::pair<std::string, int>> Device::limits() const {
     return values;
 }
 
-ProgramPtr Device::program(const ProgramText& text) {
-    std::string key;
+ProgramPtr Device::program(const ProgramText& text, const LinkOptions& options) {
+    std::string key = join(options.captured, " ");
+    for (const auto& [name, location] : options.output_locations) key += ' ' + name + '=' + std::to_string(location);
     std::size_t bytes = 0;
     for (const auto& [stage, source] : text) {
         key += std::to_string(int(stage)) + content_hash(source.text());
@@ -140,32 +101,44 @@ ProgramPtr Device::program(const ProgramText& text) {
     }
     if (const ProgramPtr* cached = programs_.find(key)) return *cached;
     glFlush();  // The driver can draw what came before while this thread compiles.
-    auto program = std::make_shared<const Program>(text);
+    auto program = std::make_shared<const Program>(text, options);
     programs_.insert(key, program, bytes);
     return program;
+}
+
+bool Device::defines_macro(const std::string& version, Stage stage, const std::string& name) {
+    const std::string test = fmt::format("#version {}\n#ifndef {}\n#error\n#endif\nvoid main() {{}}\n", version, name);
+    const auto [known, is_new] = macros_.try_emplace({stage, test});
+    if (is_new) known->second = compiles(stage, test);
+    return known->second;
 }
 
 void Device::bind_target(const Target& target) {
     if (framebuffer_ && is_same_target(target, bound_target_)) return;
     GLuint name = 0;
     glCreateFramebuffers(1, &name);
+    glNamedFramebufferParameteri(name, GL_FRAMEBUFFER_DEFAULT_WIDTH, target.size_if_empty.x);
+    glNamedFramebufferParameteri(name, GL_FRAMEBUFFER_DEFAULT_HEIGHT, target.size_if_empty.y);
     const auto attach = [&](GLenum attachment, const Texture& texture) {
-        if (texture.spec().layout == TextureType::texture_2d)
-            glNamedFramebufferTexture(name, attachment, texture.id(), 0);
+        const TextureSpec& spec = texture.spec();
+        const int level = target.level < spec.levels ? target.level : 0;
+        if (!target.layer || spec.layout == TextureType::texture_2d || spec.layout == TextureType::multisample)
+            glNamedFramebufferTexture(name, attachment, texture.id(), level);
         else
-            glNamedFramebufferTextureLayer(name, attachment, texture.id(), 0, target.layer);
+            glNamedFramebufferTextureLayer(name, attachment, texture.id(), level, *target.layer);
     };
     std::vector<GLenum> attachments;
-    for (const Texture& color : target.colors)
-        attach(attachments.emplace_back(GL_COLOR_ATTACHMENT0 + GLenum(attachments.size())), color);
+    for (const Texture& color : target.colors) {
+        attachments.push_back(color ? GL_COLOR_ATTACHMENT0 + GLenum(attachments.size()) : GL_NONE);
+        if (color) attach(attachments.back(), color);
+    }
     if (target.depth)
-        attach(target.depth.spec().format == Format::depth32f ? GL_DEPTH_ATTACHMENT : GL_DEPTH_STENCIL_ATTACHMENT,
+        attach(traits_of(target.depth.spec().format).has_stencil() ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT,
                target.depth);
     if (attachments.empty()) attachments.push_back(GL_NONE);
     glNamedFramebufferDrawBuffers(name, GLsizei(attachments.size()), attachments.data());
     glNamedFramebufferReadBuffer(name, attachments[0]);
     glBindFramebuffer(GL_FRAMEBUFFER, name);
-    glViewport(0, 0, target.size().x, target.size().y);
     framebuffer_ = make_handle(name, [](unsigned old) { glDeleteFramebuffers(1, &old); });
     bound_target_ = target;
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
@@ -174,40 +147,9 @@ void Device::bind_target(const Target& target) {
     }
 }
 
-void Device::bind_geometry(const Program& program, const Geometry& geometry) {
-    for (const int location : std::exchange(enabled_attributes_, {})) glDisableVertexAttribArray(location);
-    for (const Variable& input : program.attributes) {
-        if (input.name.starts_with("gl_")) continue;
-        const auto found = geometry.attributes.find(input.name);
-        if (found == geometry.attributes.end())
-            throw std::logic_error("internal error: nothing is bound to " + input.name);
-        const Attribute& attribute = found->second;
-        for (int column = 0; column < input.columns; ++column) {
-            const int location = input.location + column;
-            if (!attribute.buffer) {
-                glVertexAttrib4fv(location, input.columns == 1 ? &attribute.constant.x : &glm::mat4(1)[column].x);
-                continue;
-            }
-            const int stride = attribute.stride != 0 ? attribute.stride : 4 * attribute.components;
-            glEnableVertexAttribArray(enabled_attributes_.emplace_back(location));
-            glBindVertexBuffer(location, attribute.buffer.id(), attribute.offset + 4 * attribute.components * column,
-                               stride);
-            glVertexAttribFormat(location, attribute.components, GL_FLOAT, GL_FALSE, 0);
-            glVertexBindingDivisor(location, attribute.per_instance ? 1 : 0);
-        }
-    }
-    bind_classic_attributes(geometry);
-    glVertexArrayElementBuffer(*vertex_array_, geometry.indices ? geometry.indices.id() : 0);
-}
-
 void Device::clear(const Target& target, const Clear& clear) {
     bind_target(target);
-    apply_color_mask(glm::bvec4(true));
-    glDepthMask(GL_TRUE);
-    const GLint zero = 0;
-    for (int i = 0; clear.color && i < int(target.colors.size()); ++i) glClearBufferfv(GL_COLOR, i, &clear.color->r);
-    if (clear.depth) glClearBufferfv(GL_DEPTH, 0, &*clear.depth);
-    if (clear.stencil) glClearBufferiv(GL_STENCIL, 0, &zero);
+    clear_framebuffer(target, clear);
 }
 
 void Device::draw(const Draw& draw) {
@@ -215,22 +157,19 @@ void Device::draw(const Draw& draw) {
     const Geometry& geometry = draw.geometry != nullptr ? *draw.geometry : fullscreen_triangle;
     bind_target(draw.target);
     uniforms_.bind(draw.program, draw.bindings);
-    bind_geometry(draw.program, geometry);
-    apply_depth(draw.depth);
-    apply_stencil(draw.stencil);
-    apply_blend(draw.blend);
-    apply_color_mask(draw.color_mask);
-    set_enabled(GL_CULL_FACE, draw.cull != Cull::none);
-    glCullFace(draw.cull == Cull::front ? GL_FRONT : GL_BACK);
-    glFrontFace(draw.clockwise ? GL_CW : GL_CCW);
-    glPolygonMode(GL_FRONT_AND_BACK, draw.wireframe_width ? GL_LINE : GL_FILL);
-    glLineWidth(draw.wireframe_width.value_or(geometry.line_width));
-    set_enabled(GL_VERTEX_PROGRAM_TWO_SIDE, draw.fixed_function != nullptr && draw.fixed_function->two_sided_colors);
-    if (draw.fixed_function != nullptr) apply_fixed_function(*draw.fixed_function);
-    set_enabled(GL_SCISSOR_TEST, draw.scissor.has_value());
-    if (draw.scissor) glScissor(draw.scissor->x, draw.scissor->y, draw.scissor->width, draw.scissor->height);
-    if (!is_dry_run) submit(geometry);
-    glDisable(GL_SCISSOR_TEST);  // Otherwise it would apply to later clears too.
+    bind_vertex_input(draw.program, geometry, enabled_attributes_);
+    apply_draw_state(draw);
+    if (!is_dry_run && draw.capture != nullptr)
+        submit_with_capture(draw.program, geometry, *draw.capture);
+    else if (!is_dry_run)
+        submit(geometry);
+    glDisable(GL_SCISSOR_TEST);  // Otherwise it would apply to later clears and copies too.
+    glDisable(GL_RASTERIZER_DISCARD);
+}
+
+void Device::finish_writes() const {
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    context_.check();
 }
 
 void Device::dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups) {

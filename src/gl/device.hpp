@@ -16,11 +16,17 @@ public:
     std::vector<std::pair<std::string, int>> limits() const;
 
     // Compiles and links a program. Programs are cached by their source text.
-    ProgramPtr program(const ProgramText& text);
+    ProgramPtr program(const ProgramText& text, const LinkOptions& options = {});
+
+    // Whether the driver's compiler defines a macro, such as an extension's, for this version of GLSL.
+    bool defines_macro(const std::string& version, Stage stage, const std::string& name);
 
     void clear(const Target& target, const Clear& clear);
     void draw(const Draw& draw);
     void dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups);
+
+    // Makes what draws have written to images and buffers visible to all later calls. Throws if any call has failed.
+    void finish_writes() const;
 
     // Reads `rows` rows of the first colour attachment, from `first_row` up. Throws if any GL call has failed.
     void read(const Target& target, int first_row, int rows, glm::vec4* pixels);
@@ -37,7 +43,6 @@ public:
 
 private:
     void bind_target(const Target& target);
-    void bind_geometry(const Program& program, const Geometry& geometry);
 
     Context context_;
     Handle framebuffer_;
@@ -45,6 +50,7 @@ private:
     Target bound_target_;
     std::vector<int> enabled_attributes_;
     UniformBinder uniforms_;
+    std::map<std::pair<Stage, std::string>, bool> macros_;
     Cache<ProgramPtr> programs_{{.bytes = 64 << 20, .entries = 48}};
 };
 

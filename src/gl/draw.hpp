@@ -8,29 +8,34 @@
 namespace tintype::gl {
 
 struct Target {
-    std::vector<Texture> colors{};
+    std::vector<Texture> colors{};  // By location. The output at a location without a texture is dropped.
     Texture depth{};
-    int layer = 0;  // The layer to attach, for layered textures.
+    std::optional<int> layer = 0;  // Of layered textures. Without it, all are attached, and gl_Layer chooses.
+    int level = 0;
+    glm::ivec2 size_if_empty{1};
 
-    glm::ivec2 size() const { return colors.empty() ? depth.size() : colors[0].size(); }
+    glm::ivec2 size() const {
+        for (const Texture& color : colors)
+            if (color) return color.spec().size_at(level);
+        return depth ? glm::ivec2(depth.spec().size_at(level)) : size_if_empty;
+    }
 };
 
-// A vertex attribute whose components are floats.
 struct Attribute {
     Buffer buffer{};
-    int components = 4;
-    int stride = 0;
-    int offset = 0;
-    bool per_instance = false;
-    glm::vec4 constant{0, 0, 0, 1};  // Used without a buffer.
+    int components = 4;  // Of each column, for a matrix.
+    int stride = 0;      // In bytes, like `offset`. With 0, the elements are packed.
+    std::int64_t offset = 0;
+    int divisor = 0;  // It advances once in this many instances, or with 0 at each vertex.
+    Scalar scalar = Scalar::float32;
+    bool normalized = false;         // Integers are scaled to the range 0 to 1, or -1 to 1.
+    glm::vec4 constant{0, 0, 0, 1};  // Used without a buffer. A matrix is then the identity.
 };
-
-enum class Primitive { points, lines, triangles, lines_adjacency, triangles_adjacency, patches };
 
 struct Geometry {
     Primitive primitive = Primitive::triangles;
-    int count = 3;  // The number of indices, or of vertices if there is no index buffer.
-    Buffer indices{};
+    int count = 3;     // The number of indices, or of vertices if there is no index buffer.
+    Buffer indices{};  // Of 32 bits. The largest value restarts a strip.
     // By attribute name, including legacy ones such as gl_Vertex.
     std::map<std::string, Attribute> attributes{};
     int instances = 1;
@@ -38,11 +43,6 @@ struct Geometry {
     float line_width = 1;  // The width of lines and the size of points, in pixels.
     bool program_sets_point_size = false;
 };
-
-enum class Cull { none, back, front };
-
-// All take premultiplied colour. `over_dual_source` attenuates the destination by the alpha of a second shader output.
-enum class Blend { none, over, over_dual_source, under, add, multiply };
 
 struct Depth {
     std::optional<Compare> test{};
@@ -52,12 +52,16 @@ struct Depth {
     glm::vec2 offset{0};      // Polygon offset: the slope factor, and the constant term.
 };
 
-enum class StencilOp { keep, increment_wrap, decrement_wrap };
+// Where transform feedback writes, in the order of the program's capture buffers.
+struct Capture {
+    struct Destination {
+        Buffer buffer;
+        std::size_t stride;
+    };
 
-struct Stencil {
-    Compare test = Compare::always;  // Compares the reference value 0 with the stored value.
-    StencilOp front_depth_fail = StencilOp::keep;
-    StencilOp back_depth_fail = StencilOp::keep;
+    std::vector<Destination> destinations{};
+    std::size_t vertices = 0;  // Written so far. Each draw continues after them.
+    std::size_t wanted = 0;    // How many there would be if the buffers were long enough.
 };
 
 struct Draw {
@@ -74,12 +78,23 @@ struct Draw {
     glm::bvec4 color_mask{true};
     std::optional<float> wireframe_width{};  // If set, draws a wireframe with lines this many pixels wide.
     const FixedFunction* fixed_function = nullptr;
+
+    std::vector<Blend> blend_of_outputs{};  // Replaces `blend`, by location.
+    glm::vec4 blend_color{0};
+    std::optional<Rect> viewport{};  // From the bottom left. By default it is the whole target.
+    int clip_distances = 0;
+    bool flips_y = false;             // Clip space has +y down, as in Vulkan, and the target's rows still run upward.
+    bool is_target_top_down = false;  // Its first row is the top of the picture, which matters to gl_PointCoord.
+    bool alpha_to_coverage = false;
+    bool rasterizes = true;
+    Capture* capture = nullptr;
 };
 
 struct Clear {
-    std::optional<glm::vec4> color{};
+    std::optional<glm::dvec4> color{};
     std::optional<float> depth{};
-    bool stencil = false;
+    std::optional<int> stencil{};
+    std::vector<glm::dvec4> color_of_outputs{};  // Replaces `color`, by location.
 };
 
 }  // namespace tintype::gl

@@ -1,19 +1,24 @@
 #pragma once
 
-#include "gl/glsl_text.hpp"
 #include "gl/resources.hpp"
+#include "glsl/stage.hpp"
+#include "glsl/text.hpp"
 
 namespace tintype::gl {
 
-enum class Stage { vertex, tess_control, tess_evaluation, geometry, fragment, compute };
+using glsl::Stage;
 
-std::string_view stage_name(Stage stage);
+using ProgramText = std::map<Stage, glsl::Text>;
 
-using ProgramText = std::map<Stage, GlslText>;
+struct LinkOptions {
+    std::map<std::string, int> output_locations{};  // For fragment outputs that state none.
+    std::vector<std::string>
+        captured{};  // Interleaved. May hold gl_NextBuffer and gl_SkipComponents1, as OpenGL defines.
+};
 
 // An active input or output of a program, as the driver reports it.
 struct Variable {
-    enum class Kind { floats, doubles, ints, uints, bools, sampler, shadow_sampler, image, unsupported };
+    enum class Kind { floats, doubles, ints, uints, bools, sampler, shadow_sampler, image, counter, unsupported };
 
     std::string name{};  // For an array, without the "[0]".
     Kind kind = Kind::floats;
@@ -21,11 +26,13 @@ struct Variable {
     int columns = 1;
     int count = 1;                                 // The number of array elements.
     TextureType layout = TextureType::texture_2d;  // The texture type, for a sampler or an image.
+    TexelKind texel = TexelKind::real;             // What it holds.
     int location = -1;
     bool is_array = false;
     std::vector<double> initial{};  // A uniform's initialiser in the GLSL source, or zeros.
 
-    // Only for members of a uniform block. The offset and strides are in bytes.
+    // Only for members of a uniform block, and for atomic counters, whose block is their binding point. The offset and
+    // strides are in bytes.
     int block = -1;
     int offset = 0;
     int array_stride = 0;
@@ -51,17 +58,19 @@ struct SubroutineUniform {
 class Program {
 public:
     // Throws bad input with each compile or link error at its own file and line.
-    explicit Program(const ProgramText& text);
+    Program(const ProgramText& text, const LinkOptions& options);
 
     unsigned id() const { return *handle_; }
 
     std::vector<Variable> uniforms;
     std::vector<Variable> attributes;
     std::vector<Variable> outputs;
+    std::vector<Variable> captured;
     std::vector<Block> uniform_blocks;  // A block's binding point is its index here.
     std::vector<Block> storage_blocks;  // Likewise.
     std::vector<SubroutineUniform> subroutines;
     int geometry_input_vertices = 0;  // 0 without a geometry stage.
+    int output_vertices = 0;          // Of each primitive that a geometry or tessellation stage makes, or 0.
     glm::ivec3 work_group{1};
 
 private:
@@ -70,7 +79,6 @@ private:
 
 using ProgramPtr = std::shared_ptr<const Program>;
 
-// The errors and warnings in a driver's log for `text`.
-Diagnostics read_shader_log(const std::string& log, const GlslText& text);
+bool compiles(Stage stage, const std::string& text);
 
 }  // namespace tintype::gl

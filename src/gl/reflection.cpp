@@ -9,6 +9,38 @@ namespace {
 
 using Kind = Variable::Kind;
 
+Variable opaque_variable(GLenum type) {
+    // For each TextureType: samplers and then images of each TexelKind but depth, and then the shadow sampler.
+    constexpr std::array<std::array<GLenum, 7>, 8> codes{{
+        {GL_SAMPLER_2D, GL_INT_SAMPLER_2D, GL_UNSIGNED_INT_SAMPLER_2D, GL_IMAGE_2D, GL_INT_IMAGE_2D,
+         GL_UNSIGNED_INT_IMAGE_2D, GL_SAMPLER_2D_SHADOW},
+        {GL_SAMPLER_2D_ARRAY, GL_INT_SAMPLER_2D_ARRAY, GL_UNSIGNED_INT_SAMPLER_2D_ARRAY, GL_IMAGE_2D_ARRAY,
+         GL_INT_IMAGE_2D_ARRAY, GL_UNSIGNED_INT_IMAGE_2D_ARRAY, GL_SAMPLER_2D_ARRAY_SHADOW},
+        {GL_SAMPLER_CUBE, GL_INT_SAMPLER_CUBE, GL_UNSIGNED_INT_SAMPLER_CUBE, GL_IMAGE_CUBE, GL_INT_IMAGE_CUBE,
+         GL_UNSIGNED_INT_IMAGE_CUBE, GL_SAMPLER_CUBE_SHADOW},
+        {GL_SAMPLER_3D, GL_INT_SAMPLER_3D, GL_UNSIGNED_INT_SAMPLER_3D, GL_IMAGE_3D, GL_INT_IMAGE_3D,
+         GL_UNSIGNED_INT_IMAGE_3D},
+        {GL_SAMPLER_CUBE_MAP_ARRAY, GL_INT_SAMPLER_CUBE_MAP_ARRAY, GL_UNSIGNED_INT_SAMPLER_CUBE_MAP_ARRAY,
+         GL_IMAGE_CUBE_MAP_ARRAY, GL_INT_IMAGE_CUBE_MAP_ARRAY, GL_UNSIGNED_INT_IMAGE_CUBE_MAP_ARRAY,
+         GL_SAMPLER_CUBE_MAP_ARRAY_SHADOW},
+        {GL_SAMPLER_2D_MULTISAMPLE, GL_INT_SAMPLER_2D_MULTISAMPLE, GL_UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE,
+         GL_IMAGE_2D_MULTISAMPLE, GL_INT_IMAGE_2D_MULTISAMPLE, GL_UNSIGNED_INT_IMAGE_2D_MULTISAMPLE},
+        {GL_SAMPLER_1D, GL_INT_SAMPLER_1D, GL_UNSIGNED_INT_SAMPLER_1D, GL_IMAGE_1D, GL_INT_IMAGE_1D,
+         GL_UNSIGNED_INT_IMAGE_1D, GL_SAMPLER_1D_SHADOW},
+        {GL_SAMPLER_2D_RECT, GL_INT_SAMPLER_2D_RECT, GL_UNSIGNED_INT_SAMPLER_2D_RECT, GL_IMAGE_2D_RECT,
+         GL_INT_IMAGE_2D_RECT, GL_UNSIGNED_INT_IMAGE_2D_RECT, GL_SAMPLER_2D_RECT_SHADOW},
+    }};
+    for (std::size_t layout = 0; layout < codes.size(); ++layout)
+        for (int i = 0; i < 7 && type != GL_NONE; ++i)
+            if (codes.at(layout).at(i) == type)
+                return {.kind = i < 3   ? Kind::sampler
+                                : i < 6 ? Kind::image
+                                        : Kind::shadow_sampler,
+                        .layout = TextureType(layout),
+                        .texel = i < 6 ? TexelKind(i % 3) : TexelKind::depth};
+    return {.kind = type == GL_UNSIGNED_INT_ATOMIC_COUNTER ? Kind::counter : Kind::unsupported};
+}
+
 Variable variable_of_type(GLenum type) {
     static const std::map<Kind, std::array<GLenum, 4>> vectors{
         {Kind::floats, {GL_FLOAT, GL_FLOAT_VEC2, GL_FLOAT_VEC3, GL_FLOAT_VEC4}},
@@ -23,17 +55,6 @@ Variable variable_of_type(GLenum type) {
         {Kind::doubles,
          {GL_DOUBLE_MAT2, GL_DOUBLE_MAT2x3, GL_DOUBLE_MAT2x4, GL_DOUBLE_MAT3x2, GL_DOUBLE_MAT3, GL_DOUBLE_MAT3x4,
           GL_DOUBLE_MAT4x2, GL_DOUBLE_MAT4x3, GL_DOUBLE_MAT4}}};
-    static const std::map<GLenum, std::pair<Kind, TextureType>> textures{
-        {GL_SAMPLER_1D, {Kind::sampler, TextureType::texture_1d}},
-        {GL_SAMPLER_2D, {Kind::sampler, TextureType::texture_2d}},
-        {GL_SAMPLER_3D, {Kind::sampler, TextureType::texture_3d}},
-        {GL_SAMPLER_CUBE, {Kind::sampler, TextureType::cube}},
-        {GL_SAMPLER_2D_ARRAY, {Kind::sampler, TextureType::array}},
-        {GL_SAMPLER_1D_SHADOW, {Kind::shadow_sampler, TextureType::texture_1d}},
-        {GL_SAMPLER_2D_SHADOW, {Kind::shadow_sampler, TextureType::texture_2d}},
-        {GL_SAMPLER_CUBE_SHADOW, {Kind::shadow_sampler, TextureType::cube}},
-        {GL_IMAGE_2D, {Kind::image, TextureType::texture_2d}},
-        {GL_IMAGE_3D, {Kind::image, TextureType::texture_3d}}};
 
     for (const auto& [kind, codes] : vectors)
         for (int i = 0; i < 4; ++i)
@@ -41,9 +62,7 @@ Variable variable_of_type(GLenum type) {
     for (const auto& [kind, codes] : matrices)
         for (int i = 0; i < 9; ++i)
             if (codes[i] == type) return {.kind = kind, .rows = 2 + i % 3, .columns = 2 + i / 3};
-    const auto texture = textures.find(type);
-    if (texture == textures.end()) return {.kind = Kind::unsupported};
-    return {.kind = texture->second.first, .layout = texture->second.second};
+    return opaque_variable(type);
 }
 
 // One of a program's lists of resources.
@@ -85,9 +104,13 @@ std::vector<Variable> variables(const ProgramInterface& list) {
         variable.name = list.name_without_index(i);
         variable.is_array = variable.name != list.name(i);
         variable.count = std::max(list.property(i, GL_ARRAY_SIZE), 1);
+        if (list.code == GL_TRANSFORM_FEEDBACK_VARYING) continue;
         variable.location = list.property(i, GL_LOCATION);
         if (list.code != GL_UNIFORM) continue;
         variable.block = list.property(i, GL_BLOCK_INDEX);
+        if (variable.kind == Kind::counter)
+            variable.block = ProgramInterface{list.program, GL_ATOMIC_COUNTER_BUFFER}.property(
+                list.property(i, GL_ATOMIC_COUNTER_BUFFER_INDEX), GL_BUFFER_BINDING);
         variable.offset = list.property(i, GL_OFFSET);
         variable.array_stride = list.property(i, GL_ARRAY_STRIDE);
         variable.matrix_stride = list.property(i, GL_MATRIX_STRIDE);
@@ -135,6 +158,18 @@ int geometry_input_vertices(GLuint program) {
     return corners.at(type);
 }
 
+int output_vertices(GLuint program, const ProgramText& text) {
+    const auto ask = [&](GLenum property) {
+        GLint value = 0;
+        glGetProgramiv(program, property, &value);
+        return value;
+    };
+    if (text.contains(Stage::geometry))
+        return ask(GL_GEOMETRY_OUTPUT_TYPE) == GL_POINTS ? 1 : ask(GL_GEOMETRY_OUTPUT_TYPE) == GL_LINE_STRIP ? 2 : 3;
+    if (!text.contains(Stage::tess_evaluation)) return 0;
+    return ask(GL_TESS_GEN_POINT_MODE) != 0 ? 1 : ask(GL_TESS_GEN_MODE) == GL_ISOLINES ? 2 : 3;
+}
+
 }  // namespace
 
 unsigned gl_shader_type(Stage stage) {
@@ -149,6 +184,8 @@ void reflect(Program& program, const ProgramText& text) {
     std::erase_if(program.uniforms, [](const Variable& uniform) { return uniform.name.starts_with("gl_"); });
     program.attributes = variables({id, GL_PROGRAM_INPUT});
     program.outputs = variables({id, GL_PROGRAM_OUTPUT});
+    program.captured = variables({id, GL_TRANSFORM_FEEDBACK_VARYING});
+    program.output_vertices = output_vertices(id, text);
     program.uniform_blocks = blocks({id, GL_UNIFORM_BLOCK}, glUniformBlockBinding);
     program.storage_blocks = blocks({id, GL_SHADER_STORAGE_BLOCK}, glShaderStorageBlockBinding);
     for (const auto& [stage, source] : text) add_subroutines(program, stage);

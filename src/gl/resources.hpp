@@ -2,6 +2,8 @@
 
 #include "image/texels.hpp"
 
+#include "base/pixel_format.hpp"
+#include <glm/common.hpp>
 #include <memory>
 
 // Reference-counted handles to GL objects. They need a current context, and must not outlive it.
@@ -17,6 +19,9 @@ public:
     explicit Buffer(std::span<const std::byte> bytes);
     static Buffer uninitialized(std::size_t bytes) { return {nullptr, bytes}; }
 
+    static Buffer zeros(std::size_t bytes);
+    Buffer clone() const;
+
     template <class Value>
     static Buffer of(const std::vector<Value>& values) {
         return values.empty() ? Buffer() : Buffer(std::as_bytes(std::span(values)));
@@ -25,6 +30,7 @@ public:
     explicit operator bool() const { return handle_ != nullptr; }
     unsigned id() const { return *handle_; }
     std::size_t bytes() const { return bytes_; }
+    void write(std::span<const std::byte> start) const;  // Only to one that was made without contents.
     // read() and read_first_uint() wait for the shaders that write the buffer.
     void read(std::span<std::byte> start) const;
     std::uint32_t read_first_uint() const;
@@ -36,8 +42,7 @@ private:
     std::size_t bytes_ = 0;
 };
 
-enum class Format { rgba8, srgb8_alpha8, rgba16, rgba16f, rgba32f, r32f, rgb9e5, depth32f, depth32f_stencil8 };
-enum class TextureType { texture_2d, array, cube, texture_3d, texture_1d };
+constexpr int multisample_count = 4;
 
 struct TextureSpec {
     glm::ivec2 size{1};
@@ -47,6 +52,11 @@ struct TextureSpec {
     int levels = 1;
 
     bool operator==(const TextureSpec&) const = default;
+
+    // The width, height and layers of a mip level.
+    glm::ivec3 size_at(int level) const {
+        return glm::max(glm::ivec3(size >> level, layout == TextureType::texture_3d ? layers >> level : layers), 1);
+    }
 };
 
 int full_mip_count(glm::ivec2 size);
@@ -68,6 +78,11 @@ public:
 
     void upload(const void* texels, int level = 0, int layer = 0) const;
     void copy_from(const Texture& source) const;
+    Texture clone() const;
+    Texture flipped() const;   // A copy with its rows in the opposite order.
+    Texture resolved() const;  // A multisample texture's mean, as a plain one.
+    // Texels as they are stored, in the order of their rows. Depth is in x, and stencil in y.
+    Raster<glm::dvec4> read(int level = 0, int layer = 0) const;
     void generate_mips() const;
     void clear() const;
 

@@ -7,6 +7,7 @@ namespace {
 
 // From 1 to 8, as EXIF 2.32 numbers them in section 4.6.4.
 int exif_orientation(std::string_view bytes) {
+    if (!bytes.starts_with('\xFF')) return 1;  // Only JPEG files have one.
     const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
         exif_data_new_from_data(reinterpret_cast<const unsigned char*>(bytes.data()), unsigned(bytes.size())),
         exif_data_unref);
@@ -19,7 +20,7 @@ int exif_orientation(std::string_view bytes) {
 
 AnyImage apply_exif_orientation(AnyImage image, std::string_view bytes) {
     const auto* stored = std::get_if<Image8>(&image);
-    const int orientation = stored != nullptr && bytes.starts_with('\xFF') ? exif_orientation(bytes) : 1;
+    const int orientation = stored != nullptr ? exif_orientation(bytes) : 1;
     if (orientation < 2 || orientation > 8) return image;
 
     const bool swaps_axes = orientation >= 5;
@@ -34,6 +35,11 @@ AnyImage apply_exif_orientation(AnyImage image, std::string_view bytes) {
         }
     }
     return oriented;
+}
+
+glm::ivec2 upright_size(glm::ivec2 stored, std::string_view bytes) {
+    const int orientation = exif_orientation(bytes);
+    return orientation >= 5 && orientation <= 8 ? glm::ivec2(stored.y, stored.x) : stored;
 }
 
 }  // namespace tintype

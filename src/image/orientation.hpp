@@ -9,4 +9,7 @@ namespace tintype {
 // Applies the EXIF orientation in a JPEG file's `bytes` to its decoded image, so that phone photographs are upright.
 AnyImage apply_exif_orientation(AnyImage image, std::string_view bytes);
 
+// The size that `apply_exif_orientation` gives an image whose file states `stored`.
+glm::ivec2 upright_size(glm::ivec2 stored, std::string_view bytes);
+
 }  // namespace tintype

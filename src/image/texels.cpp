@@ -112,7 +112,24 @@ bool has_translucent_pixel(const Raster<Pixel>& image) {
 
 }  // namespace
 
-Texels make_texels(AnyImage image, TexelOptions options) {
+void apply_swizzle(AnyImage& image, const std::string& swizzle) {
+    if (swizzle.empty()) return;
+    glm::ivec4 sources;
+    for (int i = 0; i < 4; ++i) sources[i] = int(std::string_view("rgba01").find(swizzle.at(i)));
+    std::visit(
+        [&]<class Pixel>(Raster<Pixel>& raster) {
+            using Channel = typename Pixel::value_type;
+            constexpr Channel one = std::is_integral_v<Channel> ? std::numeric_limits<Channel>::max() : 1;
+            for (Pixel& pixel : raster.pixels()) {
+                const std::array<Channel, 6> values{pixel.r, pixel.g, pixel.b, pixel.a, 0, one};
+                pixel = {values[sources.r], values[sources.g], values[sources.b], values[sources.a]};
+            }
+        },
+        image);
+}
+
+Texels make_texels(AnyImage image, const TexelOptions& options) {
+    apply_swizzle(image, options.swizzle);
     const bool translucent =
         options.alpha_is_opacity && std::visit([](const auto& raster) { return has_translucent_pixel(raster); }, image);
     if (options.flip) std::visit([](auto& raster) { raster.flip_rows(); }, image);

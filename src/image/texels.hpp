@@ -3,6 +3,7 @@
 #include "base/srgb.hpp"
 #include "image/raster.hpp"
 
+#include <string>
 #include <vector>
 
 namespace tintype {
@@ -20,10 +21,13 @@ struct TexelOptions {
     Encoding encoding = Encoding::none;
     bool alpha_is_opacity = false;
     bool mips = true;
-    bool flip = true;  // False keeps the top row first.
+    bool flip = true;       // False keeps the top row first.
+    std::string swizzle{};  // Four of r, g, b, a, 0 and 1, or none.
 };
 
 // Builds mip levels with a box filter in linear light, at any size. The driver's own mipmaps drop texels at odd sizes.
-Texels make_texels(AnyImage image, TexelOptions options);
+Texels make_texels(AnyImage image, const TexelOptions& options);
+
+void apply_swizzle(AnyImage& image, const std::string& swizzle);
 
 }  // namespace tintype

@@ -6,7 +6,7 @@
 #include "base/limits.hpp"
 #include "base/machine.hpp"
 #include "base/text.hpp"
-#include "gl/glsl_text.hpp"
+#include "glsl/text.hpp"
 #include "world/import/import.hpp"
 
 #include <fmt/core.h>
@@ -66,7 +66,7 @@ std::optional<std::string> compute_hash_without_comments(const Path& file, bool 
     std::string text = read_file(file, limits::scene_bytes);
     if (is_json) return canonical_hash(parse_json({.text = std::move(text)}));
     // What is left is GLSL, whose includes may have any extension.
-    std::istringstream lines(has_hash_comments ? text : gl::without_comments(text));
+    std::istringstream lines(has_hash_comments ? text : glsl::without_comments(text));
     std::string words;
     for (std::string line; std::getline(lines, line);) {
         std::istringstream in_line(line);

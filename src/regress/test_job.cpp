@@ -52,7 +52,8 @@ std::vector<Rect> ignored_rectangles(const Scene& scene) {
 
 bool is_blank(const Rendering& rendering, const World& world) {
     const std::span<const glm::u8vec4> pixels = rendering.encoded.pixels();
-    const bool shows_no_objects = !world.snapshot().instances.empty() && !rendering.shows_a_surface;
+    const bool shows_no_objects =
+        !world.snapshot().instances.empty() && !rendering.shows_a_surface && !rendering.is_drawn_by_passes;
     return shows_no_objects || std::ranges::all_of(pixels, [&](glm::u8vec4 pixel) { return pixel == pixels[0]; });
 }
 

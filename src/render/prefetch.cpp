@@ -36,10 +36,10 @@ void check_images(const SceneSnapshot& snapshot, TextureLoader& textures, Enviro
     for_each_texture(snapshot, [&](const Texture& texture, MapKind kind) {
         if (const auto* image = std::get_if<ImageTexture>(&texture.type))
             textures.check(*image, texel_options(*image, kind, textures.encoding));
-        // Only compute shaders make such textures. If the scene has any, the dry run checks the name.
+        // Only passes make such textures. If the scene has any, the dry run checks the name.
         const auto* reference = std::get_if<TextureReference>(&texture.type);
-        if (reference != nullptr && snapshot.scene->compute.empty())
-            compute_texture(reference->name, {}, texture.location);
+        if (reference != nullptr && !snapshot.scene->has_pipeline())
+            PassOutputs().texture(reference->name, texture.location);
     });
 }
 

@@ -5,9 +5,9 @@
 #include "render/combinations.hpp"
 #include "render/effects/chain.hpp"
 #include "render/film/image_renderer.hpp"
-#include "render/pipeline/source.hpp"
 #include "render/prefetch.hpp"
 #include "render/resources.hpp"
+#include "render/user_shaders/source.hpp"
 #include "world/blank_reasons.hpp"
 
 #include <algorithm>
@@ -42,6 +42,22 @@ bool may_need_too_many_texels(const SceneSnapshot& snapshot) {
            double(snapshot.instances.size()) * lightmap_side * lightmap_side > limits::lightmap_texels;
 }
 
+// The `uniforms` of the scene and of its objects must each be declared by some shader that the job compiles.
+void expect_shared_keys(const Scene& scene, DeclaredKeys& keys) {
+    const auto expect = [&](const std::vector<Setting>& uniforms) {
+        for (const Setting& setting : flattened(uniforms)) keys.expect(setting.key, setting.location);
+    };
+    expect(scene.uniforms);
+    for_each_object(scene.objects, [&](const Object& object) { expect(object.uniforms); });
+}
+
+void finish_user_shaders(const Scene& scene, UserShaderState& state, Diagnostics& warnings) {
+    expect_shared_keys(scene, state.shared_keys);
+    state.shared_keys.check();
+    for (const auto& [text, warning] : state.warnings)
+        if (warnings.size() < limits::warnings) warnings.push_back(warning);
+}
+
 }  // namespace
 
 Renderer::Renderer(RendererOptions options)
@@ -62,9 +78,12 @@ Rendering Renderer::render(World& world, const RenderRequest& request) {
     Rendering rendering = render_image(world, job.for_image(backdrop), request, options_.tile_side);
 
     Diagnostics& warnings = rendering.warnings;
+    const bool has_picture = request.encoded || request.linear;
+    if (has_picture) finish_user_shaders(world.scene(), job.builder.user_shaders(), warnings);
     for (const Diagnostics* more : {&job.gpu.device().context().warnings(), &world.warnings()})
         warnings.insert(warnings.end(), more->begin(), more->end());
-    if ((request.encoded || request.linear) && can_judge_blankness(world.snapshot(), rendering.shows_a_surface))
+    if (has_picture && !rendering.is_drawn_by_passes &&
+        can_judge_blankness(world.snapshot(), rendering.shows_a_surface))
         if (auto reason = blank_reason(world, rendering.shows_a_surface, rendering.shows_light))
             warnings.push_back(*reason);
     return rendering;
@@ -81,12 +100,15 @@ Diagnostics Renderer::check(World& world) {
     backdrop.check();
     // Only a driver can judge users' shaders, and only planning a frame counts its shadow maps. So this goes through
     // a small frame, and draws nothing.
+    Rendering rehearsal;
     if (read_user_shaders(world.snapshot(), world.inputs()) || may_need_too_many_texels(world.snapshot())) {
         job.gpu.device().is_dry_run = true;
-        render_image(world, job.for_image(backdrop), {}, 0);
+        rehearsal = render_image(world, job.for_image(backdrop), {}, 0);
     }
-    Diagnostics warnings = world.warnings();
-    if (can_judge_blankness(world.snapshot(), true))
+    Diagnostics warnings;
+    finish_user_shaders(world.scene(), job.builder.user_shaders(), warnings);
+    warnings.insert(warnings.end(), world.warnings().begin(), world.warnings().end());
+    if (!rehearsal.is_drawn_by_passes && can_judge_blankness(world.snapshot(), true))
         if (auto reason = blank_reason(world, true, true)) warnings.push_back(*reason);
     return warnings;
 }
@@ -108,6 +130,10 @@ std::vector<BakedLightmap> Renderer::bake(World& world, const BakeRequest& reque
         }
         groups.back().push_back(i);
     }
+    const Backdrop backdrop(world.scene().background, world.inputs(), world.scene().image.encoding, job.queue);
+    Rendering unused;
+    std::optional<ScenePasses> passes;
+    if (world.scene().has_pipeline()) passes.emplace(world, job.for_image(backdrop), unused);
     const auto render_scene =
         job.builder.build(snapshot, world.viewpoint(), world.scene().image.height, {.for_baking = true});
     std::vector<ImageF> images =

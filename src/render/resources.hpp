@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/limits.hpp"
 #include "render/film/image_renderer.hpp"
 
 namespace tintype {
@@ -12,7 +13,7 @@ struct ResourceCache {
     Cache<LoadedImage> textures{{.bytes = 256 << 20, .entries = 48}};
     EnvironmentCache environments;
     MeshCache meshes;
-    ShadertoyCache shadertoy_buffers{{.bytes = 512 << 20, .entries = 2}};
+    CheckpointCache checkpoints{{.bytes = limits::pipeline_bytes, .entries = 4}};
 };
 
 // Owns what one job draws with. Only Renderer sees all of it, and hands each part of the renderer what that needs.
@@ -26,7 +27,7 @@ public:
 
     LightingResources for_lighting() { return {gpu, cache_.meshes, environments}; }
     ImageResources for_image(const Backdrop& backdrop) {
-        return {builder, for_lighting(), backdrop, cache_.shadertoy_buffers};
+        return {builder, for_lighting(), backdrop, cache_.checkpoints};
     }
 
     RenderContext gpu;

@@ -86,6 +86,9 @@ void Object::describe(Fields& f) {
     f.add("material", material_ref_slot(material),
           "A material, or the name of one in `materials`. It replaces all of a model's own materials. A mesh without "
           "one inherits its parent's.");
+    f.add("uniforms", settings_slot(uniforms, "any value"),
+          "Values for uniforms, which add to those of the material or pass that draws the object. Its children get "
+          "them too.");
     transform.describe(f);
     f.add("children", slot::records("object", children), "Child objects, whose transforms are relative to this one.");
     f.add("instances", instances_slot(*this),

@@ -75,6 +75,7 @@ struct Object {
     ModelChoice variant{};
     bool lights = true;
     MaterialRef material{};
+    std::vector<Setting> uniforms{};  // read_scene() puts its ancestors' before them.
     Transform transform{};
     std::vector<Object> children{};
     std::optional<std::vector<InstanceSpec>> instances{};

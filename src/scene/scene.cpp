@@ -25,15 +25,6 @@ Slot lights_slot(std::optional<std::vector<Light>>& target) {
                        .begin = [&target] { target.emplace(); }}};
 }
 
-// Whether rendering one frame first runs compute shaders or Shadertoy buffers for every earlier frame.
-bool simulates_earlier_frames(const Scene& scene) {
-    return !scene.compute.empty() || std::ranges::any_of(scene.effects, [](const Effect& effect) {
-        const auto* shadertoy = std::get_if<Shadertoy>(&effect.type);
-        return shadertoy != nullptr &&
-               std::ranges::any_of(shadertoy->buffers.passes, [](const auto& pass) { return pass.has_value(); });
-    });
-}
-
 // These keys act on the JSON before it is read (see format/document.cpp). They are declared for the schema and the
 // reference.
 void describe_document_keys(Fields& f) {
@@ -60,8 +51,13 @@ void describe_document_keys(Fields& f) {
 void ImageSettings::describe(Fields& f) {
     f.add("width", slot::integer(width, {.min = 1, .max = limits::image_side}), "The image's width, in pixels.");
     f.add("height", slot::integer(height, {.min = 1, .max = limits::image_side}), "The image's height, in pixels.");
-    f.add("samples", slot::integer(samples, {.min = 1, .max = 4096}),
-          "The number of samples that are averaged in each pixel. 1 samples only the pixel's centre.");
+    const form::Number count{{.min = 1, .max = 4096}, true, [this](double value) {
+                                 std::tie(samples, states_samples) = std::pair(int(value), true);
+                             }};
+    f.add(
+        "samples", {count, samples},
+        "The number of samples that are averaged in each pixel. 1 samples only the pixel's centre, and is the default "
+        "where `passes` draw the image.");
     f.add("encoding", slot::word(encoding, {"srgb", "none"}),
           "The colour encoding. `none` turns off all sRGB conversion of colours, textures and output, like a classic "
           "OpenGL window.");
@@ -112,7 +108,7 @@ void Scene::describe(Fields& f) {
           "The time at which the scene is rendered, in seconds. The real clock is never used.")
         .fixed();
     f.add("fps", slot::number(fps, {.min = 1e-3, .max = 1e4}),
-          "Frames per second, for `--frames` and for stepping compute shaders and Shadertoy buffers.")
+          "Frames per second, for `--frames` and for stepping passes, compute shaders and Shadertoy buffers.")
         .fixed();
     f.add("seed", slot::integer(seed, {.min = 0, .max = std::numeric_limits<int>::max()}),
           "The seed for the sample positions within each pixel.")
@@ -137,6 +133,9 @@ void Scene::describe(Fields& f) {
         .fixed();
     f.add("compute", slot::map(compute, [](Compute& item) { return slot::record("compute", item); }),
           "Your own compute shaders. Refer to a result as `\"@compute:NAME\"`.");
+    pipeline.describe(f);
+    f.add("uniforms", settings_slot(uniforms, "any value"),
+          "Values for every shader of yours that declares these uniforms, in place of its own. `--uniform` sets them.");
     f.add("test", slot::record("test", test), "Settings for `tintype test`.").fixed();
     describe_document_keys(f);
     f.forbid(
@@ -147,23 +146,21 @@ void Scene::describe(Fields& f) {
                    ? fmt::format("more lights than the limit of {}", limits::lights)
                    : "";
     });
-    f.rule(
-        "time",
-        [this] {
-            return simulates_earlier_frames(*this) && frame_at(time + camera.shutter / 2) > limits::simulated_frames
-                       ? fmt::format("the shaders would be stepped through more frames than the limit of {}",
-                                     limits::simulated_frames)
-                       : "";
-        },
-        R"(compute shaders and Shadertoy buffers run once for each frame from 0; lower "time" or "fps")");
-    f.rule("compute", [this] {
-        std::int64_t bytes = 0;
-        for (const auto& [name, shader] : compute)
-            bytes += std::int64_t{shader.size.x} * shader.size.y * 16 + std::int64_t{shader.count} * shader.floats * 4;
-        return bytes > limits::compute_bytes
-                   ? fmt::format("the results are larger than the limit of {} MiB", limits::compute_bytes >> 20)
+    const auto refuse_past_limit = [](double bytes) {
+        return bytes > limits::pipeline_bytes
+                   ? fmt::format("the targets and buffers are larger than the limit of {} MiB",
+                                 limits::pipeline_bytes >> 20)
                    : "";
+    };
+    f.rule("compute", [=, this] {
+        double bytes = 0;
+        for (const auto& [name, shader] : compute)
+            bytes += 16.0 * shader.size.x * shader.size.y + 4.0 * shader.count * shader.floats;
+        return refuse_past_limit(bytes);
     });
+    f.rule("buffers", [=, this] { return pipeline.targets.empty() ? refuse_past_limit(pipeline.bytes({1, 1})) : ""; });
+    f.rule("targets",
+           [=, this] { return pipeline.targets.empty() ? "" : refuse_past_limit(pipeline.bytes(image.size())); });
 }
 
 }  // namespace tintype

@@ -6,6 +6,7 @@
 #include "scene/fog.hpp"
 #include "scene/light.hpp"
 #include "scene/object.hpp"
+#include "scene/pipeline.hpp"
 #include "scene/track.hpp"
 
 namespace tintype {
@@ -18,6 +19,7 @@ struct ImageSettings {
     int samples = 4;
     Encoding encoding = Encoding::srgb;
     bool dither = false;
+    bool states_samples = false;  // Passes that draw the image take one sample unless the scene asks for more.
 
     glm::ivec2 size() const { return {width, height}; }
     void describe(Fields& f);
@@ -97,9 +99,14 @@ struct Scene {
     std::vector<Effect> effects{};
     std::vector<Track> animation{};
     std::map<std::string, Compute> compute{};
+    Pipeline pipeline{};
+    std::vector<Setting> uniforms{};
     TestSettings test{};
     SourceLocation location{};
 
+    bool has_pipeline() const {
+        return !compute.empty() || !pipeline.passes.empty() || !pipeline.targets.empty() || !pipeline.buffers.empty();
+    }
     int frame_at(double seconds) const;  // Never below 0.
     void describe(Fields& f);
 };

@@ -1,25 +1,28 @@
 #include "scene/texture.hpp"
 
+#include "base/limits.hpp"
 #include "base/slots.hpp"
 
 namespace tintype {
 namespace {
 
+const std::vector<std::string_view> wrap_words{"repeat", "clamp", "mirror", "border"};
+const std::vector<std::string_view> filter_words{"nearest", "linear", "trilinear", "anisotropic"};
+
 Slot wrap_slot(Sampler& sampler) {
     const auto store = [&sampler](std::size_t i) { sampler.wrap_u = sampler.wrap_v = Wrap(i); };
-    return {form::Word{{"repeat", "clamp", "mirror", "border"}, store},
-            sampler.wrap_u == Wrap::repeat ? "repeat" : "clamp"};
+    return {form::Word{wrap_words, store}, sampler.wrap_u == Wrap::repeat ? "repeat" : "clamp"};
 }
 
 Slot filter_slot(Sampler& sampler) {
-    enum Filter : std::size_t { nearest, linear, trilinear, anisotropic };
-    const auto store = [&sampler](std::size_t filter) {
-        sampler.magnify_linear = sampler.minify_linear = filter != nearest;
-        sampler.mips = filter >= trilinear ? Mips::linear : Mips::none;
-        sampler.anisotropic = filter == anisotropic;
-    };
-    return {form::Word{{"nearest", "linear", "trilinear", "anisotropic"}, store},
-            sampler.mips == Mips::none ? "linear" : "trilinear"};
+    const auto store = [&sampler](std::size_t i) { sampler = SamplerChoice{.filter = Filter(i)}.applied_to(sampler); };
+    return {form::Word{filter_words, store}, sampler.mips == Mips::none ? "linear" : "trilinear"};
+}
+
+void describe_flip(Fields& f, std::optional<bool>& flip) {
+    f.add("flip", slot::flag(flip),
+          "Whether the image's bottom row is at v = 0. `false` puts its top row there. Defaults to `true`, except in "
+          "Vulkan shaders.");
 }
 
 void describe_sampler(Fields& f, Sampler& sampler, bool wraps = true) {
@@ -31,12 +34,51 @@ void describe_sampler(Fields& f, Sampler& sampler, bool wraps = true) {
 
 }  // namespace
 
+Sampler SamplerChoice::applied_to(Sampler sampler) const {
+    if (filter) {
+        sampler.magnify_linear = sampler.minify_linear = filter != Filter::nearest;
+        sampler.mips = filter >= Filter::trilinear ? Mips::linear : Mips::none;
+        sampler.anisotropic = filter == Filter::anisotropic;
+    }
+    if (wrap) sampler.wrap_u = sampler.wrap_v = *wrap;
+    if (border) sampler.border = *border;
+    return sampler;
+}
+
+void SamplerChoice::describe(Fields& f) {
+    f.keep_location(location);
+    f.add("filter", slot::word(filter, filter_words),
+          "The texture filter. Only `trilinear` and `anisotropic` use mipmaps.");
+    f.add("wrap", slot::word(wrap, wrap_words), "How texture coordinates outside 0 to 1 are handled.");
+    f.add("border_color", {form::Color{true, [this](glm::vec4, glm::vec4 written) { border = written; }}},
+          "The value outside the texture when `wrap` is `border`.");
+}
+
 void ImageTexture::describe(Fields& f) {
     f.add("file", slot::file(file), "The image file.").required();
     describe_sampler(f, sampler);
     f.add("border_color", slot::color_with_alpha(sampler.border),
           "The colour outside the image when `wrap` is `border`.");
-    f.add("flip", slot::flag(flip), "Whether the image's bottom row is at v = 0. `false` puts its top row there.");
+    describe_flip(f, flip);
+    f.add("srgb", slot::flag(srgb),
+          "Whether the image is decoded from sRGB to linear values. By default, its use decides.");
+    f.add("swizzle", slot::text(swizzle),
+          "The source of each of the four channels: `r`, `g`, `b`, `a`, `0` or `1`. For example, `\"r001\"` makes a "
+          "texture of one channel.");
+    f.forbid(
+        "swizzle",
+        [this] {
+            return !swizzle.empty() &&
+                   (swizzle.size() != 4 || swizzle.find_first_not_of("rgba01") != std::string::npos);
+        },
+        "expected four of r, g, b, a, 0 and 1");
+}
+
+void TestCard::describe(Fields& f) {
+    f.add("number", slot::integer(number, {.min = 1, .max = 1000}), "Each number gives a different picture.");
+    f.add("size", slot::vector(size, {.min = 1, .max = limits::texture_side}), "Its width and height, in pixels.");
+    describe_sampler(f, sampler);
+    describe_flip(f, flip);
 }
 
 void Pattern::describe_colors(Fields& f, std::string_view doc) {
@@ -85,27 +127,32 @@ void CubeTexture::describe(Fields& f) {
     f.add("faces", slot::list(files, slot::file), "Six square images in OpenGL's order: +X, −X, +Y, −Y, +Z, −Z.")
         .required();
     describe_sampler(f, sampler, false);
+    f.add("flip", slot::flag(flip), "Whether each face is turned upside down.");
     f.forbid(
         "faces", [this] { return files.size() != 6; }, "expected six images");
 }
 
 void VolumeTexture::describe(Fields& f) {
-    f.add("slices", slot::list(files, slot::file), "The slices from w = 0 to 1, as images of equal size.").required();
+    f.add("slices", slot::list(files, slot::file), "The slices from w = 0 to 1, as images of equal size.");
+    f.add("file", slot::file(file), "A `.bin` volume from Shadertoy, in place of `slices`.");
     describe_sampler(f, sampler);
     f.forbid(
-        "slices", [this] { return files.empty() || files.size() > 2048; }, "expected from 1 to 2048 images");
+        "slices", [this] { return files.empty() == file.empty() || files.size() > limits::texture_layers; },
+        R"(expected from 1 to 2048 images, or else a "file")");
 }
 
 void TextureReference::describe(Fields& f) {
     f.add("name", slot::text(name),
-          "The image to use: `@compute:NAME` anywhere; `@shadow_map` in a `glsl` material; and in effects `@scene`, "
-          "`@depth`, `@normal`, `@pass:NAME`, or `@a` to `@d`.")
+          "The image to use, such as `@NAME` for a target. [Shaders](shaders.md#textures) lists them all. Its filter "
+          "and "
+          "wrap are the target's unless they are given here.")
         .required();
-    describe_sampler(f, sampler);
+    sampler.describe(f);
 }
 
 void Texture::describe(Fields& f) {
     f.keep_location(location);
+    f.keep_digest(digest);
     f.add("scale", slot::number_or_vector(scale),
           "Scales the texture coordinates: the texture is sampled at uv·`scale` + `offset`.");
     f.add("offset", slot::number_or_vector(offset), "Shifts the texture coordinates, after `scale`.");

@@ -7,6 +7,19 @@
 
 namespace tintype {
 
+enum class Filter { nearest, linear, trilinear, anisotropic };
+
+// Changes to a texture's own sampler.
+struct SamplerChoice {
+    std::optional<Filter> filter{};
+    std::optional<Wrap> wrap{};
+    std::optional<glm::vec4> border{};
+    SourceLocation location{};
+
+    Sampler applied_to(Sampler sampler) const;
+    void describe(Fields& f);
+};
+
 struct ImageTexture {
     static constexpr auto type_name = "image";
     static constexpr auto doc = "A PNG, JPEG, WebP, BMP, TGA, Radiance HDR or OpenEXR file of any size.";
@@ -14,7 +27,9 @@ struct ImageTexture {
     FileRef file{};
     FileData from_model{};  // Set in place of `file` by model importers.
     Sampler sampler{};
-    bool flip = true;
+    std::optional<bool> flip{};
+    std::optional<bool> srgb{};
+    std::string swizzle{};
 
     void describe(Fields& f);
 };
@@ -74,12 +89,25 @@ struct Mandelbrot : Pattern {
     void describe(Fields& f);
 };
 
+struct TestCard {
+    static constexpr auto type_name = "test_card";
+    static constexpr auto doc = "A built-in picture with colours, ramps, edges and fine detail, for trying filters.";
+
+    int number = 1;
+    glm::ivec2 size{640, 480};
+    Sampler sampler = bilinear_clamp;
+    std::optional<bool> flip{};
+
+    void describe(Fields& f);
+};
+
 struct CubeTexture {
     static constexpr auto type_name = "cube";
     static constexpr auto doc = "A cube map of six images, for a `samplerCube` or a `reflection_map`.";
 
     std::vector<FileRef> files{};
     Sampler sampler{.wrap_u = Wrap::clamp, .wrap_v = Wrap::clamp};
+    bool flip = false;
 
     void describe(Fields& f);
 };
@@ -89,6 +117,7 @@ struct VolumeTexture {
     static constexpr auto doc = "A stack of images, for a `sampler3D` or a `sampler2DArray`.";
 
     std::vector<FileRef> files{};
+    FileRef file{};
     Sampler sampler{};
 
     void describe(Fields& f);
@@ -100,19 +129,21 @@ struct TextureReference {
                                 "a reference with that `name`.";
 
     std::string name{};
-    Sampler sampler = bilinear_clamp;
+    SamplerChoice sampler{};
 
     void describe(Fields& f);
 };
 
 struct Texture {
-    std::variant<ImageTexture, Checker, Brick, Noise, Marble, Mandelbrot, CubeTexture, VolumeTexture, TextureReference>
+    std::variant<ImageTexture, Checker, Brick, Noise, Marble, Mandelbrot, TestCard, CubeTexture, VolumeTexture,
+                 TextureReference>
         type{};
     glm::dvec2 scale{1};
     glm::dvec2 offset{0};
     double rotation = 0;  // Degrees.
     int uv_set = 0;
     SourceLocation location{};
+    std::string digest{};
 
     void describe(Fields& f);
 };

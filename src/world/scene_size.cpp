@@ -92,8 +92,8 @@ private:
         const auto* glsl = object.material.value ? object.material.value->as<GlslMaterial>() : nullptr;
         meshes_ += size.meshes;
         instances_ += copies * size.copies;
-        drawn_vertices_ +=
-            copies * (glsl != nullptr && glsl->vertex_count ? size.copies * *glsl->vertex_count : size.vertices);
+        drawn_vertices_ += copies * (glsl != nullptr ? glsl->instance_count.value_or(1) : 1) *
+                           (glsl != nullptr && glsl->vertex_count ? size.copies * *glsl->vertex_count : size.vertices);
         stored_vertices_ += size.posed_vertices;
     }
 

@@ -10,6 +10,12 @@ struct InstanceData {
     glm::vec4 color;
 };
 
+// What a user's shader needs to skin a mesh itself.
+struct SkinPose {
+    MeshPtr rest;                    // With its joints and weights, and with its morph targets applied.
+    std::vector<glm::dmat4> joints;  // From the rest mesh to the posed one.
+};
+
 // One mesh with one material and a transform. With `copies`, it is drawn many times by GPU instancing.
 struct MeshInstance {
     MeshPtr mesh{};
@@ -22,6 +28,9 @@ struct MeshInstance {
     double padding = 0;     // How far its material and geometry effects draw beyond the mesh. `bounds` includes it.
     double area_share = 1;  // Its share of the object's surface area. It is computed only for geometry effects.
     std::shared_ptr<const std::vector<glm::vec4>> copy_motion{};  // As Mesh::motion, but for each copy.
+
+    std::shared_ptr<const SkinPose> skin{};            // Only if the mesh is skinned, and a user's program may draw it.
+    std::shared_ptr<const Material> model_material{};  // The one in the model's file, which `material` may replace.
 
     std::size_t copy_count() const { return copies ? copies->size() : 1; }
 

@@ -73,6 +73,16 @@ Light transformed_light(const glm::dmat4& matrix, Light light, double scale) {
     return light;
 }
 
+std::shared_ptr<const SkinPose> skin_pose(const ModelPose& posed, std::size_t node, const MeshPtr& mesh,
+                                          glm::dvec3 posed_origin) {
+    std::vector<glm::dmat4> joints = posed.joint_matrices(node, *mesh);
+    if (joints.empty()) return nullptr;
+    const MeshPtr rest = posed.deform(node, mesh, false);
+    for (glm::dmat4& joint : joints)
+        joint = glm::translate(glm::translate(glm::dmat4(1), -posed_origin) * joint, rest->origin);
+    return std::make_shared<const SkinPose>(SkinPose{rest, std::move(joints)});
+}
+
 void set_area_shares(std::span<MeshInstance> instances) {
     double total = 0;
     for (MeshInstance& instance : instances)
@@ -185,15 +195,18 @@ private:
             for (const glm::dmat4& matrix : node.instances) copies.push_back({matrix, glm::vec4(1)});
             for (const Primitive& primitive : node.primitives) {
                 const Instancing where = repeated(instancing.then(posed.mesh_matrix(index, *primitive.mesh)), copies);
-                MaterialPtr material = object.material.value;
-                if (!material)
-                    material = variant && primitive.variant_materials.contains(*variant)
-                                   ? primitive.variant_materials.at(*variant)
-                                   : primitive.material;
-                add_instances(
-                    {posed.deform(index, world_.with_attributes(primitive.mesh, required_by(*material, object))),
-                     material},
-                    where, object);
+                const MaterialPtr own = variant && primitive.variant_materials.contains(*variant)
+                                            ? primitive.variant_materials.at(*variant)
+                                            : primitive.material;
+                const MaterialPtr material = object.material.value ? object.material.value : own;
+                const MeshPtr rest = world_.with_attributes(primitive.mesh, required_by(*material, object));
+                const std::size_t first = snapshot_.instances.size();
+                add_instances({posed.deform(index, rest), material}, where, object);
+                for (MeshInstance& instance : std::span(snapshot_.instances).subspan(first)) {
+                    instance.model_material = own;
+                    if (!snapshot_.scene->pipeline.passes.empty() || material->as<GlslMaterial>() != nullptr)
+                        instance.skin = skin_pose(posed, index, rest, instance.mesh->origin);
+                }
             }
         }
     }

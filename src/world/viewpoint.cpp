@@ -86,6 +86,12 @@ glm::dvec2 depth_range(const Viewpoint& viewpoint, std::span<const Bounds> boxes
     return {viewpoint.near ? near : std::min(near, far / 4), far};
 }
 
+Viewpoint cube_map_face(glm::dvec3 position, int face) {
+    glm::dvec3 forward(0);
+    forward[face / 2] = face % 2 == 0 ? 1 : -1;
+    return {looking_along(position, forward, face / 2 == 1 ? glm::dvec3(0, 0, forward.y) : glm::dvec3(0, -1, 0))};
+}
+
 std::array<Viewpoint, 6> cube_faces(const Viewpoint& centre) {
     std::array<Viewpoint, 6> faces;
     for (int face = 0; face < 6; ++face) {

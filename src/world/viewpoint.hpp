@@ -42,6 +42,9 @@ glm::dmat4 looking_along(glm::dvec3 position, glm::dvec3 forward, glm::dvec3 up)
 // the near plane lies at `inside_share` of that box's size.
 glm::dvec2 depth_range(const Viewpoint& viewpoint, std::span<const Bounds> boxes, double inside_share);
 
+// What OpenGL stores in one face of a cube map that is centred on `position`.
+Viewpoint cube_map_face(glm::dvec3 position, int face);
+
 // In the order of OpenGL's cube faces, as seen from the inside.
 std::array<Viewpoint, 6> cube_faces(const Viewpoint& centre);
 

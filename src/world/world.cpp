@@ -9,6 +9,7 @@
 
 #include <fmt/core.h>
 
+#include "base/hash.hpp"
 #include <algorithm>
 #include <set>
 
@@ -33,6 +34,17 @@ bool is_animated_by_shaders(const MeshInstance& instance) {
     return instance.material->traits().may_read_time || std::ranges::any_of(instance.object->geometry, moves);
 }
 
+bool may_simulate(const Scene& scene) {
+    const auto is_shadertoy = [](const Effect& effect) { return std::holds_alternative<Shadertoy>(effect.type); };
+    return scene.has_pipeline() || std::ranges::any_of(scene.effects, is_shadertoy);
+}
+
+std::string hash_without_time(Json document) {
+    document.erase("time");
+    if (Json* camera = document.find("camera"); camera != nullptr && camera->object() != nullptr) camera->erase("turn");
+    return content_hash(to_compact_json(document));
+}
+
 }  // namespace
 
 World::World(std::shared_ptr<const Scene> scene, const Json& document, Assets& assets, ModelAccess access,
@@ -42,11 +54,18 @@ World::World(std::shared_ptr<const Scene> scene, const Json& document, Assets& a
         document_ = document;
         document_.erase("animation");  // Otherwise each snapshot would copy and read all the tracks again.
     }
+    if (may_simulate(*unanimated_)) timeless_hash_ = hash_without_time(document);
     check_scene_size(*unanimated_, *this);
     snapshot_ = snapshot_at(unanimated_->time);
     find_framing_times();
     viewpoint_ = viewpoint_in(snapshot_);
     std::ranges::move(ineffective_settings(snapshot_), std::back_inserter(warnings_));
+}
+
+std::string World::sequence_key() const {
+    std::string key = timeless_hash_;
+    for (const auto& [path, hash] : inputs_.hashes()) key += path.string() + hash;
+    return content_hash(key);
 }
 
 SceneSnapshot World::snapshot_at(double time) {
@@ -93,7 +112,8 @@ Viewpoint World::viewpoint_in(const SceneSnapshot& snapshot) {
 }
 
 bool World::contents_change(double from, double to) {
-    bool changes = !unanimated_->compute.empty() || std::ranges::any_of(snapshot_.instances, is_animated_by_shaders);
+    bool changes = !unanimated_->compute.empty() || !unanimated_->pipeline.passes.empty() ||
+                   std::ranges::any_of(snapshot_.instances, is_animated_by_shaders);
     for (const Track& track : unanimated_->animation)
         changes = changes || (!is_camera_track(track) && changes_between(track, from, to));
     for_each_object(unanimated_->objects, [&](const Object& object) {

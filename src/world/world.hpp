@@ -19,6 +19,7 @@ public:
 
     // Whether anything but the camera is animated.
     bool moves() const { return moves_; }
+    bool is_animated() const { return !framing_times_.empty(); }  // Anything, the camera included.
 
     // These two give the scene and its camera at any other time.
     SceneSnapshot snapshot_at(double time);
@@ -28,6 +29,10 @@ public:
     bool camera_moves(double from, double to) const;
     // The camera at another time, for a scene whose contents are still. It is much cheaper than snapshot_at().
     std::pair<Camera, Viewpoint> camera_at(double time);
+
+    // For a scene with passes or a Shadertoy: a hash of the scene and of the files read so far, which is the same for
+    // all frames of a sequence.
+    std::string sequence_key() const;
 
     Inputs& inputs() { return inputs_; }
     const Diagnostics& warnings() const { return warnings_; }
@@ -47,6 +52,7 @@ private:
     std::shared_ptr<const Scene> unanimated_;
     std::map<Path, std::shared_ptr<const Model>> models_;
     std::map<std::string, MeshPtr> meshes_;
+    std::string timeless_hash_;
     Diagnostics warnings_;
     bool moves_ = false;
     std::vector<double> framing_times_;  // Times that span the animation. Framing keeps each of them in view.

@@ -1,6 +1,6 @@
 #include "base/text.hpp"
 #include "fuzz.hpp"
-#include "gl/glsl_text.hpp"
+#include "glsl/text.hpp"
 
 #include <algorithm>
 
@@ -9,7 +9,7 @@ void tintype::parse(const std::string& bytes) {
     std::vector<FileData> files;
     for (const std::string& text : split(bytes, '\f'))
         files.push_back(FileData::of(std::to_string(files.size()), text));
-    gl::GlslText shader;
+    glsl::Text shader;
     shader.append_file(files[0], [&](const std::string& name, const FileData&) {
         const auto found = std::ranges::find(files, name, &FileData::name);
         return found == files.end() ? std::nullopt : std::optional(*found);

@@ -1,5 +1,5 @@
-#include "gl/glsl_scan.hpp"
-#include "gl/glsl_text.hpp"
+#include "glsl/scan.hpp"
+#include "glsl/text.hpp"
 #include "render/core/shader_contract.hpp"
 
 #include <doctest/doctest.h>
@@ -12,7 +12,7 @@ std::vector<FileData> all_shaders() {
     std::vector<FileData> shaders;
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder))
         if (entry.is_regular_file())
-            shaders.push_back(gl::built_in_shader(entry.path().lexically_relative(folder)).value());
+            shaders.push_back(glsl::built_in_shader(entry.path().lexically_relative(folder)).value());
     return shaders;
 }
 
@@ -20,10 +20,10 @@ TEST_CASE("the shaders use every name in the contract, and no other") {
     std::string text;
     for (const FileData& shader : all_shaders()) {
         CHECK_NOTHROW(check_shader_contract(shader));
-        text += gl::without_comments(shader.bytes);
+        text += glsl::without_comments(shader.bytes);
     }
     for (const ContractEntry& macro : shader_macros)
-        CHECK_MESSAGE(gl::has_word(text, macro.name), std::string(macro.name));
+        CHECK_MESSAGE(glsl::has_word(text, macro.name), std::string(macro.name));
     for (const ContractEntry& file : generated_files)
         CHECK(text.find(std::string(generated_folder).append(file.name) + '"') != std::string::npos);
 }
@@ -39,7 +39,7 @@ TEST_CASE("global variables are declared in globals.glsl") {
     for (const FileData& shader : all_shaders()) {
         const bool may_declare = shader.name.ends_with("globals.glsl") || shader.name.ends_with("shadows/sky.glsl") ||
                                  shader.name.ends_with("shadows/bounce.glsl");
-        for (const gl::Declaration& declaration : gl::find_declarations(gl::without_comments(shader.bytes)))
+        for (const glsl::Declaration& declaration : glsl::find_declarations(glsl::without_comments(shader.bytes)))
             CHECK_MESSAGE((may_declare || !declaration.name.starts_with("g_")), declaration.name);
     }
 }

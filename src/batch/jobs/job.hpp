@@ -18,6 +18,7 @@ struct Job {
     std::optional<int> frame{};
     std::optional<Failure> preflight_error{};  // An error that was found before the job ran, so it is not run.
     bool is_unreadable = false;                // The scene could not be parsed, so its variants are unknown.
+    Path model{};                              // For a vertex shader: the model that was given with it.
 
     // The name with the frame number, as in "walk.0012".
     std::string full_name() const;
@@ -37,6 +38,7 @@ struct SceneOptions {
     Path template_scene{};
     std::vector<Change> changes{};
     std::vector<Path> asset_roots{};
+    std::vector<Path> images{};  // For shaders that are given without a scene.
     std::string standard_input{};
     Sequence sequence{};
     bool wants_linear_light = false;  // The output is an EXR file.

@@ -3,7 +3,8 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
-#include "gl/glsl_text.hpp"
+#include "image/decode.hpp"
+#include "image/orientation.hpp"
 #include "scene/format/animation.hpp"
 #include "scene/format/bare_input.hpp"
 #include "scene/format/read_scene.hpp"
@@ -11,11 +12,12 @@
 #include "world/import/import.hpp"
 
 #include <algorithm>
-#include <regex>
 #include <set>
 
 namespace tintype {
 namespace {
+
+constexpr std::array shader_extensions{".frag", ".fs", ".glsl", ".glslp", ".vert", ".vs", ".spv"};
 
 void sort_keys(Json& value) {
     if (Json::Array* items = value.array()) std::ranges::for_each(*items, sort_keys);
@@ -57,15 +59,24 @@ void check_total_size(const std::vector<FileRef>& files) {
     }
 }
 
-bool is_shader_file(const Path& path) {
-    const std::string extension = extension_of(path);
-    return extension == ".frag" || extension == ".fs" || extension == ".glsl";
-}
-
-bool is_shadertoy_file(const Path& path) {
-    const std::string code = gl::without_comments(read_file(path, limits::scene_bytes));
-    return code.find("mainImage") != std::string::npos &&
-           !std::regex_search(code, std::regex(R"(\bvoid\s{1,80}main\b)"));
+// A shader's scene depends on the image's size and on other values that the job changes, so each job translates it.
+Document translated(const Document& scene_template, const Job& job, const SceneOptions& options, Inputs& inputs,
+                    Diagnostics& warnings) {
+    std::vector<HostImage> images;
+    for (const Path& path : options.images) {
+        const FileData& file = inputs.read(path);
+        images.push_back({path, upright_size(decode_image_size(file.bytes, file.name), file.bytes)});
+    }
+    Diagnostics later;  // A change may point into what the translation adds.
+    const Json known = apply_overrides(scene_template, job.variant, options.changes, later);
+    HostInput input(job.input, known, std::move(images), inputs);
+    input.model = job.model;
+    Document document = document_for_shader(input, scene_template);
+    if (input.has_more_images() && job.folder.empty())
+        warnings.push_back({.where = {job.input},
+                            .message = "the shader reads fewer images than --input gives",
+                            .severity = Severity::warning});
+    return document;
 }
 
 // A value of the wrong type is left for the reader to report.
@@ -89,6 +100,11 @@ bool is_scene_file(const Path& path) {
     return extension_of(path) == ".json" || extension_of(path) == ".jsonc";
 }
 
+bool is_shader_file(const Path& path) {
+    const std::string extension = extension_of(path);
+    return std::ranges::count(shader_extensions, extension) > 0;
+}
+
 bool is_input_file(const Path& path) {
     return is_scene_file(path) || is_model_file(path) || is_shader_file(path);
 }
@@ -99,13 +115,13 @@ Document open_document(const Path& input, const SceneOptions& options, Inputs& i
     if (!is_input_file(input)) {
         read_file_start(input, 0);  // Throws if the file is missing, which is the likelier mistake.
         throw bad_file(input, "not a kind of input that tintype knows",
-                       "give a scene (.json), a shader (.frag, .fs, .glsl) or a model (" +
+                       "give a scene (.json), a shader (" +
+                           join({shader_extensions.begin(), shader_extensions.end()}, ", ") + ") or a model (" +
                            join(model_extensions(), ", ") + ")");
     }
     Document scene_template =
         options.template_scene.empty() ? Document{Json::Object{}} : load_document(options.template_scene, inputs);
-    if (is_shader_file(input)) return document_for_shader(input, is_shadertoy_file(input), std::move(scene_template));
-    return document_for_model(input, std::move(scene_template));
+    return is_shader_file(input) ? scene_template : document_for_model(input, std::move(scene_template));
 }
 
 const Document& DocumentCache::open(const Path& input, const SceneOptions& options, Inputs& inputs) {
@@ -120,9 +136,13 @@ const Document& DocumentCache::open(const Path& input, const SceneOptions& optio
 
 ParsedScene read_job_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs,
                            Json& json) {
-    const Document& document = documents.open(job.input, options, inputs);
-    if (!job.variant.empty() && !document.variants.contains(job.variant))
+    const Document& opened = documents.open(job.input, options, inputs);
+    if (!job.variant.empty() && !opened.variants.contains(job.variant))
         throw bad_file(job.input, "the variant " + in_quotes(job.variant) + " has gone since the run began");
+    Diagnostics warnings;
+    const std::optional<Document> of_shader =
+        is_shader_file(job.input) ? std::optional(translated(opened, job, options, inputs, warnings)) : std::nullopt;
+    const Document& document = of_shader ? *of_shader : opened;
 
     Diagnostics errors = document.errors;
     json = apply_overrides(document, job.variant, options.changes, errors, options.wants_linear_light);
@@ -133,14 +153,16 @@ ParsedScene read_job_scene(const Job& job, const SceneOptions& options, Document
     if (!parsed.errors.empty()) return parsed;
     json.erase("variants");
     if (!parsed.scene.animation.empty()) parsed.warnings = check_targets(json, parsed.scene.animation, parsed.errors);
+    std::ranges::move(warnings, std::back_inserter(parsed.warnings));
     std::ranges::move(unused_materials(document, json), std::back_inserter(parsed.warnings));
     return parsed;
 }
 
 JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs) {
     JobScene scene;
-    ParsedScene parsed = read_job_scene(job, options, documents, inputs, scene.json);
+    documents.open(job.input, options, inputs);
     for (const auto& [path, hash] : inputs.hashes()) scene.documents.push_back(path);
+    ParsedScene parsed = read_job_scene(job, options, documents, inputs, scene.json);
 
     check_total_size(parsed.files);
     for (const FileRef& file : parsed.files) {
@@ -159,7 +181,7 @@ JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& 
 }
 
 ModelAccess model_access(const Job& job, const SceneOptions& options) {
-    return {options.asset_roots, job.input, job.folder};
+    return {options.asset_roots, job.model.empty() ? job.input : job.model, job.folder};
 }
 
 std::string canonical_hash(Json scene) {

@@ -7,11 +7,13 @@
 
 namespace tintype {
 
-// Both decide by the file's extension.
+// These decide by the file's extension.
 bool is_scene_file(const Path& path);
+bool is_shader_file(const Path& path);
 bool is_input_file(const Path& path);
 
-// Loads a scene file or standard input, or builds the scene for a lone model or shader. Throws bad input.
+// Loads a scene file or standard input, or builds the scene for a lone model. For a shader it loads only the
+// template, which each job completes. Throws bad input.
 Document open_document(const Path& input, const SceneOptions& options, Inputs& inputs);
 
 // Caches the last input's document, so that its variants and frames do not each parse it again.

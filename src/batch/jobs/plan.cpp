@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 #include <fnmatch.h>
 
+#include "batch/jobs/shader_groups.hpp"
+#include "scene/hosts/translations.hpp"
 #include <algorithm>
 #include <set>
 
@@ -91,7 +93,10 @@ std::string job_name(const Path& input, const std::vector<Path>& roots) {
         throw bad_file(input,
                        "it lies outside the root, " + absolute_normal(roots.back()).string() + ", so it has no name",
                        "give the folder that names start from with --root");
-    return relative->replace_extension();
+    relative->replace_extension();
+    // A program is named by the stem that its stages share, such as "x" for x.vert.spv.
+    const bool has_two_extensions = is_shader_file(input) && stage_of_file(*relative) == glsl::Stage::vertex;
+    return has_two_extensions ? relative->replace_extension() : *relative;
 }
 
 Failure too_many_jobs() {
@@ -107,7 +112,11 @@ void add_variants(const Job& scene, const SceneOptions& options, std::vector<Job
         const Json* malformed = document.json.find("variants");
         jobs.back().is_unreadable = malformed != nullptr && malformed->object() == nullptr;
         for (const std::string& variant : document.variant_names)
-            jobs.push_back({scene.name + '@' + variant, scene.input, scene.folder, variant});
+            jobs.push_back({.name = scene.name + '@' + variant,
+                            .input = scene.input,
+                            .folder = scene.folder,
+                            .variant = variant,
+                            .model = scene.model});
     } catch (const Failure&) {
         jobs.back().is_unreadable = true;  // The job meets the same failure when it runs, and reports it then.
     }
@@ -167,11 +176,22 @@ std::vector<InputFile> find_inputs(const Selection& selection) {
 }
 
 Plan plan_jobs(const Selection& selection, const SceneOptions& options) {
+    const std::vector<InputFile> files = group_shaders(find_inputs(selection));
+    std::set<Path> models;
+    for (const InputFile& file : files)
+        if (!file.model.empty()) models.insert(file.model);
+    std::vector<Path> named = selection.inputs;
+    std::erase_if(named, [&](const Path& input) { return models.contains(input); });
     const std::vector<Path> roots =
-        selection.roots.empty() ? std::vector{deepest_common_folder(selection.inputs)} : selection.roots;
+        selection.roots.empty() ? std::vector{deepest_common_folder(named)} : selection.roots;
     Plan plan;
-    for (const auto& [path, folder] : find_inputs(selection))
-        add_variants({.name = job_name(path, roots), .input = path, .folder = folder}, options, plan.scenes);
+    for (const auto& [path, folder, model] : files)
+        add_variants(
+            {.name = job_name(path, roots) + (models.size() > 1 && !model.empty() ? '.' + model.stem().string() : ""),
+             .input = path,
+             .folder = folder,
+             .model = model},
+            options, plan.scenes);
     if (plan.scenes.empty())
         throw bad_usage("no jobs: nothing in " + join({selection.inputs.begin(), selection.inputs.end()}, ", ") +
                             " matches " + join(match_globs(selection), " or "),
@@ -180,6 +200,9 @@ Plan plan_jobs(const Selection& selection, const SceneOptions& options) {
         std::ranges::all_of(plan.scenes, [](const Job& job) { return job.input == "-" || is_scene_file(job.input); }))
         throw bad_usage("--scene is a template for inputs that are not scenes, and all of these are",
                         R"(a scene builds on another with "extends")");
+    if (!options.images.empty() && std::ranges::none_of(plan.scenes, is_shader_file, &Job::input))
+        throw bad_usage("--input feeds shaders that are given without a scene, and there is none",
+                        R"(a scene names its images in "textures")");
 
     plan.jobs = select_jobs(plan.scenes, options.sequence, selection.only);
     if (!plan.jobs.empty()) return plan;

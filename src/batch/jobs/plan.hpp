@@ -26,7 +26,8 @@ struct Selection {
 
 struct InputFile {
     Path path;
-    Path folder;  // The input folder that it was found in, or empty.
+    Path folder;   // The input folder that it was found in, or empty.
+    Path model{};  // See Job::model.
 
     bool operator==(const InputFile&) const = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/core/pass_outputs.hpp"
 #include "render/core/render_context.hpp"
 #include "render/core/view.hpp"
 #include "world/snapshot.hpp"
@@ -11,8 +12,8 @@ enum class Output { color, data, motion, shadow, blocker, gbuffer, lightmap };
 
 // A light's depth map in the form that users' programs expect, for "@shadow_map".
 struct UserShadowMap {
-    gl::Texture map{};
-    glm::dmat4 from_world{1};  // To (u, v, depth).
+    StoredTexture map{};
+    glm::dmat4 to_clip{1};  // From world space.
 };
 
 struct Pass {

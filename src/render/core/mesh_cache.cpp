@@ -81,8 +81,7 @@ GeometryPtr MeshCache::get(const std::string& key, const std::function<gl::Geome
 GeometryPtr with_instances(const GeometryPtr& single, const MeshInstance& instance) {
     if (!instance.copies) return single;
     auto geometry = std::make_shared<gl::Geometry>(*single);
-    gl::Attribute attribute{
-        .buffer = gl::Buffer::of(*instance.copies), .stride = sizeof(InstanceData), .per_instance = true};
+    gl::Attribute attribute{.buffer = gl::Buffer::of(*instance.copies), .stride = sizeof(InstanceData), .divisor = 1};
     geometry->attributes["a_instance"] = attribute;
     attribute.offset = sizeof(InstanceData::transform);
     geometry->attributes["a_instance_color"] = attribute;

@@ -1,7 +1,7 @@
 #include "render/core/program_cache.hpp"
 
 #include "base/text.hpp"
-#include "gl/glsl_scan.hpp"
+#include "glsl/scan.hpp"
 
 #include <set>
 
@@ -9,22 +9,22 @@ namespace tintype {
 namespace {
 
 // A hook may declare a name that the built-in text has too, such as PI or saturate(). The hook's one is renamed.
-void append_hook(gl::GlslText& text, gl::GlslText hook) {
+void append_hook(glsl::Text& text, glsl::Text hook) {
     std::set<std::string> taken;
-    for (const gl::Declaration& declaration : gl::find_declarations(text.text()))
-        if (!declaration.is_member) taken.insert(declaration.name);
+    for (const glsl::Declaration& declaration : glsl::find_declarations(text.text()))
+        if (!declaration.is_member()) taken.insert(declaration.name);
     for (const char* entry_point : {"vertex", "surface"}) taken.erase(entry_point);
-    for (const gl::Declaration& declaration : gl::find_declarations(hook.text()))
-        if (!declaration.is_member && taken.erase(declaration.name) > 0)
+    for (const glsl::Declaration& declaration : glsl::find_declarations(hook.text()))
+        if (!declaration.is_member() && taken.erase(declaration.name) > 0)
             hook.rewrite(
-                gl::replace_word(hook.text(), declaration.name, std::string(renamed_prefix) + declaration.name));
+                glsl::replace_word(hook.text(), declaration.name, std::string(renamed_prefix) + declaration.name));
     text.append(hook);
 }
 
 // Each file is checked against the contract at its first use in this process.
 std::optional<FileData> checked_shader(const std::string& name) {
     static std::set<std::string> checked;
-    std::optional<FileData> file = gl::built_in_shader(name);
+    std::optional<FileData> file = glsl::built_in_shader(name);
     if (file && !checked.contains(name)) {
         check_shader_contract(*file);
         checked.insert(name);
@@ -34,7 +34,7 @@ std::optional<FileData> checked_shader(const std::string& name) {
 
 }  // namespace
 
-gl::GlslText ProgramCache::assemble(gl::Stage stage, const std::string& file, const ShaderOptionList& all_options) {
+glsl::Text ProgramCache::assemble(gl::Stage stage, const std::string& file, const ShaderOptionList& all_options) {
     const auto resolve = [&](const std::string& name, const FileData&) -> std::optional<FileData> {
         if (!name.starts_with(generated_folder)) return checked_shader(name);
         std::string text;
@@ -44,8 +44,8 @@ gl::GlslText ProgramCache::assemble(gl::Stage stage, const std::string& file, co
                 text += found->second;
         return FileData::of(name, std::move(text));
     };
-    gl::GlslText text;
-    text.append("#version 450 core\n#define STAGE_" + uppercase(gl::stage_name(stage)));
+    glsl::Text text;
+    text.append("#version 450 core\n#define STAGE_" + uppercase(glsl::stage_name(stage)));
     for (const ShaderOptions* options : all_options) text.append(options->defines_);
     text.append_file(checked_shader(file).value(), resolve);
     for (const ShaderOptions* options : all_options)

@@ -18,7 +18,7 @@ public:
     const gl::Program& get(gl::Device& device, const StageFiles& files, const ShaderOptionList& all_options);
 
 private:
-    static gl::GlslText assemble(gl::Stage stage, const std::string& file, const ShaderOptionList& all_options);
+    static glsl::Text assemble(gl::Stage stage, const std::string& file, const ShaderOptionList& all_options);
 
     std::unordered_map<std::string, gl::ProgramPtr> programs_;
 };

@@ -35,9 +35,20 @@ ImageF read_finite(gl::Device& device, const gl::Texture& texture, glm::ivec2 co
     for (int y = 0; y < image.height(); ++y) {
         const std::span row(image.row(y), image.width());
         make_finite(row, {corner.x, corner.y + y}, 1, result);
-        std::ranges::transform(row, row.begin(), clamp_color);
     }
     return image;
+}
+
+void clamp_colors(ImageF& image) {
+    std::ranges::transform(image.pixels(), image.data(), clamp_color);
+}
+
+gl::Texture upload_image(RenderContext& gpu, ImageF image, bool with_mips) {
+    image.flip_rows();
+    gl::Texture texture =
+        gpu.scratch({.size = image.size(), .levels = with_mips ? gl::full_mip_count(image.size()) : 1});
+    texture.upload(image.data());
+    return texture;
 }
 
 }  // namespace tintype

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gl/device.hpp"
+#include "render/core/render_context.hpp"
 #include "render/core/rendering.hpp"
 
 namespace tintype {
@@ -15,7 +15,12 @@ inline glm::vec4 clamp_color(glm::vec4 color) {
 // the image, and has `grid` samples for each pixel.
 void make_finite(std::span<glm::vec4> row, glm::ivec2 first_pixel, int grid, Rendering& result);
 
-// Reads a texture, top row first, as finite and clamped colours. Its top left lies at `corner` of the image.
+// Reads a texture, top row first, as finite values. Its top left lies at `corner` of the image.
 ImageF read_finite(gl::Device& device, const gl::Texture& texture, glm::ivec2 corner, Rendering& result);
+
+void clamp_colors(ImageF& image);
+
+// With `with_mips`, the texture has room for mip levels, which are not filled.
+gl::Texture upload_image(RenderContext& gpu, ImageF image, bool with_mips);
 
 }  // namespace tintype

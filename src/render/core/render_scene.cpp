@@ -20,20 +20,23 @@ Drawables RenderScene::visible_in(const View& view) const {
 }
 
 ViewSettings RenderScene::view_settings(const Viewpoint& viewpoint, glm::ivec2 size) const {
+    const DepthOrder order = any(&Drawable::is_user_program) ? DepthOrder::standard : DepthOrder::reversed;
+    return {viewpoint, size, fitted_depth_range(snapshot, viewpoint, order, any(&Drawable::is_unbounded)), order};
+}
+
+glm::dvec2 fitted_depth_range(const SceneSnapshot& snapshot, const Viewpoint& viewpoint, DepthOrder order,
+                              bool is_unbounded) {
     std::vector<Bounds> boxes;
     std::ranges::transform(snapshot.instances, std::back_inserter(boxes), &MeshInstance::bounds);
-    const bool standard = any(&Drawable::is_user_program);
+    const bool standard = order == DepthOrder::standard;
     glm::dvec2 range = depth_range(viewpoint, boxes, standard ? 1e-3 : 1e-5);
-    if (any(&Drawable::is_unbounded)) {
+    if (is_unbounded) {
         if (!viewpoint.near) range.x /= standard ? 4 : 100;
         if (!viewpoint.far)
             range.y = std::max(range.y, 8 * (glm::distance(viewpoint.position(), snapshot.bounds.centre()) +
                                              snapshot.bounds.diagonal()));
     }
-    return {.viewpoint = viewpoint,
-            .size = size,
-            .depth_range = range,
-            .order = standard ? DepthOrder::standard : DepthOrder::reversed};
+    return range;
 }
 
 double position_error(const RenderScene& render_scene) {

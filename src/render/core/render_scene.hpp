@@ -1,7 +1,7 @@
 #pragma once
 
-#include "render/core/compute_outputs.hpp"
 #include "render/core/drawable.hpp"
+#include "render/core/pass_outputs.hpp"
 
 namespace tintype {
 
@@ -10,7 +10,7 @@ struct RenderScene {
     const SceneSnapshot& snapshot;
     const ViewGlobals globals;
     const ImageSettings image;  // The scene's own, except in the small dry run of `check`.
-    ComputeOutputs compute{};
+    PassOutputs outputs{};
     ShaderOptions sky_background{};  // For shaders/lighting/sky.frag, if the environment is the background.
     std::vector<std::unique_ptr<Drawable>> drawables{};
 
@@ -24,6 +24,10 @@ struct RenderScene {
     // Fits the clip planes to the drawables. `size` is in pixels.
     ViewSettings view_settings(const Viewpoint& viewpoint, glm::ivec2 size) const;
 };
+
+// Fits the clip planes to a snapshot. `is_unbounded` leaves room for vertices that users' shaders move.
+glm::dvec2 fitted_depth_range(const SceneSnapshot& snapshot, const Viewpoint& viewpoint, DepthOrder order,
+                              bool is_unbounded);
 
 // How far float rounding may move a point of the scene, in metres.
 double position_error(const RenderScene& render_scene);

@@ -34,6 +34,7 @@ struct Rendering {
     std::int64_t non_finite_samples = 0;
     glm::ivec2 first_non_finite{0};
 
+    bool is_drawn_by_passes = false;  // The two below are then unknown.
     bool shows_a_surface = false;
     bool shows_light = false;  // Some surface is not black.
     Diagnostics warnings{};

@@ -1,7 +1,7 @@
 #include "render/core/shader_contract.hpp"
 
 #include "base/text.hpp"
-#include "gl/glsl_text.hpp"
+#include "glsl/text.hpp"
 
 #include <fmt/core.h>
 
@@ -25,9 +25,9 @@ void check_shader_contract(const FileData& shader) {
             throw std::logic_error(
                 fmt::format("internal error: {}:{}: {} is not in shader_contract.hpp", shader.name, number, name));
     };
-    for (const std::string& line : split(gl::without_comments(shader.bytes), '\n')) {
+    for (const std::string& line : split(glsl::without_comments(shader.bytes), '\n')) {
         ++number;
-        const std::vector<std::string> words = gl::directive_words(line);
+        const std::vector<std::string> words = glsl::directive_words(line);
         if (words.size() < 2) continue;
         const std::string& directive = words[0];
         if (directive == "include" && words[1].starts_with(generated_folder))

@@ -119,7 +119,8 @@ inline constexpr auto shader_macros = std::to_array<ContractEntry>({
     // Full-screen shaders.
     {"ENLARGE", "gaussian.frag enlarges the image instead of blurring it."},
     {"ENCODE", "bake_texture.frag writes sRGB values."},
-    {"TO_DISPLAY", "recode.frag converts to display values, not from them."},
+    {"TO_DISPLAY", "recode.frag and composite.frag convert to display values."},
+    {"DEPTH_ONLY", "composite.frag copies only depth."},
 
     // Shaders define these themselves, for the files that they include.
     {"STAGE_SURFACE", "This is surface.frag, where the interpolated vertex is known."},

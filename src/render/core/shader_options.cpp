@@ -21,7 +21,7 @@ ShaderOptions& ShaderOptions::include(GeneratedFile generated, std::string_view 
     return generate(generated, fmt::format("#include \"{}\"", file));
 }
 
-ShaderOptions& ShaderOptions::hook(gl::Stage stage, std::shared_ptr<const gl::GlslText> text) {
+ShaderOptions& ShaderOptions::hook(gl::Stage stage, std::shared_ptr<const glsl::Text> text) {
     hook_hashes_ += content_hash(text->text());
     hooks_[stage] = std::move(text);
     return *this;

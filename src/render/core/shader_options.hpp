@@ -21,7 +21,7 @@ public:
     ShaderOptions& include(GeneratedFile generated, std::string_view file);
 
     // A user's functions, which are appended to that stage.
-    ShaderOptions& hook(gl::Stage stage, std::shared_ptr<const gl::GlslText> text);
+    ShaderOptions& hook(gl::Stage stage, std::shared_ptr<const glsl::Text> text);
 
     template <class... Value>
     ShaderOptions& set(std::string name, const Value&... value) {
@@ -36,7 +36,7 @@ private:
 
     std::string defines_;
     std::map<std::string, std::string> generated_;
-    std::map<gl::Stage, std::shared_ptr<const gl::GlslText>> hooks_;
+    std::map<gl::Stage, std::shared_ptr<const glsl::Text>> hooks_;
     std::string hook_hashes_;
 };
 

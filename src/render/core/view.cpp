@@ -20,6 +20,21 @@ glm::dmat4 plain_projection(const ViewSettings& view) {
                                : glm::frustumRH_ZO(low.x * far, high.x * far, low.y * far, high.y * far, far, near);
 }
 
+glm::dmat4 window_to_clip(const ViewSettings& view) {
+    const bool standard = view.order == DepthOrder::standard;
+    return glm::scale(glm::translate(glm::dmat4(1), {-1, -1, standard ? -1 : 0}),
+                      {2.0 / glm::dvec2(view.size), standard ? 2 : 1});
+}
+
+// Wide lines and points reach into the view from just outside it.
+std::array<glm::dvec4, 6> culling_planes(const ViewSettings& view) {
+    constexpr double widest_line = 64;
+    const glm::dvec2 margin = widest_line / glm::dvec2(view.size);
+    return view.viewpoint.cropped(-margin, 1.0 + margin).planes();
+}
+
+}  // namespace
+
 glm::dmat4 projection_of(const ViewSettings& view) {
     const Viewpoint& eye = view.viewpoint;
     glm::dmat4 projection = plain_projection(view);
@@ -39,21 +54,6 @@ glm::dmat4 projection_of(const ViewSettings& view) {
     }
     return projection;
 }
-
-glm::dmat4 window_to_clip(const ViewSettings& view) {
-    const bool standard = view.order == DepthOrder::standard;
-    return glm::scale(glm::translate(glm::dmat4(1), {-1, -1, standard ? -1 : 0}),
-                      {2.0 / glm::dvec2(view.size), standard ? 2 : 1});
-}
-
-// Wide lines and points reach into the view from just outside it.
-std::array<glm::dvec4, 6> culling_planes(const ViewSettings& view) {
-    constexpr double widest_line = 64;
-    const glm::dvec2 margin = widest_line / glm::dvec2(view.size);
-    return view.viewpoint.cropped(-margin, 1.0 + margin).planes();
-}
-
-}  // namespace
 
 View::View(const ViewSettings& settings, const ViewGlobals& globals)
     : ViewSettings(settings), projection_(projection_of(settings)), planes_(culling_planes(settings)) {

@@ -40,6 +40,9 @@ struct ViewSettings {
     std::optional<PlanarProjection> planar_projection{};
 };
 
+// From eye space to clip space. It includes the sample's jitter.
+glm::dmat4 projection_of(const ViewSettings& view);
+
 // What all views of one RenderScene share.
 struct ViewGlobals {
     glm::dvec3 origin{0};  // The origin of render space, in which shaders work. It should be near the camera.

@@ -77,7 +77,9 @@ BuiltInDrawable::BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<con
     const bool is_overlay = variant_.kind == GeometryVariant::Kind::overlay;
     const bool is_surface = variant_.kind == GeometryVariant::Kind::surface;
     const bool is_tessellated = variant_.geometry->primitive == gl::Primitive::patches;
-    const bool has_hooks = shader_->hook_inputs != nullptr;
+    const bool has_hooks = shader_->hook_inputs.has_value();
+    if (has_hooks && !instance.object->uniforms.empty())
+        object_inputs_.emplace(shader_->hook_inputs->for_object(*instance.object));
     const bool is_masked = mode == AlphaMode::mask && !is_overlay;
 
     const bool may_blend =
@@ -160,8 +162,8 @@ void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
     std::vector<const gl::Bindings*> bindings = bindings_of(all_options);
     gl::Bindings hook_bindings;
     if (shader_->hook_inputs) {
-        hook_bindings =
-            shader_->hook_inputs->feed(program, BuiltInUniforms::of(snapshot_, pass, instance.transform), bindings);
+        hook_bindings = (object_inputs_ ? *object_inputs_ : *shader_->hook_inputs)
+                            .feed(program, BuiltInUniforms::of(snapshot_, pass, instance), bindings);
         bindings.insert(bindings.begin(), &hook_bindings);
     }
 

@@ -27,6 +27,7 @@ private:
 
     const SceneSnapshot& snapshot_;
     std::shared_ptr<const MaterialShader> shader_;
+    std::optional<UserInputs> object_inputs_;  // For the hooks, if the object has uniforms of its own.
     GeometryVariant variant_;
     StageFiles files_;
     ShaderOptions options_;

@@ -1,100 +1,61 @@
 #include "render/drawables/glsl_drawable.hpp"
 
-#include "render/pipeline/user_geometry.hpp"
-#include "render/pipeline/user_inputs.hpp"
+#include "render/user_shaders/mesh_draw.hpp"
+
+#include <glm/gtc/matrix_transform.hpp>
+
+#include <algorithm>
+#include <utility>
 
 namespace tintype {
 namespace {
 
-UserProgram compile_material(const GlslMaterial& glsl, const ShaderResources& resources) {
-    check_attribute_settings(glsl, resources.compute);
-    std::map<gl::Stage, UserSource> stages;
-    int stage = 0;
-    for (const FileRef* file :
-         {&glsl.vertex, &glsl.tess_control, &glsl.tess_evaluation, &glsl.geometry, &glsl.fragment}) {
-        if (!file->empty()) stages[gl::Stage(stage)] = load_source(*file, glsl.inputs, resources.files);
-        ++stage;
-    }
-    return {std::move(stages), glsl.inputs, resources.gpu.device(), glsl.attributes};
-}
-
 // Converts display values to linear light, so that encoding the image gives them back. A NaN or an infinity is kept, to
 // be reported later. The small offset makes halves round up, as a GPU's framebuffer does.
-constexpr const char* decode_function = R"(float tintype_decode(float tintype_x) {
-    float tintype_c = clamp(tintype_x + 2e-5, 0.0, 1.0);
-#ifdef TINTYPE_SRGB
-    tintype_c = tintype_c <= 0.04045 ? tintype_c / 12.92 : pow((tintype_c + 0.055) / 1.055, 2.4);
-#endif
-    return abs(tintype_x) < 3e38 ? tintype_c : tintype_x;
+std::string decode_function(Encoding encoding) {
+    return std::string("float tintype_decode(float tintype_x) {\n"
+                       "float tintype_c = clamp(tintype_x + 2e-5, 0.0, 1.0);\n") +
+           (encoding == Encoding::srgb
+                ? "tintype_c = tintype_c <= 0.04045 ? tintype_c / 12.92 : pow((tintype_c + 0.055) / 1.055, 2.4);\n"
+                : "") +
+           "return abs(tintype_x) < 3e38 ? tintype_c : tintype_x;\n}\n";
 }
-)";
 
-FragmentEpilogue color_epilogue(const GlslMaterial& glsl, Encoding encoding) {
+FragmentEpilogue color_epilogue(const GlslMaterial& own, Encoding encoding) {
     FragmentEpilogue epilogue{.statements = "tintype_color.a = clamp(tintype_color.a, 0.0, 1.0);\n"};
     std::string& steps = epilogue.statements;
-    if (glsl.blend == UserBlend::none) steps = "tintype_color.a = 1.0;\n";
-    if (glsl.blend == UserBlend::premultiplied)
+    if (own.blend == UserBlend::none) steps = "tintype_color.a = 1.0;\n";
+    if (own.blend == UserBlend::premultiplied)
         steps += "if (tintype_color.a > 0.0) tintype_color.rgb /= tintype_color.a;\n";
-    if (glsl.inputs.color_space == ColorSpace::display) {
-        epilogue.declarations =
-            std::string(encoding == Encoding::srgb ? "#define TINTYPE_SRGB\n" : "") + decode_function;
+    if (own.inputs.color_space == ColorSpace::display) {
+        epilogue.declarations = decode_function(encoding);
         steps += "tintype_color.rgb = vec3(tintype_decode(tintype_color.r), tintype_decode(tintype_color.g), "
                  "tintype_decode(tintype_color.b));\n";
     }
-    steps += glsl.blend == UserBlend::premultiplied
+    steps += own.blend == UserBlend::premultiplied
                  ? "if (tintype_color.a > 0.0) tintype_color.rgb *= tintype_color.a;\n"
                  : "tintype_color.rgb *= tintype_color.a;\n";
-    if (glsl.blend == UserBlend::additive) steps += "tintype_color.a = 0.0;\n";
+    if (own.blend == UserBlend::additive) steps += "tintype_color.a = 0.0;\n";
     return epilogue;
 }
 
 // Passes other than colour write one value from a uniform. The normal AOV is reconstructed from depth afterwards.
-FragmentEpilogue constant_epilogue(const GlslMaterial& glsl) {
+FragmentEpilogue constant_epilogue(const GlslMaterial& own) {
     return {"uniform vec4 tintype_constant;\nuniform float tintype_least_alpha;\n",
-            std::string(glsl.blend != UserBlend::none ? "if (tintype_color.a <= tintype_least_alpha) discard;\n" : "") +
+            std::string(own.blend != UserBlend::none ? "if (tintype_color.a <= tintype_least_alpha) discard;\n" : "") +
                 "tintype_color = tintype_constant;\n"};
 }
 
-gl::FixedFunction fixed_function_state(const BuiltInUniforms& built_ins, const Material& material) {
-    const auto& glsl = *material.as<GlslMaterial>();
-    const auto color = [&](const WrittenColor& value) { return color_in(glsl.inputs.color_space, value); };
-    gl::FixedFunction state{.model_view = built_ins.view * built_ins.model,
-                            .projection = built_ins.projection,
-                            .ambient =
-                                glsl.ambient ? glm::dvec4(color(*glsl.ambient), built_ins.color.a) : built_ins.color,
-                            .diffuse = built_ins.color,
-                            .specular = color(glsl.specular),
-                            .emission = color(glsl.emissive),
-                            .shininess = float(glsl.shininess)};
-    std::size_t count = 0;
-    for (const Light& light : built_ins.snapshot.lights) {
-        const glm::vec3 shine = color(light.color) * float(light.intensity);
-        if (light.is_ambient()) state.lights[0].ambient += shine;
-        if (light.is_ambient() || count == state.lights.size()) continue;
-        gl::FixedFunction::Light& classic = state.lights.at(count++);
-        classic.position = built_ins.view * light.emitter().homogeneous_position();
-        classic.color = shine;
-        if (const Emitter emitter = light.emitter(); emitter.cone_angle) {
-            classic.spot_direction = glm::dmat3(built_ins.view) * *emitter.direction;
-            classic.spot_cutoff = float(*emitter.cone_angle);
-        }
-    }
-    const Scene& scene = *built_ins.snapshot.scene;
-    if (!scene.fog) return state;
-    const glm::vec3 behind = scene.background.color;
-    const bool encodes = scene.image.encoding == Encoding::srgb;
-    state.fog_color = color(scene.fog->color.value_or(WrittenColor{
-        behind,
-        encodes ? glm::vec3(linear_to_srgb(behind.r), linear_to_srgb(behind.g), linear_to_srgb(behind.b)) : behind}));
-    std::visit(
-        [&](const auto& type) {
-            if constexpr (requires { type.density; })
-                state.fog_density = float(type.density);
-            else
-                state.fog_range = {type.start, type.end};
-        },
-        scene.fog->type);
-    return state;
+// From a clip space with z from 0, as shadow maps have, to one with z from -1.
+glm::dmat4 with_opengl_depth(const glm::dmat4& projection) {
+    return glm::scale(glm::translate(glm::dmat4(1), {0, 0, -1}), {1, 1, 2}) * projection;
+}
+
+bool reads_shadow_map(const ShaderInputs& inputs) {
+    return std::ranges::any_of(inputs.textures, [](const auto& entry) {
+        const auto* reference = std::get_if<TextureReference>(&entry.second->type);
+        return reference != nullptr && reference->name == "@shadow_map";
+    });
 }
 
 }  // namespace
@@ -102,22 +63,21 @@ gl::FixedFunction fixed_function_state(const BuiltInUniforms& built_ins, const M
 struct GlslDrawableFactory::Compiled {
     UserProgram program;
     UserInputs inputs;
-    gl::Bindings own;  // Its storage buffers, and the material's `texture`.
+    const UserShadowMap* shadow_map = nullptr;  // That of the pass that is being drawn.
 
-    Compiled(const Material& material, const GlslMaterial& glsl, const ShaderResources& resources)
-        : program(compile_material(glsl, resources)),
-          inputs(glsl.inputs, program.text(), glsl.inputs.color_space, resources) {
-        for (const Setting& attribute : glsl.attributes) inputs.check_key(attribute.key, attribute.location);
-        for (const Setting& buffer : glsl.buffers) {
-            inputs.check_key(buffer.key, buffer.location);
-            own.set_value(buffer.key, compute_buffer(buffer, resources.compute).buffer);
-        }
-        if (!material.texture) return;
-        const gl::Variable* sampler = inputs.lone_unassigned_sampler(program.as_written());
-        if (sampler == nullptr)
-            throw bad_input(material.texture->location.error(
-                "the shader has no single unassigned sampler2D for this texture", R"(name its sampler in "textures")"));
-        own.set_value(sampler->name, std::vector{inputs.texture_for(*material.texture, *sampler)});
+    Compiled(const Material& material, const GlslMaterial& own, const ShaderResources& resources)
+        : program(own, resources, {}), inputs(material_inputs(material, program, resources)) {
+        // A pass without shaders draws the material, and may receive all its outputs.
+        if (std::ranges::all_of(resources.scene.pipeline.passes, &UserPass::has_shaders))
+            program.warn_about_dropped_outputs();
+        inputs.image_names = {"@shadow_map"};
+        inputs.find_image = [this](const std::string& name, const SourceLocation& location) -> const StoredTexture* {
+            static const StoredTexture none;
+            if (name != "@shadow_map") return nullptr;
+            if (shadow_map != nullptr && !shadow_map->map)
+                throw bad_input(location.error("@shadow_map needs a directional or spot light"));
+            return shadow_map != nullptr ? &shadow_map->map : &none;
+        };
     }
 };
 
@@ -128,16 +88,13 @@ public:
     GlslDrawable(const SceneSnapshot& snapshot, const MeshInstance& drawn, int instance_number,
                  std::shared_ptr<GlslDrawableFactory::Compiled> compiled, const ShaderResources& resources)
         : Drawable(drawn, instance_number), snapshot_(snapshot), glsl_(*instance.material->as<GlslMaterial>()),
-          compiled_(std::move(compiled)),
-          color_(color_in(glsl_.inputs.color_space, {instance.material->color, instance.material->written_color}),
-                 instance.material->opacity),
-          geometry_(user_geometry(instance, compiled_->program, color_, resources)) {
+          compiled_(std::move(compiled)), mesh_(instance, glsl_, compiled_->program, compiled_->inputs, resources) {
         is_user_program = is_unbounded = true;
         is_convex = false;
         bounds = bounds.padded(bounds.diagonal() / 2);
         blended = glsl_.blend != UserBlend::none;
         casts_shadows = casts_shadows && glsl_.blend != UserBlend::additive;
-        reads_user_shadow_map = compiled_->inputs.refers_to("@shadow_map");
+        reads_user_shadow_map = reads_shadow_map(glsl_.inputs) && !resources.outputs.textures.contains("@shadow_map");
     }
 
     void draw(RenderContext& gpu, const Pass& pass) const override {
@@ -173,51 +130,38 @@ private:
                      std::optional<float> wireframe_width) const {
         const Encoding encoding = blends_display_values() ? Encoding::none : snapshot_.scene->image.encoding;
         FragmentEpilogue epilogue = constant ? constant_epilogue(glsl_) : color_epilogue(glsl_, encoding);
-        epilogue.is_tiled = pass.view.corner != glm::ivec2(0);
-        const gl::Program& program = compiled_->program.finished(epilogue);
-        gl::Bindings wrapper;
+        const bool is_vulkan = compiled_->program.is_vulkan();
+        const View& view = pass.view;
+        epilogue.moves_frag_coord = view.corner != glm::ivec2(0) || is_vulkan;
+        epilogue.negates_dfdy = is_vulkan;
+        gl::Bindings wrapper = frag_coord_bindings(view.corner, view.whole_size.value_or(view.size).y, is_vulkan);
         wrapper.set("tintype_constant", constant.value_or(glm::vec4(0)))
-            .set("tintype_least_alpha", pass.output == Output::shadow || pass.output == Output::blocker ? 0.5 : 0)
-            .set("tintype_corner", glm::vec4(pass.view.corner, 0, 0));
-        compiled_->inputs.find_reference = [&](const std::string& name,
-                                               const SourceLocation& location) -> std::optional<gl::Texture> {
-            if (name != "@shadow_map") return std::nullopt;
-            if (pass.user_shadow_map != nullptr && !pass.user_shadow_map->map)
-                throw bad_input(location.error("@shadow_map needs a directional or spot light"));
-            return pass.user_shadow_map != nullptr ? pass.user_shadow_map->map : gl::Texture();
-        };
+            .set("tintype_least_alpha", pass.output == Output::shadow || pass.output == Output::blocker ? 0.5 : 0);
+        compiled_->shadow_map = pass.user_shadow_map;
         gl::Depth depth = pass.depth;
         if (wireframe_width) depth.offset = {-std::max(*wireframe_width, 1.0F), -16};
+        BuiltInUniforms built_ins = BuiltInUniforms::of(snapshot_, pass, instance);
+        if (is_vulkan && std::exchange(depth.zero_to_one, true))
+            built_ins.projection = with_opengl_depth(built_ins.projection);
 
-        const auto draw_at = [&](const glm::dmat4& model, bool mirrored, glm::dvec4 tint) {
-            BuiltInUniforms built_ins = BuiltInUniforms::of(snapshot_, pass, model);
-            built_ins.color = color_ * tint;
-            const gl::Bindings fed = compiled_->inputs.feed(program, built_ins, {&wrapper, &compiled_->own});
-            gl::FixedFunction classic = fixed_function_state(built_ins, *instance.material);
-            classic.two_sided_colors = gl::has_word(compiled_->program.text(), "gl_BackColor");
-            gpu.device().draw(
-                {.program = program,
-                 .target = pass.target,
-                 .geometry = &geometry_,
-                 .bindings = {&fed, &wrapper, &compiled_->own},
-                 .depth = depth,
-                 .cull = pass.cull.value_or(instance.material->double_sided ? gl::Cull::none : gl::Cull::back),
-                 .clockwise = mirrored != pass.view.is_mirrored(),
-                 .blend = pass.blend == gl::Blend::over_dual_source ? gl::Blend::over : pass.blend,
-                 .wireframe_width = wireframe_width,
-                 .fixed_function = &classic});
-        };
-        if (!instance.copies || geometry_.instances > 1)
-            return draw_at(instance.transform, instance.mirrored, glm::dvec4(1));
-        for (const InstanceData& copy : *instance.copies)
-            draw_at(instance.transform * glm::dmat4(copy.transform), instance.mirrored, copy.color);
+        mesh_.for_each_call(
+            {.program = compiled_->program.finished(epilogue),
+             .target = pass.target,
+             .bindings = {&wrapper},
+             .depth = depth,
+             .cull = pass.cull.value_or(instance.material->double_sided ? gl::Cull::none : gl::Cull::back),
+             .clockwise = view.is_mirrored(),
+             .blend = pass.blend == gl::Blend::over_dual_source ? gl::Blend::over : pass.blend,
+             .wireframe_width = wireframe_width,
+             .clip_distances = is_vulkan ? compiled_->program.clip_distances() : 0,
+             .flips_y = is_vulkan},
+            built_ins, [&](const gl::Draw& draw) { gpu.device().draw(draw); });
     }
 
     const SceneSnapshot& snapshot_;
     const GlslMaterial& glsl_;
     std::shared_ptr<GlslDrawableFactory::Compiled> compiled_;
-    glm::dvec4 color_;
-    gl::Geometry geometry_;
+    UserMeshDraw mesh_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/core/drawable.hpp"
-#include "render/pipeline/shader_resources.hpp"
+#include "render/user_shaders/shader_resources.hpp"
 
 namespace tintype {
 

@@ -34,8 +34,8 @@ bool takes_lightmap(const MeshInstance& instance) {
 }
 
 LightmapBinder::LightmapBinder(const SceneSnapshot& snapshot, const SceneLightmaps& lightmaps, TextureLoader& textures,
-                               const ComputeOutputs& compute)
-    : lightmaps_(lightmaps), textures_(textures), compute_(compute) {
+                               const PassOutputs& outputs)
+    : lightmaps_(lightmaps), textures_(textures), outputs_(outputs) {
     std::map<const Object*, std::vector<const MeshInstance*>> groups;
     for (const MeshInstance& instance : snapshot.instances)
         if (instance.object->lightmap && takes_lightmap(instance)) groups[instance.object].push_back(&instance);
@@ -54,7 +54,7 @@ void LightmapBinder::bind(const MeshInstance& original, InstanceSetup& setup) {
         of_object = original.object->lightmap;
         of_object->offset += glm::dvec2(cell->second.z, cell->second.w) * of_object->scale;
         of_object->scale *= glm::dvec2(cell->second);
-        add_maps(setup.lightmaps, {{"object_lightmap", of_object, MapKind::light}}, textures_, compute_);
+        add_maps(setup.lightmaps, {{"object_lightmap", of_object, MapKind::light}}, textures_, outputs_);
     }
     const bool baked = index < lightmaps_.baked.size() && lightmaps_.baked[index];
     if (baked) add_baked_lightmap(setup.lightmaps, lightmaps_.baked[index]);

@@ -15,14 +15,14 @@ bool takes_lightmap(const MeshInstance& instance);
 class LightmapBinder {
 public:
     LightmapBinder(const SceneSnapshot& snapshot, const SceneLightmaps& lightmaps, TextureLoader& textures,
-                   const ComputeOutputs& compute);
+                   const PassOutputs& outputs);
 
     void bind(const MeshInstance& original, InstanceSetup& setup);
 
 private:
     const SceneLightmaps& lightmaps_;
     TextureLoader& textures_;
-    const ComputeOutputs& compute_;
+    const PassOutputs& outputs_;
     std::map<const MeshInstance*, glm::vec4> cells_;  // See lightmap_atlas_cells().
     std::map<std::string, MeshPtr> meshes_;
 };

@@ -2,7 +2,6 @@
 
 #include "render/drawables/glsl_drawable.hpp"
 #include "render/lighting/environment.hpp"
-#include "render/pipeline/compute.hpp"
 #include "render/textures/maps.hpp"
 
 namespace tintype {
@@ -27,7 +26,7 @@ ShaderOptions sky_background(const Scene& scene, TextureLoader& textures) {
 void add_drawables(RenderScene& render_scene, const SceneLightmaps& lightmaps, const ShaderResources& resources) {
     const SceneSnapshot& snapshot = render_scene.snapshot;
     const ViewGlobals& globals = render_scene.globals;
-    LightmapBinder lightmap_binder(snapshot, lightmaps, resources.textures, resources.compute);
+    LightmapBinder lightmap_binder(snapshot, lightmaps, resources.textures, resources.outputs);
     std::map<const Material*, std::shared_ptr<const MaterialShader>> shaders;
     GlslDrawableFactory glsl_factory;
     int number = 0;
@@ -55,8 +54,8 @@ std::unique_ptr<const RenderScene> SceneBuilder::build(const SceneSnapshot& snap
     gpu_.device();  // Meshes are uploaded without asking for it.
     auto render_scene =
         std::make_unique<RenderScene>(RenderScene{snapshot, globals_of(snapshot, camera, height), image_});
-    const ShaderResources resources = resources_of(*render_scene);
-    run_compute_shaders(snapshot, resources, render_scene->compute);
+    if (run_passes) render_scene->outputs = run_passes(snapshot, camera);
+    const ShaderResources resources = resources_of(*snapshot.scene, render_scene->outputs);
     add_drawables(*render_scene, lightmaps, resources);
     if (!lightmaps.for_baking) render_scene->sky_background = sky_background(*snapshot.scene, textures_);
     return render_scene;

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// Turns snapshots into RenderScenes: it runs the compute shaders, uploads meshes and textures, and makes the drawables.
+// Turns snapshots into RenderScenes: it uploads meshes and textures, and makes the drawables.
 class SceneBuilder {
 public:
     SceneBuilder(RenderContext& gpu, Inputs& files, MeshCache& meshes, TextureLoader& textures,
@@ -16,9 +16,13 @@ public:
     std::unique_ptr<const RenderScene> build(const SceneSnapshot& snapshot, const Viewpoint& camera, int height,
                                              const SceneLightmaps& lightmaps = {});
 
-    ShaderResources resources_of(const RenderScene& render_scene) {
-        return {gpu_, files_, meshes_, textures_, user_textures_, render_scene.compute};
+    // Gives the targets and buffers that a snapshot's materials may read.
+    std::function<PassOutputs(const SceneSnapshot& snapshot, const Viewpoint& camera)> run_passes;
+
+    ShaderResources resources_of(const Scene& scene, const PassOutputs& outputs) {
+        return {gpu_, files_, meshes_, textures_, user_shaders_, scene, outputs};
     }
+    UserShaderState& user_shaders() { return user_shaders_; }
     const ImageSettings& image() const { return image_; }
 
 private:
@@ -27,7 +31,7 @@ private:
     MeshCache& meshes_;
     TextureLoader& textures_;
     ImageSettings image_;
-    std::map<std::string, gl::Texture> user_textures_;
+    UserShaderState user_shaders_;
 };
 
 }  // namespace tintype

@@ -3,8 +3,10 @@
 #include "base/overloaded.hpp"
 #include "render/effects/blurs.hpp"
 #include "render/effects/color_effects.hpp"
-#include "render/effects/glsl_effect.hpp"
 #include "render/effects/screen_effects.hpp"
+#include "render/effects/user_effects.hpp"
+#include <algorithm>
+#include <utility>
 
 namespace tintype {
 namespace {
@@ -53,14 +55,36 @@ EffectNeeds needs_of(const Effect& effect, int height) {
         effect.type);
 }
 
+const ShaderInputs* shader_inputs(const Effect& effect) {
+    if (const auto* own = std::get_if<GlslEffect>(&effect.type)) return &own->inputs;
+    const auto* toy = std::get_if<Shadertoy>(&effect.type);
+    return toy != nullptr ? &toy->inputs : nullptr;
+}
+
+// A Shadertoy's channels are not searched, so it always counts.
+bool may_read_the_first_picture(const Effect& effect) {
+    const auto is_render = [](const auto& entry) {
+        const auto* reference = std::get_if<TextureReference>(&entry.second->type);
+        return reference != nullptr && reference->name == "@render";
+    };
+    const ShaderInputs* inputs = shader_inputs(effect);
+    return std::holds_alternative<Shadertoy>(effect.type) ||
+           (inputs != nullptr && std::ranges::any_of(inputs->textures, is_render));
+}
+
 }  // namespace
 
 void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& picture, EffectContext& context) {
+    // Passes that draw the image start from the background.
+    const bool lacks_background = !picture.written;
     const Effect* last_tonemap = nullptr;
     for (const Effect& effect : scene.effects)
-        if (std::holds_alternative<Tonemap>(effect.type)) last_tonemap = &effect;
-    if (last_tonemap == nullptr) backdrop.put_behind(picture);
+        if (std::holds_alternative<Tonemap>(effect.type) && lacks_background) last_tonemap = &effect;
+    if (last_tonemap == nullptr && lacks_background) backdrop.put_behind(picture);
+    if (std::ranges::any_of(scene.effects, may_read_the_first_picture)) context.first_picture = picture.clone();
     for (const Effect& effect : scene.effects) {
+        // Only users' shaders can read negative light.
+        if (shader_inputs(effect) == nullptr && std::exchange(picture.written, nullptr)) clamp_colors(picture.pixels);
         context.awaits_background = last_tonemap != nullptr && &effect < last_tonemap &&
                                     scene.background.as<TransparentBackground>() == nullptr;
         std::visit(
@@ -72,7 +96,7 @@ void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& pictur
             },
             effect.type);
         if (&effect == last_tonemap) backdrop.put_behind(picture);
-        if (!effect.name.empty()) context.passes[effect.name] = picture.clone();
+        if (!effect.name.empty()) context.named_pictures[effect.name] = picture.clone();
         context.gpu.keep_alive();
     }
 }

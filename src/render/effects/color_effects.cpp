@@ -123,21 +123,27 @@ void apply_effect(const Vignette& vignette, Picture& picture) {
     });
 }
 
-void to_shader_colors(Picture& picture, ColorSpace color_space) {
+ImageF shader_values(const Picture& picture, ColorSpace color_space) {
+    const bool is_written = picture.written && picture.written->color_space == color_space;
+    Picture values{(is_written ? picture.written->values : picture.pixels).clone()};
     const Display display(picture.encoding);
-    picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2) {
-        pixel = unpremultiplied(pixel);
-        if (color_space == ColorSpace::display) pixel = {display.encode(pixel), pixel.a};
+    values.for_each_pixel([&](glm::vec4& pixel, glm::ivec2) {
+        if (!is_written) pixel = unpremultiplied(pixel);
+        if (color_space == ColorSpace::display)
+            pixel = is_written ? glm::clamp(pixel, 0.0F, 1.0F) : glm::vec4(display.encode(pixel), pixel.a);
     });
+    return std::move(values.pixels);
 }
 
-void from_shader_colors(Picture& picture, ColorSpace color_space) {
-    constexpr float nudge = 3e-5F;  // Halves round up, as they do in a window.
+void take_shader_values(Picture& picture, ImageF values, ColorSpace color_space, bool shows_alpha) {
     const Display display(picture.encoding);
+    picture.pixels = values.clone();
     picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2) {
-        pixel = premultiplied(
-            color_space == ColorSpace::display ? glm::vec4(display.decode(glm::vec3(pixel) + nudge), pixel.a) : pixel);
+        const glm::vec3 color =
+            color_space == ColorSpace::display ? display.decode(glm::vec3(pixel) + half_rounds_up) : glm::vec3(pixel);
+        pixel = premultiplied({color, shows_alpha ? std::clamp(pixel.a, 0.0F, 1.0F) : 1});
     });
+    picture.written = std::make_shared<const ShaderValues>(ShaderValues{std::move(values), color_space});
 }
 
 }  // namespace tintype

@@ -14,9 +14,12 @@ void apply_effect(const ColorShift& shift, Picture& picture);
 void apply_effect(const CubeLut& table, Picture& picture);
 void apply_effect(const Vignette& vignette, Picture& picture);
 
-// Convert to and from what users' shaders read and write: straight alpha, and display values unless they ask for
-// linear.
-void to_shader_colors(Picture& picture, ColorSpace color_space);
-void from_shader_colors(Picture& picture, ColorSpace color_space);
+// What a user's shader reads of the picture: straight alpha, and display values unless it asks for linear ones. If a
+// shader of the same colour space wrote the picture, they are the values that it wrote.
+ImageF shader_values(const Picture& picture, ColorSpace color_space);
+
+// Replaces the picture with what a user's shader wrote. Without `shows_alpha` the picture is opaque, but the next
+// shader still gets the alpha.
+void take_shader_values(Picture& picture, ImageF values, ColorSpace color_space, bool shows_alpha);
 
 }  // namespace tintype

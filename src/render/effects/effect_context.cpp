@@ -1,25 +1,16 @@
 #include "render/effects/effect_context.hpp"
 
-#include "render/core/readback.hpp"
-
 namespace tintype {
 
 const Aovs& EffectContext::aovs() {
     return aovs_ ? *aovs_ : aovs_.emplace(sources_.aovs());
 }
 
-gl::Texture EffectContext::upload(const ImageF& image, bool with_mips) {
-    ImageF flipped = image.clone();
-    flipped.flip_rows();
-    gl::Texture texture =
-        gpu.scratch({.size = image.size(), .levels = with_mips ? gl::full_mip_count(image.size()) : 1});
-    texture.upload(flipped.data());
-    return texture;
-}
-
-ImageF EffectContext::download(const gl::Texture& texture) {
+ImageF EffectContext::download(const gl::Texture& texture, bool is_clamped) {
     const int top = view.whole_size->y - view.corner.y - view.size.y;
-    return read_finite(gpu.device(), texture, {view.corner.x, top}, result_);
+    ImageF image = read_finite(gpu.device(), texture, {view.corner.x, top}, result_);
+    if (is_clamped) clamp_colors(image);
+    return image;
 }
 
 gl::Texture EffectContext::upload_data(const std::function<glm::vec4(std::size_t)>& texel) {

@@ -1,18 +1,12 @@
 #pragma once
 
+#include "render/core/readback.hpp"
 #include "render/core/rendering.hpp"
 #include "render/core/view.hpp"
 #include "render/effects/picture.hpp"
-#include "render/pipeline/shader_resources.hpp"
+#include "render/pipeline/pipeline_runner.hpp"
 
 namespace tintype {
-
-// A Shadertoy's buffers after one frame. They are cached, so that the next frame of a sequence need not start from 0.
-struct ShadertoyBufferState {
-    int frame = -1;
-    std::array<gl::Texture, 4> textures{};
-};
-using ShadertoyCache = Cache<ShadertoyBufferState>;
 
 // What effects know about the tile that they work on. Depth, normals and motion are drawn only if an effect asks.
 class EffectContext {
@@ -20,20 +14,22 @@ public:
     struct Sources {
         std::function<Aovs()> aovs;
         std::function<ImageF(double shutter)> motion_vectors;  // See render_motion_vectors().
+        std::function<std::string()> sequence_key{};           // See World::sequence_key().
     };
 
-    EffectContext(const ShaderResources& shader_resources, ShadertoyCache& cache, const SceneSnapshot& of_scene,
+    EffectContext(const ShaderResources& shader_resources, CheckpointCache& cache, const SceneSnapshot& of_scene,
                   const View& of_tile, Sources sources, Rendering& result)
-        : gpu(shader_resources.gpu), resources(shader_resources), shadertoy_cache(cache), snapshot(of_scene),
-          view(of_tile), sources_(std::move(sources)), result_(result) {}
+        : gpu(shader_resources.gpu), resources(shader_resources), checkpoints(cache), snapshot(of_scene), view(of_tile),
+          sources_(std::move(sources)), result_(result) {}
 
     bool is_tile() const { return view.whole_size != view.size; }
     const Aovs& aovs();
     ImageF motion_vectors(double shutter) const { return sources_.motion_vectors(shutter); }
+    std::string sequence_key() const { return sources_.sequence_key(); }
 
     // Both flip the rows, because an image starts at the top and a texture at the bottom.
-    gl::Texture upload(const ImageF& image, bool with_mips = false);
-    ImageF download(const gl::Texture& texture);
+    gl::Texture upload(const ImageF& image) { return upload_image(gpu, image.clone(), false); }
+    ImageF download(const gl::Texture& texture, bool is_clamped = true);
 
     // For users' shaders: the depth in all three channels, or else the normals.
     gl::Texture data_texture(bool depth);
@@ -46,11 +42,12 @@ public:
 
     RenderContext& gpu;
     const ShaderResources resources;
-    ShadertoyCache& shadertoy_cache;
+    CheckpointCache& checkpoints;
     const SceneSnapshot& snapshot;
-    const View& view;                       // Through the centres of the tile's pixels.
-    bool awaits_background = false;         // The background goes in after the current effect.
-    std::map<std::string, Picture> passes;  // The results of the named effects so far.
+    const View& view;                               // Through the centres of the tile's pixels.
+    bool awaits_background = false;                 // The background goes in after the current effect.
+    std::map<std::string, Picture> named_pictures;  // The results of the named effects so far.
+    std::optional<Picture> first_picture;  // Before any effect. It is kept only if a user's effect refers to it.
 
 private:
     gl::Texture upload_data(const std::function<glm::vec4(std::size_t pixel)>& texel);

@@ -3,8 +3,18 @@
 #include "base/parallel.hpp"
 #include "base/srgb.hpp"
 #include "image/raster.hpp"
+#include "scene/shader_inputs.hpp"
 
 namespace tintype {
+
+// Added to a display value, so that halves round up, as they do in a window.
+constexpr float half_rounds_up = 3e-5F;
+
+// Exactly what a user's shader wrote.
+struct ShaderValues {
+    ImageF values;
+    ColorSpace color_space;
+};
 
 // The image, or one tile of it, as it goes through the effects. It is linear and premultiplied.
 struct Picture {
@@ -12,8 +22,9 @@ struct Picture {
     Rect region{};  // Where it lies in the whole image.
     glm::ivec2 whole_size{1};
     Encoding encoding = Encoding::srgb;
+    std::shared_ptr<const ShaderValues> written{};  // Only while the last change was made by a user's shader.
 
-    Picture clone() const { return {pixels.clone(), region, whole_size, encoding}; }
+    Picture clone() const { return {pixels.clone(), region, whole_size, encoding, written}; }
 
     // Calls change(pixel, its position in the whole image) for each pixel, on several threads.
     void for_each_pixel(const auto& change) {

@@ -1,8 +1,10 @@
 #include "render/film/image_renderer.hpp"
 
 #include "base/limits.hpp"
+#include "image/color.hpp"
 #include "image/convert.hpp"
 #include "render/effects/chain.hpp"
+#include "render/effects/color_effects.hpp"
 #include "render/film/motion_vectors.hpp"
 #include "render/film/panorama.hpp"
 #include "render/film/sample_loop.hpp"
@@ -40,7 +42,8 @@ public:
     ImageRenderer(World& world, const ImageResources& resources, const RenderRequest& request)
         : world_(world), scene_(world.scene()), size_(resources.builder.image().size()), resources_(resources),
           gpu_(resources.lighting.gpu), request_(request),
-          sample_loop_(world, resources.builder, resources.lighting, result_) {
+          passes_(world.scene().has_pipeline() ? std::make_unique<ScenePasses>(world, resources, result_) : nullptr),
+          sample_loop_(world, world.snapshot(), world.viewpoint(), resources.builder, resources.lighting, result_) {
         gpu_.keep_alive = [this] { request_.progress(steps_done_ / steps_); };
         if (request.encoded) result_.encoded = {size_.x, size_.y};
         if (request.linear) result_.linear = {size_.x, size_.y};
@@ -55,10 +58,12 @@ public:
         constexpr int line_margin = 34;  // A wide point or line is clipped whole once its centre leaves the tile.
         const bool has_refraction = sample_loop_.render_scene().any(&Drawable::refracts);
         const int margin = line_margin + reach_of_effects(scene_, size_.y) + (has_refraction ? size_.y / 8 : 0);
+        const Rect all{0, 0, size_.x, size_.y};
         std::vector<std::pair<const Eye*, Tile>> tiles;
         const std::vector<Eye> eyes = eyes_of(scene_, size_);
         for (const Eye& eye : eyes)
-            for (const Tile& tile : split_into_tiles(eye.sub_view.size, margin, tile_side))
+            for (const Tile& tile : is_drawn_by_passes() ? std::vector<Tile>{{all, all}}
+                                                         : split_into_tiles(eye.sub_view.size, margin, tile_side))
                 tiles.emplace_back(&eye, tile);
         steps_ = double(tiles.size()) * resources_.builder.image().samples;
         for (const auto& entry : tiles) {
@@ -68,17 +73,20 @@ public:
             const auto data = [&] { return aovs(eye.sub_view, tile.drawn); };
             if (request_.data && eye.channels.a) store_aovs(data(), tile, eye);
             if (wants_picture())
-                post_process(integrate(eye.sub_view, tile.drawn), tile, eye,
-                             {data, [&](double shutter) {
-                                  return render_motion_vectors(gpu_, resources_.builder, world_, eye.sub_view,
-                                                               tile.drawn, shutter);
-                              }});
+                post_process(is_drawn_by_passes() ? picture_of_passes()
+                                                  : picture_of(integrate(eye.sub_view, tile.drawn), tile, eye),
+                             tile, eye, {data, [&](double shutter) {
+                                             return render_motion_vectors(gpu_, resources_.builder, world_,
+                                                                          eye.sub_view, tile.drawn, shutter);
+                                         }});
         }
         return std::move(result_);
     }
 
 private:
     bool wants_picture() const { return request_.encoded || request_.linear; }
+
+    bool is_drawn_by_passes() const { return passes_ && passes_->draws_image(); }
 
     void check_size(glm::ivec2 size, const char* message) const {
         if (std::max(size.x, size.y) > limits::texture_side || std::int64_t{size.x} * size.y > limits::drawn_pixels)
@@ -112,18 +120,56 @@ private:
         steps_ = double(sub_views.size()) * resources_.builder.image().samples;
         if (request_.data) result_.data = data();
         if (wants_picture())
-            post_process(stitched([&](const SubView& sub_view) { return integrate(sub_view, face); }), {all, all}, eye,
-                         {data, {}});
+            post_process(picture_of(stitched([&](const SubView& sub_view) { return integrate(sub_view, face); }),
+                                    {all, all}, eye),
+                         {all, all}, eye, {data, {}});
     }
 
-    void post_process(ImageF mean, const Tile& tile, const Eye& eye, EffectContext::Sources sources) {
+    Picture picture_of(ImageF mean, const Tile& tile, const Eye& eye) {
         record_visibility(mean);
-        Picture picture{std::move(mean), tile.drawn, eye.sub_view.size, scene_.image.encoding};
+        return {std::move(mean), tile.drawn, eye.sub_view.size, scene_.image.encoding};
+    }
+
+    Picture picture_of_passes() {
+        result_.is_drawn_by_passes = true;
+        auto [values, color_space] =
+            passes_->image([&](int done) { request_.progress((steps_done_ += done) / steps_); });
+        Picture picture{{}, {0, 0, size_.x, size_.y}, size_, scene_.image.encoding};
+        // For effects, an image on an opaque background is opaque, as it is in a window.
+        take_shader_values(picture, std::move(values), color_space,
+                           scene_.effects.empty() || scene_.background.as<TransparentBackground>() != nullptr);
+        return picture;
+    }
+
+    void post_process(Picture picture, const Tile& tile, const Eye& eye, EffectContext::Sources sources) {
+        const RenderScene& render_scene = sample_loop_.render_scene();
         const View view = centre_view(eye.sub_view, tile.drawn);
-        EffectContext context(resources_.builder.resources_of(sample_loop_.render_scene()), resources_.shadertoy_cache,
-                              sample_loop_.render_scene().snapshot, view, std::move(sources), result_);
+        sources.sequence_key = [this] { return world_.sequence_key(); };
+        EffectContext context(resources_.builder.resources_of(scene_, render_scene.outputs), resources_.checkpoints,
+                              render_scene.snapshot, view, std::move(sources), result_);
         apply_effects(scene_, resources_.backdrop, picture, context);
         store_picture(picture, tile, eye);
+        if (is_drawn_by_passes() && scene_.effects.empty()) store_as_written(*picture.written);
+    }
+
+    // Premultiplying loses the colour where alpha is 0, so a pass's values are stored again without it.
+    void store_as_written(const ShaderValues& written) {
+        const bool is_display = written.color_space == ColorSpace::display;
+        if (request_.linear && !is_display) result_.linear = written.values.clone();
+        if (!request_.encoded) return;
+        const Encoding encoding = is_display ? Encoding::none : scene_.image.encoding;
+        parallel_for(size_.y, 64, [&](int begin, int end) {
+            std::vector<glm::vec4> opaque(size_.x);
+            for (int y = begin; y < end; ++y) {
+                const glm::vec4* row = written.values.row(y);
+                for (int x = 0; x < size_.x; ++x)
+                    opaque[x] = {glm::vec3(row[x]) + (is_display ? half_rounds_up : 0), 1};
+                scene_.image.dither
+                    ? encode_row_dithered(opaque.data(), result_.encoded.row(y), size_.x, encoding, {0, y})
+                    : encode_row(opaque.data(), result_.encoded.row(y), size_.x, encoding);
+                for (int x = 0; x < size_.x; ++x) result_.encoded.at(x, y).a = to_unorm8(row[x].a + half_rounds_up);
+            }
+        });
     }
 
     void record_visibility(const ImageF& pixels) {
@@ -176,6 +222,7 @@ private:
     RenderContext& gpu_;
     const RenderRequest& request_;
     Rendering result_;
+    std::unique_ptr<ScenePasses> passes_;
     SampleLoop sample_loop_;
     double steps_ = 1;
     double steps_done_ = 0;

@@ -11,12 +11,13 @@
 
 namespace tintype {
 
-SampleLoop::SampleLoop(World& world, SceneBuilder& builder, const LightingResources& resources, Rendering& result)
+SampleLoop::SampleLoop(World& world, const SceneSnapshot& snapshot, const Viewpoint& camera, SceneBuilder& builder,
+                       const LightingResources& resources, Rendering& result)
     : world_(world), builder_(builder), resources_(resources), result_(result),
-      at_scene_time_(make_time_sample(world.snapshot(), world.viewpoint())) {
-    const Scene& scene = world.scene();
-    if (scene.camera.shutter == 0 || builder.image().samples == 1) return;
-    const double opens = scene.time - scene.camera.shutter / 2, closes = scene.time + scene.camera.shutter / 2;
+      at_scene_time_(make_time_sample(snapshot, camera)) {
+    const double shutter = snapshot.scene->camera.shutter;
+    if (shutter == 0 || builder.image().samples == 1) return;
+    const double opens = snapshot.time - shutter / 2, closes = snapshot.time + shutter / 2;
     contents_change_ = world.contents_change(opens, closes);
     is_blurred_ = contents_change_ || world.camera_moves(opens, closes);
 }
@@ -38,26 +39,31 @@ SampleLoop::TimeSample SampleLoop::time_sample_at(double time, SceneSnapshot& sn
     return {viewpoint, std::move(settings), at_scene_time_.render_scene, nullptr};
 }
 
-void SampleLoop::set_up_lighting(TimeSample& time_sample, int samples, int variation) {
-    const RenderScene& render_scene = *time_sample.render_scene;
+LightingSettings lighting_settings(const RenderScene& render_scene, const ViewSettings& view, const Camera& camera,
+                                   int samples, int variation) {
     const Scene& scene = render_scene.scene();
-    const Camera& camera = time_sample.camera_settings;
     const bool looks_around = camera.is_panorama() || render_scene.any(&Drawable::reflects);
     const bool looks_elsewhere = looks_around || camera.stereo || camera.aperture > 0;
-    LightingSettings settings{
-        {},        scene.environment,
-        scene.fog, {render_scene.view_settings(time_sample.camera, eye_size(scene)), looks_elsewhere, looks_around},
-        samples,   variation};
+    LightingSettings settings{{},      scene.environment, scene.fog, {view, looks_elsewhere, looks_around},
+                              samples, variation};
     std::ranges::remove_copy_if(render_scene.snapshot.lights, std::back_inserter(settings.lights), is_baked);
     if (settings.fog && camera.is_panorama()) settings.fog->distance = FogDistance::radial;
     // On a turntable the studio turns with the camera.
     if (settings.environment && settings.environment->is_studio())
         settings.environment->rotation += camera.turn.value_or(0);
-    time_sample.lighting = std::make_unique<SceneLighting>(resources_, render_scene, std::move(settings));
+    return settings;
+}
+
+void SampleLoop::set_up_lighting(TimeSample& time_sample, int samples, int variation) {
+    const RenderScene& render_scene = *time_sample.render_scene;
+    const ViewSettings view = render_scene.view_settings(time_sample.camera, eye_size(render_scene.scene()));
+    time_sample.lighting = std::make_unique<SceneLighting>(
+        resources_, render_scene,
+        lighting_settings(render_scene, view, time_sample.camera_settings, samples, variation));
 }
 
 ImageF SampleLoop::integrate(const SubView& sub_view, Rect region, const std::function<void(int)>& on_samples) {
-    const Scene& scene = world_.scene();
+    const Scene& scene = render_scene().scene();
     RenderContext& gpu = resources_.gpu;
     const int samples = builder_.image().samples;
     if (!is_blurred_ && !at_scene_time_.lighting) set_up_lighting(at_scene_time_, samples, 0);
@@ -71,7 +77,8 @@ ImageF SampleLoop::integrate(const SubView& sub_view, Rect region, const std::fu
         const CameraSample camera = camera_sample(i, plan.count, is_blurred_);
         SceneSnapshot snapshot;
         TimeSample in_shutter =
-            is_blurred_ ? time_sample_at(scene.time + scene.camera.shutter * camera.time, snapshot) : TimeSample{};
+            is_blurred_ ? time_sample_at(render_scene().snapshot.time + scene.camera.shutter * camera.time, snapshot)
+                        : TimeSample{};
         TimeSample& now = is_blurred_ ? in_shutter : at_scene_time_;
         const Viewpoint eye = sub_view.aim(now.camera).shifted(camera.lens * (now.camera_settings.aperture / 2));
 

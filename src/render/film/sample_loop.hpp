@@ -13,9 +13,11 @@ namespace tintype {
 class SampleLoop {
 public:
     // `result` is told of samples that are not finite.
-    SampleLoop(World& world, SceneBuilder& builder, const LightingResources& resources, Rendering& result);
+    // `snapshot` must outlive it.
+    SampleLoop(World& world, const SceneSnapshot& snapshot, const Viewpoint& camera, SceneBuilder& builder,
+               const LightingResources& resources, Rendering& result);
 
-    // At the scene's `time`.
+    // At the snapshot's time.
     const RenderScene& render_scene() const { return *at_scene_time_.render_scene; }
 
     // The mean of all samples in `region`. `on_samples` is called with the number that each pass has added.
@@ -43,5 +45,9 @@ private:
     bool contents_change_ = false;  // Something other than the camera moves while the shutter is open.
     bool is_blurred_ = false;       // Anything does.
 };
+
+// The lighting of a scene for one camera. `variation` is as in LightingSettings.
+LightingSettings lighting_settings(const RenderScene& render_scene, const ViewSettings& view, const Camera& camera,
+                                   int samples, int variation);
 
 }  // namespace tintype

@@ -1,9 +1,9 @@
 #include "render/materials/material_shader.hpp"
 
 #include "base/sampling.hpp"
-#include "render/pipeline/source.hpp"
-#include "render/pipeline/user_textures.hpp"
 #include "render/textures/maps.hpp"
+#include "render/user_shaders/hooks.hpp"
+#include "render/user_shaders/user_textures.hpp"
 
 #include <glm/gtc/constants.hpp>
 
@@ -27,8 +27,8 @@ public:
         shader_.has_maps =
             std::ranges::any_of(slots, [](const MapSlot& slot) { return slot.texture && slot.kind != MapKind::light; });
         shader_.translucent =
-            add_maps(options_, slots, resources_.textures, resources_.compute) || material_.opacity < 1;
-        add_maps(shader_.unlit_options, {slots[0], {"emissive_map", {}}}, resources_.textures, resources_.compute);
+            add_maps(options_, slots, resources_.textures, resources_.outputs) || material_.opacity < 1;
+        add_maps(shader_.unlit_options, {slots[0], {"emissive_map", {}}}, resources_.textures, resources_.outputs);
         shader_.unlit_options.include("material", "materials/unlit.glsl").set("u_emissive", glm::vec3(0));
         for (ShaderOptions* options : {&options_, &shader_.unlit_options})
             options
@@ -59,22 +59,8 @@ private:
             shader_.displaced = true;
             shader_.tessellated = lit.smoothing > 0 || lit.displacement->tessellation;
         }
-        if (material_.lit() != nullptr && lit.hooks) add_hooks(*material_.lit()->hooks);
-    }
-
-    void add_hooks(const Hooks& hooks) {
-        std::string whole_text;
-        const auto add_hook = [&](const FileRef& file, gl::Stage stage, const char* name, Macro macro,
-                                  const char* parameter) {
-            if (file.empty()) return;
-            const gl::GlslText text =
-                hook_text(file, name, parameter, hooks.inputs, resources_.files, resources_.gpu.device());
-            whole_text += text.text();
-            options_.define(macro).hook(stage, std::make_shared<gl::GlslText>(text));
-        };
-        add_hook(hooks.vertex, gl::Stage::vertex, "vertex", "VERTEX_HOOK", "inout Vertex v");
-        add_hook(hooks.surface, gl::Stage::fragment, "surface", "SURFACE_HOOK", "inout Surface s");
-        shader_.hook_inputs = std::make_unique<UserInputs>(hooks.inputs, whole_text, ColorSpace::linear, resources_);
+        if (material_.lit() != nullptr && lit.hooks)
+            shader_.hook_inputs.emplace(add_hooks(options_, *material_.lit()->hooks, resources_));
     }
 
     void add(const Unlit&) {
@@ -111,7 +97,7 @@ private:
             options_.define("REFLECTION_CUBE")
                 .bindings.set_value("u_reflection_cube",
                                     std::vector{user_texture(*phong.reflection_map, {.layout = gl::TextureType::cube},
-                                                             ColorSpace::linear, resources_)});
+                                                             {ColorSpace::linear}, resources_)});
         if (phong.shading == Shading::pixel && !is_mapped) shader_.deferred = DeferredKind::phong;
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/core/drawable.hpp"
-#include "render/pipeline/user_inputs.hpp"
+#include "render/user_shaders/user_inputs.hpp"
 
 namespace tintype {
 
@@ -18,7 +18,7 @@ struct MaterialShader {
     bool is_lit = true;
     bool casts_shadows = true;
     DeferredKind deferred = DeferredKind::none;
-    std::unique_ptr<UserInputs> hook_inputs;
+    std::optional<UserInputs> hook_inputs;
 };
 
 MaterialShader make_material_shader(const Material& material, const ShaderResources& resources,

@@ -13,10 +13,11 @@
 namespace tintype {
 namespace {
 
-gl::Target cleared_target(RenderContext& gpu, const View& view) {
+gl::Target cleared_target(RenderContext& gpu, const View& view, const gl::Texture& depth = {}) {
     gl::Target target{.colors = {gpu.scratch({.size = view.size})},
-                      .depth = gpu.scratch({.size = view.size, .format = gl::Format::depth32f})};
-    gpu.device().clear(target, {.color = glm::vec4(0), .depth = view.farthest_depth()});
+                      .depth = depth ? depth : gpu.scratch({.size = view.size, .format = gl::Format::depth32f})};
+    gpu.device().clear(target,
+                       {.color = glm::vec4(0), .depth = depth ? std::nullopt : std::optional(view.farthest_depth())});
     return target;
 }
 
@@ -42,9 +43,9 @@ class Frame {
 public:
     // `bounces` is how many more levels of mirrors in mirrors are drawn.
     Frame(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting, const View& view,
-          int bounces)
+          int bounces, const FrameOptions& options = {})
         : gpu_(gpu), render_scene_(render_scene), lighting_(lighting), view_(view), bounces_(bounces),
-          target_(cleared_target(gpu, view)) {}
+          options_(options), target_(cleared_target(gpu, view, options.depth)) {}
 
     gl::Target draw() {
         Drawables opaque = render_scene_.visible_in(view_);
@@ -63,7 +64,9 @@ public:
                      .target = target_,
                      .depth = view_.depth_test(true),
                      .options = lighting_.shader_options(),
+                     .cull = options_.cull,
                      .user_shadow_map = &lighting_.user_shadow_map()};
+        forward.depth.offset = options_.polygon_offset;
         ShaderOptions masks;
         if (const gl::Texture layers = lighting_.draw_shadow_masks(view_, opaque))
             forward.options.push_back(&masks.set("u_shadow_masks", layers, nearest_clamp));
@@ -78,7 +81,7 @@ public:
             draw_reflecting_or_refracting(*mirror, forward, {});
         draw_refracting(refracting, blended, forward);
         draw_blended(gpu_, render_scene_, blended, forward);
-        draw_sky(target_);
+        if (options_.has_sky) draw_sky(target_);
         return target_;
     }
 
@@ -87,7 +90,7 @@ private:
     // so it pays only with many samples, and for meshes with few triangles for the image's size.
     void draw_depth_prepass(const Drawables& opaque) {
         constexpr int many_samples = 16;
-        if (render_scene_.image.samples < many_samples) return;
+        if (render_scene_.image.samples < many_samples || options_.depth) return;
         const gl::Target depth_only{.depth = target_.depth};
         for (const Drawable* drawable : opaque)
             if (drawable->is_plain_opaque_mesh && drawable->is_lit && !drawable->instance.object->wireframe &&
@@ -176,6 +179,7 @@ private:
     const SceneLighting& lighting_;
     const View& view_;
     int bounces_;
+    FrameOptions options_;
     gl::Target target_;
     std::deque<std::pair<glm::dvec4, gl::Texture>> reflections_;
 };
@@ -183,10 +187,25 @@ private:
 }  // namespace
 
 gl::Target render_view(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting,
-                       const View& view) {
+                       const View& view, const FrameOptions& options) {
     // The cost grows as the number of mirrors to the power of the bounces.
     const std::size_t mirrors = render_scene.select(&Drawable::reflects).size();
-    return Frame(gpu, render_scene, lighting, view, mirrors <= 2 ? 4 : mirrors <= 4 ? 2 : 1).draw();
+    return Frame(gpu, render_scene, lighting, view, mirrors <= 2 ? 4 : mirrors <= 4 ? 2 : 1, options).draw();
+}
+
+gl::Target render_depth(RenderContext& gpu, const RenderScene& render_scene, const View& view,
+                        const FrameOptions& options) {
+    gl::Target target = cleared_target(gpu, view, options.depth);
+    const gl::Target depth_only{.depth = target.depth};
+    Pass pass{.output = Output::shadow,
+              .view = view,
+              .target = depth_only,
+              .depth = view.depth_test(true),
+              .cull = options.cull};
+    pass.depth.offset = options.polygon_offset;
+    for (const Drawable* drawable : render_scene.visible_in(view))
+        if (!drawable->is_annotation) drawable->draw(gpu, pass);
+    return target;
 }
 
 gl::Target render_surface_data(RenderContext& gpu, const RenderScene& render_scene, const View& view, Output output) {

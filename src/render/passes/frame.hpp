@@ -4,9 +4,22 @@
 
 namespace tintype {
 
+// For a frame that is a part of a user's pipeline.
+struct FrameOptions {
+    gl::Texture depth{};  // A depth buffer to draw into, in place of a cleared one.
+    bool has_color = true;
+    bool has_sky = true;
+    std::optional<gl::Cull> cull{};
+    glm::vec2 polygon_offset{0};
+};
+
 // Draws one sample of one view, as linear premultiplied colour and depth. A background colour or image is added later.
 gl::Target render_view(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting,
-                       const View& view);
+                       const View& view, const FrameOptions& options = {});
+
+// Draws only depth, as for a shadow map. The colour is all zeros.
+gl::Target render_depth(RenderContext& gpu, const RenderScene& render_scene, const View& view,
+                        const FrameOptions& options);
 
 // Draws the nearest surface at each pixel without lighting it, with its depth. Output::data gives its normal and its
 // instance's number, which is 0 where there is none.

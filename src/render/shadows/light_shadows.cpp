@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "render/user_shaders/light_view.hpp"
 #include <algorithm>
 #include <bit>
 #include <set>
@@ -35,9 +36,7 @@ std::optional<Viewpoint> spot_frame(const LightInstance& light) {
 }
 
 glm::dmat4 to_texture(const View& view) {
-    const bool standard = view.order == DepthOrder::standard;
-    return glm::scale(glm::translate(glm::dmat4(1), {0.5, 0.5, standard ? 0.5 : 0}), {0.5, 0.5, standard ? 0.5 : 1}) *
-           view.render_to_clip();
+    return glm::scale(glm::translate(glm::dmat4(1), {0.5, 0.5, 0}), {0.5, 0.5, 1}) * view.render_to_clip();
 }
 
 // The maps and the mask that hold one light's shadow, for either opaque or translucent receivers.
@@ -224,20 +223,16 @@ int map_side(const std::vector<LightInstance>& lights, glm::ivec2 image) {
 // For the first directional or spot light. It covers the whole scene.
 UserShadowMap draw_user_shadow_map(RenderContext& gpu, const RenderScene& render_scene,
                                    const std::vector<LightInstance>& lights, const Drawables& casters, int side) {
-    const auto light = std::ranges::find_if(lights, [](const LightInstance& instance) {
-        return instance.homogeneous_position().w == 0 || spot_frame(instance);
-    });
+    const auto light = std::ranges::find_if(lights, fits_one_map, &LightInstance::light);
     if (light == lights.end()) return {};
     Bounds all;
     for (const auto& drawable : render_scene.drawables) all.add(drawable->instance.bounds);
-    Viewpoint frame = spot_frame(*light).value_or(
-        directional_frame(*light, all.centre() + glm::dvec3(light->homogeneous_position()) * all.diagonal()));
-    if (frame.orthographic) frame.low = -(frame.high = glm::dvec2(all.diagonal() / 2));
-    const View view({frame, {side, side}, depth_range(frame, {&all, 1}, 1e-2), DepthOrder::standard},
-                    render_scene.globals);
+    ViewSettings settings = light_view(light->light, all);
+    settings.size = {side, side};
+    const View view(settings, render_scene.globals);
     const gl::Target target{.depth = gpu.scratch({.size = view.size, .format = gl::Format::depth32f})};
     draw_shadow_map(gpu, view, casters, target, {2, 256});
-    return {target.depth, glm::translate(to_texture(view), -render_scene.globals.origin)};
+    return {StoredTexture(target.depth), view.projection() * view.viewpoint.from_world()};
 }
 
 }  // namespace

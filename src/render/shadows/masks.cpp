@@ -14,7 +14,7 @@ void draw_volumes(RenderContext& gpu, MeshCache& meshes, const RenderScene& rend
     const StageFiles files{{gl::Stage::vertex, "shadows/volume.vert"},
                            {gl::Stage::geometry, "shadows/volume.geom"},
                            {gl::Stage::fragment, "shadows/black.frag"}};
-    gpu.device().clear(target, {.stencil = true});
+    gpu.device().clear(target, {.stencil = 0});
     for (const Drawable* caster : render_scene.select(
              [](const Drawable& drawable) { return drawable.casts_shadows && drawable.is_plain_opaque_mesh; })) {
         const Mesh& mesh = *caster->instance.mesh;
@@ -40,14 +40,14 @@ void draw_volumes(RenderContext& gpu, MeshCache& meshes, const RenderScene& rend
                                      .clamp = true,
                                      .zero_to_one = reversed,
                                      .offset = glm::vec2(0.03F, 8) * (reversed ? -1.0F : 1.0F)},
-                           .stencil = gl::Stencil{.front_depth_fail = gl::StencilOp::decrement_wrap,
-                                                  .back_depth_fail = gl::StencilOp::increment_wrap},
+                           .stencil = gl::Stencil{.front = {.depth_fail = gl::StencilOp::decrement_wrap},
+                                                  .back = {.depth_fail = gl::StencilOp::increment_wrap}},
                            .color_mask = glm::bvec4(false)});
     }
     gpu.device().draw({.program = gpu.program(
                            {{gl::Stage::vertex, "fullscreen.vert"}, {gl::Stage::fragment, "shadows/black.frag"}}, {}),
                        .target = target,
-                       .stencil = gl::Stencil{.test = gl::Compare::not_equal}});
+                       .stencil = gl::Stencil{{.test = gl::Compare::not_equal}}});
 }
 
 // What lies in the ground's plane, such as a rug or another tile of the floor, casts nothing onto it.

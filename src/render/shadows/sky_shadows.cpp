@@ -88,10 +88,10 @@ SkyShadows::SkyShadows(RenderContext& gpu, MeshCache& meshes, const RenderScene&
             const bool is_beneath = coverage.floor && glm::dot(glm::dvec3(coverage.floor->plane), axes[2]) < 0;
             casters[i].draw(
                 gpu,
-                View({frame, {side, side}, {0, 2 * coverage.reach}, DepthOrder::reversed, {.index = maps.layer}},
+                View({frame, {side, side}, {0, 2 * coverage.reach}, DepthOrder::reversed, {.index = *maps.layer}},
                      render_scene.globals),
                 maps, is_beneath ? coverage.floor->drawable : nullptr);
-            ++maps.layer;
+            ++*maps.layer;
             gpu.keep_alive();
         }
     }

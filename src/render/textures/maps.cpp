@@ -101,25 +101,36 @@ Lookup pattern_lookup(ShaderOptions& options, const MapSlot& slot, const Pattern
             blend("width"), blend("footprint(uv)"), fmt::format("vec2({}_detail)", name)};
 }
 
-Lookup lookup_of(ShaderOptions& options, const MapSlot& slot, TextureLoader& textures, const ComputeOutputs& compute) {
+Lookup lookup_of(ShaderOptions& options, const MapSlot& slot, TextureLoader& textures, const PassOutputs& outputs) {
     const SourceLocation& location = slot.texture->location;
     return std::visit(
-        Overloaded{[&](const ImageTexture& image) {
-                       const TexelOptions texel_settings = texel_options(image, slot.kind, textures.encoding);
-                       return image_lookup(options, slot, textures.get(image, texel_settings),
-                                           with_cheaper_mips(image.sampler, textures.samples));
-                   },
-                   [&](const TextureReference& reference) {
-                       return image_lookup(options, slot, {compute_texture(reference.name, compute, location), false},
-                                           reference.sampler);
-                   },
-                   [&]<class Other>(const Other& other) -> Lookup {
-                       if constexpr (std::is_base_of_v<Pattern, Other>)
-                           return pattern_lookup(options, slot, other, call_of(other));
-                       else
-                           throw bad_input(location.error(
-                               fmt::format("a {} texture cannot be used here", Other::type_name), Other::doc));
-                   }},
+        Overloaded{
+            [&](const ImageTexture& image) {
+                const TexelOptions texel_settings = texel_options(image, slot.kind, textures.encoding);
+                return image_lookup(options, slot, textures.get(image, texel_settings),
+                                    with_cheaper_mips(image.sampler, textures.samples));
+            },
+            [&](const TestCard& card) {
+                const ImageTexture like{.sampler = card.sampler, .flip = card.flip};
+                return image_lookup(
+                    options, slot, textures.get(card, texel_options(like, slot.kind, textures.encoding)), card.sampler);
+            },
+            [&](const TextureReference& reference) {
+                const StoredTexture& stored = outputs.texture(reference.name, location);
+                const Sampler sampler = reference.sampler.applied_to(stored.sampler);
+                if (stored.spec().layout != gl::TextureType::texture_2d ||
+                    gl::traits_of(stored.spec().format).is_integer())
+                    throw bad_input(
+                        location.error("a built-in material can read only a plain 2d target that holds no integers"));
+                return image_lookup(options, slot, {stored.get(false, sampler.mips != Mips::none), false}, sampler);
+            },
+            [&]<class Other>(const Other& other) -> Lookup {
+                if constexpr (std::is_base_of_v<Pattern, Other>)
+                    return pattern_lookup(options, slot, other, call_of(other));
+                else
+                    throw bad_input(
+                        location.error(fmt::format("a {} texture cannot be used here", Other::type_name), Other::doc));
+            }},
         slot.texture->type);
 }
 
@@ -205,24 +216,19 @@ std::vector<MapSlot> map_slots(const Material& material) {
     return slots;
 }
 
-const gl::Texture& compute_texture(const std::string& name, const ComputeOutputs& compute,
-                                   const SourceLocation& location) {
-    if (const auto found = compute.textures.find(name); found != compute.textures.end()) return found->second;
-    std::vector<std::string> known;
-    known.reserve(compute.textures.size());
-    for (const auto& [key, texture] : compute.textures) known.push_back(key);
-    throw bad_input(location.error("there is no texture " + in_quotes(name) + " here", suggest(name, known)));
-}
-
 TexelOptions texel_options(const ImageTexture& image, MapKind kind, Encoding encoding) {
-    return {.encoding = kind == MapKind::data ? Encoding::none : encoding,
+    const Encoding by_use = kind == MapKind::data ? Encoding::none : encoding;
+    return {.encoding = !image.srgb   ? by_use
+                        : *image.srgb ? Encoding::srgb
+                                      : Encoding::none,
             .alpha_is_opacity = kind == MapKind::color_and_alpha,
             .mips = image.sampler.mips != Mips::none,
-            .flip = image.flip};
+            .flip = image.flip.value_or(true),
+            .swizzle = image.swizzle};
 }
 
 bool add_maps(ShaderOptions& options, const std::vector<MapSlot>& slots, TextureLoader& textures,
-              const ComputeOutputs& compute) {
+              const PassOutputs& outputs) {
     bool translucent = false;
     for (auto slot = slots.begin(); slot != slots.end(); ++slot) {
         if (!slot->texture) {
@@ -236,7 +242,7 @@ bool add_maps(ShaderOptions& options, const std::vector<MapSlot>& slots, Texture
             for (const char* ending : {"", "_at", "_texel"}) options.alias(slot->name + ending, twin->name + ending);
             continue;
         }
-        const Lookup lookup = lookup_of(options, *slot, textures, compute);
+        const Lookup lookup = lookup_of(options, *slot, textures, outputs);
         add_map_functions(options, *slot, lookup);
         translucent = translucent || lookup.translucent;
     }
@@ -246,7 +252,7 @@ bool add_maps(ShaderOptions& options, const std::vector<MapSlot>& slots, Texture
 void add_baked_lightmap(ShaderOptions& options, const gl::Texture& lightmap) {
     const OptionalTexture untransformed = Texture{};
     const MapSlot slot{"baked_lightmap", untransformed, MapKind::light};
-    add_map_functions(options, slot, image_lookup(options, slot, {lightmap, false}, TextureReference{}.sampler));
+    add_map_functions(options, slot, image_lookup(options, slot, {lightmap, false}, bilinear_clamp));
 }
 
 }  // namespace tintype

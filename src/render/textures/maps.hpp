@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/core/compute_outputs.hpp"
+#include "render/core/pass_outputs.hpp"
 #include "render/textures/texture_loader.hpp"
 
 namespace tintype {
@@ -18,15 +18,11 @@ struct MapSlot {
 
 std::vector<MapSlot> map_slots(const Material& material);
 
-// The texture that "@compute:NAME" refers to. Throws bad input if there is none.
-const gl::Texture& compute_texture(const std::string& name, const ComputeOutputs& compute,
-                                   const SourceLocation& location);
-
 TexelOptions texel_options(const ImageTexture& image, MapKind kind, Encoding encoding);
 
 // Generates the slots' GLSL functions and binds their textures. Returns whether any texture is translucent.
 bool add_maps(ShaderOptions& options, const std::vector<MapSlot>& slots, TextureLoader& textures,
-              const ComputeOutputs& compute);
+              const PassOutputs& outputs);
 
 // The same for a lightmap that was baked in this job, and so has no file.
 void add_baked_lightmap(ShaderOptions& options, const gl::Texture& lightmap);

@@ -4,26 +4,36 @@
 #include "image/decode.hpp"
 #include "image/orientation.hpp"
 
+#include "image/test_card.hpp"
 #include <fmt/core.h>
 
 namespace tintype {
 
-std::string TextureLoader::start(const ImageTexture& image, TexelOptions options) {
+namespace {
+
+std::string key_of(const TexelOptions& options) {
+    return fmt::format("{} {} {} {} {}", options.flip, int(options.encoding), options.alpha_is_opacity, options.mips,
+                       options.swizzle);
+}
+
+}  // namespace
+
+void TextureLoader::count_pixels(glm::ivec2 size, const std::string& name) {
+    if (std::max(size.x, size.y) > limits::texture_side)
+        throw bad_file(name, fmt::format("the image is {}x{}, and a texture's sides have a limit of {}", size.x, size.y,
+                                         limits::texture_side));
+    pixels_in_job_ += std::int64_t{size.x} * size.y;
+    if (pixels_in_job_ > limits::scene_texture_pixels)
+        throw bad_file(name, fmt::format("with this image, the scene's textures pass the limit of {} pixels",
+                                         limits::scene_texture_pixels));
+}
+
+std::string TextureLoader::start(const ImageTexture& image, const TexelOptions& options) {
     const FileData& file = image.file.empty() ? image.from_model : files_.read(image.file);
-    std::string key = fmt::format("{} {} {} {} {} {}", file.hash, image.file.empty(), options.flip,
-                                  int(options.encoding), options.alpha_is_opacity, options.mips);
+    std::string key = fmt::format("{} {} {}", file.hash, image.file.empty(), key_of(options));
     if (images_.has_started(key)) return key;
 
-    image.file.with_error_location([&] {
-        const glm::ivec2 size = decode_image_size(file.bytes, file.name);
-        if (std::max(size.x, size.y) > limits::texture_side)
-            throw bad_file(file.name, fmt::format("the image is {}x{}, and a texture's sides have a limit of {}",
-                                                  size.x, size.y, limits::texture_side));
-        pixels_in_job_ += std::int64_t{size.x} * size.y;
-        if (pixels_in_job_ > limits::scene_texture_pixels)
-            throw bad_file(file.name, fmt::format("with this image, the scene's textures pass the limit of {} pixels",
-                                                  limits::scene_texture_pixels));
-    });
+    image.file.with_error_location([&] { count_pixels(decode_image_size(file.bytes, file.name), file.name); });
     images_.start(key, [file, options, named = image.file] {
         const auto decode = options.alpha_is_opacity ? decode_image : decode_stored_image;
         AnyImage stored = named.with_error_location([&] { return decode(file.bytes, file.name); });
@@ -34,11 +44,20 @@ std::string TextureLoader::start(const ImageTexture& image, TexelOptions options
     return key;
 }
 
-const LoadedImage& TextureLoader::get(const ImageTexture& image, TexelOptions options) {
+const LoadedImage& TextureLoader::get(const ImageTexture& image, const TexelOptions& options) {
+    return uploaded(start(image, options));
+}
+
+const LoadedImage& TextureLoader::get(const TestCard& card, const TexelOptions& options) {
+    const std::string key = fmt::format("card {} {} {} {}", card.number, card.size.x, card.size.y, key_of(options));
+    if (!images_.has_started(key)) count_pixels(card.size, "a test card");
+    images_.start(key, [card, options] { return make_texels(test_card(card.number, card.size), options); });
+    return uploaded(key);
+}
+
+const LoadedImage& TextureLoader::uploaded(const std::string& key) {
     gpu_.device();  // The driver starts while the image is still being decoded.
-    return images_.get(start(image, options), [](const Texels& texels) {
-        return LoadedImage{gl::Texture(texels), texels.translucent};
-    });
+    return images_.get(key, [](const Texels& texels) { return LoadedImage{gl::Texture(texels), texels.translucent}; });
 }
 
 }  // namespace tintype

@@ -22,17 +22,20 @@ public:
         : encoding(image.encoding), samples(image.samples), gpu_(gpu), files_(files), images_(cache, queue) {}
 
     // prefetch() starts decoding, and check() waits for it. Neither starts the driver.
-    void prefetch(const ImageTexture& image, TexelOptions options) { start(image, options); }
-    void check(const ImageTexture& image, TexelOptions options) { images_.wait(start(image, options)); }
+    void prefetch(const ImageTexture& image, const TexelOptions& options) { start(image, options); }
+    void check(const ImageTexture& image, const TexelOptions& options) { images_.wait(start(image, options)); }
 
-    const LoadedImage& get(const ImageTexture& image, TexelOptions options);
+    const LoadedImage& get(const ImageTexture& image, const TexelOptions& options);
+    const LoadedImage& get(const TestCard& card, const TexelOptions& options);
 
     // The output image's settings, which decide how textures are decoded and filtered.
     const Encoding encoding;
     const int samples;
 
 private:
-    std::string start(const ImageTexture& image, TexelOptions options);
+    void count_pixels(glm::ivec2 size, const std::string& name);
+    const LoadedImage& uploaded(const std::string& key);
+    std::string start(const ImageTexture& image, const TexelOptions& options);
 
     RenderContext& gpu_;
     Inputs& files_;

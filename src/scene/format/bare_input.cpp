@@ -1,8 +1,23 @@
 #include "scene/format/bare_input.hpp"
 
+#include "glsl/spirv.hpp"
+#include "scene/hosts/translations.hpp"
 #include <algorithm>
 
 namespace tintype {
+
+namespace {
+
+Json translate(HostInput& input) {
+    const std::string_view text = input.files.read(input.path).bytes;
+    if (stage_of_file(input.path) == glsl::Stage::vertex) return translate_shader_pair(input);
+    if (glsl::is_spirv(text)) return translate_fragment_shader(input);
+    if (is_libretro_shader(input.path, text)) return translate_libretro(input);
+    if (is_isf(text)) return translate_isf(input);
+    return is_gl_transition(text) ? translate_gl_transition(input) : translate_fragment_shader(input);
+}
+
+}  // namespace
 
 Document document_for_model(const Path& model, Document scene_template) {
     Json& json = scene_template.json;
@@ -24,18 +39,26 @@ Document document_for_model(const Path& model, Document scene_template) {
     return scene_template;
 }
 
-Document document_for_shader(const Path& shader, bool is_shadertoy, Document scene_template) {
+Document document_for_shader(HostInput& input, Document scene_template) {
     Json& json = scene_template.json;
-    json.set_origin(from_command_line({}, shader).origin());
-    const Json* image = json.find("image");
-    if (image == nullptr || image->find("samples") == nullptr)
-        apply_change(json, {"/image/samples", from_command_line(1, shader)});
-    if (json.find("effects") == nullptr) json.set("effects", from_command_line(Json::Array{}, shader));
-    // The shader goes first, so that the template's effects apply to its output.
-    const Json effect = Json::Object{{"type", is_shadertoy ? "shadertoy" : "glsl"},
-                                     {is_shadertoy ? "image" : "fragment", shader.string()}};
-    if (Json::Array* effects = json.find("effects")->array())
-        effects->insert(effects->begin(), from_command_line(effect, shader));
+    json.set_origin(from_command_line({}, input.path).origin());
+    Json keys = from_command_line(translate(input), input.path);
+    // What fills the image has no edges to smooth.
+    if (keys.find("effects") != nullptr) keys.find("image")->set("samples", from_command_line(1, input.path));
+    for (auto& [key, value] : *keys.object()) {
+        Json* own = json.find(key);
+        if (value == Json(Json::Object{})) continue;
+        if (own == nullptr) {
+            json.set(key, std::move(value));
+        } else if (own->array() != nullptr && value.array() != nullptr) {
+            // The shader's effect goes first, so that the template's apply to its output.
+            own->array()->insert(key == "effects" ? own->array()->begin() : own->array()->end(), value.array()->begin(),
+                                 value.array()->end());
+        } else if (own->object() != nullptr && value.object() != nullptr) {
+            for (auto& [name, member] : *value.object())
+                if (own->find(name) == nullptr) own->set(name, std::move(member));
+        }
+    }
     return scene_template;
 }
 

@@ -34,6 +34,7 @@ void pass_to_children(std::vector<Object>& objects, const std::shared_ptr<Materi
         const std::shared_ptr<Material> material = object.material.value ? object.material.value : inherited;
         if (object.mesh) object.material.value = material;
         for (Object& child : object.children) {
+            child.uniforms.insert(child.uniforms.begin(), object.uniforms.begin(), object.uniforms.end());
             child.cast_shadows = child.cast_shadows && object.cast_shadows;
             child.receive_shadows = child.receive_shadows && object.receive_shadows;
         }

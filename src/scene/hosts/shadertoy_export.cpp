@@ -3,7 +3,10 @@
 #include "base/json_view.hpp"
 #include "base/text.hpp"
 
+#include "glsl/text.hpp"
+#include "glsl/tokens.hpp"
 #include <algorithm>
+#include <array>
 #include <map>
 
 namespace tintype {
@@ -16,11 +19,18 @@ const Json& shader_in(const Json& json) {
     return wrapped != nullptr ? *wrapped : json;
 }
 
+// The ids of the site's grey images, which it loads as textures of one channel.
+constexpr std::array<std::string_view, 4> one_channel_textures{"Xdf3zn", "4sf3Rn", "4dXGzn", "4sf3Rr"};
+constexpr std::array<std::string_view, 2> cubemap_pass_ids{"4dX3Rr", "41"};  // From the site, and from its API.
+// No key is ever down, and no sound is playing.
+constexpr std::array<std::string_view, 4> silent_kinds{"keyboard", "music", "musicstream", "mic"};
+
 class ExportReader {
 public:
     explicit ExportReader(const Json& shader) : origin_(shader.origin()), passes_(JsonView(shader)["renderpass"]) {
         // Older exports do not name their buffers, so those get their letters in order.
         for (const JsonView& pass : passes_.items()) {
+            if (pass["type"].string() == "cubemap") has_cubemap_pass_ = true;
             if (pass["type"].string() != "buffer") continue;
             const std::string name = lowercase(pass["name"].string(""));
             const bool is_named = name.starts_with("buf") && name.back() >= 'a' && name.back() <= 'd';
@@ -38,7 +48,7 @@ public:
             if (type == "common") effect.set(type, Json::Object{{"code", pass["code"].string()}});
             if (type == "buffer")
                 effect.find("buffers")->set(buffer_letters_.at(pass["outputs"][0]["id"].text()), read_pass(pass));
-            if (type == "cubemap") pass["type"].fail("cubemap passes are not supported");
+            if (type == "cubemap") effect.set(type, read_pass(pass));
         }
         Json result = Json::Object{{"image", Json::Object{{"samples", 1}}}, {"effects", Json::Array{effect}}};
         result.set_all_origins(origin_);
@@ -47,11 +57,19 @@ public:
 
 private:
     Json read_pass(const JsonView& pass) const {
+        std::string code = pass["code"].string();
+        for (const JsonView& other : passes_.items())
+            if (other["type"].string() == "common") code += '\n' + other["code"].string();
+        code = glsl::without_comments(code);
         Json::Array channels(4);  // An unset channel is black, as on Shadertoy.
         for (const JsonView& input : pass["inputs"].items()) {
             const auto channel = std::size_t(input["channel"].count());
             if (channel > 3) input["channel"].fail("there are only four channels");
-            channels[channel] = read_input(input);
+            // A shader may ask for a channel's size without reading it. One that it never names needs no file.
+            const std::string name = "iChannel" + std::to_string(channel);
+            if (glsl::has_word(code, name) || glsl::has_word(code, "iChannelResolution") ||
+                code.find("##") != std::string::npos)
+                channels[channel] = read_input(input, glsl::has_word(code, name));
         }
         return Json::Object{{"code", pass["code"].string()}, {"channels", std::move(channels)}};
     }
@@ -66,37 +84,53 @@ private:
                     "tintype never opens the network: save that file beside this one");
     }
 
-    Json read_input(const JsonView& input) const {
+    Json read_input(const JsonView& input, bool is_read) const {
         const JsonView kind = input["ctype"] ? input["ctype"] : input["type"];
         const JsonView source = input["filepath"] ? input["filepath"] : input["src"];
         const JsonView sampler = input["sampler"];
         const std::string filter = sampler["filter"].string("mipmap");
+        const std::string id = input["id"] ? input["id"].text() : "";
+        const auto is_on = [&](const char* key) { return sampler[key] && sampler[key].text() == "true"; };
         Json texture = Json::Object{{"filter", filter == "mipmap" ? "trilinear" : filter}};
         if (kind.string() != "cubemap") texture.set("wrap", sampler["wrap"].string("repeat"));
 
-        if (kind.string() == "keyboard") return {};  // No key is ever down.
         if (kind.string() == "texture") {
             texture.set("file", local_file(source));
-            texture.set("flip", !sampler["vflip"] || sampler["vflip"].text() == "true");
+            texture.set("flip", !sampler["vflip"] || is_on("vflip"));
+            if (is_on("srgb")) texture.set("srgb", true);
+            if (std::ranges::count(one_channel_textures, id) > 0) texture.set("swizzle", "r001");
+        } else if (kind.string() == "cubemap" && std::ranges::count(cubemap_pass_ids, id) > 0) {
+            if (!has_cubemap_pass_) kind.fail("this channel reads the Cubemap pass, which the export lacks");
+            texture.set("type", "reference");
+            texture.set("name", "@cube");
         } else if (kind.string() == "cubemap") {
             Json::Array faces;
             for (const char* suffix : {"", "_1", "_2", "_3", "_4", "_5"})
                 faces.emplace_back(local_file(source, suffix));
+            if (is_on("vflip")) std::swap(faces[2], faces[3]);  // The whole cube is turned upside down.
             texture.set("type", "cube");
             texture.set("faces", std::move(faces));
+            texture.set("flip", is_on("vflip"));
+        } else if (kind.string() == "volume") {
+            texture.set("type", "volume");
+            texture.set("file", local_file(source));
         } else if (kind.string() == "buffer") {
-            const auto letter = buffer_letters_.find(input["id"].text());
+            const auto letter = buffer_letters_.find(id);
             if (letter == buffer_letters_.end()) return {};  // A buffer that no pass fills is black.
             texture.set("type", "reference");
             texture.set("name", '@' + letter->second);
+        } else if (!is_read || std::ranges::count(silent_kinds, kind.string()) > 0) {
+            return {};
         } else {
-            kind.fail("channels of the kind " + in_quotes(kind.string()) + " are not supported");
+            kind.fail("channels of the kind " + in_quotes(kind.string()) + " are not supported",
+                      R"(save a frame as an image, and change the channel's type to "texture")");
         }
         return texture;
     }
 
     Origin origin_;
     JsonView passes_;
+    bool has_cubemap_pass_ = false;
     std::map<std::string, std::string> buffer_letters_;  // By the id of the buffer's output.
 };
 

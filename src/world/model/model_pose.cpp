@@ -113,25 +113,31 @@ glm::dmat4 ModelPose::mesh_matrix(std::size_t node, const Mesh& mesh) const {
     return model_.nodes[node].skin && !mesh.influences.empty() ? glm::dmat4(1) : matrices_[node];
 }
 
-MeshPtr ModelPose::deform(std::size_t node, const MeshPtr& mesh) const {
-    const std::vector<double>& weights = poses_[node].weights;
+std::vector<glm::dmat4> ModelPose::joint_matrices(std::size_t node, const Mesh& mesh) const {
     std::vector<glm::dmat4> joints;
-    if (const auto& index = model_.nodes[node].skin; index && !mesh->influences.empty()) {
+    if (const auto& index = model_.nodes[node].skin; index && !mesh.influences.empty()) {
         const Skin& skin = model_.skins[*index];
         for (std::size_t i = 0; i < skin.joints.size(); ++i)
             joints.push_back(matrices_[skin.joints[i]] * skin.inverse_binds[i]);
     }
+    return joints;
+}
+
+MeshPtr ModelPose::deform(std::size_t node, const MeshPtr& mesh, bool with_skin) const {
+    const std::vector<double>& weights = poses_[node].weights;
+    const std::vector<glm::dmat4> joints = with_skin ? joint_matrices(node, *mesh) : std::vector<glm::dmat4>();
     const bool morphs =
         !mesh->targets.empty() && std::ranges::any_of(weights, [](double weight) { return weight != 0; });
     if (!morphs && joints.empty()) return mesh;
 
     Mesh posed = *mesh;
     posed.targets.clear();
-    posed.influences.clear();
+    if (with_skin) posed.influences.clear();
     apply_morph_targets(posed, mesh->targets, weights);
     if (!joints.empty()) apply_skinning(posed, mesh->influences, joints);
     return finalize_mesh(std::move(posed),
-                         content_hash(mesh->key + content_hash(raw_bytes(weights)) + content_hash(raw_bytes(joints))));
+                         content_hash(mesh->key + (with_skin ? "" : " at rest") + content_hash(raw_bytes(weights)) +
+                                      content_hash(raw_bytes(joints))));
 }
 
 }  // namespace tintype

@@ -14,7 +14,10 @@ public:
     glm::dmat4 mesh_matrix(std::size_t node, const Mesh& mesh) const;
 
     // The mesh with the node's morph weights and skin applied.
-    MeshPtr deform(std::size_t node, const MeshPtr& mesh) const;
+    MeshPtr deform(std::size_t node, const MeshPtr& mesh, bool with_skin = true) const;
+
+    // From the mesh's bind pose to the model's space. Empty unless the mesh is skinned.
+    std::vector<glm::dmat4> joint_matrices(std::size_t node, const Mesh& mesh) const;
 
 private:
     const Model& model_;

@@ -1,0 +1,26 @@
+# The binary carries its shaders, so it stands alone.
+file(GLOB_RECURSE shader_names RELATIVE ${PROJECT_SOURCE_DIR}/shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+set(embedded_files "")
+foreach(name IN LISTS shader_names)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/${name})
+    file(READ ${PROJECT_SOURCE_DIR}/shaders/${name} text)
+    string(APPEND embedded_files "        {\"${name}\", R\"glsl(${text})glsl\"},\n")
+endforeach()
+configure_file(built_in_shaders.cpp.in built_in_shaders.cpp @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/built_in_shaders.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Debian builds these as static libraries only. The linker resolves them in this order.
+set(vulkan_libraries "")
+foreach(name IN ITEMS glslang glslang-default-resource-limits SPIRV MachineIndependent GenericCodeGen OGLCompiler OSDependent
+                      SPIRV-Tools-opt SPIRV-Tools spirv-cross-glsl spirv-cross-core)
+    find_library(${name}_library ${name} REQUIRED)
+    list(APPEND vulkan_libraries ${${name}_library})
+endforeach()
+# glslang and SPIRV-Cross each bring their own copy of SPIR-V's header.
+set_source_files_properties(spirv.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+tintype_library(glsl
+    SOURCES integer_expression.cpp log.cpp macros.cpp preprocess.cpp scan.cpp spirv.cpp text.cpp tokens.cpp vulkan.cpp
+            zeroing.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in_shaders.cpp
+    PUBLIC tintype_base
+    PRIVATE ${vulkan_libraries})

@@ -1,0 +1,221 @@
+#include "glsl/zeroing.hpp"
+
+#include "glsl/integer_expression.hpp"
+#include "glsl/tokens.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace tintype::glsl {
+namespace {
+
+bool is_basic_type(std::string_view word) {
+    if (word.size() >= 5 && std::string_view("iubd").find(word[0]) != std::string_view::npos)
+        word.remove_prefix(word[1] == 'v' || word[1] == 'm' ? 1 : 0);
+    const bool is_sized = word.size() >= 4 && word[3] >= '2' && word[3] <= '4' &&
+                          (word.size() == 4 || (word.size() == 6 && word[4] == 'x'));
+    return word == "float" || word == "int" || word == "uint" || word == "bool" || word == "double" ||
+           (is_sized && (word.starts_with("vec") || word.starts_with("mat")));
+}
+
+bool is_precision(std::string_view word) {
+    return word == "highp" || word == "mediump" || word == "lowp" || word == "precise";
+}
+
+class Zeroing {
+public:
+    Zeroing(std::string_view text, std::string_view entry_point)
+        : text_(text), tokens_(text), entry_point_(entry_point) {}
+
+    std::string run() {
+        std::size_t body_end = 0, entry_name = 0, entry = 0;
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            const bool is_global = i >= body_end;
+            if (tokens_[i] == "struct") {
+                i = read_struct(i, is_global);
+            } else if (tokens_[i] == "{" && is_global && tokens_[i - 1] != ")") {
+                i = tokens_.after(i) - 1;  // A block, whose members cannot be given values.
+            } else if (tokens_[i] == "(" && is_global && tokens_[tokens_.after(i)] == "{") {
+                const std::size_t body = tokens_.after(i);
+                if (tokens_[i - 1] == entry_point_) std::tie(entry_name, entry) = std::pair(i - 1, body);
+                zero_out_parameters(i, body);
+                body_end = tokens_.after(body);
+                i = body;
+            } else if (is_type(i)) {
+                read_declaration(i, is_global);
+            }
+        }
+        if (!globals_.empty() && entry > 0) {
+            // A function at the end sees every global, and no parameter hides one from it.
+            insertions_[tokens_.start(entry_name - 1)].insert(0, "void tintype_zero_globals(); ");
+            insertions_[tokens_.end(entry)] += "tintype_zero_globals();";
+            insertions_[tokens_.end(tokens_.size() - 1)] += " void tintype_zero_globals() { " + globals_ + " }";
+        }
+        std::string result;
+        std::size_t copied = 0;
+        for (const auto& [offset, inserted] : insertions_) {
+            result.append(text_.substr(copied, offset - copied)).append(inserted);
+            copied = offset;
+        }
+        return result.append(text_.substr(copied));
+    }
+
+private:
+    struct Size {
+        std::string text;
+        std::optional<std::int64_t> value;
+    };
+
+    struct Variable {
+        std::string name;
+        std::string type;
+        std::vector<Size> sizes;  // For an array, the outermost first.
+        std::size_t end;          // The token after its sizes.
+    };
+
+    bool is_type(std::size_t i) const { return is_basic_type(tokens_[i]) || structs_.contains(tokens_[i]); }
+
+    std::optional<std::int64_t> value_of(std::size_t first, std::size_t last) const {
+        std::vector<std::string_view> words;
+        for (std::size_t i = first; i < last; ++i) words.push_back(tokens_[i]);
+        return evaluate_integer(words, [&](std::string_view name) {
+            const auto found = constants_.find(name);
+            return found == constants_.end() ? std::nullopt : found->second;
+        });
+    }
+
+    std::size_t read_sizes(std::size_t i, std::vector<Size>& sizes) const {
+        for (; tokens_[i] == "["; i = tokens_.after(i))
+            sizes.push_back({tokens_.joined(i + 1, tokens_.after(i) - 1), value_of(i + 1, tokens_.after(i) - 1)});
+        return i;
+    }
+
+    // The variables of a declaration. `i` is just after its type's name.
+    std::vector<Variable> variables_at(std::string_view type, std::size_t i, bool is_parameter = false) const {
+        std::vector<Size> type_sizes;
+        std::vector<Variable> variables;
+        for (i = read_sizes(i, type_sizes); tokens_.is_word(i); ++i) {
+            Variable& variable = variables.emplace_back(Variable{std::string(tokens_[i]), std::string(type), {}, 0});
+            variable.end = read_sizes(i + 1, variable.sizes);
+            variable.sizes.insert(variable.sizes.end(), type_sizes.begin(), type_sizes.end());
+            i = tokens_.item_end(variable.end);
+            if (tokens_[i] != "," || is_parameter) break;
+        }
+        return variables;
+    }
+
+    // Returns its closing brace.
+    std::size_t read_struct(std::size_t keyword, bool is_global) {
+        const std::size_t open = keyword + (tokens_[keyword + 1] == "{" ? 1 : 2), close = tokens_.after(open) - 1;
+        if (tokens_[open] != "{") return keyword;
+        std::vector<Variable> members;
+        for (std::size_t i = open + 1; i < close; ++i)
+            if ((tokens_[i - 1] == "{" || tokens_[i - 1] == ";" || is_precision(tokens_[i - 1])) && is_type(i))
+                for (Variable& member : variables_at(tokens_[i], i + 1)) members.push_back(std::move(member));
+        structs_[tokens_[keyword + 1]] = std::move(members);
+        if (starts_statement(keyword)) zero(variables_at(tokens_[keyword + 1], close + 1), is_global, false);
+        return close;
+    }
+
+    std::size_t before_precision(std::size_t i) const { return i - (is_precision(tokens_[i - 1]) ? 2 : 1); }
+
+    bool starts_statement(std::size_t i) const {
+        const std::string_view before = tokens_[before_precision(i)];
+        return before.empty() || before == ";" || before == "{" || before == "}" || before == ":";
+    }
+
+    void read_declaration(std::size_t type, bool is_global) {
+        const std::size_t before = before_precision(type);
+        const bool is_in_for = tokens_[before] == "(" && tokens_[before - 1] == "for";
+        if (tokens_[before] == "const") {
+            // A name that is declared with several values counts as unknown, so scopes need not be tracked.
+            for (const Variable& constant : variables_at(tokens_[type], type + 1)) {
+                const auto value = value_of(constant.end + 1, tokens_.item_end(constant.end));
+                const auto [known, is_new] = constants_.try_emplace(constant.name, value);
+                if (known->second != value) known->second.reset();
+            }
+        } else if (is_in_for || starts_statement(type)) {
+            zero(variables_at(tokens_[type], type + 1), is_global, is_in_for);
+        }
+    }
+
+    void zero(const std::vector<Variable>& variables, bool is_global, bool is_in_for) {
+        for (const Variable& variable : variables) {
+            if (tokens_[variable.end] != "," && tokens_[variable.end] != ";") continue;
+            const std::size_t end = tokens_.item_end(variables.back().end);
+            if (variable.sizes.empty() && is_basic_type(variable.type))
+                insertions_[tokens_.start(variable.end)] += " = " + variable.type + "(0)";
+            else if (is_global)
+                globals_ += assignments(variable.name, variable);
+            else if (!is_in_for)
+                insertions_[tokens_.end(end)] += assignments(variable.name, variable);
+            else if (const std::string value = constructor(variable); !value.empty())
+                insertions_[tokens_.start(variable.end)] += " = " + value;
+        }
+    }
+
+    void zero_out_parameters(std::size_t open, std::size_t body) {
+        for (std::size_t i = open; i < body; ++i)
+            if (const std::size_t before = before_precision(i);
+                tokens_[before] == "out" && tokens_[before - 1] != "in" && is_type(i))
+                for (const Variable& parameter : variables_at(tokens_[i], i + 1, true))
+                    insertions_[tokens_.end(body)] += assignments(parameter.name, parameter);
+    }
+
+    // An expression for the zero of a type that holds no array, or "".
+    std::string constructor(const Variable& variable, int depth = 0) const {
+        if (!variable.sizes.empty() || depth > deepest_struct) return {};
+        if (is_basic_type(variable.type)) return variable.type + "(0)";
+        std::string arguments;
+        for (const Variable& member : structs_.find(variable.type)->second) {
+            const std::string value = constructor(member, depth + 1);
+            if (value.empty() || arguments.size() > longest_unrolled) return {};
+            arguments += (arguments.empty() ? "" : ", ") + value;
+        }
+        return variable.type + '(' + arguments + ')';
+    }
+
+    // Statements that zero `target`, which is the variable with its first `dimension` indices applied. Loops are
+    // unrolled where they can be, because they would count toward a driver's limit on iterations.
+    std::string assignments(const std::string& target, const Variable& variable, std::size_t dimension = 0,
+                            int depth = 0) {
+        std::string text;
+        if (depth > deepest_struct || ++steps_ > most_steps) return text;
+        if (dimension == variable.sizes.size()) {
+            if (is_basic_type(variable.type)) return fmt::format("{} = {}(0);", target, variable.type);
+            for (const Variable& member : structs_.find(variable.type)->second)
+                text += assignments(target + '.' + member.name, member, 0, depth + 1);
+            return text;
+        }
+        const Size& size = variable.sizes[dimension];
+        if (size.text.empty()) return text;
+        const std::string index = fmt::format("tintype_i{}", depth);
+        const std::string element = assignments(target + '[' + index + ']', variable, dimension + 1, depth + 1);
+        if (!size.value || double(*size.value) * double(element.size() + 1) > longest_unrolled)
+            return fmt::format("for (int {0} = 0; {0} < int({1}); ++{0}) {{ {2} }}", index, size.text, element);
+        for (std::int64_t i = 0; i < *size.value; ++i) text += replace_word(element, index, std::to_string(i));
+        return text;
+    }
+
+    static constexpr int deepest_struct = 32;
+    static constexpr int most_steps = 1 << 20;
+    static constexpr std::size_t longest_unrolled = 1 << 15;  // Characters, for about a thousand elements.
+
+    std::string_view text_;
+    Tokens tokens_;
+    std::string_view entry_point_;
+    std::map<std::string_view, std::vector<Variable>, std::less<>> structs_;
+    std::map<std::string, std::optional<std::int64_t>, std::less<>> constants_;
+    std::string globals_;                            // Statements for the global arrays and structs.
+    std::map<std::size_t, std::string> insertions_;  // By offset.
+    int steps_ = 0;
+};
+
+}  // namespace
+
+std::string with_zeroed_variables(std::string_view text, std::string_view entry_point) {
+    return Zeroing(text, entry_point).run();
+}
+
+}  // namespace tintype::glsl

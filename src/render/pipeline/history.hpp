@@ -1,0 +1,18 @@
+#pragma once
+
+#include "render/pipeline/compiled_pass.hpp"
+
+namespace tintype {
+
+// Which passes must run in the frames before the last, for their effect on it. The last frame runs them all.
+struct History {
+    std::vector<bool> in_first_frame;
+    std::vector<bool> in_later_frames;
+
+    bool has_feedback() const;  // Some target or buffer is read before it is written.
+    bool has_first_frame() const;
+};
+
+History find_history(const std::vector<CompiledPass>& passes);
+
+}  // namespace tintype

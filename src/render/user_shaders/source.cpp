@@ -1,0 +1,75 @@
+#include "render/user_shaders/source.hpp"
+
+#include "glsl/preprocess.hpp"
+#include "glsl/tokens.hpp"
+
+#include <fmt/core.h>
+
+#include "scene/hosts/shadertoy.hpp"
+#include <set>
+
+namespace tintype {
+namespace {
+
+std::string defines_text(const ShaderInputs& inputs) {
+    std::string text;
+    for (const auto& [name, value, location] : inputs.defines) {
+        if (!glsl::is_identifier(name)) throw bad_input(location.error("not a name that a macro can have"));
+        if (value.array() != nullptr || value.object() != nullptr || value.is_null())
+            throw bad_input(location.error("expected a number, a string, true or false"));
+        if (value == Json(false)) continue;
+        const std::string replacement = value.string() != nullptr    ? *value.string()
+                                        : value.boolean() != nullptr ? "1"
+                                                                     : to_compact_json(value);
+        if (printable(replacement) != replacement || replacement.find("/*") != std::string::npos ||
+            replacement.ends_with('\\'))
+            throw bad_input(location.error(
+                "a macro's value must stay on its one line, so it cannot hold a line break, /* or a last backslash"));
+        text += fmt::format("#define {} {}\n", name, replacement);
+    }
+    return text;
+}
+
+}  // namespace
+
+glsl::Text with_defines(const glsl::Text& text, const ShaderInputs& inputs) {
+    glsl::Text whole;
+    whole.append(defines_text(inputs));
+    whole.append(text);
+    return whole;
+}
+
+glsl::Text preprocess_for(gl::Device& device, glsl::Text text, const std::string& version, glsl::Stage stage) {
+    return glsl::preprocess(std::move(text), version,
+                            [&](const std::string& name) { return device.defines_macro(version, stage, name); });
+}
+
+bool read_user_shaders(const SceneSnapshot& snapshot, Inputs& files) {
+    const Scene& scene = *snapshot.scene;
+    bool found = scene.has_pipeline();
+    const auto read = [&](const ShaderInputs& inputs, const ShaderSource& source) {
+        found = true;
+        read_shader(source, inputs.include_paths, files);
+    };
+    const auto read_program = [&](const ProgramSettings& program) {
+        for (const ShaderSource& source : program.stages) read(program.inputs, source);
+    };
+    std::set<const Material*> seen;
+    for (const MeshInstance& instance : snapshot.instances) {
+        if (!seen.insert(instance.material.get()).second) continue;
+        if (const auto* program = instance.material->as<GlslMaterial>()) read_program(*program);
+        if (const Lit* lit = instance.material->lit(); lit != nullptr && lit->hooks)
+            for (const ShaderSource* source : {&lit->hooks->vertex, &lit->hooks->surface})
+                read(lit->hooks->inputs, *source);
+    }
+    for (const auto& [name, compute] : scene.compute) read(compute.inputs, compute.shader);
+    for (const UserPass& pass : scene.pipeline.passes) read_program(pass);
+    for (const Effect& effect : scene.effects) {
+        if (const auto* own = std::get_if<GlslEffect>(&effect.type)) read(own->inputs, own->fragment);
+        if (const auto* toy = std::get_if<Shadertoy>(&effect.type))
+            for (const UserPass& pass : shadertoy_pipeline(*toy, files).passes) read_program(pass);
+    }
+    return found;
+}
+
+}  // namespace tintype

@@ -1,0 +1,228 @@
+#include "render/user_shaders/user_program.hpp"
+
+#include "base/text.hpp"
+#include "glsl/vulkan.hpp"
+#include "glsl/zeroing.hpp"
+#include "render/user_shaders/default_vertex.hpp"
+#include "render/user_shaders/loop_check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+using glsl::Stage;
+
+std::optional<Failure> bad_input_of(const std::function<void()>& work) {
+    try {
+        work();
+        return std::nullopt;
+    } catch (const Failure& failure) {
+        if (failure.status() != Status::bad_input) throw;
+        return failure;
+    }
+}
+
+// A shader without #version gets one from its host program, so the usual ones are tried. The first accepts nearly all
+// desktop GLSL.
+std::vector<std::string> versions_to_try(const std::map<Stage, ShaderText>& stages, const ShaderInputs& inputs) {
+    std::vector<std::string> stated;
+    for (const auto& [stage, text] : stages)
+        if (!text.version.empty()) stated.insert(stated.begin(), text.version);
+    if (stated.size() == stages.size()) return {stated.back()};
+    std::vector<std::string> versions = inputs.glsl_versions;
+    std::ranges::replace(versions, std::string("300"), std::string("300 es"));
+    if (!versions.empty()) return versions;
+    stated.insert(stated.end(), {"450 compatibility", "120", "100", "300 es"});
+    return stated;
+}
+
+// Outputs that state no location get theirs in the order of their declarations.
+std::map<std::string, int> default_output_locations(std::string_view fragment) {
+    std::map<std::string, int> locations;
+    for (const glsl::Declaration& declaration : glsl::find_declarations(fragment)) {
+        if (!declaration.has("out") || declaration.is_function || declaration.name.starts_with("gl_")) continue;
+        if (glsl::has_word(declaration.layout, "location")) return {};
+        locations.try_emplace(declaration.name, int(locations.size()));
+    }
+    return locations.size() > 1 ? locations : std::map<std::string, int>();
+}
+
+std::vector<ColorOutput> color_outputs(const gl::Program& program, std::string_view fragment) {
+    std::vector<ColorOutput> outputs;
+    for (const gl::Variable& output : program.outputs) {
+        if (output.name.starts_with("gl_") || glsl::count_word(fragment, output.name) < 2) continue;
+        const gl::TexelKind kind = output.kind == gl::Variable::Kind::ints    ? gl::TexelKind::signed_integer
+                                   : output.kind == gl::Variable::Kind::uints ? gl::TexelKind::unsigned_integer
+                                                                              : gl::TexelKind::real;
+        for (int i = 0; i < output.count; ++i)
+            outputs.push_back({output.name + (output.is_array ? fmt::format("[{}]", i) : ""), output.location + i, kind,
+                               output.rows});
+    }
+    std::ranges::stable_sort(outputs, {}, &ColorOutput::location);
+    if (!outputs.empty()) return outputs;
+    for (const int index : glsl::indices_of(fragment, "gl_FragData"))
+        outputs.push_back({fmt::format("gl_FragData[{}]", std::max(index, 0)), index});
+    if (outputs.empty() && glsl::has_word(fragment, "gl_FragColor")) outputs.push_back({"gl_FragColor", -1});
+    return outputs;
+}
+
+int clip_distances_written(std::string_view text) {
+    constexpr int all = 8;
+    const std::vector<int> indices = glsl::indices_of(text, "gl_ClipDistance");
+    return indices.empty() ? 0 : indices.front() < 0 ? all : indices.back() + 1;
+}
+
+}  // namespace
+
+UserProgram::UserProgram(const ProgramSettings& settings, const ShaderResources& resources, const Options& options)
+    : device_(resources.gpu.device()), state_(resources.state),
+      location_(settings.inputs.location), link_{.captured = options.captured} {
+    for (std::size_t i = 0; i < settings.stages.size(); ++i)
+        if (!settings.stages.at(i).empty())
+            written_[Stage(i)] = read_shader(settings.stages.at(i), settings.inputs.include_paths, resources.files);
+    if (const auto failure = bad_input_of([&] { compile(settings, options.prefers_vulkan); }))
+        throw with_location(*failure);
+    check_vulkan_keys(settings.inputs);
+    outputs_ = color_outputs(*as_written_, interface_->text_of(Stage::fragment));
+    clip_distances_ = clip_distances_written(interface_->text());
+}
+
+void UserProgram::compile(const ProgramSettings& settings, bool prefers_vulkan) {
+    const ShaderInputs& inputs = settings.inputs;
+    const auto for_vulkan = [&] {
+        compile_as_written(settings, inputs.glsl_versions.empty() ? "450" : inputs.glsl_versions[0], true);
+    };
+    const bool has_spirv =
+        std::ranges::any_of(written_, [](const auto& entry) { return entry.second.spirv.has_value(); });
+    if (has_spirv && inputs.api == ShaderApi::opengl)
+        throw bad_input(location_.error("SPIR-V always follows Vulkan's conventions", R"(remove "api")"));
+    if (has_spirv || inputs.api == ShaderApi::vulkan) return for_vulkan();
+    if (inputs.api == ShaderApi::opengl) return compile_for_opengl(settings);
+
+    const bool may_be_vulkan =
+        std::ranges::all_of(written_, [](const auto& entry) { return entry.second.version >= "310"; });
+    if (prefers_vulkan && may_be_vulkan && !bad_input_of(for_vulkan)) return;
+    const std::optional<Failure> failure = bad_input_of([&] { compile_for_opengl(settings); });
+    if (glsl::uses_vulkan(interface_->text())) return for_vulkan();
+    // Vulkan also allows what no word gives away, such as one block with other members in each stage.
+    if (failure && (!may_be_vulkan || bad_input_of(for_vulkan))) throw Failure(*failure);
+}
+
+// If no version compiles, it reports the errors of the version that got furthest.
+void UserProgram::compile_for_opengl(const ProgramSettings& settings) {
+    std::optional<Failure> furthest;
+    const auto progress = [](const Failure& failure) {
+        const Diagnostic& first = failure.diagnostics().front();
+        return first.message.starts_with("the shaders do not link") ? std::numeric_limits<int>::max()
+                                                                    : first.where.line;
+    };
+    for (const std::string& version : versions_to_try(written_, settings.inputs)) {
+        const std::optional<Failure> failure = bad_input_of([&] { compile_as_written(settings, version, false); });
+        if (!failure) return;
+        if (!furthest || progress(*failure) > progress(*furthest)) furthest = failure;
+    }
+    throw Failure(*furthest);
+}
+
+void UserProgram::compile_as_written(const ProgramSettings& settings, const std::string& version, bool for_vulkan) {
+    interface_ = std::make_shared<ShaderInterface>();
+    stages_.clear();
+    for (const auto& [stage, text] : written_)
+        stages_[stage] =
+            (for_vulkan ? vulkan_stage : opengl_stage)(text, stage, version, settings.inputs, device_, *interface_);
+    const StageText& first = stages_.begin()->second;
+    if (!has(Stage::compute) && !has(Stage::fragment)) {
+        stages_[Stage::fragment].version = first.version;
+        stages_[Stage::fragment].body.append("void main() {}");
+    }
+    if (!has(Stage::compute) && !has(Stage::vertex)) {
+        StageText made{first.version};
+        made.body.append(default_vertex_shader(first.version, first.body.text(), settings.attributes));
+        stages_[Stage::vertex] = std::move(made);
+    }
+    link_.output_locations = default_output_locations(interface_->text_of(Stage::fragment));
+    gl::ProgramText texts;
+    for (const auto& [stage, text] : stages_) texts[stage] = assembled(text);
+    as_written_ = device_.program(texts, link_);
+}
+
+void UserProgram::check_vulkan_keys(const ShaderInputs& inputs) const {
+    const std::set<std::string>& known = interface_->constants();
+    for (const Setting& constant : inputs.constants)
+        if (!known.contains(constant.key) && inputs.unused == Unused::error)
+            throw bad_input(
+                constant.location.error("the shader has no specialisation constant " + in_quotes(constant.key),
+                                        suggest(constant.key, {known.begin(), known.end()})));
+}
+
+// A link error has no line, so it is reported at the scene's key, with the names of the files.
+Failure UserProgram::with_location(const Failure& failure) const {
+    Diagnostics errors = failure.diagnostics();
+    for (Diagnostic& error : errors) {
+        if (!error.where.file.empty()) continue;
+        std::vector<std::string> files;
+        files.reserve(written_.size());
+        for (const auto& [stage, text] : written_) files.push_back(text.name);
+        error = location_.error(
+            join(files, ", ") + ": " + error.message,
+            has(Stage::vertex) || has(Stage::compute)
+                ? ""
+                : R"(the default vertex shader gives a vec2 the uv, and goes by other inputs' names or by "attributes")");
+    }
+    return {Status::bad_input, std::move(errors)};
+}
+
+const gl::Program& UserProgram::finished(const FragmentEpilogue& epilogue) {
+    gl::ProgramPtr& program =
+        finished_[fmt::format("{} {} {}", epilogue.moves_frag_coord, epilogue.negates_dfdy, epilogue.statements)];
+    if (program) return *program;
+    // A safeguard may not compile: the loop check needs a free storage block, for one.
+    std::optional<Failure> first_failure;
+    for (const Safeguards safeguards : {Safeguards::zeroing_and_loops, Safeguards::zeroing, Safeguards::none}) {
+        const auto failure = bad_input_of([&] { program = compile_finished(epilogue, safeguards); });
+        if (!first_failure) first_failure = failure;
+        if (failure) continue;
+        if (first_failure)
+            state_.warn(location_.warning(
+                fmt::format("tintype cannot {}check that the driver runs this shader's loops to their end",
+                            safeguards == Safeguards::none ? "start the variables at zero, or " : ""),
+                "with that code added, the compiler says: " + first_failure->diagnostics()[0].message));
+        return *program;
+    }
+    throw with_location(*first_failure);
+}
+
+gl::ProgramPtr UserProgram::compile_finished(const FragmentEpilogue& epilogue, Safeguards safeguards) const {
+    std::map<Stage, StageText> stages = stages_;
+    gl::LinkOptions link = link_;
+    bool has_loops = false;
+    for (auto& [stage, text] : stages) {
+        // SPIRV-Cross has zeroed the variables of its own text.
+        if (safeguards != Safeguards::none && !is_vulkan())
+            text.body.rewrite(glsl::with_zeroed_variables(text.body.text()));
+        has_loops = has_loops || needs_loop_check(text.body.text(), device_);
+    }
+    const bool checks_loops = has_loops && safeguards == Safeguards::zeroing_and_loops;
+    gl::ProgramText texts;
+    for (auto& [stage, text] : stages) {
+        const bool has_check = checks_loops && needs_loop_check(text.body.text(), device_);
+        if (checks_loops) raise_version_for_loop_check(text);
+        if (has_check) add_loop_check(text, stage);
+        if (stage == Stage::fragment) wrap_fragment(text, outputs_, epilogue, link);
+        texts[stage] = assembled(text);
+    }
+    return device_.program(texts, link);
+}
+
+void UserProgram::warn_about_dropped_outputs() const {
+    for (const ColorOutput& output : outputs_)
+        if (output.location > std::max(outputs_[0].location, 0))
+            state_.warn(
+                location_.warning("nothing receives the output " + in_quotes(output.name) + ", so it is dropped",
+                                  R"(only "passes" can have several outputs; see docs/passes.md)"));
+}
+
+}  // namespace tintype
