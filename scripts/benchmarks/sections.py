@@ -4,7 +4,7 @@ import json
 import statistics
 from collections.abc import Callable
 
-from benchmarks.harness import Argument, Bench, Command, Cost, table
+from benchmarks.harness import ROOT, Argument, Bench, Command, Cost, table
 from benchmarks.workloads import (
     LAMP,
     SPOT,
@@ -118,6 +118,10 @@ def scaling(bench: Bench) -> str:
     def corners(count: int) -> Command:
         return bench.render(write_gear(bench.folder / f"gear-{count}.obj", count), *ONE_SAMPLE)
 
+    def frames(count: int) -> Command:
+        cloth: list[Argument] = [ROOT / "scenes/cloth.json", "--time", "0", "--size", "64x48", *ONE_SAMPLE]
+        return bench.render(*cloth, "--frames", f"0:{count - 1}", output="frames/")
+
     def shutter(count: int) -> Command:
         still = bench.scene("still", yard([SUN | {"shadow": "baked"}], 16))
         return bench.render(still, "--size", "320x180", "--set", "/camera/shutter=0.1", "--samples", str(count))
@@ -131,6 +135,7 @@ def scaling(bench: Bench) -> str:
         (tracks, 1200, "animation tracks"),
         (variants, 200, "variants of one scene"),
         (corners, 100_000, "corners of one concave polygon"),
+        (frames, 30, "frames of a simulation by compute passes"),
         (shutter, 8, "samples of a static, baked scene with motion blur"),
     ]:
         usual, tenfold = bench.measure(command(count), command(10 * count), warm=True)

@@ -1,11 +1,11 @@
 #pragma once
 
+#include "base/draw_state.hpp"
 #include "base/sampler.hpp"
 #include "gl/resources.hpp"
 
 #include <glm/glm.hpp>
 
-#include "base/draw_state.hpp"
 #include <map>
 #include <optional>
 #include <string>

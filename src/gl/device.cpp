@@ -1,14 +1,14 @@
 #include "gl/device.hpp"
 
 #include "base/hash.hpp"
-
-#include <glad/gl.h>
-
 #include "base/text.hpp"
 #include "gl/apply_state.hpp"
+
+#include <fmt/core.h>
+#include <glad/gl.h>
+
 #include <algorithm>
 #include <array>
-#include <fmt/core.h>
 
 namespace tintype::gl {
 namespace {
@@ -72,6 +72,7 @@ Device::Device(const std::string& choice) : context_(choice) {
     // Where the compatibility and core profiles differ, choose the core profile's behaviour.
     glEnable(GL_POINT_SPRITE);
     glClampColor(GL_CLAMP_READ_COLOR, GL_FALSE);
+    glClampColor(GL_CLAMP_FRAGMENT_COLOR, GL_FALSE);
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     glDisable(GL_DITHER);
     glEnable(GL_FRAMEBUFFER_SRGB);  // It affects only textures of an sRGB format.

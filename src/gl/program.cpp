@@ -2,11 +2,11 @@
 
 #include "base/profile.hpp"
 #include "gl/reflection.hpp"
+#include "glsl/log.hpp"
 
 #include <fmt/core.h>
 #include <glad/gl.h>
 
-#include "glsl/log.hpp"
 #include <algorithm>
 
 namespace tintype::gl {

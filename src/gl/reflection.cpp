@@ -123,10 +123,26 @@ std::vector<Variable> variables(const ProgramInterface& list) {
     return result;
 }
 
+// Drivers round a block's size up to 16 bytes, which a buffer of one counter need not have.
+std::size_t without_padding(const ProgramInterface& list, GLuint block, std::size_t bytes) {
+    const ProgramInterface members{list.program, GL_BUFFER_VARIABLE};
+    std::size_t end = 0;
+    for (const GLint i : list.properties(block, GL_ACTIVE_VARIABLES, list.property(block, GL_NUM_ACTIVE_VARIABLES))) {
+        const Variable type = variable_of_type(members.property(i, GL_TYPE));
+        const int elements_before = std::max(members.property(i, GL_ARRAY_SIZE) - 1, 0);
+        end =
+            std::max<std::size_t>(end, members.property(i, GL_OFFSET) +
+                                           elements_before * members.property(i, GL_ARRAY_STRIDE) + 4 * type.scalars());
+    }
+    return std::clamp(end, bytes - std::min<std::size_t>(bytes, 12), bytes);
+}
+
 std::vector<Block> blocks(const ProgramInterface& list, PFNGLUNIFORMBLOCKBINDINGPROC bind) {
     std::vector<Block> result;
     for (GLuint i = 0; i < list.size(); ++i) {
-        result.push_back({list.name(i), std::size_t(list.property(i, GL_BUFFER_DATA_SIZE))});
+        const std::size_t bytes = list.property(i, GL_BUFFER_DATA_SIZE);
+        result.push_back(
+            {list.name(i), list.code == GL_SHADER_STORAGE_BLOCK ? without_padding(list, i, bytes) : bytes});
         bind(list.program, i, i);
     }
     return result;

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "base/pixel_format.hpp"
 #include "image/texels.hpp"
 
-#include "base/pixel_format.hpp"
 #include <glm/common.hpp>
+
 #include <memory>
 
 // Reference-counted handles to GL objects. They need a current context, and must not outlive it.

@@ -6,6 +6,7 @@
 #include "base/limits.hpp"
 #include "base/machine.hpp"
 #include "base/text.hpp"
+#include "batch/jobs/load.hpp"
 #include "glsl/text.hpp"
 #include "world/import/import.hpp"
 
@@ -169,11 +170,14 @@ std::optional<Provenance> Provenance::from_note(const std::string& note) {
 std::string explain_change(const std::optional<Provenance>& golden, const Provenance& now) {
     if (!golden) return "the golden does not say what it was made from";
     std::vector<std::string> changed;
-    if (golden->scene != now.scene) {
+    const std::vector<std::string> assets = differences(&Provenance::assets, *golden, now);
+    // A bare shader's scene is made from the shader, and changes with it.
+    const bool follows_shader = now.documents.empty() && std::ranges::any_of(assets, is_shader_file);
+    if (golden->scene != now.scene && !follows_shader) {
         const std::vector<std::string> documents = differences(&Provenance::documents, *golden, now);
         changed.push_back("the scene (" + (documents.empty() ? "by the command line" : join(documents, ", ")) + ')');
     }
-    std::ranges::move(differences(&Provenance::assets, *golden, now), std::back_inserter(changed));
+    std::ranges::copy(assets, std::back_inserter(changed));
 
     std::string text = changed.empty() ? "same inputs" : "inputs changed: " + join(changed, ", ");
     const char* separator = changed.empty() ? ", " : "; also ";

@@ -15,7 +15,7 @@ tintype_library(render
             passes/aov_pass.cpp passes/deferred.cpp passes/frame.cpp passes/refraction.cpp passes/scene_lighting.cpp
             passes/sky_background.cpp passes/transparency.cpp
             pipeline/capture_layout.cpp pipeline/compiled_pass.cpp pipeline/compute_passes.cpp pipeline/history.cpp
-            pipeline/material_draw.cpp pipeline/pass_checks.cpp pipeline/pass_layout.cpp pipeline/pass_run.cpp
+            pipeline/material_draw.cpp pipeline/pass_attachments.cpp pipeline/pass_checks.cpp pipeline/pass_layout.cpp pipeline/pass_run.cpp
             pipeline/pass_view.cpp pipeline/pass_writes.cpp pipeline/pipeline_resources.cpp pipeline/pipeline_runner.cpp
             shadows/light_shadows.cpp shadows/map_fitting.cpp shadows/masks.cpp shadows/sky_casters.cpp
             shadows/sky_coverage.cpp shadows/sky_shadows.cpp

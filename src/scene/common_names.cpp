@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <span>
 
 namespace tintype {
@@ -14,9 +15,9 @@ struct CommonName {
     std::string_view source;
 };
 
-// A name's last member in lower case, without underscores or the word "matrix".
+// A name in lower case, without underscores or the word "matrix".
 std::string plain_letters(const std::string& name) {
-    std::string letters = replace_all(replace_all(lowercase(split(name, '.').back()), "_", ""), "matrix", "");
+    std::string letters = replace_all(replace_all(lowercase(replace_all(name, ".", "")), "_", ""), "matrix", "");
     return letters.ends_with("mat") ? letters.substr(0, letters.size() - 3) : letters;
 }
 
@@ -53,11 +54,12 @@ std::string likely_uniform_source(const std::string& name, int rows, int columns
     });
     static constexpr auto vectors = std::to_array<CommonName>({
         {"resolution screensize viewportsize", "@resolution"},
-        {"cameraposition camerapos campos viewpos viewposition eyepos eyeposition camera eye", "@camera_position"},
-        {"lightposition lightpos light", "@light_position"},
+        {"cameraposition camerapos campos viewpos viewposition worldcameraposition eyepos eyeposition camera eye",
+         "@camera_position"},
+        {"lightposition lightpos light lightpositions", "@light_position"},
         {"lightdirection lightdir", "@light_direction"},
-        {"lightcolor lightcolour", "@light_color"},
-        {"color colour objectcolor basecolor diffusecolor albedo", "@material.color"},
+        {"lightcolor lightcolour lightintensity lightdiffuse lightspecular lightld lightls ld ls", "@light_color"},
+        {"color colour objectcolor basecolor diffusecolor albedo kd materialdiffuse", "@material.color"},
         {"mouse", "@mouse"},
     });
     static constexpr auto numbers = std::to_array<CommonName>({
@@ -69,11 +71,24 @@ std::string likely_uniform_source(const std::string& name, int rows, int columns
         {"metallic", "@material.metallic"},
         {"roughness", "@material.roughness"},
     });
-    const std::string letters = plain_letters(name);
-    const auto matches = [&](const std::string& spelling) { return is_spelled(letters, spelling); };
+    // A member goes by its own name, or by that of its struct too, as in "light.position".
+    const std::string whole = plain_letters(replace_all(name, "[0]", "")),
+                      last = plain_letters(split(name, '.').back());
+    const auto matches = [&](const std::string& spelling) {
+        return is_spelled(last, spelling) || is_spelled(whole, spelling);
+    };
     return columns > 1 ? first_match(matrices, matches)
            : rows > 1  ? first_match(vectors, matches)
                        : first_match(numbers, matches);
+}
+
+std::optional<double> likely_lighting_constant(const std::string& name) {
+    static const std::map<std::string, double> constants{
+        {"ka", 0.2},       {"ambient", 0.2}, {"la", 0.5}, {"ks", 0.5},     {"specular", 0.5},
+        {"shininess", 32}, {"constant", 1},  {"ao", 1},   {"exposure", 1}, {"gamma", 2.2}};
+    for (const auto& [spelling, value] : constants)
+        if (is_spelled(plain_letters(split(name, '.').back()), spelling)) return value;
+    return std::nullopt;
 }
 
 std::string likely_attribute_source(const std::string& name) {

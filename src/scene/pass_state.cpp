@@ -191,6 +191,11 @@ void PassClear::describe(Fields& f) {
     f.add("depth", with_flag(clears_depth, {{depth_value}}), "The depth. `true` is 1.");
     f.add("stencil", with_flag(clears_stencil, {{stencil_value}}), "The stencil value. `true` is 0.");
     f.add("buffers", slot::list(buffers, resource_name_slot), "Buffers that get their first contents back.");
+    // As with glClear, what is not named is kept.
+    f.finally([this] {
+        if (!clears_color && !clears_depth && !clears_stencil) return;
+        for (std::optional<bool>* part : {&clears_color, &clears_depth, &clears_stencil}) *part = part->value_or(false);
+    });
 }
 
 Slot clear_slot(PassClear& target) {

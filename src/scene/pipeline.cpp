@@ -2,11 +2,11 @@
 
 #include "base/limits.hpp"
 #include "base/slots.hpp"
+#include "base/text.hpp"
 
 #include <fmt/core.h>
 #include <glm/common.hpp>
 
-#include "base/text.hpp"
 #include <algorithm>
 #include <bit>
 #include <set>
@@ -93,7 +93,7 @@ void describe_outputs(Fields& f, UserPass& pass) {
     };
     f.add("outputs", names_slot(pass.outputs, output),
           "The targets that receive the fragment shader's outputs, by location. `null` drops an output. Without this "
-          "key, the pass draws the image.")
+          "key, the pass draws the image, which `\"@image\"` also names.")
         .fixed();
     f.add("depth", resource_name_slot(pass.depth), "The target for depth and stencil.").fixed();
     f.add("face", slice_slot(pass.face, 6, {"+x", "-x", "+y", "-y", "+z", "-z"}),
@@ -317,13 +317,21 @@ void UserPass::describe(Fields& f) {
     f.add(
         "clear", clear_slot(clear),
         "Whether the outputs are cleared first, or the colour to clear them to. By default, screen and compute passes "
-        "clear nothing, and others clear colour, depth and stencil.");
+        "clear nothing, and others clear colour, depth and stencil. An object clears only the parts that it names.");
     f.add("state", slot::record("state", state), "Depth, stencil, blending, culling and the like.");
     f.add("blend", blend_slot(state.blend), "Short for the `blend` of `state`.");
     f.add("repeat", slot::integer(repeat, {.min = 1, .max = limits::pass_runs}),
           "How many times the pass runs in each frame. `u_repeat` counts them from 0.")
         .fixed();
     f.add("once", slot::flag(once), "Whether the pass runs only in frame 0.").fixed();
+    f.add("as_window", slot::flag(as_window),
+          "Whether the rows are rasterised from the top, as Mesa does in a window. It changes only the rounding, which "
+          "shows where a pixel's centre falls exactly between two texels.")
+        .fixed();
+    f.forbid(
+        "as_window",
+        [this] { return as_window && (outputs || viewport || is_compute() || draws == DrawKind::objects); },
+        "it is for a pass that draws the whole image, without objects");
     forbid_mixed_kinds(f, *this);
 }
 

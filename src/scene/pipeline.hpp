@@ -92,6 +92,7 @@ struct UserPass : ProgramSettings {
     std::optional<glm::ivec3> invocations{};
     int repeat = 1;
     bool once = false;
+    bool as_window = false;
 
     // For `compute` and Shadertoy's buffers. The pass sees the scene as it is at `time` in every frame, and only its
     // clock advances, in whole frames.

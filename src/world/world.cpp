@@ -1,5 +1,6 @@
 #include "world/world.hpp"
 
+#include "base/hash.hpp"
 #include "scene/format/animation.hpp"
 #include "scene/format/read_scene.hpp"
 #include "world/framing.hpp"
@@ -9,7 +10,6 @@
 
 #include <fmt/core.h>
 
-#include "base/hash.hpp"
 #include <algorithm>
 #include <set>
 

@@ -123,7 +123,8 @@ def scattered(count: int, **more: object) -> dict[str, object]:
     return {"mesh": "quad", "instances": {"type": "scatter", "count": count}} | more
 
 
-STEPPED = {"type": "shadertoy", "image": "a.glsl", "buffers": {"a": "a.glsl"}}
+TOY = {"code": "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }", "channels": ["@a"]}
+STEPPED = {"type": "shadertoy", "image": TOY, "buffers": {"a": TOY}}
 LAMP = {"type": "point", "shadow": True, "shadow_resolution": 8192}
 
 
@@ -140,12 +141,12 @@ LAMP = {"type": "point", "shadow": True, "shadow_resolution": 8192}
         ({"objects": [{"mesh": "box", "geometry": [{"type": "particles", "count": 2_000_000}]}] * 50}, "particles"),
         ({"time": 1e9, "compute": {"a": {"shader": "a.glsl", "count": 1}}}, "more frames"),
         ({"time": 1e9, "effects": [STEPPED]}, "more frames"),
-        ({"compute": {name: {"shader": "a.glsl", "size": [8192, 8192]} for name in "abc"}}, "results are larger"),
+        ({"compute": {name: {"shader": "a.glsl", "size": [8192, 8192]} for name in "abc"}}, "buffers are larger"),
         ({"lights": [LAMP] * 9, "objects": [{"mesh": "torus", "scale": 9}, {"mesh": "box", "scale": 3}]}, "texels"),
     ],
 )
 def test_a_small_scene_that_asks_for_too_much(tintype: Tintype, scene: dict[str, object], limit: str) -> None:
-    tintype.write("a.glsl", "")
+    tintype.write("a.glsl", "layout(local_size_x = 1) in; buffer B { float v; }; void main() { v += 1.0; }")
     err = tintype.run("render", tintype.write("s.json", scene), status=2, preexec_fn=CAP).err
     assert limit in err
     assert "limit of" in err

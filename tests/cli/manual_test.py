@@ -14,7 +14,12 @@ BLOCK = re.compile(r"(?:Save this as `(.+?)`:\n\n)?```(\w*)\n(.*?)```", re.DOTAL
 
 @pytest.mark.parametrize(
     ("page", "made"),
-    [("tutorial", "golden/stage@dusk.png"), ("shaders", "golden/stripes.png"), ("cameras", "spin.mp4")],
+    [
+        ("tutorial", "golden/stage@dusk.png"),
+        ("shaders", "golden/stripes.png"),
+        ("passes", "golden/lit.png"),
+        ("cameras", "spin.mp4"),
+    ],
 )
 def test_examples_run(tintype: Tintype, page: str, made: str) -> None:
     env = tintype.env | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}

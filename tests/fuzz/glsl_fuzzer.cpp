@@ -1,6 +1,8 @@
 #include "base/text.hpp"
 #include "fuzz.hpp"
-#include "glsl/text.hpp"
+#include "glsl/preprocess.hpp"
+#include "glsl/scan.hpp"
+#include "glsl/zeroing.hpp"
 
 #include <algorithm>
 
@@ -17,4 +19,9 @@ void tintype::parse(const std::string& bytes) {
     const int lines = int(std::ranges::count(shader.text(), '\n'));
     for (const int line : {0, 1, lines / 2, lines, lines + 1})
         if (const auto origin = shader.origin_of(line)) require(origin->where.line > 0);
+
+    const std::string code = glsl::preprocess(shader, "450").text();
+    glsl::find_declarations(code);
+    glsl::access_to(code, "a");
+    require(std::ranges::count(glsl::with_zeroed_variables(code), '\n') == lines);
 }

@@ -11,7 +11,9 @@ SCENES = sorted(path.stem for path in (ROOT / "scenes").glob("[!_]*.json"))
 WITHOUT = {
     "cameras": "/camera/type=perspective /camera/height=null",
     "classic-glsl": "/objects/toon/material/fragment=scenes/glsl/directional.frag",
+    "cloth": "/passes/step/uniforms/ball=[0,0,0,0]",
     "compute": "/objects/panel/material/texture=null",
+    "deferred": "/passes/blur/repeat=1",
     "depth-of-field": "/camera/aperture=0",
     "effects": "/effects=[]",
     "environment-mapping": "/objects/reflect/material/reflectivity=0",

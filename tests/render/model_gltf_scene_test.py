@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pytest
 from support.gltf import Gltf, unlit_material
+from support.passes import code
 from support.program import Tintype
 from support.scenes import assert_levels, flat_view, to_linear, to_srgb
 
@@ -48,6 +49,15 @@ def test_a_clip_moves_a_skin(tintype: Tintype, clip: Any, expected: float) -> No
     animate(gltf, joints[0], "translation", [[0, 0, 0], [0.5, 0, 0]])
     animate(gltf, joints[0], "translation", [[0, 0, 0], [-0.5, 0, 0]], name="back")
     assert centre_x(draw(tintype, gltf, {"clip": clip}, time=0.5)) == pytest.approx(expected)
+
+    vertex = code("""in vec4 a_position, a_weights; in ivec4 a_joints; uniform mat4 u_joint_matrices[2];
+        uniform mat4 u_model_view_projection;
+        void main() {
+            mat4 skin = a_weights.x * u_joint_matrices[a_joints.x] + a_weights.y * u_joint_matrices[a_joints.y];
+            gl_Position = u_model_view_projection * skin * a_position;
+        }""")
+    skinning = {"draw": "objects", "vertex": vertex, "fragment": code("out vec4 c; void main() { c = vec4(1); }")}
+    assert centre_x(draw(tintype, gltf, {"clip": clip}, time=0.5, passes=[skinning])) == pytest.approx(expected)
 
 
 def test_a_files_camera(tintype: Tintype) -> None:

@@ -1,11 +1,12 @@
 """Users' own GLSL: exact pixels for each dialect, and the errors."""
 
+import re
 from typing import Any
 
 import numpy as np
 import pytest
 from support.exr import read_exr
-from support.program import Tintype
+from support.program import ROOT, Tintype
 from support.scenes import assert_levels, flat_points, flat_view, quad, random_image, to_srgb, unlit
 
 VERTEX = """#version 330
@@ -258,11 +259,16 @@ def test_unfed_inputs_and_unknown_keys_are_named(tintype: Tintype, uniforms: Any
     assert "uniforms" in message
 
 
-def test_a_long_loop_is_right_or_fails(tintype: Tintype) -> None:
+@pytest.mark.parametrize("version", ["100", "110", "120", "300 es", "330", "450"])
+def test_a_long_loop_is_right_or_fails(tintype: Tintype, version: str) -> None:
+    output = "#define highp\n#define OUT gl_FragColor" if version < "130" else "out highp vec4 OUT;"
     tintype.write(
         "x.frag",
-        "void mainImage(out vec4 c, vec2 p) { int n = 0; for (int i = 0; i < 100000 + iFrame; ++i) n += i % 2;"
-        "c = vec4(float(n) / 250000.); }",
+        f"""#version {version}\n{output}\n#define REPEAT for\nuniform highp float u_time;
+        void main() {{
+            highp float n = 0.; REPEAT (int i = 0; i < 100000 + int(u_time); ++i) n += mod(float(i), 2.);
+            OUT = vec4(n / 250000.);
+        }}""",
     )
     result = tintype.run("render", "x.frag", "--size", "4x4", status=None)
     if result.status == 0:
@@ -350,3 +356,43 @@ def test_glass_that_a_hook_roughens_blurs_what_is_behind(tintype: Tintype) -> No
         for glass in ({"hooks": {"surface": "rough.glsl"}}, {"roughness": 0.6})
     )
     assert_levels(hooked, rough)
+
+
+def test_macros_declare_inputs_and_stay_out_of_our_own_text(tintype: Tintype) -> None:
+    vertex = "#define IN attribute vec4\nIN Corner;\nvoid main() { gl_Position = 2.0 * Corner - vec4(0, 0, 0, 1); }"
+    fragment = "#define r 0.8\n#define clamp !\nvoid main() { gl_FragColor = vec4(r, 0, 0, 1); }"
+    assert_levels(shade(tintype, fragment, vertex=vertex, attributes={"Corner": "position"}), [204, 0, 0], 0)
+
+
+def test_arrays_and_structs_start_at_zero(tintype: Tintype) -> None:
+    text = """struct S { float a[2]; vec2 b; }; S global[3];
+        void unset(out S s) {}
+        void mainImage(out vec4 c, vec2 p) {
+            float local[40]; S s = S(float[](1., 1.), vec2(1)); int i = int(p.x);
+            unset(s);
+            c = vec4(0.2 + local[i] + global[i % 3].a[i % 2] + s.b.y);
+        }"""
+    assert_levels(tintype.render(tintype.write("a.frag", text), "--size", "40x4"), 51, 0)
+
+
+def test_effects_pass_on_alpha_and_negative_light(tintype: Tintype) -> None:
+    def effect(value: str) -> dict[str, Any]:
+        text = f"varying vec2 uv; uniform sampler2D t; void main() {{ gl_FragColor = {value}; }}"
+        return {"type": "glsl", "fragment": {"code": text}, "color_space": "linear"}
+
+    scene = flat_view([], background="transparent", effects=[effect("vec4(-0.2, -0.2, -0.2, 0.6)")])
+    scene["effects"].append(effect("abs(texture2D(t, uv))"))
+    assert_levels(tintype.render(scene), [*to_srgb([0.2] * 3), 153])
+
+
+def test_a_dropped_output_points_to_passes(tintype: Tintype) -> None:
+    material = program(tintype, fragment="void main() { gl_FragData[0] = gl_FragData[1] = vec4(1); }")
+    assert '"passes"' in tintype.run("render", tintype.write("s.json", flat_view([quad(material)]))).err
+
+
+def test_the_manual_lists_every_built_in_value(tintype: Tintype) -> None:
+    fragment = "uniform float k; void main() { gl_FragColor = vec4(k); }"
+    hint = tintype.error(flat_view([quad(program(tintype, fragment=fragment, uniforms={"k": "@qqqqqqqq"}))]))
+    names = set(re.findall(r"@[\w.]*\w", hint.split("hint:")[1]))
+    assert len(names) > 40
+    assert names <= set(re.findall(r"@[\w.]*\w", (ROOT / "docs/shaders.md").read_text()))

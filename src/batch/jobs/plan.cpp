@@ -4,12 +4,12 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "batch/jobs/load.hpp"
+#include "batch/jobs/shader_groups.hpp"
+#include "scene/hosts/translations.hpp"
 
 #include <fmt/format.h>
 #include <fnmatch.h>
 
-#include "batch/jobs/shader_groups.hpp"
-#include "scene/hosts/translations.hpp"
 #include <algorithm>
 #include <set>
 

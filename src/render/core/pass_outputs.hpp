@@ -2,6 +2,7 @@
 
 #include "base/fields.hpp"
 #include "gl/draw.hpp"
+
 #include <array>
 
 namespace tintype {

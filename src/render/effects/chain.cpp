@@ -5,6 +5,7 @@
 #include "render/effects/color_effects.hpp"
 #include "render/effects/screen_effects.hpp"
 #include "render/effects/user_effects.hpp"
+
 #include <algorithm>
 #include <utility>
 

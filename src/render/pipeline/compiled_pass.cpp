@@ -116,7 +116,7 @@ void CompiledPass::find_program_access(const ShaderResources& resources) {
     const UserInputs inputs(pass.inputs, program->interface(), pass.inputs.color_space, resources);
     const auto add_buffer = [&](const std::string& name, glsl::Access used) {
         const ResourceName* buffer = inputs.buffer_of(name);
-        if (buffer != nullptr && used.reads) access.reads.insert(buffer->reference());
+        if (buffer != nullptr && used.reads) (used.writes ? access.reads : access.inputs).insert(buffer->reference());
         if (buffer != nullptr && used.writes) access.stores.insert(buffer->reference());
     };
     for (const gl::Variable& uniform : linked.uniforms) {

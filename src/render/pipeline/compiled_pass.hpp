@@ -43,7 +43,7 @@ public:
     bool replaces_color(const UserPass& settings) const;
 
     // Its rows run as in Vulkan.
-    bool is_top_down() const { return program && program->is_vulkan() && !layout.draws_a_cube(); }
+    bool is_top_down() const { return program && (program->is_vulkan() || pass.as_window) && !layout.draws_a_cube(); }
     std::int64_t runs_in_a_frame() const { return pass.repeat * std::ssize(layout.levels) * std::ssize(layout.layers); }
 
     const UserPass& pass;

@@ -24,15 +24,15 @@ void check_outputs(const UserPass& pass, const PassLayout& layout, const Pipelin
     };
     for (const ColorOutput& output : program.outputs())
         if (output.location >= std::ssize(layout.colors) && !(pass.outputs && pass.outputs->empty()))
-            throw bad_input(
-                pass.location().error(fmt::format("no target receives the output {}, at location {}",
-                                                  in_quotes(output.name), output.location),
-                                      R"(list a target for each location in "outputs", or null to drop an output)"));
+            throw bad_input(pass.location().error(fmt::format("no target receives the output {}, at location {}",
+                                                              in_quotes(output.name), output.location),
+                                                  R"(give each location a target, "@image" or null in "outputs")"));
     for (int location = 0; location < std::ssize(layout.colors); ++location) {
         if (layout.colors[location].empty()) continue;
         const ResourceName name = pass.outputs ? pass.outputs->at(location) : ResourceName{{}, pass.location()};
+        const bool is_target = layout.colors[location] != image_target;
         const gl::FormatTraits& format =
-            gl::traits_of(pass.outputs ? find_target(pipeline, name).format : gl::Format::rgba32f);
+            gl::traits_of(is_target ? find_target(pipeline, name).format : gl::Format::rgba32f);
         const auto output =
             std::ranges::find_if(program.outputs(), [&](const ColorOutput& any) { return goes_to(any, location); });
         if (output == program.outputs().end() && fills_all)
@@ -41,10 +41,10 @@ void check_outputs(const UserPass& pass, const PassLayout& layout, const Pipelin
                             in_quotes(name.name), location)));
         if (output != program.outputs().end() && output->kind != format.kind)
             throw bad_input(name.location.error(
-                fmt::format(
-                    "the output {} holds {}, which do not fit {}", in_quotes(output->name), kind_text(output->kind),
-                    pass.outputs ? fmt::format("the format {} of the target {}", format.name, in_quotes(name.name))
-                                 : "the image"),
+                fmt::format("the output {} holds {}, which do not fit {}", in_quotes(output->name),
+                            kind_text(output->kind),
+                            is_target ? fmt::format("the format {} of the target {}", format.name, in_quotes(name.name))
+                                      : "the image"),
                 "integers need a format that ends in i, and unsigned integers one that ends in ui"));
     }
     if (pass.state.blend.size() > 1 && pass.state.blend.size() != layout.colors.size())

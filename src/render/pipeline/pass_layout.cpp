@@ -72,6 +72,7 @@ private:
 
     void add_output(const ResourceName& name) {
         if (name.name.empty()) return layout_.colors.push_back({});
+        if (name.name == image_target && !pipeline_.targets.contains(name.name)) return add_image(name);
         const gl::TextureSpec spec = spec_of(name);
         if (gl::traits_of(spec.format).is_depth())
             throw bad_input(
@@ -81,6 +82,14 @@ private:
             throw bad_input(name.location.error("two outputs go to the target " + in_quotes(name.name)));
         match_shape(name, spec);
         layout_.colors.push_back(name.reference());
+    }
+
+    void add_image(const ResourceName& name) {
+        if (!layout_.colors.empty())
+            throw bad_input(name.location.error("only the output at location 0 can go to the image"));
+        layout_.colors = {image_target};
+        layout_.depth = image_depth_target;
+        has_shape_ = true;
     }
 
     void add_depth(gl::TextureSpec spec, bool is_layered) {

@@ -4,9 +4,9 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "render/pipeline/material_draw.hpp"
+#include "render/pipeline/pass_attachments.hpp"
 #include "render/pipeline/pass_checks.hpp"
 #include "render/pipeline/pass_view.hpp"
-#include "render/pipeline/pass_writes.hpp"
 #include "render/pipeline/pipeline_resources.hpp"
 #include "render/user_shaders/mesh_draw.hpp"
 
@@ -53,10 +53,13 @@ public:
         if (pass_.is_compute()) {
             dispatch();
         } else {
-            gl::Target target = attachments();
+            PassAttachments attachments(state_, compiled_, pass_, frame_);
+            gl::Target target = attachments.attach(level_, writes_);
             for (const std::optional<int>& layer : layout_.layers) {
                 target.layer = layer;
-                if (layer < layout_.spec.size_at(level_).z) draw_slice(target);
+                if (layer >= layout_.spec.size_at(level_).z) continue;
+                attachments.clear(target);
+                draw_slice(target);
             }
             check_capture();
         }
@@ -105,85 +108,11 @@ private:
         for (const gl::Block& block : program.as_written().storage_blocks)
             if (const ResourceName* name = inputs_->buffer_of(block.name);
                 name != nullptr && compiled_.access.inputs.contains(name->reference()) &&
-                compiled_.access.stores.contains(name->reference()))
+                compiled_.access.stores.contains(name->reference()) &&
+                program.interface()->access_to_block(block.name).writes)
                 given_.set_value(block.name, writes_.buffer(*name));
         for (const auto& [buffer, stride] : compiled_.capture.destinations)
             capture_.destinations.push_back({writes_.buffer(buffer), stride});
-    }
-
-    gl::Target attachments() {
-        const bool has_level = pass_.level.is_given();
-        const bool has_all_layers = !layout_.layers[0] || std::ssize(layout_.layers) == layout_.spec.layers;
-        // A vertex shader of the pass's own may leave some of the target alone.
-        const bool is_replaced =
-            has_all_layers && compiled_.replaces_color(pass_) &&
-            (CompiledPass::clears(pass_, pass_.clear.clears_color) || !pass_.has(glsl::Stage::vertex));
-        const gl::Depth depth = compiled_.depth_state(pass_);
-        const bool uses_depth = depth.test != gl::Compare::always || depth.write || pass_.state.stencil ||
-                                pass_.clear.clears_depth.value_or(false);
-        if (layout_.draws_image()) start_image();
-        if (layout_.depth == image_depth_target && uses_depth) start_image_depth();
-
-        gl::Target target{.level = level_, .size_if_empty = layout_.spec.size};
-        for (const std::string& name : layout_.colors)
-            target.colors.push_back(name.empty() ? gl::Texture() : writes_.texture(name, has_level, is_replaced));
-        if (state_.outputs.textures.contains(layout_.depth) &&
-            (uses_depth || compiled_.access.writes.contains(layout_.depth)))
-            target.depth = writes_.texture(
-                layout_.depth, has_level && state_.outputs.textures.at(layout_.depth).spec().levels > 1, false);
-        if (layout_.depth.empty() && uses_depth) {
-            gl::TextureSpec spec = layout_.spec;
-            spec.format = gl::Format::depth32f;
-            if (spec.layout == gl::TextureType::texture_3d) spec.layout = gl::TextureType::array;
-            if (layout_.layers[0] && spec.layout != gl::TextureType::multisample)
-                spec = {spec.size_at(level_), spec.format};
-            target.depth = gpu_.scratch(spec);
-        }
-        return target;
-    }
-
-    void start_image() {
-        state_.image_color_space = pass_.inputs.color_space;
-        if (std::exchange(state_.has_image, true)) return;
-        state_.outputs.textures[image_target] = StoredTexture(gpu_.scratch({.size = host_.image_size}));
-        const bool is_covered =
-            compiled_.replaces_color(pass_) && (pass_.draws != DrawKind::screen || !pass_.has(glsl::Stage::vertex));
-        if (!is_covered) fill_with_background(state_.outputs.textures.at(image_target).get(), false);
-    }
-
-    void start_image_depth() {
-        if (state_.outputs.textures.contains(image_depth_target)) return;
-        const gl::Texture depth = gpu_.scratch({.size = host_.image_size, .format = gl::Format::depth24_stencil8});
-        gpu_.device().clear({.depth = depth}, {.depth = 1, .stencil = 0});
-        state_.outputs.textures[image_depth_target] = StoredTexture(depth);
-    }
-
-    void fill_with_background(const gl::Texture& image, bool is_top_down) {
-        if (is_rehearsal()) return;
-        const auto background = host_.background(pass_.inputs.color_space, frame_);
-        if (const auto* texture = std::get_if<gl::Texture>(&background))
-            image.copy_from(is_top_down ? texture->flipped() : *texture);
-        else
-            gpu_.device().clear({.colors = {image}}, {.color = std::get<glm::vec4>(background)});
-    }
-
-    void clear(const gl::Target& target) {
-        const PassClear& clear = pass_.clear;
-        if (clear.colors.size() > 1 && clear.colors.size() != target.colors.size())
-            throw bad_input(pass_.location().error(R"("colors" must have an entry for each output)"));
-        if (is_rehearsal()) return;
-        gl::Clear values;
-        if (CompiledPass::clears(pass_, clear.clears_color)) {
-            if (layout_.draws_image() && clear.colors.empty())
-                fill_with_background(target.colors[0], compiled_.is_top_down());
-            else
-                values = {.color = clear.colors.empty() ? glm::dvec4(0) : clear.colors[0],
-                          .color_of_outputs = clear.colors};
-        }
-        if (target.depth && (layout_.depth.empty() || CompiledPass::clears(pass_, clear.clears_depth)))
-            values.depth = float(clear.depth);
-        if (target.depth && CompiledPass::clears(pass_, clear.clears_stencil)) values.stencil = clear.stencil;
-        gpu_.device().clear(target, values);
     }
 
     BuiltInUniforms built_ins_for(const ViewSettings& view, int slice) const {
@@ -206,7 +135,6 @@ private:
     }
 
     void draw_slice(const gl::Target& target) {
-        clear(target);
         const int slice = target.layer.value_or(0);
         const ViewSettings view =
             view_for(pass_.viewport ? glm::ivec2(pass_.viewport->z, pass_.viewport->w) : target.size(), slice);
@@ -246,12 +174,15 @@ private:
                                                    : view.corner.y);
         const glm::dvec2 scale = glm::dvec2(whole) / glm::dvec2(size),
                          offset = glm::dvec2(whole - 2 * corner) / glm::dvec2(size) - 1.0;
-        gl::Bindings wrapper = frag_coord_bindings(corner, whole.y, false);
+        const bool flips = pass_.as_window && !program.is_vulkan();
+        gl::Bindings wrapper = frag_coord_bindings(corner, whole.y, flips);
         wrapper.set("tintype_model", glm::dmat4(1))
             .set("tintype_model_view_projection",
                  glm::dmat4({scale.x, 0, 0, 0}, {0, scale.y, 0, 0}, {0, 0, 1, 0}, {offset, 0, 1}));
 
-        gl::Draw draw = program_draw(program.finished({.moves_frag_coord = corner != glm::ivec2(0)}), target);
+        gl::Draw draw = program_draw(
+            program.finished({.moves_frag_coord = flips || corner != glm::ivec2(0), .negates_dfdy = flips}), target);
+        draw.flips_y = flips;
         draw.bindings.push_back(&wrapper);
         const gl::Bindings fed = inputs_->feed(draw.program, built_ins, draw.bindings);
         gl::FixedFunction classic;

@@ -1,25 +1,9 @@
 #pragma once
 
 #include "render/pipeline/compiled_pass.hpp"
-#include "render/pipeline/pipeline_host.hpp"
+#include "render/pipeline/pipeline_state.hpp"
 
 namespace tintype {
-
-// What the passes of a pipeline share while they run.
-struct PipelineState {
-    PipelineHost& host;
-    const Pipeline& pipeline;
-    PassOutputs outputs{};
-    std::map<std::string, std::unique_ptr<UserProgram>> material_programs{};  // By the material's pointer.
-
-    // These three start anew with each frame.
-    std::map<std::string, StoredTexture> host_images{};
-    bool has_image = false;
-    ColorSpace image_color_space = ColorSpace::display;  // That of the last pass that drew the image.
-
-    // In a rehearsal the passes are fed and checked, but not run. What they are fed is appended to the text.
-    std::string* rehearsal = nullptr;
-};
 
 // Runs a pass with all its repeats, levels and faces. `settings` is the pass as it is in this frame.
 void run_pass(PipelineState& state, const CompiledPass& compiled, const UserPass& settings, const PipelineFrame& frame);

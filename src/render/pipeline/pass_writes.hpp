@@ -3,6 +3,7 @@
 #include "render/core/pass_outputs.hpp"
 #include "render/core/render_context.hpp"
 #include "scene/shader_inputs.hpp"
+
 #include <set>
 
 namespace tintype {

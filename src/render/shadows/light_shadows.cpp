@@ -3,11 +3,11 @@
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
 #include "render/core/table_texture.hpp"
+#include "render/user_shaders/light_view.hpp"
 
 #include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "render/user_shaders/light_view.hpp"
 #include <algorithm>
 #include <bit>
 #include <set>

@@ -3,8 +3,8 @@
 #include "base/limits.hpp"
 #include "image/decode.hpp"
 #include "image/orientation.hpp"
-
 #include "image/test_card.hpp"
+
 #include <fmt/core.h>
 
 namespace tintype {

@@ -2,9 +2,11 @@
 
 #include "base/text.hpp"
 #include "render/user_shaders/light_view.hpp"
+
+#include <glm/gtc/matrix_transform.hpp>
+
 #include <algorithm>
 #include <charconv>
-#include <glm/gtc/matrix_transform.hpp>
 
 namespace tintype {
 namespace {
@@ -227,7 +229,7 @@ BuiltInUniforms BuiltInUniforms::of(const SceneSnapshot& snapshot, const Pass& p
 
 std::optional<UniformValue> BuiltInUniforms::find(const std::string& name, const SourceLocation& location) const {
     if (name.starts_with("size:")) return single(size_of(name.substr(5)));
-    const std::size_t end = std::min(name.find_first_of("[: %"), name.size());
+    const std::size_t end = std::min(name.find_first_of("[: %*/"), name.size());
     std::string base = name.substr(0, end);
     const std::string suffix = name.substr(end);
     if (base == "light_view_projection" && !suffix.empty()) base += 's';
@@ -240,8 +242,9 @@ std::optional<UniformValue> BuiltInUniforms::find(const std::string& name, const
     double number = 0;
     const std::string_view rest =
         packed.empty() ? "?" : std::from_chars(packed.data() + 1, packed.data() + packed.size(), number).ptr;
-    if (packed.starts_with('%') && rest.empty() && number > 0) {
-        for (double& value : found.numbers) value = std::fmod(value, number);
+    if (packed.find_first_of("%*/") == 0 && rest.empty() && number != 0) {
+        for (double& value : found.numbers)
+            value = packed[0] == '%' ? std::fmod(value, number) : packed[0] == '*' ? value * number : value / number;
         return found;
     }
     if (suffix.starts_with(':') && base.starts_with("light_"))

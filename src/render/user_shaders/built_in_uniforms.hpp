@@ -41,7 +41,7 @@ struct BuiltInUniforms {
     static BuiltInUniforms of(const SceneSnapshot& snapshot, const ViewSettings& view, double time);
     static BuiltInUniforms of(const SceneSnapshot& snapshot, const Pass& pass, const MeshInstance& instance);
 
-    // NAME, NAME[INDEX] or NAME:LIGHT for one of the lights, "size:SAMPLER", or "NAME % NUMBER".
+    // NAME, NAME[INDEX] or NAME:LIGHT for one of the lights, "size:SAMPLER", or "NAME % NUMBER", also with * and /.
     std::optional<UniformValue> find(const std::string& name, const SourceLocation& location) const;
 
     static const std::vector<std::string>& names();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/core/mesh_cache.hpp"
+
 #include <set>
 
 namespace tintype {

@@ -2,10 +2,10 @@
 
 #include "glsl/preprocess.hpp"
 #include "glsl/tokens.hpp"
+#include "scene/hosts/shadertoy.hpp"
 
 #include <fmt/core.h>
 
-#include "scene/hosts/shadertoy.hpp"
 #include <set>
 
 namespace tintype {

@@ -2,10 +2,10 @@
 
 #include "base/text.hpp"
 #include "scene/color_text.hpp"
+#include "scene/common_names.hpp"
 
 #include <fmt/core.h>
 
-#include "scene/common_names.hpp"
 #include <algorithm>
 
 namespace tintype {
@@ -110,7 +110,10 @@ std::string feeding_hint(const gl::Variable& uniform, const std::string& name, c
                                             : how_to_set(location, "uniforms", name, value);
     };
     if (const std::string source = likely_uniform_source(name, uniform.rows, uniform.columns); !source.empty())
-        return how(in_quotes(source));
+        return how(in_quotes(source)) +
+               (source == "@light_position" || source == "@light_direction"
+                    ? ", or in eye space " + in_quotes(replace_all(source, "light_", "light_eye_"))
+                    : "");
     return fmt::format(R"({} with {}, or with a name such as "{}")", how("..."), type_text(uniform),
                        uniform.columns > 1 ? "@model_view_projection" : "@time");
 }

@@ -165,9 +165,10 @@ std::vector<gl::BoundTexture> UserInputs::textures_for(const gl::Variable& sampl
                      fmt::format(R"(in a pass, add "images": {{"{}": "@TARGET"}})", name));
     } else if (given.empty() && uniform.is_used) {
         const std::string likely = built_ins.instance != nullptr ? likely_texture_source(name) : "";
-        report_unfed("the sampler " + in_quotes(name),
-                     how_to_set(inputs_.location, "textures", name, R"("FILE.png")") +
-                         (likely.empty() ? "" : ", or " + in_quotes(likely) + " for the object's own"));
+        report_unfed(
+            "the sampler " + in_quotes(name),
+            how_to_set(inputs_.location, "textures", name, R"("FILE.png")") +
+                (likely.empty() ? R"(, or "@TARGET")" : ", or " + in_quotes(likely) + " for the object's own"));
     }
     const auto choice = inputs_.samplers.find(uniform.separate_sampler);
     std::vector<gl::BoundTexture> textures;
@@ -282,6 +283,8 @@ gl::Bindings UserInputs::feed(const gl::Program& program, BuiltInUniforms built_
             std::ranges::copy(failure.diagnostics(), std::back_inserter(errors));
         }
     }
+    if (!errors.empty() && !program.subroutines.empty())
+        errors.back().hint += R"(; if only a subroutine that is not chosen uses it, add "unfed": "zero")";
     throw_if_any(std::move(errors));
     for (const gl::SubroutineUniform& uniform : program.subroutines)
         bindings.set_value(uniform.name, subroutine_for(uniform));

@@ -1,14 +1,14 @@
 #include "render/user_shaders/user_textures.hpp"
 
 #include "base/limits.hpp"
+#include "base/text.hpp"
 #include "image/convert.hpp"
 #include "image/decode.hpp"
+#include "image/test_card.hpp"
+#include "image/volume.hpp"
 #include "render/textures/maps.hpp"
 #include "world/environment/equirect.hpp"
 
-#include "base/text.hpp"
-#include "image/test_card.hpp"
-#include "image/volume.hpp"
 #include <fmt/core.h>
 
 namespace tintype {

@@ -2,6 +2,7 @@
 
 #include "glsl/spirv.hpp"
 #include "scene/hosts/translations.hpp"
+
 #include <algorithm>
 
 namespace tintype {

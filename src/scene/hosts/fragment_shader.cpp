@@ -2,10 +2,10 @@
 #include "base/text.hpp"
 #include "glsl/text.hpp"
 #include "scene/hosts/translations.hpp"
+#include "scene/shader_source.hpp"
 
 #include <fmt/core.h>
 
-#include "scene/shader_source.hpp"
 #include <algorithm>
 #include <cstdio>
 #include <utility>

@@ -36,18 +36,25 @@ Json quad_buffer(glm::dvec2 size, bool is_flipped = false) {
     return Json::Object{{"floats", Json::Array{0, low, size.x, low, 0, high, size.x, high}}};
 }
 
+Json quad_draw() {
+    return Json::Object{{"vertices", 4}, {"primitive", "triangle_strip"}};
+}
+
 Json quad_attribute(const std::string& buffer) {
     return Json::Object{{"buffer", '@' + buffer}, {"type", "vec2"}};
 }
 
-// The lines that declare parameters are read even inside comments and skipped branches.
-void add_parameters(std::string_view text, std::map<std::string, double>& parameters) {
+// The lines that declare parameters are read even inside comments and skipped branches. As in RetroArch, the preset
+// sets only a name's first declaration, and the last one counts.
+void add_parameters(std::string_view text, const LibretroPreset& preset, std::map<std::string, double>& parameters) {
     for (const std::string& line : split(text, '\n')) {
         std::istringstream words(line);
         std::string directive, kind, name;
         if (!(words >> directive >> kind >> name) || directive != "#pragma" || kind != "parameter") continue;
         const std::size_t close = line.find('"', std::min(line.find('"'), line.size()) + 1);
-        if (close != std::string::npos) parameters.try_emplace(name, std::strtod(line.c_str() + close + 1, nullptr));
+        if (close == std::string::npos) continue;
+        const double own = std::strtod(line.c_str() + close + 1, nullptr);
+        parameters.insert_or_assign(name, parameters.contains(name) ? own : preset.number(name, own));
     }
 }
 
@@ -67,7 +74,7 @@ public:
             shaders_.push_back(preset_.file(key("shader", i)));
             if (extension_of(shaders_.back()) == ".slang" || extension_of(shaders_.back()) == ".cg")
                 throw preset_.error(key("shader", i), "only GLSL shaders can run, as in RetroArch's gl driver");
-            add_parameters(without_byte_order_mark(input.files.read(shaders_.back()).bytes), parameters_);
+            add_parameters(without_byte_order_mark(input.files.read(shaders_.back()).bytes), preset_, parameters_);
             if (const std::string alias = preset_.text(key("alias", i)); glsl::is_identifier(alias))
                 defines_ += "#define " + alias + "_ALIAS\n";
         }
@@ -82,15 +89,9 @@ public:
         if (feedback >= 0 && feedback + 1 < double(surfaces_.size())) feedback_ = surfaces_.at(int(feedback) + 1);
         for (int i = 0; i < count; ++i) passes_.push_back(shader_pass(i));
         if (is_scaled(count - 1)) add_stock_pass();
-        Json result = Json::Object{};
-        if (reads_feedback_) {
-            add_feedback_copy();
-            result.set("time", 1);  // The input is a still, so this shows what the feedback settles on.
-        }
-        result.set("targets", targets_);
-        result.set("buffers", buffers_);
-        result.set("passes", passes_);
-        return result;
+        if (reads_feedback_) add_feedback_copy();
+        // Shaders treat frame 0 as special, and feedback needs time to settle.
+        return Json::Object{{"time", 1}, {"targets", targets_}, {"buffers", buffers_}, {"passes", passes_}};
     }
 
 private:
@@ -194,7 +195,7 @@ private:
     std::optional<Json> uniform_value(const glsl::Declaration& uniform, const std::string& name, int pass) const {
         const std::string& type = uniform.type;
         if (parameters_.contains(uniform.name) && (type == "float" || type == "bool"))
-            return preset_.number(uniform.name, parameters_.at(uniform.name));
+            return parameters_.at(uniform.name);
         if (name == "MVPMatrix" && type == "mat4")
             return Json::Array{2, 0, 0, 0, 0, 2, 0, 0, 0, 0, -1, 0, -1, -1, 0, 1};
         if (name == "FrameDirection" && type == "int") return 1;
@@ -239,8 +240,7 @@ private:
     }
 
     Json shader_pass(int pass) {
-        Json result = Json::Object{{"name", key("pass", pass)},
-                                   {"draw", Json::Object{{"vertices", 4}, {"primitive", "triangle_strip"}}}};
+        Json result = Json::Object{{"name", key("pass", pass)}, {"draw", quad_draw()}};
         Json attributes = Json::Object{}, uniforms = Json::Object{}, textures = Json::Object{};
         for (const glsl::Stage stage : {glsl::Stage::vertex, glsl::Stage::fragment}) {
             const std::string defines =
@@ -275,6 +275,7 @@ private:
 
     // A window is opaque.
     static Json for_window(Json pass) {
+        pass.set("as_window", true);
         pass.set("clear", Json::Array{0, 0, 0, 1});
         pass.set("state", Json::Object{{"color_mask", "rgb"}});
         return pass;
@@ -282,15 +283,16 @@ private:
 
     // After a last pass that has a scale, RetroArch stretches its result over the window.
     void add_stock_pass() {
-        const Surface& last = surfaces_.back();
-        const glm::dvec2 share = glm::dvec2(last.size) / glm::dvec2(last.texture_size);
+        const int pass = int(shaders_.size());
         passes_.push_back(for_window(Json::Object{
             {"name", "window"},
-            {"fragment",
-             code_part("#version 130\nin vec2 uv; uniform vec2 share; uniform sampler2D source; out vec4 color;\n"
-                       "void main() { color = texture(source, vec2(uv.x, 1.0 - uv.y) * share); }")},
-            {"uniforms", Json::Object{{"share", Json::Array{share.x, share.y}}}},
-            {"textures", Json::Object{{"source", '@' + last.target}}}}));
+            {"draw", quad_draw()},
+            {"vertex", code_part("#version 130\nin vec2 corner, at; out vec2 uv;\n"
+                                 "void main() { uv = at; gl_Position = vec4(2.0 * corner - 1.0, 0, 1); }")},
+            {"fragment", Json(*copy_pass(surfaces_.back().target).find("fragment"))},
+            {"attributes", Json::Object{{"corner", *attribute_value("VertexCoord", pass)},
+                                        {"at", *attribute_value("TexCoord", pass)}}},
+            {"textures", Json::Object{{"source", '@' + surfaces_.back().target}}}}));
     }
 
     void add_feedback_copy() {

@@ -2,6 +2,7 @@
 #include "base/text.hpp"
 #include "scene/common_names.hpp"
 #include "scene/hosts/translations.hpp"
+#include "scene/shader_source.hpp"
 
 #include <algorithm>
 #include <set>
@@ -74,8 +75,22 @@ public:
                 if (found.is_block && (found.type == "uniform" || found.name.starts_with("tintype_")))
                     blocks.insert(found.name);
                 if (stage == Stage::vertex && found.is_input()) add_attribute(found);
-                if ((found.has("uniform") || blocks.contains(found.owner)) && !found.is_initialised) add_uniform(found);
+                if ((found.has("uniform") || blocks.contains(found.owner)) && !found.is_initialised) {
+                    add_uniform(found);
+                    for (glsl::Declaration member : declarations) {
+                        if (member.owner != found.type || blocks.contains(member.owner) ||
+                            member.owner.starts_with("tintype_"))
+                            continue;
+                        member.name = found.name + '.' + member.name;
+                        add_uniform(member);
+                    }
+                }
             }
+        }
+        // A vertex shader that makes its own vertices nearly always makes one triangle that fills the image.
+        if (makes_its_vertices(stages.at(Stage::vertex))) {
+            result.set("vertex_count", 3);
+            result.set("double_sided", true);
         }
         reconcile(uniforms_);
         result.set("attributes", attributes_);
@@ -86,6 +101,13 @@ public:
     }
 
 private:
+    bool makes_its_vertices(const Path& vertex) const {
+        const std::string text = read_shader({{.file = {vertex}}}, {}, input_.files).body.text();
+        return std::ranges::none_of(declarations_in(vertex, Stage::vertex, input_.files),
+                                    &glsl::Declaration::is_input) &&
+               !glsl::has_word(text, "gl_Vertex") && !glsl::has_word(text, "ftransform");
+    }
+
     void add_attribute(const glsl::Declaration& input) {
         const glsl::Tokens layout(input.layout);
         std::string source = likely_attribute_source(input.name);
@@ -102,6 +124,9 @@ private:
         if (const std::optional<glm::ivec2> shape = shape_of(uniform.type)) {
             const std::string source = likely_uniform_source(uniform.name, shape->x, shape->y);
             if (!source.empty() && !uniform.name.starts_with("u_light_")) uniforms_.set(uniform.name, source);
+            if (const auto value = likely_lighting_constant(uniform.name);
+                value && source.empty() && shape->y == 1 && uniform.type != "int")
+                uniforms_.set(uniform.name, shape->x == 1 ? Json(*value) : Json::Array(shape->x, Json(*value)));
         }
         const bool is_flat = uniform.type == "sampler2D" || uniform.type == "texture2D";
         if ((!is_flat && uniform.type != "samplerCube") || textures_.find(uniform.name) != nullptr) return;

@@ -2,9 +2,9 @@
 
 #include "base/json_view.hpp"
 #include "base/text.hpp"
-
 #include "glsl/text.hpp"
 #include "glsl/tokens.hpp"
+
 #include <algorithm>
 #include <array>
 #include <map>
