@@ -148,6 +148,23 @@ def scaling(bench: Bench) -> str:
     )
 
 
+def debugging(bench: Bench) -> str:
+    rows = []
+    for name, watch in [("shadertoy", "orbits.frag:8:color"), ("hooks", "rust.glsl:6:s.color"), ("deferred", "light.frag:24:radiance")]:
+        scene: list[Argument] = [ROOT / f"scenes/{name}.json", "--size", "800x600"]
+        ways: list[list[Argument]] = [["--pixel", "400,300", "--print", watch], ["--pixel", "400,300"], ["--show", watch, "-o", "shown.exr"], ["--nan"]]
+        commands = [Command([bench.binary, "debug", *scene, "--device", "cpu", *way]) for way in ways]
+        render, *debugs = bench.measure(bench.render(*scene), *commands)
+        rows.append([f"`{name}`", render.time, *(cost.over(render) for cost in debugs)])
+    return table(
+        "Debugging",
+        "Gallery scenes are drawn at 800x600 with a cold shader cache. Each way of `tintype debug` is given relative to\n"
+        "the render. Probes are added only by `debug` and `--coverage`, so no other run has any.",
+        ["Scene", "`render`", "`--print`", "A trace", "`--show`", "`--nan`"],
+        rows,
+    )
+
+
 def lights(bench: Bench) -> str:
     scenes = [bench.scene(f"lights-{count}", yard(ranged_lights(count))) for count in (10, 1000)]
     rows = []
@@ -237,5 +254,5 @@ def occlusion(bench: Bench) -> str:
 
 
 SECTIONS: dict[str, Callable[[Bench], str]] = {
-    section.__name__: section for section in (peers, defaults, scaling, lights, shadows, large, occlusion)
+    section.__name__: section for section in (peers, defaults, scaling, debugging, lights, shadows, large, occlusion)
 }

@@ -30,7 +30,10 @@ constexpr std::size_t warnings = 20;  // Per kind of warning. Finding a warning'
 constexpr std::size_t shader_bytes = 8 << 20;
 constexpr std::size_t shader_includes = 4096;
 constexpr std::size_t include_depth = 64;
-constexpr int macro_depth = 256;                  // Of macros in the arguments of macros.
+constexpr int macro_depth = 256;                // Of macros in the arguments of macros.
+constexpr std::int64_t shown_pixels = 1 << 22;  // Their values fit the buffer size that OpenGL 4.5 guarantees.
+constexpr std::size_t dump_bytes = std::size_t{2} << 30;
+constexpr int syntax_depth = 1000;                // Of statements and expressions, in a shader that is debugged.
 constexpr std::size_t macro_tokens = 20'000'000;  // Counts the tokens of every step of an expansion.
 
 constexpr std::int64_t model_vertices = 100'000'000;      // Counts a vertex once for each index that uses it.

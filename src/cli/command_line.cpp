@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "batch/commands/bake_command.hpp"
 #include "batch/commands/check_command.hpp"
+#include "batch/commands/debug_command.hpp"
 #include "batch/commands/info_command.hpp"
 #include "batch/commands/render_command.hpp"
 #include "batch/workers/signals.hpp"
@@ -68,7 +69,17 @@ void add_overwrite_option(CLI::App& command, bool& overwrite) {
     command.add_flag("--overwrite", overwrite, "Also replace files that tintype did not write, but never an input");
 }
 
-// The options that render, test, check and bake share.
+// The options of a parsed command that change its scenes, as arguments again.
+std::vector<std::string> scene_arguments(const CLI::App& command) {
+    std::vector<std::string> arguments;
+    for (const char* name : {"--size", "--time", "--fps", "--turntable", "--background", "--environment", "--effect",
+                             "--set", "--uniform", "--input", "--scene", "--asset-root", "--device"})
+        for (const std::string& value : command.get_option(name)->results())
+            arguments.push_back(name + ('=' + unescape_argument(value)));
+    return arguments;
+}
+
+// The options that render, test, debug, check and bake share.
 class BatchArguments {
 public:
     void add_to(CLI::App& command) {
@@ -158,6 +169,7 @@ public:
         app_.require_subcommand(0, 1);
         add_render();
         add_test();
+        add_debug();
         add_accept();
         add_report();
         add_compare();
@@ -264,6 +276,8 @@ private:
         command.add_flag("--resume", render_.resume,
                          "Skip jobs whose output is whole and whose inputs have not changed");
         add_option(command, "--depfile", "FILE", render_.depfile, "Write the files that were read, for Make or Ninja");
+        add_option(command, "--dump", "DIR", render_.dump, "Write every target and buffer after every pass")
+            ->excludes("--resume");
         command.add_flag("--watch", render_.watch, "Draw again whenever an input changes");
     }
 
@@ -286,6 +300,7 @@ private:
                         "  tintype test --shard 2/8 --out results/2",
                         [this] {
                             test_.aovs = parse_aov_kinds(aov_lists_);
+                            test_.scene_arguments = scene_arguments(*app_.get_subcommand("test"));
                             const BatchOptions batch = with_test_defaults(batch_.options(), test_);
                             return batch_.prints_scenes() ? run_print_scenes(batch) : run_tests(batch, test_);
                         });
@@ -298,9 +313,42 @@ private:
         command.add_flag("--refresh", test_.refresh,
                          "Rewrite the goldens that pass, so that this machine gets the strict rule");
         command.add_flag("--prune", test_.prune, "After a complete run, delete goldens that no scene makes");
+        add_option(command, "--coverage", "FILE", test_.coverage_file,
+                   "Write the lines of your GLSL that ran, for lcov");
         add_option(command, "--tolerance", "T", test_.tolerance,
                    "In place of each scene's: 1 is the tolerant rule, 0 exact")
             ->check(number_between(0, 1000));
+    }
+
+    void add_debug() {
+        CLI::App& command = add_command("debug", "Look inside the shaders of a scene",
+                                        "  tintype debug s.json --pixel 149,18 --print light.frag:88:H\n"
+                                        "  tintype debug s.json --pixel 149,18          every assignment and branch\n"
+                                        "  tintype debug s.json --show light.frag:88:H -o H.png\n"
+                                        "  tintype debug s.json --nan",
+                                        [this] {
+                                            return batch_.prints_scenes()
+                                                       ? run_print_scenes(batch_.options())
+                                                       : run_debug(batch_.options(), parse_debug_options(debug_));
+                                        });
+        add_option(command, "--pixel", "X,Y", debug_.pixel, "The fragments at this pixel, from the top left");
+        add_option(command, "--vertex", "N", debug_.vertex, "This vertex")->excludes("--pixel");
+        add_option(command, "--invocation", "X,Y,Z", debug_.invocation,
+                   "This invocation of a compute, geometry or tessellation shader")
+            ->excludes("--pixel", "--vertex");
+        add_option(command, "--pass", "NAME", debug_.pass, "Only this pass");
+        add_repeatable(command, "--print", "FILE:LINE:EXPR", debug_.printed,
+                       "Print only this expression, after that line");
+        add_option(command, "--show", "FILE:LINE:EXPR", debug_.shown, "Draw this expression as an image")
+            ->excludes("--print", "--pixel", "--vertex", "--invocation");
+        command.add_flag("--nan", debug_.finds_non_finite, "Find the first statement that makes a NaN or an infinity")
+            ->excludes("--print", "--show");
+        add_option(command, "-o,--output", "FILE", debug_.output,
+                   "The .png or .exr for --show; otherwise the scene's picture");
+        batch_.add_to(command);
+        command.get_option("INPUT")->required();
+        command.get_option("--json")->description("Print one line of JSON for each value");
+        for (const char* name : {"--samples", "--shard", "--jobs"}) command.remove_option(command.get_option(name));
     }
 
     void add_accept() {
@@ -321,10 +369,12 @@ private:
 
     void add_report() {
         CLI::App& command =
-            add_command("report", "Merge the results of shards", "  tintype report results/* -o test-results",
-                        [this] { return run_merge(shard_folders_, merged_folder_, merge_overwrites_); });
+            add_command("report", "Merge the results of shards", "  tintype report results/* -o test-results", [this] {
+                return run_merge(shard_folders_, merged_folder_, merge_overwrites_, test_.coverage_file);
+            });
         add_option(command, "DIR", "", shard_folders_, "The shards' results folders")->required();
         add_option(command, "-o,--output", "DIR", merged_folder_, "Where the merged results go")->required();
+        add_option(command, "--coverage", "FILE", test_.coverage_file, "Write the shards' merged coverage, for lcov");
         add_overwrite_option(command, merge_overwrites_);
     }
 
@@ -406,6 +456,7 @@ private:
     RenderOptions render_;
     TestOptions test_;
     BakeOptions bake_;
+    DebugArguments debug_;
     std::vector<std::string> aov_lists_;
     Path project_folder_ = ".";
     AcceptRequest accept_;

@@ -43,6 +43,29 @@ Json value_or_list(const std::string& text, const std::string& option) {
     return items;
 }
 
+glsl::Watch parse_watch(const std::string& text, const char* option) {
+    // The file's name and the expression may both hold colons.
+    for (std::size_t colon = text.find(':', 1); colon != std::string::npos; colon = text.find(':', colon + 1)) {
+        const std::size_t end = std::min(text.find(':', colon + 1), text.size());
+        const std::vector<int> line = whole_numbers(text.substr(colon + 1, end - colon - 1), ',', 1);
+        if (!line.empty() && end + 1 < text.size() && printable(text) == text)
+            return {text.substr(0, colon), line[0], text.substr(end + 1)};
+    }
+    throw bad_usage(std::string(option) + " takes FILE:LINE:EXPRESSION, not " + in_quotes(text),
+                    std::string("for example ") + option + " light.frag:88:H");
+}
+
+// From `fewest` to `most` numbers with commas between them. The others are `otherwise`.
+glm::ivec3 parse_id(const std::string& text, const char* option, const char* form, int fewest, int most,
+                    int otherwise) {
+    const int count = int(split(text, ',').size());
+    const std::vector<int> numbers = whole_numbers(text, ',', std::clamp(count, fewest, most));
+    if (numbers.empty()) throw bad_usage(std::string(option) + " takes " + form + ", not " + in_quotes(text));
+    glm::ivec3 id(otherwise);
+    std::ranges::copy(numbers, &id.x);
+    return id;
+}
+
 }  // namespace
 
 std::vector<Change> parse_changes(const SceneArguments& arguments) {
@@ -119,6 +142,26 @@ Shard parse_shard(const std::string& text) {
     if (numbers.empty() || numbers[0] < 1 || numbers[0] > numbers[1])
         throw bad_usage("--shard takes I/N with I from 1 to N, not " + in_quotes(text), "for example --shard 1/4");
     return {numbers[0], numbers[1]};
+}
+
+DebugOptions parse_debug_options(const DebugArguments& arguments) {
+    DebugOptions options{.finds_non_finite = arguments.finds_non_finite, .output = arguments.output};
+    if (arguments.pixel) options.focus = {Focus::Kind::pixel, parse_id(*arguments.pixel, "--pixel", "X,Y", 2, 2, -1)};
+    if (arguments.vertex)
+        options.focus = {Focus::Kind::vertex, parse_id(*arguments.vertex, "--vertex", "a number", 1, 1, -1)};
+    if (arguments.invocation)
+        options.focus = {Focus::Kind::invocation, parse_id(*arguments.invocation, "--invocation", "X,Y,Z", 1, 3, 0)};
+    options.focus.pass = arguments.pass;
+    for (const std::string& text : arguments.printed) options.printed.push_back(parse_watch(text, "--print"));
+    if (arguments.shown) options.shown = parse_watch(*arguments.shown, "--show");
+
+    if (options.focus.kind == Focus::Kind::everything && !options.shown && !options.finds_non_finite)
+        throw bad_usage("say what to look at",
+                        "give --pixel X,Y, --vertex N, --invocation X,Y,Z, --show FILE:LINE:EXPRESSION or --nan");
+    const std::string extension = extension_of(options.output);
+    if ((options.shown || !options.output.empty()) && extension != ".png" && extension != ".exr")
+        throw bad_usage(options.shown ? "--show needs -o with a .png or .exr file" : "-o takes a .png or .exr file");
+    return options;
 }
 
 Rect parse_rectangle(const std::string& text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "batch/commands/debug_command.hpp"
 #include "batch/jobs/plan.hpp"
 #include "batch/outputs/output_targets.hpp"
 #include "image/raster.hpp"
@@ -29,5 +30,18 @@ Sequence parse_sequence(const SceneArguments& arguments);
 AovKinds parse_aov_kinds(const std::vector<std::string>& lists);
 Shard parse_shard(const std::string& text);
 Rect parse_rectangle(const std::string& text);
+
+struct DebugArguments {
+    std::optional<std::string> pixel{};
+    std::optional<std::string> vertex{};
+    std::optional<std::string> invocation{};
+    std::string pass{};
+    std::vector<std::string> printed{};
+    std::optional<std::string> shown{};
+    bool finds_non_finite = false;
+    std::string output{};
+};
+
+DebugOptions parse_debug_options(const DebugArguments& arguments);
 
 }  // namespace tintype

@@ -153,15 +153,15 @@ void Device::clear(const Target& target, const Clear& clear) {
     clear_framebuffer(target, clear);
 }
 
-void Device::draw(const Draw& draw) {
+void Device::draw_with(const Program& program, const Draw& draw) {
     static const Geometry fullscreen_triangle;
     const Geometry& geometry = draw.geometry != nullptr ? *draw.geometry : fullscreen_triangle;
     bind_target(draw.target);
-    uniforms_.bind(draw.program, draw.bindings);
-    bind_vertex_input(draw.program, geometry, enabled_attributes_);
+    uniforms_.bind(program, draw.bindings);
+    bind_vertex_input(program, geometry, enabled_attributes_);
     apply_draw_state(draw);
     if (!is_dry_run && draw.capture != nullptr)
-        submit_with_capture(draw.program, geometry, *draw.capture);
+        submit_with_capture(program, geometry, *draw.capture);
     else if (!is_dry_run)
         submit(geometry);
     glDisable(GL_SCISSOR_TEST);  // Otherwise it would apply to later clears and copies too.

@@ -22,7 +22,8 @@ public:
     bool defines_macro(const std::string& version, Stage stage, const std::string& name);
 
     void clear(const Target& target, const Clear& clear);
-    void draw(const Draw& draw);
+    void draw(const Draw& draw) { draw_with(draw.program, draw); }
+    void draw_with(const Program& program, const Draw& draw);  // In place of the draw's own.
     void dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups);
 
     // Makes what draws have written to images and buffers visible to all later calls. Throws if any call has failed.

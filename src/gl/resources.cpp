@@ -141,9 +141,9 @@ Buffer Buffer::clone() const {
     return copy;
 }
 
-void Buffer::read(std::span<std::byte> start) const {
+void Buffer::read(std::span<std::byte> part, std::size_t offset) const {
     glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
-    glGetNamedBufferSubData(id(), 0, GLsizeiptr(start.size()), start.data());
+    glGetNamedBufferSubData(id(), GLintptr(offset), GLsizeiptr(part.size()), part.data());
 }
 
 std::uint32_t Buffer::read_first_uint() const {
@@ -230,6 +230,13 @@ Texture Texture::resolved() const {
                            is_depth ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glDeleteFramebuffers(2, framebuffers.data());
     return result;
+}
+
+float Texture::depth_at(glm::ivec2 texel, int level, int layer) const {
+    float depth = 0;
+    glGetTextureSubImage(id(), level, texel.x, texel.y, layer, 1, 1, 1, GL_DEPTH_COMPONENT, GL_FLOAT, sizeof depth,
+                         &depth);
+    return depth;
 }
 
 Raster<glm::dvec4> Texture::read(int level, int layer) const {

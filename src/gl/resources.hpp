@@ -33,7 +33,7 @@ public:
     std::size_t bytes() const { return bytes_; }
     void write(std::span<const std::byte> start) const;  // Only to one that was made without contents.
     // read() and read_first_uint() wait for the shaders that write the buffer.
-    void read(std::span<std::byte> start) const;
+    void read(std::span<std::byte> part, std::size_t offset = 0) const;
     std::uint32_t read_first_uint() const;
 
 private:
@@ -84,6 +84,7 @@ public:
     Texture resolved() const;  // A multisample texture's mean, as a plain one.
     // Texels as they are stored, in the order of their rows. Depth is in x, and stencil in y.
     Raster<glm::dvec4> read(int level = 0, int layer = 0) const;
+    float depth_at(glm::ivec2 texel, int level, int layer) const;
     void generate_mips() const;
     void clear() const;
 

@@ -21,6 +21,8 @@ public:
 
     bool is_done() const { return at_ >= text_.size(); }
 
+    int line() const { return line_; }
+
     PpTokens next_line(Macros& storage) {
         PpTokens tokens;
         bool follows_break = false;
@@ -80,6 +82,16 @@ public:
         write_code();
         output_.append(std::ranges::count(text_.text(), '\n') + 1 - output_line_, '\n');
         return std::move(output_);
+    }
+
+    std::string expand_after(int line, std::string_view expression) {
+        for (LineReader reader(text_.text()); !reader.is_done() && reader.line() <= line;)
+            if (const PpTokens tokens = reader.next_line(macros_); !tokens.empty() && tokens[0].text == "#")
+                run_directive(tokens);
+        std::string words;
+        for (const PpToken& token : expanded(LineReader(expression).next_line(macros_)))
+            words.append(token.text).append(" ");
+        return words;
     }
 
 private:
@@ -222,6 +234,15 @@ Text preprocess(Text text, const std::string& version, const CompilerMacros& is_
         return text;
     } catch (const MacroError& error) {
         throw bad_input(text.error_at(error.line, error.message));
+    }
+}
+
+std::string expand_macros(const Text& text, int line, std::string_view expression, const std::string& version,
+                          const CompilerMacros& is_compiler_macro) {
+    try {
+        return Preprocessor(text, version, is_compiler_macro).expand_after(line, expression);
+    } catch (const MacroError& error) {
+        throw bad_input(text.error_at(line, error.message));
     }
 }
 

@@ -12,4 +12,8 @@ using CompilerMacros = std::function<bool(const std::string& name)>;
 // standard pragmas stay. `version` is as after #version. Throws bad input at the file and line.
 Text preprocess(Text text, const std::string& version, const CompilerMacros& is_compiler_macro = {});
 
+// Expands an expression with the macros that `text` has defined by the end of `line`.
+std::string expand_macros(const Text& text, int line, std::string_view expression, const std::string& version,
+                          const CompilerMacros& is_compiler_macro = {});
+
 }  // namespace tintype::glsl

@@ -1,8 +1,10 @@
 #include "glsl/spirv.hpp"
 
 #include "base/diagnostics.hpp"
+#include "base/hash.hpp"
 #include "base/profile.hpp"
 #include "base/text.hpp"
+#include "glsl/probe_library.hpp"
 #include "glsl/vulkan.hpp"
 
 #include <fmt/core.h>
@@ -131,7 +133,15 @@ private:
             throw bad_file(file_, "the constant " + in_quotes(key) + " takes a whole number within its type's range");
     }
 
-    std::string new_name() { return fmt::format("tintype_{}_{}", stage_name(stage_), result_.aliases.size()); }
+    // It does not depend on the order of the resources, which instrumenting changes.
+    std::string new_name(const Alias& alias) {
+        std::string name =
+            fmt::format("tintype_{}_{}", stage_name(stage_),
+                        content_hash(alias.name + ' ' + alias.instance + ' ' + alias.sampler).substr(0, 8));
+        while (result_.aliases.contains(name)) name += 'x';
+        result_.aliases[name] = alias;
+        return name;
+    }
 
     // A file without debug information has no names, so its resources go by their set and binding.
     std::string take_binding_name(const cross::Resource& resource) {
@@ -166,17 +176,12 @@ private:
     void rename_block(const cross::Resource& block) {
         Alias alias{as_identifier(compiler_.get_name(block.base_type_id)), as_identifier(compiler_.get_name(block.id))};
         if (const std::string by_binding = take_binding_name(block); alias.name.empty()) alias.name = by_binding;
+        if (alias.name == probe_block) return;
         result_.inputs.insert({alias.name, alias.instance});
         name_members(block.base_type_id);
         // Blocks may share a type. SPIRV-Cross then names the later ones after their instances.
-        if (renamed_types_.insert(block.base_type_id).second) {
-            const std::string type_name = new_name();
-            compiler_.set_name(block.base_type_id, type_name);
-            result_.aliases[type_name] = alias;
-        }
-        const std::string instance = new_name();
-        compiler_.set_name(block.id, instance);
-        result_.aliases[instance] = alias;
+        if (renamed_types_.insert(block.base_type_id).second) compiler_.set_name(block.base_type_id, new_name(alias));
+        compiler_.set_name(block.id, new_name(alias));
     }
 
     void name_texture(const cross::Resource& texture) {
@@ -198,12 +203,11 @@ private:
     void combine_samplers() {
         const cross::VariableID stand_in = compiler_.build_dummy_sampler_for_combined_images();
         compiler_.build_combined_image_samplers();
-        for (const cross::CombinedImageSampler& pair : compiler_.get_combined_image_samplers()) {
-            const std::string name = new_name();
-            compiler_.set_name(pair.combined_id, name);
-            result_.aliases[name] = {.name = compiler_.get_name(pair.image_id),
-                                     .sampler = pair.sampler_id == stand_in ? "" : compiler_.get_name(pair.sampler_id)};
-        }
+        for (const cross::CombinedImageSampler& pair : compiler_.get_combined_image_samplers())
+            compiler_.set_name(
+                pair.combined_id,
+                new_name({.name = compiler_.get_name(pair.image_id),
+                          .sampler = pair.sampler_id == stand_in ? "" : compiler_.get_name(pair.sampler_id)}));
     }
 
     cross::CompilerGLSL compiler_;

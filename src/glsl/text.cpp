@@ -29,6 +29,10 @@ std::string included_name(std::string_view line) {
 
 }  // namespace
 
+std::vector<std::string> source_lines(std::string_view source) {
+    return split(normalize_line_ends(source), '\n');
+}
+
 std::string without_comments(std::string_view source) {
     std::string text = normalize_line_ends(source);
     for (std::size_t at = text.find_first_of("/\""); at < text.size(); at = text.find_first_of("/\"", at)) {
@@ -86,15 +90,15 @@ void Text::append(const Text& other) {
     text_ += other.text_;
     if (!other.last_file_.empty()) last_file_ = other.last_file_;
     for (const LineOrigin& origin : other.origins_)
-        origins_.push_back({origin.file < 0 ? -1 : origin.file + int(files_.size()), origin.line});
+        origins_.push_back({origin.file < 0 ? -1 : origin.file + int(files_.size()), origin.line, origin.is_generated});
     files_.insert(files_.end(), other.files_.begin(), other.files_.end());
 }
 
-void Text::append_file(const FileData& file, const Resolver& resolve) {
+void Text::append_file(const FileData& file, const Resolver& resolve, bool is_generated) {
     if (text_.size() + file.bytes.size() > limits::shader_bytes || files_.size() >= limits::shader_includes)
         throw bad_file(file.name, fmt::format("the shader and its includes are past the limit of {} MiB or {} files",
                                               limits::shader_bytes >> 20, limits::shader_includes));
-    LineOrigin origin{int(files_.size()), 0};
+    LineOrigin origin{int(files_.size()), 0, is_generated || file.name.starts_with("<tintype>")};
     files_.push_back(file);
     include_stack_.push_back(file.hash);
     bool is_guarded = false;
@@ -135,8 +139,14 @@ void Text::include(const std::string& name, const FileData& from, LineOrigin ori
 
 std::optional<Text::Line> Text::origin_of(int line) const {
     if (line < 1 || line > std::ssize(origins_) || origins_[line - 1].file < 0) return std::nullopt;
-    const auto [file, number] = origins_[line - 1];
-    return Line{{files_[file].name, number}, split(normalize_line_ends(files_[file].bytes), '\n').at(number - 1)};
+    const auto [file, number, is_generated] = origins_[line - 1];
+    return Line{{files_[file].name, number}, source_lines(files_[file].bytes).at(number - 1)};
+}
+
+std::optional<FilePosition> Text::users_position(int line) const {
+    if (line < 1 || line > std::ssize(origins_)) return std::nullopt;
+    const auto [file, number, is_generated] = origins_[line - 1];
+    return file < 0 || is_generated ? std::nullopt : std::optional(FilePosition{files_[file].name, number});
 }
 
 Diagnostic Text::error_at(int line, std::string message, std::string hint) const {
@@ -144,13 +154,14 @@ Diagnostic Text::error_at(int line, std::string message, std::string hint) const
     return {.where = origin.where, .message = std::move(message), .hint = std::move(hint), .excerpt = origin.text};
 }
 
-Text Text::take_directives(std::string_view directive) {
+Text Text::take_directives(std::string_view directive, bool only_from_files) {
     Text taken;
     if (text_.find('#') == std::string::npos) return taken;
     taken.files_ = files_;
     std::vector<std::string> lines = split(text_, '\n');
     for (std::size_t i = 0; i < origins_.size(); ++i)
-        if (const std::vector<std::string> words = directive_words(lines[i]); !words.empty() && words[0] == directive)
+        if (const std::vector<std::string> words = directive_words(lines[i]);
+            !words.empty() && words[0] == directive && (!only_from_files || origins_[i].file >= 0))
             taken.add_line(std::exchange(lines[i], {}), origins_[i]);
     text_ = join(lines, "\n");
     return taken;

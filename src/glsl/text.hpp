@@ -27,7 +27,7 @@ public:
 
     // Appends a file, with its #include lines expanded and its #version line removed. An include that is missing or
     // cyclic becomes an #error, so it fails only if the preprocessor reaches it.
-    void append_file(const FileData& file, const Resolver& resolve);
+    void append_file(const FileData& file, const Resolver& resolve, bool is_generated = false);
 
     const std::string& text() const { return text_; }
 
@@ -42,15 +42,19 @@ public:
 
     // `line` counts from 1 in text().
     std::optional<Line> origin_of(int line) const;
+    // Like origin_of(), but quick. It gives nothing for a line that tintype wrote, even if that has a file.
+    std::optional<FilePosition> users_position(int line) const;
+    const std::vector<FileData>& files() const { return files_; }
     Diagnostic error_at(int line, std::string message, std::string hint = {}) const;
 
     // Blanks the lines that hold this directive, such as "extension", and returns them with their origins.
-    Text take_directives(std::string_view directive);
+    Text take_directives(std::string_view directive, bool only_from_files = false);
 
 private:
     struct LineOrigin {
         int file;
         int line;
+        bool is_generated = false;
     };
 
     void add_line(std::string_view line, LineOrigin origin);
@@ -64,6 +68,9 @@ private:
     std::set<std::string> included_once_;
     int conditional_depth_ = 0;
 };
+
+// A file's lines as they are numbered, whatever their line ends.
+std::vector<std::string> source_lines(std::string_view source);
 
 // Removes the BOM, turns every line end into "\n", and replaces each character of a comment with a space.
 std::string without_comments(std::string_view source);

@@ -48,6 +48,15 @@ bool is_identifier(std::string_view text) {
     return !text.empty() && !is_digit(text[0]) && std::ranges::all_of(text, is_identifier_char);
 }
 
+bool is_basic_type(std::string_view word) {
+    if (word.size() >= 5 && std::string_view("iubd").find(word[0]) != std::string_view::npos)
+        word.remove_prefix(word[1] == 'v' || word[1] == 'm' ? 1 : 0);
+    const bool is_sized = word.size() >= 4 && word[3] >= '2' && word[3] <= '4' &&
+                          (word.size() == 4 || (word.size() == 6 && word[4] == 'x'));
+    return word == "float" || word == "int" || word == "uint" || word == "bool" || word == "double" ||
+           (is_sized && (word.starts_with("vec") || word.starts_with("mat")));
+}
+
 int count_word(std::string_view text, std::string_view word) {
     int count = 0;
     for (std::size_t at = find_word(text, word, 0); at != std::string_view::npos; at = find_word(text, word, at + 1))

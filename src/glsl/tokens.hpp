@@ -8,6 +8,7 @@
 namespace tintype::glsl {
 
 bool is_identifier(std::string_view text);
+bool is_basic_type(std::string_view word);  // A number, a vector or a matrix.
 
 int count_word(std::string_view text, std::string_view word);
 bool has_word(std::string_view text, std::string_view word);

@@ -3,7 +3,6 @@
 #include "base/profile.hpp"
 #include "base/text.hpp"
 #include "glsl/log.hpp"
-#include "glsl/preprocess.hpp"
 #include "glsl/tokens.hpp"
 
 #include <fmt/core.h>
@@ -77,14 +76,16 @@ bool uses_vulkan(std::string_view text) {
     return found;
 }
 
-Text preprocess_for_vulkan(const Text& text, const std::string& version) {
+Text with_vulkan_macro(const Text& text) {
     Text whole;
     whole.append("#define VULKAN 100");
     whole.append(text);
-    return preprocess(std::move(whole), version, [](const std::string& name) {
-        return name == "GL_core_profile" ||
-               (split(name, '_').size() > 2 && !missing_feature(name) && !name.ends_with("_profile"));
-    });
+    return whole;
+}
+
+bool is_vulkan_compiler_macro(const std::string& name) {
+    return name == "GL_core_profile" ||
+           (split(name, '_').size() > 2 && !missing_feature(name) && !name.ends_with("_profile"));
 }
 
 std::vector<std::uint32_t> compile_to_spirv(const Text& text, const std::string& version, Stage stage) {

@@ -12,8 +12,9 @@ namespace tintype::glsl {
 // Whether preprocessed GLSL uses something that only Vulkan has, such as a descriptor set or a push constant.
 bool uses_vulkan(std::string_view text);
 
-// preprocess() with the macros that Vulkan's compilers define.
-Text preprocess_for_vulkan(const Text& text, const std::string& version);
+// For preprocess(): the macros that Vulkan's compilers define.
+Text with_vulkan_macro(const Text& text);
+bool is_vulkan_compiler_macro(const std::string& name);
 
 // `text` is preprocessed, and has no #version line. Throws bad input at the user's file and line, also for an extension
 // that OpenGL has no counterpart of.

@@ -10,15 +10,6 @@
 namespace tintype::glsl {
 namespace {
 
-bool is_basic_type(std::string_view word) {
-    if (word.size() >= 5 && std::string_view("iubd").find(word[0]) != std::string_view::npos)
-        word.remove_prefix(word[1] == 'v' || word[1] == 'm' ? 1 : 0);
-    const bool is_sized = word.size() >= 4 && word[3] >= '2' && word[3] <= '4' &&
-                          (word.size() == 4 || (word.size() == 6 && word[4] == 'x'));
-    return word == "float" || word == "int" || word == "uint" || word == "bool" || word == "double" ||
-           (is_sized && (word.starts_with("vec") || word.starts_with("mat")));
-}
-
 bool is_precision(std::string_view word) {
     return word == "highp" || word == "mediump" || word == "lowp" || word == "precise";
 }
@@ -67,7 +58,7 @@ private:
         std::optional<std::int64_t> value;
     };
 
-    struct Variable {
+    struct Declared {
         std::string name;
         std::string type;
         std::vector<Size> sizes;  // For an array, the outermost first.
@@ -92,11 +83,11 @@ private:
     }
 
     // The variables of a declaration. `i` is just after its type's name.
-    std::vector<Variable> variables_at(std::string_view type, std::size_t i, bool is_parameter = false) const {
+    std::vector<Declared> variables_at(std::string_view type, std::size_t i, bool is_parameter = false) const {
         std::vector<Size> type_sizes;
-        std::vector<Variable> variables;
+        std::vector<Declared> variables;
         for (i = read_sizes(i, type_sizes); tokens_.is_word(i); ++i) {
-            Variable& variable = variables.emplace_back(Variable{std::string(tokens_[i]), std::string(type), {}, 0});
+            Declared& variable = variables.emplace_back(Declared{std::string(tokens_[i]), std::string(type), {}, 0});
             variable.end = read_sizes(i + 1, variable.sizes);
             variable.sizes.insert(variable.sizes.end(), type_sizes.begin(), type_sizes.end());
             i = tokens_.item_end(variable.end);
@@ -109,10 +100,10 @@ private:
     std::size_t read_struct(std::size_t keyword, bool is_global) {
         const std::size_t open = keyword + (tokens_[keyword + 1] == "{" ? 1 : 2), close = tokens_.after(open) - 1;
         if (tokens_[open] != "{") return keyword;
-        std::vector<Variable> members;
+        std::vector<Declared> members;
         for (std::size_t i = open + 1; i < close; ++i)
             if ((tokens_[i - 1] == "{" || tokens_[i - 1] == ";" || is_precision(tokens_[i - 1])) && is_type(i))
-                for (Variable& member : variables_at(tokens_[i], i + 1)) members.push_back(std::move(member));
+                for (Declared& member : variables_at(tokens_[i], i + 1)) members.push_back(std::move(member));
         structs_[tokens_[keyword + 1]] = std::move(members);
         if (starts_statement(keyword)) zero(variables_at(tokens_[keyword + 1], close + 1), is_global, false);
         return close;
@@ -130,7 +121,7 @@ private:
         const bool is_in_for = tokens_[before] == "(" && tokens_[before - 1] == "for";
         if (tokens_[before] == "const") {
             // A name that is declared with several values counts as unknown, so scopes need not be tracked.
-            for (const Variable& constant : variables_at(tokens_[type], type + 1)) {
+            for (const Declared& constant : variables_at(tokens_[type], type + 1)) {
                 const auto value = value_of(constant.end + 1, tokens_.item_end(constant.end));
                 const auto [known, is_new] = constants_.try_emplace(constant.name, value);
                 if (known->second != value) known->second.reset();
@@ -140,8 +131,8 @@ private:
         }
     }
 
-    void zero(const std::vector<Variable>& variables, bool is_global, bool is_in_for) {
-        for (const Variable& variable : variables) {
+    void zero(const std::vector<Declared>& variables, bool is_global, bool is_in_for) {
+        for (const Declared& variable : variables) {
             if (tokens_[variable.end] != "," && tokens_[variable.end] != ";") continue;
             const std::size_t end = tokens_.item_end(variables.back().end);
             if (variable.sizes.empty() && is_basic_type(variable.type))
@@ -159,16 +150,16 @@ private:
         for (std::size_t i = open; i < body; ++i)
             if (const std::size_t before = before_precision(i);
                 tokens_[before] == "out" && tokens_[before - 1] != "in" && is_type(i))
-                for (const Variable& parameter : variables_at(tokens_[i], i + 1, true))
+                for (const Declared& parameter : variables_at(tokens_[i], i + 1, true))
                     insertions_[tokens_.end(body)] += assignments(parameter.name, parameter);
     }
 
     // An expression for the zero of a type that holds no array, or "".
-    std::string constructor(const Variable& variable, int depth = 0) const {
+    std::string constructor(const Declared& variable, int depth = 0) const {
         if (!variable.sizes.empty() || depth > deepest_struct) return {};
         if (is_basic_type(variable.type)) return variable.type + "(0)";
         std::string arguments;
-        for (const Variable& member : structs_.find(variable.type)->second) {
+        for (const Declared& member : structs_.find(variable.type)->second) {
             const std::string value = constructor(member, depth + 1);
             if (value.empty() || arguments.size() > longest_unrolled) return {};
             arguments += (arguments.empty() ? "" : ", ") + value;
@@ -178,13 +169,13 @@ private:
 
     // Statements that zero `target`, which is the variable with its first `dimension` indices applied. Loops are
     // unrolled where they can be, because they would count toward a driver's limit on iterations.
-    std::string assignments(const std::string& target, const Variable& variable, std::size_t dimension = 0,
+    std::string assignments(const std::string& target, const Declared& variable, std::size_t dimension = 0,
                             int depth = 0) {
         std::string text;
         if (depth > deepest_struct || ++steps_ > most_steps) return text;
         if (dimension == variable.sizes.size()) {
             if (is_basic_type(variable.type)) return fmt::format("{} = {}(0);", target, variable.type);
-            for (const Variable& member : structs_.find(variable.type)->second)
+            for (const Declared& member : structs_.find(variable.type)->second)
                 text += assignments(target + '.' + member.name, member, 0, depth + 1);
             return text;
         }
@@ -205,7 +196,7 @@ private:
     std::string_view text_;
     Tokens tokens_;
     std::string_view entry_point_;
-    std::map<std::string_view, std::vector<Variable>, std::less<>> structs_;
+    std::map<std::string_view, std::vector<Declared>, std::less<>> structs_;
     std::map<std::string, std::optional<std::int64_t>, std::less<>> constants_;
     std::string globals_;                            // Statements for the global arrays and structs.
     std::map<std::size_t, std::string> insertions_;  // By offset.

@@ -31,9 +31,25 @@ private:
     std::optional<Imf::InputFile> file_;
 };
 
-Imf::Slice channel_slice(const ImageF& image, int channel, const Imath::Box2i& window) {
-    return Imf::Slice::Make(Imf::FLOAT, &image.data()[0][channel], window, sizeof(glm::vec4),
-                            sizeof(glm::vec4) * image.width(), 1, 1, 1.0);
+template <class Pixel>
+std::string encode_channels(const Raster<Pixel>& image, int channels, Imf::PixelType type, std::string_view note) {
+    constexpr std::array names{"R", "G", "B", "A"};
+    Imf::Header header(image.width(), image.height());
+    header.zipCompressionLevel() = 1;
+    if (!note.empty()) header.insert(note_attribute, Imf::StringAttribute(std::string(note)));
+    Imf::FrameBuffer buffer;
+    for (int channel = 0; channel < channels; ++channel) {
+        const char* name = channels == 1 ? "Y" : names.at(channel);
+        header.channels().insert(name, Imf::Channel(type));
+        buffer.insert(name, Imf::Slice::Make(type, &image.data()[0][channel], header.dataWindow(), sizeof(Pixel)));
+    }
+    Imf::StdOSStream stream;
+    {
+        Imf::OutputFile file(stream, header);  // Its destructor completes the stream.
+        file.setFrameBuffer(buffer);
+        file.writePixels(image.height());
+    }
+    return stream.str();
 }
 
 }  // namespace
@@ -60,23 +76,11 @@ ImageF decode_exr(std::string_view bytes, const std::string& name) {
 }
 
 std::string encode_exr(const ImageF& image, int channels, std::string_view note) {
-    constexpr std::array names{"R", "G", "B", "A"};
-    Imf::Header header(image.width(), image.height());
-    header.zipCompressionLevel() = 1;
-    if (!note.empty()) header.insert(note_attribute, Imf::StringAttribute(std::string(note)));
-    Imf::FrameBuffer buffer;
-    for (int channel = 0; channel < channels; ++channel) {
-        const char* name = channels == 1 ? "Y" : names.at(channel);
-        header.channels().insert(name, Imf::Channel(Imf::FLOAT));
-        buffer.insert(name, channel_slice(image, channel, header.dataWindow()));
-    }
-    Imf::StdOSStream stream;
-    {
-        Imf::OutputFile file(stream, header);  // Its destructor completes the stream.
-        file.setFrameBuffer(buffer);
-        file.writePixels(image.height());
-    }
-    return stream.str();
+    return encode_channels(image, channels, Imf::FLOAT, note);
+}
+
+std::string encode_exr(const Raster<glm::uvec4>& image, std::string_view note) {
+    return encode_channels(image, 4, Imf::UINT, note);
 }
 
 std::optional<std::string> exr_note(std::string_view bytes) {

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "batch/run/console.hpp"
+#include "regress/lcov.hpp"
 #include "regress/results_folder.hpp"
 
 #include <fmt/core.h>
@@ -15,7 +16,8 @@ namespace {
 
 class Merger {
 public:
-    Merger(const Path& output, bool overwrite) : output_(output, overwrite) {}
+    Merger(const Path& output, bool overwrite, bool wants_coverage)
+        : output_(output, overwrite), wants_coverage_(wants_coverage) {}
 
     void add(const Path& folder) {
         try {
@@ -58,6 +60,11 @@ private:
         for (const TestResult& test : results.tests)
             if (names_.contains(test.name)) throw bad_file(folder, "the test " + test.name + " is given twice");
 
+        if (results.coverage)
+            add_coverage(merged_.coverage ? *merged_.coverage : merged_.coverage.emplace(),
+                         JsonView(coverage_to_json(*results.coverage)));
+        else if (wants_coverage_)
+            merged_.problems.push_back(folder.string() + ": these tests were run without --coverage");
         std::ranges::move(results.problems, std::back_inserter(merged_.problems));
         const std::size_t first = merged_.tests.size();
         std::ranges::move(results.tests, std::back_inserter(merged_.tests));
@@ -86,6 +93,7 @@ private:
     }
 
     ResultsFolder output_;
+    bool wants_coverage_;
     Results merged_;
     int shard_count_ = 0;
     std::set<int> shards_;
@@ -95,11 +103,11 @@ private:
 
 }  // namespace
 
-Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite) {
+Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite, const Path& coverage_file) {
     for (const Path& folder : folders)
         if (resolved(folder) == resolved(output))
             throw bad_file(output, "the output folder is also an input; nothing was overwritten");
-    Merger merger(output, overwrite);
+    Merger merger(output, overwrite, !coverage_file.empty());
     for (const Path& folder : folders) merger.add(folder);
     const Results results = merger.finish();
 
@@ -107,6 +115,10 @@ Status run_merge(const std::vector<Path>& folders, const Path& output, bool over
     for (const TestResult& test : results.tests)
         if (test.status != Status::done) console.print_line(uppercase(test.verdict) + ' ' + test.name, true);
     for (const std::string& problem : results.problems) console.report({.message = problem});
+    if (results.coverage && !coverage_file.empty()) {
+        write_file_atomically(coverage_file, lcov_text(*results.coverage));
+        for (const std::string& line : coverage_summary(*results.coverage)) console.print_line(line);
+    }
     console.print_line(results.summary());
     console.print_line("report: " + (output / "report.html").string());
     return results.status();

@@ -6,6 +6,6 @@
 namespace tintype {
 
 // Joins the results folders of shards into one. A shard that is missing, repeated or of another run is bad input.
-Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite);
+Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite, const Path& coverage_file);
 
 }  // namespace tintype

@@ -140,14 +140,18 @@ bool Provenance::has_same_platform(const Provenance& other) const {
 }
 
 std::string Provenance::to_note() const {
-    return to_compact_json(Json::Object{{"format", provenance_format},
-                                        {"version", version},
-                                        {"driver", driver},
-                                        {"cpu", cpu},
-                                        {"scene", scene},
-                                        {"documents", hashes_to_json(documents)},
-                                        {"assets", hashes_to_json(assets)},
-                                        {"without_comments", hashes_to_json(without_comments)}});
+    Json note = Json::Object{{"format", provenance_format},
+                             {"version", version},
+                             {"driver", driver},
+                             {"cpu", cpu},
+                             {"scene", scene},
+                             {"documents", hashes_to_json(documents)},
+                             {"assets", hashes_to_json(assets)},
+                             {"without_comments", hashes_to_json(without_comments)}};
+    Json::Array fingerprints;
+    std::ranges::transform(passes, std::back_inserter(fingerprints), &Fingerprint::to_json);
+    if (!passes.empty()) note.set("passes", std::move(fingerprints));
+    return to_compact_json(note);
 }
 
 std::optional<Provenance> Provenance::from_note(const std::string& note) {
@@ -155,13 +159,16 @@ std::optional<Provenance> Provenance::from_note(const std::string& note) {
         const Json json = parse_json({.text = note});
         const JsonView root(json);
         if (root["format"].count() != provenance_format) return std::nullopt;
+        std::vector<Fingerprint> passes;
+        std::ranges::transform(root["passes"].items(), std::back_inserter(passes), Fingerprint::from_json);
         return Provenance{root["version"].string(),
                           root["driver"].string(),
                           root["cpu"].string(""),
                           root["scene"].string(),
                           hashes_from_json(root["documents"]),
                           hashes_from_json(root["assets"]),
-                          hashes_from_json(root["without_comments"])};
+                          hashes_from_json(root["without_comments"]),
+                          std::move(passes)};
     } catch (const Failure&) {
         return std::nullopt;
     }

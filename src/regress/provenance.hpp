@@ -2,6 +2,7 @@
 
 #include "batch/jobs/load.hpp"
 #include "gl/context.hpp"
+#include "regress/fingerprints.hpp"
 
 namespace tintype {
 
@@ -16,6 +17,7 @@ struct Provenance {
     std::map<std::string, std::string> assets{};
     // Hashes that ignore comments, for the documents and assets whose formats have them.
     std::map<std::string, std::string> without_comments{};
+    std::vector<Fingerprint> passes{};  // Only for scenes with passes or effects of their own.
 
     // Sets only the version, the driver and the CPU.
     static Provenance of_platform(const gl::DeviceInfo& device);

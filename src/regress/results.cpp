@@ -4,6 +4,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "batch/run/console.hpp"
+#include "regress/lcov.hpp"
 
 #include <fmt/core.h>
 
@@ -143,16 +144,18 @@ Json Results::to_json() const {
     for (const auto& [verdict, count] : verdict_counts()) summary.set(verdict, count);
     Json::Array records;
     std::ranges::transform(tests, std::back_inserter(records), &TestResult::record);
-    return Json::Object{{"format", results_format},
-                        {"version", TINTYPE_VERSION},
-                        {"shard", Json::Object{{"index", shard.index}, {"count", shard.count}}},
-                        {"suite", suite},
-                        {"golden_folder", golden_folder},
-                        {"exit_status", int(status())},
-                        {"summary", std::move(summary)},
-                        {"problems", json_array(problems)},
-                        {"orphans", json_array(orphans)},
-                        {"tests", std::move(records)}};
+    Json json = Json::Object{{"format", results_format},
+                             {"version", TINTYPE_VERSION},
+                             {"shard", Json::Object{{"index", shard.index}, {"count", shard.count}}},
+                             {"suite", suite},
+                             {"golden_folder", golden_folder},
+                             {"exit_status", int(status())},
+                             {"summary", std::move(summary)},
+                             {"problems", json_array(problems)},
+                             {"orphans", json_array(orphans)},
+                             {"tests", std::move(records)}};
+    if (coverage) json.set("coverage", coverage_to_json(*coverage));
+    return json;
 }
 
 Results Results::read(const Path& folder) {
@@ -173,6 +176,7 @@ Results Results::from_json(const Json& document) {
                     .golden_folder = json["golden_folder"].string(),
                     .orphans = strings_of(json["orphans"]),
                     .problems = strings_of(json["problems"])};
+    if (json["coverage"]) add_coverage(results.coverage.emplace(), json["coverage"]);
     if (!json["tests"]) json["tests"].fail("missing: expected an array");
     for (std::size_t i = 0; i < json["tests"].size(); ++i)
         results.tests.push_back(TestResult::from_record((*document.find("tests")->array())[i]));

@@ -3,6 +3,7 @@
 #include "base/json_view.hpp"
 #include "batch/jobs/plan.hpp"
 #include "image/raster.hpp"
+#include "render/debug/coverage.hpp"
 
 #include <map>
 
@@ -68,6 +69,7 @@ struct Results {
     std::vector<TestResult> tests{};
     std::vector<std::string> orphans{};
     std::vector<std::string> problems{};  // Errors of the run as a whole, such as a missing shard.
+    std::optional<Coverage> coverage{};
 
     Status status() const;
     std::map<std::string, int> verdict_counts() const;

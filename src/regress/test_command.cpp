@@ -5,6 +5,7 @@
 #include "batch/run/input_search.hpp"
 #include "regress/goldens.hpp"
 #include "regress/html_report.hpp"
+#include "regress/lcov.hpp"
 #include "regress/results_folder.hpp"
 
 #include <fmt/format.h>
@@ -107,7 +108,8 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
     const std::set<Path> results_read = inputs_among_results(plan, batch, options);
     ResultsFolder folder(options.results_folder, batch.overwrite, results_read);
     Results results{.shard = selection.shard, .suite = suite_hash(jobs), .golden_folder = options.golden_folder};
-    std::set<Path> images_read;
+    if (!options.coverage_file.empty()) results.coverage.emplace();
+    std::set<Path> files_read;
     const auto is_golden = [&](const Path& file) {
         return is_within(absolute_normal(file), absolute_normal(options.golden_folder));
     };
@@ -118,9 +120,13 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
         return paths;
     };
     const auto finish = [&](const Job& job, const Outcome& outcome) {
-        results.tests.push_back(TestResult::from_record(job_record(job, outcome)));
+        Json record = job_record(job, outcome);
+        if (results.coverage) add_coverage(*results.coverage, JsonView(record)["coverage"]);
+        record.erase("coverage");
+        results.tests.push_back(TestResult::from_record(std::move(record)));
         for (const auto& [path, hash] : outcome.inputs)
-            if (extension_of(path) == ".png" || extension_of(path) == ".exr") images_read.insert(resolved(path));
+            if (extension_of(path) == ".png" || extension_of(path) == ".exr" || results.coverage)
+                files_read.insert(resolved(path));
     };
     const JobHandler handler{
         .output_paths = output_paths,
@@ -136,12 +142,19 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
     Console console(batch.console, count_in_shard(jobs, selection.shard));
     const Status status = run_batch(plan, batch, handler, console);
 
-    prune_or_report_orphans(results, find_orphans(options.golden_folder, selection, plan.scenes), images_read, options,
+    prune_or_report_orphans(results, find_orphans(options.golden_folder, selection, plan.scenes), files_read, options,
                             batch.overwrite, console);
-    protect_goldens_that_are_inputs(results, images_read, options);
+    protect_goldens_that_are_inputs(results, files_read, options);
     report_goldens_without_cpu(results, console);
     const bool any_acceptable = std::ranges::any_of(results.tests, &TestResult::acceptable);
     folder.write_reports(results);
+    if (results.coverage) {
+        if (files_read.contains(resolved(options.coverage_file)) || is_golden(options.coverage_file))
+            throw bad_file(options.coverage_file,
+                           "the coverage file is an input of this run, or among the goldens; nothing was overwritten");
+        JobHandler::write_output({options.coverage_file, lcov_text(*results.coverage)});
+        for (const std::string& line : coverage_summary(*results.coverage)) console.print_line(line);
+    }
     console.summarize("test");
     if (status != Status::done || results.verdict_counts().contains("updated"))
         console.print_line("report: " + (options.results_folder / "report.html").string(), status != Status::done);

@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "batch/debug/non_finite_search.hpp"
 #include "compare/difference_image.hpp"
 #include "compare/preview.hpp"
 #include "image/convert.hpp"
@@ -10,8 +11,10 @@
 #include "image/png.hpp"
 #include "regress/blame.hpp"
 #include "regress/comparison_record.hpp"
+#include "regress/lcov.hpp"
 #include "regress/provenance.hpp"
 #include "regress/results.hpp"
+#include "regress/shader_hints.hpp"
 #include "regress/thumbnail.hpp"
 
 #include <fmt/core.h>
@@ -28,16 +31,18 @@ std::string hex_color(glm::u8vec4 color) {
 
 std::vector<UnmetPixel> unmet_expectations(const Scene& scene, const Image8& image) {
     std::vector<UnmetPixel> unmet;
-    for (const ExpectedPixel& expected : scene.test.expect) {
-        const glm::ivec2 at = expected.pixel;
+    for (const Expectation& expected : scene.test.expect) {
+        if (!expected.is_of_image()) continue;
+        const glm::ivec2 at = *expected.pixel;
         if (at.x >= image.width() || at.y >= image.height())
             throw bad_input(expected.location.error(
                 fmt::format("the pixel lies outside the {}x{} image", image.width(), image.height())));
-        const glm::vec4 linear(glm::vec3(expected.color) * expected.color.a, expected.color.a);
+        const glm::vec4 linear(glm::vec3(*expected.color) * expected.color->a, expected.color->a);
         glm::u8vec4 wanted;
         encode_row(&linear, &wanted, 1, scene.image.encoding);
         const glm::u8vec4 found = image.at(at.x, at.y);
-        if (glm::any(glm::greaterThan(glm::abs(glm::dvec4(found) - glm::dvec4(wanted)), glm::dvec4(expected.within))))
+        if (glm::any(glm::greaterThan(glm::abs(glm::dvec4(found) - glm::dvec4(wanted)),
+                                      glm::dvec4(expected.allowed_error()))))
             unmet.push_back({at, hex_color(wanted), hex_color(found)});
     }
     return unmet;
@@ -57,6 +62,12 @@ bool is_blank(const Rendering& rendering, const World& world) {
     return shows_no_objects || std::ranges::all_of(pixels, [&](glm::u8vec4 pixel) { return pixel == pixels[0]; });
 }
 
+// A scene that only computes numbers, and checks them, has no golden.
+bool needs_no_golden(const Scene& scene, const Rendering& rendering) {
+    return !scene.test.expect.empty() && std::ranges::none_of(scene.test.expect, &Expectation::is_of_image) &&
+           !rendering.is_drawn_by_passes && scene.objects.empty() && scene.effects.empty();
+}
+
 class GoldenTest {
 public:
     GoldenTest(const ActiveJob& active, const TestOptions& options)
@@ -66,6 +77,7 @@ public:
         const std::vector<OutputTarget> goldens = goldens_of(active_.job, options_);
         RenderRequest request = request_for(goldens);
         request.progress = active_.progress;
+        request.is_test = true;
         rendering_ = active_.renderer.render(active_.world, request);
         outcome_.diagnostics = rendering_.warnings;
         const gl::DeviceInfo& device = active_.renderer.device_info();
@@ -75,20 +87,44 @@ public:
         for (const auto& [at, wanted, found] : unmet_pixels_)
             outcome_.notes.push_back(
                 fmt::format("pixel ({}, {}) is {}, and the scene expects {}", at.x, at.y, found, wanted));
+        add_notes(rendering_.unmet_values);
+        if (rendering_.has_non_finite_position)
+            outcome_.notes.emplace_back("a vertex has a NaN or an infinite position");
         if (rendering_.non_finite_samples > 0) outcome_.notes.push_back(non_finite_text(rendering_));
+        if (rendering_.has_non_finite_position || rendering_.non_finite_samples > 0)
+            add_notes(non_finite_notes(active_, rendering_));
         has_bad_pixels_ = !outcome_.notes.empty();
         // A scene with expected pixels may be blank without `allow_blank`, because those pixels check its content.
         is_blank_ = !scene_.test.allow_blank && scene_.test.expect.empty() && is_blank(rendering_, active_.world);
 
         Json::Array images;
-        for (const OutputTarget& golden : goldens) images.push_back(check_golden(golden).to_json());
+        const bool has_golden = !needs_no_golden(scene_, rendering_);
+        for (const OutputTarget& golden : goldens)
+            if (has_golden) images.push_back(check_golden(golden).to_json());
         outcome_.details.set("images", std::move(images));
         set_verdict();
+        if (!options_.coverage_file.empty() && Renderer::read_shaders(active_.world)) measure_coverage();
         return std::move(outcome_);
     }
 
 private:
     bool can_become_golden() const { return !has_bad_pixels_ && !is_blank_; }
+
+    void add_notes(const std::vector<std::string>& lines) {
+        outcome_.notes.insert(outcome_.notes.end(), lines.begin(), lines.end());
+    }
+
+    // The verdict has come from the plain shaders, so the probes cannot affect it.
+    void measure_coverage() {
+        CoverageCounter counter;
+        try {
+            render_inspected(active_, counter);
+        } catch (const Failure& failure) {
+            outcome_.diagnostics.push_back(failure.diagnostics().front());
+            outcome_.diagnostics.back().severity = Severity::serious_warning;
+        }
+        outcome_.details.set("coverage", coverage_to_json(of_files_only(counter.coverage)));
+    }
 
     ImageResult check_golden(const OutputTarget& target) {
         const Path path = options_.golden_folder / target.path;
@@ -134,7 +170,8 @@ private:
             any_written_ = true;
         } else {
             if (!expected) outcome_.notes.push_back("there is no golden at " + path.string());
-            if (expected && !matches) explain(target, comparison, golden_provenance);
+            if (expected && !matches)
+                explain(target, comparison, golden_provenance, worst_pixel(*expected, actual, comparison));
             result.actual_hash = content_hash(bytes);
             result.actual = result.actual_view =
                 save(target, "actual" + target.path.extension().string(), std::move(bytes));
@@ -159,9 +196,11 @@ private:
         }
     }
 
-    // The inputs are hashed only on first use, so a passing test never pays for it.
+    // The inputs and the passes are hashed only on first use, so a passing test never pays for it.
     const Provenance& provenance() {
-        if (provenance_.scene.empty()) provenance_.add_inputs(active_.job, active_.scene, active_.world.inputs());
+        if (!provenance_.scene.empty()) return provenance_;
+        provenance_.add_inputs(active_.job, active_.scene, active_.world.inputs());
+        provenance_.passes = take_fingerprints(active_);
         return provenance_;
     }
 
@@ -181,7 +220,7 @@ private:
     }
 
     void explain(const OutputTarget& target, const Comparison& comparison,
-                 const std::optional<Provenance>& golden_provenance) {
+                 const std::optional<Provenance>& golden_provenance, std::optional<glm::ivec2> worst) {
         add_note(target, summarize(comparison));
         if (std::exchange(is_explained_, true)) return;
         if (comparison.changed.count() > 0 && !active_.world.snapshot().instances.empty()) {
@@ -200,6 +239,20 @@ private:
             outcome_.notes.emplace_back(
                 "the rule was strict, because this driver, tintype version and kind of CPU made "
                 "the golden, and no tolerance was given");
+
+        const Fingerprint* first = golden_provenance
+                                       ? first_difference(golden_provenance->passes, provenance().passes,
+                                                          golden_provenance->has_same_platform(provenance_))
+                                       : nullptr;
+        if (first != nullptr) {
+            outcome_.notes.push_back(
+                fmt::format("first differs at pass `{}`, in {}", first->pass,
+                            first->output.starts_with('@') ? first->output : "the " + first->output));
+            outcome_.details.set("first_differing_pass", first->pass);
+        }
+        if (worst && Renderer::read_shaders(active_.world) && !scene_.camera.is_panorama())
+            outcome_.notes.push_back("to trace the worst pixel: " +
+                                     debug_command(active_.job, options_.scene_arguments, *worst));
     }
 
     std::string save(const OutputTarget& target, const std::string& ending, std::string bytes) {

@@ -13,6 +13,8 @@ struct TestOptions {
     bool update = false;
     bool refresh = false;  // Rewrites the goldens that pass, but that another driver, version or kind of CPU made.
     bool prune = false;
+    Path coverage_file{};
+    std::vector<std::string> scene_arguments{};  // The options that change scenes, to repeat them in a hint.
 };
 
 // The job's goldens, with paths relative to the golden folder.

@@ -3,6 +3,8 @@ tintype_library(render
             bake/lightmap_baker.cpp
             core/drawable.cpp core/mesh_cache.cpp core/program_cache.cpp core/render_context.cpp core/render_scene.cpp
             core/pass_outputs.cpp core/shader_contract.cpp core/shader_options.cpp core/view.cpp
+            debug/expected_values.cpp debug/inspector.cpp debug/non_finite_finder.cpp debug/probed_value.cpp debug/tracer.cpp
+            debug/value_imager.cpp
             drawables/built_in_drawable.cpp drawables/glsl_drawable.cpp drawables/lightmap_binder.cpp
             drawables/scene_builder.cpp
             effects/blurs.cpp effects/chain.cpp effects/cube_lut.cpp effects/effect_context.cpp
@@ -15,7 +17,8 @@ tintype_library(render
             passes/aov_pass.cpp passes/deferred.cpp passes/frame.cpp passes/refraction.cpp passes/scene_lighting.cpp
             passes/sky_background.cpp passes/transparency.cpp
             pipeline/capture_layout.cpp pipeline/compiled_pass.cpp pipeline/compute_passes.cpp pipeline/history.cpp
-            pipeline/material_draw.cpp pipeline/pass_attachments.cpp pipeline/pass_checks.cpp pipeline/pass_layout.cpp pipeline/pass_run.cpp
+            pipeline/inspected_run.cpp pipeline/material_draw.cpp pipeline/pass_attachments.cpp
+            pipeline/pass_checks.cpp pipeline/pass_layout.cpp pipeline/pass_run.cpp
             pipeline/pass_view.cpp pipeline/pass_writes.cpp pipeline/pipeline_resources.cpp pipeline/pipeline_runner.cpp
             shadows/light_shadows.cpp shadows/map_fitting.cpp shadows/masks.cpp shadows/sky_casters.cpp
             shadows/sky_coverage.cpp shadows/sky_shadows.cpp

@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "render/bake/lightmap_baker.hpp"
 #include "render/combinations.hpp"
+#include "render/debug/expected_values.hpp"
 #include "render/effects/chain.hpp"
 #include "render/film/image_renderer.hpp"
 #include "render/prefetch.hpp"
@@ -72,7 +73,10 @@ bool Renderer::read_shaders(World& world) {
 Rendering Renderer::render(World& world, const RenderRequest& request) {
     check_combinations(world.snapshot());
     check_effects(world.scene(), world.inputs());
-    JobResources job(*cache_, world.inputs(), world.scene().image);
+    check_expected_values(world.scene());
+    ImageSettings image = world.scene().image;
+    image.samples = request.samples.value_or(image.samples);
+    JobResources job(*cache_, world.inputs(), image);
     prefetch_images(world.snapshot(), job.textures, job.environments);
     const Backdrop backdrop(world.scene().background, world.inputs(), world.scene().image.encoding, job.queue);
     Rendering rendering = render_image(world, job.for_image(backdrop), request, options_.tile_side);
@@ -92,6 +96,7 @@ Rendering Renderer::render(World& world, const RenderRequest& request) {
 Diagnostics Renderer::check(World& world) {
     check_combinations(world.snapshot());
     check_effects(world.scene(), world.inputs());
+    check_expected_values(world.scene());
     JobResources job(*cache_, world.inputs(),
                      {.width = 8, .height = 8, .samples = 1, .encoding = world.scene().image.encoding});
     const Backdrop backdrop(world.scene().background, world.inputs(), world.scene().image.encoding, job.queue);

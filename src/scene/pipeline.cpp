@@ -209,6 +209,9 @@ void UserTarget::describe(Fields& f) {
           "Whether it has mip levels, or how many. Its `filter` then uses them.");
     f.add("samples", slot::integer(samples, {.min = 1, .max = 4}),
           "With 4, it is a multisample texture. A `sampler2D` reads the mean of the samples.");
+    f.add("top_down", slot::flag(is_top_down),
+          "Whether OpenGL shaders keep the picture's top row at v = 0. It matters only to `debug`, `--dump` and "
+          "`expect`.");
     f.forbid(
         "scale", [this] { return size && scale != glm::dvec2(1); }, R"(a target takes "size" or "scale", not both)");
     f.forbid(
@@ -333,6 +336,10 @@ void UserPass::describe(Fields& f) {
         [this] { return as_window && (outputs || viewport || is_compute() || draws == DrawKind::objects); },
         "it is for a pass that draws the whole image, without objects");
     forbid_mixed_kinds(f, *this);
+}
+
+std::string UserPass::label() const {
+    return name.empty() ? split(location().pointer, '/').back() : name;
 }
 
 double Pipeline::bytes(glm::ivec2 image) const {

@@ -16,6 +16,7 @@ struct UserTarget {
     SamplerChoice sampler{};
     int levels = 1;  // With 0, it has all that its size allows.
     int samples = 1;
+    bool is_top_down = false;  // OpenGL shaders draw the top of the picture into its first row.
     SourceLocation location{};
 
     glm::ivec2 size_for(glm::ivec2 image) const;
@@ -98,6 +99,7 @@ struct UserPass : ProgramSettings {
     // clock advances, in whole frames.
     bool is_frozen = false;
 
+    std::string label() const;  // Its name, or else its number.
     bool is_compute() const { return has(glsl::Stage::compute); }
     const SourceLocation& location() const { return inputs.location; }
     void describe(Fields& f);

@@ -74,28 +74,6 @@ void ImageBackground::describe(Fields& f) {
           "How the image fills the frame. `cover` keeps its aspect ratio and crops it, and `stretch` distorts it.");
 }
 
-void ExpectedPixel::describe(Fields& f) {
-    f.keep_location(location);
-    f.add("pixel", slot::vector(pixel, {.min = 0, .max = limits::image_side}),
-          "The pixel's x and y, from the top left.")
-        .required();
-    f.add("color", slot::color_with_alpha(color), "The colour that the pixel must have.").required();
-    f.add("within", slot::number(within, {.min = 0, .max = 255}),
-          "The error allowed in each channel, in 8-bit levels.");
-}
-
-void TestSettings::describe(Fields& f) {
-    const auto rectangle = [](glm::ivec4& item) { return slot::vector(item, {.min = 0, .max = 1e6}); };
-    f.keep_location(location);
-    f.add("tolerance", slot::number(tolerance, {.min = 0, .max = 1000}),
-          "1 is the tolerant rule, 0 is exact, and 2 is twice as lenient. Without it, the rule is strict where the "
-          "golden was made with the same driver, tintype and kind of CPU.");
-    f.add("ignore", slot::list(ignore, rectangle), "Rectangles `[x, y, width, height]` that are not compared.");
-    f.add("expect", slot::records("expected pixel", expect), "Pixels with a known colour, whatever the golden holds.");
-    f.add("allow_blank", slot::flag(allow_blank),
-          "Lets an image of one colour, or of the background alone, be a golden.");
-}
-
 int Scene::frame_at(double seconds) const {
     return int(std::clamp(std::floor(seconds * fps + 1e-6), 0.0, 1e9));
 }

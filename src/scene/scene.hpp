@@ -7,6 +7,7 @@
 #include "scene/light.hpp"
 #include "scene/object.hpp"
 #include "scene/pipeline.hpp"
+#include "scene/test_settings.hpp"
 #include "scene/track.hpp"
 
 namespace tintype {
@@ -59,25 +60,6 @@ struct Background {
     const Type* as() const {
         return type ? std::get_if<Type>(&*type) : nullptr;
     }
-};
-
-struct ExpectedPixel {
-    glm::ivec2 pixel{0};
-    glm::vec4 color{0, 0, 0, 1};
-    double within = 2;
-    SourceLocation location{};
-
-    void describe(Fields& f);
-};
-
-struct TestSettings {
-    std::optional<double> tolerance{};
-    std::vector<glm::ivec4> ignore{};
-    std::vector<ExpectedPixel> expect{};
-    bool allow_blank = false;
-    SourceLocation location{};
-
-    void describe(Fields& f);
 };
 
 enum class Lighting { automatic, forward, deferred };

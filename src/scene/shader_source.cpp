@@ -36,6 +36,12 @@ FileData contents_of(const ShaderPart& part, Inputs& files) {
                         part.code);
 }
 
+// Code that a host's translation adds has no place in a scene file.
+bool is_generated(const ShaderPart& part) {
+    const auto& source = part.location.origin.source;
+    return part.file.empty() && (!source || !source->has_lines || !part.location.pointer.starts_with('/'));
+}
+
 }  // namespace
 
 void ShaderPart::describe(Fields& f) {
@@ -65,9 +71,12 @@ ShaderText read_shader(const ShaderSource& source, const std::vector<Path>& incl
         if (file.bytes.find('\0') != std::string_view::npos)
             throw bad_file(file.name, "a shader must be text, saved as UTF-8");
         if (text.version.empty()) text.version = glsl::stated_version(file.bytes);
-        text.body.append_file(file, [&](const std::string& name, const FileData& from) {
-            return find_include(name, from, include_paths, files);
-        });
+        text.body.append_file(
+            file,
+            [&](const std::string& name, const FileData& from) {
+                return find_include(name, from, include_paths, files);
+            },
+            is_generated(part));
     }
     return text;
 }

@@ -3,6 +3,7 @@
 #include "batch/outputs/depfile.hpp"
 #include "batch/outputs/output_pattern.hpp"
 #include "batch/outputs/output_targets.hpp"
+#include "batch/outputs/pass_dump.hpp"
 #include "batch/run/input_search.hpp"
 #include "batch/run/watch.hpp"
 
@@ -11,7 +12,8 @@
 namespace tintype {
 namespace {
 
-Outcome render_job(const ActiveJob& active, const std::vector<OutputTarget>& targets, bool resume) {
+Outcome render_job(const ActiveJob& active, const std::vector<OutputTarget>& targets, bool resume,
+                   const Path& dump_folder) {
     const std::string note = fingerprint(active.scene, active.world.inputs());
     Json::Array paths;
     for (const OutputTarget& target : targets) paths.emplace_back(target.path.string());
@@ -21,13 +23,18 @@ Outcome render_job(const ActiveJob& active, const std::vector<OutputTarget>& tar
 
     RenderRequest request = request_for(targets);
     request.progress = active.progress;
+    PassDump dump(dump_folder);
+    if (!dump_folder.empty()) request.observer = &dump;
     Rendering rendering = active.renderer.render(active.world, request);
+    outcome.files = dump.take_files();
     outcome.verdict = "rendered";
     outcome.diagnostics = std::move(rendering.warnings);
     if (rendering.non_finite_samples > 0)
-        outcome.diagnostics.push_back({.where = {active.job.input},
-                                       .message = non_finite_text(rendering),
-                                       .severity = Severity::serious_warning});
+        outcome.diagnostics.push_back(
+            {.where = {active.job.input},
+             .message = non_finite_text(rendering),
+             .hint = Renderer::read_shaders(active.world) ? "`tintype debug --nan` finds the line that makes it" : "",
+             .severity = Severity::serious_warning});
     for (const OutputTarget& target : targets)
         outcome.files.push_back({target.path, encode_output(target, rendering, active.world, note)});
     return outcome;
@@ -64,7 +71,13 @@ Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Pa
         {.output_paths = paths,
          .needs_all_inputs = options.watch || !options.depfile.empty(),
          .user_allows_replacing = [&](const Job&, const Path& file) { return pattern.names_in_full(file); },
-         .run = [&](const ActiveJob& active) { return render_job(active, targets(active.job), options.resume); },
+         .is_own_file = [](const Path& file) { return is_written_by_tintype(file) || PassDump::has_written(file); },
+         .run =
+             [&](const ActiveJob& active) {
+                 const bool has_own_folder = jobs.size() > 1 && !options.dump.empty();
+                 return render_job(active, targets(active.job), options.resume,
+                                   has_own_folder ? options.dump / active.job.full_name() : options.dump);
+             },
          .finish = finish},
         console);
     if (total != 1) console.summarize("job");

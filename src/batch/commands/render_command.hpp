@@ -8,6 +8,7 @@ namespace tintype {
 struct RenderOptions {
     std::string output{};
     Path depfile{};
+    Path dump{};  // The folder for all targets and buffers.
     AovKinds aovs{};
     bool resume = false;
     bool watch = false;

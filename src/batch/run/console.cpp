@@ -86,7 +86,7 @@ void Console::job_done(const Job& job, const Outcome& outcome) {
 
     // On a terminal, the progress bar replaces the lines for successful jobs. A single job's error is already printed.
     const bool verbose = options_.verbosity == Verbosity::verbose;
-    if (total_ == 1 ? outcome.status > Status::different
+    if (total_ == 1 ? outcome.status > Status::different || outcome.verdict.empty()
                     : has_terminal_ && !has_failed && !verbose && outcome.notes.empty())
         return;
     std::string line = total_ > 1 ? fmt::format("[{:{}}/{}] ", done_, std::to_string(total_).size(), total_) : "";

@@ -48,7 +48,8 @@ Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker
         World world(scene.scene, scene.json, worker.assets, model_access(job, options.scene), inputs);
         const ImageSettings& image = world.scene().image;
         const bool is_small = double(image.width) * image.height * image.samples <= 1e7;
-        if (!Renderer::read_shaders(world) && is_small && worker.has_one_job) gl::prefer_quick_compiles();
+        if ((!Renderer::read_shaders(world) && is_small && worker.has_one_job) || options.compiles_quickly)
+            gl::prefer_quick_compiles();
         const ProfileScope drawing("draw, with the driver's code generation");
         outcome = function({job, scene, world, worker.renderer, progress});
         outcome.diagnostics.insert(outcome.diagnostics.begin(), scene.warnings.begin(), scene.warnings.end());

@@ -16,6 +16,7 @@ struct BatchOptions {
     RendererOptions renderer{};
     int workers = 0;  // 0 chooses from the available cores and memory.
     std::optional<double> timeout{};
+    bool compiles_quickly = false;  // The driver spends less time on its code, even for users' shaders.
     bool profile = false;
     bool overwrite = false;  // Whether files that tintype did not write may be replaced.
 };

@@ -26,6 +26,15 @@ const gl::Texture& StoredTexture::resolved(bool top_down) const {
     return mean;
 }
 
+Raster<glm::dvec4> StoredTexture::read_upright(int level, int layer) const {
+    using enum gl::TextureType;
+    Raster<glm::dvec4> texels =
+        (spec().layout == multisample ? resolved(is_top_down_) : get(is_top_down_, level > 0)).read(level, layer);
+    if (!is_top_down_ && !holds_picture_upside_down && spec().layout != cube && spec().layout != cube_array)
+        texels.flip_rows();
+    return texels;
+}
+
 void StoredTexture::set(gl::Texture written, bool top_down, bool has_mips) {
     texture_ = std::move(written);
     is_top_down_ = top_down;
@@ -36,6 +45,7 @@ void StoredTexture::set(gl::Texture written, bool top_down, bool has_mips) {
 
 StoredTexture StoredTexture::clone() const {
     StoredTexture copy({}, sampler);
+    copy.holds_picture_upside_down = holds_picture_upside_down;
     copy.set(texture_.clone(), is_top_down_, has_mips_);
     return copy;
 }

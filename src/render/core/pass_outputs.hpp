@@ -16,6 +16,7 @@ public:
         : sampler(own_sampler), texture_(std::move(texture)) {}
 
     Sampler sampler = bilinear_clamp;
+    bool holds_picture_upside_down = false;  // See UserTarget::is_top_down.
 
     explicit operator bool() const { return bool(texture_); }
     const gl::TextureSpec& spec() const { return texture_.spec(); }
@@ -27,6 +28,9 @@ public:
     // Mip levels are made from level 0 when they are first wanted.
     const gl::Texture& get(bool top_down = false, bool with_mips = false) const;
     const gl::Texture& resolved(bool top_down) const;  // For a multisample texture, its mean.
+
+    // The texels as they are stored, with the picture's top row first. Samples are averaged.
+    Raster<glm::dvec4> read_upright(int level = 0, int layer = 0) const;
 
     // Call it after each write. With `has_mips`, the other levels are kept as they are.
     void set(gl::Texture written, bool top_down, bool has_mips);

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "glsl/scan.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace tintype {
@@ -48,8 +49,9 @@ glsl::Text ProgramCache::assemble(gl::Stage stage, const std::string& file, cons
     text.append("#version 450 core\n#define STAGE_" + uppercase(glsl::stage_name(stage)));
     for (const ShaderOptions* options : all_options) text.append(options->defines_);
     text.append_file(checked_shader(file).value(), resolve);
-    for (const ShaderOptions* options : all_options)
-        if (options->hooks_.contains(stage)) append_hook(text, *options->hooks_.at(stage));
+    const auto with_hook = std::ranges::find_if(
+        all_options, [&](const ShaderOptions* options) { return options->hooks_.contains(stage); });
+    if (with_hook != all_options.end()) append_hook(text, *(*with_hook)->hooks_.at(stage));
     return text;
 }
 

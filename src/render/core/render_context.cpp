@@ -21,13 +21,19 @@ const gl::Buffer& RenderContext::scratch_buffer(std::size_t bytes) {
     return scratch_buffer_;
 }
 
-const gl::Buffer& RenderContext::loop_flag() {
-    if (!loop_flag_) loop_flag_ = gl::Buffer::of(std::vector<std::uint32_t>(4));
-    return loop_flag_;
+const gl::Buffer& RenderContext::safeguard_flags() {
+    if (!flags_) flags_ = gl::Buffer::zeros(16);
+    return flags_;
+}
+
+bool RenderContext::is_flag_set(int flag) const {
+    std::array<std::int32_t, 2> words{};
+    if (flags_) flags_.read(std::as_writable_bytes(std::span(words)));
+    return words.at(flag) != 0;
 }
 
 void RenderContext::check_loops() const {
-    if (loop_flag_ && loop_flag_.read_first_uint() != 0)
+    if (is_flag_set(0))
         throw machine_failure(
             "the driver cut a shader's loop short, so the image would be wrong",
             "this Mesa allows 65535 iterations for all the loops of a few neighbouring pixels together. "

@@ -41,18 +41,22 @@ public:
     void draw_fullscreen(const std::string& fragment, const ShaderOptionList& options, const gl::Target& target,
                          gl::Blend blend = gl::Blend::none);
 
-    // A user's shader sets this flag when the driver has cut a loop short. check_loops() then throws a machine failure.
-    const gl::Buffer& loop_flag();
+    // Users' shaders set these flags: see safeguards.hpp. check_loops() throws a machine failure if a loop was cut
+    // short.
+    const gl::Buffer& safeguard_flags();
     void check_loops() const;
+    bool has_non_finite_position() const { return is_flag_set(1); }
 
     std::function<void()> keep_alive = [] {};  // Call it during long work, or the job is taken for hung.
 
 private:
+    bool is_flag_set(int flag) const;
+
     LazyDevice& device_;
     ProgramCache programs_;
     std::vector<gl::Texture> scratch_;
     gl::Buffer scratch_buffer_;
-    gl::Buffer loop_flag_;
+    gl::Buffer flags_;
 };
 
 }  // namespace tintype

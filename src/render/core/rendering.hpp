@@ -18,11 +18,18 @@ struct Aovs {
     Raster<std::int32_t> instance{};  // An index into the snapshot's instances, plus 1.
 };
 
+class Inspector;
+class PassObserver;
+
 struct RenderRequest {
     bool encoded = true;
     bool linear = false;
     bool data = false;
     std::function<void(double)> progress = [](double) {};  // From 0 to 1.
+    bool is_test = false;  // Users' vertex positions are checked, and so are the values in the scene's `expect`.
+    std::optional<int> samples{};  // In place of the scene's.
+    Inspector* inspector = nullptr;
+    PassObserver* observer = nullptr;
 };
 
 struct Rendering {
@@ -33,6 +40,9 @@ struct Rendering {
     // Samples that were NaN or infinite, and the first such pixel. They are made finite before they can spread.
     std::int64_t non_finite_samples = 0;
     glm::ivec2 first_non_finite{0};
+
+    bool has_non_finite_position = false;
+    std::vector<std::string> unmet_values{};  // A line for each such entry of `expect`.
 
     bool is_drawn_by_passes = false;  // The two below are then unknown.
     bool shows_a_surface = false;

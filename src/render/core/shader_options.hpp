@@ -20,7 +20,7 @@ public:
     ShaderOptions& generate(GeneratedFile generated, std::string_view text);
     ShaderOptions& include(GeneratedFile generated, std::string_view file);
 
-    // A user's functions, which are appended to that stage.
+    // A user's functions, which are appended to that stage. If several options have some, the first wins.
     ShaderOptions& hook(gl::Stage stage, std::shared_ptr<const glsl::Text> text);
 
     template <class... Value>

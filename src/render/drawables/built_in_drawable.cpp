@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "render/core/table_texture.hpp"
+#include "render/user_shaders/mesh_draw.hpp"
 
 #include <algorithm>
 
@@ -77,9 +78,9 @@ BuiltInDrawable::BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<con
     const bool is_overlay = variant_.kind == GeometryVariant::Kind::overlay;
     const bool is_surface = variant_.kind == GeometryVariant::Kind::surface;
     const bool is_tessellated = variant_.geometry->primitive == gl::Primitive::patches;
-    const bool has_hooks = shader_->hook_inputs.has_value();
+    const bool has_hooks = shader_->hooks.has_value();
     if (has_hooks && !instance.object->uniforms.empty())
-        object_inputs_.emplace(shader_->hook_inputs->for_object(*instance.object));
+        object_inputs_.emplace(shader_->hooks->inputs.for_object(*instance.object));
     const bool is_masked = mode == AlphaMode::mask && !is_overlay;
 
     const bool may_blend =
@@ -159,27 +160,36 @@ void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
     const gl::Program& program = pass.output == Output::shadow && is_plain_opaque_mesh
                                      ? plain_program(gpu, instance.copies != nullptr)
                                      : gpu.program(files_, all_options);
-    std::vector<const gl::Bindings*> bindings = bindings_of(all_options);
-    gl::Bindings hook_bindings;
-    if (shader_->hook_inputs) {
-        hook_bindings = (object_inputs_ ? *object_inputs_ : *shader_->hook_inputs)
-                            .feed(program, BuiltInUniforms::of(snapshot_, pass, instance), bindings);
-        bindings.insert(bindings.begin(), &hook_bindings);
-    }
 
     gl::Depth depth = pass.depth;
     if (variant_.has_depth_bias)
         depth.offset = glm::vec2(1, 16) * (pass.view.order == DepthOrder::reversed ? 1.0F : -1.0F);
     const gl::Cull own_cull = instance.material->double_sided ? gl::Cull::none : gl::Cull::back;
-    gpu.device().draw({.program = program,
-                       .target = pass.target,
-                       .geometry = pass.proxy != nullptr ? pass.proxy : variant_.geometry.get(),
-                       .bindings = std::move(bindings),
-                       .depth = depth,
-                       .cull = variant_.cull.value_or(pass.cull.value_or(own_cull)),
-                       .clockwise = instance.mirrored != pass.view.is_mirrored(),
-                       .blend = pass.blend,
-                       .scissor = pass.scissor});
+    gl::Draw draw{.program = program,
+                  .target = pass.target,
+                  .geometry = pass.proxy != nullptr ? pass.proxy : variant_.geometry.get(),
+                  .bindings = bindings_of(all_options),
+                  .depth = depth,
+                  .cull = variant_.cull.value_or(pass.cull.value_or(own_cull)),
+                  .clockwise = instance.mirrored != pass.view.is_mirrored(),
+                  .blend = pass.blend,
+                  .scissor = pass.scissor};
+    if (!shader_->hooks) return gpu.device().draw(draw);
+
+    const UserInputs& inputs = object_inputs_ ? *object_inputs_ : shader_->hooks->inputs;
+    const BuiltInUniforms built_ins = BuiltInUniforms::of(snapshot_, pass, instance);
+    const gl::Bindings fed = inputs.feed(program, built_ins, draw.bindings);
+    draw.bindings.insert(draw.bindings.begin(), &fed);
+    UserCall call = call_in_frame(pass, instance);
+    call.moves_frag_coord = false;
+    std::optional<ProbedProgram> probed;
+    inputs.draw(draw, built_ins, call, [&]() -> const ProbedProgram& {
+        if (probed) return *probed;
+        all_options.insert(all_options.begin(), &shader_->hooks->probed_options);
+        probed = shader_->hooks->probed;
+        if (!probed->sites.empty()) probed->program = {gl::ProgramPtr(), &gpu.program(files_, all_options)};
+        return *probed;
+    });
 }
 
 }  // namespace tintype

@@ -100,13 +100,13 @@ public:
     void draw(RenderContext& gpu, const Pass& pass) const override {
         const bool is_color = pass.output == Output::color;
         const std::optional<Wireframe>& wires = instance.object->wireframe;
-        if (!is_color) return draw_copies(gpu, pass, glm::vec4(0, 0, 0, pass.output == Output::data ? number : 0), {});
+        if (!is_color) return draw_copies(pass, glm::vec4(0, 0, 0, pass.output == Output::data ? number : 0), {});
         if (!wires || wires->fill) {
             if (blends_display_values()) recode(gpu, pass.target, true);
-            draw_copies(gpu, pass, {}, {});
+            draw_copies(pass, {}, {});
             if (blends_display_values()) recode(gpu, pass.target, false);
         }
-        if (wires) draw_copies(gpu, pass, glm::vec4(wires->color, 1), float(wires->width));
+        if (wires) draw_copies(pass, glm::vec4(wires->color, 1), float(wires->width));
     }
 
 private:
@@ -126,8 +126,7 @@ private:
         gpu.draw_fullscreen("outputs/recode.frag", {&options}, {.colors = {target.colors[0]}});
     }
 
-    void draw_copies(RenderContext& gpu, const Pass& pass, std::optional<glm::vec4> constant,
-                     std::optional<float> wireframe_width) const {
+    void draw_copies(const Pass& pass, std::optional<glm::vec4> constant, std::optional<float> wireframe_width) const {
         const Encoding encoding = blends_display_values() ? Encoding::none : snapshot_.scene->image.encoding;
         FragmentEpilogue epilogue = constant ? constant_epilogue(glsl_) : color_epilogue(glsl_, encoding);
         const bool is_vulkan = compiled_->program.is_vulkan();
@@ -155,7 +154,10 @@ private:
              .wireframe_width = wireframe_width,
              .clip_distances = is_vulkan ? compiled_->program.clip_distances() : 0,
              .flips_y = is_vulkan},
-            built_ins, [&](const gl::Draw& draw) { gpu.device().draw(draw); });
+            built_ins, [&](const gl::Draw& draw, const UserInputs& inputs, const BuiltInUniforms& fed) {
+                inputs.draw(draw, fed, call_in_frame(pass, instance),
+                            [&]() -> const ProbedProgram& { return compiled_->program.probed(epilogue); });
+            });
     }
 
     const SceneSnapshot& snapshot_;

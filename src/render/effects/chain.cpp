@@ -1,6 +1,7 @@
 #include "render/effects/chain.hpp"
 
 #include "base/overloaded.hpp"
+#include "render/debug/pass_observer.hpp"
 #include "render/effects/blurs.hpp"
 #include "render/effects/color_effects.hpp"
 #include "render/effects/screen_effects.hpp"
@@ -73,7 +74,21 @@ bool may_read_the_first_picture(const Effect& effect) {
            (inputs != nullptr && std::ranges::any_of(inputs->textures, is_render));
 }
 
+// Its name, or else its type, with its number if that is not enough.
+std::string label_of(const Effect& effect, const std::vector<Effect>& all) {
+    if (!effect.name.empty()) return effect.name;
+    const std::string type =
+        std::visit([]<class Type>(const Type&) { return std::string(Type::type_name); }, effect.type);
+    const bool is_alone =
+        std::ranges::count(all, effect.type.index(), [](const Effect& other) { return other.type.index(); }) == 1;
+    return is_alone ? type : type + '-' + std::to_string(&effect - all.data());
+}
+
 }  // namespace
+
+bool has_user_effects(std::span<const Effect> effects) {
+    return std::ranges::any_of(effects, [](const Effect& effect) { return shader_inputs(effect) != nullptr; });
+}
 
 void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& picture, EffectContext& context) {
     // Passes that draw the image start from the background.
@@ -83,7 +98,14 @@ void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& pictur
         if (std::holds_alternative<Tonemap>(effect.type) && lacks_background) last_tonemap = &effect;
     if (last_tonemap == nullptr && lacks_background) backdrop.put_behind(picture);
     if (std::ranges::any_of(scene.effects, may_read_the_first_picture)) context.first_picture = picture.clone();
+    const UserShaderState& state = context.resources.state;
+    if (state.observer != nullptr && lacks_background)
+        state.observer->after_built_in(RunningPass().name, picture.pixels);
     for (const Effect& effect : scene.effects) {
+        context.effect_label = label_of(effect, scene.effects);
+        if (state.inspector != nullptr)
+            state.inspector->pass.feeds_later_shaders =
+                has_user_effects({&effect + 1, std::to_address(scene.effects.end())});
         // Only users' shaders can read negative light.
         if (shader_inputs(effect) == nullptr && std::exchange(picture.written, nullptr)) clamp_colors(picture.pixels);
         context.awaits_background = last_tonemap != nullptr && &effect < last_tonemap &&
@@ -96,6 +118,8 @@ void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& pictur
                     apply_effect(type, picture, context);
             },
             effect.type);
+        if (state.observer != nullptr && shader_inputs(effect) == nullptr)
+            state.observer->after_built_in(context.effect_label, picture.pixels);
         if (&effect == last_tonemap) backdrop.put_behind(picture);
         if (!effect.name.empty()) context.named_pictures[effect.name] = picture.clone();
         context.gpu.keep_alive();

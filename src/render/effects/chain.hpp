@@ -14,4 +14,6 @@ int reach_of_effects(const Scene& scene, int height);
 // Throws bad input for an effect that cannot be used, as far as that is known without the driver.
 void check_effects(const Scene& scene, Inputs& inputs);
 
+bool has_user_effects(std::span<const Effect> effects);
+
 }  // namespace tintype

@@ -45,6 +45,7 @@ public:
     CheckpointCache& checkpoints;
     const SceneSnapshot& snapshot;
     const View& view;                               // Through the centres of the tile's pixels.
+    std::string effect_label;                       // What messages call the current effect.
     bool awaits_background = false;                 // The background goes in after the current effect.
     std::map<std::string, Picture> named_pictures;  // The results of the named effects so far.
     std::optional<Picture> first_picture;  // Before any effect. It is kept only if a user's effect refers to it.

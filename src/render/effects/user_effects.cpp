@@ -16,6 +16,9 @@ public:
         : PipelineHost(context.resources, picture.pixels.size()), picture_(picture), context_(context) {}
 
     const View* effect_view() const override { return &context_.view; }
+    std::string label_of(const UserPass& pass) const override {
+        return pass.outputs ? context_.effect_label + '.' + pass.name : context_.effect_label;
+    }
     PipelineFrame frame_at(double time, const PipelineFrame& last) override {
         return {last.snapshot, last.camera, time};
     }

@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "image/color.hpp"
 #include "image/convert.hpp"
+#include "render/debug/expected_values.hpp"
 #include "render/effects/chain.hpp"
 #include "render/effects/color_effects.hpp"
 #include "render/film/motion_vectors.hpp"
@@ -45,6 +46,8 @@ public:
           passes_(world.scene().has_pipeline() ? std::make_unique<ScenePasses>(world, resources, result_) : nullptr),
           sample_loop_(world, world.snapshot(), world.viewpoint(), resources.builder, resources.lighting, result_) {
         gpu_.keep_alive = [this] { request_.progress(steps_done_ / steps_); };
+        if (passes_ && request.is_test)
+            result_.unmet_values = unmet_values(scene_.test, sample_loop_.render_scene().outputs);
         if (request.encoded) result_.encoded = {size_.x, size_.y};
         if (request.linear) result_.linear = {size_.x, size_.y};
         if (request.data) result_.data = Aovs(size_);
@@ -70,6 +73,10 @@ public:
             const Eye& eye = *entry.first;
             const Tile& tile = entry.second;
             check_size({tile.drawn.width, tile.drawn.height}, "the effects reach too far for an image of this size");
+            if (Inspector* inspector = request_.inspector) {
+                inspector->eye = {eye.corner.x, eye.corner.y, eye.sub_view.size.x, eye.sub_view.size.y};
+                inspector->pass.feeds_later_shaders = has_user_effects(scene_.effects);
+            }
             const auto data = [&] { return aovs(eye.sub_view, tile.drawn); };
             if (request_.data && eye.channels.a) store_aovs(data(), tile, eye);
             if (wants_picture())
@@ -127,6 +134,7 @@ private:
 
     Picture picture_of(ImageF mean, const Tile& tile, const Eye& eye) {
         record_visibility(mean);
+        if (request_.inspector != nullptr) request_.inspector->end_run();
         return {std::move(mean), tile.drawn, eye.sub_view.size, scene_.image.encoding};
     }
 
@@ -232,7 +240,18 @@ private:
 
 Rendering render_image(World& world, const ImageResources& resources, const RenderRequest& request, int tile_side) {
     resources.lighting.gpu.keep_alive = [&request] { request.progress(0); };
-    return ImageRenderer(world, resources, request).render(tile_side);
+    const Scene& scene = world.scene();
+    UserShaderState& state = resources.builder.user_shaders();
+    state.inspector = request.inspector;
+    state.observer = request.observer;
+    state.checks_positions = request.is_test && !scene.test.allow_nan_positions;
+    if (request.inspector != nullptr) {
+        request.inspector->eye = {0, 0, scene.image.width, scene.image.height};
+        request.inspector->pass.feeds_later_shaders = has_user_effects(scene.effects);
+    }
+    Rendering rendering = ImageRenderer(world, resources, request).render(tile_side);
+    rendering.has_non_finite_position = resources.lighting.gpu.has_non_finite_position();
+    return rendering;
 }
 
 }  // namespace tintype

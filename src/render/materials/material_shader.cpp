@@ -60,7 +60,7 @@ private:
             shader_.tessellated = lit.smoothing > 0 || lit.displacement->tessellation;
         }
         if (material_.lit() != nullptr && lit.hooks)
-            shader_.hook_inputs.emplace(add_hooks(options_, *material_.lit()->hooks, resources_));
+            shader_.hooks.emplace(add_hooks(options_, *material_.lit()->hooks, resources_));
     }
 
     void add(const Unlit&) {

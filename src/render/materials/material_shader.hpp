@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/core/drawable.hpp"
+#include "render/user_shaders/hooks.hpp"
 #include "render/user_shaders/user_inputs.hpp"
 
 namespace tintype {
@@ -18,7 +19,7 @@ struct MaterialShader {
     bool is_lit = true;
     bool casts_shadows = true;
     DeferredKind deferred = DeferredKind::none;
-    std::optional<UserInputs> hook_inputs;
+    std::optional<CompiledHooks> hooks;
 };
 
 MaterialShader make_material_shader(const Material& material, const ShaderResources& resources,

@@ -152,6 +152,12 @@ const UserTarget& find_target(const Pipeline& pipeline, const ResourceName& name
                             names.empty() ? R"(declare it in the scene's "targets")" : suggest(name.name, names)));
 }
 
+const UserTarget* first_target(const PassLayout& layout, const Pipeline& pipeline) {
+    const auto color = std::ranges::find_if(layout.colors, [](const std::string& name) { return !name.empty(); });
+    const std::string& name = color != layout.colors.end() ? *color : layout.depth;
+    return name.starts_with('@') ? &pipeline.targets.at(name.substr(1)) : nullptr;
+}
+
 PassLayout lay_out(const UserPass& pass, const Pipeline& pipeline, glm::ivec2 image_size, bool writes_color,
                    bool chooses_layer) {
     return LayoutBuilder(pass, pipeline, image_size).build(writes_color, chooses_layer);

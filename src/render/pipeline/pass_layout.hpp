@@ -27,6 +27,9 @@ struct PassLayout {
 PassLayout lay_out(const UserPass& pass, const Pipeline& pipeline, glm::ivec2 image_size, bool writes_color,
                    bool chooses_layer);
 
+// Null if it draws only the image, or nothing.
+const UserTarget* first_target(const PassLayout& layout, const Pipeline& pipeline);
+
 // Throws bad input if there is none.
 const UserTarget& find_target(const Pipeline& pipeline, const ResourceName& name);
 

@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "render/pipeline/inspected_run.hpp"
 #include "render/pipeline/material_draw.hpp"
 #include "render/pipeline/pass_attachments.hpp"
 #include "render/pipeline/pass_checks.hpp"
@@ -51,15 +52,21 @@ public:
         }
         if (compiled_.program) bind_stores();
         if (pass_.is_compute()) {
+            const InspectedRun inspected(inspector(), state_, compiled_, pass_, {repeat_, level_, 0});
             dispatch();
+            inspected.end();
+
         } else {
             PassAttachments attachments(state_, compiled_, pass_, frame_);
             gl::Target target = attachments.attach(level_, writes_);
             for (const std::optional<int>& layer : layout_.layers) {
                 target.layer = layer;
                 if (layer >= layout_.spec.size_at(level_).z) continue;
+                const InspectedRun inspected(inspector(), state_, compiled_, pass_,
+                                             {repeat_, level_, layer.value_or(0)});
                 attachments.clear(target);
                 draw_slice(target);
+                inspected.end();
             }
             check_capture();
         }
@@ -69,6 +76,8 @@ public:
 
 private:
     bool is_rehearsal() const { return state_.rehearsal != nullptr; }
+
+    Inspector* inspector() const { return resources_.state.inspector; }
 
     UserInputs with_host_images(UserInputs inputs, ColorSpace color_space) {
         inputs.image_names = host_.image_names();
@@ -146,7 +155,7 @@ private:
         const gl::Draw draw = program_draw(program.finished(), target);
         for (const MeshInstance* instance : drawn_instances(pass_, *frame_.snapshot))
             UserMeshDraw(*instance, pass_, program, *inputs_, resources_)
-                .for_each_call(draw, built_ins, [this](gl::Draw& call) { submit(call); });
+                .for_each_call(draw, built_ins, submitter(program, {}));
     }
 
     gl::Draw program_draw(const gl::Program& finished, const gl::Target& target) {
@@ -180,8 +189,8 @@ private:
             .set("tintype_model_view_projection",
                  glm::dmat4({scale.x, 0, 0, 0}, {0, scale.y, 0, 0}, {0, 0, 1, 0}, {offset, 0, 1}));
 
-        gl::Draw draw = program_draw(
-            program.finished({.moves_frag_coord = flips || corner != glm::ivec2(0), .negates_dfdy = flips}), target);
+        const FragmentEpilogue epilogue{.moves_frag_coord = flips || corner != glm::ivec2(0), .negates_dfdy = flips};
+        gl::Draw draw = program_draw(program.finished(epilogue), target);
         draw.flips_y = flips;
         draw.bindings.push_back(&wrapper);
         const gl::Bindings fed = inputs_->feed(draw.program, built_ins, draw.bindings);
@@ -191,7 +200,7 @@ private:
         draw.bindings.push_back(&fed);
         draw.geometry = &geometry;
         draw.fixed_function = &classic;
-        submit(draw);
+        submitter(program, epilogue)(draw, *inputs_, built_ins);
     }
 
     void draw_own_materials(const gl::Target& target, const ViewSettings& view, const BuiltInUniforms& built_ins) {
@@ -231,8 +240,8 @@ private:
                     return output.location == i || output.location < 0;
                 }))
                 written.colors[i] = {};
-        gl::Draw draw = draw_with_state(program->finished({.moves_frag_coord = flips, .negates_dfdy = flips}), written,
-                                        pass_, compiled_.depth_state(pass_));
+        const FragmentEpilogue epilogue{.moves_frag_coord = flips, .negates_dfdy = flips};
+        gl::Draw draw = draw_with_state(program->finished(epilogue), written, pass_, compiled_.depth_state(pass_));
         draw.bindings = {&wrapper};
         draw.depth.zero_to_one = program->is_vulkan();
         draw.flips_y = flips;
@@ -242,17 +251,28 @@ private:
         const UserInputs inputs =
             with_host_images(material_inputs(material, *program, resources_), own.inputs.color_space);
         UserMeshDraw(instance, own, *program, inputs, resources_)
-            .for_each_call(draw, built_ins, [this](gl::Draw& call) { submit(call); });
+            .for_each_call(draw, built_ins, submitter(*program, epilogue));
     }
 
-    void submit(gl::Draw& draw) {
-        gl::Geometry widened;
-        if (pass_.state.line_width) {
-            widened = *draw.geometry;
-            widened.line_width = float(*pass_.state.line_width);
-            draw.geometry = &widened;
-        }
-        if (!is_rehearsal()) return gpu_.device().draw(draw);
+    UserMeshDraw::Submit submitter(const UserProgram& program, const FragmentEpilogue& epilogue) {
+        return [this, &program, epilogue](gl::Draw& draw, const UserInputs& inputs, const BuiltInUniforms& built_ins) {
+            gl::Geometry widened;
+            if (pass_.state.line_width) {
+                widened = *draw.geometry;
+                widened.line_width = float(*pass_.state.line_width);
+                draw.geometry = &widened;
+            }
+            if (is_rehearsal()) return rehearse(draw);
+            const View* tile = layout_.draws_image() ? host_.effect_view() : nullptr;
+            const UserCall call{
+                .object = built_ins.instance != nullptr ? built_ins.instance->object->label() : "",
+                .size = {tile != nullptr ? tile->whole_size.value_or(tile->size) : draw.target.size(), 1},
+                .corner = tile != nullptr ? tile->corner : glm::ivec2(0)};
+            inputs.draw(draw, built_ins, call, [&]() -> const ProbedProgram& { return program.probed(epilogue); });
+        };
+    }
+
+    void rehearse(const gl::Draw& draw) {
         record(draw.bindings);
         const gl::Geometry& geometry = *draw.geometry;
         if (draw.program.output_vertices == 0 && geometry.primitive <= gl::Primitive::triangles)
@@ -283,12 +303,16 @@ private:
         if (std::max({groups.x, groups.y, groups.z}) > limits::work_groups)
             throw bad_input(pass_.location().error(
                 fmt::format("it needs more than {} work groups", limits::work_groups), "raise local_size_x"));
-        const gl::Bindings fed = inputs_->feed(
-            program, built_ins_for(view_for(extent.x > 0 ? glm::ivec2(extent) : host_.image_size, 0), 0), {&given_});
-        if (is_rehearsal())
-            record({&fed});
-        else
-            gpu_.device().dispatch(program, {&given_, &fed}, groups);
+        const BuiltInUniforms built_ins =
+            built_ins_for(view_for(extent.x > 0 ? glm::ivec2(extent) : host_.image_size, 0), 0);
+        const gl::Bindings fed = inputs_->feed(program, built_ins, {&given_});
+        if (is_rehearsal()) return record({&fed});
+        const UserCall call{.size = groups * program.work_group};
+        if (inspector() == nullptr || !inspector()->take(call) || !compiled_.program->probed().program)
+            return gpu_.device().dispatch(program, {&given_, &fed}, groups);
+        const ProbedProgram& probed = compiled_.program->probed();
+        const gl::Bindings more = inputs_->feed_probes(*probed.program, built_ins, {&given_, &fed});
+        inspector()->dispatch(gpu_.device(), {&given_, &fed, &more}, groups, probed, call);
     }
 
     void record(const std::vector<const gl::Bindings*>& all_bindings) const {

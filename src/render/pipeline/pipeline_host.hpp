@@ -29,6 +29,9 @@ public:
     // An effect's view, which may be a tile of the image. Null for the scene's passes.
     virtual const View* effect_view() const { return nullptr; }
 
+    // What messages and files call a pass.
+    virtual std::string label_of(const UserPass& pass) const { return pass.label(); }
+
     // The scene at an earlier time than that of `last`.
     virtual PipelineFrame frame_at(double time, const PipelineFrame& last) = 0;
 

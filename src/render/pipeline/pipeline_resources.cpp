@@ -52,6 +52,7 @@ void allocate(const Pipeline& pipeline, glm::ivec2 image_size, Inputs& files, Pa
         texture.clear();
         StoredTexture& stored = outputs.textures['@' + name] = StoredTexture({}, sampler_of(target));
         stored.set(texture, false, true);
+        stored.holds_picture_upside_down = target.is_top_down;
     }
     for (const auto& [name, buffer] : pipeline.buffers) outputs.buffers['@' + name] = make_buffer(buffer, files);
 }

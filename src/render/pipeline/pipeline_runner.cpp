@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "render/debug/pass_observer.hpp"
 #include "render/pipeline/pipeline_resources.hpp"
 #include "scene/format/read_scene.hpp"
 
@@ -17,6 +18,9 @@ PipelineRunner::PipelineRunner(Pipeline pipeline, PipelineHost& host, Checkpoint
     : pipeline_(std::move(pipeline)), host_(host), checkpoints_(checkpoints),
       sequence_key_(std::move(sequence_key)), state_{host, pipeline_, host.resources.outputs} {
     compile();
+    // A pass that never runs still counts for coverage, and its watches must be found.
+    for (const CompiledPass& compiled : passes_)
+        if (host.resources.state.inspector != nullptr && compiled.program) compiled.program->probed();
     DeclaredKeys keys;
     for (const CompiledPass& compiled : passes_) compiled.offer_keys(keys, host.resources);
     keys.check();
@@ -108,11 +112,17 @@ std::string PipelineRunner::rehearse(const PipelineFrame& last, const std::vecto
 }
 
 void PipelineRunner::run_earlier_frames(const PipelineFrame& last, int last_frame, int kept_frame) {
-    const std::string key = content_hash(sequence_key_ + rehearse(last, history_.in_first_frame));
+    // Coverage may skip only the frames that it has seen itself.
+    const Inspector* inspector = host_.resources.state.inspector;
+    const std::string key = content_hash(sequence_key_ + rehearse(last, history_.in_first_frame) +
+                                         (inspector != nullptr ? "inspected" : ""));
+    const bool may_skip = inspector == nullptr || !inspector->needs_every_frame();
     if (!history_.has_feedback()) std::tie(last_frame, kept_frame) = std::pair(1, 0);
     int frame = 0;
     if (const Checkpoint* checkpoint = checkpoints_.find(key);
-        checkpoint != nullptr && checkpoint->frame < last_frame) {
+        checkpoint != nullptr && checkpoint->frame < last_frame && may_skip) {
+        if (host_.resources.state.observer != nullptr)
+            run_frame(0, last, false, [&](std::size_t i) { return history_.in_first_frame[i]; });
         copy_resources(pipeline_, checkpoint->outputs, state_.outputs);
         frame = checkpoint->frame + 1;
     }
@@ -128,6 +138,7 @@ void PipelineRunner::run_earlier_frames(const PipelineFrame& last, int last_fram
 
 void PipelineRunner::run_frame(int number, const PipelineFrame& last, bool is_last,
                                const std::function<bool(std::size_t)>& is_run) {
+    state_.earlier_frame = is_last ? std::nullopt : std::optional(number);
     state_.host_images.clear();
     state_.has_image = false;
     for (const char* name : {image_target, image_depth_target}) state_.outputs.textures.erase(name);
@@ -138,18 +149,27 @@ void PipelineRunner::run_frame(int number, const PipelineFrame& last, bool is_la
     for (std::size_t i = 0; i < passes_.size(); ++i) {
         if (!is_run(i)) continue;
         const CompiledPass& compiled = passes_[i];
-        if (compiled.pass.is_frozen) {
-            run_pass(state_, compiled, compiled.pass, frozen);
-            continue;
-        }
-        if (!own) own = is_last ? last : host_.frame_at(frame_time, last);
+        if (!own && !compiled.pass.is_frozen) own = is_last ? last : host_.frame_at(frame_time, last);
+        const PipelineFrame& frame = compiled.pass.is_frozen ? frozen : *own;
         // The scene's own passes come last in the pipeline, and may be animated.
-        const std::vector<UserPass>& animated = own->snapshot->scene->pipeline.passes;
-        run_pass(state_, compiled,
-                 host_.effect_view() != nullptr ? compiled.pass : animated.at(i + animated.size() - passes_.size()),
-                 *own);
+        const std::vector<UserPass>& animated = frame.snapshot->scene->pipeline.passes;
+        const bool is_scenes = !compiled.pass.is_frozen && host_.effect_view() == nullptr;
+        run_pass(state_, compiled, is_scenes ? animated.at(i + animated.size() - passes_.size()) : compiled.pass,
+                 frame);
+        if (state_.rehearsal == nullptr && (is_last || number == 0)) show_to_observer(compiled, !is_last);
     }
     host_.resources.gpu.check_loops();
+}
+
+void PipelineRunner::show_to_observer(const CompiledPass& compiled, bool is_start) const {
+    PassObserver* observer = host_.resources.state.observer;
+    if (observer == nullptr) return;
+    std::set<std::string> written = compiled.access.writes;
+    if (compiled.layout.draws_image()) written.insert(image_target);
+    // What atomic operations store depends on the order of the invocations.
+    if (compiled.program && compiled.program->interface()->text().find("tomic") != std::string::npos)
+        for (const std::string& name : compiled.access.stores) written.erase(name);
+    observer->after_pass({host_.label_of(compiled.pass), is_start, compiled.pass.once, state_.outputs, written});
 }
 
 PipelineResult PipelineRunner::run_last_frame(const PipelineFrame& last, bool with_once) {

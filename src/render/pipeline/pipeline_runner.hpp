@@ -40,6 +40,7 @@ private:
     void run_earlier_frames(const PipelineFrame& last, int last_frame, int kept_frame);
     std::string rehearse(const PipelineFrame& last, const std::vector<bool>& recorded);
     void run_frame(int number, const PipelineFrame& last, bool is_last, const std::function<bool(std::size_t)>& is_run);
+    void show_to_observer(const CompiledPass& compiled, bool is_start) const;
     PipelineResult run_last_frame(const PipelineFrame& last, bool with_once);
 
     const Pipeline pipeline_;

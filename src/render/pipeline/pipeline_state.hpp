@@ -12,7 +12,8 @@ struct PipelineState {
     PassOutputs outputs{};
     std::map<std::string, std::unique_ptr<UserProgram>> material_programs{};  // By the material's pointer.
 
-    // These three start anew with each frame.
+    // These start anew with each frame.
+    std::optional<int> earlier_frame{};  // Its number, unless it is the last.
     std::map<std::string, StoredTexture> host_images{};
     bool has_image = false;
     ColorSpace image_color_space = ColorSpace::display;  // That of the last pass that drew the image.

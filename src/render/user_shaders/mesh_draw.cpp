@@ -57,15 +57,14 @@ UserMeshDraw::UserMeshDraw(const MeshInstance& instance, const ProgramSettings& 
     if (!instance.object->uniforms.empty()) object_inputs_.emplace(inputs.for_object(*instance.object));
 }
 
-void UserMeshDraw::for_each_call(const gl::Draw& draw, BuiltInUniforms built_ins,
-                                 const std::function<void(gl::Draw&)>& submit) const {
+void UserMeshDraw::for_each_call(const gl::Draw& draw, BuiltInUniforms built_ins, const Submit& submit) const {
     built_ins.instance = &instance_;
     const auto call = [&](const glm::dmat4& model, glm::dvec4 tint) {
         built_ins.model = model;
         built_ins.color = color_ * tint;
         for (const std::string& name : geometry_.copy_colors) geometry_.geometry.attributes[name] = {.constant = tint};
-        const gl::Bindings fed =
-            (object_inputs_ ? *object_inputs_ : shared_inputs_).feed(draw.program, built_ins, draw.bindings);
+        const UserInputs& inputs = object_inputs_ ? *object_inputs_ : shared_inputs_;
+        const gl::Bindings fed = inputs.feed(draw.program, built_ins, draw.bindings);
         gl::FixedFunction classic = fixed_function_state(built_ins, *instance_.material, color_space_);
         classic.two_sided_colors = has_back_colors_;
         gl::Draw complete = draw;
@@ -73,7 +72,7 @@ void UserMeshDraw::for_each_call(const gl::Draw& draw, BuiltInUniforms built_ins
         complete.bindings.insert(complete.bindings.begin(), &fed);
         complete.clockwise = draw.clockwise != instance_.mirrored;
         complete.fixed_function = &classic;
-        submit(complete);
+        submit(complete, inputs, built_ins);
     };
     if (geometry_.is_instanced) return call(glm::dmat4(1), glm::dvec4(1));
     if (!instance_.copies) return call(instance_.transform, glm::dvec4(1));
@@ -90,6 +89,14 @@ UserInputs material_inputs(const Material& material, const UserProgram& program,
         throw bad_input(material.texture->location.error(
             "the shader has no single unassigned sampler2D for this texture", R"(name its sampler in "textures")"));
     return inputs;
+}
+
+UserCall call_in_frame(const Pass& pass, const MeshInstance& instance) {
+    const View& view = pass.view;
+    return {.object = instance.object->label(),
+            .size = {view.whole_size.value_or(view.size), 1},
+            .corner = view.corner,
+            .is_main_view = (pass.output == Output::color || pass.output == Output::gbuffer) && !view.near_plane};
 }
 
 gl::Bindings frag_coord_bindings(glm::ivec2 corner, int height, bool flips_y) {

@@ -12,10 +12,11 @@ public:
     UserMeshDraw(const MeshInstance& instance, const ProgramSettings& settings, const UserProgram& program,
                  const UserInputs& inputs, const ShaderResources& resources);
 
+    using Submit = std::function<void(gl::Draw&, const UserInputs&, const BuiltInUniforms&)>;
+
     // Completes `draw` with the geometry and the inputs, and calls `submit` for each draw call. A copy of the mesh has
     // a call of its own, unless the program reads `instance_matrix`.
-    void for_each_call(const gl::Draw& draw, BuiltInUniforms built_ins,
-                       const std::function<void(gl::Draw&)>& submit) const;
+    void for_each_call(const gl::Draw& draw, BuiltInUniforms built_ins, const Submit& submit) const;
 
 private:
     const MeshInstance& instance_;
@@ -29,6 +30,9 @@ private:
 
 // What feeds a glsl material. Throws bad input for a key that its program does not declare.
 UserInputs material_inputs(const Material& material, const UserProgram& program, const ShaderResources& resources);
+
+// A draw of the built-in frame, as an inspector sees it.
+UserCall call_in_frame(const Pass& pass, const MeshInstance& instance);
 
 // The values of tintype_frag_scale and tintype_corner: see FragmentEpilogue. `corner` is the target's offset in an
 // image of this height, from the bottom left.

@@ -2,6 +2,7 @@
 
 #include "render/core/mesh_cache.hpp"
 #include "render/core/pass_outputs.hpp"
+#include "render/core/rendering.hpp"
 #include "render/textures/texture_loader.hpp"
 #include "render/user_shaders/declared_keys.hpp"
 
@@ -12,6 +13,10 @@ struct UserShaderState {
     std::map<std::string, gl::Texture> textures{};  // Those that user_texture() has made.
     DeclaredKeys shared_keys{};                     // The `uniforms` of the scene and of its objects.
     std::map<std::string, Diagnostic> warnings{};   // By their text, because a program may be compiled many times.
+
+    Inspector* inspector = nullptr;
+    PassObserver* observer = nullptr;
+    bool checks_positions = false;
 
     void warn(const Diagnostic& warning) { warnings.try_emplace(to_string(warning), warning); }
 

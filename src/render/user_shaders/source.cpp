@@ -39,9 +39,33 @@ glsl::Text with_defines(const glsl::Text& text, const ShaderInputs& inputs) {
     return whole;
 }
 
-glsl::Text preprocess_for(gl::Device& device, glsl::Text text, const std::string& version, glsl::Stage stage) {
-    return glsl::preprocess(std::move(text), version,
-                            [&](const std::string& name) { return device.defines_macro(version, stage, name); });
+glsl::CompilerMacros driver_macros(gl::Device& device, std::string version, glsl::Stage stage) {
+    return [&device, version = std::move(version), stage](const std::string& name) {
+        return device.defines_macro(version, stage, name);
+    };
+}
+
+glsl::Text preprocessed(const glsl::Text& text, const glsl::ProbeDialect& dialect, const glsl::CompilerMacros& macros,
+                        std::string_view entry_point, const StageEditor& edit) {
+    glsl::Text result = glsl::preprocess(text, dialect.version, macros);
+    if (!edit) return result;
+    return edit({result, dialect, entry_point, [&](int line, const std::string& expression) {
+                     return glsl::expand_macros(text, line, expression, dialect.version, macros);
+                 }});
+}
+
+StageEditor probe_adder(Inspector& inspector, ProbedProgram& probed) {
+    return [&](const glsl::ShaderToProbe& shader) {
+        const std::string& code = shader.text.text();
+        for (const FileData& file : shader.text.files()) inspector.files.try_emplace(file.name, file);
+        for (const char* word : {"buffer", "imageStore", "atomic_uint"})
+            probed.has_side_effects = probed.has_side_effects || glsl::has_word(code, word);
+        probed.has_side_effects = probed.has_side_effects || code.find("imageAtomic") != std::string::npos;
+        probed.counts_y_down =
+            probed.counts_y_down || shader.dialect.is_vulkan || glsl::has_word(code, "origin_upper_left");
+        if (!inspector.probes_stage(shader.dialect.stage)) return shader.text;
+        return glsl::instrument(shader, inspector.plan, probed.sites).value_or(shader.text);
+    };
 }
 
 bool read_user_shaders(const SceneSnapshot& snapshot, Inputs& files) {

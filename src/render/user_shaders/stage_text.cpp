@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "glsl/vulkan.hpp"
-#include "render/user_shaders/loop_check.hpp"
+#include "render/user_shaders/safeguards.hpp"
 #include "render/user_shaders/source.hpp"
 
 #include <fmt/core.h>
@@ -23,8 +23,8 @@ std::string full_precision(const std::string& version) {
     return text;
 }
 
-StageText split_extensions(glsl::Text text, std::string version) {
-    glsl::Text extensions = text.take_directives("extension");
+StageText split_extensions(glsl::Text text, std::string version, bool only_from_files) {
+    glsl::Text extensions = text.take_directives("extension", only_from_files);
     return {std::move(version), std::move(extensions), std::move(text)};
 }
 
@@ -66,33 +66,36 @@ std::string demote_output(glsl::Text& body, const std::vector<glsl::Declaration>
 
 }  // namespace
 
-StageText opengl_stage(const ShaderText& written, glsl::Stage stage, const std::string& version,
-                       const ShaderInputs& inputs, gl::Device& device, ShaderInterface& interface) {
+StageText opengl_stage(const StageSource& source, gl::Device& device, ShaderInterface& interface) {
+    const auto& [written, stage, version, inputs, edit] = source;
     std::string own = written.version.empty() ? version : written.version;
     if (own.starts_with("460") && device.context().info().version < "4.6") own.replace(0, 3, "450");
-    glsl::Text text = preprocess_for(device, with_defines(written.body, inputs), own, stage);
+    glsl::Text text = preprocessed(with_defines(written.body, inputs), {own, stage, false},
+                                   driver_macros(device, own, stage), "main", edit);
     interface.add_source(written.body.text());
     interface.add_stage(stage, text.text());
     if (glsl::is_es(own))
         for (const char* precision : {"mediump", "lowp"}) replace_in(text, precision, "highp");
-    return split_extensions(std::move(text), own);
+    return split_extensions(std::move(text), own, true);  // Those of probes stay after the user's code.
 }
 
-StageText vulkan_stage(const ShaderText& written, glsl::Stage stage, const std::string& version,
-                       const ShaderInputs& inputs, gl::Device& device, ShaderInterface& interface) {
+StageText vulkan_stage(const StageSource& source, gl::Device& device, ShaderInterface& interface) {
+    const auto& [written, stage, version, inputs, edit] = source;
     const std::string own = written.version.empty() ? version : written.version;
     interface.add_source(written.body.text());
     const glsl::Translation translation = glsl::translate_spirv(
         written.spirv
             ? glsl::read_spirv(written.spirv->bytes, written.name)
-            : glsl::compile_to_spirv(glsl::preprocess_for_vulkan(with_defines(written.body, inputs), own), own, stage),
+            : glsl::compile_to_spirv(preprocessed(glsl::with_vulkan_macro(with_defines(written.body, inputs)),
+                                                  {own, stage, true}, glsl::is_vulkan_compiler_macro, "main", edit),
+                                     own, stage),
         stage, constant_values(inputs), written.name);
     glsl::Text text;
     text.append(translation.glsl);
-    text = preprocess_for(device, std::move(text), "450", stage);
+    text = glsl::preprocess(std::move(text), "450", driver_macros(device, "450", stage));
     interface.add_translation(translation);
     interface.add_stage(stage, text.text());
-    return split_extensions(std::move(text), "450");
+    return split_extensions(std::move(text), "450", false);
 }
 
 void wrap_fragment(StageText& text, const std::vector<ColorOutput>& outputs, const FragmentEpilogue& epilogue,
@@ -139,30 +142,46 @@ void wrap_fragment(StageText& text, const std::vector<ColorOutput>& outputs, con
     text.body.append(added + epilogue.declarations + "\nvoid main() {\ntintype_main();\n" + ending + '}');
 }
 
-void add_loop_check(StageText& text, glsl::Stage stage) {
-    const std::string extension =
-        glsl::is_es(text.version) ? "" : "#extension GL_ARB_shader_storage_buffer_object : enable\n";
-    if (stage == glsl::Stage::fragment) replace_in(text.body, "discard", "if (tintype_loops_cut()) {} else discard");
-    std::string wrapper = "\nvoid main() {\ntintype_looping_main();\ntintype_loops_cut();\n}";
+void add_safeguards(StageText& text, glsl::Stage stage, bool checks_loops, bool checks_position) {
+    if (!checks_loops && !checks_position) return;
+    std::string added, ending;
+    if (!glsl::is_es(text.version))
+        added =
+            "#extension GL_ARB_shader_storage_buffer_object : enable\n#extension GL_ARB_shader_bit_encoding : enable\n";
+    added += safeguard_declaration;
+    if (checks_loops) {
+        if (stage == glsl::Stage::fragment)
+            replace_in(text.body, "discard", "if (tintype_loops_cut()) {} else discard");
+        prepend(text.body, "bool tintype_loops_cut();");
+        added += loop_check_function;
+        ending = "tintype_loops_cut();";
+    }
+    if (checks_position) added += position_check_function;
+    if (checks_position && stage == glsl::Stage::geometry) {
+        replace_in(text.body, "EmitVertex", "tintype_emit_vertex");
+        prepend(text.body, "void tintype_emit_vertex();");
+        added += "void tintype_emit_vertex() { tintype_check_position(gl_Position); EmitVertex(); }\n";
+    } else if (checks_position) {
+        ending += "tintype_check_position(gl_Position);";
+    }
     if (stage == glsl::Stage::tess_control && glsl::has_word(text.body.text(), "barrier")) {
         // This stage may call barrier() only in main() itself.
         std::string code = text.body.text();
         const glsl::Tokens tokens(text.body.text());
         for (std::size_t i = 0; i < tokens.size(); ++i)
             if (const std::size_t body = tokens.after(i + 1); tokens[i] == "main" && tokens[body] == "{")
-                code.insert(tokens.start(tokens.after(body) - 1), "tintype_loops_cut();");
+                code.insert(tokens.start(tokens.after(body) - 1), ending);
         text.body.rewrite(std::move(code));
-        wrapper.clear();
     } else {
-        replace_in(text.body, "main", "tintype_looping_main");
+        replace_in(text.body, "main", "tintype_unguarded_main");
+        added += "void main() { tintype_unguarded_main(); " + ending + " }";
     }
-    prepend(text.body, "bool tintype_loops_cut();");
-    // The extension makes keywords of some names, so it comes after the user's code.
-    text.body.append(extension + std::string(loop_check_function) + wrapper);
+    // The extensions make keywords of some names, so they come after the user's code.
+    text.body.append(added);
 }
 
-// The check needs a storage block, which these versions lack. The versions that replace them accept the same text.
-void raise_version_for_loop_check(StageText& text) {
+// The versions that replace these accept the same text.
+void raise_version_for_storage(StageText& text) {
     if (text.version == "300 es") text.version = "310 es";
     if (text.version != "100") return;
     text.version = "130";

@@ -2,6 +2,7 @@
 
 #include "gl/device.hpp"
 #include "render/user_shaders/shader_interface.hpp"
+#include "render/user_shaders/source.hpp"
 #include "scene/shader_inputs.hpp"
 
 // Turns what a user wrote into GLSL for the driver, and adds what tintype needs around it.
@@ -14,11 +15,17 @@ struct StageText {
     glsl::Text body{};
 };
 
-// `version` applies if the text states none. Both add the stage to `interface`, and throw bad input.
-StageText opengl_stage(const ShaderText& written, glsl::Stage stage, const std::string& version,
-                       const ShaderInputs& inputs, gl::Device& device, ShaderInterface& interface);
-StageText vulkan_stage(const ShaderText& written, glsl::Stage stage, const std::string& version,
-                       const ShaderInputs& inputs, gl::Device& device, ShaderInterface& interface);
+struct StageSource {
+    const ShaderText& written;
+    glsl::Stage stage;
+    const std::string& version;  // It applies if the text states none.
+    const ShaderInputs& inputs;
+    StageEditor edit{};
+};
+
+// Both add the stage to `interface`, and throw bad input.
+StageText opengl_stage(const StageSource& source, gl::Device& device, ShaderInterface& interface);
+StageText vulkan_stage(const StageSource& source, gl::Device& device, ShaderInterface& interface);
 
 // What tintype appends to a user's fragment shader. The text must be valid in every GLSL version.
 struct FragmentEpilogue {
@@ -42,9 +49,9 @@ struct ColorOutput {
 void wrap_fragment(StageText& text, const std::vector<ColorOutput>& outputs, const FragmentEpilogue& epilogue,
                    gl::LinkOptions& link);
 
-// See loop_check.hpp. The stages of a program must all have their version raised if any has the check.
-void add_loop_check(StageText& text, glsl::Stage stage);
-void raise_version_for_loop_check(StageText& text);
+// See safeguards.hpp. They and probes need a storage block, so all stages of such a program have their version raised.
+void add_safeguards(StageText& text, glsl::Stage stage, bool checks_loops, bool checks_position);
+void raise_version_for_storage(StageText& text);
 
 glsl::Text assembled(const StageText& text);
 

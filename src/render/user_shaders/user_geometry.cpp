@@ -64,7 +64,7 @@ public:
                 std::ranges::count(mesh_attribute_names(), source.of_mesh) == 0)
                 throw bad_input(source.location.error("a mesh has no attribute " + in_quotes(source.of_mesh),
                                                       suggest(source.of_mesh, mesh_attribute_names())));
-        for (const gl::Variable& input : program.as_written().attributes)
+        for (const gl::Variable& input : program.attributes())
             if (!input.name.starts_with("gl_")) add_input(input, {});
         for (const auto& [classic, of_mesh] : {std::pair{"gl_Vertex", "position"},
                                                {"gl_Normal", "normal"},
@@ -104,6 +104,9 @@ public:
                 attribute = mesh->get(source.of_mesh);
             else if (source.constant)
                 attribute.constant = *source.constant;
+            else if (!input.name.starts_with("gl_") &&
+                     std::ranges::count(program_.as_written().attributes, input.name, &gl::Variable::name) == 0)
+                continue;  // Only a probe reads it.
             else if (settings_.inputs.unfed == Unfed::error)
                 unfed.push_back(settings_.inputs.location.error("nothing feeds the attribute " + in_quotes(input.name),
                                                                 unfed_hint(input.name, mesh != nullptr)));

@@ -1,6 +1,7 @@
 #include "render/user_shaders/user_inputs.hpp"
 
 #include "base/text.hpp"
+#include "render/user_shaders/safeguards.hpp"
 #include "render/user_shaders/uniform_values.hpp"
 #include "render/user_shaders/user_textures.hpp"
 #include "scene/common_names.hpp"
@@ -249,7 +250,7 @@ void UserInputs::feed_uniform(const gl::Variable& variable, const gl::Program& p
                               const BuiltInUniforms& built_ins, gl::Bindings& bindings) const {
     const std::string& name = variable.name;
     if (name.ends_with("tintype_three")) {
-        bindings.set(name, 3).set_value("TintypeLoops", resources_.gpu.loop_flag());
+        bindings.set(name, 3);
     } else if (variable.kind == Kind::unsupported) {
         report_unfed("the uniform " + in_quotes(name),
                      "its type cannot be fed: docs/shaders.md lists those that can, under Textures");
@@ -289,9 +290,26 @@ gl::Bindings UserInputs::feed(const gl::Program& program, BuiltInUniforms built_
     for (const gl::SubroutineUniform& uniform : program.subroutines)
         bindings.set_value(uniform.name, subroutine_for(uniform));
     for (const gl::Block& block : program.storage_blocks)
-        if (!is_given(block.name) && bindings.find(block.name) == nullptr)
-            bindings.set_value(block.name, buffer_for(block.name, block.bytes, "storage block"));
+        if (!is_given(block.name) && block.name != glsl::probe_block)
+            bindings.set_value(block.name, block.name == safeguard_block
+                                               ? resources_.gpu.safeguard_flags()
+                                               : buffer_for(block.name, block.bytes, "storage block"));
     return bindings;
+}
+
+gl::Bindings UserInputs::feed_probes(const gl::Program& program, const BuiltInUniforms& built_ins,
+                                     const std::vector<const gl::Bindings*>& given) const {
+    UserInputs lenient = *this;
+    lenient.allows_unfed_ = true;
+    return lenient.feed(program, built_ins, given);
+}
+
+void UserInputs::draw(const gl::Draw& draw, const BuiltInUniforms& built_ins, const UserCall& call,
+                      const std::function<const ProbedProgram&()>& probed) const {
+    Inspector* inspector = resources_.state.inspector;
+    gl::Device& device = resources_.gpu.device();
+    if (inspector == nullptr || !inspector->take(call) || !probed().program) return device.draw(draw);
+    inspector->draw(device, draw, probed(), feed_probes(*probed().program, built_ins, draw.bindings), call);
 }
 
 }  // namespace tintype

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/debug/inspector.hpp"
 #include "render/user_shaders/built_in_uniforms.hpp"
 #include "render/user_shaders/shader_resources.hpp"
 
@@ -23,6 +24,13 @@ public:
     gl::Bindings feed(const gl::Program& program, BuiltInUniforms built_ins,
                       const std::vector<const gl::Bindings*>& given = {}) const;
 
+    // Makes a draw that feed() has completed, or has the job's inspector make it with the probed program.
+    void draw(const gl::Draw& draw, const BuiltInUniforms& built_ins, const UserCall& call,
+              const std::function<const ProbedProgram&()>& probed) const;
+    // Like feed(), for the inputs that only probes read. Those that nothing feeds are zero.
+    gl::Bindings feed_probes(const gl::Program& program, const BuiltInUniforms& built_ins,
+                             const std::vector<const gl::Bindings*>& given) const;
+
     // The textures that the scene gives the elements of a sampler.
     std::map<int, const OptionalTexture*> textures_of(const gl::Variable& sampler, const gl::Program& program) const;
     const gl::Variable* lone_unassigned_sampler(const gl::Program& program) const;  // The only such sampler2D, or null.
@@ -37,7 +45,7 @@ public:
 
 private:
     void report_unfed(const std::string& what, const std::string& hint) const {
-        resources_.state.report_unfed(inputs_, what, hint);
+        if (!allows_unfed_) resources_.state.report_unfed(inputs_, what, hint);
     }
     void add_settings(const std::vector<Setting>& flat);
     void add_shared(const std::vector<Setting>& uniforms, bool may_be_unused);
@@ -66,6 +74,7 @@ private:
     ShaderResources resources_;
     std::multimap<std::string, IndexedSetting> settings_;  // By the key, without its last index.
     std::set<std::string> unindexed_keys_;
+    bool allows_unfed_ = false;
 };
 
 }  // namespace tintype

@@ -4,7 +4,7 @@
 #include "glsl/vulkan.hpp"
 #include "glsl/zeroing.hpp"
 #include "render/user_shaders/default_vertex.hpp"
-#include "render/user_shaders/loop_check.hpp"
+#include "render/user_shaders/safeguards.hpp"
 
 #include <fmt/core.h>
 
@@ -69,6 +69,10 @@ std::vector<ColorOutput> color_outputs(const gl::Program& program, std::string_v
     return outputs;
 }
 
+std::string key_of(const FragmentEpilogue& epilogue) {
+    return fmt::format("{} {} {}", epilogue.moves_frag_coord, epilogue.negates_dfdy, epilogue.statements);
+}
+
 int clip_distances_written(std::string_view text) {
     constexpr int all = 8;
     const std::vector<int> indices = glsl::indices_of(text, "gl_ClipDistance");
@@ -78,8 +82,8 @@ int clip_distances_written(std::string_view text) {
 }  // namespace
 
 UserProgram::UserProgram(const ProgramSettings& settings, const ShaderResources& resources, const Options& options)
-    : device_(resources.gpu.device()), state_(resources.state),
-      location_(settings.inputs.location), link_{.captured = options.captured} {
+    : device_(resources.gpu.device()), state_(resources.state), location_(settings.inputs.location),
+      settings_(settings), link_{.captured = options.captured} {
     for (std::size_t i = 0; i < settings.stages.size(); ++i)
         if (!settings.stages.at(i).empty())
             written_[Stage(i)] = read_shader(settings.stages.at(i), settings.inputs.include_paths, resources.files);
@@ -132,7 +136,8 @@ void UserProgram::compile_as_written(const ProgramSettings& settings, const std:
     stages_.clear();
     for (const auto& [stage, text] : written_)
         stages_[stage] =
-            (for_vulkan ? vulkan_stage : opengl_stage)(text, stage, version, settings.inputs, device_, *interface_);
+            (for_vulkan ? vulkan_stage : opengl_stage)({text, stage, version, settings.inputs}, device_, *interface_);
+    version_ = version;
     const StageText& first = stages_.begin()->second;
     if (!has(Stage::compute) && !has(Stage::fragment)) {
         stages_[Stage::fragment].version = first.version;
@@ -176,41 +181,96 @@ Failure UserProgram::with_location(const Failure& failure) const {
 }
 
 const gl::Program& UserProgram::finished(const FragmentEpilogue& epilogue) {
-    gl::ProgramPtr& program =
-        finished_[fmt::format("{} {} {}", epilogue.moves_frag_coord, epilogue.negates_dfdy, epilogue.statements)];
-    if (program) return *program;
-    // A safeguard may not compile: the loop check needs a free storage block, for one.
+    gl::ProgramPtr& program = finished_[key_of(epilogue)];
+    if (!program) program = finish(stages_, epilogue, false);
+    return *program;
+}
+
+const ProbedProgram& UserProgram::probed(const FragmentEpilogue& epilogue) const {
+    if (const auto known = probed_.find(key_of(epilogue)); known != probed_.end()) return known->second;
+    ProbedProgram probed{.counts_y_down = is_vulkan(),
+                         .has_side_effects =
+                             is_vulkan() && (!as_written_->storage_blocks.empty() || mentions("imageStore"))};
+    const auto failure = bad_input_of([&] {
+        Stages stages = stages_;
+        ShaderInterface unused;
+        for (const auto& [stage, text] : written_)
+            stages[stage] = (is_vulkan() ? vulkan_stage : opengl_stage)(
+                {text, stage, version_, settings_.inputs, probe_adder(*state_.inspector, probed)}, device_, unused);
+        if (!probed.sites.empty()) probed.program = finish(stages, epilogue, true);
+    });
+    if (failure) throw probing_failure(*failure);
+    state_.inspector->add_sites(probed.sites);
+    return probed_[key_of(epilogue)] = std::move(probed);
+}
+
+// The program compiles without its probes, so the fault is a watched expression's, or else tintype's.
+Failure UserProgram::probing_failure(const Failure& failure) const {
+    Diagnostic error = failure.diagnostics().front();
+    for (const glsl::Watch& watch : state_.inspector->plan.watches) {
+        if (!watch.files.contains(error.where.file)) continue;
+        error.message = "cannot show " + in_quotes(watch.expression) + ": " + error.message;
+        error.hint = watch.scope;
+        error.where.column = 0;
+        return bad_input(error);
+    }
+    if (!error.message.starts_with("tintype"))
+        error.message = "tintype cannot look inside this shader: " + error.message;
+    return bad_input(error);
+}
+
+std::vector<gl::Variable> UserProgram::attributes() const {
+    std::vector<gl::Variable> all = as_written_->attributes;
+    if (state_.inspector == nullptr || !probed().program) return all;
+    for (const gl::Variable& attribute : probed().program->attributes)
+        if (std::ranges::count(all, attribute.name, &gl::Variable::name) == 0) all.push_back(attribute);
+    return all;
+}
+
+// A safeguard may not compile: its storage block may be one too many, for one.
+gl::ProgramPtr UserProgram::finish(const Stages& stages, const FragmentEpilogue& epilogue, bool has_probes) const {
+    using enum Safeguards;
     std::optional<Failure> first_failure;
-    for (const Safeguards safeguards : {Safeguards::zeroing_and_loops, Safeguards::zeroing, Safeguards::none}) {
-        const auto failure = bad_input_of([&] { program = compile_finished(epilogue, safeguards); });
+    for (const Safeguards safeguards : {positions, loops, zeroing, none}) {
+        if (safeguards == positions && !state_.checks_positions) continue;
+        gl::ProgramPtr program;
+        const auto failure =
+            bad_input_of([&] { program = compile_finished(stages, epilogue, safeguards, has_probes); });
         if (!first_failure) first_failure = failure;
         if (failure) continue;
         if (first_failure)
             state_.warn(location_.warning(
-                fmt::format("tintype cannot {}check that the driver runs this shader's loops to their end",
-                            safeguards == Safeguards::none ? "start the variables at zero, or " : ""),
+                safeguards == loops
+                    ? "tintype cannot check that this shader's positions are finite"
+                    : fmt::format("tintype cannot {}check that the driver runs this shader's loops to their end",
+                                  safeguards == none ? "start the variables at zero, or " : ""),
                 "with that code added, the compiler says: " + first_failure->diagnostics()[0].message));
-        return *program;
+        return program;
     }
     throw with_location(*first_failure);
 }
 
-gl::ProgramPtr UserProgram::compile_finished(const FragmentEpilogue& epilogue, Safeguards safeguards) const {
-    std::map<Stage, StageText> stages = stages_;
-    gl::LinkOptions link = link_;
-    bool has_loops = false;
+gl::ProgramPtr UserProgram::compile_finished(Stages stages, const FragmentEpilogue& epilogue, Safeguards safeguards,
+                                             bool has_probes) const {
+    const auto checks_loops = [&](const StageText& text) {
+        return safeguards >= Safeguards::loops && needs_loop_check(text.body.text(), device_);
+    };
+    const auto checks_position = [&](Stage stage) {
+        return safeguards == Safeguards::positions && stage != Stage::tess_control &&
+               glsl::has_word(interface_->text_of(stage), "gl_Position");
+    };
+    bool needs_storage = has_probes;
     for (auto& [stage, text] : stages) {
         // SPIRV-Cross has zeroed the variables of its own text.
         if (safeguards != Safeguards::none && !is_vulkan())
             text.body.rewrite(glsl::with_zeroed_variables(text.body.text()));
-        has_loops = has_loops || needs_loop_check(text.body.text(), device_);
+        needs_storage = needs_storage || checks_loops(text) || checks_position(stage);
     }
-    const bool checks_loops = has_loops && safeguards == Safeguards::zeroing_and_loops;
+    gl::LinkOptions link = link_;
     gl::ProgramText texts;
     for (auto& [stage, text] : stages) {
-        const bool has_check = checks_loops && needs_loop_check(text.body.text(), device_);
-        if (checks_loops) raise_version_for_loop_check(text);
-        if (has_check) add_loop_check(text, stage);
+        if (needs_storage) raise_version_for_storage(text);
+        add_safeguards(text, stage, checks_loops(text), checks_position(stage));
         if (stage == Stage::fragment) wrap_fragment(text, outputs_, epilogue, link);
         texts[stage] = assembled(text);
     }

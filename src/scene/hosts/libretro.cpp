@@ -115,6 +115,7 @@ private:
         targets_.set(surface.target,
                      Json::Object{{"size", size_json(surface.texture_size)},
                                   {"format", format},
+                                  {"top_down", true},
                                   {"filter", preset_.flag(key("filter_linear", reader), false) ? "linear" : "nearest"},
                                   {"wrap", wrap_of(key("wrap_mode", reader))},
                                   {"mips", preset_.flag(key("mipmap_input", reader), false)}});

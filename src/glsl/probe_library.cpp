@@ -1,0 +1,232 @@
+#include "glsl/probe_library.hpp"
+
+#include "glsl/text.hpp"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+// The text keeps to GLSL 1.10, which has no bit operators and no implicit conversions.
+namespace tintype::glsl {
+namespace {
+
+struct ProbedType {
+    std::string name;
+    ProbeScalar scalar;
+    int columns;
+    int rows;
+
+    int code() const { return int(scalar) * 16 + (columns - 1) * 4 + rows - 1; }
+
+    // Of the value `v`.
+    std::string bits(int i) const {
+        const std::string component = columns > 1 ? fmt::format("v[{}][{}]", i / rows, i % rows)
+                                      : rows > 1  ? fmt::format("v[{}]", i)
+                                                  : "v";
+        return scalar == ProbeScalar::real ? "tintype_bits(float(" + component + "))" : "int(" + component + ')';
+    }
+
+    std::string is_not_finite() const {
+        std::string largest = "0";
+        for (int i = 0; i < columns * rows && scalar == ProbeScalar::real; ++i)
+            largest = fmt::format("tintype_larger({}, {})", largest, bits(i));
+        return largest + " >= 0x7F800000";
+    }
+};
+
+std::vector<ProbedType> probed_types(const std::string& version, bool has_doubles) {
+    std::vector<ProbedType> types;
+    const auto add = [&](const char* name, const std::string& prefix, ProbeScalar scalar) {
+        types.push_back({name, scalar, 1, 1});
+        for (int rows = 2; rows <= 4; ++rows) {
+            types.push_back({fmt::format("{}vec{}", prefix, rows), scalar, 1, rows});
+            for (int columns = 2; columns <= 4 && scalar == ProbeScalar::real; ++columns)
+                if (columns == rows || version >= "120")
+                    types.push_back({columns == rows ? fmt::format("{}mat{}", prefix, rows)
+                                                     : fmt::format("{}mat{}x{}", prefix, columns, rows),
+                                     scalar, columns, rows});
+        }
+    };
+    add("float", "", ProbeScalar::real);
+    add("int", "i", ProbeScalar::integer);
+    add("bool", "b", ProbeScalar::boolean);
+    if (version >= "130") add("uint", "u", ProbeScalar::unsigned_integer);
+    if (has_doubles) add("double", "d", ProbeScalar::real);
+    return types;
+}
+
+std::string header(int word) {
+    return fmt::format("tintype_words[{}]", word);
+}
+
+std::string invocation_id(const ProbeDialect& dialect) {
+    switch (dialect.stage) {
+    case Stage::vertex: return dialect.is_vulkan ? "ivec3(gl_VertexIndex, 0, 0)" : "ivec3(gl_VertexID, 0, 0)";
+    case Stage::tess_control: return "ivec3(gl_PrimitiveID, gl_InvocationID, 0)";
+    case Stage::tess_evaluation: return "ivec3(gl_PrimitiveID, 0, 0)";
+    case Stage::geometry:
+        return dialect.version >= "400" ? "ivec3(gl_PrimitiveIDIn, gl_InvocationID, 0)"
+                                        : "ivec3(gl_PrimitiveIDIn, 0, 0)";
+    case Stage::compute: return "ivec3(gl_GlobalInvocationID)";
+    case Stage::fragment: break;
+    }
+    return fmt::format("ivec3(int(gl_FragCoord.x) + {}, int(gl_FragCoord.y) * {} + {}, 0)",
+                       header(probe_header::id_offset), header(probe_header::y_sign),
+                       header(probe_header::id_offset + 1));
+}
+
+// The parts of the library that depend on the mode.
+struct ModeText {
+    std::string variables{};
+    std::string begin{};
+    std::string end{};
+    std::string restart{};
+};
+
+ModeText logging_text(const ProbeDialect& dialect) {
+    namespace log = probe_log;
+    std::string facts;
+    const auto add = [&](int word, const std::string& value) {
+        facts += fmt::format("tintype_words[tintype_log + {}] = {};\n", word, value);
+    };
+    const bool is_fragment = dialect.stage == Stage::fragment;
+    const bool has_instance = dialect.stage == Stage::vertex && (dialect.version >= "140" || dialect.is_vulkan);
+    add(log::length, "tintype_at - tintype_log");
+    add(log::stage, std::to_string(int(dialect.stage)));
+    for (int i = 0; i < 3; ++i) {
+        add(log::id + i, fmt::format("tintype_id()[{}]", i));
+        if (dialect.stage == Stage::tess_evaluation)
+            add(log::tess_coord + i, fmt::format("tintype_bits(gl_TessCoord[{}])", i));
+    }
+    add(log::is_discarded, "int(is_discarded)");
+    add(log::is_back_face, is_fragment ? "int(!gl_FrontFacing)" : "0");
+    add(log::depth, is_fragment ? "tintype_bits(gl_FragCoord.z)" : "0");
+    add(log::instance, !has_instance ? "0" : dialect.is_vulkan ? "gl_InstanceIndex" : "gl_InstanceID");
+    add(log::is_complete, "int(tintype_limit == 0)");
+    return {"int tintype_log = 0, tintype_at = 0, tintype_limit = 0;",
+            fmt::format(R"(tintype_log = tintype_at = tintype_limit = 0;
+if (!tintype_is_wanted()) return;
+int number = atomicAdd({}, 1);
+if (number >= {}) return;
+tintype_log = {} + number * {};
+tintype_at = tintype_log + {};
+tintype_limit = tintype_log + {};)",
+                        header(probe_header::invocations), log::most, probe_header::size, log::words, log::entries,
+                        log::words - log::longest_entry),
+            "if (tintype_log == 0) return;\n" + facts,
+            fmt::format("if (tintype_limit != 0) tintype_at = tintype_log + {};", log::entries)};
+}
+
+ModeText showing_text(const ProbeDialect& dialect) {
+    std::string end = fmt::format("if (is_discarded || tintype_id().x >= {} || tintype_id().z > 0) return;\nint at = "
+                                  "{} + {} * tintype_number();\n",
+                                  header(probe_header::id_range), probe_header::size, probe_pixel::words);
+    if (dialect.stage == Stage::fragment)
+        end += fmt::format("int nearness = 0x40000000 - {} * tintype_bits(gl_FragCoord.z);\nif "
+                           "(atomicMax(tintype_words[at + {}], nearness) > nearness) return;\n",
+                           header(probe_header::depth_sign), probe_pixel::nearness);
+    end += fmt::format("tintype_words[at + {}] = tintype_type;\n", probe_pixel::type);
+    for (int i = 0; i < 4; ++i)
+        end += fmt::format("tintype_words[at + {}] = tintype_value[{}];\n", probe_pixel::value + i, i);
+    return {"int tintype_type = 0; ivec4 tintype_value = ivec4(0);", "tintype_type = 0;", end};
+}
+
+// The numbers are stored negated and offset, so that a word of 0 means none.
+ModeText finding_text() {
+    return {"int tintype_first = 0;", "tintype_first = 0;",
+            fmt::format("if (tintype_first != 0 && tintype_is_wanted()) atomicMax(tintype_words[{} + tintype_first], "
+                        "0x7FFFFFFF - tintype_number());",
+                        probe_header::size)};
+}
+
+std::string coverage_end(int first_site, int end_site) {
+    std::string text;
+    for (int site = first_site; site < end_site;) {
+        const int word = site / statements_in_a_word;
+        text += "{ int bits = 0;\n";
+        for (; site < end_site && site / statements_in_a_word == word; ++site)
+            text += fmt::format("if (tintype_ran{}) bits += {};\n", site, 1 << (site % statements_in_a_word));
+        text += fmt::format("if (bits != {0}) atomicOr({0}, bits); }}\n", header(probe_header::size + word));
+    }
+    return text;
+}
+
+std::string probe_body(ProbeMode mode, const ProbedType& type) {
+    const int count = type.columns * type.rows;
+    if (mode == ProbeMode::find_non_finite)
+        return fmt::format("if (tintype_first == 0 && {}) tintype_first = site;", type.is_not_finite());
+    std::string text;
+    if (mode == ProbeMode::show) {
+        for (int i = 0; i < count && i < 4; ++i) text += fmt::format("tintype_value[{}] = {};", i, type.bits(i));
+        return text + fmt::format("tintype_type = site * 64 + {};", type.code());
+    }
+    // A negative site ends the log if its value is not finite.
+    text = fmt::format(
+        "if (tintype_at < tintype_limit) {{ tintype_words[tintype_at] = (site < 0 ? -site : site) * 64 + {};",
+        type.code());
+    for (int i = 0; i < count; ++i) text += fmt::format("tintype_words[tintype_at + {}] = {};", i + 1, type.bits(i));
+    if (mode == ProbeMode::explain) text += fmt::format("if (site < 0 && {}) tintype_limit = 0;", type.is_not_finite());
+    return text + fmt::format("tintype_at += {}; }}", count + 1);
+}
+
+// They make keywords of some names, so they come after the user's code.
+std::string extensions_for(const ProbeDialect& dialect) {
+    if (is_es(dialect.version) && dialect.version != "100") return {};
+    std::string text;
+    const auto add = [&](const char* name, const char* core_version) {
+        if (dialect.version < core_version) text += fmt::format("#extension GL_{} : enable\n", name);
+    };
+    add("ARB_uniform_buffer_object", "140");
+    add("ARB_shader_bit_encoding", "330");
+    add("ARB_shader_storage_buffer_object", "430");
+    if (dialect.stage == Stage::vertex && dialect.version != "100") add("EXT_gpu_shader4", "130");
+    return text;
+}
+
+}  // namespace
+
+ProbeLibrary probe_library(ProbeMode mode, const ProbeDialect& dialect, bool has_doubles, int first_site,
+                           int end_site) {
+    const std::string precision = is_es(dialect.version) ? "precision highp float; precision highp int;\n" : "";
+    const ModeText own = mode == ProbeMode::coverage          ? ModeText{.end = coverage_end(first_site, end_site)}
+                         : mode == ProbeMode::show            ? showing_text(dialect)
+                         : mode == ProbeMode::find_non_finite ? finding_text()
+                                                              : logging_text(dialect);
+    const bool has_volume = dialect.stage == Stage::fragment || dialect.stage == Stage::compute;
+    ProbeLibrary library{
+        precision + "void tintype_begin(); void tintype_end(bool is_discarded); void tintype_restart();\n",
+        extensions_for(dialect) + precision +
+            fmt::format(R"(layout(std430) buffer {} {{ int tintype_words[]; }};
+{}
+int tintype_bits(float v) {{ return floatBitsToInt(v); }}
+int tintype_larger(int so_far, int bits) {{ if (bits < 0) bits = bits + 0x7FFFFFFF + 1; return bits > so_far ? bits : so_far; }}
+ivec3 tintype_id() {{ return {}; }}
+int tintype_number() {{ ivec3 id = tintype_id(); return {}; }}
+bool tintype_is_wanted() {{
+    ivec3 id = tintype_id(), wanted = ivec3({}, {}, {});
+    return (wanted.x < 0 || wanted.x == id.x) && (wanted.y < 0 || wanted.y == id.y) && (wanted.z < 0 || wanted.z == id.z);
+}}
+void tintype_begin() {{ {} }}
+void tintype_end(bool is_discarded) {{ {} }}
+void tintype_restart() {{ {} }}
+)",
+                        probe_block, own.variables, invocation_id(dialect),
+                        has_volume ? fmt::format("id.x + {} * (id.y + {} * id.z)", header(probe_header::id_range),
+                                                 header(probe_header::id_range + 1))
+                                   : "id.x",
+                        header(probe_header::wanted_id), header(probe_header::wanted_id + 1),
+                        header(probe_header::wanted_id + 2), own.begin, own.end, own.restart)};
+    if (mode == ProbeMode::coverage) {
+        for (int site = first_site; site < end_site; ++site)
+            library.before += fmt::format("bool tintype_ran{} = false; ", site);
+        return library;
+    }
+    for (const ProbedType& type : probed_types(dialect.version, has_doubles)) {
+        const std::string head = fmt::format("{0} tintype_probe(int site, {0} v)", type.name);
+        library.before += head + "; ";
+        library.after += fmt::format("{} {{ {} return v; }}\n", head, probe_body(mode, type));
+    }
+    return library;
+}
+
+}  // namespace tintype::glsl

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "glsl/stage.hpp"
+
+#include <string>
+
+// The GLSL that an instrumented shader calls, and the layout of the one storage block of integers that it reports in.
+namespace tintype::glsl {
+
+enum class ProbeMode {
+    trace,            // Logs every assignment and branch of the chosen invocations.
+    print,            // Logs the watched expressions instead.
+    explain,          // Logs the inputs of one operation, the first time that it makes a NaN or an infinity.
+    show,             // Keeps the watched expression for each pixel.
+    find_non_finite,  // Keeps, for each operation, the first invocation in which it is the first to make one.
+    coverage,         // Sets a bit for each statement that runs.
+};
+
+constexpr const char* probe_block = "TintypeProbes";
+
+// The words at the start of the block. An invocation's id is its pixel from the top left, its vertex, its global id,
+// or else its primitive and its invocation.
+namespace probe_header {
+constexpr int invocations = 0;  // How many have been chosen so far.
+constexpr int wanted_id = 1;    // Three words. A negative one matches any.
+constexpr int id_offset = 4;    // These three turn gl_FragCoord into the id: (x + offset x, y * sign + offset y).
+constexpr int y_sign = 6;
+constexpr int id_range = 7;    // The width and the height, for numbering the ids.
+constexpr int depth_sign = 9;  // With 1 the smallest depth is seen, with -1 the largest, and with 0 the last.
+constexpr int size = 10;
+}  // namespace probe_header
+
+// Each chosen invocation has a log. These words come first, and then its entries: a site times 64 plus the code of a
+// type, followed by the value's bits.
+namespace probe_log {
+constexpr int length = 0;
+constexpr int stage = 1;
+constexpr int id = 2;
+constexpr int is_discarded = 5;
+constexpr int is_back_face = 6;
+constexpr int depth = 7;
+constexpr int instance = 8;
+constexpr int is_complete = 9;  // For `explain`: the operation has made one.
+constexpr int tess_coord = 10;
+constexpr int entries = 13;
+
+constexpr int longest_entry = 17;
+constexpr int words = 1 << 18;
+constexpr int most = 64;  // Logs in one draw.
+}  // namespace probe_log
+
+// For `show`, each pixel has these words.
+namespace probe_pixel {
+constexpr int nearness = 0;
+constexpr int type = 1;
+constexpr int value = 2;
+constexpr int words = 6;
+}  // namespace probe_pixel
+
+// The code of a type is scalar * 16 + (columns - 1) * 4 + (rows - 1). Doubles are logged as floats.
+enum class ProbeScalar { real, integer, unsigned_integer, boolean };
+
+constexpr int statements_in_a_word = 30;
+
+struct ProbeDialect {
+    std::string version;
+    Stage stage;
+    bool is_vulkan;
+};
+
+struct ProbeLibrary {
+    std::string before;  // Goes before the user's code.
+    std::string after;
+};
+
+// It defines tintype_begin(), tintype_end(is_discarded), tintype_restart(), and tintype_probe(site, value), which
+// returns the value. For coverage it has a flag tintype_ranN for each site from `first_site` up to `end_site`.
+ProbeLibrary probe_library(ProbeMode mode, const ProbeDialect& dialect, bool has_doubles, int first_site, int end_site);
+
+}  // namespace tintype::glsl

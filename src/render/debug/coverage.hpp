@@ -1,0 +1,50 @@
+#pragma once
+
+#include "render/debug/inspector.hpp"
+
+namespace tintype {
+
+// In how many jobs each line and function of a file has run.
+struct FileCoverage {
+    std::map<int, int> lines{};
+    std::map<std::pair<int, std::string>, int> functions{};  // By their line and name.
+};
+
+using Coverage = std::map<std::string, FileCoverage>;
+
+// Finds the statements that run in one job.
+class CoverageCounter : public Inspector {
+public:
+    CoverageCounter() : Inspector({glsl::ProbeMode::coverage}) {}
+
+    Coverage coverage;
+
+    void add_sites(const std::vector<glsl::Site>& sites) override {
+        for (const glsl::Site& site : sites) count_of(site);
+    }
+
+private:
+    int& count_of(const glsl::Site& site) {
+        FileCoverage& file = coverage[site.where.file];
+        return site.expression.empty() ? file.lines[site.where.line]
+                                       : file.functions[{site.where.line, site.expression}];
+    }
+
+    static std::size_t words_for(const Probing& probing) {
+        return probing.probed.sites.size() / glsl::statements_in_a_word + 1;
+    }
+
+    bool wants(const UserCall&) const override { return true; }
+    gl::Buffer prepare(Probing& probing) override {
+        return gl::Buffer::zeros(4 * (glsl::probe_header::size + words_for(probing)));
+    }
+
+    void collect(const Probing& probing, const gl::Buffer& buffer) override {
+        const std::vector<std::int32_t> words = read_words(buffer, glsl::probe_header::size, words_for(probing));
+        for (std::size_t site = 1; site <= probing.probed.sites.size(); ++site)
+            if ((words[site / glsl::statements_in_a_word] >> (site % glsl::statements_in_a_word) & 1) != 0)
+                count_of(probing.probed.sites[site - 1]) = 1;
+    }
+};
+
+}  // namespace tintype

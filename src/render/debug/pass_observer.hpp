@@ -1,0 +1,32 @@
+#pragma once
+
+#include "render/core/pass_outputs.hpp"
+
+#include <set>
+
+namespace tintype {
+
+// What a pass has left behind.
+struct PassResult {
+    std::string name;
+    bool is_start;  // This is frame 0, and the image is of a later frame.
+    bool runs_once;
+    const PassOutputs& outputs;            // All targets and buffers. The image is among them as "image".
+    const std::set<std::string>& written;  // Those whose contents are this pass's work, and the same in every run.
+};
+
+// Is shown the results of the passes and effects, in their order.
+class PassObserver {
+public:
+    PassObserver() = default;
+    PassObserver(const PassObserver&) = delete;
+    PassObserver& operator=(const PassObserver&) = delete;
+    virtual ~PassObserver() = default;
+
+    // It may be called again with the same name, for another sample, eye or tile.
+    virtual void after_pass(const PassResult& result) = 0;
+    // For the built-in frame, whose name is "render", and for each built-in effect.
+    virtual void after_built_in(const std::string& name, const ImageF& picture) = 0;
+};
+
+}  // namespace tintype

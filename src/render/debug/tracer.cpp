@@ -1,0 +1,126 @@
+#include "render/debug/tracer.hpp"
+
+#include "base/hash.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <utility>
+
+namespace tintype {
+
+bool Focus::includes(glsl::Stage stage) const {
+    return kind == Kind::everything || kind == (stage == glsl::Stage::fragment ? Kind::pixel
+                                                : stage == glsl::Stage::vertex ? Kind::vertex
+                                                                               : Kind::invocation);
+}
+
+std::string Trace::invocation_text() const {
+    switch (stage) {
+    case glsl::Stage::vertex:
+        return fmt::format("vertex {}", id.x) + (instance > 0 ? fmt::format(" of instance {}", instance) : "");
+    case glsl::Stage::tess_control: return fmt::format("control point {} of patch {}", id.y, id.x);
+    case glsl::Stage::tess_evaluation:
+        return fmt::format("patch {} at ({}, {}, {})", id.x, tess_coord.x, tess_coord.y, tess_coord.z);
+    case glsl::Stage::geometry: return fmt::format("invocation {} of primitive {}", id.y, id.x);
+    case glsl::Stage::fragment: return fmt::format("pixel ({}, {})", id.x, id.y);
+    case glsl::Stage::compute: break;
+    }
+    return fmt::format("invocation ({}, {}, {})", id.x, id.y, id.z);
+}
+
+bool Tracer::probes_stage(glsl::Stage stage) const {
+    if (only_call) return stage == plan.operation.stage;
+    // A watch in a stage of primitives may give their number as a vertex's.
+    const bool has_primitives = stage > glsl::Stage::vertex && stage < glsl::Stage::fragment;
+    return focus_.includes(stage) || (has_primitives && focus_.kind == Focus::Kind::vertex && !plan.watches.empty());
+}
+
+bool Tracer::wants(const UserCall& call) const {
+    if (only_call) return call_number() == only_call;
+    return !pass.earlier_frame && call.is_main_view && focus_.includes(pass);
+}
+
+gl::Buffer Tracer::prepare(Probing& probing) {
+    glm::ivec3 id = focus_.id;
+    if (focus_.kind == Focus::Kind::pixel) {
+        probing.only_pixel = only_call ? glm::ivec2(id) : texel_for(id, probing.call);
+        // No fragment lies so far out, and a negative number would match them all.
+        id = {glm::mix(*probing.only_pixel, glm::ivec2(1 << 30), glm::lessThan(*probing.only_pixel, glm::ivec2(0))),
+              -1};
+    }
+    set_wanted_id(probing.header, id);
+    if (!buffer_)
+        buffer_ = gl::Buffer::uninitialized(
+            std::size_t{4} * (glsl::probe_header::size + glsl::probe_log::most * glsl::probe_log::words));
+    return buffer_;
+}
+
+Trace Tracer::read_trace(const Probing& probing, std::span<const std::int32_t> words) const {
+    namespace log = glsl::probe_log;
+    const auto real = [&](int word) { return std::bit_cast<float>(words[word]); };
+    Trace trace{.pass = pass.name,
+                .object = probing.call.object,
+                .place = place_text(probing.call),
+                .stage = glsl::Stage(words[log::stage]),
+                .id = {words[log::id], words[log::id + 1], words[log::id + 2]},
+                .instance = words[log::instance],
+                .depth = real(log::depth),
+                .is_back_face = words[log::is_back_face] != 0,
+                .is_discarded = words[log::is_discarded] != 0,
+                .is_cut_short = words.size() >= log::words - log::longest_entry};
+    if (trace.stage == glsl::Stage::tess_evaluation)
+        trace.tess_coord = {real(log::tess_coord), real(log::tess_coord + 1), real(log::tess_coord + 2)};
+    for (std::size_t at = log::entries; at < words.size(); at += 1 + trace.entries.back().value.numbers.size()) {
+        const glsl::Site& site = probing.probed.sites.at(words[at] / 64 - 1);
+        trace.entries.push_back(
+            {site.where, site.expression, words[at] / 64, ProbedValue::decode(words[at] % 64, words.subspan(at + 1))});
+    }
+    return trace;
+}
+
+void Tracer::collect(const Probing& probing, const gl::Buffer& buffer) {
+    namespace log = glsl::probe_log;
+    const int count = read_words(buffer, glsl::probe_header::invocations, 1)[0];
+    unlogged += std::max(count - log::most, 0);
+    for (int i = 0; i < std::min(count, log::most); ++i) {
+        const std::size_t first = glsl::probe_header::size + std::size_t(i) * log::words;
+        const int length = std::clamp(read_words(buffer, first + log::length, 1)[0], log::entries, log::words);
+        const std::vector<std::int32_t> words = read_words(buffer, first, length);
+        if (only_call && words[log::is_complete] == 0) continue;
+        Trace trace = read_trace(probing, words);
+
+        // A vertex may be shaded for each of its triangles, and a translucent surface may be drawn more than once.
+        std::string key = fmt::format("{} {} {}", trace.place, trace.invocation_text(), trace.depth);
+        for (const Trace::Entry& entry : trace.entries) key += entry.expression + entry.value.text();
+        if (!seen_logs_.insert(content_hash(key)).second) continue;
+        const gl::Draw* draw = probing.draw;
+        if (probing.only_pixel && draw->target.depth && draw->depth.test &&
+            draw->target.depth.spec().layout != gl::TextureType::multisample)
+            depth_checks_.push_back(
+                {traces.size(),
+                 {.depth = draw->target.depth, .layer = draw->target.layer, .level = draw->target.level},
+                 framebuffer_position(*probing.only_pixel, probing),
+                 *draw->depth.test});
+        traces.push_back(std::move(trace));
+    }
+    if (only_call) throw InspectionOver{};
+}
+
+void Tracer::end_run() {
+    for (const auto& [index, target, position, test] : std::exchange(depth_checks_, {})) {
+        const gl::TextureSpec& spec = target.depth.spec();
+        const float stored = target.depth.depth_at(position, spec.levels > 1 ? target.level : 0,
+                                                   spec.layers > 1 ? target.layer.value_or(0) : 0);
+        const float rounding = spec.format == gl::Format::depth16    ? 2e-5F
+                               : spec.format == gl::Format::depth32f ? 1e-6F * stored
+                                                                     : 2e-7F;
+        const float behind = traces[index].depth - stored;
+        traces[index].is_hidden =
+            ((test == gl::Compare::less || test == gl::Compare::less_equal) && behind > rounding) ||
+            ((test == gl::Compare::greater || test == gl::Compare::greater_equal) && behind < -rounding) ||
+            (test == gl::Compare::equal && std::abs(behind) > rounding);
+    }
+}
+
+}  // namespace tintype
