@@ -53,6 +53,7 @@ void ProbeEditor::wrap(std::size_t first, std::size_t last, std::string before, 
 }
 
 void ProbeEditor::probe(const Expression& expression, int site, std::string_view type) {
+    if (type.starts_with("mat")) type = {};  // GLSL 1.10 cannot construct one from another.
     if (site != 0) wrap(expression.first, expression.last, fmt::format(" tintype_probe({}, {}((", site, type), ")))");
 }
 

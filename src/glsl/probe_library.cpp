@@ -23,14 +23,15 @@ struct ProbedType {
         const std::string component = columns > 1 ? fmt::format("v[{}][{}]", i / rows, i % rows)
                                       : rows > 1  ? fmt::format("v[{}]", i)
                                                   : "v";
-        return scalar == ProbeScalar::real ? "tintype_bits(float(" + component + "))" : "int(" + component + ')';
+        return scalar == ProbeScalar::real ? "floatBitsToInt(float(" + component + "))" : "int(" + component + ')';
     }
 
+    // Compilers may assume that floats are finite, even in abs(), so this looks at the bits.
     std::string is_not_finite() const {
-        std::string largest = "0";
+        std::string test = "0";
         for (int i = 0; i < columns * rows && scalar == ProbeScalar::real; ++i)
-            largest = fmt::format("tintype_larger({}, {})", largest, bits(i));
-        return largest + " >= 0x7F800000";
+            test += " + int(tintype_is_not_finite(" + bits(i) + "))";
+        return test + " != 0";
     }
 };
 
@@ -81,40 +82,38 @@ struct ModeText {
     std::string begin{};
     std::string end{};
     std::string restart{};
+    std::string members = "int tintype_words[];";
 };
 
 ModeText logging_text(const ProbeDialect& dialect) {
     namespace log = probe_log;
-    std::string facts;
-    const auto add = [&](int word, const std::string& value) {
-        facts += fmt::format("tintype_words[tintype_log + {}] = {};\n", word, value);
-    };
     const bool is_fragment = dialect.stage == Stage::fragment;
     const bool has_instance = dialect.stage == Stage::vertex && (dialect.version >= "140" || dialect.is_vulkan);
-    add(log::length, "tintype_at - tintype_log");
-    add(log::stage, std::to_string(int(dialect.stage)));
-    for (int i = 0; i < 3; ++i) {
-        add(log::id + i, fmt::format("tintype_id()[{}]", i));
-        if (dialect.stage == Stage::tess_evaluation)
-            add(log::tess_coord + i, fmt::format("tintype_bits(gl_TessCoord[{}])", i));
-    }
-    add(log::is_discarded, "int(is_discarded)");
-    add(log::is_back_face, is_fragment ? "int(!gl_FrontFacing)" : "0");
-    add(log::depth, is_fragment ? "tintype_bits(gl_FragCoord.z)" : "0");
-    add(log::instance, !has_instance ? "0" : dialect.is_vulkan ? "gl_InstanceIndex" : "gl_InstanceID");
-    add(log::is_complete, "int(tintype_limit == 0)");
-    return {"int tintype_log = 0, tintype_at = 0, tintype_limit = 0;",
-            fmt::format(R"(tintype_log = tintype_at = tintype_limit = 0;
-if (!tintype_is_wanted()) return;
-int number = atomicAdd({}, 1);
-if (number >= {}) return;
-tintype_log = {} + number * {};
-tintype_at = tintype_log + {};
-tintype_limit = tintype_log + {};)",
-                        header(probe_header::invocations), log::most, probe_header::size, log::words, log::entries,
-                        log::words - log::longest_entry),
-            "if (tintype_log == 0) return;\n" + facts,
-            fmt::format("if (tintype_limit != 0) tintype_at = tintype_log + {};", log::entries)};
+    return {
+        "int tintype_log = 0, tintype_stop = 0, tintype_at = 0, tintype_limit = 0;",
+        fmt::format(R"(tintype_log = tintype_stop = tintype_at = tintype_limit = 0;
+int number = tintype_is_wanted() ? atomicAdd({0}, 1) : {1};
+if (number >= {1}) return;
+tintype_log = {2} + number * {3};
+tintype_at = tintype_log + {4};
+tintype_limit = tintype_log + {3} - {5};)",
+                    header(probe_header::invocations), log::most, log::first_log, log::vectors, log::first_entry,
+                    log::longest_entry),
+        fmt::format(
+            R"(tintype_logs[tintype_log] = ivec4(tintype_id(), (tintype_stop != 0 ? tintype_stop : tintype_at) - tintype_log);
+tintype_logs[tintype_log + 1] = ivec4({} + {} * int(is_discarded) + {} * int({}) + {} * int(tintype_stop != 0), {}, {}, 0);
+{})",
+            int(dialect.stage), int(log::is_discarded), int(log::is_back_face),
+            is_fragment ? "!gl_FrontFacing" : "false", int(log::is_complete),
+            is_fragment ? "floatBitsToInt(gl_FragCoord.z)" : "0",
+            !has_instance       ? "0"
+            : dialect.is_vulkan ? "gl_InstanceIndex"
+                                : "gl_InstanceID",
+            dialect.stage == Stage::tess_evaluation
+                ? "tintype_logs[tintype_log + 2] = ivec4(floatBitsToInt(gl_TessCoord), 0);"
+                : ""),
+        fmt::format("if (tintype_limit != 0) tintype_at = tintype_log + {};", log::first_entry),
+        fmt::format("int tintype_words[{}]; ivec4 tintype_logs[];", probe_header::size)};
 }
 
 ModeText showing_text(const ProbeDialect& dialect) {
@@ -122,7 +121,7 @@ ModeText showing_text(const ProbeDialect& dialect) {
                                   "{} + {} * tintype_number();\n",
                                   header(probe_header::id_range), probe_header::size, probe_pixel::words);
     if (dialect.stage == Stage::fragment)
-        end += fmt::format("int nearness = 0x40000000 - {} * tintype_bits(gl_FragCoord.z);\nif "
+        end += fmt::format("int nearness = 0x40000000 - {} * floatBitsToInt(gl_FragCoord.z);\nif "
                            "(atomicMax(tintype_words[at + {}], nearness) > nearness) return;\n",
                            header(probe_header::depth_sign), probe_pixel::nearness);
     end += fmt::format("tintype_words[at + {}] = tintype_type;\n", probe_pixel::type);
@@ -160,13 +159,17 @@ std::string probe_body(ProbeMode mode, const ProbedType& type) {
         for (int i = 0; i < count && i < 4; ++i) text += fmt::format("tintype_value[{}] = {};", i, type.bits(i));
         return text + fmt::format("tintype_type = site * 64 + {};", type.code());
     }
+    for (int i = 0; i < count; i += 3) {
+        const auto bits = [&](int k) { return k < count ? type.bits(k) : "0"; };
+        text += fmt::format("tintype_logs[tintype_at++] = ivec4({}, {}, {}, (site < 0 ? -site : site) * 64 + {});",
+                            bits(i), bits(i + 1), bits(i + 2), type.code());
+    }
     // A negative site ends the log if its value is not finite.
-    text = fmt::format(
-        "if (tintype_at < tintype_limit) {{ tintype_words[tintype_at] = (site < 0 ? -site : site) * 64 + {};",
-        type.code());
-    for (int i = 0; i < count; ++i) text += fmt::format("tintype_words[tintype_at + {}] = {};", i + 1, type.bits(i));
-    if (mode == ProbeMode::explain) text += fmt::format("if (site < 0 && {}) tintype_limit = 0;", type.is_not_finite());
-    return text + fmt::format("tintype_at += {}; }}", count + 1);
+    if (mode == ProbeMode::explain)
+        text +=
+            fmt::format("if (site < 0 && tintype_limit != 0 && {}) {{ tintype_stop = tintype_at; tintype_limit = 0; }}",
+                        type.is_not_finite());
+    return text + "tintype_at = tintype_at < tintype_limit ? tintype_at : tintype_limit;";
 }
 
 // They make keywords of some names, so they come after the user's code.
@@ -196,10 +199,9 @@ ProbeLibrary probe_library(ProbeMode mode, const ProbeDialect& dialect, bool has
     ProbeLibrary library{
         precision + "void tintype_begin(); void tintype_end(bool is_discarded); void tintype_restart();\n",
         extensions_for(dialect) + precision +
-            fmt::format(R"(layout(std430) buffer {} {{ int tintype_words[]; }};
+            fmt::format(R"(layout(std430) buffer {} {{ {} }};
 {}
-int tintype_bits(float v) {{ return floatBitsToInt(v); }}
-int tintype_larger(int so_far, int bits) {{ if (bits < 0) bits = bits + 0x7FFFFFFF + 1; return bits > so_far ? bits : so_far; }}
+bool tintype_is_not_finite(int bits) {{ return bits >= (bits < 0 ? -0x800000 : 0x7F800000); }}
 ivec3 tintype_id() {{ return {}; }}
 int tintype_number() {{ ivec3 id = tintype_id(); return {}; }}
 bool tintype_is_wanted() {{
@@ -210,7 +212,7 @@ void tintype_begin() {{ {} }}
 void tintype_end(bool is_discarded) {{ {} }}
 void tintype_restart() {{ {} }}
 )",
-                        probe_block, own.variables, invocation_id(dialect),
+                        probe_block, own.members, own.variables, invocation_id(dialect),
                         has_volume ? fmt::format("id.x + {} * (id.y + {} * id.z)", header(probe_header::id_range),
                                                  header(probe_header::id_range + 1))
                                    : "id.x",

@@ -27,26 +27,27 @@ constexpr int id_offset = 4;    // These three turn gl_FragCoord into the id: (x
 constexpr int y_sign = 6;
 constexpr int id_range = 7;    // The width and the height, for numbering the ids.
 constexpr int depth_sign = 9;  // With 1 the smallest depth is seen, with -1 the largest, and with 0 the last.
-constexpr int size = 10;
+constexpr int size = 12;
 }  // namespace probe_header
 
-// Each chosen invocation has a log. These words come first, and then its entries: a site times 64 plus the code of a
-// type, followed by the value's bits.
+// Each chosen invocation has a log of ivec4s, because llvmpipe compiles a store of a vector twice as fast as four of
+// numbers. The first hold the words below. Each of the others holds the bits of up to three components, and then a site
+// times 64 plus the code of a type.
 namespace probe_log {
-constexpr int length = 0;
-constexpr int stage = 1;
-constexpr int id = 2;
-constexpr int is_discarded = 5;
-constexpr int is_back_face = 6;
-constexpr int depth = 7;
-constexpr int instance = 8;
-constexpr int is_complete = 9;  // For `explain`: the operation has made one.
-constexpr int tess_coord = 10;
-constexpr int entries = 13;
+constexpr int id = 0;
+constexpr int length = 3;  // In vectors.
+constexpr int stage_and_flags = 4;
+constexpr int depth = 5;
+constexpr int instance = 6;
+constexpr int tess_coord = 8;
+constexpr int first_entry = 3;
 
-constexpr int longest_entry = 17;
-constexpr int words = 1 << 18;
-constexpr int most = 64;  // Logs in one draw.
+enum Flag { is_discarded = 8, is_back_face = 16, is_complete = 32 };  // An `explain` is complete once it has its value.
+
+constexpr int vectors = 1 << 16;
+constexpr int longest_entry = 6;
+constexpr int first_log = longest_entry;  // Invocations that are not chosen write before it.
+constexpr int most = 64;                  // Logs in one draw.
 }  // namespace probe_log
 
 // For `show`, each pixel has these words.

@@ -195,12 +195,9 @@ def test_a_long_loop_is_capped(tintype: Tintype) -> None:
     result = tintype.run("debug", "a.frag", "--size", "2x2", "--pixel", "0,0", "--json", "--print", "a.frag:3:s")
     assert [line["value"] for line in result.lines()] == list(range(1, 1001))
     assert "4000 more values are left out" in result.err
-    assert debug_lines_end_with_the_result(tintype)
-
-
-def debug_lines_end_with_the_result(tintype: Tintype) -> bool:
     lines = tintype.run("debug", "a.frag", "--size", "2x2", "--pixel", "0,0", "--json").lines()
-    return len(lines) < 400 and lines[-1]["value"] == [5000] * 4
+    assert len(lines) < 400
+    assert lines[-1]["value"] == [5000] * 4
 
 
 @pytest.mark.parametrize(

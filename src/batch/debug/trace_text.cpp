@@ -70,7 +70,8 @@ std::string TraceWriter::omissions(const std::vector<Trace>& traces) const {
     return fmt::format(
         "{}{} more values are left out, because each statement has a limit of {} runs{}", is_cut_short ? "over " : "",
         count, most_runs_,
-        is_cut_short ? fmt::format(", and the trace ends at the limit of {} numbers", glsl::probe_log::words) : "");
+        is_cut_short ? fmt::format(", and the trace ends at the limit of about {} values", glsl::probe_log::vectors)
+                     : "");
 }
 
 std::string TraceWriter::text(const std::vector<Trace>& traces) {

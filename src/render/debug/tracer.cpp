@@ -9,6 +9,14 @@
 
 namespace tintype {
 
+namespace {
+
+std::size_t first_word_of_log(int number) {
+    return glsl::probe_header::size + 4 * (glsl::probe_log::first_log + std::size_t(number) * glsl::probe_log::vectors);
+}
+
+}  // namespace
+
 bool Focus::includes(glsl::Stage stage) const {
     return kind == Kind::everything || kind == (stage == glsl::Stage::fragment ? Kind::pixel
                                                 : stage == glsl::Stage::vertex ? Kind::vertex
@@ -50,9 +58,7 @@ gl::Buffer Tracer::prepare(Probing& probing) {
               -1};
     }
     set_wanted_id(probing.header, id);
-    if (!buffer_)
-        buffer_ = gl::Buffer::uninitialized(
-            std::size_t{4} * (glsl::probe_header::size + glsl::probe_log::most * glsl::probe_log::words));
+    if (!buffer_) buffer_ = gl::Buffer::uninitialized(4 * first_word_of_log(glsl::probe_log::most));
     return buffer_;
 }
 
@@ -62,20 +68,25 @@ Trace Tracer::read_trace(const Probing& probing, std::span<const std::int32_t> w
     Trace trace{.pass = pass.name,
                 .object = probing.call.object,
                 .place = place_text(probing.call),
-                .stage = glsl::Stage(words[log::stage]),
+                .stage = glsl::Stage(words[log::stage_and_flags] % log::is_discarded),
                 .id = {words[log::id], words[log::id + 1], words[log::id + 2]},
                 .instance = words[log::instance],
                 .depth = real(log::depth),
-                .is_back_face = words[log::is_back_face] != 0,
-                .is_discarded = words[log::is_discarded] != 0,
-                .is_cut_short = words.size() >= log::words - log::longest_entry};
+                .is_back_face = (words[log::stage_and_flags] & log::is_back_face) != 0,
+                .is_discarded = (words[log::stage_and_flags] & log::is_discarded) != 0,
+                .is_cut_short = words[log::length] >= log::vectors - log::longest_entry};
     if (trace.stage == glsl::Stage::tess_evaluation)
         trace.tess_coord = {real(log::tess_coord), real(log::tess_coord + 1), real(log::tess_coord + 2)};
-    for (std::size_t at = log::entries; at < words.size(); at += 1 + trace.entries.back().value.numbers.size()) {
-        const glsl::Site& site = probing.probed.sites.at(words[at] / 64 - 1);
-        trace.entries.push_back(
-            {site.where, site.expression, words[at] / 64, ProbedValue::decode(words[at] % 64, words.subspan(at + 1))});
+    for (std::size_t at = log::first_entry; at < words.size() / 4;
+         at += (trace.entries.back().value.numbers.size() + 2) / 3) {
+        std::vector<std::int32_t> bits;
+        for (std::size_t i = 4 * at; i < std::min(4 * (at + log::longest_entry), words.size()); ++i)
+            if (i % 4 != 3) bits.push_back(words[i]);
+        const int code = words[4 * at + 3];
+        const glsl::Site& site = probing.probed.sites.at(code / 64 - 1);
+        trace.entries.push_back({site.where, site.expression, code / 64, ProbedValue::decode(code % 64, bits)});
     }
+    if (trace.is_cut_short) trace.entries.pop_back();  // It may lack its end.
     return trace;
 }
 
@@ -84,10 +95,10 @@ void Tracer::collect(const Probing& probing, const gl::Buffer& buffer) {
     const int count = read_words(buffer, glsl::probe_header::invocations, 1)[0];
     unlogged += std::max(count - log::most, 0);
     for (int i = 0; i < std::min(count, log::most); ++i) {
-        const std::size_t first = glsl::probe_header::size + std::size_t(i) * log::words;
-        const int length = std::clamp(read_words(buffer, first + log::length, 1)[0], log::entries, log::words);
-        const std::vector<std::int32_t> words = read_words(buffer, first, length);
-        if (only_call && words[log::is_complete] == 0) continue;
+        const int length =
+            std::clamp(read_words(buffer, first_word_of_log(i) + log::length, 1)[0], log::first_entry, log::vectors);
+        const std::vector<std::int32_t> words = read_words(buffer, first_word_of_log(i), std::size_t{4} * length);
+        if (only_call && (words[log::stage_and_flags] & log::is_complete) == 0) continue;
         Trace trace = read_trace(probing, words);
 
         // A vertex may be shaded for each of its triangles, and a translucent surface may be drawn more than once.

@@ -69,7 +69,7 @@ private:
     bool wants(const UserCall& call) const override;
     gl::Buffer prepare(Probing& probing) override;
     void collect(const Probing& probing, const gl::Buffer& buffer) override;
-    Trace read_trace(const Probing& probing, std::span<const std::int32_t> log) const;
+    Trace read_trace(const Probing& probing, std::span<const std::int32_t> words) const;
 
     Focus focus_;
     gl::Buffer buffer_;

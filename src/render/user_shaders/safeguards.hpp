@@ -29,7 +29,9 @@ bool tintype_loops_cut() {
 // A triangle with a NaN for a corner is dropped in silence. A compiler may assume that there are none, so this looks at
 // the bits.
 constexpr std::string_view position_check_function = R"(void tintype_check_position(vec4 tintype_p) {
-    if (any(greaterThanEqual(floatBitsToInt(abs(tintype_p)), ivec4(0x7F800000)))) tintype_position_flag = 1;
+    ivec4 tintype_bits = floatBitsToInt(tintype_p), tintype_negative = ivec4(lessThan(tintype_bits, ivec4(0)));
+    if (any(greaterThanEqual(tintype_bits, 0x7F800000 * (1 - tintype_negative) - 0x800000 * tintype_negative)))
+        tintype_position_flag = 1;
 }
 )";
 
