@@ -150,9 +150,18 @@ def scaling(bench: Bench) -> str:
 
 def debugging(bench: Bench) -> str:
     rows = []
-    for name, watch in [("shadertoy", "orbits.frag:7:color"), ("hooks", "rust.glsl:5:s.color"), ("deferred", "light.frag:24:radiance")]:
+    for name, watch in [
+        ("shadertoy", "orbits.frag:7:color"),
+        ("hooks", "rust.glsl:5:s.color"),
+        ("deferred", "light.frag:24:radiance"),
+    ]:
         scene: list[Argument] = [ROOT / f"scenes/{name}.json", "--size", "800x600"]
-        ways: list[list[Argument]] = [["--pixel", "400,300", "--print", watch], ["--pixel", "400,300"], ["--show", watch, "-o", "shown.exr"], ["--nan"]]
+        ways: list[list[Argument]] = [
+            ["--pixel", "400,300", "--print", watch],
+            ["--pixel", "400,300"],
+            ["--show", watch, "-o", "shown.exr"],
+            ["--nan"],
+        ]
         commands = [Command([bench.binary, "debug", *scene, "--device", "cpu", *way]) for way in ways]
         render, *debugs = bench.measure(bench.render(*scene), *commands)
         rows.append([f"`{name}`", render.time, *(cost.over(render) for cost in debugs)])

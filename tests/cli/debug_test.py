@@ -57,7 +57,9 @@ def printed(tintype: Tintype, source: Any, *arguments: Any) -> list[Any]:
 def fragment(tintype: Tintype, version: str = "330", more: str = "") -> str:
     output = "#define OUT gl_FragColor" if version < "130" else "out highp vec4 OUT;"
     precision = "precision mediump float;" if version in ("100", "300 es") else ""
-    return tintype.write("a.frag", f'#version {version}\n{precision}\n{output}\n{more}\n#include "body.glsl"\n{MAIN}').name
+    return tintype.write(
+        "a.frag", f'#version {version}\n{precision}\n{output}\n{more}\n#include "body.glsl"\n{MAIN}'
+    ).name
 
 
 @pytest.mark.parametrize("version", ["100", "110", "120", "150", "300 es", "330", "450"])
@@ -70,7 +72,9 @@ def test_every_version_prints_what_numpy_computes(tintype: Tintype, version: str
 def way_of_running(tintype: Tintype, way: str) -> Any:
     include = '#include "body.glsl"\n'
     if way == "hook":
-        hook = tintype.write("h.glsl", include + "void surface(inout Surface s) { s.color = shade(gl_FragCoord.xy).rgb; }")
+        hook = tintype.write(
+            "h.glsl", include + "void surface(inout Surface s) { s.color = shade(gl_FragCoord.xy).rgb; }"
+        )
         return flat_view([quad({"hooks": {"surface": hook.name}})], 6)
     if way == "shadertoy":
         return tintype.write("t.frag", include + "void mainImage(out vec4 c, vec2 p) { c = shade(p); }").name
@@ -79,8 +83,12 @@ def way_of_running(tintype: Tintype, way: str) -> Any:
     if way == "transition":
         return tintype.write("t.glsl", include + "vec4 transition(vec2 uv) { return shade(uv * 6.0); }").name
     if way == "libretro":
-        vertex = "attribute vec4 VertexCoord; uniform mat4 MVPMatrix; void main() { gl_Position = MVPMatrix * VertexCoord; }"
-        text = f"#if defined(VERTEX)\n{vertex}\n#elif defined(FRAGMENT)\n#define OUT gl_FragColor\n{include}{MAIN}#endif"
+        vertex = (
+            "attribute vec4 VertexCoord; uniform mat4 MVPMatrix; void main() { gl_Position = MVPMatrix * VertexCoord; }"
+        )
+        text = (
+            f"#if defined(VERTEX)\n{vertex}\n#elif defined(FRAGMENT)\n#define OUT gl_FragColor\n{include}{MAIN}#endif"
+        )
         return tintype.write("l.glsl", text).name
     shader = {"fragment": fragment(tintype)}
     if way == "material":
@@ -118,16 +126,26 @@ def test_a_trace_has_every_assignment_and_branch_in_order(tintype: Tintype) -> N
     totals = 2 * halfways(2.5, 4.5)[:, 0].cumsum()
     expected: list[Any] = [(4, "p", [2.5, 4.5]), (5, "sum.total", 0), (5, "sum.count", 0), (6, "i", 0)]
     for i in range(3):
-        expected += [(6, "i < 3", True), (7, "sum.total", pytest.approx(totals[i])), (8, "sum.count", i + 1), (6, "i", i + 1)]
+        expected += [
+            (6, "i < 3", True),
+            (7, "sum.total", pytest.approx(totals[i])),
+            (8, "sum.count", i + 1),
+            (6, "i", i + 1),
+        ]
     expected += [(6, "i < 3", False), (10, "sum.total > 100.0", False), (11, "sum.total < 0.0", False)]
     assert own[:-2] == expected
     assert own[-2] == (11, "v", pytest.approx(totals[2] / 10))
     text = tintype.run("debug", "a.frag", "--size", "8x6", "--pixel", "2,1").out
-    assert any("body.glsl:8" in line and "sum.count++;" in line and "sum.count = 3" in line for line in text.splitlines())
+    assert any(
+        "body.glsl:8" in line and "sum.count++;" in line and "sum.count = 3" in line for line in text.splitlines()
+    )
 
 
 def test_a_uniform_or_attribute_that_the_compiler_drops_can_be_printed(tintype: Tintype) -> None:
-    tintype.write("a.vert", "attribute vec4 a_position, a_normal; varying vec4 n;\nvoid main() {\n n = a_normal; gl_Position = a_position; }")
+    tintype.write(
+        "a.vert",
+        "attribute vec4 a_position, a_normal; varying vec4 n;\nvoid main() {\n n = a_normal; gl_Position = a_position; }",
+    )
     tintype.write("b.frag", "varying vec4 n; uniform float k, unfed;\nvoid main() {\n gl_FragColor = vec4(1); }")
     scene = flat_view([quad({"type": "glsl", "vertex": "a.vert", "fragment": "b.frag", "uniforms": {"k": 5}})])
     assert printed(tintype, scene, "--pixel", "8,8", "--print", "b.frag:3:vec3(n.z, k, unfed)") == [[1, 5, 0]]
@@ -161,12 +179,18 @@ def test_a_compute_invocation_in_the_last_frame(tintype: Tintype) -> None:
 
 
 def test_fragments_that_cover_one_pixel_are_told_apart(tintype: Tintype) -> None:
-    tintype.write("a.frag", "uniform float k;\nvoid main() {\n float v = k;\n if (k > 2.5) discard;\n gl_FragColor = vec4(v); }")
+    tintype.write(
+        "a.frag", "uniform float k;\nvoid main() {\n float v = k;\n if (k > 2.5) discard;\n gl_FragColor = vec4(v); }"
+    )
     material = {"type": "glsl", "fragment": "a.frag"}
     layers = enumerate([("near", 1), ("far", 0), ("hole", 2)], 1)
     scene = flat_view([quad(material, name=name, position=[0, 0, z], uniforms={"k": k}) for k, (name, z) in layers])
     lines = debug(tintype, scene, "--pixel", "3,3", "--print", "a.frag:3:v")
-    assert {(line["object"], line["value"], line["visible"]) for line in lines} == {("near", 1, True), ("far", 2, False), ("hole", 3, False)}
+    assert {(line["object"], line["value"], line["visible"]) for line in lines} == {
+        ("near", 1, True),
+        ("far", 2, False),
+        ("hole", 3, False),
+    }
     text = tintype.run("debug", "s.json", "--pixel", "3,3").out
     assert all(word in text for word in ["fragment 3 of 3", "visible", "hidden", "discarded"])
     tintype.run("debug", "s.json", "--show", "a.frag:3:v", "-o", "v.exr")
@@ -191,7 +215,10 @@ def test_show_scales_a_png_and_prints_its_range(tintype: Tintype) -> None:
 
 
 def test_a_long_loop_is_capped(tintype: Tintype) -> None:
-    tintype.write("a.frag", "void main() {\n float s = 0.0;\n for (int i = 0; i < 5000; ++i) s += 1.0;\n gl_FragColor = vec4(s); }")
+    tintype.write(
+        "a.frag",
+        "void main() {\n float s = 0.0;\n for (int i = 0; i < 5000; ++i) s += 1.0;\n gl_FragColor = vec4(s); }",
+    )
     result = tintype.run("debug", "a.frag", "--size", "2x2", "--pixel", "0,0", "--json", "--print", "a.frag:3:s")
     assert [line["value"] for line in result.lines()] == list(range(1, 1001))
     assert "4000 more values are left out" in result.err
@@ -231,8 +258,13 @@ def test_nan_names_the_operation_even_if_max_swallows_it(tintype: Tintype) -> No
 
 
 def test_nan_is_found_where_it_is_made_not_where_it_is_read(tintype: Tintype) -> None:
-    tintype.write("a.frag", "uniform sampler2D t; uniform int u_frame;\nvoid main() {\n vec4 old = texture2D(t, vec2(0));\n gl_FragColor = old + 1.0 / float(u_frame - 3); }")
-    scene = pipeline({"name": "sum", "fragment": "a.frag", "textures": {"t": "@t"}, "outputs": ["t"]}, targets={"t": {}}, time=1)
+    tintype.write(
+        "a.frag",
+        "uniform sampler2D t; uniform int u_frame;\nvoid main() {\n vec4 old = texture2D(t, vec2(0));\n gl_FragColor = old + 1.0 / float(u_frame - 3); }",
+    )
+    scene = pipeline(
+        {"name": "sum", "fragment": "a.frag", "textures": {"t": "@t"}, "outputs": ["t"]}, targets={"t": {}}, time=1
+    )
     out = tintype.run("debug", tintype.write("s.json", scene).name, "--nan", status=1).out
     assert out.startswith('a.frag:4: 1.0 / float(u_frame - 3) gives inf, at pixel (0, 0), pass "sum", frame 3')
 
@@ -243,14 +275,25 @@ SHADER_SCENES = ["classic-glsl", "cloth", "compute", "deferred", "effects@glsl",
 @pytest.mark.parametrize("name", SHADER_SCENES)
 @pytest.mark.parametrize("mode", [["--pixel", "200,150"], ["--vertex", "0"], ["--invocation", "0"], ["--nan"]])
 def test_probes_leave_the_picture_alone(tintype: Tintype, name: str, mode: list[str]) -> None:
-    scene = [ROOT / f"scenes/{name.split('@')[0]}.json", "--only", name, "--set", "/image/samples=1", "--set", "/time=0.2"]
+    scene = [
+        ROOT / f"scenes/{name.split('@')[0]}.json",
+        "--only",
+        name,
+        "--set",
+        "/image/samples=1",
+        "--set",
+        "/time=0.2",
+    ]
     tintype.run("render", *scene, "-o", "plain/")
     assert tintype.run("debug", *scene, *mode, "-o", "probed.png", status=None).status <= 1
     assert np.abs(tintype.image("probed.png") - tintype.image(f"plain/{name}.png")).max() <= 1
 
 
 def test_dump_writes_every_target_and_buffer_as_stored(tintype: Tintype) -> None:
-    count = {"name": "count", "compute": code("layout(local_size_x = 1) in; buffer B { int n; }; void main() { n -= 7; }")}
+    count = {
+        "name": "count",
+        "compute": code("layout(local_size_x = 1) in; buffer B { int n; }; void main() { n -= 7; }"),
+    }
     bits = {"name": "a/b", "fragment": code("out uint n; void main() { n = 4294967291u; }"), "outputs": ["bits"]}
     scene = pipeline(
         screen("vec4(-uv, 1e9, 0)", name="first", outputs=["t"]),

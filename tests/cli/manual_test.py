@@ -17,7 +17,8 @@ BLOCK = re.compile(r"(?:Save this as `(.+?)`:\n\n)?```(\w*)\n(.*?)```", re.DOTAL
     [
         ("tutorial", "golden/stage@dusk.png"),
         ("shaders", "golden/stripes.png"),
-        ("passes", "golden/lit.png"), ("debugging", "facing.png"),
+        ("passes", "golden/lit.png"),
+        ("debugging", "facing.png"),
         ("cameras", "spin.mp4"),
     ],
 )

@@ -55,8 +55,15 @@ def test_a_wrong_expectation(tintype: Tintype, entry: Any, message: str) -> None
 
 def three_passes(tintype: Tintype, **values: str) -> None:
     read = "uniform sampler2D t;"
-    defaults = {"noise": "vec4(sin(uv * 40), 0, 1)", "blur": "(texture(t, uv) + texture(t, uv + 0.02)) / 2", "show": "texture(t, uv)"}
-    passes = [screen(value, read, name=name, textures={"t": "@t"}, outputs=["t"]) for name, value in (defaults | values).items()]
+    defaults = {
+        "noise": "vec4(sin(uv * 40), 0, 1)",
+        "blur": "(texture(t, uv) + texture(t, uv + 0.02)) / 2",
+        "show": "texture(t, uv)",
+    }
+    passes = [
+        screen(value, read, name=name, textures={"t": "@t"}, outputs=["t"])
+        for name, value in (defaults | values).items()
+    ]
     del passes[2]["outputs"]
     tintype.write("scenes/s.json", pipeline(*passes, size=64, targets={"t": {}}, variants={"a [b]": {"/seed": 1}}))
 
@@ -64,9 +71,15 @@ def three_passes(tintype: Tintype, **values: str) -> None:
 @pytest.mark.parametrize("is_same_platform", [True, False])
 @pytest.mark.parametrize(
     "change",
-    [{"noise": "vec4(sin(uv * 41), 0, 1)"}, {"blur": "(texture(t, uv) + texture(t, uv + 0.03)) / 2"}, {"show": "texture(t, uv).grba"}],
+    [
+        {"noise": "vec4(sin(uv * 41), 0, 1)"},
+        {"blur": "(texture(t, uv) + texture(t, uv + 0.03)) / 2"},
+        {"show": "texture(t, uv).grba"},
+    ],
 )
-def test_a_failure_names_the_first_pass_that_changed(tintype: Tintype, change: dict[str, str], is_same_platform: bool) -> None:
+def test_a_failure_names_the_first_pass_that_changed(
+    tintype: Tintype, change: dict[str, str], is_same_platform: bool
+) -> None:
     three_passes(tintype)
     tintype.run("test", "-u")
     three_passes(tintype, **change)
@@ -143,14 +156,25 @@ def test_coverage_is_merged_over_jobs_and_shards(tintype: Tintype) -> None:
     tintype.run("test", "-u")
     assert "scenes/a.frag: 6 of 8 lines (75%); not run: 3, 10" in tintype.run("test", "--coverage", "all.info").out
     lcov = (tintype.folder / "all.info").read_text()
-    assert [line[3:] for line in lcov.split() if line.startswith("DA:")] == ["3,0", "6,2", "7,2", "8,1", "9,1", "10,0", "12,2", "13,2"]
+    assert [line[3:] for line in lcov.split() if line.startswith("DA:")] == [
+        "3,0",
+        "6,2",
+        "7,2",
+        "8,1",
+        "9,1",
+        "10,0",
+        "12,2",
+        "13,2",
+    ]
     assert "FNDA:0,never" in lcov
 
     for shard in (1, 2, 3):
         tintype.run("test", "--shard", f"{shard}/3", "--out", f"r{shard}", "--coverage", f"{shard}.info")
     tintype.run("report", "r1", "r2", "r3", "-o", "merged", "--coverage", "merged.info")
     assert (tintype.folder / "merged.info").read_text() == lcov
-    html = subprocess.run(["genhtml", "-o", "html", "all.info"], cwd=tintype.folder, capture_output=True, text=True, check=True)
+    html = subprocess.run(
+        ["genhtml", "-o", "html", "all.info"], cwd=tintype.folder, capture_output=True, text=True, check=True
+    )
     assert "75.0% (6 of 8 lines)" in html.stdout
     assert html.stderr == ""
 

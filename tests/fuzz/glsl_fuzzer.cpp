@@ -1,11 +1,11 @@
 #include "base/text.hpp"
 #include "fuzz.hpp"
+#include "glsl/instrument.hpp"
 #include "glsl/preprocess.hpp"
 #include "glsl/scan.hpp"
 #include "glsl/zeroing.hpp"
 
 #include <algorithm>
-#include "glsl/instrument.hpp"
 
 // The input is files with a form feed between them. They are named "0", "1" and so on, and the first is the shader.
 void tintype::parse(const std::string& bytes) {
@@ -22,10 +22,13 @@ void tintype::parse(const std::string& bytes) {
         if (const auto origin = shader.origin_of(line)) require(origin->where.line > 0);
 
     const glsl::Text text = glsl::preprocess(shader, "450");
-    for (const auto mode : {glsl::ProbeMode::trace, glsl::ProbeMode::print, glsl::ProbeMode::find_non_finite, glsl::ProbeMode::coverage}) {
+    for (const auto mode : {glsl::ProbeMode::trace, glsl::ProbeMode::print, glsl::ProbeMode::find_non_finite,
+                            glsl::ProbeMode::coverage}) {
         glsl::ProbePlan plan{mode, {{"0", lines / 2, "a"}}};
         std::vector<glsl::Site> sites;
-        glsl::instrument({text, {"450", glsl::Stage::fragment, false}, "main", [](int, const std::string& code) { return code; }}, plan, sites);
+        glsl::instrument(
+            {text, {"450", glsl::Stage::fragment, false}, "main", [](int, const std::string& code) { return code; }},
+            plan, sites);
     }
     const std::string& code = text.text();
     glsl::find_declarations(code);
