@@ -66,7 +66,7 @@ function(tintype_library name)
     target_link_libraries(tintype_${name} PUBLIC tintype_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
-foreach(layer base image compare glsl scene world gl render batch regress cli)
+foreach(layer base image compare glsl scene world trace gl render batch regress cli)
     add_subdirectory(src/${layer})
 endforeach()
 

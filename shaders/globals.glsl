@@ -1,6 +1,6 @@
 #pragma once
-// The global variables through which the parts of a program share values. Each is declared here and nowhere else, except
-// for those that are private to shadows/sky.glsl and bounce.glsl. The compiler drops those that a program does not use.
+// The global variables through which the parts of a program share values. Each is declared here and nowhere else.
+// The compiler drops those that a program does not use.
 // src/render/core/shader_contract.hpp lists the macros.
 #include "geometry/vertex.glsl"
 #include "materials/surface.glsl"
@@ -25,18 +25,17 @@ Relief g_relief;
 
 // The pbr material's fill_surface() sets these from its uniforms and maps, for its Bsdf.
 vec4 g_dielectric = vec4(0.04, 0.04, 0.04, 1.0);  // F0 and F90.
-vec2 g_clearcoat;                                 // Strength and roughness.
-vec3 g_clearcoat_normal;
-vec4 g_sheen;         // Colour and roughness.
-vec2 g_transmission;  // The share of light that passes through, and the thickness in metres.
-vec2 g_film;          // The strength of iridescence, and the film's thickness in nanometres.
-vec4 g_anisotropy;    // The direction in which highlights stretch, and the strength.
+vec2 g_clearcoat = vec2(0.0);                                 // Strength and roughness.
+vec3 g_clearcoat_normal = vec3(0.0);
+vec4 g_sheen = vec4(0.0);         // Colour and roughness.
+vec2 g_transmission = vec2(0.0);  // The share of light that passes through, and the thickness in metres.
+vec2 g_film = vec2(0.0);          // The strength of iridescence, and the film's thickness in nanometres.
+vec4 g_anisotropy = vec4(0.0);    // The direction in which highlights stretch, and the strength.
 
-// The fill_surface() of mirrors and water sets these, for add_reflection_and_refraction().
+// The fill_surface() of a material that shows other objects sets these.
 vec3 g_tint;                             // The material's colour.
 vec3 g_water_transmittance = vec3(0.0);  // The share of light from beneath the water that reaches its surface.
 vec3 g_refracted_position;               // The point whose pixel shows through the water.
 
-// shade() sets these before it evaluates any light.
-Surface g_receiver;      // The surface that is being shaded.
-float g_sun_visibility;  // The share of the environment's sun that reaches it, if the sun has no shadow map.
+// The surface that is being shaded. shade() sets it before it evaluates any light.
+Surface g_receiver;

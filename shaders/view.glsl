@@ -11,7 +11,6 @@ uniform float u_perspective;  // 1, or 0 for an orthographic view.
 uniform vec2 u_jitter;        // This sample's offset from its pixel's centre, in pixels.
 uniform float u_sample_width; // The share of a pixel's width that one sample stands for.
 uniform float u_time;
-uniform float u_sample_index;
 uniform vec2 u_view_size;
 uniform vec2 u_tile_corner;  // This tile's offset in the whole image.
 uniform float u_whole_height;
@@ -21,11 +20,6 @@ uniform float u_farthest_depth;
 // Every view takes its level of detail from the main camera, so that a shadow has the shape of what casts it.
 uniform vec3 u_lod_eye;
 uniform vec2 u_lod_pixel;  // A pixel's size in metres: x + y * distance.
-
-#if defined(STAGE_FRAGMENT) && defined(SAMPLE_GRID)
-// A view may have SAMPLE_GRID x SAMPLE_GRID pixels for each of the image's. This is the fragment's index among them.
-ivec2 subsample_index() { return ivec2(uvec2(gl_FragCoord.xy) % uint(SAMPLE_GRID)); }
-#endif
 
 float pixel_size_at(vec3 position) { return max(u_lod_pixel.x + u_lod_pixel.y * distance(position, u_lod_eye), 1e-30); }
 

@@ -14,6 +14,10 @@ out Varyings { FRAGMENT_VARYINGS } stage_out;
 #include "lighting/shade.glsl"
 #endif
 
+#ifdef OUTPUT_TRIANGLES
+#include "geometry/projection.glsl"
+#endif
+
 uniform float u_outline_width;     // Pixels.
 uniform vec4 u_lightmap_cell;  // Scale and offset from the second texture coordinates to clip space.
 
@@ -32,6 +36,9 @@ vec4 clip_position(Vertex v) {
 }
 
 void write_vertex(Vertex v) {
+#if defined(OUTPUT_TRIANGLES) && defined(PROJECTION)
+    v.uv = projected_uv(v.local_position, v.local_normal);
+#endif
     STORE_VERTEX(stage_out, v);
     stage_out.provoking_position = v.position;
     gl_Position = clip_position(v);

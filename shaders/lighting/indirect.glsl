@@ -8,12 +8,19 @@ uniform vec3 u_ambient_light;
 
 vec3 ambient_light() { return u_ambient_light * g_receiver.occlusion; }
 
-#if defined(SKY_SHADOWS) && defined(STAGE_FRAGMENT)
-#include "shadows/sky.glsl"
+// The share of the environment's light that this pass adds. Rays or a lightmap may bring it instead.
+float environment_share() {
+#if defined(TRACED) || (defined(ENVIRONMENT_BAKED) && !defined(TRANSMISSION))
+    return 0.0;
 #else
-void begin_indirect_light() {}
-float sun_visibility() { return g_receiver.occlusion; }
-vec3 indirect_diffuse(vec3 albedo, vec3 normal) { return albedo * environment_diffuse(normal) * g_receiver.occlusion; }
-vec3 indirect_specular(vec3 albedo, vec3 direction, float alpha) { return albedo * environment_specular(direction, alpha) * g_receiver.occlusion; }
-vec3 take_bounced_light() { return vec3(0.0); }
+    return g_receiver.occlusion;
+#endif
+}
+
+#ifdef TRACED
+vec3 indirect_diffuse(vec3 albedo, vec3 normal) { return vec3(0.0); }
+vec3 indirect_specular(vec3 albedo, vec3 direction, float alpha) { return vec3(0.0); }
+#else
+vec3 indirect_diffuse(vec3 albedo, vec3 normal) { return albedo * environment_diffuse(normal) * environment_share(); }
+vec3 indirect_specular(vec3 albedo, vec3 direction, float alpha) { return albedo * environment_specular(direction, alpha) * environment_share(); }
 #endif

@@ -1,5 +1,5 @@
 #pragma once
-// Directional, point and spot lights, as render/lighting/lights.cpp packs them. One formula serves all three.
+// The lights, as render/lighting/lights.cpp packs them. One formula serves directional, point and spot lights.
 #include "lib/math.glsl"
 #include "lib/table.glsl"
 
@@ -20,7 +20,7 @@ struct LightSample {
     vec3 light;
     vec2 shadow;     // Where its shadow's records start: x for opaque surfaces, y for all others.
     float size;      // Its angular size, as a GGX alpha.
-    float occluded;  // 1 if g_sun_visibility applies: for the environment's sun without a shadow map.
+    float occluded;  // 1 for the environment's sun, which is occluded as the environment is.
 };
 
 // The light that arrives at `position`. For a directional light, `light_position` has w = 0 and points toward it.
@@ -62,5 +62,43 @@ LightSample sample_ranged_light(int entry, vec3 position) {
     vec4 cone = vec4(0.0, 0.0, 0.0, 1.0);
 #endif
     return sample_light(position, vec4(table_entry(u_ranged_lights, first).xyz, 1.0), table_entry(u_ranged_lights, first + 1), cone, vec4(0.0));
+}
+#endif
+
+#ifdef AREA_LIGHTS
+uniform sampler2D u_area_lights;
+uniform int u_area_light_count;
+
+struct AreaLight {
+    vec3 corner;
+    mat2x3 edges;
+    vec3 light;  // Its intensity per square metre.
+    vec2 shadow;
+};
+
+AreaLight area_light(int i) {
+    vec4 corner = table_entry(u_area_lights, 4 * i), width = table_entry(u_area_lights, 4 * i + 1);
+    return AreaLight(corner.xyz, mat2x3(width.xyz, table_entry(u_area_lights, 4 * i + 2).xyz), table_entry(u_area_lights, 4 * i + 3).rgb,
+                     vec2(corner.w, width.w));
+}
+
+// One cell of the rectangle, as a disc of the same solid angle. That angle is from Van Oosterom and Strackee, "The Solid
+// Angle of a Plane Triangle", 1983.
+LightSample sample_area_light(AreaLight area, int cell, vec3 position) {
+    mat2x3 edges = area.edges / AREA_LIGHTS;
+    vec3 first = area.corner - position + edges * vec2(cell % AREA_LIGHTS, cell / AREA_LIGHTS);
+    mat4x3 rays = mat4x3(first, first + edges[0], first + edges[0] + edges[1], first + edges[1]);
+    vec4 scales;
+    for (int k = 0; k < 4; ++k) {
+        scales[k] = inversesqrt(max(dot(rays[k], rays[k]), 1e-30));
+        rays[k] *= scales[k];
+    }
+    vec2 sines = max(-dot(first, cross(edges[0], edges[1])), 0.0) * scales.x * scales.z * scales.yw;
+    vec2 cosines = 1.0 + dot(rays[0], rays[2]) + vec2(dot(rays[1], rays[0] + rays[2]), dot(rays[3], rays[0] + rays[2]));
+    // The sum of the two triangles' half angles. Drivers' atan is coarse for small ones.
+    float sine = dot(sines, cosines.yx), cosine = cosines.x * cosines.y - sines.x * sines.y;
+    float solid_angle = 2.0 * (sine < 0.01 * cosine ? sine / cosine : atan(sine, cosine));
+    return LightSample(safe_normalize(rays * vec4(1.0)), area.light * (solid_angle * (1.0 - solid_angle / (4.0 * PI))), area.shadow,
+                       0.4 * sqrt(solid_angle), 0.0);
 }
 #endif

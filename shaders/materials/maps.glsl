@@ -22,9 +22,9 @@ vec4 read_nearest(sampler2D image, vec2 uv) { return texture(image, uv); }
 // samples too would blur twice, so they are drawn back to the pixel's centre. A texture shown 1:1 stays unchanged.
 vec2 unjittered(sampler2D image, vec2 uv) {
 #ifdef SUPERSAMPLED
-    vec2 size = vec2(textureSize(image, 0) * SAMPLE_GRID);
+    vec2 size = vec2(textureSize(image, 0));
     vec2 texels = vec2(length(dFdx(uv) * size), length(dFdy(uv) * size));
-    vec2 back = (u_jitter + vec2(subsample_index()) - 0.5 * (SAMPLE_GRID - 1)) * min(texels, 1.0 / max(texels, 1.0));
+    vec2 back = u_jitter * min(texels, 1.0 / max(texels, 1.0));
     uv -= dFdx(uv) * back.x + dFdy(uv) * back.y;
 #endif
     return uv;

@@ -32,10 +32,13 @@ void fill_surface(Vertex v, vec3 tint, inout Surface s) {
     s.specular = u_specular * metal_tint;
     s.shininess = u_shininess;
 #if defined(ENVIRONMENT_MAPPED) && defined(OUTPUT_COLOR)
+#if !defined(TRACED) || defined(OWN_REFLECTION)
     vec3 ray = -direction_to_eye(s.position);
     vec3 bent = refract(ray, s.normal, u_environment_mapping.z);
     s.emissive += u_environment_mapping.x * metal_tint * mapped_environment(reflect(ray, s.normal));
     s.emissive += (1.0 - u_environment_mapping.x) * u_environment_mapping.y * s.color * mapped_environment(bent == vec3(0.0) ? reflect(ray, s.normal) : bent);
+#endif
+    g_tint = s.color;
     s.color *= (1.0 - u_environment_mapping.x) * (1.0 - u_environment_mapping.y);
     s.ambient *= (1.0 - u_environment_mapping.x) * (1.0 - u_environment_mapping.y);
 #endif

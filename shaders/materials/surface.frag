@@ -24,10 +24,8 @@ uniform float u_baked_side;  // A lightmap holds the side that the camera sees: 
 
 vec3 mapped_normal(vec4 texel, float scale) { return safe_normalize(g_tangent_frame * ((texel.xyz * 2.0 - 1.0) * vec3(scale, scale, 1.0))); }
 
-#if defined(OVERLAY)
+#if defined(OVERLAY) || defined(OUTPUT_LIGHTMAP)
 #include "materials/unlit.glsl"
-#elif defined(OUTPUT_LIGHTMAP)
-#include "materials/white_diffuse.glsl"
 #else
 #include "generated/material"
 #endif

@@ -28,8 +28,12 @@ vec3 evaluate_bsdf(Bsdf bsdf, vec3 to_light, float light_size) {
 }
 
 // The environment's light is quantised into bands before its shadows apply, so that their samples still average out.
+#define BANDS_ENVIRONMENT
+float environment_gain(vec3 normal) {
+    float open = luminance(environment_diffuse(normal));
+    return open > 0.0 ? max(round(open * u_bands), 0.5) / (u_bands * max(open, 0.1)) : 1.0;
+}
+
 vec3 evaluate_indirect_light(Bsdf bsdf) {
-    float open = luminance(environment_diffuse(bsdf.surface.normal));
-    float gain = open > 0.0 ? max(round(open * u_bands), 0.5) / (u_bands * max(open, 0.1)) : 0.0;
-    return bsdf.surface.color * ambient_light() + indirect_diffuse(bsdf.surface.color * gain, bsdf.surface.normal);
+    return bsdf.surface.color * ambient_light() + indirect_diffuse(bsdf.surface.color * environment_gain(bsdf.surface.normal), bsdf.surface.normal);
 }

@@ -20,7 +20,9 @@ void fill_surface(Vertex v, vec3 tint, inout Surface s) {
     // Waves too short to show become roughness.
     s.roughness = 0.06 + 0.12 * saturate(detail * length(u_waves[WAVES / 2].xy));
     g_tint = s.color;
-#ifdef OUTPUT_COLOR
+#if defined(TRACED)
+    g_water_transmittance = vec3(1.0);  // Only rays know the depth, so they bring all of its light.
+#elif defined(OUTPUT_COLOR)
     // Only the waves' part of the refraction is applied. The full offset would often leave the screen.
     vec3 ray = -direction_to_eye(s.position);
     float gap = max(depth_behind(s.position, gl_FragCoord.xy / u_view_size), 0.0);
@@ -32,6 +34,10 @@ void fill_surface(Vertex v, vec3 tint, inout Surface s) {
 #endif
     s.color *= u_deep_color * (1.0 - g_water_transmittance);
 }
+
+#ifdef TRACED
+#define UNLIT
+#endif
 
 struct Bsdf {
     Surface surface;

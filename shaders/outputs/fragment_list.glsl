@@ -10,6 +10,9 @@ struct Fragment {
 
 layout(std430) buffer FragmentCount { uint fragment_count; };  // It goes on counting when the list is full.
 layout(std430) writeonly buffer FragmentList { Fragment fragments[]; };
+#ifdef TRACED
+layout(std430) writeonly buffer SurfaceList { uvec4 surfaces[][4]; };
+#endif
 
 uniform int u_list_capacity;
 uniform sampler2D u_opaque_depth;
@@ -23,6 +26,9 @@ void append_fragment(vec4 color, float coverage) {
     bool is_hidden = u_depth_rounding > 0.0 ? gl_FragCoord.z <= opaque : gl_FragCoord.z >= opaque;
     if (is_hidden || coverage <= 0.0 || gl_HelperInvocation) return;
     uint index = atomicAdd(fragment_count, 1u);
-    if (index < uint(u_list_capacity))
-        fragments[index] = Fragment(color, coverage, gl_FragCoord.z, slack, uint(pixel.y * textureSize(u_opaque_depth, 0).x + pixel.x));
+    if (index >= uint(u_list_capacity)) return;
+    fragments[index] = Fragment(color, coverage, gl_FragCoord.z, slack, uint(pixel.y * textureSize(u_opaque_depth, 0).x + pixel.x));
+#ifdef TRACED
+    surfaces[index] = o_surface;
+#endif
 }

@@ -58,13 +58,6 @@ float filtered_visibility(ShadowMap map, Surface s, vec3 to_light) {
     float side = float(textureSize(u_shadow_maps, 0).x);
     vec2 slope = -plane.xy / (side * (abs(plane.z) < 1e-9 ? 1e-9 : plane.z));  // Depth for each texel.
     float depth = coord.z * (1.0 + 2e-6) + (abs(slope.x) + abs(slope.y)) / 32.0;
-#if SAMPLE_GRID > 2
-    // Each subsample reads 2x2 texels at its own offset, and together they make nearly the same tent.
-    vec2 aside = 2.0 * (vec2(subsample_index().yx) + 0.5 + u_jitter) / SAMPLE_GRID - 1.0;
-    vec2 corner = floor(coord.xy * side - 0.5 + aside), f = coord.xy * side - 0.5 + aside - corner;
-    vec4 open = lit_texels(vec3((corner + 1.0) / side, map.layer), depth + dot(slope, aside - f), slope);
-    float share = mix(mix(open.w, open.z, f.x), mix(open.x, open.y, f.x), f.y);
-#else
     vec2 corner = floor(coord.xy * side - 0.5), f = coord.xy * side - 0.5 - corner;
     float share = 0.0;
     for (int i = 0; i < 4; ++i) {
@@ -73,7 +66,6 @@ float filtered_visibility(ShadowMap map, Surface s, vec3 to_light) {
         vec2 first = mix(1.0 - f, 1.0 + f, block), second = mix(2.0 - f, f, block);
         share += dot(open, vec4(first.x * second.y, second.x * second.y, second.x * first.y, first.x * first.y)) / 16.0;
     }
-#endif
     return map.layer < 0.0 || coord.w <= 0.0 ? 1.0 : share;
 }
 

@@ -56,6 +56,7 @@ constexpr std::int64_t shadow_texels = std::int64_t{1} << 29;
 // Fragments sorted in one batch, and so also the maximum for one pixel. They fill 128 MiB, the buffer size that OpenGL
 // 4.5 guarantees.
 constexpr std::size_t translucent_fragments = 1 << 22;
+constexpr std::int64_t captured_triangles = 8'000'000;  // That shaders make, and that rays must meet.
 constexpr std::int64_t lightmap_texels = std::int64_t{1} << 27;
 
 }  // namespace tintype::limits

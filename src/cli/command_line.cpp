@@ -87,6 +87,7 @@ public:
                    "Scenes, models, shaders, folders, or - for a scene on standard input");
         add_option(command, "--size", "WxH", scene_.size, "The image's size in pixels");
         add_option(command, "--samples", "N", scene_.samples, "Samples in each pixel");
+        command.add_flag("--trace", scene_.trace, "Trace the light with rays: exact shadows, bounces and reflections");
         add_option(command, "--time", "SECONDS", scene_.time, "The scene's time");
         add_option(command, "--frames", "FIRST:LAST", scene_.frames, "Draw these frames, the last included");
         add_option(command, "--fps", "N", scene_.fps, "Frames in a second; by default 60");
@@ -418,7 +419,8 @@ private:
                    "Where the new scene and its lightmaps go; by default baked");
         add_option(command, "--resolution", "N", bake_.resolution, "The side of the largest object's lightmap")
             ->check(number_between(16, 4096));
-        add_option(command, "--light-samples", "N", bake_.samples, "Samples of the lights in each texel; by default 64")
+        add_option(command, "--light-samples", "N", bake_.samples,
+                   "Paths for each texel; by default as many as its noise calls for")
             ->check(number_between(1, 4096));
         batch_.add_to(command);
         batch_.add_overwrite_option(command);

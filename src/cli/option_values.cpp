@@ -82,6 +82,11 @@ std::vector<Change> parse_changes(const SceneArguments& arguments) {
         add("--size", "/image/height", size[1]);
     }
     if (arguments.samples) add("--samples", "/image/samples", json_or_text(*arguments.samples, "--samples"));
+    if (arguments.trace) {
+        // Setting a key and removing it again turns tracing on, and keeps the scene's own settings for it.
+        add("--trace", "/trace/on", true);
+        add("--trace", "/trace/on", {});
+    }
     if (arguments.time) add("--time", "/time", json_or_text(*arguments.time, "--time"));
     if (arguments.fps) add("--fps", "/fps", json_or_text(*arguments.fps, "--fps"));
     if (arguments.background) add("--background", "/background", value_or_list(*arguments.background, "--background"));

@@ -16,6 +16,7 @@ struct SceneArguments {
     std::optional<std::string> fps{};
     std::optional<std::string> frames{};
     int turntable = 0;
+    bool trace = false;
     std::optional<std::string> background{};
     std::optional<std::string> environment{};
     std::vector<std::string> effects{};

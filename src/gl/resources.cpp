@@ -193,6 +193,12 @@ void Texture::upload(const void* texels, int level, int layer) const {
         glTextureSubImage3D(id(), level, 0, 0, layer, size.x, size.y, 1, info.channels, info.type, texels);
 }
 
+void Texture::download(void* texels, int level) const {
+    const FormatInfo info = format_info(spec_.format);
+    const glm::ivec3 size = spec_.size_at(level);
+    glGetTextureImage(id(), level, info.channels, info.type, traits_of(spec_.format).bytes * size.x * size.y, texels);
+}
+
 void Texture::copy_from(const Texture& source) const {
     const GLenum target = target_of(spec_.layout);
     for (int level = 0; level < std::min(spec_.levels, source.spec_.levels); ++level) {

@@ -78,6 +78,7 @@ public:
     std::size_t bytes() const;
 
     void upload(const void* texels, int level = 0, int layer = 0) const;
+    void download(void* texels, int level = 0) const;  // A flat texture, in the layout that upload() takes.
     void copy_from(const Texture& source) const;
     Texture clone() const;
     Texture flipped() const;   // A copy with its rows in the opposite order.

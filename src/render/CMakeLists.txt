@@ -2,15 +2,15 @@ tintype_library(render
     SOURCES combinations.cpp prefetch.cpp renderer.cpp
             bake/lightmap_baker.cpp
             core/drawable.cpp core/mesh_cache.cpp core/program_cache.cpp core/render_context.cpp core/render_scene.cpp
-            core/pass_outputs.cpp core/shader_contract.cpp core/shader_options.cpp core/view.cpp
+            core/pass_outputs.cpp core/shader_contract.cpp core/shader_options.cpp core/tiles.cpp core/view.cpp
             debug/expected_values.cpp debug/inspector.cpp debug/non_finite_finder.cpp debug/probed_value.cpp debug/tracer.cpp
             debug/value_imager.cpp
             drawables/built_in_drawable.cpp drawables/glsl_drawable.cpp drawables/lightmap_binder.cpp
             drawables/scene_builder.cpp
             effects/blurs.cpp effects/chain.cpp effects/cube_lut.cpp effects/effect_context.cpp
             effects/screen_effects.cpp effects/user_effects.cpp
-            film/image_renderer.cpp film/motion_vectors.cpp film/panorama.cpp film/pass_plan.cpp film/sample_loop.cpp
-            film/scene_passes.cpp film/sub_view.cpp film/tiles.cpp
+            film/image_renderer.cpp film/motion_vectors.cpp film/panorama.cpp film/sample_loop.cpp
+            film/scene_passes.cpp film/sub_view.cpp
             geometry/motion.cpp geometry/particles.cpp geometry/variants.cpp
             lighting/environment.cpp lighting/fog.cpp lighting/lights.cpp
             materials/material_shader.cpp
@@ -20,8 +20,8 @@ tintype_library(render
             pipeline/inspected_run.cpp pipeline/material_draw.cpp pipeline/pass_attachments.cpp
             pipeline/pass_checks.cpp pipeline/pass_layout.cpp pipeline/pass_run.cpp
             pipeline/pass_view.cpp pipeline/pass_writes.cpp pipeline/pipeline_resources.cpp pipeline/pipeline_runner.cpp
-            shadows/light_shadows.cpp shadows/map_fitting.cpp shadows/masks.cpp shadows/sky_casters.cpp
-            shadows/sky_coverage.cpp shadows/sky_shadows.cpp
+            rays/ray_maps.cpp rays/ray_scene.cpp rays/shader_shapes.cpp rays/traced_frame.cpp rays/traced_image.cpp
+            shadows/light_shadows.cpp shadows/map_fitting.cpp shadows/masks.cpp
             textures/maps.cpp textures/texture_loader.cpp
             user_shaders/built_in_uniforms.cpp user_shaders/declared_keys.cpp user_shaders/default_vertex.cpp
             user_shaders/hooks.cpp user_shaders/light_view.cpp user_shaders/mesh_attributes.cpp user_shaders/mesh_draw.cpp
@@ -32,4 +32,5 @@ tintype_library(render
         effects/backdrop.cpp effects/color_effects.cpp
         film/accumulator.cpp
         passes/fragment_list.cpp
-    PUBLIC tintype_world tintype_gl)
+        rays/fragments.cpp
+    PUBLIC tintype_trace tintype_gl)

@@ -34,6 +34,9 @@ void check_combinations(const SceneSnapshot& snapshot) {
         if (material.as<GlslMaterial>() != nullptr && !object.geometry.empty())
             refuse(R"(a glsl material cannot go with the object's "geometry")",
                    "give the material a geometry shader, or use hooks");
+        if (const auto* phong = material.as<Phong>();
+            phong != nullptr && phong->shading == Shading::vertex && snapshot.scene->trace)
+            refuse(R"("shading": "vertex" cannot go with "trace", which lights every pixel)", R"(remove "shading")");
         for (const GeometryEffect& effect : object.geometry) check_geometry_effect(effect, instance);
         if (!material.traits().is_planar_reflector) continue;
         if (instance.copies)

@@ -33,7 +33,7 @@ bool may_need_too_many_texels(const SceneSnapshot& snapshot) {
     for (const Light& light : snapshot.lights) {
         if (is_baked(light)) {
             lightmap_side = std::max<double>(lightmap_side, light.shadow_resolution.value_or(1024));
-        } else if (light.shadow != ShadowKind::none) {
+        } else if (light.shadow != ShadowKind::none && !snapshot.scene->trace) {
             shadowed_lights += 1;
             shadow_side = std::max<double>(shadow_side, light.shadow_resolution.value_or(0));
         }
@@ -142,9 +142,8 @@ std::vector<BakedLightmap> Renderer::bake(World& world, const BakeRequest& reque
     const auto render_scene =
         job.builder.build(snapshot, world.viewpoint(), world.scene().image.height, {.for_baking = true});
     std::vector<ImageF> images =
-        bake_lightmaps(job.for_lighting(), *render_scene, groups,
-                       {snapshot.lights, request.with_environment ? snapshot.scene->environment : std::nullopt,
-                        request.samples, request.resolution});
+        bake_lightmaps(job.for_lighting(), job.textures, *render_scene, groups,
+                       {snapshot.lights, snapshot.scene->environment, true, request.paths, request.resolution});
     for (std::size_t i = 0; i < images.size(); ++i) (baked[i].light = std::move(images[i])).flip_rows();
     return baked;
 }

@@ -14,9 +14,8 @@ struct RendererOptions {
 };
 
 struct BakeRequest {
-    int samples = 64;
+    std::optional<int> paths{};
     std::optional<int> resolution{};  // The width and height of the largest object's lightmap.
-    bool with_environment = true;
     std::function<void(double)> progress = [](double) {};
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "render/film/image_renderer.hpp"
+#include "render/rays/ray_cache.hpp"
 
 namespace tintype {
 
@@ -13,6 +14,7 @@ struct ResourceCache {
     Cache<LoadedImage> textures{{.bytes = 256 << 20, .entries = 48}};
     EnvironmentCache environments;
     MeshCache meshes;
+    RayCache rays;
     CheckpointCache checkpoints{{.bytes = limits::pipeline_bytes, .entries = 4}};
 };
 
@@ -25,7 +27,7 @@ public:
           builder(gpu, files, cache.meshes, textures, image), cache_(cache) {}
     ~JobResources() { cache_.meshes.end_job(); }
 
-    LightingResources for_lighting() { return {gpu, cache_.meshes, environments}; }
+    LightingResources for_lighting() { return {gpu, cache_.meshes, environments, cache_.rays}; }
     ImageResources for_image(const Backdrop& backdrop) {
         return {builder, for_lighting(), backdrop, cache_.checkpoints};
     }

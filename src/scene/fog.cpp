@@ -1,6 +1,10 @@
 #include "scene/fog.hpp"
 
+#include "base/overloaded.hpp"
 #include "base/slots.hpp"
+
+#include <algorithm>
+#include <cmath>
 
 namespace tintype {
 
@@ -13,6 +17,15 @@ void LinearFog::describe(Fields& f) {
     f.add("end", slot::number(end), "The distance at which the fog hides everything, in metres.");
     f.forbid(
         "end", [this] { return end <= start; }, R"("end" must be above "start")");
+}
+
+double Fog::visibility(double metres) const {
+    return std::visit(Overloaded{[=](const ExpFog& fog) { return std::exp(-fog.density * metres); },
+                                 [=](const Exp2Fog& fog) { return std::exp(-std::pow(fog.density * metres, 2)); },
+                                 [=](const LinearFog& fog) {
+                                     return std::clamp((fog.end - metres) / (fog.end - fog.start), 0.0, 1.0);
+                                 }},
+                      type);
 }
 
 void Fog::describe(Fields& f) {

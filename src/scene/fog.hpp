@@ -37,6 +37,7 @@ struct Fog {
     std::optional<WrittenColor> color{};
     FogDistance distance = FogDistance::planar;
 
+    double visibility(double metres) const;  // As in shaders/lib/fog.glsl.
     void describe(Fields& f);
 };
 

@@ -16,6 +16,7 @@ struct DirectionalLight {
     static constexpr auto doc = "Light with parallel rays, like the sun's.";
 
     glm::dvec3 direction{0, -1, 0};
+    double size = 0;  // Degrees.
 
     void describe(Fields& f);
 };
@@ -26,6 +27,7 @@ struct PointLight {
 
     glm::dvec3 position{0};
     std::optional<double> range{};
+    double size = 0;
 
     void describe(Fields& f);
 };
@@ -39,7 +41,22 @@ struct SpotLight {
     glm::dvec3 direction{0, -1, 0};
     double inner_angle = 0;
     double outer_angle = 45;
+    double size = 0;
 
+    void describe(Fields& f);
+};
+
+struct AreaLight {
+    static constexpr auto type_name = "area";
+    static constexpr auto doc = "A rectangle that shines from one side, and that the camera does not see. From afar on "
+                                "its axis, it is as bright as a point light of the same `intensity`.";
+
+    glm::dvec3 position{0};
+    glm::dvec3 direction{0, -1, 0};
+    glm::dvec3 up{0, 1, 0};
+    glm::dvec2 size{1};
+
+    glm::dmat2x3 edges() const;  // Along its width and its height. Their cross product points along `direction`.
     void describe(Fields& f);
 };
 
@@ -49,6 +66,9 @@ struct Emitter {
     std::optional<glm::dvec3> direction{};  // The unit vector along which the light travels.
     std::optional<double> range{};
     std::optional<double> cone_angle{};  // Degrees from `direction` at which the light has faded out.
+    double size = 0;                     // Its diameter in metres, or in degrees if it has no position.
+
+    double inverse_square_range() const { return range ? std::min(1 / (*range * *range), 1e30) : 0; }
 
     // (position, 1), or else (the direction toward the light, 0), as in OpenGL.
     glm::dvec4 homogeneous_position() const {
@@ -62,16 +82,18 @@ enum class ShadowKind { none, best, map, cascaded, paraboloid, volume, planar, b
 // default. A new kind then fails to compile until each of those handles it, so the kinds do not inherit from each
 // other.
 struct Light {
-    std::variant<AmbientLight, DirectionalLight, PointLight, SpotLight> type{};
+    std::variant<AmbientLight, DirectionalLight, PointLight, SpotLight, AreaLight> type{};
     std::string name{};
     WrittenColor color{};
     double intensity = 1;
     ShadowKind shadow = ShadowKind::none;
-    double size = 0;
+    bool states_shadow = false;  // Where light is traced, a light casts shadows unless it says otherwise.
     std::optional<int> shadow_resolution{};
     SourceLocation location{};
 
     Emitter emitter() const;
+    // A spot's fade is dot(cone, (direction to the light, 1)), clamped and squared, as in KHR_lights_punctual.
+    glm::dvec4 cone() const;
     bool is_ambient() const { return std::holds_alternative<AmbientLight>(type); }
     glm::dvec3 radiance() const { return glm::dvec3(color.linear) * intensity; }
     void describe(Fields& f);
@@ -83,8 +105,17 @@ struct Environment {
     double intensity = 1;
     double rotation = 0;  // Degrees.
     bool shadows = false;
+    bool baked = false;
 
     bool is_studio() const { return file.empty() && !color; }
+    void describe(Fields& f);
+};
+
+struct TraceSettings {
+    std::optional<int> paths{};
+    int bounces = 32;
+    bool denoise = true;
+
     void describe(Fields& f);
 };
 

@@ -3,6 +3,8 @@
 #include "base/overloaded.hpp"
 #include "base/slots.hpp"
 
+#include <glm/glm.hpp>
+
 namespace tintype {
 
 void Parallax::describe(Fields& f) {
@@ -159,6 +161,23 @@ void Toon::describe(Fields& f) {
           "The width of the outline around the object, in pixels.");
     f.add("outline_color", slot::color(outline_color), "The outline's colour.");
     Lit::describe(f);
+}
+
+glm::dvec3 Pbr::dielectric_f0() const {
+    return glm::dvec3(specular_color) * std::pow((ior - 1) / (ior + 1), 2);
+}
+
+glm::dvec3 Pbr::absorption() const {
+    if (!attenuation_distance) return glm::dvec3(0);
+    return -glm::log(glm::clamp(glm::dvec3(attenuation_color), 1e-6, 1.0)) / *attenuation_distance;
+}
+
+Pbr Glass::as_pbr() const {
+    Pbr pbr;
+    pbr.roughness = roughness;
+    pbr.ior = ior;
+    pbr.transmission.value = 1;
+    return pbr;
 }
 
 void Glass::describe(Fields& f) {

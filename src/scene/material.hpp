@@ -79,6 +79,8 @@ struct Pbr : Lit {
     TexturedScalar anisotropy{};
     double anisotropy_rotation = 0;  // Degrees.
 
+    glm::dvec3 dielectric_f0() const;
+    glm::dvec3 absorption() const;  // Per metre.
     void describe(Fields& f);
 };
 
@@ -133,6 +135,7 @@ struct Glass : Lit {
     double roughness = 0;
     std::optional<double> thickness{};
 
+    Pbr as_pbr() const;
     void describe(Fields& f);
 };
 
@@ -154,6 +157,7 @@ struct Water {
     glm::vec3 deep_color{0.01F, 0.09F, 0.13F};
     double clarity = 2;
 
+    glm::dvec3 absorption() const { return glm::dvec3(2.5, 1, 0.85) / clarity; }  // Per metre.
     void describe(Fields& f);
 };
 

@@ -57,7 +57,7 @@ void ImageSettings::describe(Fields& f) {
     f.add(
         "samples", {count, samples},
         "The number of samples that are averaged in each pixel. 1 samples only the pixel's centre, and is the default "
-        "where `passes` draw the image.");
+        "where `passes` draw the image. With `trace`, the default is 16.");
     f.add("encoding", slot::word(encoding, {"srgb", "none"}),
           "The colour encoding. `none` turns off all sRGB conversion of colours, textures and output, like a classic "
           "OpenGL window.");
@@ -89,7 +89,7 @@ void Scene::describe(Fields& f) {
           "Frames per second, for `--frames` and for stepping passes, compute shaders and Shadertoy buffers.")
         .fixed();
     f.add("seed", slot::integer(seed, {.min = 0, .max = std::numeric_limits<int>::max()}),
-          "The seed for the sample positions within each pixel.")
+          "The seed for the sample positions within each pixel, and for traced paths.")
         .fixed();
     f.add("background", background_slot(background),
           "What is seen behind the objects. A colour or image is never fogged or tone-mapped: it is composited after "
@@ -101,6 +101,10 @@ void Scene::describe(Fields& f) {
     f.add("lights", lights_slot(lights), "The scene's lights.");
     f.add("lighting", slot::word(lighting, {"auto", "forward", "deferred"}),
           "Chooses forward or deferred shading. The image is the same, and only the speed differs.");
+    f.add("trace", slot::flag_or_record("trace", trace),
+          "Traces the light with rays: all lights cast exact shadows, light bounces, emission lights the scene, and "
+          "reflections and refractions are true. See [Traced light](tracing.md).")
+        .fixed();
     f.add("materials", slot::map(materials, material_slot), "Materials that objects refer to by name.");
     f.add("objects", slot::records("object", objects), "The objects to draw.");
     f.add("fog", slot::typed("fog", fog, true),
@@ -119,6 +123,9 @@ void Scene::describe(Fields& f) {
     f.forbid(
         "background", [this] { return background.as<EnvironmentBackground>() != nullptr && !environment && lights; },
         "the scene has no environment to show", R"(add "environment": {} for the built-in studio)");
+    f.forbid(
+        "trace", [this] { return trace && environment && environment->baked; },
+        "the scene's light is baked already, so it would be traced twice", "trace the scene from which it was baked");
     f.rule("lights", [this] {
         return lights && lights->size() > limits::lights
                    ? fmt::format("more lights than the limit of {}", limits::lights)

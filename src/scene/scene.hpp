@@ -75,6 +75,7 @@ struct Scene {
     std::optional<Environment> environment{};
     std::optional<std::vector<Light>> lights{};
     Lighting lighting = Lighting::automatic;
+    std::optional<TraceSettings> trace{};
     std::map<std::string, std::shared_ptr<Material>> materials{};
     std::vector<Object> objects{};
     std::optional<Fog> fog{};

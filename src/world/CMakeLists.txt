@@ -17,7 +17,7 @@ tintype_library(world
             import/obj/mtl.cpp import/obj/obj.cpp import/obj/obj_file.cpp
             import/ply/ply.cpp import/ply/ply_file.cpp
             import/stl/stl.cpp
-            mesh/adjacency.cpp mesh/lightmap_layout.cpp mesh/scatter.cpp mesh/shapes.cpp mesh/simplify.cpp
+            mesh/adjacency.cpp mesh/lightmap_layout.cpp mesh/scatter.cpp mesh/shapes.cpp
             mesh/tangents.cpp mesh/terrain.cpp
             model/model.cpp model/model_pose.cpp
     HOT framing.cpp

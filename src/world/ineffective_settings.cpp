@@ -41,20 +41,24 @@ Diagnostics ineffective_settings(const SceneSnapshot& snapshot) {
         (lens == nullptr || lens->intrinsics || lens->fov != Perspective().fov))
         warn(camera.location, "", R"("from_model" brings its own lens, so this one does nothing)",
              "remove one of the two");
+    constexpr const char* one_sample_message = "this does nothing at one sample";
+    constexpr const char* one_sample_hint = R"(raise the image's "samples", for example to 64)";
     if (scene.image.samples == 1) {
-        constexpr const char* message = "this does nothing at one sample";
-        constexpr const char* hint = R"(raise the image's "samples", for example to 64)";
-        if (camera.aperture > 0) warn(camera.location, "/aperture", message, hint);
-        if (camera.shutter > 0) warn(camera.location, "/shutter", message, hint);
-        for (const Light& light : snapshot.lights)
-            if (light.size > 0 && light.shadow != ShadowKind::none && light.shadow != ShadowKind::baked)
-                warn(light.location, "/size", message, hint);
+        if (camera.aperture > 0) warn(camera.location, "/aperture", one_sample_message, one_sample_hint);
+        if (camera.shutter > 0) warn(camera.location, "/shutter", one_sample_message, one_sample_hint);
+    }
+    for (const Light& light : snapshot.lights) {
+        if (scene.trace || light.emitter().size == 0 || std::holds_alternative<AreaLight>(light.type)) continue;
+        if (!light.states_shadow)
+            warn(light.location, "/size", R"("size" needs "shadow", which is not set)", R"(set "shadow" too)");
+        if (scene.image.samples == 1 && light.shadow != ShadowKind::none && light.shadow != ShadowKind::baked)
+            warn(light.location, "/size", one_sample_message, one_sample_hint);
     }
     if (!scene.background.type && looks_like_levels(scene.background.color))
         warn(scene.location, "/background", levels_message, levels_hint);
 
     const bool has_shadows =
-        (scene.environment && scene.environment->shadows) ||
+        scene.trace || (scene.environment && scene.environment->shadows) ||
         std::ranges::any_of(snapshot.lights, [](const Light& light) { return light.shadow != ShadowKind::none; });
     std::set<const void*> seen;
     for (const MeshInstance& instance : snapshot.instances) {

@@ -68,6 +68,13 @@ Light transformed_light(const glm::dmat4& matrix, Light light, double scale) {
                           [&](SpotLight& spot) {
                               move(spot.position, spot.range);
                               turn(spot.direction);
+                          },
+                          [&](AreaLight& area) {
+                              std::optional<double> no_range;
+                              move(area.position, no_range);
+                              turn(area.direction);
+                              turn(area.up);
+                              area.size *= scale;
                           }},
                light.type);
     return light;
@@ -100,6 +107,9 @@ public:
         for (const Object& object : snapshot_.scene->objects) add_object(object, {});
         const Scene& scene = *snapshot_.scene;
         if (!scene.lights && scene.environment->is_studio() && scene.environment->intensity == 1) dim_model_lights();
+        for (Light& light : snapshot_.lights)
+            if (scene.trace && (!light.states_shadow || light.shadow != ShadowKind::none))
+                light.shadow = ShadowKind::best;
         return std::move(snapshot_);
     }
 

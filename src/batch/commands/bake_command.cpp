@@ -8,10 +8,16 @@
 namespace tintype {
 namespace {
 
-// The scene without the lights that its lightmaps replace.
+// The scene without the lights that its lightmaps replace. An environment is kept only to be the background.
 Json without_lights(Json scene, const Scene& parsed, bool keeps_environment) {
     scene.set("lights", Json::Array());
-    if (!keeps_environment) scene.erase("environment");
+    scene.erase("trace");
+    if (keeps_environment) {
+        apply_change(scene, {"/environment/baked", true});
+        scene.find("environment")->erase("shadows");
+    } else {
+        scene.erase("environment");
+    }
     for_each_object(parsed.objects, [&](const Object& object) {
         if (!object.model.empty()) apply_change(scene, {object.location.pointer + "/lights", false});
     });
@@ -37,13 +43,9 @@ bool is_written_by_bake(const Path& file) {
 
 Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
     const Path target = options.folder / (active.job.full_name() + ".json");
-    // An environment that is also the background is not baked. It stays in the scene and still lights it.
     const bool keeps_environment = active.world.scene().background.as<EnvironmentBackground>() != nullptr;
-    const std::vector<BakedLightmap> lightmaps =
-        active.renderer.bake(active.world, {.samples = options.samples,
-                                            .resolution = options.resolution,
-                                            .with_environment = !keeps_environment,
-                                            .progress = active.progress});
+    const std::vector<BakedLightmap> lightmaps = active.renderer.bake(
+        active.world, {.paths = options.samples, .resolution = options.resolution, .progress = active.progress});
     if (lightmaps.empty())
         throw bad_file(active.job.input, "nothing to bake: no object has a material that lights act on");
 

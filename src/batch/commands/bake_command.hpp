@@ -7,7 +7,7 @@ namespace tintype {
 struct BakeOptions {
     Path folder = "baked";
     std::optional<int> resolution{};
-    int samples = 64;
+    std::optional<int> samples{};
 };
 
 // Writes NAME.json, the scene with lightmaps in place of its lights, and the lightmaps in the folder NAME.

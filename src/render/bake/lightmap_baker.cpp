@@ -1,12 +1,17 @@
 #include "render/bake/lightmap_baker.hpp"
 
 #include "base/limits.hpp"
+#include "base/sampling.hpp"
+#include "render/core/tiles.hpp"
+#include "render/rays/ray_scene.hpp"
+#include "trace/film.hpp"
 #include "world/mesh/lightmap_layout.hpp"
 #include "world/mesh/scatter.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 namespace tintype {
 namespace {
@@ -43,6 +48,9 @@ public:
     LightmapBaker(const LightingResources& resources, const RenderScene& render_scene,
                   const std::vector<LightmapGroup>& groups, int largest_side)
         : resources_(resources), render_scene_(render_scene) {
+        std::map<std::size_t, const Drawable*> surfaces;  // By their instance's index.
+        for (const Drawable* drawable : render_scene.select(&Drawable::has_faces))
+            surfaces[drawable->number - 1] = drawable;
         std::vector<double> areas;
         for (const LightmapGroup& group : groups) {
             std::vector<const Mesh*> meshes;
@@ -53,7 +61,9 @@ public:
                 area += surface_area(*instance.mesh, instance.transform);
             }
             const std::vector<glm::vec4> cells = lightmap_atlas_cells(meshes);
-            for (std::size_t i = 0; i < group.size(); ++i) cells_[int(group[i]) + 1] = {areas.size() - 1, cells[i]};
+            members_.emplace_back();
+            for (std::size_t i = 0; i < group.size(); ++i)
+                if (surfaces.contains(group[i])) members_.back().emplace_back(surfaces[group[i]], cells[i]);
         }
         // Small objects get twice the texel density of the largest: they are seen from closer, and their charts pack
         // worse.
@@ -67,86 +77,105 @@ public:
             throw bad_input(render_scene.scene().location.error(
                 fmt::format("the lightmaps need {} texels, past the limit of {}", texels, limits::lightmap_texels),
                 "lower their resolution, or bake fewer objects"));
-        if (resources.gpu.device().is_dry_run) std::ranges::fill(sides_, 1);
     }
 
-    // Bakes one set of lights, and adds it to `sums`.
-    void add_light(LightingSettings settings, std::vector<ImageF>& sums) {
-        const ViewSettings nominal = render_scene_.view_settings({}, glm::ivec2(std::ranges::max(sides_)));
-        settings.scope = {nominal, true, true};
-        SceneLighting lighting(resources_, render_scene_, settings);
-        const int count = lighting.varies() ? settings.samples : 1;
-        std::vector<gl::Target> targets;
-        for (const int side : sides_)
-            resources_.gpu.device().clear(
-                targets.emplace_back(gl::Target{.colors = {gl::Texture({.size = {side, side}})}}),
-                {.color = glm::vec4(0)});
-        for (int i = 0; i < count; ++i) {
-            ViewSettings sampled = nominal;
-            sampled.sample = {i, count};
-            lighting.prepare(sampled.sample);
-            draw_all(lighting, View(sampled, render_scene_.globals), targets);
-            resources_.gpu.keep_alive();
-        }
-        for (std::size_t i = 0; i < targets.size(); ++i) {
-            ImageF light(sides_[i], sides_[i]);
-            resources_.gpu.device().read(targets[i], 0, sides_[i], light.data());
-            fill_gaps(light);
-            if (sums.size() == i) sums.emplace_back(sides_[i], sides_[i], glm::vec4(0, 0, 0, 1));
-            for (std::size_t k = 0; k < light.count(); ++k)
-                sums[i].data()[k] += glm::vec4(glm::vec3(light.data()[k]), 0);
-        }
+    ImageF bake(std::size_t group, const RayScene& rays, std::optional<int> paths) const {
+        const glm::ivec2 size(sides_[group]);
+        ImageF light(size.x, size.y);
+        for (const Tile& tile : split_into_tiles(size, trace::denoiser_reach, traced_tile_side(size)))
+            copy_kept(bake_region(group, tile.drawn, rays, paths), tile, light, {0, 0});
+        fill_gaps(light);
+        return light;
     }
+
+    double texels() const { return std::inner_product(sides_.begin(), sides_.end(), sides_.begin(), 0.0); }
 
 private:
-    void draw_all(const SceneLighting& lighting, const View& view, const std::vector<gl::Target>& targets) {
-        for (const auto& drawable : render_scene_.drawables) {
-            const auto entry = cells_.find(drawable->number);
-            if (entry == cells_.end() || !drawable->has_faces) continue;
-            const auto& [group, cell] = entry->second;
-            ShaderOptions options;
-            Pass pass{Output::lightmap,          view,           targets[group], {},
-                      lighting.shader_options(), gl::Blend::add, gl::Cull::none};
-            pass.options.push_back(&options.set("u_lightmap_cell", 2.0F * cell - glm::vec4(0, 0, 1, 1)));
-            drawable->draw(resources_.gpu, pass);
+    // Alpha is the share of each texel that the charts cover.
+    ImageF bake_region(std::size_t group, Rect region, const RayScene& rays, std::optional<int> paths) const {
+        constexpr int samples = 4;  // They smooth the edges of hard shadows.
+        const glm::ivec2 size(region.width, region.height);
+        trace::Film film({.size = size,
+                          .corner = {region.x, region.y},
+                          .samples = samples,
+                          .paths = paths,
+                          .seed = std::uint32_t(render_scene_.scene().seed),
+                          .keep_alive = resources_.gpu.keep_alive});
+        const auto slack = float(16 * position_error(render_scene_));
+        for (const glm::dvec2 jitter : pixel_sample_offsets(samples, 0)) {
+            const std::array<ImageF, 3> planes = draw_texels(group, size, glm::dvec2(region.x, region.y) + jitter);
+            ImageF coverage(size.x, size.y);
+            std::ranges::transform(planes[0].pixels(), coverage.data(),
+                                   [](glm::vec4 texel) { return glm::vec4(0, 0, 0, texel.w > 0); });
+            const auto fragments = [&](glm::ivec2 at, std::vector<trace::Fragment>& found) {
+                const glm::vec4 position = planes[0].at(at.x, at.y);
+                const glm::vec3 normal = planes[1].at(at.x, at.y), face = planes[2].at(at.x, at.y);
+                if (position.w > 0 && glm::length(normal) > 0.5F && glm::length(face) > 0.5F)
+                    found.push_back({.surface = {.normal = normal},
+                                     .shape = std::uint32_t(position.w) - 1,
+                                     .position = position,
+                                     .to_eye = face,
+                                     .slack = slack,
+                                     .is_lightmap_texel = true});
+            };
+            film.add(coverage, fragments, rays.integrator);
         }
+        return film.develop();
+    }
+
+    // The outputs of shaders/outputs/lightmap.glsl, for the texels from `corner` on.
+    std::array<ImageF, 3> draw_texels(std::size_t group, glm::ivec2 size, glm::dvec2 corner) const {
+        RenderContext& gpu = resources_.gpu;
+        const gl::Target target{
+            .colors = {gpu.scratch({.size = size}), gpu.scratch({.size = size}), gpu.scratch({.size = size})}};
+        gpu.device().clear(target, {.color = glm::vec4(0)});
+        const View view(render_scene_.view_settings({}, size), render_scene_.globals);
+        const glm::dvec2 to_clip = 2.0 / glm::dvec2(size), side(sides_[group]);
+        for (const auto& [drawable, cell] : members_[group]) {
+            ShaderOptions options;
+            options.set("u_lightmap_cell", glm::dvec4(glm::dvec2(cell.x, cell.y) * side * to_clip,
+                                                      (glm::dvec2(cell.z, cell.w) * side - corner) * to_clip - 1.0));
+            drawable->draw(gpu, {Output::lightmap, view, target, {}, {&options}, gl::Blend::none, gl::Cull::none});
+        }
+        std::array<ImageF, 3> planes;
+        for (std::size_t i = 0; i < planes.size(); ++i)
+            target.colors[i].download((planes.at(i) = {size.x, size.y}).data());
+        return planes;
     }
 
     LightingResources resources_;
     const RenderScene& render_scene_;
-    std::map<int, std::pair<std::size_t, glm::vec4>> cells_;  // By instance number: its group and its atlas cell.
+    std::vector<std::vector<std::pair<const Drawable*, glm::vec4>>> members_;  // Of each group, with their atlas cells.
     std::vector<int> sides_;
 };
 
 }  // namespace
 
-std::vector<ImageF> bake_lightmaps(const LightingResources& resources, const RenderScene& render_scene,
-                                   const std::vector<LightmapGroup>& groups, const BakeSettings& settings) {
+std::vector<ImageF> bake_lightmaps(const LightingResources& resources, TextureLoader& textures,
+                                   const RenderScene& render_scene, const std::vector<LightmapGroup>& groups,
+                                   const BakeSettings& settings) {
     if (groups.empty()) return {};
-    LightingSettings direct{.environment = settings.environment, .samples = settings.samples};
-    if (direct.environment) direct.environment->shadows = true;
-    glm::dvec3 ambient(0);
-    for (Light light : settings.lights) {
-        light.shadow = ShadowKind::map;
-        light.shadow_resolution.reset();
-        if (light.is_ambient())
-            ambient += light.radiance();
-        else
-            direct.lights.push_back(light);
+    const LightmapBaker baker(resources, render_scene, groups, settings.resolution.value_or(1024));
+    std::vector<ImageF> lightmaps;
+    if (resources.gpu.device().is_dry_run) {
+        while (lightmaps.size() < groups.size()) lightmaps.emplace_back(1, 1, glm::vec4(1));
+        return lightmaps;
     }
-    LightmapBaker baker(resources, render_scene, groups, settings.resolution.value_or(1024));
-    std::vector<ImageF> sums;
-    baker.add_light(direct, sums);
-    // Ambient light with occlusion is baked as a uniform environment that casts shadows.
-    if (ambient != glm::dvec3(0))
-        baker.add_light({.environment = Environment{.color = ambient, .shadows = true}, .samples = settings.samples},
-                        sums);
-    return sums;
+    RaySettings ray_settings{trace::Transport::direct, settings.lights, settings.environment};
+    for (Light& light : ray_settings.lights) light.shadow = ShadowKind::best;
+    if (settings.bounces) {
+        ray_settings.transport = trace::Transport::all;
+        ray_settings.integrator = {render_scene.scene().trace.value_or(TraceSettings{}).bounces,
+                                   photons_for(baker.texels())};
+    }
+    const RayScene rays(resources, textures, render_scene, ray_settings);
+    while (lightmaps.size() < groups.size()) lightmaps.push_back(baker.bake(lightmaps.size(), rays, settings.paths));
+    return lightmaps;
 }
 
 SceneLightmaps bake_scene_lights(SceneBuilder& builder, const LightingResources& resources,
                                  const SceneSnapshot& snapshot, const Viewpoint& camera) {
-    BakeSettings settings{.samples = std::max(builder.image().samples, 48)};
+    BakeSettings settings{.bounces = false};
     std::ranges::copy_if(snapshot.lights, std::back_inserter(settings.lights), is_baked);
     if (settings.lights.empty()) return {};
     for (const Light& light : settings.lights)
@@ -157,7 +186,7 @@ SceneLightmaps bake_scene_lights(SceneBuilder& builder, const LightingResources&
     for (std::size_t i = 0; i < snapshot.instances.size(); ++i)
         if (takes_lightmap(snapshot.instances[i])) groups.push_back({i});
     const auto render_scene = builder.build(snapshot, camera, builder.image().height, {.for_baking = true});
-    const std::vector<ImageF> images = bake_lightmaps(resources, *render_scene, groups, settings);
+    const std::vector<ImageF> images = bake_lightmaps(resources, builder.textures(), *render_scene, groups, settings);
     SceneLightmaps lightmaps{std::vector<gl::Texture>(snapshot.instances.size())};
     for (std::size_t i = 0; i < groups.size(); ++i)
         lightmaps.baked[groups[i][0]] = gl::Texture({.size = images[i].size()}, images[i].data());

@@ -7,8 +7,9 @@
 
 namespace tintype {
 
-// What a pass writes for each fragment. Each value has a file in shaders/outputs.
-enum class Output { color, data, motion, shadow, blocker, gbuffer, lightmap };
+// What a pass writes for each fragment. Each value has a file in shaders/outputs, except `triangles`, which captures
+// the vertices and draws nothing.
+enum class Output { color, data, motion, shadow, gbuffer, lightmap, triangles };
 
 // A light's depth map in the form that users' programs expect, for "@shadow_map".
 struct UserShadowMap {
@@ -25,12 +26,39 @@ struct Pass {
     gl::Blend blend = gl::Blend::none;
     std::optional<gl::Cull> cull{};  // Overrides the material's face culling.
     const UserShadowMap* user_shadow_map = nullptr;
-    const gl::Geometry* proxy = nullptr;  // Simplified geometry to draw instead, for a plain opaque mesh.
     std::optional<Rect> scissor{};
+    gl::Capture* capture = nullptr;
+    bool is_for_rays = false;  // It records a shape's colours for rays to read, and is not a part of the picture.
 };
 
 // The kinds of material that the G-buffer holds.
 enum class DeferredKind { none, pbr, phong };
+
+// What a pass with Output::triangles captures from the built-in shaders, in render space. From a user's program it
+// captures only gl_Position.
+struct CapturedVertex {
+    glm::vec3 position;
+    glm::vec3 normal;
+    glm::vec2 uv;
+    glm::vec4 color;
+};
+
+// What rays need to know about a drawable, beyond its instance.
+struct RayTraits {
+    enum class Triangles { none, of_mesh, from_shaders };
+
+    Triangles triangles = Triangles::none;
+    bool is_displaced = false;      // Its vertices' normals no longer fit.
+    bool has_user_surface = false;  // Only OpenGL can compute its colours.
+    bool may_discard = false;       // That code may cut holes.
+    bool has_y_down = false;        // Its gl_Position follows Vulkan's convention.
+    bool is_generated = false;      // It is made of strands or sprites.
+    bool is_round_sprite = false;
+    std::optional<glm::vec3> color{};  // In place of the material's colour and texture.
+    AlphaMode alpha_mode = AlphaMode::opaque;
+    Projection projection = Projection::automatic;
+    OptionalTexture lightmap{};  // The object's, moved to this instance's part of it.
+};
 
 // Something that any pass can draw: a mesh instance with its material, or an addition to it such as its wireframe.
 // Passes ask about these traits, and never about the material's type.
@@ -64,9 +92,10 @@ public:
     bool casts_shadows;
     bool is_lit = false;
     bool is_user_program = false;
-    bool is_sized_in_pixels = true;  // It may draw lines, points or outlines whose width is given in pixels.
+    bool takes_traced_light = false;
     bool reads_user_shadow_map = false;
     DeferredKind deferred = DeferredKind::none;
+    RayTraits for_rays;
 
     bool reflects_or_refracts() const { return refracts || reflects; }
 };

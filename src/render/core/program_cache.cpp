@@ -55,8 +55,9 @@ glsl::Text ProgramCache::assemble(gl::Stage stage, const std::string& file, cons
     return text;
 }
 
-const gl::Program& ProgramCache::get(gl::Device& device, const StageFiles& files, const ShaderOptionList& all_options) {
-    std::string key;
+const gl::Program& ProgramCache::get(gl::Device& device, const StageFiles& files, const ShaderOptionList& all_options,
+                                     const gl::LinkOptions& link) {
+    std::string key = join(link.captured, " ");
     for (const auto& [stage, file] : files) key += file;
     for (const ShaderOptions* options : all_options) {
         key.append(options->defines_).append(options->hook_hashes_);
@@ -66,7 +67,7 @@ const gl::Program& ProgramCache::get(gl::Device& device, const StageFiles& files
     if (!program) {
         gl::ProgramText text;
         for (const auto& [stage, file] : files) text[stage] = assemble(stage, file, all_options);
-        program = device.program(text);
+        program = device.program(text, link);
     }
     return *program;
 }

@@ -15,7 +15,8 @@ constexpr std::string_view renamed_prefix = "users_";
 // Assembles programs from the built-in shaders and their options, and keeps them for one job.
 class ProgramCache {
 public:
-    const gl::Program& get(gl::Device& device, const StageFiles& files, const ShaderOptionList& all_options);
+    const gl::Program& get(gl::Device& device, const StageFiles& files, const ShaderOptionList& all_options,
+                           const gl::LinkOptions& link);
 
 private:
     static glsl::Text assemble(gl::Stage stage, const std::string& file, const ShaderOptionList& all_options);

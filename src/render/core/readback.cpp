@@ -15,10 +15,10 @@ bool holds_extreme(const float* values, int count) {
 
 }  // namespace
 
-void make_finite(std::span<glm::vec4> row, glm::ivec2 first_pixel, int grid, Rendering& result) {
+void make_finite(std::span<glm::vec4> row, glm::ivec2 first_pixel, Rendering& result) {
     if (!holds_extreme(&row.data()->r, 4 * int(row.size()))) return;
     for (glm::vec4& pixel : row) {
-        const glm::ivec2 position(first_pixel.x + int(&pixel - row.data()) / grid, first_pixel.y);
+        const glm::ivec2 position(first_pixel.x + int(&pixel - row.data()), first_pixel.y);
         if (glm::any(glm::isnan(pixel)) || glm::any(glm::isinf(pixel))) {
             glm::ivec2& first = result.first_non_finite;
             if (result.non_finite_samples++ == 0 || std::pair(position.y, position.x) < std::pair(first.y, first.x))
@@ -34,7 +34,7 @@ ImageF read_finite(gl::Device& device, const gl::Texture& texture, glm::ivec2 co
     ImageF image = device.read(texture);
     for (int y = 0; y < image.height(); ++y) {
         const std::span row(image.row(y), image.width());
-        make_finite(row, {corner.x, corner.y + y}, 1, result);
+        make_finite(row, {corner.x, corner.y + y}, result);
     }
     return image;
 }

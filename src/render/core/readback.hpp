@@ -12,8 +12,8 @@ inline glm::vec4 clamp_color(glm::vec4 color) {
 }
 
 // Replaces each NaN and infinity before it can spread, and counts it in `result`. The row starts at `first_pixel` of
-// the image, and has `grid` samples for each pixel.
-void make_finite(std::span<glm::vec4> row, glm::ivec2 first_pixel, int grid, Rendering& result);
+// the image.
+void make_finite(std::span<glm::vec4> row, glm::ivec2 first_pixel, Rendering& result);
 
 // Reads a texture, top row first, as finite values. Its top left lies at `corner` of the image.
 ImageF read_finite(gl::Device& device, const gl::Texture& texture, glm::ivec2 corner, Rendering& result);

@@ -26,8 +26,9 @@ public:
     ~RenderContext();
 
     gl::Device& device() { return device_.get(); }
-    const gl::Program& program(const StageFiles& files, const ShaderOptionList& options) {
-        return programs_.get(device(), files, options);
+    const gl::Program& program(const StageFiles& files, const ShaderOptionList& options,
+                               const gl::LinkOptions& link = {}) {
+        return programs_.get(device(), files, options, link);
     }
 
     // A texture that nothing else holds, with undefined contents. They are pooled, because fresh memory is slow to

@@ -26,14 +26,14 @@ inline constexpr auto shader_macros = std::to_array<ContractEntry>({
     {"STAGE_FRAGMENT", "This is the fragment stage."},
     {"OUTPUT_COLOR", "The pass wants lit colour."},
     {"OUTPUT_MOTION", "The pass wants motion vectors."},
-    {"OUTPUT_BLOCKER", "The pass draws one of the sky's shadow maps, which hold colour too."},
     {"OUTPUT_LIGHTMAP", "The pass bakes a lightmap, so it rasterises in texture space."},
+    {"OUTPUT_TRIANGLES", "The pass captures the vertices, for rays."},
+    {"TRACED", "Rays bring the light that the pass leaves out, so it also writes the surface."},
     {"PLANAR_SHADOW", "The shadow pass projects onto the ground, and blends instead of dithering."},
     {"DEFERRED_KIND", "A number: the DeferredKind that the G-buffer pass writes or lights."},
     {"FRAGMENT_LIST", "Translucent fragments are appended to a list, to be sorted per pixel."},
     {"DUAL_SOURCE_BLEND", "A second output gives the coverage, which differs from alpha."},
     {"SUPERSAMPLED", "The image has more than one pass of samples."},
-    {"SAMPLE_GRID", "A number: the view has this many pixels along each side of an image's pixel."},
 
     // Geometry.
     {"TRIANGLES", "The primitives are triangles, so there is a face normal."},
@@ -84,14 +84,17 @@ inline constexpr auto shader_macros = std::to_array<ContractEntry>({
     {"SHADING_VERTEX", "Gouraud shading."},
     {"SHADING_FLAT", "Flat shading."},
     {"ENVIRONMENT_MAPPED", "It has classic environment mapping."},
-    {"HAS_REFLECTION_MAP", "That reads an equirectangular image of its own."},
-    {"REFLECTION_CUBE", "That reads a cube map of its own."},
+    {"OWN_REFLECTION", "That reads an image of its own, in one of the next two ways."},
+    {"HAS_REFLECTION_MAP", "An equirectangular image."},
+    {"REFLECTION_CUBE", "A cube map."},
 
     // Lights, the environment and fog.
     {"LIGHT_COUNT", "A number: the lights in the uniform array. Without it, they are in a texture."},
     {"SHADOWED_COUNT", "A number: how many of those lights cast shadows. They come first."},
     {"LIGHT_GRID", "Lights with a range are looked up in a grid."},
     {"RANGED_SPOTS", "Some lights in that grid are spot lights."},
+    {"AREA_LIGHTS", "A number: each area light is split into this many cells along each side."},
+    {"ENVIRONMENT_BAKED", "The object's lightmap holds the environment's light."},
     {"ENVIRONMENT_MAP", "The environment is an image, not one colour."},
     {"SKY_IMAGE", "The background reads the environment's file at full resolution."},
     {"REFLECTS_BACKGROUND", "Where a mirror reflects no object, it shows the background colour."},
@@ -110,11 +113,6 @@ inline constexpr auto shader_macros = std::to_array<ContractEntry>({
     {"SHADOW_PARABOLOIDS", "Some shadow uses two paraboloid maps."},
     {"PARABOLOID_RIM", "A number: the hemisphere's radius in such a map, in texture coordinates."},
     {"SHADOW_MASKS", "Some shadow was drawn into a screen-space mask."},
-    {"SKY_SHADOWS", "A number: how many of the sky's cells each sample tests."},
-    {"SKY_FLOOR", "The sky's shadows meet a flat floor by formula."},
-    {"SKY_FOREGROUND", "The foreground has finer maps of its own."},
-    {"SUN_CELLS", "The environment has a sun, with cells of its own."},
-    {"WIDE_SUN", "That sun's direct shadow comes from those cells."},
 
     // Full-screen shaders.
     {"ENLARGE", "gaussian.frag enlarges the image instead of blurring it."},
@@ -128,10 +126,10 @@ inline constexpr auto shader_macros = std::to_array<ContractEntry>({
     {"HAS_UV_GRADIENTS", "The surface needs the gradients of its texture coordinates."},
     {"UNLIT", "The material has no Bsdf."},
     {"METALLIC_ROUGHNESS", "The material is pbr, so the G-buffer stores metalness."},
+    {"BANDS_ENVIRONMENT", "The material defines environment_gain()."},
     {"CATCHES_SHADOWS", "The material is a shadow catcher."},
     {"REFLECTS_OR_REFRACTS", "The material defines add_reflection_and_refraction()."},
     {"FOG_IN_REFLECTION", "The reflected view holds the fog, so the mirror adds none."},
-    {"WITHOUT_BOUNCE", "The sky's shadows add no bounced light."},
 });
 
 // Shaders include these as "generated/NAME". Each is empty until some ShaderOptions add to it.

@@ -6,15 +6,11 @@
 
 namespace tintype {
 
-// One pass of the sample loop. A pass usually draws one sample of each pixel. With `grid` above 1, it draws `grid` by
-// `grid` subsamples at once, into a view that is that much larger.
+// One pass of the sample loop, which draws one sample of each pixel.
 struct Sample {
     int index = 0;
     int count = 1;
     glm::dvec2 jitter{0};  // In the view's pixels, from their centre; +y is up.
-    int grid = 1;
-    int samples_per_position =
-        1;  // How many samples share each subsample. They differ only in the cell of the sky that they test.
 };
 
 // Reversed depth, from 1 at the near plane to 0 at the far one, keeps a float's precision at every distance (Reed,

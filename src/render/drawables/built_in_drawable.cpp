@@ -19,9 +19,9 @@ ShaderOptions output_options(Output output) {
     case Output::data: use("data.glsl"); break;
     case Output::motion: use("motion.glsl").define("OUTPUT_MOTION"); break;
     case Output::shadow: use("shadow.glsl"); break;
-    case Output::blocker: use("blocker.glsl").define("OUTPUT_BLOCKER"); break;
     case Output::gbuffer: use("gbuffer.glsl"); break;
     case Output::lightmap: use("lightmap.glsl").define("OUTPUT_LIGHTMAP"); break;
+    case Output::triangles: options.define("OUTPUT_TRIANGLES"); break;
     }
     return options;
 }
@@ -92,16 +92,35 @@ BuiltInDrawable::BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<con
     reflects = material.traits().is_planar_reflector && !is_overlay;
     has_faces = has_faces && is_surface;
     is_convex = is_convex && is_surface && !shader_->displaced && !has_hooks && variant_.geometry_shader.empty();
-    is_plain_opaque_mesh = has_faces && !shader_->displaced && !has_hooks && variant_.geometry_shader.empty() &&
-                           !blended && !is_masked && !refracts;
+    const bool keeps_vertices = !shader_->displaced && variant_.geometry_shader.empty();
+    is_plain_opaque_mesh = has_faces && keeps_vertices && !has_hooks && !blended && !is_masked && !refracts;
     is_annotation = variant_.is_annotation;
-    is_sized_in_pixels = is_overlay || has_hooks || (is_surface && !has_faces);
     casts_shadows = casts_shadows && !is_annotation && shader_->casts_shadows;
     is_lit = !is_overlay && shader_->is_lit;
     index_count = double(variant_.geometry->count) * variant_.geometry->instances;
     if (!blended && !is_overlay && (has_faces || !is_surface)) deferred = shader_->deferred;
     is_unbounded = has_hooks && !material.lit()->hooks->vertex.empty();
     if (is_unbounded) bounds = bounds.padded(bounds.diagonal() / 2);
+    const std::optional<Environment>& environment = snapshot_.scene->environment;
+    const bool has_baked_environment = setup.object_lightmap && environment && environment->baked;
+    if (has_baked_environment) deferred = DeferredKind::none;
+
+    takes_traced_light = reflects || (is_lit && (has_faces || !is_surface || !mesh.normals.empty()));
+    const bool has_surface_hook = has_hooks && is_surface && !material.lit()->hooks->surface.empty();
+    for_rays = {.triangles = is_overlay || (is_surface && !has_faces) ? RayTraits::Triangles::none
+                             : keeps_vertices && !is_unbounded        ? RayTraits::Triangles::of_mesh
+                                                                      : RayTraits::Triangles::from_shaders,
+                .is_displaced =
+                    is_surface && shader_->displaced && (material.lit() == nullptr || material.lit()->displacement),
+                .has_user_surface = has_surface_hook,
+                .may_discard = has_surface_hook && shader_->hooks->may_discard,
+                .is_generated = !is_surface,
+                .is_round_sprite = variant_.is_round_sprite,
+                .color = variant_.color,
+                .alpha_mode = blended     ? AlphaMode::blend
+                              : is_masked ? AlphaMode::mask
+                                          : AlphaMode::opaque,
+                .lightmap = setup.object_lightmap};
 
     files_ = {{gl::Stage::vertex, "geometry/surface.vert"}, {gl::Stage::fragment, "materials/surface.frag"}};
     if (is_tessellated)
@@ -116,6 +135,7 @@ BuiltInDrawable::BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<con
         .define_if(is_tessellated, "TESSELLATED")
         .define_if(files_.contains(gl::Stage::geometry), "HAS_GEOMETRY_STAGE")
         .define_if(is_overlay, "OVERLAY")
+        .define_if(has_baked_environment, "ENVIRONMENT_BAKED")
         .define_if(!is_surface, "NO_SURFACE_DETAIL")
         .define_if(mesh.topology == Topology::triangles || !is_surface, "TRIANGLES")
         .define_if(!mesh.normals.empty() || !is_surface, "HAS_NORMALS")
@@ -129,7 +149,8 @@ BuiltInDrawable::BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<con
         .set("u_terminator_offset", !instance.object->receive_shadows ? -1
                                     : is_surface && !is_tessellated   ? terminator_offset(mesh) * mean_scale(instance)
                                                                       : 0)
-        .set("u_instance_number", setup.number);
+        .set("u_instance_number", setup.number)
+        .set("u_drawable_number", takes_traced_light ? setup.drawable_number : 0);
     if (instance.copy_motion)
         options_.set("u_copy_motion", table_texture(gl::Format::rgba32f, *instance.copy_motion), nearest_clamp);
     if (is_surface) add_projection();
@@ -140,6 +161,7 @@ void BuiltInDrawable::add_projection() {
     if (projection == Projection::automatic && shader_->has_maps && instance.mesh->uvs[0].empty() && has_faces)
         projection = Projection::triplanar;
     if (projection == Projection::automatic) return;
+    for_rays.projection = projection;
     const glm::dvec3 size = instance.mesh->bounds.size();
     options_.define("PROJECTION")
         .define_if(projection == Projection::planar, "PROJECTION_PLANAR")
@@ -150,16 +172,21 @@ void BuiltInDrawable::add_projection() {
         .set("u_thinnest_axis", glm::dmat3(1)[thinnest_axis(instance)]);
 }
 
+const gl::Program& BuiltInDrawable::program_for(RenderContext& gpu, Output output,
+                                                const ShaderOptionList& all_options) const {
+    if (output == Output::shadow && is_plain_opaque_mesh) return plain_program(gpu, instance.copies != nullptr);
+    if (output != Output::triangles) return gpu.program(files_, all_options);
+    StageFiles files = files_;
+    files.erase(gl::Stage::fragment);
+    return gpu.program(files, all_options,
+                       {.captured = {"Varyings.position", "Varyings.normal", "Varyings.uv", "Varyings.color"}});
+}
+
 void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
     const ShaderOptions output = output_options(pass.output);
-    const bool is_unlit_enough = pass.output == Output::blocker && is_plain_opaque_mesh;
-    ShaderOptionList all_options{&variant_.options, &options_,
-                                 is_unlit_enough ? &shader_->unlit_options : &shader_->options,
-                                 &pass.view.shader_options(), &output};
+    ShaderOptionList all_options{&variant_.options, &options_, &shader_->options, &pass.view.shader_options(), &output};
     all_options.insert(all_options.end(), pass.options.begin(), pass.options.end());
-    const gl::Program& program = pass.output == Output::shadow && is_plain_opaque_mesh
-                                     ? plain_program(gpu, instance.copies != nullptr)
-                                     : gpu.program(files_, all_options);
+    const gl::Program& program = program_for(gpu, pass.output, all_options);
 
     gl::Depth depth = pass.depth;
     if (variant_.has_depth_bias)
@@ -167,19 +194,22 @@ void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
     const gl::Cull own_cull = instance.material->double_sided ? gl::Cull::none : gl::Cull::back;
     gl::Draw draw{.program = program,
                   .target = pass.target,
-                  .geometry = pass.proxy != nullptr ? pass.proxy : variant_.geometry.get(),
+                  .geometry = variant_.geometry.get(),
                   .bindings = bindings_of(all_options),
                   .depth = depth,
                   .cull = variant_.cull.value_or(pass.cull.value_or(own_cull)),
                   .clockwise = instance.mirrored != pass.view.is_mirrored(),
                   .blend = pass.blend,
-                  .scissor = pass.scissor};
+                  .scissor = pass.scissor,
+                  .rasterizes = pass.capture == nullptr,
+                  .capture = pass.capture};
     if (!shader_->hooks) return gpu.device().draw(draw);
 
     const UserInputs& inputs = object_inputs_ ? *object_inputs_ : shader_->hooks->inputs;
     const BuiltInUniforms built_ins = BuiltInUniforms::of(snapshot_, pass, instance);
     const gl::Bindings fed = inputs.feed(program, built_ins, draw.bindings);
     draw.bindings.insert(draw.bindings.begin(), &fed);
+    if (pass.capture != nullptr) return gpu.device().draw(draw);
     UserCall call = call_in_frame(pass, instance);
     call.moves_frag_coord = false;
     std::optional<ProbedProgram> probed;

@@ -12,6 +12,8 @@ struct InstanceSetup {
     int number;  // See Drawable::number.
     const ViewGlobals& globals;
     ShaderOptions lightmaps{};
+    OptionalTexture object_lightmap{};
+    std::size_t drawable_number = 0;  // The next one's index in the RenderScene, plus 1.
 };
 
 // Draws with the built-in shaders: shaders/geometry/surface.vert, optional tessellation and geometry stages, and
@@ -24,6 +26,7 @@ public:
 
 private:
     void add_projection();
+    const gl::Program& program_for(RenderContext& gpu, Output output, const ShaderOptionList& all_options) const;
 
     const SceneSnapshot& snapshot_;
     std::shared_ptr<const MaterialShader> shader_;

@@ -87,14 +87,24 @@ class GlslDrawable : public Drawable {
 public:
     GlslDrawable(const SceneSnapshot& snapshot, const MeshInstance& drawn, int instance_number,
                  std::shared_ptr<GlslDrawableFactory::Compiled> compiled, const ShaderResources& resources)
-        : Drawable(drawn, instance_number), snapshot_(snapshot), glsl_(*instance.material->as<GlslMaterial>()),
-          compiled_(std::move(compiled)), mesh_(instance, glsl_, compiled_->program, compiled_->inputs, resources) {
+        : Drawable(drawn, instance_number), device_(resources.gpu.device()), snapshot_(snapshot),
+          glsl_(*instance.material->as<GlslMaterial>()), compiled_(std::move(compiled)),
+          mesh_(instance, glsl_, compiled_->program, compiled_->inputs, resources) {
         is_user_program = is_unbounded = true;
         is_convex = false;
         bounds = bounds.padded(bounds.diagonal() / 2);
         blended = glsl_.blend != UserBlend::none;
         casts_shadows = casts_shadows && glsl_.blend != UserBlend::additive;
         reads_user_shadow_map = reads_shadow_map(glsl_.inputs) && !resources.outputs.textures.contains("@shadow_map");
+        const int made_corners = compiled_->program.as_written().output_vertices;
+        const bool has_triangles = made_corners != 0 ? made_corners == 3 : gl::vertices_in(mesh_.primitive()) == 3;
+        for_rays = {.triangles = has_triangles && glsl_.blend != UserBlend::additive
+                                     ? RayTraits::Triangles::from_shaders
+                                     : RayTraits::Triangles::none,
+                    .has_user_surface = true,
+                    .may_discard = compiled_->program.mentions("discard"),
+                    .has_y_down = compiled_->program.is_vulkan(),
+                    .alpha_mode = blended ? AlphaMode::blend : AlphaMode::opaque};
     }
 
     void draw(RenderContext& gpu, const Pass& pass) const override {
@@ -102,16 +112,16 @@ public:
         const std::optional<Wireframe>& wires = instance.object->wireframe;
         if (!is_color) return draw_copies(pass, glm::vec4(0, 0, 0, pass.output == Output::data ? number : 0), {});
         if (!wires || wires->fill) {
-            if (blends_display_values()) recode(gpu, pass.target, true);
+            if (blends_display_values(pass)) recode(gpu, pass.target, true);
             draw_copies(pass, {}, {});
-            if (blends_display_values()) recode(gpu, pass.target, false);
+            if (blends_display_values(pass)) recode(gpu, pass.target, false);
         }
         if (wires) draw_copies(pass, glm::vec4(wires->color, 1), float(wires->width));
     }
 
 private:
-    bool blends_display_values() const {
-        return blended && glsl_.inputs.color_space == ColorSpace::display &&
+    bool blends_display_values(const Pass& pass) const {
+        return blended && !pass.is_for_rays && glsl_.inputs.color_space == ColorSpace::display &&
                snapshot_.scene->image.encoding == Encoding::srgb;
     }
 
@@ -127,7 +137,7 @@ private:
     }
 
     void draw_copies(const Pass& pass, std::optional<glm::vec4> constant, std::optional<float> wireframe_width) const {
-        const Encoding encoding = blends_display_values() ? Encoding::none : snapshot_.scene->image.encoding;
+        const Encoding encoding = blends_display_values(pass) ? Encoding::none : snapshot_.scene->image.encoding;
         FragmentEpilogue epilogue = constant ? constant_epilogue(glsl_) : color_epilogue(glsl_, encoding);
         const bool is_vulkan = compiled_->program.is_vulkan();
         const View& view = pass.view;
@@ -135,7 +145,7 @@ private:
         epilogue.negates_dfdy = is_vulkan;
         gl::Bindings wrapper = frag_coord_bindings(view.corner, view.whole_size.value_or(view.size).y, is_vulkan);
         wrapper.set("tintype_constant", constant.value_or(glm::vec4(0)))
-            .set("tintype_least_alpha", pass.output == Output::shadow || pass.output == Output::blocker ? 0.5 : 0);
+            .set("tintype_least_alpha", pass.output == Output::shadow ? 0.5 : 0);
         compiled_->shadow_map = pass.user_shadow_map;
         gl::Depth depth = pass.depth;
         if (wireframe_width) depth.offset = {-std::max(*wireframe_width, 1.0F), -16};
@@ -144,7 +154,8 @@ private:
             built_ins.projection = with_opengl_depth(built_ins.projection);
 
         mesh_.for_each_call(
-            {.program = compiled_->program.finished(epilogue),
+            {.program = pass.capture != nullptr ? compiled_->program.capturing_positions()
+                                                : compiled_->program.finished(epilogue),
              .target = pass.target,
              .bindings = {&wrapper},
              .depth = depth,
@@ -153,13 +164,17 @@ private:
              .blend = pass.blend == gl::Blend::over_dual_source ? gl::Blend::over : pass.blend,
              .wireframe_width = wireframe_width,
              .clip_distances = is_vulkan ? compiled_->program.clip_distances() : 0,
-             .flips_y = is_vulkan},
+             .flips_y = is_vulkan,
+             .rasterizes = pass.capture == nullptr,
+             .capture = pass.capture},
             built_ins, [&](const gl::Draw& draw, const UserInputs& inputs, const BuiltInUniforms& fed) {
+                if (pass.capture != nullptr) return device_.draw(draw);
                 inputs.draw(draw, fed, call_in_frame(pass, instance),
                             [&]() -> const ProbedProgram& { return compiled_->program.probed(epilogue); });
             });
     }
 
+    gl::Device& device_;
     const SceneSnapshot& snapshot_;
     const GlslMaterial& glsl_;
     std::shared_ptr<GlslDrawableFactory::Compiled> compiled_;

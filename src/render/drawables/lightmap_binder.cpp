@@ -49,7 +49,7 @@ LightmapBinder::LightmapBinder(const SceneSnapshot& snapshot, const SceneLightma
 
 void LightmapBinder::bind(const MeshInstance& original, InstanceSetup& setup) {
     const std::size_t index = setup.number - 1;
-    OptionalTexture of_object;
+    OptionalTexture& of_object = setup.object_lightmap;
     if (const auto cell = cells_.find(&original); cell != cells_.end()) {
         of_object = original.object->lightmap;
         of_object->offset += glm::dvec2(cell->second.z, cell->second.w) * of_object->scale;

@@ -42,8 +42,10 @@ void add_drawables(RenderScene& render_scene, const SceneLightmaps& lightmaps, c
         if (!shader)
             shader = std::make_shared<MaterialShader>(make_material_shader(*instance.material, resources, globals));
         for (GeometryVariant& variant : geometry_variants(setup.instance, {shader->displaced, shader->tessellated},
-                                                          globals, resources.gpu, resources.meshes))
+                                                          globals, resources.gpu, resources.meshes)) {
+            setup.drawable_number = render_scene.drawables.size() + 1;
             render_scene.drawables.push_back(std::make_unique<BuiltInDrawable>(setup, shader, std::move(variant)));
+        }
     }
 }
 

@@ -23,6 +23,7 @@ public:
         return {gpu_, files_, meshes_, textures_, user_shaders_, scene, outputs};
     }
     UserShaderState& user_shaders() { return user_shaders_; }
+    TextureLoader& textures() { return textures_; }
     const ImageSettings& image() const { return image_; }
 
 private:

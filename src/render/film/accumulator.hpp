@@ -9,8 +9,8 @@ namespace tintype {
 // sum is the same on every driver.
 class Accumulator {
 public:
-    // Each pass has `grid` by `grid` samples of each pixel. Samples that are not finite are counted in `result`.
-    Accumulator(Rect region, int passes, int grid, Rendering& result);
+    // Samples that are not finite are counted in `result`.
+    Accumulator(Rect region, int passes, Rendering& result);
 
     void add(gl::Device& device, const gl::Target& pass);
     ImageF take_mean() { return std::move(sum_); }
@@ -18,7 +18,6 @@ public:
 private:
     Rect region_;
     int passes_;
-    int grid_;
     int added_ = 0;
     Rendering& result_;
     ImageF sum_;

@@ -3,14 +3,15 @@
 #include "base/limits.hpp"
 #include "image/color.hpp"
 #include "image/convert.hpp"
+#include "render/core/tiles.hpp"
 #include "render/debug/expected_values.hpp"
 #include "render/effects/chain.hpp"
 #include "render/effects/color_effects.hpp"
 #include "render/film/motion_vectors.hpp"
 #include "render/film/panorama.hpp"
 #include "render/film/sample_loop.hpp"
-#include "render/film/tiles.hpp"
 #include "render/passes/aov_pass.hpp"
+#include "trace/denoiser.hpp"
 #include "world/framing.hpp"
 
 namespace tintype {
@@ -60,7 +61,10 @@ public:
         }
         constexpr int line_margin = 34;  // A wide point or line is clipped whole once its centre leaves the tile.
         const bool has_refraction = sample_loop_.render_scene().any(&Drawable::refracts);
-        const int margin = line_margin + reach_of_effects(scene_, size_.y) + (has_refraction ? size_.y / 8 : 0);
+        const bool is_traced = traced_light(sample_loop_.render_scene()) != Traced::nothing;
+        const int margin = reach_of_effects(scene_, size_.y) +
+                           (is_traced ? trace::denoiser_reach : line_margin + (has_refraction ? size_.y / 8 : 0));
+        if (tile_side == 0 && is_traced) tile_side = traced_tile_side(eye_size(scene_));
         const Rect all{0, 0, size_.x, size_.y};
         std::vector<std::pair<const Eye*, Tile>> tiles;
         const std::vector<Eye> eyes = eyes_of(scene_, size_);
@@ -110,7 +114,7 @@ private:
 
     ImageF integrate(const SubView& sub_view, Rect region) {
         return sample_loop_.integrate(sub_view, region,
-                                      [&](int done) { request_.progress((steps_done_ += done) / steps_); });
+                                      [&](double done) { request_.progress((steps_done_ += done) / steps_); });
     }
 
     void render_panorama() {

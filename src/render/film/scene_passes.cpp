@@ -6,6 +6,8 @@
 #include "render/effects/color_effects.hpp"
 #include "render/film/sample_loop.hpp"
 #include "render/pipeline/compute_passes.hpp"
+#include "render/rays/traced_frame.hpp"
+#include "render/rays/traced_image.hpp"
 
 #include <utility>
 
@@ -91,7 +93,7 @@ gl::Texture ScenePasses::built_in_frame(const SceneSnapshot& snapshot, const Vie
     Picture picture{
         SampleLoop(world_, snapshot, camera, image_resources_.builder, image_resources_.lighting, rendering_)
             .integrate({size, [](const Viewpoint& eye) { return eye; }}, all,
-                       [this](int) { resources.gpu.keep_alive(); }),
+                       [this](double) { resources.gpu.keep_alive(); }),
         all, size, snapshot.scene->image.encoding};
     outputs_so_far_ = before;
     image_resources_.backdrop.put_behind(picture);
@@ -129,11 +131,17 @@ gl::Target ScenePasses::draw_materials(const SceneSnapshot& snapshot, const View
     outputs_so_far_ = before;
     const View view(settings, render_scene->globals);
     if (!options.has_color) return render_depth(resources.gpu, *render_scene, view, options);
+    const Traced traced = traced_light(*render_scene);
     SceneLighting lighting(
         image_resources_.lighting, *render_scene,
-        lighting_settings(*render_scene, settings, Camera{.turn = snapshot.scene->camera.turn}, 1, 0));
+        lighting_settings(*render_scene, settings, Camera{.turn = snapshot.scene->camera.turn}, traced));
     lighting.prepare({});
-    return render_view(resources.gpu, *render_scene, lighting, view, options);
+    if (traced == Traced::nothing) return render_view(resources.gpu, *render_scene, lighting, view, options);
+    const auto rays = make_ray_scene(image_resources_.lighting, builder.textures(), *render_scene, lighting);
+    if (rays) lighting.set_relief_lights(rays->integrator.lighting().relief_positions);
+    TracedImage image(resources.gpu, 1, rendering_);
+    image.add(*render_scene, lighting, rays.get(), view, options);
+    return draw_over_traced_light(resources.gpu, *render_scene, lighting, view, image.develop(), options);
 }
 
 }  // namespace tintype

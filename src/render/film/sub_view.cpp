@@ -10,9 +10,6 @@ View tile_view(const RenderScene& render_scene, const Viewpoint& eye, const SubV
     settings.viewpoint = eye.cropped(glm::dvec2(settings.corner) / glm::dvec2(sub_view.size),
                                      glm::dvec2(settings.corner + settings.size) / glm::dvec2(sub_view.size));
     settings.sample = sample;
-    settings.size *= sample.grid;
-    settings.corner *= sample.grid;
-    *settings.whole_size *= sample.grid;
     return {settings, render_scene.globals};
 }
 

@@ -43,10 +43,11 @@ GeometryVariant particles_from(const MeshInstance& instance, const Particles& pa
                             .geometry = geometry,
                             .geometry_shader = "geometry/billboard.geom",
                             .cull = gl::Cull::none,
-                            .fades = true};
+                            .fades = true,
+                            .is_round_sprite = !instance.material->texture};
     glm::dmat4 to_render(1);
     to_render[3] = instance.transform[3] - glm::dvec4(globals.origin, 0);
-    variant.options.define_if(!instance.material->texture, "ROUND_SPRITE")
+    variant.options.define_if(variant.is_round_sprite, "ROUND_SPRITE")
         .set("u_sprite_size", particles.size)
         .set("u_mesh_to_render", to_render);
     return variant;

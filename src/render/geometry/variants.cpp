@@ -52,6 +52,7 @@ GeometryVariant strands_on(const MeshInstance& instance, const Strands& strands,
                                          [&] { return upload_mesh(sample_surface_points(*instance.mesh, count)); });
     GeometryVariant variant{
         GeometryVariant::Kind::generated, with_instances(roots, instance), "geometry/strands.geom", {}, gl::Cull::none};
+    variant.color = strands.color;
     variant.options.define_if(strands.color.has_value(), "COLOR_OVERRIDE")
         .set("u_override_color", strands.color.value_or(glm::vec3(1)))
         .set("u_strand", glm::dvec4(strands.length, strands.width, strands.droop, strands.wind))

@@ -22,6 +22,8 @@ struct GeometryVariant {
     bool has_depth_bias = false;  // Polygon offset pulls it toward the eye.
     bool is_annotation = false;
     bool fades = false;
+    bool is_round_sprite = false;
+    std::optional<glm::vec3> color{};  // For strands that have their own.
 };
 
 struct MeshHandling {

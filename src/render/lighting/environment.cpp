@@ -11,13 +11,13 @@
 
 namespace tintype {
 
+Light Sky::sun_light() const {
+    return {.type = DirectionalLight{-sun->direction, sun->diameter}, .color = {sun->light}};
+}
+
 EnvironmentLoader::Prepared EnvironmentLoader::prepare(ImageF radiance) {
     const std::optional<Sun> sun = extract_sun(radiance);
-    const std::vector<ImageF> levels = prefilter_environment(std::move(radiance));
-    const ImageF& detailed =
-        levels[std::min<std::size_t>(std::countr_zero(unsigned(levels[0].height() / smallest_level_height)), 2)];
-    return {pack_environment(levels),
-            {sun, std::make_shared<ImageF>(resample(detailed, {{0, 0}, detailed.size()}, {96, 48}))}};
+    return {pack_environment(prefilter_environment(std::move(radiance))), sun};
 }
 
 std::string EnvironmentLoader::start(const Environment& environment) {
@@ -49,19 +49,20 @@ Sky EnvironmentLoader::add_to(ShaderOptions& options, const std::optional<Enviro
     const auto upload_table = [](const ImageF& table) { return gl::Texture({.size = table.size()}, table.data()); };
     options.set("u_brdf_table", table_.get("", upload_table), bilinear_clamp);
 
-    Sky sky{.coarse = std::make_shared<ImageF>(96, 48, glm::vec4(1))};
+    Sky sky;
     double texel_scale = 1;
     if (environment && !environment->color) {
-        const LoadedEnvironment& map = atlases_.get(start(*environment), [](const Prepared& prepared) {
+        const std::string key = start(*environment);
+        const LoadedEnvironment& map = atlases_.get(key, [](const Prepared& prepared) {
             const EnvironmentAtlas& atlas = prepared.atlas;
             const int halvings = std::countr_zero(unsigned(atlas.base_level_height / smallest_level_height));
             return LoadedEnvironment{
                 gl::Texture({.size = atlas.texels.size(), .format = gl::Format::rgb9e5}, atlas.texels.data()),
                 atlas.scale,
                 {atlas.base_level_height, halvings, atlas.levels - 1},
-                prepared.sky};
+                prepared.sun};
         });
-        sky = map.sky;
+        sky = {map.sun, key, map.atlas, map.levels.x};
         texel_scale = map.scale;
         options.define("ENVIRONMENT_MAP")
             .set("u_environment", map.atlas, bilinear_clamp)
@@ -74,7 +75,8 @@ Sky EnvironmentLoader::add_to(ShaderOptions& options, const std::optional<Enviro
         if (sky.sun) sky.sun = {sky.to_world * sky.sun->direction, sky.sun->light * sky.scale, sky.sun->diameter};
     }
     const Sun sun = sky.sun.value_or(Sun{{0, 1, 0}, glm::dvec3(0), 1});
-    options.set("u_environment_scale", sky.scale * texel_scale)
+    sky.scale *= texel_scale;
+    options.set("u_environment_scale", sky.scale)
         .set("u_world_to_environment", glm::transpose(sky.to_world))
         .set("u_sun_light", sun.light)
         .set("u_sun_direction", sun.direction)

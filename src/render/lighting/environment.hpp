@@ -9,19 +9,23 @@
 
 namespace tintype {
 
-// What the shadows need to know about an environment.
+// What lights and rays need to know about an environment.
 struct Sky {
-    std::optional<Sun> sun{};                // In world space.
-    std::shared_ptr<const ImageF> coarse{};  // A small equirectangular image, without the sun.
-    glm::dvec3 scale{0};                     // Multiplies that image.
+    std::optional<Sun> sun{};  // In world space.
+    std::string key{};         // Equal keys mean equal atlases.
+    gl::Texture atlas{};       // The rest of its light. A uniform one has none.
+    int atlas_height = 0;      // Of its sharpest level, in texels.
+    glm::dvec3 scale{0};       // Multiplies the atlas.
     glm::dmat3 to_world{1};
+
+    Light sun_light() const;
 };
 
 struct LoadedEnvironment {
     gl::Texture atlas;
     float scale;
     glm::ivec3 levels;  // See u_environment_levels in shaders/lighting/environment.glsl.
-    Sky sky;
+    std::optional<Sun> sun;
 
     std::size_t bytes() const { return atlas.bytes(); }
 };
@@ -48,7 +52,7 @@ public:
 private:
     struct Prepared {
         EnvironmentAtlas atlas;
-        Sky sky;
+        std::optional<Sun> sun;
     };
 
     static Prepared prepare(ImageF radiance);

@@ -5,25 +5,13 @@
 #include "world/mesh/bounds.hpp"
 #include "world/viewpoint.hpp"
 
+#include <glm/gtc/constants.hpp>
+
 #include <algorithm>
 #include <numeric>
 
 namespace tintype {
 namespace {
-
-// A spot's fade is dot(cone, (direction to the light, 1)), clamped and squared, as in KHR_lights_punctual.
-glm::dvec4 cone_of(const Light& light) {
-    const glm::dvec4 all_around(0, 0, 0, 1);
-    return std::visit(Overloaded{[&](const AmbientLight&) { return all_around; },
-                                 [&](const DirectionalLight&) { return all_around; },
-                                 [&](const PointLight&) { return all_around; },
-                                 [](const SpotLight& spot) {
-                                     const double outer = std::cos(glm::radians(spot.outer_angle));
-                                     return glm::dvec4(-glm::normalize(spot.direction), -outer) /
-                                            std::max(std::cos(glm::radians(spot.inner_angle)) - outer, 1e-5);
-                                 }},
-                      light.type);
-}
 
 // Four vectors for each light, which are the parameters of sample_light() in shaders/lighting/lights.glsl.
 std::vector<glm::vec4> light_records(std::span<const LightInstance> lights, glm::dvec3 origin) {
@@ -32,14 +20,30 @@ std::vector<glm::vec4> light_records(std::span<const LightInstance> lights, glm:
         const Light& light = instance.light;
         const Emitter emitter = light.emitter();
         const glm::dvec4 position = emitter.homogeneous_position();
-        const double inverse_square_range = emitter.range ? std::min(1 / (*emitter.range * *emitter.range), 1e30) : 0;
-        const double highlight_size = instance.is_sun ? glm::radians(light.size) / 4 : 0;
-        const bool takes_occlusion = instance.is_sun && instance.shadow_records.x < 0;
+        const double highlight_size = instance.is_sun ? glm::radians(emitter.size) / 4 : 0;
         records.insert(records.end(), {position - glm::dvec4(origin, 0) * position.w,
-                                       glm::vec4(light.radiance(), inverse_square_range), cone_of(light),
-                                       glm::vec4(instance.shadow_records, highlight_size, takes_occlusion)});
+                                       glm::vec4(light.radiance(), emitter.inverse_square_range()), light.cone(),
+                                       glm::vec4(instance.shadow_records, highlight_size, instance.is_sun)});
     }
     return records;
+}
+
+// The parameters of area_light() in the same file. Each cell of a light costs as much as a whole point light.
+void add_area_lights(ShaderOptions& options, std::span<const LightInstance> lights, glm::dvec3 origin) {
+    std::vector<glm::vec4> records;
+    for (const LightInstance& instance : lights) {
+        const auto& area = std::get<AreaLight>(instance.light.type);
+        const glm::dmat2x3 edges = area.edges();
+        const glm::dvec3 corner = area.position - instance.shadow_offset - origin - (edges[0] + edges[1]) / 2.0;
+        records.insert(records.end(),
+                       {glm::vec4(corner, instance.shadow_records.x), glm::vec4(edges[0], instance.shadow_records.y),
+                        glm::vec4(edges[1], 0), glm::vec4(instance.light.radiance() / (area.size.x * area.size.y), 0)});
+    }
+    options.define("AREA_LIGHTS", lights.size() <= 16    ? 4
+                                  : lights.size() <= 256 ? 2
+                                                         : 1)
+        .set("u_area_light_count", lights.size())
+        .set("u_area_lights", table_texture(gl::Format::rgba32f, records), nearest_clamp);
 }
 
 // Clustered lighting in world space: each cell of a grid lists the lights whose range reaches it.
@@ -103,12 +107,19 @@ void LightInstance::jitter(glm::dvec2 point, glm::dvec3 subject) {
     const glm::dvec3 toward = subject * position.w - glm::dvec3(position);
     const glm::dmat4 frame = looking_along({}, toward == glm::dvec3(0) ? glm::dvec3(0, -1, 0) : toward, {0, 1, 0});
     const glm::dvec3 offset = frame * glm::dvec4(point, 0, 0);
-    const double radius = light.size / 2;
+    const double radius = light.emitter().size / 2;
     std::visit(
         Overloaded{[](AmbientLight&) {},
                    [&](DirectionalLight& sun) { sun.direction = toward + offset * std::tan(glm::radians(radius)); },
                    [&](PointLight& lamp) { lamp.position += offset * radius; },
-                   [&](SpotLight& spot) { spot.position += offset * radius; }},
+                   [&](SpotLight& spot) { spot.position += offset * radius; },
+                   [&](AreaLight& area) {
+                       // The concentric map of Shirley and Chiu, 1997, from the disc back to the square.
+                       const double wide = std::max(std::abs(point.x), std::abs(point.y)), r = glm::length(point);
+                       const glm::dvec2 turn = glm::atan(point / std::max(wide, 1e-30)) / glm::quarter_pi<double>();
+                       shadow_offset = area.edges() * (turn * r / 2.0);
+                       area.position += shadow_offset;
+                   }},
         light.type);
 }
 
@@ -117,6 +128,12 @@ bool is_baked(const Light& light) {
 }
 
 void add_lights(ShaderOptions& options, std::vector<LightInstance> lights, glm::dvec3 origin) {
+    const auto areas = std::stable_partition(lights.begin(), lights.end(), [](const LightInstance& instance) {
+        return !std::holds_alternative<AreaLight>(instance.light.type);
+    });
+    if (areas != lights.end()) add_area_lights(options, {areas, lights.end()}, origin);
+    lights.erase(areas, lights.end());
+
     constexpr int most_unrolled = 4;
     const auto plain = std::stable_partition(
         lights.begin(), lights.end(), [](const LightInstance& instance) { return instance.shadow_records.x >= 0; });

@@ -10,12 +10,14 @@ struct LightInstance {
     Light light;
     bool is_sun = false;            // It was extracted from the environment.
     glm::ivec2 shadow_records{-1};  // Where its shadow's records start: x for opaque surfaces, y for all others.
+    glm::dvec3 shadow_offset{0};    // How far jitter() has moved an area light. Only its shadow follows.
 
     glm::dvec4 homogeneous_position() const { return light.emitter().homogeneous_position(); }
     bool has_range() const { return light.emitter().range.has_value(); }
-    bool has_soft_shadow() const { return light.shadow != ShadowKind::none && light.size > 0 && !is_sun; }
+    bool has_soft_shadow() const { return light.shadow != ShadowKind::none && light.emitter().size > 0 && !is_sun; }
 
-    // Moves the light to one point of its disc, which faces `subject`. `point` lies in the unit disc.
+    // Moves the light to one point of its rectangle, or of its disc that faces `subject`. `point` lies in the unit
+    // disc.
     void jitter(glm::dvec2 point, glm::dvec3 subject);
 };
 

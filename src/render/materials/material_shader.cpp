@@ -28,13 +28,9 @@ public:
             std::ranges::any_of(slots, [](const MapSlot& slot) { return slot.texture && slot.kind != MapKind::light; });
         shader_.translucent =
             add_maps(options_, slots, resources_.textures, resources_.outputs) || material_.opacity < 1;
-        add_maps(shader_.unlit_options, {slots[0], {"emissive_map", {}}}, resources_.textures, resources_.outputs);
-        shader_.unlit_options.include("material", "materials/unlit.glsl").set("u_emissive", glm::vec3(0));
-        for (ShaderOptions* options : {&options_, &shader_.unlit_options})
-            options
-                ->define("INTERPOLATION", material_.interpolation == Interpolation::smooth ? "smooth" : "noperspective")
-                .set("u_color", glm::vec4(material_.color, material_.opacity))
-                .set("u_alpha_cutoff", material_.alpha_cutoff);
+        options_.define("INTERPOLATION", material_.interpolation == Interpolation::smooth ? "smooth" : "noperspective")
+            .set("u_color", glm::vec4(material_.color, material_.opacity))
+            .set("u_alpha_cutoff", material_.alpha_cutoff);
         std::visit([this](const auto& type) { add(type); }, material_.type);
         add_lit(material_.lit() != nullptr ? *material_.lit() : Lit{});
         options_.define_if(shader_.displaced, "DISPLACED");
@@ -88,6 +84,7 @@ private:
             .define_if(phong.shading == Shading::vertex, "SHADING_VERTEX")
             .define_if(phong.shading == Shading::flat, "SHADING_FLAT")
             .define_if(is_mapped, "ENVIRONMENT_MAPPED")
+            .define_if(phong.reflection_map.has_value(), "OWN_REFLECTION")
             .set("u_ambient", phong.ambient.value_or(material_.color))
             .set("u_specular", phong.specular)
             .set("u_shininess", phong.shininess)
@@ -109,13 +106,7 @@ private:
             .set("u_rim", toon.rim);
     }
 
-    void add(const Glass& glass) {
-        Pbr pbr;
-        pbr.roughness = glass.roughness;
-        pbr.ior = glass.ior;
-        pbr.transmission.value = 1;
-        add(pbr);
-    }
+    void add(const Glass& glass) { add(glass.as_pbr()); }
 
     void add(const Pbr& pbr) {
         struct Layer {
@@ -138,22 +129,17 @@ private:
         shader_.refracts = pbr.transmission.value > 0;
         shader_.is_rough = pbr.roughness > 0;
         const double anisotropy_angle = glm::radians(pbr.anisotropy_rotation);
-        const glm::dvec3 absorption =
-            pbr.attenuation_distance
-                ? -glm::log(glm::clamp(glm::dvec3(pbr.attenuation_color), 1e-6, 1.0)) / *pbr.attenuation_distance
-                : glm::dvec3(0);
         options_.include("material", "materials/pbr.glsl")
             .define_if(pbr.glossiness_in_specular_map, "GLOSSINESS_IN_SPECULAR_MAP")
             .set("u_metallic", pbr.metallic)
             .set("u_roughness", pbr.roughness)
             .set("u_occlusion_strength", pbr.occlusion_strength)
-            .set("u_dielectric", glm::dvec4(glm::dvec3(pbr.specular_color) * std::pow((pbr.ior - 1) / (pbr.ior + 1), 2),
-                                            pbr.specular.value))
+            .set("u_dielectric", glm::dvec4(pbr.dielectric_f0(), pbr.specular.value))
             .set("u_clearcoat",
                  glm::dvec3(pbr.clearcoat.value, pbr.clearcoat_roughness.value, pbr.clearcoat_normal_scale))
             .set("u_sheen", glm::vec4(pbr.sheen_color, pbr.sheen_roughness.value))
             .set("u_transmission", glm::dvec2(pbr.transmission.value, 1 / pbr.ior))
-            .set("u_absorption", absorption)
+            .set("u_absorption", pbr.absorption())
             .set("u_film", glm::dvec4(pbr.iridescence.value, pbr.iridescence_ior, pbr.iridescence_thickness))
             .set("u_anisotropy",
                  glm::dvec3(std::cos(anisotropy_angle), std::sin(anisotropy_angle), pbr.anisotropy.value));
@@ -183,7 +169,7 @@ private:
             .set("u_waves", waves)
             .set("u_edge_pixels", 4)
             .set("u_deep_color", water.deep_color)
-            .set("u_absorption", glm::dvec3(2.5, 1, 0.85) / water.clarity);
+            .set("u_absorption", water.absorption());
         shader_.displaced = shader_.tessellated = shader_.refracts = true;
         shader_.casts_shadows = false;
     }
@@ -205,6 +191,7 @@ MaterialShader make_material_shader(const Material& material, const ShaderResour
 double refracting_thickness(const Material& material, const Mesh& mesh) {
     const glm::dvec3 size = mesh.bounds.size();
     if (const auto* glass = material.as<Glass>()) return glass->thickness.value_or(std::min({size.x, size.y, size.z}));
+    if (material.as<Phong>() != nullptr) return std::min({size.x, size.y, size.z});
     return material.as<Pbr>() != nullptr ? material.as<Pbr>()->thickness.value : 0;
 }
 

@@ -9,8 +9,7 @@ namespace tintype {
 // A built-in material as shader options, with the traits that decide which passes draw it.
 struct MaterialShader {
     ShaderOptions options;
-    ShaderOptions unlit_options;  // The same colour without lighting, for the sky's shadow maps.
-    bool translucent = false;     // Its opacity or its texture's alpha is below 1 somewhere.
+    bool translucent = false;  // Its opacity or its texture's alpha is below 1 somewhere.
     bool has_maps = false;
     bool displaced = false;
     bool tessellated = false;

@@ -3,6 +3,7 @@
 #include "base/parallel.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <vector>
 
@@ -27,9 +28,30 @@ void blend_pixel(std::span<SortKey> keys, std::span<const TranslucentFragment> f
     }
 }
 
+void find_shown(std::span<const SortKey> back_to_front, std::span<const TranslucentFragment> fragments,
+                std::span<float> shown) {
+    float left = 1;
+    for (const SortKey& key : back_to_front) left *= 1 - fragments[key.index].coverage;
+    const float covered = 1 - left;
+    // Systematic resampling.
+    constexpr std::size_t most_layers = 8;
+    const float step = covered / most_layers;
+    float carried = step / 2;
+    left = 1;
+    for (auto key = back_to_front.rbegin(); key != back_to_front.rend() && covered > 0; ++key) {
+        const float coverage = fragments[key->index].coverage;
+        carried += left * coverage;
+        const float taken = std::floor(carried / step) * step;
+        carried -= taken;
+        shown[key->index] = back_to_front.size() > most_layers ? taken / coverage : left;
+        left *= 1 - coverage;
+    }
+}
+
 }  // namespace
 
-void blend_fragments(std::span<const TranslucentFragment> fragments, bool larger_is_nearer, ImageF& image) {
+void blend_fragments(std::span<const TranslucentFragment> fragments, bool larger_is_nearer, ImageF& image,
+                     std::span<float> shown) {
     if (fragments.empty()) return;
     // A counting sort by pixel, over the range of pixels that have any.
     const auto [lowest, highest] = std::ranges::minmax(fragments, {}, &TranslucentFragment::pixel);
@@ -45,8 +67,10 @@ void blend_fragments(std::span<const TranslucentFragment> fragments, bool larger
     parallel_for(int(ends.size()), 1 << 15, [&](int begin, int end) {
         for (int i = begin; i < end; ++i) {
             const std::uint32_t start = i == 0 ? 0 : ends[i - 1];
-            if (start != ends[i])
-                blend_pixel(std::span(keys).subspan(start, ends[i] - start), fragments, image.data()[first_pixel + i]);
+            if (start == ends[i]) continue;
+            const std::span of_pixel = std::span(keys).subspan(start, ends[i] - start);
+            blend_pixel(of_pixel, fragments, image.data()[first_pixel + i]);
+            if (!shown.empty()) find_shown(of_pixel, fragments, shown);
         }
     });
 }

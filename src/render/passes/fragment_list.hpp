@@ -2,6 +2,7 @@
 
 #include "image/raster.hpp"
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -16,7 +17,14 @@ struct TranslucentFragment {
     std::uint32_t pixel;
 };
 
+// A surface, as shaders/outputs/traced.glsl writes it.
+using PackedSurface = std::array<glm::uvec4, 4>;
+
 // Blends each pixel's fragments over it, from back to front. Coplanar fragments keep the order of the list.
-void blend_fragments(std::span<const TranslucentFragment> fragments, bool larger_is_nearer, ImageF& image);
+//
+// `shown` is empty, or gets the share of each fragment that those in front of it leave. Where a pixel has very many, a
+// few stand in for all, and the others get 0.
+void blend_fragments(std::span<const TranslucentFragment> fragments, bool larger_is_nearer, ImageF& image,
+                     std::span<float> shown);
 
 }  // namespace tintype

@@ -7,45 +7,48 @@
 
 namespace tintype {
 
+Traced traced_light(const RenderScene& render_scene) {
+    const Scene& scene = render_scene.scene();
+    if (!render_scene.any(&Drawable::takes_traced_light)) return Traced::nothing;
+    if (scene.trace) return Traced::everything;
+    const bool sky_casts =
+        scene.environment && scene.environment->shadows && render_scene.any(&Drawable::casts_shadows);
+    return sky_casts ? Traced::environment : Traced::nothing;
+}
+
 SceneLighting::SceneLighting(const LightingResources& resources, const RenderScene& render_scene,
                              LightingSettings settings)
     : resources_(resources), render_scene_(render_scene), settings_(std::move(settings)) {
     glm::dvec3 ambient(0);
-    for (const Light& light : settings_.lights) {
-        if (light.is_ambient())
-            ambient += light.radiance();
-        else
-            lights_.push_back({light});
+    for (Light light : settings_.lights) {
+        if (light.is_ambient()) {
+            if (light.shadow == ShadowKind::none) ambient += light.radiance();
+            continue;
+        }
+        if (render_scene.scene().trace) light.shadow = ShadowKind::none;
+        lights_.push_back({light});
     }
     const Background& background = render_scene.scene().background;
     add_fog(indirect_, settings_.fog);
     indirect_.define_if(!background.type, "REFLECTS_BACKGROUND")
+        .define_if(settings_.traced != Traced::nothing, "TRACED")
+        .set("u_relief_lights", std::vector<glm::vec4>(4))
         .set("u_ambient_light", ambient)
-        .set("u_backdrop", !background.type ? background.color
-                                            : glm::vec3(background.as<TransparentBackground>() != nullptr ? 1 : 0.3F));
+        .set("u_backdrop", backdrop());
     if (render_scene.drawables.empty() && background.as<EnvironmentBackground>() == nullptr) return;
 
     const Sky sky = resources.environments.add_to(indirect_, settings_.environment);
-    const bool sky_casts =
-        settings_.environment && settings_.environment->shadows && render_scene.any(&Drawable::casts_shadows);
-    // A narrow sun gets an ordinary shadow map, which is more detailed than the sky's. That map's filter is about as
-    // wide as the real sun's penumbra.
-    constexpr double sharp_sun_degrees = 1.5;
-    const bool is_sun_wide = sky.sun && sky.sun->diameter > sharp_sun_degrees;
-    if (sky.sun)
-        lights_.push_back({{.type = DirectionalLight{-sky.sun->direction},
-                            .color = {sky.sun->light},
-                            .shadow = sky_casts && !is_sun_wide ? ShadowKind::best : ShadowKind::none,
-                            .size = sky.sun->diameter},
-                           true});
-    if (sky_casts)
-        sky_shadows_.emplace(resources.gpu, resources.meshes, render_scene, sky,
-                             SkyShadowSettings{settings_.scope, settings_.samples, settings_.variation, is_sun_wide});
+    if (sky.sun && settings_.traced == Traced::nothing) lights_.push_back({sky.sun_light(), true});
     has_soft_shadows_ = std::ranges::any_of(lights_, &LightInstance::has_soft_shadow);
 }
 
+glm::vec3 SceneLighting::backdrop() const {
+    const Background& background = render_scene_.scene().background;
+    return !background.type ? background.color
+                            : glm::vec3(background.as<TransparentBackground>() != nullptr ? 1 : 0.3F);
+}
+
 void SceneLighting::prepare(const Sample& sample) {
-    if (sky_shadows_) sky_sample_ = sky_shadows_->shader_options(sample);
     if (shadows_ && !has_soft_shadows_) return;
 
     std::vector<LightInstance> lights = lights_;
@@ -56,6 +59,7 @@ void SceneLighting::prepare(const Sample& sample) {
     direct_ = {};
     shadows_.reset();  // This returns its maps to the pool before new ones are taken.
     shadows_.emplace(resources_.gpu, render_scene_, settings_.scope, lights, direct_);
+    if (settings_.traced == Traced::everything) lights.clear();  // They were needed only for users' shadow maps.
     add_lights(direct_, std::move(lights), render_scene_.globals.origin);
 }
 

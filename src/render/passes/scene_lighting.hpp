@@ -1,23 +1,30 @@
 #pragma once
 
+#include "render/lighting/environment.hpp"
 #include "render/shadows/light_shadows.hpp"
-#include "render/shadows/sky_shadows.hpp"
 
 namespace tintype {
+
+struct RayCache;
 
 struct LightingResources {
     RenderContext& gpu;
     MeshCache& meshes;  // Shadows derive meshes of their own, such as adjacency for shadow volumes.
     EnvironmentLoader& environments;
+    RayCache& rays;
 };
+
+// The light that rays bring, and that OpenGL therefore leaves out.
+enum class Traced { nothing, environment, everything };
+
+Traced traced_light(const RenderScene& render_scene);
 
 struct LightingSettings {
     std::vector<Light> lights{};
     std::optional<Environment> environment{};
     std::optional<Fog> fog{};
     ShadowScope scope{};
-    int samples = 1;    // How many samples will be drawn with this lighting.
-    int variation = 0;  // With motion blur, each sample has its own lighting. This then numbers them from 1.
+    Traced traced = Traced::nothing;
 };
 
 // A scene's lights, environment and fog, with their shadow maps, as shader options for the lit passes.
@@ -29,7 +36,7 @@ public:
     void prepare(const Sample& sample);
 
     // All that a lit pass needs, except the shadow masks.
-    ShaderOptionList shader_options() const { return {&indirect_, &direct_, &sky_sample_}; }
+    ShaderOptionList shader_options() const { return {&indirect_, &direct_}; }
     const ShaderOptions& indirect_options() const { return indirect_; }
     const UserShadowMap& user_shadow_map() const { return shadows_->user_shadow_map; }
 
@@ -38,9 +45,14 @@ public:
 
     std::size_t unranged_light_count() const;
 
-    // Whether the lighting differs from sample to sample.
-    bool varies() const { return has_soft_shadows_ || sky_shadows_; }
-    bool varies_only_in_the_sky() const { return sky_shadows_ && !has_soft_shadows_; }
+    // The traced lights that a parallax map shadows itself from, as homogeneous positions in render space.
+    void set_relief_lights(const std::array<glm::vec4, 4>& positions) {
+        indirect_.set("u_relief_lights", std::vector(positions.begin(), positions.end()));
+    }
+
+    const LightingSettings& settings() const { return settings_; }
+    bool has_soft_shadows() const { return has_soft_shadows_; }
+    glm::vec3 backdrop() const;  // An estimate of the background's colour, for tinting it.
 
 private:
     LightingResources resources_;
@@ -50,9 +62,7 @@ private:
     bool has_soft_shadows_ = false;
     ShaderOptions indirect_;  // The environment, ambient light and fog.
     ShaderOptions direct_;    // The lights and their shadows.
-    ShaderOptions sky_sample_;
     std::optional<LightShadows> shadows_;
-    std::optional<SkyShadows> sky_shadows_;
 };
 
 }  // namespace tintype

@@ -40,8 +40,9 @@ void draw_sorted(RenderContext& gpu, const Drawables& blended, Pass pass) {
 // fragments than the list holds, it is split and drawn again.
 class PixelSorter {
 public:
-    PixelSorter(RenderContext& gpu, const Drawables& blended, const Pass& forward)
-        : gpu_(gpu), blended_(blended), forward_(forward), size_(forward.target.size()) {}
+    PixelSorter(RenderContext& gpu, const Drawables& blended, const Pass& forward, TracedLayers* traced = nullptr)
+        : gpu_(gpu), blended_(blended), forward_(forward), size_(forward.target.size()), traced_(traced),
+          capacity_(limits::translucent_fragments / (traced != nullptr ? 2 : 1)) {}
 
     void draw() {
         draw_region({0, 0, size_.x, size_.y});
@@ -52,13 +53,13 @@ private:
     void draw_region(Rect region) {
         // A driver may clear a buffer when it allocates it, so the list starts small and grows.
         const auto list_for = [&](std::size_t count) {
-            return gpu_.scratch_buffer(std::min(count, limits::translucent_fragments) * sizeof(TranslucentFragment));
+            return gpu_.scratch_buffer(std::min(count, capacity_) * sizeof(TranslucentFragment));
         };
         gl::Buffer list = list_for(std::size_t(size_.x) * size_.y);
         std::size_t count = collect(region, list);
-        if (count > limits::translucent_fragments) {
+        if (count > capacity_) {
             list_for(count);
-            split(region, 2 * count / limits::translucent_fragments);
+            split(region, 2 * count / capacity_);
             return;
         }
         if (count * sizeof(TranslucentFragment) > list.bytes()) count = collect(region, list = list_for(2 * count));
@@ -70,15 +71,27 @@ private:
             image_ = ImageF(size_.x, size_.y);
             gpu_.device().read(forward_.target, 0, size_.y, image_.data());
         }
-        blend_fragments({fragments.get(), count}, forward_.view.order == DepthOrder::reversed, image_);
+        std::vector<float> shown(traced_ != nullptr ? count : 0);
+        blend_fragments({fragments.get(), count}, forward_.view.order == DepthOrder::reversed, image_, shown);
+        if (traced_ != nullptr) keep_layers({fragments.get(), count}, shown);
         gpu_.keep_alive();
+    }
+
+    void keep_layers(std::span<const TranslucentFragment> fragments, std::span<const float> shown) {
+        std::vector<PackedSurface> surfaces(fragments.size());
+        surfaces_.read(std::as_writable_bytes(std::span(surfaces)));
+        if (traced_->opaque_shown.count() == 0) traced_->opaque_shown = {size_.x, size_.y, 1};
+        for (std::size_t i = 0; i < fragments.size(); ++i) {
+            traced_->opaque_shown.data()[fragments[i].pixel] *= 1 - fragments[i].coverage;
+            if (shown[i] > 0) traced_->layers.push_back({fragments[i].pixel, shown[i], surfaces[i]});
+        }
     }
 
     // Splits into bands of rows, or a single row into runs of pixels.
     void split(Rect region, std::size_t wanted) {
         if (region.width == 1 && region.height == 1)
-            throw bad_input(blended_[0]->instance.object->location.error(fmt::format(
-                "a pixel has more translucent surfaces than the limit of {}", limits::translucent_fragments)));
+            throw bad_input(blended_[0]->instance.object->location.error(
+                fmt::format("a pixel has more translucent surfaces than the limit of {}", capacity_)));
         const bool by_rows = region.height > 1;
         const int length = by_rows ? region.height : region.width;
         const int pieces = int(std::min<std::size_t>(wanted, length));
@@ -92,9 +105,13 @@ private:
     // Returns the number of fragments in the region, also if the list cannot hold them.
     std::size_t collect(Rect region, const gl::Buffer& list) {
         const gl::Buffer counter = gl::Buffer::of(std::vector<std::uint32_t>(4));
+        const std::size_t length = std::min(list.bytes() / sizeof(TranslucentFragment), capacity_);
+        if (traced_ != nullptr && surfaces_.bytes() < length * sizeof(PackedSurface))
+            surfaces_ = gl::Buffer::uninitialized(length * sizeof(PackedSurface));
         ShaderOptions options;
+        options.bindings.set_value("SurfaceList", surfaces_);
         options.define("FRAGMENT_LIST")
-            .set("u_list_capacity", list.bytes() / sizeof(TranslucentFragment))
+            .set("u_list_capacity", length)
             .set("u_opaque_depth", forward_.target.depth, nearest_clamp)
             .set("u_depth_rounding", forward_.view.order == DepthOrder::reversed ? 4e-6 : -4e-7);
         options.bindings.set_value("FragmentCount", counter).set_value("FragmentList", list);
@@ -117,6 +134,9 @@ private:
     const Drawables& blended_;
     const Pass& forward_;
     glm::ivec2 size_;
+    TracedLayers* traced_;
+    std::size_t capacity_;
+    gl::Buffer surfaces_;
     ImageF image_;  // The target's colours, bottom row first. Empty until there is something to blend.
 };
 
@@ -155,6 +175,13 @@ void draw_blended(RenderContext& gpu, const RenderScene& render_scene, const Dra
         }
     }
     draw_group();
+}
+
+TracedLayers draw_traced_layers(RenderContext& gpu, const Drawables& blended, const Pass& forward) {
+    TracedLayers traced;
+    if (!blended.empty()) PixelSorter(gpu, blended, forward, &traced).draw();
+    std::ranges::stable_sort(traced.layers, {}, &TracedLayers::Layer::pixel);
+    return traced;
 }
 
 Bounds screen_bounds(const Drawable& drawable, const View& view) {

@@ -105,6 +105,7 @@ ShadowPlan plan_maps(const LightInstance& light, const ShadowMapFitter& fitter, 
         Overloaded{[](const AmbientLight&) { return ShadowPlan{}; },
                    [&](const DirectionalLight&) { return plan_directional(light, fitter, scope, side); },
                    [&](const PointLight& point) { return plan_omnidirectional(point.position, kind, fitter, side); },
+                   [&](const AreaLight& area) { return plan_omnidirectional(area.position, kind, fitter, side); },
                    [&](const SpotLight& spot) {
                        const std::optional<Viewpoint> frame = spot_frame(light);
                        if (!frame || kind == ShadowKind::paraboloid)

@@ -1,6 +1,5 @@
 #include "render/textures/maps.hpp"
 
-#include "base/overloaded.hpp"
 #include "base/text.hpp"
 #include "image/color.hpp"
 
@@ -20,12 +19,6 @@ struct Lookup {
     bool translucent = false;
 };
 
-glm::dmat3x2 uv_matrix(const Texture& texture) {
-    const double angle = glm::radians(texture.rotation);
-    const glm::dvec2 along(std::cos(angle), std::sin(angle));
-    return {along * texture.scale.x, glm::dvec2(-along.y, along.x) * texture.scale.y, texture.offset};
-}
-
 // With many samples the step between mip levels does not show, and reading one level takes half as long as reading two.
 Sampler with_cheaper_mips(Sampler sampler, int samples) {
     constexpr int many_samples = 32;
@@ -33,12 +26,9 @@ Sampler with_cheaper_mips(Sampler sampler, int samples) {
     return sampler;
 }
 
-Lookup image_lookup(ShaderOptions& options, const MapSlot& slot, const LoadedImage& loaded, Sampler sampler) {
-    const bool clear_border =
-        slot.kind == MapKind::color_and_alpha && sampler.wrap_u == Wrap::border && sampler.border.a < 1;
-    const bool translucent = loaded.translucent || clear_border;
-    if (translucent) sampler.border = premultiplied(sampler.border);
-    options.set("u_" + slot.name, loaded.texture, sampler);
+Lookup image_lookup(ShaderOptions& options, const MapSlot& slot, const MapImage& image) {
+    const auto& [texture, sampler, translucent] = image;
+    options.set("u_" + slot.name, texture, sampler);
 
     const char* read = sampler.anisotropic      ? "read_anisotropic"
                        : sampler.magnify_linear ? "read_linear"
@@ -102,35 +92,16 @@ Lookup pattern_lookup(ShaderOptions& options, const MapSlot& slot, const Pattern
 }
 
 Lookup lookup_of(ShaderOptions& options, const MapSlot& slot, TextureLoader& textures, const PassOutputs& outputs) {
-    const SourceLocation& location = slot.texture->location;
+    if (const std::optional<MapImage> image = map_image(slot, textures, outputs))
+        return image_lookup(options, slot, *image);
     return std::visit(
-        Overloaded{
-            [&](const ImageTexture& image) {
-                const TexelOptions texel_settings = texel_options(image, slot.kind, textures.encoding);
-                return image_lookup(options, slot, textures.get(image, texel_settings),
-                                    with_cheaper_mips(image.sampler, textures.samples));
-            },
-            [&](const TestCard& card) {
-                const ImageTexture like{.sampler = card.sampler, .flip = card.flip};
-                return image_lookup(
-                    options, slot, textures.get(card, texel_options(like, slot.kind, textures.encoding)), card.sampler);
-            },
-            [&](const TextureReference& reference) {
-                const StoredTexture& stored = outputs.texture(reference.name, location);
-                const Sampler sampler = reference.sampler.applied_to(stored.sampler);
-                if (stored.spec().layout != gl::TextureType::texture_2d ||
-                    gl::traits_of(stored.spec().format).is_integer())
-                    throw bad_input(
-                        location.error("a built-in material can read only a plain 2d target that holds no integers"));
-                return image_lookup(options, slot, {stored.get(false, sampler.mips != Mips::none), false}, sampler);
-            },
-            [&]<class Other>(const Other& other) -> Lookup {
-                if constexpr (std::is_base_of_v<Pattern, Other>)
-                    return pattern_lookup(options, slot, other, call_of(other));
-                else
-                    throw bad_input(
-                        location.error(fmt::format("a {} texture cannot be used here", Other::type_name), Other::doc));
-            }},
+        [&]<class Type>(const Type& type) -> Lookup {
+            if constexpr (std::is_base_of_v<Pattern, Type>)
+                return pattern_lookup(options, slot, type, call_of(type));
+            else
+                throw bad_input(slot.texture->location.error(
+                    fmt::format("a {} texture cannot be used here", Type::type_name), Type::doc));
+        },
         slot.texture->type);
 }
 
@@ -197,6 +168,37 @@ void add_pbr_slots(std::vector<MapSlot>& slots, const Pbr& pbr) {
 
 }  // namespace
 
+glm::dmat3x2 uv_matrix(const Texture& texture) {
+    const double angle = glm::radians(texture.rotation);
+    const glm::dvec2 along(std::cos(angle), std::sin(angle));
+    return {along * texture.scale.x, glm::dvec2(-along.y, along.x) * texture.scale.y, texture.offset};
+}
+
+std::optional<MapImage> map_image(const MapSlot& slot, TextureLoader& textures, const PassOutputs& outputs) {
+    const auto with_sampler = [&](const LoadedImage& loaded, Sampler sampler) {
+        const bool clear_border =
+            slot.kind == MapKind::color_and_alpha && sampler.wrap_u == Wrap::border && sampler.border.a < 1;
+        const bool translucent = loaded.translucent || clear_border;
+        if (translucent) sampler.border = premultiplied(sampler.border);
+        return MapImage{loaded.texture, sampler, translucent};
+    };
+    if (const auto* image = std::get_if<ImageTexture>(&slot.texture->type))
+        return with_sampler(textures.get(*image, texel_options(*image, slot.kind, textures.encoding)),
+                            with_cheaper_mips(image->sampler, textures.samples));
+    if (const auto* card = std::get_if<TestCard>(&slot.texture->type)) {
+        const ImageTexture like{.sampler = card->sampler, .flip = card->flip};
+        return with_sampler(textures.get(*card, texel_options(like, slot.kind, textures.encoding)), card->sampler);
+    }
+    const auto* reference = std::get_if<TextureReference>(&slot.texture->type);
+    if (reference == nullptr) return std::nullopt;
+    const SourceLocation& location = slot.texture->location;
+    const StoredTexture& stored = outputs.texture(reference->name, location);
+    const Sampler sampler = reference->sampler.applied_to(stored.sampler);
+    if (stored.spec().layout != gl::TextureType::texture_2d || gl::traits_of(stored.spec().format).is_integer())
+        throw bad_input(location.error("a built-in material can read only a plain 2d target that holds no integers"));
+    return with_sampler({stored.get(false, sampler.mips != Mips::none), false}, sampler);
+}
+
 std::vector<MapSlot> map_slots(const Material& material) {
     static const Lit unlit;
     const Lit& lit = material.lit() != nullptr ? *material.lit() : unlit;
@@ -252,7 +254,7 @@ bool add_maps(ShaderOptions& options, const std::vector<MapSlot>& slots, Texture
 void add_baked_lightmap(ShaderOptions& options, const gl::Texture& lightmap) {
     const OptionalTexture untransformed = Texture{};
     const MapSlot slot{"baked_lightmap", untransformed, MapKind::light};
-    add_map_functions(options, slot, image_lookup(options, slot, {lightmap, false}, bilinear_clamp));
+    add_map_functions(options, slot, image_lookup(options, slot, {lightmap, bilinear_clamp, false}));
 }
 
 }  // namespace tintype

@@ -18,6 +18,18 @@ struct MapSlot {
 
 std::vector<MapSlot> map_slots(const Material& material);
 
+struct MapImage {
+    gl::Texture texture;
+    Sampler sampler;
+    bool translucent;  // If so, its colours are premultiplied.
+};
+
+// The texture of a filled slot. There is none for a procedural one.
+std::optional<MapImage> map_image(const MapSlot& slot, TextureLoader& textures, const PassOutputs& outputs);
+
+// From a mesh's texture coordinates to the texture's own.
+glm::dmat3x2 uv_matrix(const Texture& texture);
+
 TexelOptions texel_options(const ImageTexture& image, MapKind kind, Encoding encoding);
 
 // Generates the slots' GLSL functions and binds their textures. Returns whether any texture is translucent.

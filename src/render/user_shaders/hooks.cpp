@@ -68,7 +68,7 @@ CompiledHooks add_hooks(ShaderOptions& options, const Hooks& hooks, const Shader
     if (inspector != nullptr) inspector->add_sites(probed.sites);
     UserInputs inputs(hooks.inputs, interface, ColorSpace::linear, resources);
     inputs.check_keys();
-    return {std::move(inputs), std::move(probed_options), std::move(probed)};
+    return {std::move(inputs), interface->mentions("discard"), std::move(probed_options), std::move(probed)};
 }
 
 }  // namespace tintype

@@ -6,6 +6,7 @@ namespace tintype {
 
 struct CompiledHooks {
     UserInputs inputs;
+    bool may_discard;
     // With an inspector: options that replace the hooks by ones with probes, and all about those but the program.
     ShaderOptions probed_options{};
     ProbedProgram probed{};

@@ -96,7 +96,8 @@ UserCall call_in_frame(const Pass& pass, const MeshInstance& instance) {
     return {.object = instance.object->label(),
             .size = {view.whole_size.value_or(view.size), 1},
             .corner = view.corner,
-            .is_main_view = (pass.output == Output::color || pass.output == Output::gbuffer) && !view.near_plane};
+            .is_main_view = (pass.output == Output::color || pass.output == Output::gbuffer) && !view.near_plane &&
+                            !pass.is_for_rays};
 }
 
 gl::Bindings frag_coord_bindings(glm::ivec2 corner, int height, bool flips_y) {

@@ -12,6 +12,8 @@ public:
     UserMeshDraw(const MeshInstance& instance, const ProgramSettings& settings, const UserProgram& program,
                  const UserInputs& inputs, const ShaderResources& resources);
 
+    gl::Primitive primitive() const { return geometry_.geometry.primitive; }
+
     using Submit = std::function<void(gl::Draw&, const UserInputs&, const BuiltInUniforms&)>;
 
     // Completes `draw` with the geometry and the inputs, and calls `submit` for each draw call. A copy of the mesh has

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace tintype {
 namespace {
@@ -183,6 +184,15 @@ Failure UserProgram::with_location(const Failure& failure) const {
 const gl::Program& UserProgram::finished(const FragmentEpilogue& epilogue) {
     gl::ProgramPtr& program = finished_[key_of(epilogue)];
     if (!program) program = finish(stages_, epilogue, false);
+    return *program;
+}
+
+const gl::Program& UserProgram::capturing_positions() {
+    gl::ProgramPtr& program = finished_["positions"];
+    if (program) return *program;
+    std::vector<std::string> captured = std::exchange(link_.captured, {"gl_Position"});
+    program = finish(stages_, {}, false);
+    link_.captured = std::move(captured);
     return *program;
 }
 

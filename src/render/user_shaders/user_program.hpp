@@ -21,6 +21,9 @@ public:
     const gl::Program& as_written() const { return *as_written_; }
     const gl::Program& finished(const FragmentEpilogue& epilogue = {});
 
+    // finished() with transform feedback of gl_Position alone.
+    const gl::Program& capturing_positions();
+
     // finished() with the probes of the job's inspector.
     const ProbedProgram& probed(const FragmentEpilogue& epilogue = {}) const;
     // Probes may keep attributes alive that the compiler would drop. Those come last.

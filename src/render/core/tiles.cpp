@@ -1,4 +1,4 @@
-#include "render/film/tiles.hpp"
+#include "render/core/tiles.hpp"
 
 #include "base/limits.hpp"
 

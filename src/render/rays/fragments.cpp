@@ -1,0 +1,95 @@
+#include "render/rays/fragments.hpp"
+
+#include <glm/gtc/packing.hpp>
+
+#include <bit>
+
+namespace tintype {
+namespace {
+
+// The shader writes only finite values that are not negative, so the exponent need only be rebased.
+glm::vec2 halves(std::uint32_t bits) {
+    return glm::vec2(std::bit_cast<float>((bits & 0x7FFF) << 13), std::bit_cast<float>((bits >> 16 & 0x7FFF) << 13)) *
+           0x1p112F;
+}
+
+glm::vec4 halves(std::uint32_t first, std::uint32_t second) {
+    return {halves(first), halves(second)};
+}
+
+glm::vec3 unpack_direction(std::uint32_t bits) {
+    glm::vec3 d(glm::unpackSnorm2x16(bits), 0);
+    d.z = 1 - std::abs(d.x) - std::abs(d.y);
+    if (d.z < 0) d = {std::copysign(1 - std::abs(d.y), d.x), std::copysign(1 - std::abs(d.x), d.y), d.z};
+    return glm::normalize(d);
+}
+
+}  // namespace
+
+PackedSurface DrawnSample::surface_at(glm::ivec2 pixel) const {
+    return {surfaces[0].at(pixel.x, pixel.y), surfaces[1].at(pixel.x, pixel.y), surfaces[2].at(pixel.x, pixel.y),
+            surfaces[3].at(pixel.x, pixel.y)};
+}
+
+trace::Surface unpack_surface(const PackedSurface& packed, trace::Model model) {
+    const glm::vec4 color = halves(packed[1].x, packed[1].y), specular = halves(packed[1].z, packed[1].w);
+    const glm::vec4 more = halves(packed[2].x, packed[2].y);
+    trace::Surface s{.normal = unpack_direction(packed[0].z),
+                     .color = color,
+                     .metallic = trace::saturate(color.a),
+                     .roughness = halves(packed[0].w).y};
+    if (model != trace::Model::pbr) {
+        s.specular = specular;
+        s.shininess = specular.a;
+        s.ambient = more;
+        s.indirect_gain = more.a;
+        s.transmission = 1;  // If the material has any.
+        return s;
+    }
+    s.dielectric = specular;
+    s.transmission = more.x;
+    s.film = {more.y, more.z};
+    s.clearcoat = halves(packed[2].z);
+    s.sheen = halves(packed[3].x, packed[3].y);
+    if (s.clearcoat.x > 0) s.clearcoat_normal = unpack_direction(packed[3].z);
+    if (more.w > 0) s.anisotropy = {unpack_direction(packed[3].w), more.w};
+    return s;
+}
+
+trace::Film::Fragments fragments_of(const DrawnSample& drawn, const View& view, const RenderScene& render_scene,
+                                    const trace::Scene& scene) {
+    const Viewpoint& eye = view.viewpoint;
+    const glm::dvec2 pixel_size = (eye.high - eye.low) / glm::dvec2(view.size);
+    const glm::dvec2 first_centre = eye.low + (view.sample.jitter + 0.5) * pixel_size;
+    const glm::dmat3 axes(eye.to_world);
+    const glm::dvec3 position = eye.position() - render_scene.globals.origin;
+    const std::optional<Fog>& fog = render_scene.scene().fog;
+    const bool is_fog_radial =
+        fog && (fog->distance == FogDistance::radial || render_scene.scene().camera.is_panorama());
+    const double rounding = position_error(render_scene);
+
+    return [=, &drawn, &eye, &scene](glm::ivec2 pixel, std::vector<trace::Fragment>& fragments) {
+        const auto add = [&](const PackedSurface& packed, float shown) {
+            const double depth = std::bit_cast<float>(packed[0].y);
+            const float weight = halves(packed[0].w).x * shown;
+            if (packed[0].x == 0 || !(weight > 0) || !std::isfinite(depth)) return;
+            const glm::dvec2 window = first_centre + glm::dvec2(pixel) * pixel_size;
+            const glm::dvec3 offset = axes * glm::dvec3(window * (eye.orthographic ? 1 : depth), -depth);
+            const double distance = eye.orthographic ? depth : glm::length(offset);
+            const std::uint32_t shape = packed[0].x - 1;
+            fragments.push_back(
+                {unpack_surface(packed, scene.shape(shape).material.model), shape, position + offset,
+                 eye.orthographic ? axes[2] : -offset / distance,
+                 float(2 * pixel_size.y * (eye.orthographic ? 1 : distance) + 1e-5 * distance + rounding), weight,
+                 float(is_fog_radial ? distance : depth), glm::unpackUnorm4x8(packed[2].w)});
+        };
+        const auto& [layers, opaque_shown] = drawn.translucent;
+        if (drawn.surfaces[0].at(pixel.x, pixel.y).x != 0)
+            add(drawn.surface_at(pixel), opaque_shown.count() > 0 ? opaque_shown.at(pixel.x, pixel.y) : 1);
+        const auto index = std::uint32_t(pixel.y * drawn.color.width() + pixel.x);
+        for (const auto& layer : std::ranges::equal_range(layers, index, {}, &TracedLayers::Layer::pixel))
+            add(layer.surface, layer.shown);
+    };
+}
+
+}  // namespace tintype

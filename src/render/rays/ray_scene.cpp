@@ -1,0 +1,131 @@
+#include "render/rays/ray_scene.hpp"
+
+#include "base/limits.hpp"
+#include "render/materials/material_shader.hpp"
+#include "render/rays/ray_maps.hpp"
+#include "render/rays/shader_shapes.hpp"
+
+namespace tintype {
+namespace {
+
+class ShapeBuilder {
+public:
+    ShapeBuilder(const LightingResources& resources, TextureLoader& textures, const RenderScene& render_scene)
+        : resources_(resources), render_scene_(render_scene),
+          maps_(resources.gpu, textures, render_scene.outputs, resources.rays) {
+        // All views together have about this many texels.
+        constexpr double view_texels = 2e6;
+        const std::size_t count =
+            render_scene.select([](const Drawable& one) { return one.for_rays.has_user_surface; }).size();
+        view_side_ = int(std::clamp(std::sqrt(view_texels / (6 * double(count) + 1)), 16.0, 512.0));
+    }
+
+    std::vector<trace::Shape> build() {
+        std::vector<trace::Shape> shapes;
+        for (const auto& drawable : render_scene_.drawables) shapes.push_back(shape_of(*drawable));
+        return shapes;
+    }
+
+private:
+    trace::Material material_of(const Drawable& drawable) {
+        const MeshInstance& instance = drawable.instance;
+        const RayTraits& traits = drawable.for_rays;
+        const auto [known, is_new] = materials_.try_emplace(instance.material.get(), *instance.material);
+        if (is_new && !drawable.is_user_program) known->second.maps = maps_.of(*instance.material);
+        trace::Material material = known->second;
+        material.is_solid = material.transmits() && !traits.is_generated &&
+                            refracting_thickness(*instance.material, *instance.mesh) > 0;
+        if (traits.is_generated) {
+            material.maps.normal = material.maps.bump = {};
+            material.is_double_sided = true;
+        }
+        if (traits.color) {
+            material.factors.color = *traits.color;
+            material.maps.base = {};
+        }
+        return material;
+    }
+
+    trace::Shape shape_of(const Drawable& drawable) {
+        const MeshInstance& instance = drawable.instance;
+        const RayTraits& traits = drawable.for_rays;
+        trace::Shape shape{.material = material_of(drawable),
+                           .alpha_mode = traits.alpha_mode,
+                           .is_round_sprite = traits.is_round_sprite,
+                           .lightmap = maps_.of({"lightmap", traits.lightmap, MapKind::light}),
+                           .may_discard = traits.may_discard,
+                           .casts_shadows = drawable.casts_shadows,
+                           .receives_shadows = instance.object->receive_shadows};
+        Bounds bounds;
+        if (traits.triangles == RayTraits::Triangles::of_mesh) {
+            const glm::dvec3 origin = render_scene_.globals.origin;
+            shape.mesh = instance.mesh;
+            shape.transform = instance.transform;
+            shape.transform[3] -= glm::dvec4(origin, 0);
+            shape.copies = instance.copies;
+            shape.projection = traits.projection;
+            shape.thinnest_axis = thinnest_axis(instance);
+            bounds = {instance.bounds.low - origin, instance.bounds.high - origin};
+        } else if (traits.triangles == RayTraits::Triangles::from_shaders) {
+            shape.mesh = capture_triangles(resources_.gpu, render_scene_, drawable, triangle_budget_);
+            bounds = shape.mesh->bounds;
+        }
+        if (traits.has_user_surface && !bounds.empty()) {
+            if (!without_lights_) {
+                without_lights_.emplace(resources_, render_scene_, LightingSettings{.traced = Traced::everything});
+                without_lights_->prepare({});
+            }
+            shape.views = std::make_shared<trace::SurfaceViews>(
+                draw_surface_views(resources_.gpu, render_scene_, *without_lights_, drawable, bounds, view_side_));
+        }
+        resources_.gpu.keep_alive();
+        return shape;
+    }
+
+    LightingResources resources_;
+    const RenderScene& render_scene_;
+    RayMaps maps_;
+    std::map<const Material*, trace::Material> materials_;
+    std::optional<SceneLighting> without_lights_;
+    std::int64_t triangle_budget_ = limits::captured_triangles;
+    int view_side_;
+};
+
+trace::LightingSettings lighting_for_rays(const LightingResources& resources, const RenderScene& render_scene,
+                                          const RaySettings& settings) {
+    ShaderOptions unused;
+    const Sky sky = resources.environments.add_to(unused, settings.environment);
+    trace::LightingSettings lighting{.transport = settings.transport,
+                                     .lights = settings.lights,
+                                     .environment = {nullptr, sky.scale, sky.to_world},
+                                     .origin = render_scene.globals.origin};
+    if (sky.sun) lighting.sun.emplace(sky.sun_light()).shadow = ShadowKind::best;
+    if (!sky.atlas) return lighting;
+    if (const auto* cached = resources.rays.environments.find(sky.key)) {
+        lighting.environment.map = *cached;
+        return lighting;
+    }
+    Raster<std::uint32_t> texels(sky.atlas.size().x, sky.atlas.size().y);
+    sky.atlas.download(texels.data());
+    lighting.environment.map = std::make_shared<trace::EnvironmentMap>(std::move(texels), sky.atlas_height);
+    resources.rays.environments.insert(sky.key, lighting.environment.map, lighting.environment.map->bytes());
+    return lighting;
+}
+
+}  // namespace
+
+RayScene::RayScene(const LightingResources& resources, TextureLoader& textures, const RenderScene& render_scene,
+                   const RaySettings& settings)
+    : scene(ShapeBuilder(resources, textures, render_scene).build(), resources.rays.hierarchies),
+      integrator(scene, lighting_for_rays(resources, render_scene, settings), settings.integrator) {}
+
+int traced_tile_side(glm::ivec2 size) {
+    constexpr int side = 1280;
+    return std::int64_t{size.x} * size.y > side * side ? side : 0;
+}
+
+int photons_for(double pixels) {
+    return int(std::clamp(pixels, 65536.0, 1048576.0));
+}
+
+}  // namespace tintype

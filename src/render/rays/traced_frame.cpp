@@ -1,0 +1,92 @@
+#include "render/rays/traced_frame.hpp"
+
+#include "render/passes/sky_background.hpp"
+
+namespace tintype {
+namespace {
+
+Pass forward_pass(const SceneLighting& lighting, const View& view, const gl::Target& target,
+                  const FrameOptions& options) {
+    Pass pass{.output = Output::color,
+              .view = view,
+              .target = target,
+              .depth = view.depth_test(true),
+              .options = lighting.shader_options(),
+              .cull = options.cull,
+              .user_shadow_map = &lighting.user_shadow_map()};
+    pass.depth.offset = options.polygon_offset;
+    return pass;
+}
+
+}  // namespace
+
+gl::Target cleared_traced_target(RenderContext& gpu, const View& view, const gl::Texture& depth) {
+    gl::Target target{.colors = {gpu.scratch({.size = view.size})},
+                      .depth = depth ? depth : gpu.scratch({.size = view.size, .format = gl::Format::depth32f})};
+    target.colors.push_back(gpu.scratch({.size = view.size, .format = gl::Format::rgba32ui}));
+    gpu.device().clear(target,
+                       {.color = glm::vec4(0), .depth = depth ? std::nullopt : std::optional(view.farthest_depth())});
+    // The others are read only where the first names a drawable.
+    while (target.colors.size() <= PackedSurface().size())
+        target.colors.push_back(gpu.scratch(target.colors[1].spec()));
+    return target;
+}
+
+DrawnSample read_sample(gl::Device& device, const gl::Target& target) {
+    const glm::ivec2 size = target.size();
+    DrawnSample drawn{{size.x, size.y}};
+    for (std::size_t i = 0; i < drawn.surfaces.size(); ++i)
+        target.colors[i + 1].download((drawn.surfaces.at(i) = {size.x, size.y}).data());
+    device.read({.colors = {target.colors[0]}}, 0, size.y, drawn.color.data());
+    return drawn;
+}
+
+bool is_drawn_over_traced_light(const Drawable& drawable) {
+    return drawable.is_user_program && drawable.blended;
+}
+
+DrawnSample draw_traced_view(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting,
+                             const View& view, const FrameOptions& options) {
+    Drawables opaque, blended, mask_receivers;
+    for (const Drawable* drawable : render_scene.visible_in(view)) {
+        if (!is_drawn_over_traced_light(*drawable)) (drawable->blended ? blended : opaque).push_back(drawable);
+        if (!drawable->blended && !drawable->reflects_or_refracts()) mask_receivers.push_back(drawable);
+    }
+    const gl::Target target = cleared_traced_target(gpu, view, options.depth);
+    const gl::Target color_only{.colors = {target.colors[0]}, .depth = target.depth};
+    Pass forward = forward_pass(lighting, view, target, options);
+    ShaderOptions masks;
+    if (const gl::Texture layers = lighting.draw_shadow_masks(view, mask_receivers))
+        forward.options.push_back(&masks.set("u_shadow_masks", layers, nearest_clamp));
+
+    // Users' programs write no surface, so they go first. They then hide the others by depth.
+    for (const Drawable* drawable : opaque)
+        if (drawable->is_user_program) drawable->draw(gpu, forward_pass(lighting, view, color_only, options));
+    for (const Drawable* drawable : opaque)
+        if (!drawable->is_user_program) drawable->draw(gpu, forward);
+    TracedLayers layers = draw_traced_layers(gpu, blended, forward);
+    if (options.has_sky && render_scene.scene().background.as<EnvironmentBackground>() != nullptr)
+        draw_sky_behind(gpu, render_scene, lighting, view, {.colors = color_only.colors});
+
+    DrawnSample drawn = read_sample(gpu.device(), target);
+    drawn.translucent = std::move(layers);
+    return drawn;
+}
+
+gl::Target draw_over_traced_light(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting,
+                                  const View& view, const ImageF& image, const FrameOptions& options) {
+    gl::Target target{.colors = {gpu.scratch({.size = view.size})}, .depth = options.depth};
+    target.colors[0].upload(image.data());
+    const Drawables blended = render_scene.select(is_drawn_over_traced_light);
+    if (!target.depth) {
+        target.depth = gpu.scratch({.size = view.size, .format = gl::Format::depth32f});
+        const gl::Target depth_only{.depth = target.depth};
+        gpu.device().clear(depth_only, {.depth = view.farthest_depth()});
+        for (const Drawable* drawable : render_scene.visible_in(view))
+            if (!drawable->blended) drawable->draw(gpu, {Output::shadow, view, depth_only, view.depth_test(true)});
+    }
+    draw_blended(gpu, render_scene, blended, forward_pass(lighting, view, target, options));
+    return target;
+}
+
+}  // namespace tintype

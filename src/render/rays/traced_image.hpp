@@ -1,0 +1,36 @@
+#pragma once
+
+#include "render/core/rendering.hpp"
+#include "render/passes/frame.hpp"
+#include "render/rays/ray_scene.hpp"
+#include "trace/film.hpp"
+
+namespace tintype {
+
+// Prepares a scene for rays. With a shutter, each of `times` samples
+// has its own, and `index` counts them. The result is null in a dry run.
+std::unique_ptr<RayScene> make_ray_scene(const LightingResources& resources, TextureLoader& textures,
+                                         const RenderScene& render_scene, const SceneLighting& lighting, int index = 0,
+                                         int times = 1);
+
+// Sums the samples of one view, as an Accumulator does, and traces their light.
+class TracedImage {
+public:
+    // Samples that are not finite are counted in `result`.
+    TracedImage(RenderContext& gpu, int samples, Rendering& result) : gpu_(gpu), samples_(samples), result_(result) {}
+
+    void add(const RenderScene& render_scene, const SceneLighting& lighting, const RayScene* rays, const View& view,
+             const FrameOptions& options = {});
+
+    // The mean, premultiplied. Rows run from the bottom.
+    ImageF develop() const;
+
+private:
+    RenderContext& gpu_;
+    int samples_;
+    Rendering& result_;
+    std::optional<trace::Film> film_;
+    ImageF without_rays_;  // In a dry run.
+};
+
+}  // namespace tintype
