@@ -19,3 +19,6 @@ tintype_library(trace
         caustics.cpp denoiser.cpp photon_map.cpp surface_views.cpp
     PUBLIC tintype_world
     PRIVATE embree)
+# Paths are scalar code with many small functions, which GCC otherwise stops inlining.
+target_compile_options(tintype_trace_hot PRIVATE -fno-trapping-math -fno-tree-slp-vectorize
+    $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=300>)

@@ -5,12 +5,17 @@
 
 namespace tintype::trace {
 
-// The mean of a pixel's surfaces.
+// The mean of the surfaces in a pixel. Their variance is large on an edge, and under a fine normal map.
 struct Guide {
     glm::vec3 position{0};
     glm::vec3 face{0};
     glm::vec3 normal{0};
-    std::uint32_t shape = 0;  // Its first one's.
+    float position_variance = 0;
+    float normal_variance = 0;
+    float weight = 0;
+    std::uint32_t shape = 0;  // The first one's.
+
+    void add(glm::vec3 at, glm::vec3 face_normal, glm::vec3 shading_normal, std::uint32_t of_shape, float share);
 };
 
 struct NoisyLight {
@@ -18,13 +23,14 @@ struct NoisyLight {
     Raster<float> variance;  // Of the mean, summed over its channels. It is negative where there is no sample.
     // Only for specular light: what sharp reflections show, and the variance of that in alpha.
     ImageF seen{};
+    bool has_highlights = false;  // Then one bright pixel may be real.
 };
 
 constexpr int denoiser_reach = 64;  // Pixels.
 
 // Averages the light of neighbours that lie on the same surface, and that differ by no more than their noise explains.
-// It is the edge-avoiding wavelet filter of Schied et al., "Spatiotemporal Variance-Guided Filtering", 2017, within one
-// image. A pixel's weight for another equals the other's for it, so a rare bright sample is spread and not lost.
+// It follows the edge-avoiding wavelet filter of Schied et al., "Spatiotemporal Variance-Guided Filtering", 2017,
+// within one image.
 ImageF denoise(NoisyLight light, const Raster<Guide>& guides);
 
 }  // namespace tintype::trace

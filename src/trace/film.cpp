@@ -50,7 +50,7 @@ public:
         : settings_(settings), integrator_(integrator), source_(source), seed_(4 * seed) {}
 
     // Adds all that needs no paths.
-    void begin(glm::ivec2 at, glm::vec4 drawn, Pixel& pixel) {
+    void begin(glm::ivec2 at, glm::vec4 drawn, Pixel& pixel, Guide& guide) {
         at_ = at + settings_.corner;
         fragments_.clear();
         vertices_.clear();
@@ -62,23 +62,19 @@ public:
             const Vertex& vertex = vertices_.emplace_back(integrator_.vertex_at(fragment));
             glm::vec3 weights(0, 0, fragment.weight);
             if (vertex.point.shape->material.model == Model::shadow_catcher) {
-                pixel.shadow_albedo += (glm::vec4(0, 0, 0, 1) - drawn) * fragment.weight;
+                pixel.albedo[shadow] += (glm::vec4(0, 0, 0, 1) - drawn) * fragment.weight;
             } else {
-                const glm::vec4 diffuse = weighted(vertex.bsdf.diffuse_albedo(), fragment.weight);
+                const glm::vec4 matte = weighted(vertex.bsdf.diffuse_albedo(), fragment.weight);
                 const glm::vec4 glossy = weighted(vertex.bsdf.specular_albedo(), fragment.weight);
-                pixel.diffuse_albedo += diffuse;
-                pixel.specular_albedo += glossy * glm::vec4(1, 1, 1, -1);
+                pixel.albedo[diffuse] += matte;
+                pixel.albedo[specular] += glossy * glm::vec4(1, 1, 1, -1);
                 if (const glm::vec4 light(integrator_.exact_light(vertex), 0); is_finite(light))
                     pixel.exact += light * fragment.weight;
-                weights = {diffuse.a, glossy.a, 0};
+                weights = {matte.a, glossy.a, 0};
             }
-            for (int kind = 0; kind < 3; ++kind) weights_[kind].push_back(weights[kind]);
+            for (int kind = 0; kind < kind_count; ++kind) weights_[kind].push_back(weights[kind]);
             totals_ += weights;
-            if (pixel.coverage == 0) pixel.guide.shape = fragment.shape;
-            pixel.coverage += fragment.weight;
-            pixel.guide.position += vertex.point.position * fragment.weight;
-            pixel.guide.face += vertex.point.face * fragment.weight;
-            pixel.guide.normal += vertex.bsdf.normal * fragment.weight;
+            guide.add(vertex.point.position, vertex.point.face, vertex.bsdf.normal, fragment.shape, fragment.weight);
         }
     }
 
@@ -91,25 +87,24 @@ public:
 
     // Traces `count` paths of one kind, out of at most `most` for this pixel.
     void trace(int kind, int count, int most, Pixel& pixel) {
-        const int channel = kind == 0 ? direct : kind == 1 ? specular : shadow;
         if (totals_[kind] < least_albedo) return;
-        if (pixel.light[channel].count == 0) count = std::max(count, 1);
+        if (pixel.direct[kind].count == 0) count = std::max(count, 1);
         const std::uint32_t first = Sequence::first_index(at_, std::bit_ceil(unsigned(most)));
         std::optional<Bsdf> part;
         const Vertex* last = nullptr;
         for (int i = 0; i < count; ++i) {
-            Sequence sequence(first + pixel.light[channel].count % most, seed_ + kind);
+            Sequence sequence(first + pixel.direct[kind].count % most, seed_ + kind);
             const Vertex& vertex = choose_layer(kind, sequence);
-            if (channel == shadow) {
+            if (kind == shadow) {
                 const glm::vec2 light = integrator_.trace_shadow(vertex, sequence);
-                pixel.light[shadow].add(glm::vec4(light.x / std::max(light.y, 1e-30F)),
-                                        glm::vec4(light.y * totals_[kind]));
+                pixel.direct[shadow].add(glm::vec4(light.x / std::max(light.y, 1e-30F)),
+                                         glm::vec4(light.y * totals_[kind]));
                 continue;
             }
             if (std::exchange(last, &vertex) != &vertex)
-                part = channel == direct ? vertex.bsdf.diffuse_part() : vertex.bsdf.specular_part();
+                part = kind == diffuse ? vertex.bsdf.diffuse_part() : vertex.bsdf.specular_part();
             const glm::vec3 albedo = glm::max(part->diffuse_albedo() + part->specular_albedo(), 1e-12F);
-            add_path(channel, integrator_.trace(vertex, *part, sequence), albedo,
+            add_path(kind, integrator_.trace(vertex, *part, sequence), albedo,
                      weighted(albedo, totals_[kind] / mean_component(albedo)), pixel);
         }
     }
@@ -128,18 +123,14 @@ private:
         return vertices_[chosen];
     }
 
-    void add_path(int channel, const Integrator::PathSample& path, glm::vec3 albedo, glm::vec4 weight,
+    void add_path(int kind, const Integrator::PathSample& path, glm::vec3 albedo, glm::vec4 weight,
                   Pixel& pixel) const {
-        if (channel == direct) {
-            pixel.light[direct].add({path.direct / albedo, 0}, weight);
-            pixel.light[indirect].add({path.indirect / albedo, 0}, weight);
-            return;
-        }
         // Alpha can only let the background through evenly. What a tint lets through beyond that is added as light.
         const float transparency = -max_component(-path.background);
-        const glm::vec3 light = path.direct + path.indirect + (path.background - transparency) * settings_.backdrop;
-        pixel.light[specular].add({light / albedo, transparency / mean_component(albedo)}, weight);
-        pixel.seen += glm::vec4(path.seen, glm::dot(path.seen, path.seen));
+        const glm::vec3 light = path.direct + (path.background - transparency) * settings_.backdrop;
+        pixel.direct[kind].add({light / albedo, transparency / mean_component(albedo)}, weight);
+        pixel.indirect[kind].add({path.indirect / albedo, 0}, weight);
+        if (kind == specular) pixel.seen += glm::vec4(path.seen, glm::dot(path.seen, path.seen));
     }
 
     const FilmSettings& settings_;
@@ -150,11 +141,13 @@ private:
     glm::ivec2 at_{0};
     std::vector<Fragment> fragments_;
     std::vector<Vertex> vertices_;
-    std::array<std::vector<float>, 3> weights_;  // Of each vertex, for each kind of path.
+    std::array<std::vector<float>, kind_count> weights_;  // Of each vertex, for each kind of path.
     glm::vec3 totals_{0};
 };
 
-Film::Film(FilmSettings settings) : settings_(std::move(settings)), pixels_(settings_.size.x, settings_.size.y, {}) {}
+Film::Film(FilmSettings settings)
+    : settings_(std::move(settings)), pixels_(settings_.size.x, settings_.size.y, {}),
+      guides_(settings_.size.x, settings_.size.y, {}) {}
 
 glm::ivec2 Film::block_of(glm::ivec2 pixel) const {
     return (pixel + settings_.corner % block_side) / block_side;
@@ -169,17 +162,18 @@ void Film::for_each_row(int rows, const std::function<void(int)>& body) const {
 }
 
 // The total noise is least when each kind of light gets paths in proportion to its standard deviation.
-Film::Paths Film::paths_for(const Pixel& pilot) const {
+Film::Paths Film::paths_for(const Pixel& pilot, float fragments) const {
     constexpr float darkest = 0.01F;  // Noise in less light than this is judged as if against this much.
-    glm::vec3 brightness(pilot.exact);
-    for (const int channel : {direct, indirect, specular})
-        brightness += glm::vec3(pilot.albedo(channel) * pilot.light[channel].mean());
-    const glm::vec3 albedos(pilot.diffuse_albedo.a, -pilot.specular_albedo.a, 0);
-    const float transparency = albedos.y * pilot.light[specular].mean().a;
-    const float scale = glm::length(brightness) + transparency + darkest * pilot.coverage + 1e-30F;
-    const glm::vec3 deviations(
-        albedos.x * std::sqrt(pilot.light[direct].variance() + pilot.light[indirect].variance()) / scale,
-        albedos.y * std::sqrt(pilot.light[specular].variance()) / scale, std::sqrt(pilot.light[shadow].variance()));
+    glm::vec3 brightness(pilot.exact), albedos(0), deviations(0, 0, std::sqrt(pilot.direct[shadow].variance()));
+    for (const int kind : {diffuse, specular}) {
+        brightness += glm::vec3(pilot.albedo[kind] * (pilot.direct[kind].mean() + pilot.indirect[kind].mean()));
+        albedos[kind] = std::abs(pilot.albedo[kind].a);
+    }
+    const float transparency = albedos[specular] * pilot.direct[specular].mean().a;
+    const float scale = glm::length(brightness) + transparency + darkest * fragments + 1e-30F;
+    for (const int kind : {diffuse, specular})
+        deviations[kind] =
+            albedos[kind] / scale * std::sqrt(pilot.direct[kind].variance() + pilot.indirect[kind].variance());
 
     // A mirror needs a path in every sample, for the edges within it.
     const auto effort = float(settings_.effort);
@@ -195,14 +189,15 @@ Film::Paths Film::paths_for(const Pixel& pilot) const {
 void Film::plan(const ImageF& drawn, const Fragments& fragments, const Integrator& integrator) {
     const glm::ivec2 blocks = block_of(settings_.size - 1) + 1;
     Raster<Pixel> pilots(blocks.x, blocks.y, {});
+    Raster<Guide> guides(blocks.x, blocks.y, {});
     for_each_row(blocks.y, [&](int row) {
         PixelTracer tracer(settings_, integrator, fragments, ~settings_.seed);
         const int first = row * block_side - settings_.corner.y % block_side;
         for (glm::ivec2 at(0, std::max(first, 0)); at.y < std::min(first + block_side, settings_.size.y); ++at.y) {
             for (at.x = 0; at.x < settings_.size.x; ++at.x) {
                 Pixel& pilot = pilots.at(block_of(at).x, row);
-                tracer.begin(at, drawn.at(at.x, at.y), pilot);
-                for (int kind = 0; kind < 3; ++kind) tracer.trace(kind, 1, 1, pilot);
+                tracer.begin(at, drawn.at(at.x, at.y), pilot, guides.at(block_of(at).x, row));
+                for (int kind = 0; kind < kind_count; ++kind) tracer.trace(kind, 1, 1, pilot);
             }
         }
     });
@@ -210,18 +205,20 @@ void Film::plan(const ImageF& drawn, const Fragments& fragments, const Integrato
     for_each_row(blocks.y, [&](int y) {
         for (int x = 0; x < blocks.x; ++x) {
             Pixel sum;
+            float weight = 0;
             for (int v = std::max(y - 1, 0); v <= std::min(y + 1, blocks.y - 1); ++v) {
                 for (int u = std::max(x - 1, 0); u <= std::min(x + 1, blocks.x - 1); ++u) {
                     const Pixel& pilot = pilots.at(u, v);
                     sum.exact += pilot.exact;
-                    sum.diffuse_albedo += pilot.diffuse_albedo;
-                    sum.specular_albedo += pilot.specular_albedo;
-                    sum.coverage += pilot.coverage;
-                    for (int channel = 0; channel < channel_count; ++channel)
-                        sum.light[channel].add(pilot.light[channel]);
+                    weight += guides.at(u, v).weight;
+                    for (int kind = 0; kind < kind_count; ++kind) {
+                        sum.albedo[kind] += pilot.albedo[kind];
+                        sum.direct[kind].add(pilot.direct[kind]);
+                        if (kind != shadow) sum.indirect[kind].add(pilot.indirect[kind]);
+                    }
                 }
             }
-            plan_.at(x, y) = paths_for(sum);
+            plan_.at(x, y) = paths_for(sum, weight);
         }
     });
 }
@@ -236,11 +233,11 @@ void Film::add(const ImageF& drawn, const Fragments& fragments, const Integrator
         PixelTracer tracer(settings_, integrator, fragments, settings_.seed);
         for (int x = 0; x < settings_.size.x; ++x) {
             Pixel& pixel = pixels_.at(x, y);
-            tracer.begin({x, y}, drawn.at(x, y), pixel);
+            tracer.begin({x, y}, drawn.at(x, y), pixel, guides_.at(x, y));
             if (!needs_paths) continue;
             const glm::ivec2 block = block_of({x, y});
             const Paths paths = settings_.paths ? tracer.share_out(*settings_.paths) : plan_.at(block.x, block.y);
-            for (int kind = 0; kind < 3; ++kind)
+            for (int kind = 0; kind < kind_count; ++kind)
                 tracer.trace(kind, paths_before(paths[kind], added_ + 1) - paths_before(paths[kind], added_),
                              settings_.paths.value_or(paths[kind]), pixel);
         }
@@ -248,16 +245,18 @@ void Film::add(const ImageF& drawn, const Fragments& fragments, const Integrator
     ++added_;
 }
 
-NoisyLight Film::noisy_light(int channel) const {
+NoisyLight Film::noisy_light(int kind, bool is_direct) const {
     NoisyLight light{{settings_.size.x, settings_.size.y}, {settings_.size.x, settings_.size.y}};
-    if (channel == specular) light.seen = {settings_.size.x, settings_.size.y};
+    light.has_highlights = kind == specular && is_direct;
+    if (kind == specular) light.seen = {settings_.size.x, settings_.size.y};
     for (std::size_t i = 0; i < pixels_.count(); ++i) {
-        const Estimate& estimate = pixels_.data()[i].light[channel];
+        const Pixel& pixel = pixels_.data()[i];
+        const Estimate& estimate = is_direct ? pixel.direct[kind] : pixel.indirect[kind];
         const auto count = float(std::max(estimate.count, 1));
         light.mean.data()[i] = estimate.mean();
         light.variance.data()[i] = estimate.weights.a > 0 ? estimate.variance() / count : -1;
-        if (channel != specular) continue;
-        const glm::vec4 seen = pixels_.data()[i].seen / count;
+        if (kind != specular) continue;
+        const glm::vec4 seen = pixel.seen / count;
         light.seen.data()[i] = {glm::vec3(seen),
                                 std::max(seen.a - glm::dot(glm::vec3(seen), glm::vec3(seen)), 0.0F) / count};
     }
@@ -266,24 +265,29 @@ NoisyLight Film::noisy_light(int channel) const {
 
 ImageF Film::develop() const {
     ImageF image(settings_.size.x, settings_.size.y);
-    Raster<Guide> guides(settings_.size.x, settings_.size.y);
-    for (std::size_t i = 0; i < pixels_.count(); ++i) {
-        const Pixel& pixel = pixels_.data()[i];
-        const float scale = 1 / std::max(pixel.coverage, 1e-30F);
-        image.data()[i] = pixel.exact / float(added_);
-        guides.data()[i] = {pixel.guide.position * scale, pixel.guide.face * scale, pixel.guide.normal * scale,
-                            pixel.guide.shape};
-    }
-    for (int channel = 0; channel < channel_count; ++channel) {
-        if (std::ranges::none_of(pixels_.pixels(),
-                                 [&](const Pixel& pixel) { return pixel.light[channel].sum != glm::vec4(0); }))
-            continue;
-        NoisyLight noisy = noisy_light(channel);
-        const ImageF light = settings_.denoises ? denoise(std::move(noisy), guides) : std::move(noisy.mean);
+    for (std::size_t i = 0; i < pixels_.count(); ++i) image.data()[i] = pixels_.data()[i].exact / float(added_);
+    const auto add_light = [&](int kind, bool is_direct) {
+        NoisyLight noisy = noisy_light(kind, is_direct);
+        if (std::ranges::all_of(noisy.mean.pixels(), [](glm::vec4 light) { return light == glm::vec4(0); })) return;
+        if (is_direct && kind != shadow) {
+            // A highlight may be smaller than a pixel, so it looks like noise, and a blur would spread it far. What
+            // lies well beyond white stays where it is.
+            constexpr float brightest = 1.5F;
+            for (std::size_t i = 0; i < pixels_.count(); ++i) {
+                const glm::vec4 shown = pixels_.data()[i].albedo[kind] * noisy.mean.data()[i] / float(added_);
+                const float kept = brightest / std::max(max_component(shown), brightest);
+                image.data()[i] += shown * (1 - kept);
+                noisy.mean.data()[i] *= kept;
+                if (noisy.variance.data()[i] > 0) noisy.variance.data()[i] *= square(kept);
+            }
+        }
+        const ImageF light = settings_.denoises ? denoise(std::move(noisy), guides_) : std::move(noisy.mean);
         for (std::size_t i = 0; i < pixels_.count(); ++i)
-            image.data()[i] += pixels_.data()[i].albedo(channel) * light.data()[i] / float(added_);
+            image.data()[i] += pixels_.data()[i].albedo[kind] * light.data()[i] / float(added_);
         settings_.keep_alive();
-    }
+    };
+    for (int kind = 0; kind < kind_count; ++kind) add_light(kind, true);
+    for (int kind = 0; kind < shadow; ++kind) add_light(kind, false);
     return image;
 }
 

@@ -12,7 +12,7 @@ struct FilmSettings {
     glm::ivec2 corner{0};  // Its offset in the whole image, so that a tile draws the same paths.
     int samples = 1;
     std::optional<int> paths{};  // For each pixel in all. Without it, they go where the noise is.
-    int effort = 32;             // Then, the paths for a pixel where single paths vary by as much as its light.
+    int effort = 16;             // Then, the paths for a pixel where single paths vary by as much as its light.
     bool denoises = true;
     std::uint32_t seed = 0;
     glm::vec3 backdrop{0};                     // An estimate of the background's colour, for tinting it.
@@ -48,35 +48,32 @@ private:
         float variance() const;  // Of one path.
     };
 
-    // Direct and indirect diffuse light share an albedo. Specular light's alpha is the share of the background that
-    // shows. A shadow catcher's light is the share that is blocked, and its albedo what full shadow adds to the pixel.
-    enum Channel { direct, indirect, specular, shadow, channel_count };
+    // The alpha of specular light is the share of the background that shows. A shadow catcher's light is the share that
+    // is blocked, and its albedo is what full shadow adds to the pixel.
+    enum Kind { diffuse, specular, shadow, kind_count };
 
     struct Pixel {
         glm::vec4 exact{0};  // What has no noise.
-        glm::vec4 diffuse_albedo{0}, specular_albedo{0}, shadow_albedo{0};
-        std::array<Estimate, channel_count> light{};
+        std::array<glm::vec4, kind_count> albedo{};
+        // Direct light has sharp edges, and indirect light has more noise, so they are denoised apart.
+        std::array<Estimate, kind_count> direct{};
+        std::array<Estimate, shadow> indirect{};
         glm::vec4 seen{0};  // The sum of the colours, and of their squares.
-        Guide guide{};
-        float coverage = 0;
-
-        const glm::vec4& albedo(int channel) const {
-            return channel == shadow ? shadow_albedo : channel == specular ? specular_albedo : diffuse_albedo;
-        }
     };
 
-    using Paths = glm::ivec3;  // Diffuse, specular and for a shadow catcher.
+    using Paths = glm::ivec3;  // Of each kind.
     class PixelTracer;
 
     void plan(const ImageF& drawn, const Fragments& fragments, const Integrator& integrator);
-    Paths paths_for(const Pixel& pilot) const;
+    Paths paths_for(const Pixel& pilot, float fragments) const;
     glm::ivec2 block_of(glm::ivec2 pixel) const;
     void for_each_row(int rows, const std::function<void(int)>& body) const;
-    NoisyLight noisy_light(int channel) const;
+    NoisyLight noisy_light(int kind, bool is_direct) const;
 
     FilmSettings settings_;
     int added_ = 0;
     Raster<Pixel> pixels_;
+    Raster<Guide> guides_;
     Raster<Paths> plan_;  // For each block of pixels.
 };
 

@@ -191,9 +191,7 @@ private:
         bool hits_lights = true;  // Otherwise samples or photons bring all their light.
     };
 
-    void add(glm::vec3 light, bool is_direct) {
-        (is_direct ? result_.direct : result_.indirect) += throughput_ * light;
-    }
+    void add(glm::vec3 light) { (is_direct_ ? result_.direct : result_.indirect) += throughput_ * light; }
 
     bool leaves_lights_to_photons() const { return is_diffuse_ && point_.shape->material.makes_caustics(); }
 
@@ -206,14 +204,14 @@ private:
                                      const bool has_no_photons = lighting_.transport == Transport::direct;
                                      if (distance > 0)
                                          light *= owner_.visibility(point_, direction, distance, has_no_photons);
-                                     add(light, is_first);
+                                     add(light);
                                  });
         if (is_first) return;
-        if (takes_lights_ && !is_diffuse_) add(lighting_.open_ambient * bsdf_.ambient, false);
+        if (takes_lights_ && !is_diffuse_) add(lighting_.open_ambient * bsdf_.ambient);
         // Looking photons up is slow, and their bounced light is smooth, so few such paths do it.
         const float chance = is_diffuse_ ? 0.125F : 1;
         if (!owner_.caustics_.empty() && max_component(bsdf_.lambert()) > 0 && sequence_.next() < chance)
-            add(bsdf_.lambert() * owner_.caustics_.light_at(point_, scene_) / chance, false);
+            add(bsdf_.lambert() * owner_.caustics_.light_at(point_, scene_) / chance);
     }
 
     // Chooses the next direction. Returns false if the path ends.
@@ -274,7 +272,7 @@ private:
                         ? hit.pdf * square(1 + glm::distance(ray_.origin, origin_.position) / hit.distance)
                         : hit.pdf;
                 const float relief = bounce_ == 0 && light.relief_index >= 0 ? fragment_.relief[light.relief_index] : 1;
-                add(hit.light * (relief * (is_shared() ? weight_of_hit(group.tree, light, pdf) : 1)), bounce_ == 0);
+                add(hit.light * (relief * (is_shared() ? weight_of_hit(group.tree, light, pdf) : 1)));
             });
         }
     }
@@ -292,7 +290,7 @@ private:
             return;
         }
         const Environment::Sample sky = lighting_.environment.toward(ray_.direction);
-        add(sky.radiance * (is_shared() ? mis_weight(origin_.pdf, sky.pdf) : 1), bounce_ == 0);
+        add(sky.radiance * (is_shared() ? mis_weight(origin_.pdf, sky.pdf) : 1));
         if (is_sharp()) result_.seen = sky.radiance / (sky.radiance + 1.0F);
     }
 
@@ -300,7 +298,7 @@ private:
         const auto factor = float(settings_.fog->visibility(fog_distance_ += distance));
         const float passing = factor / std::max(std::exchange(fog_factor_, factor), 1e-30F);
         if (settings_.fog->color)
-            add(settings_.fog->color->linear * (1 - passing), false);
+            add(settings_.fog->color->linear * (1 - passing));
         else
             result_.background += throughput_ * (1 - passing);
         throughput_ *= passing;
@@ -312,7 +310,7 @@ private:
             const float pdf = light->flat_pdf(ray_.direction, glm::distance(point_.position, origin_.position));
             weight = light->is_hit_by_paths ? weight_of_hit(lighting_.groups.back().tree, *light, pdf) : 0;
         }
-        add(emission * weight, bounce_ == 0);
+        add(emission * weight);
     }
 
     // Returns false if the path ends there.
@@ -327,11 +325,12 @@ private:
         if (is_sharp()) result_.seen = glm::min(surface.color, 1.0F);
         if (takes_lights_ && lighting_.transport != Transport::direct) {
             if (max_component(surface.emissive) > 0) add_emission(hit, surface.emissive);
-            if (material.model == Model::unlit) add(surface.color, bounce_ == 0);
+            if (material.model == Model::unlit) add(surface.color);
             if (material.model == Model::unlit) return false;
             // A lightmap holds bounced light already, so it only shows in reflections.
-            if (!is_diffuse_) add(surface.color * scene_.baked_light_at(hit), false);
+            if (!is_diffuse_) add(surface.color * scene_.baked_light_at(hit));
         }
+        is_direct_ = is_direct_ && is_sharp();
         // Past the last bounce, a path still goes through windows, as the shadow rays that it is weighed against do.
         const bool is_last = bounce_ >= settings_.bounces;
         if (is_last && !(material.transmits() && bounce_ < settings_.bounces + 8)) return false;
@@ -364,7 +363,8 @@ private:
     float fog_factor_ = 1;
 
     // Each of these sums up the bounces so far.
-    float alpha_ = 0;  // The widest lobe.
+    float alpha_ = 0;        // The widest lobe.
+    bool is_direct_ = true;  // Only sharp reflections and refractions lie between the fragment and this point.
     bool is_diffuse_ = false;
     bool was_spread_ = false;  // Some reflection was not a perfect mirror's.
     bool is_only_refracted_ = true;

@@ -101,7 +101,7 @@ ImageF SampleLoop::integrate_traced(const SubView& sub_view, Rect region,
     RenderContext& gpu = resources_.gpu;
     const int samples = builder_.image().samples;
     // Many samples are asked for to refine the environment's shadows, which paths do. Edges need only some of them.
-    constexpr int enough_for_edges = 32;
+    const int enough_for_edges = std::max(samples / 8, 16);
     if (!is_blurred_) set_up_lighting(at_scene_time_);
     const bool only_edges_vary = traced_ == Traced::environment && !is_blurred_ &&
                                  at_scene_time_.camera_settings.aperture == 0 &&

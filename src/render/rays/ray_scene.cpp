@@ -120,7 +120,7 @@ RayScene::RayScene(const LightingResources& resources, TextureLoader& textures, 
       integrator(scene, lighting_for_rays(resources, render_scene, settings), settings.integrator) {}
 
 int traced_tile_side(glm::ivec2 size) {
-    constexpr int side = 1280;
+    constexpr int side = 1088;
     return std::int64_t{size.x} * size.y > side * side ? side : 0;
 }
 

@@ -51,7 +51,7 @@ void TracedImage::add(const RenderScene& render_scene, const SceneLighting& ligh
                                  .seed = std::uint32_t(scene.seed),
                                  .backdrop = lighting.backdrop(),
                                  .keep_alive = [this] { gpu_.keep_alive(); }};
-        film.effort = std::max(film.effort, render_scene.image.samples);
+        film.effort = std::max(film.effort, render_scene.image.samples / 4);
         film_.emplace(std::move(film));
     }
     film_->add(drawn.color, fragments_of(drawn, view, render_scene, rays->scene), rays->integrator);

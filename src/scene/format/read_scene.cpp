@@ -58,7 +58,7 @@ ParsedScene read_scene(const Json& document) {
     pass_to_children(scene.objects, std::make_shared<Material>());
     if (!scene.environment && !scene.lights) scene.environment.emplace();
     // Samples cost little beside paths, and the edges within a reflection need more than four.
-    constexpr int traced_samples = 16;
+    constexpr int traced_samples = 8;
     if (scene.trace && !scene.image.states_samples) scene.image.samples = traced_samples;
 
     return {std::move(scene),        std::move(reader.errors),  std::move(reader.warnings),
