@@ -33,7 +33,7 @@ bool may_need_too_many_texels(const SceneSnapshot& snapshot) {
     for (const Light& light : snapshot.lights) {
         if (is_baked(light)) {
             lightmap_side = std::max<double>(lightmap_side, light.shadow_resolution.value_or(1024));
-        } else if (light.shadow != ShadowKind::none && !snapshot.scene->trace) {
+        } else if (light.shadow != ShadowKind::none && light.shadow != ShadowKind::traced) {
             shadowed_lights += 1;
             shadow_side = std::max<double>(shadow_side, light.shadow_resolution.value_or(0));
         }

@@ -76,7 +76,8 @@ struct Emitter {
     }
 };
 
-enum class ShadowKind { none, best, map, cascaded, paraboloid, volume, planar, blob, baked };
+// A scene file cannot say `traced`. With `trace`, a snapshot has that for every light that casts a shadow.
+enum class ShadowKind { none, best, map, cascaded, paraboloid, volume, planar, blob, baked, traced };
 
 // Code that depends on the kind of light either asks emitter(), or visits `type` with one case for each kind and no
 // default. A new kind then fails to compile until each of those handles it, so the kinds do not inherit from each

@@ -31,36 +31,8 @@ void for_each_neighbour(const Raster<float>& variance, int x, int y, int radius,
             if (variance.at(u, v) >= 0) visit(u, v);
 }
 
-// Cuts down a pixel that owes its brightness to a rare path, and returns the light that it took.
-ImageF remove_outliers(NoisyLight& light) {
-    const NoisyLight before{light.mean.clone(), light.variance.clone()};
-    ImageF removed(light.mean.width(), light.mean.height(), glm::vec4(0));
-    for_each_pixel(light.mean.size(), [&](int x, int y) {
-        if (before.variance.at(x, y) <= 0) return;
-        float sum = 0, squares = 0, variances = 0, count = 0;
-        for_each_neighbour(before.variance, x, y, 2, [&](int u, int v) {
-            if (u == x && v == y) return;
-            const float squared = squared_length(before.mean.at(u, v));
-            sum += std::sqrt(squared);
-            squares += squared;
-            variances += before.variance.at(u, v);
-            ++count;
-        });
-        if (count < 4) return;
-        const float own = glm::length(before.mean.at(x, y)), mean = sum / count;
-        const float bound = std::max(mean + 3 * safe_sqrt(squares / count - square(mean)),
-                                     own - 2 * std::sqrt(before.variance.at(x, y)));
-        if (own <= bound) return;
-        removed.at(x, y) = before.mean.at(x, y) * (1 - bound / own);
-        light.mean.at(x, y) -= removed.at(x, y);
-        light.variance.at(x, y) = std::min(before.variance.at(x, y), variances / count + square(bound - mean));
-    });
-    return removed;
-}
-
 // Sums over a square around each pixel, twice, which makes a tent.
-ImageF tent_sums(ImageF image) {
-    constexpr int radius = denoiser_reach / 4;
+ImageF tent_sums(ImageF image, int radius) {
     for (int pass = 0; pass < 4; ++pass) {
         ImageF transposed(image.height(), image.width());
         parallel_for(image.height(), 16, [&](int begin, int end) {
@@ -76,11 +48,99 @@ ImageF tent_sums(ImageF image) {
     return image;
 }
 
+// Where light comes through a small opening, most pixels find none and so measure no noise, and the rest look like
+// outliers. For the region around each pixel, this gives the mean variance from single hits, and their usual brightness
+// if they are common.
+Raster<glm::vec2> survey_single_hits(const NoisyLight& light) {
+    ImageF hits(light.mean.width(), light.mean.height());
+    for_each_pixel(hits.size(), [&](int x, int y) {
+        const float variance = light.variance.at(x, y), brightness = glm::length(light.mean.at(x, y));
+        hits.at(x, y) = variance > 0.4F * square(brightness) ? glm::vec4(0, std::log(brightness + 1e-30F), 1, 1)
+                                                             : glm::vec4(0, 0, 0, variance >= 0);
+    });
+    const ImageF sums = tent_sums(std::move(hits), denoiser_reach / 8);
+    Raster<glm::vec2> survey(sums.width(), sums.height());
+    for_each_pixel(sums.size(), [&](int x, int y) {
+        const glm::vec4 sum = sums.at(x, y);
+        const float usual = sum.z > 0.01F * sum.w && sum.z > 0.5F ? std::exp(sum.y / sum.z) : 0;
+        survey.at(x, y) = {usual > 0 ? square(usual) * sum.z / sum.w : 0, usual};
+    });
+    return survey;
+}
+
+// Cuts down a pixel that owes its brightness to a rare path, and returns the light that it took.
+ImageF remove_outliers(NoisyLight& light, const Raster<glm::vec2>& single_hits) {
+    const NoisyLight before{light.mean.clone(), light.variance.clone()};
+    ImageF removed(light.mean.width(), light.mean.height(), glm::vec4(0));
+    for_each_pixel(light.mean.size(), [&](int x, int y) {
+        if (before.variance.at(x, y) <= 0) return;
+        float sum = 0, squares = 0, variances = 0, count = 0;
+        for_each_neighbour(before.variance, x, y, 2, [&](int u, int v) {
+            if (u == x && v == y) return;
+            const float squared = squared_length(before.mean.at(u, v));
+            sum += std::sqrt(squared);
+            squares += squared;
+            variances += before.variance.at(u, v);
+            ++count;
+        });
+        if (count < 4) return;
+        const float own = glm::length(before.mean.at(x, y)), mean = sum / count;
+        const float bound = std::max({mean + 3 * safe_sqrt(squares / count - square(mean)), 2 * single_hits.at(x, y).y,
+                                      own - 2 * std::sqrt(before.variance.at(x, y))});
+        if (own <= bound) return;
+        removed.at(x, y) = before.mean.at(x, y) * (1 - bound / own);
+        light.mean.at(x, y) -= removed.at(x, y);
+        light.variance.at(x, y) = std::min(before.variance.at(x, y), variances / count + square(bound - mean));
+    });
+    return removed;
+}
+
 // Brightens the light around by as much as was removed there. A factor leaves shadows dark.
 void restore_energy(ImageF& light, ImageF removed) {
-    const ImageF lost = tent_sums(std::move(removed)), kept = tent_sums(light.clone());
+    const ImageF lost = tent_sums(std::move(removed), denoiser_reach / 4),
+                 kept = tent_sums(light.clone(), denoiser_reach / 4);
     for (std::size_t i = 0; i < light.count(); ++i)
         light.data()[i] *= 1.0F + glm::clamp(lost.data()[i] / glm::max(kept.data()[i], 1e-30F), 0.0F, 4.0F);
+}
+
+// A highlight may be smaller than a pixel, so it looks like noise, and a blur would spread it far. This takes out what
+// lies beyond white and far above its surroundings, and returns it.
+ImageF remove_highlights(NoisyLight& light) {
+    ImageF removed(light.mean.width(), light.mean.height());
+    const auto shown = [&](int x, int y) { return light.albedo.at(x, y) * max_component(light.mean.at(x, y)); };
+    for_each_pixel(removed.size(), [&](int x, int y) {
+        removed.at(x, y) = {std::log(std::max(shown(x, y), 0.5F)), 1, 0, 0};
+    });
+    const ImageF logarithms = tent_sums(removed.clone(), 2);
+    for_each_pixel(removed.size(), [&](int x, int y) {
+        const float bound = 3 * std::exp(logarithms.at(x, y).x / logarithms.at(x, y).y);
+        const float kept = bound / std::max(shown(x, y), bound);
+        removed.at(x, y) = light.mean.at(x, y) * (1 - kept);
+        light.mean.at(x, y) *= kept;
+        if (light.variance.at(x, y) > 0) light.variance.at(x, y) *= square(kept);
+    });
+    return removed;
+}
+
+// Stratified paths have less noise than their variance says. The differences between neighbours show how much less.
+void calibrate_variance(NoisyLight& light) {
+    ImageF variances(light.mean.width(), light.mean.height(), glm::vec4(0));
+    for_each_pixel(variances.size(), [&](int x, int y) {
+        if (light.variance.at(x, y) < 0) return;
+        glm::vec4 sum(0);
+        float count = 0;
+        for_each_neighbour(light.variance, x, y, 1, [&](int u, int v) {
+            sum += light.mean.at(u, v);
+            ++count;
+        });
+        const float seen = squared_length(light.mean.at(x, y) - sum / count) * count / std::max(count - 1, 1.0F);
+        if (count > 2) variances.at(x, y) = {seen, light.variance.at(x, y), 0, 0};
+    });
+    const ImageF sums = tent_sums(std::move(variances), 2);
+    for_each_pixel(sums.size(), [&](int x, int y) {
+        if (const glm::vec4 sum = sums.at(x, y); light.variance.at(x, y) > 0 && sum.x < sum.y)
+            light.variance.at(x, y) *= std::max(sum.x, 0.0F) / sum.y;
+    });
 }
 
 class WaveletStep {
@@ -104,7 +164,7 @@ public:
         constexpr std::array kernel{1.0F, 2.0F / 3, 1.0F / 6};
         const glm::vec4 centre = light_.mean.at(p.x, p.y);
         const float noise = noise_.at(p.x, p.y), own_variance = light_.variance.at(p.x, p.y);
-        constexpr float invisible = 2e-3F;  // Noise, as a share of the light.
+        constexpr float invisible = 3e-3F;  // Noise, as a share of the light.
         if (noise <= square(invisible) * squared_length(centre)) return {centre, own_variance};
 
         glm::vec4 sum = centre;
@@ -186,18 +246,30 @@ void Guide::add(glm::vec3 at, glm::vec3 face_normal, glm::vec3 shading_normal, s
 }
 
 ImageF denoise(NoisyLight light, const Raster<Guide>& guides) {
-    ImageF removed = light.has_highlights ? ImageF() : remove_outliers(light);
+    const ImageF highlights = light.albedo.count() > 0 ? remove_highlights(light) : ImageF();
+    ImageF removed = light.has_highlights ? ImageF() : remove_outliers(light, survey_single_hits(light));
+    calibrate_variance(light);
+    const Raster<glm::vec2> single_hits = survey_single_hits(light);
+    for (std::size_t i = 0; i < single_hits.count(); ++i)
+        if (float& noise = light.variance.data()[i]; noise >= 0) noise = std::max(noise, single_hits.data()[i].x);
     ImageF mean(guides.width(), guides.height());
     Raster<float> variance(guides.width(), guides.height());
-    for (int spacing = 1; 4 * spacing <= denoiser_reach; spacing *= 2) {
+    const auto filter = [&](int spacing) {
         const WaveletStep step(light, guides, spacing);
         for_each_pixel(guides.size(), [&](int x, int y) {
             std::tie(mean.at(x, y), variance.at(x, y)) = step.filter({x, y});
         });
         std::swap(light.mean, mean);
         std::swap(light.variance, variance);
-    }
+    };
+    Raster<float> first_variance = light.variance.clone();
+    for (int spacing = 1; 4 * spacing <= denoiser_reach; spacing *= 2) filter(spacing);
+    // A pixel that stood out at first has refused every step since. One more like the first takes in those specks.
+    light.variance = std::move(first_variance);
+    for (float& noise : light.variance.pixels()) noise /= 4;
+    filter(1);
     if (!light.has_highlights) restore_energy(light.mean, std::move(removed));
+    for (std::size_t i = 0; i < highlights.count(); ++i) light.mean.data()[i] += highlights.data()[i];
     return std::move(light.mean);
 }
 

@@ -23,6 +23,7 @@ struct NoisyLight {
     Raster<float> variance;  // Of the mean, summed over its channels. It is negative where there is no sample.
     // Only for specular light: what sharp reflections show, and the variance of that in alpha.
     ImageF seen{};
+    Raster<float> albedo{};       // Only for direct light: what will multiply it.
     bool has_highlights = false;  // Then one bright pixel may be real.
 };
 

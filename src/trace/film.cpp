@@ -16,6 +16,19 @@ bool is_finite(glm::vec4 v) {
     return std::abs(v.r) + std::abs(v.g) + std::abs(v.b) + std::abs(v.a) < 1e18F;  // Its square must be finite too.
 }
 
+// Deals a pixel's paths out to its samples. With fewer paths than samples, each run of samples gives one of its own a
+// path. Every so-many-th sample would not do, because those can lie on one line.
+int paths_in_sample(int paths, int sample, int samples, glm::ivec2 pixel) {
+    const auto divided_up = [](int count, int factor, int divisor) {
+        return int((std::int64_t{count} * factor + divisor - 1) / divisor);
+    };
+    if (paths >= samples) return divided_up(sample + 1, paths, samples) - divided_up(sample, paths, samples);
+    if (paths == 0) return 0;
+    const int run = sample * paths / samples, first = divided_up(run, samples, paths);
+    const std::uint32_t random = run == 0 ? 0 : pcg_hash(pcg_hash(pixel.x + 32768 * pixel.y) + run);
+    return int(sample == first + int(random % (divided_up(run + 1, samples, paths) - first)));
+}
+
 }  // namespace
 
 void Film::Estimate::add(glm::vec4 light, glm::vec4 weight) {
@@ -82,18 +95,23 @@ public:
     Paths share_out(int paths) const {
         const glm::vec3 shares =
             glm::sqrt(glm::mix(totals_, glm::vec3(0), glm::lessThan(totals_, glm::vec3(least_albedo))));
-        return glm::round(shares * (float(paths) / std::max(shares.x + shares.y + shares.z, 1e-30F)));
+        return {glm::round(shares * (float(paths) / std::max(shares.x + shares.y + shares.z, 1e-30F))), 0};
     }
 
-    // Traces `count` paths of one kind, out of at most `most` for this pixel.
-    void trace(int kind, int count, int most, Pixel& pixel) {
+    // Traces `count` of the `most` paths that this pixel has at one index of Paths.
+    void trace(int index, int count, int most, Pixel& pixel) {
+        const bool is_short = index == kind_count;
+        const int kind = is_short ? diffuse : index;
         if (totals_[kind] < least_albedo) return;
-        if (pixel.direct[kind].count == 0) count = std::max(count, 1);
+        const int done = kind == shadow ? pixel.direct[kind].count
+                         : is_short     ? pixel.direct[kind].count - pixel.indirect[kind].count
+                                        : pixel.indirect[kind].count;
+        if (done == 0 && !is_short) count = std::max(count, 1);
         const std::uint32_t first = Sequence::first_index(at_, std::bit_ceil(unsigned(most)));
         std::optional<Bsdf> part;
         const Vertex* last = nullptr;
         for (int i = 0; i < count; ++i) {
-            Sequence sequence(first + pixel.direct[kind].count % most, seed_ + kind);
+            Sequence sequence(first + (done + i) % std::max(most, 1), seed_ + index);
             const Vertex& vertex = choose_layer(kind, sequence);
             if (kind == shadow) {
                 const glm::vec2 light = integrator_.trace_shadow(vertex, sequence);
@@ -104,8 +122,12 @@ public:
             if (std::exchange(last, &vertex) != &vertex)
                 part = kind == diffuse ? vertex.bsdf.diffuse_part() : vertex.bsdf.specular_part();
             const glm::vec3 albedo = glm::max(part->diffuse_albedo() + part->specular_albedo(), 1e-12F);
-            add_path(kind, integrator_.trace(vertex, *part, sequence), albedo,
-                     weighted(albedo, totals_[kind] / mean_component(albedo)), pixel);
+            const glm::vec4 weight = weighted(albedo, totals_[kind] / mean_component(albedo));
+            const Integrator::PathSample path = integrator_.trace(vertex, *part, sequence, is_short);
+            if (is_short)
+                pixel.direct[kind].add({path.direct / albedo, 0}, weight);
+            else
+                add_path(kind, path, albedo, weight, pixel);
         }
     }
 
@@ -130,6 +152,7 @@ private:
         const glm::vec3 light = path.direct + (path.background - transparency) * settings_.backdrop;
         pixel.direct[kind].add({light / albedo, transparency / mean_component(albedo)}, weight);
         pixel.indirect[kind].add({path.indirect / albedo, 0}, weight);
+        if (kind == diffuse) pixel.bounces += path.bounces;
         if (kind == specular) pixel.seen += glm::vec4(path.seen, glm::dot(path.seen, path.seen));
     }
 
@@ -164,24 +187,34 @@ void Film::for_each_row(int rows, const std::function<void(int)>& body) const {
 // The total noise is least when each kind of light gets paths in proportion to its standard deviation.
 Film::Paths Film::paths_for(const Pixel& pilot, float fragments) const {
     constexpr float darkest = 0.01F;  // Noise in less light than this is judged as if against this much.
-    glm::vec3 brightness(pilot.exact), albedos(0), deviations(0, 0, std::sqrt(pilot.direct[shadow].variance()));
+    glm::vec3 brightness(pilot.exact), albedos(0);
     for (const int kind : {diffuse, specular}) {
         brightness += glm::vec3(pilot.albedo[kind] * (pilot.direct[kind].mean() + pilot.indirect[kind].mean()));
         albedos[kind] = std::abs(pilot.albedo[kind].a);
     }
     const float transparency = albedos[specular] * pilot.direct[specular].mean().a;
     const float scale = glm::length(brightness) + transparency + darkest * fragments + 1e-30F;
-    for (const int kind : {diffuse, specular})
-        deviations[kind] =
-            albedos[kind] / scale * std::sqrt(pilot.direct[kind].variance() + pilot.indirect[kind].variance());
+    const auto deviation = [&](int kind, float variance) {
+        return std::min(albedos[kind] / scale * std::sqrt(variance), 4.0F);
+    };
+    const auto effort = float(settings_.effort);
+    const auto rounded = [&](float relative_deviation, float fewest) {
+        // Sobol's points are best in powers of two.
+        return 1 << std::lround(std::log2(std::max(fewest, relative_deviation * effort)));
+    };
 
     // A mirror needs a path in every sample, for the edges within it.
-    const auto effort = float(settings_.effort);
-    const glm::vec3 fewest(effort / 4,
-                           std::max(2.0F, float(settings_.samples) * albedos.y / (albedos.x + albedos.y + 1e-30F)),
-                           effort / 4);
-    const glm::vec3 wanted = glm::max(glm::min(deviations, 4.0F) * effort, fewest);
-    return glm::exp2(glm::round(glm::log2(wanted)));  // Sobol's points are best in powers of two.
+    const float mirror_paths =
+        float(settings_.samples) * albedos[specular] / (albedos[diffuse] + albedos[specular] + 1e-30F);
+    const int long_paths = rounded(deviation(diffuse, pilot.indirect[diffuse].variance()), effort / 2);
+    // The longer a whole path is, the cheaper is direct light beside it, and the more samples of it pay.
+    const float length = 1 + float(pilot.bounces) / float(std::max(pilot.indirect[diffuse].count, 1));
+    const int direct_paths = rounded(deviation(diffuse, pilot.direct[diffuse].variance()) * std::sqrt(length), 1);
+    return {long_paths,
+            rounded(deviation(specular, pilot.direct[specular].variance() + pilot.indirect[specular].variance()),
+                    std::max(mirror_paths, 2.0F)),
+            rounded(std::sqrt(pilot.direct[shadow].variance()), effort / 2),
+            direct_paths > long_paths ? direct_paths : 0};
 }
 
 // A pilot run, with one path of each kind in each pixel, measures the noise. Its paths are not kept, since a count that
@@ -201,34 +234,36 @@ void Film::plan(const ImageF& drawn, const Fragments& fragments, const Integrato
             }
         }
     });
-    plan_ = {blocks.x, blocks.y};
-    for_each_row(blocks.y, [&](int y) {
-        for (int x = 0; x < blocks.x; ++x) {
-            Pixel sum;
-            float weight = 0;
-            for (int v = std::max(y - 1, 0); v <= std::min(y + 1, blocks.y - 1); ++v) {
-                for (int u = std::max(x - 1, 0); u <= std::min(x + 1, blocks.x - 1); ++u) {
-                    const Pixel& pilot = pilots.at(u, v);
-                    sum.exact += pilot.exact;
-                    weight += guides.at(u, v).weight;
-                    for (int kind = 0; kind < kind_count; ++kind) {
-                        sum.albedo[kind] += pilot.albedo[kind];
-                        sum.direct[kind].add(pilot.direct[kind]);
-                        if (kind != shadow) sum.indirect[kind].add(pilot.indirect[kind]);
-                    }
+    const auto paths_around = [&](glm::ivec2 block, int radius) {
+        Pixel sum;
+        float weight = 0;
+        const glm::ivec2 low = glm::max(block - radius, 0), high = glm::min(block + radius, blocks - 1);
+        for (int y = low.y; y <= high.y; ++y) {
+            for (int x = low.x; x <= high.x; ++x) {
+                const Pixel& pilot = pilots.at(x, y);
+                sum.exact += pilot.exact;
+                sum.bounces += pilot.bounces;
+                weight += guides.at(x, y).weight;
+                for (int kind = 0; kind < kind_count; ++kind) {
+                    sum.albedo[kind] += pilot.albedo[kind];
+                    sum.direct[kind].add(pilot.direct[kind]);
+                    if (kind != shadow) sum.indirect[kind].add(pilot.indirect[kind]);
                 }
             }
-            plan_.at(x, y) = paths_for(sum, weight);
         }
+        return paths_for(sum, weight);
+    };
+    // The near neighbours show edges, and the far ones show light that paths find rarely.
+    plan_ = {blocks.x, blocks.y};
+    for_each_row(blocks.y, [&](int y) {
+        for (int x = 0; x < blocks.x; ++x)
+            plan_.at(x, y) = glm::max(paths_around({x, y}, 1), paths_around({x, y}, 4) / 2);
     });
 }
 
 void Film::add(const ImageF& drawn, const Fragments& fragments, const Integrator& integrator) {
     const bool needs_paths = integrator.needs_paths();
     if (plan_.count() == 0 && !settings_.paths && needs_paths) plan(drawn, fragments, integrator);
-    const auto paths_before = [&](int paths, int sample) {
-        return int((std::int64_t{paths} * sample + settings_.samples - 1) / settings_.samples);
-    };
     for_each_row(settings_.size.y, [&](int y) {
         PixelTracer tracer(settings_, integrator, fragments, settings_.seed);
         for (int x = 0; x < settings_.size.x; ++x) {
@@ -237,9 +272,10 @@ void Film::add(const ImageF& drawn, const Fragments& fragments, const Integrator
             if (!needs_paths) continue;
             const glm::ivec2 block = block_of({x, y});
             const Paths paths = settings_.paths ? tracer.share_out(*settings_.paths) : plan_.at(block.x, block.y);
-            for (int kind = 0; kind < kind_count; ++kind)
-                tracer.trace(kind, paths_before(paths[kind], added_ + 1) - paths_before(paths[kind], added_),
-                             settings_.paths.value_or(paths[kind]), pixel);
+            for (int kind = 0; kind < Paths::length(); ++kind)
+                tracer.trace(
+                    kind, paths_in_sample(paths[kind], added_, settings_.samples, glm::ivec2(x, y) + settings_.corner),
+                    settings_.paths.value_or(paths[kind]), pixel);
         }
     });
     ++added_;
@@ -248,13 +284,17 @@ void Film::add(const ImageF& drawn, const Fragments& fragments, const Integrator
 NoisyLight Film::noisy_light(int kind, bool is_direct) const {
     NoisyLight light{{settings_.size.x, settings_.size.y}, {settings_.size.x, settings_.size.y}};
     light.has_highlights = kind == specular && is_direct;
+    if (is_direct && kind != shadow) light.albedo = {settings_.size.x, settings_.size.y};
     if (kind == specular) light.seen = {settings_.size.x, settings_.size.y};
     for (std::size_t i = 0; i < pixels_.count(); ++i) {
         const Pixel& pixel = pixels_.data()[i];
         const Estimate& estimate = is_direct ? pixel.direct[kind] : pixel.indirect[kind];
         const auto count = float(std::max(estimate.count, 1));
         light.mean.data()[i] = estimate.mean();
-        light.variance.data()[i] = estimate.weights.a > 0 ? estimate.variance() / count : -1;
+        // A few paths may agree by chance.
+        const float least = is_direct ? 0 : glm::dot(estimate.mean(), estimate.mean()) / square(count);
+        light.variance.data()[i] = estimate.weights.a > 0 ? std::max(estimate.variance(), least) / count : -1;
+        if (light.albedo.count() > 0) light.albedo.data()[i] = max_component(pixel.albedo[kind]) / float(added_);
         if (kind != specular) continue;
         const glm::vec4 seen = pixel.seen / count;
         light.seen.data()[i] = {glm::vec3(seen),
@@ -269,18 +309,6 @@ ImageF Film::develop() const {
     const auto add_light = [&](int kind, bool is_direct) {
         NoisyLight noisy = noisy_light(kind, is_direct);
         if (std::ranges::all_of(noisy.mean.pixels(), [](glm::vec4 light) { return light == glm::vec4(0); })) return;
-        if (is_direct && kind != shadow) {
-            // A highlight may be smaller than a pixel, so it looks like noise, and a blur would spread it far. What
-            // lies well beyond white stays where it is.
-            constexpr float brightest = 1.5F;
-            for (std::size_t i = 0; i < pixels_.count(); ++i) {
-                const glm::vec4 shown = pixels_.data()[i].albedo[kind] * noisy.mean.data()[i] / float(added_);
-                const float kept = brightest / std::max(max_component(shown), brightest);
-                image.data()[i] += shown * (1 - kept);
-                noisy.mean.data()[i] *= kept;
-                if (noisy.variance.data()[i] > 0) noisy.variance.data()[i] *= square(kept);
-            }
-        }
         const ImageF light = settings_.denoises ? denoise(std::move(noisy), guides_) : std::move(noisy.mean);
         for (std::size_t i = 0; i < pixels_.count(); ++i)
             image.data()[i] += pixels_.data()[i].albedo[kind] * light.data()[i] / float(added_);

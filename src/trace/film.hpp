@@ -59,9 +59,10 @@ private:
         std::array<Estimate, kind_count> direct{};
         std::array<Estimate, shadow> indirect{};
         glm::vec4 seen{0};  // The sum of the colours, and of their squares.
+        int bounces = 0;    // Of all diffuse paths.
     };
 
-    using Paths = glm::ivec3;  // Of each kind.
+    using Paths = glm::ivec4;  // Of each kind, and then further diffuse ones that end after the direct light.
     class PixelTracer;
 
     void plan(const ImageF& drawn, const Fragments& fragments, const Integrator& integrator);

@@ -82,7 +82,6 @@ void Integrator::sample_lights(const Receiver& receiver, Sequence& sequence, con
         const auto [light, probability] = group.tree.choose(point.position, bsdf.normal, u.x);
         if (light == nullptr) continue;
         const bool is_triangle = group.is_emission();
-        if (is_triangle) u = point_in_triangle(u);
         LightSample sample = light->sample(point.position, u);
         const bool is_hit = light->is_hit_by_paths && sample.pdf > 0;
         const Source source = is_triangle ? Source::indirect : is_hit ? Source::sized_light : Source::point_light;
@@ -90,7 +89,8 @@ void Integrator::sample_lights(const Receiver& receiver, Sequence& sequence, con
         const auto [value, pdf] = bsdf.evaluate(sample.direction, source);
         if (!(max_component(value) > 0)) continue;
         if (is_triangle)
-            sample.light = scene_.emission_at({0, u, light->instance, light->triangle}, -sample.direction) / sample.pdf;
+            sample.light =
+                scene_.emission_at({0, sample.point, light->instance, light->triangle}, -sample.direction) / sample.pdf;
         float weight = (light->relief_index >= 0 ? receiver.relief[light->relief_index] : 1) / probability;
         if (is_hit && receiver.has_path && (is_triangle || !bsdf.is_toon()))
             weight *= mis_weight(sample.pdf * probability, pdf);
@@ -157,10 +157,10 @@ glm::vec2 Integrator::trace_shadow(const Vertex& vertex, Sequence& sequence) con
 // One path, from its fragment until it leaves the scene or is absorbed.
 class Integrator::Path {
 public:
-    Path(const Integrator& integrator, const Vertex& vertex, const Bsdf& part, Sequence& sequence)
+    Path(const Integrator& integrator, const Vertex& vertex, const Bsdf& part, Sequence& sequence, int bounces)
         : owner_(integrator), scene_(integrator.scene_), lighting_(integrator.lighting_),
-          settings_(integrator.settings_), sequence_(sequence), fragment_(*vertex.fragment), point_(vertex.point),
-          bsdf_(part), takes_lights_(takes_all_lights(lighting_, point_)),
+          settings_(integrator.settings_), sequence_(sequence), fragment_(*vertex.fragment), most_bounces_(bounces),
+          point_(vertex.point), bsdf_(part), takes_lights_(takes_all_lights(lighting_, point_)),
           scale_(1.0F / glm::max(part.diffuse_albedo() + part.specular_albedo(), 1e-12F)),
           fog_distance_(fragment_.fog_distance) {
         // A mirror adds no fog of its own, as in OpenGL.
@@ -180,6 +180,7 @@ public:
             if (!hit) leave_scene();
             if (!hit || !arrive_at(*hit)) break;
         }
+        result_.bounces = bounce_;
         return result_;
     }
 
@@ -267,10 +268,9 @@ private:
         for (const Lighting::Group& group : lighting_.groups) {
             if (group.is_exact || group.is_emission()) continue;
             group.tree.for_each_hit(ray_, [&](const Light& light, const LightSample& hit) {
-                const float pdf =
-                    light.kind == Light::Kind::rectangle && is_shared()
-                        ? hit.pdf * square(1 + glm::distance(ray_.origin, origin_.position) / hit.distance)
-                        : hit.pdf;
+                const float pdf = light.kind == Light::Kind::rectangle
+                                      ? light.flat_pdf(origin_.position, ray_.origin + ray_.direction * hit.distance)
+                                      : hit.pdf;
                 const float relief = bounce_ == 0 && light.relief_index >= 0 ? fragment_.relief[light.relief_index] : 1;
                 add(hit.light * (relief * (is_shared() ? weight_of_hit(group.tree, light, pdf) : 1)));
             });
@@ -307,7 +307,7 @@ private:
     void add_emission(const Hit& hit, glm::vec3 emission) {
         float weight = 1;
         if (const Light* light = lighting_.emitter_at(hit); light != nullptr && is_shared()) {
-            const float pdf = light->flat_pdf(ray_.direction, glm::distance(point_.position, origin_.position));
+            const float pdf = light->flat_pdf(origin_.position, point_.position);
             weight = light->is_hit_by_paths ? weight_of_hit(lighting_.groups.back().tree, *light, pdf) : 0;
         }
         add(emission * weight);
@@ -332,8 +332,8 @@ private:
         }
         is_direct_ = is_direct_ && is_sharp();
         // Past the last bounce, a path still goes through windows, as the shadow rays that it is weighed against do.
-        const bool is_last = bounce_ >= settings_.bounces;
-        if (is_last && !(material.transmits() && bounce_ < settings_.bounces + 8)) return false;
+        const bool is_last = bounce_ >= most_bounces_;
+        if (is_last && !(material.transmits() && bounce_ < most_bounces_ + 8)) return false;
 
         // After a rough bounce, reflections are roughened too. That blurs caustics that would otherwise be bright
         // specks: Kaplanyan and Dachsbacher, "Path Space Regularization for Holistic and Robust Light Transport", 2013.
@@ -349,6 +349,7 @@ private:
     const IntegratorSettings& settings_;
     Sequence& sequence_;
     const Fragment& fragment_;
+    int most_bounces_;
 
     Point point_;
     Bsdf bsdf_;
@@ -374,8 +375,9 @@ private:
     PathSample result_;
 };
 
-Integrator::PathSample Integrator::trace(const Vertex& vertex, const Bsdf& part, Sequence& sequence) const {
-    return Path(*this, vertex, part, sequence).run();
+Integrator::PathSample Integrator::trace(const Vertex& vertex, const Bsdf& part, Sequence& sequence,
+                                         bool only_direct) const {
+    return Path(*this, vertex, part, sequence, only_direct ? 0 : settings_.bounces).run();
 }
 
 }  // namespace tintype::trace

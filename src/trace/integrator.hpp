@@ -58,10 +58,11 @@ public:
         glm::vec3 indirect{0};
         glm::vec3 background{0};  // The share of it that shows.
         glm::vec3 seen{1};        // The colour of what a sharp reflection or refraction shows, for the denoiser.
+        int bounces = 0;
     };
 
     // One sample of that other light. `part` is the diffuse or the specular part of the vertex's BSDF.
-    PathSample trace(const Vertex& vertex, const Bsdf& part, Sequence& sequence) const;
+    PathSample trace(const Vertex& vertex, const Bsdf& part, Sequence& sequence, bool only_direct) const;
 
     // For a shadow catcher: one sample of the luminance that shadows take away, and of that without them.
     glm::vec2 trace_shadow(const Vertex& vertex, Sequence& sequence) const;

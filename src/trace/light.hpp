@@ -10,6 +10,7 @@ struct LightSample {
     float distance = 0;
     glm::vec3 light{0};  // The radiance over the density.
     float pdf = 0;       // Per steradian. It is 0 for a light without a size.
+    glm::vec2 point{0};  // On a flat light, in lengths of its edges.
 };
 
 // Something that rays are aimed at. A directional light is a sphere that lies very far away.
@@ -35,13 +36,13 @@ struct Light {
     bool is_distant() const;
     bool has_size() const { return kind != Kind::sphere || radius > 0; }
 
-    // A flat light's point lies at `position` + u.x `edge1` + u.y `edge2`.
     LightSample sample(glm::vec3 from, glm::vec2 u) const;
 
-    // What a ray finds at a sphere or a rectangle. `light` is then the radiance.
+    // What a ray finds at a sphere or a rectangle. `light` is then the radiance, and a rectangle has no `pdf`.
     std::optional<LightSample> intersect(const Ray& ray) const;
 
-    float flat_pdf(glm::vec3 direction, float distance) const;
+    // The density with which sample() takes this point of a flat light.
+    float flat_pdf(glm::vec3 from, glm::vec3 point) const;
 };
 
 }  // namespace tintype::trace

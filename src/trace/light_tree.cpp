@@ -24,6 +24,7 @@ struct Angle {
 LightTree::Node LightTree::Node::of(const Light& light) {
     Node node{light.position, light.radius, mean_component(light.strength),
               light.inverse_square_range > 0 ? 1 / std::sqrt(light.inverse_square_range) : infinity};
+    node.is_uniform = light.kind != Light::Kind::rectangle && light.inverse_square_range == 0 && light.cone.w == 1;
     if (light.kind == Light::Kind::sphere) {
         if (const float length = glm::length(glm::vec3(light.cone)); length > 0) {
             node.axis = -glm::vec3(light.cone) / length;
@@ -53,6 +54,7 @@ LightTree::Node LightTree::Node::around(const Node& a, const Node& b) {
         node.radius = radius;
     }
     node.power = a.power + b.power;
+    node.is_uniform = a.is_uniform && b.is_uniform;
     node.range = std::max(a.range, b.range);
     node.falloff = std::max(a.falloff, b.falloff);
     const auto reach = [&](const Node& child) {
@@ -129,6 +131,11 @@ std::uint32_t LightTree::build(std::span<Node> leaves, int depth) {
 
 // NaN if neither child reaches the point.
 float LightTree::share_of_first(std::uint32_t parent, glm::vec3 position, glm::vec3 normal) const {
+    // From afar, lights that shine all around differ only in their power.
+    const Node& node = nodes_[parent];
+    const glm::vec3 offset = node.centre - position;
+    if (node.is_uniform && glm::dot(offset, offset) > 16 * square(node.radius))
+        return nodes_[parent + 1].power / node.power;
     const float first = nodes_[parent + 1].importance(position, normal);
     return first / (first + nodes_[nodes_[parent].second_child].importance(position, normal));
 }

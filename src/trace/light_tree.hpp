@@ -44,6 +44,7 @@ private:
         float spread = pi;
         float falloff = 0;
         float cos_spread = -1, sin_spread = 0, cos_falloff = 1;
+        bool is_uniform = false;         // None of its lights has a direction or a range.
         std::uint32_t second_child = 0;  // The first follows it. A leaf has none.
         std::uint32_t parent = 0;
         std::uint32_t light = 0;

@@ -109,7 +109,7 @@ public:
         if (!scene.lights && scene.environment->is_studio() && scene.environment->intensity == 1) dim_model_lights();
         for (Light& light : snapshot_.lights)
             if (scene.trace && (!light.states_shadow || light.shadow != ShadowKind::none))
-                light.shadow = ShadowKind::best;
+                light.shadow = ShadowKind::traced;
         return std::move(snapshot_);
     }
 

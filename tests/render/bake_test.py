@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from support.gltf import QUAD_UVS, Gltf
 from support.program import Scene, Tintype
-from support.scenes import assert_levels, flat_view, quad
+from support.scenes import assert_levels, flat_view, quad, to_srgb
 
 STORED = Path(__file__).parent / "fixtures/baked-by-0.2.0"
 MATTE = {"type": "phong", "color": 0.5}
@@ -23,9 +23,24 @@ def baked(tintype: Tintype, scene: Scene) -> np.ndarray:
 def test_a_box_is_baked_on_the_side_that_the_camera_sees(tintype: Tintype, scale: Any) -> None:
     lamp = {"type": "point", "position": [1, 1, 0], "intensity": 30}
     scene = flat_view([{"mesh": "box", "scale": scale, "material": MATTE}], lights=[lamp])
-    live = tintype.render(scene)
+    live = tintype.render(scene, "--trace", "--set", "/trace/paths=4096")
     assert live[..., :3].min() > 100
     assert_levels(baked(tintype, scene), live, within=2)
+
+
+def test_a_lightmap_holds_emitted_and_bounced_light(tintype: Tintype) -> None:
+    """A closed room whose walls emit e and reflect a has the radiance e / (1 - a) everywhere."""
+    walls = {"mesh": "box", "scale": 12, "material": MATTE | {"emissive": 0.2}}
+    assert_levels(baked(tintype, flat_view([walls], lights=[])), to_srgb(0.4), within=2)
+
+
+def test_an_environment_that_is_the_background_is_baked_too(tintype: Tintype) -> None:
+    roof = quad(MATTE | {"color": 0}, position=[0, 0.6, 0.5], rotation=[90, 0, 0], scale=3)
+    scene = flat_view([quad(MATTE, scale=0.8), roof], background="environment", environment={"color": 0.8, "shadows": True})
+    live = tintype.render(scene, "--set", "/trace/paths=1024")
+    assert live[4, 8, 0] < to_srgb(0.3)
+    assert_levels(baked(tintype, scene), live, within=3)
+    assert "baked already" in tintype.error("out/room.json", "--trace")
 
 
 def test_a_models_own_light_counts_once(tintype: Tintype) -> None:

@@ -155,7 +155,7 @@ def test_a_baked_scene_needs_no_lights(tintype: Tintype) -> None:
     tintype.run("bake", tintype.write("room.json", scene), "-o", "out")
     assert '"lights": []' in (tintype.folder / "out/room.json").read_text()
     is_clear = traced(scene)[1]
-    error = np.abs(tintype.render("out/room.json") - tintype.render(scene))[is_clear]
+    error = np.abs(tintype.render("out/room.json") - tintype.render(scene, "--trace", "--samples", 1))[is_clear]
     assert np.mean(error.max(-1) <= 4) >= 0.99
 
 

@@ -162,7 +162,7 @@ std::vector<ImageF> bake_lightmaps(const LightingResources& resources, TextureLo
         return lightmaps;
     }
     RaySettings ray_settings{trace::Transport::direct, settings.lights, settings.environment};
-    for (Light& light : ray_settings.lights) light.shadow = ShadowKind::best;
+    for (Light& light : ray_settings.lights) light.shadow = ShadowKind::traced;
     if (settings.bounces) {
         ray_settings.transport = trace::Transport::all;
         ray_settings.integrator = {render_scene.scene().trace.value_or(TraceSettings{}).bounces,

@@ -124,7 +124,7 @@ void LightInstance::jitter(glm::dvec2 point, glm::dvec3 subject) {
 }
 
 bool is_baked(const Light& light) {
-    return light.shadow == ShadowKind::baked || (light.is_ambient() && light.shadow != ShadowKind::none);
+    return light.shadow == ShadowKind::baked || (light.is_ambient() && light.shadow == ShadowKind::best);
 }
 
 void add_lights(ShaderOptions& options, std::vector<LightInstance> lights, glm::dvec3 origin) {

@@ -25,7 +25,7 @@ SceneLighting::SceneLighting(const LightingResources& resources, const RenderSce
             if (light.shadow == ShadowKind::none) ambient += light.radiance();
             continue;
         }
-        if (render_scene.scene().trace) light.shadow = ShadowKind::none;
+        if (light.shadow == ShadowKind::traced) light.shadow = ShadowKind::none;
         lights_.push_back({light});
     }
     const Background& background = render_scene.scene().background;

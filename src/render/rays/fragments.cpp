@@ -66,7 +66,7 @@ trace::Film::Fragments fragments_of(const DrawnSample& drawn, const View& view, 
     const std::optional<Fog>& fog = render_scene.scene().fog;
     const bool is_fog_radial =
         fog && (fog->distance == FogDistance::radial || render_scene.scene().camera.is_panorama());
-    const double rounding = position_error(render_scene);
+    const double rounding = position_error(render_scene), near = eye.near.value_or(0);
 
     return [=, &drawn, &eye, &scene](glm::ivec2 pixel, std::vector<trace::Fragment>& fragments) {
         const auto add = [&](const PackedSurface& packed, float shown) {
@@ -77,11 +77,12 @@ trace::Film::Fragments fragments_of(const DrawnSample& drawn, const View& view, 
             const glm::dvec3 offset = axes * glm::dvec3(window * (eye.orthographic ? 1 : depth), -depth);
             const double distance = eye.orthographic ? depth : glm::length(offset);
             const std::uint32_t shape = packed[0].x - 1;
-            fragments.push_back(
-                {unpack_surface(packed, scene.shape(shape).material.model), shape, position + offset,
-                 eye.orthographic ? axes[2] : -offset / distance,
-                 float(2 * pixel_size.y * (eye.orthographic ? 1 : distance) + 1e-5 * distance + rounding), weight,
-                 float(is_fog_radial ? distance : depth), glm::unpackUnorm4x8(packed[2].w)});
+            // The rasteriser snaps corners to a fraction of a pixel. What the near plane has cut away must not come
+            // back.
+            const double slack = pixel_size.y * (eye.orthographic ? 1 : distance) / 2 + 1e-5 * distance + rounding;
+            fragments.push_back({unpack_surface(packed, scene.shape(shape).material.model), shape, position + offset,
+                                 eye.orthographic ? axes[2] : -offset / distance, float(std::min(slack, depth - near)),
+                                 weight, float(is_fog_radial ? distance : depth), glm::unpackUnorm4x8(packed[2].w)});
         };
         const auto& [layers, opaque_shown] = drawn.translucent;
         if (drawn.surfaces[0].at(pixel.x, pixel.y).x != 0)

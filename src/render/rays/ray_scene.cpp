@@ -99,7 +99,7 @@ trace::LightingSettings lighting_for_rays(const LightingResources& resources, co
                                      .lights = settings.lights,
                                      .environment = {nullptr, sky.scale, sky.to_world},
                                      .origin = render_scene.globals.origin};
-    if (sky.sun) lighting.sun.emplace(sky.sun_light()).shadow = ShadowKind::best;
+    if (sky.sun) lighting.sun.emplace(sky.sun_light()).shadow = ShadowKind::traced;
     if (!sky.atlas) return lighting;
     if (const auto* cached = resources.rays.environments.find(sky.key)) {
         lighting.environment.map = *cached;

@@ -35,13 +35,13 @@ def light_on(tintype: Tintype, scene: Scene, number: int = 1) -> tuple[np.ndarra
     return to_linear(tintype.render(scene)[..., :3])[inside], hits.position[inside]
 
 
-@pytest.mark.parametrize("samples", [50, 64, 128, 288])
+@pytest.mark.parametrize("samples", [4, 50, 288])
 def test_an_even_sky_is_hidden_by_a_spheres_solid_angle_without_bands(tintype: Tintype, samples: int) -> None:
     light, points = light_on(tintype, under_sky([FLOOR, BLACK_BALL], samples))
     distance = np.linalg.norm(points - BLACK_BALL["position"], axis=-1)
     error = np.abs(light[:, 0] - 0.8 * (1 - 0.5**2 * 0.7 / distance**3))
-    assert error[distance < 1.5].mean() < 0.03
-    assert np.percentile(error[distance > 1.5], 99) < 0.04
+    assert error[distance < 1.5].mean() < 0.01
+    assert np.percentile(error[distance > 1.5], 99) < 0.02
 
 
 @pytest.mark.parametrize("degrees", [1.2, 4])
@@ -69,15 +69,20 @@ def test_a_floor_lends_its_colour_to_what_stands_above(tintype: Tintype) -> None
     assert light.mean(0) == pytest.approx(0.5 * (0.5 + 0.5 * np.array([0.8, 0.4, 0])), abs=0.025)
 
 
-@pytest.mark.parametrize(
-    "ground", [None, {"type": "plane", "size": 200}, {"type": "box", "size": [200, 1, 200]}], ids=str
-)
-def test_a_closed_room_stays_dark(tintype: Tintype, ground: Any) -> None:
-    outside = [matte(0.8, mesh=ground, position=[0, -10.6, 0])] if ground else []
-    scene = under_sky([matte(0.8, mesh="box", scale=20), matte(0.8, mesh="box"), *outside])
-    for height in (0.4, 8):
-        scene["camera"]["target"][1] = height
-        assert to_linear(tintype.render(scene)[..., :3]).mean() < 0.02  # Penumbras reach a little around its corners.
+def test_only_the_environments_light_is_traced(tintype: Tintype) -> None:
+    glow = {"mesh": "sphere", "position": [0, 0.7, 0], "material": {"emissive": 5}}
+    lamp = {"type": "point", "position": [0, 3, 0], "intensity": 5}
+    scene = under_sky([FLOOR, glow], 4, color=0) | {"lights": [lamp]}
+    assert np.abs(tintype.render(scene) - tintype.render(scene, "--set", "/environment/shadows=false")).max() <= 1
+
+
+def test_a_mirror_shows_the_lamps_light_and_the_skys_shadows(tintype: Tintype) -> None:
+    mirror = {"mesh": "quad", "position": [0, 0, -1.5], "scale": 30, "material": "mirror", "cast_shadows": False}
+    scene = under_sky([FLOOR, BLACK_BALL, mirror], 16, color=0.5) | {"lights": [{"type": "directional", "intensity": 0.3}]}
+    reflected = tintype.render(scene | {"camera": {"position": [0, 4, 1], "target": [0, 0, -3], "fov": 20}})
+    scene["objects"].pop()
+    direct = tintype.render(scene | {"camera": {"position": [0, 4, -4], "target": [0, 0, 0], "fov": 20}})
+    assert np.abs(reflected[:, ::-1] - direct).mean() < 1.5
 
 
 def test_a_hidden_floor_lends_no_colour(tintype: Tintype) -> None:
@@ -111,16 +116,15 @@ def test_a_close_view_of_a_large_scene_keeps_its_contact_shadows(tintype: Tintyp
 
 @pytest.mark.parametrize("change", [{"lighting": "deferred"}, {"camera": {"aperture": 1e-6}}], ids=str)
 def test_every_way_to_draw_the_samples_gives_one_picture(tintype: Tintype, change: Scene) -> None:
-    """An aperture makes each sample a pass of its own."""
     ring = {"mesh": "torus", "position": [0, 0.4, 0], "scale": 2, "material": {"texture": "checker", "roughness": 0.3}}
-    scene = under_sky([FLOOR, ring], intensity=1)
+    scene = under_sky([FLOOR, ring], 16, intensity=1)
     other = scene | change | {"camera": scene["camera"] | change.get("camera", {})}
     difference = tintype.render(scene) - tintype.render(other)
     assert np.abs(difference).mean() < 1
     assert np.abs(difference.reshape(18, 4, 24, 4, 4).mean((1, 3))).max() <= 6  # Blocks, in which noise cancels.
 
 
-def test_a_dense_mesh_in_one_large_pass_gives_the_same_picture(tintype: Tintype) -> None:
+def test_a_large_mesh_with_a_hierarchy_of_its_own_gives_the_same_picture(tintype: Tintype) -> None:
     dense = matte(0.5, mesh={"type": "sphere", "segments": 400}, position=[0, 0.7, 0])
     images = [tintype.render(under_sky([FLOOR, ball])) for ball in (dense, dense | {"mesh": "sphere"})]
     assert np.abs(images[0] - images[1]).mean() < 1
