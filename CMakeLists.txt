@@ -43,8 +43,9 @@ target_compile_definitions(tintype_options INTERFACE TINTYPE_VERSION="${PROJECT_
 set(plain_optimization $<$<CONFIG:Release>:-O1>)
 set(hot_optimization $<$<CONFIG:Release>:-O3>)
 if(TINTYPE_SANITIZE)
-    target_compile_options(tintype_options INTERFACE
-        -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    # The vptr check needs type information, which glslang is built without.
+    target_compile_options(tintype_options INTERFACE -fsanitize=address,undefined,float-cast-overflow
+                           -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer)
     target_link_options(tintype_options INTERFACE -fsanitize=address,undefined)
     # Optimising instrumented code takes several times as long as running the tests without.
     set(plain_optimization -O0)

@@ -167,8 +167,8 @@ def debugging(bench: Bench) -> str:
         rows.append([f"`{name}`", render.time, *(cost.over(render) for cost in debugs)])
     return table(
         "Debugging",
-        "Gallery scenes are drawn at 800x600 with a cold shader cache. Each way of `tintype debug` is given relative to\n"
-        "the render. Probes are added only by `debug` and `--coverage`, so no other run has any.",
+        "Gallery scenes are drawn at 800x600 with a cold shader cache. Each way of `tintype debug` is given relative\n"
+        "to the render. Probes are added only by `debug` and `--coverage`, so no other run has any.",
         ["Scene", "`render`", "`--print`", "A trace", "`--show`", "`--nan`"],
         rows,
     )

@@ -103,23 +103,21 @@ void restore_energy(ImageF& light, ImageF removed) {
         light.data()[i] *= 1.0F + glm::clamp(lost.data()[i] / glm::max(kept.data()[i], 1e-30F), 0.0F, 4.0F);
 }
 
-// A highlight may be smaller than a pixel, so it looks like noise, and a blur would spread it far. This takes out what
-// lies beyond white and far above its surroundings, and returns it.
-ImageF remove_highlights(NoisyLight& light) {
-    ImageF removed(light.mean.width(), light.mean.height());
+// A highlight may be smaller than a pixel, so it looks like noise, and a blur would spread it far. A pixel that is
+// beyond white and far above its surroundings is therefore left out of the filter, unless single hits that bright are
+// common there.
+void exempt_highlights(NoisyLight& light, const Raster<glm::vec2>& single_hits) {
+    ImageF logarithms(light.mean.width(), light.mean.height());
     const auto shown = [&](int x, int y) { return light.albedo.at(x, y) * max_component(light.mean.at(x, y)); };
-    for_each_pixel(removed.size(), [&](int x, int y) {
-        removed.at(x, y) = {std::log(std::max(shown(x, y), 0.5F)), 1, 0, 0};
+    for_each_pixel(logarithms.size(), [&](int x, int y) {
+        logarithms.at(x, y) = {std::log(std::max(shown(x, y), 1.0F / 3)), 1, 0, 0};
     });
-    const ImageF logarithms = tent_sums(removed.clone(), 2);
-    for_each_pixel(removed.size(), [&](int x, int y) {
-        const float bound = 3 * std::exp(logarithms.at(x, y).x / logarithms.at(x, y).y);
-        const float kept = bound / std::max(shown(x, y), bound);
-        removed.at(x, y) = light.mean.at(x, y) * (1 - kept);
-        light.mean.at(x, y) *= kept;
-        if (light.variance.at(x, y) > 0) light.variance.at(x, y) *= square(kept);
+    const ImageF sums = tent_sums(std::move(logarithms), 2);
+    for_each_pixel(sums.size(), [&](int x, int y) {
+        if (shown(x, y) > 3 * std::exp(sums.at(x, y).x / sums.at(x, y).y) &&
+            glm::length(light.mean.at(x, y)) > 6 * single_hits.at(x, y).y)
+            light.variance.at(x, y) = -1;
     });
-    return removed;
 }
 
 // Stratified paths have less noise than their variance says. The differences between neighbours show how much less.
@@ -211,8 +209,11 @@ private:
 
         // Noise can hide a real difference, so that which the guides foretell counts too.
         float foretold = turn;
-        if (light_.seen.count() > 0) {
-            if (own.shape != other.shape && own.normal_variance < 0.01F) return {};
+        if (light_.is_specular()) {
+            const bool is_mixed = own.normal_variance >= 0.01F;
+            // On the rim of a metal, the light on a dull neighbour would be multiplied by the metal's albedo.
+            if (light_.albedo.at(p.x, p.y) > (is_mixed ? 1.25F : 2.5F) * light_.albedo.at(q.x, q.y)) return {};
+            if (own.shape != other.shape && !is_mixed) return {};
             const glm::vec4 first = light_.seen.at(p.x, p.y), second = light_.seen.at(q.x, q.y);
             foretold += std::max(squared_length(glm::vec3(first - second)) - 4 * (first.a + second.a), 0.0F) /
                         (squared_length(glm::vec3(first + second)) + 1e-4F) * 16;
@@ -246,10 +247,11 @@ void Guide::add(glm::vec3 at, glm::vec3 face_normal, glm::vec3 shading_normal, s
 }
 
 ImageF denoise(NoisyLight light, const Raster<Guide>& guides) {
-    const ImageF highlights = light.albedo.count() > 0 ? remove_highlights(light) : ImageF();
-    ImageF removed = light.has_highlights ? ImageF() : remove_outliers(light, survey_single_hits(light));
-    calibrate_variance(light);
     const Raster<glm::vec2> single_hits = survey_single_hits(light);
+    if (light.is_direct) exempt_highlights(light, single_hits);
+    const bool has_outliers = !light.is_direct || !light.is_specular();
+    ImageF removed = has_outliers ? remove_outliers(light, single_hits) : ImageF();
+    calibrate_variance(light);
     for (std::size_t i = 0; i < single_hits.count(); ++i)
         if (float& noise = light.variance.data()[i]; noise >= 0) noise = std::max(noise, single_hits.data()[i].x);
     ImageF mean(guides.width(), guides.height());
@@ -268,8 +270,7 @@ ImageF denoise(NoisyLight light, const Raster<Guide>& guides) {
     light.variance = std::move(first_variance);
     for (float& noise : light.variance.pixels()) noise /= 4;
     filter(1);
-    if (!light.has_highlights) restore_energy(light.mean, std::move(removed));
-    for (std::size_t i = 0; i < highlights.count(); ++i) light.mean.data()[i] += highlights.data()[i];
+    if (has_outliers) restore_energy(light.mean, std::move(removed));
     return std::move(light.mean);
 }
 

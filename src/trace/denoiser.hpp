@@ -21,10 +21,12 @@ struct Guide {
 struct NoisyLight {
     ImageF mean;
     Raster<float> variance;  // Of the mean, summed over its channels. It is negative where there is no sample.
+    Raster<float> albedo{};  // What will multiply it.
+    bool is_direct = false;
     // Only for specular light: what sharp reflections show, and the variance of that in alpha.
     ImageF seen{};
-    Raster<float> albedo{};       // Only for direct light: what will multiply it.
-    bool has_highlights = false;  // Then one bright pixel may be real.
+
+    bool is_specular() const { return seen.count() > 0; }
 };
 
 constexpr int denoiser_reach = 64;  // Pixels.

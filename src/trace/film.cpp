@@ -36,6 +36,7 @@ void Film::Estimate::add(glm::vec4 light, glm::vec4 weight) {
     sum += light * weight;
     weights += weight;
     squares += glm::dot(light, light) * weight.a;
+    squared_weights += square(weight.a);
     ++count;
 }
 
@@ -43,6 +44,7 @@ void Film::Estimate::add(const Estimate& other) {
     sum += other.sum;
     weights += other.weights;
     squares += other.squares;
+    squared_weights += other.squared_weights;
     count += other.count;
 }
 
@@ -50,10 +52,14 @@ glm::vec4 Film::Estimate::mean() const {
     return sum / glm::max(weights, 1e-30F);
 }
 
+float Film::Estimate::effective_count() const {
+    return std::max(square(weights.a) / std::max(squared_weights, 1e-36F), 1.0F);
+}
+
 float Film::Estimate::variance() const {
-    const float squared_mean = glm::dot(mean(), mean());
-    if (count < 2) return squared_mean;
-    return std::max(squares / std::max(weights.a, 1e-30F) - squared_mean, 0.0F) * float(count) / float(count - 1);
+    const float squared_mean = glm::dot(mean(), mean()), paths = effective_count();
+    if (paths < 1.5F) return squared_mean;
+    return std::max(squares / weights.a - squared_mean, 0.0F) * paths / (paths - 1);
 }
 
 // Traces one sample of one pixel after another.
@@ -98,31 +104,36 @@ public:
         return {glm::round(shares * (float(paths) / std::max(shares.x + shares.y + shares.z, 1e-30F))), 0};
     }
 
-    // Traces `count` of the `most` paths that this pixel has at one index of Paths.
-    void trace(int index, int count, int most, Pixel& pixel) {
+    // Traces this sample's share of the `paths` that the pixel has at one index of Paths.
+    void trace(int index, int paths, int sample, int samples, Pixel& pixel) {
         const bool is_short = index == kind_count;
         const int kind = is_short ? diffuse : index;
         if (totals_[kind] < least_albedo) return;
         const int done = kind == shadow ? pixel.direct[kind].count
                          : is_short     ? pixel.direct[kind].count - pixel.indirect[kind].count
                                         : pixel.indirect[kind].count;
-        if (done == 0 && !is_short) count = std::max(count, 1);
-        const std::uint32_t first = Sequence::first_index(at_, std::bit_ceil(unsigned(most)));
+        // A glint on an edge may outweigh all of a pixel's other samples, so it always gets a path.
+        const bool is_glint =
+            kind == specular && !settings_.paths && paths < samples && totals_[specular] > totals_[diffuse];
+        const int count =
+            std::max(paths_in_sample(paths, sample, samples, at_), int(is_glint || (done == 0 && !is_short)));
+        const float total = totals_[kind] * (is_glint ? float(paths) / float(samples) : 1);
+        const std::uint32_t first =
+            Sequence::first_index(at_, std::bit_ceil(unsigned(settings_.paths.value_or(paths))));
         std::optional<Bsdf> part;
         const Vertex* last = nullptr;
         for (int i = 0; i < count; ++i) {
-            Sequence sequence(first + (done + i) % std::max(most, 1), seed_ + index);
+            Sequence sequence(first + done + i, seed_ + index);
             const Vertex& vertex = choose_layer(kind, sequence);
             if (kind == shadow) {
                 const glm::vec2 light = integrator_.trace_shadow(vertex, sequence);
-                pixel.direct[shadow].add(glm::vec4(light.x / std::max(light.y, 1e-30F)),
-                                         glm::vec4(light.y * totals_[kind]));
+                pixel.direct[shadow].add(glm::vec4(light.x / std::max(light.y, 1e-30F)), glm::vec4(light.y * total));
                 continue;
             }
             if (std::exchange(last, &vertex) != &vertex)
                 part = kind == diffuse ? vertex.bsdf.diffuse_part() : vertex.bsdf.specular_part();
             const glm::vec3 albedo = glm::max(part->diffuse_albedo() + part->specular_albedo(), 1e-12F);
-            const glm::vec4 weight = weighted(albedo, totals_[kind] / mean_component(albedo));
+            const glm::vec4 weight = weighted(albedo, total / mean_component(albedo));
             const Integrator::PathSample path = integrator_.trace(vertex, *part, sequence, is_short);
             if (is_short)
                 pixel.direct[kind].add({path.direct / albedo, 0}, weight);
@@ -230,7 +241,7 @@ void Film::plan(const ImageF& drawn, const Fragments& fragments, const Integrato
             for (at.x = 0; at.x < settings_.size.x; ++at.x) {
                 Pixel& pilot = pilots.at(block_of(at).x, row);
                 tracer.begin(at, drawn.at(at.x, at.y), pilot, guides.at(block_of(at).x, row));
-                for (int kind = 0; kind < kind_count; ++kind) tracer.trace(kind, 1, 1, pilot);
+                for (int kind = 0; kind < kind_count; ++kind) tracer.trace(kind, 1, 0, 1, pilot);
             }
         }
     });
@@ -272,31 +283,29 @@ void Film::add(const ImageF& drawn, const Fragments& fragments, const Integrator
             if (!needs_paths) continue;
             const glm::ivec2 block = block_of({x, y});
             const Paths paths = settings_.paths ? tracer.share_out(*settings_.paths) : plan_.at(block.x, block.y);
-            for (int kind = 0; kind < Paths::length(); ++kind)
-                tracer.trace(
-                    kind, paths_in_sample(paths[kind], added_, settings_.samples, glm::ivec2(x, y) + settings_.corner),
-                    settings_.paths.value_or(paths[kind]), pixel);
+            for (int index = 0; index < Paths::length(); ++index)
+                tracer.trace(index, paths[index], added_, settings_.samples, pixel);
         }
     });
     ++added_;
 }
 
 NoisyLight Film::noisy_light(int kind, bool is_direct) const {
-    NoisyLight light{{settings_.size.x, settings_.size.y}, {settings_.size.x, settings_.size.y}};
-    light.has_highlights = kind == specular && is_direct;
-    if (is_direct && kind != shadow) light.albedo = {settings_.size.x, settings_.size.y};
-    if (kind == specular) light.seen = {settings_.size.x, settings_.size.y};
+    const glm::ivec2 size = settings_.size;
+    NoisyLight light{{size.x, size.y}, {size.x, size.y}, {size.x, size.y}, is_direct};
+    if (kind == specular) light.seen = {size.x, size.y};
     for (std::size_t i = 0; i < pixels_.count(); ++i) {
         const Pixel& pixel = pixels_.data()[i];
         const Estimate& estimate = is_direct ? pixel.direct[kind] : pixel.indirect[kind];
-        const auto count = float(std::max(estimate.count, 1));
+        const float count = estimate.effective_count();
         light.mean.data()[i] = estimate.mean();
         // A few paths may agree by chance.
-        const float least = is_direct ? 0 : glm::dot(estimate.mean(), estimate.mean()) / square(count);
+        const float least =
+            is_direct && kind != specular ? 0 : glm::dot(estimate.mean(), estimate.mean()) / square(count);
         light.variance.data()[i] = estimate.weights.a > 0 ? std::max(estimate.variance(), least) / count : -1;
-        if (light.albedo.count() > 0) light.albedo.data()[i] = max_component(pixel.albedo[kind]) / float(added_);
+        light.albedo.data()[i] = max_component(pixel.albedo[kind]) / float(added_);
         if (kind != specular) continue;
-        const glm::vec4 seen = pixel.seen / count;
+        const glm::vec4 seen = pixel.seen / float(std::max(estimate.count, 1));
         light.seen.data()[i] = {glm::vec3(seen),
                                 std::max(seen.a - glm::dot(glm::vec3(seen), glm::vec3(seen)), 0.0F) / count};
     }

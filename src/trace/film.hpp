@@ -40,12 +40,14 @@ private:
         glm::vec4 sum{0};
         glm::vec4 weights{0};
         float squares = 0;
+        float squared_weights = 0;
         int count = 0;
 
         void add(glm::vec4 light, glm::vec4 weight);
         void add(const Estimate& other);
         glm::vec4 mean() const;
-        float variance() const;  // Of one path.
+        float effective_count() const;  // Less than `count` if a few paths outweigh the rest.
+        float variance() const;         // Of one path.
     };
 
     // The alpha of specular light is the share of the background that shows. A shadow catcher's light is the share that

@@ -112,7 +112,8 @@ def test_every_way_of_running_glsl(tintype: Tintype, way: str) -> None:
 
 @pytest.mark.parametrize("as_material", [False, True])
 def test_vulkan_counts_its_rows_from_the_top(tintype: Tintype, as_material: bool) -> None:
-    text = '#version 450\nlayout(location = 0) out vec4 OUT; layout(push_constant) uniform P { float k; } push;\n#include "body.glsl"\n'
+    text = "#version 450\nlayout(location = 0) out vec4 OUT; "
+    text += 'layout(push_constant) uniform P { float k; } push;\n#include "body.glsl"\n'
     shader = {"fragment": tintype.write("v.frag", text + MAIN).name, "uniforms": {"push.k": 7}}
     scene = flat_view([quad(shader | {"type": "glsl"})], 6) if as_material else pipeline(shader, size=6)
     values = printed(tintype, scene, "--pixel", "2,1", "--print", "light.glsl:3:H", "--print", "v.frag:4:push.k")
@@ -144,7 +145,8 @@ def test_a_trace_has_every_assignment_and_branch_in_order(tintype: Tintype) -> N
 def test_a_uniform_or_attribute_that_the_compiler_drops_can_be_printed(tintype: Tintype) -> None:
     tintype.write(
         "a.vert",
-        "attribute vec4 a_position, a_normal; varying vec4 n;\nvoid main() {\n n = a_normal; gl_Position = a_position; }",
+        "attribute vec4 a_position, a_normal; varying vec4 n;\n"
+        "void main() {\n n = a_normal; gl_Position = a_position; }",
     )
     tintype.write("b.frag", "varying vec4 n; uniform float k, unfed;\nvoid main() {\n gl_FragColor = vec4(1); }")
     scene = flat_view([quad({"type": "glsl", "vertex": "a.vert", "fragment": "b.frag", "uniforms": {"k": 5}})])
@@ -155,8 +157,10 @@ def test_vertices_and_the_other_stages(tintype: Tintype) -> None:
     stages = {
         "vertex": "in float x; out float v;\nvoid main() { v = x * 2; }",
         "tess_control": "layout(vertices = 2) out; in float v[]; out float c[];\n"
-        "void main() { c[gl_InvocationID] = v[gl_InvocationID] + 1; barrier(); gl_TessLevelOuter[0] = gl_TessLevelOuter[1] = 1; }",
-        "tess_evaluation": "layout(isolines) in; in float c[]; out float e;\nvoid main() { e = mix(c[0], c[1], gl_TessCoord.x); }",
+        "void main() { c[gl_InvocationID] = v[gl_InvocationID] + 1; barrier(); "
+        "gl_TessLevelOuter[0] = gl_TessLevelOuter[1] = 1; }",
+        "tess_evaluation": "layout(isolines) in; in float c[]; out float e;\n"
+        "void main() { e = mix(c[0], c[1], gl_TessCoord.x); }",
         "geometry": "layout(lines) in; layout(points, max_vertices = 1) out; in float e[];\n"
         "void main() { float g = e[0] + e[1]; gl_Position = vec4(g); EmitVertex(); }",
     }
@@ -260,7 +264,8 @@ def test_nan_names_the_operation_even_if_max_swallows_it(tintype: Tintype) -> No
 def test_nan_is_found_where_it_is_made_not_where_it_is_read(tintype: Tintype) -> None:
     tintype.write(
         "a.frag",
-        "uniform sampler2D t; uniform int u_frame;\nvoid main() {\n vec4 old = texture2D(t, vec2(0));\n gl_FragColor = old + 1.0 / float(u_frame - 3); }",
+        "uniform sampler2D t; uniform int u_frame;\nvoid main() {\n vec4 old = texture2D(t, vec2(0));\n"
+        " gl_FragColor = old + 1.0 / float(u_frame - 3); }",
     )
     scene = pipeline(
         {"name": "sum", "fragment": "a.frag", "textures": {"t": "@t"}, "outputs": ["t"]}, targets={"t": {}}, time=1

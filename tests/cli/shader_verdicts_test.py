@@ -110,7 +110,8 @@ def test_a_simulation_is_blamed_on_the_pass_that_changed_not_on_its_readers(tint
 
 
 def test_a_nan_in_the_image_gets_its_line(tintype: Tintype) -> None:
-    text = "uniform float u_time;\nvoid main() {\n float far = 1.0 / floor(gl_FragCoord.x);\n float v = log(gl_FragCoord.x - 2.0 * floor(gl_FragCoord.x / 3.0) * 2.0);\n"
+    text = "uniform float u_time;\nvoid main() {\n float far = 1.0 / floor(gl_FragCoord.x);\n"
+    text += " float v = log(gl_FragCoord.x - 2.0 * floor(gl_FragCoord.x / 3.0) * 2.0);\n"
     tintype.write("a.frag", text + " gl_FragColor = vec4(v + min(far, 0.0)); }")
     assert "a.frag:4: log(" in tintype.run("test", "a.frag", "--size", "8x8", "-u", status=1).out
 
@@ -118,7 +119,8 @@ def test_a_nan_in_the_image_gets_its_line(tintype: Tintype) -> None:
 @pytest.mark.parametrize("as_hook", [False, True])
 def test_a_nan_position_fails_and_gets_its_line(tintype: Tintype, as_hook: bool) -> None:
     hook = "void vertex(inout Vertex v) {\n v.position += 0.01 * normalize(v.position);\n}"
-    own = "attribute vec3 a_position; void main() {\n gl_Position = vec4(a_position + 0.01 * normalize(a_position), 1);\n}"
+    own = "attribute vec3 a_position; void main() {\n"
+    own += " gl_Position = vec4(a_position + 0.01 * normalize(a_position), 1);\n}"
     tintype.write("scenes/a.glsl", hook if as_hook else own)
     white = {"code": "void main() { gl_FragColor = vec4(1); }"}
     material = {"hooks": {"vertex": "a.glsl"}} if as_hook else {"type": "glsl", "vertex": "a.glsl", "fragment": white}

@@ -36,7 +36,9 @@ def test_a_lightmap_holds_emitted_and_bounced_light(tintype: Tintype) -> None:
 
 def test_an_environment_that_is_the_background_is_baked_too(tintype: Tintype) -> None:
     roof = quad(MATTE | {"color": 0}, position=[0, 0.6, 0.5], rotation=[90, 0, 0], scale=3)
-    scene = flat_view([quad(MATTE, scale=0.8), roof], background="environment", environment={"color": 0.8, "shadows": True})
+    scene = flat_view(
+        [quad(MATTE, scale=0.8), roof], background="environment", environment={"color": 0.8, "shadows": True}
+    )
     live = tintype.render(scene, "--set", "/trace/paths=1024")
     assert live[4, 8, 0] < to_srgb(0.3)
     assert_levels(baked(tintype, scene), live, within=3)

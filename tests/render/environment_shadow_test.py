@@ -78,7 +78,9 @@ def test_only_the_environments_light_is_traced(tintype: Tintype) -> None:
 
 def test_a_mirror_shows_the_lamps_light_and_the_skys_shadows(tintype: Tintype) -> None:
     mirror = {"mesh": "quad", "position": [0, 0, -1.5], "scale": 30, "material": "mirror", "cast_shadows": False}
-    scene = under_sky([FLOOR, BLACK_BALL, mirror], 16, color=0.5) | {"lights": [{"type": "directional", "intensity": 0.3}]}
+    scene = under_sky([FLOOR, BLACK_BALL, mirror], 16, color=0.5) | {
+        "lights": [{"type": "directional", "intensity": 0.3}]
+    }
     reflected = tintype.render(scene | {"camera": {"position": [0, 4, 1], "target": [0, 0, -3], "fov": 20}})
     scene["objects"].pop()
     direct = tintype.render(scene | {"camera": {"position": [0, 4, -4], "target": [0, 0, 0], "fov": 20}})

@@ -48,7 +48,9 @@ def test_a_white_furnace_loses_nothing_in_corners(tintype: Tintype, material: An
 
 
 @pytest.mark.parametrize("how", [{}, {"trace": False}], ids=["trace", "shadows"])
-@pytest.mark.parametrize("ground", [{"type": "plane", "size": 500}, {"type": "terrain", "size": 200, "height": 0}], ids=str)
+@pytest.mark.parametrize(
+    "ground", [{"type": "plane", "size": 500}, {"type": "terrain", "size": 200, "height": 0}], ids=str
+)
 def test_a_sealed_room_is_exactly_black(tintype: Tintype, ground: Any, how: Any) -> None:
     tintype.write("sky.hdr", radiance_file(sunny_sky(64, unit([1, 1, 0.3]))))
     objects = [
@@ -112,7 +114,9 @@ def test_a_glowing_sphere_matches_its_closed_form(tintype: Tintype, kind: str) -
 def test_a_map_of_emission_lights_from_where_it_is_bright(tintype: Tintype) -> None:
     tintype.write("half.png", np.repeat([[[255] * 3, [0] * 3]], 32, axis=1).repeat(4, axis=0))
     glow = {"color": 0, "specular": 0, "emissive": 1, "emissive_map": {"file": "half.png", "wrap": "clamp"}}
-    image = linear(tintype, floor_under([{"mesh": {"type": "plane", "size": 2}, "position": [0, 0.6, 0], "material": glow}]))
+    image = linear(
+        tintype, floor_under([{"mesh": {"type": "plane", "size": 2}, "position": [0, 0.6, 0], "material": glow}])
+    )
     corners = [[x, 0.6, z] for x, z in [(-1, -1), (0, -1), (0, 1), (-1, 1)]]
     assert_close(image[..., 0], polygon_light(floor_points(), corners), 0.01, 0.08)
 
@@ -142,7 +146,9 @@ def test_a_suns_shadow_matches_a_ray_cast(tintype: Tintype, size: float) -> None
     [({"shadow": False}, {}, {}), ({}, {"cast_shadows": False}, {}), ({}, {}, {"receive_shadows": False})],
     ids=["light", "caster", "receiver"],
 )
-@pytest.mark.parametrize("kind", [{"type": "directional"}, {"type": "directional", "size": 5}, {"type": "ambient"}], ids=str)
+@pytest.mark.parametrize(
+    "kind", [{"type": "directional"}, {"type": "directional", "size": 5}, {"type": "ambient"}], ids=str
+)
 def test_shadows_can_be_turned_off(tintype: Tintype, kind: Any, light: Any, item: Any, floor: Any) -> None:
     roof = matte(0, mesh={"type": "plane", "size": 20}, position=[0, 0.5, 0])
     assert linear(tintype, floor_under([roof], lights=[kind], size=8), warns=True)[..., 0].max() < 0.02
@@ -182,7 +188,14 @@ MATERIALS = [
 def test_without_occluders_traced_equals_rasterised(tintype: Tintype, material: Any) -> None:
     lights = [
         {"type": "directional", "direction": [-1, -1, -1], "intensity": 0.6, "shadow": False},
-        {"type": "spot", "position": [-1, 0.3, 2], "direction": [1, 0, -2], "outer_angle": 20, "range": 4, "shadow": False},
+        {
+            "type": "spot",
+            "position": [-1, 0.3, 2],
+            "direction": [1, 0, -2],
+            "outer_angle": 20,
+            "range": 4,
+            "shadow": False,
+        },
         {"type": "ambient", "intensity": 0.1, "shadow": "opacity" not in material},
     ]
     scene = traced([{"mesh": BALL, "material": material}], FRONT, lights=lights, trace={"bounces": 0})
@@ -206,7 +219,9 @@ def test_a_ray_finds_the_material_that_opengl_draws(tintype: Tintype, material: 
 
 @pytest.mark.parametrize("roughness", [0, 0.3, 1])
 def test_an_environment_lights_a_ball_as_it_does_without_rays(tintype: Tintype, roughness: float) -> None:
-    tintype.write("sky.hdr", radiance_file(sunny_sky(64, unit([1, 1, 0.3]), 64) * np.linspace(2, 0.2, 64)[:, None, None]))
+    tintype.write(
+        "sky.hdr", radiance_file(sunny_sky(64, unit([1, 1, 0.3]), 64) * np.linspace(2, 0.2, 64)[:, None, None])
+    )
     ball = {"mesh": BALL, "material": {"color": 0.5, "roughness": roughness}}
     scene = traced([ball], FRONT, environment={"file": "sky.hdr", "rotation": 40})
     rays, drawn = (np.minimum(linear(tintype, scene | {"trace": on}, "--samples", 8), 1) for on in (True, False))

@@ -35,7 +35,10 @@ def test_a_ball_gathers_sunlight_at_its_focus(tintype: Tintype) -> None:
         ball = {"mesh": BALL, "position": [0, height, 0], "material": "glass"}
         scene = floor_under([ball], lights=[SUN], trace={"bounces": 1})
         scene["objects"][0]["material"]["color"] = 0.01
-        return linear(tintype, scene, "--set", "/camera/height=0.04", "--set", "/camera/position=[0,0.001,0]")[..., 0] * 100
+        return (
+            linear(tintype, scene, "--set", "/camera/height=0.04", "--set", "/camera/position=[0,0.001,0]")[..., 0]
+            * 100
+        )
 
     peaks = [floor_below(focal_length(1.5) * factor)[22:26, 22:26].mean() for factor in (0.75, 0.98, 1.25)]
     assert peaks[1] > 200
@@ -81,7 +84,10 @@ def test_a_slab_shifts_what_lies_behind_it(tintype: Tintype) -> None:
 @pytest.mark.parametrize(
     ("pane", "passing"),
     [
-        ({"mesh": {"type": "box", "size": [9, 0.01, 9]}, "material": {"type": "glass", "color": [1, 0.5, 0]}}, [0.92, 0.46, 0]),
+        (
+            {"mesh": {"type": "box", "size": [9, 0.01, 9]}, "material": {"type": "glass", "color": [1, 0.5, 0]}},
+            [0.92, 0.46, 0],
+        ),
         ({"mesh": {"type": "plane", "size": 9}, "material": {"type": "glass", "roughness": 0.5}}, [0.96] * 3),
         ({"mesh": {"type": "plane", "size": 9}, "material": {"color": 0, "opacity": 0.3}}, [0.7] * 3),
     ],
@@ -97,13 +103,22 @@ def test_a_cut_out_casts_its_shape(tintype: Tintype) -> None:
     alpha = np.kron([[255, 0], [0, 255]], np.ones((32, 32)))
     tintype.write("holes.png", np.dstack([alpha * 0] * 3 + [alpha]))
     material = {"texture": "holes.png", "alpha_mode": "mask", "specular": 0}
-    image = linear(tintype, floor_under([{"mesh": {"type": "plane", "size": 4}, "position": [0, 1, 0], "material": material}], lights=[SUN]))
+    image = linear(
+        tintype,
+        floor_under(
+            [{"mesh": {"type": "plane", "size": 4}, "position": [0, 1, 0], "material": material}], lights=[SUN]
+        ),
+    )
     assert image[[12, 12, 36, 36], [12, 36, 12, 36], 0] == pytest.approx([0, 1, 1, 0], abs=0.001)
 
 
 def test_every_translucent_layer_has_its_own_shadow(tintype: Tintype) -> None:
     layers = [
-        {"mesh": {"type": "plane", "size": 9}, "position": [0, 0.01 * (i + 1), 0], "material": {"color": 0.1, "specular": 0, "opacity": 0.2}}
+        {
+            "mesh": {"type": "plane", "size": 9},
+            "position": [0, 0.01 * (i + 1), 0],
+            "material": {"color": 0.1, "specular": 0, "opacity": 0.2},
+        }
         for i in range(12)
     ]
     scene = floor_under(layers, lights=[SUN], size=8, trace={"bounces": 0})
@@ -111,12 +126,19 @@ def test_every_translucent_layer_has_its_own_shadow(tintype: Tintype) -> None:
     assert image[..., 0].mean() == pytest.approx(sum(0.1 * 0.2 * 0.8 ** (2 * i) for i in range(12)) + 0.8**24, rel=0.05)
 
 
-@pytest.mark.parametrize("fog", [None, {"density": 0.2, "color": [0.2, 0.3, 0.4], "distance": "radial"}], ids=["clear", "fog"])
+@pytest.mark.parametrize(
+    "fog", [None, {"density": 0.2, "color": [0.2, 0.3, 0.4], "distance": "radial"}], ids=["clear", "fog"]
+)
 def test_a_polished_metal_agrees_with_a_mirror(tintype: Tintype, fog: Any) -> None:
     def picture(material: Any, trace: bool) -> np.ndarray:
         objects = [
             {"mesh": "quad", "scale": 9, "position": [0, 0, -1], "material": material},
-            {"mesh": "box", "position": [0.8, 0, 0.5], "rotation": [20, 30, 0], "material": unlit(texture={"type": "checker", "squares": 2})},
+            {
+                "mesh": "box",
+                "position": [0.8, 0, 0.5],
+                "rotation": [20, 30, 0],
+                "material": unlit(texture={"type": "checker", "squares": 2}),
+            },
             {"mesh": "torus", "position": [-0.8, 0, 0], "material": unlit([1, 0.3, 0])},
         ]
         scene = traced(objects, {"position": [0.5, 2, 3]}, 64, environment={"color": 0.3}, trace=trace)
@@ -138,7 +160,9 @@ def test_a_shadow_catcher_holds_the_contact_shadow(tintype: Tintype) -> None:
 
 
 def test_a_shadow_catcher_darkens_the_sky_behind_it(tintype: Tintype) -> None:
-    scene = floor_under([matte(0, mesh="plane", position=[0, 1, 0])], environment={"color": 0.5}, lights=[SUN | {"intensity": 50}])
+    scene = floor_under(
+        [matte(0, mesh="plane", position=[0, 1, 0])], environment={"color": 0.5}, lights=[SUN | {"intensity": 50}]
+    )
     scene["objects"][0]["material"] = "shadow_catcher"
     image = linear(tintype, scene | {"background": "environment"})
     assert image[24, 24] == pytest.approx([0, 0, 0, 1], abs=0.01)

@@ -24,8 +24,22 @@ def shader_shape(tintype: Tintype, name: str) -> dict[str, Any]:
     """An object whose shape only its shaders know."""
     if name in PROGRAMS:
         tintype.write("moved.vert", PROGRAMS[name])
-        tintype.write("black.frag", PROGRAMS[name].split("\n")[0] + "\nout vec4 c; void main() { c = vec4(0, 0, 0, 1); }".replace("out", "layout(location = 0) out"))
-        return {"mesh": "torus", "position": [-0.5, 1, 0.7], "material": {"type": "glsl", "vertex": "moved.vert", "fragment": "black.frag", "attributes": {"position": "position"}, "uniforms": {name: "@" + name for name in ("model", "view", "projection")}}}
+        tintype.write(
+            "black.frag",
+            PROGRAMS[name].split("\n")[0]
+            + "\nout vec4 c; void main() { c = vec4(0, 0, 0, 1); }".replace("out", "layout(location = 0) out"),
+        )
+        return {
+            "mesh": "torus",
+            "position": [-0.5, 1, 0.7],
+            "material": {
+                "type": "glsl",
+                "vertex": "moved.vert",
+                "fragment": "black.frag",
+                "attributes": {"position": "position"},
+                "uniforms": {name: "@" + name for name in ("model", "view", "projection")},
+            },
+        }
     tintype.write("lift.glsl", LIFT)
     tintype.write("cut.glsl", "void surface(inout Surface s) { if (s.position.x > 0.1) discard; }")
     black = {"color": 0, "specular": 0}
@@ -34,24 +48,37 @@ def shader_shape(tintype: Tintype, name: str) -> dict[str, Any]:
         "surface hook": {"scale": 2, "position": [0, 2, 0], "material": black | {"hooks": {"surface": "cut.glsl"}}},
         "displacement": {"material": black | {"displacement": {"height": "noise", "scale": 1}}},
         "explode": {"mesh": {"type": "sphere", "segments": 8}, "geometry": [{"type": "explode", "distance": 0.4}]},
-        "fur": {"geometry": [{"type": "fur", "count": 200, "length": 0.7, "width": 0.08, "droop": 0, "color": 0}], "position": [0, 2, 0]},
-        "instances": {"scale": [-0.5, 0.5, 0.5], "instances": {"type": "grid", "count": [3, 1, 2]}, "mesh": {"type": "sphere", "segments": 200}},
+        "fur": {
+            "geometry": [{"type": "fur", "count": 200, "length": 0.7, "width": 0.08, "droop": 0, "color": 0}],
+            "position": [0, 2, 0],
+        },
+        "instances": {
+            "scale": [-0.5, 0.5, 0.5],
+            "instances": {"type": "grid", "count": [3, 1, 2]},
+            "mesh": {"type": "sphere", "segments": 200},
+        },
     }[name]
 
 
-@pytest.mark.parametrize("name", ["vertex hook", "surface hook", "displacement", "explode", "fur", "instances", *PROGRAMS])
+@pytest.mark.parametrize(
+    "name", ["vertex hook", "surface hook", "displacement", "explode", "fur", "instances", *PROGRAMS]
+)
 def test_a_shape_casts_the_shadow_that_the_camera_sees(tintype: Tintype, name: str) -> None:
     scene = floor_under([shader_shape(tintype, name)], lights=[SUN], size=64, trace={"bounces": 0})
     shadow = linear(tintype, scene)[..., 0]
     scene["objects"][0]["material"] = unlit()
-    outline = linear(tintype, scene | {"trace": False, "lights": []}, "--set", "/camera/position=[0,9,0]", "--samples", 8)[..., 0]
-    assert 0.02 < 1 - outline.mean()
+    outline = linear(
+        tintype, scene | {"trace": False, "lights": []}, "--set", "/camera/position=[0,9,0]", "--samples", 8
+    )[..., 0]
+    assert 1 - outline.mean() > 0.02
     assert np.abs(shadow - outline).sum() < 0.04 * (1 - outline).sum()
 
 
 @pytest.mark.parametrize("kind", ["hook", "glsl", "triplanar", "brick", "image"])
 def test_a_mirror_shows_the_colours_that_shaders_make(tintype: Tintype, kind: str) -> None:
-    tintype.write("paint.glsl", "void surface(inout Surface s) { s.color = abs(s.position); s.emissive = vec3(s.uv, 0); }")
+    tintype.write(
+        "paint.glsl", "void surface(inout Surface s) { s.color = abs(s.position); s.emissive = vec3(s.uv, 0); }"
+    )
     tintype.write("paint.frag", "in vec2 uv; void main() { gl_FragColor = vec4(uv, 0.5, 1); }")
     material = {
         "hook": {"hooks": {"surface": "paint.glsl"}, "specular": 0},
@@ -65,7 +92,9 @@ def test_a_mirror_shows_the_colours_that_shaders_make(tintype: Tintype, kind: st
         {"mesh": "box", "position": [0.2, 0, 0.5], "rotation": [0, 30, 0], "material": material},
     ]
     camera = {"position": [2.5, 1.5, 2], "target": [0.2, 0, -2.5], "fov": 20}
-    scene = traced(objects, camera, 64, lights=[{"type": "ambient", "intensity": 0.5, "shadow": False}], trace={"bounces": 1})
+    scene = traced(
+        objects, camera, 64, lights=[{"type": "ambient", "intensity": 0.5, "shadow": False}], trace={"bounces": 1}
+    )
     drawn = linear(tintype, scene | {"trace": False}, "--samples", 8)[..., :3]
     assert np.abs(linear(tintype, scene)[..., :3] - drawn).mean() < 0.05 * drawn.mean()
 
@@ -88,14 +117,28 @@ def test_a_shutter_blurs_the_shadow_of_what_moves(tintype: Tintype) -> None:
 
 def test_a_blended_program_is_drawn_over_the_traced_light(tintype: Tintype) -> None:
     tintype.write("veil.frag", "void main() { gl_FragColor = vec4(1, 0, 0, 0.5); }")
-    veil = {"mesh": "plane", "position": [0, 0.01, 0], "cast_shadows": False, "material": {"type": "glsl", "fragment": "veil.frag", "blend": "alpha"}}
+    veil = {
+        "mesh": "plane",
+        "position": [0, 0.01, 0],
+        "cast_shadows": False,
+        "material": {"type": "glsl", "fragment": "veil.frag", "blend": "alpha"},
+    }
     scene = floor_under([veil], lights=[SUN | {"intensity": 0.4}])
     assert np.abs(tintype.render(scene) - tintype.render(scene | {"trace": False}, "--samples", 8)).max() <= 1
 
 
 def test_data_images_are_those_of_the_rasteriser(tintype: Tintype) -> None:
     for trace in (True, False):
-        tintype.run("render", tintype.write(f"{trace}.json", room() | {"trace": trace}), "--aov", "depth,id", "--size", "24x16", "-o", "out/")
+        tintype.run(
+            "render",
+            tintype.write(f"{trace}.json", room() | {"trace": trace}),
+            "--aov",
+            "depth,id",
+            "--size",
+            "24x16",
+            "-o",
+            "out/",
+        )
     for name in tintype.folder.glob("out/True.*.*"):
         if name.suffix != ".json":
             tintype.run("compare", name, name.with_name(name.name.replace("True", "False")), "--tolerance", 0)
@@ -111,19 +154,33 @@ def room(size: int = 64) -> Scene:
     """It is lit by a panel in its ceiling."""
     objects = [
         matte(0.7, mesh="box", scale=[3, 2, 5], position=[0, 1, 0]),
-        {"mesh": "plane", "position": [0, 1.95, -1], "rotation": [180, 0, 0], "material": {"color": 0, "emissive": 12, "double_sided": False}},
+        {
+            "mesh": "plane",
+            "position": [0, 1.95, -1],
+            "rotation": [180, 0, 0],
+            "material": {"color": 0, "emissive": 12, "double_sided": False},
+        },
         {"mesh": "sphere", "position": [0.6, 0.5, -1.2], "material": {"color": [0.7, 0.2, 0.1], "roughness": 0.3}},
-        {"mesh": "box", "position": [-0.7, 0.4, -1], "scale": 0.8, "material": {"texture": {"type": "checker", "squares": 6}}},
+        {
+            "mesh": "box",
+            "position": [-0.7, 0.4, -1],
+            "scale": 0.8,
+            "material": {"texture": {"type": "checker", "squares": 6}},
+        },
     ]
     return traced(objects, {"position": [0, 1, 2], "target": [0, 0.8, -1], "fov": 50}, size)
 
 
 def test_the_default_picture_is_clean_and_true(tintype: Tintype) -> None:
     truth = tintype.render(room() | {"trace": {"paths": 512, "denoise": False}})[..., :3]
-    error = tintype.render(room())[..., :3] - truth
+    image = tintype.render(room())[..., :3]
+    error = image - truth
     noisy = tintype.render(room() | {"trace": {"denoise": False}})[..., :3] - truth
     assert np.abs(error).mean() < 0.5 * np.abs(noisy).mean()
-    assert np.abs(error).mean() < 2.5
+    # `truth` has two levels of noise itself.
+    assert np.abs(image - tintype.render(room() | {"trace": {"paths": 512}})[..., :3]).mean() < 2.5
+    back_wall = image[16:26, 14:50]
+    assert np.abs(np.diff(back_wall, 2, axis=1)).max() <= 3
     assert abs(error.mean()) < 1
 
 
@@ -147,7 +204,10 @@ def test_the_denoiser_leaves_a_texture_sharp(tintype: Tintype) -> None:
 
 def test_a_turntable_does_not_flicker(tintype: Tintype) -> None:
     """Every view of this scene is the same, so any change is noise."""
-    objects = [matte(0.8, mesh={"type": "plane", "size": 100}), {"mesh": {"type": "sphere", "segments": 128}, "position": [0, 0.5, 0]}]
+    objects = [
+        matte(0.8, mesh={"type": "plane", "size": 100}),
+        {"mesh": {"type": "sphere", "segments": 128}, "position": [0, 0.5, 0]},
+    ]
     scene = traced(objects, {"position": [0, 2, 2], "target": [0, 0.4, 0]}, 96, environment={"color": 1})
     tintype.run("render", tintype.write("ball.json", scene), "--turntable", 3, "-o", "frames/")
     frames = np.array([tintype.image(path) for path in sorted(tintype.folder.glob("frames/*.png"))])
@@ -157,7 +217,9 @@ def test_a_turntable_does_not_flicker(tintype: Tintype) -> None:
 
 def test_the_bytes_do_not_depend_on_threads_or_order(tintype: Tintype) -> None:
     scene = room(32) | {"lights": [{"type": "point", "position": [0, 1.5, 0]}]}
-    scene["objects"].append({"mesh": {"type": "sphere", "segments": 300}, "scale": 0.5, "position": [0, 0.5, 0], "material": "glass"})
+    scene["objects"].append(
+        {"mesh": {"type": "sphere", "segments": 300}, "scale": 0.5, "position": [0, 0.5, 0], "material": "glass"}
+    )
     tintype.write("a.json", scene)
     tintype.write("b.json", scene | {"seed": 1})
     tintype.run("render", "a.json", "b.json", "-j", 2, "-o", "one/")
@@ -184,5 +246,7 @@ def test_the_flag_keeps_the_scenes_own_settings(tintype: Tintype) -> None:
 def test_scale_and_distance_from_the_origin_do_not_matter(tintype: Tintype, scale: float, offset: float) -> None:
     scene = room()
     moved = scene | {"objects": [{"children": scene["objects"], "scale": scale, "position": [offset] * 3}]}
-    moved["camera"] = scene["camera"] | {key: np.array(scene["camera"][key]) * scale + offset for key in ("position", "target")}
+    moved["camera"] = scene["camera"] | {
+        key: np.array(scene["camera"][key]) * scale + offset for key in ("position", "target")
+    }
     assert np.abs(tintype.render(moved) - tintype.render(scene)).mean() < 1
