@@ -1,4 +1,4 @@
-"""Times tintype as a whole process, beside F3D and odiff, and prints Markdown tables."""
+"""Times tintype as a whole process, beside F3D, odiff and Cycles, and prints Markdown tables."""
 
 import argparse
 import os
@@ -20,7 +20,7 @@ def main() -> int:
         type=Path,
         default=ROOT.parent / "shared",
         metavar="DIR",
-        help="the folder with models/, environments/ and fidelity/; by default ../shared",
+        help="the folder with models/, environments/, fidelity/ and transport/; by default ../shared",
     )
     parser.add_argument("--binary", type=Path, metavar="FILE", help="by default build/tintype, which is built first")
     parser.add_argument("--runs", type=int, default=3, metavar="N", help="each time is the median of N; by default 3")

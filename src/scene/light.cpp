@@ -35,6 +35,10 @@ Slot shadow_slot(Light& light) {
 
 }  // namespace
 
+void AmbientLight::describe(Fields& f) {
+    f.add("size", slot::number(size, not_negative), "It has no effect on this kind of light, and gives a warning.");
+}
+
 void DirectionalLight::describe(Fields& f) {
     describe_direction(f, direction);
     f.add("size", slot::number(size, not_negative),
@@ -113,8 +117,7 @@ void Light::describe(Fields& f) {
           "and spot lights).");
     f.add("shadow", shadow_slot(*this),
           "The shadow technique. `true` chooses the best one for the light. With `trace`, every light casts exact "
-          "shadows "
-          "unless this is `false`. See [Lighting](lighting.md).");
+          "shadows unless this is `false`. See [Lighting](lighting.md).");
     f.add("shadow_resolution", slot::integer(shadow_resolution, {.min = 16, .max = 8192}),
           "The width and height of the light's shadow maps or lightmaps, in texels. By default it follows the image's "
           "size. All lights share one size, the largest of theirs.")

@@ -8,7 +8,9 @@ struct AmbientLight {
     static constexpr auto type_name = "ambient";
     static constexpr auto doc = "Uniform light that reaches every point from all directions.";
 
-    void describe(Fields&) {}
+    double size = 0;
+
+    void describe(Fields& f);
 };
 
 struct DirectionalLight {

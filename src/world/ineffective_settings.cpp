@@ -48,6 +48,8 @@ Diagnostics ineffective_settings(const SceneSnapshot& snapshot) {
         if (camera.shutter > 0) warn(camera.location, "/shutter", one_sample_message, one_sample_hint);
     }
     for (const Light& light : snapshot.lights) {
+        if (const auto* ambient = std::get_if<AmbientLight>(&light.type); ambient != nullptr && ambient->size > 0)
+            warn(light.location, "/size", R"("size" does nothing for an ambient light)", "remove it");
         if (scene.trace || light.emitter().size == 0 || std::holds_alternative<AreaLight>(light.type)) continue;
         if (!light.states_shadow)
             warn(light.location, "/size", R"("size" needs "shadow", which is not set)", R"(set "shadow" too)");
