@@ -11,6 +11,7 @@ _tintype() {
     else
         case $previous in
         --aov) words="depth normal id" ;;
+        --up) words="x y z" ;;
         --background) words="transparent environment" ;;
         --effect) words=$("$program" schema --markdown 2>/dev/null | sed -nE '/^## Effect/,/^## /s/^### `?([a-z_]+).*/\1/p') ;;
         --device) words="auto cpu gpu" ;;

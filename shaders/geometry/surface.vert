@@ -1,6 +1,7 @@
 invariant gl_Position;  // The depth prepass and the masks need equal depths in every pass.
 
 #include "geometry/write_vertex.glsl"
+#include "lib/color.glsl"
 #ifdef DISPLACED
 #include "geometry/displace.glsl"
 #endif
@@ -68,6 +69,9 @@ void main() {
     v.tangent = vec4(safe_normalize(mat3(u_mesh_to_render) * v.tangent.xyz), v.tangent.w * u_handedness);
 #if defined(DISPLACED) && !defined(TESSELLATED)
     displace(v, v.corner_uv);
+#endif
+#ifdef SRGB_GRADIENTS
+    v.color.rgb = linear_to_srgb(v.color.rgb);
 #endif
     write_vertex(v);
 #ifdef OUTPUT_MOTION

@@ -13,6 +13,8 @@ uniform vec4 u_dielectric;  // F0, and the strength of its reflection.
 uniform vec3 u_clearcoat;   // Strength, roughness, and the scale of its normal map.
 uniform vec4 u_sheen;       // Colour and roughness.
 uniform vec2 u_transmission;  // The share that passes through, and 1 / the index of refraction.
+uniform vec3 u_refraction_ratios;  // That ratio for red, green and blue.
+uniform vec4 u_diffuse_transmission;
 uniform float u_thickness;  // Metres.
 uniform vec3 u_absorption;  // Per metre.
 uniform vec4 u_film;        // Strength, index of refraction, and the least and greatest thickness.
@@ -44,6 +46,9 @@ void fill_surface(Vertex v, vec3 tint, inout Surface s) {
 #ifdef TRANSMISSION
     g_transmission = vec2(u_transmission.x, u_thickness) * vec2(transmission_map(v).r, thickness_map(v).g);
 #endif
+#ifdef DIFFUSE_TRANSMISSION
+    g_diffuse_transmission = u_diffuse_transmission * vec4(diffuse_transmission_color_map(v).rgb, diffuse_transmission_map(v).a);
+#endif
 #ifdef IRIDESCENCE
     g_film = vec2(u_film.x * iridescence_map(v).r, mix(u_film.z, u_film.w, iridescence_thickness_map(v).g));
 #endif
@@ -73,6 +78,7 @@ struct Bsdf {
     vec3 diffuse_albedo;
     vec3 specular_albedo;
     vec3 transmittance;
+    vec3 back_albedo;  // For diffuse light from behind.
     vec3 color;
     float coat_albedo;
     vec3 sheen_albedo;
@@ -121,6 +127,12 @@ Bsdf make_bsdf(Surface s, vec3 to_eye) {
     bsdf.diffuse_albedo -= bsdf.transmittance;
     bsdf.color -= s.color * g_transmission.x * (1.0 - s.metallic);
 #endif
+#ifdef DIFFUSE_TRANSMISSION
+    float scattered = g_diffuse_transmission.a * (1.0 - s.metallic) * (1.0 - g_transmission.x);
+    bsdf.back_albedo = layer_transmittance * g_diffuse_transmission.rgb * scattered * (1.0 - max_component(gain * (dielectric_f0 * weights.x + dielectric_f90 * weights.y)));
+    bsdf.diffuse_albedo *= 1.0 - g_diffuse_transmission.a;
+    bsdf.color += (g_diffuse_transmission.rgb - s.color) * scattered;
+#endif
     return bsdf;
 }
 
@@ -147,6 +159,9 @@ vec3 evaluate_bsdf(Bsdf bsdf, vec3 to_light, float light_size) {
     light += g_sheen.rgb * sheen_lobe(dot(bsdf.normal, halfway), n_dot_l, bsdf.n_dot_v, max(square(g_sheen.a), 0.005));
 #endif
     light = n_dot_l > 0.0 ? light * n_dot_l : vec3(0.0);
+#ifdef DIFFUSE_TRANSMISSION
+    light += bsdf.back_albedo * saturate(-dot(bsdf.normal, to_light));
+#endif
 #ifdef CLEARCOAT
     vec2 cosines = clamp(vec2(dot(g_clearcoat_normal, to_light), dot(g_clearcoat_normal, bsdf.to_eye)), vec2(0.0, 1e-3), vec2(1.0));
     light += g_clearcoat.x * mix(0.04, 1.0, grazing) * cosines.x *
@@ -169,6 +184,9 @@ vec3 evaluate_indirect_light(Bsdf bsdf) {
 #endif
     vec3 light = bsdf.color * ambient_light() + indirect_diffuse(matte_albedo, bsdf.normal) +
                  indirect_specular(bsdf.specular_albedo, lobe_direction(bent_normal, bsdf.to_eye, bsdf.alpha), bsdf.alpha);
+#ifdef DIFFUSE_TRANSMISSION
+    light += indirect_diffuse(bsdf.back_albedo, -bsdf.normal);
+#endif
 #ifdef CLEARCOAT
     float coat_alpha = square(g_clearcoat.y);
     light += indirect_specular(vec3(bsdf.coat_albedo), lobe_direction(g_clearcoat_normal, bsdf.to_eye, coat_alpha), coat_alpha);
@@ -182,8 +200,14 @@ vec3 evaluate_indirect_light(Bsdf bsdf) {
 // The ray is bent where it enters, and taken to leave after `thickness`.
 void add_reflection_and_refraction(Surface s, inout ViewSample sum) {
     vec3 to_eye = direction_to_eye(s.position);
-    vec3 bent = g_transmission.y > 0.0 ? refract(-to_eye, s.normal, u_transmission.y) : -to_eye;
+    vec3 weight = make_bsdf(s, to_eye).transmittance * exp(-u_absorption * g_transmission.y);
     float blur = 0.5 * square(s.roughness) * saturate(3.0 - 3.0 * u_transmission.y);
-    add_refracted(sum, make_bsdf(s, to_eye).transmittance * exp(-u_absorption * g_transmission.y), s.position + bent * g_transmission.y, blur);
+#ifdef DISPERSION
+    for (int i = 0; i < 3; ++i)
+        add_refracted(sum, weight * mat3(1.0)[i], s.position + refract(-to_eye, s.normal, u_refraction_ratios[i]) * g_transmission.y, blur);
+#else
+    vec3 bent = g_transmission.y > 0.0 ? refract(-to_eye, s.normal, u_transmission.y) : -to_eye;
+    add_refracted(sum, weight, s.position + bent * g_transmission.y, blur);
+#endif
 }
 #endif

@@ -1,6 +1,7 @@
 // The fragment shader of every built-in material in every pass: make the surface, then write what the pass asks for.
 #define STAGE_SURFACE
 #include "globals.glsl"
+#include "lib/color.glsl"
 #include "materials/maps.glsl"
 #include "materials/surface.glsl"
 
@@ -111,6 +112,9 @@ Surface make_surface() {
     Surface s = default_surface(v.position, face_normal(v.position, v.normal * u_baked_side));
 #else
     Surface s = default_surface(v.position, face_normal(v.position, direction_to_eye(v.position)));
+#endif
+#ifdef SRGB_GRADIENTS
+    v.color.rgb = srgb_to_linear(v.color.rgb);
 #endif
     g_lit_position = v.position;
     s.normal = shading_normal(v, s.face_normal);

@@ -70,6 +70,13 @@ float filtered_visibility(ShadowMap map, Surface s, vec3 to_light) {
 }
 
 float visibility(int record, Surface s, vec3 to_light) {
+#ifdef DIFFUSE_TRANSMISSION
+    // Light from behind is shadowed as on the other side.
+    if (dot(s.normal, to_light) < 0.0) {
+        s.normal = -s.normal;
+        s.face_normal = -s.face_normal;
+    }
+#endif
 #ifdef SHADOW_RECORDS
     record = 0;
 #endif

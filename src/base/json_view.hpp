@@ -14,6 +14,8 @@ public:
 
     explicit operator bool() const { return value_ != nullptr; }
 
+    const Json& json() const { return *value_; }  // It must be present.
+
     JsonView operator[](std::string_view key) const;
     JsonView operator[](std::size_t index) const;
     std::size_t size() const;  // The length of an array, or 0 when it is absent.

@@ -36,7 +36,9 @@ constexpr std::size_t dump_bytes = std::size_t{2} << 30;
 constexpr int syntax_depth = 1000;                // Of statements and expressions, in a shader that is debugged.
 constexpr std::size_t macro_tokens = 20'000'000;  // Counts the tokens of every step of an expansion.
 
-constexpr std::int64_t model_vertices = 100'000'000;      // Counts a vertex once for each index that uses it.
+constexpr std::int64_t model_vertices = 100'000'000;  // Counts a vertex once for each index that uses it.
+constexpr std::size_t polygon_holes = 4096;
+constexpr int vertex_joints = 32;                         // In FBX and Collada. The weakest of any more are dropped.
 constexpr std::int64_t scene_mesh_instances = 2'000'000;  // Mesh instances, counting every copy of a model's meshes.
 constexpr std::int64_t instances = 2'000'000;             // Per mesh.
 constexpr std::int64_t scene_instances = 8'000'000;

@@ -72,10 +72,12 @@ void add_overwrite_option(CLI::App& command, bool& overwrite) {
 // The options of a parsed command that change its scenes, as arguments again.
 std::vector<std::string> scene_arguments(const CLI::App& command) {
     std::vector<std::string> arguments;
-    for (const char* name : {"--size", "--time", "--fps", "--turntable", "--background", "--environment", "--effect",
-                             "--set", "--uniform", "--input", "--scene", "--asset-root", "--device"})
+    for (const char* name :
+         {"--size", "--time", "--frames", "--fps", "--up", "--turntable", "--background", "--environment", "--effect",
+          "--set", "--uniform", "--input", "--scene", "--asset-root", "--device"})
         for (const std::string& value : command.get_option(name)->results())
             arguments.push_back(name + ('=' + unescape_argument(value)));
+    if (command.count("--trace") > 0) arguments.emplace_back("--trace");
     return arguments;
 }
 
@@ -93,6 +95,9 @@ public:
         add_option(command, "--fps", "N", scene_.fps, "Frames in a second; by default 60");
         add_option(command, "--turntable", "N", scene_.turntable, "Draw N frames in which the camera goes once round")
             ->check(number_between(1, 100000));
+        add_option(command, "--up", "AXIS", scene_.up,
+                   "The axis of a bare model that points up; by default z for STL, else y")
+            ->check(CLI::IsMember({"x", "y", "z"}).description(""));
         add_option(command, "--background", "COLOR", scene_.background,
                    "'#rrggbb', linear r,g,b up to 1, transparent or environment");
         add_option(command, "--environment", "FILE", scene_.environment,
@@ -284,6 +289,7 @@ private:
 
     Status render() {
         BatchOptions options = batch_.options();
+        options.scene.may_lack_materials = true;
         options.scene.wants_linear_light = color_image_kind(render_.output) == OutputTarget::Kind::exr;
         render_.aovs = parse_aov_kinds(aov_lists_);
         if (render_.output == "-" && (options.console.json || render_.resume || render_.watch ||

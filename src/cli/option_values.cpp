@@ -89,6 +89,7 @@ std::vector<Change> parse_changes(const SceneArguments& arguments) {
     }
     if (arguments.time) add("--time", "/time", json_or_text(*arguments.time, "--time"));
     if (arguments.fps) add("--fps", "/fps", json_or_text(*arguments.fps, "--fps"));
+    if (arguments.up) add("--up", "/objects/model/up_axis", *arguments.up);
     if (arguments.background) add("--background", "/background", value_or_list(*arguments.background, "--background"));
     if (arguments.environment) {
         add("--environment", "/environment/color", {});

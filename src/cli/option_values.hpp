@@ -15,6 +15,7 @@ struct SceneArguments {
     std::optional<std::string> time{};
     std::optional<std::string> fps{};
     std::optional<std::string> frames{};
+    std::optional<std::string> up{};
     int turntable = 0;
     bool trace = false;
     std::optional<std::string> background{};

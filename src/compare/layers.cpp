@@ -3,6 +3,7 @@
 #include "base/diagnostics.hpp"
 #include "compare/difference_image.hpp"
 #include "compare/layer_content.hpp"
+#include "image/color_space.hpp"
 #include "image/decode.hpp"
 #include "image/exr.hpp"
 
@@ -202,8 +203,13 @@ FileComparison compare_encoded(const EncodedImage& expected, const EncodedImage&
         return comparison;
     }
     std::string name;  // At most one of the two threads sets it.
-    const auto [before, after] =
+    auto [before, after] =
         read_both([&] { return read_picture(expected, name); }, [&] { return read_picture(actual, name); });
+    // Converting may clip colours, so two files of one colour space are compared as they are stored.
+    if (stated_color_space(expected.bytes) != stated_color_space(actual.bytes)) {
+        apply_color_space(before, expected.bytes);
+        apply_color_space(after, actual.bytes);
+    }
     results.add(name, compare(before, after, file_options), before, after, file_options);
     return results.take();
 }

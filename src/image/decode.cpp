@@ -2,10 +2,14 @@
 
 #include "base/diagnostics.hpp"
 #include "base/limits.hpp"
+#include "image/dds.hpp"
 #include "image/exr.hpp"
 #include "image/fast_png.hpp"
+#include "image/orientation.hpp"
 #include "image/png_chunks.hpp"
+#include "image/radiance.hpp"
 #include "image/stb_image.hpp"
+#include "image/tiff.hpp"
 
 #include <fmt/core.h>
 #include <webp/decode.h>
@@ -36,9 +40,10 @@ Failure unknown_image(std::string_view bytes, const std::string& name) {
     if (bytes.starts_with("version https://git-lfs"))
         return bad_file(name, "this is a Git LFS pointer, not the image", "fetch the image with `git lfs pull`");
     if (bytes.starts_with("\xABKTX")) return bad_file(name, "KTX images are not supported", "convert it to PNG");
-    if (is_jpeg(bytes) || is_png(bytes) || is_webp(bytes) || bytes.starts_with("#?"))
+    if (is_jpeg(bytes) || is_png(bytes) || is_webp(bytes) || is_radiance(bytes))
         return damaged_image(name, "its header is cut short or of an unsupported kind");
-    return bad_file(name, "not an image that can be read", "use PNG, JPEG, WebP, BMP, TGA, Radiance HDR or OpenEXR");
+    return bad_file(name, "not an image that can be read",
+                    "use PNG, JPEG, WebP, BMP, TGA, TIFF, GIF, DDS, Radiance HDR or OpenEXR");
 }
 
 // An input stream for stb_image that detects reads past the end. Reading from memory, stb_image would accept a
@@ -101,6 +106,23 @@ AnyImage decode_png(std::string_view bytes, const std::string& name) {
     return load_from_memory<Image8>(bytes, name, stbi_load_from_memory);
 }
 
+// stb_image reads only one form of the header.
+AnyImage decode_radiance(const RadianceHeader& header, const std::string& name) {
+    const std::string plain =
+        fmt::format("#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y {} +X {}\n", header.stored_size.y, header.stored_size.x)
+            .append(header.data);
+    return apply_orientation(load_checked<ImageF>(plain, name, stbi_loadf_from_callbacks), header.orientation);
+}
+
+// Programs that do not use a TGA's alpha often leave it at 0.
+Image8 decode_with_stb(std::string_view bytes, const std::string& name) {
+    auto image = load_checked<Image8>(bytes, name, stbi_load_from_callbacks);
+    if (!bytes.starts_with("GIF") &&
+        std::ranges::all_of(image.pixels(), [](glm::u8vec4 pixel) { return pixel.a == 0; }))
+        for (glm::u8vec4& pixel : image.pixels()) pixel.a = 255;
+    return image;
+}
+
 Image8 decode_webp(std::string_view bytes, glm::ivec2 size, const std::string& name) {
     Image8 image(size.x, size.y);
     if (WebPDecodeRGBAInto(unsigned_data(bytes), bytes.size(), &image.data()->r, 4 * image.count(), 4 * size.x) ==
@@ -116,11 +138,17 @@ glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name) {
     int width = 0, height = 0, channels = 0;
     if (is_exr(bytes))
         size = exr_size(bytes, name);
+    else if (is_tiff(bytes))
+        size = tiff_size(bytes, name);
+    else if (is_dds(bytes))
+        size = dds_size(bytes, name);
+    else if (const auto header = is_radiance(bytes) ? read_radiance_header(bytes) : std::nullopt)
+        size = oriented_size(header->stored_size, header->orientation);
     else if (is_png(bytes) && bytes.size() > 24)
         size = {big_endian(bytes.substr(16)), big_endian(bytes.substr(20))};
-    else if (is_webp(bytes)
-                 ? WebPGetInfo(unsigned_data(bytes), bytes.size(), &width, &height) != 0
-                 : stbi_info_from_memory(unsigned_data(bytes), int(bytes.size()), &width, &height, &channels) != 0)
+    else if (is_webp(bytes) ? WebPGetInfo(unsigned_data(bytes), bytes.size(), &width, &height) != 0
+                            : !is_radiance(bytes) && stbi_info_from_memory(unsigned_data(bytes), int(bytes.size()),
+                                                                           &width, &height, &channels) != 0)
         size = {width, std::abs(std::int64_t{height})};  // A BMP stored top row first has a negative height.
     else
         throw unknown_image(bytes, name);
@@ -137,8 +165,10 @@ AnyImage decode_image(std::string_view bytes, const std::string& name) {
     if (is_jpeg(bytes)) return load_from_memory<Image8>(bytes, name, stbi_load_from_memory);
     if (is_webp(bytes)) return decode_webp(bytes, size, name);
     if (is_exr(bytes)) return decode_exr(bytes, name);
-    if (bytes.starts_with("#?")) return load_checked<ImageF>(bytes, name, stbi_loadf_from_callbacks);
-    return load_checked<Image8>(bytes, name, stbi_load_from_callbacks);
+    if (is_tiff(bytes)) return decode_tiff(bytes, name);
+    if (is_dds(bytes)) return decode_dds(bytes, name);
+    if (is_radiance(bytes)) return decode_radiance(read_radiance_header(bytes).value(), name);
+    return decode_with_stb(bytes, name);
 }
 
 AnyImage decode_stored_image(std::string_view bytes, const std::string& name) {

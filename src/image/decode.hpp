@@ -5,8 +5,9 @@
 
 namespace tintype {
 
-// Decodes PNG, JPEG, WebP, BMP, TGA, Radiance HDR or OpenEXR, detected by content. A damaged or oversized file throws
-// bad input that names `name`. For OpenEXR, it returns the beauty layer in the display window.
+// Decodes PNG, JPEG, WebP, BMP, TGA, TIFF, GIF, DDS, Radiance HDR or OpenEXR, detected by content, to the values that
+// it stores. A damaged or oversized file throws bad input that names `name`. For OpenEXR, it returns the beauty layer
+// in the display window.
 AnyImage decode_image(std::string_view bytes, const std::string& name);
 AnyImage read_image(const Path& path);
 

@@ -80,6 +80,15 @@ std::vector<Imf::Header> read_headers(Imf::IStream& stream) {
 }
 
 // Invalid primaries matter only to a file with chroma channels, so they are not an error.
+Primaries primaries_of(const Imf::Header& header) {
+    if (!Imf::hasChromaticities(header)) return {};
+    const Imf::Chromaticities& stated = Imf::chromaticities(header);
+    return {{stated.red.x, stated.red.y},
+            {stated.green.x, stated.green.y},
+            {stated.blue.x, stated.blue.y},
+            {stated.white.x, stated.white.y}};
+}
+
 Imath::V3f luminance_weights(const Imf::Header& header) {
     try {
         if (Imf::hasChromaticities(header)) return Imf::RgbaYca::computeYw(Imf::chromaticities(header));
@@ -96,7 +105,8 @@ ExrPart describe_part(const Imf::Header& header, bool is_single_part) {
                  .data_window = {corner_of(header.dataWindow()) - corner_of(header.displayWindow()),
                                  extent_of(header.dataWindow())},
                  .channels = {},
-                 .luminance_weights = {weights.x, weights.y, weights.z}};
+                 .luminance_weights = {weights.x, weights.y, weights.z},
+                 .primaries = primaries_of(header)};
     for (auto entry = header.channels().begin(); entry != header.channels().end(); ++entry) {
         const Imf::Channel& channel = entry.channel();
         part.channels.push_back({entry.name(), channel.type == Imf::UINT, {channel.xSampling, channel.ySampling}});

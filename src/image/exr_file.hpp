@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image/primaries.hpp"
 #include "image/raster.hpp"
 
 #include <memory>
@@ -28,6 +29,7 @@ struct ExrPart {
     ExrWindow data_window;
     std::vector<ExrChannel> channels;
     glm::vec3 luminance_weights{};  // The luminance of red, green and blue, for the part's primaries.
+    Primaries primaries{};
 };
 
 // The parts and channels of an OpenEXR file. All members throw bad input that names the file.

@@ -5,7 +5,6 @@
 namespace tintype {
 namespace {
 
-// From 1 to 8, as EXIF 2.32 numbers them in section 4.6.4.
 int exif_orientation(std::string_view bytes) {
     if (!bytes.starts_with('\xFF')) return 1;  // Only JPEG files have one.
     const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
@@ -16,30 +15,39 @@ int exif_orientation(std::string_view bytes) {
     return exif_get_short(entry->data, exif_data_get_byte_order(data.get()));
 }
 
-}  // namespace
-
-AnyImage apply_exif_orientation(AnyImage image, std::string_view bytes) {
-    const auto* stored = std::get_if<Image8>(&image);
-    const int orientation = stored != nullptr ? exif_orientation(bytes) : 1;
-    if (orientation < 2 || orientation > 8) return image;
-
+template <class Pixel>
+Raster<Pixel> turned(const Raster<Pixel>& stored, int orientation) {
     const bool swaps_axes = orientation >= 5;
     const glm::bvec2 mirrors(orientation == 2 || orientation == 3 || orientation >= 7,
                              orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7);
-    Image8 oriented(stored->size()[swaps_axes ? 1 : 0], stored->size()[swaps_axes ? 0 : 1]);
+    Raster<Pixel> oriented(stored.size()[swaps_axes ? 1 : 0], stored.size()[swaps_axes ? 0 : 1]);
     for (int y = 0; y < oriented.height(); ++y) {
         for (int x = 0; x < oriented.width(); ++x) {
             const glm::ivec2 pixel = swaps_axes ? glm::ivec2(y, x) : glm::ivec2(x, y);
-            const glm::ivec2 source = glm::mix(pixel, stored->size() - 1 - pixel, mirrors);
-            oriented.at(x, y) = stored->at(source.x, source.y);
+            const glm::ivec2 source = glm::mix(pixel, stored.size() - 1 - pixel, mirrors);
+            oriented.at(x, y) = stored.at(source.x, source.y);
         }
     }
     return oriented;
 }
 
-glm::ivec2 upright_size(glm::ivec2 stored, std::string_view bytes) {
-    const int orientation = exif_orientation(bytes);
+}  // namespace
+
+AnyImage apply_orientation(AnyImage image, int orientation) {
+    if (orientation < 2 || orientation > 8) return image;
+    return std::visit([&](const auto& stored) { return AnyImage(turned(stored, orientation)); }, image);
+}
+
+glm::ivec2 oriented_size(glm::ivec2 stored, int orientation) {
     return orientation >= 5 && orientation <= 8 ? glm::ivec2(stored.y, stored.x) : stored;
+}
+
+AnyImage apply_exif_orientation(AnyImage image, std::string_view bytes) {
+    return apply_orientation(std::move(image), exif_orientation(bytes));
+}
+
+glm::ivec2 upright_size(glm::ivec2 stored, std::string_view bytes) {
+    return oriented_size(stored, exif_orientation(bytes));
 }
 
 }  // namespace tintype

@@ -6,6 +6,10 @@
 
 namespace tintype {
 
+// An orientation is from 1 to 8, as EXIF 2.32 numbers them in section 4.6.4.
+AnyImage apply_orientation(AnyImage image, int orientation);
+glm::ivec2 oriented_size(glm::ivec2 stored, int orientation);
+
 // Applies the EXIF orientation in a JPEG file's `bytes` to its decoded image, so that phone photographs are upright.
 AnyImage apply_exif_orientation(AnyImage image, std::string_view bytes);
 

@@ -6,6 +6,7 @@ namespace tintype {
 namespace {
 
 constexpr std::string_view png_signature = "\x89PNG\r\n\x1a\n";
+constexpr std::size_t chunk_overhead = 12;  // Length, type and checksum.
 
 std::string big_endian_bytes(std::size_t value) {
     return {char(value >> 24), char(value >> 16), char(value >> 8), char(value)};
@@ -30,7 +31,6 @@ bool is_png(std::string_view bytes) {
 PngChunks split_png(std::string_view bytes) {
     if (!is_png(bytes)) return {{}, "it is not a PNG"};
     bytes.remove_prefix(png_signature.size());
-    constexpr std::size_t chunk_overhead = 12;  // Length, type and checksum.
     std::vector<PngChunk> chunks;
     while (chunks.empty() || chunks.back().type != "IEND") {
         const std::size_t size = big_endian(bytes);
@@ -41,6 +41,15 @@ PngChunks split_png(std::string_view bytes) {
         bytes.remove_prefix(chunk_overhead + size);
     }
     return {std::move(chunks), {}};
+}
+
+std::vector<PngChunk> split_png_header(std::string_view bytes) {
+    std::vector<PngChunk> chunks;
+    for (bytes.remove_prefix(png_signature.size());
+         bytes.size() >= chunk_overhead + big_endian(bytes) && bytes.substr(4, 4) != "IDAT";
+         bytes.remove_prefix(chunk_overhead + big_endian(bytes)))
+        chunks.push_back({bytes.substr(4, 4), bytes.substr(8, big_endian(bytes))});
+    return chunks;
 }
 
 std::string png_chunk(std::string_view type, std::string_view data) {

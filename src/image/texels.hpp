@@ -21,8 +21,9 @@ struct TexelOptions {
     Encoding encoding = Encoding::none;
     bool alpha_is_opacity = false;
     bool mips = true;
-    bool flip = true;       // False keeps the top row first.
-    std::string swizzle{};  // Four of r, g, b, a, 0 and 1, or none.
+    bool flip = true;                // False keeps the top row first.
+    std::string swizzle{};           // Four of r, g, b, a, 0 and 1, or none.
+    bool heeds_color_space = false;  // For whoever decodes the file: see apply_color_space().
 };
 
 // Builds mip levels with a box filter in linear light, at any size. The driver's own mipmaps drop texels at odd sizes.

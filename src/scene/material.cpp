@@ -100,6 +100,18 @@ void Pbr::describe(Fields& f) {
     f.add("attenuation_distance", slot::number(attenuation_distance, positive),
           "The distance over which white light turns into `attenuation_color`, in metres.")
         .needs("attenuation_color");
+    f.add("dispersion", slot::number(dispersion, not_negative),
+          "How far refraction spreads the colours, as 20 over the Abbe number. Crown glass has about 0.33.")
+        .needs("transmission")
+        .needs("thickness");
+    add_mapped("diffuse_transmission", "diffuse_transmission_map", diffuse_transmission, zero_to_one,
+               "The fraction of diffuse light that leaves from the other side, as with a leaf or a lampshade.",
+               "A texture whose alpha multiplies `diffuse_transmission`.");
+    f.add("diffuse_transmission_color", slot::color(diffuse_transmission_color), "The colour of that light.")
+        .needs("diffuse_transmission");
+    f.add("diffuse_transmission_color_map", texture_slot(diffuse_transmission_color_map),
+          "A texture that multiplies `diffuse_transmission_color`.")
+        .needs("diffuse_transmission");
     add_mapped("iridescence", "iridescence_map", iridescence, zero_to_one,
                "The strength of thin-film interference, as on a soap bubble.",
                "A texture whose red channel multiplies `iridescence`.");
@@ -161,6 +173,11 @@ void Toon::describe(Fields& f) {
           "The width of the outline around the object, in pixels.");
     f.add("outline_color", slot::color(outline_color), "The outline's colour.");
     Lit::describe(f);
+}
+
+// As KHR_materials_dispersion suggests.
+glm::dvec3 Pbr::iors() const {
+    return glm::max(ior + glm::dvec3(-1, 0, 1) * (ior - 1) * dispersion / 40.0, 1.0);
 }
 
 glm::dvec3 Pbr::dielectric_f0() const {

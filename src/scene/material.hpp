@@ -72,6 +72,10 @@ struct Pbr : Lit {
     TexturedScalar thickness{};
     glm::vec3 attenuation_color{1};
     std::optional<double> attenuation_distance{};
+    double dispersion = 0;
+    TexturedScalar diffuse_transmission{};
+    glm::vec3 diffuse_transmission_color{1};
+    OptionalTexture diffuse_transmission_color_map{};
     TexturedScalar iridescence{};
     double iridescence_ior = 1.3;
     glm::dvec2 iridescence_thickness{100, 400};
@@ -79,6 +83,7 @@ struct Pbr : Lit {
     TexturedScalar anisotropy{};
     double anisotropy_rotation = 0;  // Degrees.
 
+    glm::dvec3 iors() const;  // For red, green and blue.
     glm::dvec3 dielectric_f0() const;
     glm::dvec3 absorption() const;  // Per metre.
     void describe(Fields& f);
@@ -194,6 +199,7 @@ struct Material {
     bool double_sided = true;
     Interpolation interpolation = Interpolation::smooth;
     Projection projection = Projection::automatic;
+    bool blends_vertex_colors_in_srgb = false;  // Across a triangle, as 3MF asks.
     SourceLocation location{};
 
     template <class Type>

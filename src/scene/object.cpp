@@ -70,7 +70,8 @@ void Object::describe(Fields& f) {
         .hint_for_file(R"(a file goes in "model", in place of "mesh")")
         .fixed();
     f.add("model", slot::file(model), "A model file.");
-    f.add("up_axis", slot::word(up_axis, {"y", "z", "x"}), "The model's axis that is turned to point up.");
+    f.add("up_axis", slot::word(up_axis, {"y", "z", "x", "auto"}),
+          "The model's axis that is turned to point up. `auto` is `z` for STL, and otherwise `y`.");
     f.add("clip", clip.slot(true),
           "The model's animation clip to play, by name or index. Defaults to the first. `false` gives the rest pose.")
         .fixed();

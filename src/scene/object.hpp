@@ -22,7 +22,7 @@ struct MaterialRef {
     SourceLocation location{};
 };
 
-enum class UpAxis { y, z, x };
+enum class UpAxis { y, z, x, automatic };
 
 struct InstanceSpec {
     Transform transform{};

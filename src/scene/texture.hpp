@@ -22,7 +22,8 @@ struct SamplerChoice {
 
 struct ImageTexture {
     static constexpr auto type_name = "image";
-    static constexpr auto doc = "A PNG, JPEG, WebP, BMP, TGA, Radiance HDR or OpenEXR file of any size.";
+    static constexpr auto doc =
+        "A PNG, JPEG, WebP, BMP, TGA, TIFF, GIF, DDS, Radiance HDR or OpenEXR file of any size.";
 
     FileRef file{};
     FileData from_model{};  // Set in place of `file` by model importers.
@@ -30,6 +31,7 @@ struct ImageTexture {
     std::optional<bool> flip{};
     std::optional<bool> srgb{};
     std::string swizzle{};
+    bool heeds_color_space = true;  // That which its file states, where it is used as a colour.
 
     void describe(Fields& f);
 };

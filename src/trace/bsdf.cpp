@@ -125,6 +125,12 @@ void Bsdf::make_pbr(const Material& material, const Surface& s, float least_roug
     transmittance_ = lambert_ * s.transmission;
     lambert_ -= transmittance_;
     ambient = s.color * (1 - s.transmission * (1 - s.metallic)) + sheen_albedo_;
+    if (s.diffuse_transmission.a == 0) return;
+    const float scattered = s.diffuse_transmission.a * (1 - s.metallic) * (1 - s.transmission);
+    back_lambert_ =
+        glm::vec3(s.diffuse_transmission) * (layer_transmittance * scattered * saturate(1 - dielectric_albedo));
+    lambert_ *= 1 - s.diffuse_transmission.a;
+    ambient += (glm::vec3(s.diffuse_transmission) - s.color) * scattered;
 }
 
 void Bsdf::make_phong(const Material& material, const Surface& s, float least_roughness) {
@@ -150,10 +156,14 @@ void Bsdf::make_mirror(glm::vec3 f0, glm::vec3 f90, float roughness) {
 }
 
 void Bsdf::weigh_lobes() {
-    chances_ = {mean_component(lambert_ + sheen_albedo_), mean_component(base_.albedo), mean_component(coat_.albedo),
-                is_toon() ? 0 : mean_component(highlight_) * 2 / (shininess_ + 1), mean_component(transmittance_)};
-    const float total =
-        chances_[matte] + chances_[base] + chances_[coat] + chances_[highlight] + chances_[transmission];
+    chances_ = {mean_component(lambert_ + sheen_albedo_),
+                mean_component(base_.albedo),
+                mean_component(coat_.albedo),
+                is_toon() ? 0 : mean_component(highlight_) * 2 / (shininess_ + 1),
+                mean_component(transmittance_),
+                mean_component(back_lambert_)};
+    const float total = chances_[matte] + chances_[base] + chances_[coat] + chances_[highlight] +
+                        chances_[transmission] + chances_[back];
     for (float& chance : chances_) chance *= total > 1e-30F ? 1 / total : 0;
 }
 
@@ -167,7 +177,7 @@ Bsdf Bsdf::diffuse_part() const {
 
 Bsdf Bsdf::specular_part() const {
     Bsdf part = *this;
-    part.lambert_ = part.sheen_albedo_ = part.ambient = glm::vec3(0);
+    part.lambert_ = part.back_lambert_ = part.sheen_albedo_ = part.ambient = glm::vec3(0);
     part.weigh_lobes();
     return part;
 }
@@ -187,8 +197,8 @@ bool Bsdf::responds_to(Source source) const {
     const auto reflects = [&](Lobe lobe, const Reflection& reflection) {
         return chances_[lobe] > 0 && (source == Source::point_light || !reflection.is_mirror());
     };
-    return chances_[matte] + chances_[highlight] > 0 || reflects(base, base_) || reflects(coat, coat_) ||
-           (is_toon() && source != Source::indirect);
+    return chances_[matte] + chances_[highlight] + chances_[back] > 0 || reflects(base, base_) ||
+           reflects(coat, coat_) || (is_toon() && source != Source::indirect);
 }
 
 // Lambert's lobe with the highlight of phong.glsl or toon.glsl.
@@ -218,6 +228,8 @@ BsdfValue Bsdf::evaluate(glm::vec3 to_light, Source source) const {
                 sheen_ * n_dot_l *
                 sheen_lobe(glm::dot(normal, safe_normalize(to_light + to_eye)), n_dot_l, n_dot_v_, sheen_alpha_);
         if (chances_[base] > 0 && (base_shows_lights_ || source != Source::point_light)) add(base, base_);
+    } else if (chances_[back] > 0) {
+        sum = {back_lambert_ * (-n_dot_l / pi), chances_[back] * -n_dot_l / pi};
     }
     if (chances_[coat] > 0) add(coat, coat_);
     return sum;
@@ -255,9 +267,9 @@ BsdfSample Bsdf::sample(glm::vec2 u, float choice) const {
     u.x = std::min(u.x / chances_[lobe], below_one);
     if (lobe == transmission) return sample_transmission(u, choice);
 
-    BsdfSample sample{lobe == matte ? BsdfSample::Kind::diffuse : BsdfSample::Kind::reflection};
-    if (lobe == matte) {
-        sample.direction = cosine_direction(normal, u);
+    BsdfSample sample{lobe == matte || lobe == back ? BsdfSample::Kind::diffuse : BsdfSample::Kind::reflection};
+    if (sample.kind == BsdfSample::Kind::diffuse) {
+        sample.direction = cosine_direction(lobe == matte ? normal : -normal, u);
     } else if (lobe == highlight) {
         const float cosine = std::pow(1 - u.x, 1 / (shininess_ + 1));
         sample.direction =

@@ -44,10 +44,12 @@ public:
     Bsdf diffuse_part() const;
     Bsdf specular_part() const;
     Bsdf transmission_part() const;  // Of the specular one.
-    glm::vec3 diffuse_albedo() const { return glm::max(lambert_ + sheen_albedo_, ambient); }
+    glm::vec3 diffuse_albedo() const { return glm::max(lambert_ + back_lambert_ + sheen_albedo_, ambient); }
     glm::vec3 specular_albedo() const;
 
     glm::vec3 lambert() const { return lambert_; }
+    glm::vec3 lit_side() const { return chances_[back] > 0 ? glm::vec3(0) : normal; }  // 0 for both.
+    void set_ior(float ior) { eta_ = is_inside_ ? 1 / ior : ior; }
     bool is_toon() const { return bands_ > 0; }
     bool responds_to(Source source) const;
 
@@ -72,7 +74,7 @@ private:
         BsdfValue evaluate(glm::vec3 to_light, Source source) const;
     };
 
-    enum Lobe { matte, base, coat, highlight, transmission, lobe_count };
+    enum Lobe { matte, base, coat, highlight, transmission, back, lobe_count };
 
     void make_pbr(const Material& material, const Surface& s, float least_roughness);
     void make_phong(const Material& material, const Surface& s, float least_roughness);
@@ -82,7 +84,7 @@ private:
     BsdfSample sample_transmission(glm::vec2 u, float choice) const;
 
     float n_dot_v_;
-    glm::vec3 lambert_{0};
+    glm::vec3 lambert_{0}, back_lambert_{0};
     glm::vec3 sheen_{0}, sheen_albedo_{0};
     float sheen_alpha_ = 1;
     Reflection base_, coat_;

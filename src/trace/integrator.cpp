@@ -54,11 +54,19 @@ Vertex Integrator::vertex_at(const Fragment& fragment) const {
     Surface surface = fragment.surface;
     surface.color =
         point.shape->material.model == Model::shadow_catcher ? glm::vec3(1) : glm::max(surface.color, 1e-6F);
+    // A fragment has no room for this.
+    if (const Material& material = point.shape->material; material.transmits_diffusely())
+        surface.diffuse_transmission =
+            (point.hit ? scene_.surface_at(*point.hit, point, false) : material.factors).diffuse_transmission;
     return {&fragment, point, make_bsdf(point, surface, fragment.to_eye, 0)};
 }
 
 glm::vec3 Integrator::visibility(const Point& point, glm::vec3 direction, float distance, bool ignores_bending) const {
     if (!point.shape->receives_shadows) return glm::vec3(1);
+    if (point.shape->material.transmits_diffusely() && glm::dot(direction, point.face) < 0)
+        return scene_.transmittance(
+            {point.ray_toward(direction).origin, direction, 0, std::max(0.999F * distance - 4 * point.rounding, 0.0F)},
+            ignores_bending);
     // Light that grazes a coarse mesh starts from the smooth surface, or the facets would shadow each other.
     const glm::vec3 start = point.position + point.face * point.rounding;
     const glm::vec3 lift = point.bulge * saturate(1 - glm::dot(point.face, direction) / 0.3F);
@@ -79,7 +87,7 @@ void Integrator::sample_lights(const Receiver& receiver, Sequence& sequence, con
             (receiver.leaves_lights_to_photons && !group.is_emission()))
             continue;
         glm::vec2 u = sequence.next_pair();
-        const auto [light, probability] = group.tree.choose(point.position, bsdf.normal, u.x);
+        const auto [light, probability] = group.tree.choose(point.position, bsdf.lit_side(), u.x);
         if (light == nullptr) continue;
         const bool is_triangle = group.is_emission();
         LightSample sample = light->sample(point.position, u);
@@ -218,8 +226,14 @@ private:
     // Chooses the next direction. Returns false if the path ends.
     bool scatter() {
         const Material& material = point_.shape->material;
+        // From its first refraction that spreads the colours, a path carries only one of them.
+        const bool disperses = material.dispersed_iors && material.is_solid;
+        const int channel =
+            channel_ || !disperses ? channel_.value_or(0) : std::min(int(3 * sequence_.next_pair().x), 2);
+        if (disperses) bsdf_.set_ior((*material.dispersed_iors)[channel]);
         BsdfSample sample = bsdf_.sample(sequence_.next_pair(), sequence_.next());
         const bool is_through = sample.kind == BsdfSample::Kind::transmission;
+        if (disperses && is_through && !std::exchange(channel_, channel)) throughput_ *= glm::mat3(3)[channel];
         // Shadow rays pass straight through a rough sheet, so a path that shares their work must too.
         if (is_through && !material.is_solid && material.model != Model::water && origin_.pdf > 0)
             sample.direction = -bsdf_.to_eye;
@@ -227,11 +241,14 @@ private:
         if (!(max_component(throughput_) > 0)) return false;
 
         // A shading normal can send light to the wrong side of the triangle. It is folded back, so that none is lost.
-        const bool is_folded = is_through != (glm::dot(sample.direction, point_.face) < 0);
+        const bool is_to_back =
+            is_through || (sample.kind == BsdfSample::Kind::diffuse && glm::dot(sample.direction, bsdf_.normal) < 0 &&
+                           material.transmits_diffusely());
+        const bool is_folded = is_to_back != (glm::dot(sample.direction, point_.face) < 0);
         if (is_folded) sample.direction = glm::reflect(sample.direction, point_.face);
         if (!is_through) {
             const bool is_found_otherwise = is_folded || bsdf_.is_toon() || leaves_lights_to_photons();
-            origin_ = {point_.position, bsdf_.normal, sample.direction, is_folded ? 0 : sample.pdf,
+            origin_ = {point_.position, bsdf_.lit_side(), sample.direction, is_folded ? 0 : sample.pdf,
                        !is_found_otherwise && (sample.pdf > 0 || !was_spread_)};
             was_spread_ = was_spread_ || sample.pdf > 0;
             is_only_refracted_ = false;
@@ -360,6 +377,7 @@ private:
     glm::vec3 throughput_{1};
     glm::vec3 scale_;  // It brings the throughput to 1 at the first bounce.
     glm::vec3 absorption_{0};
+    std::optional<int> channel_;
     float fog_distance_;
     float fog_factor_ = 1;
 

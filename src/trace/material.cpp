@@ -14,10 +14,12 @@ void take_pbr(Material& material, const Pbr& pbr) {
     s.clearcoat = {pbr.clearcoat.value, pbr.clearcoat_roughness.value};
     s.sheen = {pbr.sheen_color, pbr.sheen_roughness.value};
     s.transmission = float(pbr.transmission.value);
+    s.diffuse_transmission = {pbr.diffuse_transmission_color, pbr.diffuse_transmission.value};
     s.film = {pbr.iridescence.value, pbr.iridescence_thickness.y};
     s.anisotropy = {std::cos(glm::radians(pbr.anisotropy_rotation)), std::sin(glm::radians(pbr.anisotropy_rotation)), 0,
                     pbr.anisotropy.value};
     material.ior = float(pbr.ior);
+    if (pbr.dispersion > 0) material.dispersed_iors = pbr.iors();
     material.absorption = pbr.absorption();
     material.film_ior = float(pbr.iridescence_ior);
     material.has_glossiness_map = pbr.glossiness_in_specular_map;

@@ -20,6 +20,7 @@ struct Surface {
     glm::vec3 clearcoat_normal{0};
     glm::vec4 sheen{0};
     float transmission = 0;
+    glm::vec4 diffuse_transmission{0};
     glm::vec2 film{0};
     glm::vec4 anisotropy{0};
 
@@ -36,6 +37,7 @@ enum class Model { pbr, phong, toon, mirror, water, unlit, shadow_catcher };
 struct Maps {
     Map base{}, emissive{}, normal{}, bump{}, lightmap{};
     Map metallic_roughness{}, specular{}, specular_color{}, clearcoat{}, sheen_color{}, transmission{};
+    Map diffuse_transmission{}, diffuse_transmission_color{};
 };
 
 // A material of the scene, reduced to what rays need.
@@ -54,6 +56,7 @@ struct Material {
     float bump_height = 0;
 
     float ior = 1.5F;
+    std::optional<glm::vec3> dispersed_iors{};  // For red, green and blue.
     bool is_solid = false;    // Light is refracted into it and out again. Otherwise, it passes as through a thin sheet.
     glm::vec3 absorption{0};  // Per metre.
     float film_ior = 1.3F;
@@ -66,6 +69,8 @@ struct Material {
     glm::vec3 deep_color{0};  // For water.
 
     bool transmits() const { return factors.transmission > 0; }
+
+    bool transmits_diffusely() const { return factors.diffuse_transmission.a > 0; }
 
     // Whether it sends light on in so narrow a beam that paths would not find a small light through it.
     bool makes_caustics() const;

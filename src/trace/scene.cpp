@@ -192,6 +192,7 @@ Point Scene::find_fragment(const Shape& shape, glm::vec3 position, glm::vec3 nor
         Point point = point_at(ray, *hit);
         const bool is_culled = point.is_back && !point.shape->material.is_double_sided;
         if (!is_culled && (point.shape == &shape || (instances_[hit->instance].mask & opaque) != 0)) {
+            if (point.shape == &shape) point.hit = hit;
             point.is_back = point.is_back && point.shape == &shape;
             point.shape = &shape;
             return point;

@@ -33,6 +33,7 @@ struct Point {
     float rounding;      // How far from the triangle's plane a point must be to lie surely on one side, in metres.
     glm::vec3 bulge{0};  // From the flat triangle to the smooth surface that its normals describe.
     bool is_back = false;
+    std::optional<Hit> hit{};  // Only for a fragment that a ray has found again.
 
     Ray ray_toward(glm::vec3 direction) const {
         return {position + face * (glm::dot(direction, face) < 0 ? -2 * rounding : rounding), direction};

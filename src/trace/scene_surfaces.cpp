@@ -157,6 +157,9 @@ Surface Scene::surface_at(const Hit& hit, const Point& point, bool has_detail) c
         if (material.has_glossiness_map) s.roughness = 1 - (1 - s.roughness) * specular.a;
         if (maps.clearcoat) s.clearcoat.x *= at.read(maps.clearcoat).r;
         if (maps.sheen_color) s.sheen *= glm::vec4(glm::vec3(at.read(maps.sheen_color)), 1);
+        if (material.transmits_diffusely())
+            s.diffuse_transmission *=
+                glm::vec4(glm::vec3(at.read(maps.diffuse_transmission_color)), at.read(maps.diffuse_transmission).a);
         if (maps.transmission) s.transmission *= at.read(maps.transmission).r;
     }
     if (at.shape.views) {

@@ -23,10 +23,11 @@ RequiredAttributes required_attributes(const Material& material) {
 
 std::shared_ptr<const Model> Assets::model(const FileRef& file, const ModelAccess& access, Inputs& inputs) {
     const FileData& content = inputs.read(file);
-    ModelFiles files(file.path, access, inputs);
-    const std::string key = content.hash + file.path.string();
-    if (const CachedModel* cached = models_.find(key); cached != nullptr && files.lookups_unchanged(cached->lookups))
+    const std::string key = content.hash + (access.may_lack_materials ? "?" : "!") + file.path.string();
+    if (const CachedModel* cached = models_.find(key);
+        cached != nullptr && ModelFiles(file.path, access, inputs).lookups_unchanged(cached->lookups))
         return cached->model;
+    ModelFiles files(file.path, access, inputs);
     const auto model = std::make_shared<Model>(file.with_error_location([&] { return import_model(content, files); }));
     std::ranges::copy(files.warnings(), std::back_inserter(model->warnings));
     const std::size_t file_bytes = content.bytes.size() + files.bytes_read();

@@ -1,5 +1,7 @@
 #include "world/framing.hpp"
 
+#include "world/strays.hpp"
+
 #include <glm/gtc/matrix_transform.hpp>
 
 #include <algorithm>
@@ -44,27 +46,41 @@ bool is_framed(const MeshInstance& instance, const SceneSnapshot& snapshot) {
     return is_seen(instance) || std::ranges::none_of(snapshot.instances, is_seen);
 }
 
+// Calls `visit` with each instance that is framed, and with the bulk of its model if that has strays.
+void for_each_framed(const Subject& subject, const auto& visit) {
+    subject.for_each_snapshot([&](const SceneSnapshot& snapshot) {
+        for (auto first = snapshot.instances.begin(); first != snapshot.instances.end();) {
+            const Object& object = *first->object;
+            const auto end = std::find_if(first, snapshot.instances.end(),
+                                          [&](const MeshInstance& next) { return next.object != &object; });
+            const std::optional<Bulk> bulk = object.model.empty() ? std::nullopt : find_bulk({first, end});
+            if (bulk) subject.on_strays(object, bulk->strays);
+            for (; first != end; ++first)
+                if (is_framed(*first, snapshot)) visit(*first, bulk);
+        }
+    });
+}
+
 void for_each_point(const Subject& subject, const glm::dmat4& to_eye, const auto& visit) {
     constexpr std::size_t most_points_of_copies = 1 << 20;
-    subject.for_each_snapshot([&](const SceneSnapshot& snapshot) {
-        for (const MeshInstance& instance : snapshot.instances) {
-            if (!is_framed(instance, snapshot)) continue;
-            const std::vector<glm::vec3>& positions = instance.mesh->positions;
-            const bool by_box = instance.copies && instance.copies->size() * positions.size() > most_points_of_copies;
-            const auto visit_around = [&](glm::dvec3 point) {
-                if (instance.padding == 0) return visit(point);
-                for (int side = 0; side < 6; ++side)
-                    visit(point + glm::dmat3(side < 3 ? instance.padding : -instance.padding)[side % 3]);
-            };
-            instance.for_each_copy([&](const glm::dmat4& matrix) {
-                const glm::dmat4 mesh_to_eye = to_eye * matrix;
-                if (by_box)
-                    for (const glm::dvec3& corner : instance.mesh->bounds.corners())
-                        visit_around(transform_point(mesh_to_eye, corner));
-                else
-                    for (const glm::vec3& position : positions) visit_around(transform_point(mesh_to_eye, position));
-            });
-        }
+    for_each_framed(subject, [&](const MeshInstance& instance, const std::optional<Bulk>& bulk) {
+        const std::vector<glm::vec3>& positions = instance.mesh->positions;
+        const bool by_box = instance.copies && instance.copies->size() * positions.size() > most_points_of_copies;
+        const auto visit_around = [&](glm::dvec3 point) {
+            if (instance.padding == 0) return visit(point);
+            for (int side = 0; side < 6; ++side)
+                visit(point + glm::dmat3(side < 3 ? instance.padding : -instance.padding)[side % 3]);
+        };
+        instance.for_each_copy([&](const glm::dmat4& matrix) {
+            const glm::dmat4 mesh_to_eye = to_eye * matrix;
+            if (by_box)
+                for (const glm::dvec3& corner : instance.mesh->bounds.corners())
+                    visit_around(transform_point(mesh_to_eye, corner));
+            else
+                for (const glm::vec3& position : positions)
+                    if (!bulk || bulk->contains(transform_point(matrix, position)))
+                        visit_around(transform_point(mesh_to_eye, position));
+        });
     });
 }
 
@@ -79,13 +95,25 @@ Silhouette silhouette_of(const Subject& subject, const glm::dmat4& to_eye, glm::
     return silhouette;
 }
 
-glm::dvec3 middle_of(const Subject& subject) {
+glm::dvec3 middle_of(const Subject& subject, bool& has_strays) {
     Bounds bounds;
-    subject.for_each_snapshot([&](const SceneSnapshot& snapshot) {
-        for (const MeshInstance& instance : snapshot.instances)
-            if (is_framed(instance, snapshot)) bounds.add(instance.bounds);
+    for_each_framed(subject, [&](const MeshInstance& instance, const std::optional<Bulk>& bulk) {
+        if (!bulk) return bounds.add(instance.bounds);
+        has_strays = true;
+        for (const glm::vec3& position : instance.mesh->positions)
+            if (const glm::dvec3 point = transform_point(instance.transform, position); bulk->contains(point))
+                bounds.add(point);
     });
     return bounds.centre();
+}
+
+// An image that is narrower than a model's camera shows more above and below, so that nothing is cropped.
+void widen_to_aspect(Camera& camera, double own, double of_image) {
+    if (own <= of_image * (1 + 1e-6)) return;
+    if (auto* orthographic = std::get_if<Orthographic>(&camera.type))
+        orthographic->height = orthographic->height.value_or(1) * own / of_image;
+    if (auto* perspective = std::get_if<Perspective>(&camera.type))
+        perspective->fov = glm::degrees(2 * std::atan(std::tan(glm::radians(perspective->fov) / 2) * own / of_image));
 }
 
 // Azimuth 0 and elevation 0 look from +Z, if `up` is +Y.
@@ -107,8 +135,9 @@ Camera effective_camera(const SceneSnapshot& snapshot) {
     std::ranges::transform(snapshot.cameras, std::back_inserter(names), &PosedCamera::name);
     if (names.empty())
         throw bad_input(camera.location.error("no model in the scene has a camera", R"(remove "from_model")"));
-    const Camera& found = snapshot.cameras[camera.from_model.resolve_index(names, 0, "camera").value()].camera;
+    const auto& [name, found, aspect] = snapshot.cameras[camera.from_model.resolve_index(names, 0, "camera").value()];
     if (!camera.is_panorama()) camera.type = found.type;
+    if (const glm::dvec2 size = eye_size(*snapshot.scene); aspect) widen_to_aspect(camera, *aspect, size.x / size.y);
     camera.matrix = found.matrix;
     if (!camera.near && !camera.far) std::tie(camera.near, camera.far) = std::tie(found.near, found.far);
     return camera;
@@ -151,7 +180,10 @@ Viewpoint resolve_camera(const SceneSnapshot& snapshot, const Subject& subject) 
     if (window) std::tie(viewpoint.low, viewpoint.high) = *window;
 
     const bool is_placed = camera.position || camera.matrix;
-    const glm::dvec3 pivot = camera.target ? *camera.target : camera.position ? glm::dvec3(0) : middle_of(subject);
+    bool has_strays = false;
+    const glm::dvec3 pivot = camera.target     ? *camera.target
+                             : camera.position ? glm::dvec3(0)
+                                               : middle_of(subject, has_strays);
     if (camera.matrix)
         viewpoint.to_world = looking_along((*camera.matrix)[3], -(*camera.matrix)[2], (*camera.matrix)[1]);
     else
@@ -180,6 +212,10 @@ Viewpoint resolve_camera(const SceneSnapshot& snapshot, const Subject& subject) 
             const double distance =
                 viewpoint.orthographic ? clear : std::max({reach.x / slope.x, reach.y / slope.y, clear});
             viewpoint.to_world[3] = viewpoint.to_world * glm::dvec4(centre, distance, 1);
+            // Strays would otherwise set the clip planes.
+            if (has_strays && viewpoint.orthographic && !viewpoint.far) viewpoint.far = 4 * distance;
+            if (has_strays && !viewpoint.orthographic && !viewpoint.near)
+                viewpoint.near = (distance - seen.bounds.high.z) / 8;
         }
     }
     const double pivot_distance = glm::dot(pivot - viewpoint.position(), viewpoint.forward());

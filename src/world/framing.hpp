@@ -8,6 +8,7 @@ namespace tintype {
 struct Subject {
     std::function<void(const std::function<void(const SceneSnapshot&)>&)> for_each_snapshot;
     bool from_all_round = false;
+    std::function<void(const Object&, std::size_t count)> on_strays{};  // Told of vertices that are left out.
 };
 
 // The scene's camera, before any stereo offset. Whatever the scene leaves open is chosen to frame the subject.

@@ -45,6 +45,7 @@ struct MeshInstance {
 struct PosedCamera {
     std::string name;
     Camera camera;
+    std::optional<double> aspect;  // See ModelCamera.
 };
 
 // The scene at one time, with its hierarchy flattened and its animation applied.

@@ -4,6 +4,7 @@
 #include "base/overloaded.hpp"
 #include "base/sampling.hpp"
 #include "world/mesh/scatter.hpp"
+#include "world/mesh/tangents.hpp"
 #include "world/model/model_pose.hpp"
 
 #include <fmt/core.h>
@@ -19,7 +20,8 @@ glm::dmat4 matrix_of(const Transform& transform) {
     return NodePose{transform.position, rotation, transform.scale}.local();
 }
 
-glm::dmat4 upright(UpAxis axis) {
+glm::dmat4 upright(UpAxis axis, const Model& model) {
+    if (axis == UpAxis::automatic) axis = model.stands_on_z ? UpAxis::z : UpAxis::y;
     if (axis == UpAxis::y) return glm::dmat4(1);
     return matrix_of({.rotation = axis == UpAxis::z ? glm::dvec3(-90, 0, 0) : glm::dvec3(0, 0, 90)});
 }
@@ -88,6 +90,21 @@ std::shared_ptr<const SkinPose> skin_pose(const ModelPose& posed, std::size_t no
     for (glm::dmat4& joint : joints)
         joint = glm::translate(glm::translate(glm::dmat4(1), -posed_origin) * joint, rest->origin);
     return std::make_shared<const SkinPose>(SkinPose{rest, std::move(joints)});
+}
+
+// A model that is fitted to another size absorbs as much light as before.
+MaterialPtr scaled_material(const MaterialPtr& material, double scale) {
+    if (scale == 1 || material->as<Pbr>() == nullptr || !material->as<Pbr>()->attenuation_distance) return material;
+    const auto result = std::make_shared<Material>(*material);
+    *std::get<Pbr>(result->type).attenuation_distance *= scale;
+    return result;
+}
+
+MeshPtr with_new_flat_normals(Mesh mesh, const RequiredAttributes& needs) {
+    add_flat_normals(mesh);
+    if (needs.tangents_from) add_tangents(mesh, *needs.tangents_from);
+    mesh.key += "+flat";
+    return std::make_shared<const Mesh>(std::move(mesh));
 }
 
 void set_area_shares(std::span<MeshInstance> instances) {
@@ -160,13 +177,14 @@ private:
     // The transform from the model's space to the object's. It is measured at the clip's start, so it is the same in
     // all frames.
     glm::dmat4 fitted(const Object& object) {
-        const glm::dmat4 turn = upright(object.up_axis);
-        if (!object.fit) return turn;
         const Model& model = world_.model(object.model);
+        const glm::dmat4 turn = upright(object.up_axis, model);
+        if (!object.fit) return turn;
         const ModelPose posed(model, chosen_clip(object, model), 0);
         Bounds box;
         for (const std::size_t index : model.depth_first_order(model.scenes[chosen_scene(object, model)].roots)) {
             const Node& node = model.nodes[index];
+            if (!posed.is_visible(index)) continue;
             for (const Primitive& primitive : node.primitives) {
                 const MeshPtr mesh = posed.deform(index, primitive.mesh);
                 for (const glm::dmat4& copy : node.instances.empty() ? std::vector{glm::dmat4(1)} : node.instances) {
@@ -195,44 +213,57 @@ private:
         const std::optional<std::size_t> variant =
             object.variant.resolve_index(model.variants, std::nullopt, "variant");
         const std::size_t scene = chosen_scene(object, model);
+        const double scale = object.fit ? glm::length(fit[0]) : 1;
         for (const std::size_t index : model.depth_first_order(model.scenes[scene].roots)) {
             const Node& node = model.nodes[index];
             if (node.light || node.camera)
-                add_light_and_camera(model, node, instancing.then(posed.node_matrix(index)), object,
-                                     object.fit ? glm::length(fit[0]) : 1);
+                add_light_and_camera(posed, node, index, instancing.then(posed.node_matrix(index)), object, scale);
+            if (!posed.is_visible(index)) continue;
             std::vector<Transformed> copies;
             copies.reserve(node.instances.size());
             for (const glm::dmat4& matrix : node.instances) copies.push_back({matrix, glm::vec4(1)});
             for (const Primitive& primitive : node.primitives) {
-                const Instancing where = repeated(instancing.then(posed.mesh_matrix(index, *primitive.mesh)), copies);
-                const MaterialPtr own = variant && primitive.variant_materials.contains(*variant)
-                                            ? primitive.variant_materials.at(*variant)
-                                            : primitive.material;
-                const MaterialPtr material = object.material.value ? object.material.value : own;
-                const MeshPtr rest = world_.with_attributes(primitive.mesh, required_by(*material, object));
-                const std::size_t first = snapshot_.instances.size();
-                add_instances({posed.deform(index, rest), material}, where, object);
-                for (MeshInstance& instance : std::span(snapshot_.instances).subspan(first)) {
-                    instance.model_material = own;
-                    if (!snapshot_.scene->pipeline.passes.empty() || material->as<GlslMaterial>() != nullptr)
-                        instance.skin = skin_pose(posed, index, rest, instance.mesh->origin);
-                }
+                const MaterialPtr& own = posed.material(variant && primitive.variant_materials.contains(*variant)
+                                                            ? primitive.variant_materials.at(*variant)
+                                                            : primitive.material);
+                add_posed_primitive({primitive.mesh, scaled_material(own, scale)}, posed, index,
+                                    repeated(instancing.then(posed.mesh_matrix(index, *primitive.mesh)), copies),
+                                    object);
             }
         }
     }
 
+    void add_posed_primitive(const Primitive& own, const ModelPose& posed, std::size_t node, const Instancing& where,
+                             const Object& object) {
+        const MaterialPtr material = object.material.value ? object.material.value : own.material;
+        const RequiredAttributes needs = required_by(*material, object);
+        const MeshPtr rest = world_.with_attributes(own.mesh, needs);
+        MeshPtr mesh = posed.deform(node, rest);
+        // Flat normals are those of the posed triangles.
+        if (mesh != rest && own.mesh->normals.empty() && !mesh->normals.empty())
+            mesh = with_new_flat_normals(*mesh, needs);
+        const std::size_t first = snapshot_.instances.size();
+        add_instances({mesh, material}, where, object);
+        for (MeshInstance& instance : std::span(snapshot_.instances).subspan(first)) {
+            instance.model_material = own.material;
+            if (!snapshot_.scene->pipeline.passes.empty() || material->as<GlslMaterial>() != nullptr)
+                instance.skin = skin_pose(posed, node, rest, instance.mesh->origin);
+        }
+    }
+
     // A model that is fitted to another size must look the same, so its lights and cameras are scaled too.
-    void add_light_and_camera(const Model& model, const Node& node, const Instancing& instancing, const Object& object,
-                              double scale) {
+    void add_light_and_camera(const ModelPose& posed, const Node& node, std::size_t index, const Instancing& instancing,
+                              const Object& object, double scale) {
         for (const Transformed& copy :
              instancing.copies.empty() ? std::vector<Transformed>{{glm::dmat4(1), {}}} : instancing.copies) {
             const glm::dmat4 matrix = instancing.transform * copy.transform;
-            if (node.light && object.lights) snapshot_.lights.push_back(transformed_light(matrix, *node.light, scale));
+            if (const std::optional<Light> light = posed.light(index); light && object.lights)
+                snapshot_.lights.push_back(transformed_light(matrix, *light, scale));
             if (snapshot_.lights.size() > limits::lights)
                 throw bad_input(object.location.error(fmt::format("more lights than the limit of {}", limits::lights)));
             if (!node.camera || glm::determinant(matrix) == 0) continue;
-            const auto& [name, camera] = model.cameras[*node.camera];
-            snapshot_.cameras.push_back({name.empty() ? node.name : name, camera});
+            const auto& [name, camera, aspect] = posed.camera(*node.camera);
+            snapshot_.cameras.push_back({name.empty() ? node.name : name, camera, aspect});
             Camera& copy_of_camera = snapshot_.cameras.back().camera;
             copy_of_camera.matrix = matrix;
             auto* orthographic = std::get_if<Orthographic>(&copy_of_camera.type);
@@ -243,7 +274,8 @@ private:
     }
 
     // A model's lights are in physical units, which often assume an exposure that the file does not give. If the studio
-    // lights the scene, they are dimmed to match it.
+    // lights the scene and they would drown it, they are dimmed by a power of ten, so that a change to them still
+    // shows.
     void dim_model_lights() {
         double light = 0;
         for (const Light& source : snapshot_.lights) {
@@ -253,7 +285,10 @@ private:
                                              : 1;
             light += source.intensity / (distance * distance);
         }
-        for (Light& source : snapshot_.lights) source.intensity /= std::max(light, 1.0);
+        constexpr double most_kept = 16, most_after_dimming = 2;  // In multiples of white.
+        if (light <= most_kept) return;
+        const double factor = std::pow(10, std::ceil(std::log10(light / most_after_dimming)));
+        for (Light& source : snapshot_.lights) source.intensity /= factor;
     }
 
     static RequiredAttributes required_by(const Material& material, const Object& object) {

@@ -47,8 +47,8 @@ std::string hash_without_time(Json document) {
 
 }  // namespace
 
-World::World(std::shared_ptr<const Scene> scene, const Json& document, Assets& assets, ModelAccess access,
-             Inputs& inputs)
+World::World(std::shared_ptr<const Scene> scene, const Json& document, const std::optional<RunTimes>& run,
+             Assets& assets, ModelAccess access, Inputs& inputs)
     : assets_(assets), access_(std::move(access)), inputs_(inputs), unanimated_(std::move(scene)) {
     if (!unanimated_->animation.empty()) {
         document_ = document;
@@ -57,13 +57,13 @@ World::World(std::shared_ptr<const Scene> scene, const Json& document, Assets& a
     if (may_simulate(*unanimated_)) timeless_hash_ = hash_without_time(document);
     check_scene_size(*unanimated_, *this);
     snapshot_ = snapshot_at(unanimated_->time);
-    find_framing_times();
+    find_framing_times(run.value_or(RunTimes{unanimated_->time, unanimated_->time}));
     viewpoint_ = viewpoint_in(snapshot_);
     std::ranges::move(ineffective_settings(snapshot_), std::back_inserter(warnings_));
 }
 
 std::string World::sequence_key() const {
-    std::string key = timeless_hash_;
+    std::string key = timeless_hash_ + framing_key();
     for (const auto& [path, hash] : inputs_.hashes()) key += path.string() + hash;
     return content_hash(key);
 }
@@ -77,7 +77,7 @@ SceneSnapshot World::snapshot_at(double time) {
                          time);
 }
 
-void World::find_framing_times() {
+void World::find_framing_times(const RunTimes& run) {
     std::set<double> keys;
     for (const Track& track : unanimated_->animation) {
         moves_ = moves_ || !is_camera_track(track);
@@ -91,10 +91,25 @@ void World::find_framing_times() {
     });
     if (keys.empty()) return;
     constexpr int steps = 24;
-    const double first = *keys.begin(), last = *keys.rbegin();
-    if (keys.size() > steps) keys.clear();
-    for (int i = 0; i <= steps; ++i) keys.insert(std::lerp(first, last, double(i) / steps));
-    framing_times_.assign(keys.begin(), keys.end());
+    const double half_shutter = unanimated_->camera.shutter / 2;
+    std::set<double> times{run.first - half_shutter, run.last + half_shutter};
+    const auto add_span = [&](double from, double to, int count) {
+        for (int i = 0; i <= count; ++i) times.insert(std::lerp(from, to, double(i) / std::max(count, 1)));
+    };
+    add_span(run.first, run.last, std::min(run.count - 1, steps));
+    // A longer run is sampled more closely for one length of the animation, and at its keys.
+    if (const double start = std::max(run.first, *keys.begin()); run.count - 1 > steps && start < run.last) {
+        add_span(start, std::min(run.last, start + *keys.rbegin() - *keys.begin()), steps);
+        if (keys.size() <= steps) times.insert(keys.lower_bound(run.first), keys.upper_bound(run.last));
+    }
+    framing_times_.assign(times.begin(), times.end());
+}
+
+std::string World::framing_key() const {
+    if (!moves_ || unanimated_->camera.matrix || unanimated_->camera.is_from_model()) return {};
+    const auto* orthographic = std::get_if<Orthographic>(&unanimated_->camera.type);
+    if (unanimated_->camera.position && (orthographic == nullptr || orthographic->height)) return {};
+    return fmt::format("{} {} {}", framing_times_.front(), framing_times_.back(), framing_times_.size());
 }
 
 Viewpoint World::viewpoint_in(const SceneSnapshot& snapshot) {
@@ -104,11 +119,21 @@ Viewpoint World::viewpoint_in(const SceneSnapshot& snapshot) {
     };
     const auto framed = [&](const std::function<void(const SceneSnapshot&)>& visit) {
         if (framing_times_.empty()) visit(snapshot_);
-        for (const double time : framing_times_) visit(snapshot_at(time));
+        for (const double time : framing_times_) time == snapshot_.time ? visit(snapshot_) : visit(snapshot_at(time));
     };
     // Framing is slow, and it gives the same result unless the camera is animated.
     if (&snapshot != &snapshot_ && !is_about("/camera") && !snapshot.scene->camera.is_from_model()) return viewpoint_;
-    return resolve_camera(snapshot, {framed, snapshot.scene->camera.turn || is_about("/camera/azimuth")});
+    const auto warn = [&](const Object& object, std::size_t count) {
+        if (!models_with_strays_.insert(object.model.path).second) return;
+        warnings_.push_back(
+            {.where = {object.model.path},
+             .message = fmt::format("{} far from the rest of the model, and {} not framed",
+                                    count == 1 ? "1 vertex lies" : fmt::format("{} vertices lie", count),
+                                    count == 1 ? "is" : "are"),
+             .hint = "delete them from the model, or give the camera a \"position\"",
+             .severity = Severity::warning});
+    };
+    return resolve_camera(snapshot, {framed, snapshot.scene->camera.turn || is_about("/camera/azimuth"), warn});
 }
 
 bool World::contents_change(double from, double to) {

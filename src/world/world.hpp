@@ -6,11 +6,19 @@
 
 namespace tintype {
 
+// The evenly spaced times of all frames of a run, whichever of them this job or its shard draws.
+struct RunTimes {
+    double first = 0;
+    double last = 0;
+    int count = 1;
+};
+
 // One job's scene with its meshes and models loaded. The constructor throws bad input for any fault in those.
 class World {
 public:
-    // `scene` is what was read from `document`.
-    World(std::shared_ptr<const Scene> scene, const Json& document, Assets& assets, ModelAccess access, Inputs& inputs);
+    // `scene` is what was read from `document`. A still has no `run`.
+    World(std::shared_ptr<const Scene> scene, const Json& document, const std::optional<RunTimes>& run, Assets& assets,
+          ModelAccess access, Inputs& inputs);
 
     // At the scene's `time`, with its tracks applied and removed.
     const Scene& scene() const { return *snapshot_.scene; }
@@ -34,6 +42,9 @@ public:
     // all frames of a sequence.
     std::string sequence_key() const;
 
+    // What the image depends on besides the scene and its files: framing follows the run's frames.
+    std::string framing_key() const;
+
     Inputs& inputs() { return inputs_; }
     const Diagnostics& warnings() const { return warnings_; }
 
@@ -43,7 +54,7 @@ public:
     MeshPtr with_attributes(const MeshPtr& mesh, const RequiredAttributes& needs);
 
 private:
-    void find_framing_times();
+    void find_framing_times(const RunTimes& run);
 
     Assets& assets_;
     ModelAccess access_;
@@ -55,7 +66,8 @@ private:
     std::string timeless_hash_;
     Diagnostics warnings_;
     bool moves_ = false;
-    std::vector<double> framing_times_;  // Times that span the animation. Framing keeps each of them in view.
+    std::vector<double> framing_times_;  // Framing keeps each in view. There are none if nothing is animated.
+    std::set<Path> models_with_strays_;
     SceneSnapshot snapshot_;
     Viewpoint viewpoint_;
 };

@@ -1,4 +1,5 @@
 #include "fuzz.hpp"
+#include "image/color_space.hpp"
 #include "image/decode.hpp"
 #include "image/png.hpp"
 
@@ -8,6 +9,7 @@ void tintype::parse(const std::string& bytes) {
     require(size.x > 0 && size.y > 0);
     // Larger images are within the limits, and would only spend the fuzzer's time.
     if (std::int64_t{size.x} * size.y > 1 << 18) return;
-    std::visit([&](const auto& image) { require(image.width() == size.x && image.height() == size.y); },
-               decode_image(bytes, "image"));
+    AnyImage image = decode_image(bytes, "image");
+    apply_color_space(image, bytes);
+    require(size_of(image) == size);
 }

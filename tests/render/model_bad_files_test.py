@@ -47,7 +47,7 @@ def test_an_obj_file_that_is_cut_in_its_second_object(tintype: Tintype) -> None:
     assert "warning" in tintype.run("render", tintype.write("a.obj", text + "5\n"), "--size", "8x8").err
 
 
-@pytest.mark.parametrize("name", ["a.obj", "ascii.ply", "little.ply", "a.3mf", "a.dae", "a.fbx"])
+@pytest.mark.parametrize("name", ["a.obj", "ascii.ply", "little.ply", "a.3mf", "a.off", "a.dae", "a.fbx"])
 def test_an_index_out_of_range(tintype: Tintype, name: str) -> None:
     message = refusal(tintype, name, WRITERS[name](WEDGE, [[0, 1, 2], [0, 1, 77]]))
     assert "out of range" in message or "Invalid data index" in message
@@ -60,8 +60,9 @@ def test_a_position_that_is_no_number(tintype: Tintype, name: str) -> None:
 
 
 def test_messages_give_the_line(tintype: Tintype) -> None:
-    assert 'a.obj:2: error: expected a number, not "1,5"' in refusal(tintype, "a.obj", "v 0 0 0\nv 1,5 0 0\n")
-    assert 'a.obj:1: error: cannot find "a.mtl"' in refusal(tintype, "a.obj", models.textured_obj())
+    assert 'a.obj:2: error: expected a number, not "1,5,0"' in refusal(tintype, "a.obj", "v 0 0 0\nv 1,5,0\n")
+    tintype.write("a.obj", models.textured_obj())
+    assert 'a.obj:1: error: cannot find "a.mtl"' in tintype.error("a.obj", command="check")
     tintype.write("a.mtl", "newmtl paint\nmap_Kd wood.png\n")
     assert 'a.mtl:2: error: cannot find "wood.png"' in tintype.error("a.obj")
 
@@ -94,11 +95,14 @@ def test_huge_counts_are_refused_before_anything_is_allocated(tintype: Tintype) 
 def test_a_ply_header_that_declares_too_little(tintype: Tintype) -> None:
     content = models.ply(WEDGE, WEDGE_FACES).replace(b"face 4", b"face 2")
     assert "more numbers than its header declares" in refusal(tintype, "a.ply", content)
+    content = models.ply(WEDGE, WEDGE_FACES, "binary_little_endian")
+    assert "13 bytes more than its header" in refusal(tintype, "a.ply", content.replace(b"face 4", b"face 3"))
+    tintype.render(tintype.write("b.ply", content + b"\r\n"), "--size", "8x8")
 
 
 @pytest.mark.parametrize("content", [b"", b"<html><body>404 Not Found</body></html>\n", bytes(range(256)) * 3])
 def test_files_that_are_no_models(tintype: Tintype, content: bytes) -> None:
-    kinds = ["glb", "gltf", "obj", "stl", "ply", "3mf", "dae", "fbx"]
+    kinds = ["glb", "gltf", "obj", "stl", "ply", "3mf", "dae", "fbx", "off", "3ds", "zip"]
     assert_all_refused(tintype, {f"{kind}.{kind}": content for kind in kinds})
 
 
@@ -131,6 +135,8 @@ def setting(*path: Any, value: Any) -> Callable[[Any], None]:
         (setting("nodes", 0, "mesh", value=-1), "/nodes/0/mesh"),
         (setting("nodes", 0, "children", value=[0]), "cycle"),
         (setting("nodes", value=[{"children": [1]}, {"children": [2]}, {"children": [1], "mesh": 0}]), "cycle"),
+        (setting("asset", "minVersion", value="2.1"), 'needs glTF version "2.1"'),
+        (setting("extensionsRequired", value=["A_one", "KHR_xmp", "B_two"]), "extensions A_one, B_two, which"),
         (setting("asset", "version", value="1.0"), "not supported"),
     ],
 )
@@ -138,3 +144,24 @@ def test_bad_gltf(tintype: Tintype, change: Callable[[Any], None], cause: str) -
     document = textured_gltf().embedded()
     change(document)
     assert cause in refusal(tintype, "a.gltf", document)
+
+
+def test_an_obj_file_that_is_cut_between_faces_or_within_its_last_index(tintype: Tintype) -> None:
+    points = [[i // 2, i % 2, 0] for i in range(30)]
+    text = models.obj(points, [[i, i + 1, i + 2] for i in range(28)])
+
+    def message(content: str) -> str:
+        return tintype.run("render", tintype.write("a.obj", content), "--size", "8x8").err
+
+    assert message(text.rstrip()) == ""
+    assert "may be cut short" in message(text[:-2])
+    assert "use only 6 of its 30 vertices" in message(text[: text.index("f 5 6 7")])
+    assert message(text + "f 30 2 1") == ""
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [(b"h\xf6lz.png", "whose name is not UTF-8"), (b"skin.<UDIM>.png", "a set of UDIM tiles")]
+)
+def test_a_texture_name_that_cannot_be_found_gives_its_cause(tintype: Tintype, name: bytes, cause: str) -> None:
+    tintype.write("a.mtl", b"newmtl paint\nmap_Kd " + name + b"\n")
+    assert cause in tintype.error(tintype.write("a.obj", models.textured_obj()))

@@ -47,9 +47,23 @@ def test_untidy_material_libraries(tintype: Tintype) -> None:
     clean = "newmtl paint\nKd 1 0.5 1\nmap_Kd t.png\n"
     libraries = [clean, *(change(clean) for change in CHANGES.values())]
     libraries += [
-        clean + extra for extra in ["d 1\nTr 1\n", "Tr 1\nd 1\n", "Tr 1\n", "map_Ks .\n", "# note\nillum 2\n"]
+        clean + extra
+        for extra in [
+            "d 1\nTr 1\n",
+            "Tr 1\nd 1\n",
+            "Tr 1\n",
+            "d 0\n",
+            "map_Ks .\n",
+            "map_Ks gone.png\n",
+            "# note\nillum 2\n",
+        ]
     ]
-    libraries += [clean.replace("Kd", "KD"), clean.replace("t.png", '"t.png"'), clean.replace("paint", "Paint")]
+    libraries += [
+        clean.replace("0.5", "0,5"),
+        clean.replace("Kd", "KD"),
+        clean.replace("t.png", '"t.png"'),
+        clean.replace("paint", "Paint"),
+    ]
     tintype.write("t.png", SWATCHES)
     for i, text in enumerate(libraries):
         tintype.write(f"my library {i}.mtl", text.encode())
@@ -101,6 +115,8 @@ def test_untidy_stl(tintype: Tintype) -> None:
         clean + b"\r\n",
         clean[:80] + bytes(4) + clean[84:],
         text.upper(),
+        text.replace(".", ","),
+        models.binary_stl(WEDGE, WEDGE_FACES, spare=[0xCCCC] * 4),
         text.replace("\n", " "),
         text.replace("normal 0 0 0", "normal -1.#IND nan 0").replace("part", "vertex colours"),
         "solid empty\nendsolid\n" + models.ascii_stl(WEDGE, WEDGE_FACES[:2]) + models.ascii_stl(WEDGE, WEDGE_FACES[2:]),
@@ -115,6 +131,8 @@ def test_untidy_obj(tintype: Tintype) -> None:
     files = [
         clean,
         faces + vertices,
+        clean.replace(".", ","),
+        vertices + "".join("f {0}/{0} {1}/{1} {2}/{2}\n".format(*np.add(face, 1)) for face in WEDGE_FACES),
         clean.replace("\n", " # note\n"),
         clean.replace("f 1 ", "f 1 \\\n"),
         vertices.replace("\n", " 1.0\n") + "usemtl (null)\ns off\n" + faces,
@@ -150,7 +168,7 @@ def test_survey_coordinates_keep_their_centimetres_and_their_place(tintype: Tint
 
 def test_comments_after_names_and_at_the_very_end(tintype: Tintype) -> None:
     tintype.write("a.mtl", "newmtl paint #1 # the red one\nKd 1 0 0\n")
-    text = models.obj([*SQUARE, *[[0, 0, 0]] * 9], HALVES, "mtllib a.mtl # colours\nusemtl paint #1\n") + "# End"
+    text = models.obj([*SQUARE, *[[0, 0, 0]] * 7], HALVES, "mtllib a.mtl # colours\nusemtl paint #1\n") + "# End"
     image = look(tintype, "a.obj", text)
     assert image[8, 8, 0] > 2 * image[8, 8, 1]
 
@@ -158,3 +176,30 @@ def test_comments_after_names_and_at_the_very_end(tintype: Tintype) -> None:
 def test_a_binary_stl_whose_count_is_too_low(tintype: Tintype) -> None:
     whole = models.binary_stl(SQUARE, HALVES)
     assert covered(tintype, "a.stl", whole[:80] + (1).to_bytes(4, "little") + whole[84:]).all()
+
+
+@pytest.mark.parametrize("stored", ["old_oak.tga", "textures/Old Oak.png", "textures/old_oak.tga.png"])
+def test_a_texture_that_a_site_has_renamed(tintype: Tintype, stored: str) -> None:
+    tintype.write(stored, np.full((1, 1, 3), [200, 100, 50]))
+    tintype.write("old oak.txt", "Not an image.")
+    tintype.write("a.mtl", "newmtl paint\nKd 0 0 0\nmap_Ke old oak.tga\n")
+    tintype.write("a.obj", models.textured_obj())
+    assert_levels(tintype.render(flat_view([{"model": "a.obj"}], lights=[]), warns=True), [200, 100, 50])
+    assert f'took {stored} in place of "old oak.tga"' in tintype.run("check", "a.obj").err
+
+
+def test_a_missing_library_is_drawn_around_but_fails_a_test(tintype: Tintype) -> None:
+    tintype.write("a.obj", models.textured_obj("gone.mtl"))
+    grey = look(tintype, "b.obj", models.obj(SQUARE, HALVES))
+    assert (tintype.render(models.model_view("a.obj"), warns=True) == grey).all()
+    assert "default material" in tintype.run("render", "a.obj", "--size", "8x8", "--quiet").err
+    tintype.write("a.mtl", "newmtl paint\nKd 1 0 0\n")
+    assert tintype.render(models.model_view("a.obj"), warns=True)[8, 8, 1] < 100
+    for command in [["check"], ["test", "-u"]]:
+        assert 'cannot find "gone.mtl"' in tintype.run(*command, "a.obj", status=2).err
+
+
+def test_only_one_material_of_several_is_clear(tintype: Tintype) -> None:
+    tintype.write("a.mtl", "newmtl paint\nd 0\nnewmtl other\nd 1\n")
+    tintype.write("a.obj", models.textured_obj())
+    assert_levels(tintype.render(models.model_view("a.obj"), warns=True), 0)

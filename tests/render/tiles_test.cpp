@@ -1,8 +1,8 @@
 #include "compare/compare.hpp"
 #include "render/renderer.hpp"
 #include "scene/format/document.hpp"
-
 #include "scene/format/read_scene.hpp"
+
 #include <doctest/doctest.h>
 
 namespace tintype {
@@ -14,7 +14,7 @@ Image8 draw_gallery_scene(const std::string& name, int tile_side) {
     Inputs inputs;
     Document document = load_document(Path(TINTYPE_SOURCE_DIR) / "scenes" / (name.substr(0, at) + ".json"), inputs);
     const Json json = apply_overrides(document, name.substr(at + 1), {}, document.errors);
-    World world(std::make_shared<const Scene>(read_valid_scene(json)), json, assets, {}, inputs);
+    World world(std::make_shared<const Scene>(read_valid_scene(json)), json, {}, assets, {}, inputs);
     return Renderer({.tile_side = tile_side}).render(world).encoded;
 }
 

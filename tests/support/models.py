@@ -1,4 +1,4 @@
-"""Writes small OBJ, STL, PLY, 3MF, Collada and FBX files, and looks at models."""
+"""Writes small OBJ, STL, PLY, 3MF, OFF, 3DS, Collada and FBX files, and looks at models."""
 
 import io
 import struct
@@ -6,6 +6,7 @@ import zipfile
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from support.program import Scene, Tintype
 from support.scenes import flat_view
@@ -115,15 +116,25 @@ def part_3mf(resources: str, build: str = '<item objectid="1"/>', unit: str = "m
 <resources>{resources}</resources><build>{build}</build></model>"""
 
 
+def zipped(files: dict[str, Any]) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def encoded(pixels: Any, kind: str = "PNG", **options: Any) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(np.asarray(pixels, np.uint8)).save(file, kind, **options)
+    return file.getvalue()
+
+
 def package_3mf(part: str, others: dict[str, Any] | None = None) -> bytes:
     relationships = """<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">
 <Relationship Id="a" Target="/3D/3dmodel.model" Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/>
 </Relationships>"""
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in ({"_rels/.rels": relationships, "3D/3dmodel.model": part} | (others or {})).items():
-            archive.writestr(name, content)
-    return file.getvalue()
+    return zipped({"_rels/.rels": relationships, "3D/3dmodel.model": part} | (others or {}))
 
 
 def z_up(points: Any) -> np.ndarray:
@@ -180,6 +191,20 @@ def collada(
 """
 
 
+def off(points: Any, faces: Any) -> str:
+    rows = [*points, *([len(face), *face] for face in faces)]
+    return f"OFF\n{len(points)} {len(faces)} 0\n" + "".join(words(row) + "\n" for row in rows)
+
+
+def three_ds(points: Any, faces: Any) -> bytes:
+    def chunk(number: int, body: bytes) -> bytes:
+        return struct.pack("<HI", number, 6 + len(body)) + body
+
+    vertices = chunk(0x4110, struct.pack("<H", len(points)) + z_up(points).astype("<f4").tobytes())
+    triangles = chunk(0x4120, struct.pack("<H", len(faces)) + b"".join(struct.pack("<4H", *face, 0) for face in faces))
+    return chunk(0x4D4D, chunk(0x3D3D, chunk(0x4000, b"shape\0" + chunk(0x4100, vertices + triangles))))
+
+
 def fbx_array(name: str, values: Any) -> str:
     return f"{name}: *{np.size(values)} {{\na: {words(values).replace(' ', ',')}\n}}"
 
@@ -228,6 +253,7 @@ WRITERS: dict[str, Any] = {
     "little.ply": lambda points, faces: ply(points, faces, "binary_little_endian"),
     "big.ply": lambda points, faces: ply(points, faces, "binary_big_endian", "double"),
     "a.3mf": three_mf,
+    "a.off": off,
     "a.dae": collada,
     "a.fbx": fbx,
 }

@@ -14,7 +14,7 @@ namespace {
 
 Outcome render_job(const ActiveJob& active, const std::vector<OutputTarget>& targets, bool resume,
                    const Path& dump_folder) {
-    const std::string note = fingerprint(active.scene, active.world.inputs());
+    const std::string note = fingerprint(active.scene, active.world);
     Json::Array paths;
     for (const OutputTarget& target : targets) paths.emplace_back(target.path.string());
     Outcome outcome{.verdict = "skipped", .details = Json::Object{{"outputs", std::move(paths)}}};

@@ -42,6 +42,7 @@ struct SceneOptions {
     std::string standard_input{};
     Sequence sequence{};
     bool wants_linear_light = false;  // The output is an EXR file.
+    bool may_lack_materials = false;  // See ModelAccess.
 };
 
 struct OutputFile {

@@ -80,18 +80,22 @@ Document translated(const Document& scene_template, const Job& job, const SceneO
 }
 
 // A value of the wrong type is left for the reader to report.
-void move_to_frame(Json& scene, int frame, const Sequence& sequence) {
+std::optional<RunTimes> move_to_frame(Json& scene, int frame, const Sequence& sequence) {
     const auto number_at = [&](const char* key, double otherwise) {
         const Json* value = scene.find(key);
         return value == nullptr ? otherwise : value->number() != nullptr ? *value->number() : std::nan("");
     };
-    const double time = number_at("time", 0) + frame / number_at("fps", Scene().fps);
-    if (sequence.advances_time && std::isfinite(time))
-        apply_change(scene, {"/time", from_command_line(time, "--frames")});
+    const auto time_of = [start = number_at("time", 0), fps = number_at("fps", Scene().fps)](int number) {
+        return start + number / fps;
+    };
+    const bool advances = sequence.advances_time && std::isfinite(time_of(frame));
+    if (advances) apply_change(scene, {"/time", from_command_line(time_of(frame), "--frames")});
     if (sequence.turntable > 0)
         apply_change(scene,
                      {"/camera/turn",
                       from_command_line(360.0 * (frame % sequence.turntable) / sequence.turntable, "--turntable")});
+    if (!advances) return std::nullopt;
+    return RunTimes{time_of(sequence.first), time_of(sequence.first + sequence.count - 1), sequence.count};
 }
 
 }  // namespace
@@ -135,7 +139,8 @@ const Document& DocumentCache::open(const Path& input, const SceneOptions& optio
 }
 
 ParsedScene read_job_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs,
-                           Json& json) {
+                           JobScene& result) {
+    Json& json = result.json;
     const Document& opened = documents.open(job.input, options, inputs);
     if (!job.variant.empty() && !opened.variants.contains(job.variant))
         throw bad_file(job.input, "the variant " + in_quotes(job.variant) + " has gone since the run began");
@@ -146,7 +151,7 @@ ParsedScene read_job_scene(const Job& job, const SceneOptions& options, Document
 
     Diagnostics errors = document.errors;
     json = apply_overrides(document, job.variant, options.changes, errors, options.wants_linear_light);
-    if (job.frame) move_to_frame(json, *job.frame, options.sequence);
+    if (job.frame) result.run = move_to_frame(json, *job.frame, options.sequence);
 
     ParsedScene parsed = read_scene(json);
     parsed.errors.insert(parsed.errors.begin(), errors.begin(), errors.end());
@@ -162,7 +167,7 @@ JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& 
     JobScene scene;
     documents.open(job.input, options, inputs);
     for (const auto& [path, hash] : inputs.hashes()) scene.documents.push_back(path);
-    ParsedScene parsed = read_job_scene(job, options, documents, inputs, scene.json);
+    ParsedScene parsed = read_job_scene(job, options, documents, inputs, scene);
 
     check_total_size(parsed.files);
     for (const FileRef& file : parsed.files) {
@@ -181,7 +186,7 @@ JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& 
 }
 
 ModelAccess model_access(const Job& job, const SceneOptions& options) {
-    return {options.asset_roots, job.model.empty() ? job.input : job.model, job.folder};
+    return {options.asset_roots, job.model.empty() ? job.input : job.model, job.folder, options.may_lack_materials};
 }
 
 std::string canonical_hash(Json scene) {
@@ -206,13 +211,15 @@ Json JobScene::relocated_json(const Path& folder) const {
     return plain;
 }
 
-std::string fingerprint(const JobScene& scene, const Inputs& inputs) {
+std::string fingerprint(const JobScene& scene, World& world) {
+    const Inputs& inputs = world.inputs();
     std::set<std::string> parts;
     for (const FileRef& file : scene.files)
         parts.insert(file.pointer + inputs.hashes().at(std::filesystem::absolute(file.path)));
     for (const auto& [path, hash] : inputs.hashes())
         if (std::ranges::count(scene.documents, path) == 0) parts.insert(path.filename().string() + hash);
-    return content_hash(TINTYPE_VERSION + scene.hash() + join({parts.begin(), parts.end()}, "\n"));
+    return content_hash(TINTYPE_VERSION + scene.hash() + world.framing_key() +
+                        join({parts.begin(), parts.end()}, "\n"));
 }
 
 }  // namespace tintype

@@ -3,7 +3,7 @@
 #include "batch/jobs/job.hpp"
 #include "scene/format/document.hpp"
 #include "scene/format/read_scene.hpp"
-#include "world/import/common/model_files.hpp"
+#include "world/world.hpp"
 
 namespace tintype {
 
@@ -36,6 +36,7 @@ struct JobScene {
     std::vector<FileRef> files;
     std::vector<FileRef> folders;
     std::vector<Path> documents;  // The JSON files that it was made from.
+    std::optional<RunTimes> run;
 
     // A hash that ignores the scene's comments, whitespace, key order and folder.
     std::string hash() const;
@@ -48,15 +49,16 @@ struct JobScene {
 JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs);
 
 // Parses as much of the job's scene as possible, and returns it with its errors. Opens only the JSON documents.
+// It sets the `json` and the `run` of `result`.
 ParsedScene read_job_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs,
-                           Json& json);
+                           JobScene& result);
 
 ModelAccess model_access(const Job& job, const SceneOptions& options);
 
 // Hashes a scene, or a file that a scene extends. Comments, whitespace, key order and `test` are ignored.
 std::string canonical_hash(Json scene);
 
-// A hash of tintype's version, the scene and every file in `inputs`. Outputs embed it, for --resume.
-std::string fingerprint(const JobScene& scene, const Inputs& inputs);
+// A hash of tintype's version, the scene and every file that it has read. Outputs embed it, for --resume.
+std::string fingerprint(const JobScene& scene, World& world);
 
 }  // namespace tintype

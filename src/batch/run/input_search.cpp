@@ -34,8 +34,8 @@ void record_inputs(const Job& job, const SceneOptions& options, const std::set<P
         variant != variants.end() && std::ranges::none_of(variant->second, may_add_an_input))
         return;
 
-    Json json;
-    const ParsedScene parsed = read_job_scene(job, options, worker.documents, inputs, json);
+    JobScene unused;
+    const ParsedScene parsed = read_job_scene(job, options, worker.documents, inputs, unused);
     for (const FileRef& file : parsed.files) inputs.record(file.path, "");
 
     const ModelAccess access = model_access(job, options);

@@ -45,7 +45,7 @@ Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker
     try {
         const ProfileScope loading("load the scene and its models");
         const JobScene scene = load_scene(job, options.scene, worker.documents, inputs);
-        World world(scene.scene, scene.json, worker.assets, model_access(job, options.scene), inputs);
+        World world(scene.scene, scene.json, scene.run, worker.assets, model_access(job, options.scene), inputs);
         const ImageSettings& image = world.scene().image;
         const bool is_small = double(image.width) * image.height * image.samples <= 1e7;
         if ((!Renderer::read_shaders(world) && is_small && worker.has_one_job) || options.compiles_quickly)

@@ -1,6 +1,7 @@
 #include "render/effects/backdrop.hpp"
 
 #include "image/color.hpp"
+#include "image/color_space.hpp"
 #include "image/convert.hpp"
 #include "image/decode.hpp"
 #include "image/orientation.hpp"
@@ -13,6 +14,7 @@ Backdrop::Backdrop(const Background& background, Inputs& files, Encoding encodin
     if (image == nullptr) return;
     image_ = queue.add([file = files.read(image->file), named = image->file, encoding] {
         AnyImage stored = named.with_error_location([&] { return decode_image(file.bytes, file.name); });
+        if (encoding == Encoding::srgb) apply_color_space(stored, file.bytes);
         ImageF linear = to_linear(apply_exif_orientation(std::move(stored), file.bytes), encoding);
         std::ranges::transform(linear.pixels(), linear.data(), premultiplied);
         return linear;

@@ -5,12 +5,14 @@
 #include <fmt/core.h>
 #include <glm/common.hpp>
 
+#include <optional>
 #include <sstream>
 
 namespace tintype {
 
 CubeLut::CubeLut(const FileData& file) {
     int number = 0;
+    std::optional<glm::vec2> curve_range, cube_range;
     const auto refuse = [&](std::string message) {
         throw bad_input({.where = {file.name, number}, .message = std::move(message)});
     };
@@ -30,12 +32,14 @@ CubeLut::CubeLut(const FileData& file) {
             int& size = key == "LUT_1D_SIZE" ? curve_size_ : cube_size_;
             const int most = key == "LUT_1D_SIZE" ? 65536 : 256;
             if (!(words >> size) || size < 2 || size > most) refuse(fmt::format("expected a size from 2 to {}", most));
-        } else if (key.ends_with("_INPUT_RANGE") && (key.starts_with("LUT_1D") || curve_size_ == 0)) {
-            if (!(words >> low_.r >> high_.r)) refuse("expected two numbers");
-            low_ = glm::vec3(low_.r);
-            high_ = glm::vec3(high_.r);
+        } else if (key.ends_with("_INPUT_RANGE")) {
+            glm::vec2& range = key.starts_with("LUT_1D") ? curve_range.emplace() : cube_range.emplace();
+            if (!(words >> range.x >> range.y) || range.x >= range.y) refuse("expected two rising numbers");
         }
     }
+    if (const std::optional<glm::vec2>& first = curve_size_ > 0 ? curve_range : cube_range)
+        std::tie(low_, high_) = std::pair(glm::vec3(first->x), glm::vec3(first->y));
+    if (curve_size_ > 0 && cube_range) shaped_range_ = *cube_range;
     number = 0;
     const std::int64_t expected = curve_size_ + std::int64_t{cube_size_} * cube_size_ * cube_size_;
     if (expected == 0) refuse("not a .cube table: it has no LUT_3D_SIZE or LUT_1D_SIZE");
@@ -57,6 +61,7 @@ glm::vec3 CubeLut::look_up(glm::vec3 color) const {
         for (int i = 0; i < 3; ++i) color[i] = glm::mix(entries_[cell[i]][i], entries_[cell[i] + 1][i], share[i]);
     }
     if (cube_size_ == 0) return color;
+    color = (color - shaped_range_.x) / (shaped_range_.y - shaped_range_.x);
     const auto [cell, share] = locate(cube_size_);
     glm::vec3 sum(0);
     for (int corner = 0; corner < 8; ++corner) {

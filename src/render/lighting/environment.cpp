@@ -1,5 +1,6 @@
 #include "render/lighting/environment.hpp"
 
+#include "image/color_space.hpp"
 #include "image/convert.hpp"
 #include "image/decode.hpp"
 #include "world/environment/brdf_table.hpp"
@@ -30,6 +31,7 @@ std::string EnvironmentLoader::start(const Environment& environment) {
     std::string key = file.hash + std::to_string(int(encoding));
     atlases_.start(key, [file, encoding, named = environment.file] {
         AnyImage image = named.with_error_location([&] { return decode_stored_image(file.bytes, file.name); });
+        if (encoding == Encoding::srgb) apply_color_space(image, file.bytes);
         return prepare(to_linear(std::move(image), encoding));
     });
     return key;

@@ -29,6 +29,7 @@ public:
         shader_.translucent =
             add_maps(options_, slots, resources_.textures, resources_.outputs) || material_.opacity < 1;
         options_.define("INTERPOLATION", material_.interpolation == Interpolation::smooth ? "smooth" : "noperspective")
+            .define_if(material_.blends_vertex_colors_in_srgb, "SRGB_GRADIENTS")
             .set("u_color", glm::vec4(material_.color, material_.opacity))
             .set("u_alpha_cutoff", material_.alpha_cutoff);
         std::visit([this](const auto& type) { add(type); }, material_.type);
@@ -119,6 +120,8 @@ private:
             {"CLEARCOAT", pbr.clearcoat.value > 0},
             {"SHEEN", pbr.sheen_color != glm::vec3(0)},
             {"TRANSMISSION", pbr.transmission.value > 0},
+            {"DISPERSION", pbr.transmission.value > 0 && pbr.dispersion > 0},
+            {"DIFFUSE_TRANSMISSION", pbr.diffuse_transmission.value > 0},
             {"IRIDESCENCE", pbr.iridescence.value > 0},
             {"ANISOTROPY", pbr.anisotropy.value > 0}};
         shader_.deferred = DeferredKind::pbr;
@@ -139,6 +142,8 @@ private:
                  glm::dvec3(pbr.clearcoat.value, pbr.clearcoat_roughness.value, pbr.clearcoat_normal_scale))
             .set("u_sheen", glm::vec4(pbr.sheen_color, pbr.sheen_roughness.value))
             .set("u_transmission", glm::dvec2(pbr.transmission.value, 1 / pbr.ior))
+            .set("u_refraction_ratios", 1.0 / pbr.iors())
+            .set("u_diffuse_transmission", glm::dvec4(pbr.diffuse_transmission_color, pbr.diffuse_transmission.value))
             .set("u_absorption", pbr.absorption())
             .set("u_film", glm::dvec4(pbr.iridescence.value, pbr.iridescence_ior, pbr.iridescence_thickness))
             .set("u_anisotropy",

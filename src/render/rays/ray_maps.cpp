@@ -86,6 +86,8 @@ trace::Maps RayMaps::of(const Material& material) {
         {"specular_color_map", &Maps::specular_color},
         {"clearcoat_map", &Maps::clearcoat},
         {"sheen_color_map", &Maps::sheen_color},
+        {"diffuse_transmission_map", &Maps::diffuse_transmission},
+        {"diffuse_transmission_color_map", &Maps::diffuse_transmission_color},
         {"transmission_map", &Maps::transmission}};
     Maps maps;
     for (const MapSlot& slot : map_slots(material))

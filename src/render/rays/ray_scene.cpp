@@ -8,6 +8,20 @@
 namespace tintype {
 namespace {
 
+// Rays do not cull, so each of two faces that lie back to back is moved a little to its own side.
+MeshPtr lifted(const Mesh& mesh) {
+    Mesh result = mesh;
+    add_flat_normals(result);
+    const auto gap = float(2e-5 * (mesh.bounds.diagonal() + glm::length(mesh.bounds.centre())));
+    for (std::size_t i = 0; i < result.positions.size(); ++i) {
+        result.positions[i] += result.normals[i] * gap;
+        if (!mesh.normals.empty()) result.normals[i] = mesh.normals[mesh.vertex_at(i)];
+    }
+    result.key += "+lifted";
+    result.compute_bounds();
+    return std::make_shared<const Mesh>(std::move(result));
+}
+
 class ShapeBuilder {
 public:
     ShapeBuilder(const LightingResources& resources, TextureLoader& textures, const RenderScene& render_scene)
@@ -59,7 +73,7 @@ private:
         Bounds bounds;
         if (traits.triangles == RayTraits::Triangles::of_mesh) {
             const glm::dvec3 origin = render_scene_.globals.origin;
-            shape.mesh = instance.mesh;
+            shape.mesh = instance.mesh->has_back_faces ? lifted(*instance.mesh) : instance.mesh;
             shape.transform = instance.transform;
             shape.transform[3] -= glm::dvec4(origin, 0);
             shape.copies = instance.copies;

@@ -159,6 +159,8 @@ void add_pbr_slots(std::vector<MapSlot>& slots, const Pbr& pbr) {
              {"sheen_color_map", pbr.sheen_color_map, MapKind::color},
              {"sheen_roughness_map", pbr.sheen_roughness.map},
              {"transmission_map", pbr.transmission.map},
+             {"diffuse_transmission_map", pbr.diffuse_transmission.map},
+             {"diffuse_transmission_color_map", pbr.diffuse_transmission_color_map, MapKind::color},
              {"thickness_map", pbr.thickness.map},
              {"iridescence_map", pbr.iridescence.map},
              {"iridescence_thickness_map", pbr.iridescence_thickness_map},
@@ -202,11 +204,14 @@ std::optional<MapImage> map_image(const MapSlot& slot, TextureLoader& textures, 
 std::vector<MapSlot> map_slots(const Material& material) {
     static const Lit unlit;
     const Lit& lit = material.lit() != nullptr ? *material.lit() : unlit;
-    std::vector<MapSlot> slots{{"base_map", material.texture,
-                                material.alpha_mode == AlphaMode::opaque ? MapKind::color : MapKind::color_and_alpha},
-                               {"emissive_map", lit.emissive_map, MapKind::color},
-                               {"normal_map", lit.normal_map, MapKind::data, Macro("HAS_NORMAL_MAP")},
-                               {"bump_map", lit.bump_map, MapKind::data, Macro("HAS_BUMP_MAP")}};
+    // Premultiplying would lose the colour of texels whose alpha is 0.
+    const bool shows_every_texel = material.alpha_mode == AlphaMode::opaque ||
+                                   (material.alpha_mode == AlphaMode::mask && material.alpha_cutoff == 0);
+    std::vector<MapSlot> slots{
+        {"base_map", material.texture, shows_every_texel ? MapKind::color : MapKind::color_and_alpha},
+        {"emissive_map", lit.emissive_map, MapKind::color},
+        {"normal_map", lit.normal_map, MapKind::data, Macro("HAS_NORMAL_MAP")},
+        {"bump_map", lit.bump_map, MapKind::data, Macro("HAS_BUMP_MAP")}};
     if (lit.parallax) slots.push_back({"parallax_map", lit.parallax->height, MapKind::data, Macro("HAS_PARALLAX_MAP")});
     if (lit.displacement)
         slots.push_back({"displacement_map", lit.displacement->height, MapKind::data, Macro("HAS_DISPLACEMENT_MAP")});
@@ -226,7 +231,8 @@ TexelOptions texel_options(const ImageTexture& image, MapKind kind, Encoding enc
             .alpha_is_opacity = kind == MapKind::color_and_alpha,
             .mips = image.sampler.mips != Mips::none,
             .flip = image.flip.value_or(true),
-            .swizzle = image.swizzle};
+            .swizzle = image.swizzle,
+            .heeds_color_space = image.heeds_color_space && !image.srgb && by_use == Encoding::srgb};
 }
 
 bool add_maps(ShaderOptions& options, const std::vector<MapSlot>& slots, TextureLoader& textures,

@@ -1,6 +1,7 @@
 #include "render/textures/texture_loader.hpp"
 
 #include "base/limits.hpp"
+#include "image/color_space.hpp"
 #include "image/decode.hpp"
 #include "image/orientation.hpp"
 #include "image/test_card.hpp"
@@ -12,8 +13,8 @@ namespace tintype {
 namespace {
 
 std::string key_of(const TexelOptions& options) {
-    return fmt::format("{} {} {} {} {}", options.flip, int(options.encoding), options.alpha_is_opacity, options.mips,
-                       options.swizzle);
+    return fmt::format("{} {} {} {} {} {}", options.heeds_color_space, options.flip, int(options.encoding),
+                       options.alpha_is_opacity, options.mips, options.swizzle);
 }
 
 }  // namespace
@@ -37,6 +38,7 @@ std::string TextureLoader::start(const ImageTexture& image, const TexelOptions& 
     images_.start(key, [file, options, named = image.file] {
         const auto decode = options.alpha_is_opacity ? decode_image : decode_stored_image;
         AnyImage stored = named.with_error_location([&] { return decode(file.bytes, file.name); });
+        if (options.heeds_color_space) apply_color_space(stored, file.bytes);
         // A model's images ignore EXIF orientation, because its texture coordinates refer to them as they are stored.
         return make_texels(named.empty() ? std::move(stored) : apply_exif_orientation(std::move(stored), file.bytes),
                            options);

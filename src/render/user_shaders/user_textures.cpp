@@ -49,6 +49,7 @@ public:
                                                  MapKind::color, encoding_);
             options.flip = (image != nullptr ? image->flip : card->flip).value_or(flips_);
             options.mips = options.mips || has_mips_;
+            options.heeds_color_space = false;
             if (layout_ == TextureType::texture_2d && !is_shadow_)
                 return (image != nullptr ? resources_.textures.get(*image, options)
                                          : resources_.textures.get(*card, options))
@@ -93,7 +94,8 @@ private:
     // Renders a procedural texture, or an image with a transform, into plain texels.
     ImageF drawn() const {
         constexpr int side = 1024;
-        const OptionalTexture source = texture_;
+        OptionalTexture source = texture_;
+        if (auto* image = std::get_if<ImageTexture>(&source->type)) image->heeds_color_space = false;
         ShaderOptions options;
         add_maps(options, {{"source_map", source, MapKind::color}}, resources_.textures, resources_.outputs);
         const gl::Target target{.colors = {gl::Texture({.size = {side, side}})}};

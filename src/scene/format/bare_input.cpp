@@ -35,6 +35,10 @@ Document document_for_model(const Path& model, Document scene_template) {
         set("/objects/model/model", model.string());
     else
         set("/objects/-", Json::Object{{"name", "model"}, {"model", model.string()}});
+    // An archive may hold an STL file too.
+    const Json& object = *std::ranges::find_if(*json.find("objects")->array(), is_placeholder);
+    if ((extension_of(model) == ".stl" || extension_of(model) == ".zip") && object.find("up_axis") == nullptr)
+        set("/objects/model/up_axis", "auto");
     scene_template.has_default_tonemap = json.find("effects") == nullptr;
     if (scene_template.has_default_tonemap) set("/effects", Json::Array{default_tonemap()});
     return scene_template;

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// In lower case, with the dot.
+// In lower case, with the dot. Of several formats in an archive, the first is taken.
 const std::vector<std::string>& model_extensions();
 bool is_model_file(const Path& path);
 

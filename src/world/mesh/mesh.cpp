@@ -13,11 +13,14 @@ void for_each_attribute(AnyMesh& mesh, const auto& visit) {
     visit(mesh.tangents);
     visit(mesh.colors);
     visit(mesh.motion);
+    visit(mesh.dual_quaternion_shares);
     for (auto& uvs : mesh.uvs) visit(uvs);
     for (auto& target : mesh.targets) {
         visit(target.positions);
         visit(target.normals);
         visit(target.tangents);
+        visit(target.colors);
+        for (auto& uvs : target.uvs) visit(uvs);
     }
     for (auto& set : mesh.influences) {
         visit(set.joints);

@@ -18,6 +18,8 @@ struct MorphTarget {
     std::vector<glm::vec3> positions{};
     std::vector<glm::vec3> normals{};
     std::vector<glm::vec3> tangents{};
+    std::vector<glm::vec4> colors{};
+    std::array<std::vector<glm::vec2>, 4> uvs{};
 };
 
 struct Influences {
@@ -39,8 +41,10 @@ struct Mesh {
     std::vector<std::uint32_t> indices{};  // Without them, vertices are taken in order.
     std::vector<MorphTarget> targets{};
     std::vector<Influences> influences{};
-    float line_width = 1;  // The width of lines and points, in pixels.
+    std::vector<float> dual_quaternion_shares{};  // From 0 for linear skinning to 1.
+    float line_width = 1;                         // The width of lines and points, in pixels.
     bool convex = false;
+    bool has_back_faces = false;  // Each triangle lies back to back with another, of this mesh or of a different one.
 
     // Set by compute_bounds().
     Bounds bounds{};

@@ -19,14 +19,24 @@ struct Primitive {
     std::map<std::size_t, MaterialPtr> variant_materials{};  // By index into the model's variants.
 };
 
+glm::dquat from_xyzw(std::span<const double> values);
+
 struct NodePose {
     glm::dvec3 translation{0};
     glm::dquat rotation{1, 0, 0, 0};
     glm::dvec3 scale{1};
     std::optional<glm::dmat4> matrix{};  // Replaces the three above.
     std::vector<double> weights{};       // Morph target weights.
+    bool is_visible = true;              // If not, its descendants are hidden too.
 
     glm::dmat4 local() const;
+};
+
+// How a node takes its parent's scale. FBX calls these RSrs, RrSs and Rrs.
+enum class ScaleInheritance {
+    full,            // As part of the parent's matrix, which may shear the node.
+    along_own_axes,  // It multiplies the node's own scale.
+    none,            // It only moves the node.
 };
 
 struct Node {
@@ -38,11 +48,14 @@ struct Node {
     std::vector<glm::dmat4> instances{};
     std::optional<Light> light{};  // In the node's space, shining along -Z.
     std::optional<std::size_t> camera{};
+    ScaleInheritance inheritance = ScaleInheritance::full;
 };
 
 struct Skin {
     std::vector<std::size_t> joints{};
     std::vector<glm::dmat4> inverse_binds{};
+    // If it is set, the skinned mesh is moved by this and then by its node's matrix.
+    std::optional<glm::dmat4> model_to_node{};
 };
 
 struct Channel {
@@ -55,18 +68,37 @@ struct Channel {
     std::vector<float> times{};
     // For each time: the value, or for `cubic` the in-tangent, the value and the out-tangent.
     std::vector<float> values{};
+
+    std::vector<double> sample(double time) const;  // A time outside the keys is clamped to them.
+};
+
+struct ModelCamera {
+    std::string name{};
+    Camera camera{};                 // Only the projection type and clip planes are set.
+    std::optional<double> aspect{};  // The width of its view over the height.
+};
+
+// All that a clip can change. The maps hold only what differs from the model.
+struct ModelState {
+    std::vector<NodePose> poses{};
+    std::map<const Material*, MaterialPtr> materials{};
+    std::map<std::size_t, Light> lights{};  // By node.
+    std::map<std::size_t, ModelCamera> cameras{};
+};
+
+// The part of a clip that only its file's format knows how to evaluate.
+struct Animator {
+    std::function<void(double time, ModelState& state)> apply{};
+    double duration = 0;
+    std::size_t bytes = 0;
 };
 
 struct AnimationClip {
     std::string name{};
     std::vector<Channel> channels{};
+    Animator animator{};
 
     double duration() const;
-};
-
-struct ModelCamera {
-    std::string name{};
-    Camera camera{};  // Only the projection type and clip planes are set.
 };
 
 struct ModelScene {
@@ -83,6 +115,7 @@ struct Model {
     std::vector<AnimationClip> clips{};
     std::vector<ModelCamera> cameras{};
     std::vector<std::string> variants{};
+    bool stands_on_z = false;  // Its format declares no up axis, and +Z is the custom.
     Diagnostics warnings{};
 
     // `roots` and their descendants, depth first: parents before children, and siblings in the file's order.

@@ -4,14 +4,19 @@
 
 namespace tintype {
 
-// A model posed at one time of an animation clip. Times outside a channel's keys are clamped to them.
+// A model posed at one time of an animation clip.
 class ModelPose {
 public:
     ModelPose(const Model& model, const AnimationClip* clip, double time);
 
-    // From the node's space to the model's. A skinned mesh is posed in the model's space, whatever its node does.
+    // From the node's space to the model's. A skinned mesh is usually posed in the model's space already.
     const glm::dmat4& node_matrix(std::size_t node) const { return matrices_[node]; }
     glm::dmat4 mesh_matrix(std::size_t node, const Mesh& mesh) const;
+
+    bool is_visible(std::size_t node) const { return state_.poses[node].is_visible; }
+    const MaterialPtr& material(const MaterialPtr& at_rest) const;
+    std::optional<Light> light(std::size_t node) const;
+    const ModelCamera& camera(std::size_t index) const;
 
     // The mesh with the node's morph weights and skin applied.
     MeshPtr deform(std::size_t node, const MeshPtr& mesh, bool with_skin = true) const;
@@ -21,7 +26,7 @@ public:
 
 private:
     const Model& model_;
-    std::vector<NodePose> poses_;
+    ModelState state_;
     std::vector<glm::dmat4> matrices_;
 };
 

@@ -5,8 +5,8 @@
 
 namespace tintype {
 
-// Supports the 3MF core specification, the colours and textures of the materials extension, and the multi-file models
-// of the production extension.
+// Supports the 3MF core specification, the colours and textures of the materials extension, the multi-file models of
+// the production extension, and the volumes and filaments of slicers.
 Model import_3mf(const FileData& file);
 
 }  // namespace tintype

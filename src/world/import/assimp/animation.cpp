@@ -41,11 +41,6 @@ void fill_unlisted_weights(Channel& channel, std::size_t targets) {
     }
 }
 
-// assimp counts FBX's ticks from the first key of any node, and from 1e10 when only morph targets have keys.
-double ticks_since_start(double ticks) {
-    return ticks < -1e9 ? ticks + 1e10 : ticks;
-}
-
 }  // namespace
 
 AnimationClip read_assimp_clip(const aiAnimation& animation, const NamedNodes& names, const Model& model,
@@ -57,7 +52,7 @@ AnimationClip read_assimp_clip(const aiAnimation& animation, const NamedNodes& n
     const auto add = [&](std::size_t node, Channel::Target target, const auto* keys, unsigned count) {
         Channel channel{.node = node, .target = target};
         for (const auto& key : std::span(keys, count)) {
-            channel.times.push_back(float(ticks_since_start(key.mTime) / ticks_per_second));
+            channel.times.push_back(float(key.mTime / ticks_per_second));
             append_key(channel.values, key, model.nodes[node].rest.weights.size());
         }
         if (target == Channel::Target::weights) fill_unlisted_weights(channel, model.nodes[node].rest.weights.size());
@@ -77,9 +72,7 @@ AnimationClip read_assimp_clip(const aiAnimation& animation, const NamedNodes& n
     }
     for (const aiMeshMorphAnim* morph_channel :
          std::span(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
-        const std::string name = morph_channel->mName.C_Str();  // In FBX, assimp appends * and a number.
-        const auto [first, end] =
-            names.morphed.equal_range(names.morphed.contains(name) ? name : name.substr(0, name.rfind('*')));
+        const auto [first, end] = names.morphed.equal_range(morph_channel->mName.C_Str());
         for (auto node = first; node != end; ++node)
             add(node->second, Channel::Target::weights, morph_channel->mKeys, morph_channel->mNumKeys);
     }

@@ -1,12 +1,12 @@
 #include "world/import/assimp/assimp.hpp"
 
-#include "base/limits.hpp"
 #include "world/import/assimp/animation.hpp"
 #include "world/import/assimp/file.hpp"
 #include "world/import/assimp/material.hpp"
 #include "world/import/common/import_helpers.hpp"
 #include "world/import/common/phong_material.hpp"
 #include "world/import/common/polygons.hpp"
+#include "world/import/common/two_sided_faces.hpp"
 
 #include <assimp/scene.h>
 #include <fmt/core.h>
@@ -33,23 +33,6 @@ std::vector<glm::vec3> from_assimp(const aiVector3D* vectors, unsigned count) {
     return result;
 }
 
-// Converts to metres and +Y up. assimp does this itself for Collada, but for FBX it only reports the settings.
-glm::dmat4 fbx_root_transform(const aiMetadata* settings) {
-    if (settings == nullptr) return glm::dmat4(1);
-    glm::dmat3 axes(0);
-    int row = 0;
-    for (const std::string name : {"CoordAxis", "UpAxis", "FrontAxis"}) {
-        std::int32_t axis = row, sign = 1;
-        settings->Get(name, axis);
-        settings->Get(name + "Sign", sign);
-        if (axis >= 0 && axis < 3) axes[axis][row] = sign < 0 ? -1 : 1;
-        ++row;
-    }
-    float centimetres = 0;
-    const double unit = settings->Get("UnitScaleFactor", centimetres) && centimetres > 0 ? centimetres / 100.0 : 1;
-    return glm::dmat4((glm::determinant(axes) == 0 ? glm::dmat3(1) : axes) * unit);
-}
-
 // assimp's morph targets hold absolute values, and ours hold offsets from the base mesh.
 MorphTarget read_assimp_target(const aiAnimMesh& target, const Mesh& base) {
     const auto offsets = [&](const aiVector3D* values, const std::vector<glm::vec3>& rest) {
@@ -67,12 +50,10 @@ public:
         : file_(file), files_(files), scene_(parse_with_assimp(file)) {}
 
     Model import() {
-        // A node has the same index in `sources` as in the model. Node 0 is an added root that converts the file's
-        // units and axes.
-        std::vector<const aiNode*> sources{nullptr, scene_->mRootNode};
-        model_.nodes.push_back({.children = {1}, .rest = {.matrix = fbx_root_transform(scene_->mMetaData)}});
+        // A node has the same index in `sources` as in the model. assimp's root converts the file's units and axes.
+        std::vector<const aiNode*> sources{scene_->mRootNode};
         model_.scenes.push_back({.roots = {0}});
-        for (std::size_t i = 1; i < sources.size(); ++i) {
+        for (std::size_t i = 0; i < sources.size(); ++i) {
             const aiNode& source = *sources[i];
             Node node{.name = source.mName.C_Str(), .rest = {.matrix = from_assimp(source.mTransformation)}};
             for (const aiNode* child : std::span(source.mChildren, source.mNumChildren)) {
@@ -82,9 +63,8 @@ public:
             names_.nodes.try_emplace(node.name, i);
             model_.nodes.push_back(std::move(node));
         }
-        for (std::size_t i = 1; i < sources.size(); ++i)
-            for (const unsigned mesh : std::span(sources[i]->mMeshes, sources[i]->mNumMeshes)) add_mesh_node(mesh, i);
-        if (instance_count_ == 0) throw bad_file(file_.name, "the model has nothing to draw");
+        for (std::size_t i = 0; i < sources.size(); ++i) add_meshes(*sources[i], i);
+        if (instances_.empty()) throw bad_file(file_.name, "the model has nothing to draw");
         for (const aiAnimation* animation : std::span(scene_->mAnimations, scene_->mNumAnimations))
             if (AnimationClip clip = read_assimp_clip(*animation, names_, model_, file_); !clip.channels.empty())
                 model_.clips.push_back(std::move(clip));
@@ -100,23 +80,15 @@ private:
 
     // An extra joint after the bones stands for the mesh's own node. Vertices that no bone moves are bound to it.
     std::vector<Influences> read_influences(const aiMesh& source) const {
-        if (source.mNumBones >= 65535) throw bad_file(file_.name, "a mesh has more bones than the limit of 65534");
-        std::vector<Influences> sets;
-        std::vector<unsigned> counts(source.mNumVertices);
-        const auto add = [&](unsigned vertex, unsigned joint, float weight) {
-            const unsigned slot = counts[checked_index(vertex, counts.size(), "vertices")]++;
-            if (slot / 4 == sets.size())
-                sets.push_back({std::vector(counts.size(), glm::u16vec4(0)), std::vector(counts.size(), glm::vec4(0))});
-            sets[slot / 4].joints[vertex][int(slot % 4)] = std::uint16_t(joint);
-            sets[slot / 4].weights[vertex][int(slot % 4)] = weight;
-        };
+        if (!source.HasBones()) return {};
+        InfluenceTable table(file_, source.mNumVertices, source.mNumBones);
         for (unsigned joint = 0; joint < source.mNumBones; ++joint)
             for (const aiVertexWeight& influence :
                  std::span(source.mBones[joint]->mWeights, source.mBones[joint]->mNumWeights))
-                if (influence.mWeight > 0) add(influence.mVertexId, joint, influence.mWeight);
-        for (unsigned vertex = 0; vertex < counts.size() && source.HasBones(); ++vertex)
-            if (counts[vertex] == 0) add(vertex, source.mNumBones, 1);
-        return sets;
+                if (influence.mWeight > 0)
+                    table.add(checked_index(influence.mVertexId, source.mNumVertices, "vertices"), joint,
+                              influence.mWeight);
+        return table.take();
     }
 
     Skin read_skin(const aiMesh& source, std::size_t mesh_node) const {
@@ -141,9 +113,7 @@ private:
                 mesh.uvs.at(set).emplace_back(uv);
         for (const aiColor4D& color : std::span(source.mColors[0], source.HasVertexColors(0) ? source.mNumVertices : 0))
             mesh.colors.push_back(linear_vertex_color({color.r, color.g, color.b, color.a}));
-        // An all-black colour layer was never painted.
-        if (std::ranges::all_of(mesh.colors, [](glm::vec3 color) { return color == glm::vec3(0); }))
-            mesh.colors.clear();
+        drop_black_colors(mesh);
         for (const aiAnimMesh* target : std::span(source.mAnimMeshes, source.mNumAnimMeshes))
             mesh.targets.push_back(read_assimp_target(*target, mesh));
         return mesh;
@@ -190,21 +160,35 @@ private:
         return known->second;
     }
 
-    // assimp keeps skins and morph weights on meshes, and we keep them on nodes, so each mesh gets a node of its own.
-    void add_mesh_node(unsigned index, std::size_t parent) {
+    void add_meshes(const aiNode& source, std::size_t parent) {
+        std::vector<unsigned> rigid;
+        for (const unsigned index : std::span(source.mMeshes, source.mNumMeshes)) {
+            instances_.add(file_, primitives(index).size());
+            if (scene_->mMeshes[index]->HasBones() || scene_->mMeshes[index]->mNumAnimMeshes > 0)
+                add_deformed_mesh(index, parent);
+            else
+                rigid.push_back(index);
+        }
+        if (rigid.empty()) return;
+        const auto [known, is_new] = rigid_groups_.try_emplace(rigid);
+        if (is_new) {
+            for (const unsigned index : rigid) std::ranges::copy(primitives(index), std::back_inserter(known->second));
+            separate_two_sided_faces(known->second);
+        }
+        model_.nodes[parent].children.push_back(model_.nodes.size());
+        model_.nodes.push_back({.primitives = known->second});
+    }
+
+    // assimp keeps skins and morph weights on meshes, and we keep them on nodes, so each gets a node of its own.
+    void add_deformed_mesh(unsigned index, std::size_t parent) {
         Node node{.primitives = primitives(index)};
-        instance_count_ += std::ssize(node.primitives);
-        if (instance_count_ > limits::scene_mesh_instances)
-            throw bad_file(file_.name, fmt::format("the model places more meshes than the limit of {}",
-                                                   limits::scene_mesh_instances));
         const aiMesh& source = *scene_->mMeshes[index];
         if (source.HasBones()) {
             node.skin = model_.skins.size();
             model_.skins.push_back(read_skin(source, parent));
         }
-        // assimp gives every FBX morph target a weight of 1, whatever the file says.
         for (const aiAnimMesh* target : std::span(source.mAnimMeshes, source.mNumAnimMeshes))
-            node.rest.weights.push_back(extension_of(file_.name) == ".fbx" ? 0 : target->mWeight);
+            node.rest.weights.push_back(target->mWeight);
         if (!node.rest.weights.empty()) names_.morphed.emplace(model_.nodes[parent].name, model_.nodes.size());
         model_.nodes[parent].children.push_back(model_.nodes.size());
         model_.nodes.push_back(std::move(node));
@@ -217,9 +201,10 @@ private:
     NamedNodes names_;
     std::map<unsigned, MaterialPtr> materials_;
     std::map<unsigned, std::vector<Primitive>> meshes_;
+    std::map<std::vector<unsigned>, std::vector<Primitive>> rigid_groups_;
     std::size_t mesh_count_ = 0;
     std::size_t corner_count_ = 0;
-    std::int64_t instance_count_ = 0;
+    InstanceCount instances_;
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// FBX and Collada.
+// Collada and 3DS.
 Model import_with_assimp(const FileData& file, ModelFiles& files);
 
 }  // namespace tintype

@@ -1,21 +1,19 @@
 #include "world/import/assimp/file.hpp"
 
-#include "base/text.hpp"
-#include "world/import/common/text_scanner.hpp"
+#include "world/import/assimp/collada.hpp"
 
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
 #include <assimp/scene.h>
-#include <pugixml.hpp>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
-#include <sstream>
+#include <cstring>
 
 namespace tintype {
 namespace {
@@ -45,8 +43,7 @@ class SkippedObjectLogger : public Assimp::NullLogger {
 public:
     void OnWarn(const char* message) override { record_if_matching(message, {"Collada: Unable to find geometry"}); }
     void OnError(const char* message) override {
-        record_if_matching(message,
-                           {"FBX-DOM", "FBX-Parser", "Collada: Unable to resolve reference to instanced node"});
+        record_if_matching(message, {"Collada: Unable to resolve reference to instanced node"});
     }
 
     std::string first_message;
@@ -87,47 +84,20 @@ bool crashes_assimp(const FileData& file) {
     return status != 0;
 }
 
-// assimp fails on spaces before a number and on UTF-16, and does not tell where XML is damaged.
-FileData normalize_collada(const FileData& file) {
-    pugi::xml_document document;
-    const pugi::xml_parse_result parsed =
-        document.load_buffer(file.bytes.data(), file.bytes.size(), pugi::parse_default | pugi::parse_trim_pcdata);
-    if (!parsed) {
-        const auto line = int(std::ranges::count(file.bytes.substr(0, parsed.offset), '\n')) + 1;
-        throw bad_input({.where = {file.name, line},
-                         .message = "the file is cut short or damaged: " + lowercase(parsed.description())});
-    }
-    // This matrix is optional, but without it assimp collapses the mesh.
-    for (const pugi::xpath_node& skin : document.select_nodes("/COLLADA/*/controller/skin[not(bind_shape_matrix)]"))
-        skin.node().prepend_child("bind_shape_matrix").text() = "1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1";
-    std::ostringstream text;
-    document.save(text, "", pugi::format_raw, pugi::encoding_utf8);
-    return FileData::of(file.name, std::move(text).str());
-}
-
-// assimp accepts a truncated ASCII FBX file, as if its open blocks were closed. This looks for unbalanced braces.
-bool is_truncated_fbx(std::string_view bytes) {
-    if (bytes.starts_with("Kaydara FBX Binary")) return false;
-    std::int64_t depth = 0;
-    char closing = 0;  // The character that ends the current string or comment, or 0.
-    for (const char letter : bytes) {
-        if (closing != 0)
-            closing = letter == closing ? '\0' : closing;
-        else if (letter == '"' || letter == ';')
-            closing = letter == ';' ? '\n' : '"';
-        else
-            depth += int(letter == '{') - int(letter == '}');
-    }
-    return depth > 0;
+// A 3DS file is one chunk, whose size follows its two-byte id. assimp reads a truncated one in part.
+const FileData& checked_3ds(const FileData& file) {
+    std::uint32_t size = 0;
+    if (file.bytes.size() >= 6) std::memcpy(&size, &file.bytes[2], sizeof size);
+    if (!file.bytes.starts_with("MM") && !file.bytes.starts_with("\x3D\xC2"))
+        throw bad_file(file.name, "not a 3DS file");
+    if (size == 0 || size > file.bytes.size()) throw bad_file(file.name, "the file is cut short");
+    return file;
 }
 
 }  // namespace
 
 std::shared_ptr<const aiScene> parse_with_assimp(const FileData& original) {
-    const bool is_collada = extension_of(original.name) == ".dae";
-    const FileData file =
-        is_collada ? normalize_collada(original) : FileData{original.name, without_byte_order_mark(original.bytes)};
-    if (!is_collada && is_truncated_fbx(file.bytes)) throw bad_file(file.name, "the file is cut short");
+    const FileData file = extension_of(original.name) == ".dae" ? normalize_collada(original) : checked_3ds(original);
     if (crashes_assimp(file))
         throw bad_file(file.name, "the file is damaged, or its nodes form a cycle", "export the model again");
     const auto importer = std::make_shared<Assimp::Importer>();

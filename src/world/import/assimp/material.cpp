@@ -2,7 +2,6 @@
 
 #include "world/import/common/phong_material.hpp"
 
-#include <assimp/commonMetaData.h>
 #include <assimp/scene.h>
 
 namespace tintype {
@@ -18,19 +17,12 @@ public:
                             .specular = color(AI_MATKEY_COLOR_SPECULAR),
                             .emissive = color(AI_MATKEY_COLOR_EMISSIVE),
                             .opacity = value<float>(AI_MATKEY_OPACITY).value_or(1),
-                            .shininess = value<float>(AI_MATKEY_SHININESS),
-                            .roughness = value<float>(AI_MATKEY_ROUGHNESS_FACTOR),
-                            .metallic = value<float>(AI_MATKEY_METALLIC_FACTOR)};
-        if (const auto base = color(AI_MATKEY_BASE_COLOR)) phong.diffuse = base;
+                            .shininess = value<float>(AI_MATKEY_SHININESS)};
         // Exporters disagree on whether 0 means opaque or transparent, and none of them intends an invisible material.
         if (phong.opacity <= 0) phong.opacity = 1;
-        // assimp derives roughness from FBX's shininess with Blender's formula, which holds only up to 100.
-        if (phong.shininess > 100) phong.roughness.reset();
-        if (is_from_blender() && !phong.metallic && extension_of(file_.name) == ".fbx")
-            phong.metallic = value<float>(AI_MATKEY_REFLECTIVITY);
         read_maps(phong);
 
-        // Collada's <lambert> has no highlight, and its <constant> shows its emission.
+        // Collada's <lambert> and 3DS's Gouraud shading have no highlight. Collada's <constant> shows its emission.
         if (value<int>(AI_MATKEY_SHADING_MODEL) == aiShadingMode_Gouraud) phong.specular = glm::vec3(0);
         if (value<int>(AI_MATKEY_SHADING_MODEL) == aiShadingMode_NoShading) {
             phong.unlit = true;
@@ -54,33 +46,16 @@ private:
         return found ? std::optional(glm::vec3(found->r, found->g, found->b)) : std::nullopt;
     }
 
-    bool is_from_blender() const {
-        aiString generator;
-        return scene_.mMetaData != nullptr && scene_.mMetaData->Get(AI_METADATA_SOURCE_GENERATOR, generator) &&
-               std::string_view(generator.C_Str()).starts_with("Blender");
-    }
-
     void read_maps(PhongMaterial& phong) {
-        phong.diffuse_map = texture({aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE});
+        phong.diffuse_map = texture({aiTextureType_DIFFUSE});
         if (phong.diffuse_map) phong.diffuse.reset();  // In these formats a map replaces the colour.
-        phong.emissive_map = texture({aiTextureType_EMISSION_COLOR, aiTextureType_EMISSIVE});
+        phong.emissive_map = texture({aiTextureType_EMISSIVE});
         phong.opacity_map = texture({aiTextureType_OPACITY});
-        phong.roughness_map = texture({aiTextureType_DIFFUSE_ROUGHNESS});
-        phong.metallic_map = texture({aiTextureType_METALNESS});
-        phong.occlusion_map = texture({aiTextureType_AMBIENT_OCCLUSION});
-        phong.bump_map = texture({aiTextureType_NORMAL_CAMERA, aiTextureType_NORMALS, aiTextureType_HEIGHT});
-
-        // FBX has no roughness or metallic slots, so Blender uses the shininess and reflection slots. Other exporters'
-        // maps in those slots, and specular maps, are read only to check that they exist.
-        const OptionalTexture shininess = texture({aiTextureType_SHININESS});
-        const OptionalTexture reflection = texture({aiTextureType_REFLECTION});
-        texture({aiTextureType_SPECULAR});
-        if (is_from_blender() && !phong.roughness_map) phong.roughness_map = shininess;
-        if (is_from_blender() && !phong.metallic_map) phong.metallic_map = reflection;
+        phong.bump_map = texture({aiTextureType_NORMALS, aiTextureType_HEIGHT});
     }
 
     FileData image(const std::string& name) {
-        // FBX and Collada embed whole image files, which assimp marks by a height of 0.
+        // Collada embeds whole image files, which assimp marks by a height of 0.
         const aiTexture* embedded = scene_.GetEmbeddedTexture(name.c_str());
         if (embedded == nullptr || embedded->mHeight != 0 || embedded->mWidth == 0)
             return files_.read(name, ModelFiles::Kind::image, {file_.name});

@@ -3,11 +3,21 @@
 #include "base/inputs.hpp"
 #include "world/model/model.hpp"
 
-// Helpers shared by the importers of every format except glTF.
+// Helpers that the importers share.
 namespace tintype {
 
 // Throws when a model has more vertices than the limit. A shared vertex counts once for each index that refers to it.
 void check_model_size(const FileData& file, std::uint64_t vertices);
+
+// The meshes that a model places. It throws when they pass the limit.
+class InstanceCount {
+public:
+    void add(const FileData& file, std::size_t count);
+    bool empty() const { return total_ == 0; }
+
+private:
+    std::int64_t total_ = 0;
+};
 
 // Vertex colours come from images and colour pickers, so they are sRGB. All four channels run from 0 to 1.
 glm::vec4 linear_vertex_color(glm::vec4 encoded);
@@ -19,6 +29,27 @@ MeshPtr finish_imported_mesh(Mesh mesh, const FileData& file, std::size_t mesh_i
 
 // Throws when there is nothing to draw.
 Model single_node_model(std::vector<Primitive> primitives, const FileData& file);
+
+// Gathers the joints of each vertex. Vertices that get none are bound to `fallback_joint`.
+class InfluenceTable {
+public:
+    InfluenceTable(const FileData& file, std::size_t vertices, std::size_t fallback_joint);
+    void add(std::size_t vertex, std::size_t joint, float weight);
+    std::vector<Influences> take();
+
+private:
+    std::vector<Influences> sets_;
+    std::vector<std::uint8_t> counts_;
+    std::size_t fallback_joint_;
+};
+
+// Many programs write a layer of black vertex colours that was never painted.
+void drop_black_colors(Mesh& mesh);
+
+// Skips blanks and padding. There is no result if the text holds any other letter that does not belong.
+std::optional<std::string> decode_base64(std::string_view text);
+
+Diagnostic file_warning(const std::string& file, std::string message, std::string hint = {});
 
 // Guesses from the highest value whether vertex colours run from 0 to 1, not to 255. Scans may overshoot 1 a little.
 inline bool is_unit_range_color(float highest) {

@@ -72,10 +72,45 @@ std::vector<Path> candidate_paths(const std::string& name, ModelFiles::Kind kind
     return candidates;
 }
 
+// In the order in which they stand in for a missing image.
+constexpr std::array image_extensions{".png",  ".tga", ".tif", ".tiff", ".webp", ".jpg",
+                                      ".jpeg", ".bmp", ".dds", ".exr",  ".hdr",  ".gif"};
+
+std::ptrdiff_t image_rank(const Path& path) {
+    return std::ranges::find(image_extensions, extension_of(path)) - image_extensions.begin();
+}
+
+bool has_image_extension(const Path& path) {
+    return image_rank(path) < std::ssize(image_extensions);
+}
+
+// What remains of a name when a site has converted the file. Some add an extension, as in "wood.tga.png".
+std::string loose_name(const Path& path) {
+    const Path stem = path.stem();
+    return replace_all(lowercase((has_image_extension(stem) ? stem.stem() : stem).string()), " ", "_");
+}
+
+std::optional<Path> best_image(const std::multimap<std::string, Path>& files, const Path& wanted,
+                               const auto& is_allowed) {
+    std::optional<Path> best;
+    const auto order = [&](const Path& path) {
+        return std::tuple(extension_of(path) != extension_of(wanted), image_rank(path), path);
+    };
+    for (auto [file, end] = files.equal_range(loose_name(wanted)); file != end; ++file)
+        if (has_image_extension(file->second) && (!best || order(file->second) < order(*best)) &&
+            is_allowed(file->second))
+            best = file->second;
+    return best;
+}
+
+std::string archive_key(const Path& path) {
+    return lowercase(path.lexically_normal().string());
+}
+
 }  // namespace
 
 ModelFiles::ModelFiles(const Path& model, const ModelAccess& access, Inputs& inputs)
-    : model_(model), folder_(model.parent_path()), inputs_(inputs) {
+    : model_(model), folder_(model.parent_path()), may_lack_materials_(access.may_lack_materials), inputs_(inputs) {
     std::ranges::transform(access.asset_roots, std::back_inserter(asset_roots_), resolved);
     // A scene file may refer to a model outside the input folder, and that model is not confined to it. An input that
     // is reached through a symbolic link is still confined.
@@ -108,37 +143,127 @@ bool ModelFiles::may_read_any(const std::set<Path>& paths) const {
     return std::ranges::any_of(folders, contains_any);
 }
 
+void ModelFiles::add_archive(const Path& path, const std::shared_ptr<ZipArchive>& archive) {
+    for (const std::string& name : archive->names()) {
+        const Path member = path.string() + '/' + name;
+        archive_members_.try_emplace(archive_key(member), ArchiveMember{archive, name, member});
+        listings_[{}].emplace(loose_name(member), member);
+    }
+}
+
+const FileData& ModelFiles::read_model_in_archive(const Path& path) {
+    model_ = path;
+    folder_ = path.parent_path();
+    return content_of(path);
+}
+
+const FileData& ModelFiles::content_of(const Path& path) {
+    if (archive_members_.empty()) return inputs_.read(path);
+    ArchiveMember& member = archive_members_.at(archive_key(path));
+    if (!member.content) member.content = FileData::of(member.path, member.archive->read(member.name));
+    return *member.content;
+}
+
+std::optional<Path> ModelFiles::locate(const Path& candidate, Kind kind) const {
+    if (!archive_members_.empty()) {
+        const auto member = archive_members_.find(archive_key(folder_ / candidate));
+        return member != archive_members_.end() ? std::optional(member->second.path) : std::nullopt;
+    }
+    const Path path = candidate.is_absolute() ? candidate : resolve_ignoring_case(folder_, candidate);
+    return file_exists(path) && is_allowed(path, kind) ? std::optional(path) : std::nullopt;
+}
+
+std::optional<Path> ModelFiles::locate_similar_image(const Path& candidate) const {
+    if (candidate.is_absolute()) return std::nullopt;
+    const Path folder = resolve_ignoring_case(folder_, candidate.parent_path());
+    if (!is_allowed(folder / candidate.filename(), Kind::image)) return std::nullopt;
+    const auto [listing, is_new] = listings_.try_emplace(folder / ".");
+    std::error_code error;
+    if (is_new)
+        for (fs::directory_iterator entry(folder / ".", error), end; entry != end; entry.increment(error))
+            listing->second.emplace(loose_name(entry->path()), folder / entry->path().filename());
+    return best_image(listing->second, candidate,
+                      [&](const Path& path) { return file_exists(path) && is_allowed(path, Kind::image); });
+}
+
+// Sites put a model's files into folders of their own choice.
+std::optional<Path> ModelFiles::locate_anywhere_in_archive(const Path& name, Kind kind) const {
+    const auto& files = listings_.at({});
+    for (auto [file, end] = files.equal_range(loose_name(name)); file != end; ++file)
+        if (lowercase(file->second.filename().string()) == lowercase(name.filename().string())) return file->second;
+    return kind == Kind::image ? best_image(files, name, [](const Path&) { return true; }) : std::nullopt;
+}
+
 std::optional<Path> ModelFiles::search(const std::string& name, Kind kind) const {
     const std::string normalized = normalize_path_text(name);
     if (is_url(normalized)) return std::nullopt;
-    for (const std::string& spelling : {percent_decoded(normalized), normalized}) {
-        if (spelling.find('\0') != std::string::npos) continue;
-        for (const Path& candidate : candidate_paths(spelling, kind)) {
-            const Path path = candidate.is_absolute() ? candidate : resolve_ignoring_case(folder_, candidate);
-            if (file_exists(path) && is_allowed(path, kind)) return path;
-        }
-    }
+    std::vector<Path> candidates;
+    for (const std::string& spelling : {percent_decoded(normalized), normalized})
+        if (spelling.find('\0') == std::string::npos)
+            std::ranges::move(candidate_paths(spelling, kind), std::back_inserter(candidates));
+    for (const Path& candidate : candidates)
+        if (std::optional<Path> path = locate(candidate, kind)) return path;
+    for (const Path& candidate : candidates)
+        if (std::optional<Path> path = !archive_members_.empty() ? locate_anywhere_in_archive(candidate, kind)
+                                       : kind == Kind::image     ? locate_similar_image(candidate)
+                                                                 : std::nullopt)
+            return path;
     return std::nullopt;
 }
 
-Path ModelFiles::find(const std::string& name, Kind kind) const {
-    if (const std::optional<Path> path = search(name, kind)) return *path;
+bool ModelFiles::is_forbidden(const std::string& name, Kind kind) const {
     const std::string normalized = normalize_path_text(name);
-    if (is_url(normalized))
+    return is_url(normalized) || (archive_members_.empty() && !is_allowed(folder_ / percent_decoded(normalized), kind));
+}
+
+// The job must run again once the file is there.
+void ModelFiles::note_missing(const std::string& name, Kind kind) {
+    if (!archive_members_.empty()) return;
+    if (!is_forbidden(name, kind)) inputs_.record(folder_ / percent_decoded(normalize_path_text(name)), "");
+    lookups_.push_back({name, kind, {}, {}});
+}
+
+Path ModelFiles::find(const std::string& name, Kind kind) {
+    if (const std::optional<Path> path = search(name, kind)) return *path;
+    if (is_url(normalize_path_text(name)))
         throw bad_usage(in_quotes(name) + " is a URL, and tintype never opens one", "save the file beside the model");
+    if (lowercase(percent_decoded(name)).find("<udim>") != std::string::npos)
+        throw bad_usage(in_quotes(name) + " names a set of UDIM tiles, which are not supported",
+                        "bake the tiles into one image");
     // The message is the same whether or not the file exists, so that a model cannot probe for files outside.
-    if (!is_allowed(folder_ / percent_decoded(normalized), kind))
+    if (is_forbidden(name, kind))
         throw bad_usage(in_quotes(name) + " lies outside the folders that this model may read",
                         "put the file beside the model, or allow its folder with --asset-root");
-    inputs_.record(folder_ / percent_decoded(normalized), "");
+    note_missing(name, kind);
+    if (valid_utf8(name) != name)
+        throw bad_usage("cannot find " + in_quotes(valid_utf8(name)) + ", whose name is not UTF-8",
+                        "save the file that names it as UTF-8, or use a name in plain ASCII");
+    if (!archive_members_.empty()) throw bad_usage("cannot find " + in_quotes(name) + " in the archive");
     throw bad_usage("cannot find " + in_quotes(name), "put the file beside the model");
+}
+
+const FileData* ModelFiles::read_library(const std::string& name, const FilePosition& where) {
+    if (!may_lack_materials_ || has(name, Kind::buffer)) return &read(name, Kind::buffer, where);
+    const std::string own = model_.stem().string() + ".mtl";
+    const bool has_own = has(own, Kind::buffer);
+    if (!has_own && is_forbidden(name, Kind::buffer)) return &read(name, Kind::buffer, where);
+    note_missing(name, Kind::buffer);
+    if (!has_own) note_missing(own, Kind::buffer);
+    warnings_.push_back(
+        {.where = where,
+         .message = "cannot find " + in_quotes(valid_utf8(name)) +
+                    (has_own ? "; took " + in_quotes(own) + " in its place" : "; its faces get the default material"),
+         .hint = "put the file beside the model; `test` and `check` fail without it",
+         .severity = has_own ? Severity::warning : Severity::serious_warning});
+    return has_own ? &read(own, Kind::buffer, where) : nullptr;
 }
 
 const FileData& ModelFiles::read(const std::string& name, Kind kind) {
     const Path path = find(name, kind);
-    const FileData& content = inputs_.read(path);
-    lookups_.push_back({name, kind, path, content.hash});
+    const FileData& content = content_of(path);
+    if (archive_members_.empty()) lookups_.push_back({name, kind, path, content.hash});
     bytes_read_ += content.bytes.size();
+    if (!names_read_.insert(name).second) return content;
     const auto is_path = [&](const std::string& spelling) {
         return lowercase(absolute_normal(folder_ / spelling).string()) == lowercase(absolute_normal(path).string());
     };
@@ -164,6 +289,10 @@ const FileData& ModelFiles::read(const std::string& name, Kind kind, const FileP
 bool ModelFiles::lookups_unchanged(const std::vector<Lookup>& lookups) {
     try {
         return std::ranges::all_of(lookups, [&](const Lookup& lookup) {
+            if (lookup.path.empty()) {
+                note_missing(lookup.name, lookup.kind);
+                return !has(lookup.name, lookup.kind);
+            }
             return find(lookup.name, lookup.kind) == lookup.path && inputs_.read(lookup.path).hash == lookup.hash;
         });
     } catch (const Failure&) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/inputs.hpp"
+#include "world/import/common/zip_archive.hpp"
 
 #include <optional>
 #include <set>
@@ -12,6 +13,7 @@ struct ModelAccess {
     std::vector<Path> asset_roots{};  // Anything beneath these may be read.
     Path input{};                     // The job's input file.
     Path input_folder{};              // The input folder in which that file was found, if any.
+    bool may_lack_materials = false;  // Whether an OBJ file is drawn although its library is missing.
 };
 
 // Finds and reads the files that a model refers to. A model is untrusted, so it may read only beneath its own folder,
@@ -24,7 +26,7 @@ public:
     struct Lookup {
         std::string name;
         Kind kind;
-        Path path;
+        Path path;  // Empty if the model did without the file.
         std::string hash;
     };
 
@@ -33,12 +35,22 @@ public:
     // Whether the model may read any of these files and folders. The paths must already be resolved.
     bool may_read_any(const std::set<Path>& paths) const;
 
+    // From now on, files are looked up only in the archives that were given, never on the disk. `path` stands for the
+    // archive's top folder.
+    void add_archive(const Path& path, const std::shared_ptr<ZipArchive>& archive);
+    const FileData& read_model_in_archive(const Path& path);
+
     // Tolerates backslashes, a different letter case, percent escapes, and folders from the machine that made the
-    // model. Throws bad input without a file position, which the caller adds.
-    Path find(const std::string& name, Kind kind) const;
+    // model. An image may also have another extension, or underscores for spaces. Throws bad input without a file
+    // position, which the caller adds.
+    Path find(const std::string& name, Kind kind);
     bool has(const std::string& name, Kind kind) const { return search(name, kind).has_value(); }
     const FileData& read(const std::string& name, Kind kind);
     const FileData& read(const std::string& name, Kind kind, const FilePosition& where);  // Errors point at `where`.
+
+    // Like read(), for a material library. If the run allows, a missing one is replaced by that which is named like the
+    // model, or else the result is null.
+    const FileData* read_library(const std::string& name, const FilePosition& where);
 
     const std::vector<Lookup>& lookups() const { return lookups_; }
     // One warning for each file that was substituted for a missing one.
@@ -47,15 +59,33 @@ public:
     std::size_t bytes_read() const { return bytes_read_; }
 
 private:
+    struct ArchiveMember {
+        std::shared_ptr<ZipArchive> archive;
+        std::string name;
+        Path path;
+        std::optional<FileData> content{};
+    };
+
     std::optional<Path> search(const std::string& name, Kind kind) const;
+    std::optional<Path> locate(const Path& candidate, Kind kind) const;
+    std::optional<Path> locate_similar_image(const Path& candidate) const;
+    std::optional<Path> locate_anywhere_in_archive(const Path& name, Kind kind) const;
     bool is_allowed(const Path& path, Kind kind) const;
+    bool is_forbidden(const std::string& name, Kind kind) const;
+    const FileData& content_of(const Path& path);
+    void note_missing(const std::string& name, Kind kind);
 
     Path model_;
     Path folder_;
     Path input_root_;  // The resolved input folder that confines the model, or empty.
     std::vector<Path> asset_roots_;
+    bool may_lack_materials_;
     Inputs& inputs_;
+    std::map<std::string, ArchiveMember> archive_members_;  // By their paths in lower case.
+    // For each folder that has been listed, and for all archives under the empty path: its files by loose_name().
+    mutable std::map<Path, std::multimap<std::string, Path>> listings_;
     std::vector<Lookup> lookups_;
+    std::set<std::string> names_read_;
     Diagnostics warnings_;
     std::size_t bytes_read_ = 0;
 };

@@ -1,23 +1,30 @@
 #include "world/import/common/phong_material.hpp"
 
+#include "image/color_space.hpp"
 #include "image/convert.hpp"
 #include "image/decode.hpp"
 #include "image/png.hpp"
+#include "image/texels.hpp"
 
 #include <algorithm>
 
 namespace tintype {
 namespace {
 
-constexpr glm::vec3 default_grey(0.5F);
-
 const FileData& image_of(const Texture& texture) {
     return std::get<ImageTexture>(texture.type).from_model;
 }
 
-// The texels as the file stores them, from 0 to 1, without sRGB decoding.
-ImageF decode_raw_values(const Texture& texture) {
-    return to_linear(decode_image(image_of(texture).bytes, image_of(texture).name), Encoding::none);
+const std::string& swizzle_of(const Texture& texture) {
+    return std::get<ImageTexture>(texture.type).swizzle;
+}
+
+// The texels from 0 to 1, without sRGB decoding.
+ImageF decode_raw_values(const Texture& texture, bool is_color = false) {
+    AnyImage image = decode_image(image_of(texture).bytes, image_of(texture).name);
+    if (is_color) apply_color_space(image, image_of(texture).bytes);
+    apply_swizzle(image, swizzle_of(texture));
+    return to_linear(std::move(image), Encoding::none);
 }
 
 // A normal map's mean points out of the surface: it is blue.
@@ -34,8 +41,9 @@ bool has_alpha(const ImageF& image) {
 
 // Combines two maps into one, at the larger of their sizes. A missing map counts as white. The result has the sampler
 // and uv transform of the first map that is present.
-Texture merge_maps(const OptionalTexture& first, const OptionalTexture& second, const auto& make_merger) {
-    std::array<ImageF, 2> images{first ? decode_raw_values(*first) : ImageF(1, 1, glm::vec4(1)),
+Texture merge_maps(const OptionalTexture& first, const OptionalTexture& second, bool first_is_color,
+                   const auto& make_merger) {
+    std::array<ImageF, 2> images{first ? decode_raw_values(*first, first_is_color) : ImageF(1, 1, glm::vec4(1)),
                                  second ? decode_raw_values(*second) : ImageF(1, 1, glm::vec4(1))};
     const auto merge = make_merger(images[1]);
     const glm::ivec2 size = glm::max(images[0].size(), images[1].size());
@@ -47,13 +55,15 @@ Texture merge_maps(const OptionalTexture& first, const OptionalTexture& second, 
 
     Texture result = first ? *first : *second;
     std::get<ImageTexture>(result.type).from_model = FileData::of(image_of(result).name, encode_png(merged));
+    std::get<ImageTexture>(result.type).swizzle.clear();
     return result;
 }
 
 // Fills the colour map's alpha from the opacity map: from its alpha if it uses that, or else from its brightness.
 OptionalTexture pack_color_and_opacity(const OptionalTexture& color, const OptionalTexture& opacity) {
-    if (!opacity || (color && image_of(*color).hash == image_of(*opacity).hash)) return color;
-    return merge_maps(color, opacity, [](const ImageF& mask) {
+    if (!opacity || (color && image_of(*color).hash == image_of(*opacity).hash && swizzle_of(*opacity).empty()))
+        return color;
+    return merge_maps(color, opacity, true, [](const ImageF& mask) {
         return [by_alpha = has_alpha(mask)](glm::vec4 texel, glm::vec4 coverage) {
             return glm::vec4(glm::vec3(texel), by_alpha ? coverage.a : (coverage.r + coverage.g + coverage.b) / 3);
         };
@@ -64,7 +74,7 @@ OptionalTexture pack_color_and_opacity(const OptionalTexture& color, const Optio
 // and for a map that is already packed.
 OptionalTexture pack_roughness_and_metallic(const OptionalTexture& roughness, const OptionalTexture& metallic) {
     if (!roughness && !metallic) return std::nullopt;
-    return merge_maps(roughness, metallic, [](const ImageF&) {
+    return merge_maps(roughness, metallic, false, [](const ImageF&) {
         return [](glm::vec4 rough, glm::vec4 metal) { return glm::vec4(1, rough.g, metal.b, 1); };
     });
 }

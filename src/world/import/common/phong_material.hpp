@@ -4,6 +4,8 @@
 
 namespace tintype {
 
+constexpr glm::vec3 default_grey(0.5F);
+
 // A material as MTL, FBX and Collada files describe it: Phong parameters, sometimes with PBR parameters too.
 struct PhongMaterial {
     std::optional<glm::vec3> diffuse{};  // Colours are linear.

@@ -12,6 +12,11 @@ namespace tintype {
 // The unnormalised normal. Its length is twice the polygon's area.
 glm::dvec3 polygon_normal(std::span<const glm::dvec3> outline);
 
+// Joins holes to their polygon by edges that run there and back, so that one outline remains. `rings` holds the outline
+// and then the holes, as indices into `points`, and so does the result. A hole may wind either way.
+std::vector<std::uint32_t> bridge_holes(std::span<const glm::dvec3> points,
+                                        std::vector<std::vector<std::uint32_t>> rings);
+
 // Splits polygons, concave ones too, into triangles of the same winding. It reuses its buffers between calls.
 class Triangulator {
 public:

@@ -45,8 +45,11 @@ bool sanitize_attributes(Mesh& mesh) {
     for (std::vector<glm::vec2>& uvs : mesh.uvs) replace_non_finite(uvs, 0);
     replace_non_finite(mesh.colors, 1);
     for (Influences& set : mesh.influences) replace_non_finite(set.weights, 0);
-    for (MorphTarget& target : mesh.targets)
+    for (MorphTarget& target : mesh.targets) {
         for (auto* offsets : {&target.positions, &target.normals, &target.tangents}) replace_non_finite(*offsets, 0);
+        for (std::vector<glm::vec2>& uvs : target.uvs) replace_non_finite(uvs, 0);
+        replace_non_finite(target.colors, 0);
+    }
     return true;
 }
 

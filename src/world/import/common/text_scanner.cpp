@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <utility>
 
@@ -26,6 +27,10 @@ std::optional<double> parse_number(std::string_view word) {
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
     if (error != std::errc()) return std::nullopt;
     if (end == word.data() + word.size()) return value;
+    // Programs write a decimal comma where the system's language has one.
+    if (*end == ',' && end + 1 != word.end() && std::ranges::count(word, ',') == 1 &&
+        word.find('.') == std::string_view::npos)
+        return parse_number(replace_all(std::string(word), ",", "."));
     if (*end == '#') return std::numeric_limits<double>::quiet_NaN();  // Microsoft's C library prints -1.#IND00.
     return std::nullopt;
 }
@@ -81,7 +86,7 @@ double TextScanner::number(std::string_view text) const {
     if (const std::optional<double> value = parse_number(text)) return *value;
     if (text.empty()) fail("a number is missing");
     fail("expected a number, not " + in_quotes(text),
-         text.find(',') != std::string_view::npos ? "write numbers with a decimal point, and spaces between them" : "");
+         text.find(',') != std::string_view::npos ? "write spaces between numbers, and no commas" : "");
 }
 
 double TextScanner::finite_number(std::string_view text) const {

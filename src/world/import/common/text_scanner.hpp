@@ -9,7 +9,7 @@
 
 namespace tintype {
 
-// Parses the whole word as a number. The result may be a NaN or an infinity.
+// Parses the whole word as a number. It may have a decimal comma. The result may be a NaN or an infinity.
 std::optional<double> parse_number(std::string_view word);
 
 // A tokenizer for OBJ, MTL, STL and PLY text. Numbers keep double precision, and errors give the line number.
@@ -33,6 +33,7 @@ public:
     double finite_number(std::string_view text) const;
     glm::dvec3 point();  // Three finite numbers.
 
+    std::string_view peek_line() const { return line_; }  // What is left of it, comments included.
     int line() const { return line_number_; }
     std::string_view unread() const { return unread_; }  // The text after the current line.
     bool line_is_unterminated() const { return unterminated_; }

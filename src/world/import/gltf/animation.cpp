@@ -18,6 +18,22 @@ Channel::Interpolation read_interpolation(const JsonView& value) {
     value.fail("unknown interpolation " + in_quotes(name));
 }
 
+// With the target `weights`, a key may have any number of values.
+Channel read_channel(GltfFile& file, const JsonView& sampler, Channel::Target target) {
+    Channel channel{.target = target,
+                    .interpolation = read_interpolation(sampler["interpolation"]),
+                    .times = Accessor(file, sampler["input"]).floats(),
+                    .values = Accessor(file, sampler["output"]).floats()};
+    if (channel.times.empty() || !std::ranges::is_sorted(channel.times)) sampler["input"].fail("key times must rise");
+    const std::size_t entries = channel.times.size() * (channel.interpolation == Channel::Interpolation::cubic ? 3 : 1);
+    const std::size_t width = target == Channel::Target::weights    ? channel.values.size() / entries
+                              : target == Channel::Target::rotation ? 4
+                                                                    : 3;
+    if (channel.values.size() != entries * width)
+        sampler["output"].fail("the number of values does not suit the number of keys");
+    return channel;
+}
+
 }  // namespace
 
 Skin read_gltf_skin(GltfFile& file, const JsonView& entry) {
@@ -34,30 +50,28 @@ Skin read_gltf_skin(GltfFile& file, const JsonView& entry) {
     return skin;
 }
 
-AnimationClip read_gltf_clip(GltfFile& file, const JsonView& entry) {
+AnimationClip read_gltf_clip(GltfFile& file, const JsonView& entry,
+                             const std::shared_ptr<const PointerTargets>& targets, Diagnostics& warnings) {
     const std::vector<std::string> paths{"translation", "rotation", "scale", "weights"};
     AnimationClip clip{.name = entry["name"].string("")};
+    PointerAnimation pointers(targets);
     for (const JsonView& item : entry["channels"].items()) {
-        const auto path = std::ranges::find(paths, item["target"]["path"].string());
-        if (!item["target"]["node"] || path == paths.end()) continue;  // An extension's channel.
+        const JsonView target = item["target"], pointer = target["extensions"]["KHR_animation_pointer"]["pointer"];
         const JsonView sampler = entry["samplers"][item["sampler"].index_into(entry["samplers"])];
-        Channel channel{.node = item["target"]["node"].index_into(file["nodes"]),
-                        .target = Channel::Target(path - paths.begin()),
-                        .interpolation = read_interpolation(sampler["interpolation"]),
-                        .times = Accessor(file, sampler["input"]).floats(),
-                        .values = Accessor(file, sampler["output"]).floats()};
-        if (channel.times.empty() || !std::ranges::is_sorted(channel.times))
-            sampler["input"].fail("key times must rise");
-
-        const std::size_t entries =
-            channel.times.size() * (channel.interpolation == Channel::Interpolation::cubic ? 3 : 1);
-        const std::size_t width = channel.target == Channel::Target::weights    ? channel.values.size() / entries
-                                  : channel.target == Channel::Target::rotation ? 4
-                                                                                : 3;
-        if (channel.values.size() != entries * width)
-            sampler["output"].fail("the number of values does not suit the number of keys");
-        clip.channels.push_back(std::move(channel));
+        const std::vector<std::string> steps = split(pointer.string(""), '/');
+        const bool points_at_node = steps.size() == 4 && steps[1] == "nodes";
+        const auto path = std::ranges::find(paths, points_at_node ? steps[3] : target["path"].string());
+        if (path != paths.end() && (points_at_node || target["node"])) {
+            Channel channel = read_channel(file, sampler, Channel::Target(path - paths.begin()));
+            channel.node = points_at_node ? pointer_index(pointer, steps[2], file["nodes"])
+                                          : target["node"].index_into(file["nodes"]);
+            clip.channels.push_back(std::move(channel));
+        } else if (pointer && !pointers.add(file, pointer, read_channel(file, sampler, Channel::Target::weights))) {
+            warnings.push_back(pointer.error(in_quotes(pointer.string()) + " cannot be animated, and stays as it is"));
+            warnings.back().severity = Severity::warning;
+        }
     }
+    clip.animator = std::move(pointers).finish();
     return clip;
 }
 

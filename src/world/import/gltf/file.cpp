@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "world/import/common/import_helpers.hpp"
 
 #include <fmt/core.h>
 #include <meshoptimizer.h>
@@ -43,26 +44,13 @@ std::vector<std::string_view> glb_chunks(const FileData& file) {
 }
 
 std::string decode_data_uri(const JsonView& uri) {
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<std::int8_t, 256> values{};
-    values.fill(-1);
-    for (std::size_t i = 0; i < alphabet.size(); ++i) values[alphabet[i]] = std::int8_t(i);
-
     const std::string_view text = uri.string();
     const std::size_t comma = text.find(',');
     if (comma == std::string_view::npos || !text.substr(0, comma).ends_with(";base64"))
         uri.fail("a data URI must be base64");
-    std::string bytes;
-    std::uint32_t bits = 0;
-    int bit_count = 0;
-    for (const unsigned char letter : text.substr(comma + 1)) {
-        if (letter == '=' || std::isspace(letter) != 0) continue;
-        if (values[letter] < 0) uri.fail("the data URI is not valid base64");
-        bits = bits << 6 | std::uint32_t(values[letter]);
-        bit_count += 6;
-        if (bit_count >= 8) bytes += char(bits >> (bit_count -= 8));
-    }
-    return bytes;
+    std::optional<std::string> bytes = decode_base64(text.substr(comma + 1));
+    if (!bytes) uri.fail("the data URI is not valid base64");
+    return std::move(*bytes);
 }
 
 }  // namespace
@@ -79,6 +67,9 @@ GltfFile::GltfFile(const FileData& file, ModelFiles& files) : file_(file), files
     if (!version) throw bad_file(file.name, "not a glTF file: it has no /asset/version");
     if (!version.string().starts_with("2"))
         version.fail("glTF version " + in_quotes(version.string()) + " is not supported", "export glTF 2.0");
+    if (const JsonView least = (*this)["asset"]["minVersion"]; least.string("2.0") != "2.0")
+        least.fail("the model needs glTF version " + in_quotes(least.string()) + ", and tintype reads 2.0",
+                   "export glTF 2.0");
 }
 
 FileData GltfFile::content_at(const JsonView& uri, ModelFiles::Kind kind, const std::string& label) {

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "world/import/gltf/accessor.hpp"
 #include "world/import/gltf/animation.hpp"
+#include "world/import/gltf/lights_and_cameras.hpp"
 #include "world/import/gltf/material.hpp"
 #include "world/import/gltf/mesh.hpp"
 
@@ -19,10 +20,13 @@ void check_extensions(const GltfFile& file, Diagnostics& warnings) {
     static const std::set<std::string> supported{"EXT_mesh_gpu_instancing",
                                                  "EXT_meshopt_compression",
                                                  "EXT_texture_webp",
+                                                 "KHR_animation_pointer",
                                                  "KHR_draco_mesh_compression",
                                                  "KHR_lights_punctual",
                                                  "KHR_materials_anisotropy",
                                                  "KHR_materials_clearcoat",
+                                                 "KHR_materials_diffuse_transmission",
+                                                 "KHR_materials_dispersion",
                                                  "KHR_materials_emissive_strength",
                                                  "KHR_materials_ior",
                                                  "KHR_materials_iridescence",
@@ -34,15 +38,21 @@ void check_extensions(const GltfFile& file, Diagnostics& warnings) {
                                                  "KHR_materials_volume",
                                                  "KHR_materials_unlit",
                                                  "KHR_mesh_quantization",
+                                                 "KHR_node_visibility",
                                                  "KHR_texture_transform",
                                                  "KHR_xmp",
                                                  "KHR_xmp_json_ld"};  // The last two only describe the file.
+    std::vector<std::string> missing;
     for (const JsonView& name : file["extensionsRequired"].items())
-        if (!supported.contains(name.string()))
-            name.fail("the model requires the extension " + name.string() + ", which is not supported",
-                      name.string() == "KHR_texture_basisu"
-                          ? "export it with PNG, JPEG or WebP textures in place of KTX2"
-                          : "");
+        if (!supported.contains(name.string())) missing.push_back(name.string());
+    if (!missing.empty())
+        file["extensionsRequired"].fail(
+            missing.size() == 1
+                ? "the model requires the extension " + missing[0] + ", which is not supported"
+                : "the model requires the extensions " + join(missing, ", ") + ", which are not supported",
+            std::ranges::count(missing, "KHR_texture_basisu") > 0
+                ? "export it with PNG, JPEG or WebP textures in place of KTX2"
+                : "");
     for (const JsonView& name : file["extensionsUsed"].items()) {
         if (supported.contains(name.string()) || name.string() == "KHR_texture_basisu")
             continue;  // For KHR_texture_basisu, the fallback images are used.
@@ -76,7 +86,8 @@ NodePose read_rest_pose(const JsonView& entry) {
     NodePose pose{.translation = entry["translation"].vector(glm::dvec3(0)),
                   .rotation = {rotation.w, rotation.x, rotation.y, rotation.z},
                   .scale = entry["scale"].vector(glm::dvec3(1)),
-                  .weights = read_numbers(entry["weights"])};
+                  .weights = read_numbers(entry["weights"]),
+                  .is_visible = entry["extensions"]["KHR_node_visibility"]["visible"].boolean(true)};
     if (entry["matrix"]) {
         entry["matrix"].expect_size(16);
         pose.matrix.emplace(1);
@@ -107,41 +118,6 @@ std::vector<glm::dmat4> read_instances(GltfFile& file, const JsonView& attribute
     return matrices;
 }
 
-// glTF's intensities are in lux or candela. One unit lights a white matte surface to 1 / pi, hence the division.
-Light read_light(const JsonView& entry) {
-    const glm::vec3 color = glm::clamp(entry["color"].vector(glm::dvec3(1)), 0.0, Range::max_magnitude);
-    Light light{.color = {color, color},
-                .intensity = std::clamp(entry["intensity"].number(1), 0.0, Range::max_magnitude) / glm::pi<double>()};
-    PointLight point;
-    if (entry["range"].number(0) > 0) point.range = entry["range"].number();
-    const double outer =
-        std::clamp(glm::degrees(entry["spot"]["outerConeAngle"].number(glm::quarter_pi<double>())), 1e-3, 90.0);
-    const double inner = std::clamp(glm::degrees(entry["spot"]["innerConeAngle"].number(0)), 0.0, outer);
-    const std::string& type = entry["type"].string();
-    if (type == "directional")
-        light.type = DirectionalLight{{0, 0, -1}};
-    else if (type == "point")
-        light.type = point;
-    else if (type == "spot")
-        light.type = SpotLight{point.position, point.range, {0, 0, -1}, inner, outer};
-    else
-        entry["type"].fail("unknown type of light " + in_quotes(type));
-    return light;
-}
-
-ModelCamera read_camera(const JsonView& entry) {
-    const bool orthographic = entry["type"].string("") == "orthographic";
-    const JsonView lens = entry[orthographic ? "orthographic" : "perspective"];
-    Camera camera;
-    if (orthographic)
-        camera.type = Orthographic{std::max(2 * std::abs(lens["ymag"].number(1)), 1e-15)};
-    else
-        camera.type = Perspective{std::clamp(glm::degrees(lens["yfov"].number(1)), 1e-3, 179.0)};
-    if (lens["znear"].number(0) > 0) camera.near = lens["znear"].number();
-    if (lens["zfar"].number(0) > camera.near.value_or(0)) camera.far = lens["zfar"].number();
-    return {entry["name"].string(""), camera};
-}
-
 class GltfImporter {
 public:
     GltfImporter(const FileData& content, ModelFiles& files) : file_(content, files) {}
@@ -151,10 +127,11 @@ public:
         check_vertex_count(file_);
         for (const JsonView& entry : file_["extensions"]["KHR_materials_variants"]["variants"].items())
             model_.variants.push_back(entry["name"].string(""));
-        for (const JsonView& entry : file_["cameras"].items()) model_.cameras.push_back(read_camera(entry));
+        for (const JsonView& entry : file_["cameras"].items()) model_.cameras.push_back(read_gltf_camera(entry));
         for (const JsonView& entry : file_["skins"].items()) model_.skins.push_back(read_gltf_skin(file_, entry));
         for (const JsonView& entry : file_["nodes"].items()) model_.nodes.push_back(read_node(entry));
-        for (const JsonView& entry : file_["animations"].items()) model_.clips.push_back(read_gltf_clip(file_, entry));
+        for (const JsonView& entry : file_["animations"].items())
+            model_.clips.push_back(read_gltf_clip(file_, entry, targets_, model_.warnings));
         read_scenes();
         return std::move(model_);
     }
@@ -165,14 +142,24 @@ private:
         std::vector<int> uv_sets;
     };
 
+    MaterialPtr read_material(const JsonView& index, std::vector<int>& uv_sets) {
+        const auto texture = [&](const JsonView& number) {
+            const auto [known, is_new] = targets_->textures.try_emplace(number.index_into(file_["textures"]));
+            if (is_new) known->second = read_gltf_texture(file_, file_.item("textures", number));
+            return known->second;
+        };
+        const auto result = std::make_shared<const Material>(
+            read_gltf_material(index ? file_.item("materials", index) : index, texture, uv_sets));
+        if (index) targets_->materials.emplace(index.count(), PointerTargets::ReadMaterial{result, uv_sets});
+        return result;
+    }
+
     const SharedMaterial& material(const JsonView& index) {
         const auto [known, is_new] =
             materials_.try_emplace(index ? std::int64_t(index.index_into(file_["materials"])) : -1);
         if (is_new) {
             known->second.uv_sets = {0, 1};
-            const JsonView entry = index ? file_.item("materials", index) : index;
-            known->second.material =
-                std::make_shared<Material>(read_gltf_material(file_, entry, known->second.uv_sets));
+            known->second.material = read_material(index, known->second.uv_sets);
         }
         return known->second;
     }
@@ -181,7 +168,7 @@ private:
     MaterialPtr variant_material(const JsonView& index, std::vector<int>& uv_sets) {
         const SharedMaterial& shared = material(index);
         if (shared.uv_sets.size() == 2) return shared.material;
-        return std::make_shared<Material>(read_gltf_material(file_, file_.item("materials", index), uv_sets));
+        return read_material(index, uv_sets);
     }
 
     const std::vector<Primitive>& primitives(const JsonView& index) {
@@ -219,7 +206,8 @@ private:
             node.children.push_back(child.index_into(file_["nodes"]));
         if (const JsonView index = entry["extensions"]["KHR_lights_punctual"]["light"]) {
             const JsonView lights = file_["extensions"]["KHR_lights_punctual"]["lights"];
-            node.light = read_light(lights[index.index_into(lights)]);
+            node.light = read_gltf_light(lights[index.index_into(lights)]);
+            targets_->light_nodes.emplace(index.count(), model_.nodes.size());
         }
         if (entry["camera"]) node.camera = entry["camera"].index_into(file_["cameras"]);
         if (!entry["mesh"]) return node;
@@ -269,6 +257,7 @@ private:
 
     GltfFile file_;
     Model model_;
+    std::shared_ptr<PointerTargets> targets_ = std::make_shared<PointerTargets>();
     std::map<std::int64_t, SharedMaterial> materials_;
     std::map<std::int64_t, std::vector<Primitive>> meshes_;
     std::int64_t instance_count_ = 0;

@@ -39,8 +39,8 @@ glm::vec3 read_color(const JsonView& value, double fallback) {
 
 class MaterialReader {
 public:
-    MaterialReader(GltfFile& file, const JsonView& entry, std::vector<int>& uv_sets)
-        : file_(file), entry_(entry), uv_sets_(uv_sets) {}
+    MaterialReader(const JsonView& entry, const GltfTextures& textures, std::vector<int>& uv_sets)
+        : entry_(entry), textures_(textures), uv_sets_(uv_sets) {}
 
     Material read() {
         const JsonView core = entry_["pbrMetallicRoughness"];
@@ -126,6 +126,13 @@ private:
         if (non_negative_number(volume["attenuationDistance"], 0) > 0)
             pbr.attenuation_distance = volume["attenuationDistance"].number();
 
+        pbr.dispersion = non_negative_number(extension("dispersion")["dispersion"], 0);
+
+        const JsonView diffuse = extension("diffuse_transmission");
+        pbr.diffuse_transmission = mapped(diffuse, "diffuseTransmission", 0);
+        pbr.diffuse_transmission_color = read_color(diffuse["diffuseTransmissionColorFactor"], 1);
+        pbr.diffuse_transmission_color_map = texture(diffuse["diffuseTransmissionColorTexture"]);
+
         const JsonView film = extension("iridescence");
         pbr.iridescence = mapped(film, "iridescence", 0);
         pbr.iridescence_ior = std::max(non_negative_number(film["iridescenceIor"], 1.3), 1.0);
@@ -147,42 +154,42 @@ private:
         return slot;
     }
 
-    JsonView image_index(const JsonView& entry) const {
-        if (JsonView webp = entry["extensions"]["EXT_texture_webp"]["source"]) return webp;
-        if (!entry["source"] && entry["extensions"]["KHR_texture_basisu"])
-            entry.fail("KTX2 textures (KHR_texture_basisu) are not supported, and this one has no fallback image",
-                       "export the model with PNG, JPEG or WebP textures");
-        return entry["source"];
-    }
-
     OptionalTexture texture(const JsonView& info) {
-        if (!info) return std::nullopt;
-        const JsonView entry = file_.item("textures", info["index"]);
-        if (!image_index(entry)) return std::nullopt;
-        ImageTexture image{.from_model = file_.image(image_index(entry))};
-        if (entry["sampler"]) image.sampler = read_sampler(file_.item("samplers", entry["sampler"]));
+        std::optional<ImageTexture> image = info ? textures_(info["index"]) : std::nullopt;
+        if (!image) return std::nullopt;
 
         // Our v counts from the bottom and glTF's from the top. The flip changes only the transform's offset.
         const JsonView transform = info["extensions"]["KHR_texture_transform"];
         const glm::dvec2 scale = transform["scale"].vector(glm::dvec2(1));
         const glm::dvec2 offset = transform["offset"].vector(glm::dvec2(0));
         const double angle = transform["rotation"].number(0);
-        return Texture{.type = std::move(image),
+        return Texture{.type = std::move(*image),
                        .scale = scale,
                        .offset = {offset.x + std::sin(angle) * scale.y, 1 - offset.y - std::cos(angle) * scale.y},
                        .rotation = glm::degrees(angle),
                        .uv_set = uv_slot(transform["texCoord"] ? transform["texCoord"] : info["texCoord"])};
     }
 
-    GltfFile& file_;
     JsonView entry_;
+    const GltfTextures& textures_;
     std::vector<int>& uv_sets_;
 };
 
 }  // namespace
 
-Material read_gltf_material(GltfFile& file, const JsonView& entry, std::vector<int>& uv_sets) {
-    return MaterialReader(file, entry, uv_sets).read();
+std::optional<ImageTexture> read_gltf_texture(GltfFile& file, const JsonView& entry) {
+    const JsonView webp = entry["extensions"]["EXT_texture_webp"]["source"], source = webp ? webp : entry["source"];
+    if (!source && entry["extensions"]["KHR_texture_basisu"])
+        entry.fail("KTX2 textures (KHR_texture_basisu) are not supported, and this one has no fallback image",
+                   "export the model with PNG, JPEG or WebP textures");
+    if (!source) return std::nullopt;
+    ImageTexture image{.from_model = file.image(source), .heeds_color_space = false};  // glTF 2.0, section 3.8.3.
+    if (entry["sampler"]) image.sampler = read_sampler(file.item("samplers", entry["sampler"]));
+    return image;
+}
+
+Material read_gltf_material(const JsonView& entry, const GltfTextures& textures, std::vector<int>& uv_sets) {
+    return MaterialReader(entry, textures, uv_sets).read();
 }
 
 }  // namespace tintype

@@ -52,8 +52,7 @@ public:
         for (int set = 0; primitive_["attributes"][fmt::format("JOINTS_{}", set)]; ++set)
             mesh.influences.push_back(influences(set));
         for (const JsonView& target : primitive_["targets"].items())
-            mesh.targets.push_back(
-                {offsets(target["POSITION"]), offsets(target["NORMAL"]), offsets(target["TANGENT"])});
+            mesh.targets.push_back(morph_target(target, uv_sets));
         if (!sanitize_attributes(mesh)) primitive_["attributes"]["POSITION"].fail("a position is a NaN or an infinity");
         return mesh;
     }
@@ -106,8 +105,17 @@ private:
         return primitive_["attributes"][name] ? values(accessor(name), min_components, fill) : std::vector<Vector>();
     }
 
-    std::vector<glm::vec3> offsets(const JsonView& index) const {
-        return index ? values(Accessor(file_, index), 3, glm::vec3(0)) : std::vector<glm::vec3>();
+    MorphTarget morph_target(const JsonView& entry, const std::vector<int>& uv_sets) const {
+        const auto offsets = [&]<class Vector>(const std::string& name, int min_components, Vector zero) {
+            return entry[name] ? values(Accessor(file_, entry[name]), min_components, zero) : std::vector<Vector>();
+        };
+        MorphTarget target{offsets("POSITION", 3, glm::vec3(0)), offsets("NORMAL", 3, glm::vec3(0)),
+                           offsets("TANGENT", 3, glm::vec3(0)), offsets("COLOR_0", 3, glm::vec4(0))};
+        for (std::size_t i = 0; i < uv_sets.size(); ++i) {
+            target.uvs.at(i) = offsets(fmt::format("TEXCOORD_{}", uv_sets[i]), 2, glm::vec2(0));
+            for (glm::vec2& uv : target.uvs.at(i)) uv.y = -uv.y;
+        }
+        return target;
     }
 
     Influences influences(int set) const {

@@ -50,8 +50,7 @@ private:
         static const std::map<std::string, OptionalTexture M::*> slots{
             {"map_kd", &M::diffuse_map},   {"map_ke", &M::emissive_map}, {"map_d", &M::opacity_map},
             {"map_pr", &M::roughness_map}, {"map_pm", &M::metallic_map}, {"norm", &M::normal_map},
-            {"map_kn", &M::normal_map},    {"bump", &M::bump_map},       {"map_bump", &M::bump_map},
-            {"map_ka", nullptr},           {"map_ks", nullptr},          {"map_ns", nullptr}};
+            {"map_kn", &M::normal_map},    {"bump", &M::bump_map},       {"map_bump", &M::bump_map}};
         if (keyword == "kd") phong.diffuse = color();
         if (keyword == "ks") phong.specular = color();
         if (keyword == "ke") phong.emissive = color();
@@ -78,8 +77,14 @@ private:
     }
 
     void read_map(OptionalTexture PhongMaterial::*slot) {
-        static const std::vector<std::string> skipped{"-blendu", "-blendv", "-cc", "-imfchan", "-type", "-colorspace"};
+        static const std::vector<std::string> worded{"-blendu",  "-blendv", "-cc",        "-clamp",
+                                                     "-imfchan", "-type",   "-colorspace"};
         static const std::vector<std::string> numeric{"-o", "-s", "-bm", "-t", "-mm", "-boost", "-texres"};
+        // The last two are the matte and the luminance.
+        static const std::map<std::string, std::string> channels{
+            {"r", "rrr1"}, {"g", "ggg1"}, {"b", "bbb1"}, {"m", "aaa1"}, {"l", "rgb1"}};
+        const bool is_scalar = slot != &PhongMaterial::diffuse_map && slot != &PhongMaterial::emissive_map &&
+                               slot != &PhongMaterial::normal_map;
         Texture texture;
         for (std::string option; (option = lowercase(text_.peek_word())).starts_with('-');) {
             if (std::ranges::count(numeric, option) > 0) {
@@ -88,11 +93,12 @@ private:
                 if (option == "-o") texture.offset = values;
                 if (option == "-s") texture.scale = values;
                 if (option == "-bm") entry_->phong.bump_scale = values.x;
-            } else if (option == "-clamp" || std::ranges::count(skipped, option) > 0) {
+            } else if (std::ranges::count(worded, option) > 0) {
                 text_.word();
-                Sampler& sampler = std::get<ImageTexture>(texture.type).sampler;
-                if (lowercase(text_.word()) == "on" && option == "-clamp")
-                    sampler.wrap_u = sampler.wrap_v = Wrap::clamp;
+                auto& image = std::get<ImageTexture>(texture.type);
+                const std::string value = lowercase(text_.word());
+                if (option == "-clamp" && value == "on") image.sampler.wrap_u = image.sampler.wrap_v = Wrap::clamp;
+                if (option == "-imfchan" && is_scalar && channels.contains(value)) image.swizzle = channels.at(value);
             } else {
                 break;
             }
@@ -105,8 +111,9 @@ private:
             name = name.substr(0, option_start);
         }
         // Blender writes "." for an image that has no file.
-        if (!name.empty() && name != ".")
-            entry_->maps.push_back({slot, texture, unquoted(name), text_.error("").where});
+        if (name.empty() || name == ".") return;
+        std::erase_if(entry_->maps, [&](const Map& map) { return map.slot == slot; });
+        entry_->maps.push_back({slot, texture, unquoted(name), text_.error("").where});
     }
 
     TextScanner text_;
@@ -126,8 +133,9 @@ void MaterialLibrary::add_files(std::string_view names, const FilePosition& wher
 }
 
 void MaterialLibrary::add_file(const std::string& name, const FilePosition& where) {
-    const Path folder = Path(replace_all(name, "\\", "/")).parent_path();
-    Reader(files_.read(name, ModelFiles::Kind::buffer, where), folder, entries_).read();
+    const FileData* file = files_.read_library(name, where);
+    if (file == nullptr) return;
+    Reader(*file, Path(replace_all(name, "\\", "/")).parent_path(), entries_).read();
     ++files_read_;
 }
 
@@ -146,10 +154,17 @@ MaterialPtr MaterialLibrary::material(const std::string& name) {
     if (found == entries_.end()) return nullptr;
     Entry& entry = found->second;
     if (entry.converted) return entry.converted;
+    const bool has_normal_map = std::ranges::count(entry.maps, &PhongMaterial::normal_map, &Map::slot) > 0;
     for (Map& map : entry.maps) {
+        if (has_normal_map && map.slot == &PhongMaterial::bump_map) continue;
         std::get<ImageTexture>(map.texture.type).from_model = read_image(entry, map);
-        if (map.slot != nullptr) entry.phong.*map.slot = map.texture;
+        entry.phong.*map.slot = map.texture;
     }
+    // Some programs take d for transparency, and so write 0 for every material.
+    if (entry.phong.opacity == 0 && !is_all_clear_)
+        is_all_clear_ =
+            std::ranges::all_of(entries_, [](const auto& other) { return other.second.phong.opacity == 0; });
+    if (is_all_clear_ == true) entry.phong.opacity = 1;
     return entry.converted = convert_material(entry.phong);
 }
 

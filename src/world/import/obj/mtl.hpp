@@ -20,7 +20,7 @@ public:
 
 private:
     struct Map {
-        OptionalTexture PhongMaterial::*slot;  // Null for a map that is not drawn.
+        OptionalTexture PhongMaterial::*slot;
         Texture texture;
         std::string image;
         FilePosition where;
@@ -41,6 +41,7 @@ private:
     ModelFiles& files_;
     std::map<std::string, Entry> entries_;
     int files_read_ = 0;
+    std::optional<bool> is_all_clear_;
 };
 
 }  // namespace tintype

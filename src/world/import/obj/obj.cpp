@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "world/import/common/import_helpers.hpp"
 #include "world/import/common/polygons.hpp"
+#include "world/import/common/two_sided_faces.hpp"
 #include "world/import/obj/obj_file.hpp"
 
 #include <algorithm>
@@ -144,6 +145,7 @@ Model import_obj(const FileData& file, ModelFiles& files) {
         if (!material) material = default_material(mesh);
         primitives.push_back({finish_imported_mesh(std::move(mesh), file, primitives.size()), material});
     }
+    separate_two_sided_faces(primitives);
     Model model = single_node_model(std::move(primitives), file);
     model.warnings = std::move(obj.warnings);
     return model;

@@ -21,11 +21,13 @@ public:
         text_.expect_text();
         std::string_view last_keyword;
         while (text_.next_line()) {
+            if (text_.peek_line().starts_with("#MRGB ")) read_painted_colors(text_.peek_line().substr(6));
             const std::string_view keyword = text_.word();
             if (keyword.empty()) continue;
             last_keyword = keyword;
             read_statement(keyword);
         }
+        drop_indices_into_nothing();
         for (const IndexUsage& usage : index_usage_)
             if (usage.highest > count(usage))
                 throw bad_input({.where = {file_.name, usage.line},
@@ -87,14 +89,38 @@ private:
         glm::vec4 color(-1);
         int extras = 0;
         for (std::string_view word; extras < 4 && !(word = text_.word()).empty();)
-            color[extras++] = float(text_.finite_number(word));
+            if (const double value = text_.number(word); std::abs(value) < 1e30)
+                color[extras++] = float(value);
+            else
+                ++extras;
         if (extras < 3) return;
         obj_.colors.resize(obj_.points.size(), glm::vec4(-1));
         obj_.colors.back() = color;
     }
 
+    // ZBrush writes eight hexadecimal digits for each vertex: its mask, and then its colour.
+    void read_painted_colors(std::string_view digits) {
+        for (; digits.size() >= 8; digits.remove_prefix(8)) {
+            std::uint32_t bits = 0;
+            std::from_chars(digits.data(), digits.data() + 8, bits, 16);
+            painted_.emplace_back(glm::vec3(bits >> 16 & 255, bits >> 8 & 255, bits & 255) / 255.0F, 1);
+        }
+    }
+
+    // Some programs write `f 1/1 2/2 3/3` although the file has no texture coordinates, and likewise for normals.
+    void drop_indices_into_nothing() {
+        for (const auto& [usage, index] :
+             {std::pair(&index_usage_[1], &ObjCorner::uv), {&index_usage_[2], &ObjCorner::normal}}) {
+            if (usage->highest == 0 || count(*usage) > 0) continue;
+            usage->highest = 0;
+            for (ObjBatch& batch : obj_.batches)
+                for (ObjCorner& corner : batch.corners) corner.*index = obj_no_index;
+        }
+    }
+
     // Converts the colours to linear. Before this, -1 marks a channel that the file omits.
     void finish_colors() {
+        if (obj_.colors.empty()) obj_.colors = std::move(painted_);
         if (obj_.colors.empty()) return;
         obj_.colors.resize(obj_.points.size(), glm::vec4(-1));
         glm::vec4 highest(0);
@@ -111,6 +137,7 @@ private:
         if (error != std::errc() || end != word.data() + word.size())
             text_.fail("expected an index, not " + in_quotes(word));
         if (index == 0 && &usage != index_usage_.data()) return obj_no_index;  // Some programs write 1/0/0.
+        if (index < 0 && count(usage) == 0 && &usage != index_usage_.data()) return obj_no_index;
         if (index == 0 || index < -count(usage))
             text_.fail(fmt::format("index {} is out of range: there are {} {} so far, counted from 1", index,
                                    count(usage), usage.noun));
@@ -167,7 +194,46 @@ private:
             warn("the file ends with vertices that no face uses: it may be cut short");
         } else if ((unused > 0 && last_keyword.starts_with('v')) || (unused >= many_unused && unterminated)) {
             throw bad_input(text_.error("the file is cut short: it ends before any face uses its last vertices"));
+        } else if (unterminated && last_keyword == "f" && may_end_within_index()) {
+            warn("the file ends within its last face: it may be cut short");
+        } else if (const std::size_t used = count_used_points();
+                   2 * used < obj_.points.size() && obj_.points.size() - used >= many_unused) {
+            warn(fmt::format("its faces use only {} of its {} vertices: the file may be cut short", used,
+                             obj_.points.size()));
         }
+    }
+
+    std::size_t count_used_points() const {
+        std::vector<bool> is_used(obj_.points.size());
+        for (const ObjBatch& batch : obj_.batches)
+            for (const ObjCorner& corner : batch.corners) is_used[corner.point] = true;
+        return std::size_t(std::count(is_used.begin(), is_used.end(), true));
+    }
+
+    // Whether the last index could have had another digit, and no other face bears it out.
+    bool may_end_within_index() const {
+        const std::vector<ObjCorner>& own = batch_->corners;
+        const std::size_t start = batch_->elements.size() > 1 ? batch_->elements.end()[-2].end : 0;
+        const ObjCorner &last = own.back(), &before = own.end()[-2];
+        const int slot = last.normal != obj_no_index ? 2 : last.uv != obj_no_index ? 1 : 0;
+        const auto index = [&](const ObjCorner& corner) {
+            return std::int64_t{std::array{corner.point, corner.uv, corner.normal}[slot]} + 1;
+        };
+        if (10 * index(last) > count(index_usage_[slot]) || (slot > 0 && index(last) == index(before))) return false;
+        for (const ObjBatch& batch : obj_.batches) {
+            std::size_t first = 0;
+            for (const ObjBatch::Element& element : batch.elements) {
+                const std::span corners(&batch.corners[first], element.end - first);
+                const auto has = [&](const ObjCorner& wanted) {
+                    return std::ranges::count(corners, wanted.point, &ObjCorner::point) > 0;
+                };
+                if ((&batch != batch_ || first != start) && std::ranges::count(corners, last) > 0 &&
+                    (has(before) || has(own[start])))
+                    return false;
+                first = element.end;
+            }
+        }
+        return true;
     }
 
     void warn(std::string message) {
@@ -188,6 +254,7 @@ private:
     std::array<IndexUsage, 3> index_usage_{{{"vertices"}, {"texture coordinates"}, {"normals"}}};
     std::map<std::pair<std::string, Topology>, std::size_t> batch_indices_;
     std::map<std::string, std::uint32_t> smoothing_groups_;
+    std::vector<glm::vec4> painted_;
     ObjBatch* batch_ = nullptr;
     std::string material_;
     int material_line_ = 0;

@@ -44,14 +44,20 @@ public:
     explicit PlyColors(const PlyElement& element)
         : element_(element),
           rgb_(element, {{"red", "r", "diffuse_red"}, {"green", "g", "diffuse_green"}, {"blue", "b", "diffuse_blue"}}),
-          alpha_(element, {{"alpha", "a", "diffuse_alpha"}}) {}
+          alpha_(element, {{"alpha", "a", "diffuse_alpha"}}),
+          harmonics_(element, {{"f_dc_0"}, {"f_dc_1"}, {"f_dc_2"}}) {}
+
+    bool is_of_splats() const { return bool(harmonics_); }
 
     void add(const PlyFile::Row& row) {
+        constexpr double first_harmonic = 0.28209479177387814;  // 1 / (2 sqrt(pi))
+        if (!rgb_ && harmonics_)
+            colors_.push_back(linear_vertex_color({0.5 + first_harmonic * harmonics_.read(row), 1}));
         if (rgb_) colors_.emplace_back(rgb_.read(row), alpha_ ? alpha_.read(row).x : 1);
     }
 
     std::vector<glm::vec4> take() {
-        if (!rgb_) return {};
+        if (!rgb_) return std::move(colors_);
         glm::vec4 highest(0);
         for (const glm::vec4& color : colors_) highest = glm::max(highest, color);
         const glm::vec4 white(glm::vec3(full_scale(rgb_.first(), std::max({highest.r, highest.g, highest.b}))),
@@ -70,6 +76,7 @@ private:
     const PlyElement& element_;
     PlyColumns<3> rgb_;
     PlyColumns<1> alpha_;
+    PlyColumns<3> harmonics_;  // A Gaussian splat's colour, averaged over all directions.
     std::vector<glm::vec4> colors_;
 };
 
@@ -100,7 +107,9 @@ public:
         } else {
             add_points();
         }
-        return single_node_model(std::move(primitives_), file_);
+        Model model = single_node_model(std::move(primitives_), file_);
+        model.warnings = std::move(warnings_);
+        return model;
     }
 
 private:
@@ -122,6 +131,10 @@ private:
             colors.add(row);
         }
         colors_ = colors.take();
+        if (!colors.is_of_splats()) return;
+        normals_.clear();
+        warnings_.push_back(
+            file_warning(file_.name, "Gaussian splats are not drawn; each is shown as a coloured point"));
     }
 
     std::uint32_t vertex_index(double index) const {
@@ -274,6 +287,7 @@ private:
     std::vector<double> face_textures_;
     Indices edges_;
     std::vector<Primitive> primitives_;
+    Diagnostics warnings_;
 };
 
 }  // namespace

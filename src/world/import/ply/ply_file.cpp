@@ -154,6 +154,10 @@ const PlyFile::Row& PlyFile::next_row(const PlyElement& element) {
 void PlyFile::expect_end() {
     if (ascii_ && parse_number(text_.next_word_across_lines()))
         fail("the file has more numbers than its header declares");
+    // A line end or padding may follow.
+    if (!ascii_ && binary_.find_first_not_of(std::string_view("\r\n \0", 4)) != std::string_view::npos &&
+        binary_.size() > 3)
+        fail("the file has " + counted(std::ssize(binary_), "byte") + " more than its header declares");
 }
 
 void PlyFile::fail(const std::string& message) const {

@@ -34,7 +34,7 @@ public:
     // Valid until the next call.
     const Row& next_row(const PlyElement& element);
 
-    // Throws if text follows the last row: the header's counts are then wrong.
+    // Throws if data follows the last row: the header's counts are then wrong.
     void expect_end();
 
     [[noreturn]] void fail(const std::string& message) const;

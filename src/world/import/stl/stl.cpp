@@ -43,23 +43,33 @@ std::size_t count_stl_facets(const FileData& file) {
     return body % stl_facet_size == 0 ? body / stl_facet_size : declared;
 }
 
-// Materialise's colour extension: the header has the object's colour after "COLOR=". A facet's attribute has 5 bits
-// each of red, green and blue, or its top bit set to use the object's colour. Returns the colour that multiplies the
-// mesh's vertex colours.
+// A facet's attribute may hold a colour, with 5 bits for each channel. Returns the colour that multiplies the mesh's
+// vertex colours.
+// - Materialise has red lowest, and the top bit set for the object's colour, which follows "COLOR=" in the header.
+// - VisCAM and SolidView have blue lowest, and the top bit set where there is a colour.
 std::optional<glm::vec3> read_stl_colors(std::string_view bytes, Mesh& mesh) {
+    constexpr unsigned top_bit = 0x8000;
     const std::size_t mark = bytes.substr(0, stl_header_size - 8).find("COLOR=");
-    if (mark == std::string_view::npos) return std::nullopt;
-    const glm::vec3 part_color = glm::vec3(stl_value<glm::u8vec3>(bytes, mark + 6)) / 255.0F;
-    const auto attribute = [&](std::size_t i) {
+    const bool is_materialise = mark != std::string_view::npos;
+    const auto attribute = [&](std::size_t i) -> unsigned {
         return stl_value<std::uint16_t>(bytes, stl_header_size + i * stl_facet_size + stl_attribute_offset);
     };
+    const glm::vec4 part_color =
+        is_materialise ? linear_vertex_color({glm::vec3(stl_value<glm::u8vec3>(bytes, mark + 6)) / 255.0F, 1})
+                       : glm::vec4(default_grey, 1);
     const auto color = [&](unsigned bits) {
-        const glm::vec3 facet_color = glm::vec3(bits & 31, bits >> 5 & 31, bits >> 10 & 31) / 31.0F;
-        return linear_vertex_color({(bits & 0x8000) != 0 ? part_color : facet_color, 1});
+        if (((bits & top_bit) != 0) == is_materialise) return part_color;
+        const glm::vec4 facet = glm::vec4(bits & 31, bits >> 5 & 31, bits >> 10 & 31, 31) / 31.0F;
+        return linear_vertex_color(is_materialise ? facet : glm::vec4(facet.b, facet.g, facet.r, 1));
     };
     std::size_t same_count = 0;
     while (same_count < mesh.triangle_count() && attribute(same_count) == attribute(0)) ++same_count;
-    if (same_count == mesh.triangle_count()) return color(attribute(0) == 0 ? 0x8000 : attribute(0));
+    // One byte throughout is only padding.
+    if (same_count == mesh.triangle_count())
+        return attribute(0) == 0 || (!is_materialise && attribute(0) % 0x101 == 0) ? part_color : color(attribute(0));
+    bool has_colors = is_materialise;
+    for (std::size_t i = 0; i < mesh.triangle_count() && !has_colors; ++i) has_colors = (attribute(i) & top_bit) != 0;
+    if (!has_colors) return std::nullopt;
 
     mesh.colors.reserve(mesh.positions.size());
     for (std::size_t i = 0; i < mesh.triangle_count(); ++i)
@@ -115,7 +125,9 @@ Model import_stl(const FileData& file) {
     if (mesh.positions.empty()) return single_node_model({}, file);
     const MaterialPtr material =
         convert_material({.diffuse = is_ascii ? std::nullopt : read_stl_colors(file.bytes, mesh)});
-    return single_node_model({{finish_imported_mesh(std::move(mesh), file, 0), material}}, file);
+    Model model = single_node_model({{finish_imported_mesh(std::move(mesh), file, 0), material}}, file);
+    model.stands_on_z = true;
+    return model;
 }
 
 }  // namespace tintype

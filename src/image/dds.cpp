@@ -1,0 +1,184 @@
+#include "image/dds.hpp"
+
+#include "base/diagnostics.hpp"
+#include "image/bc7.hpp"
+
+#include <fmt/core.h>
+#include <half.h>
+#include <squish.h>
+
+#include <bit>
+#include <cstring>
+#include <map>
+
+namespace tintype {
+namespace {
+
+enum class DdsFormat { masked, halves, floats, bc1, bc2, bc3, bc4, bc5, bc7 };
+
+// The offsets are those of DDS_HEADER and DDS_HEADER_DXT10 in Microsoft's reference, counted from the file's start.
+class DdsFile {
+public:
+    DdsFile(std::string_view bytes, const std::string& name) : bytes_(bytes), name_(name) {}
+
+    glm::i64vec2 size() const { return {word(16), word(12)}; }
+
+    AnyImage decode() {
+        read_format();
+        const glm::ivec2 extent = size();
+        if (format_ >= DdsFormat::bc1) return decode_blocks(extent);
+        const std::size_t count = std::size_t(extent.x) * extent.y;
+        if (format_ == DdsFormat::masked) return decode_masked(extent, data(count * pixel_bytes_));
+        const std::size_t width = format_ == DdsFormat::halves ? 2 : 4;
+        const char* values = data(4 * count * width);
+        ImageF image(extent.x, extent.y);
+        for (std::size_t i = 0; i < 4 * count; ++i) {
+            std::uint32_t bits = 0;
+            std::memcpy(&bits, values + i * width, width);
+            image.data()[i / 4][int(i % 4)] =
+                width == 2 ? imath_half_to_float(std::uint16_t(bits)) : std::bit_cast<float>(bits);
+        }
+        return image;
+    }
+
+private:
+    const char* at(std::size_t offset, std::size_t size) const {
+        if (offset + size > bytes_.size()) throw bad_file(name_, "the image is damaged: it is cut short");
+        return &bytes_[offset];
+    }
+    const char* data(std::size_t size) const { return at(data_offset_, size); }
+
+    std::uint32_t word(std::size_t offset) const {
+        std::uint32_t value = 0;
+        std::memcpy(&value, at(offset, sizeof value), sizeof value);
+        return value;
+    }
+
+    [[noreturn]] void refuse(const std::string& format) const {
+        throw bad_file(name_, "DDS images of " + format + " are not supported",
+                       "save it as BC1 to BC5, BC7, or uncompressed RGBA");
+    }
+
+    void read_format() {
+        using enum DdsFormat;
+        constexpr std::uint32_t has_alpha = 0x3, has_code = 0x4, is_grey = 0x20000;
+        static const std::map<std::string_view, DdsFormat> codes{
+            {"DXT1", bc1},           {"DXT3", bc2}, {"DXT5", bc3}, {"ATI1", bc4},
+            {"BC4U", bc4},           {"ATI2", bc5}, {"BC5U", bc5}, {{"q\0\0\0", 4}, halves},
+            {{"t\0\0\0", 4}, floats}};
+        const std::string_view code(at(84, 4), 4);
+        if ((word(80) & has_code) == 0) {
+            pixel_bytes_ = word(88) / 8;
+            masks_ = {word(92), word(96), word(100), (word(80) & has_alpha) != 0 ? word(104) : 0};
+            if ((word(80) & is_grey) != 0) masks_.g = masks_.b = masks_.r;
+            if (pixel_bytes_ == 0 || pixel_bytes_ > 4) refuse(fmt::format("{} bits for each pixel", word(88)));
+        } else if (code == "DX10") {
+            data_offset_ = 148;
+            read_dxgi_format(word(128));
+        } else if (codes.contains(code)) {
+            format_ = codes.at(code);
+        } else {
+            refuse("the format " + printable(code));
+        }
+    }
+
+    // Most formats have three numbers: without a type, plain, and sRGB or signed.
+    void read_dxgi_format(std::uint32_t number) {
+        using enum DdsFormat;
+        if (number >= 70 && number <= 83 && number != 81)
+            format_ = std::array{bc1, bc2, bc3, bc4, bc5}.at((number - 70) / 3);
+        else if (number >= 97 && number <= 99)
+            format_ = bc7;
+        else if (number == 2 || number == 10)
+            format_ = number == 2 ? floats : halves;
+        else if (number >= 27 && number <= 29)
+            masks_ = {0xFF, 0xFF00, 0xFF0000, 0xFF000000};
+        else if (number >= 87 && number <= 93 && number != 89)
+            masks_ = {0xFF0000, 0xFF00, 0xFF, number == 88 || number >= 92 ? 0 : 0xFF000000};
+        else
+            refuse(number >= 94 && number <= 96 ? "the format BC6H" : fmt::format("the DXGI format {}", number));
+    }
+
+    Image8 decode_masked(glm::ivec2 extent, const char* pixels) const {
+        Image8 image(extent.x, extent.y, {0, 0, 0, 255});
+        for (std::size_t i = 0; i < image.count(); ++i) {
+            std::uint32_t bits = 0;
+            std::memcpy(&bits, pixels + i * pixel_bytes_, pixel_bytes_);
+            for (int k = 0; k < 4; ++k)
+                if (masks_[k] != 0)
+                    image.data()[i][k] =
+                        std::uint8_t((std::uint64_t{bits & masks_[k]} * 255 + masks_[k] / 2) / masks_[k]);
+        }
+        return image;
+    }
+
+    using Block = std::array<glm::u8vec4, 16>;
+
+    static Block decompressed(const char* block, int flags) {
+        Block texels{};
+        squish::Decompress(&texels[0].r, block, flags);
+        return texels;
+    }
+
+    // A channel of BC4 and BC5 is coded like the alpha of BC3, and is returned in alpha.
+    static Block single_channel(const char* block) {
+        std::array<char, 16> padded{};
+        std::memcpy(padded.data(), block, 8);
+        return decompressed(padded.data(), squish::kDxt5);
+    }
+
+    Block decode_block(const char* block) const {
+        using enum DdsFormat;
+        if (format_ == bc7) return decode_bc7_block(block);
+        if (format_ <= bc3)
+            return decompressed(block, format_ == bc1 ? squish::kDxt1 : format_ == bc2 ? squish::kDxt3 : squish::kDxt5);
+        Block texels = single_channel(block);
+        for (glm::u8vec4& texel : texels) texel = {texel.a, texel.a, texel.a, 255};
+        if (format_ == bc4) return texels;
+        // BC5 is for normal maps, which leave the third component to be worked out.
+        const Block greens = single_channel(block + 8);
+        for (std::size_t i = 0; i < texels.size(); ++i) {
+            const glm::vec2 normal = glm::vec2(texels[i].r, greens[i].a) / 127.5F - 1.0F;
+            texels[i] = {texels[i].r, greens[i].a,
+                         128 + 127.5F * std::sqrt(std::max(1 - normal.x * normal.x - normal.y * normal.y, 0.0F)), 255};
+        }
+        return texels;
+    }
+
+    Image8 decode_blocks(glm::ivec2 extent) const {
+        const std::size_t block_bytes = format_ == DdsFormat::bc1 || format_ == DdsFormat::bc4 ? 8 : 16;
+        const char* block = data(std::size_t((extent.x + 3) / 4) * ((extent.y + 3) / 4) * block_bytes);
+        Image8 image(extent.x, extent.y);
+        for (int y = 0; y < extent.y; y += 4) {
+            for (int x = 0; x < extent.x; x += 4, block += block_bytes) {
+                const Block texels = decode_block(block);
+                for (int i = 0; i < 16; ++i)
+                    if (x + i % 4 < extent.x && y + i / 4 < extent.y) image.at(x + i % 4, y + i / 4) = texels.at(i);
+            }
+        }
+        return image;
+    }
+
+    std::string_view bytes_;
+    const std::string& name_;
+    DdsFormat format_ = DdsFormat::masked;
+    std::size_t data_offset_ = 128;
+    std::size_t pixel_bytes_ = 4;
+    glm::uvec4 masks_{0};
+};
+
+}  // namespace
+
+bool is_dds(std::string_view bytes) {
+    return bytes.starts_with("DDS ");
+}
+
+glm::i64vec2 dds_size(std::string_view bytes, const std::string& name) {
+    return DdsFile(bytes, name).size();
+}
+
+AnyImage decode_dds(std::string_view bytes, const std::string& name) {
+    return DdsFile(bytes, name).decode();
+}
+
+}  // namespace tintype
