@@ -285,8 +285,8 @@ def tracing(bench: Bench) -> str:
     (large,) = bench.measure(bench.render(bench.scene("million", scene), "--trace"), runs=1)
     return table(
         "Traced light",
-        "tintype runs with `--trace` and no other setting, and a cold shader cache. The six scenes are rooms, metal and\n"
-        "glass at 256x192. Cycles draws them at 64 samples, and the time that Blender takes to start is not counted.",
+        "tintype runs with `--trace` and no other setting, and a cold shader cache. The six scenes are rooms, metal\n"
+        "and glass at 256x192. Cycles draws them at 64 samples, and Blender's start-up is not counted.",
         ["Work", "Time", "Memory", "Beside", "Ratio"],
         [
             ["Six scenes", ours.time, ours.memory, f"Cycles, {cycles.time}", ours.over(cycles)],

@@ -13,7 +13,7 @@ from support.program import Tintype
 from support.scenes import assert_levels, flat_points, flat_view, random_image, to_linear, to_srgb
 
 CORNERS = ['pid="9" p1="0" p2="1" p3="2"', 'pid="9" p1="0" p2="2" p3="3"']
-BLUE = '<basematerials id="2"><base name="b" displaycolor="#0000FF"/><base name="r" displaycolor="#FF0000"/></basematerials>'
+BLUE = '<basematerials id="2"><base displaycolor="#0000FF"/><base displaycolor="#FF0000"/></basematerials>'
 FILAMENTS = {"Metadata/project_settings.config": json.dumps({"filament_colour": ["#FF0000", "#00FF00", "#0000FF"]})}
 
 

@@ -72,7 +72,8 @@ def test_a_collada_polygon_with_holes(tintype: Tintype) -> None:
     points = np.vstack([SQUARE, *(SQUARE / 8 + [x, y, 0] for x, y in centres)])
     holes = "".join(f"<h>{models.words(np.arange(4)[:: (-1) ** i] + 4 * i + 4)}</h>" for i in range(9))
     text = models.collada(points, [[0, 1, 2, 3]])
-    polygons = f'<polygons count="1"><input semantic="VERTEX" source="#vertices" offset="0"/><ph><p>0 1 2 3</p>{holes}</ph></polygons>'
+    polygons = '<polygons count="1"><input semantic="VERTEX" source="#vertices" offset="0"/>'
+    polygons += f"<ph><p>0 1 2 3</p>{holes}</ph></polygons>"
     text = text[: text.index("<polylist")] + polygons + text[text.index("</mesh>") :]
     expected = np.any([rectangle(x - 1 / 16, y - 1 / 16, x + 1 / 16, y + 1 / 16) for x, y in centres], axis=0)
     assert (covered(tintype, "a.dae", text) == ~expected).all()
