@@ -280,7 +280,8 @@ def tracing(bench: Bench) -> str:
 
     one, many = bench.measure(lamps(1), lamps(1000))
     torus = {"model": str(write_stl(bench.folder / "million.stl", 1_000_000)), "position": [0, 3, 0], "scale": 4}
-    scene = yard([SUN], 1) | {"environment": {}}
+    scene = yard([SUN], 1)
+    scene["environment"] = {}
     scene["objects"][1] = torus
     (large,) = bench.measure(bench.render(bench.scene("million", scene), "--trace"), runs=1)
     return table(

@@ -29,16 +29,15 @@ TEST_CASE("the shaders use every name in the contract, and no other") {
 }
 
 TEST_CASE("a misspelt macro or generated file in a shader is an error") {
-    for (const char* text : {"#ifdef ALPHA_BLNED", "#if defined(SHEEN) && !defined(SHEAN)", "  #elif SAMPLE_GRDI > 2",
+    for (const char* text : {"#ifdef ALPHA_BLNED", "#if defined(SHEEN) && !defined(SHEAN)", "  #elif WAEVS > 2",
                              "#define UNLITT", "#undef SHADOW", "#include \"generated/map\""})
         CHECK_THROWS_AS(check_shader_contract(FileData::of("a.glsl", text)), std::logic_error);
-    CHECK_NOTHROW(check_shader_contract(FileData::of("a.glsl", "#if SAMPLE_GRID > 2 // TYPO\n#define STEP(x) x")));
+    CHECK_NOTHROW(check_shader_contract(FileData::of("a.glsl", "#if WAVES > 2 // TYPO\n#define STEP(x) x")));
 }
 
 TEST_CASE("global variables are declared in globals.glsl") {
     for (const FileData& shader : all_shaders()) {
-        const bool may_declare = shader.name.ends_with("globals.glsl") || shader.name.ends_with("shadows/sky.glsl") ||
-                                 shader.name.ends_with("shadows/bounce.glsl");
+        const bool may_declare = shader.name.ends_with("globals.glsl");
         for (const glsl::Declaration& declaration : glsl::find_declarations(glsl::without_comments(shader.bytes)))
             CHECK_MESSAGE((may_declare || !declaration.name.starts_with("g_")), declaration.name);
     }
