@@ -10,7 +10,8 @@ _tintype() {
         words=$("$program" "${command[@]}" --help 2>/dev/null | sed -nE 's/^  (-[^ ]+).*/\1/p' | tr , ' ')
     else
         case $previous in
-        --aov) words="depth normal id" ;;
+        --aov) words="depth normal id part instance albedo" ;;
+        --views) words="front back left right top bottom corner" ;;
         --up) words="x y z" ;;
         --background) words="transparent environment" ;;
         --effect) words=$("$program" schema --markdown 2>/dev/null | sed -nE '/^## Effect/,/^## /s/^### `?([a-z_]+).*/\1/p') ;;

@@ -174,6 +174,24 @@ def debugging(bench: Bench) -> str:
     )
 
 
+def catalogue(bench: Bench) -> str:
+    rows = []
+    for name in ["Duck", "DamagedHelmet", "GlamVelvetSofa"]:
+        model = bench.asset(f"models/{name}.glb")
+        render, info, views = bench.measure(
+            bench.render(model),
+            Command([bench.binary, "info", model]),
+            bench.render(model, "--views", "front,back,left,right,top,bottom", output="views/"),
+        )
+        rows.append([f"`{name}.glb`", render.time, info.over(render), views.over(render)])
+    return table(
+        "Facts and views of a model",
+        "Settings are the defaults, and the shader cache is cold. `info` and `--views` are given relative to one render.",
+        ["Model", "`render`", "`info`", "Six views"],
+        rows,
+    )
+
+
 def lights(bench: Bench) -> str:
     scenes = [bench.scene(f"lights-{count}", yard(ranged_lights(count))) for count in (10, 1000)]
     rows = []
@@ -299,5 +317,5 @@ def tracing(bench: Bench) -> str:
 
 SECTIONS: dict[str, Callable[[Bench], str]] = {
     section.__name__: section
-    for section in (peers, defaults, scaling, debugging, lights, shadows, large, occlusion, tracing)
+    for section in (peers, defaults, scaling, catalogue, debugging, lights, shadows, large, occlusion, tracing)
 }

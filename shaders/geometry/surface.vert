@@ -73,6 +73,9 @@ void main() {
 #ifdef SRGB_GRADIENTS
     v.color.rgb = linear_to_srgb(v.color.rgb);
 #endif
+#ifdef OUTPUT_COPY
+    v.color.rgb = vec3(gl_InstanceID % 1024, gl_InstanceID / 1024, 1.0);
+#endif
     write_vertex(v);
 #ifdef OUTPUT_MOTION
     stage_out.motion = vertex_motion();

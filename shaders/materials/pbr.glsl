@@ -202,6 +202,12 @@ void add_reflection_and_refraction(Surface s, inout ViewSample sum) {
     vec3 to_eye = direction_to_eye(s.position);
     vec3 weight = make_bsdf(s, to_eye).transmittance * exp(-u_absorption * g_transmission.y);
     float blur = 0.5 * square(s.roughness) * saturate(3.0 - 3.0 * u_transmission.y);
+#ifdef BRIGHT_FIELD
+    // Near its outline, glass bends and mirrors rays so far that they miss the backdrop. See trace/integrator.cpp.
+    float on_backdrop = smoothstep(0.1, 0.52, abs(dot(s.normal, to_eye)));
+    sum.light += weight * (1.0 - on_backdrop) * 0.25 * environment_specular(reflect(-to_eye, s.normal), square(s.roughness));
+    weight *= on_backdrop;
+#endif
 #ifdef DISPERSION
     for (int i = 0; i < 3; ++i)
         add_refracted(sum, weight * mat3(1.0)[i], s.position + refract(-to_eye, s.normal, u_refraction_ratios[i]) * g_transmission.y, blur);

@@ -189,11 +189,13 @@ public:
 
     void keep_location(SourceLocation& target) { locations.push_back(&target); }
     void keep_digest(std::string& target) { digest = &target; }  // Gets a hash of the JSON, as a cache key.
+    void keep_json(Json& target) { json = &target; }
 
     std::vector<Field> fields;
     std::vector<Rule> rules;
     std::vector<SourceLocation*> locations;
     std::string* digest = nullptr;
+    Json* json = nullptr;
 };
 
 }  // namespace tintype

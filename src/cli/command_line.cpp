@@ -18,6 +18,8 @@
 #include "regress/test_command.hpp"
 #include "scene/format/schema.hpp"
 
+#include "batch/commands/model_info_command.hpp"
+#include "regress/markdown.hpp"
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 
@@ -73,11 +75,12 @@ void add_overwrite_option(CLI::App& command, bool& overwrite) {
 std::vector<std::string> scene_arguments(const CLI::App& command) {
     std::vector<std::string> arguments;
     for (const char* name :
-         {"--size", "--time", "--frames", "--fps", "--up", "--turntable", "--background", "--environment", "--effect",
-          "--set", "--uniform", "--input", "--scene", "--asset-root", "--device"})
+         {"--size", "--time", "--frames", "--fps", "--up", "--turntable", "--views", "--margin", "--background",
+          "--environment", "--effect", "--set", "--uniform", "--input", "--scene", "--asset-root", "--device"})
         for (const std::string& value : command.get_option(name)->results())
             arguments.push_back(name + ('=' + unescape_argument(value)));
-    if (command.count("--trace") > 0) arguments.emplace_back("--trace");
+    for (const char* flag : {"--trace", "--ground"})
+        if (command.count(flag) > 0) arguments.emplace_back(flag);
     return arguments;
 }
 
@@ -95,9 +98,12 @@ public:
         add_option(command, "--fps", "N", scene_.fps, "Frames in a second; by default 60");
         add_option(command, "--turntable", "N", scene_.turntable, "Draw N frames in which the camera goes once round")
             ->check(number_between(1, 100000));
-        add_option(command, "--up", "AXIS", scene_.up,
-                   "The axis of a bare model that points up; by default z for STL, else y")
-            ->check(CLI::IsMember({"x", "y", "z"}).description(""));
+        add_repeatable(command, "--views", "LIST", views_,
+                       "Some of front,back,left,right,top,bottom,corner, all at one scale");
+        add_option(command, "--margin", "SHARE", scene_.margin,
+                   "Free space at the edges when framing; by default 0.06");
+        command.add_flag("--ground", scene_.ground, "Put a soft shadow beneath the objects");
+        add_model_options(command);
         add_option(command, "--background", "COLOR", scene_.background,
                    "'#rrggbb', linear r,g,b up to 1, transparent or environment");
         add_option(command, "--environment", "FILE", scene_.environment,
@@ -110,7 +116,6 @@ public:
         add_repeatable(command, "--input", "FILE", images_, "The next image for a bare shader; by default a test card");
         add_option(command, "--scene", "FILE", template_, "A template for the scene around a bare model or shader");
         command.add_flag("--print-scene", print_scene_, "Print each job's scene, and draw nothing");
-        add_repeatable(command, "--asset-root", "DIR", asset_roots_, "Let models read files beneath this folder too");
         add_repeatable(command, "--match", "GLOB", options_.selection.match,
                        "Which files of a folder to take; by default *.json and *.jsonc");
         add_repeatable(command, "--only", "GLOB", options_.selection.only, "Run only the jobs with such a name");
@@ -120,13 +125,21 @@ public:
             ->check(number_between(1, max_workers));
         add_option(command, "--timeout", "SECONDS", options_.timeout, "End a job that takes longer")
             ->check(number_between(0.001, 1e9));
-        add_device_option(command, options_.renderer.device);
+        add_device_option(command);
         command.add_flag("--json", options_.console.json, "Print one line of JSON for each job");
         command.add_flag("--profile", options_.profile, "Print where each job's time went");
         command.add_flag("-q,--quiet", quiet_, "Print only what went wrong");
         command.add_flag("-v,--verbose", verbose_, "Print each job's time and files")->excludes("-q");
     }
 
+    void add_model_options(CLI::App& command) {
+        add_option(command, "--up", "AXIS", scene_.up,
+                   "The axis of a bare model that points up; by default z for STL, else y")
+            ->check(CLI::IsMember({"x", "y", "z"}).description(""));
+        add_repeatable(command, "--asset-root", "DIR", asset_roots_, "Let models read files beneath this folder too");
+    }
+
+    void add_device_option(CLI::App& command) { tintype::add_device_option(command, options_.renderer.device); }
     void add_overwrite_option(CLI::App& command) { tintype::add_overwrite_option(command, options_.overwrite); }
 
     bool prints_scenes() const { return print_scene_; }
@@ -140,6 +153,7 @@ public:
         options.console.verbosity = quiet_ ? Verbosity::quiet : verbose_ ? Verbosity::verbose : Verbosity::normal;
         options.scene.changes = parse_changes(scene_);
         options.scene.sequence = parse_sequence(scene_);
+        options.scene.views = parse_views(views_);
         options.scene.template_scene = template_;
         options.scene.images.assign(images_.begin(), images_.end());
         for (const std::string& root : asset_roots_) {
@@ -156,6 +170,7 @@ private:
     std::vector<std::string> inputs_;
     std::vector<std::string> asset_roots_;
     std::vector<std::string> images_;
+    std::vector<std::string> views_;
     std::string template_;
     std::string root_;
     std::string shard_ = "1/1";
@@ -222,6 +237,9 @@ private:
     // A CI server must not find the last run's reports after this one has failed to start. The folder is taken from the
     // raw arguments, because parsing may have stopped before it was stored.
     void write_failure_reports(const Failure& failure) const {
+        for (const char* name : {"test", "report", "compare"})
+            for (const std::string& file : app_.get_subcommand(name)->get_option("--markdown")->results())
+                replace_markdown(unescape_argument(file), failure);
         for (const auto& [name, option] : {std::pair{"test", "--out"}, {"report", "--output"}}) {
             const CLI::App& command = *app_.get_subcommand(name);
             if (!command.parsed() || batch_.prints_scenes()) continue;
@@ -263,15 +281,23 @@ private:
     }
 
     void add_aov_option(CLI::App& command) {
-        add_repeatable(command, "--aov", "LIST", aov_lists_, "Data images too: some of depth,normal,id");
+        add_repeatable(command, "--aov", "LIST", aov_lists_,
+                       "Data images too: some of depth,normal,id,part,instance,albedo");
+    }
+
+    void add_markdown_option(CLI::App& command) {
+        add_option(command, "--markdown", "FILE", test_.markdown_file, "Write a short summary, for a pull request");
     }
 
     void add_render() {
-        CLI::App& command = add_command("render", "Draw images",
-                                        "  tintype render scene.json -o scene.png\n"
-                                        "  tintype render chair.glb --size 512x512 --background transparent\n"
-                                        "  tintype render uploads/ --match '*.glb' -o thumbnails/ --resume",
-                                        [this] { return render(); });
+        CLI::App& command =
+            add_command("render", "Draw images",
+                        "  tintype render scene.json -o scene.png\n"
+                        "  tintype render chair.glb --size 512x512 --background transparent\n"
+                        "  tintype render chair.glb --ground --views front,corner --background '#ffffff' -o shots/\n"
+                        "  tintype render chair.glb --turntable 36 -o chair.webp\n"
+                        "  tintype render uploads/ --match '*.glb' -o thumbnails/ --resume",
+                        [this] { return render(); });
         add_option(command, "-o,--output", "PATH", render_.output,
                    "A file, a folder, a pattern with {name} and {frame}, or - for standard output")
             ->check([](const std::string& path) { return path.empty() ? "the path is empty" : ""; });
@@ -284,6 +310,7 @@ private:
         add_option(command, "--depfile", "FILE", render_.depfile, "Write the files that were read, for Make or Ninja");
         add_option(command, "--dump", "DIR", render_.dump, "Write every target and buffer after every pass")
             ->excludes("--resume");
+        add_option(command, "--sheet", "FILE", render_.sheet, "Write one labelled picture of all the images too");
         command.add_flag("--watch", render_.watch, "Draw again whenever an input changes");
     }
 
@@ -322,6 +349,7 @@ private:
         command.add_flag("--prune", test_.prune, "After a complete run, delete goldens that no scene makes");
         add_option(command, "--coverage", "FILE", test_.coverage_file,
                    "Write the lines of your GLSL that ran, for lcov");
+        add_markdown_option(command);
         add_option(command, "--tolerance", "T", test_.tolerance,
                    "In place of each scene's: 1 is the tolerant rule, 0 exact")
             ->check(number_between(0, 1000));
@@ -377,31 +405,39 @@ private:
     void add_report() {
         CLI::App& command =
             add_command("report", "Merge the results of shards", "  tintype report results/* -o test-results", [this] {
-                return run_merge(shard_folders_, merged_folder_, merge_overwrites_, test_.coverage_file);
+                return run_merge(shard_folders_, merged_folder_, merge_overwrites_, test_.coverage_file,
+                                 test_.markdown_file);
             });
         add_option(command, "DIR", "", shard_folders_, "The shards' results folders")->required();
         add_option(command, "-o,--output", "DIR", merged_folder_, "Where the merged results go")->required();
         add_option(command, "--coverage", "FILE", test_.coverage_file, "Write the shards' merged coverage, for lcov");
+        add_markdown_option(command);
         add_overwrite_option(command, merge_overwrites_);
     }
 
     void add_compare() {
-        CLI::App& command = add_command("compare", "Compare two images, or two folders of them",
+        CLI::App& command = add_command("compare", "Compare two images, two models, or two folders of them",
                                         "  tintype compare before.png after.png --diff difference.png\n"
+                                        "  tintype compare old.glb new.glb --diff sheet.png --markdown pr.md\n"
                                         "  tintype compare golden/ renders/ --json",
                                         [this] {
                                             std::ranges::transform(
                                                 ignored_, std::back_inserter(compare_.options.ignore), parse_rectangle);
+                                            compare_.models = batch_.options();
+                                            compare_.markdown = test_.markdown_file;
                                             return run_compare(compare_);
                                         });
-        add_option(command, "EXPECTED", "", compare_.expected, "An image or a folder")->required();
-        add_option(command, "ACTUAL", "", compare_.actual, "An image or a folder")->required();
+        add_option(command, "EXPECTED", "", compare_.expected, "An image, a model or a folder")->required();
+        add_option(command, "ACTUAL", "", compare_.actual, "An image, a model or a folder")->required();
         add_option(command, "--diff", "PATH", compare_.difference,
                    "Write a picture of the difference; for folders, into this folder");
         add_option(command, "--tolerance", "T", compare_.options.tolerance,
                    "1 is the default rule, 0 exact, 2 twice as lenient")
             ->check(number_between(0, 1000));
         add_repeatable(command, "--ignore", "X,Y,W,H", ignored_, "Leave this rectangle out");
+        add_markdown_option(command);
+        batch_.add_model_options(command);
+        batch_.add_device_option(command);
         add_overwrite_option(command, compare_.overwrite);
         command.add_flag("--json", compare_.json, "Print one line of JSON for each pair");
     }
@@ -440,11 +476,24 @@ private:
     }
 
     void add_info() {
-        CLI::App& command =
-            add_command("info", "Show the devices, the driver and its limits", "  tintype info --device gpu",
-                        [this] { return run_info(info_device_, info_json_); });
+        CLI::App& command = add_command("info", "Show what models hold, or else the devices and the driver",
+                                        "  tintype info chair.glb\n"
+                                        "  tintype info products/ --json\n"
+                                        "  tintype info --device gpu",
+                                        [this] {
+                                            if (info_models_.empty()) return run_info(info_device_, info_json_);
+                                            BatchOptions options = batch_.options();
+                                            options.selection.inputs = info_models_;
+                                            options.console.json = info_json_;
+                                            options.scene.may_lack_materials = true;
+                                            return run_model_info(std::move(options));
+                                        });
+        add_option(command, "MODEL", "", info_models_, "Models, or folders of them");
+        batch_.add_model_options(command);
+        for (const char* name : {"--up", "--asset-root"}) command.get_option(name)->needs("MODEL");
         add_device_option(command, info_device_);
-        command.add_flag("--json", info_json_, "Print it as JSON");
+        command.get_option("--device")->excludes("MODEL");
+        command.add_flag("--json", info_json_, "Print it as JSON, with a line for each model");
     }
 
     void add_schema() {
@@ -474,6 +523,7 @@ private:
     bool merge_overwrites_ = false;
     CompareRequest compare_;
     std::vector<std::string> ignored_;
+    std::vector<Path> info_models_;
     std::string info_device_ = "auto";
     bool info_json_ = false;
     bool schema_markdown_ = false;

@@ -34,7 +34,7 @@ jobs:
         run: |
           apt-get update && apt-get install -y curl
           curl -fsSL "$URL" -o /tmp/tintype.deb && apt-get install -y /tmp/tintype.deb
-      - run: tintype test
+      - run: tintype test --markdown "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

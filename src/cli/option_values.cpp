@@ -5,7 +5,6 @@
 
 #include <charconv>
 #include <cmath>
-#include <set>
 
 namespace tintype {
 namespace {
@@ -41,6 +40,20 @@ Json value_or_list(const std::string& text, const std::string& option) {
     Json::Array items;
     for (const std::string& item : split(replace_all(text, " ", ""), ',')) items.push_back(json_or_text(item, option));
     return items;
+}
+
+// The indices into `known` of the words in some lists with commas, each once, in the order given.
+std::vector<std::size_t> choose_words(const std::vector<std::string>& lists, const std::vector<std::string>& known,
+                                      const std::string& option) {
+    std::vector<std::size_t> chosen;
+    for (const std::string& list : lists) {
+        for (const std::string& word : split(list, ',')) {
+            const std::size_t index = std::ranges::find(known, lowercase(replace_all(word, " ", ""))) - known.begin();
+            if (index == known.size()) throw bad_usage(option + " has no " + in_quotes(word), suggest(word, known));
+            if (std::ranges::count(chosen, index) == 0) chosen.push_back(index);
+        }
+    }
+    return chosen;
 }
 
 glsl::Watch parse_watch(const std::string& text, const char* option) {
@@ -90,6 +103,8 @@ std::vector<Change> parse_changes(const SceneArguments& arguments) {
     if (arguments.time) add("--time", "/time", json_or_text(*arguments.time, "--time"));
     if (arguments.fps) add("--fps", "/fps", json_or_text(*arguments.fps, "--fps"));
     if (arguments.up) add("--up", "/objects/model/up_axis", *arguments.up);
+    if (arguments.ground) add("--ground", "/ground", true);
+    if (arguments.margin) add("--margin", "/camera/margin", json_or_text(*arguments.margin, "--margin"));
     if (arguments.background) add("--background", "/background", value_or_list(*arguments.background, "--background"));
     if (arguments.environment) {
         add("--environment", "/environment/color", {});
@@ -130,17 +145,18 @@ Sequence parse_sequence(const SceneArguments& arguments) {
 }
 
 AovKinds parse_aov_kinds(const std::vector<std::string>& lists) {
-    const std::map<std::string, OutputTarget::Kind> known{
-        {"depth", OutputTarget::Kind::depth}, {"normal", OutputTarget::Kind::normal}, {"id", OutputTarget::Kind::id}};
-    std::set<OutputTarget::Kind> kinds;
-    for (const std::string& list : lists)
-        for (const std::string& word : split(list, ',')) {
-            const auto found = known.find(lowercase(replace_all(word, " ", "")));
-            if (found == known.end())
-                throw bad_usage("--aov has no " + in_quotes(word), suggest(word, {"depth", "normal", "id"}));
-            kinds.insert(found->second);
-        }
-    return {kinds.begin(), kinds.end()};
+    std::vector<std::string> known;
+    for (const auto& [name, kind] : aov_names()) known.push_back(name);
+    AovKinds kinds;
+    for (const std::size_t index : choose_words(lists, known, "--aov")) kinds.push_back(aov_names()[index].second);
+    return kinds;
+}
+
+std::vector<std::string> parse_views(const std::vector<std::string>& lists) {
+    const std::vector<std::string> known(view_names.begin(), view_names.end());
+    std::vector<std::string> views;
+    for (const std::size_t index : choose_words(lists, known, "--views")) views.push_back(known[index]);
+    return views;
 }
 
 Shard parse_shard(const std::string& text) {

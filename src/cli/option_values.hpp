@@ -18,6 +18,8 @@ struct SceneArguments {
     std::optional<std::string> up{};
     int turntable = 0;
     bool trace = false;
+    bool ground = false;
+    std::optional<std::string> margin{};
     std::optional<std::string> background{};
     std::optional<std::string> environment{};
     std::vector<std::string> effects{};
@@ -30,6 +32,7 @@ std::vector<Change> parse_changes(const SceneArguments& arguments);
 
 Sequence parse_sequence(const SceneArguments& arguments);
 AovKinds parse_aov_kinds(const std::vector<std::string>& lists);
+std::vector<std::string> parse_views(const std::vector<std::string>& lists);
 Shard parse_shard(const std::string& text);
 Rect parse_rectangle(const std::string& text);
 

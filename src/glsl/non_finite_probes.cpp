@@ -91,7 +91,7 @@ private:
         editor_.probe(operation, -site);
         for (const Expression& operand : operation.operands)
             if (!operand.is_constant && !operand.is_path() && operand.type.is_basic() &&
-                !(is_read && &operand == operation.operands.data()))
+                (!is_read || &operand != operation.operands.data()))
                 editor_.probe(operand, editor_.add_site(operand.first, {.expression = editor_.spelling(operand)}));
     }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace tintype::glsl {
 namespace {
@@ -114,7 +115,7 @@ std::string ProbeEditor::edited() const {
     std::ranges::stable_sort(edits, [](const Edit& a, const Edit& b) { return a.last - a.first > b.last - b.first; });
     std::map<std::size_t, std::string> before = before_braces_, after = after_braces_;
     for (const Edit& edit : edits) before[edit.first] += edit.before;
-    for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit) after[edit->last - 1] += edit->after;
+    for (const Edit& edit : std::views::reverse(edits)) after[edit.last - 1] += edit.after;
 
     std::map<std::size_t, std::string> by_offset;
     for (const auto& [token, inserted] : after) by_offset[tokens.end(token)] += inserted;

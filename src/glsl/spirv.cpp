@@ -145,7 +145,7 @@ private:
 
     // A file without debug information has no names, so its resources go by their set and binding.
     std::string take_binding_name(const cross::Resource& resource) {
-        const std::string name =
+        std::string name =
             compiler_.has_decoration(resource.id, spv::DecorationBinding)
                 ? fmt::format("set{}_binding{}", compiler_.get_decoration(resource.id, spv::DecorationDescriptorSet),
                               compiler_.get_decoration(resource.id, spv::DecorationBinding))

@@ -5,6 +5,7 @@
 #include "glsl/integer_expression.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace tintype::glsl {
 namespace {
@@ -264,8 +265,8 @@ private:
 const Variable* Syntax::find(std::string_view name, std::size_t token) const {
     const auto named = variables.find(name);
     if (named == variables.end()) return nullptr;
-    for (auto variable = named->second.rbegin(); variable != named->second.rend(); ++variable)
-        if (variable->scope_start <= token && token < variable->scope_end) return &*variable;
+    for (const auto& variable : std::views::reverse(named->second))
+        if (variable.scope_start <= token && token < variable.scope_end) return &variable;
     return nullptr;
 }
 

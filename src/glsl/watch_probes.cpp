@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace tintype::glsl {
 namespace {
@@ -50,8 +51,8 @@ private:
     }
 
     void add_inside(const Statement& block) {
-        for (auto child = block.children.rbegin(); child != block.children.rend(); ++child)
-            if (covers(*child)) add(*child);
+        for (const Statement& child : std::views::reverse(block.children))
+            if (covers(child)) add(child);
         if (!ends_here(block)) return;
         const bool ends_with_jump = !block.children.empty() && block.children.back().kind == Statement::Kind::jump;
         places_.push_back(ends_with_jump ? place_before(block.children.back())
@@ -78,7 +79,7 @@ private:
         if (statement.kind == loop && !is_head && ends_here(statement) && body.kind == block) places_.push_back(after);
         for (auto child = statement.children.rbegin(); child != statement.children.rend(); ++child)
             if (covers(*child) &&
-                !(editor_.tokens[statement.first] == "switch" && editor_.line_of(child->first) == line_))
+                (editor_.tokens[statement.first] != "switch" || editor_.line_of(child->first) != line_))
                 add(*child);
         if (statement.kind == loop && is_head) places_.push_back(place_at_start(body));
     }

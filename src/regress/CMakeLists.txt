@@ -13,8 +13,8 @@ endforeach()
 configure_file(report/files.cpp.in report_files.cpp @ONLY)
 
 tintype_library(regress
-    SOURCES accept.cpp accept_command.cpp blame.cpp compare_command.cpp comparison_record.cpp fingerprints.cpp
-            goldens.cpp lcov.cpp shader_hints.cpp
+    SOURCES accept.cpp accept_command.cpp blame.cpp bounds_change.cpp compare_command.cpp comparison_record.cpp
+            fact_changes.cpp fingerprints.cpp goldens.cpp markdown.cpp model_comparison.cpp lcov.cpp shader_hints.cpp
             html_report.cpp junit.cpp markup.cpp merge.cpp pixel_scripts.cpp provenance.cpp results.cpp
             results_folder.cpp test_command.cpp test_job.cpp thumbnail.cpp
             ${CMAKE_CURRENT_BINARY_DIR}/report_files.cpp

@@ -21,10 +21,17 @@ int instance_at_or_beside(const Raster<std::int32_t>& instances, int x, int y) {
     return 0;
 }
 
+using Names = std::array<std::string, 3>;
+
+Names names_in_blame(const MeshInstance& instance, const SceneSnapshot& snapshot) {
+    if (instance.object->model.empty()) return {instance.object->label()};
+    return {instance.object->label(), snapshot.parts[instance.part - 1], instance.material->name};
+}
+
 }  // namespace
 
-std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, const Raster<std::int32_t>& instances,
-                                       const SceneSnapshot& snapshot) {
+std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, const PartImage& parts) {
+    const auto& [instances, snapshot] = parts;
     std::vector<std::int64_t> by_instance(snapshot.instances.size() + 1);
     double total = 0;
     for (int y = 0; y < changed.height(); ++y) {
@@ -34,15 +41,15 @@ std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, cons
             ++total;
         }
     }
-    std::map<std::string, double> by_name;
+    std::map<Names, double> by_name;
     for (std::size_t i = 0; i < by_instance.size(); ++i)
         if (by_instance[i] > 0)
-            by_name[i == 0 ? "background" : snapshot.instances[i - 1].object->label()] +=
+            by_name[i == 0 ? Names{"background"} : names_in_blame(snapshot.instances[i - 1], snapshot)] +=
                 double(by_instance[i]) / total;
 
     std::vector<ObjectShare> shares;
     shares.reserve(by_name.size());
-    for (const auto& [name, share] : by_name) shares.push_back({name, share});
+    for (const auto& [names, share] : by_name) shares.push_back({names[0], names[1], names[2], share});
     std::ranges::stable_sort(shares, std::greater(), &ObjectShare::share);
     constexpr std::size_t max_named = 5;
     shares.resize(std::min(shares.size(), max_named));
@@ -52,11 +59,23 @@ std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, cons
     return shares;
 }
 
+Json blame_record(const std::vector<ObjectShare>& shares) {
+    Json::Array records;
+    for (const auto& [name, part, material, share] : shares) {
+        Json& record = records.emplace_back(Json::Object{{"name", name}, {"share", share}});
+        if (!part.empty()) record.set("part", part);
+        if (!material.empty()) record.set("material", material);
+    }
+    return records;
+}
+
 std::string blame_text(const std::vector<ObjectShare>& shares) {
     std::vector<std::string> texts;
     texts.reserve(shares.size());
-    for (const auto& [name, share] : shares)
-        texts.push_back(fmt::format("{}: {:.0f}%{}", name, 100 * share, texts.empty() ? " of the change" : ""));
+    for (const auto& [name, part, material, share] : shares)
+        texts.push_back(fmt::format("{}{}{}: {:.0f}%{}", name, part.empty() ? "" : ", part " + part,
+                                    material.empty() ? "" : ", material " + material, 100 * share,
+                                    texts.empty() ? " of the change" : ""));
     return join(texts, "; ");
 }
 

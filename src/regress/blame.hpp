@@ -7,14 +7,17 @@ namespace tintype {
 
 struct ObjectShare {
     std::string name;  // An object's label, or "background".
-    double share;      // Its fraction of the changed pixels, from 0 to 1.
+    std::string part;  // This and the next are empty unless the object is a model.
+    std::string material;
+    double share;  // Its fraction of the changed pixels, from 0 to 1.
 };
 
-// The objects that cover the changed pixels in the new image, the largest share first.
-std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, const Raster<std::int32_t>& instances,
-                                       const SceneSnapshot& snapshot);
+// The objects, or the parts of models, that cover the changed pixels in the new image, the largest share first.
+std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, const PartImage& parts);
 
-// "crate: 94% of the change; floor: 6%".
+Json blame_record(const std::vector<ObjectShare>& shares);
+
+// "chair, part Seat, material fabric: 94% of the change; floor: 6%".
 std::string blame_text(const std::vector<ObjectShare>& shares);
 
 }  // namespace tintype

@@ -1,93 +1,226 @@
 #include "regress/compare_command.hpp"
 
 #include "base/limits.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "batch/outputs/ownership.hpp"
-#include "batch/run/runner.hpp"
+#include "batch/workers/pool.hpp"
 #include "compare/layers.hpp"
 #include "image/png.hpp"
 #include "regress/comparison_record.hpp"
 #include "regress/goldens.hpp"
+#include "regress/markdown.hpp"
+#include "regress/model_comparison.hpp"
+#include "world/import/import.hpp"
 
 #include <fmt/core.h>
 
 namespace tintype {
 namespace {
 
-void print_verdict(const CompareRequest& request, Json record, const std::string& line) {
-    record.object()->insert(record.object()->begin(),
-                            {{"expected", request.expected.string()}, {"actual", request.actual.string()}});
-    write_standard_output((request.json ? to_compact_json(record) : printable(line)) + '\n');
-}
+struct FilePair {
+    std::string label;  // It names the pair within its folders, and is empty when two files are compared.
+    Path expected;
+    Path actual;
+    Path difference;
+};
 
-// `label` names the pair within its folders, and is empty when two files are compared.
-Status compare_files(CompareRequest request, const std::string& label) {
-    const EncodedImage expected{request.expected, read_file(request.expected, limits::asset_bytes)};
-    const EncodedImage actual{request.actual, read_file(request.actual, limits::asset_bytes)};
-    request.options.content = content_of_file(request.expected);
-    const DrawDifference draw = request.difference.empty() ? DrawDifference::never
-                                : label.empty()            ? DrawDifference::always
-                                                           : DrawDifference::on_failure;
-    const FileComparison comparison = compare_encoded(expected, actual, request.options, draw);
-    const bool same = comparison.comparison().same();
-    if (comparison.difference.count() > 0) {
-        // When comparing folders, tintype chose this name, so it replaces only a file that has its embedded note.
-        if (!label.empty() && !request.overwrite && name_is_taken(request.difference)) {
-            if (!is_written_by_tintype(request.difference)) throw foreign_file_error(request.difference);
-            refuse_read_only(request.difference);
-        }
-        JobHandler::write_output({request.difference, encode_png(comparison.difference, "difference")});
+// A model that has changed its format is paired with the one that has its name.
+std::map<Path, Path> pair_models(std::set<Path> expected, std::set<Path> actual) {
+    std::map<Path, Path> pairs;
+    std::map<Path, std::array<std::vector<Path>, 2>> unpaired;
+    for (const Path& name : expected) {
+        pairs[name] = name;
+        if (actual.erase(name) == 0) unpaired[Path(name).replace_extension()][0].push_back(name);
     }
-    if (request.json || label.empty() || !same)
-        print_verdict(request, comparison_record(comparison),
-                      (label.empty() ? "" : label + ": ") + summarize(comparison));
-    return same ? Status::done : Status::different;
+    for (const Path& name : actual) unpaired[Path(name).replace_extension()][1].push_back(name);
+    for (const auto& [stem, sides] : unpaired)
+        for (const Path& name : sides[1])
+            pairs[sides[0].size() == 1 && sides[1].size() == 1 ? sides[0][0] : name] = name;
+    return pairs;
 }
 
-void refuse_to_write_among_inputs(const Path& difference, const CompareRequest& request) {
-    for (const Path& input : {request.expected, request.actual})
-        if (is_within(resolved(difference), resolved(input)))
-            throw bad_file(difference, "the difference would go over or among the inputs; nothing was overwritten");
-}
+class CompareRun {
+public:
+    explicit CompareRun(const CompareRequest& request) : request_(request) {}
 
-Status compare_folders(const CompareRequest& request) {
-    const std::set<std::string> extensions{".png", ".jpg", ".jpeg", ".exr", ".hdr", ".webp", ".bmp", ".tga"};
-    std::set<Path> names = list_files(request.expected, extensions);
-    names.merge(list_files(request.actual, extensions));
-    if (names.empty()) throw bad_usage("neither folder holds an image");
+    Status compare_files() {
+        const FilePair pair{"", request_.expected, request_.actual, request_.difference};
+        if (is_model_file(pair.expected) != is_model_file(pair.actual))
+            throw bad_usage("compare takes two images or two models, not one of each",
+                            "draw the model with `tintype render`");
+        if (is_model_file(pair.expected))
+            compare_model_pairs({pair});
+        else
+            deliver(pair, compare_images(pair));
+        return finish(items_.empty() ? "same" : items_[0].verdict);
+    }
 
-    Status worst = Status::done;
-    int same = 0;
-    for (const Path& name : names) {
-        CompareRequest pair = request;
-        pair.expected /= name;
-        pair.actual /= name;
-        if (!pair.difference.empty())
-            pair.difference /= extension_of(name) == ".png" ? name.string() : name.string() + ".png";
-        Status status = Status::different;
-        try {
-            if (!pair.difference.empty()) refuse_to_write_among_inputs(pair.difference, request);
-            if (file_exists(pair.expected) && file_exists(pair.actual)) {
-                status = compare_files(pair, name);
-            } else {
-                const bool is_new = file_exists(pair.actual);
-                print_verdict(pair, Json::Object{{"same", false}, {"missing", is_new ? "expected" : "actual"}},
-                              fmt::format("{}: missing from {}", name.string(),
-                                          (is_new ? request.expected : request.actual).string()));
+    Status compare_folders() {
+        std::set<std::string> extensions(model_extensions().begin(), model_extensions().end());
+        extensions.erase(".zip");
+        std::vector<FilePair> models;
+        for (const auto& [expected, actual] :
+             pair_models(list_files(request_.expected, extensions), list_files(request_.actual, extensions)))
+            if (const FilePair pair = pair_in_folders(expected, actual); has_both(pair)) models.push_back(pair);
+        compare_model_pairs(models);
+        const int model_count = total_;
+
+        extensions = {".png", ".jpg", ".jpeg", ".exr", ".hdr", ".webp", ".bmp", ".tga"};
+        std::set<Path> names = list_files(request_.expected, extensions);
+        names.merge(list_files(request_.actual, extensions));
+        for (const Path& name : names) {
+            const FilePair pair = pair_in_folders(name, name);
+            // A model's textures have been judged on the model.
+            if (files_read_.contains(resolved(pair.expected)) || files_read_.contains(resolved(pair.actual)) ||
+                !has_both(pair))
+                continue;
+            Outcome outcome;
+            try {
+                outcome = compare_images(pair);
+            } catch (const Failure& failure) {
+                outcome.fail(failure);
             }
-        } catch (const Failure& failure) {
-            status = failure.status();
-            fmt::print(stderr, "{}\n", failure.what());
-            if (request.json) print_verdict(pair, Json::Object{{"same", false}, {"error", failure.what()}}, "");
+            deliver(pair, std::move(outcome));
         }
-        same += status == Status::done ? 1 : 0;
-        worst = std::max(worst, status);
+        if (total_ == 0) throw bad_usage("neither folder holds an image or a model");
+        const std::string counts =
+            model_count == 0 ? counted(total_, "image")
+                             : counted(model_count, "model") +
+                                   (total_ > model_count ? " and " + counted(total_ - model_count, "image") : "");
+        const std::string headline = fmt::format("{}: {} same, {} not", counts, same_, total_ - same_);
+        if (!request_.json) write_standard_output(headline + '\n');
+        return finish(headline);
     }
-    if (!request.json)
-        write_standard_output(
-            fmt::format("{}: {} same, {} not\n", counted(std::ssize(names), "image"), same, names.size() - same));
-    return worst;
-}
+
+    void refuse_to_write_among_inputs(const Path& file) const {
+        const auto is_among = [&](const Path& input) { return is_within(resolved(file), resolved(input)); };
+        if (is_among(request_.expected) || is_among(request_.actual) || files_read_.contains(resolved(file)))
+            throw bad_file(file, "the difference would go over or among the inputs; nothing was overwritten");
+    }
+
+private:
+    FilePair pair_in_folders(const Path& expected, const Path& actual) const {
+        const Path picture = extension_of(actual) == ".png" ? actual.string() : actual.string() + ".png";
+        return {actual, request_.expected / expected, request_.actual / actual,
+                request_.difference.empty() ? Path() : request_.difference / picture};
+    }
+
+    // Reports a file that is missing.
+    bool has_both(const FilePair& pair) {
+        const bool is_new = file_exists(pair.actual);
+        if (file_exists(pair.expected) && is_new) return true;
+        deliver(pair, {.status = Status::different,
+                       .verdict = "missing from " + (is_new ? request_.expected : request_.actual).string(),
+                       .details = Json::Object{{"same", false}, {"missing", is_new ? "expected" : "actual"}}});
+        return false;
+    }
+
+    Outcome compare_images(const FilePair& pair) const {
+        const EncodedImage expected{pair.expected, read_file(pair.expected, limits::asset_bytes)};
+        const EncodedImage actual{pair.actual, read_file(pair.actual, limits::asset_bytes)};
+        CompareOptions options = request_.options;
+        options.content = content_of_file(pair.expected);
+        const DrawDifference draw = pair.difference.empty() ? DrawDifference::never
+                                    : pair.label.empty()    ? DrawDifference::always
+                                                            : DrawDifference::on_failure;
+        const FileComparison comparison = compare_encoded(expected, actual, options, draw);
+        Outcome outcome{.status = comparison.comparison().same() ? Status::done : Status::different,
+                        .verdict = summarize(comparison),
+                        .details = comparison_record(comparison)};
+        if (comparison.difference.count() > 0)
+            outcome.files.push_back({pair.difference, encode_png(comparison.difference, "difference")});
+        return outcome;
+    }
+
+    void compare_model_pairs(const std::vector<FilePair>& pairs) {
+        if (pairs.empty()) return;
+        if (!request_.options.ignore.empty()) throw bad_usage("--ignore is for images, and cannot go with models");
+        const int workers = worker_count(request_.models, pairs.size());
+        const auto start = [&]() -> Task {
+            set_thread_budget(std::max(thread_budget() / workers, 1));
+            gl::configure_driver(thread_budget());
+            return [&, renderer = std::make_shared<Renderer>(request_.models.renderer)](std::size_t index,
+                                                                                        const Progress& progress) {
+                const auto& [label, expected, actual, difference] = pairs[index];
+                const ModelPair models{{expected, label.empty() ? Path() : request_.expected},
+                                       {actual, label.empty() ? Path() : request_.actual},
+                                       difference,
+                                       label.empty()};
+                return compare_models(models, request_.models.scene, request_.options, *renderer, progress);
+            };
+        };
+        run_pool({.workers = workers, .in_order = true},
+                 {.count = pairs.size(),
+                  .start = start,
+                  .name = [&](std::size_t index) { return pairs[index].actual.string(); },
+                  .deliver = [&](std::size_t index, Outcome outcome) { deliver(pairs[index], std::move(outcome)); }});
+    }
+
+    void write_difference(const FilePair& pair, const OutputFile& file) const {
+        refuse_to_write_among_inputs(file.path);
+        // When comparing folders, tintype chose this name, so it replaces only a file that has its embedded note.
+        if (!pair.label.empty() && !request_.overwrite && name_is_taken(file.path)) {
+            if (!is_written_by_tintype(file.path)) throw foreign_file_error(file.path);
+            refuse_read_only(file.path);
+        }
+        JobHandler::write_output(file);
+    }
+
+    void deliver(const FilePair& pair, Outcome outcome) {
+        for (const auto& [path, hash] : outcome.inputs) files_read_.insert(resolved(path));
+        try {
+            for (const OutputFile& file : outcome.files) write_difference(pair, file);
+        } catch (const Failure& failure) {
+            outcome.fail(failure);
+        }
+        for (const Diagnostic& diagnostic : outcome.diagnostics) fmt::print(stderr, "{}\n", to_string(diagnostic));
+        const bool is_error = outcome.status > Status::different;
+        if (is_error) {
+            outcome.notes = {to_string(outcome.diagnostics.back())};
+            outcome.details = Json::Object{{"same", false}, {"error", outcome.notes[0]}};
+        }
+        ++total_;
+        same_ += outcome.status == Status::done ? 1 : 0;
+        worst_ = std::max(worst_, outcome.status);
+
+        const bool is_news = pair.label.empty() || outcome.status != Status::done || !outcome.notes.empty();
+        if (is_news) add_item(pair, outcome);
+        if (request_.json) {
+            Json::Object& record = *outcome.details.object();
+            record.insert(record.begin(), {{"expected", pair.expected.string()}, {"actual", pair.actual.string()}});
+            write_standard_output(to_compact_json(outcome.details) + '\n');
+        } else if (is_news && !is_error) {
+            write_standard_output(printable((pair.label.empty() ? "" : pair.label + ": ") + outcome.verdict) + '\n');
+            for (const std::string& note : outcome.notes) write_standard_output("  " + printable(note) + '\n');
+        }
+    }
+
+    // Pairs that differ come first.
+    void add_item(const FilePair& pair, const Outcome& outcome) {
+        const bool is_same = outcome.status == Status::done;
+        SummaryItem item{pair.label.empty() ? pair.actual.string() : pair.label,
+                         is_same                               ? "same"
+                         : outcome.status == Status::different ? "different"
+                                                               : "error",
+                         outcome.notes};
+        if (item.verdict != outcome.verdict) item.lines.insert(item.lines.begin(), outcome.verdict);
+        items_.insert(is_same ? items_.end() : items_.begin() + (total_ - same_ - 1), std::move(item));
+    }
+
+    Status finish(const std::string& headline) const {
+        if (!request_.markdown.empty())
+            JobHandler::write_output({request_.markdown, markdown_summary(headline, items_)});
+        return worst_;
+    }
+
+    const CompareRequest& request_;
+    std::set<Path> files_read_;  // By models.
+    std::vector<SummaryItem> items_;
+    int total_ = 0;
+    int same_ = 0;
+    Status worst_ = Status::done;
+};
 
 }  // namespace
 
@@ -95,13 +228,15 @@ Status run_compare(const CompareRequest& request) {
     const bool folders = folder_exists(request.expected) && folder_exists(request.actual);
     if (!folders && (folder_exists(request.expected) || folder_exists(request.actual)))
         throw bad_file(folder_exists(request.expected) ? request.actual : request.expected,
-                       "there is no folder of this name", "compare takes two images, or two folders");
+                       "there is no folder of this name", "compare takes two images, two models, or two folders");
+    check_markdown_path(request.markdown);
+    CompareRun run(request);
     if (!request.difference.empty()) {
-        refuse_to_write_among_inputs(request.difference, request);
+        run.refuse_to_write_among_inputs(request.difference);
         if (!folders && extension_of(request.difference) != ".png")
             throw bad_usage("--diff takes the name of a .png file");
     }
-    return folders ? compare_folders(request) : compare_files(request, "");
+    return folders ? run.compare_folders() : run.compare_files();
 }
 
 }  // namespace tintype

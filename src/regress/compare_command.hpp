@@ -1,7 +1,6 @@
 #pragma once
 
-#include "base/diagnostics.hpp"
-#include "base/files.hpp"
+#include "batch/run/runner.hpp"
 #include "compare/compare.hpp"
 
 namespace tintype {
@@ -10,12 +9,14 @@ struct CompareRequest {
     Path expected{};
     Path actual{};
     Path difference{};  // A PNG, or a folder when folders are compared.
+    Path markdown{};
     CompareOptions options{};
+    BatchOptions models{};  // For reading and drawing models.
     bool json = false;
     bool overwrite = false;
 };
 
-// Two images, or two folders of them.
+// Two images, two models, or two folders of them.
 Status run_compare(const CompareRequest& request);
 
 }  // namespace tintype

@@ -43,10 +43,10 @@ Json comparison_record(const FileComparison& comparison) {
 
 Content content_of_file(const Path& path) {
     const std::string kind = extension_of(path) == ".exr" ? extension_of(path.stem()) : "";
-    return kind == ".depth"    ? Content::depth
-           : kind == ".normal" ? Content::normals
-           : kind == ".id"     ? Content::ids
-                               : Content::color;
+    return kind == ".depth"                                          ? Content::depth
+           : kind == ".normal"                                       ? Content::normals
+           : kind == ".id" || kind == ".part" || kind == ".instance" ? Content::ids
+                                                                     : Content::color;
 }
 
 }  // namespace tintype

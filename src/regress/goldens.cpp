@@ -14,13 +14,17 @@ bool is_frame_suffix(const std::string& suffix) {
            std::all_of(suffix.begin() + 1, suffix.end(), [](char c) { return c >= '0' && c <= '9'; });
 }
 
-// The names that the golden's job may have: "walk.0012.depth.exr" may belong to "walk.0012" or to "walk".
+// The names that the golden's job may have: "walk@top.0012.depth.exr" may belong to "walk@top.0012", "walk@top" or
+// "walk".
 std::vector<std::string> possible_owners(Path golden) {
     const bool is_data = extension_of(golden) == ".exr";
     golden.replace_extension();
     if (is_data) golden.replace_extension();
     std::vector<std::string> names{golden};
     if (is_frame_suffix(golden.extension())) names.push_back(golden.replace_extension());
+    const std::size_t at = names.back().rfind('@');
+    if (at != std::string::npos && std::ranges::count(view_names, names.back().substr(at + 1)) > 0)
+        names.push_back(names.back().substr(0, at));
     return names;
 }
 

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "regress/markdown.hpp"
 #include <algorithm>
 #include <set>
 #include <span>
@@ -103,13 +104,16 @@ private:
 
 }  // namespace
 
-Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite, const Path& coverage_file) {
+Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite, const Path& coverage_file,
+                 const Path& markdown_file) {
+    check_markdown_path(markdown_file);
     for (const Path& folder : folders)
         if (resolved(folder) == resolved(output))
             throw bad_file(output, "the output folder is also an input; nothing was overwritten");
     Merger merger(output, overwrite, !coverage_file.empty());
     for (const Path& folder : folders) merger.add(folder);
     const Results results = merger.finish();
+    if (!markdown_file.empty()) write_file_atomically(markdown_file, markdown_summary(results));
 
     Console console({}, results.tests.size());
     for (const TestResult& test : results.tests)

@@ -6,6 +6,7 @@
 namespace tintype {
 
 // Joins the results folders of shards into one. A shard that is missing, repeated or of another run is bad input.
-Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite, const Path& coverage_file);
+Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite, const Path& coverage_file,
+                 const Path& markdown_file);
 
 }  // namespace tintype

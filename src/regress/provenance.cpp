@@ -151,6 +151,9 @@ std::string Provenance::to_note() const {
     Json::Array fingerprints;
     std::ranges::transform(passes, std::back_inserter(fingerprints), &Fingerprint::to_json);
     if (!passes.empty()) note.set("passes", std::move(fingerprints));
+    if (bounds)
+        note.set("bounds", Json::Array{bounds->low.x, bounds->low.y, bounds->low.z, bounds->high.x, bounds->high.y,
+                                       bounds->high.z});
     return to_compact_json(note);
 }
 
@@ -161,6 +164,9 @@ std::optional<Provenance> Provenance::from_note(const std::string& note) {
         if (root["format"].count() != provenance_format) return std::nullopt;
         std::vector<Fingerprint> passes;
         std::ranges::transform(root["passes"].items(), std::back_inserter(passes), Fingerprint::from_json);
+        const auto corner = [box = root["bounds"]](std::size_t first) {
+            return glm::dvec3(box[first].number(), box[first + 1].number(), box[first + 2].number());
+        };
         return Provenance{root["version"].string(),
                           root["driver"].string(),
                           root["cpu"].string(""),
@@ -168,7 +174,8 @@ std::optional<Provenance> Provenance::from_note(const std::string& note) {
                           hashes_from_json(root["documents"]),
                           hashes_from_json(root["assets"]),
                           hashes_from_json(root["without_comments"]),
-                          std::move(passes)};
+                          std::move(passes),
+                          root["bounds"] ? std::optional(Bounds{corner(0), corner(3)}) : std::nullopt};
     } catch (const Failure&) {
         return std::nullopt;
     }

@@ -18,6 +18,7 @@ struct Provenance {
     // Hashes that ignore comments, for the documents and assets whose formats have them.
     std::map<std::string, std::string> without_comments{};
     std::vector<Fingerprint> passes{};  // Only for scenes with passes or effects of their own.
+    std::optional<Bounds> bounds{};     // Only for a bare model, whose size and place the framing hides.
 
     // Sets only the version, the driver and the CPU.
     static Provenance of_platform(const gl::DeviceInfo& device);

@@ -54,9 +54,10 @@ std::string debug_command(const Job& job, const std::vector<std::string>& argume
                                                                                            : job.input.string()};
     if (!job.model.empty()) words.push_back(job.model);
     words.insert(words.end(), arguments.begin(), arguments.end());
-    if (job.frame || !job.variant.empty()) {
+    if (job.frame || !job.variant.empty() || !job.view.empty()) {
         std::string glob = "*";
-        for (const char letter : job.variant.empty() ? Path(job.name).filename().string() : '@' + job.variant)
+        for (const char letter :
+             job.variant.empty() || !job.view.empty() ? Path(job.name).filename().string() : '@' + job.variant)
             glob += std::string(std::string_view("*?[\\").find(letter) != std::string_view::npos ? "\\" : "") + letter;
         words.insert(words.end(), {"--only", glob + (job.frame ? '.' + job.frame_text() : "")});
     }

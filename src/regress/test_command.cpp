@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "regress/markdown.hpp"
 #include <algorithm>
 
 namespace tintype {
@@ -18,6 +19,7 @@ namespace {
 void check_test_options(const Selection& selection, const TestOptions& options) {
     if (is_within(resolved(options.results_folder), resolved(options.golden_folder)))
         throw bad_usage("the results folder must lie outside the golden folder");
+    check_markdown_path(options.markdown_file);
     const bool is_complete =
         selection.only.empty() && selection.shard.count == 1 && std::ranges::all_of(selection.inputs, folder_exists);
     if (options.prune && !is_complete)
@@ -148,6 +150,7 @@ Status run_tests(const BatchOptions& batch, const TestOptions& options) {
     report_goldens_without_cpu(results, console);
     const bool any_acceptable = std::ranges::any_of(results.tests, &TestResult::acceptable);
     folder.write_reports(results);
+    if (!options.markdown_file.empty()) JobHandler::write_output({options.markdown_file, markdown_summary(results)});
     if (results.coverage) {
         if (files_read.contains(resolved(options.coverage_file)) || is_golden(options.coverage_file))
             throw bad_file(options.coverage_file,

@@ -19,6 +19,9 @@
 
 #include <fmt/core.h>
 
+#include "regress/bounds_change.hpp"
+#include "world/framing.hpp"
+#include "world/import/import.hpp"
 #include <utility>
 
 namespace tintype {
@@ -82,6 +85,9 @@ public:
         outcome_.diagnostics = rendering_.warnings;
         const gl::DeviceInfo& device = active_.renderer.device_info();
         provenance_ = Provenance::of_platform(device);
+        if (is_model_file(active_.job.input) && scene_.camera.is_framed() &&
+            !active_.world.snapshot().instances.empty())
+            provenance_.bounds = framed_bounds(active_.world.snapshot());
 
         unmet_pixels_ = unmet_expectations(scene_, rendering_.encoded);
         for (const auto& [at, wanted, found] : unmet_pixels_)
@@ -145,8 +151,13 @@ private:
         const CompareOptions settings = compare_options(target, has_same_platform);
         const Comparison comparison = expected ? compare(*expected, actual, settings) : Comparison{};
         if (expected) result.comparison = comparison_record(comparison);
-        const bool matches = expected && comparison.same();
-        const bool refreshes = options_.refresh && matches && !has_same_platform && can_become_golden();
+        const bool has_bounds = golden_provenance && golden_provenance->bounds;
+        const std::string moved =
+            has_bounds && provenance_.bounds ? bounds_change(*golden_provenance->bounds, *provenance_.bounds) : "";
+        if (!moved.empty() && !is_explained_) outcome_.notes.push_back(moved);
+        const bool matches = expected && comparison.same() && moved.empty();
+        const bool refreshes = options_.refresh && matches &&
+                               (!has_same_platform || (provenance_.bounds && !has_bounds)) && can_become_golden();
         any_missing_ = any_missing_ || !expected;
         any_different_ = any_different_ || (expected && !matches);
         if (matches && comparison.differing_pixels > 0) add_note(target, summarize(comparison));
@@ -221,17 +232,14 @@ private:
 
     void explain(const OutputTarget& target, const Comparison& comparison,
                  const std::optional<Provenance>& golden_provenance, std::optional<glm::ivec2> worst) {
-        add_note(target, summarize(comparison));
+        if (!comparison.same()) add_note(target, summarize(comparison));
         if (std::exchange(is_explained_, true)) return;
         if (comparison.changed.count() > 0 && !active_.world.snapshot().instances.empty()) {
-            if (rendering_.data.instance.count() == 0)
-                rendering_.data = active_.renderer.render(active_.world, {.encoded = false, .data = true}).data;
-            const std::vector<ObjectShare> shares =
-                blame_objects(comparison.changed, rendering_.data.instance, active_.world.snapshot());
-            Json::Array records;
-            for (const auto& [name, share] : shares)
-                records.emplace_back(Json::Object{{"name", name}, {"share", share}});
-            outcome_.details.set("objects", std::move(records));
+            if (!rendering_.parts.snapshot.scene)
+                rendering_.parts =
+                    active_.renderer.render(active_.world, {.encoded = false, .data = true, .parts = true}).parts;
+            const std::vector<ObjectShare> shares = blame_objects(comparison.changed, rendering_.parts);
+            outcome_.details.set("objects", blame_record(shares));
             outcome_.notes.push_back(blame_text(shares));
         }
         outcome_.notes.push_back(explain_change(golden_provenance, provenance()));

@@ -14,6 +14,7 @@ struct TestOptions {
     bool refresh = false;  // Rewrites the goldens that pass, but that another driver, version or kind of CPU made.
     bool prune = false;
     Path coverage_file{};
+    Path markdown_file{};
     std::vector<std::string> scene_arguments{};  // The options that change scenes, to repeat them in a hint.
 };
 

@@ -30,7 +30,7 @@ tintype_library(render
             user_shaders/user_program.cpp user_shaders/user_textures.cpp
     HOT core/readback.cpp
         effects/backdrop.cpp effects/color_effects.cpp
-        film/accumulator.cpp
+        film/accumulator.cpp film/ground_shadow.cpp
         passes/fragment_list.cpp
         rays/fragments.cpp
     PUBLIC tintype_trace tintype_gl)

@@ -71,6 +71,18 @@ bool Renderer::read_shaders(World& world) {
 }
 
 Rendering Renderer::render(World& world, const RenderRequest& request) {
+    Rendering rendering = render_once(world, request);
+    if (!request.parts) return rendering;
+    if (std::optional<World> split = world.split_into_parts())
+        rendering.parts = {
+            render_once(*split, {.encoded = false, .data = true, .progress = request.progress}).data.instance,
+            split->snapshot()};
+    else
+        rendering.parts = {rendering.data.instance.clone(), world.snapshot()};
+    return rendering;
+}
+
+Rendering Renderer::render_once(World& world, const RenderRequest& request) {
     check_combinations(world.snapshot());
     check_effects(world.scene(), world.inputs());
     check_expected_values(world.scene());

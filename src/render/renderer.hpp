@@ -44,6 +44,8 @@ public:
     const gl::DeviceInfo& device_info();
 
 private:
+    Rendering render_once(World& world, const RenderRequest& request);
+
     RendererOptions options_;
     std::unique_ptr<ResourceCache> cache_;
 };

@@ -35,6 +35,13 @@ bool is_rigid(const glm::dmat4& matrix) {
 
 }  // namespace
 
+glm::dvec2 angles_of(NamedView view) {
+    const Camera usual;
+    const std::array<glm::dvec2, view_names.size()> angles{
+        {{0, 0}, {180, 0}, {-90, 0}, {90, 0}, {0, 90}, {0, -90}, {usual.azimuth, usual.elevation}}};
+    return angles.at(std::size_t(view));
+}
+
 void Intrinsics::describe(Fields& f) {
     f.add("fx", slot::number(fx, {.min = 1e-3}), "The horizontal focal length, in pixels.").required();
     f.add("fy", slot::number(fy, {.min = 1e-3}), "The vertical focal length, in pixels. Defaults to `fx`.");
@@ -77,6 +84,18 @@ void Camera::describe(Fields& f) {
           "With automatic framing, the camera's angle around the scene, in degrees from +Z toward +X.");
     f.add("elevation", slot::number(elevation, {.min = -90, .max = 90}),
           "With automatic framing, the camera's angle above the horizon, in degrees.");
+    const std::vector<std::string_view> views(view_names.begin(), view_names.end());
+    f.add("view", slot::word(view, views),
+          "With automatic framing, a side to look from, in place of `azimuth` and `elevation`. `front` is +Z and "
+          "`right` is +X. The studio turns with it.");
+    f.add("same_scale_as", slot::list(same_scale_as, [views](NamedView& item) { return slot::word(item, views); }),
+          "Automatic framing takes the largest scale at which these views would fit too. `--views` sets it.");
+    f.add("margin", slot::number(margin, {.min = 0, .max = 0.49}),
+          "With automatic framing, the free space at each edge of the tighter side, as a share of the image. Defaults "
+          "to 0.06.");
+    f.finally([this] {
+        if (view) std::tie(azimuth, elevation) = std::pair(angles_of(*view).x, angles_of(*view).y);
+    });
     f.add("near", slot::number(near),
           "The distance to the near clipping plane, in metres. By default it fits the scene.");
     f.add("far", slot::number(far, positive),
@@ -116,6 +135,13 @@ void Camera::describe(Fields& f) {
     f.forbid(
         "type", [this] { return !std::holds_alternative<Perspective>(type) && (aperture > 0 || stereo); },
         R"("aperture" and "stereo" need a perspective camera)");
+    f.forbid(
+        "view", [this] { return !is_framed() && (view || !same_scale_as.empty()); },
+        "views need automatic framing, and this camera is placed", R"(remove "position", "matrix" or "from_model")");
+    f.forbid(
+        "margin", [this] { return margin && !is_framed() && !std::holds_alternative<Orthographic>(type); },
+        "a margin needs automatic framing, and this camera is placed",
+        R"(remove "position", "matrix" or "from_model")");
     f.forbid(
         "up", [this] { return up == glm::dvec3(0); }, "a direction cannot be zero");
     f.forbid(

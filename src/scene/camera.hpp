@@ -50,6 +50,12 @@ struct Stereo {
     void describe(Fields& f);
 };
 
+enum class NamedView { front, back, left, right, top, bottom, corner };
+constexpr std::array<std::string_view, 7> view_names{"front", "back", "left", "right", "top", "bottom", "corner"};
+
+// The azimuth and the elevation, in degrees.
+glm::dvec2 angles_of(NamedView view);
+
 struct Camera {
     std::variant<Perspective, Orthographic, Panorama> type{};
     std::optional<glm::dvec3> position{};
@@ -57,6 +63,9 @@ struct Camera {
     glm::dvec3 up{0, 1, 0};
     double azimuth = 30;
     double elevation = 20;
+    std::optional<NamedView> view{};  // It sets the two above.
+    std::vector<NamedView> same_scale_as{};
+    std::optional<double> margin{};
     std::optional<double> near{};
     std::optional<double> far{};
     std::optional<glm::dmat4> matrix{};
@@ -70,6 +79,8 @@ struct Camera {
 
     bool is_panorama() const { return std::holds_alternative<Panorama>(type); }
     bool is_from_model() const { return from_model.which != decltype(from_model.which)(false); }
+    bool is_framed() const { return !position && !matrix && !is_from_model(); }
+    double filled_share() const { return margin ? 1 - 2 * *margin : 0.88; }  // Of the image's width or height.
     void describe(Fields& f);
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/fields.hpp"
+#include <glm/mat3x3.hpp>
 
 namespace tintype {
 
@@ -109,6 +110,7 @@ struct Environment {
     double rotation = 0;  // Degrees.
     bool shadows = false;
     bool baked = false;
+    glm::dmat3 turn{1};  // The renderer sets it. It applies after `rotation`.
 
     bool is_studio() const { return file.empty() && !color; }
     void describe(Fields& f);

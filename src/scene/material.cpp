@@ -6,6 +6,19 @@
 #include <glm/glm.hpp>
 
 namespace tintype {
+namespace {
+
+template <class Result>
+Result* lit_fields(auto& variant) {
+    return std::visit(
+        []<class Type>(Type& value) -> Result* {
+            if constexpr (std::is_base_of_v<Lit, Type>) return &value;
+            return nullptr;
+        },
+        variant);
+}
+
+}  // namespace
 
 void Parallax::describe(Fields& f) {
     f.add("height", texture_slot(height), "The height map. White is at the surface, and black is `depth` below it.")
@@ -248,12 +261,11 @@ double Material::bounds_padding() const {
 }
 
 const Lit* Material::lit() const {
-    return std::visit(
-        []<class Type>(const Type& value) -> const Lit* {
-            if constexpr (std::is_base_of_v<Lit, Type>) return &value;
-            return nullptr;
-        },
-        type);
+    return lit_fields<const Lit>(type);
+}
+
+Lit* Material::lit() {
+    return lit_fields<Lit>(type);
 }
 
 void Material::describe(Fields& f) {
@@ -284,6 +296,32 @@ void Material::describe(Fields& f) {
         },
         R"(a glsl material takes no "interpolation", "alpha_mode" or "projection")",
         R"(its shaders decide those; for alpha, see "blend")");
+}
+
+std::vector<std::pair<std::string_view, OptionalTexture*>> maps_of(Material& material) {
+    std::vector<std::pair<std::string_view, OptionalTexture*>> maps{{"texture", &material.texture}};
+    if (Lit* lit = material.lit())
+        maps.insert(
+            maps.end(),
+            {{"emissive_map", &lit->emissive_map}, {"normal_map", &lit->normal_map}, {"bump_map", &lit->bump_map}});
+    if (auto* pbr = std::get_if<Pbr>(&material.type))
+        maps.insert(maps.end(), {{"metallic_roughness_map", &pbr->metallic_roughness_map},
+                                 {"occlusion_map", &pbr->occlusion_map},
+                                 {"specular_map", &pbr->specular.map},
+                                 {"specular_color_map", &pbr->specular_color_map},
+                                 {"clearcoat_map", &pbr->clearcoat.map},
+                                 {"clearcoat_roughness_map", &pbr->clearcoat_roughness.map},
+                                 {"clearcoat_normal_map", &pbr->clearcoat_normal_map},
+                                 {"sheen_color_map", &pbr->sheen_color_map},
+                                 {"sheen_roughness_map", &pbr->sheen_roughness.map},
+                                 {"transmission_map", &pbr->transmission.map},
+                                 {"thickness_map", &pbr->thickness.map},
+                                 {"diffuse_transmission_map", &pbr->diffuse_transmission.map},
+                                 {"diffuse_transmission_color_map", &pbr->diffuse_transmission_color_map},
+                                 {"iridescence_map", &pbr->iridescence.map},
+                                 {"iridescence_thickness_map", &pbr->iridescence_thickness_map},
+                                 {"anisotropy_map", &pbr->anisotropy.map}});
+    return maps;
 }
 
 Slot material_slot(std::shared_ptr<Material>& target) {

@@ -200,6 +200,7 @@ struct Material {
     Interpolation interpolation = Interpolation::smooth;
     Projection projection = Projection::automatic;
     bool blends_vertex_colors_in_srgb = false;  // Across a triangle, as 3MF asks.
+    std::string name{};                         // In the model's file, or in the scene's `materials`.
     SourceLocation location{};
 
     template <class Type>
@@ -208,10 +209,14 @@ struct Material {
     }
 
     MaterialTraits traits() const;
-    const Lit* lit() const;         // Null unless the type derives from Lit.
+    const Lit* lit() const;  // Null unless the type derives from Lit.
+    Lit* lit();
     double bounds_padding() const;  // The largest vertex displacement, in metres.
     void describe(Fields& f);
 };
+
+// The texture slots of a material that a model may have, with their keys in a scene.
+std::vector<std::pair<std::string_view, OptionalTexture*>> maps_of(Material& material);
 
 Slot material_slot(std::shared_ptr<Material>& target);
 

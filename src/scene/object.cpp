@@ -25,6 +25,14 @@ Slot instances_slot(Object& object) {
 
 }  // namespace
 
+void PartPatch::describe(Fields& f) {
+    f.keep_location(location);
+    f.add("visible", slot::flag(visible),
+          "Whether the part is drawn. A hidden part casts no shadow, and is not framed.");
+    f.add("material", material_ref_slot(material),
+          "A material, or the name of one in the scene's `materials`, which replaces the part's own.");
+}
+
 void InstanceSpec::describe(Fields& f) {
     transform.describe(f);
     f.add("color", slot::color_with_alpha(color), "Multiplies the material's colour for this instance.");
@@ -87,6 +95,15 @@ void Object::describe(Fields& f) {
     f.add("material", material_ref_slot(material),
           "A material, or the name of one in `materials`. It replaces all of a model's own materials. A mesh without "
           "one inherits its parent's.");
+    f.add("materials", material_patches_slot(materials),
+          "Changes to the model's own materials, by name or by a pattern such as `fabric*`. Keys that are left out "
+          "keep the model's values, and `false` removes a map. See [Inside a model](parts.md).");
+    const auto part = [this](const std::string& pattern) {
+        return slot::record("part", parts.emplace_back(PartPatch{pattern}));
+    };
+    f.add("parts", {form::Map{part}},
+          "Changes to the model's nodes and their children, by name or by a pattern. A later entry overrides an "
+          "earlier one.");
     f.add("uniforms", settings_slot(uniforms, "any value"),
           "Values for uniforms, which add to those of the material or pass that draws the object. Its children get "
           "them too.");
@@ -119,6 +136,13 @@ void Object::describe(Fields& f) {
                    (clip.which.index() + scene.which.index() + variant.which.index() > 0 || !lights || loop || fit);
         },
         R"("clip", "loop", "fit", "scene", "variant" and "lights" need a "model")");
+    f.forbid(
+        "model", [this] { return model.empty() && names_parts(); }, R"("materials" and "parts" need a "model")",
+        R"(a mesh takes "material")");
+    f.forbid(
+        "materials", [this] { return !materials.empty() && (material.value || material.name); },
+        R"("material" replaces the model's materials, so there are none to change)",
+        R"(give "material" to some "parts" instead)");
     f.forbid(
         "model", [this] { return mesh && !model.empty(); }, R"(an object takes "mesh" or "model", not both)",
         R"(put one of them in "children")");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/geometry.hpp"
-#include "scene/material.hpp"
+#include "scene/material_patch.hpp"
 #include "scene/model_choice.hpp"
 #include "scene/shape.hpp"
 
@@ -20,6 +20,16 @@ struct MaterialRef {
     std::shared_ptr<Material> value{};
     std::optional<std::string> name{};
     SourceLocation location{};
+};
+
+// Changes to those of a model's nodes whose names match a pattern, and to their descendants.
+struct PartPatch {
+    std::string pattern{};
+    std::optional<bool> visible{};
+    MaterialRef material{};
+    SourceLocation location{};
+
+    void describe(Fields& f);
 };
 
 enum class UpAxis { y, z, x, automatic };
@@ -75,6 +85,8 @@ struct Object {
     ModelChoice variant{};
     bool lights = true;
     MaterialRef material{};
+    std::vector<MaterialPatch> materials{};
+    std::vector<PartPatch> parts{};
     std::vector<Setting> uniforms{};  // read_scene() puts its ancestors' before them.
     Transform transform{};
     std::vector<Object> children{};
@@ -90,6 +102,7 @@ struct Object {
 
     // The object's name, or its JSON pointer if it has none.
     const std::string& label() const { return name.empty() ? location.pointer : name; }
+    bool names_parts() const { return !materials.empty() || !parts.empty(); }
 
     void describe(Fields& f);
 };

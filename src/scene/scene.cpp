@@ -74,6 +74,13 @@ void ImageBackground::describe(Fields& f) {
           "How the image fills the frame. `cover` keeps its aspect ratio and crops it, and `stretch` distorts it.");
 }
 
+bool Scene::has_bright_field() const {
+    constexpr float studio_walls = 0.5F;
+    if (!environment || !environment->is_studio()) return false;
+    if (background.type) return ground && background.as<TransparentBackground>() != nullptr;
+    return std::min({background.color.r, background.color.g, background.color.b}) > studio_walls;
+}
+
 int Scene::frame_at(double seconds) const {
     return int(std::clamp(std::floor(seconds * fps + 1e-6), 0.0, 1e9));
 }
@@ -95,6 +102,9 @@ void Scene::describe(Fields& f) {
           "What is seen behind the objects. A colour or image is never fogged or tone-mapped: it is composited after "
           "`tonemap`, or before all effects if there is none.")
         .hint_for_file(R"(write {"type": "image", "file": FILE})");
+    f.add("ground", slot::flag(ground),
+          "Puts a soft contact shadow beneath the objects, at the height of their lowest point. It fades to nothing "
+          "before the image's edge.");
     f.add("camera", slot::typed("camera", camera, true), "The camera. By default it frames the whole scene.");
     f.add("environment", slot::record("environment", environment),
           "Image-based lighting from far away. With neither this nor `lights`, the built-in studio lights the scene.");
@@ -123,6 +133,9 @@ void Scene::describe(Fields& f) {
     f.forbid(
         "background", [this] { return background.as<EnvironmentBackground>() != nullptr && !environment && lights; },
         "the scene has no environment to show", R"(add "environment": {} for the built-in studio)");
+    f.forbid(
+        "ground", [this] { return ground && camera.is_panorama(); }, "a panorama has no edge for the shadow to fade at",
+        "use a plane with a shadow_catcher material");
     f.forbid(
         "trace", [this] { return trace && environment && environment->baked; },
         "the scene's light is baked already, so it would be traced twice", "trace the scene from which it was baked");

@@ -71,6 +71,7 @@ struct Scene {
     double fps = 60;
     int seed = 0;
     Background background{};
+    bool ground = false;
     Camera camera{};
     std::optional<Environment> environment{};
     std::optional<std::vector<Light>> lights{};
@@ -90,6 +91,8 @@ struct Scene {
     bool has_pipeline() const {
         return !compute.empty() || !pipeline.passes.empty() || !pipeline.targets.empty() || !pipeline.buffers.empty();
     }
+    // Whether the studio lights glass that stands before a bright backdrop, which then gets dark edges.
+    bool has_bright_field() const;
     int frame_at(double seconds) const;  // Never below 0.
     void describe(Fields& f);
 };

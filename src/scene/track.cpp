@@ -15,8 +15,11 @@ std::string keys_error(const Track& track) {
         const Json::Array* key = track.keys[i].array();
         if (key == nullptr || key->size() != 2 || key->front().number() == nullptr)
             return fmt::format("key {} is not [time, value]", i);
-        const std::size_t size = components_of(key->back(), Encoding::none).size();
-        if (size == 0) return fmt::format("the value of key {} is not a number, a vector or a colour", i);
+        const bool is_flag = key->back().boolean() != nullptr;
+        const std::size_t size = is_flag ? 1 : components_of(key->back(), Encoding::none).size();
+        if (size == 0) return fmt::format("the value of key {} is not a number, a vector, a colour, true or false", i);
+        if (is_flag != (track.keys[0].array()->back().boolean() != nullptr))
+            return fmt::format("key {} is of another kind than the first: true and false do not mix with numbers", i);
         if (size > 1 && width > 1 && size != width)
             return fmt::format("key {} has {} numbers, and an earlier one {}", i, size, width);
         if (i > 0 && track.time_of(i) <= track.time_of(i - 1))
@@ -50,11 +53,13 @@ void Track::describe(Fields& f) {
     };
     f.keep_location(location);
     f.add("target", slot::text(target),
-          "A pointer to the number, vector or colour to animate. Values whose change would rebuild an asset, such as a "
+          "A pointer to the number, vector, colour or flag to animate. Values whose change would rebuild an asset, "
+          "such as a "
           "mesh's size, cannot be animated.")
         .required();
     f.add("keys", slot::list(keys, key),
-          "The keyframes in order of time, which is in seconds. Colours are interpolated in linear light.")
+          "The keyframes in order of time, which is in seconds. Colours are interpolated in linear light, and a flag "
+          "holds until the next key.")
         .required();
     f.add("interpolation", slot::word(interpolation, {"step", "linear", "smooth"}),
           "How values change between keyframes. `smooth` starts and ends at rest, and never overshoots.");

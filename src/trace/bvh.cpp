@@ -22,6 +22,7 @@ class Embree {
     }
 
 public:
+// NOLINTNEXTLINE(bugprone-macro-parentheses): The argument is the name of a member.
 #define EMBREE_FUNCTION(name) decltype(&::name) name = reinterpret_cast<decltype(&::name)>(dlsym(library_, #name))
     EMBREE_FUNCTION(rtcAttachGeometryByID);
     EMBREE_FUNCTION(rtcCommitGeometry);

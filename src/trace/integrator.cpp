@@ -301,10 +301,22 @@ private:
                    : settings_.background_shows_through_sheets;
     }
 
+    // In bright-field lighting the backdrop is little wider than the view, and black cards flank it. A sheet bends no
+    // ray, but it stands for a wall of glass, which does so where it is seen edge on.
+    float share_on_backdrop() const {
+        if (!settings_.has_bright_field || !is_only_refracted_) return 1;
+        return crossed_solid_
+                   ? glm::smoothstep(0.3F, 0.8F, -glm::dot(ray_.direction, fragment_.to_eye))
+                   : glm::smoothstep(0.1F, 0.52F, std::abs(glm::dot(fragment_.surface.normal, fragment_.to_eye)));
+    }
+
     void leave_scene() {
         if (ends_in_background()) {
-            result_.background += throughput_;
-            return;
+            constexpr float past_black_cards = 0.25F;
+            const float share = share_on_backdrop();
+            result_.background += throughput_ * share;
+            if (share == 1) return;
+            throughput_ *= (1 - share) * past_black_cards;
         }
         const Environment::Sample sky = lighting_.environment.toward(ray_.direction);
         add(sky.radiance * (is_shared() ? mis_weight(origin_.pdf, sky.pdf) : 1));
@@ -350,7 +362,7 @@ private:
         is_direct_ = is_direct_ && is_sharp();
         // Past the last bounce, a path still goes through windows, as the shadow rays that it is weighed against do.
         const bool is_last = bounce_ >= most_bounces_;
-        if (is_last && !(material.transmits() && bounce_ < most_bounces_ + 8)) return false;
+        if (is_last && (!material.transmits() || bounce_ >= most_bounces_ + 8)) return false;
 
         // After a rough bounce, reflections are roughened too. That blurs caustics that would otherwise be bright
         // specks: Kaplanyan and Dachsbacher, "Path Space Regularization for Holistic and Robust Light Transport", 2013.

@@ -37,6 +37,7 @@ struct IntegratorSettings {
     bool background_shows_through_sheets = false;
     bool background_shows_through_solids = false;
     bool background_shows_in_mirrors = false;
+    bool has_bright_field = false;  // See Scene::has_bright_field().
 };
 
 // A path tracer with next-event estimation and multiple importance sampling. Its paths begin at fragments.

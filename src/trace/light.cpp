@@ -161,7 +161,7 @@ std::optional<LightSample> Light::intersect(const Ray& ray) const {
     const glm::vec3 offset = position - ray.origin;
     const float squared = glm::dot(offset, offset), distance = std::sqrt(squared),
                 squared_sine = square(radius) / squared;
-    if (!(squared_sine >= 1e-14F && squared_sine < 1)) return std::nullopt;
+    if (!(squared_sine >= 1e-14F) || squared_sine >= 1) return std::nullopt;
     const glm::vec3 toward = offset / distance, aside = glm::cross(toward, ray.direction);
     const float cosine = glm::dot(toward, ray.direction), inside = squared_sine - glm::dot(aside, aside);
     if (cosine <= 0 || inside < 0) return std::nullopt;

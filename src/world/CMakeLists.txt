@@ -26,10 +26,11 @@ tintype_library(world
             import/stl/stl.cpp
             mesh/adjacency.cpp mesh/deformation.cpp mesh/lightmap_layout.cpp mesh/scatter.cpp mesh/shapes.cpp
             mesh/tangents.cpp mesh/terrain.cpp
-            model/model.cpp model/model_pose.cpp
+            model/facts.cpp model/model.cpp model/model_pose.cpp model/parts.cpp
     HOT framing.cpp strays.cpp
         environment/brdf_table.cpp environment/light_sources.cpp environment/prefilter.cpp environment/studio.cpp
         import/common/kd_tree.cpp import/common/sanitize.cpp
         mesh/mesh.cpp
+        model/model_bounds.cpp
     PUBLIC tintype_scene tintype_image
     PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::zip pugixml::pugixml)

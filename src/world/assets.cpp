@@ -23,7 +23,8 @@ RequiredAttributes required_attributes(const Material& material) {
 
 std::shared_ptr<const Model> Assets::model(const FileRef& file, const ModelAccess& access, Inputs& inputs) {
     const FileData& content = inputs.read(file);
-    const std::string key = content.hash + (access.may_lack_materials ? "?" : "!") + file.path.string();
+    const std::string key =
+        content.hash + (access.may_lack_materials ? "?" : "!") + (access.splits_parts ? "/" : "+") + file.path.string();
     if (const CachedModel* cached = models_.find(key);
         cached != nullptr && ModelFiles(file.path, access, inputs).lookups_unchanged(cached->lookups))
         return cached->model;

@@ -9,8 +9,6 @@
 namespace tintype {
 namespace {
 
-constexpr double filled_share = 0.88;  // The share of the image's width or height that the subject fills.
-
 // The subject's outline as a camera that looks along -Z sees it. With `slope` the tangents of its half angles, a camera
 // at c has point p in view when ±p.x + slope.x·p.z <= ±c.x + slope.x·c.z, and likewise for y. These are the largest
 // left sides.
@@ -128,6 +126,30 @@ glm::dmat4 orbit_frame(const Camera& camera, glm::dvec3 pivot) {
                          up * std::cos(elevation) - out * std::sin(elevation));
 }
 
+// Half the height that an orthographic view of the subject needs.
+double half_height_needed(const Camera& camera, const Subject& subject, glm::dvec3 pivot, double aspect) {
+    const glm::dmat4 to_eye = glm::inverse(orbit_frame(camera, pivot));
+    const Silhouette seen = silhouette_of(
+        subject, to_eye, glm::dvec2(0),
+        subject.from_all_round ? std::optional(glm::dmat3(to_eye) * glm::normalize(camera.up)) : std::nullopt);
+    const glm::dvec2 reach = seen.reach(camera.target ? glm::dvec2(0) : (seen.plus - seen.minus) / 2.0);
+    return std::max({reach.x / aspect, reach.y, 1e-3 * seen.bounds.diagonal()});
+}
+
+// The share of the image's width or height that the subject is to fill. Of views at one scale, only the largest fills
+// all that the margin leaves.
+double share_to_fill(const Camera& camera, const Subject& subject, glm::dvec3 pivot, double aspect) {
+    if (camera.same_scale_as.empty()) return camera.filled_share();
+    const double own = half_height_needed(camera, subject, pivot, aspect);
+    double largest = own;
+    Camera other = camera;
+    for (const NamedView view : camera.same_scale_as) {
+        std::tie(other.azimuth, other.elevation) = std::pair(angles_of(view).x, angles_of(view).y);
+        if (view != camera.view) largest = std::max(largest, half_height_needed(other, subject, pivot, aspect));
+    }
+    return camera.filled_share() * own / largest;
+}
+
 Camera effective_camera(const SceneSnapshot& snapshot) {
     Camera camera = snapshot.scene->camera;
     if (!camera.is_from_model()) return camera;
@@ -162,6 +184,23 @@ std::optional<std::pair<glm::dvec2, glm::dvec2>> window_of(const Camera& camera,
 
 }  // namespace
 
+Bounds framed_bounds(const SceneSnapshot& snapshot) {
+    Bounds bounds;
+    const Subject subject{.for_each_snapshot = [&](const auto& visit) { visit(snapshot); },
+                          .on_strays = [](const Object&, std::size_t) {}};
+    for_each_point(subject, glm::dmat4(1), [&](glm::dvec3 point) { bounds.add(point); });
+    return bounds;
+}
+
+glm::dmat3 studio_turn(const Camera& camera) {
+    if (!camera.view) return glm::dmat3(1);
+    // The studio is set up for the default camera. For the other sides it only turns, so that its floor stays below.
+    const Camera usual;
+    const double tilt = std::abs(camera.elevation) == 90 ? camera.elevation : 0;
+    const glm::dmat4 tilted = glm::rotate(glm::dmat4(1), glm::radians(-tilt), {1, 0, 0});
+    return glm::rotate(tilted, glm::radians(camera.azimuth - usual.azimuth), {0, 1, 0});
+}
+
 glm::ivec2 eye_size(const Scene& scene) {
     glm::ivec2 size = scene.image.size();
     if (const std::optional<Stereo>& stereo = scene.camera.stereo; stereo && stereo->layout != StereoLayout::anaglyph) {
@@ -194,6 +233,7 @@ Viewpoint resolve_camera(const SceneSnapshot& snapshot, const Subject& subject) 
         const glm::dmat4 to_eye = viewpoint.from_world();
         const glm::dvec2 half =
             glm::max(glm::min(-viewpoint.low, viewpoint.high), (viewpoint.high - viewpoint.low) / 8.0);
+        const double filled_share = share_to_fill(camera, subject, pivot, size.x / size.y);
         const glm::dvec2 slope = viewpoint.orthographic ? glm::dvec2(0) : half * filled_share;
         const bool turns = subject.from_all_round && !is_placed;
         const Silhouette seen =

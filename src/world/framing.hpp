@@ -14,6 +14,12 @@ struct Subject {
 // The scene's camera, before any stereo offset. Whatever the scene leaves open is chosen to frame the subject.
 Viewpoint resolve_camera(const SceneSnapshot& snapshot, const Subject& subject);
 
+// The box around the vertices that framing keeps in view.
+Bounds framed_bounds(const SceneSnapshot& snapshot);
+
+// How a named view turns the built-in studio.
+glm::dmat3 studio_turn(const Camera& camera);
+
 // The size of one eye's part of the image. If the image's size is odd, it is that of the left or upper eye.
 glm::ivec2 eye_size(const Scene& scene);
 

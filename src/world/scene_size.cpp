@@ -63,7 +63,7 @@ private:
     }
 
     const Size& size_of_model(const Object& object) {
-        const Model& model = world_.model(object.model);
+        const Model& model = world_.model(object);
         const std::size_t scene = chosen_scene(object, model);
         const auto [entry, is_new] = models_.try_emplace({&model, scene});
         Size& size = entry->second;

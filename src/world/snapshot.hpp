@@ -32,6 +32,11 @@ struct MeshInstance {
     std::shared_ptr<const SkinPose> skin{};            // Only if the mesh is skinned, and a user's program may draw it.
     std::shared_ptr<const Material> model_material{};  // The one in the model's file, which `material` may replace.
 
+    int part = 0;        // An index into the snapshot's parts, plus 1.
+    int first_copy = 0;  // Copies are numbered through the scene from 1. The meshes of one model share their numbers.
+    std::shared_ptr<const std::vector<int>> copy_indices{};  // Among the object's copies, if this holds only some.
+
+    int copy_number(std::size_t copy) const { return first_copy + (copy_indices ? (*copy_indices)[copy] : int(copy)); }
     std::size_t copy_count() const { return copies ? copies->size() : 1; }
 
     // Calls `visit` with the mesh-to-world matrix of each copy.
@@ -56,7 +61,14 @@ struct SceneSnapshot {
     std::vector<Light> lights{};
     std::vector<PosedCamera> cameras{};
     Bounds bounds{};
+    std::vector<std::string> parts{};  // Their names. A built-in shape is one part, which is named like its object.
 };
+
+// The mesh instance that a value of Aovs::instance stands for. It is null for the background and for a shadow catcher.
+inline const MeshInstance* labelled_instance(const SceneSnapshot& snapshot, int instance) {
+    const MeshInstance* found = instance > 0 ? &snapshot.instances[instance - 1] : nullptr;
+    return found != nullptr && !found->material->traits().is_shadow_only ? found : nullptr;
+}
 
 // The `id` of the object that a value of Aovs::instance belongs to.
 inline float object_id(const SceneSnapshot& snapshot, int instance) {

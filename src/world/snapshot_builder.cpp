@@ -5,12 +5,13 @@
 #include "base/sampling.hpp"
 #include "world/mesh/scatter.hpp"
 #include "world/mesh/tangents.hpp"
-#include "world/model/model_pose.hpp"
+#include "world/model/model_bounds.hpp"
 
 #include <fmt/core.h>
 #include <glm/gtc/matrix_transform.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace tintype {
 namespace {
@@ -18,12 +19,6 @@ namespace {
 glm::dmat4 matrix_of(const Transform& transform) {
     const glm::dquat rotation(glm::radians(transform.rotation));  // About X, then Y, then Z.
     return NodePose{transform.position, rotation, transform.scale}.local();
-}
-
-glm::dmat4 upright(UpAxis axis, const Model& model) {
-    if (axis == UpAxis::automatic) axis = model.stands_on_z ? UpAxis::z : UpAxis::y;
-    if (axis == UpAxis::y) return glm::dmat4(1);
-    return matrix_of({.rotation = axis == UpAxis::z ? glm::dvec3(-90, 0, 0) : glm::dvec3(0, 0, 90)});
 }
 
 bool mirrors(const glm::dmat4& matrix) {
@@ -141,6 +136,8 @@ private:
         glm::dmat4 transform{1};
         std::vector<Transformed> copies{};
 
+        std::size_t count() const { return std::max<std::size_t>(copies.size(), 1); }
+
         Instancing then(const glm::dmat4& inner) const {
             Instancing result = *this;
             if (copies.empty()) result.transform *= inner;
@@ -148,6 +145,21 @@ private:
             return result;
         }
     };
+
+    // What the data images say of a mesh instance.
+    struct Identity {
+        const Object& object;
+        int part;
+        int first_copy;
+    };
+
+    int add_part(const std::string& name) {
+        snapshot_.parts.push_back(name);
+        return int(snapshot_.parts.size());
+    }
+
+    // Returns the first of `count` new numbers.
+    int number_copies(std::size_t count) { return std::exchange(next_copy_, next_copy_ + int(count)); }
 
     static Instancing repeated(const Instancing& outer, const std::vector<Transformed>& inner) {
         if (inner.empty()) return outer;
@@ -168,7 +180,9 @@ private:
             copies.push_back({matrix_of(copy.transform), copy.color});
         const Instancing instancing = repeated(parent.then(matrix_of(object.transform)), copies);
         const std::size_t first_instance = snapshot_.instances.size();
-        if (object.mesh) add_instances({world_.shape(*object.mesh), object.material.value}, instancing, object);
+        if (object.mesh)
+            add_instances({world_.shape(*object.mesh), object.material.value}, instancing,
+                          {object, add_part(object.label()), number_copies(instancing.count())});
         if (!object.model.empty()) add_model(object, instancing);
         if (!object.geometry.empty()) set_area_shares(std::span(snapshot_.instances).subspan(first_instance));
         for (const Object& child : object.children) add_object(child, instancing);
@@ -177,25 +191,13 @@ private:
     // The transform from the model's space to the object's. It is measured at the clip's start, so it is the same in
     // all frames.
     glm::dmat4 fitted(const Object& object) {
-        const Model& model = world_.model(object.model);
+        const Model& model = world_.model(object);
         const glm::dmat4 turn = upright(object.up_axis, model);
         if (!object.fit) return turn;
         const ModelPose posed(model, chosen_clip(object, model), 0);
-        Bounds box;
-        for (const std::size_t index : model.depth_first_order(model.scenes[chosen_scene(object, model)].roots)) {
-            const Node& node = model.nodes[index];
-            if (!posed.is_visible(index)) continue;
-            for (const Primitive& primitive : node.primitives) {
-                const MeshPtr mesh = posed.deform(index, primitive.mesh);
-                for (const glm::dmat4& copy : node.instances.empty() ? std::vector{glm::dmat4(1)} : node.instances) {
-                    const glm::dmat4 matrix =
-                        glm::translate(turn * posed.mesh_matrix(index, *primitive.mesh) * copy, mesh->origin);
-                    if (!node.instances.empty()) box.add(mesh->bounds.transformed_by(matrix));
-                    for (std::size_t i = 0; node.instances.empty() && i < mesh->positions.size(); ++i)
-                        box.add(transform_point(matrix, mesh->positions[i]));
-                }
-            }
-        }
+        const std::vector<PlacedNode> nodes =
+            place_nodes(model, posed, model.scenes[chosen_scene(object, model)].roots, world_.unanimated(object).parts);
+        const Bounds box = posed_bounds(model, posed, nodes, turn);
         if (box.diagonal() == 0) return turn;
         const double scale = *object.fit / std::max({box.size().x, box.size().y, box.size().z});
         return glm::translate(glm::scale(glm::dmat4(1), glm::dvec3(scale)),
@@ -206,7 +208,7 @@ private:
     void add_model(const Object& object, const Instancing& outer) {
         const glm::dmat4 fit = fitted(object);
         const Instancing instancing = outer.then(fit);
-        const Model& model = world_.model(object.model);
+        const Model& model = world_.model(object);
         const AnimationClip* clip = chosen_clip(object, model);
         const bool loops = object.loop && clip != nullptr && clip->duration() > 0;
         const ModelPose posed(model, clip, loops ? glm::mod(snapshot_.time, clip->duration()) : snapshot_.time);
@@ -214,11 +216,23 @@ private:
             object.variant.resolve_index(model.variants, std::nullopt, "variant");
         const std::size_t scene = chosen_scene(object, model);
         const double scale = object.fit ? glm::length(fit[0]) : 1;
-        for (const std::size_t index : model.depth_first_order(model.scenes[scene].roots)) {
+        MaterialPatcher patcher(model, object.materials, snapshot_.scene->image.encoding);
+        std::map<std::optional<std::size_t>, int> parts;
+        int first_copy = 0;
+        for (const PlacedNode& placed : place_nodes(model, posed, model.scenes[scene].roots, object.parts)) {
+            const std::size_t index = placed.index;
             const Node& node = model.nodes[index];
             if (node.light || node.camera)
-                add_light_and_camera(posed, node, index, instancing.then(posed.node_matrix(index)), object, scale);
-            if (!posed.is_visible(index)) continue;
+                add_light_and_camera(posed, node, placed, instancing.then(posed.node_matrix(index)), object, scale);
+            if (node.primitives.empty()) continue;
+            // A hidden part keeps its numbers, so that hiding it changes no other's.
+            int& part = parts[placed.part];
+            if (part == 0) part = add_part(placed.part ? model.nodes[*placed.part].name : unnamed_part);
+            if (node.instances.empty() && first_copy == 0) first_copy = number_copies(instancing.count());
+            const Identity identity{object, part,
+                                    node.instances.empty() ? first_copy
+                                                           : number_copies(instancing.count() * node.instances.size())};
+            if (!placed.is_visible) continue;
             std::vector<Transformed> copies;
             copies.reserve(node.instances.size());
             for (const glm::dmat4& matrix : node.instances) copies.push_back({matrix, glm::vec4(1)});
@@ -226,24 +240,25 @@ private:
                 const MaterialPtr& own = posed.material(variant && primitive.variant_materials.contains(*variant)
                                                             ? primitive.variant_materials.at(*variant)
                                                             : primitive.material);
-                add_posed_primitive({primitive.mesh, scaled_material(own, scale)}, posed, index,
+                add_posed_primitive({primitive.mesh, scaled_material(patcher.patched(own), scale)},
+                                    placed.material ? placed.material : object.material.value, posed, index,
                                     repeated(instancing.then(posed.mesh_matrix(index, *primitive.mesh)), copies),
-                                    object);
+                                    identity);
             }
         }
     }
 
-    void add_posed_primitive(const Primitive& own, const ModelPose& posed, std::size_t node, const Instancing& where,
-                             const Object& object) {
-        const MaterialPtr material = object.material.value ? object.material.value : own.material;
-        const RequiredAttributes needs = required_by(*material, object);
+    void add_posed_primitive(const Primitive& own, const MaterialPtr& replacement, const ModelPose& posed,
+                             std::size_t node, const Instancing& where, const Identity& identity) {
+        const MaterialPtr material = replacement ? replacement : own.material;
+        const RequiredAttributes needs = required_by(*material, identity.object);
         const MeshPtr rest = world_.with_attributes(own.mesh, needs);
         MeshPtr mesh = posed.deform(node, rest);
         // Flat normals are those of the posed triangles.
         if (mesh != rest && own.mesh->normals.empty() && !mesh->normals.empty())
             mesh = with_new_flat_normals(*mesh, needs);
         const std::size_t first = snapshot_.instances.size();
-        add_instances({mesh, material}, where, object);
+        add_instances({mesh, material}, where, identity);
         for (MeshInstance& instance : std::span(snapshot_.instances).subspan(first)) {
             instance.model_material = own.material;
             if (!snapshot_.scene->pipeline.passes.empty() || material->as<GlslMaterial>() != nullptr)
@@ -252,12 +267,13 @@ private:
     }
 
     // A model that is fitted to another size must look the same, so its lights and cameras are scaled too.
-    void add_light_and_camera(const ModelPose& posed, const Node& node, std::size_t index, const Instancing& instancing,
-                              const Object& object, double scale) {
+    void add_light_and_camera(const ModelPose& posed, const Node& node, const PlacedNode& placed,
+                              const Instancing& instancing, const Object& object, double scale) {
         for (const Transformed& copy :
              instancing.copies.empty() ? std::vector<Transformed>{{glm::dmat4(1), {}}} : instancing.copies) {
             const glm::dmat4 matrix = instancing.transform * copy.transform;
-            if (const std::optional<Light> light = posed.light(index); light && object.lights)
+            if (const std::optional<Light> light = posed.light(placed.index);
+                light && object.lights && !placed.is_hidden_by_scene)
                 snapshot_.lights.push_back(transformed_light(matrix, *light, scale));
             if (snapshot_.lights.size() > limits::lights)
                 throw bad_input(object.location.error(fmt::format("more lights than the limit of {}", limits::lights)));
@@ -297,11 +313,17 @@ private:
         return needs;
     }
 
-    void add_instances(const Primitive& primitive, const Instancing& outer, const Object& object) {
+    void add_instances(const Primitive& primitive, const Instancing& outer, const Identity& identity) {
+        const Object& object = identity.object;
         const MeshPtr mesh = world_.with_attributes(primitive.mesh, required_by(*primitive.material, object));
         const Instancing instancing = outer.then(glm::translate(glm::dmat4(1), mesh->origin));
-        const MeshInstance whole{mesh, primitive.material,           &object, instancing.transform,
-                                 {},   mirrors(instancing.transform)};
+        const MeshInstance whole{.mesh = mesh,
+                                 .material = primitive.material,
+                                 .object = &object,
+                                 .transform = instancing.transform,
+                                 .mirrored = mirrors(instancing.transform),
+                                 .part = identity.part,
+                                 .first_copy = identity.first_copy};
         if (instancing.copies.empty()) return add_instance(whole);
 
         // Copies are stored relative to their centre, to keep floats precise. Mirrored ones need a draw of their own.
@@ -310,10 +332,16 @@ private:
         const glm::dmat4 to_middle = glm::translate(glm::dmat4(1), -spread.centre());
         for (const bool mirrored : {false, true}) {
             std::vector<InstanceData> instances;
-            for (const Transformed& copy : instancing.copies)
-                if (mirrors(copy.transform) == mirrored) instances.push_back({to_middle * copy.transform, copy.color});
+            std::vector<int> indices;
+            for (const Transformed& copy : instancing.copies) {
+                if (mirrors(copy.transform) != mirrored) continue;
+                instances.push_back({to_middle * copy.transform, copy.color});
+                indices.push_back(int(&copy - instancing.copies.data()));
+            }
             if (instances.empty()) continue;
             MeshInstance instance = whole;
+            if (indices.size() < instancing.count())
+                instance.copy_indices = std::make_shared<const std::vector<int>>(std::move(indices));
             instance.transform = glm::translate(whole.transform, spread.centre());
             instance.copies = std::make_shared<const std::vector<InstanceData>>(std::move(instances));
             instance.mirrored = whole.mirrored != mirrored;
@@ -339,6 +367,7 @@ private:
 
     World& world_;
     SceneSnapshot snapshot_;
+    int next_copy_ = 1;
 };
 
 }  // namespace

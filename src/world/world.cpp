@@ -84,7 +84,7 @@ void World::find_framing_times(const RunTimes& run) {
         for (std::size_t i = 0; i < track.keys.size(); ++i) keys.insert(track.time_of(i));
     }
     for_each_object(unanimated_->objects, [&](const Object& object) {
-        if (const AnimationClip* clip = object.model.empty() ? nullptr : chosen_clip(object, model(object.model))) {
+        if (const AnimationClip* clip = object.model.empty() ? nullptr : chosen_clip(object, model(object))) {
             keys.insert({0, clip->duration()});
             moves_ = true;
         }
@@ -106,9 +106,10 @@ void World::find_framing_times(const RunTimes& run) {
 }
 
 std::string World::framing_key() const {
-    if (!moves_ || unanimated_->camera.matrix || unanimated_->camera.is_from_model()) return {};
-    const auto* orthographic = std::get_if<Orthographic>(&unanimated_->camera.type);
-    if (unanimated_->camera.position && (orthographic == nullptr || orthographic->height)) return {};
+    const Camera& camera = unanimated_->camera;
+    const auto* orthographic = std::get_if<Orthographic>(&camera.type);
+    const bool is_fitted = camera.is_framed() || (camera.position && orthographic != nullptr && !orthographic->height);
+    if (!moves_ || (!is_fitted && !unanimated_->ground)) return {};
     return fmt::format("{} {} {}", framing_times_.front(), framing_times_.back(), framing_times_.size());
 }
 
@@ -136,13 +137,20 @@ Viewpoint World::viewpoint_in(const SceneSnapshot& snapshot) {
     return resolve_camera(snapshot, {framed, snapshot.scene->camera.turn || is_about("/camera/azimuth"), warn});
 }
 
+double World::ground_height() {
+    if (!moves_) return framed_bounds(snapshot_).low.y;
+    double lowest = std::numeric_limits<double>::infinity();
+    for (const double time : framing_times_) lowest = std::min(lowest, framed_bounds(snapshot_at(time)).low.y);
+    return std::isfinite(lowest) ? lowest : framed_bounds(snapshot_).low.y;
+}
+
 bool World::contents_change(double from, double to) {
     bool changes = !unanimated_->compute.empty() || !unanimated_->pipeline.passes.empty() ||
                    std::ranges::any_of(snapshot_.instances, is_animated_by_shaders);
     for (const Track& track : unanimated_->animation)
         changes = changes || (!is_camera_track(track) && changes_between(track, from, to));
     for_each_object(unanimated_->objects, [&](const Object& object) {
-        const AnimationClip* clip = object.model.empty() ? nullptr : chosen_clip(object, model(object.model));
+        const AnimationClip* clip = object.model.empty() ? nullptr : chosen_clip(object, model(object));
         changes = changes || (clip != nullptr && (object.loop || (from < clip->duration() && to > 0)));
     });
     return changes;
@@ -167,13 +175,35 @@ std::pair<Camera, Viewpoint> World::camera_at(double time) {
     return {snapshot.scene->camera, viewpoint_in(snapshot)};
 }
 
-const Model& World::model(const FileRef& file) {
-    std::shared_ptr<const Model>& model = models_[file.path];
+const Model& World::model(const Object& object) {
+    ModelAccess access = access_;
+    access.splits_parts = access.splits_parts || object.names_parts();
+    std::shared_ptr<const Model>& model = models_[{object.model.path, access.splits_parts}];
     if (!model) {
-        model = assets_.model(file, access_, inputs_);
+        model = assets_.model(object.model, access, inputs_);
         warnings_.insert(warnings_.end(), model->warnings.begin(), model->warnings.end());
     }
     return *model;
+}
+
+const Object& World::unanimated(const Object& object) const {
+    const Object* found = &object;
+    if (!object.parts.empty() && !unanimated_->animation.empty())
+        for_each_object(unanimated_->objects, [&](const Object& other) {
+            if (other.location.pointer == object.location.pointer) found = &other;
+        });
+    return *found;
+}
+
+std::optional<World> World::split_into_parts() const {
+    if (std::ranges::none_of(models_, [](const auto& entry) { return entry.second->has_merged_parts; }))
+        return std::nullopt;
+    World split = *this;
+    split.access_.splits_parts = true;
+    for (const auto& [key, model] : models_)
+        if (!model->has_merged_parts) split.models_[{key.first, true}] = model;
+    split.snapshot_ = split.snapshot_at(snapshot_.time);
+    return split;
 }
 
 MeshPtr World::shape(const Shape& shape) {

@@ -29,6 +29,9 @@ public:
     bool moves() const { return moves_; }
     bool is_animated() const { return !framing_times_.empty(); }  // Anything, the camera included.
 
+    // The height of the lowest point that is framed, in any frame of the run.
+    double ground_height();
+
     // These two give the scene and its camera at any other time.
     SceneSnapshot snapshot_at(double time);
     Viewpoint viewpoint_in(const SceneSnapshot& snapshot);
@@ -45,11 +48,17 @@ public:
     // What the image depends on besides the scene and its files: framing follows the run's frames.
     std::string framing_key() const;
 
+    // The same object before any track is applied.
+    const Object& unanimated(const Object& object) const;
+
+    // The same scene and camera with a mesh for each part, unless it has that already. See ModelAccess::splits_parts.
+    std::optional<World> split_into_parts() const;
+
     Inputs& inputs() { return inputs_; }
     const Diagnostics& warnings() const { return warnings_; }
 
     // These keep their results until the job ends, even if the caches evict them.
-    const Model& model(const FileRef& file);
+    const Model& model(const Object& object);
     MeshPtr shape(const Shape& shape);
     MeshPtr with_attributes(const MeshPtr& mesh, const RequiredAttributes& needs);
 
@@ -61,7 +70,7 @@ private:
     Inputs& inputs_;
     Json document_;  // Empty unless the scene is animated.
     std::shared_ptr<const Scene> unanimated_;
-    std::map<Path, std::shared_ptr<const Model>> models_;
+    std::map<std::pair<Path, bool>, std::shared_ptr<const Model>> models_;  // By file, and whether it is split.
     std::map<std::string, MeshPtr> meshes_;
     std::string timeless_hash_;
     Diagnostics warnings_;

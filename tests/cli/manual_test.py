@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support.furniture import chair
 from support.program import PROGRAM, ROOT, Tintype
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -20,10 +21,14 @@ BLOCK = re.compile(r"(?:Save this as `(.+?)`:\n\n)?```(\w*)\n(.*?)```", re.DOTAL
         ("passes", "golden/lit.png"),
         ("debugging", "facing.png"),
         ("cameras", "spin.mp4"),
+        ("parts", "sheet.png"),
     ],
 )
 def test_examples_run(tintype: Tintype, page: str, made: str) -> None:
     env = tintype.env | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
+    if page == "parts":
+        tintype.write("products/chair.glb", chair().glb())
+        tintype.write("old/chair.glb", chair(seat_height=0.43).glb())
     for name, language, text in BLOCK.findall((ROOT / f"docs/{page}.md").read_text()):
         if name:
             tintype.write(name, text)

@@ -108,7 +108,13 @@ def test_keys_are_interpolated(tintype: Tintype, interpolation: str, time: float
 
 def test_a_frame_is_the_same_alone_in_a_sequence_and_in_a_stream(tintype: Tintype) -> None:
     scene = tintype.write(
-        "a.json", {"image": {"width": 32, "height": 32}, "objects": [{"mesh": "box"}], "animation": SLIDE}
+        "a.json",
+        {
+            "image": {"width": 32, "height": 32},
+            "camera": {"position": [1, 2, 6]},
+            "objects": [{"mesh": "box"}],
+            "animation": SLIDE,
+        },
     )
     tintype.run("render", scene, "--frames", "0:3", "--fps", 4, "-o", "frames/")
     assert_levels(tintype.image("frames/a.0003.png"), tintype.render(scene, "--time", 0.75), 0)

@@ -7,116 +7,193 @@
 #include "batch/run/input_search.hpp"
 #include "batch/run/watch.hpp"
 
+#include "batch/outputs/animation_file.hpp"
+#include "batch/outputs/contact_sheet.hpp"
+#include "image/decode.hpp"
 #include <algorithm>
 
 namespace tintype {
 namespace {
 
-Outcome render_job(const ActiveJob& active, const std::vector<OutputTarget>& targets, bool resume,
-                   const Path& dump_folder) {
-    const std::string note = fingerprint(active.scene, active.world);
-    Json::Array paths;
-    for (const OutputTarget& target : targets) paths.emplace_back(target.path.string());
-    Outcome outcome{.verdict = "skipped", .details = Json::Object{{"outputs", std::move(paths)}}};
-    if (resume && std::ranges::all_of(targets, [&](const OutputTarget& target) { return is_up_to_date(target, note); }))
-        return outcome;
-
-    RenderRequest request = request_for(targets);
-    request.progress = active.progress;
-    PassDump dump(dump_folder);
-    if (!dump_folder.empty()) request.observer = &dump;
-    Rendering rendering = active.renderer.render(active.world, request);
-    outcome.files = dump.take_files();
-    outcome.verdict = "rendered";
-    outcome.diagnostics = std::move(rendering.warnings);
-    if (rendering.non_finite_samples > 0)
-        outcome.diagnostics.push_back(
-            {.where = {active.job.input},
-             .message = non_finite_text(rendering),
-             .hint = Renderer::read_shaders(active.world) ? "`tintype debug --nan` finds the line that makes it" : "",
-             .severity = Severity::serious_warning});
-    for (const OutputTarget& target : targets)
-        outcome.files.push_back({target.path, encode_output(target, rendering, active.world, note)});
-    return outcome;
-}
-
-// Adds every file that a job has read to `files_read`, with its hash.
-Status render_once(BatchOptions batch, const RenderOptions& options, std::map<Path, std::string>& files_read) {
-    const Plan plan = plan_jobs(batch.selection, batch.scene);
-    const std::vector<Job>& jobs = plan.jobs;
-    const OutputPattern pattern(options.output, jobs);
-    batch.console.images_go_to_stdout = pattern.is_standard_output();
-    const auto targets = [&](const Job& job) { return output_targets(pattern.path_of(job), options.aovs); };
-    const auto paths = [&](const Job& job) {
-        std::vector<Path> result;
-        if (!pattern.is_standard_output())
-            std::ranges::transform(targets(job), std::back_inserter(result), &OutputTarget::path);
-        return result;
-    };
-
-    std::map<std::string, Dependencies> dependencies;
-    const auto finish = [&](const Job& job, const Outcome& outcome) {
-        std::set<Path> inputs;
-        for (const auto& [path, hash] : outcome.inputs) {
-            if (!hash.empty()) inputs.insert(path);
-            if (options.watch || !options.depfile.empty())
-                files_read.emplace(path, hash);  // If the file changed during the run, this keeps the first hash.
-        }
-        if (!options.depfile.empty()) dependencies[job.full_name()] = {paths(job), std::move(inputs)};
-    };
-    const std::size_t total = count_in_shard(jobs, batch.selection.shard);
-    Console console(batch.console, total);
-    const Status status = run_batch(
-        plan, batch,
-        {.output_paths = paths,
-         .needs_all_inputs = options.watch || !options.depfile.empty(),
-         .user_allows_replacing = [&](const Job&, const Path& file) { return pattern.names_in_full(file); },
-         .is_own_file = [](const Path& file) { return is_written_by_tintype(file) || PassDump::has_written(file); },
-         .run =
-             [&](const ActiveJob& active) {
-                 const bool has_own_folder = jobs.size() > 1 && !options.dump.empty();
-                 return render_job(active, targets(active.job), options.resume,
-                                   has_own_folder ? options.dump / active.job.full_name() : options.dump);
-             },
-         .finish = finish},
-        console);
-    if (total != 1) console.summarize("job");
-    if (options.depfile.empty()) return status;
-
-    const auto is_depfile = [&](const Path& path) { return resolved(path) == resolved(options.depfile); };
-    const bool skips_scenes = !batch.selection.only.empty() || batch.selection.shard.count > 1;
-    if (std::ranges::any_of(files_read, is_depfile, [](const auto& entry) { return entry.first; }) ||
-        (skips_scenes && !find_readers({resolved(options.depfile)}, plan.scenes, batch).empty()) ||
-        std::ranges::any_of(jobs, [&](const Job& job) { return std::ranges::any_of(paths(job), is_depfile); }))
-        throw bad_file(options.depfile,
-                       "the depfile is also an input or an output of this run; nothing was overwritten");
-    std::vector<Dependencies> in_order;
-    std::map<Path, std::size_t> first_of_input;
-    for (const Job& job : jobs) {
-        auto entry = dependencies.extract(job.full_name());
-        if (!entry) continue;
-        // One Make rule renders all variants and frames of a scene, so its first output depends on the inputs of them
-        // all.
-        const auto [first, is_new] = first_of_input.try_emplace(job.input, in_order.size());
-        if (!is_new) in_order[first->second].inputs.insert(entry.mapped().inputs.begin(), entry.mapped().inputs.end());
-        in_order.push_back(std::move(entry.mapped()));
+// One run of `render`. --watch makes one for each change.
+class RenderRun {
+public:
+    RenderRun(BatchOptions batch, const RenderOptions& options)
+        : batch_(std::move(batch)), options_(options), plan_(plan_jobs(batch_.selection, batch_.scene)),
+          pattern_(options.output, plan_.jobs) {
+        batch_.console.images_go_to_stdout = pattern_.is_standard_output();
+        if (pattern_.is_animation()) check_animation();
+        if (options.sheet.empty()) return;
+        std::vector<Job> shown;
+        std::ranges::copy_if(plan_.jobs, std::back_inserter(shown), [&](const Job& job) {
+            return batch_.selection.shard.contains(job) && owns_its_file(job);
+        });
+        sheet_.emplace(options.sheet, shown, batch_.scene.views.size());
     }
-    JobHandler::write_output({options.depfile, depfile_text(in_order, calling_build_tool())});
-    return status;
-}
+
+    // Adds every file that a job has read to `files_read`, with its hash.
+    Status run(std::map<Path, std::string>& files_read) {
+        const bool keeps_inputs = options_.watch || !options_.depfile.empty() || sheet_;
+        const std::size_t total = count_in_shard(plan_.jobs, batch_.selection.shard);
+        Console console(batch_.console, total);
+        const auto finish = [&](const Job& job, const Outcome& outcome) {
+            std::set<Path> inputs;
+            for (const auto& [path, hash] : outcome.inputs) {
+                if (!hash.empty()) inputs.insert(path);
+                // If the file changed during the run, this keeps the first hash.
+                if (keeps_inputs) files_read.emplace(path, hash);
+            }
+            if (!options_.depfile.empty() && owns_its_file(job))
+                dependencies_[job.full_name()] = {paths_of(job), std::move(inputs)};
+            if (sheet_) sheet_->add(job, outcome);
+        };
+        const Status status = run_batch(
+            plan_, batch_,
+            {.output_paths = [&](const Job& job) { return paths_of(job); },
+             .needs_all_inputs = keeps_inputs,
+             .user_allows_replacing = [&](const Job&, const Path& file) { return pattern_.names_in_full(file); },
+             .is_own_file = [](const Path& file) { return is_written_by_tintype(file) || PassDump::has_written(file); },
+             .run = [&](const ActiveJob& active) { return render_job(active); },
+             .collect = [&](const Job& job, Outcome& outcome) { collect_frame(job, outcome); },
+             .finish = finish},
+            console);
+        if (total != 1) console.summarize("job");
+        if (sheet_) {
+            refuse_to_replace(options_.sheet, "sheet", files_read);
+            JobHandler::write_output(sheet_->file());
+        }
+        if (!options_.depfile.empty()) {
+            refuse_to_replace(options_.depfile, "depfile", files_read);
+            write_depfile();
+        }
+        return status;
+    }
+
+private:
+    void check_animation() const {
+        if (!options_.aovs.empty() || batch_.selection.shard.count > 1)
+            throw bad_usage("an animation cannot go with --aov or --shard",
+                            "put {frame} in -o, for a file of each frame");
+        std::map<std::string, int> frames;
+        for (const Job& job : plan_.jobs) ++frames[job.name];
+        if (std::ranges::any_of(frames, [&](const auto& entry) { return entry.second < batch_.scene.sequence.count; }))
+            throw bad_usage("--only leaves out some frames of an animation", "choose them with --frames");
+    }
+
+    // The first frame of an animation stands for the others.
+    bool owns_its_file(const Job& job) const {
+        return !pattern_.is_animation() || job.frame == batch_.scene.sequence.first;
+    }
+
+    std::vector<OutputTarget> targets_of(const Job& job) const {
+        return output_targets(pattern_.path_of(job), options_.aovs);
+    }
+
+    std::vector<Path> paths_of(const Job& job) const {
+        std::vector<Path> paths;
+        if (!pattern_.is_standard_output() && owns_its_file(job))
+            std::ranges::transform(targets_of(job), std::back_inserter(paths), &OutputTarget::path);
+        return paths;
+    }
+
+    Outcome render_job(const ActiveJob& active) {
+        const std::vector<OutputTarget> targets = targets_of(active.job);
+        const std::string note = pattern_.is_animation()
+                                     ? animation_fingerprint(active.scene, active.world, batch_.scene.sequence)
+                                     : fingerprint(active.scene, active.world);
+        Json::Array paths;
+        for (const OutputTarget& target : targets) paths.emplace_back(target.path.string());
+        Outcome outcome{.verdict = "skipped", .details = Json::Object{{"outputs", std::move(paths)}}};
+        const bool is_on_sheet = sheet_ && sheet_->shows(active.job);
+        if (options_.resume &&
+            std::ranges::all_of(targets, [&](const OutputTarget& target) { return is_up_to_date(target, note); })) {
+            if (is_on_sheet)
+                outcome.thumbnail =
+                    sheet_->thumbnail_of(pattern_.is_animation() ? active.renderer.render(active.world).encoded
+                                                                 : read_image(targets[0].path));
+            return outcome;
+        }
+
+        RenderRequest request = request_for(targets);
+        request.progress = active.progress;
+        PassDump dump(plan_.jobs.size() > 1 ? options_.dump / active.job.full_name() : options_.dump);
+        if (!options_.dump.empty()) request.observer = &dump;
+        Rendering rendering = active.renderer.render(active.world, request);
+        outcome.files = dump.take_files();
+        outcome.verdict = "rendered";
+        outcome.diagnostics = std::move(rendering.warnings);
+        if (rendering.non_finite_samples > 0)
+            outcome.diagnostics.push_back({.where = {active.job.input},
+                                           .message = non_finite_text(rendering),
+                                           .hint = Renderer::read_shaders(active.world)
+                                                       ? "`tintype debug --nan` finds the line that makes it"
+                                                       : "",
+                                           .severity = Severity::serious_warning});
+        if (is_on_sheet) outcome.thumbnail = sheet_->thumbnail_of(output_image(targets[0], rendering, active.world));
+        if (pattern_.is_animation())
+            store_frame(outcome, targets[0], rendering.encoded, active.world.scene().fps, note);
+        else
+            for (const OutputTarget& target : targets)
+                outcome.files.push_back({target.path, encode_output(target, rendering, active.world, note)});
+        return outcome;
+    }
+
+    void collect_frame(const Job& job, Outcome& outcome) {
+        if (!pattern_.is_animation()) return;
+        const OutputTarget target = targets_of(job)[0];
+        AnimationFile& animation = animations_.try_emplace(target.path, target, batch_.scene.sequence).first->second;
+        if (std::optional<OutputFile> file = animation.add(*job.frame, outcome))
+            outcome.files.push_back(std::move(*file));
+        outcome.details.erase("animation");
+    }
+
+    void refuse_to_replace(const Path& file, const std::string& noun,
+                           const std::map<Path, std::string>& files_read) const {
+        const auto is_it = [&](const Path& path) { return resolved(path) == resolved(file); };
+        const bool skips_scenes = !batch_.selection.only.empty() || batch_.selection.shard.count > 1;
+        if (std::ranges::any_of(files_read, is_it, [](const auto& entry) { return entry.first; }) ||
+            (skips_scenes && !find_readers({resolved(file)}, plan_.scenes, batch_).empty()) ||
+            std::ranges::any_of(plan_.jobs, [&](const Job& job) { return std::ranges::any_of(paths_of(job), is_it); }))
+            throw bad_file(file, "the " + noun + " is also an input or an output of this run; nothing was overwritten");
+    }
+
+    void write_depfile() {
+        std::vector<Dependencies> in_order;
+        std::map<Path, std::size_t> first_of_input;
+        for (const Job& job : plan_.jobs) {
+            auto entry = dependencies_.extract(job.full_name());
+            if (!entry) continue;
+            // One Make rule renders all variants and frames of a scene, so its first output depends on the inputs of
+            // them all.
+            const auto [first, is_new] = first_of_input.try_emplace(job.input, in_order.size());
+            if (!is_new)
+                in_order[first->second].inputs.insert(entry.mapped().inputs.begin(), entry.mapped().inputs.end());
+            in_order.push_back(std::move(entry.mapped()));
+        }
+        JobHandler::write_output({options_.depfile, depfile_text(in_order, calling_build_tool())});
+    }
+
+    BatchOptions batch_;
+    const RenderOptions& options_;
+    Plan plan_;
+    OutputPattern pattern_;
+    std::optional<ContactSheet> sheet_;
+    std::map<Path, AnimationFile> animations_;
+    std::map<std::string, Dependencies> dependencies_;
+};
 
 }  // namespace
 
 Status run_render(BatchOptions batch, const RenderOptions& options) {
     std::map<Path, std::string> files_read;
-    if (!options.watch) return render_once(std::move(batch), options, files_read);
+    if (!options.watch) return RenderRun(std::move(batch), options).run(files_read);
 
     for (RenderOptions round = options;; round.resume = true) {
         const std::vector<InputFile> listed = find_inputs(batch.selection);
         Console console(batch.console, 0);
         files_read.clear();
         try {
-            render_once(batch, round, files_read);
+            RenderRun(batch, round).run(files_read);
         } catch (const Failure& failure) {
             if (!round.resume) throw;
             for (const Diagnostic& diagnostic : failure.diagnostics()) console.report(diagnostic);

@@ -9,6 +9,7 @@ struct RenderOptions {
     std::string output{};
     Path depfile{};
     Path dump{};  // The folder for all targets and buffers.
+    Path sheet{};
     AovKinds aovs{};
     bool resume = false;
     bool watch = false;

@@ -11,7 +11,7 @@ using Clock = std::chrono::steady_clock;  // For time-outs and reports. No image
 
 // One image to make.
 struct Job {
-    std::string name{};  // Its path below the root without the extension, then "@variant".
+    std::string name{};  // Its path below the root without the extension, then "@variant" and "@view".
     Path input{};        // "-" for standard input.
     Path folder{};       // The input folder that it was found in, or empty if it was named directly.
     std::string variant{};
@@ -19,6 +19,7 @@ struct Job {
     std::optional<Failure> preflight_error{};  // An error that was found before the job ran, so it is not run.
     bool is_unreadable = false;                // The scene could not be parsed, so its variants are unknown.
     Path model{};                              // For a vertex shader: the model that was given with it.
+    std::string view{};                        // One of --views.
 
     // The name with the frame number, as in "walk.0012".
     std::string full_name() const;
@@ -41,6 +42,7 @@ struct SceneOptions {
     std::vector<Path> images{};  // For shaders that are given without a scene.
     std::string standard_input{};
     Sequence sequence{};
+    std::vector<std::string> views{};
     bool wants_linear_light = false;  // The output is an EXR file.
     bool may_lack_materials = false;  // See ModelAccess.
 };
@@ -58,6 +60,8 @@ struct Outcome {
     Diagnostics diagnostics{};
     Json details = Json::Object{};  // More members for the job's JSON line.
     std::vector<OutputFile> files{};
+    std::string frame{};                                 // For an animation that the parent assembles.
+    std::string thumbnail{};                             // A PNG, for --sheet.
     std::vector<std::pair<Path, std::string>> inputs{};  // The files that the job read, with their hashes.
     double seconds = 0;
 

@@ -98,6 +98,17 @@ std::optional<RunTimes> move_to_frame(Json& scene, int frame, const Sequence& se
     return RunTimes{time_of(sequence.first), time_of(sequence.first + sequence.count - 1), sequence.count};
 }
 
+// A long lens keeps the near and the far end of a product at nearly one scale.
+void move_to_view(Json& scene, const std::string& view, const std::vector<std::string>& all_views) {
+    constexpr double long_lens = 18;
+    apply_change(scene, {"/camera/view", from_command_line(view, "--views")});
+    apply_change(scene, {"/camera/same_scale_as", from_command_line(json_array(all_views), "--views")});
+    const Json& camera = *scene.find("camera");
+    const Json* type = camera.find("type");
+    if ((type == nullptr || *type == Json(Perspective::type_name)) && camera.find("fov") == nullptr)
+        apply_change(scene, {"/camera/fov", from_command_line(long_lens, "--views")});
+}
+
 }  // namespace
 
 bool is_scene_file(const Path& path) {
@@ -151,6 +162,7 @@ ParsedScene read_job_scene(const Job& job, const SceneOptions& options, Document
 
     Diagnostics errors = document.errors;
     json = apply_overrides(document, job.variant, options.changes, errors, options.wants_linear_light);
+    if (!job.view.empty()) move_to_view(json, job.view, options.views);
     if (job.frame) result.run = move_to_frame(json, *job.frame, options.sequence);
 
     ParsedScene parsed = read_scene(json);

@@ -123,6 +123,20 @@ void add_variants(const Job& scene, const SceneOptions& options, std::vector<Job
     if (jobs.size() > limits::jobs) throw too_many_jobs();
 }
 
+std::vector<Job> in_each_view(std::vector<Job> scenes, const std::vector<std::string>& views) {
+    if (views.empty()) return scenes;
+    if (scenes.size() * views.size() > limits::jobs) throw too_many_jobs();
+    std::vector<Job> jobs;
+    for (const Job& scene : scenes) {
+        for (const std::string& view : views) {
+            Job& job = jobs.emplace_back(scene);
+            job.name += '@' + view;
+            job.view = view;
+        }
+    }
+    return jobs;
+}
+
 // The scenes, or their frames, that --only selects.
 std::vector<Job> select_jobs(std::vector<Job> scenes, const Sequence& sequence, const std::vector<std::string>& only) {
     const auto is_selected = [&](const std::string& name) { return only.empty() || matches_any_glob(name, only, 0); };
@@ -204,10 +218,10 @@ Plan plan_jobs(const Selection& selection, const SceneOptions& options) {
         throw bad_usage("--input feeds shaders that are given without a scene, and there is none",
                         R"(a scene names its images in "textures")");
 
-    plan.jobs = select_jobs(plan.scenes, options.sequence, selection.only);
+    plan.jobs = select_jobs(in_each_view(plan.scenes, options.views), options.sequence, selection.only);
     if (!plan.jobs.empty()) return plan;
     std::vector<std::string> names;
-    std::ranges::transform(plan.scenes, std::back_inserter(names), &Job::name);
+    std::ranges::transform(in_each_view(plan.scenes, options.views), std::back_inserter(names), &Job::name);
     throw bad_usage("no jobs: no name matches --only " + join(selection.only, " or "),
                     suggest(selection.only[0], names));
 }

@@ -37,7 +37,7 @@ std::vector<InputFile> find_inputs(const Selection& selection);
 
 struct Plan {
     std::vector<Job> jobs;    // The jobs of all shards.
-    std::vector<Job> scenes;  // Every variant of every input, without frames, and not filtered by --only.
+    std::vector<Job> scenes;  // Every variant of every input, without views or frames, and not filtered by --only.
 };
 
 // A bad file is one job, which fails when it runs. Throws bad input when there are no jobs, or too many.

@@ -51,23 +51,28 @@ OutputPattern::OutputPattern(std::string pattern, const std::vector<Job>& jobs) 
     if (is_folder_) return;
     if (!color_image_kind(pattern_))
         throw bad_usage("cannot write " + extension + " files",
-                        extension == ".mp4" || extension == ".webm" || extension == ".mov" || extension == ".gif"
+                        extension == ".mp4" || extension == ".webm" || extension == ".mov"
                             ? "for a video, use `-o - | ffmpeg -f image2pipe -i - VIDEO`"
-                            : "use .png, .jpg or .exr, or end the path with / for a folder");
+                            : "use .png, .jpg, .webp, .gif or .exr, or end the path with / for a folder");
     if (has_several_inputs && !contains(pattern_, "{name}"))
         throw bad_usage("-o " + pattern_ + " takes one input, or several jobs would have the same output",
                         "give a folder, as in -o renders/, or put {name} in the path");
-    if (jobs.front().frame != jobs.back().frame && !contains(pattern_, "{frame}"))
+    is_animation_ =
+        (extension == ".webp" || extension == ".gif") && jobs.front().frame && !contains(pattern_, "{frame}");
+    if (!is_animation_ && jobs.front().frame != jobs.back().frame && !contains(pattern_, "{frame}"))
         throw bad_usage("-o " + pattern_ + " would be the output of every frame",
-                        "give a folder, as in -o frames/, or put {frame} in the path");
+                        "give a folder, as in -o frames/, put {frame} in the path, or write a .webp or .gif animation");
 }
 
 Path OutputPattern::path_of(const Job& job) const {
     if (is_standard_output()) return pattern_;
     Path path = expand_pattern(pattern_, job);
     if (is_folder_) return path / (job.full_name() + ".png");
-    if (job.variant.empty() || contains(pattern_, "{name}")) return path;
-    return path.parent_path() / (path.stem().string() + '@' + job.variant + path.extension().string());
+    if (contains(pattern_, "{name}")) return path;
+    std::string stem = path.stem();
+    for (const std::string& suffix : {job.variant, job.view})
+        if (!suffix.empty()) stem += '@' + suffix;
+    return path.replace_filename(stem + path.extension().string());
 }
 
 }  // namespace tintype

@@ -11,6 +11,7 @@ public:
     OutputPattern(std::string pattern, const std::vector<Job>& jobs);
 
     bool is_standard_output() const { return pattern_ == "-"; }
+    bool is_animation() const { return is_animation_; }  // A scene's frames share one file.
     Path path_of(const Job& job) const;
     // Whether -o names exactly this file, and not a folder or a pattern.
     bool names_in_full(const Path& file) const { return !is_folder_ && file == pattern_; }
@@ -18,6 +19,7 @@ public:
 private:
     std::string pattern_;
     bool is_folder_ = false;
+    bool is_animation_ = false;
 };
 
 }  // namespace tintype

@@ -7,15 +7,18 @@ namespace tintype {
 
 // The kind and path of one file that a job writes.
 struct OutputTarget {
-    enum class Kind { png, jpeg, exr, depth, normal, id, camera };
+    enum class Kind { png, jpeg, webp, gif, exr, depth, normal, id, part, instance, albedo, camera };
 
     Kind kind;
     Path path;
 };
 
-using AovKinds = std::vector<OutputTarget::Kind>;  // Some of depth, normal and id.
+using AovKinds = std::vector<OutputTarget::Kind>;
 
-// PNG, JPEG or EXR, by the path's extension. Empty for any other extension.
+// The data images, by their names on the command line and in file names.
+const std::vector<std::pair<std::string, OutputTarget::Kind>>& aov_names();
+
+// By the path's extension. Empty unless a colour image can be written with it.
 std::optional<OutputTarget::Kind> color_image_kind(const Path& path);
 
 // All outputs of a job whose colour image goes to `color_path`. Any AOV also adds the camera file.

@@ -1,7 +1,9 @@
 #include "batch/outputs/ownership.hpp"
 
+#include "base/limits.hpp"
 #include "batch/outputs/camera_file.hpp"
 #include "image/own_layout.hpp"
+#include "image/trailing_note.hpp"
 
 namespace tintype {
 namespace {
@@ -13,6 +15,8 @@ namespace fs = std::filesystem;
 bool is_written_by_tintype(const Path& file) {
     constexpr std::uint64_t header_bytes = 16 << 20;  // Room for the note of a scene with many files.
     try {
+        if (extension_of(file) == ".webp" || extension_of(file) == ".gif")
+            return trailing_note(read_file(file, limits::asset_bytes)).has_value();
         const std::string start = read_file_start(file, header_bytes);
         return extension_of(file) == ".json" ? is_camera_file(start) : has_own_layout(start, fs::file_size(file));
     } catch (const Failure&) {

@@ -33,7 +33,8 @@ std::string encode_level(const StoredTexture& stored, int level) {
 }  // namespace
 
 void PassDump::add(const std::string& name, const std::string& extension, std::string bytes) {
-    if ((bytes_ += bytes.size()) > limits::dump_bytes)
+    bytes_ += bytes.size();
+    if (bytes_ > limits::dump_bytes)
         throw bad_usage(fmt::format("--dump would write more than the limit of {} MiB", limits::dump_bytes >> 20),
                         "give a smaller --size");
     std::string stem = name;

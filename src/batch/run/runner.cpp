@@ -155,6 +155,7 @@ Status run_batch(Plan plan, const BatchOptions& options, const JobHandler& handl
     const auto finish_job = [&](const Job& job, Outcome outcome) {
         try {
             if (handler.writes_outputs) outputs.check_inputs(outcome, job);
+            handler.collect(job, outcome);
             write_files(outcome, job, options, handler);
         } catch (const Failure& failure) {
             outcome.fail(failure);

@@ -44,7 +44,9 @@ struct JobHandler {
 
     std::function<Outcome(const ActiveJob&)> run;  // Runs in a worker process. It may throw.
 
-    // These run in the parent process: `write` for each of the outcome's files, and `finish` when the job is over.
+    // These run in the parent process: `collect` may add files that several jobs make together, `write` gets each of
+    // the outcome's files, and `finish` runs when the job is over.
+    std::function<void(const Job&, Outcome&)> collect = [](const Job&, Outcome&) {};
     std::function<void(const OutputFile&)> write = write_output;
     std::function<void(const Job&, const Outcome&)> finish = [](const Job&, const Outcome&) {};
 

@@ -64,6 +64,8 @@ void serialize_fields(auto& archive, auto& outcome) {
         archive.path(path);
         archive.text(hash);
     }
+    archive.text(outcome.frame);
+    archive.text(outcome.thumbnail);
     archive.length(outcome.files);
     for (auto& file : outcome.files) {
         archive.path(file.path);

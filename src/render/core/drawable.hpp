@@ -9,7 +9,7 @@ namespace tintype {
 
 // What a pass writes for each fragment. Each value has a file in shaders/outputs, except `triangles`, which captures
 // the vertices and draws nothing.
-enum class Output { color, data, motion, shadow, gbuffer, lightmap, triangles };
+enum class Output { color, data, copy, albedo, motion, shadow, gbuffer, lightmap, triangles };
 
 // A light's depth map in the form that users' programs expect, for "@shadow_map".
 struct UserShadowMap {

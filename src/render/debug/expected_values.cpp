@@ -69,6 +69,7 @@ std::string unmet_numbers(const Expectation& expected, const PassOutputs& output
 void check_expected_values(const Scene& scene) {
     const auto check = [&](const ResourceName& wanted, const auto& declared, const char* kind) {
         std::vector<std::string> names;
+        names.reserve(declared.size() + scene.compute.size());
         for (const auto& [name, resource] : declared) names.push_back(name);
         for (const auto& [name, compute] : scene.compute) names.push_back("compute:" + name);
         if (!wanted.name.empty() && std::ranges::count(names, wanted.name) == 0)

@@ -17,6 +17,8 @@ ShaderOptions output_options(Output output) {
     switch (output) {
     case Output::color: use("color.glsl").define("OUTPUT_COLOR"); break;
     case Output::data: use("data.glsl"); break;
+    case Output::copy: use("copy.glsl").define("OUTPUT_COPY"); break;
+    case Output::albedo: use("albedo.glsl"); break;
     case Output::motion: use("motion.glsl").define("OUTPUT_MOTION"); break;
     case Output::shadow: use("shadow.glsl"); break;
     case Output::gbuffer: use("gbuffer.glsl"); break;

@@ -110,7 +110,8 @@ public:
     void draw(RenderContext& gpu, const Pass& pass) const override {
         const bool is_color = pass.output == Output::color;
         const std::optional<Wireframe>& wires = instance.object->wireframe;
-        if (!is_color) return draw_copies(pass, glm::vec4(0, 0, 0, pass.output == Output::data ? number : 0), {});
+        const glm::vec3 albedo = pass.output == Output::albedo ? instance.material->color : glm::vec3(0);
+        if (!is_color) return draw_copies(pass, glm::vec4(albedo, pass.output == Output::data ? number : 0), {});
         if (!wires || wires->fill) {
             if (blends_display_values(pass)) recode(gpu, pass.target, true);
             draw_copies(pass, {}, {});
@@ -153,6 +154,7 @@ private:
         if (is_vulkan && std::exchange(depth.zero_to_one, true))
             built_ins.projection = with_opengl_depth(built_ins.projection);
 
+        float copy = 0;
         mesh_.for_each_call(
             {.program = pass.capture != nullptr ? compiled_->program.capturing_positions()
                                                 : compiled_->program.finished(epilogue),
@@ -169,6 +171,7 @@ private:
              .capture = pass.capture},
             built_ins, [&](const gl::Draw& draw, const UserInputs& inputs, const BuiltInUniforms& fed) {
                 if (pass.capture != nullptr) return device_.draw(draw);
+                if (pass.output == Output::copy) wrapper.set("tintype_constant", glm::vec4(copy++, 0, 0, 0));
                 inputs.draw(draw, fed, call_in_frame(pass, instance),
                             [&]() -> const ProbedProgram& { return compiled_->program.probed(epilogue); });
             });

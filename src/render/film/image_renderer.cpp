@@ -7,6 +7,7 @@
 #include "render/debug/expected_values.hpp"
 #include "render/effects/chain.hpp"
 #include "render/effects/color_effects.hpp"
+#include "render/film/ground_shadow.hpp"
 #include "render/film/motion_vectors.hpp"
 #include "render/film/panorama.hpp"
 #include "render/film/sample_loop.hpp"
@@ -51,7 +52,6 @@ public:
             result_.unmet_values = unmet_values(scene_.test, sample_loop_.render_scene().outputs);
         if (request.encoded) result_.encoded = {size_.x, size_.y};
         if (request.linear) result_.linear = {size_.x, size_.y};
-        if (request.data) result_.data = Aovs(size_);
     }
 
     Rendering render(int tile_side) {
@@ -82,7 +82,8 @@ public:
                 inspector->pass.feeds_later_shaders = has_user_effects(scene_.effects);
             }
             const auto data = [&] { return aovs(eye.sub_view, tile.drawn); };
-            if (request_.data && eye.channels.a) store_aovs(data(), tile, eye);
+            if (request_.data && eye.channels.a)
+                store_aovs(aovs(eye.sub_view, tile.drawn, request_.optional_data), tile, eye);
             if (wants_picture())
                 post_process(is_drawn_by_passes() ? picture_of_passes()
                                                   : picture_of(integrate(eye.sub_view, tile.drawn), tile, eye),
@@ -108,8 +109,8 @@ private:
         return tile_view(sample_loop_.render_scene(), sub_view.aim(world_.viewpoint()), sub_view, region);
     }
 
-    Aovs aovs(const SubView& sub_view, Rect region) const {
-        return render_aovs(gpu_, sample_loop_.render_scene(), centre_view(sub_view, region));
+    Aovs aovs(const SubView& sub_view, Rect region, OptionalAovs optional = {}) const {
+        return render_aovs(gpu_, sample_loop_.render_scene(), centre_view(sub_view, region), optional);
     }
 
     ImageF integrate(const SubView& sub_view, Rect region) {
@@ -127,7 +128,9 @@ private:
             std::ranges::transform(sub_views, std::back_inserter(faces), draw);
             return stitch_panorama(faces, size_);
         };
-        const auto data = [&] { return stitched([&](const SubView& sub_view) { return aovs(sub_view, face); }); };
+        const auto data = [&] {
+            return stitched([&](const SubView& sub_view) { return aovs(sub_view, face, request_.optional_data); });
+        };
         steps_ = double(sub_views.size()) * resources_.builder.image().samples;
         if (request_.data) result_.data = data();
         if (wants_picture())
@@ -156,6 +159,10 @@ private:
     void post_process(Picture picture, const Tile& tile, const Eye& eye, EffectContext::Sources sources) {
         const RenderScene& render_scene = sample_loop_.render_scene();
         const View view = centre_view(eye.sub_view, tile.drawn);
+        if (scene_.ground && !is_drawn_by_passes() && !gpu_.device().is_dry_run) {
+            if (!ground_) ground_.emplace(gpu_, render_scene, world_.ground_height());
+            ground_->put_behind(picture, view, sources.aovs);
+        }
         sources.sequence_key = [this] { return world_.sequence_key(); };
         EffectContext context(resources_.builder.resources_of(scene_, render_scene.outputs), resources_.checkpoints,
                               render_scene.snapshot, view, std::move(sources), result_);
@@ -195,9 +202,10 @@ private:
     }
 
     void store_aovs(const Aovs& data, const Tile& tile, const Eye& eye) {
-        copy_kept(data.depth, tile, result_.data.depth, eye.corner);
-        copy_kept(data.normal, tile, result_.data.normal, eye.corner);
-        copy_kept(data.instance, tile, result_.data.instance, eye.corner);
+        data.for_each_layer([&](auto layer) {
+            if ((result_.data.*layer).count() == 0) result_.data.*layer = {size_.x, size_.y};
+            copy_kept(data.*layer, tile, result_.data.*layer, eye.corner);
+        });
     }
 
     // An anaglyph's second eye writes its channel into the first eye's image.
@@ -236,6 +244,7 @@ private:
     Rendering result_;
     std::unique_ptr<ScenePasses> passes_;
     SampleLoop sample_loop_;
+    std::optional<GroundShadow> ground_;
     double steps_ = 1;
     double steps_done_ = 0;
 };

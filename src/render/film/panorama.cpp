@@ -59,11 +59,14 @@ ImageF stitch_panorama(const std::vector<ImageF>& faces, glm::ivec2 size) {
 }
 
 Aovs stitch_panorama(const std::vector<Aovs>& faces, glm::ivec2 size) {
-    Aovs whole(size);
-    for_each_direction(size, faces[0].depth.width(), [&](int x, int y, std::size_t face, glm::ivec2 at, double slant) {
-        whole.depth.at(x, y) = faces[face].depth.at(at.x, at.y) * float(slant);
-        whole.normal.at(x, y) = faces[face].normal.at(at.x, at.y);
-        whole.instance.at(x, y) = faces[face].instance.at(at.x, at.y);
+    Aovs whole;
+    faces[0].for_each_layer([&]<class Pixel>(Raster<Pixel> Aovs::*layer) {
+        whole.*layer = {size.x, size.y};
+        for_each_direction(size, faces[0].depth.width(),
+                           [&](int x, int y, std::size_t face, glm::ivec2 at, double slant) {
+                               (whole.*layer).at(x, y) = (faces[face].*layer).at(at.x, at.y);
+                               if constexpr (std::is_same_v<Pixel, float>) whole.depth.at(x, y) *= float(slant);
+                           });
     });
     return whole;
 }

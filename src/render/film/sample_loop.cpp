@@ -8,6 +8,7 @@
 #include "world/framing.hpp"
 
 #include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
 
 namespace tintype {
 
@@ -47,9 +48,11 @@ LightingSettings lighting_settings(const RenderScene& render_scene, const ViewSe
     LightingSettings settings{{}, scene.environment, scene.fog, {view, looks_elsewhere, looks_around}, traced};
     std::ranges::remove_copy_if(render_scene.snapshot.lights, std::back_inserter(settings.lights), is_baked);
     if (settings.fog && camera.is_panorama()) settings.fog->distance = FogDistance::radial;
-    // On a turntable the studio turns with the camera.
+    // On a turntable and in named views, the studio turns with the camera.
     if (settings.environment && settings.environment->is_studio())
-        settings.environment->rotation += camera.turn.value_or(0);
+        settings.environment->turn =
+            glm::dmat3(glm::rotate(glm::dmat4(1), glm::radians(camera.turn.value_or(0)), {0, 1, 0})) *
+            studio_turn(camera);
     return settings;
 }
 

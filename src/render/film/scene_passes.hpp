@@ -39,7 +39,7 @@ private:
                                           ColorSpace color_space, const PipelineFrame& frame,
                                           const PassOutputs& outputs) override;
     std::variant<glm::vec4, gl::Texture> background(ColorSpace color_space, const PipelineFrame& frame) override;
-    gl::Target draw_materials(const SceneSnapshot& snapshot, const ViewSettings& view, const FrameOptions& options,
+    gl::Target draw_materials(const SceneSnapshot& snapshot, const ViewSettings& settings, const FrameOptions& options,
                               const PassOutputs& outputs) override;
 
     World& world_;

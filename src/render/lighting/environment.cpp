@@ -73,7 +73,7 @@ Sky EnvironmentLoader::add_to(ShaderOptions& options, const std::optional<Enviro
     }
     if (environment) {
         sky.scale = glm::dvec3(environment->color.value_or(glm::vec3(1))) * environment->intensity;
-        sky.to_world = glm::rotate(glm::dmat4(1), glm::radians(environment->rotation), {0, 1, 0});
+        sky.to_world = glm::rotate(glm::dmat4(environment->turn), glm::radians(environment->rotation), {0, 1, 0});
         if (sky.sun) sky.sun = {sky.to_world * sky.sun->direction, sky.sun->light * sky.scale, sky.sun->diameter};
     }
     const Sun sun = sky.sun.value_or(Sun{{0, 1, 0}, glm::dvec3(0), 1});

@@ -29,11 +29,27 @@ glm::vec3 normal_from_depth(const Aovs& data, const View& view, glm::ivec2 pixel
     return normalize_or(glm::cross(along({1, 0}), along({0, -1})), -view.viewpoint.forward());
 }
 
+// `value_of` gets the texel and the mesh instance of each pixel that shows one.
+template <class Pixel>
+Raster<Pixel> render_layer(RenderContext& gpu, const RenderScene& render_scene, const View& view, Output output,
+                           const Aovs& data, const auto& value_of) {
+    const ImageF texels = gpu.device().read(render_surface_data(gpu, render_scene, view, output).colors[0]);
+    Raster<Pixel> layer(view.size.x, view.size.y, Pixel(0));
+    for (std::size_t i = 0; i < layer.count(); ++i)
+        if (const int instance = data.instance.data()[i]; instance != 0)
+            layer.data()[i] = value_of(texels.data()[i], render_scene.snapshot.instances[instance - 1]);
+    return layer;
+}
+
+int copy_number_in(glm::vec4 texel, const MeshInstance& instance) {
+    return instance.copy_number(texel.r >= 0 && texel.r < float(instance.copy_count()) ? std::size_t(texel.r) : 0);
+}
+
 }  // namespace
 
-Aovs render_aovs(RenderContext& gpu, const RenderScene& render_scene, const View& view) {
+Aovs render_aovs(RenderContext& gpu, const RenderScene& render_scene, const View& view, OptionalAovs optional) {
     const gl::Target target = render_surface_data(gpu, render_scene, view);
-    Aovs data(view.size);
+    Aovs data{{view.size.x, view.size.y}, {view.size.x, view.size.y}, {view.size.x, view.size.y}};
     gpu.device().read_depth(target, data.depth.data());
     data.depth.flip_rows();
     const ImageF surfaces = gpu.device().read(target.colors[0]);
@@ -48,6 +64,11 @@ Aovs render_aovs(RenderContext& gpu, const RenderScene& render_scene, const View
         for (int x = 0; x < view.size.x; ++x)
             if (data.instance.at(x, y) != 0 && data.normal.at(x, y) == glm::vec3(0))
                 data.normal.at(x, y) = normal_from_depth(data, view, {x, y});
+    if (optional.copy)
+        data.copy = render_layer<std::int32_t>(gpu, render_scene, view, Output::copy, data, copy_number_in);
+    if (optional.albedo)
+        data.albedo = render_layer<glm::vec3>(gpu, render_scene, view, Output::albedo, data,
+                                              [](glm::vec4 texel, const MeshInstance&) { return glm::vec3(texel); });
     return data;
 }
 

@@ -6,6 +6,6 @@
 namespace tintype {
 
 // The AOVs have the view's size. The view should have no jitter.
-Aovs render_aovs(RenderContext& gpu, const RenderScene& render_scene, const View& view);
+Aovs render_aovs(RenderContext& gpu, const RenderScene& render_scene, const View& view, OptionalAovs optional = {});
 
 }  // namespace tintype

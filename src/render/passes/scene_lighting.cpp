@@ -31,6 +31,7 @@ SceneLighting::SceneLighting(const LightingResources& resources, const RenderSce
     const Background& background = render_scene.scene().background;
     add_fog(indirect_, settings_.fog);
     indirect_.define_if(!background.type, "REFLECTS_BACKGROUND")
+        .define_if(render_scene.scene().has_bright_field() && render_scene.any(&Drawable::refracts), "BRIGHT_FIELD")
         .define_if(settings_.traced != Traced::nothing, "TRACED")
         .set("u_relief_lights", std::vector<glm::vec4>(4))
         .set("u_ambient_light", ambient)

@@ -26,8 +26,8 @@ public:
         bool is_written;
     };
 
-    // `pass` and `pipeline` must outlive it. Throws bad input.
-    CompiledPass(const UserPass& pass, const Pipeline& pipeline, const ShaderResources& resources,
+    // `settings` and `pipeline` must outlive it. Throws bad input.
+    CompiledPass(const UserPass& settings, const Pipeline& pipeline, const ShaderResources& resources,
                  glm::ivec2 image_size, bool prefers_vulkan, bool is_effect);
 
     // Adds the pass's keys, which must each be declared by one of the passes that share it.

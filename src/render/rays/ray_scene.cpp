@@ -36,6 +36,7 @@ public:
 
     std::vector<trace::Shape> build() {
         std::vector<trace::Shape> shapes;
+        shapes.reserve(render_scene_.drawables.size());
         for (const auto& drawable : render_scene_.drawables) shapes.push_back(shape_of(*drawable));
         return shapes;
     }

@@ -40,7 +40,8 @@ std::vector<Vertex> captured_vertices(RenderContext& gpu, const Drawable& drawab
                             .capture = &capture});
     };
     run(0);  // It counts them.
-    if ((budget -= std::int64_t(capture.wanted / 3)) < 0)
+    budget -= std::int64_t(capture.wanted / 3);
+    if (budget < 0)
         throw bad_input(drawable.instance.object->location.error(
             fmt::format("with this object, shaders make more triangles than the limit of {} for traced light",
                         limits::captured_triangles),

@@ -26,7 +26,8 @@ std::unique_ptr<RayScene> make_ray_scene(const LightingResources& resources, Tex
                      .fog = scene.fog,
                      .background_shows_through_sheets = has_backdrop,
                      .background_shows_through_solids = has_backdrop && !is_cut_out,
-                     .background_shows_in_mirrors = !scene.trace && !scene.background.type}});
+                     .background_shows_in_mirrors = !scene.trace && !scene.background.type,
+                     .has_bright_field = scene.has_bright_field()}});
 }
 
 void TracedImage::add(const RenderScene& render_scene, const SceneLighting& lighting, const RayScene* rays,

@@ -260,6 +260,7 @@ gl::ProgramPtr UserProgram::finish(const Stages& stages, const FragmentEpilogue&
     throw with_location(*first_failure);
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): It is changed through structured bindings.
 gl::ProgramPtr UserProgram::compile_finished(Stages stages, const FragmentEpilogue& epilogue, Safeguards safeguards,
                                              bool has_probes) const {
     const auto checks_loops = [&](const StageText& text) {

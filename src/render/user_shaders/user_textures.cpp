@@ -228,7 +228,7 @@ gl::BoundTexture stored_texture(const StoredTexture& stored, const Texture& refe
     const gl::FormatTraits& format = gl::traits_of(spec.format);
     const bool is_resolved = spec.layout == TextureType::multisample && sampler.layout == TextureType::texture_2d;
     if ((sampler.layout != spec.layout && !is_resolved) ||
-        (sampler.texel != format.kind && !(sampler.texel == gl::TexelKind::real && format.is_depth())))
+        (sampler.texel != format.kind && (sampler.texel != gl::TexelKind::real || !format.is_depth())))
         throw bad_input(reference.location.error(
             fmt::format("{} does not suit this sampler: it needs a {}", name, sampler_type_for(spec)),
             fmt::format("its format is {}{}", format.name,

@@ -19,7 +19,9 @@ Json value_at(const Track& track, double time, Encoding encoding) {
     const std::size_t key =
         std::ranges::upper_bound(track.keys.begin() + 1, track.keys.end(), time, {}, time_of) - track.keys.begin() - 1;
     const Json& key_value = track.keys[key].array()->back();
-    if (key == last || time <= track.time_of(key) || track.interpolation == Easing::step) return key_value;
+    if (key == last || time <= track.time_of(key) || track.interpolation == Easing::step ||
+        key_value.boolean() != nullptr)
+        return key_value;
 
     // A single number applies to all components, as in a colour or a scale.
     const auto values = [&](std::size_t i) { return components_of(track.keys[i].array()->back(), encoding); };

@@ -49,11 +49,15 @@ ParsedScene read_scene(const Json& document) {
     Reader reader(encoding_of(document));
     reader.read(document, slot::record("scene", scene), "");
 
+    for (const auto& [name, material] : scene.materials)
+        if (material) material->name = name;
     int number = 0;
     for_each_object(scene.objects, [&](Object& object) {
         ++number;
         object.id = object.id.value_or(number);
         if (object.material.name) link_material(object.material, scene, reader);
+        for (PartPatch& part : object.parts)
+            if (part.material.name) link_material(part.material, scene, reader);
     });
     pass_to_children(scene.objects, std::make_shared<Material>());
     if (!scene.environment && !scene.lights) scene.environment.emplace();

@@ -270,6 +270,7 @@ void Reader::read(const Context& context, const form::Either& either) {
 std::vector<const Json::Member*> Reader::read_fields(const Context& context, Fields& fields, bool is_typed) {
     const std::size_t errors_before = error_count_;
     for (SourceLocation* location : fields.locations) *location = {context.value.origin(), context.pointer};
+    if (fields.json != nullptr) *fields.json = context.value;
     if (fields.digest != nullptr)
         *fields.digest = content_hash(to_compact_json(context.value) + std::to_string(int(encoding_)));
 

@@ -72,9 +72,9 @@ Model import_model(const FileData& file, ModelFiles& files) {
     const std::string extension = extension_of(file.name);
     if (extension == ".glb" || extension == ".gltf") return import_gltf(file, files);
     if (extension == ".obj") return import_obj(file, files);
-    if (extension == ".stl") return import_stl(file);
+    if (extension == ".stl") return import_stl(file, files.splits_parts());
     if (extension == ".ply") return import_ply(file, files);
-    if (extension == ".3mf") return import_3mf(file);
+    if (extension == ".3mf") return import_3mf(file, files.splits_parts());
     if (extension == ".fbx") return import_fbx(file, files);
     if (extension == ".off") return import_off(file);
     if (extension == ".zip") return import_archive(file, files);

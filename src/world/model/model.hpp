@@ -39,8 +39,10 @@ enum class ScaleInheritance {
     none,            // It only moves the node.
 };
 
+constexpr auto unnamed_part = "mesh";  // The name of a part that its file does not name.
+
 struct Node {
-    std::string name{};
+    std::string name{};  // A node without one belongs to the same part as its parent.
     std::vector<std::size_t> children{};
     NodePose rest{};
     std::vector<Primitive> primitives{};
@@ -115,7 +117,8 @@ struct Model {
     std::vector<AnimationClip> clips{};
     std::vector<ModelCamera> cameras{};
     std::vector<std::string> variants{};
-    bool stands_on_z = false;  // Its format declares no up axis, and +Z is the custom.
+    bool stands_on_z = false;       // Its format declares no up axis, and +Z is the custom.
+    bool has_merged_parts = false;  // See ModelAccess::splits_parts.
     Diagnostics warnings{};
 
     // `roots` and their descendants, depth first: parents before children, and siblings in the file's order.

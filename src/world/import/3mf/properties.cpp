@@ -76,7 +76,8 @@ const Properties::Group& Properties::group(const Part& part, std::string_view id
     if (kind == "compositematerials") read_composites(part, element, result);
     if (kind == "texture2dgroup") {
         result.image = &image(package_.resource(part, value_of(element, "texid")));
-        result.textured = convert_material({.diffuse_map = Texture{result.image->texture}});
+        result.textured =
+            convert_material({.diffuse_map = Texture{result.image->texture}}, fmt::format("texture_{}", id));
     }
     for (const Xml entry : element) {
         if (name_of(entry) == "tex2coord")
@@ -87,6 +88,7 @@ const Properties::Group& Properties::group(const Part& part, std::string_view id
         const std::optional<glm::vec4> color = parse_hex_color(text);
         if (!color) package_.fail("expected a colour such as \"#RRGGBB\", not " + in_quotes(text));
         result.values.push_back(*color);
+        if (result.is_material) result.names.emplace_back(value_of(entry, "name"));
     }
     return groups_[element] = std::move(result);
 }
@@ -142,7 +144,10 @@ Appearance Properties::of_triangle(const Part& part, Xml object, Xml triangle) {
     if (source.textured) return {Appearance::Kind::textured, corners, source.textured};
     for (glm::vec4& color : corners)
         color = linear_vertex_color({glm::vec3(color), source.is_material && color.a > 0 ? color.a : 1});
-    return {Appearance::Kind::colored, corners};
+    const auto entry = std::size_t(indices[0]);
+    return {.kind = Appearance::Kind::colored,
+            .corners = corners,
+            .name = entry < source.names.size() ? source.names[entry] : ""};
 }
 
 }  // namespace tintype::three_mf

@@ -13,6 +13,7 @@ struct Appearance {
     std::array<glm::vec4, 3> corners{};  // Linear colours, or texture coordinates.
     MaterialPtr textured{};
     LayerStack to_bake{};
+    std::string name{};  // Of its base material or filament, if it has one.
 
     static Appearance of_color(glm::vec4 linear) { return {Kind::colored, {linear, linear, linear}}; }
 };
@@ -26,7 +27,8 @@ public:
 
 private:
     struct Group {
-        std::vector<glm::vec4> values{};  // sRGB colours, or with an image texture coordinates.
+        std::vector<glm::vec4> values{};   // sRGB colours, or with an image texture coordinates.
+        std::vector<std::string> names{};  // Of base materials.
         const LayerImage* image = nullptr;
         MaterialPtr textured{};
         bool is_material = false;

@@ -39,8 +39,10 @@ public:
         const int splits = digit & 3;
         int high = digit >> 2;
         if (splits == 0) {
-            for (int more = high == 3 ? 15 : 0; more == 15; high = std::min(high + more, 1000))
-                if ((more = next()) < 0) return false;
+            for (int more = high == 3 ? 15 : 0; more == 15; high = std::min(high + more, 1000)) {
+                more = next();
+                if (more < 0) return false;
+            }
             visit_(corners, high);
             return true;
         }

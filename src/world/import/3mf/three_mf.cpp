@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace tintype::three_mf {
 namespace {
@@ -17,6 +18,7 @@ namespace {
 struct Batch {
     Appearance::Kind kind;
     MaterialPtr textured;
+    std::string name;
     std::vector<std::uint32_t> indices{};
     std::vector<glm::vec4> corners{};
     std::vector<LayerStack> to_bake{};
@@ -24,7 +26,8 @@ struct Batch {
 
 class Importer {
 public:
-    explicit Importer(const FileData& file) : package_(file), properties_(package_), slicer_(package_) {}
+    Importer(const FileData& file, bool splits_parts)
+        : package_(file), properties_(package_), slicer_(package_), splits_parts_(splits_parts) {}
 
     Model import() {
         const Xml start = package_.part("_rels/.rels").root.find_child([](Xml relationship) {
@@ -43,8 +46,8 @@ public:
         z_up[2] = {0, 1, 0, 0};
         for (int axis = 0; axis < 3; ++axis) z_up[axis] *= metres_per_unit(part.root);
         for (const Xml item : child_of(part.root, "build"))
-            add_instance(part, item, z_up, slicer_.filament_of_object(value_of(item, "objectid")));
-        if (model_.nodes.empty()) package_.fail("the model has nothing to draw");
+            add_instance(part, item, z_up, slicer_.filament_of_object(value_of(item, "objectid")), std::nullopt);
+        if (mesh_count_ == 0) package_.fail("the model has nothing to draw");
         if (has_negative_volume_)
             model_.warnings.push_back(file_warning(package_.file.name,
                                                    "negative volumes are left out, and not cut from the model",
@@ -68,9 +71,11 @@ private:
     }
 
     void add_triangle(std::vector<Batch>& batches, glm::uvec3 corners, Appearance look) {
-        auto batch = std::ranges::find_if(
-            batches, [&](const Batch& other) { return other.kind == look.kind && other.textured == look.textured; });
-        if (batch == batches.end()) batch = batches.insert(batch, {look.kind, look.textured});
+        if (!splits_parts_ && !std::exchange(look.name, {}).empty()) model_.has_merged_parts = true;
+        auto batch = std::ranges::find_if(batches, [&](const Batch& other) {
+            return other.kind == look.kind && other.textured == look.textured && other.name == look.name;
+        });
+        if (batch == batches.end()) batch = batches.insert(batch, {look.kind, look.textured, look.name});
         batch->indices.insert(batch->indices.end(), {corners.x, corners.y, corners.z});
         if (look.kind == Appearance::Kind::to_bake)
             batch->to_bake.push_back(std::move(look.to_bake));
@@ -93,8 +98,11 @@ private:
             const Appearance own = properties_.of_triangle(part, object, triangle);
             const std::string_view paint = triangle.attribute("paint_color").value();
             const auto add_piece = [&](glm::uvec3 piece, int painted) {
-                const std::optional<glm::vec4> color = slicer_.color(painted > 0 ? painted : filament);
-                add_triangle(batches, piece, color ? Appearance::of_color(*color) : Appearance{});
+                const int used = painted > 0 ? painted : filament;
+                const std::optional<glm::vec4> color = slicer_.color(used);
+                Appearance look = color ? Appearance::of_color(*color) : Appearance{};
+                if (color) look.name = fmt::format("filament_{}", std::max(used, 1));
+                add_triangle(batches, piece, std::move(look));
             };
             if (own.kind != Appearance::Kind::plain)
                 add_triangle(batches, corners, own);
@@ -114,21 +122,22 @@ private:
             (is_colored && std::ranges::count(batch.corners, batch.corners[0]) == std::ssize(batch.corners))) {
             material =
                 convert_material(is_colored ? PhongMaterial{.diffuse = batch.corners[0], .opacity = batch.corners[0].a}
-                                            : PhongMaterial{});
+                                            : PhongMaterial{},
+                                 batch.name);
             mesh.indices = std::move(batch.indices);
             drop_unused_vertices(mesh);
         } else {
             mesh.select_vertices(batch.indices);
             if (is_colored) mesh.colors = std::move(batch.corners);
-            if (is_colored) material = gradient_material();
+            if (is_colored) material = gradient_material(batch.name);
             if (batch.textured) mesh.uvs[0].assign(batch.corners.begin(), batch.corners.end());
             if (!batch.to_bake.empty()) material = bake_layers(batch.to_bake, package_.file.name, mesh.uvs[0]);
         }
-        return {finish_imported_mesh(std::move(mesh), package_.file, mesh_count_++), material};
+        return {finish_imported_mesh(std::move(mesh), package_.file, mesh_count_++, splits_parts_), material};
     }
 
-    static MaterialPtr gradient_material() {
-        const auto material = std::make_shared<Material>(*convert_material({.diffuse = glm::vec3(1)}));
+    static MaterialPtr gradient_material(const std::string& name) {
+        const auto material = std::make_shared<Material>(*convert_material({.diffuse = glm::vec3(1)}, name));
         material->blends_vertex_colors_in_srgb = true;
         return material;
     }
@@ -149,7 +158,8 @@ private:
     }
 
     // Adds an object and, recursively, its components. `reference` is a build <item> or a <component>.
-    void add_instance(const Part& referring_part, Xml reference, glm::dmat4 matrix, int filament) {
+    void add_instance(const Part& referring_part, Xml reference, glm::dmat4 matrix, int filament,
+                      std::optional<std::size_t> parent) {
         constexpr std::size_t max_depth = 256;
         const Part& part =
             value_of(reference, "path").empty() ? referring_part : package_.part(value_of(reference, "path"));
@@ -166,10 +176,13 @@ private:
             for (int i = 0; i < 12; ++i) local[i / 3][i % 3] = values[i];
             matrix *= local;
         }
+        const std::size_t node = model_.nodes.size();
+        (parent ? model_.nodes[*parent].children : model_.scenes[0].roots).push_back(node);
+        model_.nodes.push_back({.name = std::string(value_of(object, "name"))});
+        if (model_.nodes[node].name.empty()) model_.nodes[node].name = fmt::format("object_{}", value_of(object, "id"));
         if (const std::vector<Primitive>& drawn = primitives(part, object, filament); !drawn.empty()) {
-            model_.scenes[0].roots.push_back(model_.nodes.size());
-            model_.nodes.push_back(
-                {.name = std::string(value_of(object, "name")), .rest = {.matrix = matrix}, .primitives = drawn});
+            model_.nodes[node].children.push_back(node + 1);
+            model_.nodes.push_back({.rest = {.matrix = matrix}, .primitives = drawn});
         }
         const std::string_view built_id = ancestors_.empty() ? value_of(object, "id") : "";
         ancestors_.push_back(object);
@@ -177,13 +190,14 @@ private:
         for (const Xml component : child_of(object, "components"))
             if (const Volume volume = slicer_.component(built_id, index++, value_of(component, "objectid"));
                 is_drawn(volume))
-                add_instance(part, component, matrix, volume.filament > 0 ? volume.filament : filament);
+                add_instance(part, component, matrix, volume.filament > 0 ? volume.filament : filament, node);
         ancestors_.pop_back();
     }
 
     Package package_;
     Properties properties_;
     SlicerSettings slicer_;
+    bool splits_parts_;
     std::map<std::pair<Xml, int>, std::vector<Primitive>> meshes_;
     std::vector<Xml> ancestors_;
     Model model_{.scenes = {ModelScene{}}};
@@ -198,8 +212,8 @@ private:
 
 namespace tintype {
 
-Model import_3mf(const FileData& file) {
-    return three_mf::Importer(file).import();
+Model import_3mf(const FileData& file, bool splits_parts) {
+    return three_mf::Importer(file, splits_parts).import();
 }
 
 }  // namespace tintype

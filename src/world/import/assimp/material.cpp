@@ -104,7 +104,7 @@ MaterialPtr read_assimp_material(const aiScene& scene, const aiMaterial& materia
     if (material.GetName() == aiString(AI_DEFAULT_MATERIAL_NAME) && color.r == color.g && color.g == color.b &&
         material.GetTextureCount(aiTextureType_DIFFUSE) == 0)
         return nullptr;
-    return convert_material(AssimpMaterialReader(scene, material, file, files).read());
+    return convert_material(AssimpMaterialReader(scene, material, file, files).read(), material.GetName().C_Str());
 }
 
 }  // namespace tintype

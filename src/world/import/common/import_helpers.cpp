@@ -34,19 +34,19 @@ void drop_unused_vertices(Mesh& mesh) {
     if (used.size() < mesh.positions.size()) mesh.select_vertices(used);
 }
 
-MeshPtr finish_imported_mesh(Mesh mesh, const FileData& file, std::size_t mesh_index) {
+MeshPtr finish_imported_mesh(Mesh mesh, const FileData& file, std::size_t mesh_index, bool is_split) {
     if (!sanitize_attributes(mesh)) throw bad_file(file.name, "a position is a NaN or an infinity");
     // 3D scanners that do not use alpha write 0 for it.
     if (std::ranges::all_of(mesh.colors, [](const glm::vec4& color) { return color.a == 0; }))
         for (glm::vec4& color : mesh.colors) color.a = 1;
     // With one-pixel points, a point cloud would look like dust.
     if (mesh.topology == Topology::points) mesh.line_width = mesh.index_count() < 100'000 ? 3 : 2;
-    return finalize_mesh(std::move(mesh), fmt::format("{}/{}", file.hash, mesh_index));
+    return finalize_mesh(std::move(mesh), fmt::format("{}/{}{}", file.hash, is_split ? "part " : "", mesh_index));
 }
 
 Model single_node_model(std::vector<Primitive> primitives, const FileData& file) {
     if (primitives.empty()) throw bad_file(file.name, "the model has nothing to draw");
-    return {.nodes = {{.primitives = std::move(primitives)}}, .scenes = {{.roots = {0}}}};
+    return {.nodes = {{.name = unnamed_part, .primitives = std::move(primitives)}}, .scenes = {{.roots = {0}}}};
 }
 
 InfluenceTable::InfluenceTable(const FileData& file, std::size_t vertices, std::size_t fallback_joint)

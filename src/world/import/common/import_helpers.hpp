@@ -24,8 +24,9 @@ glm::vec4 linear_vertex_color(glm::vec4 encoded);
 
 void drop_unused_vertices(Mesh& mesh);
 
-// Sanitizes the attributes and computes the bounds. `mesh_index` makes the mesh's cache key unique within the file.
-MeshPtr finish_imported_mesh(Mesh mesh, const FileData& file, std::size_t mesh_index);
+// Sanitizes the attributes and computes the bounds. `mesh_index` makes the mesh's cache key unique within the file,
+// which has other meshes when it is split into parts.
+MeshPtr finish_imported_mesh(Mesh mesh, const FileData& file, std::size_t mesh_index, bool is_split = false);
 
 // Throws when there is nothing to draw.
 Model single_node_model(std::vector<Primitive> primitives, const FileData& file);

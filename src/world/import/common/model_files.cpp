@@ -110,7 +110,8 @@ std::string archive_key(const Path& path) {
 }  // namespace
 
 ModelFiles::ModelFiles(const Path& model, const ModelAccess& access, Inputs& inputs)
-    : model_(model), folder_(model.parent_path()), may_lack_materials_(access.may_lack_materials), inputs_(inputs) {
+    : model_(model), folder_(model.parent_path()), may_lack_materials_(access.may_lack_materials),
+      splits_parts_(access.splits_parts), inputs_(inputs) {
     std::ranges::transform(access.asset_roots, std::back_inserter(asset_roots_), resolved);
     // A scene file may refer to a model outside the input folder, and that model is not confined to it. An input that
     // is reached through a symbolic link is still confined.

@@ -14,6 +14,9 @@ struct ModelAccess {
     Path input{};                     // The job's input file.
     Path input_folder{};              // The input folder in which that file was found, if any.
     bool may_lack_materials = false;  // Whether an OBJ file is drawn although its library is missing.
+    // OBJ, STL and 3MF files may name thousands of parts, which are drawn much faster as a few merged meshes. They are
+    // kept apart only where their names matter.
+    bool splits_parts = false;
 };
 
 // Finds and reads the files that a model refers to. A model is untrusted, so it may read only beneath its own folder,
@@ -52,6 +55,7 @@ public:
     // model, or else the result is null.
     const FileData* read_library(const std::string& name, const FilePosition& where);
 
+    bool splits_parts() const { return splits_parts_; }
     const std::vector<Lookup>& lookups() const { return lookups_; }
     // One warning for each file that was substituted for a missing one.
     const Diagnostics& warnings() const { return warnings_; }
@@ -80,6 +84,7 @@ private:
     Path input_root_;  // The resolved input folder that confines the model, or empty.
     std::vector<Path> asset_roots_;
     bool may_lack_materials_;
+    bool splits_parts_;
     Inputs& inputs_;
     std::map<std::string, ArchiveMember> archive_members_;  // By their paths in lower case.
     // For each folder that has been listed, and for all archives under the empty path: its files by loose_name().

@@ -125,10 +125,11 @@ Pbr to_pbr(const PhongMaterial& phong) {
 
 }  // namespace
 
-MaterialPtr convert_material(const PhongMaterial& phong) {
+MaterialPtr convert_material(const PhongMaterial& phong, std::string name) {
     Material material{.color = color_factor(phong.diffuse, phong.diffuse_map, default_grey),
                       .texture = pack_color_and_opacity(phong.diffuse_map, phong.opacity_map),
-                      .opacity = clamp_non_negative(phong.opacity, 1)};
+                      .opacity = clamp_non_negative(phong.opacity, 1),
+                      .name = name.empty() ? "default" : std::move(name)};
     if (phong.unlit)
         material.type = Unlit{};
     else
@@ -136,8 +137,8 @@ MaterialPtr convert_material(const PhongMaterial& phong) {
     return std::make_shared<const Material>(std::move(material));
 }
 
-MaterialPtr default_material(const Mesh& mesh) {
-    return convert_material({.diffuse = mesh.colors.empty() ? default_grey : glm::vec3(1)});
+MaterialPtr default_material(const Mesh& mesh, std::string name) {
+    return convert_material({.diffuse = mesh.colors.empty() ? default_grey : glm::vec3(1)}, std::move(name));
 }
 
 }  // namespace tintype

@@ -28,9 +28,9 @@ struct PhongMaterial {
     double bump_scale = 1;
 };
 
-MaterialPtr convert_material(const PhongMaterial& phong);
+MaterialPtr convert_material(const PhongMaterial& phong, std::string name = {});
 
 // The material for a mesh that has none: its vertex colours if it has any, and otherwise matte grey.
-MaterialPtr default_material(const Mesh& mesh);
+MaterialPtr default_material(const Mesh& mesh, std::string name = {});
 
 }  // namespace tintype

@@ -80,17 +80,19 @@ MeshPtr with_indices(const MeshPtr& whole, std::vector<std::uint32_t> indices, b
 
 }  // namespace
 
-void separate_two_sided_faces(std::vector<Primitive>& primitives) {
+std::vector<std::size_t> separate_two_sided_faces(std::vector<Primitive>& primitives) {
     // With one material, it does not matter which side wins.
-    if (primitives.size() < 2) return;
+    if (primitives.size() < 2) return std::vector<std::size_t>(primitives.size());
     const BackingTest test(primitives);
     std::vector<Primitive> result;
+    std::vector<std::size_t> sources;
     std::size_t triangle = 0;
     for (const Primitive& primitive : primitives) {
         std::vector<std::uint32_t> single, backed;
         for (std::size_t i = 0; i < primitive.mesh->triangle_count(); ++i)
             std::ranges::copy(primitive.mesh->triangle(i),
                               std::back_inserter(test.is_backed(triangle++) ? backed : single));
+        sources.insert(sources.end(), backed.empty() || single.empty() ? 1 : 2, &primitive - primitives.data());
         if (backed.empty()) {
             result.push_back(primitive);
             continue;
@@ -102,6 +104,7 @@ void separate_two_sided_faces(std::vector<Primitive>& primitives) {
         result.push_back({with_indices(primitive.mesh, std::move(backed), true), material});
     }
     primitives = std::move(result);
+    return sources;
 }
 
 }  // namespace tintype

@@ -38,7 +38,7 @@ public:
         glm::vec<Size, float> value(otherwise);
         std::size_t slot = by_ != nullptr ? corner.*by_ : 0;
         if (!indices_.empty()) {
-            if (slot >= indices_.size() || !(indices_[slot] >= 0 && indices_[slot] < 1e15)) return value;
+            if (slot >= indices_.size() || !(indices_[slot] >= 0) || indices_[slot] >= 1e15) return value;
             slot = std::size_t(indices_[slot]);
         }
         for (int i = 0; i < Size && slot < values_.size() / Size; ++i) value[i] = float(values_[slot * Size + i]);

@@ -164,7 +164,7 @@ std::optional<FileData> MaterialReader::image(const Object& texture) {
 
 MaterialPtr MaterialReader::read(const Object& material, const std::vector<std::string>& uv_names) {
     MaterialPtr& known = known_[{&material, uv_names.size() > 1 ? uv_names : std::vector<std::string>()}];
-    if (!known) known = convert_material(Converter(*this, material, uv_names).convert());
+    if (!known) known = convert_material(Converter(*this, material, uv_names).convert(), material.name());
     return known;
 }
 

@@ -72,7 +72,8 @@ std::string Document::unpack(const Record& array) const {
     const auto damaged = [&] { fail("the file is damaged: its array " + in_quotes(array.name) + " cannot be read"); };
     if (size > value.bytes.size() * (value.is_deflated ? best_compression : 1)) damaged();
     if (!value.is_deflated || size == 0) return std::string(value.bytes.substr(0, size));
-    if ((unpacked_bytes_ += size) > limits::asset_bytes) fail("the file unpacks to more than the limit of 2 GiB");
+    unpacked_bytes_ += size;
+    if (unpacked_bytes_ > limits::asset_bytes) fail("the file unpacks to more than the limit of 2 GiB");
     const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
         libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
     if (!inflater) throw std::bad_alloc();

@@ -148,8 +148,10 @@ private:
             if (is_new) known->second = read_gltf_texture(file_, file_.item("textures", number));
             return known->second;
         };
-        const auto result = std::make_shared<const Material>(
-            read_gltf_material(index ? file_.item("materials", index) : index, texture, uv_sets));
+        const JsonView entry = index ? file_.item("materials", index) : index;
+        auto result = std::make_shared<Material>(read_gltf_material(entry, texture, uv_sets));
+        result->name = entry["name"].string("");
+        if (result->name.empty()) result->name = index ? fmt::format("material_{}", index.count()) : "default";
         if (index) targets_->materials.emplace(index.count(), PointerTargets::ReadMaterial{result, uv_sets});
         return result;
     }
@@ -212,6 +214,8 @@ private:
         if (entry["camera"]) node.camera = entry["camera"].index_into(file_["cameras"]);
         if (!entry["mesh"]) return node;
         node.primitives = primitives(entry["mesh"]);
+        if (node.name.empty()) node.name = file_.item("meshes", entry["mesh"])["name"].string("");
+        if (node.name.empty()) node.name = fmt::format("node_{}", model_.nodes.size());
         instance_count_ += std::ssize(node.primitives);
         if (instance_count_ > limits::scene_mesh_instances)
             entry.fail(fmt::format("the model places more meshes than the limit of {}", limits::scene_mesh_instances));

@@ -73,8 +73,9 @@ void PointerAnimation::apply_to_entry(Table table, std::size_t index, double tim
     const auto texture = [&](const JsonView& number) { return targets_->textures.at(number.count()); };
     for (auto [use, end] = targets_->materials.equal_range(index); table == Table::materials && use != end; ++use) {
         std::vector<int> uv_sets = use->second.uv_sets;
-        state.materials[use->second.material.get()] =
-            std::make_shared<const Material>(read_gltf_material(view, texture, uv_sets));
+        const auto material = std::make_shared<Material>(read_gltf_material(view, texture, uv_sets));
+        material->name = use->second.material->name;
+        state.materials[use->second.material.get()] = material;
     }
 }
 

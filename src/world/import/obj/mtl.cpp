@@ -165,7 +165,7 @@ MaterialPtr MaterialLibrary::material(const std::string& name) {
         is_all_clear_ =
             std::ranges::all_of(entries_, [](const auto& other) { return other.second.phong.opacity == 0; });
     if (is_all_clear_ == true) entry.phong.opacity = 1;
-    return entry.converted = convert_material(entry.phong);
+    return entry.converted = convert_material(entry.phong, found->first);
 }
 
 }  // namespace tintype

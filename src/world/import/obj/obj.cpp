@@ -118,14 +118,40 @@ bool is_placeholder_material(const std::string& name) {
     return lowered.empty() || lowered == "(null)" || lowered == "none" || lowered == "default";
 }
 
+// Objects become roots, and their groups children.
+class ObjHierarchy {
+public:
+    void add(const ObjPart& part, Primitive primitive) {
+        model.nodes[node_of(part)].primitives.push_back(std::move(primitive));
+    }
+
+    Model model{.scenes = {ModelScene{}}};
+
+private:
+    std::size_t node_of(const ObjPart& part) {
+        if (const auto known = nodes_.find(part); known != nodes_.end()) return known->second;
+        if (part.object == part.group && !part.group.empty()) return node_of({part.object});
+        const bool is_root = part.object.empty() || part.group.empty();
+        std::vector<std::size_t>& siblings =
+            is_root ? model.scenes[0].roots : model.nodes[node_of({part.object})].children;
+        siblings.push_back(model.nodes.size());
+        const std::string& name = part.group.empty() ? part.object : part.group;
+        model.nodes.push_back({.name = name.empty() ? unnamed_part : name});
+        return nodes_[part] = model.nodes.size() - 1;
+    }
+
+    std::map<ObjPart, std::size_t> nodes_;
+};
+
 }  // namespace
 
 Model import_obj(const FileData& file, ModelFiles& files) {
     MaterialLibrary library(files);
-    ObjContents obj = parse_obj(file, library);
+    ObjContents obj = parse_obj(file, library, files.splits_parts());
     add_missing_obj_normals(obj);
 
     std::vector<Primitive> primitives;
+    std::set<std::string> missing;
     std::vector<std::uint32_t> chain_heads(obj.points.size(), obj_no_index);
     for (ObjBatch& batch : obj.batches) {
         Mesh mesh{.topology = batch.topology};
@@ -137,16 +163,23 @@ Model import_obj(const FileData& file, ModelFiles& files) {
         mesh.normals = obj_attribute(vertices, &ObjCorner::normal, obj.normals);
 
         MaterialPtr material = library.material(batch.material);
-        if (!material && !library.empty() && !is_placeholder_material(batch.material))
+        if (!material && !library.empty() && !is_placeholder_material(batch.material) &&
+            missing.insert(batch.material).second)
             obj.warnings.push_back({.where = {file.name, batch.line},
                                     .message = "no library has the material " + in_quotes(batch.material) +
                                                "; its faces get the default one",
                                     .severity = Severity::warning});
-        if (!material) material = default_material(mesh);
-        primitives.push_back({finish_imported_mesh(std::move(mesh), file, primitives.size()), material});
+        if (!material) material = default_material(mesh, is_placeholder_material(batch.material) ? "" : batch.material);
+        primitives.push_back(
+            {finish_imported_mesh(std::move(mesh), file, primitives.size(), files.splits_parts()), material});
     }
-    separate_two_sided_faces(primitives);
-    Model model = single_node_model(std::move(primitives), file);
+    if (primitives.empty()) throw bad_file(file.name, "the model has nothing to draw");
+    const std::vector<std::size_t> sources = separate_two_sided_faces(primitives);
+    ObjHierarchy hierarchy;
+    for (std::size_t i = 0; i < primitives.size(); ++i)
+        hierarchy.add(obj.batches[sources[i]].part, std::move(primitives[i]));
+    Model model = std::move(hierarchy.model);
+    model.has_merged_parts = obj.names_parts && !files.splits_parts();
     model.warnings = std::move(obj.warnings);
     return model;
 }

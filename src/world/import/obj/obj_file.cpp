@@ -14,8 +14,8 @@ namespace {
 
 class ObjParser {
 public:
-    ObjParser(const FileData& file, MaterialLibrary& library)
-        : file_(file), library_(library), text_(file, TextScanner::Syntax::wavefront) {}
+    ObjParser(const FileData& file, MaterialLibrary& library, bool splits_parts)
+        : file_(file), library_(library), splits_parts_(splits_parts), text_(file, TextScanner::Syntax::wavefront) {}
 
     ObjContents parse() {
         text_.expect_text();
@@ -72,6 +72,12 @@ private:
         } else if (keyword == "usemtl") {
             material_ = text_.rest_of_line();
             material_line_ = text_.line();
+            batch_ = nullptr;
+        } else if (keyword == "o" || keyword == "g") {
+            obj_.names_parts = true;
+            if (!splits_parts_) return;
+            const std::string name(text_.rest_of_line());
+            part_ = keyword == "o" ? ObjPart{name} : ObjPart{part_.object, name};
             batch_ = nullptr;
         } else if (keyword == "mtllib") {
             library_.add_files(text_.rest_of_line(), text_.error("").where);
@@ -158,8 +164,11 @@ private:
 
     ObjBatch& batch(Topology topology) {
         if (batch_ != nullptr && batch_->topology == topology) return *batch_;
-        const auto [known, is_new] = batch_indices_.try_emplace({material_, topology}, obj_.batches.size());
-        if (is_new) obj_.batches.push_back({material_, topology, material_line_});
+        const auto [known, is_new] = batch_indices_.try_emplace({part_, material_, topology}, obj_.batches.size());
+        if (is_new) {
+            mesh_count_.add(file_, 1);
+            obj_.batches.push_back({material_, topology, material_line_, part_});
+        }
         return *(batch_ = &obj_.batches[known->second]);
     }
 
@@ -249,10 +258,13 @@ private:
 
     const FileData& file_;
     MaterialLibrary& library_;
+    bool splits_parts_;
     TextScanner text_;
     ObjContents obj_;
     std::array<IndexUsage, 3> index_usage_{{{"vertices"}, {"texture coordinates"}, {"normals"}}};
-    std::map<std::pair<std::string, Topology>, std::size_t> batch_indices_;
+    std::map<std::tuple<ObjPart, std::string, Topology>, std::size_t> batch_indices_;
+    InstanceCount mesh_count_;
+    ObjPart part_;
     std::map<std::string, std::uint32_t> smoothing_groups_;
     std::vector<glm::vec4> painted_;
     ObjBatch* batch_ = nullptr;
@@ -264,8 +276,8 @@ private:
 
 }  // namespace
 
-ObjContents parse_obj(const FileData& file, MaterialLibrary& library) {
-    return ObjParser(file, library).parse();
+ObjContents parse_obj(const FileData& file, MaterialLibrary& library, bool splits_parts) {
+    return ObjParser(file, library, splits_parts).parse();
 }
 
 }  // namespace tintype

@@ -14,7 +14,15 @@ struct ObjCorner {
     bool operator==(const ObjCorner&) const = default;
 };
 
-// The faces, lines or points of one material.
+// The names that "o" and "g" gave last. Either may be empty.
+struct ObjPart {
+    std::string object{};
+    std::string group{};
+
+    auto operator<=>(const ObjPart&) const = default;
+};
+
+// The faces, lines or points of one material, and of one part if parts are kept apart.
 struct ObjBatch {
     struct Element {
         std::uint32_t end;        // Where the element ends in `corners`.
@@ -24,6 +32,7 @@ struct ObjBatch {
     std::string material;
     Topology topology;
     int line;  // The line of its "usemtl" statement.
+    ObjPart part{};
     std::vector<ObjCorner> corners{};
     std::vector<Element> elements{};
 };
@@ -35,10 +44,11 @@ struct ObjContents {
     std::vector<glm::vec2> uvs;
     std::vector<glm::vec3> normals;
     std::vector<ObjBatch> batches;
+    bool names_parts = false;
     Diagnostics warnings;
 };
 
 // Adds the material libraries that the file names to `library`.
-ObjContents parse_obj(const FileData& file, MaterialLibrary& library);
+ObjContents parse_obj(const FileData& file, MaterialLibrary& library, bool splits_parts);
 
 }  // namespace tintype

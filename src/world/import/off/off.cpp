@@ -67,7 +67,7 @@ private:
 
     std::size_t count(std::string_view word) const {
         const double value = text_.number(word);
-        if (!(value >= 0 && value < 1e15) || value != std::floor(value))
+        if (value < 0 || value >= 1e15 || value != std::floor(value))
             text_.fail("expected a whole number, not " + in_quotes(word));
         return std::size_t(value);
     }

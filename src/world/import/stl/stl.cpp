@@ -88,7 +88,12 @@ Mesh read_binary_stl(const FileData& file) {
     return mesh;
 }
 
-Mesh read_ascii_stl(const FileData& file) {
+struct Solid {
+    std::string name;
+    std::size_t first_vertex;
+};
+
+Mesh read_ascii_stl(const FileData& file, std::vector<Solid>& solids) {
     TextScanner text(file, TextScanner::Syntax::plain);
     std::vector<glm::dvec3> points;
     std::size_t facet_start = 0;
@@ -106,8 +111,11 @@ Mesh read_ascii_stl(const FileData& file) {
         } else if (word.starts_with("solid") || word.starts_with("endsolid") ||
                    (word == "end" && lowercase(text.peek_word()) == "solid")) {
             closed = word.starts_with("end");
-            // Skip the solid's name. In a single-line file, the first facet follows it.
-            while (!text.peek_word().empty() && (closed || lowercase(text.peek_word()) != "facet")) text.word();
+            // In a single-line file, the first facet follows the solid's name.
+            std::vector<std::string> name;
+            while (!text.peek_word().empty() && (closed || lowercase(text.peek_word()) != "facet"))
+                name.emplace_back(text.word());
+            if (!closed) solids.push_back({join(name, " "), facet_start});
         }
     }
     if (!closed || points.size() != facet_start)
@@ -117,15 +125,36 @@ Mesh read_ascii_stl(const FileData& file) {
     return mesh;
 }
 
+Model split_into_solids(const Mesh& whole, const std::vector<Solid>& solids, const MaterialPtr& material,
+                        const FileData& file) {
+    Model model{.scenes = {ModelScene{}}};
+    for (std::size_t i = 0; i < solids.size(); ++i) {
+        const auto first = whole.positions.begin() + std::ptrdiff_t(i == 0 ? 0 : solids[i].first_vertex);
+        const auto end = i + 1 < solids.size() ? whole.positions.begin() + std::ptrdiff_t(solids[i + 1].first_vertex)
+                                               : whole.positions.end();
+        if (first == end) continue;
+        Mesh mesh{.positions = {first, end}};
+        mesh.origin = whole.origin;
+        model.scenes[0].roots.push_back(model.nodes.size());
+        model.nodes.push_back({.name = solids[i].name.empty() ? unnamed_part : solids[i].name,
+                               .primitives = {{finish_imported_mesh(std::move(mesh), file, i, true), material}}});
+    }
+    return model;
+}
+
 }  // namespace
 
-Model import_stl(const FileData& file) {
+Model import_stl(const FileData& file, bool splits_parts) {
+    std::vector<Solid> solids;
     const bool is_ascii = is_ascii_stl(file);
-    Mesh mesh = is_ascii ? read_ascii_stl(file) : read_binary_stl(file);
+    Mesh mesh = is_ascii ? read_ascii_stl(file, solids) : read_binary_stl(file);
     if (mesh.positions.empty()) return single_node_model({}, file);
     const MaterialPtr material =
         convert_material({.diffuse = is_ascii ? std::nullopt : read_stl_colors(file.bytes, mesh)});
-    Model model = single_node_model({{finish_imported_mesh(std::move(mesh), file, 0), material}}, file);
+    Model model = splits_parts && !solids.empty()
+                      ? split_into_solids(mesh, solids, material, file)
+                      : single_node_model({{finish_imported_mesh(std::move(mesh), file, 0), material}}, file);
+    model.has_merged_parts = !splits_parts && !solids.empty();
     model.stands_on_z = true;
     return model;
 }

@@ -6,6 +6,6 @@
 namespace tintype {
 
 // Binary or ASCII. The facets' normals are often zero or stale, so they are skipped, and the mesh is drawn flat.
-Model import_stl(const FileData& file);
+Model import_stl(const FileData& file, bool splits_parts);
 
 }  // namespace tintype

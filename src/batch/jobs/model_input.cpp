@@ -1,0 +1,37 @@
+#include "batch/jobs/model_input.hpp"
+
+#include "base/text.hpp"
+#include "batch/jobs/load.hpp"
+#include "world/import/import.hpp"
+
+namespace tintype {
+
+std::vector<std::string> model_globs() {
+    std::vector<std::string> globs;
+    for (const std::string& extension : model_extensions())
+        if (extension != ".zip") globs.push_back('*' + extension);
+    return globs;
+}
+
+ModelInput::ModelInput(const InputFile& file, const SceneOptions& options, Assets& assets, Inputs& inputs) {
+    if (!is_model_file(file.path)) {
+        read_file_start(file.path, 0);  // Throws if the file is missing, which is the likelier mistake.
+        throw bad_file(file.path, "not a kind of model that can be read",
+                       "give one of " + join(model_extensions(), ", "));
+    }
+    const Job job{.input = file.path, .folder = file.folder};
+    access_ = model_access(job, options);
+    access_.splits_parts = true;
+    DocumentCache documents;
+    const JobScene loaded = load_scene(job, options, documents, inputs);
+    scene_ = loaded.json;
+    object_ = loaded.scene->objects.front();
+    model_ = assets.model(object_.model, access_, inputs);
+}
+
+ModelFacts ModelInput::facts(bool is_posed) const {
+    return facts_of(*model_, object_.model.path, object_.up_axis,
+                    is_posed && !model_->clips.empty() ? model_->clips.data() : nullptr);
+}
+
+}  // namespace tintype

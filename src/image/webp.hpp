@@ -1,0 +1,16 @@
+#pragma once
+
+#include "image/raster.hpp"
+
+#include <string>
+#include <vector>
+
+namespace tintype {
+
+// Lossless, with alpha. Throws bad input for an image that is larger than the format allows.
+std::string encode_webp_frame(const Image8& image);
+
+// One frame makes a still, and more make an animation that loops. See trailing_note.hpp for `note`.
+std::string encode_webp(const std::vector<std::string>& frames, double seconds_per_frame, std::string_view note);
+
+}  // namespace tintype
