@@ -10,7 +10,9 @@
 #include "regress/fact_changes.hpp"
 #include "world/framing.hpp"
 
+#include "base/hash.hpp"
 #include <algorithm>
+#include <set>
 
 namespace tintype {
 namespace {
@@ -22,6 +24,22 @@ void set_value(Json& scene, const char* pointer, Json value) {
     apply_change(scene, {pointer, from_command_line(std::move(value), "compare")});
 }
 
+// Lossy compression shifts texels and highlights by a pixel or two, which is more than a driver does. So the full size
+// fails only for a strong change, and a faint one must survive shrinking. docs/parts.md says how the factors were
+// found.
+Comparison compare_leniently(const Image8& before, const Image8& after, const CompareOptions& rule) {
+    constexpr double at_full_size = 16, at_quarter_size = 2.5;
+    const AnyImage old_image = before.clone(), new_image = after.clone();
+    const auto times = [&](double factor) { return CompareOptions{.tolerance = rule.tolerance * factor}; };
+    Comparison strong = compare(old_image, new_image, times(at_full_size));
+    if (strong.same() &&
+        compare(shrink_to_fit(before, view_side / 4), shrink_to_fit(after, view_side / 4), times(at_quarter_size))
+            .same())
+        return strong;
+    Comparison marked = compare(old_image, new_image, times(at_quarter_size));
+    return marked.same() ? compare(old_image, new_image, rule) : std::move(marked);
+}
+
 // One of the two models. It is drawn at rest, because a re-export may reorder its clips.
 class Version {
 public:
@@ -30,6 +48,25 @@ public:
 
     const ModelFacts& facts() const { return facts_; }
     const Diagnostics& warnings() const { return model_.model().warnings; }
+
+    // Of its vertex attributes and images. Compressing a model changes some of them.
+    std::set<std::string> data_hashes() const {
+        std::set<std::string> hashes;
+        std::set<const Mesh*> seen;
+        const auto add = [&](const auto& values) {
+            hashes.insert(content_hash({reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()}));
+        };
+        for (const Node& node : model_.model().nodes) {
+            for (const Primitive& primitive : node.primitives) {
+                if (!seen.insert(primitive.mesh.get()).second) continue;
+                add(primitive.mesh->positions);
+                add(primitive.mesh->normals);
+                add(primitive.mesh->uvs[0]);
+            }
+        }
+        for (const ModelFacts::Image& image : facts_.textures) hashes.insert(image.hash);
+        return hashes;
+    }
 
     // With `from`, the camera is that one, and otherwise it frames this model.
     std::unique_ptr<World> world(std::string_view view, const std::optional<std::string>& variant,
@@ -103,7 +140,9 @@ private:
         const std::unique_ptr<World> before = before_.world(side, variant, camera),
                                      after = after_.world(side, variant, camera);
         const AnyImage old_image = renderer_.render(*before).encoded, new_image = renderer_.render(*after).encoded;
-        const Comparison comparison = compare(old_image, new_image, rule_);
+        const Comparison comparison =
+            may_be_compressed_ ? compare_leniently(std::get<Image8>(old_image), std::get<Image8>(new_image), rule_)
+                               : compare(old_image, new_image, rule_);
         Json& record = views_.emplace_back(comparison_record(comparison));
         record.object()->insert(record.object()->begin(),
                                 {{"view", side}, {"variant", variant ? Json(*variant) : Json()}});
@@ -166,6 +205,7 @@ private:
     Renderer& renderer_;
     Version before_;
     Version after_;
+    bool may_be_compressed_ = before_.data_hashes() != after_.data_hashes();
     Json::Array views_;
     std::size_t changed_views_ = 0;
     std::vector<SheetCell> cells_;

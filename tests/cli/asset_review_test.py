@@ -1,13 +1,15 @@
 """Comparing two models, testing a bare model, and the Markdown summary."""
 
+import io
 from typing import Any
 
 import numpy as np
 import pytest
+from PIL import Image
 from support.batches import card
 from support.furniture import BOX_FACES, CORNERS, chair, with_clip, with_variant
 from support.gltf import Gltf
-from support.models import obj, ply
+from support.models import encoded, obj, ply
 from support.program import Tintype
 
 
@@ -97,3 +99,12 @@ def test_the_summary_is_short_current_and_holds_names_as_text(tintype: Tintype) 
     tintype.run("test", "--markdown", "pr.md", "--size", "big", status=2)
     assert "the run failed" in summary.read_text()
     assert "nothing was overwritten" in tintype.run("test", "--markdown", "scenes/s0.json", status=2).err
+
+
+def test_a_lossy_export_passes_and_a_faint_change_alone_does_not(tintype: Tintype) -> None:
+    stripes = np.dstack([np.indices((128, 128))[0] // 16 % 2 * 150 + 50] * 3) * [1, 0.6, 0.3]
+    lossy = np.asarray(Image.open(io.BytesIO(encoded(stripes, "WEBP", quality=70))))
+    review(tintype, chair(weave=stripes), chair(weave=lossy, seat_height=0.4504), status=0)
+    darker = chair()
+    darker.json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [0.95, 0.95, 0.95, 1]
+    assert "looks different" in review(tintype, chair(), darker)

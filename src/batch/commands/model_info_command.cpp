@@ -55,7 +55,7 @@ std::string facts_text(const Path& file, const ModelFacts& facts) {
                          part.materials.empty() ? "" : counted(part.triangles, "triangle"),
                          join(part.materials, ", ")});
     for (const MaterialPtr& material : facts.materials) materials.push_back({material->name, material_text(*material)});
-    for (const auto& [name, size, bytes, uses] : facts.textures)
+    for (const auto& [name, size, bytes, hash, uses] : facts.textures)
         textures.push_back({name, fmt::format("{}x{}", size.x, size.y), fmt::format("{} KiB", (bytes + 1023) / 1024),
                             join(uses, ", ")});
     for (const auto& [name, seconds] : facts.clips)

@@ -59,8 +59,8 @@ void add_textures(ModelFacts& facts, const Model& model, const Path& file) {
             const FileData& image = texture->from_model;
             const auto [position, is_new] = positions.try_emplace(image.name + image.hash, facts.textures.size());
             if (is_new)
-                facts.textures.push_back(
-                    {image_name(image.name, file), decode_image_size(image.bytes, image.name), image.bytes.size()});
+                facts.textures.push_back({image_name(image.name, file), decode_image_size(image.bytes, image.name),
+                                          image.bytes.size(), image.hash});
             add_once(facts.textures[position->second].uses, fmt::format("{}/{}", material.name, key));
         }
     };

@@ -18,6 +18,7 @@ struct ModelFacts {
         std::string name;
         glm::ivec2 size;
         std::size_t bytes;
+        std::string hash;
         std::vector<std::string> uses{};  // As "material/key".
     };
     struct Clip {
