@@ -23,4 +23,12 @@ endforeach()
 add_test(NAME goldens
     COMMAND tintype test --out ${PROJECT_BINARY_DIR}/test-results
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-set_tests_properties(goldens PROPERTIES ENVIRONMENT TINTYPE_GL_DEBUG=1)
+# Mesa saves the text of each program that the goldens use, for the test after them.
+set(captured ${PROJECT_BINARY_DIR}/captured-programs)
+add_test(NAME clear_programs COMMAND sh -c [[rm -rf "$0" && mkdir "$0"]] ${captured})
+set_tests_properties(clear_programs PROPERTIES FIXTURES_SETUP empty_folder)
+set_tests_properties(goldens PROPERTIES ENVIRONMENT "TINTYPE_GL_DEBUG=1;MESA_SHADER_CAPTURE_PATH=${captured}"
+    FIXTURES_REQUIRED empty_folder FIXTURES_SETUP captured_programs)
+add_test(NAME programs COMMAND ${TEST_PYTHON} -B -m pytest --quiet programs WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(programs PROPERTIES ENVIRONMENT "TINTYPE=$<TARGET_FILE:tintype>;CAPTURED_PROGRAMS=${captured}"
+    FIXTURES_REQUIRED captured_programs)

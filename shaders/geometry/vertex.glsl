@@ -33,13 +33,18 @@ struct Vertex {
     vec3 local_position; vec3 local_normal; vec3 base_position; vec3 extrusion; vec2 corner_uv; vec4 edge_uvs; \
     vec3 mesh_centre; MOTION_VARYING()
 
-// For the last stage before the fragment shader. It adds the position of the triangle's provoking vertex, the Gouraud
-// light on the front and on the back, and a wireframe's three edges as line equations in pixels.
-#define FRAGMENT_VARYINGS \
-    VERTEX_VARYINGS flat vec3 provoking_position; \
+// A wireframe has its three edges as line equations in pixels, and other surfaces the Gouraud light on the front and on
+// the back. Both together would pass the 64 outputs that OpenGL promises.
+#ifdef WIREFRAME
+#define SHADING_VARYINGS() flat vec3 edge0; flat vec3 edge1; flat vec3 edge2;
+#else
+#define SHADING_VARYINGS() \
     INTERPOLATION vec3 front_diffuse; INTERPOLATION vec3 front_specular; \
-    INTERPOLATION vec3 back_diffuse; INTERPOLATION vec3 back_specular; \
-    flat vec3 edge0; flat vec3 edge1; flat vec3 edge2;
+    INTERPOLATION vec3 back_diffuse; INTERPOLATION vec3 back_specular;
+#endif
+
+// For the last stage before the fragment shader.
+#define FRAGMENT_VARYINGS VERTEX_VARYINGS flat vec3 provoking_position; SHADING_VARYINGS()
 
 #define LOAD_VERTEX(from) \
     Vertex(from.position, from.normal, from.tangent, from.uv, from.uv1, from.uv2, from.uv3, from.color, \

@@ -9,7 +9,7 @@ void write_vertex(Vertex v) { STORE_VERTEX(stage_out, v); }
 
 out Varyings { FRAGMENT_VARYINGS } stage_out;
 
-#if defined(SHADING_VERTEX) && defined(OUTPUT_COLOR)
+#if defined(SHADING_VERTEX) && defined(OUTPUT_COLOR) && !defined(WIREFRAME)
 #define SHADING_IN_VERTEX_STAGE
 #include "lighting/shade.glsl"
 #endif

@@ -5,10 +5,13 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "base/hash.hpp"
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <link.h>
 #include <set>
+#include <span>
 #include <sstream>
 
 namespace tintype {
@@ -73,6 +76,21 @@ std::string cpu_kind(const Path& root) {
     }
     words.insert(words.end(), flags.begin(), flags.end());
     return join(words, " ");
+}
+
+std::string build_id() {
+    std::string notes;
+    // The first object is the program. Its note segments hold the build id, and little else.
+    const auto read_notes = [](dl_phdr_info* program, std::size_t, void* into) {
+        for (const ElfW(Phdr) & segment : std::span(program->dlpi_phdr, program->dlpi_phnum))
+            if (segment.p_type == PT_NOTE)
+                // NOLINTNEXTLINE(performance-no-int-to-ptr): The loader gives addresses as numbers.
+                static_cast<std::string*>(into)->append(
+                    reinterpret_cast<const char*>(program->dlpi_addr + segment.p_vaddr), segment.p_memsz);
+        return 1;
+    };
+    dl_iterate_phdr(read_notes, &notes);
+    return content_hash(notes);
 }
 
 }  // namespace tintype

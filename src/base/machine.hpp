@@ -19,4 +19,7 @@ AvailableResources available_resources(const Path& root = "/");
 // avx avx2 f16c fma sse4_1". Empty if the kernel does not report them.
 std::string cpu_kind(const Path& root = "/");
 
+// The linker's hash of this program, which tells two builds of one version apart.
+std::string build_id();
+
 }  // namespace tintype

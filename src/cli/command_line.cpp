@@ -349,6 +349,8 @@ private:
         command.add_flag("--prune", test_.prune, "After a complete run, delete goldens that no scene makes");
         add_option(command, "--coverage", "FILE", test_.coverage_file,
                    "Write the lines of your GLSL that ran, for lcov");
+        command.add_flag("--changed", test_.only_changed, "Draw only what has changed since it last passed")
+            ->excludes("--refresh", "--coverage");
         add_markdown_option(command);
         add_option(command, "--tolerance", "T", test_.tolerance,
                    "In place of each scene's: 1 is the tolerant rule, 0 exact")

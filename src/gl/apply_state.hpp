@@ -11,7 +11,12 @@ void apply_draw_state(const Draw& draw);
 // Clears the bound framebuffer, whatever masks the last draw left.
 void clear_framebuffer(const Target& target, const Clear& clear);
 
-// `enabled` lists the attribute locations that are enabled, before the call and after it.
-void bind_vertex_input(const Program& program, const Geometry& geometry, std::vector<int>& enabled);
+// What one draw leaves for the next.
+struct VertexInputState {
+    std::vector<int> enabled{};  // Attribute locations.
+    Buffer constant{};
+};
+
+void bind_vertex_input(const Program& program, const Geometry& geometry, VertexInputState& state);
 
 }  // namespace tintype::gl

@@ -2,7 +2,6 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
-#include "gl/apply_state.hpp"
 
 #include <fmt/core.h>
 #include <glad/gl.h>
@@ -158,7 +157,7 @@ void Device::draw_with(const Program& program, const Draw& draw) {
     const Geometry& geometry = draw.geometry != nullptr ? *draw.geometry : fullscreen_triangle;
     bind_target(draw.target);
     uniforms_.bind(program, draw.bindings);
-    bind_vertex_input(program, geometry, enabled_attributes_);
+    bind_vertex_input(program, geometry, vertex_input_);
     apply_draw_state(draw);
     if (!is_dry_run && draw.capture != nullptr)
         submit_with_capture(program, geometry, *draw.capture);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/cache.hpp"
+#include "gl/apply_state.hpp"
 #include "gl/context.hpp"
 #include "gl/draw.hpp"
 #include "gl/uniforms.hpp"
@@ -49,7 +50,7 @@ private:
     Handle framebuffer_;
     Handle vertex_array_;
     Target bound_target_;
-    std::vector<int> enabled_attributes_;
+    VertexInputState vertex_input_;
     UniformBinder uniforms_;
     std::map<std::pair<Stage, std::string>, bool> macros_;
     Cache<ProgramPtr> programs_{{.bytes = 64 << 20, .entries = 48}};

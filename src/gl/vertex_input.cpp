@@ -2,6 +2,7 @@
 
 #include <glad/gl.h>
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 #include <utility>
@@ -65,9 +66,27 @@ void bind_attribute(const Variable& input, const Attribute& attribute, std::vect
     }
 }
 
+// A compatibility context draws nothing unless attribute 0 or gl_Vertex comes from an array (OpenGL 4.5 compatibility
+// profile, section 10.4). With a stride of 0, this one holds a constant.
+void bind_constant_array(const Program& program, const Geometry& geometry, VertexInputState& state) {
+    const auto input = std::ranges::find(program.attributes, 0, &Variable::location);
+    const bool is_read = input != program.attributes.end();
+    const bool is_integer = is_read && (input->kind == Variable::Kind::ints || input->kind == Variable::Kind::uints);
+    const glm::vec4 value = !is_read              ? glm::vec4(0, 0, 0, 1)
+                            : input->columns == 1 ? geometry.attributes.at(input->name).constant
+                                                  : glm::mat4(1)[0];
+    const glm::ivec4 whole = value;
+    state.constant = Buffer(is_integer ? std::as_bytes(std::span(&whole, 1)) : std::as_bytes(std::span(&value, 1)));
+    glEnableVertexAttribArray(state.enabled.emplace_back(0));
+    glBindVertexBuffer(0, state.constant.id(), 0, 0);
+    is_integer ? glVertexAttribIFormat(0, 4, GL_INT, 0) : glVertexAttribFormat(0, 4, GL_FLOAT, GL_FALSE, 0);
+    glVertexBindingDivisor(0, 0);
+}
+
 }  // namespace
 
-void bind_vertex_input(const Program& program, const Geometry& geometry, std::vector<int>& enabled) {
+void bind_vertex_input(const Program& program, const Geometry& geometry, VertexInputState& state) {
+    std::vector<int>& enabled = state.enabled;
     for (const int location : std::exchange(enabled, {})) glDisableVertexAttribArray(location);
     for (const Variable& input : program.attributes) {
         if (input.name.starts_with("gl_")) continue;
@@ -77,6 +96,8 @@ void bind_vertex_input(const Program& program, const Geometry& geometry, std::ve
         bind_attribute(input, found->second, enabled);
     }
     bind_classic_attributes(geometry);
+    if (std::ranges::count(enabled, 0) == 0 && glIsEnabled(GL_VERTEX_ARRAY) == GL_FALSE)
+        bind_constant_array(program, geometry, state);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, geometry.indices ? geometry.indices.id() : 0);
 }
 

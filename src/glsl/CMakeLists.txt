@@ -13,8 +13,12 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/built_in_shaders.cpp PRO
 set(vulkan_libraries "")
 foreach(name IN ITEMS glslang glslang-default-resource-limits SPIRV MachineIndependent GenericCodeGen OGLCompiler OSDependent
                       SPIRV-Tools-opt SPIRV-Tools spirv-cross-glsl spirv-cross-core)
-    find_library(${name}_library ${name} REQUIRED)
-    list(APPEND vulkan_libraries ${${name}_library})
+    find_library(${name}_library ${name})
+    if(${name}_library)
+        list(APPEND vulkan_libraries ${${name}_library})
+    elseif(NOT name MATCHES "^(MachineIndependent|GenericCodeGen|OGLCompiler|OSDependent)$")  # Merged in glslang 14.
+        message(FATAL_ERROR "The library ${name} is missing")
+    endif()
 endforeach()
 # glslang and SPIRV-Cross each bring their own copy of SPIR-V's header.
 set_source_files_properties(spirv.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

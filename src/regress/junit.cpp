@@ -8,9 +8,11 @@
 namespace tintype {
 namespace {
 
-std::string test_case(const std::string& name, double seconds, Status status, const std::vector<std::string>& lines) {
+std::string test_case(const std::string& name, double seconds, Status status, const std::vector<std::string>& lines,
+                      bool is_skipped = false) {
     const std::string opening =
         fmt::format(R"(    <testcase classname="tintype" name="{}" time="{:.3f}")", escape_markup(name), seconds);
+    if (is_skipped) return opening + ">\n      <skipped message=\"unchanged\"/>\n    </testcase>\n";
     if (status == Status::done) return opening + "/>\n";
     return fmt::format("{0}>\n      <{1} message=\"{2}\">{3}</{1}>\n    </testcase>\n", opening,
                        status == Status::different ? "failure" : "error",
@@ -26,7 +28,7 @@ std::string junit_report(const Results& results) {
     double seconds = 0;
     for (const std::string& problem : results.problems) cases += test_case(problem, 0, Status::bad_input, {problem});
     for (const TestResult& test : results.tests) {
-        cases += test_case(test.name, test.seconds, test.status, test.lines);
+        cases += test_case(test.name, test.seconds, test.status, test.lines, test.verdict == "unchanged");
         failures += test.status == Status::different ? 1 : 0;
         errors += test.status > Status::different ? 1 : 0;
         seconds += test.seconds;
@@ -34,8 +36,8 @@ std::string junit_report(const Results& results) {
     const std::string totals = fmt::format(R"(name="tintype" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
                                            results.tests.size() + results.problems.size(), failures, errors, seconds);
     return fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} "
-                       "skipped=\"0\">\n{1}  </testsuite>\n</testsuites>\n",
-                       totals, cases);
+                       "skipped=\"{2}\">\n{1}  </testsuite>\n</testsuites>\n",
+                       totals, cases, std::ranges::count(results.tests, "unchanged", &TestResult::verdict));
 }
 
 }  // namespace tintype

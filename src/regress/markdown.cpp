@@ -29,7 +29,8 @@ std::string escape_markdown(std::string_view raw) {
             (letter == '_' && !is_within_word) || (letter == '#' && i == 0) || starts_block)
             result += '\\';
         result += letter == '<' ? "&lt;" : letter == '>' ? "&gt;" : letter == '&' ? "&amp;" : std::string(1, letter);
-        const bool starts_link = (letter == '@' && !is_within_word) || (letter == '#' && is_word(i + 1)) ||
+        const bool starts_link = (letter == '@' && !is_within_word) ||
+                                 (letter == '#' && std::isdigit(static_cast<unsigned char>(text[i + 1])) != 0) ||
                                  (letter == ':' && i + 1 < text.size() && text[i + 1] != ' ') ||
                                  (letter == '.' && result.ends_with("www."));
         if (starts_link) result += "<!---->";

@@ -144,6 +144,7 @@ std::string Provenance::to_note() const {
                              {"version", version},
                              {"driver", driver},
                              {"cpu", cpu},
+                             {"key", key},
                              {"scene", scene},
                              {"documents", hashes_to_json(documents)},
                              {"assets", hashes_to_json(assets)},
@@ -175,7 +176,8 @@ std::optional<Provenance> Provenance::from_note(const std::string& note) {
                           hashes_from_json(root["assets"]),
                           hashes_from_json(root["without_comments"]),
                           std::move(passes),
-                          root["bounds"] ? std::optional(Bounds{corner(0), corner(3)}) : std::nullopt};
+                          root["bounds"] ? std::optional(Bounds{corner(0), corner(3)}) : std::nullopt,
+                          root["key"].string("")};
     } catch (const Failure&) {
         return std::nullopt;
     }

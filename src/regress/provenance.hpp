@@ -19,6 +19,7 @@ struct Provenance {
     std::map<std::string, std::string> without_comments{};
     std::vector<Fingerprint> passes{};  // Only for scenes with passes or effects of their own.
     std::optional<Bounds> bounds{};     // Only for a bare model, whose size and place the framing hides.
+    std::string key{};                  // See test_key().
 
     // Sets only the version, the driver and the CPU.
     static Provenance of_platform(const gl::DeviceInfo& device);

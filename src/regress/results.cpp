@@ -133,8 +133,8 @@ std::string Results::run_id() const {
 
 void Results::sort_failures_first() {
     std::ranges::sort(tests, {}, [](const TestResult& test) {
-        return std::tuple<bool, bool, const std::string&>(test.status == Status::done, test.verdict == "passed",
-                                                          test.name);
+        return std::tuple<bool, bool, const std::string&>(
+            test.status == Status::done, test.verdict == "passed" || test.verdict == "unchanged", test.name);
     });
 }
 

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "regress/markdown.hpp"
+#include "regress/unchanged.hpp"
 #include <algorithm>
 
 namespace tintype {
@@ -101,13 +102,14 @@ BatchOptions with_test_defaults(BatchOptions batch, const TestOptions& options) 
     return batch;
 }
 
-Status run_tests(const BatchOptions& batch, const TestOptions& options) {
+Status run_tests(const BatchOptions& batch, TestOptions options) {
     const Selection& selection = batch.selection;
     check_test_options(selection, options);
 
     const Plan plan = plan_jobs(selection, batch.scene);
     const std::vector<Job>& jobs = plan.jobs;
     const std::set<Path> results_read = inputs_among_results(plan, batch, options);
+    if (options.only_changed) options.passed_before = read_pass_keys(options.results_folder);
     ResultsFolder folder(options.results_folder, batch.overwrite, results_read);
     Results results{.shard = selection.shard, .suite = suite_hash(jobs), .golden_folder = options.golden_folder};
     if (!options.coverage_file.empty()) results.coverage.emplace();

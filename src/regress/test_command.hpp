@@ -7,6 +7,6 @@ namespace tintype {
 // Fills in the default inputs, roots and skipped folders of `tintype test`.
 BatchOptions with_test_defaults(BatchOptions batch, const TestOptions& options);
 
-Status run_tests(const BatchOptions& batch, const TestOptions& options);
+Status run_tests(const BatchOptions& batch, TestOptions options);
 
 }  // namespace tintype

@@ -20,6 +20,7 @@
 #include <fmt/core.h>
 
 #include "regress/bounds_change.hpp"
+#include "regress/unchanged.hpp"
 #include "world/framing.hpp"
 #include "world/import/import.hpp"
 #include <utility>
@@ -78,13 +79,17 @@ public:
 
     Outcome run() {
         const std::vector<OutputTarget> goldens = goldens_of(active_.job, options_);
+        provenance_ = Provenance::of_platform(active_.renderer.device_info());
+        provenance_.key = test_key(active_, options_, provenance_);
+        if (const auto passed =
+                options_.only_changed ? known_pass(active_.job, options_, provenance_.key) : std::nullopt)
+            return {.verdict = "unchanged", .details = Json::Object{{"pass_key", *passed}}};
+
         RenderRequest request = request_for(goldens);
         request.progress = active_.progress;
         request.is_test = true;
         rendering_ = active_.renderer.render(active_.world, request);
         outcome_.diagnostics = rendering_.warnings;
-        const gl::DeviceInfo& device = active_.renderer.device_info();
-        provenance_ = Provenance::of_platform(device);
         if (is_model_file(active_.job.input) && scene_.camera.is_framed() &&
             !active_.world.snapshot().instances.empty())
             provenance_.bounds = framed_bounds(active_.world.snapshot());
@@ -105,10 +110,16 @@ public:
 
         Json::Array images;
         const bool has_golden = !needs_no_golden(scene_, rendering_);
-        for (const OutputTarget& golden : goldens)
-            if (has_golden) images.push_back(check_golden(golden).to_json());
+        std::vector<std::string> golden_hashes;
+        for (const OutputTarget& golden : goldens) {
+            if (!has_golden) break;
+            const ImageResult result = check_golden(golden);
+            images.push_back(result.to_json());
+            golden_hashes.push_back(result.golden_hash);
+        }
         outcome_.details.set("images", std::move(images));
         set_verdict();
+        if (outcome_.verdict == "passed") outcome_.details.set("pass_key", pass_key(provenance_.key, golden_hashes));
         if (!options_.coverage_file.empty() && Renderer::read_shaders(active_.world)) measure_coverage();
         return std::move(outcome_);
     }

@@ -2,6 +2,7 @@
 
 #include "batch/outputs/output_targets.hpp"
 #include "batch/run/runner.hpp"
+#include <set>
 
 namespace tintype {
 
@@ -13,6 +14,8 @@ struct TestOptions {
     bool update = false;
     bool refresh = false;  // Rewrites the goldens that pass, but that another driver, version or kind of CPU made.
     bool prune = false;
+    bool only_changed = false;
+    std::set<std::string> passed_before{};  // For that: see pass_key().
     Path coverage_file{};
     Path markdown_file{};
     std::vector<std::string> scene_arguments{};  // The options that change scenes, to repeat them in a hint.
@@ -21,7 +24,7 @@ struct TestOptions {
 // The job's goldens, with paths relative to the golden folder.
 std::vector<OutputTarget> goldens_of(const Job& job, const TestOptions& options);
 
-// Renders the job and compares it with its goldens. The verdict is passed, failed, missing or updated.
+// Renders the job and compares it with its goldens. The verdict is passed, failed, missing, updated or unchanged.
 Outcome run_test_job(const ActiveJob& active, const TestOptions& options);
 
 }  // namespace tintype

@@ -53,7 +53,8 @@ def run_scene_tests(tintype: Tintype, scene: str, *arguments: Any, status: int) 
     return tintype.run("test", f"scenes/{scene}.json", "--out", results, *arguments, cwd=ROOT, status=status)
 
 
-@pytest.mark.parametrize("scene", SCENES)
+# Rays or the scene's own shaders light these, so the choice does not apply.
+@pytest.mark.parametrize("scene", sorted(set(SCENES) - {"cloth", "deferred", "interior", "shadertoy", "showcase"}))
 def test_the_other_kind_of_lighting_gives_the_same_picture(tintype: Tintype, scene: str) -> None:
     other = "forward" if scene == "many-lights" else "deferred"
     run_scene_tests(tintype, scene, "--set", f"/lighting={other}", status=0)

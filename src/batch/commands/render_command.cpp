@@ -121,6 +121,7 @@ private:
         Rendering rendering = active.renderer.render(active.world, request);
         outcome.files = dump.take_files();
         outcome.verdict = "rendered";
+        outcome.details.set("device", active.renderer.device_info().renderer);
         outcome.diagnostics = std::move(rendering.warnings);
         if (rendering.non_finite_samples > 0)
             outcome.diagnostics.push_back({.where = {active.job.input},

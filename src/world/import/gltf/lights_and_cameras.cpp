@@ -16,7 +16,7 @@ Light read_gltf_light(const JsonView& entry) {
     const double outer =
         std::clamp(glm::degrees(entry["spot"]["outerConeAngle"].number(glm::quarter_pi<double>())), 1e-3, 90.0);
     const double inner = std::clamp(glm::degrees(entry["spot"]["innerConeAngle"].number(0)), 0.0, outer);
-    const std::string& type = entry["type"].string();
+    const std::string type = entry["type"].string();
     if (type == "directional")
         light.type = DirectionalLight{{0, 0, -1}};
     else if (type == "point")
