@@ -10,6 +10,7 @@ uniform vec3 u_forward;
 uniform float u_perspective;  // 1, or 0 for an orthographic view.
 uniform vec2 u_jitter;        // This sample's offset from its pixel's centre, in pixels.
 uniform float u_sample_width; // The share of a pixel's width that one sample stands for.
+uniform float u_level_jitter; // This sample's offset in mip levels, from -0.5 to 0.5.
 uniform float u_time;
 uniform vec2 u_view_size;
 uniform vec2 u_tile_corner;  // This tile's offset in the whole image.

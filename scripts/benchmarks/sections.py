@@ -40,7 +40,7 @@ def model_views(bench: Bench, *options: str) -> list[tuple[str, Command, Command
 
 def measure_batch(bench: Bench) -> list[Cost]:
     ducks = write_copies(bench.asset("models/Duck.glb"), bench.folder / "ducks", 100)
-    batch = bench.render("ducks", "--match", "*.glb", "--size", "256x256", *ONE_SAMPLE, output="thumbnails/")
+    batch = bench.render("ducks", "--match", "*.glb", "--size", "256x256", output="thumbnails/")
     ours, *singles = bench.measure(batch, *(bench.f3d(duck, "256x256") for duck in ducks[:3]))
     return [ours, Cost(len(ducks) * statistics.mean(cost.seconds for cost in singles), singles[0].megabytes)]
 
@@ -55,38 +55,62 @@ def measure_comparison(bench: Bench) -> list[Cost]:
     return bench.measure(ours, Command([bench.odiff, "a.png", "b.png"], status=22), runs=5 * bench.runs)
 
 
+def measure_large_model(bench: Bench) -> list[Cost]:
+    model = write_stl(bench.folder / "large.stl", 10_000_000)
+    costs = bench.measure(bench.render(model, "--size", "1024x1024"), bench.f3d(model, "1024x1024"))
+    model.unlink()
+    return costs
+
+
 def peers(bench: Bench) -> str:
-    results = [(work, "F3D", bench.measure(*pair)) for work, *pair in model_views(bench, *ONE_SAMPLE)]
+    results = [(work, "F3D", bench.measure(*pair)) for work, *pair in model_views(bench)]
+    results.append(("An STL of 10 million triangles, 1024x1024", "F3D", measure_large_model(bench)))
     results.append(("100 Duck-sized files, 256x256", "F3D", measure_batch(bench)))
+    for work, *pair in model_views(bench, *ONE_SAMPLE)[:2]:
+        results.append((f"{work}, `--samples 1`", "F3D", bench.measure(*pair)))
     results.append(("`compare`, two 1080p PNGs that differ", "odiff", measure_comparison(bench)))
     return table(
         "Beside other tools",
-        "The shader cache is cold. tintype uses `--samples 1`, because F3D does not anti-alias. F3D runs once for\n"
-        "each file, and its time for 100 files is extrapolated from 3. For `compare`, both read PNGs from tintype,\n"
-        "and neither tool writes a difference image.",
-        ["Work", "tintype", "Other tool", "Ratio"],
-        [[work, ours.time, f"{peer} {theirs.time}", ours.over(theirs)] for work, peer, (ours, theirs) in results],
+        "The shader cache is cold, and settings are the defaults: tintype takes 4 samples in each pixel, and F3D takes\n"
+        "one. F3D runs once for each file, and its time for 100 files is extrapolated from 3. For `compare`, both read\n"
+        "PNGs from tintype, and neither tool writes a difference image.",
+        ["Work", "tintype", "Memory", "Other tool", "Its memory", "Ratio of times"],
+        [
+            [work, ours.time, ours.memory, f"{peer} {theirs.time}", theirs.memory, ours.over(theirs)]
+            for work, peer, (ours, theirs) in results
+        ],
     )
 
 
-def defaults(bench: Bench) -> str:
-    def row(work: str, *commands: Command) -> list[str]:
-        cells = [work]
-        for cold, warm in zip(bench.measure(*commands), bench.measure(*commands, warm=True), strict=True):
-            cells += [cold.time, warm.time, cold.memory]
-        return cells + [""] * (7 - len(cells))
+def changed(bench: Bench) -> str:
+    for i in range(200):
+        bench.scene(f"suite/{i}", yard([SUN | {"intensity": 1 + i / 200}], 9) | {"image": {}})
+    test: list[Argument] = [bench.binary, "test", "suite", "--device", "cpu"]
+    bench.run(Command([*test, "--update"]))
+    bench.scene("suite/7", yard([SUN | {"intensity": 4}], 9) | {"image": {}})
+    full, partial = bench.measure(Command(test, status=1), Command([*test, "--changed"], status=1), runs=1)
+    return table(
+        "Testing what has changed",
+        "One of 200 scenes of nine objects has changed, and fails. Each command runs once, with a cold shader cache.",
+        ["`test`", "`test --changed`", "Ratio"],
+        [[full.time, partial.time, partial.over(full)]],
+    )
 
+
+def cache(bench: Bench) -> str:
     lit = bench.scene("lit", yard([SUN | {"shadow": True, "intensity": 3}]) | {"effects": ["bloom", "tonemap"]})
     floor = bench.scene("floor", {"objects": [{"mesh": "quad", "material": "unlit"}], "lights": []})
-    rows = [row(*view) for view in model_views(bench)]
-    rows.append(row("64 objects with shadows and bloom, 1920x1080", bench.render(lit)))
-    for size in ["16x16", "1024x1024"]:
-        rows.append(row(f"One quad, {size}", bench.render(floor, "--size", size, *ONE_SAMPLE)))
+    works = [(work, ours) for work, ours, _ in model_views(bench)[:2]]
+    works.append(("64 objects with shadows and bloom, 1920x1080", bench.render(lit)))
+    works.append(("One quad, 16x16", bench.render(floor, "--size", "16x16", *ONE_SAMPLE)))
+    rows = []
+    for work, command in works:
+        (cold,), (warm,) = bench.measure(command), bench.measure(command, warm=True)
+        rows.append([work, warm.time, warm.over(cold)])
     return table(
-        "Default settings",
-        "tintype takes 4 samples in each pixel, and F3D takes one. The last two rows are the least that a run can\n"
-        "cost: they start the driver, draw one unlit quad at one sample, and write a PNG.",
-        ["Work", "Cold", "Warm", "Memory", "F3D cold", "F3D warm", "F3D memory"],
+        "A warm shader cache",
+        "The last row is the least that a run can cost: it starts the driver, draws one unlit quad, and writes a PNG.",
+        ["Work", "Warm", "Relative to cold"],
         rows,
     )
 
@@ -232,23 +256,6 @@ def shadows(bench: Bench) -> str:
     )
 
 
-def large(bench: Bench) -> str:
-    model = write_stl(bench.folder / "large.stl", 10_000_000)
-    size = "1024x1024"
-    ours, theirs = bench.measure(bench.render(model, "--size", size, *ONE_SAMPLE), bench.f3d(model, size), runs=1)
-    model.unlink()
-    return table(
-        "A large model",
-        f"A binary STL of 10 million triangles (500 MB) is drawn once at {size}, with `--samples 1` and a cold\n"
-        "shader cache.",
-        ["", "tintype", "F3D", "Ratio"],
-        [
-            ["Time", ours.time, theirs.time, ours.over(theirs)],
-            ["Memory", ours.memory, theirs.memory, f"{ours.megabytes / theirs.megabytes:.2f}"],
-        ],
-    )
-
-
 def occlusion(bench: Bench) -> str:
     folder = bench.asset("fidelity")
     results = {}
@@ -317,5 +324,5 @@ def tracing(bench: Bench) -> str:
 
 SECTIONS: dict[str, Callable[[Bench], str]] = {
     section.__name__: section
-    for section in (peers, defaults, scaling, catalogue, debugging, lights, shadows, large, occlusion, tracing)
+    for section in (peers, cache, changed, scaling, catalogue, debugging, lights, shadows, occlusion, tracing)
 }

@@ -8,15 +8,15 @@
 #include "generated/patterns"
 #include "view.glsl"
 
-vec4 read_image_at(sampler2D image, vec2 uv, vec2 width) {
+vec4 read_image_at(sampler2D image, vec2 uv, vec2 width, float jitter) {
     vec2 texels = width * vec2(textureSize(image, 0));
-    return textureLod(image, uv, log2(max(max(texels.x, texels.y), 1.0)));
+    return textureLod(image, uv, log2(max(max(texels.x, texels.y), 1.0)) + jitter);
 }
 
 #ifdef STAGE_FRAGMENT
 vec2 footprint(vec2 uv) { return max(abs(dFdx(uv)), abs(dFdy(uv))) * u_sample_width; }
 
-vec4 read_nearest(sampler2D image, vec2 uv) { return texture(image, uv); }
+vec4 read_nearest(sampler2D image, vec2 uv, float jitter) { return texture(image, uv); }
 
 // Bilinear filtering already averages over a texel. Where a texel is about as large as the pixel, spreading the
 // samples too would blur twice, so they are drawn back to the pixel's centre. A texture shown 1:1 stays unchanged.
@@ -30,16 +30,16 @@ vec2 unjittered(sampler2D image, vec2 uv) {
     return uv;
 }
 
-vec4 read_linear(sampler2D image, vec2 uv) {
+vec4 read_linear(sampler2D image, vec2 uv, float jitter) {
 #ifdef SUPERSAMPLED
-    return texture(image, unjittered(image, uv), log2(u_sample_width));
+    return texture(image, unjittered(image, uv), log2(u_sample_width) + jitter);
 #else
     return texture(image, uv);
 #endif
 }
 
 // Trilinear taps along the pixel's footprint. Drivers' own anisotropic filters differ widely, and some are wrong.
-vec4 read_anisotropic(sampler2D image, vec2 uv) {
+vec4 read_anisotropic(sampler2D image, vec2 uv, float jitter) {
     const int TAPS = 8;
     vec2 size = vec2(textureSize(image, 0));
     vec2 across = dFdx(uv) * u_sample_width, up = dFdy(uv) * u_sample_width;
@@ -49,7 +49,7 @@ vec4 read_anisotropic(sampler2D image, vec2 uv) {
     vec2 line = (texels.x > texels.y ? across : up) * (1.0 - shorter / longer);
     uv = unjittered(image, uv);
     vec4 sum = vec4(0.0);
-    for (int i = 0; i < TAPS; ++i) sum += textureLod(image, uv + line * (i / (TAPS - 1.0) - 0.5), log2(shorter));
+    for (int i = 0; i < TAPS; ++i) sum += textureLod(image, uv + line * (i / (TAPS - 1.0) - 0.5), log2(shorter) + jitter);
     return sum / TAPS;
 }
 

@@ -6,8 +6,10 @@
 #include <fmt/core.h>
 #include <glad/gl.h>
 
+#include "base/profile.hpp"
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace tintype::gl {
 namespace {
@@ -155,6 +157,9 @@ void Device::clear(const Target& target, const Clear& clear) {
 void Device::draw_with(const Program& program, const Draw& draw) {
     static const Geometry fullscreen_triangle;
     const Geometry& geometry = draw.geometry != nullptr ? *draw.geometry : fullscreen_triangle;
+    // A driver makes machine code when a program first draws, because that depends on the state and the textures.
+    const ProfileScope phase(std::exchange(program.has_drawn, true) ? "transform and bin triangles"
+                                                                    : "generate code, in each program's first draw");
     bind_target(draw.target);
     uniforms_.bind(program, draw.bindings);
     bind_vertex_input(program, geometry, vertex_input_);
@@ -178,13 +183,20 @@ void Device::dispatch(const Program& program, const std::vector<const Bindings*>
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
+void Device::wait_for_draws() {
+    const ProfileScope phase("rasterise and shade");
+    glFinish();
+}
+
 void Device::read(const Target& target, int first_row, int rows, glm::vec4* pixels) {
+    if (first_row == 0) wait_for_draws();
     bind_target(target);
     glReadPixels(0, first_row, target.size().x, rows, GL_RGBA, GL_FLOAT, pixels);
     context_.check();
 }
 
 void Device::read_depth(const Target& target, float* depths) {
+    wait_for_draws();
     bind_target(target);
     glReadPixels(0, 0, target.size().x, target.size().y, GL_DEPTH_COMPONENT, GL_FLOAT, depths);
     context_.check();

@@ -44,6 +44,7 @@ public:
     void end_job();
 
 private:
+    static void wait_for_draws();
     void bind_target(const Target& target);
 
     Context context_;

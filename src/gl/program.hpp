@@ -72,6 +72,7 @@ public:
     int geometry_input_vertices = 0;  // 0 without a geometry stage.
     int output_vertices = 0;          // Of each primitive that a geometry or tessellation stage makes, or 0.
     glm::ivec3 work_group{1};
+    mutable bool has_drawn = false;  // For --profile.
 
 private:
     Handle handle_;

@@ -31,6 +31,9 @@ tintype_library(render
     HOT core/readback.cpp
         effects/backdrop.cpp effects/color_effects.cpp
         film/accumulator.cpp film/ground_shadow.cpp
+        geometry/small_triangles.cpp
         passes/fragment_list.cpp
         rays/fragments.cpp
     PUBLIC tintype_trace tintype_gl)
+# Otherwise GCC does not vectorise loops that compare floats.
+target_compile_options(tintype_render_hot PRIVATE -fno-trapping-math)

@@ -59,6 +59,33 @@ void finish_user_shaders(const Scene& scene, UserShaderState& state, Diagnostics
         if (warnings.size() < limits::warnings) warnings.push_back(warning);
 }
 
+// Whether a tiny image of the scene costs next to nothing, besides its programs.
+bool is_cheap_to_rehearse(const World& world) {
+    constexpr std::size_t most_vertices = 1 << 20, most_meshes = 256;
+    const SceneSnapshot& snapshot = world.snapshot();
+    const Scene& scene = world.scene();
+    std::size_t vertices = 0;
+    for (const MeshInstance& instance : snapshot.instances) {
+        if (instance.material->traits().runs_user_code || !instance.object->geometry.empty()) return false;
+        vertices += instance.mesh->index_count() * instance.copy_count();
+    }
+    return vertices <= most_vertices && snapshot.instances.size() <= most_meshes && !scene.trace &&
+           (!scene.environment || !scene.environment->shadows) && !scene.has_pipeline() &&
+           !has_user_effects(scene.effects) &&
+           std::ranges::all_of(snapshot.lights, [](const Light& light) { return light.shadow == ShadowKind::none; });
+}
+
+// Has the driver compile the scene's programs while other threads decode its images.
+void warm_up_programs(World& world, JobResources& job, const Backdrop& backdrop, MeshCache& meshes) {
+    const ImageSettings tiny{
+        .width = 8, .height = 8, .samples = std::min(job.textures.samples, 2), .encoding = job.textures.encoding};
+    SceneBuilder builder(job.gpu, world.inputs(), meshes, job.textures, tiny);
+    const ImageResources real = job.for_image(backdrop);
+    job.textures.gives_stand_ins = true;
+    render_image(world, {builder, real.lighting, backdrop, real.checkpoints}, {}, 0);
+    job.textures.gives_stand_ins = false;
+}
+
 }  // namespace
 
 Renderer::Renderer(RendererOptions options)
@@ -91,6 +118,9 @@ Rendering Renderer::render_once(World& world, const RenderRequest& request) {
     JobResources job(*cache_, world.inputs(), image);
     prefetch_images(world.snapshot(), job.textures, job.environments);
     const Backdrop backdrop(world.scene().background, world.inputs(), world.scene().image.encoding, job.queue);
+    if (!cache_->device.is_started() && thread_budget() > 1 && request.observer == nullptr &&
+        job.textures.is_worth_stand_ins() && is_cheap_to_rehearse(world))
+        warm_up_programs(world, job, backdrop, cache_->meshes);
     Rendering rendering = render_image(world, job.for_image(backdrop), request, options_.tile_side);
 
     Diagnostics& warnings = rendering.warnings;

@@ -4,7 +4,9 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "base/parallel.hpp"
 #include <algorithm>
+#include <mutex>
 
 namespace tintype {
 namespace {
@@ -18,10 +20,16 @@ struct Silhouette {
     glm::dvec2 minus = plus;
     Bounds bounds{};
 
-    void add(glm::dvec3 point) {
+    [[gnu::always_inline]] void add(glm::dvec3 point) {
         plus = glm::max(plus, slope * point.z + glm::dvec2(point));
         minus = glm::max(minus, slope * point.z - glm::dvec2(point));
         bounds.add(point);
+    }
+
+    void add(const Silhouette& other) {
+        plus = glm::max(plus, other.plus);
+        minus = glm::max(minus, other.minus);
+        bounds.add(other.bounds);
     }
 
     // The circle that the point makes about `axis`, a unit vector in the YZ plane through the origin.
@@ -59,34 +67,47 @@ void for_each_framed(const Subject& subject, const auto& visit) {
     });
 }
 
-void for_each_point(const Subject& subject, const glm::dmat4& to_eye, const auto& visit) {
+// Calls add(sum, point) for each point. Large meshes go to several threads, each with a sum of its own that starts as
+// `empty`.
+template <class Sum>
+Sum sum_of_points(const Subject& subject, const glm::dmat4& to_eye, const Sum& empty, const auto& add) {
     constexpr std::size_t most_points_of_copies = 1 << 20;
+    constexpr int batch_size = 1 << 17;
+    Sum total = empty;
+    std::mutex mutex;
     for_each_framed(subject, [&](const MeshInstance& instance, const std::optional<Bulk>& bulk) {
         const std::vector<glm::vec3>& positions = instance.mesh->positions;
         const bool by_box = instance.copies && instance.copies->size() * positions.size() > most_points_of_copies;
-        const auto visit_around = [&](glm::dvec3 point) {
-            if (instance.padding == 0) return visit(point);
+        const auto add_around = [&](Sum& sum, glm::dvec3 point) {
+            if (instance.padding == 0) return add(sum, point);
             for (int side = 0; side < 6; ++side)
-                visit(point + glm::dmat3(side < 3 ? instance.padding : -instance.padding)[side % 3]);
+                add(sum, point + glm::dmat3(side < 3 ? instance.padding : -instance.padding)[side % 3]);
         };
         instance.for_each_copy([&](const glm::dmat4& matrix) {
             const glm::dmat4 mesh_to_eye = to_eye * matrix;
-            if (by_box)
+            if (by_box) {
                 for (const glm::dvec3& corner : instance.mesh->bounds.corners())
-                    visit_around(transform_point(mesh_to_eye, corner));
-            else
-                for (const glm::vec3& position : positions)
+                    add_around(total, transform_point(mesh_to_eye, corner));
+                return;
+            }
+            parallel_for(int(positions.size()), batch_size, [&](int begin, int end) {
+                Sum sum = empty;
+                for (const glm::vec3& position : std::span(positions).subspan(begin, end - begin))
                     if (!bulk || bulk->contains(transform_point(matrix, position)))
-                        visit_around(transform_point(mesh_to_eye, position));
+                        add_around(sum, transform_point(mesh_to_eye, position));
+                const std::lock_guard lock(mutex);
+                total.add(sum);
+            });
         });
     });
+    return total;
 }
 
 Silhouette silhouette_of(const Subject& subject, const glm::dmat4& to_eye, glm::dvec2 slope,
                          std::optional<glm::dvec3> axis) {
-    Silhouette silhouette{slope};
-    for_each_point(subject, to_eye,
-                   [&](glm::dvec3 point) { axis ? silhouette.add_circle(point, *axis) : silhouette.add(point); });
+    Silhouette silhouette = sum_of_points(subject, to_eye, Silhouette{slope}, [&](Silhouette& sum, glm::dvec3 point) {
+        axis ? sum.add_circle(point, *axis) : sum.add(point);
+    });
     if (silhouette.bounds.empty()) silhouette.add(glm::dvec3(0));
     if (silhouette.bounds.diagonal() == 0)
         for (const glm::dvec3& corner : silhouette.bounds.padded(0.5).corners()) silhouette.add(corner);
@@ -185,11 +206,9 @@ std::optional<std::pair<glm::dvec2, glm::dvec2>> window_of(const Camera& camera,
 }  // namespace
 
 Bounds framed_bounds(const SceneSnapshot& snapshot) {
-    Bounds bounds;
     const Subject subject{.for_each_snapshot = [&](const auto& visit) { visit(snapshot); },
                           .on_strays = [](const Object&, std::size_t) {}};
-    for_each_point(subject, glm::dmat4(1), [&](glm::dvec3 point) { bounds.add(point); });
-    return bounds;
+    return sum_of_points(subject, glm::dmat4(1), Bounds(), [](Bounds& sum, glm::dvec3 point) { sum.add(point); });
 }
 
 glm::dmat3 studio_turn(const Camera& camera) {

@@ -50,7 +50,7 @@ Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker
         const bool is_small = double(image.width) * image.height * image.samples <= 1e7;
         if ((!Renderer::read_shaders(world) && is_small && worker.has_one_job) || options.compiles_quickly)
             gl::prefer_quick_compiles();
-        const ProfileScope drawing("draw, with the driver's code generation");
+        const ProfileScope drawing("set up the draws");
         outcome = function({job, scene, world, worker.renderer, progress});
         outcome.diagnostics.insert(outcome.diagnostics.begin(), scene.warnings.begin(), scene.warnings.end());
     } catch (const std::exception&) {

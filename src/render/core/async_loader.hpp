@@ -3,6 +3,7 @@
 #include "base/cache.hpp"
 #include "base/task_queue.hpp"
 
+#include "base/profile.hpp"
 #include <map>
 
 namespace tintype {
@@ -15,6 +16,7 @@ public:
     AsyncLoader(Cache<Uploaded>& cache, TaskQueue& queue) : cache_(cache), queue_(queue) {}
 
     bool has_started(const std::string& key) const { return in_use_.contains(key) || pending_.contains(key); }
+    bool is_pending(const std::string& key) const { return pending_.contains(key); }
 
     void start(const std::string& key, std::function<Prepared()> prepare) {
         if (has_started(key)) return;
@@ -30,6 +32,7 @@ public:
     }
     const Uploaded& get(const std::string& key, const std::function<Uploaded(const Prepared&)>& upload) {
         if (!pending_.contains(key)) return in_use_.at(key);
+        const ProfileScope phase("decode and upload images");
         const Uploaded& uploaded = in_use_.emplace(key, upload(pending_.at(key).get())).first->second;
         pending_.erase(key);
         cache_.insert(key, uploaded, uploaded.bytes());

@@ -2,6 +2,7 @@
 
 #include "world/mesh/adjacency.hpp"
 
+#include "base/profile.hpp"
 #include <utility>
 
 namespace tintype {
@@ -70,6 +71,7 @@ GeometryPtr MeshCache::get(const Mesh& mesh) {
 GeometryPtr MeshCache::get(const std::string& key, const std::function<gl::Geometry()>& make) {
     if (const GeometryPtr* cached = cache_.find(key)) return *cached;
     if (GeometryPtr used = in_use_[key].lock()) return used;
+    const ProfileScope phase("upload meshes");
     auto geometry = std::make_shared<const gl::Geometry>(make());
     std::size_t bytes = geometry->indices.bytes();
     for (const auto& [name, attribute] : geometry->attributes) bytes += attribute.buffer.bytes();

@@ -20,6 +20,12 @@ glm::dmat4 plain_projection(const ViewSettings& view) {
                                : glm::frustumRH_ZO(low.x * far, high.x * far, low.y * far, high.y * far, far, near);
 }
 
+// The offsets are evenly spaced. The lower half goes to every other sample, so that it is spread over the pixel.
+double level_jitter(const Sample& sample) {
+    const int rank = sample.index / 2 + (sample.index % 2) * ((sample.count + 1) / 2);
+    return (rank + 0.5) / sample.count - 0.5;
+}
+
 glm::dmat4 window_to_clip(const ViewSettings& view) {
     const bool standard = view.order == DepthOrder::standard;
     return glm::scale(glm::translate(glm::dmat4(1), {-1, -1, standard ? -1 : 0}),
@@ -81,6 +87,7 @@ View::View(const ViewSettings& settings, const ViewGlobals& globals)
         .set("u_forward", viewpoint.forward())
         .set("u_perspective", !viewpoint.orthographic)
         .set("u_jitter", sample.jitter)
+        .set("u_level_jitter", level_jitter(sample))
         .set("u_sample_width", std::min(std::sqrt(2.0 / sample.count), 1.0));
 }
 

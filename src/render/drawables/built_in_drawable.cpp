@@ -4,6 +4,7 @@
 #include "render/core/table_texture.hpp"
 #include "render/user_shaders/mesh_draw.hpp"
 
+#include "render/geometry/small_triangles.hpp"
 #include <algorithm>
 
 namespace tintype {
@@ -96,6 +97,8 @@ BuiltInDrawable::BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<con
     is_convex = is_convex && is_surface && !shader_->displaced && !has_hooks && variant_.geometry_shader.empty();
     const bool keeps_vertices = !shader_->displaced && variant_.geometry_shader.empty();
     is_plain_opaque_mesh = has_faces && keeps_vertices && !has_hooks && !blended && !is_masked && !refracts;
+    draws_mesh_as_it_is_ = has_faces && keeps_vertices && !has_hooks && !is_tessellated && !instance.copies &&
+                           bool(variant_.geometry->indices) == !mesh.indices.empty();
     is_annotation = variant_.is_annotation;
     casts_shadows = casts_shadows && !is_annotation && shader_->casts_shadows;
     is_lit = !is_overlay && shader_->is_lit;
@@ -130,8 +133,8 @@ BuiltInDrawable::BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<con
                        {gl::Stage::tess_evaluation, "geometry/surface.tese"}});
     if (!variant_.geometry_shader.empty()) files_[gl::Stage::geometry] = variant_.geometry_shader;
 
-    glm::dmat4 to_render = instance.transform;
-    to_render[3] -= glm::dvec4(setup.globals.origin, 0);
+    to_render_ = instance.transform;
+    to_render_[3] -= glm::dvec4(setup.globals.origin, 0);
     options_.define_if(blended, "ALPHA_BLEND")
         .define_if(is_masked, "ALPHA_MASK")
         .define_if(is_tessellated, "TESSELLATED")
@@ -143,7 +146,7 @@ BuiltInDrawable::BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<con
         .define_if(!mesh.normals.empty() || !is_surface, "HAS_NORMALS")
         .define_if(!mesh.colors.empty() || variant_.fades, "HAS_COLORS")
         .define_if(instance.copies != nullptr, "INSTANCED")
-        .set("u_mesh_to_render", to_render)
+        .set("u_mesh_to_render", to_render_)
         .set("u_normal_to_render", normal_matrix(instance.transform))
         .set("u_handedness", instance.mirrored ? -1 : 1)
         .set("u_mesh_centre", mesh.bounds.centre())
@@ -184,6 +187,16 @@ const gl::Program& BuiltInDrawable::program_for(RenderContext& gpu, Output outpu
                        {.captured = {"Varyings.position", "Varyings.normal", "Varyings.uv", "Varyings.color"}});
 }
 
+bool BuiltInDrawable::can_cull_triangles(RenderContext& gpu, const Pass& pass) const {
+    const auto is_multisampled = [](const gl::Texture& texture) {
+        return texture && texture.spec().layout == gl::TextureType::multisample;
+    };
+    return draws_mesh_as_it_is_ && has_many_small_triangles(*instance.mesh, pass.view) &&
+           gpu.device().context().info().is_cpu && !gpu.device().is_dry_run && pass.output != Output::lightmap &&
+           pass.capture == nullptr && pass.target.size() == pass.view.size && !is_multisampled(pass.target.depth) &&
+           std::ranges::none_of(pass.target.colors, is_multisampled);
+}
+
 void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
     const ShaderOptions output = output_options(pass.output);
     ShaderOptionList all_options{&variant_.options, &options_, &shader_->options, &pass.view.shader_options(), &output};
@@ -205,6 +218,13 @@ void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
                   .scissor = pass.scissor,
                   .rasterizes = pass.capture == nullptr,
                   .capture = pass.capture};
+    std::optional<gl::Geometry> culled;
+    if (can_cull_triangles(gpu, pass)) {
+        const std::vector<std::uint32_t> indices = cull_small_triangles(*instance.mesh, to_render_, pass.view);
+        draw.geometry = &culled.emplace(*variant_.geometry);
+        culled->indices = gl::Buffer::of(indices);
+        culled->count = int(indices.size());
+    }
     if (!shader_->hooks) return gpu.device().draw(draw);
 
     const UserInputs& inputs = object_inputs_ ? *object_inputs_ : shader_->hooks->inputs;

@@ -26,6 +26,7 @@ public:
 
 private:
     void add_projection();
+    bool can_cull_triangles(RenderContext& gpu, const Pass& pass) const;
     const gl::Program& program_for(RenderContext& gpu, Output output, const ShaderOptionList& all_options) const;
 
     const SceneSnapshot& snapshot_;
@@ -34,6 +35,8 @@ private:
     GeometryVariant variant_;
     StageFiles files_;
     ShaderOptions options_;
+    glm::dmat4 to_render_{1};
+    bool draws_mesh_as_it_is_ = false;  // Once, and with no shader that moves its vertices.
 };
 
 }  // namespace tintype

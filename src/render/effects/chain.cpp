@@ -7,6 +7,7 @@
 #include "render/effects/screen_effects.hpp"
 #include "render/effects/user_effects.hpp"
 
+#include "base/profile.hpp"
 #include <algorithm>
 #include <utility>
 
@@ -91,6 +92,7 @@ bool has_user_effects(std::span<const Effect> effects) {
 }
 
 void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& picture, EffectContext& context) {
+    const ProfileScope phase("background and effects");
     // Passes that draw the image start from the background.
     const bool lacks_background = !picture.written;
     const Effect* last_tonemap = nullptr;

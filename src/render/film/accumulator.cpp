@@ -1,5 +1,6 @@
 #include "render/film/accumulator.hpp"
 
+#include "base/profile.hpp"
 #include "render/core/readback.hpp"
 
 namespace tintype {
@@ -17,6 +18,7 @@ Accumulator::Accumulator(Rect region, int passes, Rendering& result)
       strip_(region.width, strip_rows(region.width)) {}
 
 void Accumulator::add(gl::Device& device, const gl::Target& pass) {
+    const ProfileScope phase("read back and average samples");
     const int count = 4 * sum_.width();
     const bool is_first = added_++ == 0;
     for (int first = 0; first < sum_.height(); first += strip_.height()) {

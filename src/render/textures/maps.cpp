@@ -19,15 +19,18 @@ struct Lookup {
     bool translucent = false;
 };
 
-// With many samples the step between mip levels does not show, and reading one level takes half as long as reading two.
-Sampler with_cheaper_mips(Sampler sampler, int samples) {
-    constexpr int many_samples = 32;
-    if (samples >= many_samples && sampler.mips == Mips::linear) sampler.mips = Mips::nearest;
-    return sampler;
+// Reading one mip level takes half as long as reading two. With several samples, each reads one, and u_level_jitter
+// makes their mean blend the two: Pharr et al., "Filtering After Shading with Stochastic Texture Filtering", 2024.
+bool jitters_mips(const Sampler& sampler, int samples) {
+    constexpr int enough_samples = 4;
+    return samples >= enough_samples && sampler.mips == Mips::linear && sampler.magnify_linear;
 }
 
-Lookup image_lookup(ShaderOptions& options, const MapSlot& slot, const MapImage& image) {
-    const auto& [texture, sampler, translucent] = image;
+Lookup image_lookup(ShaderOptions& options, const MapSlot& slot, MapImage image, int samples) {
+    auto& [texture, sampler, translucent] = image;
+    const bool jitters = jitters_mips(sampler, samples);
+    const char* jitter = jitters ? "u_level_jitter" : "0.0";
+    if (jitters) sampler.mips = Mips::nearest;
     options.set("u_" + slot.name, texture, sampler);
 
     const char* read = sampler.anisotropic      ? "read_anisotropic"
@@ -35,8 +38,8 @@ Lookup image_lookup(ShaderOptions& options, const MapSlot& slot, const MapImage&
                                                 : "read_nearest";
     const char* decode = translucent ? "unpremultiplied" : "";
     return {fmt::format("uniform sampler2D u_{};", slot.name),
-            fmt::format("{}(read_image_at(u_{}, uv, width))", decode, slot.name),
-            fmt::format("{}({}(u_{}, uv))", decode, read, slot.name),
+            fmt::format("{}(read_image_at(u_{}, uv, width, {}))", decode, slot.name, jitter),
+            fmt::format("{}({}(u_{}, uv, {}))", decode, read, slot.name, jitter),
             fmt::format("1.0 / vec2(textureSize(u_{}, 0))", slot.name), translucent};
 }
 
@@ -93,7 +96,7 @@ Lookup pattern_lookup(ShaderOptions& options, const MapSlot& slot, const Pattern
 
 Lookup lookup_of(ShaderOptions& options, const MapSlot& slot, TextureLoader& textures, const PassOutputs& outputs) {
     if (const std::optional<MapImage> image = map_image(slot, textures, outputs))
-        return image_lookup(options, slot, *image);
+        return image_lookup(options, slot, *image, textures.samples);
     return std::visit(
         [&]<class Type>(const Type& type) -> Lookup {
             if constexpr (std::is_base_of_v<Pattern, Type>)
@@ -185,8 +188,7 @@ std::optional<MapImage> map_image(const MapSlot& slot, TextureLoader& textures, 
         return MapImage{loaded.texture, sampler, translucent};
     };
     if (const auto* image = std::get_if<ImageTexture>(&slot.texture->type))
-        return with_sampler(textures.get(*image, texel_options(*image, slot.kind, textures.encoding)),
-                            with_cheaper_mips(image->sampler, textures.samples));
+        return with_sampler(textures.get(*image, texel_options(*image, slot.kind, textures.encoding)), image->sampler);
     if (const auto* card = std::get_if<TestCard>(&slot.texture->type)) {
         const ImageTexture like{.sampler = card->sampler, .flip = card->flip};
         return with_sampler(textures.get(*card, texel_options(like, slot.kind, textures.encoding)), card->sampler);
@@ -260,7 +262,7 @@ bool add_maps(ShaderOptions& options, const std::vector<MapSlot>& slots, Texture
 void add_baked_lightmap(ShaderOptions& options, const gl::Texture& lightmap) {
     const OptionalTexture untransformed = Texture{};
     const MapSlot slot{"baked_lightmap", untransformed, MapKind::light};
-    add_map_functions(options, slot, image_lookup(options, slot, {lightmap, bilinear_clamp, false}));
+    add_map_functions(options, slot, image_lookup(options, slot, {lightmap, bilinear_clamp, false}, 1));
 }
 
 }  // namespace tintype

@@ -6,6 +6,8 @@
 #include "image/orientation.hpp"
 #include "image/test_card.hpp"
 
+#include "image/png_chunks.hpp"
+#include <bit>
 #include <fmt/core.h>
 
 namespace tintype {
@@ -34,7 +36,8 @@ std::string TextureLoader::start(const ImageTexture& image, const TexelOptions& 
     std::string key = fmt::format("{} {} {}", file.hash, image.file.empty(), key_of(options));
     if (images_.has_started(key)) return key;
 
-    image.file.with_error_location([&] { count_pixels(decode_image_size(file.bytes, file.name), file.name); });
+    const glm::ivec2 size = image.file.with_error_location([&] { return decode_image_size(file.bytes, file.name); });
+    image.file.with_error_location([&] { count_pixels(size, file.name); });
     images_.start(key, [file, options, named = image.file] {
         const auto decode = options.alpha_is_opacity ? decode_image : decode_stored_image;
         AnyImage stored = named.with_error_location([&] { return decode(file.bytes, file.name); });
@@ -43,11 +46,25 @@ std::string TextureLoader::start(const ImageTexture& image, const TexelOptions& 
         return make_texels(named.empty() ? std::move(stored) : apply_exif_orientation(std::move(stored), file.bytes),
                            options);
     });
+    if (images_.is_pending(key)) {
+        sizes_to_decode_[key] = size;
+        pixels_to_decode_ += std::int64_t{size.x} * size.y;
+        // Only decoding shows whether an image with alpha is translucent. JPEG has none.
+        are_formats_known_ = are_formats_known_ &&
+                             (file.bytes.starts_with("\xff\xd8") || (is_png(file.bytes) && !options.alpha_is_opacity));
+    }
     return key;
 }
 
 const LoadedImage& TextureLoader::get(const ImageTexture& image, const TexelOptions& options) {
-    return uploaded(start(image, options));
+    const std::string key = start(image, options);
+    if (!gives_stand_ins || !sizes_to_decode_.contains(key)) return uploaded(key);
+    // llvmpipe's code depends on whether each side is a power of two.
+    const auto side = [](int real) { return std::has_single_bit(unsigned(real)) ? 2 : 3; };
+    const Image8 white(side(sizes_to_decode_[key].x), side(sizes_to_decode_[key].y), glm::u8vec4(255));
+    gpu_.device();
+    return stand_ins_.try_emplace(key, LoadedImage{gl::Texture(make_texels(white.clone(), options)), false})
+        .first->second;
 }
 
 const LoadedImage& TextureLoader::get(const TestCard& card, const TexelOptions& options) {

@@ -28,6 +28,10 @@ public:
     const LoadedImage& get(const ImageTexture& image, const TexelOptions& options);
     const LoadedImage& get(const TestCard& card, const TexelOptions& options);
 
+    // Whether much is still to be decoded, and stand-ins would get the same programs as the real textures.
+    bool is_worth_stand_ins() const { return pixels_to_decode_ >= 1 << 21 && are_formats_known_; }
+    bool gives_stand_ins = false;  // Then get() returns a tiny texture of the same kind, and does not wait.
+
     // The output image's settings, which decide how textures are decoded and filtered.
     const Encoding encoding;
     const int samples;
@@ -41,6 +45,10 @@ private:
     Inputs& files_;
     AsyncLoader<Texels, LoadedImage> images_;
     std::int64_t pixels_in_job_ = 0;
+    std::int64_t pixels_to_decode_ = 0;
+    bool are_formats_known_ = true;
+    std::map<std::string, glm::ivec2> sizes_to_decode_;
+    std::map<std::string, LoadedImage> stand_ins_;
 };
 
 }  // namespace tintype

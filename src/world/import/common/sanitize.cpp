@@ -10,6 +10,14 @@ bool is_finite_vector(const Vector& vector) {
     return glm::all(glm::lessThanEqual(glm::abs(vector), Vector(1e30F)));
 }
 
+// It has no branches, so that the compiler vectorises it.
+bool are_all_finite(const std::vector<glm::vec3>& points) {
+    int faults = 0;
+    for (const float value : std::span(reinterpret_cast<const float*>(points.data()), 3 * points.size()))
+        faults |= std::abs(value) <= 1e30F ? 0 : 1;
+    return faults == 0;
+}
+
 template <class Vector>
 void replace_non_finite(std::vector<Vector>& values, float replacement) {
     std::ranges::replace_if(
@@ -36,7 +44,7 @@ void repair_normals(Mesh& mesh) {
 }  // namespace
 
 bool sanitize_attributes(Mesh& mesh) {
-    if (!std::ranges::all_of(mesh.positions, is_finite_vector<glm::vec3>)) return false;
+    if (!are_all_finite(mesh.positions)) return false;
     repair_normals(mesh);
     const auto is_unusable = [](glm::vec4 tangent) {
         return !is_finite_vector(tangent) || glm::vec3(tangent) == glm::vec3(0);

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "base/parallel.hpp"
 #include <cstring>
 
 namespace tintype {
@@ -82,9 +83,11 @@ Mesh read_binary_stl(const FileData& file) {
     check_model_size(file, 3 * facets);
     Mesh mesh;
     mesh.positions.resize(3 * facets);
-    for (std::size_t i = 0; i < facets; ++i)
-        std::memcpy(&mesh.positions[3 * i], &file.bytes[stl_header_size + i * stl_facet_size + stl_vertices_offset],
-                    3 * sizeof(glm::vec3));
+    parallel_for(int(facets), 1 << 16, [&](int begin, int end) {
+        for (std::size_t i = begin; i < std::size_t(end); ++i)
+            std::memcpy(&mesh.positions[3 * i], &file.bytes[stl_header_size + i * stl_facet_size + stl_vertices_offset],
+                        3 * sizeof(glm::vec3));
+    });
     return mesh;
 }
 
