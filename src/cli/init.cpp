@@ -26,15 +26,34 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
+      - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates curl git
       - uses: actions/checkout@v4
-      # Set the repository variable TINTYPE_DEB_URL to where you keep the tintype package.
+        with:
+          submodules: true
+      # Set the repository variable TINTYPE_URL to where you keep tintype's archive, or else
+      # add its source as the submodule tools/tintype. Either is fetched or built only once.
+      - id: cache
+        uses: actions/cache/restore@v4
+        with:
+          path: .tintype
+          key: tintype-${{ vars.TINTYPE_URL }}-${{ hashFiles('tools/tintype/**') }}
       - name: Install tintype
+        if: steps.cache.outputs.cache-hit != 'true'
         env:
-          URL: ${{ vars.TINTYPE_DEB_URL }}
+          URL: ${{ vars.TINTYPE_URL }}
         run: |
-          apt-get update && apt-get install -y curl
-          curl -fsSL "$URL" -o /tmp/tintype.deb && apt-get install -y /tmp/tintype.deb
-      - run: tintype test --markdown "$GITHUB_STEP_SUMMARY"
+          if [ -n "$URL" ]; then
+            archive=$(mktemp) && curl -fsSL "$URL" -o "$archive"
+          else
+            archive=$(tools/tintype/scripts/package)
+          fi
+          mkdir .tintype && tar -xzf "$archive" -C .tintype --strip-components=1
+      - if: steps.cache.outputs.cache-hit != 'true'
+        uses: actions/cache/save@v4
+        with:
+          path: .tintype
+          key: ${{ steps.cache.outputs.cache-primary-key }}
+      - run: .tintype/bin/tintype test --markdown "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

@@ -76,7 +76,7 @@ ErrorSums gather(const Inputs& inputs, const Settings& settings, float pixel_lim
 void judge_points_and_widths(const Inputs& inputs, const Settings& settings, Raster<Cell>& cells) {
     // Where this much has failed already, a second pass would take time and add nothing.
     const auto has_failed = [](const Cell& cell) { return (cell.marks & mark::failed) != 0; };
-    if (std::ranges::count_if(cells.pixels(), has_failed) > std::ssize(cells.pixels()) / 4) return;
+    if (std::ranges::count_if(cells.pixels(), has_failed) > std::ssize(cells.pixels()) / 32) return;
 
     const bool points = points_fail(cells, settings);
     const bool widths = widths_fail(cells, settings);

@@ -75,7 +75,7 @@ def test_init_starts_a_folder_whose_test_runs(tintype: Tintype) -> None:
     schema = json.loads((folder / "scenes" / scene["$schema"]).read_text())
     assert schema == json.loads(tintype.run("schema").out)
     jsonschema.validate(scene, schema)
-    assert "run: tintype test" in (folder / ".github/workflows/images.yml").read_text()
+    assert "bin/tintype test" in (folder / ".github/workflows/images.yml").read_text()
 
     tintype.run("test", cwd=folder, status=1)
     tintype.run("test", "-u", cwd=folder)

@@ -161,3 +161,34 @@ def test_samples_average_coverage(tintype: Tintype) -> None:
     for samples in [4, 8, 100]:
         image = tintype.render(flat_view([quad("unlit", position=[0.25 / 16, 0, 0])], 16, samples))
         assert_levels(image[:, 0], to_srgb(0.75))
+
+
+@pytest.mark.parametrize(
+    "camera",
+    [
+        {},
+        {"type": "orthographic"},
+        {"position": [0.3, 0.1, 0.2], "target": [0, 0, -1], "fov": 100},
+        {"fov": 0.5, "near": 400, "far": 900},
+    ],
+)
+def test_culling_small_triangles_changes_no_pixel(tintype: Tintype, camera: Any) -> None:
+    random = np.random.default_rng(1)
+    corners = random.uniform(-1, 1, (60000, 1, 3)) + random.normal(size=(60000, 3, 3)) * random.choice(
+        [0.003, 0.03], (60000, 1, 1)
+    )
+    facets = np.zeros(60000, [("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+    facets["corners"] = corners
+
+    def model(name: str, part: np.ndarray) -> dict[str, Any]:
+        return {"model": str(tintype.write(name, bytes(80) + np.uint32(len(part)).tobytes() + part.tobytes()))}
+
+    view = {
+        "image": {"width": 128, "height": 96},
+        "camera": camera | ({} if "position" in camera else {"target": [0, 0, 0]}),
+    }
+    # Each half has too few triangles to be culled.
+    halves = [model("a.stl", facets[:30000]), model("b.stl", facets[30000:])]
+    assert_levels(
+        tintype.render(view | {"objects": [model("all.stl", facets)]}), tintype.render(view | {"objects": halves}), 0
+    )

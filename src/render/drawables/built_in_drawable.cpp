@@ -218,13 +218,8 @@ void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
                   .scissor = pass.scissor,
                   .rasterizes = pass.capture == nullptr,
                   .capture = pass.capture};
-    std::optional<gl::Geometry> culled;
-    if (can_cull_triangles(gpu, pass)) {
-        const std::vector<std::uint32_t> indices = cull_small_triangles(*instance.mesh, to_render_, pass.view);
-        draw.geometry = &culled.emplace(*variant_.geometry);
-        culled->indices = gl::Buffer::of(indices);
-        culled->count = int(indices.size());
-    }
+    if (can_cull_triangles(gpu, pass))
+        return gpu.device().draw_in_pieces(draw, cull_small_triangles(*instance.mesh, to_render_, pass.view));
     if (!shader_->hooks) return gpu.device().draw(draw);
 
     const UserInputs& inputs = object_inputs_ ? *object_inputs_ : shader_->hooks->inputs;
