@@ -97,6 +97,19 @@ Image load_checked(std::string_view bytes, const std::string& name, auto* loader
     return image;
 }
 
+// Newer versions of stb_image fill a truncated file with grey. The segments before the first scan are skipped, because
+// they may hold a thumbnail with an end marker of its own.
+Image8 decode_jpeg(std::string_view bytes, const std::string& name) {
+    std::size_t at = bytes.find("\xff\xd8") + 2;
+    while ((at = bytes.find('\xff', at)) < bytes.size() - 3 && bytes[at + 1] != '\xda')
+        at += bytes[at + 1] == '\xff' || bytes[at + 1] == '\0'
+                  ? 1
+                  : 2 + std::uint8_t(bytes[at + 2]) * 256 + std::uint8_t(bytes[at + 3]);
+    if (bytes.find("\xff\xd9", at) == std::string_view::npos)
+        throw bad_file(name, "the image is damaged: the file is cut short");
+    return load_from_memory<Image8>(bytes, name, stbi_load_from_memory);
+}
+
 AnyImage decode_png(std::string_view bytes, const std::string& name) {
     const PngChunks parsed = split_png(bytes);  // stb_image checks no checksum.
     if (!parsed.damage.empty()) throw damaged_image(name, parsed.damage);
@@ -162,7 +175,7 @@ glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name) {
 AnyImage decode_image(std::string_view bytes, const std::string& name) {
     const glm::ivec2 size = decode_image_size(bytes, name);
     if (is_png(bytes)) return decode_png(bytes, name);
-    if (is_jpeg(bytes)) return load_from_memory<Image8>(bytes, name, stbi_load_from_memory);
+    if (is_jpeg(bytes)) return decode_jpeg(bytes, name);
     if (is_webp(bytes)) return decode_webp(bytes, size, name);
     if (is_exr(bytes)) return decode_exr(bytes, name);
     if (is_tiff(bytes)) return decode_tiff(bytes, name);

@@ -75,7 +75,9 @@ std::string lcov_text(const Coverage& coverage) {
             // lcov tells functions by their names, so overloads need names of their own.
             const std::string own = printable(function.second) +
                                     (names.insert(function.second).second ? "" : fmt::format("_{}", function.first));
-            text += fmt::format("FN:{},{}\n", function.first, own);
+            // lcov 2 wants a function to start on a line that has a count.
+            const auto first_line = file.lines.lower_bound(function.first);
+            text += fmt::format("FN:{},{}\n", first_line != file.lines.end() ? first_line->first : function.first, own);
             counts += fmt::format("FNDA:{},{}\n", count, own);
         }
         text += counts + fmt::format("FNF:{}\nFNH:{}\n", file.functions.size(), count_run(file.functions));

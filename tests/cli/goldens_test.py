@@ -145,6 +145,7 @@ def test_a_failure_names_the_inputs_that_changed(tintype: Tintype) -> None:
         "scene",
         "documents",
         "assets",
+        "key",
         "without_comments",
     }
     assert tintype.folder.name not in note

@@ -46,7 +46,7 @@ def test_outputs_are_named_after_inputs(tree: Tintype, arguments: str, outputs: 
         ("in -o {nmae}.png", "did you mean {name}?"),
         ("in/a.json -o {frame:04d}.png", "did you mean {frame}?"),
         ("in -o -", "takes one scene"),
-        ("in/a.json -o x.gif", "cannot write .gif"),
+        ("in/a.json -o x.mp4", "cannot write .mp4"),
         ("in/a.json -o - --json", "cannot go with"),
         ("in --match *.glb", "no jobs"),
         ("in --only sub/b.v3", 'did you mean "sub/b.v2"?'),

@@ -169,7 +169,7 @@ def test_samples_average_coverage(tintype: Tintype) -> None:
         {},
         {"type": "orthographic"},
         {"position": [0.3, 0.1, 0.2], "target": [0, 0, -1], "fov": 100},
-        {"fov": 0.5, "near": 400, "far": 900},
+        {"fov": 0.5, "near": 100, "far": 900},
     ],
 )
 def test_culling_small_triangles_changes_no_pixel(tintype: Tintype, camera: Any) -> None:

@@ -33,8 +33,9 @@ Json words_schema(const std::vector<std::string_view>& words) {
     for (const std::string_view word : words) {
         std::string& pattern = patterns.emplace_back();
         for (const char letter : word)
-            pattern += std::isalpha(letter) != 0 ? std::string{'[', letter, char(std::toupper(letter)), ']'}
-                                                 : std::string{letter};
+            pattern += std::isalpha(letter) != 0        ? std::string{'[', letter, char(std::toupper(letter)), ']'}
+                       : letter == '+' || letter == '.' ? std::string{'[', letter, ']'}
+                                                        : std::string{letter};
     }
     return any_of({Members{{"enum", json_array(words)}},
                    Members{{"type", "string"}, {"pattern", "^(" + join(patterns, "|") + ")$"}}});
