@@ -105,8 +105,7 @@ Image8 decode_jpeg(std::string_view bytes, const std::string& name) {
         at += bytes[at + 1] == '\xff' || bytes[at + 1] == '\0'
                   ? 1
                   : 2 + std::uint8_t(bytes[at + 2]) * 256 + std::uint8_t(bytes[at + 3]);
-    if (bytes.find("\xff\xd9", at) == std::string_view::npos)
-        throw bad_file(name, "the image is damaged: the file is cut short");
+    if (bytes.find("\xff\xd9", at) == std::string_view::npos) throw damaged_image(name, "the file is cut short");
     return load_from_memory<Image8>(bytes, name, stbi_load_from_memory);
 }
 

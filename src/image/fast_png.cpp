@@ -57,10 +57,14 @@ std::optional<Image8> decode_png_fast(const PngChunks& png) {
     const std::string_view header = png.chunks[0].data;
     const int channels = header.ends_with("\10\2\0\0\0"sv) ? 3 : header.ends_with("\10\6\0\0\0"sv) ? 4 : 0;
     if (channels == 0) return std::nullopt;
-    std::string compressed;
+    std::string joined;
+    std::string_view compressed;
     for (const PngChunk& chunk : png.chunks) {
         if (chunk.type == "tRNS") return std::nullopt;
-        if (chunk.type == "IDAT") compressed += chunk.data;
+        if (chunk.type != "IDAT") continue;
+        // A single chunk needs no copy.
+        if (!compressed.empty() && joined.empty()) joined = compressed;
+        compressed = compressed.empty() ? chunk.data : joined.append(chunk.data);
     }
 
     // Decompresses into the end of the image's own memory, so that writing pixels never overtakes reading them.

@@ -22,9 +22,9 @@ struct WorkerState {
     DocumentCache documents;
     Assets assets;
     Renderer renderer;
-    bool has_one_job;
+    double jobs_of_one_scene;  // How many jobs it gets, if all are views or frames of one scene, or else infinity.
 
-    WorkerState(const BatchOptions& options, std::size_t jobs) : renderer(options.renderer), has_one_job(jobs == 1) {}
+    WorkerState(const BatchOptions& options, double share) : renderer(options.renderer), jobs_of_one_scene(share) {}
 };
 
 void add_profile(Outcome& outcome, const std::map<std::string, double>& times) {
@@ -47,9 +47,8 @@ Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker
         const JobScene scene = load_scene(job, options.scene, worker.documents, inputs);
         World world(scene.scene, scene.json, scene.run, worker.assets, model_access(job, options.scene), inputs);
         const ImageSettings& image = world.scene().image;
-        const bool is_small = double(image.width) * image.height * image.samples <= 1e7;
-        if ((!Renderer::read_shaders(world) && is_small && worker.has_one_job) || options.compiles_quickly)
-            gl::prefer_quick_compiles();
+        const bool is_small = worker.jobs_of_one_scene * image.width * image.height * image.samples <= 1e7;
+        if ((!Renderer::read_shaders(world) && is_small) || options.compiles_quickly) gl::prefer_quick_compiles();
         const ProfileScope drawing("set up the draws");
         outcome = function({job, scene, world, worker.renderer, progress});
         outcome.diagnostics.insert(outcome.diagnostics.begin(), scene.warnings.begin(), scene.warnings.end());
@@ -78,13 +77,16 @@ void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const 
               const std::function<void(Job&, Outcome)>& deliver, const std::function<void(double)>& on_progress) {
     const int workers = worker_count(options, jobs.size());
     const int threads = std::max(thread_budget() / workers, 1);
+    const bool has_one_scene = std::ranges::all_of(
+        jobs, [&](const Job* job) { return job->input == jobs[0]->input && job->variant == jobs[0]->variant; });
+    const double share = has_one_scene ? double(jobs.size()) / workers : std::numeric_limits<double>::infinity();
     const auto start = [&]() -> Task {
         set_thread_budget(threads);
         gl::configure_driver(threads);
-        return [&, worker = std::make_shared<WorkerState>(options, jobs.size())](std::size_t index,
-                                                                                 const Progress& progress) {
-            return run_job(*jobs[index], options, *worker, function, progress);
-        };
+        return
+            [&, worker = std::make_shared<WorkerState>(options, share)](std::size_t index, const Progress& progress) {
+                return run_job(*jobs[index], options, *worker, function, progress);
+            };
     };
     run_pool({.workers = workers, .timeout = options.timeout, .in_order = options.console.images_go_to_stdout},
              {.count = jobs.size(),
