@@ -71,9 +71,9 @@ def peers(bench: Bench) -> str:
     results.append(("`compare`, two 1080p PNGs that differ", "odiff", measure_comparison(bench)))
     return table(
         "Beside other tools",
-        "The shader cache is cold, and settings are the defaults: tintype takes 4 samples in each pixel, and F3D takes\n"
-        "one. F3D runs once for each file, and its time for 100 files is extrapolated from 3. For `compare`, both read\n"
-        "PNGs from tintype, and neither tool writes a difference image.",
+        "The shader cache is cold, and settings are the defaults: tintype takes 4 samples in each pixel, and F3D\n"
+        "takes one. F3D runs once for each file, and its time for 100 files is extrapolated from 3. For `compare`,\n"
+        "both read PNGs from tintype, and neither tool writes a difference image.",
         ["Work", "tintype", "Memory", "Other tool", "Its memory", "Ratio of times"],
         [
             [work, ours.time, ours.memory, f"{peer} {theirs.time}", theirs.memory, ours.over(theirs)]
@@ -210,7 +210,7 @@ def catalogue(bench: Bench) -> str:
         rows.append([f"`{name}.glb`", render.time, info.over(render), views.over(render)])
     return table(
         "Facts and views of a model",
-        "Settings are the defaults, and the shader cache is cold. `info` and `--views` are given relative to one render.",
+        "Settings are the defaults, and the shader cache is cold. The last two columns are relative to the render.",
         ["Model", "`render`", "`info`", "Six views"],
         rows,
     )

@@ -76,9 +76,13 @@ ErrorSums gather(const Inputs& inputs, const Settings& settings, float pixel_lim
 void judge_points_and_widths(const Inputs& inputs, const Settings& settings, Raster<Cell>& cells) {
     // Where this much has failed already, a second pass would take time and add nothing.
     const auto has_failed = [](const Cell& cell) { return (cell.marks & mark::failed) != 0; };
-    if (std::ranges::count_if(cells.pixels(), has_failed) > std::ssize(cells.pixels()) / 32) return;
+    const std::int64_t failed = std::ranges::count_if(cells.pixels(), has_failed);
+    if (failed > std::ssize(cells.pixels()) / 4) return;
+    std::int64_t unmatched = 0;
+    for (const Cell& cell : cells.pixels()) unmatched += cell.points.lost + cell.points.gained;
 
-    const bool points = points_fail(cells, settings);
+    // Points that are fewer than the cells that have failed are a side effect of that change.
+    const bool points = unmatched > failed && points_fail(cells, settings);
     const bool widths = widths_fail(cells, settings);
     if (!points && !widths) return;
     parallel_for(tile_rows(settings), 1, [&](int row, int) {

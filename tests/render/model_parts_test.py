@@ -114,9 +114,12 @@ def two_halves(name: str) -> Any:
             (side, ascii_stl(points, HALVES).split("\n", 1)[1]) for side, points in [("left", LEFT), ("right", RIGHT)]
         ]
         return "\n".join(f"solid {side}\n{facets}" for side, facets in solids)
-    bases = '<basematerials id="9"><base name="a" displaycolor="#808080"/><base name="b" displaycolor="#808080"/></basematerials>'
-    left, right = (mesh_3mf(z_up(points), HALVES) for points in (LEFT, RIGHT))
-    objects = f'<object id="2" name="left" pid="9" pindex="0">{left}</object><object id="3" name="right" pid="9" pindex="1">{right}</object>'
+    entries = "".join(f'<base name="{base}" displaycolor="#808080"/>' for base in "ab")
+    bases = f'<basematerials id="9">{entries}</basematerials>'
+    objects = "".join(
+        f'<object id="{i + 2}" name="{side}" pid="9" pindex="{i}">{mesh_3mf(z_up(points), HALVES)}</object>'
+        for i, (side, points) in enumerate([("left", LEFT), ("right", RIGHT)])
+    )
     whole = (
         '<object id="1" name="all"><components><component objectid="2"/><component objectid="3"/></components></object>'
     )
