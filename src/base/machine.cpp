@@ -82,11 +82,11 @@ std::string build_id() {
     std::string notes;
     // The first object is the program. Its note segments hold the build id, and little else.
     const auto read_notes = [](dl_phdr_info* program, std::size_t, void* into) {
-        for (const ElfW(Phdr) & segment : std::span(program->dlpi_phdr, program->dlpi_phnum))
-            if (segment.p_type == PT_NOTE)
-                // NOLINTNEXTLINE(performance-no-int-to-ptr): The loader gives addresses as numbers.
-                static_cast<std::string*>(into)->append(
-                    reinterpret_cast<const char*>(program->dlpi_addr + segment.p_vaddr), segment.p_memsz);
+        for (const auto& segment : std::span(program->dlpi_phdr, program->dlpi_phnum)) {
+            // NOLINTNEXTLINE(performance-no-int-to-ptr): The loader gives addresses as numbers.
+            const auto* start = reinterpret_cast<const char*>(program->dlpi_addr + segment.p_vaddr);
+            if (segment.p_type == PT_NOTE) static_cast<std::string*>(into)->append(start, segment.p_memsz);
+        }
         return 1;
     };
     dl_iterate_phdr(read_notes, &notes);

@@ -26,7 +26,7 @@ struct FilePair {
 };
 
 // A model that has changed its format is paired with the one that has its name.
-std::map<Path, Path> pair_models(std::set<Path> expected, std::set<Path> actual) {
+std::map<Path, Path> pair_models(const std::set<Path>& expected, std::set<Path> actual) {
     std::map<Path, Path> pairs;
     std::map<Path, std::array<std::vector<Path>, 2>> unpaired;
     for (const Path& name : expected) {

@@ -94,6 +94,7 @@ void Camera::describe(Fields& f) {
           "With automatic framing, the free space at each edge of the tighter side, as a share of the image. Defaults "
           "to 0.06.");
     f.finally([this] {
+        view_replaces_angles = view && (azimuth != Camera().azimuth || elevation != Camera().elevation);
         if (view) std::tie(azimuth, elevation) = std::pair(angles_of(*view).x, angles_of(*view).y);
     });
     f.add("near", slot::number(near),

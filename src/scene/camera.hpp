@@ -64,6 +64,7 @@ struct Camera {
     double azimuth = 30;
     double elevation = 20;
     std::optional<NamedView> view{};  // It sets the two above.
+    bool view_replaces_angles = false;
     std::vector<NamedView> same_scale_as{};
     std::optional<double> margin{};
     std::optional<double> near{};

@@ -32,8 +32,12 @@ Diagnostics ineffective_settings(const SceneSnapshot& snapshot) {
     };
 
     const Camera& camera = scene.camera;
-    if ((camera.position || camera.matrix || camera.is_from_model()) &&
-        (camera.azimuth != Camera().azimuth || camera.elevation != Camera().elevation))
+    if (camera.view_replaces_angles)
+        warn(camera.location, "", R"("azimuth" and "elevation" do nothing for a camera with a "view")",
+             "remove one of the two");
+    if (scene.ground && snapshot.instances.empty())
+        warn(scene.location, "/ground", "there is nothing to cast a shadow on the ground", "remove it");
+    if (!camera.is_framed() && (camera.azimuth != Camera().azimuth || camera.elevation != Camera().elevation))
         warn(camera.location, "", R"("azimuth" and "elevation" do nothing for a camera that is placed)",
              R"(remove "position", "matrix" or "from_model" to frame the scene, or use "turn")");
     const auto* lens = std::get_if<Perspective>(&camera.type);

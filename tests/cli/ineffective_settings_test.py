@@ -53,6 +53,18 @@ def test_what_needs_several_samples(tintype: Tintype, pointer: str, scene: Scene
     assert warnings(tintype, scene) == ""
 
 
+@pytest.mark.parametrize(
+    ("scene", "message"),
+    [
+        ({"camera": {"view": "top", "azimuth": 10}}, 'for a camera with a "view"'),
+        ({"ground": True, "objects": []}, "nothing to cast a shadow"),
+        ({"lights": [{"type": "ambient", "size": 5}]}, "nothing for an ambient light"),
+    ],
+)
+def test_other_settings_without_effect(tintype: Tintype, scene: Scene, message: str) -> None:
+    assert message in warnings(tintype, scene)
+
+
 def test_a_material_that_nothing_uses(tintype: Tintype) -> None:
     materials = {"materials": {"red": {}, "blue": {}, "spare": {}}}
     uses = {"objects": [{"mesh": "box", "material": "red"}], "variants": {"v": {"/objects/0/material": "blue"}}}

@@ -159,7 +159,7 @@ private:
     void post_process(Picture picture, const Tile& tile, const Eye& eye, EffectContext::Sources sources) {
         const RenderScene& render_scene = sample_loop_.render_scene();
         const View view = centre_view(eye.sub_view, tile.drawn);
-        if (scene_.ground && !is_drawn_by_passes() && !gpu_.device().is_dry_run) {
+        if (scene_.ground && !gpu_.device().is_dry_run) {
             if (!ground_) ground_.emplace(gpu_, render_scene, world_.ground_height());
             ground_->put_behind(picture, view, sources.aovs);
         }

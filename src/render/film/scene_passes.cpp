@@ -27,6 +27,9 @@ ScenePasses::ScenePasses(World& world, const ImageResources& image_resources, Re
       world_(world), image_resources_(image_resources), rendering_(result),
       runner_(with_compute_passes(world.scene(), resources), *this, image_resources.checkpoints, world.sequence_key()) {
     const Camera& camera = world.scene().camera;
+    if (draws_image() && world.scene().ground)
+        throw bad_input(world.scene().location.error("the ground cannot go behind an image that passes draw",
+                                                     R"(remove "ground")"));
     if (draws_image() && (camera.is_panorama() || camera.stereo))
         throw bad_input(camera.location.error("passes that draw the image cannot go with a panorama or with stereo",
                                               R"(give each eye a pass with its own "camera" and "viewport")"));

@@ -26,8 +26,8 @@ bool jitters_mips(const Sampler& sampler, int samples) {
     return samples >= enough_samples && sampler.mips == Mips::linear && sampler.magnify_linear;
 }
 
-Lookup image_lookup(ShaderOptions& options, const MapSlot& slot, MapImage image, int samples) {
-    auto& [texture, sampler, translucent] = image;
+Lookup image_lookup(ShaderOptions& options, const MapSlot& slot, const MapImage& image, int samples) {
+    auto [texture, sampler, translucent] = image;
     const bool jitters = jitters_mips(sampler, samples);
     const char* jitter = jitters ? "u_level_jitter" : "0.0";
     if (jitters) sampler.mips = Mips::nearest;
