@@ -13,7 +13,7 @@ endforeach()
 configure_file(report/files.cpp.in report_files.cpp @ONLY)
 
 tintype_library(regress
-    SOURCES accept.cpp accept_command.cpp blame.cpp bounds_change.cpp compare_command.cpp comparison_record.cpp
+    SOURCES accept.cpp accept_command.cpp blame.cpp bounds_change.cpp compare_command.cpp comparison_record.cpp compressed_copy.cpp
             fact_changes.cpp fingerprints.cpp goldens.cpp markdown.cpp model_comparison.cpp lcov.cpp shader_hints.cpp
             html_report.cpp junit.cpp markup.cpp merge.cpp pixel_scripts.cpp provenance.cpp results.cpp
             results_folder.cpp test_command.cpp test_job.cpp thumbnail.cpp unchanged.cpp

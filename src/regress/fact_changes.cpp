@@ -13,11 +13,11 @@ namespace {
 // What is compared of one kind of item: for each name, some values by their labels.
 using Descriptions = std::map<std::string, std::map<std::string, std::string>>;
 
-std::string short_list(std::vector<std::string> texts, std::string_view separator) {
+std::string short_list(std::vector<std::string> texts) {
     constexpr std::size_t most = 6;
     const std::size_t more = texts.size() - std::min(texts.size(), most);
     texts.resize(texts.size() - more);
-    return join(texts, separator) + (more > 0 ? fmt::format(" and {} more", more) : "");
+    return join(texts, ", ") + (more > 0 ? fmt::format(" and {} more", more) : "");
 }
 
 // Files may repeat a name, or give none.
@@ -55,7 +55,7 @@ Descriptions describe_textures(const ModelFacts& facts) {
     Descriptions all;
     for (const ModelFacts::Image& image : facts.textures)
         all[image.uses.front()] = {{"size", fmt::format("{}x{}", image.size.x, image.size.y)},
-                                   {"bytes", std::to_string(image.bytes)}};
+                                   {"bytes", std::to_string(image.file.bytes.size())}};
     return all;
 }
 
@@ -96,8 +96,8 @@ void add_changes(std::vector<FactChange>& changes, const std::string& noun, cons
         else if (const std::string text = value_changes(before.at(name), values); !text.empty())
             changed.push_back(fmt::format("{} {}: {}", noun, name, text));
     }
-    if (!lost.empty()) changes.push_back({fmt::format("{}s lost: {}", noun, short_list(lost, ", ")), loss_fails});
-    if (!added.empty()) changes.push_back({fmt::format("{}s added: {}", noun, short_list(added, ", "))});
+    if (!lost.empty()) changes.push_back({fmt::format("{}s lost: {}", noun, short_list(lost)), loss_fails});
+    if (!added.empty()) changes.push_back({fmt::format("{}s added: {}", noun, short_list(added))});
     for (std::size_t i = 0; i < std::min(changed.size(), most_changed); ++i) changes.push_back({changed[i]});
     if (changed.size() > most_changed)
         changes.push_back({counted(std::int64_t(changed.size() - most_changed), "more " + noun) + " changed"});

@@ -7,12 +7,11 @@
 #include "image/sheet.hpp"
 #include "regress/blame.hpp"
 #include "regress/comparison_record.hpp"
+#include "regress/compressed_copy.hpp"
 #include "regress/fact_changes.hpp"
 #include "world/framing.hpp"
 
-#include "base/hash.hpp"
 #include <algorithm>
-#include <set>
 
 namespace tintype {
 namespace {
@@ -49,24 +48,7 @@ public:
     const ModelFacts& facts() const { return facts_; }
     const Diagnostics& warnings() const { return model_.model().warnings; }
 
-    // Of its vertex attributes and images. Compressing a model changes some of them.
-    std::set<std::string> data_hashes() const {
-        std::set<std::string> hashes;
-        std::set<const Mesh*> seen;
-        const auto add = [&](const auto& values) {
-            hashes.insert(content_hash({reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()}));
-        };
-        for (const Node& node : model_.model().nodes) {
-            for (const Primitive& primitive : node.primitives) {
-                if (!seen.insert(primitive.mesh.get()).second) continue;
-                add(primitive.mesh->positions);
-                add(primitive.mesh->normals);
-                add(primitive.mesh->uvs[0]);
-            }
-        }
-        for (const ModelFacts::Image& image : facts_.textures) hashes.insert(image.hash);
-        return hashes;
-    }
+    const Model& model() const { return model_.model(); }
 
     // With `from`, the camera is that one, and otherwise it frames this model.
     std::unique_ptr<World> world(std::string_view view, const std::optional<std::string>& variant,
@@ -205,7 +187,7 @@ private:
     Renderer& renderer_;
     Version before_;
     Version after_;
-    bool may_be_compressed_ = before_.data_hashes() != after_.data_hashes();
+    bool may_be_compressed_ = may_be_compressed_copy(before_.model(), before_.facts(), after_.model(), after_.facts());
     Json::Array views_;
     std::size_t changed_views_ = 0;
     std::vector<SheetCell> cells_;

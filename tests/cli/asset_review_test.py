@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.batches import card
-from support.furniture import BOX_FACES, CORNERS, chair, with_clip, with_variant
+from support.furniture import BOX_FACES, CORNERS, WEAVE, chair, with_clip, with_variant
 from support.gltf import Gltf
 from support.models import encoded, obj, ply
 from support.program import Tintype
@@ -108,3 +108,11 @@ def test_a_lossy_export_passes_and_a_faint_change_alone_does_not(tintype: Tintyp
     darker = chair()
     darker.json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [0.95, 0.95, 0.95, 1]
     assert "looks different" in review(tintype, chair(), darker)
+
+
+def test_a_faint_edit_is_not_taken_for_compression_beside_a_changed_mesh(tintype: Tintype) -> None:
+    darker = chair(seat_height=0.4504)
+    review(tintype, chair(), darker, status=0)
+    darker.json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [0.95, 0.95, 0.95, 1]
+    assert "looks different" in review(tintype, chair(), darker)
+    assert "looks different" in review(tintype, chair(), chair(seat_height=0.4504, weave=WEAVE - 5))

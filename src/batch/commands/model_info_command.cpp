@@ -55,9 +55,9 @@ std::string facts_text(const Path& file, const ModelFacts& facts) {
                          part.materials.empty() ? "" : counted(part.triangles, "triangle"),
                          join(part.materials, ", ")});
     for (const MaterialPtr& material : facts.materials) materials.push_back({material->name, material_text(*material)});
-    for (const auto& [name, size, bytes, hash, uses] : facts.textures)
-        textures.push_back({name, fmt::format("{}x{}", size.x, size.y), fmt::format("{} KiB", (bytes + 1023) / 1024),
-                            join(uses, ", ")});
+    for (const auto& [name, size, image, uses] : facts.textures)
+        textures.push_back({name, fmt::format("{}x{}", size.x, size.y),
+                            fmt::format("{} KiB", (image.bytes.size() + 1023) / 1024), join(uses, ", ")});
     for (const auto& [name, seconds] : facts.clips)
         clips.push_back({named(name, clips.size()), fmt::format("{:.4g} s", seconds)});
     for (const std::string& name : facts.cameras) cameras.push_back({named(name, cameras.size())});

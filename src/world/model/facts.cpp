@@ -59,8 +59,8 @@ void add_textures(ModelFacts& facts, const Model& model, const Path& file) {
             const FileData& image = texture->from_model;
             const auto [position, is_new] = positions.try_emplace(image.name + image.hash, facts.textures.size());
             if (is_new)
-                facts.textures.push_back({image_name(image.name, file), decode_image_size(image.bytes, image.name),
-                                          image.bytes.size(), image.hash});
+                facts.textures.push_back(
+                    {image_name(image.name, file), decode_image_size(image.bytes, image.name), image});
             add_once(facts.textures[position->second].uses, fmt::format("{}/{}", material.name, key));
         }
     };
@@ -83,6 +83,43 @@ Json vector_record(glm::dvec3 vector) {
 std::string color_record(glm::vec3 linear) {
     const SrgbTables& srgb = SrgbTables::get();
     return fmt::format("#{:02x}{:02x}{:02x}", srgb.encode(linear.r), srgb.encode(linear.g), srgb.encode(linear.b));
+}
+
+// Besides the first two, only those that differ from their defaults.
+void add_pbr_values(Json& record, const Pbr& pbr) {
+    record.set("metallic", rounded(pbr.metallic, 3));
+    record.set("roughness", rounded(pbr.roughness, 3));
+    static const Pbr usual;
+    const auto add = [&]<class Value>(const char* key, Value Pbr::*member) {
+        const auto shown = [&](const Pbr& of) -> Json {
+            if constexpr (std::is_same_v<Value, glm::vec3>)
+                return color_record(of.*member);
+            else if constexpr (std::is_same_v<Value, TexturedScalar>)
+                return rounded((of.*member).value, 3);
+            else
+                return rounded(of.*member, 3);
+        };
+        if (to_compact_json(shown(pbr)) != to_compact_json(shown(usual))) record.set(key, shown(pbr));
+    };
+    using Color = glm::vec3 Pbr::*;
+    using Number = double Pbr::*;
+    add("emissive", Color(&Pbr::emissive));
+    add("emissive_strength", Number(&Pbr::emissive_strength));
+    add("normal_scale", Number(&Pbr::normal_scale));
+    add("occlusion_strength", &Pbr::occlusion_strength);
+    add("ior", &Pbr::ior);
+    add("specular", &Pbr::specular);
+    add("specular_color", &Pbr::specular_color);
+    add("clearcoat", &Pbr::clearcoat);
+    add("clearcoat_roughness", &Pbr::clearcoat_roughness);
+    add("sheen_color", &Pbr::sheen_color);
+    add("sheen_roughness", &Pbr::sheen_roughness);
+    add("transmission", &Pbr::transmission);
+    add("attenuation_color", &Pbr::attenuation_color);
+    add("dispersion", &Pbr::dispersion);
+    add("diffuse_transmission", &Pbr::diffuse_transmission);
+    add("iridescence", &Pbr::iridescence);
+    add("anisotropy", &Pbr::anisotropy);
 }
 
 Json list_record(const auto& items, const auto& record_of) {
@@ -112,15 +149,7 @@ Json material_record(const Material& material) {
                                {"type", pbr != nullptr ? Pbr::type_name : Unlit::type_name},
                                {"color", color_record(material.color)}};
     if (material.opacity < 1) record.set("opacity", rounded(material.opacity, 3));
-    if (pbr != nullptr) {
-        record.set("metallic", rounded(pbr->metallic, 3));
-        record.set("roughness", rounded(pbr->roughness, 3));
-        for (const auto& [key, color] : {std::pair("emissive", pbr->emissive), {"sheen_color", pbr->sheen_color}})
-            if (color != glm::vec3(0)) record.set(key, color_record(color));
-        for (const auto& [key, value] :
-             {std::pair("transmission", pbr->transmission.value), {"clearcoat", pbr->clearcoat.value}})
-            if (value > 0) record.set(key, rounded(value, 3));
-    }
+    if (pbr != nullptr) add_pbr_values(record, *pbr);
     Json::Array maps;
     Material copy = material;
     for (const auto& [key, map] : maps_of(copy))
@@ -145,7 +174,7 @@ Json to_json(const ModelFacts& facts) {
         return Json::Object{{"name", item.name},
                             {"width", item.size.x},
                             {"height", item.size.y},
-                            {"bytes", item.bytes},
+                            {"bytes", item.file.bytes.size()},
                             {"uses", json_array(item.uses)}};
     };
     const auto clip = [](const ModelFacts::Clip& item) {

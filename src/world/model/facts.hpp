@@ -17,8 +17,7 @@ struct ModelFacts {
     struct Image {
         std::string name;
         glm::ivec2 size;
-        std::size_t bytes;
-        std::string hash;
+        FileData file;
         std::vector<std::string> uses{};  // As "material/key".
     };
     struct Clip {
