@@ -13,15 +13,9 @@ namespace tintype {
 
 std::string test_key(const ActiveJob& active, const TestOptions& options, const Provenance& platform) {
     const Json* settings = active.scene.json.find("test");
-    std::string text = fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n", fingerprint(active.scene, active.world), build_id(),
-                                   platform.driver, platform.cpu, settings != nullptr ? to_compact_json(*settings) : "",
-                                   options.tolerance.value_or(-1));
-    // The fingerprint knows files by their names alone.
-    const Path folder = absolute_normal(active.job.input).parent_path();
-    for (const auto& [path, hash] : active.world.inputs().hashes())
-        if (std::ranges::count(active.scene.documents, path) == 0)
-            text += absolute_normal(path).lexically_relative(folder).string() + hash;
-    return content_hash(text);
+    return content_hash(fmt::format(
+        "{}\n{}\n{}\n{}\n{}\n{}\n", fingerprint(active.scene, active.world), build_id(), platform.driver, platform.cpu,
+        settings != nullptr ? to_compact_json(*settings) : "", options.tolerance.value_or(-1)));
 }
 
 std::string pass_key(const std::string& test_key, const std::vector<std::string>& golden_hashes) {

@@ -145,3 +145,13 @@ def test_make_draws_again_when_a_file_of_a_variant_changes(tintype: Tintype) -> 
     os.utime(tintype.write("t.png", np.full((2, 2, 3), 200)), (later, later))
     subprocess.run(["make", "s.png"], cwd=tintype.folder, env=tintype.env, check=True)
     assert tintype.image("s@v.png")[..., 0].max() == 200
+
+
+def test_resume_tells_files_of_one_name_apart(tintype: Tintype) -> None:
+    tintype.write(
+        "a.frag", 'void main() { float v = 1.0;\n#include "x/v.glsl"\n#include "y/v.glsl"\ngl_FragColor = vec4(v); }'
+    )
+    for folders in ("xy", "yx"):
+        tintype.write(f"{folders[0]}/v.glsl", "v = 0.5;")
+        tintype.write(f"{folders[1]}/v.glsl", "v *= 0.5;")
+        assert statuses(tintype, "render", "a.frag", "--size", "4x4", "-o", "a.png", "--resume") == {"a": "rendered"}

@@ -228,8 +228,14 @@ std::string fingerprint(const JobScene& scene, World& world) {
     std::set<std::string> parts;
     for (const FileRef& file : scene.files)
         parts.insert(file.pointer + inputs.hashes().at(std::filesystem::absolute(file.path)));
+    // Moving the files together changes nothing. Those that share a name are told apart by the order of their paths.
+    std::map<Path, std::string> by_name;
     for (const auto& [path, hash] : inputs.hashes())
-        if (std::ranges::count(scene.documents, path) == 0) parts.insert(path.filename().string() + hash);
+        if (std::ranges::count(scene.documents, path) == 0) {
+            const auto [entry, is_new] = by_name.try_emplace(path.filename(), hash);
+            if (!is_new) entry->second += ' ' + hash;
+        }
+    for (const auto& [name, hashes] : by_name) parts.insert(name.string() + hashes);
     return content_hash(TINTYPE_VERSION + scene.hash() + world.framing_key() +
                         join({parts.begin(), parts.end()}, "\n"));
 }
