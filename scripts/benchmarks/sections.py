@@ -173,6 +173,8 @@ def scaling(bench: Bench) -> str:
 
 
 def debugging(bench: Bench) -> str:
+    late_nan = bench.folder / "late.frag"
+    late_nan.write_text("void main() { gl_FragColor = vec4(log(-gl_FragCoord.x)); }")
     rows = []
     for name, watch in [
         ("shadertoy", "orbits.frag:7:color"),
@@ -187,13 +189,20 @@ def debugging(bench: Bench) -> str:
             ["--nan"],
         ]
         commands = [Command([bench.binary, "debug", *scene, "--device", "cpu", *way]) for way in ways]
+        late = {"type": "glsl", "fragment": str(late_nan)}
+        spoilt = [
+            "--set",
+            f"/effects/-={json.dumps(late)}" if name == "shadertoy" else f"/effects={json.dumps([late])}",
+        ]
+        commands.append(Command([bench.binary, "debug", *scene, "--device", "cpu", "--nan", *spoilt], status=1))
         render, *debugs = bench.measure(bench.render(*scene), *commands)
         rows.append([f"`{name}`", render.time, *(cost.over(render) for cost in debugs)])
     return table(
         "Debugging",
         "Gallery scenes are drawn at 800x600 with a cold shader cache. Each way of `tintype debug` is given relative\n"
-        "to the render. Probes are added only by `debug` and `--coverage`, so no other run has any.",
-        ["Scene", "`render`", "`--print`", "A trace", "`--show`", "`--nan`"],
+        "to the render. Probes are added only by `debug` and `--coverage`, so no other run has any. The NaN that is\n"
+        "found is made by an added last effect, which is the slowest case.",
+        ["Scene", "`render`", "`--print`", "A trace", "`--show`", "`--nan`, finding none", "`--nan`, finding one"],
         rows,
     )
 

@@ -192,7 +192,9 @@ Status run_debug(BatchOptions batch, const DebugOptions& options) {
         throw bad_usage(fmt::format("debug looks at one job, and these inputs give {}", plan.jobs.size()),
                         "choose one, such as with --only " + shell_word(plan.jobs[0].full_name()));
     const bool as_json = std::exchange(batch.console.json, false);
-    batch.compiles_quickly = batch.scene.may_lack_materials = true;
+    // Only the search for a NaN runs probes at every pixel of every frame, which repays optimising them.
+    batch.compiles_quickly = !options.finds_non_finite || options.focus.kind == Focus::Kind::pixel;
+    batch.scene.may_lack_materials = true;
     Console console(batch.console, 1);
     return run_batch(
         plan, batch,

@@ -21,9 +21,8 @@ std::optional<NonFiniteOrigin> find_non_finite(const ActiveJob& active, const Fo
     render_inspected(active, finder);
     if (!finder.finding) return std::nullopt;
     const auto& [operation, call, invocation, place] = *finder.finding;
-    Tracer tracer({.mode = glsl::ProbeMode::explain, .operation = operation}, invocation);
-    tracer.only_call = call;
-    render_inspected(active, tracer);
+    if (!finder.explainer || finder.explainer->traces.empty()) render_inspected(active, finder.make_explainer());
+    const Tracer& tracer = finder.explainer.value();
 
     // With other probes, the compiler may arrange the arithmetic so that the value is finite.
     const Trace trace = tracer.traces.empty()

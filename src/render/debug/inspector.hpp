@@ -27,10 +27,11 @@ struct RunningPass {
 // One draw or dispatch of a user's program.
 struct UserCall {
     std::string object{};
-    glm::ivec3 size{1};            // Of the whole target, or in invocations.
-    glm::ivec2 corner{0};          // A tile's offset in the whole target, from the bottom left.
-    bool moves_frag_coord = true;  // gl_FragCoord counts from the whole target's corner, not from the tile's.
-    bool is_main_view = true;      // It is not for a shadow map, a mirror or the like.
+    glm::ivec3 size{1};             // Of the whole target, or in invocations.
+    glm::ivec2 corner{0};           // A tile's offset in the whole target, from the bottom left.
+    bool moves_frag_coord = true;   // gl_FragCoord counts from the whole target's corner, not from the tile's.
+    bool is_main_view = true;       // It is not for a shadow map, a mirror or the like.
+    bool can_change_probes = true;  // Its program can be made again for another inspector.
 };
 
 // Thrown through the renderer by an inspector that has found what it looks for.
@@ -65,6 +66,9 @@ public:
               const UserCall& call);
     void dispatch(gl::Device& device, std::vector<const gl::Bindings*> bindings, glm::ivec3 groups,
                   const ProbedProgram& probed, const UserCall& call);
+
+    // The inspector that is to make the last draw once more, with its own probes, if there is one.
+    virtual Inspector* follower() { return nullptr; }
 
     // Call it when a run of a pass, or a frame, is complete.
     virtual void end_run() {}

@@ -32,7 +32,17 @@ void NonFiniteFinder::collect(const Probing& probing, const gl::Buffer& buffer) 
                 has_volume ? glm::ivec3(number % size.x, number / size.x % size.y, number / size.x / size.y)
                            : glm::ivec3(number, -1, -1)},
                place_text(probing.call)};
-    if (!keeps_picture) throw InspectionOver{};
+    if (keeps_picture) return;
+    if (probing.draw == nullptr || probing.probed.has_side_effects || !probing.call.can_change_probes)
+        throw InspectionOver{};
+    make_explainer().pass = pass;
+}
+
+Tracer& NonFiniteFinder::make_explainer() {
+    const Finding& found = finding.value();
+    explainer.emplace(glsl::ProbePlan{.mode = glsl::ProbeMode::explain, .operation = found.operation}, found.invocation)
+        .only_call = found.call;
+    return *explainer;
 }
 
 }  // namespace tintype

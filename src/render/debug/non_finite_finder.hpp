@@ -18,6 +18,10 @@ public:
     explicit NonFiniteFinder(Focus focus) : Inspector({glsl::ProbeMode::find_non_finite}), focus_(std::move(focus)) {}
 
     std::optional<Finding> finding;
+    std::optional<Tracer> explainer;  // It gets the operation's inputs, if the draw can be repeated at once.
+
+    Tracer& make_explainer();
+    Inspector* follower() override { return explainer ? &*explainer : nullptr; }
 
     bool probes_stage(glsl::Stage stage) const override { return focus_.includes(stage); }
     bool needs_every_frame() const override { return true; }

@@ -228,7 +228,7 @@ void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
     draw.bindings.insert(draw.bindings.begin(), &fed);
     if (pass.capture != nullptr) return gpu.device().draw(draw);
     UserCall call = call_in_frame(pass, instance);
-    call.moves_frag_coord = false;
+    call.moves_frag_coord = call.can_change_probes = false;
     std::optional<ProbedProgram> probed;
     inputs.draw(draw, built_ins, call, [&]() -> const ProbedProgram& {
         if (probed) return *probed;

@@ -306,9 +306,12 @@ gl::Bindings UserInputs::feed_probes(const gl::Program& program, const BuiltInUn
 
 void UserInputs::draw(const gl::Draw& draw, const BuiltInUniforms& built_ins, const UserCall& call,
                       const std::function<const ProbedProgram&()>& probed) const {
-    Inspector* inspector = resources_.state.inspector;
+    Inspector*& inspector = resources_.state.inspector;
     gl::Device& device = resources_.gpu.device();
     if (inspector == nullptr || !inspector->take(call) || !probed().program) return device.draw(draw);
+    inspector->draw(device, draw, probed(), feed_probes(*probed().program, built_ins, draw.bindings), call);
+    if (inspector->follower() == nullptr) return;
+    inspector = inspector->follower();
     inspector->draw(device, draw, probed(), feed_probes(*probed().program, built_ins, draw.bindings), call);
 }
 

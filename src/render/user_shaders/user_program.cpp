@@ -197,7 +197,8 @@ const gl::Program& UserProgram::capturing_positions() {
 }
 
 const ProbedProgram& UserProgram::probed(const FragmentEpilogue& epilogue) const {
-    if (const auto known = probed_.find(key_of(epilogue)); known != probed_.end()) return known->second;
+    const std::string key = key_of(epilogue) + std::to_string(int(state_.inspector->plan.mode));
+    if (const auto known = probed_.find(key); known != probed_.end()) return known->second;
     ProbedProgram probed{.counts_y_down = is_vulkan(),
                          .has_side_effects =
                              is_vulkan() && (!as_written_->storage_blocks.empty() || mentions("imageStore"))};
@@ -211,7 +212,7 @@ const ProbedProgram& UserProgram::probed(const FragmentEpilogue& epilogue) const
     });
     if (failure) throw probing_failure(*failure);
     state_.inspector->add_sites(probed.sites);
-    return probed_[key_of(epilogue)] = std::move(probed);
+    return probed_[key] = std::move(probed);
 }
 
 // The program compiles without its probes, so the fault is a watched expression's, or else tintype's.
