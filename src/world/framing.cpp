@@ -1,10 +1,10 @@
 #include "world/framing.hpp"
 
+#include "base/parallel.hpp"
 #include "world/strays.hpp"
 
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "base/parallel.hpp"
 #include <algorithm>
 #include <mutex>
 
@@ -19,6 +19,8 @@ struct Silhouette {
     glm::dvec2 plus{-std::numeric_limits<double>::infinity()};
     glm::dvec2 minus = plus;
     Bounds bounds{};
+
+    bool operator==(const Silhouette&) const = default;
 
     [[gnu::always_inline]] void add(glm::dvec3 point) {
         plus = glm::max(plus, slope * point.z + glm::dvec2(point));
@@ -67,14 +69,44 @@ void for_each_framed(const Subject& subject, const auto& visit) {
     });
 }
 
-// Calls add(sum, point) for each point. Large meshes go to several threads, each with a sum of its own that starts as
-// `empty`.
+Bounds box_of(std::span<const glm::vec3> points) {
+    glm::vec3 low = points[0], high = low;
+    for (const glm::vec3& point : points) {
+        low = glm::min(low, point);
+        high = glm::max(high, point);
+    }
+    return {low, high};
+}
+
+// Adds the points that `includes` accepts. Sums keep only extremes, so a run of points is passed over if the corners
+// of its box add nothing. Large meshes go to several threads.
 template <class Sum>
-Sum sum_of_points(const Subject& subject, const glm::dmat4& to_eye, const Sum& empty, const auto& add) {
-    constexpr std::size_t most_points_of_copies = 1 << 20;
-    constexpr int batch_size = 1 << 17;
-    Sum total = empty;
+void add_extremes(Sum& total, std::span<const glm::vec3> points, const auto& includes, const auto& add) {
+    constexpr int batch_size = 1 << 17, run_size = 256;
+    const auto add_each = [&](Sum& sum, std::span<const glm::vec3> some, std::size_t step) {
+        for (std::size_t i = 0; i < some.size(); i += step)
+            if (includes(some[i])) add(sum, some[i]);
+    };
+    add_each(total, points, run_size + 1);
+    const Sum start = total;
     std::mutex mutex;
+    parallel_for(int(points.size()), batch_size, [&](int begin, int end) {
+        Sum sum = start;
+        for (int first = begin; first < end; first += run_size) {
+            const std::span<const glm::vec3> run = points.subspan(first, std::min(run_size, end - first));
+            Sum with_box = sum;
+            for (const glm::dvec3& corner : box_of(run).corners()) add(with_box, corner);
+            if (with_box != sum) add_each(sum, run, 1);
+        }
+        const std::lock_guard lock(mutex);
+        total.add(sum);
+    });
+}
+
+// Calls add(sum, point) for the points that matter to it.
+template <class Sum>
+Sum sum_of_points(const Subject& subject, const glm::dmat4& to_eye, Sum total, const auto& add) {
+    constexpr std::size_t most_points_of_copies = 1 << 20;
     for_each_framed(subject, [&](const MeshInstance& instance, const std::optional<Bulk>& bulk) {
         const std::vector<glm::vec3>& positions = instance.mesh->positions;
         const bool by_box = instance.copies && instance.copies->size() * positions.size() > most_points_of_copies;
@@ -90,14 +122,10 @@ Sum sum_of_points(const Subject& subject, const glm::dmat4& to_eye, const Sum& e
                     add_around(total, transform_point(mesh_to_eye, corner));
                 return;
             }
-            parallel_for(int(positions.size()), batch_size, [&](int begin, int end) {
-                Sum sum = empty;
-                for (const glm::vec3& position : std::span(positions).subspan(begin, end - begin))
-                    if (!bulk || bulk->contains(transform_point(matrix, position)))
-                        add_around(sum, transform_point(mesh_to_eye, position));
-                const std::lock_guard lock(mutex);
-                total.add(sum);
-            });
+            add_extremes(
+                total, positions,
+                [&](glm::dvec3 position) { return !bulk || bulk->contains(transform_point(matrix, position)); },
+                [&](Sum& sum, glm::dvec3 position) { add_around(sum, transform_point(mesh_to_eye, position)); });
         });
     });
     return total;

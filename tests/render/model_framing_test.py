@@ -1,5 +1,6 @@
 """An automatic camera frames what the run shows."""
 
+import json
 from typing import Any
 
 import numpy as np
@@ -67,3 +68,18 @@ def test_what_lies_far_away_and_is_no_stray_is_framed(tintype: Tintype, others: 
         tintype, "a.obj", models.obj([*BOX, *BOX / 2, *others], [*SIDES, *np.add(SIDES, 8), *np.add(SIDES, 16)])
     )
     assert np.abs(image - thumbnail(tintype, "a.obj", models.obj(BOX, SIDES))).mean() > 5
+
+
+@pytest.mark.parametrize("outermost", [1, 700, 4999])
+def test_one_point_among_thousands_decides_the_frame(tintype: Tintype, outermost: int) -> None:
+    points = np.linspace([0, 0, 0], [1, 0.5, 0], 5000)
+    points[outermost] = [0.5, 1.5, 0]
+    cameras = []
+    for some in (points, points[[0, outermost, 4998, 4999]]):
+        tintype.write("a.ply", models.ply(some, []))
+        tintype.run("render", "a.ply", *SMALL, "--views", "front", "--aov", "depth", "-o", "out/")
+        cameras.append(json.loads((tintype.folder / "out/a@front.camera.json").read_text()))
+    matrices = [key for key in cameras[0] if "world" in key]
+    assert matrices
+    for key in matrices:
+        assert np.allclose(cameras[0][key], cameras[1][key])

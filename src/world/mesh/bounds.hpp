@@ -25,6 +25,8 @@ struct Bounds {
     glm::dvec3 low{std::numeric_limits<double>::infinity()};
     glm::dvec3 high{-std::numeric_limits<double>::infinity()};
 
+    bool operator==(const Bounds&) const = default;
+
     bool empty() const { return glm::any(glm::greaterThan(low, high)); }
     glm::dvec3 centre() const { return empty() ? glm::dvec3(0) : (low + high) / 2.0; }
     glm::dvec3 size() const { return empty() ? glm::dvec3(0) : high - low; }
