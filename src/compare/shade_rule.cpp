@@ -66,24 +66,40 @@ bool has_failing_window(const Tile& tile, const Plane& absolute, int corner, int
     return false;
 }
 
+// The four signed sums and the absolute one. They may wrap around, since only their differences are used.
+using Totals = std::array<std::uint32_t, 5>;
+
+// Adds a row of cells to the totals of each column, or with a `sign` of -1 takes it off.
+void add_row(const Raster<Cell>& cells, int y, ShadeSum Cell::*sums, int sign, std::vector<Totals>& columns) {
+    for (int x = 0; x < cells.width() && y < cells.height(); ++x) {
+        const ShadeSum& sum = cells.at(x, y).*sums;
+        for (int c = 0; c < 4; ++c) columns[x][c] += sign * sum.net[c];
+        columns[x][4] += sign * sum.absolute;
+    }
+}
+
+// The window slides, so each cell is added once and taken off once.
 void judge_windows(Raster<Cell>& cells, ShadeSum Cell::*sums, Window window, std::uint8_t failing_mark,
                    const Settings& settings) {
     const int limit = limit_of_sum(window, settings);
     const int side = window.side / Cell::side;
     const int stride = std::max(1, side / 4);
-    for (int y = 0; y < cells.height(); y += stride) {
+    std::vector<Totals> columns(cells.width()), to_the_left(cells.width() + 1);
+    std::vector<int> marked_rows(cells.width());
+    for (int y = 0; y < side - 1; ++y) add_row(cells, y, sums, 1, columns);
+    for (int y = 0; y < cells.height(); add_row(cells, y++, sums, -1, columns)) {
+        add_row(cells, y + side - 1, sums, 1, columns);
+        if (y % stride != 0) continue;
+        for (int x = 0; x < cells.width(); ++x)
+            std::ranges::transform(to_the_left[x], columns[x], to_the_left[x + 1].begin(), std::plus());
         for (int x = 0; x < cells.width(); x += stride) {
-            const Rect area{x, y, side, side};
-            int absolute = 0;
-            for_each_in(cells, area, [&](const Cell& cell, int, int) { absolute += (cell.*sums).absolute; });
-            if (absolute <= limit) continue;
-
-            std::array<int, 4> net{};
-            for_each_in(cells, area, [&](const Cell& cell, int, int) {
-                for (int c = 0; c < 4; ++c) net[c] += (cell.*sums).net[c];
-            });
-            if (std::ranges::none_of(net, [&](int total) { return std::abs(total) > limit; })) continue;
-            for_each_in(cells, area, [&](Cell& cell, int, int) { cell.failing_shade |= failing_mark; });
+            const int end = std::min(x + side, cells.width());
+            const auto passes = [&](int c) { return std::abs(int(to_the_left[end][c] - to_the_left[x][c])) <= limit; };
+            if (passes(4) || (passes(0) && passes(1) && passes(2) && passes(3))) continue;
+            for (int column = x; column < end; ++column)
+                for (int& row = marked_rows[column] = std::max(marked_rows[column], y);
+                     row < std::min(y + side, cells.height()); ++row)
+                    cells.at(column, row).failing_shade |= failing_mark;
         }
     }
 }

@@ -15,6 +15,8 @@
 
 #include <fmt/core.h>
 
+#include <future>
+
 namespace tintype {
 namespace {
 
@@ -117,8 +119,9 @@ private:
     }
 
     Outcome compare_images(const FilePair& pair) const {
+        auto reading = std::async(std::launch::async, read_file, pair.actual, limits::asset_bytes);
         const EncodedImage expected{pair.expected, read_file(pair.expected, limits::asset_bytes)};
-        const EncodedImage actual{pair.actual, read_file(pair.actual, limits::asset_bytes)};
+        const EncodedImage actual{pair.actual, reading.get()};
         CompareOptions options = request_.options;
         options.content = content_of_file(pair.expected);
         const DrawDifference draw = pair.difference.empty() ? DrawDifference::never
