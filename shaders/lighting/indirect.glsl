@@ -4,7 +4,11 @@
 #include "lighting/environment.glsl"
 #include "materials/surface.glsl"
 
+#ifdef AMBIENT_LIGHT
 uniform vec3 u_ambient_light;
+#else
+const vec3 u_ambient_light = vec3(0.0);
+#endif
 
 vec3 ambient_light() { return u_ambient_light * g_receiver.occlusion; }
 

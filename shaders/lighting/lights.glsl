@@ -5,7 +5,7 @@
 
 // A CPU driver reads a few lights fastest from uniforms, in a loop that it can unroll.
 #ifdef LIGHT_COUNT
-uniform vec4 u_lights[max(4 * LIGHT_COUNT, 1)];
+uniform vec4 u_lights[LIGHT_COUNT > 0 ? 4 * LIGHT_COUNT : 1];
 #define light_record(i) u_lights[i]
 #else
 uniform sampler2D u_lights;

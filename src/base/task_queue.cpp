@@ -15,22 +15,25 @@ TaskQueue::~TaskQueue() {
 void TaskQueue::push(std::function<void()> task) {
     const std::lock_guard lock(mutex_);
     waiting_.push_back(std::move(task));
-    if (running_ >= thread_budget()) return;
-    threads_.push_back(std::async(std::launch::async, [this] { drain(); }));
+    if (running_ >= std::max(thread_budget() - 1, 1)) return;
+    threads_.push_back(std::async(std::launch::async, [this] {
+        while (run_next(true)) {
+        }
+    }));
     ++running_;
 }
 
-void TaskQueue::drain() {
+bool TaskQueue::run_next(bool is_helper) {
     std::unique_lock lock(mutex_);
-    while (!waiting_.empty()) {
-        std::function<void()> task = std::move(waiting_.front());
-        waiting_.pop_front();
-        lock.unlock();
-        task();
-        task = nullptr;
-        lock.lock();
+    if (waiting_.empty()) {
+        if (is_helper) --running_;
+        return false;
     }
-    --running_;
+    const std::function<void()> task = std::move(waiting_.front());
+    waiting_.pop_front();
+    lock.unlock();
+    task();
+    return true;
 }
 
 }  // namespace tintype

@@ -8,7 +8,7 @@
 
 namespace tintype {
 
-// Runs tasks in the background, in order, on as many threads as thread_budget() allows.
+// Runs tasks in the background, in order. Of thread_budget(), it leaves one thread to its owner, until that waits.
 class TaskQueue {
 public:
     TaskQueue() = default;
@@ -23,9 +23,17 @@ public:
         return task->get_future();
     }
 
+    // Runs tasks on this thread too, until the result is there.
+    template <class Result>
+    const Result& wait(const std::shared_future<Result>& result) {
+        while (result.wait_for(std::chrono::seconds(0)) != std::future_status::ready && run_next()) {
+        }
+        return result.get();
+    }
+
 private:
     void push(std::function<void()> task);
-    void drain();
+    bool run_next(bool is_helper = false);
 
     std::mutex mutex_;
     std::deque<std::function<void()>> waiting_;

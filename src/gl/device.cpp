@@ -96,13 +96,18 @@ std::vector<std::pair<std::string, int>> Device::limits() const {
 ProgramPtr Device::program(const ProgramText& text, const LinkOptions& options) {
     std::string key = join(options.captured, " ");
     for (const auto& [name, location] : options.output_locations) key += ' ' + name + '=' + std::to_string(location);
-    std::size_t bytes = 0;
-    for (const auto& [stage, source] : text) {
-        key += std::to_string(int(stage)) + content_hash(source.text());
-        bytes += source.text().size();
-    }
+    for (const auto& [stage, source] : text) key += std::to_string(int(stage)) + content_hash(source.text());
+    return program(key, options, [&] { return text; });
+}
+
+ProgramPtr Device::program(const std::string& key, const LinkOptions& options,
+                           const std::function<ProgramText()>& make_text) {
     if (const ProgramPtr* cached = programs_.find(key)) return *cached;
     glFlush();  // The driver can draw what came before while this thread compiles.
+    const ProfileScope phase("compile and link GLSL");
+    const ProgramText text = make_text();
+    std::size_t bytes = 0;
+    for (const auto& [stage, source] : text) bytes += source.text().size();
     auto program = std::make_shared<const Program>(text, options);
     programs_.insert(key, program, bytes);
     return program;

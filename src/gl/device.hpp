@@ -18,6 +18,9 @@ public:
 
     // Compiles and links a program. Programs are cached by their source text.
     ProgramPtr program(const ProgramText& text, const LinkOptions& options = {});
+    // The same, cached by a key that determines the text and the options.
+    ProgramPtr program(const std::string& key, const LinkOptions& options,
+                       const std::function<ProgramText()>& make_text);
 
     // Whether the driver's compiler defines a macro, such as an extension's, for this version of GLSL.
     bool defines_macro(const std::string& version, Stage stage, const std::string& name);

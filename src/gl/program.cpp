@@ -1,6 +1,5 @@
 #include "gl/program.hpp"
 
-#include "base/profile.hpp"
 #include "gl/reflection.hpp"
 #include "glsl/log.hpp"
 
@@ -43,7 +42,6 @@ bool compiles(Stage stage, const std::string& text) {
 
 Program::Program(const ProgramText& text, const LinkOptions& options)
     : handle_(make_handle(glCreateProgram(), [](unsigned old) { glDeleteProgram(old); })) {
-    const ProfileScope phase("compile and link GLSL");
     Diagnostics errors;
     for (const auto& [stage, source] : text) {
         const Handle shader = compiled_shader(stage, source.text());

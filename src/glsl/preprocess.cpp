@@ -23,11 +23,21 @@ public:
 
     int line() const { return line_; }
 
+    // Passes over lines that are no directives, without reading their tokens.
+    void skip_code() {
+        while (!is_done()) {
+            const std::string_view line = text_.substr(at_, text_.find('\n', at_) - at_);
+            if (line.find('#') != std::string_view::npos || line.ends_with('\\')) return;
+            at_ += line.size() + 1;
+            ++line_;
+        }
+    }
+
     PpTokens next_line(Macros& storage) {
         PpTokens tokens;
         bool follows_break = false;
         for (int spaces = 0; !is_done() && text_[at_] != '\n';) {
-            if (text_.compare(at_, 2, "\\\n") == 0) {
+            if (text_[at_] == '\\' && text_.compare(at_, 2, "\\\n") == 0) {
                 at_ += 2;
                 ++line_;
                 follows_break = true;
@@ -77,6 +87,7 @@ public:
                 run_directive(tokens);
             else if (is_active())
                 code_.insert(code_.end(), tokens.begin(), tokens.end());
+            if (!is_active()) reader.skip_code();
         }
         if (!conditionals_.empty()) throw MacroError{conditionals_.back().line, "this conditional lacks its #endif"};
         write_code();

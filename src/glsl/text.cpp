@@ -14,11 +14,7 @@ namespace {
 
 std::string normalize_line_ends(std::string_view source) {
     source = without_byte_order_mark(source);
-    std::string text;
-    text.reserve(source.size());
-    for (std::size_t i = 0; i < source.size(); ++i)
-        if (source.substr(i, 2) != "\r\n") text += source[i] == '\r' ? '\n' : source[i];
-    return text;
+    return replace_all(replace_all(std::string(source), "\r\n", "\n"), "\r", "\n");
 }
 
 std::string included_name(std::string_view line) {

@@ -11,7 +11,7 @@ bool is_digit(char letter) {
 }
 
 bool is_identifier_char(char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || is_digit(letter) || letter == '_';
 }
 
 std::size_t find_word(std::string_view text, std::string_view word, std::size_t from) {
@@ -87,7 +87,8 @@ std::size_t token_length(std::string_view text) {
     if (const std::size_t close = text[0] == '"' ? text.find_first_of("\"\n", 1) : std::string_view::npos;
         close != std::string_view::npos && text[close] == '"')
         return close + 1;
-    const auto* found = std::ranges::find_if(operators, [&](std::string_view op) { return text.starts_with(op); });
+    const auto* found =
+        std::ranges::find_if(operators, [&](std::string_view op) { return op[0] == text[0] && text.starts_with(op); });
     return found != operators.end() ? found->size() : 1;
 }
 

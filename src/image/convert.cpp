@@ -61,6 +61,10 @@ ImageF to_linear(AnyImage image, Encoding encoding) {
 void encode_row(const glm::vec4* linear, glm::u8vec4* encoded, int count, Encoding encoding) {
     const SrgbTables& srgb = SrgbTables::get();
     for (int x = 0; x < count; ++x) {
+        if (x > 0 && linear[x] == linear[x - 1]) {  // Backgrounds are mostly flat.
+            encoded[x] = encoded[x - 1];
+            continue;
+        }
         const glm::vec4 color = linear[x].a == 1 ? linear[x] : unpremultiplied(linear[x]);
         const std::uint8_t alpha = to_unorm8(color.a);
         if (alpha == 0)

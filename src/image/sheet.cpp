@@ -15,7 +15,7 @@ namespace {
 
 constexpr int gap = 12, line_height = 18;
 constexpr glm::u8vec4 paper(236, 236, 238, 255);
-constexpr glm::vec3 ink(32);
+constexpr glm::vec3 label_color(32);
 
 void blend_over(glm::u8vec4& pixel, glm::vec3 color, int alpha) {
     pixel = {glm::mix(glm::vec3(pixel), color, float(alpha) / 255) + 0.5F, 255};
@@ -58,7 +58,7 @@ public:
             for (int i = 0; i < size.x * size.y; ++i) {
                 const glm::ivec2 at = offset + glm::ivec2(int(pen) + i % size.x, top.y + baseline + i / size.x);
                 if (at == glm::clamp(at, glm::ivec2(0), sheet.size() - 1))
-                    blend_over(sheet.at(at.x, at.y), ink, coverage[i]);
+                    blend_over(sheet.at(at.x, at.y), label_color, coverage[i]);
             }
             stbtt_FreeBitmap(coverage, nullptr);
             pen += width_of({letter});

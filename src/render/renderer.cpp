@@ -11,6 +11,7 @@
 #include "render/user_shaders/source.hpp"
 #include "world/blank_reasons.hpp"
 
+#include "base/heap.hpp"
 #include <algorithm>
 
 namespace tintype {
@@ -59,17 +60,28 @@ void finish_user_shaders(const Scene& scene, UserShaderState& state, Diagnostics
         if (warnings.size() < limits::warnings) warnings.push_back(warning);
 }
 
+// Readies memory for the frame with its depth, and then for the compiler and the sum of the samples.
+void prefault_frame(const ImageSettings& image) {
+    constexpr std::size_t spare = 4 << 20, most_pixels = 1 << 21;
+    const std::size_t pixels = std::min(std::size_t(image.width) * image.height, most_pixels);
+    prefault_heap({pixels * (sizeof(glm::vec4) + 4) + spare, pixels * (sizeof(glm::vec4) + 8) + spare});
+}
+
+std::size_t drawn_vertices(const SceneSnapshot& snapshot) {
+    std::size_t vertices = 0;
+    for (const MeshInstance& instance : snapshot.instances)
+        vertices += instance.mesh->index_count() * instance.copy_count();
+    return vertices;
+}
+
 // Whether a tiny image of the scene costs next to nothing, besides its programs.
 bool is_cheap_to_rehearse(const World& world) {
     constexpr std::size_t most_vertices = 1 << 20, most_meshes = 256;
     const SceneSnapshot& snapshot = world.snapshot();
     const Scene& scene = world.scene();
-    std::size_t vertices = 0;
-    for (const MeshInstance& instance : snapshot.instances) {
+    for (const MeshInstance& instance : snapshot.instances)
         if (instance.material->traits().runs_user_code || !instance.object->geometry.empty()) return false;
-        vertices += instance.mesh->index_count() * instance.copy_count();
-    }
-    return vertices <= most_vertices && snapshot.instances.size() <= most_meshes && !scene.trace &&
+    return drawn_vertices(snapshot) <= most_vertices && snapshot.instances.size() <= most_meshes && !scene.trace &&
            (!scene.environment || !scene.environment->shadows) && !scene.has_pipeline() &&
            !has_user_effects(scene.effects) &&
            std::ranges::all_of(snapshot.lights, [](const Light& light) { return light.shadow == ShadowKind::none; });
@@ -118,9 +130,13 @@ Rendering Renderer::render_once(World& world, const RenderRequest& request) {
     JobResources job(*cache_, world.inputs(), image);
     prefetch_images(world.snapshot(), job.textures, job.environments);
     const Backdrop backdrop(world.scene().background, world.inputs(), world.scene().image.encoding, job.queue);
-    if (!cache_->device.is_started() && thread_budget() > 1 && request.observer == nullptr &&
-        job.textures.is_worth_stand_ins() && is_cheap_to_rehearse(world))
-        warm_up_programs(world, job, backdrop, cache_->meshes);
+    if (4 * drawn_vertices(world.snapshot()) <= std::size_t(image.width) * image.height) job.gpu.expect_few_vertices();
+    // The first job of a process spends long on one core, with starting the driver and compiling.
+    if (!cache_->device.is_started() && thread_budget() > 1) {
+        job.queue.add([image] { prefault_frame(image); });
+        if (request.observer == nullptr && job.textures.is_worth_stand_ins() && is_cheap_to_rehearse(world))
+            warm_up_programs(world, job, backdrop, cache_->meshes);
+    }
     Rendering rendering = render_image(world, job.for_image(backdrop), request, options_.tile_side);
 
     Diagnostics& warnings = rendering.warnings;

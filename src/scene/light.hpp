@@ -110,7 +110,7 @@ struct Environment {
     double rotation = 0;  // Degrees.
     bool shadows = false;
     bool baked = false;
-    glm::dmat3 turn{1};  // The renderer sets it. It applies after `rotation`.
+    std::optional<glm::dmat3> turn;  // The renderer sets it. It applies after `rotation`.
 
     bool is_studio() const { return file.empty() && !color; }
     void describe(Fields& f);

@@ -27,7 +27,7 @@ def own_programs(folder: Path) -> set[tuple[tuple[str, str], ...]]:
     programs = set()
     for capture in folder.iterdir():
         parts = re.split(r"^\[([a-z ]+) shader\]\n", capture.read_text(), flags=re.MULTILINE)[1:]
-        if all("#define STAGE_" in text for text in parts[1::2]):
+        if all("// A built-in program" in text for text in parts[1::2]):
             programs.add(tuple(zip((STAGES[name] for name in parts[::2]), parts[1::2], strict=True)))
     return programs
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/cache.hpp"
+#include "base/profile.hpp"
 #include "base/task_queue.hpp"
 
-#include "base/profile.hpp"
 #include <map>
 
 namespace tintype {
@@ -28,12 +28,12 @@ public:
 
     // Both need start() first, and throw what `prepare` threw.
     void wait(const std::string& key) const {
-        if (pending_.contains(key)) pending_.at(key).get();
+        if (pending_.contains(key)) queue_.wait(pending_.at(key));
     }
     const Uploaded& get(const std::string& key, const std::function<Uploaded(const Prepared&)>& upload) {
         if (!pending_.contains(key)) return in_use_.at(key);
         const ProfileScope phase("decode and upload images");
-        const Uploaded& uploaded = in_use_.emplace(key, upload(pending_.at(key).get())).first->second;
+        const Uploaded& uploaded = in_use_.emplace(key, upload(queue_.wait(pending_.at(key)))).first->second;
         pending_.erase(key);
         cache_.insert(key, uploaded, uploaded.bytes());
         return uploaded;

@@ -85,7 +85,7 @@ View::View(const ViewSettings& settings, const ViewGlobals& globals)
         .set("u_window_to_ray", glm::dmat3(eye_to_render) * window_to_ray)
         .set("u_eye", glm::dvec3(eye_to_render[3]))
         .set("u_forward", viewpoint.forward())
-        .set("u_perspective", !viewpoint.orthographic)
+        .set("u_eye_or_backward", viewpoint.orthographic ? glm::dvec4(-viewpoint.forward(), 0) : eye_to_render[3])
         .set("u_jitter", sample.jitter)
         .set("u_level_jitter", level_jitter(sample))
         .set("u_sample_width", std::min(std::sqrt(2.0 / sample.count), 1.0));

@@ -14,13 +14,13 @@ int strip_rows(int width) {
 }  // namespace
 
 Accumulator::Accumulator(Rect region, int passes, Rendering& result)
-    : region_(region), passes_(passes), result_(result), sum_(region.width, region.height),
-      strip_(region.width, strip_rows(region.width)) {}
+    : region_(region), passes_(passes), result_(result), strip_(region.width, strip_rows(region.width)) {}
 
 void Accumulator::add(gl::Device& device, const gl::Target& pass) {
     const ProfileScope phase("read back and average samples");
-    const int count = 4 * sum_.width();
+    const int count = 4 * region_.width;
     const bool is_first = added_++ == 0;
+    if (is_first) sum_ = {region_.width, region_.height};
     for (int first = 0; first < sum_.height(); first += strip_.height()) {
         const int rows = std::min(strip_.height(), sum_.height() - first);
         device.read(pass, first, rows, strip_.data());

@@ -49,7 +49,7 @@ LightingSettings lighting_settings(const RenderScene& render_scene, const ViewSe
     std::ranges::remove_copy_if(render_scene.snapshot.lights, std::back_inserter(settings.lights), is_baked);
     if (settings.fog && camera.is_panorama()) settings.fog->distance = FogDistance::radial;
     // On a turntable and in named views, the studio turns with the camera.
-    if (settings.environment && settings.environment->is_studio())
+    if (settings.environment && settings.environment->is_studio() && (camera.turn || camera.view))
         settings.environment->turn =
             glm::dmat3(glm::rotate(glm::dmat4(1), glm::radians(camera.turn.value_or(0)), {0, 1, 0})) *
             studio_turn(camera);

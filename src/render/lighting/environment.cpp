@@ -9,6 +9,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include <bit>
+#include <fmt/core.h>
 
 namespace tintype {
 
@@ -67,13 +68,15 @@ Sky EnvironmentLoader::add_to(ShaderOptions& options, const std::optional<Enviro
         sky = {map.sun, key, map.atlas, map.levels.x};
         texel_scale = map.scale;
         options.define("ENVIRONMENT_MAP")
-            .set("u_environment", map.atlas, bilinear_clamp)
-            .set("u_environment_texel", 1.0 / glm::dvec2(map.atlas.size()))
-            .set("u_environment_levels", map.levels);
+            .define("ENVIRONMENT_LEVELS", fmt::format("{}, {}, {}", map.levels.x, map.levels.y, map.levels.z))
+            .define("ENVIRONMENT_SIZE", fmt::format("{}, {}", map.atlas.size().x, map.atlas.size().y))
+            .define_if(environment->turn || environment->rotation != 0, "ENVIRONMENT_TURNS")
+            .set("u_environment", map.atlas, bilinear_clamp);
     }
     if (environment) {
         sky.scale = glm::dvec3(environment->color.value_or(glm::vec3(1))) * environment->intensity;
-        sky.to_world = glm::rotate(glm::dmat4(environment->turn), glm::radians(environment->rotation), {0, 1, 0});
+        sky.to_world = glm::rotate(glm::dmat4(environment->turn.value_or(glm::dmat3(1))),
+                                   glm::radians(environment->rotation), {0, 1, 0});
         if (sky.sun) sky.sun = {sky.to_world * sky.sun->direction, sky.sun->light * sky.scale, sky.sun->diameter};
     }
     const Sun sun = sky.sun.value_or(Sun{{0, 1, 0}, glm::dvec3(0), 1});

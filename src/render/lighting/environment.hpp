@@ -24,7 +24,7 @@ struct Sky {
 struct LoadedEnvironment {
     gl::Texture atlas;
     float scale;
-    glm::ivec3 levels;  // See u_environment_levels in shaders/lighting/environment.glsl.
+    glm::ivec3 levels;  // See ENVIRONMENT_LEVELS in shader_contract.hpp.
     std::optional<Sun> sun;
 
     std::size_t bytes() const { return atlas.bytes(); }

@@ -33,6 +33,7 @@ SceneLighting::SceneLighting(const LightingResources& resources, const RenderSce
     indirect_.define_if(!background.type, "REFLECTS_BACKGROUND")
         .define_if(render_scene.scene().has_bright_field() && render_scene.any(&Drawable::refracts), "BRIGHT_FIELD")
         .define_if(settings_.traced != Traced::nothing, "TRACED")
+        .define_if(std::ranges::any_of(settings_.lights, &Light::is_ambient), "AMBIENT_LIGHT")
         .set("u_relief_lights", std::vector<glm::vec4>(4))
         .set("u_ambient_light", ambient)
         .set("u_backdrop", backdrop());

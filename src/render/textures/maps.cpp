@@ -120,7 +120,7 @@ bool reads_the_same(const MapSlot& a, const MapSlot& b) {
 }
 
 constexpr const char* map_functions = R"({declarations}
-uniform mat3x2 u_{name}_transform;
+{transform}
 vec4 {name}_at(vec2 uv, float mesh_width) {{
     vec2 width = (abs(u_{name}_transform[0]) + abs(u_{name}_transform[1])) * mesh_width;
     uv = u_{name}_transform * vec3(uv, 1.0);
@@ -143,11 +143,15 @@ void add_map_functions(ShaderOptions& options, const MapSlot& slot, const Lookup
                                  : fmt::format("{}_read(v.uv{})", slot.name, set == 0 ? "" : std::to_string(set));
     if (slot.kind == MapKind::light)
         options.generate("lightmaps", fmt::format("s.emissive += baked_albedo(s) * {}(v).rgb;", slot.name));
-    options.set("u_" + slot.name + "_transform", uv_matrix(*slot.texture));
+    const glm::dmat3x2 matrix = uv_matrix(*slot.texture);
+    options.set("u_" + slot.name + "_transform", matrix);
+    const std::string transform = matrix == glm::dmat3x2(1)
+                                      ? fmt::format("const mat3x2 u_{}_transform = mat3x2(1.0);", slot.name)
+                                      : fmt::format("uniform mat3x2 u_{}_transform;", slot.name);
     options.generate("maps", fmt::format(fmt::runtime(map_functions), fmt::arg("name", slot.name),
                                          fmt::arg("declarations", lookup.declarations), fmt::arg("at", lookup.at),
                                          fmt::arg("filtered", lookup.filtered), fmt::arg("texel", lookup.texel),
-                                         fmt::arg("read", read)));
+                                         fmt::arg("read", read), fmt::arg("transform", transform)));
 }
 
 void add_pbr_slots(std::vector<MapSlot>& slots, const Pbr& pbr) {

@@ -35,18 +35,25 @@ glm::vec2 ggx_albedo(float n_dot_v, float alpha, const std::vector<glm::vec3>& p
     return sum / float(points.size());
 }
 
-// The directional albedo of sheen_lobe() in shaders/materials/layers.glsl.
-float sheen_albedo(float n_dot_v, float alpha, const std::vector<glm::vec3>& points) {
+// Half vectors that are distributed as D(h) (n.h) of sheen_lobe() in shaders/materials/layers.glsl.
+std::vector<glm::vec3> sheen_half_vectors(float alpha, std::vector<glm::vec3> points) {
+    for (glm::vec3& point : points) {
+        const float sine = std::exp2(std::log2(point.z) * alpha / (2 * alpha + 1));
+        point = {glm::vec2(point) * sine, std::sqrt(std::max(1 - sine * sine, 1e-8F))};
+    }
+    return points;
+}
+
+// That lobe's directional albedo.
+float sheen_albedo(float n_dot_v, const std::vector<glm::vec3>& half_vectors) {
     const glm::vec3 view(std::sqrt(1 - n_dot_v * n_dot_v), 0, n_dot_v);
     float sum = 0;
-    for (const glm::vec3& point : points) {
-        const float sine = std::exp2(std::log2(point.z) * alpha / (2 * alpha + 1));  // Distributed as D(h) (n.h).
-        const glm::vec3 half(glm::vec2(point) * sine, std::sqrt(std::max(1 - sine * sine, 1e-8F)));
+    for (const glm::vec3& half : half_vectors) {
         const float v_dot_h = glm::dot(view, half);
         const float n_dot_l = 2 * v_dot_h * half.z - view.z;
         if (n_dot_l > 0) sum += n_dot_l * v_dot_h / half.z / (n_dot_l + n_dot_v - n_dot_l * n_dot_v);
     }
-    return std::min(sum / float(points.size()), 1.0F);
+    return std::min(sum / float(half_vectors.size()), 1.0F);
 }
 
 }  // namespace
@@ -60,12 +67,14 @@ ImageF brdf_table() {
         points.emplace_back(std::cos(angle), std::sin(angle), point.x);
     }
     ImageF table(brdf_table_size, brdf_table_size);
+    const auto squared = [](int texel) {
+        const float root = std::max(float(texel) / float(brdf_table_size - 1), 0.01F);
+        return root * root;
+    };
     for (int y = 0; y < table.height(); ++y) {
-        for (int x = 0; x < table.width(); ++x) {
-            const glm::vec2 root = glm::max(glm::vec2(x, y) / float(brdf_table_size - 1), 0.01F);
-            table.at(x, y) = {ggx_albedo(root.x * root.x, root.y * root.y, points),
-                              sheen_albedo(root.x * root.x, std::max(root.y * root.y, 0.005F), points), 1};
-        }
+        const std::vector<glm::vec3> sheen = sheen_half_vectors(std::max(squared(y), 0.005F), points);
+        for (int x = 0; x < table.width(); ++x)
+            table.at(x, y) = {ggx_albedo(squared(x), squared(y), points), sheen_albedo(squared(x), sheen), 1};
     }
     return table;
 }
