@@ -1,10 +1,10 @@
 #include "base/parallel.hpp"
 
 #include "base/machine.hpp"
+#include "base/thread.hpp"
 
 #include <algorithm>
 #include <atomic>
-#include <future>
 #include <vector>
 
 namespace tintype {
@@ -30,10 +30,10 @@ void parallel_for(int count, int chunk_size, const std::function<void(int begin,
         for (int chunk = next++; chunk < chunks; chunk = next++)
             body(chunk * chunk_size, std::min(count, (chunk + 1) * chunk_size));
     };
-    std::vector<std::future<void>> helpers;
-    for (int i = 1; i < std::min(chunks, thread_budget()); ++i) helpers.push_back(std::async(std::launch::async, work));
+    std::vector<Thread> helpers;
+    for (int i = 1; i < std::min(chunks, thread_budget()); ++i) helpers.emplace_back(work);
     work();
-    for (std::future<void>& helper : helpers) helper.get();
+    for (Thread& helper : helpers) helper.wait();
 }
 
 }  // namespace tintype

@@ -16,10 +16,10 @@ void TaskQueue::push(std::function<void()> task) {
     const std::lock_guard lock(mutex_);
     waiting_.push_back(std::move(task));
     if (running_ >= std::max(thread_budget() - 1, 1)) return;
-    threads_.push_back(std::async(std::launch::async, [this] {
+    threads_.emplace_back([this] {
         while (run_next(true)) {
         }
-    }));
+    });
     ++running_;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/thread.hpp"
+
 #include <deque>
 #include <functional>
 #include <future>
@@ -38,7 +40,7 @@ private:
     std::mutex mutex_;
     std::deque<std::function<void()>> waiting_;
     int running_ = 0;
-    std::vector<std::future<void>> threads_;
+    std::vector<Thread> threads_;
 };
 
 }  // namespace tintype

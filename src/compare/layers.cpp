@@ -1,6 +1,7 @@
 #include "compare/layers.hpp"
 
 #include "base/diagnostics.hpp"
+#include "base/thread.hpp"
 #include "compare/difference_image.hpp"
 #include "compare/layer_content.hpp"
 #include "image/color_space.hpp"
@@ -9,7 +10,6 @@
 
 #include <fmt/core.h>
 
-#include <future>
 #include <map>
 
 namespace tintype {
@@ -19,9 +19,11 @@ using namespace comparing;
 
 // Reads both images at once.
 std::pair<AnyImage, AnyImage> read_both(auto read_expected, auto read_actual) {
-    auto reading = std::async(std::launch::async, read_actual);
+    AnyImage actual;
+    Thread reading([&] { actual = read_actual(); });
     AnyImage expected = read_expected();
-    return {std::move(expected), reading.get()};
+    reading.wait();
+    return {std::move(expected), std::move(actual)};
 }
 
 // Which layer is reported. One whose pixels fail says more than one that is missing.

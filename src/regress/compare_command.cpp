@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "base/thread.hpp"
 #include "batch/outputs/ownership.hpp"
 #include "batch/workers/pool.hpp"
 #include "compare/layers.hpp"
@@ -14,8 +15,6 @@
 #include "world/import/import.hpp"
 
 #include <fmt/core.h>
-
-#include <future>
 
 namespace tintype {
 namespace {
@@ -119,9 +118,10 @@ private:
     }
 
     Outcome compare_images(const FilePair& pair) const {
-        auto reading = std::async(std::launch::async, read_file, pair.actual, limits::asset_bytes);
+        EncodedImage actual{pair.actual, {}};
+        Thread reading([&] { actual.bytes = read_file(pair.actual, limits::asset_bytes); });
         const EncodedImage expected{pair.expected, read_file(pair.expected, limits::asset_bytes)};
-        const EncodedImage actual{pair.actual, reading.get()};
+        reading.wait();
         CompareOptions options = request_.options;
         options.content = content_of_file(pair.expected);
         const DrawDifference draw = pair.difference.empty() ? DrawDifference::never

@@ -62,9 +62,9 @@ void finish_user_shaders(const Scene& scene, UserShaderState& state, Diagnostics
 
 // Readies memory for the frame with its depth, and then for the compiler and the sum of the samples.
 void prefault_frame(const ImageSettings& image) {
-    constexpr std::size_t spare = 4 << 20, most_pixels = 1 << 21;
+    constexpr std::size_t spare = 4 << 20, compiler = 20 << 20, most_pixels = 1 << 21;
     const std::size_t pixels = std::min(std::size_t(image.width) * image.height, most_pixels);
-    prefault_heap({pixels * (sizeof(glm::vec4) + 4) + spare, pixels * (sizeof(glm::vec4) + 8) + spare});
+    prefault_heap({pixels * (sizeof(glm::vec4) + 4) + spare, pixels * (sizeof(glm::vec4) + 8) + compiler});
 }
 
 std::size_t drawn_vertices(const SceneSnapshot& snapshot) {

@@ -79,7 +79,4 @@ def test_one_point_among_thousands_decides_the_frame(tintype: Tintype, outermost
         tintype.write("a.ply", models.ply(some, []))
         tintype.run("render", "a.ply", *SMALL, "--views", "front", "--aov", "depth", "-o", "out/")
         cameras.append(json.loads((tintype.folder / "out/a@front.camera.json").read_text()))
-    matrices = [key for key in cameras[0] if "world" in key]
-    assert matrices
-    for key in matrices:
-        assert np.allclose(cameras[0][key], cameras[1][key])
+    assert np.allclose(cameras[0]["matrix"], cameras[1]["matrix"])

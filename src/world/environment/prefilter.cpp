@@ -67,7 +67,8 @@ float ring_falloff(float cosine, int height) {
 void add_ring(const ImageF& image, float alpha, bool is_innermost, ImageF& sums) {
     const int width = image.width(), height = image.height();
     const int row_radius = height <= coarsest_height ? height : int(ring_texels) + 1;
-    parallel_for(height, 8, [&](int begin, int end) {
+    constexpr int texels_worth_a_thread = 8192;
+    parallel_for(height, std::max(texels_worth_a_thread / width, 8), [&](int begin, int end) {
         std::vector<glm::vec4> wrapped(2 * width);
         for (int y = begin; y < end; ++y) {
             const glm::vec3 axis = equirect_direction({0.5F, (float(y) + 0.5F) / float(height)});
