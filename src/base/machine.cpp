@@ -1,15 +1,15 @@
 #include "base/machine.hpp"
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 
+#include <link.h>
 #include <sched.h>
 #include <unistd.h>
 
-#include "base/hash.hpp"
 #include <algorithm>
 #include <cmath>
 #include <fstream>
-#include <link.h>
 #include <set>
 #include <span>
 #include <sstream>

@@ -7,19 +7,19 @@
 #include "batch/commands/check_command.hpp"
 #include "batch/commands/debug_command.hpp"
 #include "batch/commands/info_command.hpp"
+#include "batch/commands/model_info_command.hpp"
 #include "batch/commands/render_command.hpp"
 #include "batch/workers/signals.hpp"
 #include "cli/init.hpp"
 #include "cli/option_values.hpp"
 #include "regress/accept.hpp"
 #include "regress/compare_command.hpp"
+#include "regress/markdown.hpp"
 #include "regress/merge.hpp"
 #include "regress/results_folder.hpp"
 #include "regress/test_command.hpp"
 #include "scene/format/schema.hpp"
 
-#include "batch/commands/model_info_command.hpp"
-#include "regress/markdown.hpp"
 #include <CLI/CLI.hpp>
 #include <fmt/core.h>
 

@@ -1,12 +1,12 @@
 #include "gl/device.hpp"
 
 #include "base/hash.hpp"
+#include "base/profile.hpp"
 #include "base/text.hpp"
 
 #include <fmt/core.h>
 #include <glad/gl.h>
 
-#include "base/profile.hpp"
 #include <algorithm>
 #include <array>
 #include <utility>

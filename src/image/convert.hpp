@@ -27,4 +27,9 @@ ImageF resample(const ImageF& image, Window window, glm::ivec2 size);
 // `position` is in pixels, with pixel centres at half-integers. It is clamped to the edge.
 glm::vec4 sample_bilinear(const ImageF& image, glm::vec2 position);
 
+// For formats without soft alpha. It blends the encoded values, as a browser does.
+inline glm::u8vec3 over_white(glm::u8vec4 pixel) {
+    return (glm::ivec3(pixel) * int(pixel.a) + 255 * (255 - pixel.a) + 127) / 255;
+}
+
 }  // namespace tintype

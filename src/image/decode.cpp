@@ -26,10 +26,6 @@ const stbi_uc* unsigned_data(std::string_view bytes) {
 bool is_webp(std::string_view bytes) {
     return bytes.starts_with("RIFF") && bytes.substr(0, 12).ends_with("WEBP");
 }
-bool is_jpeg(std::string_view bytes) {
-    const std::size_t marker = bytes.find_first_not_of('\xFF');  // Any marker may have more 0xFF before it.
-    return marker > 0 && marker < bytes.size() && bytes[marker] == '\xD8';
-}
 
 Failure damaged_image(const std::string& name, std::string_view reason) {
     return bad_file(name, fmt::format("the image is damaged{}{}", reason.empty() ? "" : ": ", reason));
@@ -144,6 +140,11 @@ Image8 decode_webp(std::string_view bytes, glm::ivec2 size, const std::string& n
 }
 
 }  // namespace
+
+bool is_jpeg(std::string_view bytes) {
+    const std::size_t marker = bytes.find_first_not_of('\xFF');  // Any marker may have more 0xFF before it.
+    return marker > 0 && marker < bytes.size() && bytes[marker] == '\xD8';
+}
 
 glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name) {
     glm::i64vec2 size{};

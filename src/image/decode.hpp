@@ -15,6 +15,8 @@ AnyImage read_image(const Path& path);
 // an OpenEXR file's premultiplied colour is not divided by alpha.
 AnyImage decode_stored_image(std::string_view bytes, const std::string& name);
 
+bool is_jpeg(std::string_view bytes);
+
 // Reads only the header. Throws like decode_image.
 glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name);
 

@@ -1,5 +1,6 @@
 #include "image/gif.hpp"
 
+#include "image/convert.hpp"
 #include "image/palette.hpp"
 #include "image/trailing_note.hpp"
 
@@ -14,8 +15,7 @@ namespace {
 constexpr int transparent_index = 255;
 
 Image8 with_binary_alpha(Image8 image) {
-    for (glm::u8vec4& pixel : image.pixels())
-        pixel = {(glm::ivec3(pixel) * int(pixel.a) + 255 * (255 - pixel.a) + 127) / 255, pixel.a < 128 ? 0 : 255};
+    for (glm::u8vec4& pixel : image.pixels()) pixel = {over_white(pixel), pixel.a < 128 ? 0 : 255};
     return image;
 }
 

@@ -1,6 +1,7 @@
 #include "image/jpeg.hpp"
 
 #include "base/diagnostics.hpp"
+#include "image/convert.hpp"
 
 #include <vector>
 
@@ -21,8 +22,7 @@ std::string encode_jpeg(const Image8& image, std::string_view note) {
     constexpr int quality = 92;  // Above 90, stb keeps colour at full resolution.
     std::vector<glm::u8vec3> opaque;
     opaque.reserve(image.count());
-    for (const glm::u8vec4 pixel : image.pixels())
-        opaque.emplace_back((glm::ivec3(pixel) * int(pixel.a) + 255 * (255 - pixel.a) + 127) / 255);
+    for (const glm::u8vec4 pixel : image.pixels()) opaque.push_back(over_white(pixel));
     std::string bytes;
     const auto append = [](void* into, void* data, int size) {
         static_cast<std::string*>(into)->append(static_cast<const char*>(data), size);

@@ -1,9 +1,9 @@
 #include "regress/compare_command.hpp"
 
 #include "base/limits.hpp"
-#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/thread.hpp"
+#include "batch/jobs/model_input.hpp"
 #include "batch/outputs/ownership.hpp"
 #include "batch/workers/pool.hpp"
 #include "compare/layers.hpp"
@@ -58,8 +58,7 @@ public:
     }
 
     Status compare_folders() {
-        std::set<std::string> extensions(model_extensions().begin(), model_extensions().end());
-        extensions.erase(".zip");
+        std::set<std::string> extensions = model_extensions_in_folders();
         std::vector<FilePair> models;
         for (const auto& [expected, actual] :
              pair_models(list_files(request_.expected, extensions), list_files(request_.actual, extensions)))
@@ -141,8 +140,7 @@ private:
         if (!request_.options.ignore.empty()) throw bad_usage("--ignore is for images, and cannot go with models");
         const int workers = worker_count(request_.models, pairs.size());
         const auto start = [&]() -> Task {
-            set_thread_budget(std::max(thread_budget() / workers, 1));
-            gl::configure_driver(thread_budget());
+            take_share_of_cores(workers);
             return [&, renderer = std::make_shared<Renderer>(request_.models.renderer)](std::size_t index,
                                                                                         const Progress& progress) {
                 const auto& [label, expected, actual, difference] = pairs[index];

@@ -3,11 +3,11 @@
 #include "base/text.hpp"
 #include "batch/run/console.hpp"
 #include "regress/lcov.hpp"
+#include "regress/markdown.hpp"
 #include "regress/results_folder.hpp"
 
 #include <fmt/core.h>
 
-#include "regress/markdown.hpp"
 #include <algorithm>
 #include <set>
 #include <span>

@@ -1,6 +1,7 @@
 #include "regress/model_comparison.hpp"
 
 #include "base/text.hpp"
+#include "batch/jobs/load.hpp"
 #include "batch/jobs/model_input.hpp"
 #include "compare/difference_image.hpp"
 #include "image/png.hpp"
@@ -56,7 +57,7 @@ public:
         Json json = model_.scene();
         set_value(json, "/image", Json::Object{{"width", view_side}, {"height", view_side}});
         set_value(json, "/background", "transparent");
-        set_value(json, "/camera", Json::Object{{"view", view}, {"fov", 18}});
+        set_value(json, "/camera", Json::Object{{"view", view}, {"fov", fov_of_views}});
         set_value(json, "/objects/model/clip", false);
         if (variant)
             set_value(json, "/objects/model/variant",

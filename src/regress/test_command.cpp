@@ -6,12 +6,12 @@
 #include "regress/goldens.hpp"
 #include "regress/html_report.hpp"
 #include "regress/lcov.hpp"
+#include "regress/markdown.hpp"
 #include "regress/results_folder.hpp"
+#include "regress/unchanged.hpp"
 
 #include <fmt/format.h>
 
-#include "regress/markdown.hpp"
-#include "regress/unchanged.hpp"
 #include <algorithm>
 
 namespace tintype {

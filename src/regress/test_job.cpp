@@ -10,19 +10,19 @@
 #include "image/decode.hpp"
 #include "image/png.hpp"
 #include "regress/blame.hpp"
+#include "regress/bounds_change.hpp"
 #include "regress/comparison_record.hpp"
 #include "regress/lcov.hpp"
 #include "regress/provenance.hpp"
 #include "regress/results.hpp"
 #include "regress/shader_hints.hpp"
 #include "regress/thumbnail.hpp"
-
-#include <fmt/core.h>
-
-#include "regress/bounds_change.hpp"
 #include "regress/unchanged.hpp"
 #include "world/framing.hpp"
 #include "world/import/import.hpp"
+
+#include <fmt/core.h>
+
 #include <utility>
 
 namespace tintype {

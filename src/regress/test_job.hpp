@@ -2,6 +2,7 @@
 
 #include "batch/outputs/output_targets.hpp"
 #include "batch/run/runner.hpp"
+
 #include <set>
 
 namespace tintype {

@@ -1,5 +1,6 @@
 #include "render/renderer.hpp"
 
+#include "base/heap.hpp"
 #include "base/limits.hpp"
 #include "render/bake/lightmap_baker.hpp"
 #include "render/combinations.hpp"
@@ -11,7 +12,6 @@
 #include "render/user_shaders/source.hpp"
 #include "world/blank_reasons.hpp"
 
-#include "base/heap.hpp"
 #include <algorithm>
 
 namespace tintype {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/fields.hpp"
+
 #include <glm/mat3x3.hpp>
 
 namespace tintype {

@@ -1,8 +1,8 @@
+#include "base/text.hpp"
 #include "fuzz.hpp"
 #include "world/import/import.hpp"
 #include "world/model/model_pose.hpp"
 
-#include "base/text.hpp"
 #include <zip.h>
 
 namespace tintype {

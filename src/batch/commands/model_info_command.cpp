@@ -91,7 +91,9 @@ Outcome describe_model(const InputFile& input, const BatchOptions& batch) {
 }  // namespace
 
 Status run_model_info(BatchOptions batch) {
-    if (batch.selection.match.empty()) batch.selection.match = model_globs();
+    if (batch.selection.match.empty())
+        for (const std::string& extension : model_extensions_in_folders())
+            batch.selection.match.push_back('*' + extension);
     const std::vector<InputFile> files = find_inputs(batch.selection);
     if (files.empty()) throw bad_usage("no models: the folder holds none");
     Status worst = Status::done;

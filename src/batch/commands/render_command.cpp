@@ -1,15 +1,15 @@
 #include "batch/commands/render_command.hpp"
 
+#include "batch/outputs/animation_file.hpp"
+#include "batch/outputs/contact_sheet.hpp"
 #include "batch/outputs/depfile.hpp"
 #include "batch/outputs/output_pattern.hpp"
 #include "batch/outputs/output_targets.hpp"
 #include "batch/outputs/pass_dump.hpp"
 #include "batch/run/input_search.hpp"
 #include "batch/run/watch.hpp"
-
-#include "batch/outputs/animation_file.hpp"
-#include "batch/outputs/contact_sheet.hpp"
 #include "image/decode.hpp"
+
 #include <algorithm>
 
 namespace tintype {

@@ -98,15 +98,13 @@ std::optional<RunTimes> move_to_frame(Json& scene, int frame, const Sequence& se
     return RunTimes{time_of(sequence.first), time_of(sequence.first + sequence.count - 1), sequence.count};
 }
 
-// A long lens keeps the near and the far end of a product at nearly one scale.
 void move_to_view(Json& scene, const std::string& view, const std::vector<std::string>& all_views) {
-    constexpr double long_lens = 18;
     apply_change(scene, {"/camera/view", from_command_line(view, "--views")});
     apply_change(scene, {"/camera/same_scale_as", from_command_line(json_array(all_views), "--views")});
     const Json& camera = *scene.find("camera");
     const Json* type = camera.find("type");
     if ((type == nullptr || *type == Json(Perspective::type_name)) && camera.find("fov") == nullptr)
-        apply_change(scene, {"/camera/fov", from_command_line(long_lens, "--views")});
+        apply_change(scene, {"/camera/fov", from_command_line(fov_of_views, "--views")});
 }
 
 }  // namespace

@@ -7,6 +7,9 @@
 
 namespace tintype {
 
+// In degrees. A long lens keeps the near and the far end of a product at nearly one scale.
+constexpr double fov_of_views = 18;
+
 // These decide by the file's extension.
 bool is_scene_file(const Path& path);
 bool is_shader_file(const Path& path);

@@ -6,11 +6,10 @@
 
 namespace tintype {
 
-std::vector<std::string> model_globs() {
-    std::vector<std::string> globs;
-    for (const std::string& extension : model_extensions())
-        if (extension != ".zip") globs.push_back('*' + extension);
-    return globs;
+std::set<std::string> model_extensions_in_folders() {
+    std::set<std::string> extensions(model_extensions().begin(), model_extensions().end());
+    extensions.erase(".zip");
+    return extensions;
 }
 
 ModelInput::ModelInput(const InputFile& file, const SceneOptions& options, Assets& assets, Inputs& inputs) {

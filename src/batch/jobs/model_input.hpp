@@ -6,8 +6,8 @@
 
 namespace tintype {
 
-// Globs for the models in a folder. Archives are left out, because most hold no model.
-std::vector<std::string> model_globs();
+// Archives are left out, because most of those in a folder hold no model.
+std::set<std::string> model_extensions_in_folders();
 
 // A model that is given without a scene, read with all its parts and placed as `render` would place it.
 class ModelInput {

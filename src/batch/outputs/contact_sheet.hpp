@@ -2,6 +2,7 @@
 
 #include "batch/jobs/job.hpp"
 #include "image/raster.hpp"
+
 #include <map>
 
 namespace tintype {

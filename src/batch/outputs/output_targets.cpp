@@ -5,14 +5,14 @@
 #include "base/text.hpp"
 #include "batch/outputs/camera_file.hpp"
 #include "image/exr.hpp"
+#include "image/gif.hpp"
 #include "image/jpeg.hpp"
 #include "image/png.hpp"
+#include "image/trailing_note.hpp"
+#include "image/webp.hpp"
 
 #include <fmt/core.h>
 
-#include "image/gif.hpp"
-#include "image/trailing_note.hpp"
-#include "image/webp.hpp"
 #include <algorithm>
 
 namespace tintype {

@@ -76,13 +76,11 @@ std::vector<std::pair<Path, std::string>> inputs_named_by(const Job& job, const 
 void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const JobFunction& function,
               const std::function<void(Job&, Outcome)>& deliver, const std::function<void(double)>& on_progress) {
     const int workers = worker_count(options, jobs.size());
-    const int threads = std::max(thread_budget() / workers, 1);
     const bool has_one_scene = std::ranges::all_of(
         jobs, [&](const Job* job) { return job->input == jobs[0]->input && job->variant == jobs[0]->variant; });
     const double share = has_one_scene ? double(jobs.size()) / workers : std::numeric_limits<double>::infinity();
     const auto start = [&]() -> Task {
-        set_thread_budget(threads);
-        gl::configure_driver(threads);
+        take_share_of_cores(workers);
         return
             [&, worker = std::make_shared<WorkerState>(options, share)](std::size_t index, const Progress& progress) {
                 return run_job(*jobs[index], options, *worker, function, progress);
@@ -134,6 +132,11 @@ void JobHandler::write_output(const OutputFile& file) {
     if (file.path == "-") return write_standard_output(file.bytes);
     const SignalBlocker blocker;
     write_file_atomically(file.path, file.bytes);
+}
+
+void take_share_of_cores(int workers) {
+    set_thread_budget(std::max(thread_budget() / workers, 1));
+    gl::configure_driver(thread_budget());
 }
 
 int worker_count(const BatchOptions& options, std::size_t jobs) {

@@ -59,6 +59,9 @@ Status run_batch(Plan plan, const BatchOptions& options, const JobHandler& handl
 // One process per core is the fastest way to use a software driver. The number of jobs and the memory limit the count.
 int worker_count(const BatchOptions& options, std::size_t jobs);
 
+// Sets up the threads of a worker and of its driver. Call it in the worker, before its first job.
+void take_share_of_cores(int workers);
+
 std::size_t count_in_shard(const std::vector<Job>& jobs, Shard shard);
 
 }  // namespace tintype

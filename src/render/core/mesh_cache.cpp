@@ -1,8 +1,8 @@
 #include "render/core/mesh_cache.hpp"
 
+#include "base/profile.hpp"
 #include "world/mesh/adjacency.hpp"
 
-#include "base/profile.hpp"
 #include <utility>
 
 namespace tintype {

@@ -1,11 +1,11 @@
 #include "render/core/program_cache.hpp"
 
 #include "base/text.hpp"
-#include "glsl/scan.hpp"
-
 #include "glsl/flat_uniforms.hpp"
 #include "glsl/preprocess.hpp"
 #include "glsl/pruning.hpp"
+#include "glsl/scan.hpp"
+
 #include <algorithm>
 #include <set>
 

@@ -2,8 +2,8 @@
 
 #include "base/diagnostics.hpp"
 #include "image/raster.hpp"
-
 #include "world/snapshot.hpp"
+
 #include <functional>
 #include <optional>
 

@@ -2,9 +2,9 @@
 
 #include "base/text.hpp"
 #include "render/core/table_texture.hpp"
+#include "render/geometry/small_triangles.hpp"
 #include "render/user_shaders/mesh_draw.hpp"
 
-#include "render/geometry/small_triangles.hpp"
 #include <algorithm>
 
 namespace tintype {

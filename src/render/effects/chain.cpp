@@ -1,13 +1,13 @@
 #include "render/effects/chain.hpp"
 
 #include "base/overloaded.hpp"
+#include "base/profile.hpp"
 #include "render/debug/pass_observer.hpp"
 #include "render/effects/blurs.hpp"
 #include "render/effects/color_effects.hpp"
 #include "render/effects/screen_effects.hpp"
 #include "render/effects/user_effects.hpp"
 
-#include "base/profile.hpp"
 #include <algorithm>
 #include <utility>
 

@@ -4,14 +4,14 @@
 #include "image/color_space.hpp"
 #include "image/decode.hpp"
 #include "image/orientation.hpp"
+#include "image/png_chunks.hpp"
 #include "image/test_card.hpp"
 
-#include "image/png_chunks.hpp"
-#include <bit>
 #include <fmt/core.h>
 
-namespace tintype {
+#include <bit>
 
+namespace tintype {
 namespace {
 
 std::string key_of(const TexelOptions& options) {
@@ -50,8 +50,8 @@ std::string TextureLoader::start(const ImageTexture& image, const TexelOptions& 
         sizes_to_decode_[key] = size;
         pixels_to_decode_ += std::int64_t{size.x} * size.y;
         // Only decoding shows whether an image with alpha is translucent. JPEG has none.
-        are_formats_known_ = are_formats_known_ &&
-                             (file.bytes.starts_with("\xff\xd8") || (is_png(file.bytes) && !options.alpha_is_opacity));
+        are_formats_known_ =
+            are_formats_known_ && (is_jpeg(file.bytes) || (is_png(file.bytes) && !options.alpha_is_opacity));
     }
     return key;
 }

@@ -1,5 +1,6 @@
 #include "world/import/stl/stl.hpp"
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "world/import/common/import_helpers.hpp"
 #include "world/import/common/phong_material.hpp"
@@ -7,7 +8,6 @@
 
 #include <fmt/core.h>
 
-#include "base/parallel.hpp"
 #include <cstring>
 
 namespace tintype {
