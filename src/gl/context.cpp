@@ -151,6 +151,8 @@ void configure_driver(int threads) {
     // Without it llvmpipe filters some textures in 8 bits, and differently in each release.
     add_gallivm_flag("no_aos_sampling");
     set_env_default("LP_NUM_THREADS", std::to_string(threads > 1 ? threads : 0));
+    // Mesa 22 would take cached code of another width, which writes past the end of its buffers.
+    if (std::getenv("LP_NATIVE_VECTOR_WIDTH") != nullptr) setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
     set_env_default("glsl_zero_init", "true");
     set_env_default("allow_glsl_extension_directive_midshader", "true");  // As other drivers do.
     set_env_default("MESA_DEBUG", "silent");
