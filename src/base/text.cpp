@@ -83,7 +83,9 @@ std::string closest_word(std::string_view word, const std::vector<std::string>& 
         const bool shortened =
             std::min(typed.size(), plain.size()) >= 3 && (plain.starts_with(typed) || typed.starts_with(plain));
         if (shortened) distance = std::min<std::size_t>(distance, std::max<std::size_t>(1, typed.size() / 3));
-        if (distance < best_distance) {
+        // Of two beginnings of what was typed, the longer is the likelier.
+        if (distance < best_distance ||
+            (distance == best_distance && !best.empty() && typed.starts_with(plain) && candidate.starts_with(best))) {
             best = candidate;
             best_distance = distance;
         }

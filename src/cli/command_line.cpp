@@ -277,6 +277,7 @@ private:
                                                       : "unexpected argument ";
         if (&command == &app_ && is_input_file(extras[0]))
             return bad_usage("no command", "try `tintype render " + shell_word(extras[0]) + '`');
+        if (extras[0] == "-o" && command.get_name() == "test") known = {"--golden", "--out"};
         return bad_usage(kind + in_quotes(extras[0]), suggest(split(extras[0], '=')[0], known));
     }
 
@@ -316,6 +317,10 @@ private:
 
     Status render() {
         BatchOptions options = batch_.options();
+        if (const Path& last = options.selection.inputs.back(); render_.output.empty() &&
+                                                                options.selection.inputs.size() == 2 &&
+                                                                color_image_kind(last) && !folder_exists(last))
+            throw bad_usage("an image is no input", "to write it, give -o " + shell_word(last.string()));
         options.scene.may_lack_materials = true;
         options.scene.wants_linear_light = color_image_kind(render_.output) == OutputTarget::Kind::exr;
         render_.aovs = parse_aov_kinds(aov_lists_);

@@ -19,10 +19,7 @@ std::vector<OutputFile> new_goldens(const TestResult& test, const AcceptRequest&
     if (test.status > Status::different)
         throw bad_usage("cannot accept " + test.name + ": the job had an error", cause);
     if (!test.acceptable)
-        throw bad_usage(
-            "cannot accept " + test.name +
-                ": its image is blank, holds a NaN or infinity, or misses an expected pixel, or its golden is an input",
-            cause);
+        throw bad_usage("cannot accept " + test.name + ": its image cannot become a golden", join(test.lines, "\n"));
 
     std::vector<OutputFile> files;
     for (const ImageResult& image : test.images) {
@@ -82,6 +79,9 @@ Status run_accept(const AcceptRequest& request) {
         throw bad_file(request.results_folder,
                        "these results are not those of the report that gave this command; nothing was accepted",
                        "give the folder that holds that report.html with --from");
+    if (results.tests.empty() && !results.problems.empty())
+        throw bad_file(request.results_folder, "the last run could not start, so there is nothing to accept",
+                       "run `tintype test` again");
     std::vector<const TestResult*> chosen;
     chosen.reserve(request.names.size());
     for (const std::string& name : request.names) chosen.push_back(&test_named(results, name));

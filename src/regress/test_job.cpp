@@ -72,6 +72,17 @@ bool needs_no_golden(const Scene& scene, const Rendering& rendering) {
            !rendering.is_drawn_by_passes && scene.objects.empty() && scene.effects.empty();
 }
 
+// A job's name depends on the working folder, so a run from elsewhere looks for its goldens in the wrong place.
+std::string missing_golden_text(const Path& folder, const Path& golden) {
+    std::string text = "there is no golden at " + (folder / golden).string();
+    Path leading;
+    for (const Path& part : golden.parent_path())
+        if (const Path other = folder / golden.lexically_relative(leading /= part); file_exists(other))
+            return fmt::format("{}; if {} is meant, give the folder that names start from with --root", text,
+                               other.string());
+    return text;
+}
+
 class GoldenTest {
 public:
     GoldenTest(const ActiveJob& active, const TestOptions& options)
@@ -101,9 +112,12 @@ public:
         add_notes(rendering_.unmet_values);
         if (rendering_.has_non_finite_position)
             outcome_.notes.emplace_back("a vertex has a NaN or an infinite position");
-        if (rendering_.non_finite_samples > 0) outcome_.notes.push_back(non_finite_text(rendering_));
-        if (rendering_.has_non_finite_position || rendering_.non_finite_samples > 0)
-            add_notes(non_finite_notes(active_, rendering_));
+        const bool has_nan_pixels = rendering_.non_finite_samples > 0 && !scene_.test.allow_nan_pixels;
+        if (has_nan_pixels) outcome_.notes.push_back(non_finite_text(rendering_));
+        if (rendering_.has_non_finite_position || has_nan_pixels) add_notes(non_finite_notes(active_, rendering_));
+        if (has_nan_pixels)
+            outcome_.notes.emplace_back(
+                R"(such an image cannot become a golden without "test": {"allow_nan_pixels": true})");
         has_bad_pixels_ = !outcome_.notes.empty();
         // A scene with expected pixels may be blank without `allow_blank`, because those pixels check its content.
         is_blank_ = !scene_.test.allow_blank && scene_.test.expect.empty() && is_blank(rendering_, active_.world);
@@ -191,7 +205,7 @@ private:
             outcome_.notes.push_back("wrote " + path.string());
             any_written_ = true;
         } else {
-            if (!expected) outcome_.notes.push_back("there is no golden at " + path.string());
+            if (!expected) outcome_.notes.push_back(missing_golden_text(options_.golden_folder, target.path));
             if (expected && !matches)
                 explain(target, comparison, golden_provenance, worst_pixel(*expected, actual, comparison));
             result.actual_hash = content_hash(bytes);

@@ -69,6 +69,8 @@ void TestSettings::describe(Fields& f) {
           "holds.");
     f.add("allow_blank", slot::flag(allow_blank),
           "Lets an image of one colour, or of the background alone, be a golden.");
+    f.add("allow_nan_pixels", slot::flag(allow_nan_pixels),
+          "Lets an image with NaN or infinite samples pass, for a shader that you cannot mend. A NaN is drawn as 0.");
     f.add("allow_nan_positions", slot::flag(allow_nan_positions),
           "Lets your shaders drop vertices by giving them a NaN or an infinite position.");
 }

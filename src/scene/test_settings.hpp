@@ -30,6 +30,7 @@ struct TestSettings {
     std::vector<glm::ivec4> ignore{};
     std::vector<Expectation> expect{};
     bool allow_blank = false;
+    bool allow_nan_pixels = false;
     bool allow_nan_positions = false;
     SourceLocation location{};
 

@@ -145,3 +145,31 @@ def test_a_name_in_brackets_is_that_name(tintype: Tintype) -> None:
     tintype.run("test", status=1)
     tintype.run("accept", "[x]")
     assert statuses(tintype, "test", status=1) == {"[x]": "passed", "x": "missing"}
+
+
+def test_a_run_that_could_not_start_leaves_nothing_to_accept(suite: Tintype) -> None:
+    assert 'did you mean "--update"' in suite.run("test", "--update-all", status=2).err
+    assert "could not start" in suite.run("accept", "--all", status=2).err
+
+
+def test_nan_pixels_become_a_golden_only_where_that_is_allowed(tintype: Tintype) -> None:
+    tintype.write("scenes/a.frag", "void main() { gl_FragColor = vec4(vec3(sqrt(gl_FragCoord.x - 4.0)), 1); }")
+    run = ("test", "scenes/a.frag", "--size", "8x8")
+    assert "allow_nan_pixels" in tintype.run(*run, "-u", status=1).out
+    assert "allow_nan_pixels" in tintype.run("accept", "--all", status=2).err
+    tintype.run(*run, "-u", "--set", "/test/allow_nan_pixels=true")
+    assert tintype.image("golden/a.png")[0, [0, 7], 0].tolist() == [0, 255]
+    tintype.run(*run, "--set", "/test/allow_nan_pixels=true")
+    tintype.run(*run, status=1)
+
+
+def test_a_run_from_another_folder_is_told_of_the_root(tintype: Tintype) -> None:
+    tintype.write("project/scenes/a.json", dotted(128))
+    run = ("test", "project/scenes", "--golden", "project/golden")
+    tintype.run(*run, "--root", "project/scenes", "-u")
+    assert "if project/golden/a.png is meant" in tintype.run(*run, status=1).out
+
+
+def test_a_forgotten_output_option_draws_nothing(suite: Tintype) -> None:
+    assert "-o out.png" in suite.run("render", "scenes/a.json", "out.png", status=2).err
+    assert not (suite.folder / "scenes/a.png").exists()

@@ -30,7 +30,8 @@ std::optional<NonFiniteOrigin> find_non_finite(const ActiveJob& active, const Fo
                             : tracer.traces[0];
     const FilePosition& where = operation.where;
     const std::string value = trace.entries.empty() ? "a NaN or an infinity" : trace.entries.back().value.text();
-    const std::string when = trace.invocation_text() + (place.empty() ? "" : ", " + place);
+    const std::string when =
+        trace.invocation_text() + (trace.is_back_face ? ", back face" : "") + (place.empty() ? "" : ", " + place);
     NonFiniteOrigin origin{operation,
                            {fmt::format("{}:{}: {} {} {}, at {}", where.file, where.line, operation.expression,
                                         operation.is_read ? "reads" : "gives", value, when),

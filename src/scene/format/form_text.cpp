@@ -16,7 +16,7 @@ std::string one_of(std::vector<std::string> choices) {
 }
 
 std::string titled(std::string_view title, bool links) {
-    if (links) return fmt::format("[{}](#{})", title, replace_all(std::string(title), " ", "-"));
+    if (links) return fmt::format("[{}](#{})", title, replace_all(lowercase(title), " ", "-"));
     return fmt::format("an object ({})", title);
 }
 

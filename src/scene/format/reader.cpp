@@ -323,6 +323,9 @@ void Reader::reject_key(const Context& context, const Json::Member& member, std:
 void Reader::mismatch(const Context& context, std::string hint) {
     if (const std::string* text = context.value.string(); text != nullptr && hint.empty())
         hint = is_quoted_literal(*text) ? "remove the quotes" : suggest(*text, known_words(context.slot));
+    if (hint.empty() && context.value.array() == nullptr &&
+        expected_value_text(context.slot).find(" numbers") != std::string::npos)
+        hint = "write numbers as a list, such as [1, 2, 3]";
     error(context, fmt::format("expected {}, not {}", expected_value_text(context.slot), value_text(context.value)),
           std::move(hint));
 }
