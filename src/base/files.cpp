@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include "base/diagnostics.hpp"
+#include "base/heap.hpp"
 #include "base/text.hpp"
 
 #include <fcntl.h>
@@ -27,7 +28,8 @@ Failure too_large(const std::string& name, std::uint64_t limit) {
 
 // Stops at the end of the file or after `count` bytes.
 std::string read_up_to(int descriptor, std::uint64_t count, std::uint64_t expected, const std::string& name) {
-    std::string bytes(std::min(count, expected), '\0');
+    std::string bytes;
+    resize_large(bytes, std::min(count, expected));
     std::size_t filled = 0;
     while (filled < count) {
         if (filled == bytes.size()) bytes.resize(std::min<std::uint64_t>(count, 2 * filled + 1));

@@ -1,11 +1,15 @@
 #include "base/heap.hpp"
 
-#include <malloc.h>
-#include <sys/resource.h>
+#include "base/parallel.hpp"
 
+#include <malloc.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstdint>
 #include <cstdlib>
 #include <memory>
-#include <unistd.h>
 #include <vector>
 
 namespace tintype {
@@ -37,6 +41,12 @@ void prefault_heap(std::initializer_list<std::size_t> blocks) {
         for (std::size_t at = 0; start != nullptr && at < bytes; at += getpagesize()) start[at] = 0;
         block++->reset();
     }
+}
+
+void populate(void* block, std::size_t bytes) {
+    constexpr std::size_t piece = 8 << 20;
+    char* start = static_cast<char*>(block) - reinterpret_cast<std::uintptr_t>(block) % getpagesize();
+    parallel_for(int(bytes / piece), 1, [&](int i, int) { madvise(start + i * piece, piece, MADV_POPULATE_WRITE); });
 }
 
 }  // namespace tintype

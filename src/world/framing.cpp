@@ -69,15 +69,6 @@ void for_each_framed(const Subject& subject, const auto& visit) {
     });
 }
 
-Bounds box_of(std::span<const glm::vec3> points) {
-    glm::vec3 low = points[0], high = low;
-    for (const glm::vec3& point : points) {
-        low = glm::min(low, point);
-        high = glm::max(high, point);
-    }
-    return {low, high};
-}
-
 // Adds the points that `includes` accepts. Sums keep only extremes, so a run of points is passed over if the corners
 // of its box add nothing. Large meshes go to several threads.
 template <class Sum>

@@ -1,6 +1,9 @@
 #include "world/mesh/mesh.hpp"
 
+#include "base/parallel.hpp"
+
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 namespace tintype {
@@ -41,14 +44,23 @@ std::size_t Mesh::bytes() const {
     return total;
 }
 
-void Mesh::compute_bounds() {
-    glm::vec3 low(std::numeric_limits<float>::infinity());
-    glm::vec3 high = -low;
-    for (const glm::vec3& position : positions) {
-        low = glm::min(low, position);
-        high = glm::max(high, position);
+Bounds box_of(std::span<const glm::vec3> points) {
+    glm::vec3 low = points[0], high = low;
+    for (const glm::vec3& point : points) {
+        low = glm::min(low, point);
+        high = glm::max(high, point);
     }
-    bounds = {low, high};
+    return {low, high};
+}
+
+void Mesh::compute_bounds() {
+    std::mutex mutex;
+    bounds = {};
+    parallel_for(int(positions.size()), 1 << 20, [&](int begin, int end) {
+        const Bounds box = box_of(std::span(positions).subspan(begin, end - begin));
+        const std::lock_guard lock(mutex);
+        bounds.add(box);
+    });
     translucent = std::ranges::any_of(colors, [](const glm::vec4& color) { return color.a < 1; });
 }
 

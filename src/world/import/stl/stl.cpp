@@ -1,5 +1,6 @@
 #include "world/import/stl/stl.hpp"
 
+#include "base/heap.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "world/import/common/import_helpers.hpp"
@@ -82,7 +83,7 @@ Mesh read_binary_stl(const FileData& file) {
     const std::size_t facets = count_stl_facets(file);
     check_model_size(file, 3 * facets);
     Mesh mesh;
-    mesh.positions.resize(3 * facets);
+    resize_large(mesh.positions, 3 * facets);
     parallel_for(int(facets), 1 << 16, [&](int begin, int end) {
         for (std::size_t i = begin; i < std::size_t(end); ++i)
             std::memcpy(&mesh.positions[3 * i], &file.bytes[stl_header_size + i * stl_facet_size + stl_vertices_offset],
