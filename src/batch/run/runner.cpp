@@ -7,6 +7,7 @@
 #include "batch/run/output_registry.hpp"
 #include "batch/workers/pool.hpp"
 #include "batch/workers/signals.hpp"
+#include "world/import/import.hpp"
 
 #include <fmt/core.h>
 
@@ -47,7 +48,7 @@ Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker
         const JobScene scene = load_scene(job, options.scene, worker.documents, inputs);
         World world(scene.scene, scene.json, scene.run, worker.assets, model_access(job, options.scene), inputs);
         const ImageSettings& image = world.scene().image;
-        const bool is_small = worker.jobs_of_one_scene * image.width * image.height * image.samples <= 1e7;
+        const bool is_small = worker.jobs_of_one_scene * image.width * image.height * image.samples <= 2e7;
         if ((!Renderer::read_shaders(world) && is_small) || options.compiles_quickly) gl::prefer_quick_compiles();
         const ProfileScope drawing("set up the draws");
         outcome = function({job, scene, world, worker.renderer, progress});
@@ -73,11 +74,21 @@ std::vector<std::pair<Path, std::string>> inputs_named_by(const Job& job, const 
     return {inputs.hashes().begin(), inputs.hashes().end()};
 }
 
+// Each worker loads the model for itself. For a few views of a large one, half as many with two cores each are quicker.
+bool is_mostly_loading(const std::vector<Job*>& jobs) {
+    constexpr std::size_t few_jobs = 8, large_file = 2 << 20;
+    std::error_code error;
+    return !jobs.empty() && jobs.size() <= few_jobs && is_model_file(jobs[0]->input) &&
+           std::filesystem::file_size(jobs[0]->input, error) >= large_file;
+}
+
 void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const JobFunction& function,
               const std::function<void(Job&, Outcome)>& deliver, const std::function<void(double)>& on_progress) {
-    const int workers = worker_count(options, jobs.size());
     const bool has_one_scene = std::ranges::all_of(
         jobs, [&](const Job* job) { return job->input == jobs[0]->input && job->variant == jobs[0]->variant; });
+    int workers = worker_count(options, jobs.size());
+    if (options.workers == 0 && has_one_scene && is_mostly_loading(jobs))
+        workers = std::clamp(thread_budget() / 2, 1, workers);
     const double share = has_one_scene ? double(jobs.size()) / workers : std::numeric_limits<double>::infinity();
     const auto start = [&]() -> Task {
         take_share_of_cores(workers);
