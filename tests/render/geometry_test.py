@@ -192,3 +192,14 @@ def test_culling_small_triangles_changes_no_pixel(tintype: Tintype, camera: Any)
     assert_levels(
         tintype.render(view | {"objects": [model("all.stl", facets)]}), tintype.render(view | {"objects": halves}), 0
     )
+
+
+def test_an_unseen_dense_mesh_changes_no_pixel(tintype: Tintype) -> None:
+    """How uniforms reach the fragment shader depends on the number of vertices."""
+    ball = {"mesh": "sphere", "scale": 0.8, "material": {"texture": {"type": "checker", "rotation": 20}}}
+    lamp = {"type": "point", "position": [1, 1, 2], "intensity": 4}
+    scene = flat_view([ball], 400, 4, lights=[lamp, {"type": "ambient", "color": 0.1}], environment={"rotation": 30})
+    scene["camera"] |= {"near": 1, "far": 10}
+    alone = tintype.render(scene)
+    scene["objects"] += [{"mesh": "sphere", "scale": 0.1, "instances": [[0, 0, 0]] * 100}]
+    assert np.array_equal(alone, tintype.render(scene))
