@@ -45,7 +45,8 @@ std::size_t Mesh::bytes() const {
 }
 
 Bounds box_of(std::span<const glm::vec3> points) {
-    glm::vec3 low = points[0], high = low;
+    glm::vec3 low(std::numeric_limits<float>::infinity());
+    glm::vec3 high = -low;
     for (const glm::vec3& point : points) {
         low = glm::min(low, point);
         high = glm::max(high, point);

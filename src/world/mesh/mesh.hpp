@@ -74,7 +74,7 @@ struct Mesh {
 
 using MeshPtr = std::shared_ptr<const Mesh>;
 
-Bounds box_of(std::span<const glm::vec3> points);  // There must be at least one.
+Bounds box_of(std::span<const glm::vec3> points);
 
 // Measures the mesh and makes it immutable.
 MeshPtr finalize_mesh(Mesh mesh, std::string key);
