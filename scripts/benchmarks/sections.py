@@ -201,7 +201,7 @@ def debugging(bench: Bench) -> str:
         "Debugging",
         "Gallery scenes are drawn at 800x600 with a cold shader cache. Each way of `tintype debug` is given relative\n"
         "to the render. Probes are added only by `debug` and `--coverage`, so no other run has any. The NaN that is\n"
-        "found is made by an added last effect, which is the slowest case.",
+        "found is made by an added last effect.",
         ["Scene", "`render`", "`--print`", "A trace", "`--show`", "`--nan`, finding none", "`--nan`, finding one"],
         rows,
     )

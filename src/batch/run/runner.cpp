@@ -7,7 +7,6 @@
 #include "batch/run/output_registry.hpp"
 #include "batch/workers/pool.hpp"
 #include "batch/workers/signals.hpp"
-#include "world/import/import.hpp"
 
 #include <fmt/core.h>
 
@@ -74,21 +73,11 @@ std::vector<std::pair<Path, std::string>> inputs_named_by(const Job& job, const 
     return {inputs.hashes().begin(), inputs.hashes().end()};
 }
 
-// Each worker loads the model for itself. For a few views of a large one, half as many with two cores each are quicker.
-bool is_mostly_loading(const std::vector<Job*>& jobs) {
-    constexpr std::size_t few_jobs = 8, large_file = 2 << 20;
-    std::error_code error;
-    return !jobs.empty() && jobs.size() <= few_jobs && is_model_file(jobs[0]->input) &&
-           std::filesystem::file_size(jobs[0]->input, error) >= large_file;
-}
-
 void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const JobFunction& function,
               const std::function<void(Job&, Outcome)>& deliver, const std::function<void(double)>& on_progress) {
     const bool has_one_scene = std::ranges::all_of(
         jobs, [&](const Job* job) { return job->input == jobs[0]->input && job->variant == jobs[0]->variant; });
-    int workers = worker_count(options, jobs.size());
-    if (options.workers == 0 && has_one_scene && is_mostly_loading(jobs))
-        workers = std::clamp(thread_budget() / 2, 1, workers);
+    const int workers = worker_count(options, jobs.size());
     const double share = has_one_scene ? double(jobs.size()) / workers : std::numeric_limits<double>::infinity();
     const auto start = [&]() -> Task {
         take_share_of_cores(workers);
