@@ -5,6 +5,9 @@
 
 #include <link.h>
 #include <sched.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -38,6 +41,25 @@ void apply_cgroup(const Path& group, AvailableResources& resources) {
         const double bytes = read_limit(group / name);
         if (bytes > 0 && bytes < double(resources.memory)) resources.memory = std::uint64_t(bytes);
     }
+    if (const double threads = read_limit(group / "pids.max"); threads > 0)
+        resources.threads = int(std::clamp<double>(threads - read_limit(group / "pids.current"), 0, resources.threads));
+}
+
+// RLIMIT_NPROC counts all threads of the user, and does not bind root.
+int threads_left_to_user() {
+    constexpr int plenty = 8192;
+    rlimit limit{};
+    struct sysinfo system {};
+    if (getuid() == 0 || getrlimit(RLIMIT_NPROC, &limit) != 0 || sysinfo(&system) != 0 ||
+        limit.rlim_cur > rlim_t{system.procs} + plenty)
+        return plenty;
+    int left = int(limit.rlim_cur);
+    std::error_code error;
+    for (std::filesystem::directory_iterator entry("/proc", error), end; entry != end; entry.increment(error))
+        if (struct stat tasks{}; !entry->is_symlink(error) && stat((entry->path() / "task").c_str(), &tasks) == 0 &&
+                                 tasks.st_uid == getuid())
+            left -= int(tasks.st_nlink) - 2;  // A folder has two links, and one for each folder in it.
+    return std::max(left, 0);
 }
 
 }  // namespace
@@ -46,7 +68,8 @@ AvailableResources available_resources(const Path& root) {
     cpu_set_t mask;
     const bool masked = sched_getaffinity(0, sizeof mask, &mask) == 0;
     AvailableResources resources{.cores = masked ? CPU_COUNT(&mask) : int(sysconf(_SC_NPROCESSORS_ONLN)),
-                                 .memory = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE)};
+                                 .memory = std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE),
+                                 .threads = threads_left_to_user()};
 
     std::ifstream memberships(root / "proc/self/cgroup");  // Lines of "id:controllers:path".
     for (std::string line; std::getline(memberships, line);) {
@@ -58,6 +81,12 @@ AvailableResources available_resources(const Path& root) {
         for (const Path& step : path.relative_path()) apply_cgroup(group /= step, resources);
     }
     return resources;
+}
+
+Failure thread_limit_failure() {
+    return machine_failure(
+        "cannot start a thread: the limit on threads and processes is reached, or memory has run out",
+        "raise `ulimit -u` or the container's limit on processes, or give a lower -j");
 }
 
 std::string cpu_kind(const Path& root) {

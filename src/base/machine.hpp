@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/diagnostics.hpp"
 #include "base/files.hpp"
 
 #include <cstdint>
@@ -9,11 +10,15 @@ namespace tintype {
 struct AvailableResources {
     int cores;
     std::uint64_t memory;  // Bytes.
+    int threads;           // How many more may be started, processes included.
 };
 
-// The cores and memory that this process may use, given its affinity mask and cgroup limits. Tests pass another `root`
+// What this process may use, given its affinity mask, its cgroup's limits and `ulimit -u`. Tests pass another `root`
 // for /proc and /sys.
 AvailableResources available_resources(const Path& root = "/");
+
+// The error when a thread or a process cannot be started.
+Failure thread_limit_failure();
 
 // The CPU's vendor, model, and the instruction sets that can change floating-point results, such as "AuthenticAMD 25 1
 // avx avx2 f16c fma sse4_1". Empty if the kernel does not report them.

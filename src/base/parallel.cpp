@@ -15,7 +15,10 @@ std::atomic<int> budget = 0;
 }  // namespace
 
 int thread_budget() {
-    if (budget == 0) budget = available_resources().cores;
+    if (budget == 0) {
+        const AvailableResources machine = available_resources();
+        budget = std::clamp(machine.threads / 2, 1, machine.cores);
+    }
     return budget;
 }
 

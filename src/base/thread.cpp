@@ -1,5 +1,7 @@
 #include "base/thread.hpp"
 
+#include "base/machine.hpp"
+
 #include <pthread.h>
 #include <sched.h>
 
@@ -14,10 +16,14 @@ Thread::Thread(std::function<void()> work) {
     done_ = task.get_future();
     // A thread that has ended has the id 0, which would stand for this one.
     const auto moved = std::make_shared<std::latch>(1);
-    thread_ = std::jthread([moved, run = std::move(task)]() mutable {
-        run();
-        moved->wait();
-    });
+    try {
+        thread_ = std::jthread([moved, run = std::move(task)]() mutable {
+            run();
+            moved->wait();
+        });
+    } catch (const std::system_error&) {
+        throw thread_limit_failure();
+    }
     if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
         cpu_set_t others = allowed;
         CPU_CLR(sched_getcpu(), &others);

@@ -6,7 +6,8 @@
 
 namespace tintype {
 
-// Runs a function on another core, at once. The destructor waits for it.
+// Runs a function on another core, at once. The destructor waits for it. Throws a machine failure if no thread can be
+// started.
 class Thread {
 public:
     explicit Thread(std::function<void()> work);

@@ -1,5 +1,6 @@
 #include "gl/context.hpp"
 
+#include "base/machine.hpp"
 #include "base/profile.hpp"
 #include "base/text.hpp"
 
@@ -9,7 +10,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdlib>
+#include <cstring>
 #include <utility>
 
 namespace tintype::gl {
@@ -67,9 +70,22 @@ std::string describe_device(const DeviceInfo& info) {
     return fmt::format("{} ({} platform): {}", info.index, info.platform, what);
 }
 
+std::vector<std::string> gallivm_flags() {
+    const char* flags = std::getenv("GALLIVM_PERF");
+    return flags != nullptr ? split(flags, ',') : std::vector<std::string>();
+}
+
 void add_gallivm_flag(const std::string& flag) {
-    const char* given = std::getenv("GALLIVM_PERF");
-    setenv("GALLIVM_PERF", (flag + ',' + (given != nullptr ? given : "")).c_str(), 1);
+    std::vector<std::string> flags = gallivm_flags();
+    if (std::ranges::count(flags, flag) > 0) return;
+    flags.push_back(flag);
+    setenv("GALLIVM_PERF", join(flags, ",").c_str(), 1);
+}
+
+int llvmpipe_threads(int otherwise) {
+    if (const char* given = std::getenv("LP_NUM_THREADS"))
+        std::from_chars(given, given + std::strlen(given), otherwise);
+    return otherwise;
 }
 
 void set_env_default(const char* name, const std::string& value) {
@@ -147,10 +163,11 @@ struct Context::EglState {
     }
 };
 
-void configure_driver(int threads) {
+void configure_driver(int threads, int most_threads) {
     // Without it llvmpipe filters some textures in 8 bits, and differently in each release.
     add_gallivm_flag("no_aos_sampling");
-    set_env_default("LP_NUM_THREADS", std::to_string(threads > 1 ? threads : 0));
+    threads = std::min(llvmpipe_threads(threads), most_threads);
+    setenv("LP_NUM_THREADS", std::to_string(threads > 1 ? threads : 0).c_str(), 1);
     // Mesa 22 would take cached code of another width, which writes past the end of its buffers.
     if (std::getenv("LP_NATIVE_VECTOR_WIDTH") != nullptr) setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
     set_env_default("glsl_zero_init", "true");
@@ -159,12 +176,21 @@ void configure_driver(int threads) {
     set_env_default("EGL_LOG_LEVEL", "fatal");
 }
 
+void prepare_for_device(const std::string& choice) {
+    const std::string wanted = lowercase(choice);
+    if (wanted != "auto" && wanted != "cpu" && wanted != "llvmpipe" && !is_index(wanted)) return;
+    // Mesa would try the user's driver, and then d3d12 under WSL 2. Both may lack OpenGL 4.5.
+    setenv("GALLIUM_DRIVER", "llvmpipe", 1);
+    for (const char* name : {"MESA_GL_VERSION_OVERRIDE", "MESA_GLSL_VERSION_OVERRIDE", "MESA_EXTENSION_OVERRIDE",
+                             "MESA_EXTENSION_MAX_YEAR", "MESA_LOADER_DRIVER_OVERRIDE"})
+        unsetenv(name);
+}
+
 std::string driver_overrides() {
     std::vector<std::string> settings;
     for (const char* name : {"GALLIUM_OVERRIDE_CPU_CAPS", "GALLIUM_NOSSE", "LP_FORCE_SSE2"})
         if (const char* value = std::getenv(name)) settings.push_back(std::string(name) + '=' + value);
-    const char* flags = std::getenv("GALLIVM_PERF");
-    for (const std::string& flag : split(flags != nullptr ? flags : "", ','))
+    for (const std::string& flag : gallivm_flags())
         if (!flag.empty() && flag != "nopt" && flag != "no_aos_sampling") settings.push_back("GALLIVM_PERF=" + flag);
     return join(settings, " ");
 }
@@ -202,6 +228,9 @@ Context::Context(const std::string& choice) {
                 ? install_hint
                 : "`tintype info` lists the devices. A GPU needs its EGL driver (libegl-mesa0, or "
                   "libegl-nvidia0) and access to /dev/dri or /dev/nvidia*");
+    // llvmpipe goes on when it cannot start all of its threads, and later waits for them for ever. Another program may
+    // have taken those that were free when the run began.
+    if (info().is_cpu && llvmpipe_threads(1) > 0 && available_resources().threads == 0) throw thread_limit_failure();
     if (wanted == "auto" && !tried.empty() && !candidates[0].is_software && info().is_cpu)
         warnings_.push_back({.message = "drawing on the CPU, because no GPU could be used: " + join(tried, "; "),
                              .hint = "--device cpu chooses it without this warning",

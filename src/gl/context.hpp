@@ -17,8 +17,12 @@ struct DeviceInfo {
 };
 
 // Sets the environment variables that Mesa reads at start-up. Call it before creating a context, while the process has
-// one thread.
-void configure_driver(int threads);
+// one thread. The user's LP_NUM_THREADS replaces `threads`, up to `most_threads`.
+void configure_driver(int threads, int most_threads);
+
+// Makes llvmpipe Mesa's software device, whatever the environment says, unless `choice` asks for another driver. Call
+// it when configure_driver() may be called.
+void prepare_for_device(const std::string& choice);
 
 // Turns off llvmpipe's shader optimisation, for a process that draws too little to repay it. Call it after
 // configure_driver().

@@ -101,7 +101,9 @@ void warm_up_programs(World& world, JobResources& job, const Backdrop& backdrop,
 }  // namespace
 
 Renderer::Renderer(RendererOptions options)
-    : options_(std::move(options)), cache_(std::make_unique<ResourceCache>(options_.device)) {}
+    : options_(std::move(options)), cache_(std::make_unique<ResourceCache>(options_.device)) {
+    gl::prepare_for_device(options_.device);
+}
 
 Renderer::~Renderer() = default;
 

@@ -37,6 +37,19 @@ TEST_CASE("the tightest control group on the way to the process limits its resou
     CHECK(first.memory == 3000000);
 }
 
+TEST_CASE("the threads that are left are those of the fullest control group") {
+    const auto left = [](const char* outer_current) {
+        return resources_in("0::/a/b\n", {{"a/pids.max", "100\n"},
+                                          {"a/pids.current", outer_current},
+                                          {"a/b/pids.max", "20\n"},
+                                          {"a/b/pids.current", "8\n"}})
+            .threads;
+    };
+    CHECK(left("50\n") == 12);
+    CHECK(left("97\n") == 3);
+    CHECK(left("101\n") == 0);
+}
+
 TEST_CASE("a control group's path may hold colons") {
     const std::string group = "kubepods.slice:cri-containerd:abc";
     const AvailableResources resources = resources_in(

@@ -6,6 +6,7 @@ import os
 import pty
 import re
 import signal
+import subprocess
 import time
 
 import pytest
@@ -20,7 +21,7 @@ from support.batches import (
     statuses,
     wait_until,
 )
-from support.program import Tintype
+from support.program import PROGRAM, Tintype
 
 
 @pytest.fixture
@@ -138,3 +139,42 @@ def test_a_device_that_is_asked_for_is_never_replaced_by_another(tintype: Tintyp
     assert statuses(tintype, "render", "s.json", status=3) == {"s": "error"}
     assert files_in(tintype.folder) == ["s.json"]
     assert statuses(tintype, "render", "s.json", "--device", "cpu") == {"s": "rendered"}
+
+
+@pytest.mark.parametrize("device", ["cpu", "auto"])
+@pytest.mark.parametrize(
+    "setting",
+    [
+        {"GALLIUM_DRIVER": "softpipe"},
+        {"GALLIUM_DRIVER": "d3d12"},
+        {"MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330"},
+        {"MESA_LOADER_DRIVER_OVERRIDE": "zink"},
+    ],
+    ids=str,
+)
+def test_mesa_s_variables_do_not_take_llvmpipe_away(tintype: Tintype, device: str, setting: dict[str, str]) -> None:
+    arguments = ["render", "-", "--size", "8x8", "--device", device, "-o", "-"]
+    plain = tintype.run(*arguments, stdin=b"{}").raw
+    assert tintype.run(*arguments, stdin=b"{}", env=tintype.env | setting).raw == plain
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="it needs a user that runs nothing else")
+@pytest.mark.parametrize("limit", [1, 2, 4, 12, 40])
+def test_a_limit_on_threads_gives_a_picture_or_is_named(limit: int) -> None:
+    user = 54000 + limit
+    # By its descriptor, since that user may not enter the program's folder.
+    with PROGRAM.open("rb") as program:
+        done = subprocess.run(
+            ["prlimit", f"--nproc={limit}", f"/proc/self/fd/{program.fileno()}", "render", "-", "-o", "-"],
+            input=b'{"image": {"width": 64, "height": 64}, "objects": [{"mesh": "box"}]}',
+            env={"LP_NUM_THREADS": "16", "PATH": os.defpath},
+            cwd="/",
+            user=user,
+            pass_fds=[program.fileno()],
+            capture_output=True,
+            timeout=60,
+        )
+    if limit >= 4 or done.returncode == 0:
+        assert done.stdout.startswith(b"\x89PNG"), done.stderr
+    else:
+        assert (done.returncode, b"ulimit -u" in done.stderr) == (3, True)

@@ -19,7 +19,8 @@ Json device_record(const gl::DeviceInfo& info) {
 
 Outcome query_machine(const std::string& choice) {
     const AvailableResources machine = available_resources();
-    gl::configure_driver(machine.cores);
+    gl::configure_driver(1, 1);
+    gl::prepare_for_device(choice);
     Json::Array devices;
     for (const gl::DeviceInfo& info : gl::list_devices()) devices.push_back(device_record(info));
     Outcome outcome{.details = Json::Object{{"version", TINTYPE_VERSION},

@@ -17,6 +17,15 @@ namespace {
 
 using JobFunction = std::function<Outcome(const ActiveJob&)>;
 
+// Even on one core: its own, one that decodes images, and up to four of Mesa's shader cache.
+constexpr int threads_of_a_worker = 6;
+
+// The parent asks first and the workers inherit the answer, so they share out one number of threads.
+const AvailableResources& machine_at_start() {
+    static const AvailableResources machine = available_resources();
+    return machine;
+}
+
 // What a worker keeps from job to job.
 struct WorkerState {
     DocumentCache documents;
@@ -135,17 +144,20 @@ void JobHandler::write_output(const OutputFile& file) {
 }
 
 void take_share_of_cores(int workers) {
-    set_thread_budget(std::max(thread_budget() / workers, 1));
-    gl::configure_driver(thread_budget());
+    // For each core, the driver starts two threads, parallel_for() one and the queue of images one.
+    const int most_cores = std::max((machine_at_start().threads / workers - threads_of_a_worker) / 4, 1);
+    set_thread_budget(std::clamp(machine_at_start().cores / workers, 1, most_cores));
+    gl::configure_driver(thread_budget(), most_cores);
 }
 
 int worker_count(const BatchOptions& options, std::size_t jobs) {
     constexpr std::uint64_t memory_for_each = 1 << 30;
-    const AvailableResources machine = available_resources();
+    const AvailableResources& machine = machine_at_start();
     const std::uint64_t wanted = options.workers > 0
                                      ? options.workers
                                      : std::min<std::uint64_t>(machine.cores, machine.memory / memory_for_each);
-    return int(std::clamp<std::uint64_t>(std::min<std::uint64_t>(wanted, jobs), 1, max_workers));
+    const std::uint64_t room = machine.threads / threads_of_a_worker;
+    return int(std::clamp<std::uint64_t>(std::min<std::uint64_t>({wanted, jobs, room}), 1, max_workers));
 }
 
 std::size_t count_in_shard(const std::vector<Job>& jobs, Shard shard) {

@@ -1,5 +1,6 @@
 #include "batch/workers/worker_process.hpp"
 
+#include "base/machine.hpp"
 #include "batch/workers/serialization.hpp"
 #include "batch/workers/signals.hpp"
 
@@ -65,6 +66,7 @@ void set_up_worker(pid_t parent) {
 
 WorkerProcess::WorkerProcess(int slot, const std::function<Task()>& start) : slot_(slot) {
     const auto start_failure = [] {
+        if (errno == EAGAIN) return thread_limit_failure();
         return machine_failure("cannot start a worker process: " + std::generic_category().message(errno));
     };
     std::array<int, 2> sockets{};
