@@ -27,11 +27,14 @@ Failure FileRef::with_location(const Failure& failure) const {
 
 const FileData& Inputs::read(const Path& path) {
     const Path key = std::filesystem::absolute(path);
-    if (const auto known = contents_.find(key); known != contents_.end()) return known->second;
-    std::string& hash = hashes_[key];
-    const FileData& content = contents_[key] = FileData::of(path, read_file(path, limits::asset_bytes));
-    hash = content.hash;
-    return content;
+    auto content = contents_.find(key);
+    if (content == contents_.end()) {
+        std::string& hash = hashes_[key];
+        content = contents_.emplace(key, FileData::of(path, read_file(path, limits::asset_bytes))).first;
+        hash = content->second.hash;
+    }
+    add_to_history(key, content->second.hash);
+    return content->second;
 }
 
 const FileData& Inputs::read(const FileRef& file) {
@@ -40,6 +43,16 @@ const FileData& Inputs::read(const FileRef& file) {
 
 void Inputs::record(const Path& path, std::string hash) {
     hashes_[std::filesystem::absolute(path)] = std::move(hash);
+}
+
+void Inputs::note_missing(const Path& path) {
+    record(path, "");
+    add_to_history(std::filesystem::absolute(path), "");
+}
+
+void Inputs::add_to_history(const Path& file, const std::string& hash) {
+    const std::size_t number = numbers_.try_emplace(file, numbers_.size()).first->second;
+    history_ = content_hash(history_ + std::to_string(number) + '/' + file.filename().string() + '/' + hash);
 }
 
 }  // namespace tintype

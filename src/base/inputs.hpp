@@ -50,12 +50,24 @@ public:
     // Records a file that was read without this class.
     void record(const Path& path, std::string hash);
 
+    // Records a file that the job looked for, and did without.
+    void note_missing(const Path& path);
+
+    // A hash of every call of read() and note_missing() so far, in order. A job asks for its files in an order that its
+    // scene decides, so each file is tied to the place that named it. Moving the files together changes nothing.
+    const std::string& history() const { return history_; }
+
     // Content hashes by absolute path. A file that could not be read has an empty hash.
     const std::map<Path, std::string>& hashes() const { return hashes_; }
 
 private:
+    void add_to_history(const Path& file, const std::string& hash);
+
     std::map<Path, FileData> contents_;
     std::map<Path, std::string> hashes_;
+    std::map<Path, std::size_t>
+        numbers_;  // In the order of first use. They tell equal files in different folders apart.
+    std::string history_;
 };
 
 }  // namespace tintype

@@ -1,6 +1,7 @@
 #include "regress/goldens.hpp"
 
 #include "batch/jobs/load.hpp"
+#include "scene/hosts/translations.hpp"
 
 #include <algorithm>
 
@@ -28,21 +29,49 @@ std::vector<std::string> possible_owners(Path golden) {
     return names;
 }
 
-// Whether the name belongs to an input that this run did not select, such as a model when only scenes were matched.
-bool has_other_source(const std::string& name, const Selection& selection, const std::set<Path>& inputs) {
-    const std::string file_name = Path(name).filename();
-    for (const Path& root : selection.roots) {
-        std::error_code error;
-        for (fs::directory_iterator entry((root / name).parent_path(), error), end; entry != end;
-             entry.increment(error)) {
-            const std::string stem = entry->path().stem();
-            if ((file_name == stem || file_name.starts_with(stem + '@')) && is_input_file(entry->path()) &&
-                !inputs.contains(resolved(entry->path())))
-                return true;
-        }
+// The inputs that lie in the root folders, whether or not this run has selected them.
+class Sources {
+public:
+    Sources(const Selection& selection, const std::vector<Job>& scenes) : roots_(selection.roots) {
+        // The names of a bare input's jobs also depend on the template and the models that a run gives it.
+        for (const Job& job : scenes)
+            if (job.variant.empty() ? is_scene_file(job.input) : !is_scene_file(job.input))
+                all_names_known_.insert(resolved(job.input));
     }
-    return false;
-}
+
+    // Whether another run could make a job of this name, such as from a model when only scenes were matched.
+    bool may_make(const Path& name) {
+        const std::string file_name = name.filename();
+        for (const Path& root : roots_) {
+            const std::multimap<std::string, Path>& inputs = inputs_in((root / name).parent_path());
+            for (std::size_t end = 1; end <= file_name.size(); ++end)
+                for (auto [entry, last] = inputs.equal_range(file_name.substr(0, end)); entry != last; ++entry) {
+                    const bool may_name_model = file_name[end] == '.' && is_shader_file(entry->second) &&
+                                                stage_of_file(entry->second) == glsl::Stage::vertex;
+                    if ((end == file_name.size() || file_name[end] == '@' || may_name_model) &&
+                        !all_names_known_.contains(resolved(entry->second)))
+                        return true;
+                }
+        }
+        return false;
+    }
+
+private:
+    // By their stems.
+    const std::multimap<std::string, Path>& inputs_in(const Path& folder) {
+        const auto [listing, is_new] = listings_.try_emplace(folder);
+        std::error_code error;
+        if (is_new)
+            for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error))
+                if (is_input_file(entry->path()))
+                    listing->second.emplace(input_stem(entry->path().filename()), entry->path());
+        return listing->second;
+    }
+
+    std::vector<Path> roots_;
+    std::set<Path> all_names_known_;
+    std::map<Path, std::multimap<std::string, Path>> listings_;
+};
 
 }  // namespace
 
@@ -67,11 +96,9 @@ std::vector<Path> find_orphans(const Path& golden_folder, const Selection& selec
     if (scopes.empty() || !selection.only.empty()) return {};
 
     std::set<std::string> names;
-    std::set<Path> inputs;
     std::set<std::string> unreadable;
     for (const Job& job : scenes) {
         names.insert(job.name);
-        if (job.variant.empty()) inputs.insert(resolved(job.input));
         if (job.is_unreadable) unreadable.insert(job.name);
     }
     // A scene that cannot be read may have any variant.
@@ -80,13 +107,13 @@ std::vector<Path> find_orphans(const Path& golden_folder, const Selection& selec
             if (unreadable.contains(name.substr(0, at))) return true;
         return names.contains(name);
     };
+    Sources sources(selection, scenes);
     std::vector<Path> orphans;
     for (const Path& golden : list_files(golden_folder, {".png", ".exr"})) {
         const std::vector<std::string> owners = possible_owners(golden);
         if (std::ranges::any_of(scopes, [&](const Path& scope) { return is_within(golden, scope); }) &&
-            std::ranges::none_of(owners, is_known) && std::ranges::none_of(owners, [&](const std::string& name) {
-                return has_other_source(name, selection, inputs);
-            }))
+            std::ranges::none_of(owners, is_known) &&
+            std::ranges::none_of(owners, [&](const std::string& name) { return sources.may_make(name); }))
             orphans.push_back(golden);
     }
     return orphans;

@@ -204,6 +204,9 @@ std::string explain_change(const std::optional<Provenance>& golden, const Proven
     if (!golden->cpu.empty() && golden->cpu != now.cpu)
         text += fmt::format("{}another kind of CPU: was {}, now {}", separator, golden->cpu, now.cpu);
     if (text != "same inputs") return text;
+    // Of the hashes of a scene's values, only the key depends on their order.
+    if (!golden->key.empty() && golden->key != now.key && golden->documents != now.documents)
+        return "inputs changed: the order of the scene's keys";
     return golden->cpu.empty()
                ? "same inputs, driver and tintype: was the golden edited, or drawn on another kind of CPU?"
                : "same inputs, driver, tintype and kind of CPU: was the golden edited?";

@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 from typing import Any
 
 import numpy as np
 import pytest
 from PIL import Image, PngImagePlugin
+from support import models
 from support.batches import card, files_in, statuses, textured
 from support.program import Tintype
 from support.scenes import flat_view, quad, unlit
@@ -73,6 +75,25 @@ def test_orphans_are_listed_and_only_a_complete_run_prunes_them(suite: Tintype) 
     (suite.folder / "scenes/broken.json").unlink()
     assert "pruned golden/old.png" in suite.run("test", "--prune", "--match", "a.json").out
     assert files_in(suite.folder / "golden") == ["README.md", "a.png", "sub/b.png"]
+
+
+@pytest.mark.parametrize("ending", ["", ".glsl"])
+def test_prune_keeps_what_other_runs_make_of_bare_inputs(suite: Tintype, ending: str) -> None:
+    stages = [f"shaders/q.vert{ending}", f"shaders/q.frag{ending}"]
+    suite.write(stages[0], "void main() { gl_Position = ftransform(); }")
+    suite.write(stages[1], "void main() { gl_FragColor = vec4(1.0, 0.0, 0.0, 1.0); }")
+    shapes = [suite.write(f"shapes/{name}.obj", models.obj(models.SQUARE, models.HALVES)) for name in "ab"]
+    suite.write("_template.json", {"variants": {"v": {"/seed": 1}}})
+    for arguments in [stages, [*stages, *shapes], [shapes[0], "--scene", "_template.json"]]:
+        suite.run("test", "-u", "--size", "16x16", *arguments)
+    made = files_in(suite.folder / "golden")
+    assert {"shaders/q.png", "shaders/q.a.png", "shapes/a@v.png"} < set(made)
+    suite.run("test", "--prune")
+    suite.run("test", "shapes", "--match", "a.obj", "--size", "16x16", "--prune")
+    assert files_in(suite.folder / "golden") == made
+
+    shutil.rmtree(suite.folder / "shaders")
+    assert suite.run("test", "--prune").out.count("pruned golden/shaders/") == 3
 
 
 def test_prune_refuses_a_golden_folder_that_holds_the_scenes(suite: Tintype) -> None:

@@ -110,3 +110,51 @@ def test_an_output_never_replaces_a_texture(tintype: Tintype) -> None:
     tintype.write("a.mtl", "newmtl paint\nmap_Kd chair.png\n")
     assert "chair.png" in tintype.error(tintype.write("chair.obj", models.textured_obj()))
     assert (tintype.folder / "chair.png").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("model", "name", "other"),
+    [
+        ("top.obj", "b/secret.png", "b/other.obj"),
+        ("top.obj", "B/Secret.tga", "b/other.obj"),
+        ("top.obj", "b/secret.png", "b/deep/other.obj"),
+        ("top.obj", "b/maps/secret.png", "b/other.obj"),
+        ("top.obj", "textures/secret.png", "textures/other.obj"),
+        ("a/top.obj", "../textures/secret.png", "textures/other.obj"),
+    ],
+)
+def test_the_folder_of_another_model_of_the_run_is_closed(tintype: Tintype, model: str, name: str, other: str) -> None:
+    top = tintype.write(f"uploads/{model}", models.textured_obj())
+    tintype.write(top.parent / "a.mtl", f"newmtl paint\nmap_Kd {name}\n")
+    tintype.write((top.parent / name.lower()).with_suffix(".png").resolve(), SWATCHES)
+    batch = ["check", "uploads", "--match", "*.obj"]
+    tintype.run(*batch)
+
+    other_model = tintype.write(f"uploads/{other}", models.obj(SQUARE, HALVES))
+    for arguments in [batch, [*batch, "--only", "*top"], ["check", top, other_model], ["info", "uploads"]]:
+        assert "secret" in tintype.run(*arguments, status=2).err.lower()
+    tintype.run(*batch, "--asset-root", "uploads")
+
+
+@pytest.mark.parametrize(
+    ("name", "stored"),
+    [("m.tga", "m.jpg"), ("m.png", "m.jpg"), ("m.png", "textures/m.png"), ("C:/art/M.PNG", "textures/m.png")],
+)
+def test_a_model_s_own_picture_never_stands_in_for_its_texture(tintype: Tintype, name: str, stored: str) -> None:
+    tintype.write("m.obj", models.textured_obj())
+    tintype.write("a.mtl", f"newmtl paint\nmap_Kd {name}\n")
+    tintype.write(stored, SWATCHES)
+    pictures = []
+    for _ in range(2):
+        assert stored in tintype.run("render", "m.obj", "--size", "16x16").err
+        pictures.append((tintype.folder / "m.png").read_bytes())
+    assert pictures[0] == pictures[1]
+
+
+def test_a_picture_that_tintype_drew_is_a_texture_only_by_its_exact_name(tintype: Tintype) -> None:
+    tintype.run("render", tintype.write("m.json", {}), "--size", "4x4")
+    model = tintype.write("m.obj", models.textured_obj())
+    tintype.write("a.mtl", "newmtl paint\nmap_Kd m.png\n")
+    assert tintype.run("check", model).err == ""
+    tintype.write("a.mtl", "newmtl paint\nmap_Kd m.tga\n")
+    assert "cannot find" in tintype.error(model, command="check")

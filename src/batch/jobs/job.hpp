@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <optional>
+#include <set>
 
 namespace tintype {
 
@@ -20,6 +21,7 @@ struct Job {
     bool is_unreadable = false;                // The scene could not be parsed, so its variants are unknown.
     Path model{};                              // For a vertex shader: the model that was given with it.
     std::string view{};                        // One of --views.
+    std::shared_ptr<const std::set<Path>> model_folders{};  // See ModelAccess.
 
     // The name with the frame number, as in "walk.0012".
     std::string full_name() const;

@@ -44,6 +44,18 @@ void rewrite_paths(Json& json, const std::vector<FileRef>& files,
     visit(json, "");
 }
 
+Json without_folders(const JobScene& scene) {
+    Json plain = scene.json;
+    rewrite_paths(plain, scene.files, [](const Path& path) { return path.filename(); });
+    return plain;
+}
+
+std::string hash_of_drawn_keys(Json scene) {
+    if (scene.object() != nullptr)
+        for (const char* key : {"$schema", "version", "test"}) scene.erase(key);
+    return content_hash(to_compact_json(scene));
+}
+
 // A job keeps all of its files in memory. One that is too large by itself is reported when it is read.
 void check_total_size(const std::vector<FileRef>& files) {
     std::set<Path> seen;
@@ -196,20 +208,20 @@ JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& 
 }
 
 ModelAccess model_access(const Job& job, const SceneOptions& options) {
-    return {options.asset_roots, job.model.empty() ? job.input : job.model, job.folder, options.may_lack_materials};
+    return {.asset_roots = options.asset_roots,
+            .input = job.model.empty() ? job.input : job.model,
+            .input_folder = job.folder,
+            .model_folders = job.model_folders,
+            .may_lack_materials = options.may_lack_materials};
 }
 
 std::string canonical_hash(Json scene) {
-    if (scene.object() != nullptr)
-        for (const char* key : {"$schema", "version", "test"}) scene.erase(key);
     sort_keys(scene);
-    return content_hash(to_compact_json(scene));
+    return hash_of_drawn_keys(std::move(scene));
 }
 
 std::string JobScene::hash() const {
-    Json plain = json;
-    rewrite_paths(plain, files, [](const Path& path) { return path.filename(); });
-    return canonical_hash(std::move(plain));
+    return canonical_hash(without_folders(*this));
 }
 
 Json JobScene::relocated_json(const Path& folder) const {
@@ -222,20 +234,9 @@ Json JobScene::relocated_json(const Path& folder) const {
 }
 
 std::string fingerprint(const JobScene& scene, World& world) {
-    const Inputs& inputs = world.inputs();
-    std::set<std::string> parts;
-    for (const FileRef& file : scene.files)
-        parts.insert(file.pointer + inputs.hashes().at(std::filesystem::absolute(file.path)));
-    // Moving the files together changes nothing. Those that share a name are told apart by the order of their paths.
-    std::map<Path, std::string> by_name;
-    for (const auto& [path, hash] : inputs.hashes())
-        if (std::ranges::count(scene.documents, path) == 0) {
-            const auto [entry, is_new] = by_name.try_emplace(path.filename(), hash);
-            if (!is_new) entry->second += ' ' + hash;
-        }
-    for (const auto& [name, hashes] : by_name) parts.insert(name.string() + hashes);
-    return content_hash(TINTYPE_VERSION + scene.hash() + world.framing_key() +
-                        join({parts.begin(), parts.end()}, "\n"));
+    // The keys keep their order, because the later of two patterns in `parts` or `materials` wins.
+    return content_hash(TINTYPE_VERSION + hash_of_drawn_keys(without_folders(scene)) + world.framing_key() +
+                        world.inputs().history());
 }
 
 }  // namespace tintype

@@ -61,7 +61,8 @@ ModelAccess model_access(const Job& job, const SceneOptions& options);
 // Hashes a scene, or a file that a scene extends. Comments, whitespace, key order and `test` are ignored.
 std::string canonical_hash(Json scene);
 
-// A hash of tintype's version, the scene and every file that it has read. Outputs embed it, for --resume.
+// A hash of tintype's version, the scene and every file that it has read, all in order. Take it before drawing, which
+// reads the files again. Outputs embed it, for --resume.
 std::string fingerprint(const JobScene& scene, World& world);
 
 }  // namespace tintype

@@ -6,6 +6,7 @@
 #include "batch/jobs/load.hpp"
 #include "batch/jobs/shader_groups.hpp"
 #include "scene/hosts/translations.hpp"
+#include "world/import/import.hpp"
 
 #include <fmt/format.h>
 #include <fnmatch.h>
@@ -88,15 +89,12 @@ Path deepest_common_folder(const std::vector<Path>& inputs) {
 
 std::string job_name(const Path& input, const std::vector<Path>& roots) {
     if (input == "-") return "stdin";
-    std::optional<Path> relative = relative_to_roots(input, roots);
+    const std::optional<Path> relative = relative_to_roots(input, roots);
     if (!relative)
         throw bad_file(input,
                        "it lies outside the root, " + absolute_normal(roots.back()).string() + ", so it has no name",
                        "give the folder that names start from with --root");
-    relative->replace_extension();
-    // A program is named by the stem that its stages share, such as "x" for x.vert.spv.
-    const bool has_two_extensions = is_shader_file(input) && stage_of_file(*relative) == glsl::Stage::vertex;
-    return has_two_extensions ? relative->replace_extension() : *relative;
+    return input_stem(*relative);
 }
 
 Failure too_many_jobs() {
@@ -111,12 +109,11 @@ void add_variants(const Job& scene, const SceneOptions& options, std::vector<Job
         const Document document = open_document(scene.input, options, unused);
         const Json* malformed = document.json.find("variants");
         jobs.back().is_unreadable = malformed != nullptr && malformed->object() == nullptr;
-        for (const std::string& variant : document.variant_names)
-            jobs.push_back({.name = scene.name + '@' + variant,
-                            .input = scene.input,
-                            .folder = scene.folder,
-                            .variant = variant,
-                            .model = scene.model});
+        for (const std::string& variant : document.variant_names) {
+            Job& job = jobs.emplace_back(scene);
+            job.name += '@' + variant;
+            job.variant = variant;
+        }
     } catch (const Failure&) {
         jobs.back().is_unreadable = true;  // The job meets the same failure when it runs, and reports it then.
     }
@@ -166,6 +163,22 @@ bool Shard::contains(const Job& job) const {
     return int((hash + job.frame.value_or(0)) % count) == index - 1;
 }
 
+Path input_stem(const Path& input) {
+    Path stem = Path(input).replace_extension();
+    // A program is named by the stem that its stages share, such as "x" for x.vert.spv.
+    if (is_shader_file(input) && stage_of_file(stem) == glsl::Stage::vertex) stem.replace_extension();
+    return stem;
+}
+
+void share_model_folders(std::vector<InputFile>& files) {
+    std::set<Path> spelled;
+    for (const InputFile& file : files)
+        if (is_model_file(file.path)) spelled.insert(file.path.parent_path());
+    const auto folders = std::make_shared<std::set<Path>>();
+    for (const Path& folder : spelled) folders->insert(resolved(folder));
+    for (InputFile& file : files) file.model_folders = folders;
+}
+
 std::optional<Path> relative_to_roots(const Path& path, const std::vector<Path>& roots) {
     const Path spelled = absolute_normal(path);
     const Path real = folder_exists(path) ? resolved(path) : resolved(spelled.parent_path()) / spelled.filename();
@@ -184,8 +197,9 @@ std::vector<InputFile> find_inputs(const Selection& selection) {
         else
             files.push_back({input, {}});
     }
-    std::set<Path> seen;
+    std::set<std::string> seen;
     std::erase_if(files, [&](const InputFile& file) { return !seen.insert(absolute_normal(file.path)).second; });
+    share_model_folders(files);
     return files;
 }
 
@@ -199,12 +213,13 @@ Plan plan_jobs(const Selection& selection, const SceneOptions& options) {
     const std::vector<Path> roots =
         selection.roots.empty() ? std::vector{deepest_common_folder(named)} : selection.roots;
     Plan plan;
-    for (const auto& [path, folder, model] : files)
+    for (const auto& [path, folder, model, model_folders] : files)
         add_variants(
             {.name = job_name(path, roots) + (models.size() > 1 && !model.empty() ? '.' + model.stem().string() : ""),
              .input = path,
              .folder = folder,
-             .model = model},
+             .model = model,
+             .model_folders = model_folders},
             options, plan.scenes);
     if (plan.scenes.empty())
         throw bad_usage("no jobs: nothing in " + join({selection.inputs.begin(), selection.inputs.end()}, ", ") +

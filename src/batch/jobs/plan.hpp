@@ -26,11 +26,13 @@ struct Selection {
 
 struct InputFile {
     Path path;
-    Path folder;   // The input folder that it was found in, or empty.
-    Path model{};  // See Job::model.
-
-    bool operator==(const InputFile&) const = default;
+    Path folder;                                            // The input folder that it was found in, or empty.
+    Path model{};                                           // See Job::model.
+    std::shared_ptr<const std::set<Path>> model_folders{};  // See ModelAccess.
 };
+
+// Sets each file's `model_folders` from the models among them.
+void share_model_folders(std::vector<InputFile>& files);
 
 // The input files, with folders expanded, in a fixed order. Throws bad input for a folder that cannot be read.
 std::vector<InputFile> find_inputs(const Selection& selection);
@@ -42,6 +44,9 @@ struct Plan {
 
 // A bad file is one job, which fails when it runs. Throws bad input when there are no jobs, or too many.
 Plan plan_jobs(const Selection& selection, const SceneOptions& options);
+
+// The input's path without its extensions. The names of its jobs start with that.
+Path input_stem(const Path& input);
 
 // The path relative to the first root that contains it, if any does.
 std::optional<Path> relative_to_roots(const Path& path, const std::vector<Path>& roots);

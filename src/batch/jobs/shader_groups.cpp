@@ -50,7 +50,7 @@ std::vector<InputFile> group_shaders(const std::vector<InputFile>& files) {
             grouped.push_back(file);
             continue;
         }
-        for (const InputFile& model : models) grouped.push_back({file.path, {}, model.path});
+        for (const InputFile& model : models) grouped.push_back({file.path, {}, model.path, file.model_folders});
     }
     return grouped;
 }

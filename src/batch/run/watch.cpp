@@ -5,6 +5,7 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <array>
 #include <thread>
 #include <utility>
@@ -30,7 +31,7 @@ std::string hash_or_nothing(const Path& path) {
 
 bool listing_changed(const Selection& selection, const std::vector<InputFile>& listed) {
     try {
-        return find_inputs(selection) != listed;
+        return !std::ranges::equal(find_inputs(selection), listed, {}, &InputFile::path, &InputFile::path);
     } catch (const Failure&) {
         return false;
     }

@@ -1,6 +1,7 @@
 #include "world/import/common/model_files.hpp"
 
 #include "base/text.hpp"
+#include "image/own_layout.hpp"
 
 #include <fmt/format.h>
 
@@ -33,26 +34,6 @@ std::string normalize_path_text(const std::string& name) {
 bool is_url(const std::string& path) {
     const std::size_t scheme = path.find("://");
     return scheme != std::string::npos && scheme > 1;
-}
-
-// Resolves `relative` as a case-insensitive file system would.
-Path resolve_ignoring_case(const Path& folder, const Path& relative) {
-    Path path = folder;
-    std::error_code error;
-    for (const Path& component : relative) {
-        Path next = path / component;
-        if (!fs::exists(next, error)) {
-            std::vector<Path> matches;
-            for (fs::directory_iterator entry(path.empty() ? "." : path, error), end; entry != end;
-                 entry.increment(error))
-                if (lowercase(entry->path().filename().string()) == lowercase(component.string()))
-                    matches.push_back(path / entry->path().filename());
-            if (matches.empty()) return folder / relative;
-            next = std::ranges::min(matches);
-        }
-        path = next;
-    }
-    return path;
 }
 
 // The paths to try, relative to the model's folder: the name as written, then ever shorter suffixes of it, then the
@@ -107,11 +88,21 @@ std::string archive_key(const Path& path) {
     return lowercase(path.lexically_normal().string());
 }
 
+// Paths compare component by component, so those beneath a folder sort directly after it.
+bool contains_any(const Path& folder, const std::set<Path>& paths) {
+    const auto next = paths.lower_bound(folder);
+    return next != paths.end() && is_within(*next, folder);
+}
+
+bool is_own_image(const Path& file) {
+    return has_own_layout(read_file_start(file, 16 << 20), fs::file_size(file));
+}
+
 }  // namespace
 
 ModelFiles::ModelFiles(const Path& model, const ModelAccess& access, Inputs& inputs)
-    : model_(model), folder_(model.parent_path()), may_lack_materials_(access.may_lack_materials),
-      splits_parts_(access.splits_parts), inputs_(inputs) {
+    : model_(model), folder_(model.parent_path()), input_(access.input), model_folders_(access.model_folders),
+      may_lack_materials_(access.may_lack_materials), splits_parts_(access.splits_parts), inputs_(inputs) {
     std::ranges::transform(access.asset_roots, std::back_inserter(asset_roots_), resolved);
     // A scene file may refer to a model outside the input folder, and that model is not confined to it. An input that
     // is reached through a symbolic link is still confined.
@@ -126,29 +117,65 @@ bool ModelFiles::is_allowed(const Path& path, Kind kind) const {
     const auto contains_file = [&](const Path& folder) { return is_within(file, folder); };
     if (std::ranges::any_of(asset_roots_, contains_file)) return true;
     if (!contains_file(input_root_)) return false;
-    if (contains_file(model_folder)) return true;
-    const Path from_parent = file.parent_path().lexically_relative(model_folder.parent_path());
-    return kind == Kind::image && !from_parent.empty() && lowercase(from_parent.begin()->string()) == "textures";
+    if (file.parent_path() == model_folder) return true;
+    const bool is_beneath = contains_file(model_folder);
+    const Path top = is_beneath ? model_folder : model_folder.parent_path();
+    const Path below = file.parent_path().lexically_relative(top);
+    if (below.empty()) return false;
+    const Path subfolder = *below.begin();
+    if (!is_beneath && (kind != Kind::image || lowercase(subfolder.string()) != "textures")) return false;
+    return !model_folders_ || !contains_any(top / subfolder, *model_folders_);
 }
 
 bool ModelFiles::may_read_any(const std::set<Path>& paths) const {
     std::vector<Path> folders = asset_roots_;
     folders.push_back(resolved(folder_));
-    // Paths compare component by component, so those beneath a folder sort directly after it.
-    const auto contains_any = [&](const Path& folder) {
-        const auto next = paths.lower_bound(folder);
-        return next != paths.end() && is_within(*next, folder);
-    };
-    const Path parent = folders.back().parent_path();
-    folders.push_back(resolve_ignoring_case(parent, "textures"));
-    return std::ranges::any_of(folders, contains_any);
+    folders.push_back(resolve_ignoring_case(folders.back().parent_path(), "textures"));
+    return std::ranges::any_of(folders, [&](const Path& folder) { return contains_any(folder, paths); });
+}
+
+const ModelFiles::Listing& ModelFiles::listing_of(const Path& folder) const {
+    const auto [entry, is_new] = listings_.try_emplace(folder);
+    Listing& listing = entry->second;
+    if (!is_new) return listing;
+    std::error_code error;
+    for (fs::directory_iterator file(folder / ".", error), end; file != end; file.increment(error)) {
+        const Path name = file->path().filename();
+        Path& first = listing.by_lowercase.try_emplace(lowercase(name.string()), name).first->second;
+        first = std::min(first, name);
+        listing.by_loose_name.emplace(loose_name(name), folder / name);
+    }
+    return listing;
+}
+
+// Resolves `relative` as a case-insensitive file system would.
+Path ModelFiles::resolve_ignoring_case(const Path& folder, const Path& relative) const {
+    Path path = folder;
+    std::error_code error;
+    for (const Path& component : relative) {
+        if (fs::exists(path / component, error)) {
+            path /= component;
+            continue;
+        }
+        const auto& names = listing_of(path).by_lowercase;
+        const auto match = names.find(lowercase(component.string()));
+        if (match == names.end()) return folder / relative;
+        path /= match->second;
+    }
+    return path;
+}
+
+// `tintype render chair.obj` writes chair.png, and a model's texture is often named like the model too.
+bool ModelFiles::may_be_own_picture(const Path& file) const {
+    return archive_members_.empty() && (file.stem() == model_.stem() || file.stem() == input_.stem()) &&
+           is_own_image(file);
 }
 
 void ModelFiles::add_archive(const Path& path, const std::shared_ptr<ZipArchive>& archive) {
     for (const std::string& name : archive->names()) {
         const Path member = path.string() + '/' + name;
         archive_members_.try_emplace(archive_key(member), ArchiveMember{archive, name, member});
-        listings_[{}].emplace(loose_name(member), member);
+        members_by_loose_name_.emplace(loose_name(member), member);
     }
 }
 
@@ -178,18 +205,14 @@ std::optional<Path> ModelFiles::locate_similar_image(const Path& candidate) cons
     if (candidate.is_absolute()) return std::nullopt;
     const Path folder = resolve_ignoring_case(folder_, candidate.parent_path());
     if (!is_allowed(folder / candidate.filename(), Kind::image)) return std::nullopt;
-    const auto [listing, is_new] = listings_.try_emplace(folder / ".");
-    std::error_code error;
-    if (is_new)
-        for (fs::directory_iterator entry(folder / ".", error), end; entry != end; entry.increment(error))
-            listing->second.emplace(loose_name(entry->path()), folder / entry->path().filename());
-    return best_image(listing->second, candidate,
-                      [&](const Path& path) { return file_exists(path) && is_allowed(path, Kind::image); });
+    return best_image(listing_of(folder).by_loose_name, candidate, [&](const Path& path) {
+        return file_exists(path) && is_allowed(path, Kind::image) && !is_own_image(path);
+    });
 }
 
 // Sites put a model's files into folders of their own choice.
 std::optional<Path> ModelFiles::locate_anywhere_in_archive(const Path& name, Kind kind) const {
-    const auto& files = listings_.at({});
+    const auto& files = members_by_loose_name_;
     for (auto [file, end] = files.equal_range(loose_name(name)); file != end; ++file)
         if (lowercase(file->second.filename().string()) == lowercase(name.filename().string())) return file->second;
     return kind == Kind::image ? best_image(files, name, [](const Path&) { return true; }) : std::nullopt;
@@ -202,14 +225,18 @@ std::optional<Path> ModelFiles::search(const std::string& name, Kind kind) const
     for (const std::string& spelling : {percent_decoded(normalized), normalized})
         if (spelling.find('\0') == std::string::npos)
             std::ranges::move(candidate_paths(spelling, kind), std::back_inserter(candidates));
-    for (const Path& candidate : candidates)
-        if (std::optional<Path> path = locate(candidate, kind)) return path;
+    std::optional<Path> last_resort;
+    for (const Path& candidate : candidates) {
+        std::optional<Path> path = locate(candidate, kind);
+        if (path && (kind != Kind::image || !may_be_own_picture(*path))) return path;
+        if (!last_resort) last_resort = std::move(path);
+    }
     for (const Path& candidate : candidates)
         if (std::optional<Path> path = !archive_members_.empty() ? locate_anywhere_in_archive(candidate, kind)
                                        : kind == Kind::image     ? locate_similar_image(candidate)
                                                                  : std::nullopt)
             return path;
-    return std::nullopt;
+    return last_resort;
 }
 
 bool ModelFiles::is_forbidden(const std::string& name, Kind kind) const {
@@ -220,7 +247,7 @@ bool ModelFiles::is_forbidden(const std::string& name, Kind kind) const {
 // The job must run again once the file is there.
 void ModelFiles::note_missing(const std::string& name, Kind kind) {
     if (!archive_members_.empty()) return;
-    if (!is_forbidden(name, kind)) inputs_.record(folder_ / percent_decoded(normalize_path_text(name)), "");
+    if (!is_forbidden(name, kind)) inputs_.note_missing(folder_ / percent_decoded(normalize_path_text(name)));
     lookups_.push_back({name, kind, {}, {}});
 }
 
@@ -234,7 +261,8 @@ Path ModelFiles::find(const std::string& name, Kind kind) {
     // The message is the same whether or not the file exists, so that a model cannot probe for files outside.
     if (is_forbidden(name, kind))
         throw bad_usage(in_quotes(name) + " lies outside the folders that this model may read",
-                        "put the file beside the model, or allow its folder with --asset-root");
+                        "put the file beside the model, or allow its folder with --asset-root; a subfolder that holds "
+                        "another model of the run is closed too");
     note_missing(name, kind);
     if (valid_utf8(name) != name)
         throw bad_usage("cannot find " + in_quotes(valid_utf8(name)) + ", whose name is not UTF-8",

@@ -13,6 +13,8 @@ struct ModelAccess {
     std::vector<Path> asset_roots{};  // Anything beneath these may be read.
     Path input{};                     // The job's input file.
     Path input_folder{};              // The input folder in which that file was found, if any.
+    // The resolved folders of all the models that are inputs of the run.
+    std::shared_ptr<const std::set<Path>> model_folders{};
     bool may_lack_materials = false;  // Whether an OBJ file is drawn although its library is missing.
     // OBJ, STL and 3MF files may name thousands of parts, which are drawn much faster as a few merged meshes. They are
     // kept apart only where their names matter.
@@ -20,7 +22,8 @@ struct ModelAccess {
 };
 
 // Finds and reads the files that a model refers to. A model is untrusted, so it may read only beneath its own folder,
-// plus images in a sibling folder named "textures". A model in an input folder reads nothing outside that folder.
+// plus images in a sibling folder named "textures". A model in an input folder reads nothing outside that folder, and
+// none reads within a folder that holds another model of the run, since that may be another person's.
 class ModelFiles {
 public:
     enum class Kind { buffer, image };
@@ -70,6 +73,15 @@ private:
         std::optional<FileData> content{};
     };
 
+    // The entries of a folder on the disk.
+    struct Listing {
+        std::map<std::string, Path> by_lowercase;  // The first name of each spelling.
+        std::multimap<std::string, Path> by_loose_name;
+    };
+
+    const Listing& listing_of(const Path& folder) const;
+    Path resolve_ignoring_case(const Path& folder, const Path& relative) const;
+    bool may_be_own_picture(const Path& file) const;
     std::optional<Path> search(const std::string& name, Kind kind) const;
     std::optional<Path> locate(const Path& candidate, Kind kind) const;
     std::optional<Path> locate_similar_image(const Path& candidate) const;
@@ -81,14 +93,16 @@ private:
 
     Path model_;
     Path folder_;
+    Path input_;
+    std::shared_ptr<const std::set<Path>> model_folders_;
     Path input_root_;  // The resolved input folder that confines the model, or empty.
     std::vector<Path> asset_roots_;
     bool may_lack_materials_;
     bool splits_parts_;
     Inputs& inputs_;
     std::map<std::string, ArchiveMember> archive_members_;  // By their paths in lower case.
-    // For each folder that has been listed, and for all archives under the empty path: its files by loose_name().
-    mutable std::map<Path, std::multimap<std::string, Path>> listings_;
+    std::multimap<std::string, Path> members_by_loose_name_;
+    mutable std::map<Path, Listing> listings_;
     std::vector<Lookup> lookups_;
     std::set<std::string> names_read_;
     Diagnostics warnings_;
