@@ -281,6 +281,12 @@ private:
         return bad_usage(kind + in_quotes(extras[0]), suggest(split(extras[0], '=')[0], known));
     }
 
+    void add_coverage_of_option(CLI::App& command) {
+        add_repeatable(command, "--coverage-of", "GLOB", test_.coverage_globs,
+                       "Count these GLSL files too, even if no test includes them")
+            ->needs("--coverage");
+    }
+
     void add_aov_option(CLI::App& command) {
         add_repeatable(command, "--aov", "LIST", aov_lists_,
                        "Data images too: some of depth,normal,id,part,instance,albedo");
@@ -353,7 +359,8 @@ private:
                          "Rewrite the goldens that pass, so that this machine gets the strict rule");
         command.add_flag("--prune", test_.prune, "After a complete run, delete goldens that no scene makes");
         add_option(command, "--coverage", "FILE", test_.coverage_file,
-                   "Write the lines of your GLSL that ran, for lcov");
+                   "Write the lines and branches of your GLSL that ran, for lcov");
+        add_coverage_of_option(command);
         command.add_flag("--changed", test_.only_changed, "Draw only what has changed since it last passed")
             ->excludes("--refresh", "--coverage");
         add_markdown_option(command);
@@ -379,11 +386,17 @@ private:
                    "This invocation of a compute, geometry or tessellation shader")
             ->excludes("--pixel", "--vertex");
         add_option(command, "--pass", "NAME", debug_.pass, "Only this pass");
+        add_option(command, "--face", "N", debug_.part[0],
+                   "This face of a cube: +x, -x, +y, -y, +z, -z are 0 to 5; by default 0");
+        add_option(command, "--layer", "N", debug_.part[1], "This layer of an array or a volume; by default 0");
+        add_option(command, "--level", "N", debug_.part[2], "This mip level; by default 0");
         add_repeatable(command, "--print", "FILE:LINE:EXPR", debug_.printed,
                        "Print only this expression, after that line");
         add_option(command, "--show", "FILE:LINE:EXPR", debug_.shown, "Draw this expression as an image")
             ->excludes("--print", "--pixel", "--vertex", "--invocation");
-        command.add_flag("--nan", debug_.finds_non_finite, "Find the first statement that makes a NaN or an infinity")
+        command
+            .add_flag("--nan", debug_.finds_non_finite,
+                      "List the statements that make a NaN or an infinity, and mark those that reach the image")
             ->excludes("--print", "--show");
         add_option(command, "-o,--output", "FILE", debug_.output,
                    "The .png or .exr for --show; otherwise the scene's picture");
@@ -413,11 +426,12 @@ private:
         CLI::App& command =
             add_command("report", "Merge the results of shards", "  tintype report results/* -o test-results", [this] {
                 return run_merge(shard_folders_, merged_folder_, merge_overwrites_, test_.coverage_file,
-                                 test_.markdown_file);
+                                 test_.coverage_globs, test_.markdown_file);
             });
         add_option(command, "DIR", "", shard_folders_, "The shards' results folders")->required();
         add_option(command, "-o,--output", "DIR", merged_folder_, "Where the merged results go")->required();
         add_option(command, "--coverage", "FILE", test_.coverage_file, "Write the shards' merged coverage, for lcov");
+        add_coverage_of_option(command);
         add_markdown_option(command);
         add_overwrite_option(command, merge_overwrites_);
     }

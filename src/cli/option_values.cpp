@@ -174,6 +174,10 @@ DebugOptions parse_debug_options(const DebugArguments& arguments) {
     if (arguments.invocation)
         options.focus = {Focus::Kind::invocation, parse_id(*arguments.invocation, "--invocation", "X,Y,Z", 1, 3, 0)};
     options.focus.pass = arguments.pass;
+    for (int i = 0; i < 3; ++i)
+        if (const std::optional<std::string>& index = arguments.part.at(i))
+            options.focus.part[i] =
+                parse_id(*index, (std::string("--") + target_part_names.at(i)).c_str(), "a number", 1, 1, -1).x;
     for (const std::string& text : arguments.printed) options.printed.push_back(parse_watch(text, "--print"));
     if (arguments.shown) options.shown = parse_watch(*arguments.shown, "--show");
 

@@ -41,6 +41,7 @@ struct DebugArguments {
     std::optional<std::string> vertex{};
     std::optional<std::string> invocation{};
     std::string pass{};
+    std::array<std::optional<std::string>, 3> part{};  // See TargetPart.
     std::vector<std::string> printed{};
     std::optional<std::string> shown{};
     bool finds_non_finite = false;

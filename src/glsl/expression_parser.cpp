@@ -22,10 +22,11 @@ int binary_precedence(std::string_view op) {
 }
 
 bool is_built_in_with_side_effects(std::string_view function) {
-    return std::ranges::any_of(std::to_array<const char*>({"atomic", "imageAtomic", "imageStore", "Emit",
-                                                           "EndPrimitive", "EndStream", "barrier", "modf", "frexp",
-                                                           "uaddCarry", "usubBorrow", "umulExtended", "imulExtended"}),
-                               [&](const char* start) { return function.starts_with(start); });
+    return is_atomic_function(function) ||
+           std::ranges::any_of(
+               std::to_array<const char*>({"imageStore", "Emit", "EndPrimitive", "EndStream", "barrier", "modf",
+                                           "frexp", "uaddCarry", "usubBorrow", "umulExtended", "imulExtended"}),
+               [&](const char* start) { return function.starts_with(start); });
 }
 
 // An initialiser list would copy the trees.

@@ -23,8 +23,8 @@ struct Watch {
 
 struct ProbePlan {
     ProbeMode mode = ProbeMode::trace;
-    std::vector<Watch> watches{};  // For `print` and `show`.
-    Site operation{};              // For `explain`.
+    std::vector<Watch> watches{};    // For `print` and `show`.
+    std::vector<Site> operations{};  // For `explain` and `replace_non_finite`.
 };
 
 // Expands the macros of an expression as they stand at a line of the text.
@@ -40,9 +40,12 @@ struct ShaderToProbe {
 // Appends the new sites to `sites`, and returns nothing if there are none. Throws bad input.
 std::optional<Text> instrument(const ShaderToProbe& shader, ProbePlan& plan, std::vector<Site>& sites);
 
+// What coverage would count in a text that is never compiled. Throws bad input if it cannot be parsed.
+std::vector<Site> coverage_sites(const Text& text);
+
 // The steps of instrument(), a file for each.
 void add_trace_probes(ProbeEditor& editor, const Function& entry_point);
 void add_watch_probes(ProbeEditor& editor, Watch& watch, const ShaderToProbe& shader);
-void add_non_finite_probes(ProbeEditor& editor, const Function& entry_point, const Site* explained);
+void add_non_finite_probes(ProbeEditor& editor, const Function& entry_point, const ProbePlan& plan);
 
 }  // namespace tintype::glsl

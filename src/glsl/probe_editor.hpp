@@ -14,6 +14,13 @@ struct Site {
     std::size_t last = 0;
     bool is_read = false;  // The operation reads a texture or an image, so it makes nothing itself.
     Stage stage = Stage::vertex;
+    std::optional<std::pair<int, int>> branch{};  // For coverage: which decision of its line, and which outcome.
+
+    bool is_operation() const { return last != 0; }
+    // One operation of a file may be compiled into many programs.
+    bool is_same_operation(const Site& other) const {
+        return where.line == other.where.line && expression == other.expression && where.file == other.where.file;
+    }
 };
 
 // Collects what is inserted into a parsed shader. Every line keeps its number.

@@ -8,18 +8,20 @@
 namespace tintype::glsl {
 
 enum class ProbeMode {
-    trace,            // Logs every assignment and branch of the chosen invocations.
-    print,            // Logs the watched expressions instead.
-    explain,          // Logs the inputs of one operation, the first time that it makes a NaN or an infinity.
-    show,             // Keeps the watched expression for each pixel.
-    find_non_finite,  // Keeps, for each operation, the first invocation in which it is the first to make one.
-    coverage,         // Sets a bit for each statement that runs.
+    trace,               // Logs every assignment and branch of the chosen invocations.
+    print,               // Logs the watched expressions instead.
+    show,                // Keeps the watched expression for each pixel.
+    footprint,           // Marks each fragment and vertex that could be traced.
+    find_non_finite,     // Keeps the first invocation in which each operation makes a NaN or an infinity.
+    explain,             // Logs the inputs of one such operation, the first time that it does so.
+    replace_non_finite,  // Gives finite results to the operations whose word is set.
+    coverage,            // Sets a bit for each statement that runs, and for each branch that is taken.
 };
 
 constexpr const char* probe_block = "TintypeProbes";
 
-// The words at the start of the block. An invocation's id is its pixel from the top left, its vertex, its global id,
-// or else its primitive and its invocation.
+// The words at the start of the block. An invocation's id is its pixel from the top left and its layer, its
+// vertex, its global id, or else its primitive and its invocation.
 namespace probe_header {
 constexpr int invocations = 0;  // How many have been chosen so far.
 constexpr int wanted_id = 1;    // Three words. A negative one matches any.
@@ -27,6 +29,7 @@ constexpr int id_offset = 4;    // These three turn gl_FragCoord into the id: (x
 constexpr int y_sign = 6;
 constexpr int id_range = 7;    // The width and the height, for numbering the ids.
 constexpr int depth_sign = 9;  // With 1 the smallest depth is seen, with -1 the largest, and with 0 the last.
+constexpr int explained_site = 10;
 constexpr int size = 12;
 }  // namespace probe_header
 
@@ -58,6 +61,12 @@ constexpr int value = 2;
 constexpr int words = 6;
 }  // namespace probe_pixel
 
+// For `footprint`, each of the first vertices has a bit, and then each pixel.
+namespace probe_footprint {
+constexpr int vertices = 1 << 16;
+constexpr int bits_in_a_word = 16;
+}  // namespace probe_footprint
+
 // The code of a type is scalar * 16 + (columns - 1) * 4 + (rows - 1). Doubles are logged as floats.
 enum class ProbeScalar { real, integer, unsigned_integer, boolean };
 
@@ -67,6 +76,7 @@ struct ProbeDialect {
     std::string version;
     Stage stage;
     bool is_vulkan;
+    bool is_layered = false;  // An earlier stage chooses the layer of each fragment.
 };
 
 struct ProbeLibrary {
@@ -74,8 +84,10 @@ struct ProbeLibrary {
     std::string after;
 };
 
-// It defines tintype_begin(), tintype_end(is_discarded), tintype_restart(), and tintype_probe(site, value), which
-// returns the value. For coverage it has a flag tintype_ranN for each site from `first_site` up to `end_site`.
+// It defines tintype_begin(), tintype_end(is_discarded), and tintype_probe(site, value), which returns the value. For
+// coverage and operations it has a tintype_flagN for each site from `first_site` up to `end_site`. An operation's
+// inputs go through tintype_input(value, tintype_taintN), and its result through tintype_checked(value, tintype_taintN,
+// tintype_flagN). tintype_restart(tintype_flagN) empties the log if that operation is the one to explain.
 ProbeLibrary probe_library(ProbeMode mode, const ProbeDialect& dialect, bool has_doubles, int first_site, int end_site);
 
 }  // namespace tintype::glsl

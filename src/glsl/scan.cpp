@@ -87,8 +87,7 @@ Access access_at(const Tokens& tokens, std::size_t i, std::string_view function,
     if (after != "," && after != ")") return {.reads = true};
     if (before == "(" && function == "imageSize") return {};
     if (before == "(" && function == "imageStore") return {.writes = true};
-    const bool is_atomic = function.starts_with("atomic") || function.starts_with("imageAtomic");
-    return {true, is_own_function || (is_atomic && before != ",")};
+    return {true, is_own_function || (is_atomic_function(function) && before != ",")};
 }
 
 }  // namespace
@@ -119,6 +118,22 @@ Access access_to(std::string_view text, const std::string& name) {
         access = {access.reads || here.reads, access.writes || here.writes};
     }
     return access;
+}
+
+bool depends_on_order(std::string_view text) {
+    const Tokens tokens(text);
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (tokens[i + 1] != "(" || !is_atomic_function(tokens[i])) continue;
+        // SPIRV-Cross gives every result a name.
+        const std::string_view before = tokens[i - 1];
+        const bool is_named_in_vain = before == "=" && tokens.is_word(i - 3) && count_word(text, tokens[i - 2]) == 1;
+        const bool is_statement =
+            before == ";" || before == "{" || before == "}" || before == ")" || before == "else" || is_named_in_vain;
+        if (!is_statement || tokens[tokens.after(i + 1)] != ";" || tokens[i].find("Exchange") != std::string::npos ||
+            tokens[i].find("CompSwap") != std::string::npos)
+            return true;
+    }
+    return false;
 }
 
 std::vector<int> indices_of(std::string_view text, std::string_view array) {

@@ -35,6 +35,10 @@ struct Access {
 // What the functions in the text may do with an image or a member of a storage block. In doubt, they do both.
 Access access_to(std::string_view text, const std::string& name);
 
+// Whether atomic operations make what the text stores depend on the order of the invocations. Sums, extremes and bits
+// do not, unless the old value is used.
+bool depends_on_order(std::string_view text);
+
 // The constant indices with which the text uses an array, such as gl_FragData. One that is not constant gives -1.
 std::vector<int> indices_of(std::string_view text, std::string_view array);
 

@@ -57,6 +57,15 @@ bool is_basic_type(std::string_view word) {
            (is_sized && (word.starts_with("vec") || word.starts_with("mat")));
 }
 
+bool is_atomic_function(std::string_view word) {
+    if (word.ends_with("ARB")) word.remove_suffix(3);
+    for (const std::string_view start : {"atomic", "imageAtomic", "atomicCounter"})
+        for (const std::string_view operation :
+             {"Add", "Subtract", "Min", "Max", "And", "Or", "Xor", "Exchange", "CompSwap", "Increment", "Decrement"})
+            if (word.starts_with(start) && word.substr(start.size()) == operation) return true;
+    return false;
+}
+
 int count_word(std::string_view text, std::string_view word) {
     int count = 0;
     for (std::size_t at = find_word(text, word, 0); at != std::string_view::npos; at = find_word(text, word, at + 1))

@@ -8,7 +8,8 @@
 namespace tintype::glsl {
 
 bool is_identifier(std::string_view text);
-bool is_basic_type(std::string_view word);  // A number, a vector or a matrix.
+bool is_basic_type(std::string_view word);       // A number, a vector or a matrix.
+bool is_atomic_function(std::string_view word);  // One of GLSL's own, which changes memory.
 
 int count_word(std::string_view text, std::string_view word);
 bool has_word(std::string_view text, std::string_view word);

@@ -32,6 +32,7 @@ Names names_in_blame(const MeshInstance& instance, const SceneSnapshot& snapshot
 
 std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, const PartImage& parts) {
     const auto& [instances, snapshot] = parts;
+    if (snapshot.instances.empty()) return {};
     std::vector<std::int64_t> by_instance(snapshot.instances.size() + 1);
     double total = 0;
     for (int y = 0; y < changed.height(); ++y) {
@@ -57,6 +58,20 @@ std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, cons
         return item.share < std::min(0.01, largest);
     });
     return shares;
+}
+
+std::vector<ObjectShare> blame_shown_objects(const ActiveJob& active, const Rendering& rendering,
+                                             const Raster<std::uint8_t>& changed) {
+    if (changed.count() == 0 || active.world.snapshot().instances.empty()) return {};
+    if (rendering.is_drawn_by_passes) {
+        std::optional<World> split = active.world.split_into_parts();
+        return blame_objects(
+            changed,
+            active.renderer.render(split ? *split : active.world, {.encoded = false, .shown_objects = true}).parts);
+    }
+    if (rendering.parts.snapshot.scene) return blame_objects(changed, rendering.parts);
+    return blame_objects(changed,
+                         active.renderer.render(active.world, {.encoded = false, .data = true, .parts = true}).parts);
 }
 
 Json blame_record(const std::vector<ObjectShare>& shares) {

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "render/core/rendering.hpp"
-#include "world/snapshot.hpp"
+#include "batch/run/runner.hpp"
 
 namespace tintype {
 
@@ -14,6 +13,11 @@ struct ObjectShare {
 
 // The objects, or the parts of models, that cover the changed pixels in the new image, the largest share first.
 std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, const PartImage& parts);
+
+// The same for a job's rendering, which it may draw again. There are none if the image shows no object where the
+// scene's camera sees it.
+std::vector<ObjectShare> blame_shown_objects(const ActiveJob& active, const Rendering& rendering,
+                                             const Raster<std::uint8_t>& changed);
 
 Json blame_record(const std::vector<ObjectShare>& shares);
 

@@ -5,15 +5,31 @@
 
 namespace tintype {
 
-// A summary of what one pass wrote to one target or buffer.
+struct ChangedPlace;
+
+// A summary of what one pass wrote to one buffer, or to one level of one target.
 struct Fingerprint {
     std::string pass{};
-    std::string output{};  // With " at the start" for frame 0 of a simulation.
+    std::string output{};  // With ", level 2" above level 0, and then " at the start" for frame 0 of a simulation.
     std::string hash{};    // Of the exact values.
     std::int64_t texels = 0;
     // In pairs: the mean, and the mean difference between neighbours. There is one for each channel, and then one for
-    // each of 4x4 regions.
+    // each of 4x4 regions. Faces and layers lie beneath each other.
     std::vector<double> statistics{};
+    // The goldens of 0.3.0 lack these two.
+    std::vector<double> slice_means{};  // Of the faces and layers, or of groups of them, if there are several.
+    std::string sketch{};  // A byte's hash of each band of rows, of columns, of slices, and of each cell of a grid.
+
+    // What only the run that took it knows.
+    struct Source {
+        std::string name{};  // Of the target or the buffer.
+        int level = 0;
+        glm::ivec3 size{0};
+        std::int64_t buffer_words = 0;
+        bool runs_once = false;
+        bool is_unordered = false;                    // It may differ in every run.
+        std::optional<std::set<std::string>> read{};  // Without it, the pass may read anything.
+    } source{};
 
     Json to_json() const;
     static Fingerprint from_json(const JsonView& json);
@@ -27,14 +43,27 @@ public:
     void after_built_in(const std::string& name, const ImageF& picture) override;
 
 private:
-    void add(const std::string& pass, const std::string& output, const Raster<glm::dvec4>& texels);
+    void add(const std::string& pass, bool is_start, const Fingerprint::Source& source,
+             const Raster<glm::dvec4>& texels);
 
     std::set<std::string> seen_;
 };
 
-// The first pass of `now` whose output differs from the golden's, or null. On one platform the values must be equal.
-// Between platforms their statistics must be close.
-const Fingerprint* first_difference(const std::vector<Fingerprint>& golden, const std::vector<Fingerprint>& now,
-                                    bool is_same_platform);
+// An output in which a change may have started.
+struct Suspect {
+    const Fingerprint* now;
+    const Fingerprint* golden;  // Null if the golden has none.
+
+    ChangedPlace changed_place(bool is_same_platform) const;
+};
+
+// The last is the first output of `now` that differs from the golden's. On one platform the values must be equal, and
+// between platforms their statistics must be close. Before it come the outputs of other passes that it reads, and of
+// which the fingerprints cannot tell. There are none if no output is known to differ.
+std::vector<Suspect> find_suspects(const std::vector<Fingerprint>& golden, const std::vector<Fingerprint>& now,
+                                   bool is_same_platform);
+
+// "first differs at pass `blur`, in @half, level 2".
+std::string suspects_text(const std::vector<Suspect>& suspects);
 
 }  // namespace tintype

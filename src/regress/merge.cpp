@@ -28,7 +28,9 @@ public:
         }
     }
 
-    Results finish() {
+    // `counted_files` join the coverage. `warnings` gets those that cannot.
+    Results finish(const std::set<Path>& counted_files, Diagnostics& warnings) {
+        if (merged_.coverage) warnings = add_unincluded_files(*merged_.coverage, counted_files);
         std::vector<std::string> missing;
         for (int index = 1; index <= shard_count_; ++index)
             if (!shards_.contains(index)) missing.push_back(fmt::format("{}/{}", index, shard_count_));
@@ -62,8 +64,7 @@ private:
             if (names_.contains(test.name)) throw bad_file(folder, "the test " + test.name + " is given twice");
 
         if (results.coverage)
-            add_coverage(merged_.coverage ? *merged_.coverage : merged_.coverage.emplace(),
-                         JsonView(coverage_to_json(*results.coverage)));
+            add_coverage(merged_.coverage ? *merged_.coverage : merged_.coverage.emplace(), *results.coverage);
         else if (wants_coverage_)
             merged_.problems.push_back(folder.string() + ": these tests were run without --coverage");
         std::ranges::move(results.problems, std::back_inserter(merged_.problems));
@@ -105,19 +106,22 @@ private:
 }  // namespace
 
 Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite, const Path& coverage_file,
-                 const Path& markdown_file) {
+                 const std::vector<std::string>& coverage_globs, const Path& markdown_file) {
     check_markdown_path(markdown_file);
     for (const Path& folder : folders)
         if (resolved(folder) == resolved(output))
             throw bad_file(output, "the output folder is also an input; nothing was overwritten");
+    const std::set<Path> counted_files = files_matching(coverage_globs);
     Merger merger(output, overwrite, !coverage_file.empty());
     for (const Path& folder : folders) merger.add(folder);
-    const Results results = merger.finish();
+    Diagnostics warnings;
+    const Results results = merger.finish(counted_files, warnings);
     if (!markdown_file.empty()) write_file_atomically(markdown_file, markdown_summary(results));
 
     Console console({}, results.tests.size());
     for (const TestResult& test : results.tests)
         if (test.status != Status::done) console.print_line(uppercase(test.verdict) + ' ' + test.name, true);
+    for (const Diagnostic& warning : warnings) console.report(warning);
     for (const std::string& problem : results.problems) console.report({.message = problem});
     if (results.coverage && !coverage_file.empty()) {
         write_file_atomically(coverage_file, lcov_text(*results.coverage));

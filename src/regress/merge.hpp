@@ -7,6 +7,6 @@ namespace tintype {
 
 // Joins the results folders of shards into one. A shard that is missing, repeated or of another run is bad input.
 Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite, const Path& coverage_file,
-                 const Path& markdown_file);
+                 const std::vector<std::string>& coverage_globs, const Path& markdown_file);
 
 }  // namespace tintype

@@ -2,11 +2,61 @@
 
 #include "base/text.hpp"
 #include "batch/debug/non_finite_search.hpp"
+#include "render/debug/invocation_picker.hpp"
 #include "render/effects/chain.hpp"
 
 #include <fmt/core.h>
 
 namespace tintype {
+namespace {
+
+std::optional<Focus> pick_invocation(const ActiveJob& active, InvocationPicker&& picker) {
+    try {
+        render_inspected(active, picker, {.samples = 1});
+    } catch (const Failure&) {
+        return std::nullopt;  // Then `debug` would fail too.
+    }
+    return picker.picked;
+}
+
+// A glob for the job among those that its input alone gives.
+std::string glob_for(const Job& job) {
+    const std::string ending =
+        (job.variant.empty() ? "" : '@' + job.variant) + (job.view.empty() ? "" : '@' + job.view);
+    const std::string stem = Path(job.name.substr(0, job.name.size() - ending.size())).filename();
+    // A model's name is a part of the job's only beside other models.
+    std::string glob = job.model.empty() ? "" : "*";
+    for (const char letter : (job.model.empty() ? stem : "") + ending)
+        glob += std::string(std::string_view("*?[\\").find(letter) != std::string_view::npos ? "\\" : "") + letter;
+    return glob + (job.frame ? '.' + job.frame_text() : "");
+}
+
+std::string debug_command(const Job& job, const std::vector<std::string>& arguments, const Focus& focus) {
+    std::vector<std::string> words{job.input.string().starts_with('-') && job.input != "-" ? "./" + job.input.string()
+                                                                                           : job.input.string()};
+    if (!job.model.empty()) words.push_back(job.model);
+    // These two are refused unless some input takes them.
+    std::ranges::copy_if(arguments, std::back_inserter(words), [&](const std::string& argument) {
+        return !(argument.starts_with("--scene=") && (is_scene_file(job.input) || job.input == "-")) &&
+               !(argument.starts_with("--input=") && !is_shader_file(job.input));
+    });
+    const auto add = [&](const std::string& option, const std::string& value) {
+        if (value.starts_with('-')) return words.push_back(option + '=' + value);
+        words.insert(words.end(), {option, value});
+    };
+    if (job.frame || !job.variant.empty() || !job.view.empty()) add("--only", glob_for(job));
+    if (!focus.pass.empty()) add("--pass", focus.pass);
+    for (int i = 0; i < 3; ++i)
+        if (focus.part[i] >= 0) add(std::string("--") + target_part_names.at(i), std::to_string(focus.part[i]));
+    const glm::ivec3 id = focus.id;
+    if (focus.kind == Focus::Kind::pixel) add("--pixel", fmt::format("{},{}", id.x, id.y));
+    if (focus.kind == Focus::Kind::vertex) add("--vertex", std::to_string(id.x));
+    if (focus.kind == Focus::Kind::invocation) add("--invocation", fmt::format("{},{},{}", id.x, id.y, id.z));
+    std::ranges::transform(words, words.begin(), shell_word);
+    return "tintype debug " + join(words, " ");
+}
+
+}  // namespace
 
 std::vector<Fingerprint> take_fingerprints(const ActiveJob& active) {
     const Scene& scene = active.world.scene();
@@ -18,15 +68,13 @@ std::vector<Fingerprint> take_fingerprints(const ActiveJob& active) {
 
 std::vector<std::string> non_finite_notes(const ActiveJob& active, const Rendering& rendering) {
     if (!Renderer::read_shaders(active.world)) return {};
-    // A shader may make infinities on purpose elsewhere, so the search starts where the fault shows.
-    const bool is_in_pixel = !rendering.has_non_finite_position && !active.world.scene().camera.is_panorama();
     try {
-        std::optional<NonFiniteOrigin> origin =
-            find_non_finite(active, is_in_pixel ? Focus{Focus::Kind::pixel, {rendering.first_non_finite, -1}}
-                                                : Focus{Focus::Kind::vertex});
-        if (!origin || origin->operation.is_read)
-            if (auto earliest = find_non_finite(active, {})) origin = std::move(earliest);
-        return origin ? origin->lines : std::vector<std::string>();
+        const NonFiniteSearch search = find_non_finite(active, {}, {.is_test = rendering.has_non_finite_position});
+        // A shader may make infinities on purpose elsewhere.
+        std::vector<std::string> lines;
+        for (const NonFiniteOrigin& origin : search.origins)
+            if (origin.fate == Fate::reaches_image) std::ranges::copy(origin.lines, std::back_inserter(lines));
+        return lines;
     } catch (const Failure& failure) {
         return {to_string(failure.diagnostics().front())};  // The test has failed all the same.
     }
@@ -49,21 +97,22 @@ std::optional<glm::ivec2> worst_pixel(const AnyImage& expected, const AnyImage& 
     return worst;
 }
 
-std::string debug_command(const Job& job, const std::vector<std::string>& arguments, glm::ivec2 pixel) {
-    std::vector<std::string> words{job.input.string().starts_with('-') && job.input != "-" ? "./" + job.input.string()
-                                                                                           : job.input.string()};
-    if (!job.model.empty()) words.push_back(job.model);
-    words.insert(words.end(), arguments.begin(), arguments.end());
-    if (job.frame || !job.variant.empty() || !job.view.empty()) {
-        std::string glob = "*";
-        for (const char letter :
-             job.variant.empty() || !job.view.empty() ? Path(job.name).filename().string() : '@' + job.variant)
-            glob += std::string(std::string_view("*?[\\").find(letter) != std::string_view::npos ? "\\" : "") + letter;
-        words.insert(words.end(), {"--only", glob + (job.frame ? '.' + job.frame_text() : "")});
-    }
-    words.insert(words.end(), {"--pixel", fmt::format("{},{}", pixel.x, pixel.y)});
-    std::ranges::transform(words, words.begin(), shell_word);
-    return "tintype debug " + join(words, " ");
+std::string debug_hint(const ActiveJob& active, const std::vector<std::string>& arguments,
+                       const TraceRequest& request) {
+    if (!Renderer::read_shaders(active.world) || active.world.scene().camera.is_panorama()) return {};
+    std::optional<Focus> focus;
+    if (request.suspects.empty()) focus = pick_invocation(active, {"", false, {}, request.worst_pixel});
+    for (const Suspect& suspect : request.suspects)
+        if (!focus)
+            focus = pick_invocation(active, {suspect.now->pass, suspect.now->source.runs_once,
+                                             suspect.changed_place(request.is_same_platform), request.worst_pixel});
+    if (!focus) return {};
+    const bool is_worst = focus->kind == Focus::Kind::pixel && glm::ivec2(focus->id) == request.worst_pixel;
+    return fmt::format("to trace {}: {}",
+                       is_worst              ? "the worst pixel"
+                       : focus->pass.empty() ? "your shaders"
+                                             : "that pass",
+                       debug_command(active.job, arguments, *focus));
 }
 
 }  // namespace tintype

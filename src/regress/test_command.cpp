@@ -106,6 +106,7 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     const Selection& selection = batch.selection;
     check_test_options(selection, options);
 
+    const std::set<Path> counted_files = files_matching(options.coverage_globs);
     const Plan plan = plan_jobs(selection, batch.scene);
     const std::vector<Job>& jobs = plan.jobs;
     const std::set<Path> results_read = inputs_among_results(plan, batch, options);
@@ -113,7 +114,7 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     ResultsFolder folder(options.results_folder, batch.overwrite, results_read);
     Results results{.shard = selection.shard, .suite = suite_hash(jobs), .golden_folder = options.golden_folder};
     if (!options.coverage_file.empty()) results.coverage.emplace();
-    std::set<Path> files_read;
+    std::set<Path> files_read = counted_files;
     const auto is_golden = [&](const Path& file) {
         return is_within(absolute_normal(file), absolute_normal(options.golden_folder));
     };
@@ -150,6 +151,9 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
                             batch.overwrite, console);
     protect_goldens_that_are_inputs(results, files_read, options);
     report_goldens_without_cpu(results, console);
+    if (results.coverage)
+        for (const Diagnostic& warning : add_unincluded_files(*results.coverage, counted_files))
+            console.report(warning);
     const bool any_acceptable = std::ranges::any_of(results.tests, &TestResult::acceptable);
     folder.write_reports(results);
     if (!options.markdown_file.empty()) JobHandler::write_output({options.markdown_file, markdown_summary(results)});

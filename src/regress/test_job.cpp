@@ -154,6 +154,10 @@ private:
             outcome_.diagnostics.push_back(failure.diagnostics().front());
             outcome_.diagnostics.back().severity = Severity::serious_warning;
         }
+        for (const std::string& file : counter.spirv_files)
+            outcome_.diagnostics.push_back({.where = {file},
+                                            .message = "SPIR-V has no source, so the coverage leaves it out",
+                                            .severity = Severity::warning});
         outcome_.details.set("coverage", coverage_to_json(of_files_only(counter.coverage)));
     }
 
@@ -259,11 +263,7 @@ private:
                  const std::optional<Provenance>& golden_provenance, std::optional<glm::ivec2> worst) {
         if (!comparison.same()) add_note(target, summarize(comparison));
         if (std::exchange(is_explained_, true)) return;
-        if (comparison.changed.count() > 0 && !active_.world.snapshot().instances.empty()) {
-            if (!rendering_.parts.snapshot.scene)
-                rendering_.parts =
-                    active_.renderer.render(active_.world, {.encoded = false, .data = true, .parts = true}).parts;
-            const std::vector<ObjectShare> shares = blame_objects(comparison.changed, rendering_.parts);
+        if (const auto shares = blame_shown_objects(active_, rendering_, comparison.changed); !shares.empty()) {
             outcome_.details.set("objects", blame_record(shares));
             outcome_.notes.push_back(blame_text(shares));
         }
@@ -273,19 +273,17 @@ private:
                 "the rule was strict, because this driver, tintype version and kind of CPU made "
                 "the golden, and no tolerance was given");
 
-        const Fingerprint* first = golden_provenance
-                                       ? first_difference(golden_provenance->passes, provenance().passes,
-                                                          golden_provenance->has_same_platform(provenance_))
-                                       : nullptr;
-        if (first != nullptr) {
-            outcome_.notes.push_back(
-                fmt::format("first differs at pass `{}`, in {}", first->pass,
-                            first->output.starts_with('@') ? first->output : "the " + first->output));
-            outcome_.details.set("first_differing_pass", first->pass);
-        }
-        if (worst && Renderer::read_shaders(active_.world) && !scene_.camera.is_panorama())
-            outcome_.notes.push_back("to trace the worst pixel: " +
-                                     debug_command(active_.job, options_.scene_arguments, *worst));
+        const bool is_same_platform = golden_provenance && golden_provenance->has_same_platform(provenance_);
+        const std::vector<Suspect> suspects =
+            golden_provenance ? find_suspects(golden_provenance->passes, provenance().passes, is_same_platform)
+                              : std::vector<Suspect>();
+        if (!suspects.empty()) outcome_.notes.push_back(suspects_text(suspects));
+        if (suspects.size() == 1) outcome_.details.set("first_differing_pass", suspects[0].now->pass);
+        if (!worst) return;
+        if (const std::string hint =
+                debug_hint(active_, options_.scene_arguments, {*worst, suspects, is_same_platform});
+            !hint.empty())
+            outcome_.notes.push_back(hint);
     }
 
     std::string save(const OutputTarget& target, const std::string& ending, std::string bytes) {

@@ -18,6 +18,7 @@ struct TestOptions {
     bool only_changed = false;
     std::set<std::string> passed_before{};  // For that: see pass_key().
     Path coverage_file{};
+    std::vector<std::string> coverage_globs{};  // For the files that count even if no test includes them.
     Path markdown_file{};
     std::vector<std::string> scene_arguments{};  // The options that change scenes, to repeat them in a hint.
 };

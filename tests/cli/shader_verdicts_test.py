@@ -1,7 +1,6 @@
-"""What `tintype test` says about users' shaders: numbers, the first pass that changed, NaNs and coverage."""
+"""What `tintype test` says about users' shaders: numbers, the first pass that changed, and NaNs."""
 
 import shlex
-import subprocess
 from typing import Any
 
 import pytest
@@ -88,9 +87,10 @@ def test_a_failure_names_the_first_pass_that_changed(
     out = tintype.run("test", "--set", "/time=0", status=1).out
     assert out.count(f"first differs at pass `{next(iter(change))}`") == 2
     assert "first differs at pass" in (tintype.folder / "test-results/report.html").read_text()
-    for line in out.splitlines():
-        if "tintype debug" in line:
-            assert 'pass "blur"' in tintype.run(*shlex.split(line.split("tintype ")[1])).out
+    commands = [shlex.split(line.split("tintype ")[1]) for line in out.splitlines() if "tintype debug" in line]
+    assert len(commands) == 2
+    for command in commands:
+        assert {line["pass"] for line in tintype.run(*command, "--json").lines()} == set(change)
 
 
 def test_a_simulation_is_blamed_on_the_pass_that_changed_not_on_its_readers(tintype: Tintype) -> None:
@@ -113,7 +113,9 @@ def test_a_nan_in_the_image_gets_its_line(tintype: Tintype) -> None:
     text = "uniform float u_time;\nvoid main() {\n float far = 1.0 / floor(gl_FragCoord.x);\n"
     text += " float v = log(gl_FragCoord.x - 2.0 * floor(gl_FragCoord.x / 3.0) * 2.0);\n"
     tintype.write("a.frag", text + " gl_FragColor = vec4(v + min(far, 0.0)); }")
-    assert "a.frag:4: log(" in tintype.run("test", "a.frag", "--size", "8x8", "-u", status=1).out
+    out = tintype.run("test", "a.frag", "--size", "8x8", "-u", status=1).out
+    assert "a.frag:4: log(" in out
+    assert "a.frag:3" not in out
 
 
 @pytest.mark.parametrize("as_hook", [False, True])
@@ -131,54 +133,3 @@ def test_a_nan_position_fails_and_gets_its_line(tintype: Tintype, as_hook: bool)
     assert "vertex 12" in out
     assert not (tintype.folder / "golden").exists()
     tintype.run("test", "-u", "--set", "/test/allow_nan_positions=true")
-
-
-COVERED = """\
-uniform int mode;
-float never(float x) {
-    return x * 2.0;
-}
-void main() {
-    float v = gl_FragCoord.x / 8.0;
-    if (mode == 1)
-        v = 1.0 - v;
-    else if (mode == 2) {
-        v = never(v);
-    }
-    if (gl_FragCoord.y > 7.0) discard;
-    gl_FragColor = vec4(v);
-}
-"""
-
-
-def test_coverage_is_merged_over_jobs_and_shards(tintype: Tintype) -> None:
-    tintype.write("scenes/a.frag", COVERED)
-    for mode in range(2):
-        tintype.write(f"scenes/mode{mode}.json", pipeline({"fragment": "a.frag", "uniforms": {"mode": mode}}, size=8))
-    tintype.run("test", "-u")
-    assert "scenes/a.frag: 6 of 8 lines (75%); not run: 3, 10" in tintype.run("test", "--coverage", "all.info").out
-    lcov = (tintype.folder / "all.info").read_text()
-    assert [line[3:] for line in lcov.split() if line.startswith("DA:")] == [
-        "3,0",
-        "6,2",
-        "7,2",
-        "8,1",
-        "9,1",
-        "10,0",
-        "12,2",
-        "13,2",
-    ]
-    assert "FNDA:0,never" in lcov
-
-    for shard in (1, 2, 3):
-        tintype.run("test", "--shard", f"{shard}/3", "--out", f"r{shard}", "--coverage", f"{shard}.info")
-    tintype.run("report", "r1", "r2", "r3", "-o", "merged", "--coverage", "merged.info")
-    assert (tintype.folder / "merged.info").read_text() == lcov
-    html = subprocess.run(
-        ["genhtml", "-o", "html", "all.info"], cwd=tintype.folder, capture_output=True, text=True, check=True
-    )
-    assert "75.0% (6 of 8 lines)" in html.stdout
-    assert html.stderr == ""
-
-    assert "nothing was overwritten" in tintype.run("test", "--coverage", "scenes/a.frag", status=2).err
-    assert (tintype.folder / "scenes/a.frag").read_text() == COVERED

@@ -33,5 +33,6 @@ void tintype::parse(const std::string& bytes) {
     const std::string& code = text.text();
     glsl::find_declarations(code);
     glsl::access_to(code, "a");
+    glsl::depends_on_order(code);
     require(std::ranges::count(glsl::with_zeroed_variables(code), '\n') == lines);
 }

@@ -1,6 +1,82 @@
 #include "batch/commands/check_command.hpp"
 
+#include "glsl/spirv.hpp"
+#include "scene/format/read_scene.hpp"
+#include "scene/hosts/host.hpp"
+
+#include <algorithm>
+
 namespace tintype {
+namespace {
+
+// A bare shader that no host has claimed becomes a `glsl` effect, or the passes before one.
+bool is_library(const ActiveJob& active) {
+    const Path& file = active.job.input;
+    const std::vector<Effect>& effects = active.world.scene().effects;
+    const auto* effect = is_shader_file(file) && !effects.empty() ? std::get_if<GlslEffect>(&effects[0].type) : nullptr;
+    if (effect == nullptr || effect->fragment.size() != 1 || effect->fragment[0].file.path != file) return false;
+    Inputs& files = active.world.inputs();
+    return !glsl::is_spirv(files.read(file).bytes) &&
+           !declares(declarations_in(file, glsl::Stage::fragment, files), "main");
+}
+
+// The smallest scenes that compile a library: as the hooks that it defines, or else in each stage in turn.
+std::vector<Json> scenes_around(const Path& file, const Json& effect, Inputs& files) {
+    const auto shader = [&](std::initializer_list<Json::Member> own) {
+        Json keys = Json::Object{{"unfed", "zero"}};
+        for (const char* key : {"defines", "include_paths"})
+            if (const Json* value = effect.find(key)) keys.set(key, *value);
+        for (const auto& [key, value] : own) keys.set(key, value);
+        return keys;
+    };
+    const auto scene = [](const char* key, const Json& item) { return Json::Object{{key, Json::Array{item}}}; };
+    const std::string text = read_shader({{.file = {file}}}, {}, files).body.text();
+    const std::vector<glsl::Declaration> declarations = declarations_in(file, glsl::Stage::fragment, files);
+    Json hooks = shader({});
+    for (const auto& [hook, type] : {std::pair{"vertex", "Vertex"}, {"surface", "Surface"}})
+        if (declares(declarations, hook) && glsl::has_word(text, type) && !declares(declarations, type))
+            hooks.set(hook, file.string());
+    if (hooks != shader({}))
+        return {scene("objects", Json::Object{{"mesh", "quad"}, {"material", Json::Object{{"hooks", hooks}}}})};
+
+    // The file comes last, so that an unclosed bracket is reported in it.
+    const auto source = [&](const std::string& more) {
+        return Json::Array{code_part(more + "void main() {}"), file.string()};
+    };
+    const std::string group = glsl::has_word(text, "local_size_x") ? "" : "layout(local_size_x = 1) in; ";
+    return {scene("effects", shader({{"type", "glsl"}, {"fragment", source("")}})),
+            scene("passes", shader({{"vertex", source("")}, {"draw", Json::Object{{"vertices", 3}}}})),
+            scene("passes", shader({{"compute", source(group)}, {"dispatch", Json::Array{1}}}))};
+}
+
+// If no stage takes it, this reports the errors of the one that has the fewest.
+Outcome check_library(const ActiveJob& active) {
+    const Path& file = active.job.input;
+    Inputs& files = active.world.inputs();
+    const Json own = active.scene.relocated_json();
+    std::optional<Diagnostics> errors;
+    for (const Json& keys : scenes_around(file, own.find("effects")->array()->front(), files)) {
+        try {
+            const Json json = from_command_line(keys, file);
+            Assets assets;
+            World world(std::make_shared<const Scene>(read_valid_scene(json)), json, {}, assets, {}, files);
+            active.renderer.check(world);
+            const std::string text = "it has no main(), so it was compiled as a library";
+            if (extension_of(file) == ".glsl") return {.verdict = "valid", .notes = {text}};
+            return {.verdict = "valid",
+                    .diagnostics = {{.where = {file}, .message = text, .severity = Severity::warning}}};
+        } catch (const Failure& failure) {
+            if (failure.status() != Status::bad_input) throw;
+            const bool has_line = failure.diagnostics().front().where.line > 0;
+            if (!errors || (has_line && failure.diagnostics().size() < errors->size())) errors = failure.diagnostics();
+        }
+    }
+    if (std::string& hint = errors.value().back().hint; hint.empty())
+        hint = "the file has no main(), so it was compiled alone, as a library";
+    throw Failure(Status::bad_input, std::move(errors.value()));
+}
+
+}  // namespace
 
 Status run_print_scenes(const BatchOptions& batch) {
     const Plan plan = plan_jobs(batch.selection, batch.scene);
@@ -18,6 +94,7 @@ Status run_check(const BatchOptions& batch) {
     const std::size_t total = count_in_shard(plan.jobs, batch.selection.shard);
     Console console(batch.console, total);
     const auto check = [](const ActiveJob& active) {
+        if (is_library(active)) return check_library(active);
         return Outcome{.verdict = "valid", .diagnostics = active.renderer.check(active.world)};
     };
     const Status status = run_batch(plan, batch, {.run = check}, console);

@@ -20,6 +20,16 @@ namespace {
 
 constexpr int traced_runs = 100, printed_runs = 1000;  // Of each statement.
 
+std::string spirv_names(const Inspector& inspector) {
+    return join({inspector.spirv_files.begin(), inspector.spirv_files.end()}, ", ");
+}
+
+Diagnostic spirv_error(const Inspector& inspector, const char* verb) {
+    return {.where = {spirv_names(inspector)},
+            .message = fmt::format("SPIR-V cannot be {}, because it has no source", verb),
+            .hint = "give the GLSL that it was compiled from"};
+}
+
 // Throws unless some stage has taken each watch.
 void check_watches(const Inspector& inspector, const char* hint_for_other_stage) {
     for (const glsl::Watch& watch : inspector.plan.watches) {
@@ -30,15 +40,70 @@ void check_watches(const Inspector& inspector, const char* hint_for_other_stage)
             if (watch.names(name)) throw bad_file(name, "the file is of another stage", hint_for_other_stage);
             if (!name.starts_with("<tintype>") && !name.ends_with(')')) names.push_back(name);
         }
+        const auto is_named = [&](const std::string& name) { return watch.names(name); };
+        if (!inspector.spirv_files.empty() && (names.empty() || std::ranges::any_of(inspector.spirv_files, is_named)))
+            throw bad_input(spirv_error(inspector, "traced"));
         throw bad_usage("no shader of the scene has GLSL from the file " + in_quotes(watch.file),
                         names.empty() ? "" : "its files are " + join(names, ", "));
     }
 }
 
-void check_pass(const Focus& focus, const Inspector& inspector) {
+// Throws unless some call has been of the chosen pass, face, layer and level.
+void check_pass(const Inspector& inspector) {
+    const Focus& focus = inspector.focus;
     if (!focus.pass.empty() && !inspector.passes.contains(focus.pass))
         throw bad_usage("no pass named " + in_quotes(focus.pass) + " runs a shader of yours",
                         suggest(focus.pass, {inspector.passes.begin(), inspector.passes.end()}));
+    if (inspector.passes.empty()) throw bad_usage("no shader of yours runs, because nothing that has one is drawn");
+    if (inspector.has_seen_part) return;
+    std::vector<std::string> chosen;
+    std::string hint;
+    for (int i = 0; i < 3; ++i) {
+        const char* name = target_part_names.at(i);
+        if (focus.part[i] >= 0) chosen.push_back(fmt::format("{} {}", name, focus.part[i]));
+        if (focus.part[i] >= inspector.part_counts[i])
+            hint = fmt::format("{} {}", focus.pass.empty() ? "no target has more than" : "its target has",
+                               counted(inspector.part_counts[i], name));
+    }
+    throw bad_usage((focus.pass.empty() ? "no pass draws " : "the pass " + in_quotes(focus.pass) + " does not draw ") +
+                        join(chosen, ", "),
+                    hint);
+}
+
+constexpr const char* stage_hint =
+    "a fragment shader takes --pixel, a vertex shader --vertex, and the other stages --invocation";
+
+bool has_focused_stage(const Tracer& tracer) {
+    return !tracer.spirv_files.empty() ||
+           std::ranges::any_of(tracer.stages, [&](glsl::Stage stage) { return tracer.probes_stage(stage); });
+}
+
+// For a tracer that has no trace: throws unless it has looked at every shader that could have given one.
+void check_reach(const Tracer& tracer, glm::ivec2 image_size) {
+    const Focus& focus = tracer.focus;
+    const std::string runner = focus.pass.empty() ? "the scene" : "the pass " + in_quotes(focus.pass);
+    if (!tracer.spirv_files.empty()) throw bad_input(spirv_error(tracer, "traced"));
+    if (!has_focused_stage(tracer))
+        throw bad_usage(fmt::format("{} runs no {} shader of yours", runner,
+                                    focus.kind == Focus::Kind::pixel    ? "fragment"
+                                    : focus.kind == Focus::Kind::vertex ? "vertex"
+                                                                        : "compute, geometry or tessellation"),
+                        stage_hint);
+    if (!tracer.has_probed)
+        throw bad_usage(runner + (tracer.plan.watches.empty() ? " has no assignment or branch to trace in that stage"
+                                                              : " runs no shader with that line"));
+    if (tracer.is_within_a_call) return;
+    if (!tracer.misses.empty()) throw bad_usage(tracer.misses.begin()->second);
+    throw bad_usage(fmt::format("the pixel lies outside the {}x{} image", image_size.x, image_size.y));
+}
+
+std::string nothing_runs_text(const Tracer& tracer) {
+    const bool is_pixel = tracer.focus.kind == Focus::Kind::pixel;
+    if (!tracer.plan.watches.empty())
+        return is_pixel ? "no fragment of a shader with that line covers that pixel"
+                        : "no shader with that line runs for that vertex or invocation";
+    return is_pixel ? "no fragment of your shaders covers that pixel"
+                    : "none of your shaders runs for that vertex or invocation";
 }
 
 // The range goes from black to white. A NaN or an infinity is magenta.
@@ -88,51 +153,87 @@ private:
     }
 
     // With an output, all is drawn with the probes, and saved.
-    void render(Inspector& inspector, std::optional<int> samples) {
-        if (options_.output.empty() || options_.shown) {
-            render_inspected(active_, inspector, {.samples = samples});
-        } else {
-            const std::vector<OutputTarget> targets = output_targets(options_.output, {});
-            RenderRequest request = request_for(targets);
-            request.samples = samples;
-            inspector.keeps_picture = true;
-            outcome_.files.push_back(
-                {options_.output,
-                 encode_output(targets[0], render_inspected(active_, inspector, request), active_.world, note())});
-        }
-        check_pass(options_.focus, inspector);
+    bool saves_picture() const { return !options_.output.empty() && !options_.shown; }
+
+    RenderRequest request() const {
+        return saves_picture() ? request_for(output_targets(options_.output, {})) : RenderRequest{};
+    }
+
+    void save(const Rendering& rendering) {
+        if (saves_picture())
+            outcome_.files.push_back({options_.output, encode_output(output_targets(options_.output, {})[0], rendering,
+                                                                     active_.world, note())});
+    }
+
+    void render_one_sample(Inspector& inspector) {
+        RenderRequest own = request();
+        own.samples = 1;
+        inspector.keeps_picture = saves_picture();
+        save(render_inspected(active_, inspector, own));
+        check_pass(inspector);
     }
 
     static std::string note() { return content_hash("debug"); }
 
+    // Finding nothing means nothing unless the chosen invocation runs.
+    void check_focus_runs(const Focus& focus) {
+        Tracer tracer({glsl::ProbeMode::trace}, focus);
+        render_inspected(active_, tracer, {.samples = 1});
+        if (!tracer.traces.empty()) return;
+        check_reach(tracer, active_.world.scene().image.size());
+        throw bad_usage(nothing_runs_text(tracer));
+    }
+
     void find() {
-        if (NonFiniteFinder finder(options_.focus); !options_.output.empty() || !options_.focus.pass.empty())
-            render(finder, std::nullopt);
-        const std::optional<NonFiniteOrigin> origin = find_non_finite(active_, options_.focus);
-        outcome_.status = origin ? Status::different : Status::done;
-        if (origin && as_json_) text_ = to_compact_json(origin->json) + '\n';
-        if (as_json_) return;
-        for (const std::string& line :
-             origin ? origin->lines : std::vector<std::string>{"no statement makes a NaN or an infinity"})
-            text_ += printable(line) + '\n';
+        const auto [finder, rendering, origins] = find_non_finite(active_, options_.focus, request(), saves_picture());
+        check_pass(*finder);
+        if (!finder->spirv_files.empty()) {
+            Diagnostic unexamined = spirv_error(*finder, "examined");
+            if (origins.empty() && rendering.non_finite_samples > 0)
+                unexamined.message += ", and the image has " + non_finite_text(rendering);
+            if (origins.empty()) throw bad_input(unexamined);
+            unexamined.severity = Severity::serious_warning;
+            outcome_.diagnostics.push_back(unexamined);
+        }
+        const Focus& focus = options_.focus;
+        if (origins.empty() && focus.kind != Focus::Kind::everything) check_focus_runs(finder->focus);
+        save(rendering);
+
+        const bool is_narrowed =
+            focus.kind != Focus::Kind::everything || !focus.pass.empty() || focus.part != TargetPart(-1);
+        const bool is_unexplained = rendering.non_finite_samples > 0 &&
+                                    std::ranges::count(origins, Fate::reaches_image, &NonFiniteOrigin::fate) == 0;
+        if (is_unexplained)
+            warn("the image has " + non_finite_text(rendering) + ", from something other than the statements examined",
+                 is_narrowed ? "--nan alone examines them all"
+                             : "look at constants, buffers, attributes, and what the built-in materials are given");
+        outcome_.status = origins.empty() && (is_narrowed || !is_unexplained) ? Status::done : Status::different;
+        for (const NonFiniteOrigin& origin : origins)
+            for (const std::string& line : as_json_ ? std::vector{to_compact_json(origin.json)} : origin.lines)
+                text_ += (as_json_ ? line : printable(line)) + '\n';
+        if (outcome_.status == Status::done && !as_json_)
+            text_ = fmt::format("no statement makes a NaN or an infinity{}\n", is_narrowed ? " there" : "");
     }
 
     void trace() {
         const bool prints = !options_.printed.empty();
         Tracer tracer({prints ? glsl::ProbeMode::print : glsl::ProbeMode::trace, options_.printed}, options_.focus);
-        render(tracer, 1);
-        check_watches(tracer,
-                      "a fragment shader takes --pixel, a vertex shader --vertex, and the other stages --invocation");
-        const glm::ivec2 size = active_.world.scene().image.size();
-        const bool is_pixel = options_.focus.kind == Focus::Kind::pixel;
-        if (tracer.traces.empty() && is_pixel && (options_.focus.id.x >= size.x || options_.focus.id.y >= size.y))
-            throw bad_usage(fmt::format("the pixel lies outside the {}x{} image", size.x, size.y));
-        if (tracer.traces.empty())
-            warn(is_pixel ? "no fragment of your shaders covers that pixel"
-                          : "none of your shaders runs for that vertex or invocation");
+        render_one_sample(tracer);
+        check_watches(tracer, stage_hint);
+        if (tracer.traces.empty()) {
+            // The picture is a result even if the scene lacks the stage.
+            if (!saves_picture() || has_focused_stage(tracer)) check_reach(tracer, active_.world.scene().image.size());
+            warn(nothing_runs_text(tracer));
+        }
+        if (!prints && !tracer.spirv_files.empty()) {
+            outcome_.diagnostics.push_back(spirv_error(tracer, "traced"));
+            outcome_.diagnostics.back().severity = Severity::serious_warning;
+        }
 
         TraceWriter writer(tracer, prints ? printed_runs : traced_runs);
         text_ = as_json_ ? writer.json_lines(tracer.traces) : writer.text(tracer.traces);
+        for (const auto& [pass, miss] : tracer.misses)
+            if (!as_json_) text_ += printable(miss) + '\n';
         if (const std::string omissions = writer.omissions(tracer.traces); !omissions.empty()) warn(omissions);
         if (tracer.unlogged > 0)
             warn(fmt::format("{} more invocations are left out, because each draw has a limit of {}", tracer.unlogged,
@@ -141,11 +242,12 @@ private:
 
     void show() {
         ValueImager imager(*options_.shown, options_.focus);
-        render(imager, 1);
+        render_one_sample(imager);
         check_watches(imager, "--show draws the values of a fragment or a compute shader");
         if (imager.components == 0)
             throw bad_file(options_.shown->file,
-                           fmt::format("line {} runs for no pixel that is drawn", options_.shown->line));
+                           fmt::format("line {} runs for no pixel that is drawn", options_.shown->line),
+                           imager.part_counts != TargetPart(1) ? "it looks at one --face, --layer and --level" : "");
 
         glm::vec2 range(INFINITY, -INFINITY);
         std::int64_t not_finite = 0;
@@ -160,18 +262,17 @@ private:
         outcome_.files.push_back({options_.output, is_exr ? encode_exr(imager.image, 4, note())
                                                           : encode_png(scaled_picture(imager, range), note())});
         const auto& watch = *options_.shown;
+        Json record = Json::Object{{"file", watch.file},      {"line", watch.line}, {"expression", watch.expression},
+                                   {"min", range.x},          {"max", range.y},     {"not_finite", not_finite},
+                                   {"pass", imager.pass_name}};
+        for (const auto& [name, index] : imager.part) record.set(name, index);
         text_ = as_json_
-                    ? to_compact_json(Json::Object{{"file", watch.file},
-                                                   {"line", watch.line},
-                                                   {"expression", watch.expression},
-                                                   {"min", range.x},
-                                                   {"max", range.y},
-                                                   {"not_finite", not_finite}})
+                    ? to_compact_json(record)
                     : printable(fmt::format(
-                          "{} has the range {} to {}{}{} -> {}", watch.expression, range.x, range.y,
+                          "{} has the range {} to {}{}{}{} -> {}", watch.expression, range.x, range.y,
                           is_exr ? "" : ", from black to white",
                           not_finite > 0 ? fmt::format(", and is not finite in {}", counted(not_finite, "pixel")) : "",
-                          options_.output.string()));
+                          imager.place.empty() ? "" : ", in " + imager.place, options_.output.string()));
         text_ += '\n';
     }
 

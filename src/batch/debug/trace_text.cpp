@@ -111,6 +111,7 @@ std::string TraceWriter::json_lines(const std::vector<Trace>& traces) {
                                      {"value", entry->value.json()},
                                      {"pass", trace.pass},
                                      {"invocation", trace.invocation_text()}};
+            for (const auto& [name, index] : trace.part) line.set(name, index);
             if (!trace.object.empty()) line.set("object", trace.object);
             if (trace.stage == glsl::Stage::fragment) {
                 line.set("fragment", numbers[i].first);

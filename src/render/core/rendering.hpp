@@ -52,6 +52,8 @@ struct RenderRequest {
     bool data = false;
     OptionalAovs optional_data{};  // This and the next need `data`.
     bool parts = false;
+    // For an image that passes draw: fills only `parts`, and with only the objects that they show, if there are any.
+    bool shown_objects = false;
     std::function<void(double)> progress = [](double) {};  // From 0 to 1.
     bool is_test = false;  // Users' vertex positions are checked, and so are the values in the scene's `expect`.
     std::optional<int> samples{};  // In place of the scene's.

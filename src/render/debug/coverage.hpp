@@ -4,15 +4,22 @@
 
 namespace tintype {
 
-// In how many jobs each line and function of a file has run.
+// In how many jobs each line, function and branch of a file has run.
 struct FileCoverage {
     std::map<int, int> lines{};
     std::map<std::pair<int, std::string>, int> functions{};  // By their line and name.
+    std::map<std::array<int, 3>, int> branches{};            // By their line, their decision in it, and their outcome.
+    bool is_included = true;  // Otherwise no job has compiled it, and its statements are only what its text suggests.
+
+    int& count_of(const glsl::Site& site) {
+        if (site.branch) return branches[{site.where.line, site.branch->first, site.branch->second}];
+        return site.expression.empty() ? lines[site.where.line] : functions[{site.where.line, site.expression}];
+    }
 };
 
 using Coverage = std::map<std::string, FileCoverage>;
 
-// Finds the statements that run in one job.
+// Finds the statements that run, and the branches that are taken, in one job.
 class CoverageCounter : public Inspector {
 public:
     CoverageCounter() : Inspector({glsl::ProbeMode::coverage}) {}
@@ -24,11 +31,7 @@ public:
     }
 
 private:
-    int& count_of(const glsl::Site& site) {
-        FileCoverage& file = coverage[site.where.file];
-        return site.expression.empty() ? file.lines[site.where.line]
-                                       : file.functions[{site.where.line, site.expression}];
-    }
+    int& count_of(const glsl::Site& site) { return coverage[site.where.file].count_of(site); }
 
     static std::size_t words_for(const Probing& probing) {
         return probing.probed.sites.size() / glsl::statements_in_a_word + 1;

@@ -4,12 +4,54 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 namespace tintype {
 
-bool Inspector::take(const UserCall& call) {
+bool Focus::includes(glsl::Stage stage) const {
+    return kind == Kind::everything || kind == (stage == glsl::Stage::fragment ? Kind::pixel
+                                                : stage == glsl::Stage::vertex ? Kind::vertex
+                                                                               : Kind::invocation);
+}
+
+TargetPart Focus::part_in(const RunningPass& running) const {
+    return glm::mix(part, takes_every_part ? running.part : running.first_part, glm::lessThan(part, TargetPart(0)));
+}
+
+bool Focus::includes(const RunningPass& running) const {
+    if (!pass.empty() && pass != running.name) return false;
+    const TargetPart chosen = part_in(running);
+    return running.is_layered ? chosen.z == running.part.z && glm::all(glm::lessThan(chosen, running.part_counts))
+                              : chosen == running.part;
+}
+
+const ProbedProgram* Inspector::take(const UserCall& call, const std::function<const ProbedProgram&()>& probed) {
     ++calls_;
     passes.insert(pass.name);
-    return wants(call);
+    // A deep dispatch has layers, whatever it writes.
+    if (call.size.z > 1 && !std::exchange(pass.is_layered, true)) pass.part_counts.y = call.size.z;
+    if (focus.pass.empty() || focus.pass == pass.name) part_counts = glm::max(part_counts, pass.part_counts);
+    has_seen_part = has_seen_part || focus.includes(pass);
+    if (!wants(call)) return nullptr;
+    const ProbedProgram& program = probed();
+    stages.insert(program.stages.begin(), program.stages.end());
+    for (const auto& [stage, file] : program.spirv_files)
+        if (probes_stage(stage)) spirv_files.insert(file);
+    has_probed = has_probed || program.program;
+    return program.program ? &program : nullptr;
+}
+
+int Inspector::wanted_slice() const {
+    const bool takes_any = focus.takes_every_part && focus.part.x < 0 && focus.part.y < 0;
+    return pass.is_layered && !takes_any ? pass.slice_of(focus.part_in(pass)) : -1;
+}
+
+Json::Object Inspector::part_record(int slice) const {
+    const TargetPart part = pass.is_layered && slice >= 0 ? pass.part_at(slice) : pass.part;
+    Json::Object record;
+    for (int i = pass.is_layered && slice < 0 ? 2 : 0; i < 3; ++i)
+        if (pass.part_counts[i] > 1) record.push_back({target_part_names.at(i), part[i]});
+    return record;
 }
 
 void Inspector::set_wanted_id(Header& header, glm::ivec3 id) {
@@ -36,10 +78,16 @@ glm::ivec2 Inspector::framebuffer_position(glm::ivec2 texel, const Probing& prob
             is_top_down ? probing.draw->target.size().y - 1 - from_bottom : from_bottom};
 }
 
-std::string Inspector::place_text(const UserCall& call) const {
+std::string Inspector::place_text(const UserCall& call, int slice) const {
     std::vector<std::string> parts{pass.name == RunningPass().name ? "" : "pass " + in_quotes(pass.name),
-                                   pass.earlier_frame ? fmt::format("frame {}", *pass.earlier_frame) : "", pass.part,
-                                   call.object.empty() ? "" : "object " + in_quotes(call.object)};
+                                   pass.earlier_frame ? fmt::format("frame {}", *pass.earlier_frame) : "",
+                                   pass.repeat ? fmt::format("repeat {}", *pass.repeat) : ""};
+    for (const auto& [name, value] : part_record(slice)) {
+        const int index = int(*value.number());
+        parts.push_back(fmt::format("{} {}", name, index) +
+                        (name == "face" ? fmt::format(" ({}{})", "+-"[index % 2], "xyz"[index / 2]) : ""));
+    }
+    if (!call.object.empty()) parts.push_back("object " + in_quotes(call.object));
     std::erase(parts, "");
     return join(parts, ", ");
 }
@@ -76,13 +124,14 @@ void Inspector::draw(gl::Device& device, const gl::Draw& draw, const ProbedProgr
         const glm::ivec2 at = framebuffer_position(*probing.only_pixel, probing);
         with_probes.scissor = Rect{at.x, at.y, 1, 1};
     }
-    if (is_one_pixel && pass.feeds_later_shaders) {
+    const bool needs_plain_draw = is_one_pixel && pass.feeds_later_shaders && !repeats_draw;
+    if (needs_plain_draw || repeats_draw) {
         with_probes.color_mask = glm::bvec4(false);
         with_probes.depth.write = false;
         with_probes.stencil.reset();
     }
     device.draw_with(*probed.program, with_probes);
-    if (is_one_pixel && pass.feeds_later_shaders) device.draw(draw);
+    if (needs_plain_draw) device.draw(draw);
     collect(probing, std::get<gl::Buffer>(*own.find(glsl::probe_block)));
 }
 

@@ -9,10 +9,13 @@ namespace tintype {
 // What a pass has left behind.
 struct PassResult {
     std::string name;
-    bool is_start;  // This is frame 0, and the image is of a later frame.
+    std::string pointer;  // It tells passes of one name apart.
+    bool is_start;        // This is frame 0, and the image is of a later frame.
     bool runs_once;
-    const PassOutputs& outputs;            // All targets and buffers. The image is among them as "image".
-    const std::set<std::string>& written;  // Those whose contents are this pass's work, and the same in every run.
+    const PassOutputs& outputs;                    // All targets and buffers. The image is among them as "image".
+    std::map<std::string, std::set<int>> written;  // Those whose contents are this pass's work, with their mip levels.
+    std::set<std::string> unordered;               // Those of them that depend on the order of its invocations.
+    std::set<std::string> read;                    // Those whose earlier contents affect them.
 };
 
 // Is shown the results of the passes and effects, in their order.

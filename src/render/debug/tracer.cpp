@@ -17,12 +17,6 @@ std::size_t first_word_of_log(int number) {
 
 }  // namespace
 
-bool Focus::includes(glsl::Stage stage) const {
-    return kind == Kind::everything || kind == (stage == glsl::Stage::fragment ? Kind::pixel
-                                                : stage == glsl::Stage::vertex ? Kind::vertex
-                                                                               : Kind::invocation);
-}
-
 std::string Trace::invocation_text() const {
     switch (stage) {
     case glsl::Stage::vertex:
@@ -38,26 +32,47 @@ std::string Trace::invocation_text() const {
 }
 
 bool Tracer::probes_stage(glsl::Stage stage) const {
-    if (only_call) return stage == plan.operation.stage;
+    if (explained) return true;
     // A watch in a stage of primitives may give their number as a vertex's.
     const bool has_primitives = stage > glsl::Stage::vertex && stage < glsl::Stage::fragment;
-    return focus_.includes(stage) || (has_primitives && focus_.kind == Focus::Kind::vertex && !plan.watches.empty());
+    return focus.includes(stage) || (has_primitives && focus.kind == Focus::Kind::vertex && !plan.watches.empty());
 }
 
 bool Tracer::wants(const UserCall& call) const {
     if (only_call) return call_number() == only_call;
-    return !pass.earlier_frame && call.is_main_view && focus_.includes(pass);
+    return !pass.earlier_frame && call.is_main_view && focus.includes(pass);
+}
+
+void Tracer::check_range(const Probing& probing, glm::ivec3 id) {
+    const glm::ivec3 size = probing.call.size;
+    const std::string place = place_text({}, probing.only_pixel ? wanted_slice() : -1);
+    if (probing.draw == nullptr && glm::any(glm::greaterThanEqual(id, size)))
+        misses.try_emplace(pass.name, fmt::format("({}, {}, {}) is outside the {}x{}x{} invocations of {}", id.x, id.y,
+                                                  id.z, size.x, size.y, size.z, place));
+    else if (probing.only_pixel && pass.has_own_texels && (id.x >= size.x || id.y >= size.y))
+        misses.try_emplace(
+            pass.name, fmt::format("({}, {}) is outside the {}x{} target of {}", id.x, id.y, size.x, size.y, place));
+    else if (!probing.only_pixel || pass.has_own_texels ||
+             (focus.id.x < eye.x + eye.width && focus.id.y < eye.y + eye.height))
+        is_within_a_call = true;
 }
 
 gl::Buffer Tracer::prepare(Probing& probing) {
-    glm::ivec3 id = focus_.id;
-    if (focus_.kind == Focus::Kind::pixel) {
-        probing.only_pixel = only_call ? glm::ivec2(id) : texel_for(id, probing.call);
+    glm::ivec3 id = focus.id;
+    if (focus.kind == Focus::Kind::pixel) {
+        probing.only_pixel = explained ? glm::ivec2(id) : texel_for(id, probing.call);
         // No fragment lies so far out, and a negative number would match them all.
         id = {glm::mix(*probing.only_pixel, glm::ivec2(1 << 30), glm::lessThan(*probing.only_pixel, glm::ivec2(0))),
-              -1};
+              explained ? id.z : wanted_slice()};
     }
+    if (probing.draw == nullptr && pass.is_layered && (focus.part.x >= 0 || focus.part.y >= 0)) id.z = wanted_slice();
+    check_range(probing, id);
     set_wanted_id(probing.header, id);
+    for (const glsl::Site& site : probing.probed.sites)
+        if (explained && site.stage == explained->stage && site.first == explained->first &&
+            site.last == explained->last)
+            explained_site_ = int(&site - probing.probed.sites.data()) + 1;
+    probing.header[glsl::probe_header::explained_site] = explained_site_;
     if (!buffer_) buffer_ = gl::Buffer::uninitialized(4 * first_word_of_log(glsl::probe_log::most));
     return buffer_;
 }
@@ -67,7 +82,6 @@ Trace Tracer::read_trace(const Probing& probing, std::span<const std::int32_t> w
     const auto real = [&](int word) { return std::bit_cast<float>(words[word]); };
     Trace trace{.pass = pass.name,
                 .object = probing.call.object,
-                .place = place_text(probing.call),
                 .stage = glsl::Stage(words[log::stage_and_flags] % log::is_discarded),
                 .id = {words[log::id], words[log::id + 1], words[log::id + 2]},
                 .instance = words[log::instance],
@@ -75,6 +89,9 @@ Trace Tracer::read_trace(const Probing& probing, std::span<const std::int32_t> w
                 .is_back_face = (words[log::stage_and_flags] & log::is_back_face) != 0,
                 .is_discarded = (words[log::stage_and_flags] & log::is_discarded) != 0,
                 .is_cut_short = words[log::length] >= log::vectors - log::longest_entry};
+    const int slice = trace.stage == glsl::Stage::fragment ? trace.id.z : -1;
+    trace.place = place_text(probing.call, slice);
+    trace.part = part_record(slice);
     if (trace.stage == glsl::Stage::tess_evaluation)
         trace.tess_coord = {real(log::tess_coord), real(log::tess_coord + 1), real(log::tess_coord + 2)};
     for (std::size_t at = log::first_entry; at < words.size() / 4;
@@ -87,6 +104,15 @@ Trace Tracer::read_trace(const Probing& probing, std::span<const std::int32_t> w
         trace.entries.push_back({site.where, site.expression, code / 64, ProbedValue::decode(code % 64, bits)});
     }
     if (trace.is_cut_short) trace.entries.pop_back();  // It may lack its end.
+    if (!explained) return trace;
+
+    // Operations within the explained one have logged their own inputs too.
+    const std::vector<glsl::Site>& sites = probing.probed.sites;
+    const auto next =
+        std::find_if(sites.begin() + explained_site_, sites.end(), std::mem_fn(&glsl::Site::is_operation));
+    std::erase_if(trace.entries, [&](const Trace::Entry& entry) {
+        return entry.site < explained_site_ || entry.site > next - sites.begin();
+    });
     return trace;
 }
 
@@ -98,7 +124,7 @@ void Tracer::collect(const Probing& probing, const gl::Buffer& buffer) {
         const int length =
             std::clamp(read_words(buffer, first_word_of_log(i) + log::length, 1)[0], log::first_entry, log::vectors);
         const std::vector<std::int32_t> words = read_words(buffer, first_word_of_log(i), std::size_t{4} * length);
-        if (only_call && (words[log::stage_and_flags] & log::is_complete) == 0) continue;
+        if (explained && (words[log::stage_and_flags] & log::is_complete) == 0) continue;
         Trace trace = read_trace(probing, words);
 
         // A vertex may be shaded for each of its triangles, and a translucent surface may be drawn more than once.
@@ -106,13 +132,14 @@ void Tracer::collect(const Probing& probing, const gl::Buffer& buffer) {
         for (const Trace::Entry& entry : trace.entries) key += entry.expression + entry.value.text();
         if (!seen_logs_.insert(content_hash(key)).second) continue;
         const gl::Draw* draw = probing.draw;
-        if (probing.only_pixel && draw->target.depth && draw->depth.test &&
+        if (probing.only_pixel && draw != nullptr && draw->target.depth && draw->depth.test &&
             draw->target.depth.spec().layout != gl::TextureType::multisample)
-            depth_checks_.push_back(
-                {traces.size(),
-                 {.depth = draw->target.depth, .layer = draw->target.layer, .level = draw->target.level},
-                 framebuffer_position(*probing.only_pixel, probing),
-                 *draw->depth.test});
+            depth_checks_.push_back({traces.size(),
+                                     {.depth = draw->target.depth,
+                                      .layer = draw->target.layer.value_or(trace.id.z),
+                                      .level = draw->target.level},
+                                     framebuffer_position(*probing.only_pixel, probing),
+                                     *draw->depth.test});
         traces.push_back(std::move(trace));
     }
     if (only_call) throw InspectionOver{};

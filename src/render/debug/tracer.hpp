@@ -5,18 +5,6 @@
 
 namespace tintype {
 
-// Which invocations to look at.
-struct Focus {
-    enum class Kind { everything, pixel, vertex, invocation };
-
-    Kind kind = Kind::everything;
-    glm::ivec3 id{-1};   // A negative component matches any.
-    std::string pass{};  // If set, no other pass counts.
-
-    bool includes(glsl::Stage stage) const;
-    bool includes(const RunningPass& running) const { return pass.empty() || pass == running.name; }
-};
-
 // What one invocation of a shader has logged.
 struct Trace {
     struct Entry {
@@ -29,6 +17,7 @@ struct Trace {
     std::string pass{};
     std::string object{};
     std::string place{};  // See Inspector::place_text().
+    Json::Object part{};  // See Inspector::part_record().
     glsl::Stage stage{};
     glm::ivec3 id{0};
     int instance = 0;
@@ -46,12 +35,18 @@ struct Trace {
 // Gathers the logs of the chosen invocations in the last frame.
 class Tracer : public Inspector {
 public:
-    Tracer(glsl::ProbePlan probes, Focus focus) : Inspector(std::move(probes)), focus_(std::move(focus)) {}
+    Tracer(glsl::ProbePlan probes, Focus wanted) : Inspector(std::move(probes), std::move(wanted)) {}
 
-    std::optional<int> only_call;  // For `explain`. The focus is then in the target's own texels.
+    // For `explain`. The focus is then in the target's own texels, and the rendering ends with that call.
+    std::optional<glsl::Site> explained;
+    std::optional<int> only_call;
 
     std::vector<Trace> traces;
     std::int64_t unlogged = 0;  // Invocations past the limit for one call.
+
+    // A line for each pass whose own texels or invocations the focus lies beyond, and whether it lies within any call.
+    std::map<std::string, std::string> misses;
+    bool is_within_a_call = false;
 
     bool probes_stage(glsl::Stage stage) const override;
     bool needs_every_frame() const override { return only_call.has_value(); }
@@ -71,7 +66,9 @@ private:
     void collect(const Probing& probing, const gl::Buffer& buffer) override;
     Trace read_trace(const Probing& probing, std::span<const std::int32_t> words) const;
 
-    Focus focus_;
+    void check_range(const Probing& probing, glm::ivec3 id);
+
+    int explained_site_ = 0;
     gl::Buffer buffer_;
     std::set<std::string> seen_logs_;
     std::vector<DepthCheck> depth_checks_;

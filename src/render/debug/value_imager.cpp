@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 namespace tintype {
@@ -23,7 +24,8 @@ gl::Buffer ValueImager::prepare(Probing& probing) {
         test == gl::Compare::less || test == gl::Compare::less_equal         ? 1
         : test == gl::Compare::greater || test == gl::Compare::greater_equal ? -1
                                                                              : 0;
-    is_upside_down_ = draw == nullptr && !probing.probed.counts_y_down;
+    set_wanted_id(probing.header, {-1, -1, wanted_slice()});
+    is_upside_down_ = draw == nullptr && !probing.probed.counts_y_down && !pass.is_stored_upside_down;
     if (!buffer_ || size_ != glm::ivec2(probing.call.size)) {
         size_ = probing.call.size;
         buffer_ = gl::Buffer::zeros(
@@ -37,6 +39,10 @@ void ValueImager::end_run() {
     if (!buffer_) return;
     const std::vector<std::int32_t> words = read_words(std::exchange(buffer_, {}), glsl::probe_header::size,
                                                        std::size_t{layout::words} * size_.x * size_.y);
+    if (std::ranges::count(words, 0) == std::ssize(words)) return;
+    pass_name = pass.name;
+    place = place_text({}, wanted_slice());
+    part = part_record(wanted_slice());
     image = {size_.x, size_.y, glm::vec4(0)};
     has_value = {size_.x, size_.y, 0};
     for (std::size_t i = 0; i < image.count(); ++i) {

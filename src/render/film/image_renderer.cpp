@@ -55,6 +55,10 @@ public:
     }
 
     Rendering render(int tile_side) {
+        if (request_.shown_objects) {
+            render_shown_objects();
+            return std::move(result_);
+        }
         if (scene_.camera.is_panorama()) {
             render_panorama();
             return std::move(result_);
@@ -116,6 +120,14 @@ private:
     ImageF integrate(const SubView& sub_view, Rect region) {
         return sample_loop_.integrate(sub_view, region,
                                       [&](double done) { request_.progress((steps_done_ += done) / steps_); });
+    }
+
+    void render_shown_objects() {
+        auto& [instances, snapshot] = result_.parts;
+        snapshot = passes_->shown_snapshot();
+        if (snapshot.instances.empty()) return;
+        const View view = centre_view(eyes_of(scene_, size_)[0].sub_view, {0, 0, size_.x, size_.y});
+        instances = render_aovs(gpu_, *resources_.builder.build(snapshot, world_.viewpoint(), size_.y), view).instance;
     }
 
     void render_panorama() {

@@ -42,6 +42,13 @@ ScenePasses::~ScenePasses() {
     image_resources_.builder.run_passes = nullptr;
 }
 
+SceneSnapshot ScenePasses::shown_snapshot() const {
+    SceneSnapshot snapshot = world_.snapshot();
+    const std::set<const Object*> shown = runner_.shown_objects(snapshot);
+    std::erase_if(snapshot.instances, [&](const MeshInstance& instance) { return !shown.contains(instance.object); });
+    return snapshot;
+}
+
 double ScenePasses::earliest_time() const {
     return world_.scene().time - world_.scene().camera.shutter / 2;
 }

@@ -24,6 +24,9 @@ public:
 
     bool draws_image() const { return runner_.draws_image(); }
 
+    // The scene without the objects that the passes leave out of the image.
+    SceneSnapshot shown_snapshot() const;
+
     // The mean of the image's samples, as the passes wrote them.
     ShaderValues image(const std::function<void(int)>& on_samples);
 

@@ -54,9 +54,7 @@ CompiledPass::CompiledPass(const UserPass& settings, const Pipeline& pipeline, c
                            glm::ivec2 image_size, bool prefers_vulkan, bool is_effect)
     : pass(settings), program(compile_pass(settings, resources, prefers_vulkan)) {
     if (!pass.is_compute()) {
-        const bool chooses_layer =
-            program && glsl::count_word(program->interface()->text(), "gl_Layer") >
-                           glsl::count_word(program->interface()->text_of(glsl::Stage::fragment), "gl_Layer");
+        const bool chooses_layer = program && program->chooses_layer();
         layout =
             lay_out(pass, pipeline, image_size, !program || is_effect || !program->outputs().empty(), chooses_layer);
         find_output_access();

@@ -1,22 +1,22 @@
 #include "render/pipeline/inspected_run.hpp"
 
-#include "base/text.hpp"
+#include "render/pipeline/pipeline_resources.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
 
 namespace tintype {
 namespace {
 
-std::string part_text(const CompiledPass& compiled, InspectedRun::Part part) {
-    const PassLayout& layout = compiled.layout;
-    const int faces = layout.draws_a_cube() ? 6 : 1;
-    std::vector<std::string> words;
-    if (compiled.pass.repeat > 1) words.push_back(fmt::format("repeat {}", part.repeat));
-    if (layout.levels.size() > 1) words.push_back(fmt::format("level {}", part.level));
-    if (layout.layers[0] && layout.spec.layers > faces) words.push_back(fmt::format("layer {}", part.slice / faces));
-    if (layout.layers[0] && faces > 1)
-        words.push_back(fmt::format("face {}{}", "+-"[part.slice % 2], "xyz"[part.slice % 6 / 2]));
-    return join(words, ", ");
+// A compute pass is taken to draw the first image that it writes.
+PassLayout inspected_layout(const CompiledPass& compiled, const PipelineState& state) {
+    const auto image = std::ranges::find_if(compiled.images, &CompiledPass::Image::is_written);
+    if (!compiled.pass.is_compute() || image == compiled.images.end()) return compiled.layout;
+    const ImageBinding& binding = image->binding;
+    PassLayout layout{.colors = {binding.target.reference()},
+                      .spec = texture_spec(find_target(state.pipeline, binding.target), state.host.image_size),
+                      .levels = {binding.level.value_or(0)}};
+    if (layout.spec.layers > 1) layout.layers = {binding.layer};
+    return layout;
 }
 
 }  // namespace
@@ -26,17 +26,24 @@ InspectedRun::InspectedRun(Inspector* inspector, const PipelineState& state, con
     : inspector_(inspector) {
     if (inspector == nullptr) return;
     outer_ = inspector->pass;
-    const PassLayout& layout = compiled.layout;
+    const PassLayout layout = inspected_layout(compiled, state);
+    if (compiled.pass.is_compute()) part = {part.repeat, layout.levels[0], layout.layers[0].value_or(0)};
     const UserTarget* target = first_target(layout, state.pipeline);
+    const int faces = layout.draws_a_cube() ? 6 : 1, first_slice = layout.layers[0].value_or(0);
     RunningPass& running = inspector->pass;
     running = {.name = state.host.label_of(compiled.pass),
                // A pass that runs once has no later frame in which to be seen.
                .earlier_frame = compiled.pass.once ? std::nullopt : state.earlier_frame,
+               .runs_once = compiled.pass.once,
                .feeds_later_shaders = outer_.feeds_later_shaders || !layout.draws_image() ||
                                       &compiled.pass != &state.pipeline.passes.back(),
-               .part = part_text(compiled, part),
-               .has_own_texels =
-                   target != nullptr && target->size && target->size != state.host.image_size && !settings.viewport,
+               .repeat = compiled.pass.repeat > 1 ? std::optional(part.repeat) : std::nullopt,
+               .part = {part.slice % faces, part.slice / faces, part.level},
+               .first_part = {first_slice % faces, first_slice / faces, layout.levels[0]},
+               .part_counts = {faces, std::max(layout.spec.size_at(part.level).z / faces, 1), layout.spec.levels},
+               .is_layered = !layout.layers[0],
+               .has_own_texels = target != nullptr && target->size && !settings.viewport &&
+                                 (target->size != state.host.image_size || part.level > 0 || faces > 1),
                .is_stored_upside_down = layout.draws_a_cube() || (target != nullptr && target->is_top_down)};
     if (const auto& box = settings.viewport; box && target != nullptr && target->size) {
         const bool is_top_down = running.is_stored_upside_down || compiled.is_top_down();

@@ -39,7 +39,9 @@ void PassAttachments::start_image() {
     state_.outputs.textures[image_target] = StoredTexture(gpu().scratch({.size = state_.host.image_size}));
     const bool is_covered =
         compiled_.replaces_color(pass_) && (pass_.draws != DrawKind::screen || !pass_.has(glsl::Stage::vertex));
-    if (!is_covered) fill_with_background(state_.outputs.textures.at(image_target).get(), false);
+    // An inspector may draw only one pixel.
+    if (!is_covered || state_.host.resources.state.inspector != nullptr)
+        fill_with_background(state_.outputs.textures.at(image_target).get(), false);
 }
 
 void PassAttachments::start_image_depth() {

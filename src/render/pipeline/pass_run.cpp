@@ -308,11 +308,11 @@ private:
         const gl::Bindings fed = inputs_->feed(program, built_ins, {&given_});
         if (is_rehearsal()) return record({&fed});
         const UserCall call{.size = groups * program.work_group};
-        if (inspector() == nullptr || !inspector()->take(call) || !compiled_.program->probed().program)
-            return gpu_.device().dispatch(program, {&given_, &fed}, groups);
-        const ProbedProgram& probed = compiled_.program->probed();
-        const gl::Bindings more = inputs_->feed_probes(*probed.program, built_ins, {&given_, &fed});
-        inspector()->dispatch(gpu_.device(), {&given_, &fed, &more}, groups, probed, call);
+        const auto with_probes = [&]() -> const ProbedProgram& { return compiled_.program->probed(); };
+        const ProbedProgram* probed = inspector() != nullptr ? inspector()->take(call, with_probes) : nullptr;
+        if (probed == nullptr) return gpu_.device().dispatch(program, {&given_, &fed}, groups);
+        const gl::Bindings more = inputs_->feed_probes(*probed->program, built_ins, {&given_, &fed});
+        inspector()->dispatch(gpu_.device(), {&given_, &fed, &more}, groups, *probed, call);
     }
 
     void record(const std::vector<const gl::Bindings*>& all_bindings) const {

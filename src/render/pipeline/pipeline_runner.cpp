@@ -4,12 +4,14 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "render/debug/pass_observer.hpp"
+#include "render/pipeline/pass_view.hpp"
 #include "render/pipeline/pipeline_resources.hpp"
 #include "scene/format/read_scene.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace tintype {
 
@@ -112,11 +114,14 @@ std::string PipelineRunner::rehearse(const PipelineFrame& last, const std::vecto
 }
 
 void PipelineRunner::run_earlier_frames(const PipelineFrame& last, int last_frame, int kept_frame) {
-    // Coverage may skip only the frames that it has seen itself.
+    // Coverage may skip only the frames that it has seen itself, and replaced values must reach no other rendering.
     const Inspector* inspector = host_.resources.state.inspector;
-    const std::string key = content_hash(sequence_key_ + rehearse(last, history_.in_first_frame) +
-                                         (inspector != nullptr ? "inspected" : ""));
     const bool may_skip = inspector == nullptr || !inspector->needs_every_frame();
+    const char* kind = inspector == nullptr                                                       ? ""
+                       : inspector->plan.mode == glsl::ProbeMode::coverage                        ? "covered"
+                       : inspector->plan.mode == glsl::ProbeMode::replace_non_finite && !may_skip ? "replaced"
+                                                                                                  : "inspected";
+    const std::string key = content_hash(sequence_key_ + rehearse(last, history_.in_first_frame) + kind);
     if (!history_.has_feedback()) std::tie(last_frame, kept_frame) = std::pair(1, 0);
     int frame = 0;
     if (const Checkpoint* checkpoint = checkpoints_.find(key);
@@ -164,12 +169,52 @@ void PipelineRunner::run_frame(int number, const PipelineFrame& last, bool is_la
 void PipelineRunner::show_to_observer(const CompiledPass& compiled, bool is_start) const {
     PassObserver* observer = host_.resources.state.observer;
     if (observer == nullptr) return;
-    std::set<std::string> written = compiled.access.writes;
-    if (compiled.layout.draws_image()) written.insert(image_target);
-    // What atomic operations store depends on the order of the invocations.
-    if (compiled.program && compiled.program->interface()->text().find("tomic") != std::string::npos)
-        for (const std::string& name : compiled.access.stores) written.erase(name);
-    observer->after_pass({host_.label_of(compiled.pass), is_start, compiled.pass.once, state_.outputs, written});
+    const PassLayout& layout = compiled.layout;
+    PassResult result{host_.label_of(compiled.pass),
+                      compiled.pass.location().pointer,
+                      is_start,
+                      compiled.pass.once,
+                      state_.outputs,
+                      {},
+                      {},
+                      compiled.access.reads};
+    for (const std::string& name : compiled.access.writes) {
+        std::set<int>& levels = result.written[name] = {0};
+        if (name == layout.depth || std::ranges::count(layout.colors, name) > 0)
+            for (const int level : layout.levels)
+                if (level < state_.outputs.textures.at(name).spec().levels) levels.insert(level);
+    }
+    for (const CompiledPass::Image& image : compiled.images)
+        if (image.is_written) result.written[image.binding.target.reference()].insert(image.binding.level.value_or(0));
+    if (layout.draws_image()) result.written[image_target] = {0};
+    // The clip planes follow the whole scene, so the image's depth counts only for a pass that makes nothing else.
+    if (layout.depth == image_depth_target && state_.outputs.textures.contains(image_depth_target)) {
+        result.read.insert(image_depth_target);
+        if (!layout.draws_image() || !glm::any(compiled.pass.state.color_mask))
+            result.written[image_depth_target] = {0};
+    }
+    if (compiled.program && glsl::depends_on_order(compiled.program->interface()->text()))
+        result.unordered = compiled.access.stores;
+    observer->after_pass(result);
+}
+
+std::set<const Object*> PipelineRunner::shown_objects(const SceneSnapshot& snapshot) const {
+    std::set<const Object*> objects;
+    std::set<std::string> wanted;
+    for (const CompiledPass& compiled : std::views::reverse(passes_)) {
+        const UserPass& pass = compiled.pass;
+        const auto is_wanted = [&](const std::string& name) { return wanted.contains(name); };
+        if (!compiled.layout.draws_image() && std::ranges::none_of(compiled.access.writes, is_wanted)) continue;
+        wanted.insert(compiled.access.reads.begin(), compiled.access.reads.end());
+        if (compiled.access.inputs.contains("@render"))
+            for (const MeshInstance& instance : snapshot.instances) objects.insert(instance.object);
+        if (pass.draws != DrawKind::objects) continue;
+        if (!pass.camera && pass.camera_light.name.empty() && !pass.viewport && !compiled.layout.draws_a_cube())
+            for (const MeshInstance* instance : drawn_instances(pass, snapshot)) objects.insert(instance->object);
+        else if (compiled.layout.draws_image())
+            return {};
+    }
+    return objects;
 }
 
 PipelineResult PipelineRunner::run_last_frame(const PipelineFrame& last, bool with_once) {

@@ -27,6 +27,10 @@ public:
 
     bool draws_image() const;
 
+    // The objects that the image shows where the scene's camera sees them. There are none if it shows any from
+    // elsewhere.
+    std::set<const Object*> shown_objects(const SceneSnapshot& snapshot) const;
+
     // Runs through the frame of `last`. No later call of this job goes back before `earliest_time`.
     PipelineResult run(const PipelineFrame& last, double earliest_time);
 

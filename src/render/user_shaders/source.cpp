@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 namespace tintype {
@@ -61,10 +62,16 @@ StageEditor probe_adder(Inspector& inspector, ProbedProgram& probed) {
         for (const char* word : {"buffer", "imageStore", "atomic_uint"})
             probed.has_side_effects = probed.has_side_effects || glsl::has_word(code, word);
         probed.has_side_effects = probed.has_side_effects || code.find("imageAtomic") != std::string::npos;
+        const auto is_users = [](const FileData& file) { return !file.name.starts_with("<tintype>"); };
+        if (std::ranges::any_of(shader.text.files(), is_users)) probed.stages.insert(shader.dialect.stage);
         probed.counts_y_down =
             probed.counts_y_down || shader.dialect.is_vulkan || glsl::has_word(code, "origin_upper_left");
         if (!inspector.probes_stage(shader.dialect.stage)) return shader.text;
-        return glsl::instrument(shader, inspector.plan, probed.sites).value_or(shader.text);
+        // OpenGL ES lets a fragment read its layer from version 3.2 on.
+        glsl::ShaderToProbe own = shader;
+        const std::string& version = shader.dialect.version;
+        own.dialect.is_layered = probed.is_layered && (!glsl::is_es(version) || version >= "320");
+        return glsl::instrument(own, inspector.plan, probed.sites).value_or(shader.text);
     };
 }
 

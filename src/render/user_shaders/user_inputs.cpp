@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 namespace tintype {
 namespace {
@@ -308,11 +309,16 @@ void UserInputs::draw(const gl::Draw& draw, const BuiltInUniforms& built_ins, co
                       const std::function<const ProbedProgram&()>& probed) const {
     Inspector*& inspector = resources_.state.inspector;
     gl::Device& device = resources_.gpu.device();
-    if (inspector == nullptr || !inspector->take(call) || !probed().program) return device.draw(draw);
-    inspector->draw(device, draw, probed(), feed_probes(*probed().program, built_ins, draw.bindings), call);
-    if (inspector->follower() == nullptr) return;
-    inspector = inspector->follower();
-    inspector->draw(device, draw, probed(), feed_probes(*probed().program, built_ins, draw.bindings), call);
+    if (inspector == nullptr || inspector->take(call, probed) == nullptr) return device.draw(draw);
+    // The job's inspector decides which probes a program gets.
+    const auto draw_with = [&](Inspector& any) {
+        Inspector* own = std::exchange(inspector, &any);
+        if (const ProbedProgram& program = probed(); program.program)
+            any.draw(device, draw, program, feed_probes(*program.program, built_ins, draw.bindings), call);
+        inspector = own;
+    };
+    draw_with(*inspector);
+    inspector->follow_up(draw_with);
 }
 
 }  // namespace tintype

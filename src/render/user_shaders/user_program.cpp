@@ -164,9 +164,18 @@ void UserProgram::check_vulkan_keys(const ShaderInputs& inputs) const {
                                         suggest(constant.key, {known.begin(), known.end()})));
 }
 
+bool UserProgram::chooses_layer() const {
+    return glsl::count_word(interface_->text(), "gl_Layer") >
+           glsl::count_word(interface_->text_of(Stage::fragment), "gl_Layer");
+}
+
 // A link error has no line, so it is reported at the scene's key, with the names of the files.
 Failure UserProgram::with_location(const Failure& failure) const {
     Diagnostics errors = failure.diagnostics();
+    for (const auto& [stage, text] : written_)
+        if (errors[0].where.file.empty() && !text.spirv && !glsl::has_word(text.body.text(), "main"))
+            return bad_file(text.name, "the shader has no main()",
+                            "to test a library, #include it from a shader; `tintype check` compiles one alone");
     for (Diagnostic& error : errors) {
         if (!error.where.file.empty()) continue;
         std::vector<std::string> files;
@@ -197,11 +206,17 @@ const gl::Program& UserProgram::capturing_positions() {
 }
 
 const ProbedProgram& UserProgram::probed(const FragmentEpilogue& epilogue) const {
-    const std::string key = key_of(epilogue) + std::to_string(int(state_.inspector->plan.mode));
+    const glsl::ProbePlan& plan = state_.inspector->plan;
+    std::string key = key_of(epilogue) + std::to_string(int(plan.mode));
+    for (const glsl::Site& operation : plan.operations)
+        key += fmt::format(" {} {} {}", int(operation.stage), operation.first, operation.last);
     if (const auto known = probed_.find(key); known != probed_.end()) return known->second;
     ProbedProgram probed{.counts_y_down = is_vulkan(),
                          .has_side_effects =
-                             is_vulkan() && (!as_written_->storage_blocks.empty() || mentions("imageStore"))};
+                             is_vulkan() && (!as_written_->storage_blocks.empty() || mentions("imageStore")),
+                         .is_layered = chooses_layer()};
+    for (const auto& [stage, text] : written_)
+        if (text.spirv) probed.spirv_files[stage] = text.name;
     const auto failure = bad_input_of([&] {
         Stages stages = stages_;
         ShaderInterface unused;

@@ -36,6 +36,7 @@ public:
     bool is_vulkan() const { return interface_->is_vulkan(); }
     bool has(glsl::Stage stage) const { return written_.contains(stage); }
     bool mentions(const std::string& word) const { return interface_->mentions(word); }
+    bool chooses_layer() const;  // A stage before the fragment shader writes gl_Layer.
 
     // Those that the fragment shader writes, by location.
     const std::vector<ColorOutput>& outputs() const { return outputs_; }
