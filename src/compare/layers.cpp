@@ -1,11 +1,10 @@
 #include "compare/layers.hpp"
 
 #include "base/diagnostics.hpp"
-#include "base/thread.hpp"
 #include "compare/difference_image.hpp"
+#include "compare/file_pair.hpp"
+#include "compare/frames.hpp"
 #include "compare/layer_content.hpp"
-#include "image/color_space.hpp"
-#include "image/decode.hpp"
 #include "image/exr.hpp"
 
 #include <fmt/core.h>
@@ -16,15 +15,6 @@ namespace tintype {
 namespace {
 
 using namespace comparing;
-
-// Reads both images at once.
-std::pair<AnyImage, AnyImage> read_both(auto read_expected, auto read_actual) {
-    AnyImage actual;
-    Thread reading([&] { actual = read_actual(); });
-    AnyImage expected = read_expected();
-    reading.wait();
-    return {std::move(expected), std::move(actual)};
-}
 
 // Which layer is reported. One whose pixels fail says more than one that is missing.
 int severity(const Comparison& comparison) {
@@ -65,19 +55,6 @@ ExrWindow enclosing(const ExrWindow& a, const ExrWindow& b) {
     return {corner, glm::max(a.corner + a.size, b.corner + b.size) - corner};
 }
 
-// A rectangle of the display window, as it lies in an image of `size` pixels that covers `window`. Rounds outward.
-Rect rect_in(const ExrWindow& window, glm::ivec2 size, Rect rect) {
-    if (rect.width <= 0 || rect.height <= 0) return {};
-    const auto place = [&](glm::dvec2 point) {
-        const glm::dvec2 scaled = (point - glm::dvec2(window.corner)) * (glm::dvec2(size) / glm::dvec2(window.size));
-        return glm::clamp(scaled, glm::dvec2(0), glm::dvec2(size));
-    };
-    const glm::dvec2 corner(rect.x, rect.y);
-    const glm::ivec2 low = glm::floor(place(corner));
-    const glm::ivec2 high = glm::ceil(place(corner + glm::dvec2(rect.width, rect.height)));
-    return {low.x, low.y, high.x - low.x, high.y - low.y};
-}
-
 class ExrPair {
 public:
     ExrPair(const EncodedImage& expected, const EncodedImage& actual, const CompareOptions& options, Results& results)
@@ -110,14 +87,14 @@ public:
 private:
     bool has_one_size() const { return expected_.display_size() == actual_.display_size(); }
 
-    static ImageF read_window(ExrFile& file, const ExrLayer& layer, Content content, const ExrWindow& window) {
+    static AnyImage read_window(ExrFile& file, const ExrLayer& layer, Content content, const ExrWindow& window) {
         return crop_or_pad_to_window(read_as(content, file, layer, {}), file, layer, window);
     }
 
     CompareOptions options_for(Content content, const ExrWindow& window, glm::ivec2 size) const {
         CompareOptions options = options_;
         options.content = content;
-        for (Rect& rect : options.ignore) rect = rect_in(window, size, rect);
+        for (Rect& rect : options.ignore) rect = scaled_rect(rect, window.corner, window.size, size);
         return options;
     }
 
@@ -168,8 +145,8 @@ private:
         const std::vector<glm::ivec2> actual_levels = actual_.mip_levels(after.part);
         for (const glm::ivec2 level : expected_.mip_levels(before.part)) {
             if (std::ranges::find(actual_levels, level) == actual_levels.end()) continue;
-            const auto [expected, actual] = read_both([&] { return read_as(content, expected_, before, level); },
-                                                      [&] { return read_as(content, actual_, after, level); });
+            const auto [expected, actual] = read_both([&] { return AnyImage(read_as(content, expected_, before, level)); },
+                                                      [&] { return AnyImage(read_as(content, actual_, after, level)); });
             const CompareOptions options = options_for(content, data, size_of(expected));
             if (ignores_every_pixel(size_of(expected), options.ignore)) continue;
             results_.add(fmt::format("{} (level {}, {})", before.name, level.x, level.y),
@@ -183,12 +160,11 @@ private:
     Results& results_;
 };
 
-// Sets `name` if the picture is one of several layers.
-AnyImage read_picture(const EncodedImage& image, std::string& name) {
-    if (!is_exr(image.bytes)) return decode_image(image.bytes, image.name);
+// Empty unless the file is an OpenEXR file with several layers.
+std::string beauty_name(const EncodedImage& image) {
+    if (!is_exr(image.bytes)) return {};
     const ExrFile file(image.bytes, image.name);
-    if (layers_of(file).size() > 1) name = beauty_layer(file).name;
-    return decode_premultiplied_exr(image.bytes, image.name);
+    return layers_of(file).size() > 1 ? beauty_layer(file).name : "";
 }
 
 }  // namespace
@@ -197,23 +173,16 @@ FileComparison compare_encoded(const EncodedImage& expected, const EncodedImage&
                                DrawDifference draw) {
     CompareOptions file_options = options;
     file_options.premultiplied = is_exr(expected.bytes) || is_exr(actual.bytes);
-    Results results(draw);
     if (is_exr(expected.bytes) && is_exr(actual.bytes)) {
+        Results results(draw);
         ExrPair(expected, actual, file_options, results).compare_layers();
         FileComparison comparison = results.take();
         if (comparison.layers.size() == 1) comparison.layers[0].name.clear();
         return comparison;
     }
-    std::string name;  // At most one of the two threads sets it.
-    auto [before, after] =
-        read_both([&] { return read_picture(expected, name); }, [&] { return read_picture(actual, name); });
-    // Converting may clip colours, so two files of one colour space are compared as they are stored.
-    if (stated_color_space(expected.bytes) != stated_color_space(actual.bytes)) {
-        apply_color_space(before, expected.bytes);
-        apply_color_space(after, actual.bytes);
-    }
-    results.add(name, compare(before, after, file_options), before, after, file_options);
-    return results.take();
+    FileComparison comparison = compare_frames(expected, actual, file_options, draw);
+    comparison.layers[0].name = beauty_name(expected) + beauty_name(actual);
+    return comparison;
 }
 
 }  // namespace tintype

@@ -2,6 +2,7 @@
 
 #include "compare/compare.hpp"
 
+#include <optional>
 #include <string>
 
 namespace tintype {
@@ -16,23 +17,33 @@ struct LayerComparison {
     Comparison comparison;
 };
 
+struct ReportedFrame {
+    int index = 0;     // From 0.
+    std::string name;  // Such as "frame 2 (page 3)".
+};
+
 struct FileComparison {
     std::vector<LayerComparison> layers;  // The beauty layer first. `changed` is left empty.
     std::size_t reported = 0;             // The first layer that fails, or else the first that differs, or else 0.
     Image8 difference;                    // Of that layer, if it was asked for.
+
+    // If either file has several frames, pages or surfaces: the one that the layer's comparison is of, chosen likewise.
+    std::optional<ReportedFrame> frame;
+    int frames = 1;      // How many were read from the longer file. Reading stops at a failure.
+    std::string timing;  // What is wrong, if Rule::timing failed.
 
     const Comparison& comparison() const { return layers[reported].comparison; }
 };
 
 enum class DrawDifference { never, on_failure, always };
 
-// Compares two files of any formats. Of two OpenEXR files it compares every layer, one pair at a time; against another
+// Compares two files of any formats, with all their frames or pages. Of two OpenEXR files it compares every layer, one pair at a time; against another
 // format, an OpenEXR file stands for its beauty layer. `options.content` is that of the unnamed layer, and the
 // others' follows from their names and types. Throws bad input for a file that cannot be read.
 FileComparison compare_encoded(const EncodedImage& expected, const EncodedImage& actual, const CompareOptions& options,
                                DrawDifference draw);
 
-// One line for people, which names the layers that differ.
+// One line for people, which names the layers or the frame that differ.
 std::string summarize(const FileComparison& comparison);
 
 }  // namespace tintype

@@ -9,7 +9,7 @@
 namespace tintype::comparing {
 namespace {
 
-constexpr int rule_count = int(Rule::sharpness) + 1;
+constexpr int rule_count = int(Rule::spot) + 1;
 
 // The failing pixels of one cell. Each is counted under the first rule that fails it.
 struct CellFailure {

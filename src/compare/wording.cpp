@@ -8,8 +8,10 @@ namespace tintype {
 
 std::string_view name(Rule rule) {
     switch (rule) {
+    case Rule::timing: return "timing";
     case Rule::size: return "size";
     case Rule::layer: return "layer";
+    case Rule::frame: return "frame";
     case Rule::non_finite: return "non_finite";
     case Rule::exact: return "exact";
     case Rule::strict: return "strict";
@@ -20,14 +22,17 @@ std::string_view name(Rule rule) {
     case Rule::moved: return "moved";
     case Rule::width: return "width";
     case Rule::sharpness: return "sharpness";
+    case Rule::spot: return "spot";
     }
     return {};
 }
 
 std::string_view meaning(Rule rule) {
     switch (rule) {
+    case Rule::timing: return "the frames are shown at other times";
     case Rule::size: return "the sizes differ";
     case Rule::layer: return "a layer is in one file only";
+    case Rule::frame: return "a frame is in one file only";
     case Rule::non_finite: return "a NaN or infinity is in one image only";
     case Rule::exact: return "pixels are not exactly equal";
     case Rule::strict: return "pixels are more than 2 levels off";
@@ -38,12 +43,13 @@ std::string_view meaning(Rule rule) {
     case Rule::moved: return "edges moved";
     case Rule::width: return "thin lines became wider or narrower";
     case Rule::sharpness: return "edges became harder or softer";
+    case Rule::spot: return "a small detail changed its shape";
     }
     return {};
 }
 
 std::string summarize(const Comparison& comparison) {
-    if (!comparison.same() && comparison.tripped.front() == Rule::layer)
+    if (!comparison.same() && (comparison.tripped.front() == Rule::layer || comparison.tripped.front() == Rule::frame))
         return fmt::format("missing from the {} image", comparison.actual_size.x == 0 ? "actual" : "expected");
     if (comparison.expected_size != comparison.actual_size) {
         return fmt::format("{}: expected {}x{}, got {}x{}", name(Rule::size), comparison.expected_size.x,
@@ -68,8 +74,14 @@ std::string summarize(const Comparison& comparison) {
 }
 
 std::string summarize(const FileComparison& comparison) {
-    const auto& [layers, reported, difference] = comparison;
-    const LayerComparison& shown = layers[reported];
+    const std::vector<LayerComparison>& layers = comparison.layers;
+    const LayerComparison& shown = layers[comparison.reported];
+    if (comparison.frame) {
+        if (shown.comparison.same() && shown.comparison.differing_pixels == 0)
+            return comparison.frames > 1 ? "identical in all " + counted(comparison.frames, "frame") : "identical";
+        return fmt::format("{}: {}", comparison.frame->name,
+                           comparison.timing.empty() ? summarize(shown.comparison) : "timing: " + comparison.timing);
+    }
     if (shown.name.empty()) return summarize(shown.comparison);
     if (layers.size() > 1 && shown.comparison.same() && shown.comparison.differing_pixels == 0)
         return "identical in all " + counted(std::ssize(layers), "layer");

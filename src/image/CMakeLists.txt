@@ -1,5 +1,6 @@
 pkg_check_modules(lcms REQUIRED IMPORTED_TARGET lcms2)
 pkg_check_modules(tiff REQUIRED IMPORTED_TARGET libtiff-4)
+pkg_check_modules(webp_demux REQUIRED IMPORTED_TARGET libwebpdemux)
 pkg_check_modules(webp_mux REQUIRED IMPORTED_TARGET libwebpmux)
 find_library(squish_library squish REQUIRED)
 find_package(GIF REQUIRED)
@@ -8,13 +9,13 @@ configure_file(label_font.cpp.in label_font.cpp @ONLY)
 
 tintype_library(image
     SOURCES bc7.cpp color_space.cpp dds.cpp decode.cpp exr.cpp exr_file.cpp exr_layers.cpp orientation.cpp own_layout.cpp
-            png_chunks.cpp primaries.cpp radiance.cpp tiff.cpp trailing_note.cpp volume.cpp webp.cpp
-            ${CMAKE_CURRENT_BINARY_DIR}/label_font.cpp
-    HOT color.cpp convert.cpp fast_png.cpp gif.cpp jpeg.cpp palette.cpp png.cpp sheet.cpp stb_image.cpp test_card.cpp
-        texels.cpp
+            png_chunks.cpp primaries.cpp radiance.cpp subimages.cpp tiff.cpp trailing_note.cpp volume.cpp webp.cpp
+            webp_chunks.cpp webp_reader.cpp ${CMAKE_CURRENT_BINARY_DIR}/label_font.cpp
+    HOT apng_reader.cpp cicp.cpp color.cpp convert.cpp fast_png.cpp gif.cpp gif_reader.cpp jpeg.cpp palette.cpp png.cpp
+        sheet.cpp stb_image.cpp test_card.cpp texels.cpp
     PUBLIC tintype_base
     PRIVATE stb PkgConfig::deflate PkgConfig::exif PkgConfig::lcms PkgConfig::tiff PkgConfig::webp OpenEXR::OpenEXR
-            PkgConfig::webp_mux GIF::GIF ${squish_library})
+            PkgConfig::webp_demux PkgConfig::webp_mux GIF::GIF ${squish_library})
 # These hold stb's implementations, which overflow and shift signed numbers on purpose.
 set_source_files_properties(jpeg.cpp png.cpp sheet.cpp stb_image.cpp PROPERTIES
     SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "-fno-sanitize=undefined,float-cast-overflow;-Wno-unused-function")

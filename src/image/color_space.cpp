@@ -1,15 +1,15 @@
 #include "image/color_space.hpp"
 
+#include "image/cicp.hpp"
 #include "image/exr.hpp"
 #include "image/exr_layers.hpp"
 #include "image/png_chunks.hpp"
 #include "image/radiance.hpp"
 #include "image/tiff.hpp"
+#include "image/webp_chunks.hpp"
 
 #include <lcms2.h>
 #include <libdeflate.h>
-
-#include <cstring>
 
 namespace tintype {
 namespace {
@@ -35,6 +35,8 @@ ImageColorSpace png_color_space(std::string_view bytes) {
     bool is_srgb = false;
     for (const auto& [type, data] : split_png_header(bytes)) {
         const auto number = [&data = data](int i) { return big_endian(data.substr(4 * std::size_t(i))) / 1e5; };
+        // A cICP chunk that is understood overrides all others.
+        if (const auto coded = type == "cICP" ? cicp_color_space(data) : std::nullopt) return *coded;
         if (type == "iCCP") space.icc_profile = inflated_profile(data);
         if (type == "sRGB") is_srgb = true;
         if (type == "gAMA" && data.size() == 4 && number(0) > 0 && std::abs(1 / number(0) - 2.2) > 0.05)
@@ -57,14 +59,6 @@ std::string jpeg_profile(std::string_view bytes) {
         bytes.remove_prefix(segment.size());
     }
     return profile;
-}
-
-// It is the chunk that follows VP8X.
-std::string webp_profile(std::string_view bytes) {
-    std::uint32_t size = 0;
-    if (bytes.size() < 38 || !bytes.substr(30).starts_with("ICCP")) return {};
-    std::memcpy(&size, &bytes[34], sizeof size);
-    return std::string(bytes.substr(38, size));
 }
 
 void convert_floats(ImageF& image, const ImageColorSpace& space) {
@@ -140,7 +134,7 @@ void convert_levels(Raster<glm::vec<4, Channel>>& image, const ImageColorSpace& 
 ImageColorSpace stated_color_space(std::string_view bytes) {
     if (is_png(bytes)) return png_color_space(bytes);
     if (bytes.starts_with("\xFF\xD8")) return {jpeg_profile(bytes)};
-    if (bytes.starts_with("RIFF")) return {webp_profile(bytes)};
+    if (is_webp(bytes)) return {std::string(find_webp_chunk(bytes, "ICCP"))};
     if (is_tiff(bytes)) return {tiff_icc_profile(bytes)};
     if (is_exr(bytes)) {
         const ExrFile file(bytes, "");
@@ -151,8 +145,12 @@ ImageColorSpace stated_color_space(std::string_view bytes) {
 }
 
 void apply_color_space(AnyImage& image, std::string_view bytes) {
-    const ImageColorSpace space = stated_color_space(bytes);
+    apply_color_space(image, stated_color_space(bytes));
+}
+
+void apply_color_space(AnyImage& image, const ImageColorSpace& space) {
     if (space == ImageColorSpace{}) return;
+    if (space.transfer != 0) return apply_cicp(image, space);
     if (auto* floats = std::get_if<ImageF>(&image)) convert_floats(*floats, space);
     if (auto* words = std::get_if<Image16>(&image)) convert_levels(*words, space);
     if (auto* levels = std::get_if<Image8>(&image)) convert_levels(*levels, space);

@@ -13,6 +13,8 @@ struct ImageColorSpace {
     std::optional<double> gamma{};  // The power that makes the values linear.
     Primaries primaries{};
     glm::dvec3 exposure{1};  // What floats have been multiplied by.
+    int transfer = 0;        // The number of a curve in ITU-T H.273, or 0. See cicp.hpp.
+    bool is_narrow_range = false;
 
     bool operator==(const ImageColorSpace&) const = default;
 };
@@ -22,5 +24,6 @@ ImageColorSpace stated_color_space(std::string_view bytes);
 
 // Converts the file's decoded image to the default colour space.
 void apply_color_space(AnyImage& image, std::string_view bytes);
+void apply_color_space(AnyImage& image, const ImageColorSpace& space);
 
 }  // namespace tintype

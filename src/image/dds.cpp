@@ -1,6 +1,7 @@
 #include "image/dds.hpp"
 
 #include "base/diagnostics.hpp"
+#include "base/text.hpp"
 #include "image/bc7.hpp"
 
 #include <fmt/core.h>
@@ -21,16 +22,53 @@ class DdsFile {
 public:
     DdsFile(std::string_view bytes, const std::string& name) : bytes_(bytes), name_(name) {}
 
-    glm::i64vec2 size() const { return {word(16), word(12)}; }
+    // Only size() works without this.
+    static DdsFile with_format(std::string_view bytes, const std::string& name) {
+        DdsFile file(bytes, name);
+        file.read_format();
+        return file;
+    }
 
-    AnyImage decode() {
-        read_format();
-        const glm::ivec2 extent = size();
-        if (format_ >= DdsFormat::bc1) return decode_blocks(extent);
+    glm::i64vec2 size() const { return {word(16), word(12)}; }
+    std::size_t data_bytes() const { return bytes_.size() - std::min(data_offset_, bytes_.size()); }
+
+    std::size_t surface_bytes(glm::ivec2 extent) const {
+        using enum DdsFormat;
+        if (format_ >= bc1) return std::size_t((extent.x + 3) / 4) * ((extent.y + 3) / 4) * block_bytes();
+        return std::size_t(extent.x) * extent.y * (format_ == masked ? pixel_bytes_ : format_ == halves ? 8 : 16);
+    }
+
+    int levels() const {
+        const auto longest = std::max({word(12), word(16), depth()});
+        return int(std::clamp<std::uint32_t>(word(28), 1, std::bit_width(longest)));
+    }
+
+    std::uint32_t depth() const {
+        constexpr std::uint32_t is_volume = 0x200000, texture_3d = 4;
+        return (has_dx10_header() ? word(132) == texture_3d : (word(112) & is_volume) != 0) ? std::max(word(24), 1U) : 1;
+    }
+
+    std::uint32_t layers() const { return has_dx10_header() && depth() == 1 ? std::max(word(140), 1U) : 1; }
+
+    // The names of those that are stored, or none if it is not a cube map.
+    std::vector<std::string> faces() const {
+        constexpr std::uint32_t is_cube = 0x200, first_face = 0x400, is_dx10_cube = 0x4;
+        constexpr std::array names{"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
+        const bool has_all = has_dx10_header() && (word(136) & is_dx10_cube) != 0;
+        std::vector<std::string> stored;
+        for (std::size_t i = 0; i < names.size() && depth() == 1; ++i)
+            if (has_all || ((word(112) & is_cube) != 0 && (word(112) & first_face << i) != 0))
+                stored.emplace_back(names.at(i));
+        return stored;
+    }
+
+    // `offset` is from the start of the first surface.
+    AnyImage decode(glm::ivec2 extent, std::size_t offset) const {
+        const char* values = at(data_offset_ + offset, surface_bytes(extent));
+        if (format_ >= DdsFormat::bc1) return decode_blocks(extent, values);
+        if (format_ == DdsFormat::masked) return decode_masked(extent, values);
         const std::size_t count = std::size_t(extent.x) * extent.y;
-        if (format_ == DdsFormat::masked) return decode_masked(extent, data(count * pixel_bytes_));
         const std::size_t width = format_ == DdsFormat::halves ? 2 : 4;
-        const char* values = data(4 * count * width);
         ImageF image(extent.x, extent.y);
         for (std::size_t i = 0; i < 4 * count; ++i) {
             std::uint32_t bits = 0;
@@ -46,7 +84,9 @@ private:
         if (offset + size > bytes_.size()) throw bad_file(name_, "the image is damaged: it is cut short");
         return &bytes_[offset];
     }
-    const char* data(std::size_t size) const { return at(data_offset_, size); }
+
+    bool has_dx10_header() const { return data_offset_ > 128; }
+    std::size_t block_bytes() const { return format_ == DdsFormat::bc1 || format_ == DdsFormat::bc4 ? 8 : 16; }
 
     std::uint32_t word(std::size_t offset) const {
         std::uint32_t value = 0;
@@ -145,12 +185,10 @@ private:
         return texels;
     }
 
-    Image8 decode_blocks(glm::ivec2 extent) const {
-        const std::size_t block_bytes = format_ == DdsFormat::bc1 || format_ == DdsFormat::bc4 ? 8 : 16;
-        const char* block = data(std::size_t((extent.x + 3) / 4) * ((extent.y + 3) / 4) * block_bytes);
+    Image8 decode_blocks(glm::ivec2 extent, const char* block) const {
         Image8 image(extent.x, extent.y);
         for (int y = 0; y < extent.y; y += 4) {
-            for (int x = 0; x < extent.x; x += 4, block += block_bytes) {
+            for (int x = 0; x < extent.x; x += 4, block += block_bytes()) {
                 const Block texels = decode_block(block);
                 for (int i = 0; i < 16; ++i)
                     if (x + i % 4 < extent.x && y + i / 4 < extent.y) image.at(x + i % 4, y + i / 4) = texels.at(i);
@@ -167,6 +205,60 @@ private:
     glm::uvec4 masks_{0};
 };
 
+// Each layer and face is stored with all its levels. A volume is stored level by level, each with half as many slices.
+class DdsSurfaces final : public SubimageReader {
+public:
+    DdsSurfaces(std::string_view bytes, std::string name)
+        : name_(std::move(name)), file_(DdsFile::with_format(bytes, name_)), faces_(file_.faces()) {
+        const std::size_t chains = file_.layers() * std::max<std::size_t>(faces_.size(), 1);
+        for (int level = 0; level < file_.levels(); ++level) {
+            level_offsets_.push_back(chain_bytes_);
+            if (slices(level) > file_.data_bytes() / file_.surface_bytes(extent(level))) fail();
+            chain_bytes_ += slices(level) * file_.surface_bytes(extent(level));
+        }
+        if (chains > file_.data_bytes() / chain_bytes_) fail();
+        count_ = int(chains * file_.depth());
+    }
+
+    std::optional<Subimage> next() override {
+        if (index_ == count_) return std::nullopt;
+        const bool is_volume = file_.depth() > 1;
+        const std::size_t stride = is_volume ? file_.surface_bytes(extent(level_)) : chain_bytes_;
+        Subimage surface{.image = file_.decode(extent(level_), level_offsets_[level_] + index_ * stride),
+                         .index = index_,
+                         .level = level_,
+                         .name = surface_name()};
+        if (++level_ == file_.levels() || (is_volume && std::size_t(index_) >= slices(level_))) {
+            level_ = 0;
+            ++index_;
+        }
+        return surface;
+    }
+
+private:
+    [[noreturn]] void fail() const { throw bad_file(name_, "the image is damaged: it is cut short"); }
+
+    glm::ivec2 extent(int level) const { return glm::max(glm::ivec2(file_.size()) >> level, 1); }
+    std::size_t slices(int level) const { return std::max(file_.depth() >> level, 1U); }
+
+    std::string surface_name() const {
+        std::vector<std::string> parts;
+        if (file_.depth() > 1) parts.push_back(fmt::format("slice {}", index_));
+        if (file_.layers() > 1) parts.push_back(fmt::format("layer {}", index_ / std::max<std::size_t>(faces_.size(), 1)));
+        if (!faces_.empty()) parts.push_back("face " + faces_[index_ % faces_.size()]);
+        return join(parts, ", ");
+    }
+
+    std::string name_;
+    DdsFile file_;
+    std::vector<std::string> faces_;
+    std::vector<std::size_t> level_offsets_;
+    std::size_t chain_bytes_ = 0;
+    int count_ = 0;
+    int index_ = 0;
+    int level_ = 0;
+};
+
 }  // namespace
 
 bool is_dds(std::string_view bytes) {
@@ -178,7 +270,12 @@ glm::i64vec2 dds_size(std::string_view bytes, const std::string& name) {
 }
 
 AnyImage decode_dds(std::string_view bytes, const std::string& name) {
-    return DdsFile(bytes, name).decode();
+    const DdsFile file = DdsFile::with_format(bytes, name);
+    return file.decode(file.size(), 0);
+}
+
+std::unique_ptr<SubimageReader> read_dds_surfaces(std::string_view bytes, const std::string& name) {
+    return std::make_unique<DdsSurfaces>(bytes, name);
 }
 
 }  // namespace tintype

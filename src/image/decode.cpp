@@ -1,15 +1,17 @@
 #include "image/decode.hpp"
 
-#include "base/diagnostics.hpp"
 #include "base/limits.hpp"
+#include "image/animation_readers.hpp"
 #include "image/dds.hpp"
 #include "image/exr.hpp"
 #include "image/fast_png.hpp"
+#include "image/formats.hpp"
 #include "image/orientation.hpp"
 #include "image/png_chunks.hpp"
 #include "image/radiance.hpp"
 #include "image/stb_image.hpp"
 #include "image/tiff.hpp"
+#include "image/webp_chunks.hpp"
 
 #include <fmt/core.h>
 #include <webp/decode.h>
@@ -23,12 +25,8 @@ const stbi_uc* unsigned_data(std::string_view bytes) {
     return reinterpret_cast<const stbi_uc*>(bytes.data());
 }
 
-bool is_webp(std::string_view bytes) {
-    return bytes.starts_with("RIFF") && bytes.substr(0, 12).ends_with("WEBP");
-}
-
-Failure damaged_image(const std::string& name, std::string_view reason) {
-    return bad_file(name, fmt::format("the image is damaged{}{}", reason.empty() ? "" : ": ", reason));
+bool has_unsupported_extension(const std::string& name) {
+    return std::ranges::count(unsupported_image_extensions, extension_of(name)) > 0;
 }
 
 Failure unknown_image(std::string_view bytes, const std::string& name) {
@@ -36,9 +34,11 @@ Failure unknown_image(std::string_view bytes, const std::string& name) {
     if (bytes.starts_with("version https://git-lfs"))
         return bad_file(name, "this is a Git LFS pointer, not the image", "fetch the image with `git lfs pull`");
     if (bytes.starts_with("\xABKTX")) return bad_file(name, "KTX images are not supported", "convert it to PNG");
-    if (is_jpeg(bytes) || is_png(bytes) || is_webp(bytes) || is_radiance(bytes))
+    if (is_jpeg(bytes) || is_png(bytes) || is_webp(bytes) || is_gif(bytes) || is_radiance(bytes))
         return damaged_image(name, "its header is cut short or of an unsupported kind");
-    return bad_file(name, "not an image that can be read",
+    return bad_file(name,
+                    has_unsupported_extension(name) ? extension_of(name) + " images are not supported"
+                                                    : "not an image that can be read",
                     "use PNG, JPEG, WebP, BMP, TGA, TIFF, GIF, DDS, Radiance HDR or OpenEXR");
 }
 
@@ -125,8 +125,7 @@ AnyImage decode_radiance(const RadianceHeader& header, const std::string& name) 
 // Programs that do not use a TGA's alpha often leave it at 0.
 Image8 decode_with_stb(std::string_view bytes, const std::string& name) {
     auto image = load_checked<Image8>(bytes, name, stbi_load_from_callbacks);
-    if (!bytes.starts_with("GIF") &&
-        std::ranges::all_of(image.pixels(), [](glm::u8vec4 pixel) { return pixel.a == 0; }))
+    if (std::ranges::all_of(image.pixels(), [](glm::u8vec4 pixel) { return pixel.a == 0; }))
         for (glm::u8vec4& pixel : image.pixels()) pixel.a = 255;
     return image;
 }
@@ -141,6 +140,18 @@ Image8 decode_webp(std::string_view bytes, glm::ivec2 size, const std::string& n
 
 }  // namespace
 
+Failure damaged_image(const std::string& name, std::string_view reason) {
+    return bad_file(name, fmt::format("the image is damaged{}{}", reason.empty() ? "" : ": ", reason));
+}
+
+glm::ivec2 checked_image_size(glm::i64vec2 size, const std::string& name) {
+    if (size.x <= 0 || size.y <= 0) throw damaged_image(name, "it has no pixels");
+    if (double(size.x) * double(size.y) > double(limits::image_pixels))
+        throw bad_file(
+            name, fmt::format("the image is {}x{}, past the limit of {} pixels", size.x, size.y, limits::image_pixels));
+    return size;
+}
+
 bool is_jpeg(std::string_view bytes) {
     const std::size_t marker = bytes.find_first_not_of('\xFF');  // Any marker may have more 0xFF before it.
     return marker > 0 && marker < bytes.size() && bytes[marker] == '\xD8';
@@ -151,7 +162,7 @@ glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name) {
     int width = 0, height = 0, channels = 0;
     if (is_exr(bytes))
         size = exr_size(bytes, name);
-    else if (is_tiff(bytes))
+    else if (is_tiff(bytes) && !has_unsupported_extension(name))  // A camera's raw file is a TIFF of its thumbnail.
         size = tiff_size(bytes, name);
     else if (is_dds(bytes))
         size = dds_size(bytes, name);
@@ -159,23 +170,24 @@ glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name) {
         size = oriented_size(header->stored_size, header->orientation);
     else if (is_png(bytes) && bytes.size() > 24)
         size = {big_endian(bytes.substr(16)), big_endian(bytes.substr(20))};
+    else if (is_gif(bytes) && bytes.size() >= 10)
+        size = {std::uint8_t(bytes[6]) + 256 * std::uint8_t(bytes[7]),
+                std::uint8_t(bytes[8]) + 256 * std::uint8_t(bytes[9])};
     else if (is_webp(bytes) ? WebPGetInfo(unsigned_data(bytes), bytes.size(), &width, &height) != 0
                             : !is_radiance(bytes) && stbi_info_from_memory(unsigned_data(bytes), int(bytes.size()),
                                                                            &width, &height, &channels) != 0)
         size = {width, std::abs(std::int64_t{height})};  // A BMP stored top row first has a negative height.
     else
         throw unknown_image(bytes, name);
-    if (size.x <= 0 || size.y <= 0) throw damaged_image(name, "it has no pixels");
-    if (double(size.x) * double(size.y) > double(limits::image_pixels))
-        throw bad_file(
-            name, fmt::format("the image is {}x{}, past the limit of {} pixels", size.x, size.y, limits::image_pixels));
-    return size;
+    return checked_image_size(size, name);
 }
 
 AnyImage decode_image(std::string_view bytes, const std::string& name) {
     const glm::ivec2 size = decode_image_size(bytes, name);
     if (is_png(bytes)) return decode_png(bytes, name);
     if (is_jpeg(bytes)) return decode_jpeg(bytes, name);
+    if (is_gif(bytes)) return read_gif_frames(bytes, size, name)->next().value().image;
+    if (is_animated_webp(bytes)) return read_webp_frames(bytes, name)->next().value().image;
     if (is_webp(bytes)) return decode_webp(bytes, size, name);
     if (is_exr(bytes)) return decode_exr(bytes, name);
     if (is_tiff(bytes)) return decode_tiff(bytes, name);

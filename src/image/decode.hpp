@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/diagnostics.hpp"
 #include "base/files.hpp"
 #include "image/raster.hpp"
 
@@ -7,7 +8,7 @@ namespace tintype {
 
 // Decodes PNG, JPEG, WebP, BMP, TGA, TIFF, GIF, DDS, Radiance HDR or OpenEXR, detected by content, to the values that
 // it stores. A damaged or oversized file throws bad input that names `name`. For OpenEXR, it returns the beauty layer
-// in the display window.
+// in the display window. Of several frames or pages it returns one: see read_subimages() for all.
 AnyImage decode_image(std::string_view bytes, const std::string& name);
 AnyImage read_image(const Path& path);
 
@@ -19,5 +20,9 @@ bool is_jpeg(std::string_view bytes);
 
 // Reads only the header. Throws like decode_image.
 glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name);
+
+// For the decoders of single formats. The first throws bad input for a size that is empty or past the limit.
+glm::ivec2 checked_image_size(glm::i64vec2 size, const std::string& name);
+Failure damaged_image(const std::string& name, std::string_view reason);
 
 }  // namespace tintype

@@ -1,12 +1,15 @@
 #include "image/orientation.hpp"
 
+#include "image/png_chunks.hpp"
+#include "image/webp_chunks.hpp"
+
 #include <libexif/exif-data.h>
 
 namespace tintype {
 namespace {
 
-int exif_orientation(std::string_view bytes) {
-    if (!bytes.starts_with('\xFF')) return 1;  // Only JPEG files have one.
+// `bytes` is a JPEG file, or the EXIF data of one.
+int orientation_in_jpeg(std::string_view bytes) {
     const std::unique_ptr<ExifData, decltype(&exif_data_unref)> data(
         exif_data_new_from_data(reinterpret_cast<const unsigned char*>(bytes.data()), unsigned(bytes.size())),
         exif_data_unref);
@@ -32,6 +35,17 @@ Raster<Pixel> turned(const Raster<Pixel>& stored, int orientation) {
 }
 
 }  // namespace
+
+int exif_orientation(std::string_view bytes) {
+    if (bytes.starts_with('\xFF')) return orientation_in_jpeg(bytes);
+    const std::string_view chunk = is_png(bytes)    ? find_png_chunk(bytes, "eXIf")
+                                   : is_webp(bytes) ? find_webp_chunk(bytes, "EXIF")
+                                                    : "";
+    if (chunk.empty()) return 1;
+    // These chunks should lack JPEG's label, but some programs keep it.
+    const std::string label("Exif\0\0", 6);
+    return orientation_in_jpeg(chunk.starts_with(label) ? std::string(chunk) : label + std::string(chunk));
+}
 
 AnyImage apply_orientation(AnyImage image, int orientation) {
     if (orientation < 2 || orientation > 8) return image;

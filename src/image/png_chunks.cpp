@@ -16,6 +16,16 @@ std::uint32_t checksum(std::string_view bytes) {
     return libdeflate_crc32(0, bytes.data(), bytes.size());
 }
 
+// The chunks up to the first of the type `last`, which is included.
+std::vector<PngChunk> unchecked_chunks(std::string_view bytes, std::string_view last) {
+    std::vector<PngChunk> chunks;
+    for (bytes.remove_prefix(png_signature.size());
+         bytes.size() >= chunk_overhead + big_endian(bytes) && (chunks.empty() || chunks.back().type != last);
+         bytes.remove_prefix(chunk_overhead + big_endian(bytes)))
+        chunks.push_back({bytes.substr(4, 4), bytes.substr(8, big_endian(bytes))});
+    return chunks;
+}
+
 }  // namespace
 
 std::uint32_t big_endian(std::string_view bytes) {
@@ -44,12 +54,14 @@ PngChunks split_png(std::string_view bytes) {
 }
 
 std::vector<PngChunk> split_png_header(std::string_view bytes) {
-    std::vector<PngChunk> chunks;
-    for (bytes.remove_prefix(png_signature.size());
-         bytes.size() >= chunk_overhead + big_endian(bytes) && bytes.substr(4, 4) != "IDAT";
-         bytes.remove_prefix(chunk_overhead + big_endian(bytes)))
-        chunks.push_back({bytes.substr(4, 4), bytes.substr(8, big_endian(bytes))});
+    std::vector<PngChunk> chunks = unchecked_chunks(bytes, "IDAT");
+    if (!chunks.empty() && chunks.back().type == "IDAT") chunks.pop_back();
     return chunks;
+}
+
+std::string_view find_png_chunk(std::string_view bytes, std::string_view type) {
+    const std::vector<PngChunk> chunks = unchecked_chunks(bytes, type);
+    return !chunks.empty() && chunks.back().type == type ? chunks.back().data : std::string_view();
 }
 
 std::string png_chunk(std::string_view type, std::string_view data) {

@@ -19,6 +19,7 @@ struct PngChunks {
 bool is_png(std::string_view bytes);
 PngChunks split_png(std::string_view bytes);
 std::vector<PngChunk> split_png_header(std::string_view bytes);  // The chunks before the pixels, unchecked.
+std::string_view find_png_chunk(std::string_view bytes, std::string_view type);  // Unchecked. Empty if there is none.
 std::string png_chunk(std::string_view type, std::string_view data);
 
 // Reads the first four bytes as a big-endian integer.

@@ -2,8 +2,10 @@
 
 #include "base/diagnostics.hpp"
 #include "base/limits.hpp"
+#include "image/decode.hpp"
 #include "image/orientation.hpp"
 
+#include <fmt/core.h>
 #include <half.h>
 #include <tiffio.h>
 
@@ -31,6 +33,15 @@ public:
         return {field<std::uint32_t>(TIFFTAG_IMAGEWIDTH), field<std::uint32_t>(TIFFTAG_IMAGELENGTH)};
     }
     int orientation() const { return field<std::uint16_t>(TIFFTAG_ORIENTATION); }
+
+    bool is_reduced() const { return (field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_REDUCEDIMAGE) != 0; }
+
+    // Returns false after the last.
+    bool turn_page() {
+        if (TIFFLastDirectory(tiff_.get()) != 0) return false;
+        if (TIFFReadDirectory(tiff_.get()) == 0) fail();
+        return true;
+    }
 
     std::string icc_profile() const {
         std::uint32_t size = 0;
@@ -168,6 +179,29 @@ private:
     std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
 };
 
+class TiffPages final : public SubimageReader {
+public:
+    TiffPages(std::string_view bytes, std::string name) : name_(std::move(name)), file_(bytes, name_) {}
+
+    std::optional<Subimage> next() override {
+        if (pages_ > 0 && !file_.turn_page()) return std::nullopt;
+        level_ = pages_ > 0 && file_.is_reduced() ? level_ + 1 : 0;
+        if (level_ == 0) ++pages_;
+        checked_image_size(file_.stored_size(), name_);
+        return Subimage{.image = apply_orientation(file_.decode(), file_.orientation()),
+                        .index = pages_ - 1,
+                        .level = level_,
+                        .name = fmt::format("page {}", pages_),
+                        .space = {file_.icc_profile()}};
+    }
+
+private:
+    std::string name_;
+    TiffFile file_;
+    int pages_ = 0;
+    int level_ = 0;
+};
+
 }  // namespace
 
 bool is_tiff(std::string_view bytes) {
@@ -185,6 +219,10 @@ glm::i64vec2 tiff_size(std::string_view bytes, const std::string& name) {
 AnyImage decode_tiff(std::string_view bytes, const std::string& name) {
     const TiffFile file(bytes, name);
     return apply_orientation(file.decode(), file.orientation());
+}
+
+std::unique_ptr<SubimageReader> read_tiff_pages(std::string_view bytes, const std::string& name) {
+    return std::make_unique<TiffPages>(bytes, name);
 }
 
 std::string tiff_icc_profile(std::string_view bytes) {

@@ -7,6 +7,7 @@
 #include "batch/outputs/ownership.hpp"
 #include "batch/workers/pool.hpp"
 #include "compare/layers.hpp"
+#include "image/formats.hpp"
 #include "image/png.hpp"
 #include "regress/comparison_record.hpp"
 #include "regress/goldens.hpp"
@@ -66,7 +67,8 @@ public:
         compare_model_pairs(models);
         const int model_count = total_;
 
-        extensions = {".png", ".jpg", ".jpeg", ".exr", ".hdr", ".webp", ".bmp", ".tga"};
+        extensions = {image_extensions.begin(), image_extensions.end()};
+        extensions.insert(unsupported_image_extensions.begin(), unsupported_image_extensions.end());
         std::set<Path> names = list_files(request_.expected, extensions);
         names.merge(list_files(request_.actual, extensions));
         for (const Path& name : names) {

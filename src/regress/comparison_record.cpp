@@ -29,6 +29,8 @@ Json comparison_record(const Comparison& comparison) {
 
 Json comparison_record(const FileComparison& comparison) {
     Json record = comparison_record(comparison.comparison());
+    if (comparison.frame) record.set("frame", comparison.frame->index);
+    if (!comparison.timing.empty()) record.set("timing", comparison.timing);
     const std::string& reported_name = comparison.layers[comparison.reported].name;
     if (reported_name.empty()) return record;
     Json::Array layers;

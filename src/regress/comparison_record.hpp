@@ -8,7 +8,8 @@ namespace tintype {
 // For --json and results.json.
 Json comparison_record(const Comparison& comparison);
 
-// The record of the reported layer. If layers have names, also "layer", and "layers" with a record for each.
+// The record of the reported layer. If layers have names, also "layer", and "layers" with a record for each. If
+// a file has several frames, also "frame", and "timing" if that fails.
 Json comparison_record(const FileComparison& comparison);
 
 // Infers what an image holds from a name such as "cube.depth.exr".

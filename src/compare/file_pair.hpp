@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/thread.hpp"
+#include "image/raster.hpp"
+
+#include <optional>
+
+// What the comparisons of layers and of frames share.
+namespace tintype::comparing {
+
+// Reads both files at once.
+auto read_both(auto read_expected, auto read_actual) {
+    std::optional<decltype(read_actual())> actual;
+    Thread reading([&] { actual.emplace(read_actual()); });
+    auto expected = read_expected();
+    reading.wait();
+    return std::pair(std::move(expected), std::move(*actual));
+}
+
+// Where `rect` lies in an image of `size` pixels that covers `extent` from `corner`. Rounds outward.
+inline Rect scaled_rect(Rect rect, glm::dvec2 corner, glm::dvec2 extent, glm::ivec2 size) {
+    if (rect.width <= 0 || rect.height <= 0) return {};
+    const auto place = [&](glm::dvec2 point) {
+        return glm::clamp((point - corner) * (glm::dvec2(size) / extent), glm::dvec2(0), glm::dvec2(size));
+    };
+    const glm::dvec2 start(rect.x, rect.y);
+    const glm::ivec2 low = glm::floor(place(start));
+    const glm::ivec2 high = glm::ceil(place(start + glm::dvec2(rect.width, rect.height)));
+    return {low.x, low.y, high.x - low.x, high.y - low.y};
+}
+
+}  // namespace tintype::comparing
