@@ -50,7 +50,9 @@ void gather_for_area_rules(Tile& tile, Raster<Cell>& cells, const Settings& sett
     gather_edges(tile, cells, settings);
     gather_patterns(tile, cells, settings);
     gather_points(tile, cells, Counting::changed);
-    if (settings.content == Content::color) gather_widths(tile, cells, Counting::changed);
+    if (settings.content != Content::color) return;
+    gather_widths(tile, cells, Counting::changed);
+    gather_spots(tile, cells);
 }
 
 ErrorSums gather(const Inputs& inputs, const Settings& settings, float pixel_limit, Evidence& evidence) {
@@ -147,6 +149,7 @@ Comparison compare(const AnyImage& expected, const AnyImage& actual, const Compa
         judge_points_and_widths(inputs, settings, evidence.cells);
         // Data is not filtered, so its steps say nothing about sharpness.
         if (options.content == Content::color) judge_sharpness(evidence.cells, settings);
+        judge_spots(evidence.cells, settings);
     }
     write_verdict(std::move(evidence), pixel_limit.rule, comparison);
     return comparison;

@@ -28,7 +28,23 @@ struct CompareOptions {
 };
 
 // A pixel that fails several rules is reported under the first. docs/comparison.md gives the reason for each.
-enum class Rule { timing, size, layer, frame, non_finite, exact, strict, pixel, patch, points, shade, moved, width, sharpness, spot };
+enum class Rule {
+    timing,
+    size,
+    layer,
+    frame,
+    non_finite,
+    exact,
+    strict,
+    pixel,
+    patch,
+    points,
+    shade,
+    moved,
+    width,
+    sharpness,
+    spot
+};
 
 std::string_view name(Rule rule);
 std::string_view meaning(Rule rule);

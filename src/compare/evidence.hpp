@@ -53,6 +53,18 @@ struct LineCounts {
     std::int8_t doubled = 0;  // Those that became at least twice as wide, less those that became half as wide.
 };
 
+// Of the pixels that changed by more than a few levels, in whole levels. A blot is a group of such pixels that is no
+// thin line. The first three are for the direction of shift that explains most.
+struct SpotSums {
+    std::uint16_t unexplained = 0;   // The distances from each pixel's value to the closest that a shift could give it.
+    std::uint16_t beyond_shift = 0;  // The same, less what a shift blends into a smooth edge.
+    std::uint16_t in_blots = 0;      // The same within blots, averaged with the distances for a shift in any direction.
+    std::uint16_t contrast = 0;      // The largest contrast or difference.
+    std::uint16_t peak = 0;          // The largest difference.
+    std::uint16_t blot_peak = 0;
+    float squares = 0;  // Of the differences.
+};
+
 // Totals over a square of pixels. Where the images are equal, only the counts of points and lines can be above 0.
 struct Cell {
     static constexpr int side = 8;
@@ -63,6 +75,7 @@ struct Cell {
     std::array<SubpixelMotion, 2> subpixel_motion{};
     PointCounts points;
     LineCounts lines;
+    SpotSums spot;
     bool replaced = false;            // Every pixel changed strongly, and both images have fine detail at each.
     std::uint8_t harder = 0;          // Edges that only the actual image has as a hard step.
     std::uint8_t softer = 0;          // Edges that only the expected image has as one.
@@ -75,6 +88,7 @@ struct Cell {
     std::uint8_t failing_moved = 0;
     std::uint8_t failing_width = 0;
     std::uint8_t failing_sharpness = 0;
+    std::uint8_t failing_spot = 0;
 };
 
 struct Evidence {

@@ -16,7 +16,8 @@ namespace {
 // A place in a file's subimages. Equal frames in a row count as one, since an encoder is free to merge them.
 class Cursor {
 public:
-    explicit Cursor(const EncodedImage& file) : reader_(read_subimages(file.bytes, file.name)), ahead_(reader_->next()) {
+    explicit Cursor(const EncodedImage& file)
+        : reader_(read_subimages(file.bytes, file.name)), ahead_(reader_->next()) {
         advance();
         is_still_ = is_last() && frames_ == 1;
     }
@@ -36,7 +37,9 @@ public:
     }
 
     Subimage& current() { return current_; }
-    std::pair<int, int> key() const { return {has_ended_ ? std::numeric_limits<int>::max() : current_.index, current_.level}; }
+    std::pair<int, int> key() const {
+        return {has_ended_ ? std::numeric_limits<int>::max() : current_.index, current_.level};
+    }
     bool is_last() const { return !ahead_; }
     bool has_ended() const { return has_ended_; }
     bool is_still() const { return is_still_; }
@@ -220,8 +223,8 @@ private:
         if (late.has_ended() || !compare_current().same()) return;
         std::vector<Rule>& tripped = result_.layers[0].comparison.tripped;
         tripped.insert(tripped.begin(), Rule::timing);
-        result_.timing = fmt::format("it starts at {:.6g} s, and was expected to at {:.6g} s",
-                                     actual_.start(), expected_.start());
+        result_.timing =
+            fmt::format("it starts at {:.6g} s, and was expected to at {:.6g} s", actual_.start(), expected_.start());
     }
 
     Cursor expected_;

@@ -37,9 +37,9 @@ struct FileComparison {
 
 enum class DrawDifference { never, on_failure, always };
 
-// Compares two files of any formats, with all their frames or pages. Of two OpenEXR files it compares every layer, one pair at a time; against another
-// format, an OpenEXR file stands for its beauty layer. `options.content` is that of the unnamed layer, and the
-// others' follows from their names and types. Throws bad input for a file that cannot be read.
+// Compares two files of any formats, with all their frames or pages. Of two OpenEXR files it compares every layer, one
+// pair at a time; against another format, an OpenEXR file stands for its beauty layer. `options.content` is that of the
+// unnamed layer, and the others' follows from their names and types. Throws bad input for a file that cannot be read.
 FileComparison compare_encoded(const EncodedImage& expected, const EncodedImage& actual, const CompareOptions& options,
                                DrawDifference draw);
 

@@ -39,6 +39,12 @@ inline int sum(Lanes a) {
     return total;
 }
 
+inline int largest_lane(Lanes a) {
+    int most = a[0];
+    for (int lane = 1; lane < lane_count; ++lane) most = a[lane] > most ? a[lane] : most;
+    return most;
+}
+
 inline bool any(Lanes mask) {
     std::array<std::uint64_t, 2> halves{};
     std::memcpy(halves.data(), &mask, sizeof mask);

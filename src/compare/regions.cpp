@@ -29,6 +29,7 @@ std::array<std::uint8_t, rule_count> failing_marks_of(const Cell& cell, Rule pix
     rule_marks[int(Rule::moved)] = cell.failing_moved;
     rule_marks[int(Rule::width)] = cell.failing_width;
     rule_marks[int(Rule::sharpness)] = cell.failing_sharpness;
+    rule_marks[int(Rule::spot)] = cell.failing_spot;
     for (std::uint8_t& marks : rule_marks) marks &= cell.marks;
     return rule_marks;
 }

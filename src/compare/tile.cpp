@@ -154,8 +154,7 @@ void find_errors(Tile& tile) {
             ((tile.expected[3][i] ^ all(255 * level)) | (tile.actual[3][i] ^ all(255 * level))) & tile.counted[i];
     });
     tile.channels = any(translucent) ? 4 : 3;
-    tile.largest_error = 0;
-    for (int lane = 0; lane < lane_count; ++lane) tile.largest_error = std::max<int>(tile.largest_error, largest[lane]);
+    tile.largest_error = largest_lane(largest);
 }
 
 }  // namespace

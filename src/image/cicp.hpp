@@ -8,7 +8,8 @@ namespace tintype {
 // From the chunk's four bytes. There is none for a code that is reserved or unspecified.
 std::optional<ImageColorSpace> cicp_color_space(std::string_view chunk);
 
-// Converts an image of integers whose `space` has a `transfer` to sRGB, or to linear floats if it has high dynamic range.
+// Converts an image of integers whose `space` has a `transfer` to sRGB, or to linear floats if it has high dynamic
+// range.
 void apply_cicp(AnyImage& image, const ImageColorSpace& space);
 
 }  // namespace tintype

@@ -45,7 +45,8 @@ public:
 
     std::uint32_t depth() const {
         constexpr std::uint32_t is_volume = 0x200000, texture_3d = 4;
-        return (has_dx10_header() ? word(132) == texture_3d : (word(112) & is_volume) != 0) ? std::max(word(24), 1U) : 1;
+        return (has_dx10_header() ? word(132) == texture_3d : (word(112) & is_volume) != 0) ? std::max(word(24), 1U)
+                                                                                            : 1;
     }
 
     std::uint32_t layers() const { return has_dx10_header() && depth() == 1 ? std::max(word(140), 1U) : 1; }
@@ -244,7 +245,8 @@ private:
     std::string surface_name() const {
         std::vector<std::string> parts;
         if (file_.depth() > 1) parts.push_back(fmt::format("slice {}", index_));
-        if (file_.layers() > 1) parts.push_back(fmt::format("layer {}", index_ / std::max<std::size_t>(faces_.size(), 1)));
+        if (file_.layers() > 1)
+            parts.push_back(fmt::format("layer {}", index_ / std::max<std::size_t>(faces_.size(), 1)));
         if (!faces_.empty()) parts.push_back("face " + faces_[index_ % faces_.size()]);
         return join(parts, ", ");
     }

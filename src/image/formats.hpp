@@ -11,10 +11,9 @@ inline constexpr std::array image_extensions{".png", ".tga", ".tif", ".tiff", ".
 
 // Pictures that it does not read. They are listed so that they can be refused rather than passed over.
 inline constexpr std::array unsupported_image_extensions{
-    ".avif", ".avifs", ".heic", ".heics", ".heif", ".hif", ".jxl",   ".jp2",  ".j2k", ".j2c", ".jpf", ".jpx",
-    ".jxr",  ".wdp",   ".bpg",  ".qoi",   ".mng",  ".ktx", ".ktx2",  ".astc", ".pvr", ".pkm", ".pbm", ".pgm",
-    ".ppm",  ".pnm",   ".pam",  ".pfm",   ".pcx",  ".sgi", ".basis", ".dpx",  ".cin", ".pic", ".xbm", ".xpm",
-    ".ico",  ".cur",   ".icns", ".psd",   ".psb",  ".xcf", ".svg",   ".svgz", ".dng", ".cr2", ".cr3", ".nef",
-    ".arw",  ".orf",   ".raf",  ".rw2"};
+    ".avif", ".avifs", ".heic", ".heics", ".heif",  ".hif",  ".jxl",  ".jp2", ".j2k", ".j2c", ".jpf", ".jpx", ".jxr",
+    ".wdp",  ".bpg",   ".qoi",  ".mng",   ".ktx",   ".ktx2", ".astc", ".pvr", ".pkm", ".pbm", ".pgm", ".ppm", ".pnm",
+    ".pam",  ".pfm",   ".pcx",  ".sgi",   ".basis", ".dpx",  ".cin",  ".pic", ".xbm", ".xpm", ".ico", ".cur", ".icns",
+    ".psd",  ".psb",   ".xcf",  ".svg",   ".svgz",  ".dng",  ".cr2",  ".cr3", ".nef", ".arw", ".orf", ".raf", ".rw2"};
 
 }  // namespace tintype

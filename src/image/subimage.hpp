@@ -15,7 +15,7 @@ struct Subimage {
 };
 
 struct Playback {
-    double tick = 0.001;  // The seconds to which the format rounds a frame's duration.
+    double tick = 0.001;     // The seconds to which the format rounds a frame's duration.
     std::int64_t plays = 0;  // 0 is for ever.
 };
 

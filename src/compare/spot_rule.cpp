@@ -1,0 +1,163 @@
+// A changed digit or icon has too few outliers for Rule::patch, because its new strokes lie beside its old ones. But a
+// driver's shift gives a pixel the value of a neighbour, on the same side for all pixels nearby, and what that leaves
+// unexplained is spread along the image's edges. So much of it in one place, and little around, is a real change.
+#include "compare/rules.hpp"
+
+namespace tintype::comparing {
+namespace {
+
+constexpr int least_spot_error = 6 * level;  // Smaller differences are left out.
+constexpr double least_spot_peak = 24;       // In levels.
+
+constexpr int spot_side = 2;    // In cells. It holds a glyph of 14 px text.
+constexpr int spot_margin = 6;  // The cells on each side that show how much noise there is.
+
+// In pixels of full contrast, with no noise around. The worst noise that the limits were tuned on reached 1.2 and 2.
+constexpr double blot_limit = 1.3;
+constexpr double lone_limit = 3;
+constexpr double least_lone_unexplained = 1.5;  // So that one pixel at the end of an edge that flipped does not count.
+
+// How far a pixel is from the closest value that the other image has nearby, in the image and channel where that is
+// most.
+struct Unexplained {
+    std::array<Lanes, 4> by_direction{};  // Among the 2x2 pixels that a shift along each diagonal takes values from.
+    Lanes any_direction{};                // Among all 3x3.
+};
+
+Unexplained find_unexplained(const Tile& tile, int i) {
+    constexpr int down = Plane::down;
+    Unexplained found;
+    const auto add = [&](const Plane& image, const Plane& other, int sign) {
+        const Lanes value = image[i];
+        // A value may have come from a pixel that is out of sight.
+        const auto gap = [&](int step) { return abs(value - other[i + sign * step]) & tile.counted[i + sign * step]; };
+        const Lanes centre = gap(0);
+        const std::array beside{min(centre, gap(-1)), min(centre, gap(1))};
+        const std::array upright{gap(-down), gap(down)};
+        Lanes closest = centre;
+        for (int k = 0; k < 4; ++k) {
+            const int diagonal = (k % 2 == 0 ? -1 : 1) + (k < 2 ? -down : down);
+            const Lanes distance = min(min(beside[k % 2], upright[k / 2]), gap(diagonal));
+            found.by_direction[k] = max(found.by_direction[k], distance);
+            closest = min(closest, distance);
+        }
+        found.any_direction = max(found.any_direction, closest);
+    };
+    for (int c = 0; c < tile.channels; ++c) {
+        add(tile.actual[c], tile.expected[c], 1);
+        add(tile.expected[c], tile.actual[c], -1);
+    }
+    return found;
+}
+
+// Whether three or more neighbours changed noticeably too, which holds for no scattered pixel and no thin line.
+Lanes is_in_blot(const Tile& tile, int i) {
+    const Lanes least = max(tile.error[i] >> 3, all(2 * level));
+    Lanes changed{};
+    for (const int step : {1, Plane::down - 1, Plane::down, Plane::down + 1})
+        changed -= (tile.error[i - step] > least) + (tile.error[i + step] > least);
+    return changed >= 3;
+}
+
+SpotSums sum_spot(const Tile& tile, int corner) {
+    using Squares [[gnu::vector_size(sizeof(float) * lane_count)]] = float;
+    // In whole levels, so that a column's sum fits a lane.
+    const auto whole = [](Lanes eighths) { return eighths >> 3; };
+    std::array<Lanes, 4> unexplained{}, beyond_shift{}, in_blots{};
+    Lanes new_in_blots{}, contrast{}, peak{}, blot_peak{};
+    Squares squares{};
+    for (int i = corner; i < corner + Cell::side * Plane::down; i += Plane::down) {
+        const Lanes changed = tile.error[i] > all(least_spot_error);
+        if (!any(changed)) continue;
+        const Lanes error = whole(tile.error[i]) & changed;
+        const Lanes blot = is_in_blot(tile, i) & changed;
+        const Unexplained found = find_unexplained(tile, i);
+        for (int k = 0; k < 4; ++k) {
+            const Lanes distance = whole(found.by_direction[k]) & changed;
+            unexplained[k] += distance;
+            in_blots[k] += distance & blot;
+            // A shift of 1/16 pixel along both axes blends in up to an eighth of the contrast.
+            beyond_shift[k] += max(distance - (whole(tile.contrast[i]) >> 3), Lanes{});
+        }
+        new_in_blots += whole(found.any_direction) & blot;
+        contrast = max(contrast, max(whole(tile.contrast[i]) & changed, error));
+        peak = max(peak, error);
+        blot_peak = max(blot_peak, error & blot);
+        squares += __builtin_convertvector(error, Squares) * __builtin_convertvector(error, Squares);
+    }
+
+    const auto stored = [](int total) { return std::uint16_t(std::min(total, 0xFFFF)); };
+    const auto least = [](const std::array<Lanes, 4>& sums) {
+        return std::min({sum(sums[0]), sum(sums[1]), sum(sums[2]), sum(sums[3])});
+    };
+    SpotSums spot{.unexplained = stored(least(unexplained)),
+                  .beyond_shift = stored(least(beyond_shift)),
+                  .in_blots = stored((least(in_blots) + sum(new_in_blots)) / 2),
+                  .contrast = stored(largest_lane(contrast)),
+                  .peak = stored(largest_lane(peak)),
+                  .blot_peak = stored(largest_lane(blot_peak))};
+    for (int lane = 0; lane < lane_count; ++lane) spot.squares += squares[lane];
+    return spot;
+}
+
+bool has_failed_already(const Cell& cell) {
+    return (cell.marks & (mark::failed | mark::non_finite | cell.failing_points | cell.failing_shade |
+                          cell.failing_moved | cell.failing_width | cell.failing_sharpness)) != 0;
+}
+
+bool is_failing_spot(const Raster<Cell>& cells, Rect square, double tolerance) {
+    double unexplained = 0, in_blots = 0, squares = 0, beyond_shift = 0;
+    std::uint16_t contrast = 0, peak = 0, blot_peak = 0;
+    bool is_reported = false;
+    for_each_in(cells, square, [&](const Cell& cell, int, int) {
+        unexplained += cell.spot.unexplained;
+        in_blots += cell.spot.in_blots;
+        squares += cell.spot.squares;
+        beyond_shift += cell.spot.beyond_shift;
+        contrast = std::max(contrast, cell.spot.contrast);
+        peak = std::max(peak, cell.spot.peak);
+        blot_peak = std::max(blot_peak, cell.spot.blot_peak);
+        is_reported = is_reported || has_failed_already(cell);
+    });
+    if (is_reported || peak <= least_spot_peak * tolerance) return false;
+
+    // Smooth text changes in blots of new shades, some of them by most of the contrast.
+    const double full = contrast;
+    const double blot = blot_peak > least_spot_peak * tolerance ? in_blots / full * (blot_peak / full) : 0;
+    // Text without anti-aliasing flips single pixels, as noise does. That counts only where little else has changed.
+    const double lone =
+        unexplained > least_lone_unexplained * full ? std::sqrt(unexplained * squares / full) / full : 0;
+    if (blot <= blot_limit * tolerance && lone <= lone_limit * tolerance) return false;
+
+    double squares_around = -squares, beyond_shift_around = -beyond_shift;
+    constexpr int side = spot_side + 2 * spot_margin;
+    for_each_in(cells, {square.x - spot_margin, square.y - spot_margin, side, side}, [&](const Cell& cell, int, int) {
+        squares_around += cell.spot.squares;
+        beyond_shift_around += cell.spot.beyond_shift;
+    });
+    // The largest clump among random events grows about as the square root of their number.
+    return blot > blot_limit * tolerance * std::sqrt(1 + beyond_shift_around / full) ||
+           lone > lone_limit * tolerance * std::sqrt(1 + squares_around / (full * full));
+}
+
+}  // namespace
+
+void gather_spots(const Tile& tile, Raster<Cell>& cells) {
+    if (tile.largest_error <= least_spot_error) return;
+    for_cells(tile, cells, [&](Cell& cell, int corner) {
+        if (any_in_cell(corner, [&](int i) { return tile.error[i] > all(least_spot_error); }))
+            cell.spot = sum_spot(tile, corner);
+    });
+}
+
+void judge_spots(Raster<Cell>& cells, const Settings& settings) {
+    for_each_in(cells, bounds_of(cells), [&](const Cell&, int x, int y) {
+        const Rect square{x, y, spot_side, spot_side};
+        if (!is_failing_spot(cells, square, settings.tolerance)) return;
+        for_each_in(cells, square, [](Cell& cell, int, int) {
+            if (cell.spot.peak > 0) cell.failing_spot = mark::noticeable;
+        });
+    });
+}
+
+}  // namespace tintype::comparing
