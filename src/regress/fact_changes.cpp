@@ -39,34 +39,6 @@ Descriptions describe_parts(const ModelFacts& facts) {
     return all;
 }
 
-Descriptions describe_materials(const ModelFacts& facts) {
-    Descriptions all;
-    for (const MaterialPtr& material : facts.materials) {
-        const Json record = material_record(*material);
-        for (const auto& [key, value] : *record.object())
-            all[material->name][key] =
-                value.string() != nullptr ? *value.string() : replace_all(to_compact_json(value), "\"", "");
-    }
-    return all;
-}
-
-// A re-export renames and reorders images, so each is known by its first use.
-Descriptions describe_textures(const ModelFacts& facts) {
-    Descriptions all;
-    for (const ModelFacts::Image& image : facts.textures)
-        all[image.uses.front()] = {{"size", fmt::format("{}x{}", image.size.x, image.size.y)},
-                                   {"bytes", std::to_string(image.file.bytes.size())}};
-    return all;
-}
-
-Descriptions describe_clips(const ModelFacts& facts) {
-    Descriptions all;
-    std::map<std::string, int> counts;
-    for (const auto& [name, seconds] : facts.clips)
-        new_entry(all, counts, name) = {{"length", fmt::format("{:.3g} s", seconds)}};
-    return all;
-}
-
 Descriptions describe_names(const std::vector<std::string>& names) {
     Descriptions all;
     std::map<std::string, int> counts;
@@ -84,40 +56,64 @@ std::string value_changes(std::map<std::string, std::string> before, std::map<st
     return join(texts, "; ");
 }
 
-void add_changes(std::vector<FactChange>& changes, const std::string& noun, const Descriptions& before,
-                 const Descriptions& after, bool loss_fails) {
-    constexpr std::size_t most_changed = 4;
-    std::vector<std::string> lost, added, changed;
+struct NameChanges {
+    std::vector<std::string> gone, added, changed;
+};
+
+NameChanges name_changes(const Descriptions& before, const Descriptions& after) {
+    NameChanges changes;
     for (const auto& [name, values] : before)
-        if (!after.contains(name)) lost.push_back(name);
+        if (!after.contains(name)) changes.gone.push_back(name);
     for (const auto& [name, values] : after) {
         if (!before.contains(name))
-            added.push_back(name);
+            changes.added.push_back(name);
         else if (const std::string text = value_changes(before.at(name), values); !text.empty())
-            changed.push_back(fmt::format("{} {}: {}", noun, name, text));
+            changes.changed.push_back(fmt::format("{}: {}", name, text));
     }
-    if (!lost.empty()) changes.push_back({fmt::format("{}s lost: {}", noun, short_list(lost)), loss_fails});
-    if (!added.empty()) changes.push_back({fmt::format("{}s added: {}", noun, short_list(added))});
-    for (std::size_t i = 0; i < std::min(changed.size(), most_changed); ++i) changes.push_back({changed[i]});
-    if (changed.size() > most_changed)
-        changes.push_back({counted(std::int64_t(changed.size() - most_changed), "more " + noun) + " changed"});
+    return changes;
+}
+
+template <class Item>
+Descriptions describe_names(const std::vector<Item>& items, const auto& name_of) {
+    std::vector<std::string> names;
+    std::ranges::transform(items, std::back_inserter(names), name_of);
+    return describe_names(names);
 }
 
 }  // namespace
 
-std::vector<FactChange> fact_changes(const ModelFacts& before, const ModelFacts& after) {
+std::vector<FactChange> fact_changes(const ModelFacts& before, const ModelFacts& after, const ContentChanges& content) {
     std::vector<FactChange> changes;
-    if (const std::string text = bounds_change(before.bounds, after.bounds); !text.empty())
+    const auto add_list = [&](const std::string& heading, const std::vector<std::string>& names, bool fails = false) {
+        if (!names.empty()) changes.push_back({heading + ": " + short_list(names), fails});
+    };
+    if (const std::string text = bounds_change(before.bounds, after.bounds); content.has_other_shape && !text.empty())
         changes.push_back({text, true});
-    if (before.triangles != after.triangles)
+    for (const std::string& line : content.lines) changes.push_back({line, true});
+    const NameChanges variants = name_changes(describe_names(before.variants), describe_names(after.variants));
+    add_list("variants lost", variants.gone, true);
+
+    // A name that is gone is no loss while all that it named is still there.
+    if (after.triangles > before.triangles || (after.triangles < before.triangles && content.has_other_shape))
         changes.push_back({fmt::format("triangles: {}, was {}", after.triangles, before.triangles)});
-    add_changes(changes, "part", describe_parts(before), describe_parts(after), false);
-    add_changes(changes, "material", describe_materials(before), describe_materials(after), false);
-    add_changes(changes, "texture", describe_textures(before), describe_textures(after), false);
-    add_changes(changes, "clip", describe_clips(before), describe_clips(after), true);
-    add_changes(changes, "variant", describe_names(before.variants), describe_names(after.variants), true);
-    add_changes(changes, "camera", describe_names(before.cameras), describe_names(after.cameras), false);
-    std::ranges::stable_partition(changes, &FactChange::fails);
+    const NameChanges parts = name_changes(describe_parts(before), describe_parts(after));
+    add_list(content.has_other_shape ? "parts lost or renamed" : "parts renamed or merged", parts.gone);
+    add_list("parts added", parts.added);
+    constexpr std::size_t most_changed = 4;
+    for (std::size_t i = 0; content.has_other_shape && i < std::min(parts.changed.size(), most_changed); ++i)
+        changes.push_back({"part " + parts.changed[i]});
+
+    const NameChanges materials = name_changes(describe_names(before.materials, &Material::name),
+                                               describe_names(after.materials, &Material::name));
+    const bool has_same_looks = !content.has_other_shape && !content.has_other_materials && variants.gone.empty();
+    add_list(has_same_looks ? "materials renamed or merged" : "materials lost or renamed", materials.gone);
+    add_list("materials added", materials.added);
+    const NameChanges clips = name_changes(describe_names(before.clips, &ModelFacts::Clip::name),
+                                           describe_names(after.clips, &ModelFacts::Clip::name));
+    if (after.clips.size() > before.clips.size()) add_list("clips added", clips.added);
+    add_list("variants added", variants.added);
+    if (after.cameras.size() > before.cameras.size())
+        add_list("cameras added", name_changes(describe_names(before.cameras), describe_names(after.cameras)).added);
     return changes;
 }
 

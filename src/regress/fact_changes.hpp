@@ -1,15 +1,15 @@
 #pragma once
 
-#include "world/model/facts.hpp"
+#include "regress/models/content_changes.hpp"
 
 namespace tintype {
 
 struct FactChange {
     std::string text;
-    bool fails = false;  // It would break a scene or an application that uses the model.
+    bool fails = false;
 };
 
-// Those that fail come first.
-std::vector<FactChange> fact_changes(const ModelFacts& before, const ModelFacts& after);
+// The changes of content, among those of size, counts and names. Those that fail come first.
+std::vector<FactChange> fact_changes(const ModelFacts& before, const ModelFacts& after, const ContentChanges& content);
 
 }  // namespace tintype

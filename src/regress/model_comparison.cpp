@@ -8,7 +8,6 @@
 #include "image/sheet.hpp"
 #include "regress/blame.hpp"
 #include "regress/comparison_record.hpp"
-#include "regress/compressed_copy.hpp"
 #include "regress/fact_changes.hpp"
 #include "world/framing.hpp"
 
@@ -24,32 +23,17 @@ void set_value(Json& scene, const char* pointer, Json value) {
     apply_change(scene, {pointer, from_command_line(std::move(value), "compare")});
 }
 
-// Lossy compression shifts texels and highlights by a pixel or two, which is more than a driver does. So the full size
-// fails only for a strong change, and a faint one must survive shrinking. docs/parts.md says how the factors were
-// found.
-Comparison compare_leniently(const Image8& before, const Image8& after, const CompareOptions& rule) {
-    constexpr double at_full_size = 16, at_quarter_size = 2.5;
-    const AnyImage old_image = before.clone(), new_image = after.clone();
-    const auto times = [&](double factor) { return CompareOptions{.tolerance = rule.tolerance * factor}; };
-    Comparison strong = compare(old_image, new_image, times(at_full_size));
-    if (strong.same() &&
-        compare(shrink_to_fit(before, view_side / 4), shrink_to_fit(after, view_side / 4), times(at_quarter_size))
-            .same())
-        return strong;
-    Comparison marked = compare(old_image, new_image, times(at_quarter_size));
-    return marked.same() ? compare(old_image, new_image, rule) : std::move(marked);
-}
-
 // One of the two models. It is drawn at rest, because a re-export may reorder its clips.
 class Version {
 public:
     Version(const InputFile& file, const SceneOptions& options, Inputs& inputs)
-        : inputs_(inputs), model_(file, options, assets_, inputs), facts_(model_.facts(false)) {}
+        : inputs_(inputs), model_(file, options, assets_, inputs), facts_(model_.facts(false)),
+          is_gltf_(extension_of(file.path) == ".glb" || extension_of(file.path) == ".gltf") {}
 
     const ModelFacts& facts() const { return facts_; }
     const Diagnostics& warnings() const { return model_.model().warnings; }
 
-    const Model& model() const { return model_.model(); }
+    ModelVersion content() const { return {model_.model(), facts_, !is_gltf_}; }
 
     // With `from`, the camera is that one, and otherwise it frames this model.
     std::unique_ptr<World> world(std::string_view view, const std::optional<std::string>& variant,
@@ -73,6 +57,7 @@ private:
     Assets assets_;
     ModelInput model_;
     ModelFacts facts_;
+    bool is_gltf_;
 };
 
 class ModelComparison {
@@ -83,6 +68,27 @@ public:
           after_(pair.after, options, inputs) {}
 
     Outcome run(const Progress& progress) {
+        const ContentChanges content = content_changes(before_.content(), after_.content(), rule_.tolerance);
+        const std::vector<FactChange> changes = fact_changes(before_.facts(), after_.facts(), content);
+        // Rounding that the content has been allowed would show in pictures too. They can then only explain.
+        const bool is_explained = content.has_excused && !rule_.strict &&
+                                  std::ranges::none_of(changes, &FactChange::fails);
+        if (!content.is_exact && !is_explained) return outcome(changes, changed_looks(progress));
+        if (pair_.draws_unchanged && !pair_.sheet.empty()) draw_unchanged();
+        return outcome(changes, {});
+    }
+
+private:
+    void draw_unchanged() {
+        const std::string_view side = view_names[0];
+        const Viewpoint camera = shared_camera(side);
+        for (const auto& [version, label] : {std::pair(&before_, ": old"), std::pair(&after_, ": new")})
+            cells_.push_back({renderer_.render(*version->world(side, {}, camera)).encoded, std::string(side) + label});
+        const AnyImage image = cells_[0].image.clone();
+        cells_.push_back({difference_image(image, image, compare(image, image, rule_), rule_), "no view changed"});
+    }
+
+    std::vector<std::string> changed_looks(const Progress& progress) {
         std::vector<std::optional<std::string>> variants{std::nullopt};
         for (const std::string& name : after_.facts().variants)
             if (std::ranges::count(before_.facts().variants, name) > 0 && std::ranges::count(variants, name) == 0)
@@ -105,10 +111,9 @@ public:
             worst_blame_.clear();
             worst_pixels_ = 0;
         }
-        return outcome(std::move(looks));
+        return looks;
     }
 
-private:
     Viewpoint shared_camera(std::string_view side) {
         const std::unique_ptr<World> before = before_.world(side, {}, {}), after = after_.world(side, {}, {});
         const auto both = [&](const std::function<void(const SceneSnapshot&)>& visit) {
@@ -123,9 +128,7 @@ private:
         const std::unique_ptr<World> before = before_.world(side, variant, camera),
                                      after = after_.world(side, variant, camera);
         const AnyImage old_image = renderer_.render(*before).encoded, new_image = renderer_.render(*after).encoded;
-        const Comparison comparison =
-            may_be_compressed_ ? compare_leniently(std::get<Image8>(old_image), std::get<Image8>(new_image), rule_)
-                               : compare(old_image, new_image, rule_);
+        const Comparison comparison = compare(old_image, new_image, rule_);
         Json& record = views_.emplace_back(comparison_record(comparison));
         record.object()->insert(record.object()->begin(),
                                 {{"view", side}, {"variant", variant ? Json(*variant) : Json()}});
@@ -165,8 +168,7 @@ private:
                    : "mostly part " + shares[0].part + ", material " + shares[0].material;
     }
 
-    Outcome outcome(std::vector<std::string> looks) {
-        const std::vector<FactChange> changes = fact_changes(before_.facts(), after_.facts());
+    Outcome outcome(const std::vector<FactChange>& changes, const std::vector<std::string>& looks) {
         const bool same = looks.empty() && std::ranges::none_of(changes, &FactChange::fails);
         Outcome result{.status = same ? Status::done : Status::different, .verdict = same ? "same" : "different"};
         std::ranges::transform(changes, std::back_inserter(result.notes), &FactChange::text);
@@ -188,7 +190,6 @@ private:
     Renderer& renderer_;
     Version before_;
     Version after_;
-    bool may_be_compressed_ = may_be_compressed_copy(before_.model(), before_.facts(), after_.model(), after_.facts());
     Json::Array views_;
     std::size_t changed_views_ = 0;
     std::vector<SheetCell> cells_;

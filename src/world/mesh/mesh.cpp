@@ -1,5 +1,6 @@
 #include "world/mesh/mesh.hpp"
 
+#include "base/hash.hpp"
 #include "base/parallel.hpp"
 
 #include <algorithm>
@@ -42,6 +43,17 @@ std::size_t Mesh::bytes() const {
     std::size_t total = sizeof(Mesh) + std::span(indices).size_bytes();
     for_each_attribute(*this, [&](const auto& values) { total += std::span(values).size_bytes(); });
     return total;
+}
+
+std::string Mesh::contents_hash() const {
+    std::string hashes;
+    const auto add = [&](const auto& values) {
+        hashes += content_hash({reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()});
+    };
+    add(std::array<double, 6>{double(topology), origin.x, origin.y, origin.z, line_width, double(has_back_faces)});
+    add(indices);
+    for_each_attribute(*this, add);
+    return content_hash(hashes);
 }
 
 Bounds box_of(std::span<const glm::vec3> points) {

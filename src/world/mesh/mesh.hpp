@@ -27,6 +27,19 @@ struct Influences {
     std::vector<glm::vec4> weights{};
 };
 
+// The distance between neighbouring values of each attribute, as the file declares it. It is 0 for plain floats.
+struct Quantization {
+    float position = 0;
+    float normal = 0;
+    float tangent = 0;
+    std::array<float, 4> uvs{};
+    float color = 0;
+    float weight = 0;
+    float target_position = 0;
+    float target_normal = 0;
+    bool has_integer_uvs = false;  // Only a map's transform then tells their scale.
+};
+
 // Each attribute is empty, or as long as `positions`.
 struct Mesh {
     std::string key{};  // Equal keys mean equal contents.
@@ -45,6 +58,7 @@ struct Mesh {
     float line_width = 1;                         // The width of lines and points, in pixels.
     bool convex = false;
     bool has_back_faces = false;  // Each triangle lies back to back with another, of this mesh or of a different one.
+    Quantization steps{};
 
     // Set by compute_bounds().
     Bounds bounds{};
@@ -59,6 +73,7 @@ struct Mesh {
     }
     std::size_t triangle_count() const { return topology == Topology::triangles ? index_count() / 3 : 0; }
     std::size_t bytes() const;
+    std::string contents_hash() const;  // Unlike `key`, it is equal for equal meshes of different files.
 
     void compute_bounds();
 

@@ -133,7 +133,8 @@ Json list_record(const auto& items, const auto& record_of) {
 ModelFacts facts_of(const Model& model, const Path& file, UpAxis up_axis, const AnimationClip* clip) {
     const ModelPose posed(model, clip, 0);
     const std::vector<PlacedNode> nodes = place_nodes(model, posed, model.scenes[model.default_scene].roots, {});
-    ModelFacts facts{.bounds = posed_bounds(model, posed, nodes, upright(up_axis, model)),
+    ModelFacts facts{.upright = upright(up_axis, model),
+                     .bounds = posed_bounds(model, posed, nodes, upright(up_axis, model)),
                      .materials = named_materials(model),
                      .variants = model.variants};
     if (facts.bounds.empty()) facts.bounds.add(glm::dvec3(0));

@@ -27,6 +27,7 @@ struct ModelFacts {
 
     std::int64_t triangles = 0;  // These two count every copy that is drawn.
     std::int64_t vertices = 0;
+    glm::dmat4 upright{1};  // From the file's space to that of `bounds`.
     Bounds bounds{};
     std::vector<Part> parts{};  // Depth first.
     std::vector<MaterialPtr> materials{};

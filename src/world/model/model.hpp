@@ -51,6 +51,7 @@ struct Node {
     std::optional<Light> light{};  // In the node's space, shining along -Z.
     std::optional<std::size_t> camera{};
     ScaleInheritance inheritance = ScaleInheritance::full;
+    glm::dvec3 instance_steps{0};  // The quantization of the instances' translation, rotation and scale.
 };
 
 struct Skin {
@@ -70,6 +71,7 @@ struct Channel {
     std::vector<float> times{};
     // For each time: the value, or for `cubic` the in-tangent, the value and the out-tangent.
     std::vector<float> values{};
+    float step = 0;  // The quantization of the values, or 0 for plain floats.
 
     std::vector<double> sample(double time) const;  // A time outside the keys is clamped to them.
 };

@@ -14,6 +14,9 @@ public:
     glm::dmat4 mesh_matrix(std::size_t node, const Mesh& mesh) const;
 
     bool is_visible(std::size_t node) const { return state_.poses[node].is_visible; }
+    double morph_weight(std::size_t node, std::size_t target) const {
+        return target < state_.poses[node].weights.size() ? state_.poses[node].weights[target] : 0;
+    }
     const MaterialPtr& material(const MaterialPtr& at_rest) const;
     std::optional<Light> light(std::size_t node) const;
     const ModelCamera& camera(std::size_t index) const;

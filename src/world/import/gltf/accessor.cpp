@@ -75,7 +75,8 @@ Accessor::Accessor(const JsonView& entry)
         entry["count"].fail(fmt::format("past the limit of {}", limits::model_vertices));
 }
 
-Accessor::Accessor(const JsonView& entry, std::string bytes, std::size_t count) : Accessor(entry) {
+Accessor::Accessor(const JsonView& entry, std::string bytes, std::size_t count, float step) : Accessor(entry) {
+    codec_step_ = step;
     owned_ = std::move(bytes);
     count_ = count;
 }
@@ -87,6 +88,7 @@ Accessor::Accessor(GltfFile& file, const JsonView& index) : Accessor(file.item("
         if (stride_ < element_size() || stride_ > 65536)
             stride.fail("the stride does not suit the accessor's elements");
         borrowed_ = elements_in_view(file, entry_, count_, element_size(), stride_);
+        codec_step_ = file.filter_step(entry_["bufferView"], entry_["byteOffset"].count(0), count_ * stride_);
     } else {
         owned_.assign(count_ * stride_, '\0');
     }
@@ -131,6 +133,36 @@ void Accessor::convert(std::span<float> out, int width, const std::vector<std::u
             }
         }
     });
+}
+
+// Some tools round to fewer bits than the type has, and then spread the result over the type's whole range.
+float Accessor::step() const {
+    float own = 0;
+    with_component_type(entry_["componentType"], [&]<class Component>(Component) {
+        if constexpr (std::is_integral_v<Component>) {
+            own = 1;
+            if (!entry_["normalized"].boolean(false)) return;
+            constexpr double top = std::numeric_limits<Component>::max();
+            own = float(1 / top);
+            const auto all_values = [&](const auto& holds) {
+                for (std::size_t i = 0; i < count_; ++i)
+                    for (int k = 0; k < components_; ++k)
+                        if (!holds(std::abs(
+                                double(load_unaligned<Component>(data() + i * stride_ + k * sizeof(Component))))))
+                            return false;
+                return true;
+            };
+            // 0 and 1 are on every lattice, so they prove no fewer bits than the 12 that tools use by default.
+            const bool has_only_ends = all_values([&](double value) { return value == 0 || value >= top; });
+            for (int bits = has_only_ends ? 12 : 7; sizeof(Component) == 2 && bits < 15; ++bits) {
+                const double spacing = top / ((1 << bits) - 1);
+                if (!all_values([&](double value) { return std::abs(std::remainder(value, spacing)) < 1; })) continue;
+                own = float((spacing + 2) / top);
+                return;
+            }
+        }
+    });
+    return own + codec_step_;
 }
 
 std::vector<float> Accessor::floats() const {

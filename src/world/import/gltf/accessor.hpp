@@ -14,7 +14,7 @@ public:
     Accessor(GltfFile& file, const JsonView& index);
 
     // Reads from tightly packed `bytes`, such as a decompressor's output, instead of the accessor's buffer view.
-    Accessor(const JsonView& entry, std::string bytes, std::size_t count);
+    Accessor(const JsonView& entry, std::string bytes, std::size_t count, float step = 0);
 
     std::size_t count() const { return count_; }
     int components() const { return components_; }
@@ -34,6 +34,9 @@ public:
         return values;
     }
 
+    bool is_integer() const { return component_type_ != 5126; }
+    float step() const;  // The distance between neighbouring values as they are read, or 0 for plain floats.
+
     std::vector<float> floats() const;  // Throws for a NaN or an infinity.
     std::vector<std::uint32_t> indices() const;
 
@@ -52,6 +55,7 @@ private:
     std::size_t stride_;
     std::string_view borrowed_;
     std::string owned_;
+    float codec_step_ = 0;
 };
 
 }  // namespace tintype

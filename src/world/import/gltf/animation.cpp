@@ -20,10 +20,12 @@ Channel::Interpolation read_interpolation(const JsonView& value) {
 
 // With the target `weights`, a key may have any number of values.
 Channel read_channel(GltfFile& file, const JsonView& sampler, Channel::Target target) {
+    const Accessor output(file, sampler["output"]);
     Channel channel{.target = target,
                     .interpolation = read_interpolation(sampler["interpolation"]),
                     .times = Accessor(file, sampler["input"]).floats(),
-                    .values = Accessor(file, sampler["output"]).floats()};
+                    .values = output.floats(),
+                    .step = output.step()};
     if (channel.times.empty() || !std::ranges::is_sorted(channel.times)) sampler["input"].fail("key times must rise");
     const std::size_t entries = channel.times.size() * (channel.interpolation == Channel::Interpolation::cubic ? 3 : 1);
     const std::size_t width = target == Channel::Target::weights    ? channel.values.size() / entries

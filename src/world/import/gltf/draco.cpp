@@ -1,17 +1,43 @@
 #include "world/import/gltf/draco.hpp"
 
-#include <draco/compression/decode.h>
+#include <draco/attributes/attribute_octahedron_transform.h>
+#include <draco/attributes/attribute_quantization_transform.h>
+#include <draco/compression/mesh/mesh_edgebreaker_decoder.h>
+#include <draco/compression/mesh/mesh_sequential_decoder.h>
 
 namespace tintype {
+namespace {
+
+// draco::Decoder would choose one of these too, but it does not tell how the attributes were quantized.
+std::unique_ptr<draco::MeshDecoder> draco_decoder_for(draco::DecoderBuffer buffer) {
+    draco::DracoHeader header{};
+    if (draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() &&
+        header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING)
+        return std::make_unique<draco::MeshEdgebreakerDecoder>();
+    return std::make_unique<draco::MeshSequentialDecoder>();
+}
+
+float draco_step(const draco::PointAttribute* stored) {
+    if (stored == nullptr) return 0;
+    if (draco::AttributeQuantizationTransform grid; grid.InitFromAttribute(*stored))
+        return grid.range() / (std::ldexp(1.0F, grid.quantization_bits()) - 1);
+    if (draco::AttributeOctahedronTransform folded; folded.InitFromAttribute(*stored))
+        return octahedral_stretch * 2 / (std::ldexp(1.0F, folded.quantization_bits()) - 2);
+    return 0;
+}
+
+}  // namespace
 
 DracoPrimitive decode_draco(GltfFile& file, const JsonView& primitive) {
     const JsonView extension = primitive["extensions"]["KHR_draco_mesh_compression"];
     const std::string_view bytes = file.view_bytes(extension["bufferView"]);
     draco::DecoderBuffer buffer;
     buffer.Init(bytes.data(), bytes.size());
-    auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-    if (!decoded.ok()) extension.fail("the compressed data is damaged: " + decoded.status().error_msg_string());
-    const draco::Mesh& mesh = *decoded.value();
+    const draco::DecoderOptions options;
+    draco::Mesh mesh;
+    const std::unique_ptr<draco::MeshDecoder> decoder = draco_decoder_for(buffer);
+    if (const draco::Status status = decoder->Decode(options, &buffer, &mesh); !status.ok())
+        extension.fail("the compressed data is damaged: " + status.error_msg_string());
 
     DracoPrimitive result;
     for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face)
@@ -31,7 +57,9 @@ DracoPrimitive decode_draco(GltfFile& file, const JsonView& primitive) {
             if (attribute->mapped_index(point).value() >= attribute->size()) id.fail("the compressed data is damaged");
             attribute->GetMappedValue(point, &values[point.value() * size]);
         }
-        result.attributes.emplace(name, Accessor(entry, std::move(values), mesh.num_points()));
+        const float step =
+            draco_step(decoder->GetPortableAttribute(mesh.GetAttributeIdByUniqueId(attribute->unique_id())));
+        result.attributes.emplace(name, Accessor(entry, std::move(values), mesh.num_points(), step));
     }
     return result;
 }

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <meshoptimizer.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace tintype {
@@ -105,7 +106,7 @@ std::string_view GltfFile::buffer_range(const JsonView& range) {
 }
 
 // meshoptimizer asserts its preconditions, so each is checked here.
-std::string GltfFile::decompress_view(const JsonView& compressed) {
+GltfFile::DecompressedView GltfFile::decompress_view(const JsonView& compressed) {
     const std::string_view source = buffer_range(compressed);
     const auto* data = reinterpret_cast<const unsigned char*>(source.data());
     const std::size_t count = compressed["count"].count(), stride = compressed["byteStride"].count();
@@ -123,15 +124,38 @@ std::string GltfFile::decompress_view(const JsonView& compressed) {
     if (decode(bytes.data(), count, stride, data, source.size()) != 0)
         compressed.fail("the compressed data is damaged");
 
-    if (filter == "OCTAHEDRAL" && (stride == 4 || stride == 8))
+    // The first two filters store the integer that stands for 1. Each step is scaled so that rounding every decoded
+    // component to it would do as much harm as the filter's worst case.
+    DecompressedView view;
+    const auto integer_at = [&](std::size_t component) {
+        const std::size_t size = stride / 4;
+        const auto byte = [&](std::size_t k) { return int(std::uint8_t(bytes[component * size + k])); };
+        return count == 0 ? 1 : std::max(size == 1 ? byte(0) : byte(0) + 256 * byte(1), 1);
+    };
+    if (filter == "OCTAHEDRAL" && (stride == 4 || stride == 8)) {
+        view.step = octahedral_stretch / float(integer_at(2));
         meshopt_decodeFilterOct(bytes.data(), count, stride);
-    else if (filter == "QUATERNION" && stride == 8)
+    } else if (filter == "QUATERNION" && stride == 8) {
+        view.step = std::sqrt(1.5F) / float(integer_at(3) | 3);
         meshopt_decodeFilterQuat(bytes.data(), count, stride);
-    else if (filter == "EXPONENTIAL" && stride % 4 == 0)
+    } else if (filter == "EXPONENTIAL" && stride % 4 == 0) {
+        for (std::size_t i = 0; i < bytes.size(); i += 4)
+            view.exponents.push_back(std::int8_t((little_endian(bytes, i) & 0xFFFFFF) == 0 ? -128 : bytes[i + 3]));
         meshopt_decodeFilterExp(bytes.data(), count, stride);
-    else if (filter != "NONE")
+    } else if (filter != "NONE") {
         compressed["filter"].fail("unknown filter, or one that does not suit the stride");
-    return bytes;
+    }
+    view.bytes = std::move(bytes);
+    return view;
+}
+
+float GltfFile::filter_step(const JsonView& index, std::size_t offset, std::size_t size) const {
+    const auto found = decompressed_views_.find(index.count());
+    if (found == decompressed_views_.end()) return 0;
+    const std::vector<std::int8_t>& exponents = found->second.exponents;
+    const std::size_t first = offset / 4, end = std::min((offset + size) / 4, exponents.size());
+    if (first >= end) return found->second.step;
+    return std::ldexp(1.0F, std::ranges::max(std::span(exponents).subspan(first, end - first)));
 }
 
 std::string_view GltfFile::view_bytes(const JsonView& index) {
@@ -140,7 +164,7 @@ std::string_view GltfFile::view_bytes(const JsonView& index) {
     if (!compressed) return buffer_range(view);
     const auto [entry, is_new] = decompressed_views_.try_emplace(index.count());
     if (is_new) entry->second = decompress_view(compressed);
-    return entry->second;
+    return entry->second.bytes;
 }
 
 const FileData& GltfFile::image(const JsonView& index) {

@@ -97,9 +97,9 @@ NodePose read_rest_pose(const JsonView& entry) {
     return pose;
 }
 
-std::vector<glm::dmat4> read_instances(GltfFile& file, const JsonView& attributes) {
+void read_instances(GltfFile& file, const JsonView& attributes, Node& node) {
     std::vector<NodePose> poses;
-    const auto read = [&](const char* name, int width, const auto& store) {
+    const auto read = [&](const char* name, int width, double& step, const auto& store) {
         if (!attributes[name]) return;
         const Accessor accessor(file, attributes[name]);
         if (accessor.count() > limits::instances)
@@ -108,14 +108,13 @@ std::vector<glm::dmat4> read_instances(GltfFile& file, const JsonView& attribute
         if (accessor.components() != width || accessor.count() != poses.size())
             attributes[name].fail(fmt::format("expected {} numbers for each instance", width));
         const std::vector<float> values = accessor.floats();
+        step = accessor.step();
         for (std::size_t i = 0; i < poses.size(); ++i) store(poses[i], &values[i * width]);
     };
-    read("TRANSLATION", 3, [](NodePose& pose, const float* v) { pose.translation = {v[0], v[1], v[2]}; });
-    read("ROTATION", 4, [](NodePose& pose, const float* v) { pose.rotation = {v[3], v[0], v[1], v[2]}; });
-    read("SCALE", 3, [](NodePose& pose, const float* v) { pose.scale = {v[0], v[1], v[2]}; });
-    std::vector<glm::dmat4> matrices;
-    std::ranges::transform(poses, std::back_inserter(matrices), &NodePose::local);
-    return matrices;
+    read("TRANSLATION", 3, node.instance_steps[0], [](NodePose& pose, const float* v) { pose.translation = {v[0], v[1], v[2]}; });
+    read("ROTATION", 4, node.instance_steps[1], [](NodePose& pose, const float* v) { pose.rotation = {v[3], v[0], v[1], v[2]}; });
+    read("SCALE", 3, node.instance_steps[2], [](NodePose& pose, const float* v) { pose.scale = {v[0], v[1], v[2]}; });
+    std::ranges::transform(poses, std::back_inserter(node.instances), &NodePose::local);
 }
 
 class GltfImporter {
@@ -220,7 +219,7 @@ private:
         if (instance_count_ > limits::scene_mesh_instances)
             entry.fail(fmt::format("the model places more meshes than the limit of {}", limits::scene_mesh_instances));
         if (!entry["weights"]) node.rest.weights = read_numbers(file_.item("meshes", entry["mesh"])["weights"]);
-        node.instances = read_instances(file_, entry["extensions"]["EXT_mesh_gpu_instancing"]["attributes"]);
+        read_instances(file_, entry["extensions"]["EXT_mesh_gpu_instancing"]["attributes"], node);
         if (entry["skin"]) {
             node.skin = entry["skin"].index_into(file_["skins"]);
             check_joints(node, entry["skin"]);

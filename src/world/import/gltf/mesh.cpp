@@ -41,18 +41,21 @@ public:
         vertex_count_ = accessor("POSITION").count();
         if (!read_indices(mesh)) return {};
 
-        mesh.positions = attribute("POSITION", 3, glm::vec3(0));
-        mesh.normals = attribute("NORMAL", 3, glm::vec3(0));
-        if (!mesh.normals.empty()) mesh.tangents = attribute("TANGENT", 3, glm::vec4(1));
-        mesh.colors = attribute("COLOR_0", 3, glm::vec4(1));
+        mesh.positions = attribute("POSITION", 3, glm::vec3(0), &steps_.position);
+        mesh.normals = directions("NORMAL", glm::vec3(0), steps_.normal);
+        if (!mesh.normals.empty()) mesh.tangents = directions("TANGENT", glm::vec4(1), steps_.tangent);
+        mesh.colors = attribute("COLOR_0", 3, glm::vec4(1), &steps_.color);
         for (std::size_t i = 0; i < uv_sets.size(); ++i) {
-            mesh.uvs.at(i) = attribute(fmt::format("TEXCOORD_{}", uv_sets[i]), 2, glm::vec2(0));
+            const std::string name = fmt::format("TEXCOORD_{}", uv_sets[i]);
+            mesh.uvs.at(i) = attribute(name, 2, glm::vec2(0), &steps_.uvs.at(i));
+            if (steps_.uvs.at(i) > 0 && accessor(name).is_integer()) steps_.has_integer_uvs = true;
             for (glm::vec2& uv : mesh.uvs.at(i)) uv.y = 1 - uv.y;  // glTF counts v from the top.
         }
         for (int set = 0; primitive_["attributes"][fmt::format("JOINTS_{}", set)]; ++set)
             mesh.influences.push_back(influences(set));
         for (const JsonView& target : primitive_["targets"].items())
             mesh.targets.push_back(morph_target(target, uv_sets));
+        mesh.steps = steps_;
         if (!sanitize_attributes(mesh)) primitive_["attributes"]["POSITION"].fail("a position is a NaN or an infinity");
         return mesh;
     }
@@ -90,8 +93,10 @@ private:
         return {file_, primitive_["attributes"][name]};
     }
 
+    // Raises `step` to the accessor's.
     template <class Vector>
-    std::vector<Vector> values(const Accessor& source, int min_components, Vector fill) const {
+    std::vector<Vector> values(const Accessor& source, int min_components, Vector fill, float* step) const {
+        if (step != nullptr) *step = std::max(*step, source.step());
         if (source.count() < vertex_count_)
             source.entry()["count"].fail(
                 fmt::format("{} elements are too few for {} vertices", source.count(), vertex_count_));
@@ -101,15 +106,31 @@ private:
     }
 
     template <class Vector>
-    std::vector<Vector> attribute(const std::string& name, int min_components, Vector fill) const {
-        return primitive_["attributes"][name] ? values(accessor(name), min_components, fill) : std::vector<Vector>();
+    std::vector<Vector> attribute(const std::string& name, int min_components, Vector fill,
+                                  float* step = nullptr) const {
+        return primitive_["attributes"][name] ? values(accessor(name), min_components, fill, step)
+                                              : std::vector<Vector>();
     }
 
-    MorphTarget morph_target(const JsonView& entry, const std::vector<int>& uv_sets) const {
-        const auto offsets = [&]<class Vector>(const std::string& name, int min_components, Vector zero) {
-            return entry[name] ? values(Accessor(file_, entry[name]), min_components, zero) : std::vector<Vector>();
+    // A file may use only a part of its integers' range. The vectors are normalised later, and their step with them.
+    template <class Vector>
+    std::vector<Vector> directions(const std::string& name, Vector fill, float& step) const {
+        std::vector<Vector> result = attribute(name, 3, fill, &step);
+        float longest = 0;
+        for (std::size_t i = 0; step > 0 && i < result.size(); ++i)
+            longest = std::max(longest, glm::length(glm::vec3(result[i])));
+        if (longest > 0) step /= longest;
+        return result;
+    }
+
+    MorphTarget morph_target(const JsonView& entry, const std::vector<int>& uv_sets) {
+        const auto offsets = [&]<class Vector>(const std::string& name, int min_components, Vector zero,
+                                               float* step = nullptr) {
+            return entry[name] ? values(Accessor(file_, entry[name]), min_components, zero, step)
+                               : std::vector<Vector>();
         };
-        MorphTarget target{offsets("POSITION", 3, glm::vec3(0)), offsets("NORMAL", 3, glm::vec3(0)),
+        MorphTarget target{offsets("POSITION", 3, glm::vec3(0), &steps_.target_position),
+                           offsets("NORMAL", 3, glm::vec3(0), &steps_.target_normal),
                            offsets("TANGENT", 3, glm::vec3(0)), offsets("COLOR_0", 3, glm::vec4(0))};
         for (std::size_t i = 0; i < uv_sets.size(); ++i) {
             target.uvs.at(i) = offsets(fmt::format("TEXCOORD_{}", uv_sets[i]), 2, glm::vec2(0));
@@ -118,8 +139,8 @@ private:
         return target;
     }
 
-    Influences influences(int set) const {
-        Influences result{.weights = values(accessor(fmt::format("WEIGHTS_{}", set)), 4, glm::vec4(0))};
+    Influences influences(int set) {
+        Influences result{.weights = values(accessor(fmt::format("WEIGHTS_{}", set)), 4, glm::vec4(0), &steps_.weight)};
         for (const glm::vec4& joints : attribute(fmt::format("JOINTS_{}", set), 4, glm::vec4(0)))
             result.joints.emplace_back(glm::any(glm::isnan(joints)) ? glm::vec4(0)
                                                                     : glm::clamp(joints, 0.0F, 65535.0F));
@@ -130,6 +151,7 @@ private:
     JsonView primitive_;
     std::optional<DracoPrimitive> draco_;
     std::size_t vertex_count_ = 0;
+    Quantization steps_;
     Indices used_;  // The vertices that the indices use. Empty means all.
 };
 

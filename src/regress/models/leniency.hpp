@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+
+namespace tintype {
+
+// How far apart two values may be, in their own unit.
+struct Allowance {
+    double noise = 0;     // From arithmetic, and from the precision at which tools work.
+    double rounding = 0;  // From the quantization or the codecs that the files show.
+    double unit = 0;      // What each unit of --tolerance above 1 adds.
+};
+
+// Applies --tolerance, and remembers what it has let through.
+class Leniency {
+public:
+    explicit Leniency(double tolerance) : tolerance_(tolerance) {}
+
+    double limit(const Allowance& allowance) const {
+        return tolerance_ * (allowance.noise + allowance.rounding) + std::max(tolerance_ - 1, 0.0) * allowance.unit;
+    }
+
+    bool allows(double difference, const Allowance& allowance) {
+        if (!(difference <= limit(allowance))) return false;
+        has_excused_ = has_excused_ || difference > allowance.noise;
+        is_exact_ = is_exact_ && difference == 0;
+        return true;
+    }
+
+    void leave_to_pictures() { is_exact_ = false; }
+
+    bool is_exact() const { return is_exact_; }
+    bool has_excused() const { return has_excused_; }  // Something more than noise, which pictures would show too.
+
+private:
+    double tolerance_;
+    bool is_exact_ = true;
+    bool has_excused_ = false;
+};
+
+// The units of --tolerance: about the least that a picture of the whole model shows.
+namespace tolerance_unit {
+constexpr double share = 0.001;      // Of the model's size, or of a map's.
+constexpr double angle = 0.0174533;  // 1 degree.
+constexpr double level = 1.0 / 255;  // Of colours, weights and the values of materials.
+}  // namespace tolerance_unit
+
+}  // namespace tintype
