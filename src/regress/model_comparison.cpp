@@ -71,8 +71,8 @@ public:
         const ContentChanges content = content_changes(before_.content(), after_.content(), rule_.tolerance);
         const std::vector<FactChange> changes = fact_changes(before_.facts(), after_.facts(), content);
         // Rounding that the content has been allowed would show in pictures too. They can then only explain.
-        const bool is_explained = content.has_excused && !rule_.strict &&
-                                  std::ranges::none_of(changes, &FactChange::fails);
+        const bool is_explained =
+            content.has_excused && !rule_.strict && std::ranges::none_of(changes, &FactChange::fails);
         if (!content.is_exact && !is_explained) return outcome(changes, changed_looks(progress));
         if (pair_.draws_unchanged && !pair_.sheet.empty()) draw_unchanged();
         return outcome(changes, {});

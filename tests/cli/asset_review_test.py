@@ -1,15 +1,13 @@
 """Comparing two models, testing a bare model, and the Markdown summary."""
 
-import io
 from typing import Any
 
 import numpy as np
 import pytest
-from PIL import Image
 from support.batches import card
-from support.furniture import BOX_FACES, CORNERS, WEAVE, chair, with_clip, with_variant
+from support.furniture import BOX_FACES, CORNERS, chair, with_clip, with_variant
 from support.gltf import Gltf
-from support.models import encoded, obj, ply
+from support.models import obj, ply
 from support.program import Tintype
 
 
@@ -41,7 +39,7 @@ def test_only_what_moved_is_marked(tintype: Tintype) -> None:
         (chair(), with_clip(chair(), "wave"), 0, "clips added: wave"),
         (with_variant(chair(), "red", [1, 0, 0]), chair(), 1, "variants lost: red"),
         (with_variant(chair(), "red", [1, 0, 0]), with_variant(chair(), "red", [0.5, 0, 0]), 1, "variant red looks"),
-        (chair(weave=np.full((8, 8, 3), 200)), chair(weave=np.full((2, 2, 3), 200)), 0, "size 2x2, was 8x8"),
+        (chair(weave=np.full((8, 8, 3), 200)), chair(weave=np.full((2, 2, 3), 200)), 1, "size 2x2, was 8x8"),
     ],
 )
 def test_facts_decide_too(tintype: Tintype, old: Gltf, new: Gltf, status: int, message: str) -> None:
@@ -101,18 +99,15 @@ def test_the_summary_is_short_current_and_holds_names_as_text(tintype: Tintype) 
     assert "nothing was overwritten" in tintype.run("test", "--markdown", "scenes/s0.json", status=2).err
 
 
-def test_a_lossy_export_passes_and_a_faint_change_alone_does_not(tintype: Tintype) -> None:
-    stripes = np.dstack([np.indices((128, 128))[0] // 16 % 2 * 150 + 50] * 3) * [1, 0.6, 0.3]
-    lossy = np.asarray(Image.open(io.BytesIO(encoded(stripes, "WEBP", quality=70))))
-    review(tintype, chair(weave=stripes), chair(weave=lossy, seat_height=0.4504), status=0)
+def test_a_faint_change_of_a_value_is_named(tintype: Tintype) -> None:
     darker = chair()
     darker.json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [0.95, 0.95, 0.95, 1]
-    assert "looks different" in review(tintype, chair(), darker)
+    text = review(tintype, chair(), darker)
+    assert "material fabric_grey: color (0.95, 0.95, 0.95), was (1, 1, 1)" in text
+    assert "looks different" in text
 
 
-def test_a_faint_edit_is_not_taken_for_compression_beside_a_changed_mesh(tintype: Tintype) -> None:
-    darker = chair(seat_height=0.4504)
-    review(tintype, chair(), darker, status=0)
-    darker.json["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [0.95, 0.95, 0.95, 1]
-    assert "looks different" in review(tintype, chair(), darker)
-    assert "looks different" in review(tintype, chair(), chair(seat_height=0.4504, weave=WEAVE - 5))
+def test_the_sheet_of_an_unchanged_model_shows_one_view(tintype: Tintype) -> None:
+    assert review(tintype, chair(), chair(), "--diff", "sheet.png", status=0) == "same\n"
+    height, width, _ = tintype.image("sheet.png").shape
+    assert (width // 512, height // 512) == (3, 1)

@@ -29,7 +29,8 @@ Times baked_frames(const Times& keys) {
     constexpr double longest_frame = 0.1, most_frames = 1e6;
     double frame = longest_frame + time_noise;
     for (std::size_t i = 1; i < keys.size(); ++i) frame = std::min(frame, keys[i] - keys[i - 1]);
-    if (keys.size() < 2 || frame >= longest_frame + time_noise || keys.back() - keys[0] > frame * most_frames) return {};
+    if (keys.size() < 2 || frame >= longest_frame + time_noise || keys.back() - keys[0] > frame * most_frames)
+        return {};
     Times frames{keys[0]};
     for (std::size_t i = 1; i < keys.size(); ++i) {
         const double gap = keys[i] - keys[i - 1], count = std::round(gap / frame);
@@ -152,7 +153,9 @@ public:
           new_(at_rest.after.side(), after, !has_same_keys() || is_quantized(before)) {}
 
     std::string run() {
-        const auto is_cubic = [](const Channel& channel) { return channel.interpolation == Channel::Interpolation::cubic; };
+        const auto is_cubic = [](const Channel& channel) {
+            return channel.interpolation == Channel::Interpolation::cubic;
+        };
         std::vector<Times> choices;
         double frame = 0;
         if (!has_same_keys() || has_channel(before_, is_cubic) != has_channel(after_, is_cubic)) {
@@ -184,7 +187,8 @@ private:
     }
 
     bool has_same_keys() const {
-        return std::ranges::equal(old_keys_, new_keys_, [](double a, double b) { return std::abs(a - b) < time_noise; });
+        return std::ranges::equal(old_keys_, new_keys_,
+                                  [](double a, double b) { return std::abs(a - b) < time_noise; });
     }
 
     // Two times between keys, because some curves agree halfway.
@@ -237,7 +241,8 @@ private:
         Gap gap = gap_between(time, time);
         for (const double shift : {time_noise, -time_noise})
             if (gap.distance > 0)
-                if (Gap other = gap_between(time + shift, time); other.distance < gap.distance / 2) gap = std::move(other);
+                if (Gap other = gap_between(time + shift, time); other.distance < gap.distance / 2)
+                    gap = std::move(other);
         return gap;
     }
 

@@ -99,17 +99,19 @@ CodecError vp8_error(std::string_view frame) {
     Vp8Bits bits(frame.substr(std::min(plain_header, frame.size())));
     bits.number(2);
     bool is_absolute = false;
-    int segment_index = 0;
+    int segment_index = 0, segment_level = 0;
     if (bits.flag()) {
         const bool has_map = bits.flag();
         if (bits.flag()) {
             is_absolute = bits.flag();
             segment_index = bits.largest_of(4, 7);
-            bits.largest_of(4, 6);
+            segment_level = bits.largest_of(4, 6);
         }
         for (int i = 0; has_map && i < 3; ++i) bits.number(bits.flag() ? 8 : 0);
     }
-    bits.number(10);
+    bits.flag();
+    const int base_level = bits.number(6), level = segment_level + (is_absolute ? 0 : base_level);
+    bits.number(3);
     const bool adjusts_filter = bits.flag();
     if (adjusts_filter && bits.flag()) bits.largest_of(8, 6);
     bits.number(2);
@@ -123,7 +125,10 @@ CodecError vp8_error(std::string_view frame) {
         return (4 + std::max(at, 0) + std::max(at - 54, 0) + 2 * std::max(at - 83, 0)) / 2.0 * 255 / 219;
     };
     const glm::dvec2 steps(step(luma_index), step(chroma_index));
-    return {.block = 4, .noise = steps / 2.0, .bias = steps / 4.0 / 2.0, .subsampling = {2, 2}};
+    // Section 15.2: an edge is filtered if 2.5 times its step is within 2 * (level + 2) + level.
+    const double deblocking = level > 0 ? (3 * level + 4) / 2.5 * 255 / 219 : 0;
+    return {
+        .block = 4, .noise = steps / 2.0, .bias = steps / 4.0 / 2.0, .subsampling = {2, 2}, .deblocking = deblocking};
 }
 
 std::optional<CodecError> webp_error(std::string_view bytes) {

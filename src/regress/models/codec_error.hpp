@@ -9,10 +9,11 @@ namespace tintype {
 
 // What the header of a lossy image says about its error. Values are in 8-bit levels, for luma and for chroma.
 struct CodecError {
-    int block = 8;               // The side of the blocks that it transforms.
-    glm::dvec2 noise{0};         // The root mean square in a block, if every coefficient is off by half a step.
-    glm::dvec2 bias{0};          // The error of a block's mean, for half a step.
-    glm::ivec2 subsampling{1};   // Of chroma.
+    int block = 8;              // The side of the blocks that it transforms.
+    glm::dvec2 noise{0};        // The root mean square in a block, if every coefficient is off by half a step.
+    glm::dvec2 bias{0};         // The error of a block's mean, for half a step.
+    glm::ivec2 subsampling{1};  // Of chroma.
+    double deblocking = 0;      // The highest step between two blocks that its decoder smooths.
     bool rounds_alpha = false;
 };
 

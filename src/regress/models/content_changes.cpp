@@ -11,7 +11,8 @@ void add_first_lines(std::vector<std::string>& all, const std::vector<std::strin
     constexpr std::size_t most = 6;
     const std::size_t shown = lines.size() > most + 1 ? most : lines.size();
     all.insert(all.end(), lines.begin(), lines.begin() + std::ptrdiff_t(shown));
-    if (shown < lines.size()) all.push_back(counted(std::int64_t(lines.size() - shown), "more change") + " to " + subject);
+    if (shown < lines.size())
+        all.push_back(counted(std::int64_t(lines.size() - shown), "more change") + " to " + subject);
 }
 
 // Where the surfaces have parted, only names tell which materials belong together.

@@ -61,7 +61,8 @@ std::vector<std::string> fixture_changes(const PosedScene& before, const PosedSc
                leniency.allows(glm::distance(a.direction, b.direction),
                                {noise, a.error.turn + b.error.turn, tolerance_unit::angle}) &&
                std::ranges::equal(a.values, b.values, [&](double x, double y) {
-                   return leniency.allows(std::abs(x - y), {noise * std::abs(x), 0, tolerance_unit::level * std::abs(x)});
+                   return leniency.allows(std::abs(x - y),
+                                          {noise * std::abs(x), 0, tolerance_unit::level * std::abs(x)});
                });
     };
     std::vector<std::string> changes;

@@ -6,7 +6,7 @@ namespace tintype {
 
 // How far apart two values may be, in their own unit.
 struct Allowance {
-    double noise = 0;     // From arithmetic, and from the precision at which tools work.
+    double noise = 0;     // From arithmetic.
     double rounding = 0;  // From the quantization or the codecs that the files show.
     double unit = 0;      // What each unit of --tolerance above 1 adds.
 };
@@ -27,6 +27,7 @@ public:
         return true;
     }
 
+    void excuse() { has_excused_ = true; }
     void leave_to_pictures() { is_exact_ = false; }
 
     bool is_exact() const { return is_exact_; }

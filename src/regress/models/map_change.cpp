@@ -79,6 +79,25 @@ void for_each_texel(glm::ivec2 corner, glm::ivec2 extent, glm::ivec2 size, const
         for (int x = std::max(corner.x, 0); x < std::min(corner.x + extent.x, size.x); ++x) visit(x, y);
 }
 
+// What VP8's loop filter adds to a value of a plane, as it smooths low steps between blocks (RFC 6386, section 15.3).
+glm::vec3 deblocking_shift(const auto& read, glm::ivec2 at, glm::ivec2 size, int macroblock, double highest_step) {
+    glm::vec3 shift(0);
+    for (const int axis : {0, 1}) {
+        for (const int edge : {at[axis] / 4 * 4, at[axis] / 4 * 4 + 4}) {
+            if (edge == 0 || edge >= size[axis]) continue;
+            const bool is_past = at[axis] >= edge;
+            const int distance = is_past ? at[axis] - edge : edge - 1 - at[axis];
+            glm::ivec2 own = at, other = at;
+            own[axis] = is_past ? edge : edge - 1;
+            other[axis] = is_past ? edge - 1 : edge;
+            const glm::vec3 step = read(other) - read(own);
+            const int share = edge % macroblock == 0 ? 27 - 9 * distance : 24 - 12 * distance;
+            if (share > 0 && largest_channel(glm::abs(step)) <= highest_step) shift += step * (float(share) / 64);
+        }
+    }
+    return shift;
+}
+
 class MapComparison {
 public:
     MapComparison(const MapUse& before, const MapUse& after, const std::vector<MapUse>& packed, Leniency& leniency)
@@ -129,6 +148,14 @@ private:
             });
             chroma_.at(x, y) = sum / sum.a;
         });
+        if (codec_->deblocking > 0) {
+            deblocked_chroma_ = chroma_.clone();
+            const auto read = [&](glm::ivec2 at) { return glm::vec3(chroma_.at(at.x, at.y)); };
+            const double highest = largest_chroma_gain * (codec_->deblocking + codec_->noise.y);
+            for_each_texel({0, 0}, cells, cells, [&](int x, int y) {
+                deblocked_chroma_.at(x, y) += glm::vec4(deblocking_shift(read, {x, y}, cells, 8, highest), 0);
+            });
+        }
         // Two lossy files may both come from one original.
         if (old_codec_) {
             codec_->noise = glm::sqrt(codec_->noise * codec_->noise + old_codec_->noise * old_codec_->noise);
@@ -178,18 +205,29 @@ private:
             const bool keeps_luma = std::abs(luma - glm::dot(old, luma_weights)) <= noise;
             if (keeps_luma) color = largest_channel(glm::abs(nearby.excess(texel)) * channels_);
         }
-        if (!leniency_.allows(color, {noise, 0, 1}) || !leniency_.allows(error.a, {depth_error_, alpha_error_, 1}))
+        if (!leniency_.allows(color, {0, noise, 1}) || !leniency_.allows(error.a, {0, depth_error_ + alpha_error_, 1}))
             record({x, y}, 1);
     }
 
-    // In red, green, blue and luma: how far the texel is from the old one, and also from the old one with subsampled
-    // chroma.
-    glm::vec4 lossy_error(int x, int y) const {
+    // In red, green, blue and luma: how far the texel is from the old one, and also from what subsampling chroma and
+    // deblocking make of that.
+    glm::vec4 lossy_error(int x, int y, bool with_deblocking) const {
         const auto with_luma = [](glm::vec3 color) { return glm::vec4(color, glm::dot(color, luma_weights)); };
         const glm::vec4 old = with_luma(old_.at(x, y));
-        const glm::vec3 chroma = sample_bilinear(chroma_, (glm::vec2(x, y) + 0.5F) / glm::vec2(codec_->subsampling));
         LevelRange range{old, old};
-        range.add(with_luma(glm::clamp(old.w + chroma, 0.0F, 255.0F)));
+        const auto add = [&](float luma, const ImageF& plane) {
+            const glm::vec3 chroma = sample_bilinear(plane, (glm::vec2(x, y) + 0.5F) / glm::vec2(codec_->subsampling));
+            range.add(with_luma(glm::clamp(luma + chroma, 0.0F, 255.0F)));
+        };
+        add(old.w, chroma_);
+        if (with_deblocking) {
+            const auto read = [&](glm::ivec2 at) { return glm::vec3(with_luma(old_.at(at.x, at.y)).w); };
+            const float luma =
+                old.w + deblocking_shift(read, {x, y}, size_, 16, codec_->deblocking + codec_->noise.x).x;
+            add(luma, chroma_);
+            add(luma, deblocked_chroma_);
+            add(old.w, deblocked_chroma_);
+        }
         if (blur_ != glm::ivec2(0)) {
             const LevelRange nearby = expected(x, y);
             range = {range.low + with_luma(nearby.low) - old, range.high + with_luma(nearby.high) - old};
@@ -213,25 +251,38 @@ private:
         const double color_bias = bias.x + largest_chroma_gain * bias.y;
         const std::int64_t count_before = count_;
         glm::vec4 tile_sum(0), tile_squares(0);
-        float tile_count = 0;
         for_each_texel(corner / block, glm::ivec2(side / block), (size_ + block - 1) / block, [&](int column, int row) {
             const glm::ivec2 start = block * glm::ivec2(column, row);
-            glm::vec4 squares(0);
-            for_each_texel(start, {block, block}, size_, [&](int x, int y) {
-                const glm::vec4 error = lossy_error(x, y);
-                tile_sum += error;
-                squares += error * error;
-                ++tile_count;
-            });
+            glm::vec4 sum, squares;
+            const auto measure = [&](bool with_deblocking) {
+                sum = squares = glm::vec4(0);
+                for_each_texel(start, {block, block}, size_, [&](int x, int y) {
+                    const glm::vec4 error = lossy_error(x, y, with_deblocking);
+                    sum += error;
+                    squares += error * error;
+                });
+                return glm::sqrt(squares / float(block * block));
+            };
+            if (glm::vec4 error = measure(false); !allows(error, bias.x, color_bias)) {
+                if (codec_->deblocking > 0) error = measure(true);
+                constexpr int macroblock = 16;
+                const LevelRange nearby = old_range(start / macroblock * macroblock - 4, glm::ivec2(macroblock + 8));
+                // Encoders give hidden texels any colour, which then bleeds into their neighbours.
+                const bool borders_hidden =
+                    alpha_hides_color_ && old_range(start - 8, glm::ivec2(block + 16)).low.a == 0;
+                if (borders_hidden) {
+                    error *= glm::vec4(0, 0, 0, 1);
+                    sum = squares = glm::vec4(0);
+                }
+                const double detail = borders_hidden ? 255 : largest_channel(nearby.high - nearby.low) / 2;
+                if (!allows(error, std::min(noise.x, bias.x + detail), std::min(color_noise, color_bias + detail)))
+                    record(start, block);
+            }
+            tile_sum += sum;
             tile_squares += squares;
-            const glm::vec4 error = glm::sqrt(squares / float(block * block));
-            if (allows(error, bias.x, color_bias)) return;
-            constexpr int macroblock = 16;
-            const LevelRange nearby = old_range(start / macroblock * macroblock - 4, glm::ivec2(macroblock + 8));
-            const double detail = largest_channel(nearby.high - nearby.low) / 2;
-            if (!allows(error, std::min(noise.x, bias.x + detail), std::min(color_noise, color_bias + detail)))
-                record(start, block);
         });
+        const glm::ivec2 extent = glm::min(size_ - corner, side);
+        const auto tile_count = float(extent.x * extent.y);
         // Where noise is clipped at black or white, its mean is 0.68 of its deviation.
         const glm::vec4 mean = tile_sum / tile_count;
         const glm::vec4 clipped = 0.68F * glm::sqrt(glm::max(tile_squares / tile_count - mean * mean, 0.0F));
@@ -259,6 +310,7 @@ private:
     double depth_error_ = 0, alpha_error_ = 0;
     std::optional<CodecError> old_codec_, codec_;
     ImageF chroma_;  // The old colours less their luma, as the new codec subsamples them.
+    ImageF deblocked_chroma_;
     std::int64_t count_ = 0;
     float worst_ = 0;
     glm::ivec2 worst_at_{0};

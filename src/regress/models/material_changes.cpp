@@ -192,10 +192,15 @@ const std::vector<std::string>& MaterialChanges::between(const Material& before,
         if (!glm::any(old.channels)) continue;
         if (old.image != nullptr && now.image != nullptr && old.image->sampler != now.image->sampler) {
             const Sampler &a = old.image->sampler, &b = now.image->sampler;
+            // Editors keep one filter for a map, and write it for both directions, with mip levels.
+            const bool has_one_filter = b.magnify_linear == a.magnify_linear && b.minify_linear == b.magnify_linear &&
+                                        b.mips == (b.magnify_linear ? Mips::linear : Mips::nearest);
+            if (a.wrap_u != b.wrap_u || a.wrap_v != b.wrap_v)
+                lines.push_back(fmt::format("{} has another wrap mode", old_maps[i].key));
+            else if (!has_one_filter)
+                lines.push_back(fmt::format("{} has another filter", old_maps[i].key));
+            leniency_.excuse();
             leniency_.leave_to_pictures();
-            if (a.wrap_u != b.wrap_u || a.wrap_v != b.wrap_v || a.magnify_linear != b.magnify_linear)
-                lines.push_back(fmt::format("{} has another {}", old_maps[i].key,
-                                            a.magnify_linear != b.magnify_linear ? "filter" : "wrap mode"));
         }
         if (map_use_key(old) == map_use_key(now)) continue;
 

@@ -10,10 +10,8 @@
 namespace tintype {
 namespace {
 
-// Blender takes a normal whose cosine with the one that it would compute is within 1e-4 of 1 as equal to that one.
-// This is twice that angle, in radians, as its reference axes have the same threshold.
-constexpr double normal_noise = 2 * 0.01415;
-constexpr double weight_noise = 4e-4;  // It also drops each of 4 weights that is below 1e-4.
+constexpr double weight_noise = 4e-4;     // Blender drops each of 4 weights that is below 1e-4.
+constexpr double direction_noise = 1e-4;  // Floats give less only where no transform is long or skewed.
 constexpr double value_noise = 0x1p-19;
 
 const Mesh& source_of(const Piece& piece) {
@@ -49,6 +47,20 @@ double distortion_of(const Piece& piece) {
     return piece.stretch.x > 0 ? piece.stretch.y / piece.stretch.x : 1;
 }
 
+double direction_rounding(const Piece& piece, double step) {
+    return rounding_radius * step * distortion_of(piece);
+}
+
+// Blender keeps a normal as two angles from axes that it derives from the faces, and snaps both where a cosine is
+// within 1e-4 of 1. A rounded mesh may have been through it, and no longer say so. At the tip of a fan of slivers the
+// axes are poor too: of 25 models, the worst normal came back 2.5 degrees off. The result is in radians.
+double editing_error(const Piece& before, const Piece& after) {
+    constexpr double snap = 0.01415;
+    const auto is_rounded = [](const Piece& piece) { return piece.steps->normal > 0 || piece.steps->position > 0; };
+    if (before.steps->is_from_blender || after.steps->is_from_blender) return 4 * snap;
+    return is_rounded(before) || is_rounded(after) ? 2 * snap : 0;
+}
+
 struct Interpolated {
     glm::dvec4 value{0};
     double uncertainty = 0;
@@ -63,7 +75,8 @@ Interpolated interpolate(const SurfacePoint& point, const auto& read) {
         result.value += point.shares[k] * values[k];
     }
     for (int k = 0; k < 3 && point.freedom > 0; ++k)
-        result.uncertainty = std::max(result.uncertainty, point.freedom * glm::distance(values[k], values[(k + 1) % 3]));
+        result.uncertainty =
+            std::max(result.uncertainty, point.freedom * glm::distance(values[k], values[(k + 1) % 3]));
     return result;
 }
 
@@ -82,14 +95,18 @@ std::vector<std::pair<MaterialPtr, MaterialPtr>> material_pairs(const ScenePair&
     };
     std::vector<std::pair<MaterialPtr, MaterialPtr>> pairs{{before.primitive->material, after.primitive->material}};
     for (std::size_t i = 0; i < scenes.before.side().variants.size(); ++i)
-        pairs.emplace_back(in_variant(scenes.before, *before.primitive, i), in_variant(scenes.after, *after.primitive, i));
+        pairs.emplace_back(in_variant(scenes.before, *before.primitive, i),
+                           in_variant(scenes.after, *after.primitive, i));
     return pairs;
 }
 
 // `describe` takes a piece and whether it is the old one. It returns that side's reader and rounding.
 void PiecePair::add_track(Aspect aspect, double noise, double unit, const auto& describe) {
     const std::pair<Reader, double> old = describe(before_, true), now = describe(after_, false);
-    tracks_.push_back({aspect, old.first, now.first, {noise, old.second + now.second, unit}});
+    const bool is_direction =
+        aspect == Aspect::normals || aspect == Aspect::tangents || aspect == Aspect::morph_shading;
+    const double rounding = old.second + now.second + (is_direction ? editing_error(before_, after_) : 0);
+    tracks_.push_back({aspect, old.first, now.first, {noise, rounding, unit}});
 }
 
 PiecePair::PiecePair(const ScenePair& scenes, const Piece& before, const Piece& after)
@@ -122,8 +139,8 @@ PiecePair::PiecePair(const ScenePair& scenes, const Piece& before, const Piece& 
             add_coordinates({.uv_set = set}, {.uv_set = set});
 
     if (!before.mesh->colors.empty() || !after.mesh->colors.empty()) {
-        const bool is_opaque = before.primitive->material->alpha_mode == AlphaMode::opaque &&
-                               before.primitive->variant_materials.empty();
+        const bool is_opaque =
+            before.primitive->material->alpha_mode == AlphaMode::opaque && before.primitive->variant_materials.empty();
         add_track(Aspect::colors, 1e-4, tolerance_unit::level, [&](const Piece& piece, bool) {
             const Reader read = [&piece, is_opaque](const Element&, std::uint32_t vertex) {
                 return value_or(piece.mesh->colors, vertex, 1) * glm::dvec4(1, 1, 1, is_opaque ? 0 : 1);
@@ -144,8 +161,10 @@ void PiecePair::compare_thickness(const Material& before, const Material& after)
         return lets_light_in ? pbr->thickness.value * piece.stretch.y : 0;
     };
     const double old = thickness(before, before_), now = thickness(after, after_);
-    if (scenes_.is_at_rest && !scenes_.leniency.allows(std::abs(now - old), {1e-4 * old, 0, tolerance_unit::level * old}))
-        material_changes_.push_back(fmt::format("material {}: thickness {:.4g} m, was {:.4g} m", before.name, now, old));
+    if (scenes_.is_at_rest &&
+        !scenes_.leniency.allows(std::abs(now - old), {1e-4 * old, 0, tolerance_unit::level * old}))
+        material_changes_.push_back(
+            fmt::format("material {}: thickness {:.4g} m, was {:.4g} m", before.name, now, old));
 }
 
 void PiecePair::add_coordinates(const Texture& before, const Texture& after) {
@@ -159,34 +178,36 @@ void PiecePair::add_coordinates(const Texture& before, const Texture& after) {
             return std::pair(read, glm::length(map.scale) * (piece.steps->uvs.at(map.uv_set) / 2 + 0x1p-23));
         });
     };
-    add([](const Piece& piece) -> const auto& { return piece.mesh->uvs; }, 1);
+    add(
+        [](const Piece& piece) -> const auto& { return piece.mesh->uvs; }, 1);
     for (std::size_t i = 0; i < std::max(source_of(before_).targets.size(), source_of(after_).targets.size()); ++i)
         if (!target_or_none(before_, i).uvs.at(before.uv_set).empty() ||
             !target_or_none(after_, i).uvs.at(after.uv_set).empty())
-            add([i](const Piece& piece) -> const auto& { return target_or_none(piece, i).uvs; }, 0);
+            add(
+                [i](const Piece& piece) -> const auto& { return target_or_none(piece, i).uvs; }, 0);
 }
 
 void PiecePair::add_directions(bool needs_tangents) {
     const int with_normals = int(!before_.mesh->normals.empty()) + int(!after_.mesh->normals.empty());
     if (with_normals == 2 || (with_normals == 1 && before_.mesh->topology == Topology::triangles)) {
-        add_track(Aspect::normals, normal_noise, tolerance_unit::angle, [](const Piece& piece, bool) {
+        add_track(Aspect::normals, direction_noise, tolerance_unit::angle, [](const Piece& piece, bool) {
             const Reader read = [&piece, matrix = normal_matrix(piece.matrix)](const Element& element,
                                                                                std::uint32_t vertex) {
                 return unit_or_zero(piece.mesh->normals.empty() ? element.area_vector()
                                                                 : matrix * glm::dvec3(piece.mesh->normals[vertex]));
             };
-            return std::pair(read, rounding_radius * piece.steps->normal * distortion_of(piece));
+            return std::pair(read, direction_rounding(piece, piece.steps->normal));
         });
         tracks_.back().has_flat_side = with_normals == 1;
     }
     if (!needs_tangents || before_.mesh->tangents.empty() || after_.mesh->tangents.empty()) return;
-    add_track(Aspect::tangents, normal_noise, tolerance_unit::angle, [](const Piece& piece, bool) {
+    add_track(Aspect::tangents, direction_noise, tolerance_unit::angle, [](const Piece& piece, bool) {
         const Reader read = [&piece](const Element&, std::uint32_t vertex) {
             const glm::dvec4 tangent = piece.mesh->tangents[vertex];
             return unit_or_zero(glm::dmat3(piece.matrix) * glm::dvec3(tangent),
                                 (tangent.w < 0) != piece.is_mirrored ? -1 : 1);
         };
-        return std::pair(read, rounding_radius * piece.steps->tangent * distortion_of(piece));
+        return std::pair(read, direction_rounding(piece, piece.steps->tangent));
     });
 }
 
@@ -214,14 +235,14 @@ void PiecePair::add_morph_targets() {
                 return std::pair(read, double(piece.steps->color));
             });
         if (before_.mesh->normals.empty() || after_.mesh->normals.empty() || old.normals.empty()) continue;
-        add_track(Aspect::morph_shading, normal_noise, tolerance_unit::angle, [&](const Piece& piece, bool is_old) {
+        add_track(Aspect::morph_shading, direction_noise, tolerance_unit::angle, [&](const Piece& piece, bool is_old) {
             const Reader read = [&piece, i, matrix = matrices.at(is_old)](const Element&, std::uint32_t vertex) {
                 const glm::dvec3 offset = value_or(target_or_none(piece, i).normals, vertex, 0);
                 const glm::dvec3 normal = glm::dvec3(source_of(piece).normals[vertex]) + offset;
                 return unit_or_zero(normal_matrix(matrix(vertex)) * normal);
             };
             const double step = piece.steps->normal + piece.steps->target_normal;
-            return std::pair(read, rounding_radius * step * distortion_of(piece));
+            return std::pair(read, direction_rounding(piece, step));
         });
     }
 }

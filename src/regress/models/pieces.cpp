@@ -27,7 +27,8 @@ bool has_doubles(const Mesh& mesh) {
 // A chain of float transforms, as exporters apply them, loses up to 5 bits of the part's size and 3 of its place.
 double float_noise(const Mesh& mesh, const glm::dmat4& matrix) {
     const Bounds box = mesh.bounds.transformed_by(matrix);
-    const double reach = glm::length(box.centre()) + stretch_of(matrix).y * glm::length(mesh.bounds.centre() + mesh.origin);
+    const double reach =
+        glm::length(box.centre()) + stretch_of(matrix).y * glm::length(mesh.bounds.centre() + mesh.origin);
     return 0x1p-19 * box.diagonal() + (has_doubles(mesh) ? 0x1p-50 : 0x1p-21) * reach;
 }
 
@@ -120,8 +121,9 @@ void PosedScene::add_skin_rounding(Piece& piece, const Mesh& vertices) const {
     for (std::uint32_t vertex = 0; vertex < vertices.positions.size(); ++vertex) {
         const glm::dvec3 bound = glm::dvec3(vertices.positions[vertex]) + vertices.origin;
         glm::dvec3 mean(0);
-        for_each_weight(vertices, vertex,
-                        [&](std::size_t joint, double weight) { mean += weight * transform_point(joints[joint], bound); });
+        for_each_weight(vertices, vertex, [&](std::size_t joint, double weight) {
+            mean += weight * transform_point(joints[joint], bound);
+        });
         double spread = 0, from_clip = 0;
         for_each_weight(vertices, vertex, [&](std::size_t joint, double weight) {
             is_used[joint] = true;
@@ -132,7 +134,8 @@ void PosedScene::add_skin_rounding(Piece& piece, const Mesh& vertices) const {
     }
     for (std::size_t joint = 0; joint < joints.size(); ++joint) {
         const glm::dvec2 stretch = stretch_of(joints[joint]);
-        if (is_used[joint]) piece.stretch = {std::min(piece.stretch.x, stretch.x), std::max(piece.stretch.y, stretch.y)};
+        if (is_used[joint])
+            piece.stretch = {std::min(piece.stretch.x, stretch.x), std::max(piece.stretch.y, stretch.y)};
     }
     piece.stretch.x = std::min(piece.stretch.x, piece.stretch.y);
     // Editors keep a bone as a head, a tail and a roll, from which its matrix comes back with about 4 digits.

@@ -14,16 +14,16 @@ struct ComparedModel {
     const Model& model;
     glm::dmat4 upright;
     ShownSteps steps;
-    double size = 0;                      // The longest side of the old model.
-    double weight_step = 0;               // The coarsest of either model.
-    std::vector<std::size_t> joint_ids{};   // By node. A joint has the id of its counterpart in the other model.
-    std::vector<std::size_t> variants{};  // Those that both have, in one order.
+    double size = 0;                       // The longest side of the old model.
+    double weight_step = 0;                // The coarsest of either model.
+    std::vector<std::size_t> joint_ids{};  // By node. A joint has the id of its counterpart in the other model.
+    std::vector<std::size_t> variants{};   // Those that both have, in one order.
 };
 
 // How far rounding in a clip may have displaced a node.
 struct NodeError {
-    double shift = 0;  // At its origin, in metres.
-    double turn = 0;   // What is added for each metre from there.
+    double shift = 0;   // At its origin, in metres.
+    double turn = 0;    // What is added for each metre from there.
     double weight = 0;  // Of its morph targets.
 };
 

@@ -20,7 +20,8 @@ struct Sampled {
 
 void sample_axis(std::vector<Sampled>& samples, const auto& vectors, int axis, double origin, double least_size) {
     for (std::size_t i = 0; i < vectors.size(); i += vectors.size() / most_samples + 1)
-        samples.push_back({vectors[i][axis] + origin, 0x1p-23 * std::max<double>(std::abs(vectors[i][axis]), least_size)});
+        samples.push_back(
+            {vectors[i][axis] + origin, 0x1p-23 * std::max<double>(std::abs(vectors[i][axis]), least_size)});
 }
 
 // The value of the last digit, for numbers that were written with a fixed count of decimals or of significant digits.
@@ -110,7 +111,7 @@ double longest_side(const Bounds& bounds) {
 }  // namespace
 
 // All the meshes of a file are written with the same digits.
-ShownSteps::ShownSteps(const Model& model, bool may_be_text) {
+ShownSteps::ShownSteps(const Model& model, bool may_be_text) : may_be_text_(may_be_text) {
     std::vector<Sampled> positions, uvs;
     std::set<const Mesh*> seen;
     Bounds bounds;
@@ -137,6 +138,8 @@ const Quantization& ShownSteps::of(const Mesh& mesh) {
     for (std::size_t set = 0; set < steps.uvs.size(); ++set)
         if (steps.uvs.at(set) == 0)
             steps.uvs.at(set) = float(std::max(decimal_uv_, lattice_step_of(mesh, mesh.uvs.at(set), 1, 1)));
+    // Normals are normalised as they are read, which hides their digits. Exporters write four or more decimals.
+    if (may_be_text_) steps.normal = std::max(steps.normal, 1e-4F);
     if (mesh.colors.empty()) return steps;
     if (are_bytes(mesh.colors, false))
         steps.color = std::max(steps.color, 1.0F / 255);

@@ -14,6 +14,7 @@ public:
     double coarsest_weight() const { return weight_; }
 
 private:
+    bool may_be_text_;
     double decimal_position_ = 0, decimal_uv_ = 0, weight_ = 0;
     std::map<const Mesh*, Quantization> meshes_;
 };

@@ -28,8 +28,8 @@ public:
         std::int64_t corners = 0;
         for (const Piece* piece : pieces_) {
             if ((corners += std::int64_t(piece->mesh->index_count())) > 3 * limits::model_vertices)
-                throw bad_usage(fmt::format("the models differ in more triangles than the limit of {}",
-                                            limits::model_vertices));
+                throw bad_usage(
+                    fmt::format("the models differ in more triangles than the limit of {}", limits::model_vertices));
             starts_.push_back(starts_.back() + std::uint32_t(element_count(*piece->mesh)));
             counts_.at(std::size_t(piece->mesh->topology)) += element_count(*piece->mesh);
         }
@@ -60,8 +60,9 @@ private:
                 const auto& visit) {
         if (!tree) tree = build(of_centres);
         int visited = 0;
-        tree->search(point - centre_, radius,
-                     [&](std::uint32_t number) { return visit((*this)[number], number) || ++visited > most_candidates; });
+        tree->search(point - centre_, radius, [&](std::uint32_t number) {
+            return visit((*this)[number], number) || ++visited > most_candidates;
+        });
     }
 
     BoxTree build(bool of_centres) const {
@@ -69,7 +70,8 @@ private:
         for (std::uint32_t number = 0; number < size(); ++number) {
             const Element element = (*this)[number];
             Bounds box;
-            for (const glm::dvec3& corner : element.corners) box.add((of_centres ? element.centre() : corner) - centre_);
+            for (const glm::dvec3& corner : element.corners)
+                box.add((of_centres ? element.centre() : corner) - centre_);
             box = box.padded(leniency_.limit({element.piece->noise, element.rounding}) +
                              0x1p-23 * (glm::length(box.low) + box.diagonal()));
             items[number] = {{box.low, box.high}, number};
@@ -114,8 +116,8 @@ std::string aspect_text(Aspect aspect, double worst) {
 class SurfaceMatcher {
 public:
     explicit SurfaceMatcher(const ScenePair& scenes)
-        : scenes_(scenes), leniency_(scenes.leniency),
-          pieces_{scenes.before.visible_pieces(), scenes.after.visible_pieces()},
+        : scenes_(scenes),
+          leniency_(scenes.leniency), pieces_{scenes.before.visible_pieces(), scenes.after.visible_pieces()},
           unit_(tolerance_unit::share * scenes.before.side().size),
           wants_probes_(scenes.is_at_rest && !scenes.before.side().model.clips.empty()) {}
 
@@ -172,7 +174,8 @@ private:
             return hash.empty() ? hash = mesh->contents_hash() : hash;
         };
         std::string key = hash_of(piece.primitive->mesh) + hash_of(piece.mesh);
-        for (int i = 0; i < 16; ++i) key += fmt::format("{:a}", piece.matrix[i / 4][i % 4] + 0.0);
+        const glm::dmat4 matrix = piece.matrix + 0.0;  // Without negative zeros.
+        key.append(reinterpret_cast<const char*>(&matrix), sizeof matrix);
         for (std::size_t i = 0; piece.skin != nullptr && i < piece.skin->joints.size(); ++i)
             key += fmt::format(" {}", scene.side().joint_ids[piece.skin->joints[i]]);
         return content_hash(key);
@@ -189,7 +192,8 @@ private:
             std::deque<const Piece*>& twins = candidates[piece_key(scenes_.before, piece)];
             // If several lie in one place, the search tells by their materials which belong together.
             const PiecePair* pair = twins.empty() ? nullptr : &pairing(piece, *twins.front()).pair;
-            if (pair == nullptr || !pair->reads_maps_alike() || (twins.size() > 1 && !pair->material_changes().empty())) {
+            if (pair == nullptr || !pair->reads_maps_alike() ||
+                (twins.size() > 1 && !pair->material_changes().empty())) {
                 rest[0].push_back(&piece);
                 is_in_order = false;
                 continue;
@@ -359,7 +363,8 @@ private:
                 const Element element(*piece, i);
                 if (may_collapse(0, element)) continue;
                 auto& corners = kept.emplace_back();
-                for (int k = 0; k < 9; ++k) corners[k / 3][k % 3] = piece->mesh->positions[element.vertices[k / 3]][k % 3];
+                for (int k = 0; k < 9; ++k)
+                    corners[k / 3][k % 3] = piece->mesh->positions[element.vertices[k / 3]][k % 3];
                 std::ranges::sort(corners);
             }
             std::ranges::sort(kept);

@@ -38,6 +38,7 @@ struct Quantization {
     float target_position = 0;
     float target_normal = 0;
     bool has_integer_uvs = false;  // Only a map's transform then tells their scale.
+    bool is_from_blender = false;  // It does not keep normals as vectors.
 };
 
 // Each attribute is empty, or as long as `positions`.

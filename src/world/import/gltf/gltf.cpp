@@ -111,8 +111,12 @@ void read_instances(GltfFile& file, const JsonView& attributes, Node& node) {
         step = accessor.step();
         for (std::size_t i = 0; i < poses.size(); ++i) store(poses[i], &values[i * width]);
     };
-    read("TRANSLATION", 3, node.instance_steps[0], [](NodePose& pose, const float* v) { pose.translation = {v[0], v[1], v[2]}; });
-    read("ROTATION", 4, node.instance_steps[1], [](NodePose& pose, const float* v) { pose.rotation = {v[3], v[0], v[1], v[2]}; });
+    read("TRANSLATION", 3, node.instance_steps[0], [](NodePose& pose, const float* v) {
+        pose.translation = {v[0], v[1], v[2]};
+    });
+    read("ROTATION", 4, node.instance_steps[1], [](NodePose& pose, const float* v) {
+        pose.rotation = {v[3], v[0], v[1], v[2]};
+    });
     read("SCALE", 3, node.instance_steps[2], [](NodePose& pose, const float* v) { pose.scale = {v[0], v[1], v[2]}; });
     std::ranges::transform(poses, std::back_inserter(node.instances), &NodePose::local);
 }
