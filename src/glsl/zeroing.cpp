@@ -1,11 +1,14 @@
 #include "glsl/zeroing.hpp"
 
+#include "glsl/defined_results.hpp"
 #include "glsl/integer_expression.hpp"
-#include "glsl/tokens.hpp"
+#include "glsl/scan.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
+#include <set>
 
 namespace tintype::glsl {
 namespace {
@@ -19,17 +22,18 @@ public:
     Zeroing(std::string_view text, std::string_view entry_point)
         : text_(text), tokens_(text), entry_point_(entry_point) {}
 
-    std::string run() {
-        std::size_t body_end = 0, entry_name = 0, entry = 0;
+    std::string zero_variables() {
+        std::size_t body_end = 0;
         for (std::size_t i = 0; i < tokens_.size(); ++i) {
             const bool is_global = i >= body_end;
             if (tokens_[i] == "struct") {
-                i = read_struct(i, is_global);
+                const std::size_t close = read_struct(i);
+                if (close > i && starts_statement(i)) zero(variables_at(tokens_[i + 1], close + 1), is_global, false);
+                i = close;
             } else if (tokens_[i] == "{" && is_global && tokens_[i - 1] != ")") {
                 i = tokens_.after(i) - 1;  // A block, whose members cannot be given values.
             } else if (tokens_[i] == "(" && is_global && tokens_[tokens_.after(i)] == "{") {
                 const std::size_t body = tokens_.after(i);
-                if (tokens_[i - 1] == entry_point_) std::tie(entry_name, entry) = std::pair(i - 1, body);
                 zero_out_parameters(i, body);
                 body_end = tokens_.after(body);
                 i = body;
@@ -37,19 +41,30 @@ public:
                 read_declaration(i, is_global);
             }
         }
-        if (!globals_.empty() && entry > 0) {
-            // A function at the end sees every global, and no parameter hides one from it.
-            insertions_[tokens_.start(entry_name - 1)].insert(0, "void tintype_zero_globals(); ");
-            insertions_[tokens_.end(entry)] += "tintype_zero_globals();";
-            insertions_[tokens_.end(tokens_.size() - 1)] += " void tintype_zero_globals() { " + globals_ + " }";
+        return finished("tintype_zero_globals");
+    }
+
+    std::string zero_outputs(Stage stage) {
+        bool has_shared = false;
+        // A shader may write its own outputs or these, but not both.
+        const bool has_old_outputs = has_word(text_, "gl_FragColor") || has_word(text_, "gl_FragData");
+        for (std::size_t i = 0; i < tokens_.size(); i = tokens_.after(i)) {
+            const std::string_view word = tokens_[i];
+            if (word == "struct") read_struct(i);
+            if (is_type(i) && tokens_[before_precision(i)] == "const") read_declaration(i, true);
+            if (word == "shared" && stage == Stage::compute) {
+                for (const Declared& variable : variables_after_qualifier(i)) zero_shared(variable);
+                has_shared = true;
+            } else if (word == "out" || (word == "varying" && stage == Stage::vertex)) {
+                // A fragment shader's output that is never named goes to no target.
+                for (const Declared& output : variables_after_qualifier(i))
+                    if (stage != Stage::fragment || (!has_old_outputs && count_word(text_, output.name) > 1))
+                        globals_ += assignments(output.name, output);
+            }
         }
-        std::string result;
-        std::size_t copied = 0;
-        for (const auto& [offset, inserted] : insertions_) {
-            result.append(text_.substr(copied, offset - copied)).append(inserted);
-            copied = offset;
-        }
-        return result.append(text_.substr(copied));
+        if (has_shared) globals_ += "memoryBarrierShared(); barrier();";
+        zero_built_in_outputs(stage);
+        return finished("tintype_zero_outputs");
     }
 
 private:
@@ -96,17 +111,85 @@ private:
         return variables;
     }
 
-    // Returns its closing brace.
-    std::size_t read_struct(std::size_t keyword, bool is_global) {
-        const std::size_t open = keyword + (tokens_[keyword + 1] == "{" ? 1 : 2), close = tokens_.after(open) - 1;
-        if (tokens_[open] != "{") return keyword;
+    // The members of the struct or block whose opening brace this is.
+    std::vector<Declared> members_at(std::size_t open) const {
         std::vector<Declared> members;
-        for (std::size_t i = open + 1; i < close; ++i)
-            if ((tokens_[i - 1] == "{" || tokens_[i - 1] == ";" || is_precision(tokens_[i - 1])) && is_type(i))
+        for (std::size_t i = open + 1; i + 1 < tokens_.after(open); i = tokens_.after(i))
+            if (is_type(i))
                 for (Declared& member : variables_at(tokens_[i], i + 1)) members.push_back(std::move(member));
-        structs_[tokens_[keyword + 1]] = std::move(members);
-        if (starts_statement(keyword)) zero(variables_at(tokens_[keyword + 1], close + 1), is_global, false);
-        return close;
+        return members;
+    }
+
+    // Returns its closing brace.
+    std::size_t read_struct(std::size_t keyword) {
+        const std::size_t open = keyword + (tokens_[keyword + 1] == "{" ? 1 : 2);
+        if (tokens_[open] != "{") return keyword;
+        structs_[tokens_[keyword + 1]] = members_at(open);
+        return tokens_.after(open) - 1;
+    }
+
+    // What the global declaration with this qualifier declares. A block without a name gives its members.
+    std::vector<Declared> variables_after_qualifier(std::size_t i) {
+        while (i < tokens_.size() && tokens_[i] != ";" && tokens_[i + 1] != "{" && !is_type(i)) i = tokens_.after(i);
+        if (tokens_[i + 1] != "{") return is_type(i) ? variables_at(tokens_[i], i + 1) : std::vector<Declared>();
+        if (tokens_[i].starts_with("gl_")) return {};
+        const std::vector<Declared>& members = structs_[tokens_[i]] = members_at(i + 1);
+        const std::size_t end = tokens_.after(i + 1);
+        return tokens_[end] == ";" ? members : variables_at(tokens_[i], end);
+    }
+
+    // The invocations of a work group each take a share of an array.
+    void zero_shared(const Declared& variable) {
+        if (variable.sizes.empty())
+            globals_ += "if (gl_LocalInvocationIndex == 0u) { " + assignments(variable.name, variable) + " }";
+        else
+            globals_ += fmt::format("for (uint tintype_i = gl_LocalInvocationIndex; tintype_i < uint({}); tintype_i += "
+                                    "gl_WorkGroupSize.x * gl_WorkGroupSize.y * gl_WorkGroupSize.z) {{ {} }}",
+                                    variable.sizes[0].text, assignments(variable.name + "[tintype_i]", variable, 1));
+    }
+
+    // Only those that the code names, because writing one changes what the driver does.
+    void zero_built_in_outputs(Stage stage) {
+        using Values = std::map<std::string_view, std::string_view>;
+        static const Values of_fragments{
+            {"gl_FragColor", "vec4(0)"}, {"gl_FragData", "vec4(0)"}, {"gl_FragDepth", "gl_FragCoord.z"}};
+        static const Values of_vertices{{"gl_Position", "vec4(0)"},  {"gl_PointSize", "1.0"},
+                                        {"gl_ClipDistance", "0.0"},  {"gl_FrontColor", "vec4(0)"},
+                                        {"gl_BackColor", "vec4(0)"}, {"gl_TexCoord", "vec4(0)"},
+                                        {"gl_FogFragCoord", "0.0"},  {"gl_Layer", "0"}};
+        const Values& values = stage == Stage::fragment ? of_fragments : of_vertices;
+        std::set<std::string> statements;
+        for (std::size_t i = 0; i < tokens_.size(); ++i) {
+            const auto value = values.find(tokens_[i]);
+            if (value == values.end() || tokens_[i - 1] == "." || is_type(i - 1)) continue;
+            const bool is_array =
+                value->first == "gl_FragData" || value->first == "gl_TexCoord" || value->first == "gl_ClipDistance";
+            if (!is_array)
+                statements.insert(fmt::format("{} = {};", value->first, value->second));
+            else if (tokens_[i + 1] == "[" && tokens_[i + 3] == "]" && !tokens_.is_word(i + 2))
+                statements.insert(fmt::format("{}[{}] = {};", value->first, tokens_[i + 2], value->second));
+        }
+        for (const std::string& statement : statements) globals_ += statement;
+    }
+
+    // The text with its insertions, and with `globals_` in a function that the entry point calls first. At the end of
+    // the text, that sees every global, and no parameter hides one from it.
+    std::string finished(std::string_view function) {
+        for (std::size_t i = 0; i < tokens_.size() && !globals_.empty(); i = tokens_.after(i)) {
+            const std::size_t body = tokens_.after(i + 1);
+            if (tokens_[i] != entry_point_ || tokens_[i + 1] != "(" || tokens_[body] != "{") continue;
+            insertions_[tokens_.start(i - 1)].insert(0, fmt::format("void {}(); ", function));
+            insertions_[tokens_.end(body)] += fmt::format("{}();", function);
+            insertions_[tokens_.end(tokens_.size() - 1)] += fmt::format(" void {}() {{ {} }}", function, globals_);
+            break;
+        }
+        std::string result;
+        std::size_t copied = 0;
+        for (const auto& [offset, inserted] : insertions_) {
+            result.append(text_.substr(copied, offset - copied)).append(inserted);
+            copied = offset;
+        }
+        return result.append(text_.substr(copied));
     }
 
     std::size_t before_precision(std::size_t i) const { return i - (is_precision(tokens_[i - 1]) ? 2 : 1); }
@@ -198,7 +281,7 @@ private:
     std::string_view entry_point_;
     std::map<std::string_view, std::vector<Declared>, std::less<>> structs_;
     std::map<std::string, std::optional<std::int64_t>, std::less<>> constants_;
-    std::string globals_;                            // Statements for the global arrays and structs.
+    std::string globals_;                            // Statements for globals that can have no initialiser.
     std::map<std::size_t, std::string> insertions_;  // By offset.
     int steps_ = 0;
 };
@@ -206,7 +289,35 @@ private:
 }  // namespace
 
 std::string with_zeroed_variables(std::string_view text, std::string_view entry_point) {
-    return Zeroing(text, entry_point).run();
+    return Zeroing(with_defined_results(text), entry_point).zero_variables();
+}
+
+std::string with_zeroed_outputs(std::string_view text, Stage stage) {
+    // The invocations of this stage share their outputs, so none may overwrite them.
+    return stage == Stage::tess_control ? std::string(text) : Zeroing(text, "main").zero_outputs(stage);
+}
+
+std::string without_unwritten_inputs(std::string_view fragment, std::string_view earlier_stages) {
+    const std::vector<int> written_sets = indices_of(earlier_stages, "gl_TexCoord");
+    const Tokens tokens(fragment);
+    const auto is_unwritten = [&](std::size_t i) {
+        if (tokens[i] == "gl_Color") return !has_word(earlier_stages, "gl_FrontColor");
+        if (tokens[i] == "gl_SecondaryColor") return !has_word(earlier_stages, "gl_FrontSecondaryColor");
+        if (tokens[i] == "gl_FogFragCoord") return !has_word(earlier_stages, "gl_FogFragCoord");
+        return tokens[i] == "gl_TexCoord" && tokens[i + 3] == "]" && !tokens.is_word(i + 2) &&
+               std::ranges::none_of(written_sets,
+                                    [&](int set) { return set < 0 || std::to_string(set) == tokens[i + 2]; });
+    };
+    std::string result;
+    std::size_t copied = 0;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        if (is_basic_type(tokens[i - 1]) || !is_unwritten(i)) continue;
+        result.append(fragment.substr(copied, tokens.start(i) - copied));
+        result += tokens[i] == "gl_FogFragCoord" ? "0.0" : "vec4(0)";
+        copied = tokens.end(tokens[i] == "gl_TexCoord" ? i + 3 : i);
+        result.append(std::ranges::count(fragment.substr(tokens.start(i), copied - tokens.start(i)), '\n'), '\n');
+    }
+    return result.append(fragment.substr(copied));
 }
 
 }  // namespace tintype::glsl

@@ -1,6 +1,7 @@
 #include "render/core/program_cache.hpp"
 
 #include "base/text.hpp"
+#include "glsl/defined_results.hpp"
 #include "glsl/flat_uniforms.hpp"
 #include "glsl/preprocess.hpp"
 #include "glsl/pruning.hpp"
@@ -30,6 +31,7 @@ void append_hook(glsl::Text& text, glsl::Text hook) {
         if (!declaration.is_member() && taken.erase(declaration.name) > 0)
             hook.rewrite(
                 glsl::replace_word(hook.text(), declaration.name, std::string(renamed_prefix) + declaration.name));
+    text.append(glsl::defining_functions(hook.text(), "450"));
     text.append(hook);
 }
 

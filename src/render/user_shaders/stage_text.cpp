@@ -1,7 +1,9 @@
 #include "render/user_shaders/stage_text.hpp"
 
 #include "base/text.hpp"
+#include "glsl/defined_results.hpp"
 #include "glsl/vulkan.hpp"
+#include "glsl/zeroing.hpp"
 #include "render/user_shaders/safeguards.hpp"
 #include "render/user_shaders/source.hpp"
 
@@ -72,6 +74,8 @@ StageText opengl_stage(const StageSource& source, gl::Device& device, ShaderInte
     if (own.starts_with("460") && device.context().info().version < "4.6") own.replace(0, 3, "450");
     glsl::Text text = preprocessed(with_defines(written.body, inputs), {own, stage, false},
                                    driver_macros(device, own, stage), "main", edit);
+    if (stage == glsl::Stage::fragment && !interface.text_of(glsl::Stage::vertex).empty())
+        text.rewrite(glsl::without_unwritten_inputs(text.text(), interface.text()));
     interface.add_source(written.body.text());
     interface.add_stage(stage, text.text());
     if (glsl::is_es(own))
@@ -95,6 +99,7 @@ StageText vulkan_stage(const StageSource& source, gl::Device& device, ShaderInte
     text = glsl::preprocess(std::move(text), "450", driver_macros(device, "450", stage));
     interface.add_translation(translation);
     interface.add_stage(stage, text.text());
+    text.rewrite(glsl::with_defined_results(text.text()));
     return split_extensions(std::move(text), "450", false);
 }
 
@@ -103,7 +108,10 @@ void wrap_fragment(StageText& text, const std::vector<ColorOutput>& outputs, con
     const std::vector<glsl::Declaration> declarations = glsl::find_declarations(text.body.text());
     std::string added, ending;
     const bool has_statements = !epilogue.statements.empty();
-    if (has_statements && outputs.empty()) {
+    if (outputs.empty()) {  // The driver would leave the colour undefined.
+        for (const glsl::Declaration& unused : declarations)
+            if (unused.has("out") && !unused.name.starts_with("gl_"))
+                demote_output(text.body, declarations, unused.name);
         const bool is_old = text.version < "130";
         added = is_old ? "" : "out vec4 tintype_output;\n";
         ending = fmt::format("vec4 tintype_color = vec4(0.0);\n{}\n{} = tintype_color;\n", epilogue.statements,
@@ -143,6 +151,7 @@ void wrap_fragment(StageText& text, const std::vector<ColorOutput>& outputs, con
 }
 
 void add_safeguards(StageText& text, glsl::Stage stage, bool checks_loops, bool checks_position) {
+    text.body.rewrite(glsl::with_zeroed_outputs(text.body.text(), stage));
     if (!checks_loops && !checks_position) return;
     std::string added, ending;
     if (!glsl::is_es(text.version))
@@ -199,6 +208,7 @@ glsl::Text assembled(const StageText& text) {
     whole.append("#version " + text.version);
     whole.append(text.extensions);
     if (glsl::is_es(text.version)) whole.append(full_precision(text.version));
+    whole.append(glsl::defining_functions(text.body.text(), text.version));
     whole.append(text.body);
     return whole;
 }

@@ -49,7 +49,8 @@ struct ColorOutput {
 void wrap_fragment(StageText& text, const std::vector<ColorOutput>& outputs, const FragmentEpilogue& epilogue,
                    gl::LinkOptions& link);
 
-// See safeguards.hpp. They and probes need a storage block, so all stages of such a program have their version raised.
+// Makes the stage's outputs start at zero, and adds the checks of safeguards.hpp. Those and probes need a storage
+// block, so all stages of such a program have their version raised.
 void add_safeguards(StageText& text, glsl::Stage stage, bool checks_loops, bool checks_position);
 void raise_version_for_storage(StageText& text);
 
