@@ -9,6 +9,12 @@
 Vertex g_corners[3];  // After the object's morph and explode effects.
 bool g_kept = true;   // False once a cull effect has rejected the triangle.
 
+// write_vertex() counts them, in a geometry shader.
+int g_written_vertices = 0;
+
+// The change of depth across a pixel. It is taken first, because derivatives are undefined after a discard.
+float g_depth_width;
+
 // make_surface() sets these before it calls the material's fill_surface().
 vec3 g_lit_position;   // Where lights are evaluated. With parallax, it lies beneath the triangle.
 mat3 g_tangent_frame;  // As MikkTSpace defines it: the interpolated vectors, not normalised, and their cross product.

@@ -21,7 +21,8 @@ vec2 shared_uv(vec2 inner) {
 void main() {
     precise vec3 position = BLEND(position);
     Vertex v = Vertex(position, BLEND(normal), BLEND(tangent), BLEND(uv), BLEND(uv1), BLEND(uv2), BLEND(uv3), BLEND(color),
-                      BLEND(local_position), BLEND(local_normal), position, BLEND(extrusion), vec2(0.0), vec4(0.0), stage_in[0].mesh_centre);
+                      BLEND(local_position), BLEND(local_normal), position, BLEND(extrusion), vec2(0.0), vec4(0.0), stage_in[0].mesh_centre,
+                      stage_in[0].copy);
 #ifdef SMOOTHED
     // Boubekeur and Alexa, "Phong Tessellation", 2008: toward the corners' tangent planes.
     v.normal = vec3(0.0);

@@ -47,7 +47,7 @@ void vertex(inout Vertex v);
 
 void main() {
     Vertex v = Vertex(a_position, a_normal, a_tangent, a_uv, a_uv1, a_uv2, a_uv3, vec4(1.0), a_position, a_extrusion,
-                      a_position, a_extrusion, a_corner_uv, a_edge_uvs, u_mesh_centre);
+                      a_position, a_extrusion, a_corner_uv, a_edge_uvs, u_mesh_centre, gl_InstanceID);
 #ifdef HAS_COLORS
     v.color = a_color;
 #endif

@@ -17,6 +17,7 @@ struct Vertex {
     vec2 corner_uv;
     vec4 edge_uvs;
     vec3 mesh_centre;  // The centre of this copy's box.
+    int copy;          // Its number among the draw's instances.
 };
 
 // Only the pass that draws motion vectors has this varying, because geometry shaders have no room for more.
@@ -31,7 +32,7 @@ struct Vertex {
     INTERPOLATION vec2 uv; INTERPOLATION vec2 uv1; INTERPOLATION vec2 uv2; INTERPOLATION vec2 uv3; \
     INTERPOLATION vec4 color; \
     vec3 local_position; vec3 local_normal; vec3 base_position; vec3 extrusion; vec2 corner_uv; vec4 edge_uvs; \
-    vec3 mesh_centre; MOTION_VARYING()
+    vec3 mesh_centre; flat int copy; MOTION_VARYING()
 
 // A wireframe has its three edges as line equations in pixels, and other surfaces the Gouraud light on the front and on
 // the back. Both together would pass the 64 outputs that OpenGL promises.
@@ -48,10 +49,12 @@ struct Vertex {
 
 #define LOAD_VERTEX(from) \
     Vertex(from.position, from.normal, from.tangent, from.uv, from.uv1, from.uv2, from.uv3, from.color, \
-           from.local_position, from.local_normal, from.base_position, from.extrusion, from.corner_uv, from.edge_uvs, from.mesh_centre)
+           from.local_position, from.local_normal, from.base_position, from.extrusion, from.corner_uv, from.edge_uvs, \
+           from.mesh_centre, from.copy)
 
 #define STORE_VERTEX(to, v) \
     to.position = v.position; to.normal = v.normal; to.tangent = v.tangent; \
     to.uv = v.uv; to.uv1 = v.uv1; to.uv2 = v.uv2; to.uv3 = v.uv3; to.color = v.color; \
     to.local_position = v.local_position; to.local_normal = v.local_normal; to.base_position = v.base_position; \
-    to.extrusion = v.extrusion; to.corner_uv = v.corner_uv; to.edge_uvs = v.edge_uvs; to.mesh_centre = v.mesh_centre
+    to.extrusion = v.extrusion; to.corner_uv = v.corner_uv; to.edge_uvs = v.edge_uvs; to.mesh_centre = v.mesh_centre; \
+    to.copy = v.copy

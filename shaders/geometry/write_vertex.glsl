@@ -1,5 +1,6 @@
 // Writes a vertex for the next stage. The last stage before the fragment shader also projects it.
 #include "geometry/vertex.glsl"
+#include "globals.glsl"
 #include "view.glsl"
 
 #if !defined(STAGE_GEOMETRY) && (defined(HAS_GEOMETRY_STAGE) || (defined(STAGE_VERTEX) && defined(TESSELLATED)))
@@ -36,6 +37,9 @@ vec4 clip_position(Vertex v) {
 }
 
 void write_vertex(Vertex v) {
+#if defined(STAGE_GEOMETRY) && defined(FRAGMENT_LIST)
+    gl_PrimitiveID = 16 * gl_PrimitiveIDIn + g_written_vertices++;  // No geometry shader writes more than 16.
+#endif
 #if defined(OUTPUT_TRIANGLES) && defined(PROJECTION)
     v.uv = projected_uv(v.local_position, v.local_normal);
 #endif

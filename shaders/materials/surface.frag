@@ -136,20 +136,27 @@ Surface make_surface() {
 #endif
     s.emissive = u_emissive * emissive_map(v).rgb;
     fill_surface(v, tint.rgb, s);
+    // Lightmaps are read before the hook, which may discard.
+    vec3 baked_light = vec3(0.0);
+#include "generated/lightmaps"
 #ifdef SURFACE_HOOK
     s.position += u_origin;
     surface(s);
     s.position = v.position;
     s.normal = safe_normalize(s.normal);
 #endif
-#include "generated/lightmaps"
+#ifdef LIGHTMAPPED
+    s.emissive += baked_albedo(s) * baked_light;
+#endif
 #endif
     return s;
 }
 
 #include "generated/output"
 
+// Derivatives are undefined after a discard, so write_output() must take none, and must sample no texture with them.
 void main() {
+    g_depth_width = fwidth(gl_FragCoord.z);
     Surface s = make_surface();
 #ifdef WIREFRAME
     vec3 pixel = vec3(gl_FragCoord.xy, 1.0);

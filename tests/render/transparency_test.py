@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 import numpy as np
@@ -92,3 +93,35 @@ def test_a_user_s_blended_program_does_not_spoil_the_order_of_others(tintype: Ti
     tintype.write("clear.frag", "void main() { gl_FragColor = vec4(0.0); }")
     clear = quad({"type": "glsl", "fragment": "clear.frag", "blend": True}, position=[0, 0, 2])
     assert_levels(tintype.render(flat_view([stack(range(29, -1, -1), 0.1), clear])), blended_stack(30, 0.1))
+
+
+def coplanar_triangles(colors: list[Any], specks: int = 0) -> dict[str, Any]:
+    """Triangles that fill the view. Between them lie specks, of which there may be enough to be culled."""
+    positions, tints = [], []
+    for color in colors:
+        positions += [[-2, -2, 0], [4, -2, 0], [-2, 4, 0]] + [[0, 0, 0], [1e-4, 0, 0], [0, 1e-4, 0]] * specks
+        tints += [color] * (3 + 3 * specks)
+    return {"type": "triangles", "positions": positions, "colors": tints}
+
+
+@pytest.mark.parametrize(
+    "more", [{}, {"geometry": [{"type": "cull", "max_distance": 100}]}], ids=["plain", "geometry shader"]
+)
+def test_in_one_plane_objects_then_copies_then_triangles_keep_their_order(tintype: Tintype, more: Any) -> None:
+    tints = np.array([[1, 1, 1], [0.5, 0.2, 0.1]])
+    objects = [
+        {
+            "mesh": coplanar_triangles(colors),
+            "material": unlit(opacity=0.3),
+            "instances": [{"color": tint} for tint in tints],
+        }
+        | more
+        for colors in ([RED, GREEN], [BLUE, RED])
+    ]
+    layers = [tint * color for colors in ([RED, GREEN], [BLUE, RED]) for tint in tints for color in colors]
+    assert_levels(tintype.render(flat_view(objects)), to_srgb(0.3 * 0.7 ** np.arange(8)[::-1] @ layers))
+
+
+def test_a_dense_mesh_keeps_the_order_of_its_triangles(tintype: Tintype) -> None:
+    scene = flat_view([{"mesh": coplanar_triangles([RED, GREEN, BLUE], 17_000), "material": unlit(opacity=0.5)}])
+    assert_levels(tintype.render(tintype.write("s.json", json.dumps(scene))), to_srgb([0.125, 0.25, 0.5]))

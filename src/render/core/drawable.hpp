@@ -29,6 +29,7 @@ struct Pass {
     std::optional<Rect> scissor{};
     gl::Capture* capture = nullptr;
     bool is_for_rays = false;  // It records a shape's colours for rays to read, and is not a part of the picture.
+    bool numbers_primitives = false;  // It reads gl_PrimitiveID, so a mesh must not be drawn in pieces.
 };
 
 // The kinds of material that the G-buffer holds.

@@ -218,8 +218,15 @@ void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
                   .scissor = pass.scissor,
                   .rasterizes = pass.capture == nullptr,
                   .capture = pass.capture};
-    if (can_cull_triangles(gpu, pass))
-        return gpu.device().draw_in_pieces(draw, cull_small_triangles(*instance.mesh, to_render_, pass.view));
+    if (can_cull_triangles(gpu, pass)) {
+        const auto kept = cull_small_triangles(*instance.mesh, to_render_, pass.view);
+        if (!pass.numbers_primitives || kept.empty()) return gpu.device().draw_in_pieces(draw, kept);
+        gl::Geometry whole = *draw.geometry;
+        whole.count = int(kept.size());
+        whole.indices = gl::Buffer::of(kept);
+        draw.geometry = &whole;
+        return gpu.device().draw(draw);
+    }
     if (!shader_->hooks) return gpu.device().draw(draw);
 
     const UserInputs& inputs = object_inputs_ ? *object_inputs_ : shader_->hooks->inputs;

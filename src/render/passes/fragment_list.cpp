@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 #include <vector>
 
 namespace tintype {
@@ -15,12 +16,15 @@ struct SortKey {
     std::uint32_t index;  // Its index in the list.
 };
 
-void blend_pixel(std::span<SortKey> keys, std::span<const TranslucentFragment> fragments, glm::vec4& pixel) {
-    std::ranges::sort(keys, {}, [](const SortKey& key) { return std::pair(key.nearness, key.index); });
+void blend_pixel(std::span<SortKey> keys, std::span<const TranslucentFragment> fragments,
+                 std::span<const DrawOrder> orders, glm::vec4& pixel) {
+    std::ranges::sort(keys, {}, [&](const SortKey& key) { return std::tie(key.nearness, orders[key.index]); });
     for (auto first = keys.begin(); first != keys.end();) {
         const float limit = first->nearness + fragments[first->index].depth_slack;
         const auto end = std::find_if(first + 1, keys.end(), [&](const SortKey& key) { return key.nearness > limit; });
-        if (end - first > 1) std::ranges::sort(first, end, {}, &SortKey::index);
+        if (end - first > 1)
+            std::ranges::sort(first, end, {},
+                              [&](const SortKey& key) { return std::tie(orders[key.index], key.nearness); });
         for (; first != end; ++first) {
             const TranslucentFragment& fragment = fragments[first->index];
             pixel = fragment.color + pixel * (1 - fragment.coverage);
@@ -50,8 +54,8 @@ void find_shown(std::span<const SortKey> back_to_front, std::span<const Transluc
 
 }  // namespace
 
-void blend_fragments(std::span<const TranslucentFragment> fragments, bool larger_is_nearer, ImageF& image,
-                     std::span<float> shown) {
+void blend_fragments(std::span<const TranslucentFragment> fragments, std::span<const DrawOrder> orders,
+                     bool larger_is_nearer, ImageF& image, std::span<float> shown) {
     if (fragments.empty()) return;
     // A counting sort by pixel, over the range of pixels that have any.
     const auto [lowest, highest] = std::ranges::minmax(fragments, {}, &TranslucentFragment::pixel);
@@ -69,7 +73,7 @@ void blend_fragments(std::span<const TranslucentFragment> fragments, bool larger
             const std::uint32_t start = i == 0 ? 0 : ends[i - 1];
             if (start == ends[i]) continue;
             const std::span of_pixel = std::span(keys).subspan(start, ends[i] - start);
-            blend_pixel(of_pixel, fragments, image.data()[first_pixel + i]);
+            blend_pixel(of_pixel, fragments, orders, image.data()[first_pixel + i]);
             if (!shown.empty()) find_shown(of_pixel, fragments, shown);
         }
     });

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 namespace tintype {
@@ -67,27 +68,35 @@ private:
 
         const auto fragments = std::make_unique_for_overwrite<TranslucentFragment[]>(count);  // NOLINT(*-c-arrays)
         list.read(std::as_writable_bytes(std::span(fragments.get(), count)));
+        std::vector<DrawOrder> orders(count);
+        orders_.read(std::as_writable_bytes(std::span(orders)));
         if (image_.count() == 0) {
             image_ = ImageF(size_.x, size_.y);
             gpu_.device().read(forward_.target, 0, size_.y, image_.data());
         }
         std::vector<float> shown(traced_ != nullptr ? count : 0);
-        blend_fragments({fragments.get(), count}, forward_.view.order == DepthOrder::reversed, image_, shown);
-        if (traced_ != nullptr) keep_layers({fragments.get(), count}, shown);
+        blend_fragments({fragments.get(), count}, orders, forward_.view.order == DepthOrder::reversed, image_, shown);
+        if (traced_ != nullptr) keep_layers({fragments.get(), count}, orders, shown);
         gpu_.keep_alive();
     }
 
-    void keep_layers(std::span<const TranslucentFragment> fragments, std::span<const float> shown) {
+    void keep_layers(std::span<const TranslucentFragment> fragments, std::span<const DrawOrder> orders,
+                     std::span<const float> shown) {
         std::vector<PackedSurface> surfaces(fragments.size());
         surfaces_.read(std::as_writable_bytes(std::span(surfaces)));
         if (traced_->opaque_shown.count() == 0) traced_->opaque_shown = {size_.x, size_.y, 1};
-        for (std::size_t i = 0; i < fragments.size(); ++i) {
+        // The order decides how the product rounds, and which random numbers each layer's paths get.
+        std::vector<std::uint32_t> as_drawn(fragments.size());
+        std::iota(as_drawn.begin(), as_drawn.end(), 0U);
+        std::ranges::sort(as_drawn, {},
+                          [&](std::uint32_t i) { return std::tie(fragments[i].pixel, orders[i], fragments[i].depth); });
+        for (const std::uint32_t i : as_drawn) {
             traced_->opaque_shown.data()[fragments[i].pixel] *= 1 - fragments[i].coverage;
             if (shown[i] > 0) traced_->layers.push_back({fragments[i].pixel, shown[i], surfaces[i]});
         }
     }
 
-    // Splits into bands of rows, or a single row into runs of pixels.
+    // Splits into bands of rows, or a single row into runs of pixels. They are drawn in the order of their pixels.
     void split(Rect region, std::size_t wanted) {
         if (region.width == 1 && region.height == 1)
             throw bad_input(blended_[0]->instance.object->location.error(
@@ -108,8 +117,10 @@ private:
         const std::size_t length = std::min(list.bytes() / sizeof(TranslucentFragment), capacity_);
         if (traced_ != nullptr && surfaces_.bytes() < length * sizeof(PackedSurface))
             surfaces_ = gl::Buffer::uninitialized(length * sizeof(PackedSurface));
+        if (orders_.bytes() < length * sizeof(DrawOrder))
+            orders_ = gl::Buffer::uninitialized(length * sizeof(DrawOrder));
         ShaderOptions options;
-        options.bindings.set_value("SurfaceList", surfaces_);
+        options.bindings.set_value("SurfaceList", surfaces_).set_value("OrderList", orders_);
         options.define("FRAGMENT_LIST")
             .set("u_list_capacity", length)
             .set("u_opaque_depth", forward_.target.depth, nearest_clamp)
@@ -124,9 +135,13 @@ private:
                   .depth = {.zero_to_one = forward_.depth.zero_to_one},
                   .options = forward_.options,
                   .user_shadow_map = forward_.user_shadow_map,
-                  .scissor = region};
+                  .scissor = region,
+                  .numbers_primitives = true};
         pass.options.push_back(&options);
-        for (const Drawable* drawable : blended_) drawable->draw(gpu_, pass);
+        for (std::size_t i = 0; i < blended_.size(); ++i) {
+            options.set("u_draw_number", i);
+            blended_[i]->draw(gpu_, pass);
+        }
         return counter.read_first_uint();
     }
 
@@ -136,6 +151,7 @@ private:
     glm::ivec2 size_;
     TracedLayers* traced_;
     std::size_t capacity_;
+    gl::Buffer orders_;
     gl::Buffer surfaces_;
     ImageF image_;  // The target's colours, bottom row first. Empty until there is something to blend.
 };
@@ -180,7 +196,6 @@ void draw_blended(RenderContext& gpu, const RenderScene& render_scene, const Dra
 TracedLayers draw_traced_layers(RenderContext& gpu, const Drawables& blended, const Pass& forward) {
     TracedLayers traced;
     if (!blended.empty()) PixelSorter(gpu, blended, forward, &traced).draw();
-    std::ranges::stable_sort(traced.layers, {}, &TracedLayers::Layer::pixel);
     return traced;
 }
 

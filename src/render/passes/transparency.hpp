@@ -17,7 +17,7 @@ struct TracedLayers {
         PackedSurface surface;
     };
 
-    std::vector<Layer> layers{};   // By pixel.
+    std::vector<Layer> layers{};   // By pixel, and then as they were drawn.
     Raster<float> opaque_shown{};  // Empty if there are none.
 };
 

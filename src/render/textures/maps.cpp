@@ -142,7 +142,7 @@ void add_map_functions(ShaderOptions& options, const MapSlot& slot, const Lookup
                                  ? fmt::format("PROJECTED({}_read, v)", slot.name)
                                  : fmt::format("{}_read(v.uv{})", slot.name, set == 0 ? "" : std::to_string(set));
     if (slot.kind == MapKind::light)
-        options.generate("lightmaps", fmt::format("s.emissive += baked_albedo(s) * {}(v).rgb;", slot.name));
+        options.define("LIGHTMAPPED").generate("lightmaps", fmt::format("baked_light += {}(v).rgb;", slot.name));
     const glm::dmat3x2 matrix = uv_matrix(*slot.texture);
     options.set("u_" + slot.name + "_transform", matrix);
     const std::string transform = matrix == glm::dmat3x2(1)
