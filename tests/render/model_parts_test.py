@@ -199,3 +199,20 @@ def test_albedo_is_the_colour_times_the_texture_whatever_the_light(tintype: Tint
         tintype, flat_view([quad({"color": [0.2, 0.4, 0.8], "texture": "grey.png", "metallic": 1})]), "albedo"
     )
     assert np.allclose(image[..., :3], np.multiply([0.2, 0.4, 0.8], 0.5029), atol=0.003)
+
+
+def test_many_names_and_patterns_each_find_their_parts(tintype: Tintype) -> None:
+    """Each part fills one column of pixels."""
+    count = 3000
+    names = [f"part_{i}[x]_end{i}" for i in range(count)]
+    corners = [(0, -1), (1, -1), (1, 1), (0, 1)]
+    parts = (
+        f"o {name}\n" + "".join(f"v {i + x - count / 2} {y} 0\n" for x, y in corners) + "f -4 -3 -2 -1\n"
+        for i, name in enumerate(names)
+    )
+    tintype.write("a.obj", "".join(parts))
+    forms = [lambda i: names[i], lambda i: f"part_{i}[[]*", lambda i: f"*_end{i}", lambda i: f"p?rt_{i}\\[x*"]
+    shown = {forms[i % 4](i): {"visible": True} for i in range(0, count, 3)}
+    objects = [{"model": "a.obj", "material": unlit(), "parts": {"*": {"visible": False}} | shown}]
+    scene = flat_view(objects, image={"width": count, "height": 1, "samples": 1})
+    assert_levels(tintype.render(scene)[0], np.where(np.arange(count) % 3 == 0, 255, 0)[:, None])

@@ -34,6 +34,7 @@ public:
 private:
     const std::vector<MaterialPatch>& patches_;
     Encoding encoding_;
+    std::map<std::string, std::vector<std::size_t>> matches_;  // The patches for each material's name.
     std::map<MaterialPtr, MaterialPtr> results_;
 };
 
