@@ -27,6 +27,7 @@ tintype_library(world
             mesh/adjacency.cpp mesh/deformation.cpp mesh/lightmap_layout.cpp mesh/scatter.cpp mesh/shapes.cpp
             mesh/tangents.cpp mesh/terrain.cpp
             model/facts.cpp model/model.cpp model/model_pose.cpp model/parts.cpp
+            ineffective_options.cpp
     HOT framing.cpp strays.cpp
         environment/brdf_table.cpp environment/light_sources.cpp environment/prefilter.cpp environment/studio.cpp
         import/common/kd_tree.cpp import/common/sanitize.cpp

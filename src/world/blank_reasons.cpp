@@ -66,6 +66,13 @@ std::optional<Reason> unlit(const SceneSnapshot& snapshot) {
                   R"(check the lights' "direction", "position" and "intensity", or remove "lights" to get the studio)"};
 }
 
+// A scene without objects may still show an image or the sky, run effects on its background, or check numbers.
+bool is_empty(const Scene& scene) {
+    const bool has_picture = scene.background.type && scene.background.as<TransparentBackground>() == nullptr;
+    return !has_picture && scene.effects.empty() && !scene.image.dither && !scene.has_pipeline() &&
+           !scene.test.allow_blank && scene.test.expect.empty();
+}
+
 }  // namespace
 
 std::optional<Diagnostic> blank_reason(const World& world, bool shows_a_surface, bool shows_light) {
@@ -74,6 +81,8 @@ std::optional<Diagnostic> blank_reason(const World& world, bool shows_a_surface,
     if (snapshot.instances.empty()) {
         if (!snapshot.scene->objects.empty())
             reason = {"the objects hold no geometry", R"(give an object a "mesh" or a "model")"};
+        else if (is_empty(*snapshot.scene))
+            reason = {"the scene is empty", R"(add "objects", or "effects" or "passes" with shaders of your own)"};
     } else if (reason = out_of_view(snapshot, world.viewpoint()); !reason && !shows_light) {
         reason = shows_a_surface ? unlit(snapshot) : undrawn(snapshot, world.viewpoint());
     }

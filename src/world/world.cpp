@@ -4,6 +4,7 @@
 #include "scene/format/animation.hpp"
 #include "scene/format/read_scene.hpp"
 #include "world/framing.hpp"
+#include "world/ineffective_options.hpp"
 #include "world/ineffective_settings.hpp"
 #include "world/scene_size.hpp"
 #include "world/snapshot_builder.hpp"
@@ -60,6 +61,7 @@ World::World(std::shared_ptr<const Scene> scene, const Json& document, const std
     find_framing_times(run.value_or(RunTimes{unanimated_->time, unanimated_->time}));
     viewpoint_ = viewpoint_in(snapshot_);
     std::ranges::move(ineffective_settings(snapshot_), std::back_inserter(warnings_));
+    std::ranges::move(ineffective_options(snapshot_, document, inputs_), std::back_inserter(warnings_));
 }
 
 std::string World::sequence_key() const {

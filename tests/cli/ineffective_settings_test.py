@@ -1,7 +1,9 @@
 """A setting that can do nothing gets a warning, and one that does something gets none."""
 
+import re
 from typing import Any
 
+import numpy as np
 import pytest
 from support.program import Scene, Tintype
 
@@ -72,3 +74,83 @@ def test_a_material_that_nothing_uses(tintype: Tintype) -> None:
     assert "/materials/spare: no object uses this material" in line
     tintype.write("_palette.json", materials)
     assert warnings(tintype, {"extends": "_palette.json"} | uses) == ""
+
+
+BARE_SHADERS = {
+    "toy.frag": "void mainImage(out vec4 c, vec2 p) { c = vec4(p / 8.0, 0, 1); }",
+    "plain.frag": "void main() { gl_FragColor = gl_FragCoord / 8.0; }",
+    "isf.fs": '/*{"INPUTS": []}*/\nvoid main() { gl_FragColor = vec4(isf_FragNormCoord, 0, 1); }',
+    "fade.glsl": "vec4 transition(vec2 uv) { return mix(getFromColor(uv), getToColor(uv), progress); }",
+}
+
+
+def idle_options(tintype: Tintype, shader: str, *options: Any) -> set[str]:
+    tintype.write("sky.png", np.full((2, 4, 3), 200))
+    errors = tintype.run("check", shader, "--size", "8x8", *options).err
+    return set(re.findall(r"warning: (.*) is of no use", errors))
+
+
+@pytest.mark.parametrize("name", BARE_SHADERS)
+def test_options_that_a_bare_shader_cannot_show(tintype: Tintype, name: str) -> None:
+    tintype.write(name, BARE_SHADERS[name])
+    values = {"--margin": 0.3, "--environment": "sky.png", "--views": "top", "--turntable": 2, "--samples": 9}
+    values |= {"--effect": "outline"}
+    options = ["--trace", "--set", "/fog=exp", *(word for pair in values.items() for word in pair)]
+    assert idle_options(tintype, name, *options) == {*values, "--trace", "--set /fog"}
+    assert idle_options(tintype, name, "--background", "#ff0000") == {"--background"}
+    assert idle_options(tintype, name, "--effect", "sepia", "--samples", 1) == set()
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("uniform mat4 u_view; void main() { gl_FragColor = u_view[0]; }", ["--views", "top", "--samples", 4]),
+        ("void main() { gl_FragColor = vec4(0.5); }", ["--background", "transparent"]),
+        (
+            "uniform sampler2D t; void main() { gl_FragColor = texture2D(t, vec2(0)); }",
+            ["--background", "environment", "--environment", "sky.png", "--views", "top"],
+        ),
+    ],
+)
+def test_options_that_a_shader_reads(tintype: Tintype, text: str, options: list[Any]) -> None:
+    tintype.write("a.frag", text)
+    assert idle_options(tintype, "a.frag", *options) == set()
+
+
+def test_a_shader_pair_has_a_camera_but_no_environment(tintype: Tintype) -> None:
+    tintype.write("a.vert", "attribute vec4 position; uniform mat4 mvp; void main() { gl_Position = mvp * position; }")
+    tintype.write("a.frag", "void main() { gl_FragColor = vec4(1); }")
+    options = ["--views", "top", "--samples", 9, "--background", "#ff0000", "--environment", "sky.png"]
+    assert idle_options(tintype, "a.vert", *options) == {"--environment"}
+
+
+def test_the_default_vertex_shader_reads_the_camera(tintype: Tintype) -> None:
+    material = {"type": "glsl", "fragment": {"code": BARE_SHADERS["plain.frag"]}}
+    tintype.write("s.json", {"objects": [{"mesh": "box", "material": material}]})
+    assert idle_options(tintype, "s.json", "--views", "top", "--samples", 9) == set()
+
+
+def test_a_bare_shader_has_no_data_images_and_no_model(tintype: Tintype) -> None:
+    tintype.write("a.frag", BARE_SHADERS["plain.frag"])
+    assert "data images are empty" in tintype.run("render", "a.frag", "--size", "8x8", "--aov", "depth").err
+    assert 'nothing in /objects is named "model"' in tintype.error("a.frag", "--up", "z")
+
+
+def test_an_empty_scene(tintype: Tintype) -> None:
+    assert "the scene is empty" in warnings(tintype, {"objects": [], "camera": {"fov": 30}})
+    for more in [{"background": "environment"}, {"effects": ["vignette"]}, {"test": {"allow_blank": True}}]:
+        assert warnings(tintype, {"objects": []} | more) == ""
+
+
+@pytest.mark.parametrize("more", [{}, {"passes": [{"draw": "objects"}]}], ids=["frame", "pass"])
+def test_a_shadow_catcher_that_hides_every_object(tintype: Tintype, more: Scene) -> None:
+    def is_reported(view: str, **settings: Any) -> bool:
+        catcher = {"mesh": {"type": "plane", "size": 9}, "material": {"type": "shadow_catcher"} | settings}
+        objects = [{"mesh": "box", "position": [0, 1, 0]}, catcher]
+        scene = {"image": {"width": 16, "height": 16, "samples": 1}, "objects": objects, "camera": {"view": view}}
+        return "a shadow catcher hides every object" in tintype.run("render", tintype.write("s.json", scene | more)).err
+
+    assert is_reported("bottom")
+    assert not is_reported("top")
+    assert not is_reported("bottom", double_sided=False)
+    assert len(np.unique(tintype.image("s.png").reshape(-1, 4), axis=0)) > 1

@@ -12,6 +12,7 @@
 #include "render/film/panorama.hpp"
 #include "render/film/sample_loop.hpp"
 #include "render/passes/aov_pass.hpp"
+#include "render/passes/frame.hpp"
 #include "trace/denoiser.hpp"
 #include "world/framing.hpp"
 
@@ -50,6 +51,11 @@ public:
         gpu_.keep_alive = [this] { request_.progress(steps_done_ / steps_); };
         if (passes_ && request.is_test)
             result_.unmet_values = unmet_values(scene_.test, sample_loop_.render_scene().outputs);
+        if (request.data && world.snapshot().instances.empty())
+            result_.warnings.push_back({.where = {scene_.location.origin.of_value().file},
+                                        .message = "the data images are empty, because they show only objects",
+                                        .hint = "leave out --aov",
+                                        .severity = Severity::warning});
         if (request.encoded) result_.encoded = {size_.x, size_.y};
         if (request.linear) result_.linear = {size_.x, size_.y};
     }
@@ -96,6 +102,7 @@ public:
                                                                           eye.sub_view, tile.drawn, shutter);
                                          }});
         }
+        if (tiles.size() == eyes.size()) warn_about_catchers(centre_view(eyes[0].sub_view, tiles[0].second.drawn));
         return std::move(result_);
     }
 
@@ -103,6 +110,22 @@ private:
     bool wants_picture() const { return request_.encoded || request_.linear; }
 
     bool is_drawn_by_passes() const { return passes_ && passes_->draws_image(); }
+
+    // A catcher is invisible, but it hides what lies behind it, as the floor in a photograph would.
+    void warn_about_catchers(const View& view) {
+        const auto is_flat = [](const auto& image) {
+            return std::ranges::adjacent_find(image.pixels(), std::not_equal_to()) == image.pixels().end();
+        };
+        const bool may_be_blank =
+            is_drawn_by_passes() ? is_flat(result_.encoded) && is_flat(result_.linear) : !result_.shows_light;
+        if (!wants_picture() || !may_be_blank || gpu_.device().is_dry_run || request_.inspector != nullptr ||
+            !is_hidden_by_catchers(gpu_, sample_loop_.render_scene(), view))
+            return;
+        result_.warnings.push_back({.where = {scene_.location.origin.of_value().file},
+                                    .message = "nothing is visible: a shadow catcher hides every object",
+                                    .hint = R"(look from its other side, or give its material "double_sided": false)",
+                                    .severity = Severity::serious_warning});
+    }
 
     void check_size(glm::ivec2 size, const char* message) const {
         if (std::max(size.x, size.y) > limits::texture_side || std::int64_t{size.x} * size.y > limits::drawn_pixels)

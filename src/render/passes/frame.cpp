@@ -216,4 +216,22 @@ gl::Target render_surface_data(RenderContext& gpu, const RenderScene& render_sce
     return target;
 }
 
+bool is_hidden_by_catchers(RenderContext& gpu, const RenderScene& render_scene, const View& view) {
+    const auto is_catcher = [](const MeshInstance& instance) { return instance.material->traits().is_shadow_only; };
+    const std::vector<MeshInstance>& instances = render_scene.snapshot.instances;
+    if (std::ranges::none_of(instances, is_catcher)) return false;
+    const gl::Target target = cleared_target(gpu, view);
+    const Pass pass{.output = Output::data, .view = view, .target = target, .depth = view.depth_test(true)};
+    const auto shows_object_after = [&](bool draws_catchers) {
+        for (const Drawable* drawable : render_scene.visible_in(view))
+            if (is_catcher(drawable->instance) == draws_catchers) drawable->draw(gpu, pass);
+        const ImageF surfaces = gpu.device().read(target.colors[0]);
+        return std::ranges::any_of(surfaces.pixels(), [&](glm::vec4 surface) {
+            return surface.w >= 1 && surface.w <= float(instances.size()) &&
+                   !is_catcher(instances[std::size_t(surface.w) - 1]);
+        });
+    };
+    return shows_object_after(false) && !shows_object_after(true);
+}
+
 }  // namespace tintype

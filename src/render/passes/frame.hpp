@@ -26,4 +26,7 @@ gl::Target render_depth(RenderContext& gpu, const RenderScene& render_scene, con
 gl::Target render_surface_data(RenderContext& gpu, const RenderScene& render_scene, const View& view,
                                Output output = Output::data);
 
+// Whether objects would show in this view, but shadow catchers hide them all. It draws up to two frames.
+bool is_hidden_by_catchers(RenderContext& gpu, const RenderScene& render_scene, const View& view);
+
 }  // namespace tintype

@@ -133,9 +133,9 @@ private:
             fail("this material is a name", "change " + child_pointer("/materials", *current_->string()) + " instead");
         if (current_->is_null() && !removes && as_index(token) > 0U && current_pointer_.rfind('/') > 0)
             fail(fmt::format("{} is not set, so it has no item {}", current_pointer_, token), "set all of it");
+        const bool is_list = token == "0" || token == "-" || current_pointer_ == "/objects";
         if (current_->is_null())
-            *current_ = with_origin(token == "0" || token == "-" ? Json(Json::Array{}) : Json(Json::Object{}),
-                                    change_.value.origin());
+            *current_ = with_origin(is_list ? Json(Json::Array{}) : Json(Json::Object{}), change_.value.origin());
         expand_shorthand(*current_);
 
         if (Json::Array* items = current_->array()) {
