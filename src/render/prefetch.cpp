@@ -1,6 +1,7 @@
 #include "render/prefetch.hpp"
 
 #include "render/textures/maps.hpp"
+#include "scene/user_code.hpp"
 
 #include <set>
 
@@ -21,6 +22,30 @@ void for_each_texture(const SceneSnapshot& snapshot, const std::function<void(co
     }
 }
 
+// Test cards and patterns have no file, so a few words of a scene could ask for any amount of memory. The loader counts
+// each as it is made, and this refuses too many before the first.
+void check_generated_textures(const SceneSnapshot& snapshot, const TextureLoader& textures) {
+    std::set<std::tuple<int, int, int, MapKind>> cards;
+    std::int64_t pixels = 0;
+    const auto add_card = [&](const Texture& texture, MapKind kind) {
+        const auto* card = std::get_if<TestCard>(&texture.type);
+        if (card != nullptr && cards.emplace(card->number, card->size.x, card->size.y, kind).second)
+            textures.expect_pixels(pixels += std::int64_t{card->size.x} * card->size.y, texture.location);
+    };
+    for_each_texture(snapshot, add_card);
+    for_each_object(snapshot.scene->objects, [&](const Object& object) {
+        if (object.lightmap) add_card(*object.lightmap, MapKind::light);
+    });
+    const auto is_pattern = []<class Type>(const Type&) { return std::is_base_of_v<Pattern, Type>; };
+    constexpr std::int64_t pattern_pixels = 1024 * 1024;  // At which user_texture() draws one.
+    for (const UserCode& code : user_code_of(*snapshot.scene))
+        for (const Texture* texture : code.textures) {
+            add_card(*texture, MapKind::color);
+            if (std::visit(is_pattern, texture->type))
+                textures.expect_pixels(pixels += pattern_pixels, texture->location);
+        }
+}
+
 }  // namespace
 
 void prefetch_images(const SceneSnapshot& snapshot, TextureLoader& textures, EnvironmentLoader& environments) {
@@ -29,6 +54,7 @@ void prefetch_images(const SceneSnapshot& snapshot, TextureLoader& textures, Env
         if (const auto* image = std::get_if<ImageTexture>(&texture.type))
             textures.prefetch(*image, texel_options(*image, kind, textures.encoding));
     });
+    check_generated_textures(snapshot, textures);
 }
 
 void check_images(const SceneSnapshot& snapshot, TextureLoader& textures, EnvironmentLoader& environments) {

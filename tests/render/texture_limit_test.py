@@ -6,7 +6,7 @@ import zlib
 
 import pytest
 from support.batches import limited
-from support.program import PROGRAM, Tintype
+from support.program import PROGRAM, Scene, Tintype
 from support.scenes import flat_view, quad, unlit
 
 SIDE = 16384
@@ -48,3 +48,28 @@ def test_check_refuses_too_many_texture_pixels_before_it_decodes_them(tintype: T
     rows = bytes((SIDE // 8 + 1) * SIDE)
     write_scene(tintype, [png(SIDE, number, rows) for number in range(4)] + [png(1, 4, bytes(2))])
     assert MESSAGE in tintype.run("check", "s.json", status=2, preexec_fn=CAP, timeout=20).err
+
+
+CARDS = [{"type": "test_card", "number": number, "size": [SIDE, SIDE]} for number in range(1, 6)]
+SHADER = {"type": "glsl", "fragment": {"code": "void main() {}"}, "unused": "ignore"}
+
+
+@pytest.mark.parametrize("command", ["check", "render"])
+@pytest.mark.parametrize(
+    "scene",
+    [
+        flat_view([quad(unlit(texture=card)) for card in CARDS]),
+        flat_view([quad(SHADER | {"textures": {"t": card}}) for card in CARDS]),
+        flat_view([], effects=[SHADER | {"textures": {f"t{i}": card for i, card in enumerate(CARDS)}}]),
+        flat_view([], effects=[SHADER | {"textures": {f"t{i}": "noise" for i in range(1025)}}]),
+    ],
+    ids=["cards of materials", "cards of programs", "cards of an effect", "patterns"],
+)
+def test_too_many_generated_textures_are_refused_before_any_is_made(
+    tintype: Tintype, command: str, scene: Scene
+) -> None:
+    assert MESSAGE in tintype.run(command, tintype.write("s.json", scene), status=2, preexec_fn=CAP, timeout=20).err
+
+
+def test_one_card_counts_once_however_often_it_is_named(tintype: Tintype) -> None:
+    tintype.run("check", tintype.write("s.json", flat_view([quad(unlit(texture=CARDS[0]))] * 5)), preexec_fn=CAP)

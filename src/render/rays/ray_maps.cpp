@@ -41,6 +41,8 @@ trace::Map RayMaps::of_pattern(const MapSlot& slot) {
     trace::Map map{.sampler = {wrap, wrap},
                    .transform = glm::dmat2(1 / period.x, 0, 0, 1 / period.y) * uv_matrix(*slot.texture)};
     const std::string key = slot.texture->digest + std::to_string(int(slot.kind));
+    constexpr int side = 512;
+    textures_.count_once(key, side * side, slot.texture->location);
     if (const auto* cached = cache_.patterns.find(key)) {
         map.image = *cached;
         return map;
@@ -49,7 +51,7 @@ trace::Map RayMaps::of_pattern(const MapSlot& slot) {
     ShaderOptions options;
     add_maps(options, {{"source_map", tile, slot.kind == MapKind::data ? MapKind::data : MapKind::color}}, textures_,
              outputs_);
-    ImageF texels(512, 512);
+    ImageF texels(side, side);
     const gl::Target target{.colors = {gpu_.scratch({.size = texels.size()})}};
     gpu_.draw_fullscreen("materials/bake_texture.frag", {&options}, target);
     gpu_.device().read(target, 0, texels.height(), texels.data());

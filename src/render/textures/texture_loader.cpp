@@ -19,16 +19,29 @@ std::string key_of(const TexelOptions& options) {
                        options.alpha_is_opacity, options.mips, options.swizzle);
 }
 
+std::string too_many_pixels() {
+    return fmt::format("with this image, the scene's textures pass the limit of {} pixels",
+                       limits::scene_texture_pixels);
+}
+
 }  // namespace
 
-void TextureLoader::count_pixels(glm::ivec2 size, const std::string& name) {
+void TextureLoader::count_image(glm::ivec2 size, const std::string& name) {
     if (std::max(size.x, size.y) > limits::texture_side)
         throw bad_file(name, fmt::format("the image is {}x{}, and a texture's sides have a limit of {}", size.x, size.y,
                                          limits::texture_side));
     pixels_in_job_ += std::int64_t{size.x} * size.y;
-    if (pixels_in_job_ > limits::scene_texture_pixels)
-        throw bad_file(name, fmt::format("with this image, the scene's textures pass the limit of {} pixels",
-                                         limits::scene_texture_pixels));
+    if (pixels_in_job_ > limits::scene_texture_pixels) throw bad_file(name, too_many_pixels());
+}
+
+void TextureLoader::expect_pixels(std::int64_t pixels, const SourceLocation& location) const {
+    if (pixels_in_job_ + pixels > limits::scene_texture_pixels) throw bad_input(location.error(too_many_pixels()));
+}
+
+void TextureLoader::count_once(const std::string& key, std::int64_t pixels, const SourceLocation& location) {
+    if (!counted_.insert(key).second) return;
+    expect_pixels(pixels, location);
+    pixels_in_job_ += pixels;
 }
 
 std::string TextureLoader::start(const ImageTexture& image, const TexelOptions& options) {
@@ -37,7 +50,7 @@ std::string TextureLoader::start(const ImageTexture& image, const TexelOptions& 
     if (images_.has_started(key)) return key;
 
     const glm::ivec2 size = image.file.with_error_location([&] { return decode_image_size(file.bytes, file.name); });
-    image.file.with_error_location([&] { count_pixels(size, file.name); });
+    image.file.with_error_location([&] { count_image(size, file.name); });
     images_.start(key, [file, options, named = image.file] {
         const auto decode = options.alpha_is_opacity ? decode_image : decode_stored_image;
         AnyImage stored = named.with_error_location([&] { return decode(file.bytes, file.name); });
@@ -69,7 +82,7 @@ const LoadedImage& TextureLoader::get(const ImageTexture& image, const TexelOpti
 
 const LoadedImage& TextureLoader::get(const TestCard& card, const TexelOptions& options) {
     const std::string key = fmt::format("card {} {} {} {}", card.number, card.size.x, card.size.y, key_of(options));
-    if (!images_.has_started(key)) count_pixels(card.size, "a test card");
+    if (!images_.has_started(key)) count_image(card.size, "a test card");
     images_.start(key, [card, options] { return make_texels(test_card(card.number, card.size), options); });
     return uploaded(key);
 }

@@ -5,6 +5,8 @@
 #include "render/core/render_context.hpp"
 #include "scene/scene.hpp"
 
+#include <set>
+
 namespace tintype {
 
 struct LoadedImage {
@@ -28,6 +30,11 @@ public:
     const LoadedImage& get(const ImageTexture& image, const TexelOptions& options);
     const LoadedImage& get(const TestCard& card, const TexelOptions& options);
 
+    // Counts a texture that the job makes for itself toward the limit on pixels, once for each key.
+    void count_once(const std::string& key, std::int64_t pixels, const SourceLocation& location);
+    // Throws if so many more would pass that limit, so that a job fails before it has made any of them.
+    void expect_pixels(std::int64_t pixels, const SourceLocation& location) const;
+
     // Whether much is still to be decoded, and stand-ins would get the same programs as the real textures.
     bool is_worth_stand_ins() const { return pixels_to_decode_ >= 1 << 21 && are_formats_known_; }
     bool gives_stand_ins = false;  // Then get() returns a tiny texture of the same kind, and does not wait.
@@ -37,13 +44,14 @@ public:
     const int samples;
 
 private:
-    void count_pixels(glm::ivec2 size, const std::string& name);
+    void count_image(glm::ivec2 size, const std::string& name);
     const LoadedImage& uploaded(const std::string& key);
     std::string start(const ImageTexture& image, const TexelOptions& options);
 
     RenderContext& gpu_;
     Inputs& files_;
     AsyncLoader<Texels, LoadedImage> images_;
+    std::set<std::string> counted_;
     std::int64_t pixels_in_job_ = 0;
     std::int64_t pixels_to_decode_ = 0;
     bool are_formats_known_ = true;
