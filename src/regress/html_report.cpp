@@ -1,5 +1,6 @@
 #include "regress/html_report.hpp"
 
+#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "regress/markup.hpp"
 #include "regress/pixel_scripts.hpp"
@@ -40,6 +41,37 @@ std::string markers_of(const ImageResult& image) {
     return markers.empty() ? "" : to_compact_json(std::move(markers));
 }
 
+// How much of the image fails, such as "12%" or "3 px". Of several images, it takes the one that changed most.
+std::string size_of_change(const JsonView& images) {
+    double share = 0, pixels = 0;
+    for (const JsonView& image : images.items()) {
+        const JsonView comparison = image["comparison"];
+        if (comparison["same"].boolean(true)) continue;
+        const auto side = [&](const char* key, std::size_t axis) { return comparison[key][axis].number(0); };
+        if (side("expected_size", 0) != side("actual_size", 0) || side("expected_size", 1) != side("actual_size", 1))
+            return "size";
+        const double failing = comparison["failing_pixels"].number(0);
+        pixels = std::max(pixels, failing);
+        share = std::max(share, failing / std::max(side("actual_size", 0) * side("actual_size", 1), 1.0));
+    }
+    if (share < 0.001) return pixels > 0 ? fmt::format("{} px", pixels) : "";
+    return fmt::format("{:.{}f}%", 100 * share, share < 0.0995 ? 1 : 0);
+}
+
+// For a test with data images, how each of its images compared.
+std::string image_verdicts(const JsonView& images) {
+    if (images.size() < 2) return {};
+    std::string items;
+    for (const JsonView& image : images.items()) {
+        const JsonView same = image["comparison"]["same"];
+        items += fmt::format("<li{}>{}</li>", data_attribute("golden", image["golden"].string("")),
+                             !same                 ? "new"
+                             : same.boolean(false) ? "matched"
+                                                   : "changed");
+    }
+    return "<ul>" + items + "</ul>";
+}
+
 class EntryWriter {
 public:
     EntryWriter(const AcceptCommand& command, std::optional<Path> goldens, PixelScripts scripts)
@@ -50,12 +82,16 @@ public:
         std::string details;
         for (const std::string& line : test.lines) details += "<p>" + escape_markup(line) + "</p>";
         if (test.acceptable) details += "<code>" + escape_markup(command_.text(test.name)) + "</code>";
+        const JsonView images = JsonView(test.record)["images"];
+        details += image_verdicts(images);
+        const std::string record = test.images.empty() ? "" : to_compact_json(*test.record.find("images"));
         for (const ImageResult& image : test.images)
-            details += image.actual_view.empty() ? matching_figure(image) : changed_figure(image);
+            details += image.actual_view.empty() ? matching_figure(image, record) : changed_figure(image, record);
         return fmt::format(R"(<li data-status="{0}"{1}{2}><b>{0}</b> <span>{3}</span>{4}</li>)"
                            "\n",
                            escape_markup(test.verdict), test.status == Status::done ? "" : R"( class="bad")",
-                           data_attribute("word", test.acceptable ? pasteable_word(test.name) : ""),
+                           data_attribute("word", test.acceptable ? pasteable_word(test.name) : "") +
+                               data_attribute("change", size_of_change(images)),
                            escape_markup(test.name), details.empty() ? "" : "<template>" + details + "</template>");
     }
 
@@ -65,25 +101,30 @@ private:
         return fmt::format(R"(<img class="{}" src="{}"{}>)", role, escape_url(file), data_attribute("pixels", hash));
     }
 
-    std::string readable_image_tag(const char* role, const std::string& file) {
-        return file.empty() ? "" : image_tag(role, file, scripts_.add(file));
+    // Each run saves its images under the same names. The page adds this to their URLs, so that a browser's cache
+    // cannot show those of another run. `record` must hold what they were made from.
+    static std::string version_attribute(const std::string& record) {
+        return data_attribute("version", content_hash(record).substr(0, 16));
     }
 
-    std::string changed_figure(const ImageResult& image) {
+    std::string changed_figure(const ImageResult& image, const std::string& record) {
         const std::int64_t unlisted = image.recorded.region_count - std::ssize(image.recorded.regions);
-        return fmt::format("<figure{}{}{}>{}{}{}</figure>", data_attribute("golden", image.golden),
-                           data_attribute("markers", markers_of(image)),
+        const auto script_of = [this](const std::string& file) { return file.empty() ? "" : scripts_.add(file); };
+        const std::string expected = script_of(image.expected_view), actual = script_of(image.actual_view);
+        return fmt::format("<figure{}{}{}{}>{}{}{}</figure>", data_attribute("golden", image.golden),
+                           version_attribute(record + expected + actual), data_attribute("markers", markers_of(image)),
                            data_attribute("unlisted", unlisted > 0 ? std::to_string(unlisted) : ""),
-                           readable_image_tag("expected", image.expected_view),
-                           readable_image_tag("actual", image.actual_view),
+                           image_tag("expected", image.expected_view, expected),
+                           image_tag("actual", image.actual_view, actual),
                            image_tag("difference", image.difference_view));
     }
 
-    std::string matching_figure(const ImageResult& image) const {
+    std::string matching_figure(const ImageResult& image, const std::string& record) const {
         if (extension_of(image.golden) != ".png") return {};
         const glm::ivec2 size = image.recorded.expected_size;
-        return fmt::format(R"(<figure{} data-size="{} {}">{}{}</figure>)", data_attribute("golden", image.golden),
-                           size.x, size.y, image_tag("golden", goldens_ ? (*goldens_ / image.golden).string() : ""),
+        return fmt::format(R"(<figure{} data-size="{} {}"{}>{}{}</figure>)", data_attribute("golden", image.golden),
+                           size.x, size.y, version_attribute(record),
+                           image_tag("golden", goldens_ ? (*goldens_ / image.golden).string() : ""),
                            image_tag("thumbnail", image.thumbnail));
     }
 

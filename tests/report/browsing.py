@@ -1,8 +1,13 @@
 """A report that is open in the browser, and the scenes that the tests of it share."""
 
+import contextlib
+import functools
+import http.server
 import io
 import os
 import subprocess
+import threading
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +33,28 @@ def paste(tintype: Tintype, command: str) -> subprocess.CompletedProcess[str]:
     script = f'tintype() {{ "$PROGRAM" "$@"; }}\n{command}'
     env = tintype.env | {"PROGRAM": str(PROGRAM)}
     return subprocess.run(["sh", "-c", script], cwd=tintype.folder, env=env, capture_output=True, text=True)
+
+
+class CachingHandler(http.server.SimpleHTTPRequestHandler):
+    """Lets the browser keep every file but the page, as many servers of static files do."""
+
+    def send_header(self, keyword: str, value: str) -> None:
+        if keyword == "Last-Modified":
+            keyword, value = "Cache-Control", "no-store" if self.path.endswith(".html") else "max-age=3600"
+        super().send_header(keyword, value)
+
+
+@contextlib.contextmanager
+def served(browser: Chrome, folder: Path) -> Iterator[str]:
+    """Serves the folder on this machine, and gives its address."""
+    browser.delete_network_conditions()
+    handler = functools.partial(CachingHandler, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
 
 
 class Page:

@@ -10,6 +10,7 @@ from selenium.webdriver import Chrome, Keys
 from selenium.webdriver.support.select import Select
 from support.batches import wait_until
 from support.program import Tintype
+from support.scenes import flat_view, quad, unlit
 
 
 def test_failures_come_first_and_names_stay_text(page: Page) -> None:
@@ -48,6 +49,35 @@ def test_a_filter_without_a_match_says_so(page: Page) -> None:
     assert page.texts("#viewer, #command code") == page.listed() == []
     page.press("/" + Keys.END + Keys.BACKSPACE * 7)
     assert page.text("#name") in page.listed()
+
+
+def test_escape_clears_the_filter_and_lists_every_test(page: Page) -> None:
+    everything = page.listed()
+    page.press("/passed" + Keys.ESCAPE)
+    assert (page.find("#filter").get_property("value"), page.listed()) == ("", everything)
+    page.press("k")
+    assert page.text("#name") == "wrong"
+
+
+def test_the_list_sorts_by_number_and_shows_each_ending_and_change(browser: Chrome, tintype: Tintype) -> None:
+    long = "a-scene-with-a-name-that-is-much-too-long-for-the-list"
+    after = {
+        f"{long}.0012": crate("#0000ff"),
+        "v2": crate("#ff0000", size=32),
+        "v10": flat_view([*crate("#ff0000")["objects"], quad(unlit(), scale=1 / 32, position=[0, 0, 1])], size=64),
+    }
+    for name in after:
+        tintype.write(f"scenes/{name}.json", crate("#ff0000"))
+    tintype.run("test", "-u")
+    for name, scene in after.items():
+        tintype.write(f"scenes/{name}.json", scene)
+    tintype.run("test", status=1)
+    page = Page(browser, tintype.folder / "test-results")
+    page.keep_screenshot("list")
+    assert page.listed() == list(after)
+    assert page.texts("#tests small") == ["25%", "size", "4 px"]
+    assert page.texts("#tests span span")[1].endswith(".0012")
+    assert page.box("#tests span span + span")["right"] <= page.box("#tests small")["left"] + 1
 
 
 def test_a_reload_keeps_the_place(page: Page) -> None:
@@ -99,6 +129,7 @@ def test_the_viewer_is_large_and_in_reach_in_any_window(page: Page, size: tuple[
     page.keep_screenshot(f"{size[0]}x{size[1]}-{scheme}")
     assert (page.screen()[2, 2].mean() < 128) == (scheme == "dark")
     assert page.box("#viewer")["height"] >= 0.5 * size[1]
+    assert page.box("#viewer")["bottom"] <= size[1]
     assert page.script(
         "return [...document.querySelectorAll('html, main')].every((e) => e.scrollWidth <= e.clientWidth)"
     )
@@ -107,6 +138,7 @@ def test_the_viewer_is_large_and_in_reach_in_any_window(page: Page, size: tuple[
     wait_until(lambda: page.box("footer")["bottom"] <= size[1])
     page.press("j")
     assert page.area_of(BLUE) > 1000
+    assert page.box("#viewer")["top"] >= 0
 
 
 def test_20000_tests_stay_quick(browser: Chrome, run: Tintype) -> None:

@@ -1,13 +1,10 @@
 """The views, zooming, regions and colours."""
 
-import functools
-import http.server
 import shutil
-import threading
 
 import numpy as np
 import pytest
-from browsing import BLUE, GREEN, RED, Page, crate
+from browsing import BLUE, GREEN, RED, Page, crate, served
 from selenium.webdriver import Chrome, Keys
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.support.select import Select
@@ -237,14 +234,65 @@ def test_a_passed_test_shows_its_golden_or_else_a_thumbnail(browser: Chrome, tin
 
 def test_a_served_report_reads_colours_and_keeps_the_written_command(browser: Chrome, tintype: Tintype) -> None:
     changed(browser, tintype, crate("#ff0000"), crate("#0000ff"))
-    browser.delete_network_conditions()
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tintype.folder / "test-results")
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            page = Page(browser, f"http://127.0.0.1:{server.server_port}")
-            page.point_at(32, 32)
-            assert page.readout()[1:] == ["expected #ff0000", "actual #0000ff"]
-            assert page.text("code").startswith("tintype accept --from test-results --run ")
-        finally:
-            server.shutdown()
+    with served(browser, tintype.folder / "test-results") as address:
+        page = Page(browser, address)
+        page.point_at(32, 32)
+        assert page.readout()[1:] == ["expected #ff0000", "actual #0000ff"]
+        assert page.text("code").startswith("tintype accept --from test-results --run ")
+
+
+def test_a_reload_after_a_new_run_shows_no_image_from_the_cache(browser: Chrome, tintype: Tintype) -> None:
+    def run(color: str, scale: float) -> None:
+        tintype.write("scenes/a.json", crate("#000000"))
+        tintype.write("scenes/b.json", crate(color))
+        tintype.run("test", "-u", "--set", "/background=#333333")
+        tintype.write("scenes/a.json", flat_view([quad(unlit(color), scale=scale)], size=64))
+        tintype.run("test", "--set", "/background=#333333", status=1)
+
+    def areas(color: tuple[int, int, int]) -> list[int]:
+        """Of the actual image, the difference, and the golden of the test that passed."""
+        found = [page.area_of(color)]
+        page.press("4")
+        found.append(page.area_of((200, 0, 0), within=24))
+        page.press("1j")
+        found.append(page.area_of(color))
+        page.press("k")
+        return found
+
+    run("#0000ff", 0.5)
+    with served(browser, tintype.folder) as address:
+        page = Page(browser, address + "/test-results")
+        before = areas(BLUE)
+        run("#00ff00", 1)
+        page.reload()
+        after = areas(GREEN)
+    assert min(before) > 10_000
+    assert after == pytest.approx([4 * before[0], 4 * before[1], before[2]], rel=0.1)
+
+
+def test_the_colours_follow_the_image_when_keys_move_it(page: Page) -> None:
+    page.press("4+")
+    page.point_at(17, 32)
+    assert page.readout()[1:] == ["expected #ff0000", "actual #0000ff"]
+    page.actions().key_down(Keys.SHIFT).send_keys(Keys.LEFT * 2).key_up(Keys.SHIFT).perform()
+    assert page.readout() == [f"pixel ({int(17.5 - 120 / page.zoom())}, 32)", "expected #000000", "actual #000000"]
+
+
+def test_the_next_frame_keeps_the_zoom_and_the_picked_image(browser: Chrome, tintype: Tintype) -> None:
+    nearer = crate("#0000ff")
+    nearer["objects"][0]["position"] = [0, 0, 2]
+    tintype.write("scenes/b.json", crate("#ff0000"))
+    page = changed(browser, tintype, crate("#ff0000"), nearer, "--aov", "depth,normal", "--frames", "0:1")
+    assert page.texts("#images li") == ["colour changed", "depth changed", "normal matched"]
+    images, fitted = Select(page.find("#golden")), page.zoom()
+    images.select_by_visible_text("a.0000.depth.exr")
+    page.press("++")
+    page.drag(".pane", 0, 40)
+    place = page.box("#viewer img")
+    page.keep_screenshot("data")
+    page.press("j")
+    assert (images.first_selected_option.text, page.box("#viewer img")) == ("a.0001.depth.exr", place)
+    page.press("j")
+    assert page.texts("#images li") == ["colour matched", "depth matched", "normal matched"]
+    page.press("k")
+    assert (images.first_selected_option.text, page.zoom()) == ("a.0001.png", fitted)

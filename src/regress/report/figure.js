@@ -6,8 +6,8 @@ const labelsOfUpdate = { expected: "old golden", actual: "new golden" };
 function loadPicture(tag, label) {
   const [url, hash] = [tag.getAttribute("src"), tag.dataset.pixels];
   return new Promise((resolve) => {
-    // With the hash, the cache cannot show the image of an earlier run.
-    const image = element("img", { src: hash ? `${url}?${hash}` : url, alt: label, draggable: false });
+    // With the version, the cache cannot show the image of an earlier run.
+    const image = element("img", { src: `${url}?${tag.parentNode.dataset.version}`, alt: label, draggable: false });
     const picture = { label, hash, path: unescapedPath(url) };
     image.onload = () => resolve({ ...picture, image, width: image.naturalWidth, height: image.naturalHeight });
     image.onerror = () => resolve(picture);

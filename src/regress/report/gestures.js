@@ -2,6 +2,7 @@
 
 const pressed = new Map(); // The last event of each pointer that is down.
 let drag = null;
+let mouse = null; // Its last event, while it is over the viewer.
 
 function imagePoint(pane, { clientX, clientY }) {
   const box = pane.getBoundingClientRect();
@@ -11,6 +12,12 @@ function imagePoint(pane, { clientX, clientY }) {
 
 const paneUnder = (event) => (hasPanes() ? event.target.closest(".pane") : null);
 const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+
+// Keys move the image beneath a mouse that stands still.
+function readUnderMouse() {
+  const pane = mouse && document.elementFromPoint(mouse.clientX, mouse.clientY)?.closest(".pane");
+  if (pane) showReadout(imagePoint(pane, mouse));
+}
 
 function wipeTo(pane, event) {
   const box = pane.getBoundingClientRect();
@@ -40,6 +47,7 @@ viewer.addEventListener("pointerdown", (event) => {
 });
 
 viewer.addEventListener("pointermove", (event) => {
+  mouse = event.pointerType === "touch" ? null : event;
   const pane = paneUnder(event);
   if (!pane) return;
   const last = pressed.get(event.pointerId);
@@ -53,6 +61,8 @@ viewer.addEventListener("pointermove", (event) => {
   }
   showReadout(imagePoint(pane, event));
 });
+
+viewer.addEventListener("pointerleave", () => (mouse = null));
 
 viewer.addEventListener("pointerup", (event) => {
   const pane = paneUnder(event);

@@ -2,14 +2,26 @@
 
 const rowHeight = 28;
 
-// `word` is the name quoted for the shell; only a test that can be accepted has one.
+// Failures come first and passes last. Numbers in names are sorted by their value, so v2 comes before v10.
+const rankOf = ({ isBad, status }) => (isBad ? 0 : status === "passed" || status === "unchanged" ? 2 : 1);
+const byName = new Intl.Collator("en", { numeric: true }).compare;
+
+// `word` is the name quoted for the shell; only a test that can be accepted has one. `change` tells how much differs.
 const tests = Array.from(byId("entries").children, (entry) => {
   const name = entry.children[1].textContent;
-  const { status, word } = entry.dataset;
-  return { entry, name, status, word, lowerName: name.toLowerCase(), isBad: entry.className === "bad" };
-});
+  const { status, word, change } = entry.dataset;
+  return { entry, name, status, word, change, lowerName: name.toLowerCase(), isBad: entry.className === "bad" };
+}).sort((a, b) => rankOf(a) - rankOf(b) || byName(a.name, b.name));
 const listing = { shown: tests, current: null, ticked: new Set() };
 const rowOfTest = new Map();
+
+// A long name is shortened in its middle, because its end holds the variant and the frame's number.
+function nameLabel(name) {
+  const letters = [...name];
+  const cut = Math.max(0, letters.length - 12);
+  const parts = [letters.slice(0, cut), letters.slice(cut)];
+  return element("span", {}, ...parts.map((part) => element("span", {}, part.join(""))));
+}
 
 function makeRow(test) {
   const tick = element("input", {
@@ -21,7 +33,8 @@ function makeRow(test) {
   tick.onchange = () => setTicked([test], tick.checked);
   const row = element("li", { className: test.isBad ? "bad" : "", title: test.name });
   row.dataset.status = test.status;
-  row.append(element("label", {}, tick), element("b", {}, test.status), element("span", {}, test.name));
+  row.append(element("label", {}, tick), element("b", {}, test.status), nameLabel(test.name));
+  if (test.change) row.append(element("small", { title: "How much of the image fails" }, test.change));
   row.onclick = (event) => {
     if (!test.word || !event.target.closest("label")) select(test);
   };

@@ -43,6 +43,7 @@ function layOut() {
     item.classList.toggle("current", Number(item.dataset.marker) === viewing.marker);
   }
   byId("zoom-fit").textContent = `${Math.round(zoom * 100)}%`;
+  readUnderMouse();
   saveAddress();
 }
 
@@ -120,6 +121,9 @@ async function showFigure(tag, status) {
   const figure = await loadFigure(tag, status);
   if (request !== figureRequests) return;
   viewing.figure = figure;
+  // A place that was kept from another image may lie outside this one.
+  if (viewing.centre?.[0] > figure.width || viewing.centre?.[1] > figure.height)
+    Object.assign(viewing, { zoom: null, centre: null });
   byId("caption").textContent = figure.caption;
   showMarkerButtons(figure);
   showReadout(null);
