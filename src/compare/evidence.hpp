@@ -53,12 +53,13 @@ struct LineCounts {
     std::int8_t doubled = 0;  // Those that became at least twice as wide, less those that became half as wide.
 };
 
-// Of the pixels that changed by more than a few levels, in whole levels. A blot is a group of such pixels that is no
-// thin line. The first three are for the direction of shift that explains most.
+// Of the pixels that changed by more than a few levels, in whole levels. The first four sum the distance from each
+// pixel's value to the closest that a shift could give it. The first three take the one direction that explains most.
 struct SpotSums {
-    std::uint16_t unexplained = 0;   // The distances from each pixel's value to the closest that a shift could give it.
-    std::uint16_t beyond_shift = 0;  // The same, less what a shift blends into a smooth edge.
-    std::uint16_t in_blots = 0;      // The same within blots, averaged with the distances for a shift in any direction.
+    std::uint16_t unexplained = 0;   // Without straight runs of pixels.
+    std::uint16_t beyond_shift = 0;  // Less what a shift blends into a smooth edge.
+    std::uint16_t in_blots = 0;      // Only in blots, which are groups of changed pixels that are no thin lines.
+    std::uint16_t new_in_blots = 0;  // The same, if each pixel may have shifted in its own direction.
     std::uint16_t contrast = 0;      // The largest contrast or difference.
     std::uint16_t peak = 0;          // The largest difference.
     std::uint16_t blot_peak = 0;

@@ -9,10 +9,13 @@ namespace {
 constexpr int least_spot_error = 6 * level;  // Smaller differences are left out.
 constexpr double least_spot_peak = 24;       // In levels.
 
+constexpr int least_straight_run = 5;  // In pixels. It is longer than the strokes by which similar digits differ.
+static_assert(least_straight_run <= Plane::halo + 1);
+
 constexpr int spot_side = 2;    // In cells. It holds a glyph of 14 px text.
 constexpr int spot_margin = 6;  // The cells on each side that show how much noise there is.
 
-// In pixels of full contrast, with no noise around. The worst noise that the limits were tuned on reached 1.2 and 2.
+// In pixels of full contrast, with no noise around. Both lie above the worst noise of the tuning images.
 constexpr double blot_limit = 1.3;
 constexpr double lone_limit = 3;
 constexpr double least_lone_unexplained = 1.5;  // So that one pixel at the end of an edge that flipped does not count.
@@ -59,6 +62,25 @@ Lanes is_in_blot(const Tile& tile, int i) {
     return changed >= 3;
 }
 
+// Whether the pixel is in a row or column of pixels that changed alike. A thin straight line gains or loses a sample
+// along its whole length, so these are not separate evidence.
+Lanes is_in_straight_run(const Tile& tile, int i) {
+    const Lanes error = tile.error[i];
+    Lanes found{};
+    for (const int along : {1, Plane::down}) {
+        Lanes length = all(1);
+        for (const int step : {along, -along}) {
+            Lanes alike = all(-1);
+            for (int k = 1; k < least_straight_run; ++k) {
+                alike &= abs(tile.error[i + k * step] - error) <= error >> 3;
+                length -= alike;
+            }
+        }
+        found |= length >= all(least_straight_run);
+    }
+    return found;
+}
+
 SpotSums sum_spot(const Tile& tile, int corner) {
     using Squares [[gnu::vector_size(sizeof(float) * lane_count)]] = float;
     // In whole levels, so that a column's sum fits a lane.
@@ -70,11 +92,12 @@ SpotSums sum_spot(const Tile& tile, int corner) {
         const Lanes changed = tile.error[i] > all(least_spot_error);
         if (!any(changed)) continue;
         const Lanes error = whole(tile.error[i]) & changed;
-        const Lanes blot = is_in_blot(tile, i) & changed;
+        const Lanes separate = changed & ~is_in_straight_run(tile, i);
+        const Lanes blot = is_in_blot(tile, i) & separate;
         const Unexplained found = find_unexplained(tile, i);
         for (int k = 0; k < 4; ++k) {
             const Lanes distance = whole(found.by_direction[k]) & changed;
-            unexplained[k] += distance;
+            unexplained[k] += distance & separate;
             in_blots[k] += distance & blot;
             // A shift of 1/16 pixel along both axes blends in up to an eighth of the contrast.
             beyond_shift[k] += max(distance - (whole(tile.contrast[i]) >> 3), Lanes{});
@@ -92,7 +115,8 @@ SpotSums sum_spot(const Tile& tile, int corner) {
     };
     SpotSums spot{.unexplained = stored(least(unexplained)),
                   .beyond_shift = stored(least(beyond_shift)),
-                  .in_blots = stored((least(in_blots) + sum(new_in_blots)) / 2),
+                  .in_blots = stored(least(in_blots)),
+                  .new_in_blots = stored(sum(new_in_blots)),
                   .contrast = stored(largest_lane(contrast)),
                   .peak = stored(largest_lane(peak)),
                   .blot_peak = stored(largest_lane(blot_peak))};
@@ -106,12 +130,13 @@ bool has_failed_already(const Cell& cell) {
 }
 
 bool is_failing_spot(const Raster<Cell>& cells, Rect square, double tolerance) {
-    double unexplained = 0, in_blots = 0, squares = 0, beyond_shift = 0;
+    double unexplained = 0, in_blots = 0, new_in_blots = 0, squares = 0, beyond_shift = 0;
     std::uint16_t contrast = 0, peak = 0, blot_peak = 0;
     bool is_reported = false;
     for_each_in(cells, square, [&](const Cell& cell, int, int) {
         unexplained += cell.spot.unexplained;
         in_blots += cell.spot.in_blots;
+        new_in_blots += cell.spot.new_in_blots;
         squares += cell.spot.squares;
         beyond_shift += cell.spot.beyond_shift;
         contrast = std::max(contrast, cell.spot.contrast);
@@ -121,9 +146,10 @@ bool is_failing_spot(const Raster<Cell>& cells, Rect square, double tolerance) {
     });
     if (is_reported || peak <= least_spot_peak * tolerance) return false;
 
-    // Smooth text changes in blots of new shades, some of them by most of the contrast.
+    // Smooth text changes in blots of shades that are new in every direction, some by most of the contrast.
     const double full = contrast;
-    const double blot = blot_peak > least_spot_peak * tolerance ? in_blots / full * (blot_peak / full) : 0;
+    const double blot =
+        blot_peak > least_spot_peak * tolerance ? std::sqrt(in_blots * new_in_blots) / full * (blot_peak / full) : 0;
     // Text without anti-aliasing flips single pixels, as noise does. That counts only where little else has changed.
     const double lone =
         unexplained > least_lone_unexplained * full ? std::sqrt(unexplained * squares / full) / full : 0;
