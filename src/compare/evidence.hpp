@@ -56,14 +56,15 @@ struct LineCounts {
 // Of the pixels that changed by more than a few levels, in whole levels. The first four sum the distance from each
 // pixel's value to the closest that a shift could give it. The first three take the one direction that explains most.
 struct SpotSums {
-    std::uint16_t unexplained = 0;   // Without straight runs of pixels.
+    std::uint16_t unexplained = 0;
     std::uint16_t beyond_shift = 0;  // Less what a shift blends into a smooth edge.
     std::uint16_t in_blots = 0;      // Only in blots, which are groups of changed pixels that are no thin lines.
     std::uint16_t new_in_blots = 0;  // The same, if each pixel may have shifted in its own direction.
     std::uint16_t contrast = 0;      // The largest contrast or difference.
     std::uint16_t peak = 0;          // The largest difference.
     std::uint16_t blot_peak = 0;
-    float squares = 0;  // Of the differences.
+    float squares = 0;           // Of the differences.
+    float separate_squares = 0;  // The same, without straight runs of pixels.
 };
 
 // Totals over a square of pixels. Where the images are equal, only the counts of points and lines can be above 0.

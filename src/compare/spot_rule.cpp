@@ -87,7 +87,7 @@ SpotSums sum_spot(const Tile& tile, int corner) {
     const auto whole = [](Lanes eighths) { return eighths >> 3; };
     std::array<Lanes, 4> unexplained{}, beyond_shift{}, in_blots{};
     Lanes new_in_blots{}, contrast{}, peak{}, blot_peak{};
-    Squares squares{};
+    Squares squares{}, separate_squares{};
     for (int i = corner; i < corner + Cell::side * Plane::down; i += Plane::down) {
         const Lanes changed = tile.error[i] > all(least_spot_error);
         if (!any(changed)) continue;
@@ -97,7 +97,7 @@ SpotSums sum_spot(const Tile& tile, int corner) {
         const Unexplained found = find_unexplained(tile, i);
         for (int k = 0; k < 4; ++k) {
             const Lanes distance = whole(found.by_direction[k]) & changed;
-            unexplained[k] += distance & separate;
+            unexplained[k] += distance;
             in_blots[k] += distance & blot;
             // A shift of 1/16 pixel along both axes blends in up to an eighth of the contrast.
             beyond_shift[k] += max(distance - (whole(tile.contrast[i]) >> 3), Lanes{});
@@ -106,7 +106,9 @@ SpotSums sum_spot(const Tile& tile, int corner) {
         contrast = max(contrast, max(whole(tile.contrast[i]) & changed, error));
         peak = max(peak, error);
         blot_peak = max(blot_peak, error & blot);
-        squares += __builtin_convertvector(error, Squares) * __builtin_convertvector(error, Squares);
+        const Squares size = __builtin_convertvector(error, Squares);
+        squares += size * size;
+        separate_squares += size * __builtin_convertvector(error & separate, Squares);
     }
 
     const auto stored = [](int total) { return std::uint16_t(std::min(total, 0xFFFF)); };
@@ -120,7 +122,10 @@ SpotSums sum_spot(const Tile& tile, int corner) {
                   .contrast = stored(largest_lane(contrast)),
                   .peak = stored(largest_lane(peak)),
                   .blot_peak = stored(largest_lane(blot_peak))};
-    for (int lane = 0; lane < lane_count; ++lane) spot.squares += squares[lane];
+    for (int lane = 0; lane < lane_count; ++lane) {
+        spot.squares += squares[lane];
+        spot.separate_squares += separate_squares[lane];
+    }
     return spot;
 }
 
@@ -130,7 +135,7 @@ bool has_failed_already(const Cell& cell) {
 }
 
 bool is_failing_spot(const Raster<Cell>& cells, Rect square, double tolerance) {
-    double unexplained = 0, in_blots = 0, new_in_blots = 0, squares = 0, beyond_shift = 0;
+    double unexplained = 0, in_blots = 0, new_in_blots = 0, squares = 0, separate_squares = 0, beyond_shift = 0;
     std::uint16_t contrast = 0, peak = 0, blot_peak = 0;
     bool is_reported = false;
     for_each_in(cells, square, [&](const Cell& cell, int, int) {
@@ -138,6 +143,7 @@ bool is_failing_spot(const Raster<Cell>& cells, Rect square, double tolerance) {
         in_blots += cell.spot.in_blots;
         new_in_blots += cell.spot.new_in_blots;
         squares += cell.spot.squares;
+        separate_squares += cell.spot.separate_squares;
         beyond_shift += cell.spot.beyond_shift;
         contrast = std::max(contrast, cell.spot.contrast);
         peak = std::max(peak, cell.spot.peak);
@@ -151,8 +157,10 @@ bool is_failing_spot(const Raster<Cell>& cells, Rect square, double tolerance) {
     const double blot =
         blot_peak > least_spot_peak * tolerance ? std::sqrt(in_blots * new_in_blots) / full * (blot_peak / full) : 0;
     // Text without anti-aliasing flips single pixels, as noise does. That counts only where little else has changed.
-    const double lone =
-        unexplained > least_lone_unexplained * full ? std::sqrt(unexplained * squares / full) / full : 0;
+    // A straight run counts as one pixel for each cell that it crosses.
+    const double flips = (separate_squares + (squares - separate_squares) / Cell::side) / (full * full);
+    const double new_flips = std::min(unexplained / full, flips);
+    const double lone = new_flips > least_lone_unexplained ? std::sqrt(new_flips * flips) : 0;
     if (blot <= blot_limit * tolerance && lone <= lone_limit * tolerance) return false;
 
     double squares_around = -squares, beyond_shift_around = -beyond_shift;

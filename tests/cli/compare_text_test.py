@@ -54,9 +54,19 @@ def test_the_noise_alone_passes(tintype: Tintype) -> None:
     assert all(record["same"] and record["max_error"] > 100 for record in found)
 
 
+def test_a_straight_line_may_lose_a_sample_along_its_length(tintype: Tintype) -> None:
+    pixels = np.zeros((64, 64, 3))
+    pixels[16:32, 20] = 200
+    fainter = pixels * 0.75
+    fainter[16:32, 21] = 50
+    needle = np.zeros((64, 64, 3))
+    needle[16:22, 20] = 200
+    assert all(record["same"] for record in records(tintype, [(pixels, fainter), (needle, 0 * needle)]))
+
+
 @pytest.mark.parametrize("smooth", [True, False])
 def test_the_digit_is_located_and_can_be_ignored_or_tolerated(tintype: Tintype, smooth: bool) -> None:
-    pair = [page(STYLES[0], digit, 0, smooth=smooth) for digit in (8, 3 if smooth else 0)]
+    pair = [page(STYLES[0], digit, 0, smooth=smooth) for digit in (8, 3 if smooth else 2)]
     (record,) = records(tintype, [(pair[0], pair[1])])
     rows, columns = np.nonzero((pair[0] != pair[1]).any(axis=2))
     (region,) = record["regions"]
