@@ -73,9 +73,18 @@ public:
         // Rounding that the content has been allowed would show in pictures too. They can then only explain.
         const bool is_explained =
             content.has_excused && !rule_.strict && std::ranges::none_of(changes, &FactChange::fails);
-        if (!content.is_exact && !is_explained) return outcome(changes, changed_looks(progress));
-        if (pair_.draws_unchanged && !pair_.sheet.empty()) draw_unchanged();
-        return outcome(changes, {});
+        std::vector<std::string> looks;
+        if (!content.is_exact && !is_explained)
+            looks = changed_looks(progress);
+        else if (pair_.draws_unchanged && !pair_.sheet.empty())
+            draw_unchanged();
+        Outcome result = outcome(changes, looks);
+        if (content.has_left_out_cameras)
+            result.diagnostics.push_back({.where = {pair_.after.path.string()},
+                                          .message = "Blender has exported it without the old model's cameras",
+                                          .hint = "tick Cameras in its glTF exporter to keep them",
+                                          .severity = Severity::warning});
+        return result;
     }
 
 private:

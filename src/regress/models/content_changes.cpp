@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "regress/models/clip_changes.hpp"
 #include "regress/models/fixture_changes.hpp"
+#include "regress/models/shown_steps.hpp"
 
 namespace tintype {
 namespace {
@@ -30,11 +31,13 @@ void add_materials_by_name(SurfaceChanges& surfaces, const ModelFacts& before, c
 }  // namespace
 
 ContentChanges content_changes(const ModelVersion& before, const ModelVersion& after, double tolerance) {
-    ComparedModel old{before.model, before.facts.upright, {before.model, before.may_hold_decimals}};
-    ComparedModel now{after.model, after.facts.upright, {after.model, after.may_hold_decimals}};
+    ComparedModel old{before.model, before.facts.upright, shown_steps(before.model, before.may_hold_decimals)};
+    ComparedModel now{after.model, after.facts.upright, shown_steps(after.model, after.may_hold_decimals)};
     const glm::dvec3 size = before.facts.bounds.size();
     old.size = now.size = std::max({size.x, size.y, size.z});
-    old.weight_step = now.weight_step = std::max(old.steps.coarsest_weight(), now.steps.coarsest_weight());
+    for (const ComparedModel* side : {&old, &now})
+        for (const auto& [mesh, steps] : side->steps)
+            old.weight_step = now.weight_step = std::max<double>(old.weight_step, steps.weight);
     const std::vector<std::string>& names = after.model.variants;
     std::vector<bool> is_paired(names.size());
     for (std::size_t i = 0; i < before.model.variants.size(); ++i) {
@@ -55,7 +58,8 @@ ContentChanges content_changes(const ModelVersion& before, const ModelVersion& a
     if (surfaces.has_other_shape) add_materials_by_name(surfaces, before.facts, after.facts, materials);
 
     ContentChanges changes{.has_other_shape = surfaces.has_other_shape,
-                           .has_other_materials = !surfaces.of_materials.empty()};
+                           .has_other_materials = !surfaces.of_materials.empty(),
+                           .has_left_out_cameras = has_left_out_cameras(old_scene, new_scene)};
     add_first_lines(changes.lines, surfaces.of_parts, "parts");
     add_first_lines(changes.lines, surfaces.of_materials, "materials");
     add_first_lines(changes.lines, fixture_changes(old_scene, new_scene, leniency), "lights and cameras");

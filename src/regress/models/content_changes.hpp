@@ -14,6 +14,7 @@ struct ContentChanges {
     std::vector<std::string> lines{};  // Each of them fails the comparison.
     bool has_other_shape = false;
     bool has_other_materials = false;
+    bool has_left_out_cameras = false;
     bool is_exact = false;     // Nothing differs that a picture at rest could show.
     bool has_excused = false;  // Something differs that the files' quantization or codecs, or the tolerance, explain.
 };

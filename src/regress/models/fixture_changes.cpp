@@ -48,7 +48,16 @@ std::vector<Fixture> fixtures_of(const PosedScene& scene) {
     return fixtures;
 }
 
+bool is_from_blender(const PosedScene& scene) {
+    return std::ranges::any_of(scene.side().steps, [](const auto& entry) { return entry.second.is_from_blender; });
+}
+
 }  // namespace
+
+bool has_left_out_cameras(const PosedScene& before, const PosedScene& after) {
+    return !before.side().model.cameras.empty() && after.side().model.cameras.empty() && is_from_blender(after) &&
+           !is_from_blender(before);
+}
 
 std::vector<std::string> fixture_changes(const PosedScene& before, const PosedScene& after, Leniency& leniency) {
     constexpr double noise = 1e-4;  // Editors convert these to other units and to Euler angles, and back.
@@ -68,6 +77,7 @@ std::vector<std::string> fixture_changes(const PosedScene& before, const PosedSc
     std::vector<std::string> changes;
     std::vector<Fixture> unmatched = fixtures_of(after), old_unmatched;
     for (const Fixture& old : fixtures_of(before)) {
+        if (!old.is_light && has_left_out_cameras(before, after)) continue;
         const auto twin = std::ranges::find_if(unmatched, [&](const Fixture& now) { return is_alike(old, now); });
         if (twin != unmatched.end())
             unmatched.erase(twin);

@@ -98,11 +98,16 @@ glm::vec3 deblocking_shift(const auto& read, glm::ivec2 at, glm::ivec2 size, int
     return shift;
 }
 
+// Its encoders replace the colours that alpha hides, even without loss.
+bool is_webp_map(const MapUse& use) {
+    return use.image != nullptr && use.image->from_model.bytes.starts_with("RIFF");
+}
+
 class MapComparison {
 public:
     MapComparison(const MapUse& before, const MapUse& after, const std::vector<MapUse>& packed, Leniency& leniency)
         : leniency_(leniency), old_(before), new_(after), channels_(glm::vec4(before.channels)),
-          alpha_hides_color_(before.alpha_hides_color) {
+          alpha_hides_color_(before.alpha_hides_color && is_webp_map(after)) {
         const glm::ivec2 old_size = old_.size();
         size_ = after.image != nullptr ? new_.size() : old_size;
         old_.resize(size_);
@@ -205,6 +210,7 @@ private:
             const bool keeps_luma = std::abs(luma - glm::dot(old, luma_weights)) <= noise;
             if (keeps_luma) color = largest_channel(glm::abs(nearby.excess(texel)) * channels_);
         }
+        if (visibility(x, y) == 0) leniency_.leave_to_pictures();
         if (!leniency_.allows(color, {0, noise, 1}) || !leniency_.allows(error.a, {0, depth_error_ + alpha_error_, 1}))
             record({x, y}, 1);
     }
@@ -274,9 +280,10 @@ private:
                     error *= glm::vec4(0, 0, 0, 1);
                     sum = squares = glm::vec4(0);
                 }
-                const double detail = borders_hidden ? 255 : largest_channel(nearby.high - nearby.low) / 2;
-                if (!allows(error, std::min(noise.x, bias.x + detail), std::min(color_noise, color_bias + detail)))
-                    record(start, block);
+                const double detail = largest_channel(nearby.high - nearby.low) / 2;
+                const double luma =
+                    borders_hidden ? noise.x + codec_->deblocking * 27 / 64 : std::min(noise.x, bias.x + detail);
+                if (!allows(error, luma, std::min(color_noise, color_bias + detail))) record(start, block);
             }
             tile_sum += sum;
             tile_squares += squares;

@@ -105,8 +105,10 @@ void PiecePair::add_track(Aspect aspect, double noise, double unit, const auto& 
     const std::pair<Reader, double> old = describe(before_, true), now = describe(after_, false);
     const bool is_direction =
         aspect == Aspect::normals || aspect == Aspect::tangents || aspect == Aspect::morph_shading;
-    const double rounding = old.second + now.second + (is_direction ? editing_error(before_, after_) : 0);
-    tracks_.push_back({aspect, old.first, now.first, {noise, rounding, unit}});
+    const double editing = is_direction ? editing_error(before_, after_) : 0;
+    // Tangents are generated for equal normals together, so the least change that an editor makes can show.
+    const Allowance allowance{editing > 0 ? 0 : noise, old.second + now.second + editing, unit};
+    tracks_.push_back({aspect, old.first, now.first, allowance});
 }
 
 PiecePair::PiecePair(const ScenePair& scenes, const Piece& before, const Piece& after)
@@ -149,7 +151,7 @@ PiecePair::PiecePair(const ScenePair& scenes, const Piece& before, const Piece& 
         });
     }
     if (!scenes.is_at_rest) return;
-    if (is_lit) add_directions(needs_tangents);
+    add_directions(is_lit, needs_tangents);
     add_morph_targets();
 }
 
@@ -187,9 +189,9 @@ void PiecePair::add_coordinates(const Texture& before, const Texture& after) {
                 [i](const Piece& piece) -> const auto& { return target_or_none(piece, i).uvs; }, 0);
 }
 
-void PiecePair::add_directions(bool needs_tangents) {
+void PiecePair::add_directions(bool is_lit, bool needs_tangents) {
     const int with_normals = int(!before_.mesh->normals.empty()) + int(!after_.mesh->normals.empty());
-    if (with_normals == 2 || (with_normals == 1 && before_.mesh->topology == Topology::triangles)) {
+    if (with_normals == 2 || (with_normals == 1 && is_lit && before_.mesh->topology == Topology::triangles)) {
         add_track(Aspect::normals, direction_noise, tolerance_unit::angle, [](const Piece& piece, bool) {
             const Reader read = [&piece, matrix = normal_matrix(piece.matrix)](const Element& element,
                                                                                std::uint32_t vertex) {

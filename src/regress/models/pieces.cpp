@@ -83,7 +83,7 @@ Piece PosedScene::place(const PieceId& id, const MeshPtr& vertices) const {
     Piece piece{.id = id,
                 .primitive = &primitive,
                 .skin = node.skin && !vertices->influences.empty() ? &side_.model.skins[*node.skin] : nullptr,
-                .steps = &side_.steps.of(*primitive.mesh),
+                .steps = &side_.steps.at(primitive.mesh.get()),
                 .mesh = mesh,
                 .matrix = matrix,
                 .is_mirrored = glm::determinant(matrix) < 0,

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "regress/models/leniency.hpp"
-#include "regress/models/shown_steps.hpp"
 #include "world/model/model_pose.hpp"
 
 namespace tintype {
@@ -13,7 +12,7 @@ constexpr double rounding_radius = 0.8660254;
 struct ComparedModel {
     const Model& model;
     glm::dmat4 upright;
-    ShownSteps steps;
+    std::map<const Mesh*, Quantization> steps;
     double size = 0;                       // The longest side of the old model.
     double weight_step = 0;                // The coarsest of either model.
     std::vector<std::size_t> joint_ids{};  // By node. A joint has the id of its counterpart in the other model.

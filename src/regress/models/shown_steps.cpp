@@ -3,7 +3,6 @@
 #include "base/srgb.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace tintype {
 namespace {
@@ -18,10 +17,9 @@ struct Sampled {
     double error;  // That of the float which holds it.
 };
 
-void sample_axis(std::vector<Sampled>& samples, const auto& vectors, int axis, double origin, double least_size) {
+void sample_axis(std::vector<Sampled>& samples, const auto& vectors, int axis, double origin) {
     for (std::size_t i = 0; i < vectors.size(); i += vectors.size() / most_samples + 1)
-        samples.push_back(
-            {vectors[i][axis] + origin, 0x1p-23 * std::max<double>(std::abs(vectors[i][axis]), least_size)});
+        samples.push_back({vectors[i][axis] + origin, 0x1p-23 * std::abs(vectors[i][axis])});
 }
 
 // The value of the last digit, for numbers that were written with a fixed count of decimals or of significant digits.
@@ -50,49 +48,92 @@ double decimal_step(const std::vector<Sampled>& samples, double extent) {
     return 0;
 }
 
-// The spacing of a fine lattice that all values lie on. It is 0 if they are all equal.
-std::optional<double> lattice_step(std::vector<Sampled> samples, double extent) {
-    // Each distinct value fits a wrong lattice with a chance of at most a half.
-    constexpr std::size_t fewest_values = 32;
-    std::ranges::sort(samples, {}, &Sampled::value);
-    const double error = 2 * std::ranges::max(samples, {}, &Sampled::error).error;
-    std::vector<double> gaps;
-    for (std::size_t i = 1; i < samples.size(); ++i)
-        if (const double gap = samples[i].value - samples[i - 1].value; gap > 2 * error) gaps.push_back(gap);
-    if (gaps.empty()) return 0;
-    if (gaps.size() < fewest_values) return std::nullopt;
-    std::ranges::sort(gaps);
-
-    // The smallest gap is a few steps. Each larger one makes the estimate more exact.
-    for (int parts = 1; parts <= 16 && gaps[0] / parts > 4 * error; ++parts) {
-        double length = gaps[0], steps = parts;
-        for (const double gap : gaps) {
-            steps += std::round(gap * steps / length);
-            length += gap;
-        }
-        const double step = length / steps;
-        if (step * fewest_steps <= extent &&
-            std::ranges::all_of(gaps, [&](double gap) { return std::abs(std::remainder(gap, step)) <= error; }))
-            return step;
-    }
-    return std::nullopt;
-}
+// The gaps between neighbouring values along each axis, as shares of the longest side of their box.
+struct ValueGaps {
+    std::vector<Sampled> gaps{};
+    double extent = 0;
+};
 
 template <class Vector>
-double lattice_step_of(const Mesh& mesh, const std::vector<Vector>& vectors, double extent, double least_size) {
-    double step = 0;
-    for (int axis = 0; axis < Vector::length() && !vectors.empty(); ++axis) {
-        std::vector<Sampled> samples;
-        sample_axis(samples, vectors, axis, 0, least_size);
-        const std::optional<double> own = lattice_step(std::move(samples), extent);
-        if (!own) return 0;
-        step = std::max(step, *own);
+ValueGaps value_gaps(const std::vector<Vector>& vectors, double distance) {
+    if (vectors.empty()) return {};
+    Vector low = vectors[0], high = low;
+    for (const Vector& vector : vectors) {
+        low = glm::min(low, vector);
+        high = glm::max(high, vector);
     }
-    // A lattice as coarse as the edges is the mesh's own, as with voxels and terrain.
-    double edges = 0, count = 0;
-    for (std::size_t i = 0; step > 0 && i < std::min(mesh.triangle_count(), most_samples); ++i, ++count)
+    ValueGaps result;
+    for (int axis = 0; axis < Vector::length(); ++axis)
+        result.extent = std::max(result.extent, double(high[axis]) - low[axis]);
+    const double error = 0x1p-22 * (distance + result.extent + glm::length(low));
+    for (int axis = 0; axis < Vector::length(); ++axis) {
+        std::vector<Sampled> samples;
+        sample_axis(samples, vectors, axis, 0);
+        std::ranges::sort(samples, {}, &Sampled::value);
+        for (std::size_t i = 1; i < samples.size(); ++i)
+            if (const double gap = samples[i].value - samples[i - 1].value; gap > 2 * error)
+                result.gaps.push_back({gap / result.extent, error / result.extent});
+    }
+    return result;
+}
+
+// The spacing of a fine lattice that all the gaps are multiples of, or 0.
+double lattice_step(std::vector<Sampled> gaps) {
+    std::ranges::sort(gaps, {}, &Sampled::value);
+    const auto are_equal = [](const Sampled& a, const Sampled& b) { return b.value - a.value <= a.error + b.error; };
+    gaps.erase(std::unique(gaps.begin(), gaps.end(), are_equal), gaps.end());
+    // A few simple fractions share a lattice by design.
+    constexpr std::size_t fewest_gaps = 12;
+    if (gaps.size() < fewest_gaps) return 0;
+    const auto fits = [&](double step) {
+        double chance = 1;
+        for (const Sampled& gap : gaps) {
+            if (std::abs(std::remainder(gap.value, step)) > gap.error) return false;
+            chance *= std::min(2 * gap.error / step, 1.0);
+        }
+        return step * fewest_steps <= 1 && chance < 1e-6;
+    };
+
+    // Draco spans the box with all its steps.
+    for (int bits = 10; bits <= 16; ++bits)
+        if (const double step = 1.0 / ((1 << bits) - 1); fits(step)) return step;
+    // Otherwise the smallest gap is a few steps, and each larger one makes the estimate more exact.
+    for (int parts = 1; parts <= 16; ++parts) {
+        double length = gaps[0].value, steps = parts;
+        for (const Sampled& gap : gaps) {
+            steps += std::round(gap.value * steps / length);
+            length += gap.value;
+        }
+        if (fits(length / steps)) return length / steps;
+    }
+    return 0;
+}
+
+// A lattice as coarse as the edges is the mesh's own, as with voxels and terrain.
+template <class Vector>
+bool is_finer_than_edges(double step, const Mesh& mesh, const std::vector<Vector>& vectors) {
+    const std::size_t count = std::min(mesh.triangle_count(), most_samples);
+    double edges = 0;
+    for (std::size_t i = 0; i < count; ++i)
         edges += glm::distance(vectors[mesh.vertex_at(3 * i)], vectors[mesh.vertex_at(3 * i + 1)]);
-    return edges >= 2 * step * count ? step : 0;
+    return edges >= 2 * step * double(count);
+}
+
+// Raises one step of each mesh that declares none. A small mesh proves nothing alone, so all are tried together first.
+void find_lattices(std::map<const Mesh*, Quantization>& meshes, const auto& vectors_of, const auto& step_of,
+                   bool has_origin) {
+    std::map<const Mesh*, ValueGaps> gaps;
+    std::vector<Sampled> all;
+    for (auto& [mesh, steps] : meshes) {
+        if (step_of(steps) > 0 || vectors_of(*mesh).empty()) continue;
+        gaps[mesh] = value_gaps(vectors_of(*mesh), has_origin ? glm::length(mesh->origin) : 1);
+        all.insert(all.end(), gaps[mesh].gaps.begin(), gaps[mesh].gaps.end());
+    }
+    const double shared = gaps.size() > 1 ? lattice_step(std::move(all)) : 0;
+    for (auto& [mesh, own] : gaps) {
+        const double step = own.extent * (shared > 0 ? shared : lattice_step(std::move(own.gaps)));
+        if (is_finer_than_edges(step, *mesh, vectors_of(*mesh))) step_of(meshes.at(mesh)) = float(step);
+    }
 }
 
 bool are_bytes(const std::vector<glm::vec4>& colors, bool is_srgb) {
@@ -104,48 +145,47 @@ bool are_bytes(const std::vector<glm::vec4>& colors, bool is_srgb) {
     });
 }
 
-double longest_side(const Bounds& bounds) {
-    return std::max({bounds.size().x, bounds.size().y, bounds.size().z});
+// All the meshes of a file are written with the same digits.
+void find_digits(std::map<const Mesh*, Quantization>& meshes) {
+    std::vector<Sampled> positions, uvs;
+    Bounds box;
+    for (const auto& [mesh, steps] : meshes) {
+        box.add(Bounds{mesh->bounds.low + mesh->origin, mesh->bounds.high + mesh->origin});
+        for (int axis = 0; axis < 3; ++axis) sample_axis(positions, mesh->positions, axis, mesh->origin[axis]);
+        for (int axis = 0; axis < 2; ++axis) sample_axis(uvs, mesh->uvs[0], axis, 0);
+    }
+    const auto position = float(decimal_step(positions, std::max({box.size().x, box.size().y, box.size().z})));
+    const auto uv = float(decimal_step(uvs, 1));
+    for (auto& [mesh, steps] : meshes) {
+        steps.position = std::max(steps.position, position);
+        steps.uvs[0] = std::max(steps.uvs[0], uv);
+        // Normals are normalised as they are read, which hides their digits. Exporters write four or more decimals.
+        steps.normal = std::max(steps.normal, 1e-4F);
+    }
 }
 
 }  // namespace
 
-// All the meshes of a file are written with the same digits.
-ShownSteps::ShownSteps(const Model& model, bool may_be_text) : may_be_text_(may_be_text) {
-    std::vector<Sampled> positions, uvs;
-    std::set<const Mesh*> seen;
-    Bounds bounds;
-    for (const Node& node : model.nodes) {
-        for (const Primitive& primitive : node.primitives) {
-            const Mesh& mesh = *primitive.mesh;
-            weight_ = std::max<double>(weight_, mesh.steps.weight);
-            if (!may_be_text || !seen.insert(&mesh).second) continue;
-            bounds.add(Bounds{mesh.bounds.low + mesh.origin, mesh.bounds.high + mesh.origin});
-            for (int axis = 0; axis < 3; ++axis) sample_axis(positions, mesh.positions, axis, mesh.origin[axis], 0);
-            for (int axis = 0; axis < 2; ++axis) sample_axis(uvs, mesh.uvs[0], axis, 0, 0);
-        }
+std::map<const Mesh*, Quantization> shown_steps(const Model& model, bool may_be_text) {
+    std::map<const Mesh*, Quantization> meshes;
+    for (const Node& node : model.nodes)
+        for (const Primitive& primitive : node.primitives) meshes.emplace(primitive.mesh.get(), primitive.mesh->steps);
+    find_lattices(
+        meshes, [](const Mesh& mesh) -> const auto& { return mesh.positions; },
+        [](Quantization& steps) -> float& { return steps.position; }, true);
+    for (std::size_t set = 0; set < Quantization().uvs.size(); ++set)
+        find_lattices(
+            meshes, [set](const Mesh& mesh) -> const auto& { return mesh.uvs.at(set); },
+            [set](Quantization& steps) -> float& { return steps.uvs.at(set); }, false);
+    if (may_be_text) find_digits(meshes);
+    for (auto& [mesh, steps] : meshes) {
+        if (mesh->colors.empty()) continue;
+        if (are_bytes(mesh->colors, false))
+            steps.color = std::max(steps.color, 1.0F / 255);
+        else if (are_bytes(mesh->colors, true))
+            steps.color += 1 - srgb_to_linear(254.0F / 255);
     }
-    decimal_position_ = decimal_step(positions, longest_side(bounds));
-    decimal_uv_ = decimal_step(uvs, 1);
-}
-
-const Quantization& ShownSteps::of(const Mesh& mesh) {
-    const auto [entry, is_new] = meshes_.try_emplace(&mesh, mesh.steps);
-    Quantization& steps = entry->second;
-    if (!is_new) return steps;
-    if (const double extent = longest_side(mesh.bounds); steps.position == 0)
-        steps.position = float(std::max(decimal_position_, lattice_step_of(mesh, mesh.positions, extent, extent)));
-    for (std::size_t set = 0; set < steps.uvs.size(); ++set)
-        if (steps.uvs.at(set) == 0)
-            steps.uvs.at(set) = float(std::max(decimal_uv_, lattice_step_of(mesh, mesh.uvs.at(set), 1, 1)));
-    // Normals are normalised as they are read, which hides their digits. Exporters write four or more decimals.
-    if (may_be_text_) steps.normal = std::max(steps.normal, 1e-4F);
-    if (mesh.colors.empty()) return steps;
-    if (are_bytes(mesh.colors, false))
-        steps.color = std::max(steps.color, 1.0F / 255);
-    else if (are_bytes(mesh.colors, true))
-        steps.color += 1 - srgb_to_linear(254.0F / 255);
-    return steps;
+    return meshes;
 }
 
 }  // namespace tintype
