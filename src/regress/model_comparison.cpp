@@ -71,8 +71,7 @@ public:
         const ContentChanges content = content_changes(before_.content(), after_.content(), rule_.tolerance);
         const std::vector<FactChange> changes = fact_changes(before_.facts(), after_.facts(), content);
         // Rounding that the content has been allowed would show in pictures too. They can then only explain.
-        const bool is_explained =
-            content.has_excused && !rule_.strict && std::ranges::none_of(changes, &FactChange::fails);
+        const bool is_explained = content.has_excused && std::ranges::none_of(changes, &FactChange::fails);
         std::vector<std::string> looks;
         if (!content.is_exact && !is_explained)
             looks = changed_looks(progress);
@@ -94,7 +93,7 @@ private:
         for (const auto& [version, label] : {std::pair(&before_, ": old"), std::pair(&after_, ": new")})
             cells_.push_back({renderer_.render(*version->world(side, {}, camera)).encoded, std::string(side) + label});
         const AnyImage image = cells_[0].image.clone();
-        cells_.push_back({difference_image(image, image, compare(image, image, rule_), rule_), "no view changed"});
+        cells_.push_back({difference_image(image, image, compare(image, image, rule_), rule_), "no change at rest"});
     }
 
     std::vector<std::string> changed_looks(const Progress& progress) {

@@ -71,6 +71,7 @@ def compare(tintype: Tintype, old: Any, new: Any, *arguments: Any, status: int, 
         [pack_occlusion],
         [pack_occlusion, codec("WEBP", quality=90)],
         [bake],
+        [with_map("occlusion", lambda pixels: pixels.repeat(2, 0).repeat(2, 1)), codec("WEBP", quality=90)],
     ],
 )
 def test_another_way_to_store_it_passes(tintype: Tintype, edits: list[Edit]) -> None:
@@ -116,6 +117,12 @@ def test_a_lossless_map_is_allowed_no_error(tintype: Tintype) -> None:
     new = edited(with_map("color", lambda _: pixels))
     assert "differs in 1 texel, by up to 1 of 255 levels at (9, 5)" in compare(tintype, edited(), new, status=1)
     compare(tintype, edited(), new, "--tolerance", 2, status=0)
+
+
+def test_a_faint_mark_fails_in_a_jpeg(tintype: Tintype) -> None:
+    pixels = Banner().maps["color"].copy()
+    pixels[43:45, 10:14] -= 25
+    compare(tintype, edited(), edited(with_map("color", lambda _: pixels), codec("JPEG", quality=75)), status=1)
 
 
 def test_a_jpeg_may_be_unpacked_by_another_decoder(tintype: Tintype) -> None:

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <numeric>
 
 namespace tintype {
 namespace {
@@ -13,12 +14,19 @@ unsigned byte_or_zero(std::string_view bytes, std::size_t at) {
     return at < bytes.size() ? std::uint8_t(bytes[at]) : 0;
 }
 
+// The place in the block of each coefficient, in the order in which JPEG lists them.
+std::vector<int> zigzag_order() {
+    std::vector<int> order;
+    for (int diagonal = 0; diagonal < 15; ++diagonal)
+        for (int i = std::max(diagonal - 7, 0); i <= std::min(diagonal, 7); ++i)
+            order.push_back(diagonal % 2 == 1 ? 8 * i + diagonal - i : 8 * (diagonal - i) + i);
+    return order;
+}
+
 // ITU-T T.81, sections B.2.2 and B.2.4.1. Its transform is orthonormal.
 CodecError jpeg_error(std::string_view bytes) {
     const auto byte = [&](std::size_t at) { return byte_or_zero(bytes, at); };
-    struct Table {
-        double first = 0, squares = 0;
-    };
+    using Table = std::array<double, 64>;
     std::array<Table, 4> tables{};
     std::size_t frame = bytes.size();
     for (std::size_t at = bytes.find("\xff\xd8") + 2; (at = bytes.find('\xff', at)) < bytes.size();) {
@@ -28,11 +36,10 @@ CodecError jpeg_error(std::string_view bytes) {
         if (marker >= 0xc0 && marker <= 0xc2) frame = at + 4;
         for (std::size_t next = at + 4; marker == 0xdb && next < end;) {
             const bool is_wide = byte(next) >= 16;
-            Table& table = tables.at(byte(next++) & 3) = {};
-            for (int i = 0; i < 64; ++i, next += is_wide ? 2 : 1) {
-                const double step = is_wide ? byte(next) * 256 + byte(next + 1) : byte(next);
-                if (i == 0) table.first = step;
-                table.squares += step * step;
+            Table& table = tables.at(byte(next++) & 3);
+            for (const int place : zigzag_order()) {
+                table.at(place) = is_wide ? byte(next) * 256 + byte(next + 1) : byte(next);
+                next += is_wide ? 2 : 1;
             }
         }
         at = end;
@@ -45,8 +52,10 @@ CodecError jpeg_error(std::string_view bytes) {
     for (std::size_t component = 0; component < byte(frame + 5); ++component) {
         const Table& table = tables.at(byte(frame + 8 + 3 * component) & 3);
         const int kind = component == 0 ? 0 : 1;
-        error.noise[kind] = std::max(error.noise[kind], std::sqrt(table.squares / 64) / 2);
-        error.bias[kind] = std::max(error.bias[kind], table.first / 8 / 2);
+        const double squares = std::inner_product(table.begin(), table.end(), table.begin(), 0.0);
+        if (component == 0) error.luma_steps.assign(table.begin(), table.end());
+        error.noise[kind] = std::max(error.noise[kind], std::sqrt(squares / 64) / 2);
+        error.bias[kind] = std::max(error.bias[kind], table[0] / 8 / 2);
         error.subsampling = glm::max(error.subsampling, sampling(0) / sampling(component));
     }
     return error;

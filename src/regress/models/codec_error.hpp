@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace tintype {
 
@@ -15,6 +16,7 @@ struct CodecError {
     glm::ivec2 subsampling{1};  // Of chroma.
     double deblocking = 0;      // The highest step between two blocks that its decoder smooths.
     bool rounds_alpha = false;
+    std::vector<double> luma_steps{};  // Of a JPEG: for each of the 8x8 frequencies, row by row.
 };
 
 // Nothing unless the file is a JPEG or a lossy WebP. It must have been decoded without error.

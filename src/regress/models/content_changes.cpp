@@ -66,6 +66,9 @@ ContentChanges content_changes(const ModelVersion& before, const ModelVersion& a
     changes.is_exact = changes.lines.empty() && leniency.is_exact();
     changes.has_excused = leniency.has_excused();
     add_first_lines(changes.lines, clip_changes(at_rest, surfaces), "clips");
+    if (after.model.scenes.size() < before.model.scenes.size())
+        changes.lines.push_back("scenes lost: " +
+                                std::to_string(before.model.scenes.size() - after.model.scenes.size()));
     return changes;
 }
 

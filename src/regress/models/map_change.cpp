@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <bitset>
+#include <numbers>
 
 namespace tintype {
 namespace {
@@ -98,6 +99,27 @@ glm::vec3 deblocking_shift(const auto& read, glm::ivec2 at, glm::ivec2 size, int
     return shift;
 }
 
+using TexelBlock = std::array<float, 64>;
+
+// The orthonormal transform of JPEG: ITU-T T.81, section A.3.3.
+TexelBlock cosine_transform(TexelBlock values) {
+    static const TexelBlock basis = [] {
+        TexelBlock cosines{};
+        for (int frequency = 0; frequency < 8; ++frequency)
+            for (int x = 0; x < 8; ++x)
+                cosines[8 * frequency + x] = float(std::cos((x + 0.5) * frequency * std::numbers::pi / 8) /
+                                                   (frequency == 0 ? std::sqrt(8.0) : 2));
+        return cosines;
+    }();
+    for (int pass = 0; pass < 2; ++pass) {
+        TexelBlock transposed{};
+        for (int i = 0; i < 64; ++i)
+            for (int x = 0; x < 8; ++x) transposed[i] += basis[i / 8 * 8 + x] * values[i % 8 * 8 + x];
+        values = transposed;
+    }
+    return values;
+}
+
 // Its encoders replace the colours that alpha hides, even without loss.
 bool is_webp_map(const MapUse& use) {
     return use.image != nullptr && use.image->from_model.bytes.starts_with("RIFF");
@@ -112,7 +134,7 @@ public:
         size_ = after.image != nullptr ? new_.size() : old_size;
         old_.resize(size_);
         new_.resize(size_);
-        if (before.image != nullptr && size_ != old_size) blur_ = (size_ + old_size - 1) / old_size;
+        if (before.image != nullptr && size_ != old_size) smaller_old_.emplace(before);
         if (old_.has_8_bits() != new_.has_8_bits()) depth_error_ = 1;
         if (before.image != nullptr) old_codec_ = codec_error(before.image->from_model.bytes);
         if (after.image != nullptr) codec_ = codec_error(after.image->from_model.bytes);
@@ -188,7 +210,14 @@ private:
     }
 
     // Any filter that enlarges an image gives a value between those of the texels nearby.
-    LevelRange expected(int x, int y) const { return old_range(glm::ivec2(x, y) - blur_, 2 * blur_ + 1); }
+    LevelRange expected(int x, int y) const {
+        LevelRange range{old_.at(x, y), old_.at(x, y)};
+        if (!smaller_old_) return range;
+        const glm::ivec2 size = smaller_old_->size(),
+                         texel((glm::dvec2(x, y) + 0.5) * glm::dvec2(size) / glm::dvec2(size_));
+        for_each_texel(texel - 1, {3, 3}, size, [&](int u, int v) { range.add(smaller_old_->at(u, v)); });
+        return range;
+    }
 
     float visibility(int x, int y) const { return alpha_hides_color_ ? old_.at(x, y).a / 255 : 1; }
 
@@ -234,7 +263,7 @@ private:
             add(luma, deblocked_chroma_);
             add(old.w, deblocked_chroma_);
         }
-        if (blur_ != glm::ivec2(0)) {
+        if (smaller_old_) {
             const LevelRange nearby = expected(x, y);
             range = {range.low + with_luma(nearby.low) - old, range.high + with_luma(nearby.high) - old};
         }
@@ -246,6 +275,26 @@ private:
     bool allows(glm::vec4 error, double luma, double color) {
         return leniency_.allows(error.w, {0, luma + 1.5, 1}) &&
                leniency_.allows(largest_channel(error), {0, color + 1 + largest_chroma_gain, 1});
+    }
+
+    // JPEG's steps are far finer at the low frequencies, where an edit has most of its energy. Trellis quantization
+    // may round the wrong way, so a whole step is allowed. Clipping spoils the test, as do a second codec and packing.
+    bool has_allowed_frequencies(glm::ivec2 start) {
+        if (codec_->luma_steps.empty() || old_codec_ || smaller_old_ || glm::vec3(channels_) != glm::vec3(1) ||
+            glm::any(glm::greaterThan(start + 8, size_)))
+            return true;
+        TexelBlock errors{};
+        for (int i = 0; i < 64; ++i) {
+            const int x = start.x + i % 8, y = start.y + i / 8;
+            const glm::vec3 texel = new_.at(x, y);
+            if (largest_channel(texel) >= 255 || largest_channel(-texel) >= 0) return true;
+            errors[i] = glm::dot(texel - glm::vec3(old_.at(x, y)), luma_weights);
+        }
+        errors = cosine_transform(errors);
+        // One level throughout the block makes a coefficient of 8.
+        for (std::size_t i = 0; i < errors.size(); ++i)
+            if (!leniency_.allows(std::abs(errors[i]), {0, codec_->luma_steps[i] + 8, 8})) return false;
+        return true;
     }
 
     // Each block may have the noise of its quantizer, but no more than the detail around it could cause. Noise averages
@@ -283,7 +332,8 @@ private:
                 const double detail = largest_channel(nearby.high - nearby.low) / 2;
                 const double luma =
                     borders_hidden ? noise.x + codec_->deblocking * 27 / 64 : std::min(noise.x, bias.x + detail);
-                if (!allows(error, luma, std::min(color_noise, color_bias + detail))) record(start, block);
+                if (!allows(error, luma, std::min(color_noise, color_bias + detail)) || !has_allowed_frequencies(start))
+                    record(start, block);
             }
             tile_sum += sum;
             tile_squares += squares;
@@ -313,7 +363,7 @@ private:
     glm::vec4 channels_;
     bool alpha_hides_color_;
     glm::ivec2 size_{};
-    glm::ivec2 blur_{0};  // If the image has been enlarged, the size of an old texel.
+    std::optional<MapTexels> smaller_old_;  // As it was, if the image has been enlarged.
     double depth_error_ = 0, alpha_error_ = 0;
     std::optional<CodecError> old_codec_, codec_;
     ImageF chroma_;  // The old colours less their luma, as the new codec subsamples them.
