@@ -73,10 +73,8 @@ public:
         // Rounding that the content has been allowed would show in pictures too. They can then only explain.
         const bool is_explained = content.has_excused && std::ranges::none_of(changes, &FactChange::fails);
         std::vector<std::string> looks;
-        if (!content.is_exact && !is_explained)
-            looks = changed_looks(progress);
-        else if (pair_.draws_unchanged && !pair_.sheet.empty())
-            draw_unchanged();
+        if (!content.is_exact && !is_explained) looks = changed_looks(progress);
+        if (cells_.empty() && pair_.draws_unchanged && !pair_.sheet.empty()) draw_unchanged();
         Outcome result = outcome(changes, looks);
         if (content.has_left_out_cameras)
             result.diagnostics.push_back({.where = {pair_.after.path.string()},
@@ -145,14 +143,12 @@ private:
             worst_blame_ = blame(comparison, *before, *after);
         }
 
-        const bool is_stand_in = views_.size() == 1 && pair_.draws_unchanged;
-        if (!comparison.same() && changed_views_++ == 0) cells_.clear();
-        if (!pair_.sheet.empty() && (!comparison.same() || is_stand_in) && cells_.size() < 3 * most_sheet_rows) {
+        changed_views_ += comparison.same() ? 0 : 1;
+        if (!pair_.sheet.empty() && !comparison.same() && cells_.size() < 3 * most_sheet_rows) {
             const std::string name = (variant ? *variant + ", " : "") + std::string(side);
             cells_.push_back({std::get<Image8>(old_image).clone(), name + ": old"});
             cells_.push_back({std::get<Image8>(new_image).clone(), name + ": new"});
-            cells_.push_back({difference_image(old_image, new_image, comparison, rule_),
-                              comparison.same() ? "no view changed" : name + ": difference"});
+            cells_.push_back({difference_image(old_image, new_image, comparison, rule_), name + ": difference"});
         }
         return comparison.same();
     }

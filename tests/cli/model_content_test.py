@@ -108,7 +108,9 @@ def test_an_edit_fails_amid_harmless_changes(tintype: Tintype, edit: Edit, messa
 
 def test_triangles_that_draw_nothing_may_be_dropped(tintype: Tintype) -> None:
     faces = Banner().faces
-    assert compare(tintype, edited(assign(faces=np.vstack([faces, [0, 0, 1], faces[5]]))), edited(), status=0) == "same\n"
+    assert (
+        compare(tintype, edited(assign(faces=np.vstack([faces, [0, 0, 1], faces[5]]))), edited(), status=0) == "same\n"
+    )
 
 
 def test_a_lossless_map_is_allowed_no_error(tintype: Tintype) -> None:

@@ -71,7 +71,9 @@ class Banner:
         model = Gltf()
 
         def texture(name: str) -> dict[str, int]:
-            image = model.add("images", {"bufferView": model.view(self.encode(self.maps[name])), "mimeType": "image/png"})
+            image = model.add(
+                "images", {"bufferView": model.view(self.encode(self.maps[name])), "mimeType": "image/png"}
+            )
             return {"index": model.add("textures", {"source": image})}
 
         core = {"baseColorTexture": texture("color"), "metallicRoughnessTexture": texture("roughness")}

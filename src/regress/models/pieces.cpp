@@ -167,6 +167,7 @@ void match_joints(const PosedScene& before, const PosedScene& after, const Lenie
     }
 
     std::vector<BoxTree::Item> items;
+    items.reserve(old_joints.size());
     for (const std::size_t joint : old_joints)
         items.push_back({{place(before, joint), place(before, joint)}, std::uint32_t(joint)});
     const BoxTree tree(std::move(items));

@@ -27,7 +27,8 @@ public:
         : pieces_(std::move(pieces)), centre_(centre), leniency_(leniency) {
         std::int64_t corners = 0;
         for (const Piece* piece : pieces_) {
-            if ((corners += std::int64_t(piece->mesh->index_count())) > 3 * limits::model_vertices)
+            corners += std::int64_t(piece->mesh->index_count());
+            if (corners > 3 * limits::model_vertices)
                 throw bad_usage(
                     fmt::format("the models differ in more triangles than the limit of {}", limits::model_vertices));
             starts_.push_back(starts_.back() + std::uint32_t(element_count(*piece->mesh)));
