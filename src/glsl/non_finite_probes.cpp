@@ -79,18 +79,23 @@ public:
         const Expression& value = *global.initialiser;
         const std::string name(global.variable.name);
         if (value.is_constant || !global.variable.type.is_basic() || global.variable.token > entry_point.first) return;
+        // It may follow from a value that has been replaced.
+        if (replaces() && !value.has_side_effects && value.kind != Expression::Kind::list)
+            editor_.insert_at_start(entry_point.body, fmt::format("{} = {}; ", name, editor_.spelling(value)));
         const int site = add_site(value, false);
         if (site == 0) return;
         std::vector<std::string> calls = calls_before(value, site);
         for (const Expression* variable : variables_in(value))
             if (variable->type.is_basic()) calls.push_back(input_call(editor_.spelling(*variable), site));
         const std::string result = explains() ? fmt::format("tintype_probe({}, {})", site, name) : name;
-        calls.push_back(fmt::format("{} = tintype_checked({}{}", name, result, result_end(site)));
+        calls.push_back(
+            fmt::format("{}tintype_checked({}{}", replaces() ? name + " = " : "", result, result_end(site)));
         editor_.insert_at_start(entry_point.body, join(calls, "; ") + "; ");
     }
 
 private:
     bool explains() const { return plan_.mode == ProbeMode::explain; }
+    bool replaces() const { return plan_.mode == ProbeMode::replace_non_finite; }
 
     static std::string input_end(int site) { return fmt::format(", tintype_taint{})", site); }
     static std::string input_call(const std::string& code, int site) {
@@ -139,7 +144,7 @@ private:
         if (assigns && !operation.operands[0].has_side_effects) {
             const std::string target = editor_.spelling(operation.operands[0]);
             calls.push_back(input_call(target, site));
-            if (plan_.mode == ProbeMode::replace_non_finite) assignment = target + " = ";
+            if (replaces()) assignment = target + " = ";
         }
         calls.push_back(assignment + "tintype_checked((");
         editor_.wrap(operation.first, operation.last, " (" + join(calls, ", "), ')' + result_end(site) + ')');

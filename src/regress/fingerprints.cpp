@@ -13,6 +13,7 @@
 namespace tintype {
 namespace {
 
+constexpr const char* start_ending = " at the start";
 constexpr int regions_across = 4;
 constexpr int most_bands = 64;   // Of rows, of columns and of slices. More would only swell the golden.
 constexpr int cells_across = 8;  // They tell which of the changed rows and columns go together.
@@ -201,7 +202,7 @@ void Fingerprinter::add(const std::string& pass, bool is_start, const Fingerprin
                         const Raster<glm::dvec4>& texels) {
     const std::string hash = content_hash({reinterpret_cast<const char*>(texels.data()), texels.pixels().size_bytes()});
     const std::string output = source.name + (source.level > 0 ? fmt::format(", level {}", source.level) : "") +
-                               (is_start ? " at the start" : "");
+                               (is_start ? start_ending : "");
     const SketchLayout layout{source.size};
     fingerprints.push_back({pass, output, hash.substr(0, 12), std::int64_t(texels.count()), statistics_of(texels),
                             slice_means_of(texels, layout), sketch_of(texels, layout), source});
@@ -282,13 +283,26 @@ std::vector<Suspect> find_suspects(const std::vector<Fingerprint>& golden, const
     // Passes may share a name, and are then paired in their order.
     std::multimap<std::pair<std::string, std::string>, const Fingerprint*> unpaired;
     for (const Fingerprint& old : golden) unpaired.emplace(std::pair(old.pass, old.output), &old);
+    const auto take = [&](const std::string& pass, const std::string& output) {
+        const auto [first, end] = unpaired.equal_range({pass, output});
+        return first != end ? unpaired.extract(first).mapped() : nullptr;
+    };
     std::vector<Suspect> suspects;
     for (const Fingerprint& own : now) {
-        const auto [first, end] = unpaired.equal_range({own.pass, own.output});
-        const Fingerprint* old = first != end ? unpaired.extract(first).mapped() : nullptr;
+        const Fingerprint* old = take(own.pass, own.output);
+        // A pass that runs once does so at the start, unless the image is of that frame.
+        if (old == nullptr && own.source.runs_once)
+            old =
+                take(own.pass, own.output.ends_with(start_ending) ? own.output.substr(0, own.output.rfind(start_ending))
+                                                                  : own.output + start_ending);
         const bool is_unordered = own.source.is_unordered;
-        if (old != nullptr && (old->hash == own.hash || (!is_same_platform && !is_unordered && are_close(*old, own))))
+        if (old != nullptr && (old->hash == own.hash || (!is_same_platform && !is_unordered && are_close(*old, own)))) {
+            // Whatever was written there before has left no trace.
+            std::erase_if(suspects, [&](const Suspect& earlier) {
+                return earlier.now->source.name == own.source.name && earlier.now->source.level == own.source.level;
+            });
             continue;
+        }
         suspects.push_back({&own, old});
         if (old != nullptr && !is_unordered) return upstream_of_last(suspects);
     }

@@ -74,6 +74,34 @@ def test_a_change_in_one_part_of_a_target(tintype: Tintype, kind: str) -> None:
     assert hits(traced(tintype, out)) == {("fill", True)}
 
 
+def test_one_of_many_layers_on_another_platform(tintype: Tintype) -> None:
+    fill = changing("layer == 37", "uniform int layer;", uniforms={"layer": "@layer"})
+    target = {"type": "array", "layers": 64, "size": [16, 16]}
+    show = reader("vec4(uv, 20 * texture(t, vec3(uv, 37)).b, 1)", "sampler2DArray")
+    tintype.write("s.json", pipeline(fill, show, size=16, targets={"t": target}, uniforms={"k": 0}))
+    tintype.run("test", "s.json", "-u")
+    tintype.env |= {"GALLIUM_OVERRIDE_CPU_CAPS": "sse4.1"}
+    out = tintype.run("test", "s.json", "--uniform", "k=0.05", status=1).out
+    assert "first differs at pass `fill`" in out
+    assert hits(traced(tintype, out)) == {("fill", True)}
+
+
+def test_a_pass_that_draws_only_the_depth_of_the_image(tintype: Tintype) -> None:
+    depth = code("uniform float k; void main() { gl_FragDepth = gl_FragCoord.x > 8 ? 1 - k : 1; }")
+    scene = flat_view([quad({})], passes=[{"name": "early", "fragment": depth}])
+    scene["passes"].append(screen("vec4(uv, 1, 1)", draw="objects", clear=False))
+    assert "first differs at pass `early`, in the image depth" in fail(tintype, scene)
+
+
+@pytest.mark.parametrize("keys", [{"once": True}, {"state": {"blend": "alpha"}}])
+def test_a_later_time_casts_no_doubt_on_a_pass_that_is_the_same(tintype: Tintype, keys: Any) -> None:
+    show = reader("texture(t, uv) + u_time")
+    show["fragment"]["code"] = show["fragment"]["code"].replace("in vec2", "uniform float u_time; in vec2")
+    tintype.write("s.json", pipeline(screen("vec4(uv, 0, 1)", outputs=["t"], **keys), show, targets={"t": {}}))
+    tintype.run("test", "s.json", "-u")
+    assert "first differs at pass `show`" in tintype.run("test", "s.json", "--time", 0.1, status=1).out
+
+
 def test_a_golden_without_the_level_blames_no_single_pass(tintype: Tintype) -> None:
     out = fail(tintype, part_scene("level"), is_old=True)
     assert "the change starts at pass `fill` or `show`: the golden has no fingerprint of @t, level 1" in out

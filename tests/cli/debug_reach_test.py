@@ -106,9 +106,9 @@ def test_spirv_is_never_called_clean(tintype: Tintype, spirv: str) -> None:
     assert tintype.run("debug", "s.json", "--nan", "--pass", 1).out.startswith("no statement")
 
 
-def fates(tintype: Tintype, source: str | Scene, *arguments: Any) -> dict[str, str]:
+def fates(tintype: Tintype, source: str | Scene, size: str = "8x8") -> dict[str, str]:
     path = tintype.write("s.json", source).name if isinstance(source, dict) else source
-    result = tintype.run("debug", path, "--nan", "--json", "--size", "8x8", *arguments, status=1)
+    result = tintype.run("debug", path, "--nan", "--json", "--size", size, status=1)
     assert result.err == ""
     assert all(line["inputs"] for line in result.lines())
     return {
@@ -149,6 +149,21 @@ def test_nan_lists_every_maker_and_marks_its_fate(tintype: Tintype, way: str) ->
     }
 
 
+def test_a_nan_that_reaches_one_pixel_of_a_large_image(tintype: Tintype) -> None:
+    text = "uniform float u_time; void main() { ivec2 at = ivec2(gl_FragCoord); float z = u_time;"
+    text += "float rare = z / z, low = log(z - 1.0), unused = 1.0 / z;"
+    text += "gl_FragColor = vec4(sqrt(float(at.x - 1)), at == ivec2(5, 21) ? rare : 0.0,"
+    text += "at.y < 99 ? max(low, 0.0) : 0.0, 1); }"
+    assert fates(tintype, tintype.write("a.frag", text).name, size="8x256") == {
+        "z / z": "reaches",
+        "log(z - 1.0)": "affects",
+        "1.0 / z": "harmless",
+        "sqrt(float(at.x - 1))": "reaches",
+    }
+    tintype.write("a.frag", text.replace("? rare", "? 1.0"))
+    assert fates(tintype, "a.frag", size="8x256")["log(z - 1.0)"] == "affects"
+
+
 @pytest.mark.parametrize(
     ("target", "lookup", "fate"),
     [({}, "uv", "reaches"), ({}, "vec2(1)", "harmless"), ({"format": "rgba8"}, "uv", "affects")],
@@ -175,6 +190,12 @@ def test_nan_looks_at_every_part_and_into_compute_shaders(tintype: Tintype) -> N
         "sqrt(v[1] - 1)": "reaches",
         "1.0 / (face - 5)": "harmless",
     }
+
+
+def test_nan_follows_globals(tintype: Tintype) -> None:
+    text = "uniform float u_time; float a = 1.0 / u_time, b = a * 2.0, c = log(u_time);"
+    tintype.write("a.frag", text + "void main() { gl_FragColor = vec4(b, u_time > 1.0 ? c : 0.0, 0, 1); }")
+    assert fates(tintype, "a.frag") == {"1.0 / u_time": "reaches", "log(u_time)": "harmless"}
 
 
 def test_a_nan_that_no_statement_makes_is_not_called_clean(tintype: Tintype) -> None:
@@ -208,3 +229,4 @@ def test_check_compiles_a_library(tintype: Tintype, text: str) -> None:
 def test_a_library_cannot_be_drawn(tintype: Tintype) -> None:
     error = tintype.error(tintype.write("lib.glsl", "float twice(float x) { return 2.0 * x; }").name)
     assert error.startswith("lib.glsl: error: the shader has no main()")
+    assert "has no main()" in tintype.error(tintype.write("a.frag", "void mian() {}").name, command="check")

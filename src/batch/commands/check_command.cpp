@@ -9,11 +9,13 @@
 namespace tintype {
 namespace {
 
-// A bare shader that no host has claimed becomes a `glsl` effect, or the passes before one.
+// A file whose name states a stage is meant to have a main(). A bare shader that no host has claimed becomes a `glsl`
+// effect.
 bool is_library(const ActiveJob& active) {
     const Path& file = active.job.input;
     const std::vector<Effect>& effects = active.world.scene().effects;
-    const auto* effect = is_shader_file(file) && !effects.empty() ? std::get_if<GlslEffect>(&effects[0].type) : nullptr;
+    if (extension_of(file) != ".glsl" || is_shader_file(file.stem()) || effects.empty()) return false;
+    const auto* effect = std::get_if<GlslEffect>(&effects[0].type);
     if (effect == nullptr || effect->fragment.size() != 1 || effect->fragment[0].file.path != file) return false;
     Inputs& files = active.world.inputs();
     return !glsl::is_spirv(files.read(file).bytes) &&
@@ -61,10 +63,7 @@ Outcome check_library(const ActiveJob& active) {
             Assets assets;
             World world(std::make_shared<const Scene>(read_valid_scene(json)), json, {}, assets, {}, files);
             active.renderer.check(world);
-            const std::string text = "it has no main(), so it was compiled as a library";
-            if (extension_of(file) == ".glsl") return {.verdict = "valid", .notes = {text}};
-            return {.verdict = "valid",
-                    .diagnostics = {{.where = {file}, .message = text, .severity = Severity::warning}}};
+            return {.verdict = "valid", .notes = {"it has no main(), so it was compiled as a library"}};
         } catch (const Failure& failure) {
             if (failure.status() != Status::bad_input) throw;
             const bool has_line = failure.diagnostics().front().where.line > 0;

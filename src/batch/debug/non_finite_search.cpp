@@ -26,21 +26,17 @@ public:
     }
 
     // The other findings keep their values throughout.
-    void judge(std::vector<std::size_t> suspects) {
+    void judge(const std::vector<std::size_t>& suspects) {
         suspects_ = suspects;
         if (suspects.size() == 1 && original_.non_finite > 0 && finder_.spirv_files.empty()) {
             fates[suspects[0]] = Fate::reaches_image;
             return;
         }
-        // Where one shader is the whole job, drawing one pixel costs next to nothing.
-        std::vector<std::size_t> settled;
-        if (finder_.passes.size() == 1 && active_.world.snapshot().instances.empty())
-            std::ranges::copy_if(suspects, std::back_inserter(settled),
-                                 [&](std::size_t i) { return settle_at_its_pixel(i); });
-        std::erase_if(suspects, [&](std::size_t i) { return std::ranges::count(settled, i) > 0; });
-        if (suspects.empty() || draw(settled) == original_) return;
-        // The finder's programs may round otherwise, so its picture can show only that there is a NaN.
-        bisect(suspects, settled.empty() && original_.non_finite > draw({}).non_finite ? original_ : draw(suspects));
+        if (finder_.passes.size() == 1 && active_.world.snapshot().instances.empty()) return judge_one_pass();
+        // The finder's programs may round otherwise, so a difference from its picture shows nothing but a NaN.
+        const Summary without = draw({});
+        if (without != original_)
+            bisect(suspects, original_.non_finite > without.non_finite ? original_ : draw(suspects));
     }
 
 private:
@@ -63,9 +59,10 @@ private:
         for (const std::size_t i : suspects_) replaced[i] = std::ranges::count(kept, i) == 0;
         Focus focus = finder_.focus;
         if (pixel) std::tie(focus.kind, focus.id) = std::pair(Focus::Kind::pixel, *pixel);
-        const auto [known, is_new] = drawn_.try_emplace({replaced, focus.id.x, focus.id.y});
+        const auto [known, is_new] = drawn_.try_emplace({replaced, focus.id.x, focus.id.y, samples_rows_});
         if (!is_new) return known->second;
         NonFiniteReplacer replacer(finder_, std::move(replaced), focus);
+        replacer.samples_rows = samples_rows_;
         return known->second = summary_of(render_inspected(active_, replacer, {.is_test = checks_positions_}));
     }
 
@@ -75,12 +72,21 @@ private:
                                                                            : Fate::harmless);
     }
 
-    bool settle_at_its_pixel(std::size_t i) {
-        const Finding& finding = finder_.findings[i];
-        if (finding.invocation.kind != Focus::Kind::pixel || finding.pass.feeds_later_shaders || finder_.keeps_picture)
-            return false;
-        set_fate(i, draw({&i, 1}, finding.invocation.id), draw({}, finding.invocation.id));
-        return fates[i] == (original_.non_finite > 0 ? Fate::reaches_image : Fate::affects_image);
+    // Where one shader is the whole job, drawing a part of the image costs only that part.
+    void judge_one_pass() {
+        std::vector<std::size_t> open;
+        for (const std::size_t i : suspects_) {
+            const Focus& first = finder_.findings[i].invocation;
+            if (first.kind == Focus::Kind::pixel && !finder_.findings[i].pass.feeds_later_shaders)
+                set_fate(i, draw({&i, 1}, first.id), draw({}, first.id));
+            if (fates[i] != Fate::reaches_image) open.push_back(i);
+        }
+        if (open.empty()) return;
+        if (original_.non_finite > 0 && draw(open).non_finite > 0) return bisect(open, draw(open));
+        std::erase_if(open, [&](std::size_t i) { return fates[i] != Fate::harmless; });
+        samples_rows_ = true;
+        if (!open.empty()) bisect(open, draw(open));
+        samples_rows_ = false;
     }
 
     // `with` is the picture in which the group keeps its values.
@@ -98,8 +104,9 @@ private:
     const NonFiniteFinder& finder_;
     Summary original_;
     bool checks_positions_;
+    bool samples_rows_ = false;
     std::vector<std::size_t> suspects_;
-    std::map<std::tuple<std::vector<bool>, int, int>, Summary> drawn_;
+    std::map<std::tuple<std::vector<bool>, int, int, bool>, Summary> drawn_;
 };
 
 Trace trace_of(const ActiveJob& active, const NonFiniteFinder& finder, const Finding& finding) {

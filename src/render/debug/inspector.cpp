@@ -118,8 +118,8 @@ void Inspector::draw(gl::Device& device, const gl::Draw& draw, const ProbedProgr
     with_probes.bindings.insert(with_probes.bindings.end(), {&more, &own});
 
     // Probes are slow, so they run for one pixel if they can. If the rest is needed, the plain program draws it.
-    const bool is_one_pixel =
-        probing.only_pixel && !keeps_picture && !probed.has_side_effects && draw.capture == nullptr;
+    const bool may_be_partial = !keeps_picture && !probed.has_side_effects && draw.capture == nullptr;
+    const bool is_one_pixel = probing.only_pixel && may_be_partial;
     if (is_one_pixel) {
         const glm::ivec2 at = framebuffer_position(*probing.only_pixel, probing);
         with_probes.scissor = Rect{at.x, at.y, 1, 1};
@@ -130,7 +130,14 @@ void Inspector::draw(gl::Device& device, const gl::Draw& draw, const ProbedProgr
         with_probes.depth.write = false;
         with_probes.stencil.reset();
     }
-    device.draw_with(*probed.program, with_probes);
+    if (!may_be_partial || probing.only_areas.empty()) {
+        device.draw_with(*probed.program, with_probes);
+    } else {
+        for (const Rect& area : probing.only_areas) {
+            with_probes.scissor = area;
+            device.draw_with(*probed.program, with_probes);
+        }
+    }
     if (needs_plain_draw) device.draw(draw);
     collect(probing, std::get<gl::Buffer>(*own.find(glsl::probe_block)));
 }

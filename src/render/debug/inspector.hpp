@@ -123,6 +123,7 @@ protected:
         const gl::Draw* draw;  // Null for a dispatch.
         Header header{};
         std::optional<glm::ivec2> only_pixel{};  // If set, no other fragment is of interest. It is from the top left.
+        std::vector<Rect> only_areas{};          // If there are any, the draw may leave out the rest.
     };
 
     virtual bool wants(const UserCall& call) const = 0;

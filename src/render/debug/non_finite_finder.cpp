@@ -85,8 +85,15 @@ bool NonFiniteReplacer::needs_every_frame() const {
 }
 
 gl::Buffer NonFiniteReplacer::prepare(Probing& probing) {
-    if (focus.kind == Focus::Kind::pixel && probing.call.is_main_view && !pass.feeds_later_shaders)
-        probing.only_pixel = texel_for(focus.id, probing.call);
+    if (probing.draw != nullptr && probing.call.is_main_view && !pass.feeds_later_shaders) {
+        // llvmpipe shades blocks of four rows. Below 256 rows, drawing takes less time than compiling.
+        constexpr int band = 4, fewest_rows = 256;
+        const glm::ivec2 size = probing.draw->target.size();
+        if (focus.kind == Focus::Kind::pixel)
+            probing.only_pixel = texel_for(focus.id, probing.call);
+        else if (samples_rows && size.y >= fewest_rows)
+            for (int y = 0; y < size.y; y += 8 * band) probing.only_areas.push_back({0, y, size.x, band});
+    }
     const std::vector<glsl::Site>& sites = probing.probed.sites;
     std::vector<std::int32_t> words(glsl::probe_header::size + 1 + sites.size());
     for (std::size_t i = 0; i < sites.size(); ++i)

@@ -43,6 +43,8 @@ public:
     // may draw only that one.
     NonFiniteReplacer(const NonFiniteFinder& finder, std::vector<bool> replaced, Focus wanted);
 
+    bool samples_rows = false;  // The last pass of a large image draws only an eighth of its rows.
+
     bool needs_every_frame() const override;
 
 private:

@@ -174,8 +174,9 @@ Failure UserProgram::with_location(const Failure& failure) const {
     Diagnostics errors = failure.diagnostics();
     for (const auto& [stage, text] : written_)
         if (errors[0].where.file.empty() && !text.spirv && !glsl::has_word(text.body.text(), "main"))
-            return bad_file(text.name, "the shader has no main()",
-                            "to test a library, #include it from a shader; `tintype check` compiles one alone");
+            return bad_file(
+                text.name, "the shader has no main()",
+                "to test a library, #include it from a shader; `tintype check` compiles a .glsl file alone");
     for (Diagnostic& error : errors) {
         if (!error.where.file.empty()) continue;
         std::vector<std::string> files;
