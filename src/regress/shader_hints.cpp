@@ -37,8 +37,8 @@ std::string debug_command(const Job& job, const std::vector<std::string>& argume
     if (!job.model.empty()) words.push_back(job.model);
     // These two are refused unless some input takes them.
     std::ranges::copy_if(arguments, std::back_inserter(words), [&](const std::string& argument) {
-        return !(argument.starts_with("--scene=") && (is_scene_file(job.input) || job.input == "-")) &&
-               !(argument.starts_with("--input=") && !is_shader_file(job.input));
+        if (argument.starts_with("--scene=")) return !is_scene_file(job.input) && job.input != "-";
+        return !argument.starts_with("--input=") || is_shader_file(job.input);
     });
     const auto add = [&](const std::string& option, const std::string& value) {
         if (value.starts_with('-')) return words.push_back(option + '=' + value);
