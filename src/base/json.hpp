@@ -4,6 +4,7 @@
 #include "base/files.hpp"
 
 #include <concepts>
+#include <functional>
 #include <memory>
 #include <variant>
 
@@ -101,6 +102,10 @@ Json json_array(const Values& values) {
 // value, and adds an error to `repeated_keys`.
 Json parse_json(std::shared_ptr<const Source> source, Diagnostics& repeated_keys);
 Json parse_json(Source source);  // Tolerates repeated keys.
+
+// For a document with a long list under the top-level `key`. Each item goes to `take` as soon as it is read, and the
+// list comes back empty. The limit on values counts for each item anew.
+Json parse_json(Source source, std::string_view key, const std::function<void(const Json&)>& take);
 
 // Invalid UTF-8 becomes U+FFFD; an infinity or NaN becomes null.
 std::string to_compact_json(const Json& value);

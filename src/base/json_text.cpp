@@ -68,6 +68,12 @@ private:
     bool follows_colon_ = false;
 };
 
+Failure too_many_values(const Origin& origin) {
+    return bad_input({.where = origin.of_value(),
+                      .message = fmt::format("more JSON values than the limit of {}", limits::json_values),
+                      .hint = "keep large meshes in a model file"});
+}
+
 // A separate pass, so that a file over the limit is rejected before most of its tree is built.
 void check_value_count(const std::shared_ptr<const Source>& source) {
     if (source->text.size() < 2 * std::size_t{limits::json_values}) return;
@@ -77,10 +83,7 @@ void check_value_count(const std::shared_ptr<const Source>& source) {
         const bool closes = cursor.letter() == ']' || cursor.letter() == '}';
         token = cursor.take();
         next = cursor.peek();
-        if (!closes && !cursor.follows_colon() && ++count > limits::json_values)
-            throw bad_input({.where = Origin{source, token}.of_value(),
-                             .message = fmt::format("more JSON values than the limit of {}", limits::json_values),
-                             .hint = "keep large meshes in a model file"});
+        if (!closes && !cursor.follows_colon() && ++count > limits::json_values) throw too_many_values({source, token});
     }
 }
 
@@ -89,6 +92,11 @@ class TreeBuilder {
 public:
     TreeBuilder(std::shared_ptr<const Source> source, Diagnostics& repeated_keys)
         : source_(std::move(source)), cursor_(source_->text), repeated_keys_(repeated_keys) {}
+
+    void stream(std::string_view key, const std::function<void(const Json&)>& take) {
+        streamed_key_ = key;
+        take_ = &take;
+    }
 
     Json take_result() { return std::move(result_); }
 
@@ -150,7 +158,7 @@ private:
 
     Json& insert(Json value) {
         const std::uint32_t offset = cursor_.take();
-        ++count_;
+        if (++count_ > limits::json_values) throw too_many_values({source_, offset});
         const bool keyed = !open_.empty() && open_.back()->object() != nullptr;
         value.set_origin({source_, offset, keyed ? key_offset_ : offset});
         if (open_.empty()) return result_ = std::move(value);
@@ -160,6 +168,16 @@ private:
 
     bool add(Json value) {
         insert(std::move(value));
+        return hand_over_item();
+    }
+
+    bool hand_over_item() {
+        if (take_ == nullptr || open_.size() != 2 || result_.object() == nullptr ||
+            result_.object()->back().key != streamed_key_ || open_.back()->array() == nullptr)
+            return true;
+        (*take_)(open_.back()->array()->back());
+        open_.back()->array()->clear();
+        count_ = 1;
         return true;
     }
 
@@ -175,7 +193,7 @@ private:
         if (Json::Object* members = open_.back()->object(); members != nullptr && members->size() > 1)
             drop_repeated_keys(*members);
         open_.pop_back();
-        return true;
+        return hand_over_item();
     }
 
     void drop_repeated_keys(Json::Object& members) {
@@ -212,6 +230,8 @@ private:
     std::vector<Json*> open_;  // The open containers. Each is the last value of its parent, so the pointers stay valid.
     std::uint32_t key_offset_ = 0;
     int count_ = 0;
+    std::string_view streamed_key_;
+    const std::function<void(const Json&)>* take_ = nullptr;
 };
 
 std::string string_literal(const std::string& text) {
@@ -274,6 +294,15 @@ Json parse_json(std::shared_ptr<const Source> source, Diagnostics& repeated_keys
 Json parse_json(Source source) {
     Diagnostics tolerated;
     return parse_json(std::make_shared<const Source>(std::move(source)), tolerated);
+}
+
+Json parse_json(Source source, std::string_view key, const std::function<void(const Json&)>& take) {
+    const auto shared = std::make_shared<const Source>(std::move(source));
+    Diagnostics tolerated;
+    TreeBuilder builder(shared, tolerated);
+    builder.stream(key, take);
+    nlohmann::json::sax_parse(shared->text, &builder, nlohmann::json::input_format_t::json, true, true);
+    return builder.take_result();
 }
 
 std::string to_compact_json(const Json& value) {

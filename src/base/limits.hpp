@@ -24,6 +24,7 @@ constexpr int extends_depth = 32;
 constexpr int variants = 10'000;
 constexpr int lights = 10'000;
 constexpr std::size_t jobs = 1'000'000;
+constexpr std::uint64_t results_bytes = jobs << 16;  // Far more than a run writes for each test.
 constexpr std::size_t sheet_images = 10'000;
 constexpr std::uint64_t job_file_bytes = std::uint64_t{4} << 30;  // The total for all files that a scene names.
 constexpr std::size_t warnings = 20;  // Per kind of warning. Finding a warning's line number scans the file.

@@ -239,13 +239,12 @@ private:
     void write_failure_reports(const Failure& failure) const {
         for (const char* name : {"test", "report", "compare"})
             for (const std::string& file : app_.get_subcommand(name)->get_option("--markdown")->results())
-                replace_markdown(unescape_argument(file), failure);
+                withdraw_summary(unescape_argument(file), failure.what());
         for (const auto& [name, option] : {std::pair{"test", "--out"}, {"report", "--output"}}) {
             const CLI::App& command = *app_.get_subcommand(name);
             if (!command.parsed() || batch_.prints_scenes()) continue;
             const std::vector<std::string>& given = command.get_option(option)->results();
-            const auto is_output = [&](const Path& shard) { return resolved(shard) == resolved(merged_folder_); };
-            if (std::ranges::any_of(shard_folders_, is_output)) continue;
+            if (!shard_folders_.empty() && is_needed_for_merge(merged_folder_, shard_folders_)) continue;
             if (!given.empty())
                 replace_reports(unescape_argument(given.back()), failure);
             else if (command.get_name() == "test")

@@ -1,6 +1,9 @@
 #include "image/own_layout.hpp"
 
+#include "base/diagnostics.hpp"
+#include "base/limits.hpp"
 #include "image/png_chunks.hpp"
+#include "image/trailing_note.hpp"
 
 #include <set>
 #include <string>
@@ -59,6 +62,18 @@ bool has_own_layout(std::string_view start, std::uint64_t size) {
     if (is_png(start)) return is_own_png(start, size);
     if (start.starts_with("\xff\xd8")) return is_own_jpeg(start);
     return start.starts_with("\x76\x2f\x31\x01") && is_own_exr(start);
+}
+
+bool is_own_image(const Path& file) {
+    constexpr std::uint64_t header_bytes = 16 << 20;  // Room for the note of a scene with many files.
+    try {
+        if (extension_of(file) == ".webp" || extension_of(file) == ".gif")
+            return trailing_note(read_file(file, limits::asset_bytes)).has_value();
+        const std::string start = read_file_start(file, header_bytes);
+        return has_own_layout(start, std::filesystem::file_size(file));
+    } catch (const Failure&) {
+        return false;
+    }
 }
 
 }  // namespace tintype

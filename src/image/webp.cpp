@@ -29,9 +29,13 @@ void check_mux(WebPMuxError result) {
 
 }  // namespace
 
-std::string encode_webp_frame(const Image8& image) {
-    if (std::max(image.width(), image.height()) > WEBP_MAX_DIMENSION)
+void check_webp_size(glm::ivec2 size) {
+    if (std::max(size.x, size.y) > WEBP_MAX_DIMENSION)
         throw bad_usage(fmt::format("a WebP image has at most {} pixels on a side", WEBP_MAX_DIMENSION), "write a PNG");
+}
+
+std::string encode_webp_frame(const Image8& image) {
+    check_webp_size(image.size());
     std::uint8_t* bytes = nullptr;
     const std::size_t size =
         WebPEncodeLosslessRGBA(&image.data()->r, image.width(), image.height(), 4 * image.width(), &bytes);

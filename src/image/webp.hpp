@@ -7,6 +7,9 @@
 
 namespace tintype {
 
+// Throws bad input for a size that the format cannot hold.
+void check_webp_size(glm::ivec2 size);
+
 // Lossless, with alpha. Throws bad input for an image that is larger than the format allows.
 std::string encode_webp_frame(const Image8& image);
 

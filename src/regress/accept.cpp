@@ -52,9 +52,10 @@ std::map<Path, Job> goldens_that_are_inputs(const std::vector<const TestResult*>
                 goldens.insert(resolved(request.golden_folder / image.golden));
     BatchOptions batch{.selection = {.roots = {"/"}}};
     if (folder_exists("scenes")) batch.selection.inputs.emplace_back("scenes");
+    std::set<std::string> inputs;
     for (const TestResult& test : results.tests)
-        if (const Path input = JsonView(test.record)["input"].string(""); file_exists(input))
-            batch.selection.inputs.push_back(input);
+        if (inputs.insert(test.input).second && file_exists(test.input))
+            batch.selection.inputs.emplace_back(test.input);
     if (goldens.empty() || find_inputs(batch.selection).empty()) return {};
 
     const Plan plan = plan_jobs(batch.selection, batch.scene);
@@ -74,13 +75,15 @@ const TestResult& test_named(const Results& results, const std::string& name) {
 }  // namespace
 
 Status run_accept(const AcceptRequest& request) {
+    const FileDescriptor lock = lock_for_reading(request.results_folder);
     const Results results = Results::read(request.results_folder);
     if (request.run_id && *request.run_id != results.run_id())
         throw bad_file(request.results_folder,
                        "these results are not those of the report that gave this command; nothing was accepted",
                        "give the folder that holds that report.html with --from");
     if (results.tests.empty() && !results.problems.empty())
-        throw bad_file(request.results_folder, "the last run could not start, so there is nothing to accept",
+        throw bad_file(request.results_folder,
+                       "the last run could not start or did not finish, so there is nothing to accept",
                        "run `tintype test` again");
     std::vector<const TestResult*> chosen;
     chosen.reserve(request.names.size());
@@ -103,7 +106,7 @@ Status run_accept(const AcceptRequest& request) {
                 if (const auto input = inputs.find(resolved(file.path)); input != inputs.end())
                     throw output_is_input_error(file.path, "the golden of " + test->name, input->second);
             for (const OutputFile& file : files) {
-                JobHandler::write_output(file);
+                write_output(file);
                 console.print_line("accepted " + test->name + " -> " + file.path.string());
             }
         } catch (const Failure& failure) {

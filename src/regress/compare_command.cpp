@@ -13,6 +13,7 @@
 #include "regress/goldens.hpp"
 #include "regress/markdown.hpp"
 #include "regress/model_comparison.hpp"
+#include "regress/results_folder.hpp"
 #include "world/import/import.hpp"
 
 #include <fmt/core.h>
@@ -44,7 +45,15 @@ std::map<Path, Path> pair_models(const std::set<Path>& expected, std::set<Path> 
 
 class CompareRun {
 public:
-    explicit CompareRun(const CompareRequest& request) : request_(request) {}
+    CompareRun(const CompareRequest& request, bool has_folders)
+        : request_(request),
+          guard_({summary_output(request.markdown), {"--diff", has_folders ? Path() : request.difference, {".png"}}}) {
+        guard_.protect(request.expected);
+        guard_.protect(request.actual);
+        guard_.check();
+        if (has_folders && !request.difference.empty()) refuse_to_write_among_inputs(request.difference);
+        withdraw_summary(request.markdown, unfinished_run);
+    }
 
     Status compare_files() {
         const FilePair pair{"", request_.expected, request_.actual, request_.difference};
@@ -61,8 +70,14 @@ public:
     Status compare_folders() {
         std::set<std::string> extensions = model_extensions_in_folders();
         std::vector<FilePair> models;
-        for (const auto& [expected, actual] :
-             pair_models(list_files(request_.expected, extensions), list_files(request_.actual, extensions)))
+        const std::set<Path> old_models = list_files(request_.expected, extensions),
+                             new_models = list_files(request_.actual, extensions);
+        std::vector<Path> all_models;
+        all_models.reserve(old_models.size() + new_models.size());
+        for (const Path& name : old_models) all_models.push_back(request_.expected / name);
+        for (const Path& name : new_models) all_models.push_back(request_.actual / name);
+        model_folders_ = folders_of_models(all_models);
+        for (const auto& [expected, actual] : pair_models(old_models, new_models))
             if (const FilePair pair = pair_in_folders(expected, actual); has_both(pair)) models.push_back(pair);
         compare_model_pairs(models);
         const int model_count = total_;
@@ -95,13 +110,13 @@ public:
         return finish(headline);
     }
 
+private:
     void refuse_to_write_among_inputs(const Path& file) const {
         const auto is_among = [&](const Path& input) { return is_within(resolved(file), resolved(input)); };
         if (is_among(request_.expected) || is_among(request_.actual) || files_read_.contains(resolved(file)))
             throw bad_file(file, "the difference would go over or among the inputs; nothing was overwritten");
     }
 
-private:
     FilePair pair_in_folders(const Path& expected, const Path& actual) const {
         const Path picture = extension_of(actual) == ".png" ? actual.string() : actual.string() + ".png";
         return {actual, request_.expected / expected, request_.actual / actual,
@@ -146,8 +161,8 @@ private:
             return [&, renderer = std::make_shared<Renderer>(request_.models.renderer)](std::size_t index,
                                                                                         const Progress& progress) {
                 const auto& [label, expected, actual, difference] = pairs[index];
-                const ModelPair models{{expected, label.empty() ? Path() : request_.expected},
-                                       {actual, label.empty() ? Path() : request_.actual},
+                const ModelPair models{{expected, label.empty() ? Path() : request_.expected, {}, model_folders_},
+                                       {actual, label.empty() ? Path() : request_.actual, {}, model_folders_},
                                        difference,
                                        label.empty()};
                 return compare_models(models, request_.models.scene, request_.options, *renderer, progress);
@@ -161,17 +176,21 @@ private:
     }
 
     void write_difference(const FilePair& pair, const OutputFile& file) const {
+        if (pair.label.empty()) return guard_.write(file);
         refuse_to_write_among_inputs(file.path);
         // When comparing folders, tintype chose this name, so it replaces only a file that has its embedded note.
-        if (!pair.label.empty() && !request_.overwrite && name_is_taken(file.path)) {
+        if (!request_.overwrite && name_is_taken(file.path)) {
             if (!is_written_by_tintype(file.path)) throw foreign_file_error(file.path);
             refuse_read_only(file.path);
         }
-        JobHandler::write_output(file);
+        write_output(file);
     }
 
     void deliver(const FilePair& pair, Outcome outcome) {
-        for (const auto& [path, hash] : outcome.inputs) files_read_.insert(resolved(path));
+        for (const auto& [path, hash] : outcome.inputs) {
+            files_read_.insert(resolved(path));
+            guard_.protect(path);
+        }
         try {
             for (const OutputFile& file : outcome.files) write_difference(pair, file);
         } catch (const Failure& failure) {
@@ -212,13 +231,14 @@ private:
     }
 
     Status finish(const std::string& headline) const {
-        if (!request_.markdown.empty())
-            JobHandler::write_output({request_.markdown, markdown_summary(headline, items_)});
+        if (!request_.markdown.empty()) guard_.write({request_.markdown, markdown_summary(headline, items_)});
         return worst_;
     }
 
     const CompareRequest& request_;
-    std::set<Path> files_read_;  // By models.
+    OutputGuard guard_;
+    std::shared_ptr<const std::set<Path>> model_folders_;  // See ModelAccess.
+    std::set<Path> files_read_;                            // By models.
     std::vector<SummaryItem> items_;
     int total_ = 0;
     int same_ = 0;
@@ -232,13 +252,9 @@ Status run_compare(const CompareRequest& request) {
     if (!folders && (folder_exists(request.expected) || folder_exists(request.actual)))
         throw bad_file(folder_exists(request.expected) ? request.actual : request.expected,
                        "there is no folder of this name", "compare takes two images, two models, or two folders");
-    check_markdown_path(request.markdown);
-    CompareRun run(request);
-    if (!request.difference.empty()) {
-        run.refuse_to_write_among_inputs(request.difference);
-        if (!folders && extension_of(request.difference) != ".png")
-            throw bad_usage("--diff takes the name of a .png file");
-    }
+    if (!folders && !request.difference.empty() && extension_of(request.difference) != ".png")
+        throw bad_usage("--diff takes the name of a .png file");
+    CompareRun run(request, folders);
     return folders ? run.compare_folders() : run.compare_files();
 }
 

@@ -82,9 +82,10 @@ public:
         std::string details;
         for (const std::string& line : test.lines) details += "<p>" + escape_markup(line) + "</p>";
         if (test.acceptable) details += "<code>" + escape_markup(command_.text(test.name)) + "</code>";
-        const JsonView images = JsonView(test.record)["images"];
+        const Json parsed = parse_json({.text = test.record});
+        const JsonView images = JsonView(parsed)["images"];
         details += image_verdicts(images);
-        const std::string record = test.images.empty() ? "" : to_compact_json(*test.record.find("images"));
+        const std::string record = test.images.empty() ? "" : to_compact_json(images.json());
         for (const ImageResult& image : test.images)
             details += image.actual_view.empty() ? matching_figure(image, record) : changed_figure(image, record);
         return fmt::format(R"(<li data-status="{0}"{1}{2}><b>{0}</b> <span>{3}</span>{4}</li>)"

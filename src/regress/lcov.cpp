@@ -203,6 +203,12 @@ Diagnostics add_unincluded_files(Coverage& coverage, const std::set<Path>& files
 }
 
 // The format is that of geninfo(1), under "TRACEFILE FORMAT".
+NamedOutput coverage_output(const Path& file) {
+    return {"--coverage", file, {".info", ".lcov"}, [](std::string_view start) {
+                return start.starts_with("TN:") || start.starts_with("SF:");
+            }};
+}
+
 std::string lcov_text(const Coverage& coverage) {
     std::string text;
     for (const auto& [name, file] : coverage) {

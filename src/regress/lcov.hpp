@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/json_view.hpp"
+#include "batch/outputs/output_guard.hpp"
 #include "render/debug/coverage.hpp"
 
 // The coverage of users' GLSL: in results, and as lcov's trace file.
@@ -20,6 +21,7 @@ std::set<Path> files_matching(const std::vector<std::string>& globs);
 // Adds those of the files that it lacks, with nothing run. Returns a warning for each that is not GLSL.
 Diagnostics add_unincluded_files(Coverage& coverage, const std::set<Path>& files);
 
+NamedOutput coverage_output(const Path& file);
 std::string lcov_text(const Coverage& coverage);
 
 // One for each file, such as "light.frag: 18 of 20 lines (90%); not run: 31, 40; 3 of 4 branches (75%); not taken: 30",

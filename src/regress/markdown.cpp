@@ -38,8 +38,8 @@ std::string escape_markdown(std::string_view raw) {
     return result.substr(std::min(result.find_first_not_of(' '), result.size()));
 }
 
-bool is_summary(const Path& file) {
-    return file_exists(file) && read_file_start(file, summary_start.size()) == summary_start;
+bool starts_as_summary(std::string_view text) {
+    return text.starts_with(summary_start);
 }
 
 }  // namespace
@@ -70,20 +70,16 @@ std::string markdown_summary(const Results& results) {
     return markdown_summary(results.summary(), items);
 }
 
-void check_markdown_path(const Path& file) {
-    if (folder_exists(file)) throw bad_file(file, "--markdown takes a file, not a folder");
-    const bool is_markdown = extension_of(file) == ".md" || extension_of(file) == ".markdown";
-    if (file_exists(file) && !is_markdown && !read_file_start(file, 1).empty() && !is_summary(file))
-        throw bad_file(file, "this file holds something else than a summary; nothing was overwritten",
-                       "give --markdown the name of a .md file");
+NamedOutput summary_output(const Path& file) {
+    return {"--markdown", file, {".md", ".markdown"}, starts_as_summary};
 }
 
-void replace_markdown(const Path& file, const Failure& failure) {
+void withdraw_summary(const Path& file, const std::string& problem) {
     try {
-        if (is_summary(file))
-            write_file_atomically(file, markdown_summary("the run failed", {{failure.what(), "error", {}}}));
+        if (file_exists(file) && starts_as_summary(read_file_start(file, summary_start.size())))
+            write_output({file, markdown_summary("the run failed", {{problem, "error", {}}})});
     } catch (const Failure&) {
-        // The original failure is the one to report.
+        // The run reports its own failure, or that of writing the summary at its end.
     }
 }
 

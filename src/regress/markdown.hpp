@@ -1,5 +1,6 @@
 #pragma once
 
+#include "batch/outputs/output_guard.hpp"
 #include "regress/results.hpp"
 
 namespace tintype {
@@ -14,11 +15,9 @@ struct SummaryItem {
 std::string markdown_summary(const std::string& headline, const std::vector<SummaryItem>& items);
 std::string markdown_summary(const Results& results);
 
-// Throws bad input unless the file is new, empty, an earlier summary, or named like Markdown. So a slip on the command
-// line replaces no model or image.
-void check_markdown_path(const Path& file);
+NamedOutput summary_output(const Path& file);
 
-// For a run that failed as a whole: the last run's summary, if there is one, now shows that failure.
-void replace_markdown(const Path& file, const Failure& failure);
+// For a run that has no results, or none yet: the last run's summary, if there is one, now shows only this problem.
+void withdraw_summary(const Path& file, const std::string& problem);
 
 }  // namespace tintype

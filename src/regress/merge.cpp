@@ -17,11 +17,11 @@ namespace {
 
 class Merger {
 public:
-    Merger(const Path& output, bool overwrite, bool wants_coverage)
-        : output_(output, overwrite), wants_coverage_(wants_coverage) {}
+    Merger(ResultsFolder& output, bool wants_coverage) : output_(output), wants_coverage_(wants_coverage) {}
 
     void add(const Path& folder) {
         try {
+            const FileDescriptor lock = lock_for_reading(folder);
             add(Results::read(folder), folder);
         } catch (const Failure& failure) {
             add_problem(failure);
@@ -38,7 +38,7 @@ public:
             merged_.problems.push_back(
                 fmt::format("missing shard{} {}", missing.size() > 1 ? "s" : "", join(missing, ", ")));
         output_.write_reports(merged_);
-        return merged_;
+        return std::move(merged_);
     }
 
 private:
@@ -49,6 +49,8 @@ private:
     }
 
     void add(Results results, const Path& folder) {
+        if (results.suite.empty() && results.tests.empty() && !results.problems.empty())
+            throw bad_file(folder, results.problems.front());
         if (shards_.empty()) {
             shard_count_ = results.shard.count;
             merged_.suite = results.suite;
@@ -94,7 +96,7 @@ private:
         }
     }
 
-    ResultsFolder output_;
+    ResultsFolder& output_;
     bool wants_coverage_;
     Results merged_;
     int shard_count_ = 0;
@@ -103,20 +105,49 @@ private:
     std::set<std::string> copied_;
 };
 
+std::optional<Results> results_in(const Path& folder) {
+    try {
+        return Results::read(folder);
+    } catch (const Failure&) {
+        return std::nullopt;
+    }
+}
+
 }  // namespace
+
+bool is_needed_for_merge(const Path& output, const std::vector<Path>& folders) {
+    if (std::ranges::any_of(folders, [&](const Path& folder) { return resolved(folder) == resolved(output); }))
+        return true;
+    const std::optional<Results> own = results_in(output);
+    if (!own || own->shard.count == 1) return false;
+    std::set<int> given;
+    for (const Path& folder : folders)
+        if (const auto other = results_in(folder);
+            other && other->suite == own->suite && other->shard.count == own->shard.count)
+            given.insert(other->shard.index);
+    return !given.empty() && !given.contains(own->shard.index);
+}
 
 Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite, const Path& coverage_file,
                  const std::vector<std::string>& coverage_globs, const Path& markdown_file) {
-    check_markdown_path(markdown_file);
-    for (const Path& folder : folders)
-        if (resolved(folder) == resolved(output))
-            throw bad_file(output, "the output folder is also an input; nothing was overwritten");
+    OutputGuard guard({summary_output(markdown_file), coverage_output(coverage_file)});
+    if (is_needed_for_merge(output, folders))
+        throw bad_file(
+            output,
+            "the output folder is also an input, or holds a shard that the inputs lack; nothing was overwritten",
+            "give -o a folder of its own");
+    ResultsFolder merged(output);
+    merged.protect_reports(guard);
+    guard.check();
+    withdraw_summary(markdown_file, unfinished_run);
     const std::set<Path> counted_files = files_matching(coverage_globs);
-    Merger merger(output, overwrite, !coverage_file.empty());
+    for (const Path& file : counted_files) guard.protect(file);
+    merged.clear(overwrite);
+    Merger merger(merged, !coverage_file.empty());
     for (const Path& folder : folders) merger.add(folder);
     Diagnostics warnings;
     const Results results = merger.finish(counted_files, warnings);
-    if (!markdown_file.empty()) write_file_atomically(markdown_file, markdown_summary(results));
+    if (!markdown_file.empty()) guard.write({markdown_file, markdown_summary(results)});
 
     Console console({}, results.tests.size());
     for (const TestResult& test : results.tests)
@@ -124,7 +155,7 @@ Status run_merge(const std::vector<Path>& folders, const Path& output, bool over
     for (const Diagnostic& warning : warnings) console.report(warning);
     for (const std::string& problem : results.problems) console.report({.message = problem});
     if (results.coverage && !coverage_file.empty()) {
-        write_file_atomically(coverage_file, lcov_text(*results.coverage));
+        guard.write({coverage_file, lcov_text(*results.coverage)});
         for (const std::string& line : coverage_summary(*results.coverage)) console.print_line(line);
     }
     console.print_line(results.summary());

@@ -91,7 +91,7 @@ std::vector<std::string> ImageResult::saved_files() const {
     return files;
 }
 
-TestResult TestResult::from_record(Json record) {
+TestResult TestResult::from_record(const Json& record) {
     const JsonView json(record);
     TestResult result{.name = json["name"].string(),
                       .verdict = json["status"].string(),
@@ -99,11 +99,14 @@ TestResult TestResult::from_record(Json record) {
                           Status(std::min<std::int64_t>(json["exit_status"].count(), int(Status::machine_failed))),
                       .seconds = json["seconds"].number(0),
                       .lines = strings_of(json["messages"]),
-                      .acceptable = json["acceptable"].boolean(false)};
+                      .acceptable = json["acceptable"].boolean(false),
+                      .input = json["input"].string(""),
+                      .pass_key = json["pass_key"].string("")};
     std::ranges::move(strings_of(json["notes"]), std::back_inserter(result.lines));
     for (const JsonView& image : json["images"].items()) result.images.push_back(ImageResult::from_json(image));
     result.acceptable = result.acceptable && result.status == Status::different;
-    result.record = std::move(record);
+    result.record = to_compact_json(record);
+    result.record.shrink_to_fit();
     return result;
 }
 
@@ -138,12 +141,10 @@ void Results::sort_failures_first() {
     });
 }
 
-Json Results::to_json() const {
+std::string Results::to_text() const {
     Json summary = Json::Object{{"total", tests.size()}};
     for (const char* verdict : {"passed", "failed", "missing", "updated", "error"}) summary.set(verdict, 0);
     for (const auto& [verdict, count] : verdict_counts()) summary.set(verdict, count);
-    Json::Array records;
-    std::ranges::transform(tests, std::back_inserter(records), &TestResult::record);
     Json json = Json::Object{{"format", results_format},
                              {"version", TINTYPE_VERSION},
                              {"shard", Json::Object{{"index", shard.index}, {"count", shard.count}}},
@@ -152,18 +153,37 @@ Json Results::to_json() const {
                              {"exit_status", int(status())},
                              {"summary", std::move(summary)},
                              {"problems", json_array(problems)},
-                             {"orphans", json_array(orphans)},
-                             {"tests", std::move(records)}};
+                             {"orphans", json_array(orphans)}};
     if (coverage) json.set("coverage", coverage_to_json(*coverage));
-    return json;
+    json.set("tests", Json::Array{});
+
+    // The records go in one at a time, since a tree of them all would take gigabytes in a large run.
+    std::string text = to_pretty_json(json);
+    if (tests.empty()) return text;
+    text.erase(text.rfind(']'));
+    for (const TestResult& test : tests) {
+        std::string record = '\n' + to_pretty_json(parse_json({.text = test.record}));
+        record.pop_back();
+        text += replace_all(std::move(record), "\n", "\n    ") + (&test != &tests.back() ? "," : "\n  ]\n}\n");
+    }
+    return text;
 }
 
 Results Results::read(const Path& folder) {
     const Path path = folder / "results.json";
-    return from_json(parse_json({.name = path, .text = read_file(path, limits::asset_bytes)}));
+    return parse({.name = path, .text = read_file(path, limits::results_bytes)});
 }
 
-Results Results::from_json(const Json& document) {
+Results Results::parse(Source source) {
+    std::vector<TestResult> tests;
+    std::optional<Failure> bad_test;  // It waits, because the cause may be a newer format.
+    const Json document = parse_json(std::move(source), "tests", [&](const Json& record) {
+        try {
+            if (!bad_test) tests.push_back(TestResult::from_record(record));
+        } catch (const Failure& failure) {
+            bad_test = failure;
+        }
+    });
     const JsonView json(document);
     if (json["format"].count() != results_format)
         json["format"].fail(fmt::format("this tintype reads results of format {}", results_format), "upgrade tintype");
@@ -177,9 +197,9 @@ Results Results::from_json(const Json& document) {
                     .orphans = strings_of(json["orphans"]),
                     .problems = strings_of(json["problems"])};
     if (json["coverage"]) add_coverage(results.coverage.emplace(), json["coverage"]);
-    if (!json["tests"]) json["tests"].fail("missing: expected an array");
-    for (std::size_t i = 0; i < json["tests"].size(); ++i)
-        results.tests.push_back(TestResult::from_record((*document.find("tests")->array())[i]));
+    if (!json["tests"] || document.find("tests")->array() == nullptr) json["tests"].fail("missing: expected an array");
+    if (bad_test) throw Failure(*bad_test);
+    results.tests = std::move(tests);
     return results;
 }
 

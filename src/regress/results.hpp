@@ -49,7 +49,7 @@ struct ImageResult {
 
 // A test's line in results.json.
 struct TestResult {
-    Json record{};
+    std::string record{};  // As compact JSON, which takes a tenth of a tree's memory.
     std::string name{};
     std::string verdict{};
     Status status = Status::done;
@@ -57,9 +57,11 @@ struct TestResult {
     std::vector<std::string> lines{};  // Messages, then notes.
     std::vector<ImageResult> images{};
     bool acceptable = false;
+    std::string input{};
+    std::string pass_key{};
 
     // Throws bad input if the record is not well formed.
-    static TestResult from_record(Json record);
+    static TestResult from_record(const Json& record);
 };
 
 struct Results {
@@ -78,10 +80,10 @@ struct Results {
     std::string run_id() const;
     void sort_failures_first();
 
-    Json to_json() const;
+    std::string to_text() const;  // That of results.json.
 
     // Both throw bad input.
-    static Results from_json(const Json& document);
+    static Results parse(Source source);
     static Results read(const Path& folder);  // Reads the folder's results.json.
 };
 

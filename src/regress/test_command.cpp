@@ -20,7 +20,6 @@ namespace {
 void check_test_options(const Selection& selection, const TestOptions& options) {
     if (is_within(resolved(options.results_folder), resolved(options.golden_folder)))
         throw bad_usage("the results folder must lie outside the golden folder");
-    check_markdown_path(options.markdown_file);
     const bool is_complete =
         selection.only.empty() && selection.shard.count == 1 && std::ranges::all_of(selection.inputs, folder_exists);
     if (options.prune && !is_complete)
@@ -32,10 +31,12 @@ void check_test_options(const Selection& selection, const TestOptions& options) 
                             "keep the goldens in a folder of their own");
 }
 
-std::string suite_hash(const std::vector<Job>& jobs) {
-    std::set<std::string> names;
-    for (const Job& job : jobs) names.insert(job.full_name());
-    return content_hash(join({names.begin(), names.end()}, "\n"));
+std::string suite_hash(const Plan& plan) {
+    std::vector<std::string> names(plan.size());
+    for (std::size_t i = 0; i < plan.size(); ++i) names[i] = plan.job(i).full_name();
+    std::ranges::sort(names);
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    return content_hash(join(names, "\n"));
 }
 
 void prune_or_report_orphans(Results& results, const std::vector<Path>& orphans, const std::set<Path>& files_read,
@@ -64,16 +65,15 @@ void protect_goldens_that_are_inputs(Results& results, const std::set<Path>& fil
             return files_read.contains(resolved(options.golden_folder / image.golden));
         };
         if (!test.acceptable || std::ranges::none_of(test.images, is_input)) continue;
-        Json::Array& notes = *test.record.find("notes")->array();
+        Json record = parse_json({.text = test.record});
+        Json::Array& notes = *record.find("notes")->array();
         notes.insert(notes.begin(), "the golden is also an input of this run, so it cannot be replaced");
-        test.record.set("acceptable", false);
-        test = TestResult::from_record(test.record);
+        record.set("acceptable", false);
+        test = TestResult::from_record(record);
     }
 }
 
-void report_goldens_without_cpu(const Results& results, Console& console) {
-    const auto count = std::ranges::count_if(
-        results.tests, [](const TestResult& test) { return test.record.find("golden_lacks_cpu") != nullptr; });
+void report_goldens_without_cpu(std::int64_t count, Console& console) {
     if (count > 0)
         console.print_line(
             fmt::format("{} got the tolerant rule, because the golden does not record the kind of CPU; to get the "
@@ -106,15 +106,23 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     const Selection& selection = batch.selection;
     check_test_options(selection, options);
 
-    const std::set<Path> counted_files = files_matching(options.coverage_globs);
-    const Plan plan = plan_jobs(selection, batch.scene);
-    const std::vector<Job>& jobs = plan.jobs;
-    const std::set<Path> results_read = inputs_among_results(plan, batch, options);
+    OutputGuard guard({summary_output(options.markdown_file), coverage_output(options.coverage_file)});
+    ResultsFolder folder(options.results_folder);
+    folder.protect_reports(guard);
+    guard.check();
     if (options.only_changed) options.passed_before = read_pass_keys(options.results_folder);
-    ResultsFolder folder(options.results_folder, batch.overwrite, results_read);
-    Results results{.shard = selection.shard, .suite = suite_hash(jobs), .golden_folder = options.golden_folder};
+    folder.withdraw_reports(unfinished_run);
+    withdraw_summary(options.markdown_file, unfinished_run);
+
+    const std::set<Path> counted_files = files_matching(options.coverage_globs);
+    for (const Path& file : counted_files) guard.protect(file);
+    const Plan plan = plan_jobs(selection, batch.scene);
+    const std::set<Path> results_read = inputs_among_results(plan, batch, options);
+    folder.clear(batch.overwrite, results_read);
+    Results results{.shard = selection.shard, .suite = suite_hash(plan), .golden_folder = options.golden_folder};
     if (!options.coverage_file.empty()) results.coverage.emplace();
-    std::set<Path> files_read = counted_files;
+    std::set<Path> files_read;
+    std::int64_t goldens_without_cpu = 0;
     const auto is_golden = [&](const Path& file) {
         return is_within(absolute_normal(file), absolute_normal(options.golden_folder));
     };
@@ -124,44 +132,46 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
             paths.push_back(options.golden_folder / golden.path);
         return paths;
     };
+    const auto write = [&](const OutputFile& file, Outcome& outcome) {
+        if (!is_golden(file.path)) return folder.write(file);
+        write_output(file);
+        outcome.notes.push_back("wrote " + file.path.string());
+    };
     const auto finish = [&](const Job& job, const Outcome& outcome) {
         Json record = job_record(job, outcome);
         if (results.coverage) add_coverage(*results.coverage, JsonView(record)["coverage"]);
         record.erase("coverage");
-        results.tests.push_back(TestResult::from_record(std::move(record)));
+        results.tests.push_back(TestResult::from_record(record));
+        goldens_without_cpu += record.find("golden_lacks_cpu") != nullptr ? 1 : 0;
         for (const auto& [path, hash] : outcome.inputs)
-            if (extension_of(path) == ".png" || extension_of(path) == ".exr" || results.coverage)
-                files_read.insert(resolved(path));
+            if (extension_of(path) == ".png" || extension_of(path) == ".exr") files_read.insert(resolved(path));
     };
     const JobHandler handler{
         .output_paths = output_paths,
         .writes_outputs = options.update || options.refresh,
+        .guard = &guard,
         // ResultsFolder::write() has its own check against replacing an input.
         .user_allows_replacing =
             [&](const Job&, const Path& file) { return is_golden(file) || results_read.contains(resolved(file)); },
         .is_own_file = [](const Path&) { return false; },  // The last run's results have been deleted.
         .run = [&](const ActiveJob& active) { return run_test_job(active, options); },
-        .write =
-            [&](const OutputFile& file) { is_golden(file.path) ? JobHandler::write_output(file) : folder.write(file); },
+        .write = write,
         .finish = finish};
-    Console console(batch.console, count_in_shard(jobs, selection.shard));
+    Console console(batch.console, plan.count_in(selection.shard));
     const Status status = run_batch(plan, batch, handler, console);
 
     prune_or_report_orphans(results, find_orphans(options.golden_folder, selection, plan.scenes), files_read, options,
                             batch.overwrite, console);
     protect_goldens_that_are_inputs(results, files_read, options);
-    report_goldens_without_cpu(results, console);
+    report_goldens_without_cpu(goldens_without_cpu, console);
     if (results.coverage)
         for (const Diagnostic& warning : add_unincluded_files(*results.coverage, counted_files))
             console.report(warning);
     const bool any_acceptable = std::ranges::any_of(results.tests, &TestResult::acceptable);
     folder.write_reports(results);
-    if (!options.markdown_file.empty()) JobHandler::write_output({options.markdown_file, markdown_summary(results)});
+    if (!options.markdown_file.empty()) guard.write({options.markdown_file, markdown_summary(results)});
     if (results.coverage) {
-        if (files_read.contains(resolved(options.coverage_file)) || is_golden(options.coverage_file))
-            throw bad_file(options.coverage_file,
-                           "the coverage file is an input of this run, or among the goldens; nothing was overwritten");
-        JobHandler::write_output({options.coverage_file, lcov_text(*results.coverage)});
+        guard.write({options.coverage_file, lcov_text(*results.coverage)});
         for (const std::string& line : coverage_summary(*results.coverage)) console.print_line(line);
     }
     console.summarize("test");

@@ -14,7 +14,7 @@
 #include "regress/comparison_record.hpp"
 #include "regress/lcov.hpp"
 #include "regress/provenance.hpp"
-#include "regress/results.hpp"
+#include "regress/results_folder.hpp"
 #include "regress/shader_hints.hpp"
 #include "regress/thumbnail.hpp"
 #include "regress/unchanged.hpp"
@@ -206,7 +206,6 @@ private:
         if (refreshes || (options_.update && can_become_golden())) {
             if (std::holds_alternative<Image8>(actual)) result.actual_view = save(target, "actual.png", bytes);
             outcome_.files.push_back({path, std::move(bytes)});
-            outcome_.notes.push_back("wrote " + path.string());
             any_written_ = true;
         } else {
             if (!expected) outcome_.notes.push_back(missing_golden_text(options_.golden_folder, target.path));
@@ -290,7 +289,8 @@ private:
         return save(Path("images") / Path(target.path).replace_extension(ending), std::move(bytes));
     }
 
-    std::string save(const Path& name, std::string bytes) {
+    std::string save(const Path& path, std::string bytes) {
+        std::string name = saved_file_name(path);
         outcome_.files.push_back({options_.results_folder / name, std::move(bytes)});
         return name;
     }

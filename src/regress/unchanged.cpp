@@ -26,9 +26,7 @@ std::set<std::string> read_pass_keys(const Path& results_folder) {
     std::set<std::string> keys;
     try {
         for (const TestResult& test : Results::read(results_folder).tests)
-            if (const Json* key = test.record.find("pass_key");
-                key != nullptr && key->string() != nullptr && test.status == Status::done)
-                keys.insert(*key->string());
+            if (!test.pass_key.empty() && test.status == Status::done) keys.insert(test.pass_key);
     } catch (const Failure&) {
         // Without earlier results, the goldens alone decide.
     }

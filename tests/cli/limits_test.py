@@ -189,3 +189,9 @@ def test_too_much_work_is_refused_by_check_too(tintype: Tintype, command: str, c
     message = tintype.error(scene, command=command)
     assert cause in message
     assert "limit" in message
+
+
+def test_a_size_that_webp_cannot_hold_is_refused_before_drawing(tintype: Tintype) -> None:
+    no_driver = tintype.env | {"__EGL_VENDOR_LIBRARY_FILENAMES": "none.json"}
+    arguments = ["render", "-", "--size", "16384x8", "-o", "wide.webp"]
+    assert "16383" in tintype.run(*arguments, stdin=b"{}", env=no_driver, status=2).err

@@ -8,7 +8,7 @@
 // What arrives from other machines: results.json, and the note in a golden.
 void tintype::parse(const std::string& bytes) {
     explain_change(Provenance::from_note(bytes), {});
-    Results results = Results::from_json(parse_json({.name = "results.json", .text = bytes}));
+    Results results = Results::parse({.name = "results.json", .text = bytes});
     for (const TestResult& test : results.tests)
         for (const ImageResult& image : test.images)
             for (const std::string& name : image.saved_files())
@@ -16,5 +16,5 @@ void tintype::parse(const std::string& bytes) {
     results.sort_failures_first();
     write_html_report(results, "results", [](const OutputFile&) {});
     require(std::ranges::none_of(junit_report(results), [](unsigned char c) { return c < ' ' && c != '\n'; }));
-    require(Results::from_json(results.to_json()).status() == results.status());
+    require(Results::parse({.text = results.to_text()}).status() == results.status());
 }

@@ -75,7 +75,7 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
 
 Status run_bake(const BatchOptions& batch, const BakeOptions& options) {
     const Plan plan = plan_jobs(batch.selection, batch.scene);
-    Console console(batch.console, count_in_shard(plan.jobs, batch.selection.shard));
+    Console console(batch.console, plan.count_in(batch.selection.shard));
     return run_batch(
         plan, batch,
         {.output_paths =

@@ -80,7 +80,8 @@ Outcome check_library(const ActiveJob& active) {
 Status run_print_scenes(const BatchOptions& batch) {
     const Plan plan = plan_jobs(batch.selection, batch.scene);
     DocumentCache documents;
-    for (const Job& job : plan.jobs) {
+    for (const Plan::Entry& entry : plan.entries) {
+        const Job job = plan.job(entry);
         Inputs inputs;
         if (batch.selection.shard.contains(job))
             write_standard_output(to_pretty_json(load_scene(job, batch.scene, documents, inputs).relocated_json()));
@@ -90,7 +91,7 @@ Status run_print_scenes(const BatchOptions& batch) {
 
 Status run_check(const BatchOptions& batch) {
     const Plan plan = plan_jobs(batch.selection, batch.scene);
-    const std::size_t total = count_in_shard(plan.jobs, batch.selection.shard);
+    const std::size_t total = plan.count_in(batch.selection.shard);
     Console console(batch.console, total);
     const auto check = [](const ActiveJob& active) {
         if (is_library(active)) return check_library(active);

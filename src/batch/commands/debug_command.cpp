@@ -288,10 +288,12 @@ private:
 Status run_debug(BatchOptions batch, const DebugOptions& options) {
     Plan plan = plan_jobs(batch.selection, batch.scene);
     // A scene stands for itself, without its variants.
-    if (batch.selection.only.empty()) std::erase_if(plan.jobs, [](const Job& job) { return !job.variant.empty(); });
-    if (plan.jobs.size() > 1)
-        throw bad_usage(fmt::format("debug looks at one job, and these inputs give {}", plan.jobs.size()),
-                        "choose one, such as with --only " + shell_word(plan.jobs[0].full_name()));
+    if (batch.selection.only.empty())
+        std::erase_if(plan.entries,
+                      [&](const Plan::Entry& entry) { return !plan.scenes[entry.scene].variant.empty(); });
+    if (plan.size() > 1)
+        throw bad_usage(fmt::format("debug looks at one job, and these inputs give {}", plan.size()),
+                        "choose one, such as with --only " + shell_word(plan.job(0).full_name()));
     const bool as_json = std::exchange(batch.console.json, false);
     // Only the search for a NaN runs probes at every pixel of every frame, which repays optimising them.
     batch.compiles_quickly = !options.finds_non_finite || options.focus.kind == Focus::Kind::pixel;

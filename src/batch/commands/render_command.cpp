@@ -6,9 +6,9 @@
 #include "batch/outputs/output_pattern.hpp"
 #include "batch/outputs/output_targets.hpp"
 #include "batch/outputs/pass_dump.hpp"
-#include "batch/run/input_search.hpp"
 #include "batch/run/watch.hpp"
 #include "image/decode.hpp"
+#include "image/webp.hpp"
 
 #include <algorithm>
 
@@ -20,28 +20,28 @@ class RenderRun {
 public:
     RenderRun(BatchOptions batch, const RenderOptions& options)
         : batch_(std::move(batch)), options_(options), plan_(plan_jobs(batch_.selection, batch_.scene)),
-          pattern_(options.output, plan_.jobs) {
+          pattern_(options.output, plan_),
+          guard_({depfile_output(options.depfile), {"--sheet", options.sheet, {".png", ".jpg", ".jpeg"}}}) {
         batch_.console.images_go_to_stdout = pattern_.is_standard_output();
         if (pattern_.is_animation()) check_animation();
         if (options.sheet.empty()) return;
-        std::vector<Job> shown;
-        std::ranges::copy_if(plan_.jobs, std::back_inserter(shown), [&](const Job& job) {
-            return batch_.selection.shard.contains(job) && owns_its_file(job);
-        });
+        std::vector<std::string> shown;
+        for (const Plan::Entry& entry : plan_.entries)
+            if (const Job job = plan_.job(entry); batch_.selection.shard.contains(job) && owns_its_file(job))
+                shown.push_back(job.full_name());
         sheet_.emplace(options.sheet, shown, batch_.scene.views.size());
     }
 
-    // Adds every file that a job has read to `files_read`, with its hash.
+    // For --watch, adds every file that a job has read to `files_read`, with its hash.
     Status run(std::map<Path, std::string>& files_read) {
-        const bool keeps_inputs = options_.watch || !options_.depfile.empty() || sheet_;
-        const std::size_t total = count_in_shard(plan_.jobs, batch_.selection.shard);
+        const std::size_t total = plan_.count_in(batch_.selection.shard);
         Console console(batch_.console, total);
         const auto finish = [&](const Job& job, const Outcome& outcome) {
             std::set<Path> inputs;
             for (const auto& [path, hash] : outcome.inputs) {
                 if (!hash.empty()) inputs.insert(path);
                 // If the file changed during the run, this keeps the first hash.
-                if (keeps_inputs) files_read.emplace(path, hash);
+                if (options_.watch) files_read.emplace(path, hash);
             }
             if (!options_.depfile.empty() && owns_its_file(job))
                 dependencies_[job.full_name()] = {paths_of(job), std::move(inputs)};
@@ -50,7 +50,8 @@ public:
         const Status status = run_batch(
             plan_, batch_,
             {.output_paths = [&](const Job& job) { return paths_of(job); },
-             .needs_all_inputs = keeps_inputs,
+             .needs_all_inputs = options_.watch || !options_.depfile.empty(),
+             .guard = &guard_,
              .user_allows_replacing = [&](const Job&, const Path& file) { return pattern_.names_in_full(file); },
              .is_own_file = [](const Path& file) { return is_written_by_tintype(file) || PassDump::has_written(file); },
              .run = [&](const ActiveJob& active) { return render_job(active); },
@@ -58,14 +59,8 @@ public:
              .finish = finish},
             console);
         if (total != 1) console.summarize("job");
-        if (sheet_) {
-            refuse_to_replace(options_.sheet, "sheet", files_read);
-            JobHandler::write_output(sheet_->file());
-        }
-        if (!options_.depfile.empty()) {
-            refuse_to_replace(options_.depfile, "depfile", files_read);
-            write_depfile();
-        }
+        if (sheet_) guard_.write(sheet_->file());
+        if (!options_.depfile.empty()) write_depfile();
         return status;
     }
 
@@ -75,7 +70,7 @@ private:
             throw bad_usage("an animation cannot go with --aov or --shard",
                             "put {frame} in -o, for a file of each frame");
         std::map<std::string, int> frames;
-        for (const Job& job : plan_.jobs) ++frames[job.name];
+        for (const Plan::Entry& entry : plan_.entries) ++frames[plan_.job(entry).name];
         if (std::ranges::any_of(frames, [&](const auto& entry) { return entry.second < batch_.scene.sequence.count; }))
             throw bad_usage("--only leaves out some frames of an animation", "choose them with --frames");
     }
@@ -114,9 +109,10 @@ private:
             return outcome;
         }
 
+        if (targets[0].kind == OutputTarget::Kind::webp) check_webp_size(active.world.scene().image.size());
         RenderRequest request = request_for(targets);
         request.progress = active.progress;
-        PassDump dump(plan_.jobs.size() > 1 ? options_.dump / active.job.full_name() : options_.dump);
+        PassDump dump(plan_.size() > 1 ? options_.dump / active.job.full_name() : options_.dump);
         if (!options_.dump.empty()) request.observer = &dump;
         Rendering rendering = active.renderer.render(active.world, request);
         outcome.files = dump.take_files();
@@ -148,20 +144,11 @@ private:
         outcome.details.erase("animation");
     }
 
-    void refuse_to_replace(const Path& file, const std::string& noun,
-                           const std::map<Path, std::string>& files_read) const {
-        const auto is_it = [&](const Path& path) { return resolved(path) == resolved(file); };
-        const bool skips_scenes = !batch_.selection.only.empty() || batch_.selection.shard.count > 1;
-        if (std::ranges::any_of(files_read, is_it, [](const auto& entry) { return entry.first; }) ||
-            (skips_scenes && !find_readers({resolved(file)}, plan_.scenes, batch_).empty()) ||
-            std::ranges::any_of(plan_.jobs, [&](const Job& job) { return std::ranges::any_of(paths_of(job), is_it); }))
-            throw bad_file(file, "the " + noun + " is also an input or an output of this run; nothing was overwritten");
-    }
-
     void write_depfile() {
         std::vector<Dependencies> in_order;
         std::map<Path, std::size_t> first_of_input;
-        for (const Job& job : plan_.jobs) {
+        for (std::size_t index = 0; index < plan_.size(); ++index) {
+            const Job job = plan_.job(index);
             auto entry = dependencies_.extract(job.full_name());
             if (!entry) continue;
             // One Make rule renders all variants and frames of a scene, so its first output depends on the inputs of
@@ -171,13 +158,14 @@ private:
                 in_order[first->second].inputs.insert(entry.mapped().inputs.begin(), entry.mapped().inputs.end());
             in_order.push_back(std::move(entry.mapped()));
         }
-        JobHandler::write_output({options_.depfile, depfile_text(in_order, calling_build_tool())});
+        guard_.write({options_.depfile, depfile_text(in_order, calling_build_tool())});
     }
 
     BatchOptions batch_;
     const RenderOptions& options_;
     Plan plan_;
     OutputPattern pattern_;
+    OutputGuard guard_;
     std::optional<ContactSheet> sheet_;
     std::map<Path, AnimationFile> animations_;
     std::map<std::string, Dependencies> dependencies_;

@@ -17,10 +17,9 @@ struct Job {
     Path folder{};       // The input folder that it was found in, or empty if it was named directly.
     std::string variant{};
     std::optional<int> frame{};
-    std::optional<Failure> preflight_error{};  // An error that was found before the job ran, so it is not run.
-    bool is_unreadable = false;                // The scene could not be parsed, so its variants are unknown.
-    Path model{};                              // For a vertex shader: the model that was given with it.
-    std::string view{};                        // One of --views.
+    bool is_unreadable = false;  // The scene could not be parsed, so its variants are unknown.
+    Path model{};                // For a vertex shader: the model that was given with it.
+    std::string view{};          // One of --views.
     std::shared_ptr<const std::set<Path>> model_folders{};  // See ModelAccess.
 
     // The name with the frame number, as in "walk.0012".

@@ -120,47 +120,61 @@ void add_variants(const Job& scene, const SceneOptions& options, std::vector<Job
     if (jobs.size() > limits::jobs) throw too_many_jobs();
 }
 
-std::vector<Job> in_each_view(std::vector<Job> scenes, const std::vector<std::string>& views) {
-    if (views.empty()) return scenes;
-    if (scenes.size() * views.size() > limits::jobs) throw too_many_jobs();
-    std::vector<Job> jobs;
-    for (const Job& scene : scenes) {
-        for (const std::string& view : views) {
-            Job& job = jobs.emplace_back(scene);
-            job.name += '@' + view;
-            job.view = view;
-        }
-    }
-    return jobs;
+// Each scene in each view.
+std::vector<Plan::Entry> stills_of(const Plan& plan) {
+    const std::size_t views = std::max<std::size_t>(plan.views.size(), 1);
+    if (plan.scenes.size() * views > limits::jobs) throw too_many_jobs();
+    std::vector<Plan::Entry> stills;
+    for (std::uint32_t scene = 0; scene < plan.scenes.size(); ++scene)
+        for (std::uint32_t view = 0; view < views; ++view) stills.push_back({scene, view});
+    return stills;
 }
 
-// The scenes, or their frames, that --only selects.
-std::vector<Job> select_jobs(std::vector<Job> scenes, const Sequence& sequence, const std::vector<std::string>& only) {
+// The stills, or their frames, that --only selects.
+std::vector<Plan::Entry> select_jobs(const Plan& plan, const Sequence& sequence, const std::vector<std::string>& only) {
     const auto is_selected = [&](const std::string& name) { return only.empty() || matches_any_glob(name, only, 0); };
     const std::size_t frames = std::max(sequence.count, 1);
-    // With too many frames to match every name, keep only the scenes that a glob matches or starts with.
-    if (scenes.size() * frames > limits::jobs)
-        std::erase_if(scenes, [&](const Job& scene) {
-            const auto names_frames = [&](const std::string& glob) { return glob.starts_with(scene.name + '.'); };
-            return !is_selected(scene.name) && std::ranges::none_of(only, names_frames);
+    std::vector<Plan::Entry> stills = stills_of(plan);
+    // With too many frames to match every name, keep only the stills that a glob matches or starts with.
+    if (stills.size() * frames > limits::jobs)
+        std::erase_if(stills, [&](const Plan::Entry& still) {
+            const std::string name = plan.job(still).name;
+            const auto names_frames = [&](const std::string& glob) { return glob.starts_with(name + '.'); };
+            return !is_selected(name) && std::ranges::none_of(only, names_frames);
         });
-    if (scenes.size() * frames > limits::jobs || (scenes.empty() && sequence.count > 1)) throw too_many_jobs();
+    if (stills.size() * frames > limits::jobs || (stills.empty() && sequence.count > 1)) throw too_many_jobs();
 
-    std::vector<Job> jobs;
-    for (Job& job : scenes) {
+    std::vector<Plan::Entry> entries;
+    for (Plan::Entry entry : stills) {
+        Job job = plan.job(entry);
         for (std::size_t i = 0; i < frames; ++i) {
-            if (sequence.count > 0) job.frame = sequence.first + int(i);
-            if (is_selected(job.name) || is_selected(job.full_name())) jobs.push_back(job);
+            if (sequence.count > 0) entry.frame = job.frame = sequence.first + int(i);
+            if (is_selected(job.name) || is_selected(job.full_name())) entries.push_back(entry);
         }
     }
-    return jobs;
+    return entries;
 }
 
 }  // namespace
 
 bool Shard::contains(const Job& job) const {
+    if (count == 1) return true;
     const std::uint64_t hash = std::stoull(content_hash(job.name).substr(0, 15), nullptr, 16);
     return int((hash + job.frame.value_or(0)) % count) == index - 1;
+}
+
+Job Plan::job(const Entry& entry) const {
+    Job result = scenes[entry.scene];
+    result.frame = entry.frame;
+    if (!views.empty()) {
+        result.view = views[entry.view];
+        result.name += '@' + result.view;
+    }
+    return result;
+}
+
+std::size_t Plan::count_in(Shard shard) const {
+    return std::ranges::count_if(entries, [&](const Entry& entry) { return shard.contains(job(entry)); });
 }
 
 Path input_stem(const Path& input) {
@@ -170,13 +184,11 @@ Path input_stem(const Path& input) {
     return stem;
 }
 
-void share_model_folders(std::vector<InputFile>& files) {
-    std::set<Path> spelled;
-    for (const InputFile& file : files)
-        if (is_model_file(file.path)) spelled.insert(file.path.parent_path());
+std::shared_ptr<const std::set<Path>> folders_of_models(const std::vector<Path>& files) {
     const auto folders = std::make_shared<std::set<Path>>();
-    for (const Path& folder : spelled) folders->insert(resolved(folder));
-    for (InputFile& file : files) file.model_folders = folders;
+    for (const Path& file : files)
+        if (is_model_file(file)) folders->insert(resolved(file.parent_path()));
+    return folders;
 }
 
 std::optional<Path> relative_to_roots(const Path& path, const std::vector<Path>& roots) {
@@ -199,7 +211,10 @@ std::vector<InputFile> find_inputs(const Selection& selection) {
     }
     std::set<std::string> seen;
     std::erase_if(files, [&](const InputFile& file) { return !seen.insert(absolute_normal(file.path)).second; });
-    share_model_folders(files);
+    std::vector<Path> paths(files.size());
+    std::ranges::transform(files, paths.begin(), &InputFile::path);
+    const auto model_folders = folders_of_models(paths);
+    for (InputFile& file : files) file.model_folders = model_folders;
     return files;
 }
 
@@ -212,7 +227,7 @@ Plan plan_jobs(const Selection& selection, const SceneOptions& options) {
     std::erase_if(named, [&](const Path& input) { return models.contains(input); });
     const std::vector<Path> roots =
         selection.roots.empty() ? std::vector{deepest_common_folder(named)} : selection.roots;
-    Plan plan;
+    Plan plan{.views = options.views};
     for (const auto& [path, folder, model, model_folders] : files)
         add_variants(
             {.name = job_name(path, roots) + (models.size() > 1 && !model.empty() ? '.' + model.stem().string() : ""),
@@ -233,10 +248,11 @@ Plan plan_jobs(const Selection& selection, const SceneOptions& options) {
         throw bad_usage("--input feeds shaders that are given without a scene, and there is none",
                         R"(a scene names its images in "textures")");
 
-    plan.jobs = select_jobs(in_each_view(plan.scenes, options.views), options.sequence, selection.only);
-    if (!plan.jobs.empty()) return plan;
+    plan.entries = select_jobs(plan, options.sequence, selection.only);
+    if (!plan.entries.empty()) return plan;
     std::vector<std::string> names;
-    std::ranges::transform(in_each_view(plan.scenes, options.views), std::back_inserter(names), &Job::name);
+    std::ranges::transform(stills_of(plan), std::back_inserter(names),
+                           [&](const Plan::Entry& still) { return plan.job(still).name; });
     throw bad_usage("no jobs: no name matches --only " + join(selection.only, " or "),
                     suggest(selection.only[0], names));
 }

@@ -31,15 +31,28 @@ struct InputFile {
     std::shared_ptr<const std::set<Path>> model_folders{};  // See ModelAccess.
 };
 
-// Sets each file's `model_folders` from the models among them.
-void share_model_folders(std::vector<InputFile>& files);
+// The resolved folders of those files that are models.
+std::shared_ptr<const std::set<Path>> folders_of_models(const std::vector<Path>& files);
 
 // The input files, with folders expanded, in a fixed order. Throws bad input for a folder that cannot be read.
 std::vector<InputFile> find_inputs(const Selection& selection);
 
+// The jobs of all shards. A run may have a million, so each is stored as a few numbers.
 struct Plan {
-    std::vector<Job> jobs;    // The jobs of all shards.
-    std::vector<Job> scenes;  // Every variant of every input, without views or frames, and not filtered by --only.
+    struct Entry {
+        std::uint32_t scene;
+        std::uint32_t view;
+        std::optional<int> frame{};
+    };
+
+    std::vector<Job> scenes{};  // Every variant of every input, without views or frames, and not filtered by --only.
+    std::vector<std::string> views{};
+    std::vector<Entry> entries{};
+
+    std::size_t size() const { return entries.size(); }
+    Job job(const Entry& entry) const;
+    Job job(std::size_t index) const { return job(entries[index]); }
+    std::size_t count_in(Shard shard) const;
 };
 
 // A bad file is one job, which fails when it runs. Throws bad input when there are no jobs, or too many.

@@ -14,13 +14,14 @@
 
 namespace tintype {
 
-ContactSheet::ContactSheet(Path path, const std::vector<Job>& jobs, std::size_t views) : path_(std::move(path)) {
+ContactSheet::ContactSheet(Path path, const std::vector<std::string>& names, std::size_t views)
+    : path_(std::move(path)) {
     if (color_image_kind(path_) != OutputTarget::Kind::png && color_image_kind(path_) != OutputTarget::Kind::jpeg)
         throw bad_usage("--sheet takes the name of a .png or .jpg file");
-    if (jobs.size() > limits::sheet_images)
+    if (names.size() > limits::sheet_images)
         throw bad_usage(fmt::format("a sheet holds at most {} images", limits::sheet_images), "take fewer with --only");
-    for (const Job& job : jobs)
-        if (positions_.try_emplace(job.full_name(), entries_.size()).second) entries_.push_back({job.full_name()});
+    for (const std::string& name : names)
+        if (positions_.try_emplace(name, entries_.size()).second) entries_.push_back({name});
     // A row holds all views of a model, or of several.
     const double group = double(std::max<std::size_t>(views, 1));
     columns_ = int(group * std::max(std::ceil(std::sqrt(double(entries_.size())) / group - 0.25), 1.0));

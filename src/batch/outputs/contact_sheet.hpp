@@ -10,8 +10,9 @@ namespace tintype {
 // One labelled picture of a run's images, for --sheet.
 class ContactSheet {
 public:
-    // `jobs` are those that it shows, in order. Throws bad input for a path or a number of images that it cannot take.
-    ContactSheet(Path path, const std::vector<Job>& jobs, std::size_t views);
+    // `names` are the full names of the jobs that it shows, in order. Throws bad input for a path or a number of images
+    // that it cannot take.
+    ContactSheet(Path path, const std::vector<std::string>& names, std::size_t views);
 
     bool shows(const Job& job) const { return positions_.contains(job.full_name()); }
 

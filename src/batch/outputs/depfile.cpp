@@ -1,5 +1,7 @@
 #include "batch/outputs/depfile.hpp"
 
+#include "batch/outputs/output_targets.hpp"
+
 #include <unistd.h>
 
 #include <fstream>
@@ -52,7 +54,19 @@ std::string rule_text(const Dependencies& rule, BuildTool tool) {
     return text + '\n';
 }
 
+// As rule_text() writes it: the targets on a line of their own, which ends with an image or a camera file.
+bool starts_as_depfile(std::string_view text) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    const std::string_view targets = line.substr(0, line.rfind(':'));
+    return (line.ends_with(": \\") || line.ends_with(':')) &&
+           (color_image_kind(targets) || targets.ends_with(".camera.json"));
+}
+
 }  // namespace
+
+NamedOutput depfile_output(const Path& file) {
+    return {"--depfile", file, {".d", ".dep", ".deps"}, starts_as_depfile};
+}
 
 BuildTool calling_build_tool() {
     for (int pid = getppid(); pid > 0;) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/files.hpp"
+#include "batch/outputs/output_guard.hpp"
 
 #include <set>
 #include <string>
@@ -20,6 +20,8 @@ enum class BuildTool { make, ninja };
 // The closest ancestor process that is Make or Ninja. If there is none, Ninja when the working folder has a
 // build.ninja, and otherwise Make.
 BuildTool calling_build_tool();
+
+NamedOutput depfile_output(const Path& file);
 
 // The depfile's text, given the dependencies of each job.
 std::string depfile_text(const std::vector<Dependencies>& jobs, BuildTool tool);

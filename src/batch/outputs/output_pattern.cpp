@@ -35,12 +35,14 @@ void refuse_misspelt_fields(const std::string& pattern) {
 
 }  // namespace
 
-OutputPattern::OutputPattern(std::string pattern, const std::vector<Job>& jobs) : pattern_(std::move(pattern)) {
+OutputPattern::OutputPattern(std::string pattern, const Plan& plan) : pattern_(std::move(pattern)) {
     refuse_misspelt_fields(pattern_);
-    const bool has_several_inputs =
-        std::ranges::any_of(jobs, [&](const Job& job) { return job.input != jobs[0].input; });
+    const Job first = plan.job(0);
+    const bool has_several_inputs = std::ranges::any_of(
+        plan.entries, [&](const Plan::Entry& entry) { return plan.scenes[entry.scene].input != first.input; });
     if (is_standard_output()) {
-        if (std::ranges::any_of(jobs, [&](const Job& job) { return job.name != jobs[0].name; }))
+        if (std::ranges::any_of(plan.entries,
+                                [&](const Plan::Entry& entry) { return plan.job(entry).name != first.name; }))
             throw bad_usage("-o - takes one scene, or the frames of one",
                             "choose it with --only, or write to a folder");
         return;
@@ -57,9 +59,8 @@ OutputPattern::OutputPattern(std::string pattern, const std::vector<Job>& jobs) 
     if (has_several_inputs && !contains(pattern_, "{name}"))
         throw bad_usage("-o " + pattern_ + " takes one input, or several jobs would have the same output",
                         "give a folder, as in -o renders/, or put {name} in the path");
-    is_animation_ =
-        (extension == ".webp" || extension == ".gif") && jobs.front().frame && !contains(pattern_, "{frame}");
-    if (!is_animation_ && jobs.front().frame != jobs.back().frame && !contains(pattern_, "{frame}"))
+    is_animation_ = (extension == ".webp" || extension == ".gif") && first.frame && !contains(pattern_, "{frame}");
+    if (!is_animation_ && first.frame != plan.entries.back().frame && !contains(pattern_, "{frame}"))
         throw bad_usage("-o " + pattern_ + " would be the output of every frame",
                         "give a folder, as in -o frames/, put {frame} in the path, or write a .webp or .gif animation");
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "batch/jobs/job.hpp"
+#include "batch/jobs/plan.hpp"
 
 namespace tintype {
 
@@ -8,7 +8,7 @@ namespace tintype {
 class OutputPattern {
 public:
     // Throws bad input for a pattern that cannot serve these jobs.
-    OutputPattern(std::string pattern, const std::vector<Job>& jobs);
+    OutputPattern(std::string pattern, const Plan& plan);
 
     bool is_standard_output() const { return pattern_ == "-"; }
     bool is_animation() const { return is_animation_; }  // A scene's frames share one file.

@@ -3,7 +3,6 @@
 #include "base/limits.hpp"
 #include "batch/outputs/camera_file.hpp"
 #include "image/own_layout.hpp"
-#include "image/trailing_note.hpp"
 
 namespace tintype {
 namespace {
@@ -13,12 +12,9 @@ namespace fs = std::filesystem;
 }  // namespace
 
 bool is_written_by_tintype(const Path& file) {
-    constexpr std::uint64_t header_bytes = 16 << 20;  // Room for the note of a scene with many files.
+    if (extension_of(file) != ".json") return is_own_image(file);
     try {
-        if (extension_of(file) == ".webp" || extension_of(file) == ".gif")
-            return trailing_note(read_file(file, limits::asset_bytes)).has_value();
-        const std::string start = read_file_start(file, header_bytes);
-        return extension_of(file) == ".json" ? is_camera_file(start) : has_own_layout(start, fs::file_size(file));
+        return is_camera_file(read_file(file, limits::scene_bytes));
     } catch (const Failure&) {
         return false;
     }

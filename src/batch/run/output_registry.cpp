@@ -8,49 +8,70 @@
 #include <algorithm>
 
 namespace tintype {
-OutputRegistry::OutputRegistry(std::vector<Job>& jobs, const std::function<std::vector<Path>(const Job&)>& outputs_of) {
-    for (Job& job : jobs) {
-        for (const Path& file : outputs_of(job)) {
-            const auto [entry, is_new] = entries_.try_emplace(resolved(file), Entry{&job, file});
-            if (is_new) continue;
-            Job& first = *entry->second.job;
-            if (!first.preflight_error || first.input != job.input)
-                job.preflight_error =
-                    bad_file(file,
-                             fmt::format("two jobs have this one output: {} of {}, and {} of {}", first.full_name(),
-                                         first.input.string(), job.full_name(), job.input.string()),
-                             first.frame != job.frame ? "put {frame} in -o" : "rename one input, or put {name} in -o");
-            else
-                job.preflight_error = first.preflight_error;
-            if (!first.preflight_error) first.preflight_error = job.preflight_error;
+
+OutputRegistry::OutputRegistry(const Plan& plan, Shard shard, OutputsOf outputs_of)
+    : plan_(plan), shard_(shard), outputs_of_(std::move(outputs_of)) {
+    for (std::size_t index = 0; index < plan.size(); ++index) {
+        const Job job = plan.job(index);
+        for (const Path& file : outputs_of_(job)) {
+            const Path real = resolved(file);
+            const std::optional<Writer> earlier = find(real);
+            if (!earlier) {
+                jobs_.emplace(hash_value(real), index);
+                if (shard.contains(job) && name_is_taken(real))
+                    old_folders_.insert(folder_exists(real) ? real : real.parent_path());
+                continue;
+            }
+            const Job first = plan.job(earlier->job);
+            const Failure* known = first.input == job.input ? refusal_of(earlier->job) : nullptr;
+            const Failure refusal =
+                known != nullptr
+                    ? *known
+                    : bad_file(file,
+                               fmt::format("two jobs have this one output: {} of {}, and {} of {}", first.full_name(),
+                                           first.input.string(), job.full_name(), job.input.string()),
+                               first.frame != job.frame ? "put {frame} in -o"
+                                                        : "rename one input, or put {name} in -o");
+            refuse(index, refusal);
+            refuse(earlier->job, refusal);
         }
     }
 }
 
-std::set<Path> OutputRegistry::existing_files(Shard shard) const {
-    std::set<Path> files;
-    for (const auto& [path, entry] : entries_)
-        if (shard.contains(*entry.job) && name_is_taken(path)) files.insert(files.end(), path);
-    return files;
+std::optional<OutputRegistry::Writer> OutputRegistry::find(const Path& resolved_file) const {
+    for (auto [entry, end] = jobs_.equal_range(hash_value(resolved_file)); entry != end; ++entry)
+        for (const Path& file : outputs_of_(plan_.job(entry->second)))
+            if (resolved(file) == resolved_file) return Writer{entry->second, file};
+    return std::nullopt;
 }
 
-const OutputRegistry::Entry* OutputRegistry::find_runnable_entry(const Path& file) const {
-    if (entries_.empty()) return nullptr;
+std::optional<OutputRegistry::Writer> OutputRegistry::find_running_writer(const Path& file) const {
+    if (jobs_.empty()) return std::nullopt;
     const Path real = resolved(file);
-    const auto found = entries_.find(entries_.contains(real) ? real : real.parent_path());
-    return found == entries_.end() || found->second.job->preflight_error ? nullptr : &found->second;
+    std::optional<Writer> writer = find(real);
+    if (!writer) writer = find(real.parent_path());
+    return writer && !refusals_.contains(writer->job) ? writer : std::nullopt;
+}
+
+Failure OutputRegistry::input_error(const Writer& writer, const Job& reader) const {
+    return output_is_input_error(writer.given_path, "the output of " + plan_.job(writer.job).input.string(), reader);
 }
 
 void OutputRegistry::refuse_writer_of(const Path& input, const Job& reader) {
-    if (const Entry* entry = find_runnable_entry(input))
-        entry->job->preflight_error =
-            output_is_input_error(entry->given_path, "the output of " + entry->job->input.string(), reader);
+    const std::optional<Writer> writer = find_running_writer(input);
+    if (writer && shard_.contains(plan_.job(writer->job)) && name_is_taken(writer->given_path))
+        refuse(writer->job, input_error(*writer, reader));
 }
 
 void OutputRegistry::check_inputs(const Outcome& outcome, const Job& reader) const {
     for (const auto& [file, hash] : outcome.inputs)
-        if (const Entry* entry = find_runnable_entry(file); entry != nullptr && !hash.empty())
-            throw output_is_input_error(entry->given_path, "the output of " + entry->job->input.string(), reader);
+        if (const std::optional<Writer> writer = find_running_writer(file); writer && !hash.empty())
+            throw input_error(*writer, reader);
+}
+
+const Failure* OutputRegistry::refusal_of(std::size_t job) const {
+    const auto found = refusals_.find(job);
+    return found != refusals_.end() ? &found->second : nullptr;
 }
 
 }  // namespace tintype

@@ -5,34 +5,51 @@
 #include <functional>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 namespace tintype {
 
-// Maps each output file, by its resolved path, to the job that writes it. A job that would overwrite another job's
-// output, or any input of the run, gets a `preflight_error`. An entry for a folder covers the files in it.
+// Knows which job writes each output file. It refuses a job that would overwrite another job's output, or any input of
+// the run. An output that is a folder covers the files in it. Jobs are given by their indices in the plan.
 class OutputRegistry {
 public:
-    // If several jobs have the same output, all of them fail.
-    OutputRegistry(std::vector<Job>& jobs, const std::function<std::vector<Path>(const Job&)>& outputs_of);
+    using OutputsOf = std::function<std::vector<Path>(const Job&)>;
 
-    // The resolved paths of this shard's outputs that already exist.
-    std::set<Path> existing_files(Shard shard) const;
+    // If several jobs have the same output, all of them are refused.
+    OutputRegistry(const Plan& plan, Shard shard, OutputsOf outputs_of);
 
-    // Fails the job that would overwrite `input`, a file that `reader` reads.
+    // The resolved folders in which this shard would replace a file.
+    const std::set<Path>& folders_with_old_files() const { return old_folders_; }
+
+    bool has_writer(const Path& file) const { return find(resolved(file)).has_value(); }
+
+    // Refuses the job of this shard that would overwrite `input`, a file that `reader` reads.
     void refuse_writer_of(const Path& input, const Job& reader);
 
     // Throws bad input if `reader` has read what the run writes: its image would depend on the order of jobs.
     void check_inputs(const Outcome& outcome, const Job& reader) const;
 
+    // A job keeps its first refusal.
+    void refuse(std::size_t job, const Failure& failure) { refusals_.try_emplace(job, failure); }
+    const Failure* refusal_of(std::size_t job) const;
+
 private:
-    struct Entry {
-        Job* job;
+    struct Writer {
+        std::size_t job;
         Path given_path;
     };
 
-    const Entry* find_runnable_entry(const Path& file) const;
+    std::optional<Writer> find(const Path& resolved_file) const;
+    std::optional<Writer> find_running_writer(const Path& file) const;
+    Failure input_error(const Writer& writer, const Job& reader) const;
 
-    std::map<Path, Entry> entries_;
+    const Plan& plan_;
+    Shard shard_;
+    OutputsOf outputs_of_;
+    // By the hashes of their outputs' resolved paths. The paths themselves would take twenty times the memory.
+    std::unordered_multimap<std::size_t, std::size_t> jobs_;
+    std::map<std::size_t, Failure> refusals_;
+    std::set<Path> old_folders_;
 };
 
 }  // namespace tintype

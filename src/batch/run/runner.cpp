@@ -82,35 +82,45 @@ std::vector<std::pair<Path, std::string>> inputs_named_by(const Job& job, const 
     return {inputs.hashes().begin(), inputs.hashes().end()};
 }
 
-void run_jobs(const std::vector<Job*>& jobs, const BatchOptions& options, const JobFunction& function,
-              const std::function<void(Job&, Outcome)>& deliver, const std::function<void(double)>& on_progress) {
+// `jobs` holds indices into the plan.
+void run_jobs(const Plan& plan, const std::vector<std::size_t>& jobs, const BatchOptions& options,
+              const JobFunction& function, const std::function<void(const Job&, Outcome)>& deliver,
+              const std::function<void(double)>& on_progress) {
     const bool has_one_scene = std::ranges::all_of(
-        jobs, [&](const Job* job) { return job->input == jobs[0]->input && job->variant == jobs[0]->variant; });
+        jobs, [&](std::size_t job) { return plan.entries[job].scene == plan.entries[jobs[0]].scene; });
     const int workers = worker_count(options, jobs.size());
     const double share = has_one_scene ? double(jobs.size()) / workers : std::numeric_limits<double>::infinity();
     const auto start = [&]() -> Task {
         take_share_of_cores(workers);
         return
             [&, worker = std::make_shared<WorkerState>(options, share)](std::size_t index, const Progress& progress) {
-                return run_job(*jobs[index], options, *worker, function, progress);
+                return run_job(plan.job(jobs[index]), options, *worker, function, progress);
             };
     };
-    run_pool({.workers = workers, .timeout = options.timeout, .in_order = options.console.images_go_to_stdout},
-             {.count = jobs.size(),
-              .start = start,
-              .name = [&](std::size_t index) { return jobs[index]->full_name(); },
-              .deliver = [&](std::size_t index, Outcome outcome) { deliver(*jobs[index], std::move(outcome)); },
-              .on_progress = on_progress});
+    run_pool(
+        {.workers = workers, .timeout = options.timeout, .in_order = options.console.images_go_to_stdout},
+        {.count = jobs.size(),
+         .start = start,
+         .name = [&](std::size_t index) { return plan.job(jobs[index]).full_name(); },
+         .deliver = [&](std::size_t index, Outcome outcome) { deliver(plan.job(jobs[index]), std::move(outcome)); },
+         .on_progress = on_progress});
 }
 
 // One job could overwrite a file before another has reported that it reads it. So before anything is written, this
-// finds the inputs of all variants, in every shard and regardless of --only. A single scene is checked after rendering
-// instead.
-void protect_inputs(const Plan& plan, const BatchOptions& options, OutputRegistry& outputs) {
-    if (plan.scenes.size() < 2) return;
-    for (const auto& [file, reader] :
-         find_readers(outputs.existing_files(options.selection.shard), plan.scenes, options))
-        outputs.refuse_writer_of(file, *reader);
+// finds the inputs of all variants, in every shard and regardless of --only. A single scene's outputs are checked after
+// rendering instead.
+void protect_inputs(const Plan& plan, const BatchOptions& options, const JobHandler& handler, OutputRegistry& outputs,
+                    OutputGuard& guard) {
+    std::set<Path> at_risk = guard.possible_inputs();
+    if (handler.writes_outputs && plan.scenes.size() > 1)
+        at_risk.insert(outputs.folders_with_old_files().begin(), outputs.folders_with_old_files().end());
+    for (const auto& [file, reader] : find_readers(at_risk, plan.scenes, options)) {
+        if (handler.writes_outputs) outputs.refuse_writer_of(file, *reader);
+        guard.protect(file);
+    }
+    for (const Path& file : guard.files())
+        if (outputs.has_writer(file)) guard.protect(file);
+    guard.check();
 }
 
 bool is_protected(const Path& file, const Job& job, const BatchOptions& options, const JobHandler& handler) {
@@ -119,29 +129,24 @@ bool is_protected(const Path& file, const Job& job, const BatchOptions& options,
 }
 
 // Runs before rendering, so that the error appears at once.
-void protect_foreign_files(Job& job, const BatchOptions& options, const JobHandler& handler) {
+void protect_foreign_files(std::size_t index, const Job& job, const BatchOptions& options, const JobHandler& handler,
+                           OutputRegistry& outputs) {
     for (const Path& file : handler.output_paths(job))
-        if (!job.preflight_error && is_protected(file, job, options, handler) && !handler.is_own_file(file))
-            job.preflight_error = foreign_file_error(file);
+        if (is_protected(file, job, options, handler) && !handler.is_own_file(file))
+            outputs.refuse(index, foreign_file_error(file));
 }
 
 // Checks all files before writing any. Some paths are known only now, and other files may have appeared meanwhile.
-void write_files(const Outcome& outcome, const Job& job, const BatchOptions& options, const JobHandler& handler) {
+void write_files(Outcome& outcome, const Job& job, const BatchOptions& options, const JobHandler& handler) {
     for (const OutputFile& file : outcome.files) {
         if (!is_protected(file.path, job, options, handler)) continue;
         if (!handler.is_own_file(file.path)) throw foreign_file_error(file.path);
         refuse_read_only(file.path);
     }
-    for (const OutputFile& file : outcome.files) handler.write(file);
+    for (const OutputFile& file : outcome.files) handler.write(file, outcome);
 }
 
 }  // namespace
-
-void JobHandler::write_output(const OutputFile& file) {
-    if (file.path == "-") return write_standard_output(file.bytes);
-    const SignalBlocker blocker;
-    write_file_atomically(file.path, file.bytes);
-}
 
 void take_share_of_cores(int workers) {
     // For each core, the driver starts two threads, parallel_for() one and the queue of images one.
@@ -160,13 +165,11 @@ int worker_count(const BatchOptions& options, std::size_t jobs) {
     return int(std::clamp<std::uint64_t>(std::min<std::uint64_t>({wanted, jobs, room}), 1, max_workers));
 }
 
-std::size_t count_in_shard(const std::vector<Job>& jobs, Shard shard) {
-    return std::ranges::count_if(jobs, [&](const Job& job) { return shard.contains(job); });
-}
-
-Status run_batch(Plan plan, const BatchOptions& options, const JobHandler& handler, Console& console) {
-    OutputRegistry outputs(plan.jobs, handler.output_paths);
-    if (handler.writes_outputs) protect_inputs(plan, options, outputs);
+Status run_batch(const Plan& plan, const BatchOptions& options, const JobHandler& handler, Console& console) {
+    OutputRegistry outputs(plan, options.selection.shard, handler.output_paths);
+    OutputGuard no_named_outputs;
+    OutputGuard& guard = handler.guard != nullptr ? *handler.guard : no_named_outputs;
+    protect_inputs(plan, options, handler, outputs, guard);
 
     Status worst = Status::done;
     const auto finish_job = [&](const Job& job, Outcome outcome) {
@@ -179,23 +182,27 @@ Status run_batch(Plan plan, const BatchOptions& options, const JobHandler& handl
         }
         worst = std::max(worst, outcome.status);
         if (outcome.inputs.empty() && handler.needs_all_inputs) outcome.inputs = inputs_named_by(job, options.scene);
+        for (const auto& [file, hash] : outcome.inputs) guard.protect(file);
+        for (const OutputFile& file : outcome.files) guard.protect(file.path);
         handler.finish(job, outcome);
         console.job_done(job, outcome);
     };
 
-    std::vector<Job*> runnable;
-    for (Job& job : plan.jobs) {
+    std::vector<std::size_t> runnable;
+    for (std::size_t index = 0; index < plan.size(); ++index) {
+        const Job job = plan.job(index);
         if (!options.selection.shard.contains(job)) continue;
-        protect_foreign_files(job, options, handler);
-        if (job.preflight_error) {
+        protect_foreign_files(index, job, options, handler, outputs);
+        if (const Failure* refusal = outputs.refusal_of(index)) {
             Outcome refused;
-            refused.fail(*job.preflight_error);
+            refused.fail(*refusal);
             finish_job(job, std::move(refused));
         } else {
-            runnable.push_back(&job);
+            runnable.push_back(index);
         }
     }
-    run_jobs(runnable, options, handler.run, finish_job, [&](double running) { console.update_progress(running); });
+    run_jobs(plan, runnable, options, handler.run, finish_job,
+             [&](double running) { console.update_progress(running); });
     return worst;
 }
 

@@ -2,6 +2,7 @@
 
 #include "batch/jobs/load.hpp"
 #include "batch/jobs/plan.hpp"
+#include "batch/outputs/output_guard.hpp"
 #include "batch/outputs/ownership.hpp"
 #include "batch/run/console.hpp"
 #include "batch/workers/worker_process.hpp"
@@ -36,6 +37,7 @@ struct JobHandler {
     std::function<std::vector<Path>(const Job&)> output_paths = [](const Job&) { return std::vector<Path>(); };
     bool writes_outputs = true;     // Whether the run writes those files. If so, no job may read them.
     bool needs_all_inputs = false;  // Whether `finish` needs the job's inputs even if the job crashed or never ran.
+    OutputGuard* guard = nullptr;   // It is told all inputs and outputs, and is checked before the first job.
 
     // Whether the user explicitly asked to replace this file. Even then, an input is never replaced.
     std::function<bool(const Job&, const Path&)> user_allows_replacing = [](const Job&, const Path&) { return false; };
@@ -45,23 +47,21 @@ struct JobHandler {
     std::function<Outcome(const ActiveJob&)> run;  // Runs in a worker process. It may throw.
 
     // These run in the parent process: `collect` may add files that several jobs make together, `write` gets each of
-    // the outcome's files, and `finish` runs when the job is over.
+    // the outcome's files and may add notes, and `finish` runs when the job is over.
     std::function<void(const Job&, Outcome&)> collect = [](const Job&, Outcome&) {};
-    std::function<void(const OutputFile&)> write = write_output;
+    std::function<void(const OutputFile&, Outcome&)> write = [](const OutputFile& file, Outcome&) {
+        write_output(file);
+    };
     std::function<void(const Job&, const Outcome&)> finish = [](const Job&, const Outcome&) {};
-
-    static void write_output(const OutputFile& file);
 };
 
 // Runs this shard's jobs, and returns the worst status. Every batch command goes through it.
-Status run_batch(Plan plan, const BatchOptions& options, const JobHandler& handler, Console& console);
+Status run_batch(const Plan& plan, const BatchOptions& options, const JobHandler& handler, Console& console);
 
 // One process per core is the fastest way to use a software driver. The number of jobs and the memory limit the count.
 int worker_count(const BatchOptions& options, std::size_t jobs);
 
 // Sets up the threads of a worker and of its driver. Call it in the worker, before its first job.
 void take_share_of_cores(int workers);
-
-std::size_t count_in_shard(const std::vector<Job>& jobs, Shard shard);
 
 }  // namespace tintype

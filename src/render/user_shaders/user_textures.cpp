@@ -139,6 +139,8 @@ private:
         const int longest = layout_ == TextureType::texture_3d ? 2048 : limits::texture_side;
         if (std::max(size.x, size.y) > longest) refuse(fmt::format("its sides have a limit of {}", longest));
 
+        resources_.textures.count_once(fmt::format("{} {}", texture_.location.pointer, int(layout_)),
+                                       std::int64_t{size.x} * size.y * std::ssize(layers), texture_.location);
         const bool has_mips = !is_shadow_ && layout_ != TextureType::rectangle;
         gl::Texture made({size, is_shadow_ ? gl::Format::depth32f : gl::Format::rgba32f, layout_, int(layers.size()),
                           has_mips ? gl::full_mip_count(size) : 1});

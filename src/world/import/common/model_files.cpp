@@ -1,6 +1,7 @@
 #include "world/import/common/model_files.hpp"
 
 #include "base/text.hpp"
+#include "image/formats.hpp"
 #include "image/own_layout.hpp"
 
 #include <fmt/format.h>
@@ -53,10 +54,6 @@ std::vector<Path> candidate_paths(const std::string& name, ModelFiles::Kind kind
     return candidates;
 }
 
-// In the order in which they stand in for a missing image.
-constexpr std::array image_extensions{".png",  ".tga", ".tif", ".tiff", ".webp", ".jpg",
-                                      ".jpeg", ".bmp", ".dds", ".exr",  ".hdr",  ".gif"};
-
 std::ptrdiff_t image_rank(const Path& path) {
     return std::ranges::find(image_extensions, extension_of(path)) - image_extensions.begin();
 }
@@ -92,10 +89,6 @@ std::string archive_key(const Path& path) {
 bool contains_any(const Path& folder, const std::set<Path>& paths) {
     const auto next = paths.lower_bound(folder);
     return next != paths.end() && is_within(*next, folder);
-}
-
-bool is_own_image(const Path& file) {
-    return has_own_layout(read_file_start(file, 16 << 20), fs::file_size(file));
 }
 
 }  // namespace

@@ -1,0 +1,62 @@
+#include "batch/outputs/output_guard.hpp"
+
+#include "batch/workers/signals.hpp"
+
+#include <algorithm>
+
+namespace tintype {
+namespace {
+
+Failure conflict_error(const NamedOutput& output) {
+    return bad_file(output.path, "the file of " + output.option +
+                                     " is also an input or an output of this run; nothing was overwritten");
+}
+
+}  // namespace
+
+void write_output(const OutputFile& file) {
+    if (file.path == "-") return write_standard_output(file.bytes);
+    const SignalBlocker blocker;
+    write_file_atomically(file.path, file.bytes);
+}
+
+OutputGuard::OutputGuard(const std::vector<NamedOutput>& outputs) {
+    for (const NamedOutput& output : outputs)
+        if (!output.path.empty() && output.path != "-") claim(output);
+}
+
+void OutputGuard::claim(const NamedOutput& output) {
+    if (folder_exists(output.path)) throw bad_file(output.path, output.option + " takes a file, not a folder");
+    if (!outputs_.try_emplace(resolved(output.path), output).second) throw conflict_error(output);
+    if (!file_exists(output.path)) return;
+    constexpr std::uint64_t enough = 1 << 16;
+    const std::string start = read_file_start(output.path, enough);
+    if (output.is_earlier_output(start)) return;
+    if (!start.empty() && std::ranges::count(output.extensions, extension_of(output.path)) == 0)
+        throw bad_file(output.path,
+                       output.option + " would replace this file, which holds something else; nothing was overwritten",
+                       "give " + output.option + " the name of a " + output.extensions.front() + " file");
+    possible_inputs_.insert(resolved(output.path));
+}
+
+std::vector<Path> OutputGuard::files() const {
+    std::vector<Path> paths;
+    std::ranges::transform(outputs_, std::back_inserter(paths), [](const auto& entry) { return entry.first; });
+    return paths;
+}
+
+void OutputGuard::protect(const Path& file) {
+    if (outputs_.empty()) return;
+    if (Path real = resolved(file); outputs_.contains(real)) conflicts_.insert(std::move(real));
+}
+
+void OutputGuard::check() const {
+    if (!conflicts_.empty()) throw conflict_error(outputs_.at(*conflicts_.begin()));
+}
+
+void OutputGuard::write(const OutputFile& file) const {
+    if (const Path real = resolved(file.path); conflicts_.contains(real)) throw conflict_error(outputs_.at(real));
+    write_output(file);
+}
+
+}  // namespace tintype
