@@ -38,6 +38,12 @@ std::string escape_markdown(std::string_view raw) {
     return result.substr(std::min(result.find_first_not_of(' '), result.size()));
 }
 
+SummaryItem problem_item(const std::string& problem) {
+    const std::size_t end = problem.find('\n');
+    return {problem.substr(0, end), "error",
+            end == std::string::npos ? std::vector<std::string>() : split(problem.substr(end + 1), '\n')};
+}
+
 bool starts_as_summary(std::string_view text) {
     return text.starts_with(summary_start);
 }
@@ -63,7 +69,7 @@ std::string markdown_summary(const std::string& headline, const std::vector<Summ
 std::string markdown_summary(const Results& results) {
     std::vector<SummaryItem> items;
     items.reserve(results.problems.size());
-    for (const std::string& problem : results.problems) items.push_back({problem, "error", {}});
+    for (const std::string& problem : results.problems) items.push_back(problem_item(problem));
     for (const TestResult& test : results.tests)
         if (test.status != Status::done) items.push_back({test.name, test.verdict, test.lines});
     std::ranges::stable_sort(std::span(items).subspan(results.problems.size()), {}, &SummaryItem::name);
@@ -77,7 +83,7 @@ NamedOutput summary_output(const Path& file) {
 void withdraw_summary(const Path& file, const std::string& problem) {
     try {
         if (file_exists(file) && starts_as_summary(read_file_start(file, summary_start.size())))
-            write_output({file, markdown_summary("the run failed", {{problem, "error", {}}})});
+            write_output({file, markdown_summary("the run failed", {problem_item(problem)})});
     } catch (const Failure&) {
         // The run reports its own failure, or that of writing the summary at its end.
     }
