@@ -110,7 +110,7 @@ std::vector<FactChange> fact_changes(const ModelFacts& before, const ModelFacts&
     add_list("materials added", materials.added);
     const NameChanges clips = name_changes(describe_names(before.clips, &ModelFacts::Clip::name),
                                            describe_names(after.clips, &ModelFacts::Clip::name));
-    if (after.clips.size() > before.clips.size()) add_list("clips added", clips.added);
+    if (after.clips.size() > before.clips.size() || !content.lines.empty()) add_list("clips added", clips.added);
     add_list("variants added", variants.added);
     if (after.cameras.size() > before.cameras.size())
         add_list("cameras added", name_changes(describe_names(before.cameras), describe_names(after.cameras)).added);

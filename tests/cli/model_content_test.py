@@ -216,3 +216,53 @@ def test_parts_in_one_place_may_swap_their_numbers(tintype: Tintype) -> None:
 def test_pictures_catch_what_the_content_does_not_show(tintype: Tintype) -> None:
     text = compare(tintype, cards([RED, BLUE], moves=0), cards([BLUE, RED], moves=1), status=1)
     assert text.splitlines()[1].startswith("  it looks different from: front")
+
+
+def boards(thickness: float) -> str:
+    """The sides of eight boards in a shelf that is 1801 units high."""
+    heights = [0, 217, 455, 698, 1003, 1291, 1544, 1783]
+    quads = [np.multiply(np.add(QUAD, 0.5), [803, thickness, 0]) + [0, height, 0] for height in heights]
+    return obj(np.vstack(quads), np.add.outer(4 * np.arange(len(quads)), [0, 1, 2, 0, 2, 3]).reshape(-1, 3))
+
+
+@pytest.mark.parametrize("thickness", [19, 18.5, 18.1])
+def test_a_design_s_dimensions_are_not_taken_for_rounding(tintype: Tintype, thickness: float) -> None:
+    for old, new in [(18, thickness), (thickness, 18)]:
+        assert "moved" in compare(tintype, boards(old), boards(new), status=1, kinds="obj obj")
+
+
+def tile(position_steps: int = 0, tangent: Any = None, copies: int = 1, quality: int = 90) -> bytes:
+    """A bumpy sheet with a normal map. With `position_steps`, its positions are integers."""
+    model, banner = Gltf(), Banner()
+    image = model.add("images", {"bufferView": model.view(encoded(banner.maps["color"], "JPEG", quality=quality))})
+    color = {"baseColorTexture": {"index": model.add("textures", {"source": image})}, "metallicFactor": 0}
+    material = model.add(
+        "materials", {"pbrMetallicRoughness": color, "normalTexture": model.texture(banner.maps["normal"])}
+    )
+    scale = position_steps or 1
+    points = banner.positions * scale
+    attributes = {
+        "POSITION": model.accessor(points.round(), "int16") if position_steps else model.accessor(points),
+        "NORMAL": model.accessor(banner.normals),
+        "TEXCOORD_0": model.accessor(banner.uvs * [1, -1]),
+    }
+    if tangent is not None:
+        attributes["TANGENT"] = model.accessor([tangent] * len(points))
+    primitive = {"attributes": attributes, "indices": model.accessor(banner.faces.ravel(), "uint16")}
+    model.node(*[primitive | {"material": material}] * copies, scale=[1 / scale] * 3)
+    return model.glb()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ({}, {"position_steps": 15}, "it looks different"),
+        ({}, {"position_steps": 4095, "quality": 2}, "it looks different"),
+        ({}, {"position_steps": 4095, "copies": 2}, "triangles repeated in one place: 288"),
+        ({"tangent": [-1, 0, 0, 1]}, {"position_steps": 4095}, "it looks different"),
+    ],
+    ids=["coarse steps", "coarse codec", "a second copy", "lost tangents"],
+)
+def test_rounding_is_no_excuse_for_damage(tintype: Tintype, old: Any, new: Any, message: str) -> None:
+    compare(tintype, tile(tangent=[1, 0, 0, 1]), tile(position_steps=4095, quality=75), status=0)
+    assert message in compare(tintype, tile(**old), tile(**new), status=1)

@@ -16,6 +16,14 @@ void add_first_lines(std::vector<std::string>& all, const std::vector<std::strin
         all.push_back(counted(std::int64_t(lines.size() - shown), "more change") + " to " + subject);
 }
 
+double uv_extent(const ComparedModel& side) {
+    Bounds box;
+    for (const auto& [mesh, steps] : side.steps)
+        for (const std::vector<glm::vec2>& uvs : mesh->uvs)
+            for (const glm::vec2& uv : uvs) box.add(glm::dvec3(uv, 0));
+    return std::max({box.size().x, box.size().y, 0.0});
+}
+
 // Where the surfaces have parted, only names tell which materials belong together.
 void add_materials_by_name(SurfaceChanges& surfaces, const ModelFacts& before, const ModelFacts& after,
                            MaterialChanges& materials) {
@@ -31,13 +39,16 @@ void add_materials_by_name(SurfaceChanges& surfaces, const ModelFacts& before, c
 }  // namespace
 
 ContentChanges content_changes(const ModelVersion& before, const ModelVersion& after, double tolerance) {
-    ComparedModel old{before.model, before.facts.upright, shown_steps(before.model, before.may_hold_decimals)};
-    ComparedModel now{after.model, after.facts.upright, shown_steps(after.model, after.may_hold_decimals)};
+    ComparedModel old{before.model, before.facts.upright,
+                      shown_steps(before.model, before.may_hold_decimals, after.model)};
+    ComparedModel now{after.model, after.facts.upright,
+                      shown_steps(after.model, after.may_hold_decimals, before.model)};
     const glm::dvec3 size = before.facts.bounds.size();
     old.size = now.size = std::max({size.x, size.y, size.z});
     for (const ComparedModel* side : {&old, &now})
         for (const auto& [mesh, steps] : side->steps)
             old.weight_step = now.weight_step = std::max<double>(old.weight_step, steps.weight);
+    for (ComparedModel* side : {&old, &now}) side->uv_extent = uv_extent(*side);
     const std::vector<std::string>& names = after.model.variants;
     std::vector<bool> is_paired(names.size());
     for (std::size_t i = 0; i < before.model.variants.size(); ++i) {

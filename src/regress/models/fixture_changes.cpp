@@ -56,7 +56,7 @@ bool is_from_blender(const PosedScene& scene) {
 
 bool has_left_out_cameras(const PosedScene& before, const PosedScene& after) {
     return !before.side().model.cameras.empty() && after.side().model.cameras.empty() && is_from_blender(after) &&
-           !is_from_blender(before);
+           after.side().model.generator != before.side().model.generator;
 }
 
 std::vector<std::string> fixture_changes(const PosedScene& before, const PosedScene& after, Leniency& leniency) {

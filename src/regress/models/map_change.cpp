@@ -183,6 +183,7 @@ private:
                 deblocked_chroma_.at(x, y) += glm::vec4(deblocking_shift(read, {x, y}, cells, 8, highest), 0);
             });
         }
+        if (codec_->bias.x > coarse::block_levels) leniency_.demand_pictures();
         // Two lossy files may both come from one original.
         if (old_codec_) {
             codec_->noise = glm::sqrt(codec_->noise * codec_->noise + old_codec_->noise * old_codec_->noise);
@@ -342,7 +343,11 @@ private:
         const auto tile_count = float(extent.x * extent.y);
         // Where noise is clipped at black or white, its mean is 0.68 of its deviation.
         const glm::vec4 mean = tile_sum / tile_count;
-        const glm::vec4 clipped = 0.68F * glm::sqrt(glm::max(tile_squares / tile_count - mean * mean, 0.0F));
+        const glm::vec4 deviation = glm::sqrt(glm::max(tile_squares / tile_count - mean * mean, 0.0F));
+        const LevelRange levels = old_range(corner, extent);
+        const glm::bvec3 may_clip =
+            glm::lessThan(glm::vec3(glm::min(levels.low, 255.0F - levels.high)), 3.0F * glm::vec3(deviation));
+        const glm::vec4 clipped = 0.68F * deviation * glm::vec4(glm::bvec4(may_clip, glm::any(may_clip)));
         if (count_ == count_before && !allows(glm::max(glm::abs(mean) - clipped, 0.0F), bias.x, color_bias))
             record(corner, side);
     }

@@ -2,6 +2,7 @@
 
 #include "render/textures/maps.hpp"
 #include "world/assets.hpp"
+#include "world/mesh/tangents.hpp"
 
 #include <fmt/core.h>
 
@@ -61,6 +62,26 @@ double editing_error(const Piece& before, const Piece& after) {
     return is_rounded(before) || is_rounded(after) ? 2 * snap : 0;
 }
 
+// Whether most of the stored tangents are roughly those that a renderer derives without them. Two methods of deriving
+// them disagree at seams and slivers.
+bool has_usual_tangents(const Mesh& mesh, int uv_set) {
+    if (mesh.normals.empty() || mesh.topology != Topology::triangles) return true;
+    Mesh derived = mesh;
+    add_tangents(derived, uv_set);
+    double area = 0, unusual = 0;
+    for (std::size_t i = 0; i < mesh.index_count(); ++i) {
+        const auto [a, b, c] = mesh.triangle(i / 3);
+        const std::vector<glm::vec3>& points = mesh.positions;
+        const double share =
+            glm::length(glm::cross(glm::dvec3(points[b] - points[a]), glm::dvec3(points[c] - points[a])));
+        const glm::vec4 own = mesh.tangents[mesh.vertex_at(i)], other = derived.tangents[derived.vertex_at(i)];
+        area += share;
+        // A distance of 0.75 between unit vectors is 45 degrees.
+        if (own.w * other.w < 0 || glm::distance(glm::vec3(own), glm::vec3(other)) > 0.75F) unusual += share;
+    }
+    return unusual <= area / 10;
+}
+
 struct Interpolated {
     glm::dvec4 value{0};
     double uncertainty = 0;
@@ -107,20 +128,22 @@ void PiecePair::add_track(Aspect aspect, double noise, double unit, const auto& 
         aspect == Aspect::normals || aspect == Aspect::tangents || aspect == Aspect::morph_shading;
     const double editing = is_direction ? editing_error(before_, after_) : 0;
     // Tangents are generated for equal normals together, so the least change that an editor makes can show.
-    const Allowance allowance{editing > 0 ? 0 : noise, old.second + now.second + editing, unit};
+    Allowance allowance{editing > 0 ? 0 : noise, old.second + now.second + editing, unit};
+    if (is_direction) allowance.coarse = coarse::angle;
     tracks_.push_back({aspect, old.first, now.first, allowance});
 }
 
 PiecePair::PiecePair(const ScenePair& scenes, const Piece& before, const Piece& after)
     : scenes_(scenes), before_(before), after_(after) {
-    bool is_lit = false, needs_tangents = false;
+    bool is_lit = false;
+    std::optional<int> tangents_from;
     std::vector<SharedMap> placements;
     std::set<int> used_sets;
     for (const auto& [old, now] : material_pairs(scenes, before, after)) {
         std::ranges::copy(scenes.materials.between(*old, *now), std::back_inserter(material_changes_));
         compare_thickness(*old, *now);
         is_lit = is_lit || old->lit() != nullptr;
-        needs_tangents = needs_tangents || required_attributes(*old).tangents_from;
+        if (!tangents_from) tangents_from = required_attributes(*old).tangents_from;
         const auto is_alike = [](const Texture* a, const Texture* b) {
             return a->uv_set == b->uv_set && uv_matrix(*a) == uv_matrix(*b);
         };
@@ -151,7 +174,7 @@ PiecePair::PiecePair(const ScenePair& scenes, const Piece& before, const Piece& 
         });
     }
     if (!scenes.is_at_rest) return;
-    add_directions(is_lit, needs_tangents);
+    add_directions(is_lit, tangents_from);
     add_morph_targets();
 }
 
@@ -179,6 +202,9 @@ void PiecePair::add_coordinates(const Texture& before, const Texture& after) {
             };
             return std::pair(read, glm::length(map.scale) * (piece.steps->uvs.at(map.uv_set) / 2 + 0x1p-23));
         });
+        tracks_.back().allowance.coarse =
+            coarse::share * std::max({1.0, glm::length(before.scale) * scenes_.before.side().uv_extent,
+                                      glm::length(after.scale) * scenes_.after.side().uv_extent});
     };
     add(
         [](const Piece& piece) -> const auto& { return piece.mesh->uvs; }, 1);
@@ -189,7 +215,7 @@ void PiecePair::add_coordinates(const Texture& before, const Texture& after) {
                 [i](const Piece& piece) -> const auto& { return target_or_none(piece, i).uvs; }, 0);
 }
 
-void PiecePair::add_directions(bool is_lit, bool needs_tangents) {
+void PiecePair::add_directions(bool is_lit, std::optional<int> tangents_from) {
     const int with_normals = int(!before_.mesh->normals.empty()) + int(!after_.mesh->normals.empty());
     if (with_normals == 2 || (with_normals == 1 && is_lit && before_.mesh->topology == Topology::triangles)) {
         add_track(Aspect::normals, direction_noise, tolerance_unit::angle, [](const Piece& piece, bool) {
@@ -202,7 +228,16 @@ void PiecePair::add_directions(bool is_lit, bool needs_tangents) {
         });
         tracks_.back().has_flat_side = with_normals == 1;
     }
-    if (!needs_tangents || before_.mesh->tangents.empty() || after_.mesh->tangents.empty()) return;
+    if (!tangents_from || (before_.mesh->tangents.empty() && after_.mesh->tangents.empty())) return;
+    if (before_.mesh->tangents.empty() || after_.mesh->tangents.empty()) {
+        const bool is_old = after_.mesh->tangents.empty();
+        const Mesh& mesh = source_of(is_old ? before_ : after_);
+        const auto [usual, is_new] =
+            (is_old ? scenes_.before : scenes_.after).side().has_usual_tangents.try_emplace({&mesh, *tangents_from});
+        if (is_new) usual->second = has_usual_tangents(mesh, *tangents_from);
+        if (!usual->second) scenes_.leniency.demand_pictures();
+        return;
+    }
     add_track(Aspect::tangents, direction_noise, tolerance_unit::angle, [](const Piece& piece, bool) {
         const Reader read = [&piece](const Element&, std::uint32_t vertex) {
             const glm::dvec4 tangent = piece.mesh->tangents[vertex];
@@ -261,7 +296,9 @@ void PiecePair::compare(const SurfacePoint& before, const SurfacePoint& after, E
         if (track.has_flat_side) {
             const double width = std::max(std::min(before.element.width(), after.element.width()), 1e-300);
             allowance.noise += 4 * (before_.noise + after_.noise) / width;
-            allowance.rounding += 4 * (before.element.rounding + after.element.rounding) / width;
+            const double tilt = 4 * (before.element.rounding + after.element.rounding) / width;
+            allowance.rounding += tilt;
+            allowance.coarse += tilt;
         }
         const double difference = glm::distance(old.value, now.value);
         double& excess = excesses.at(std::size_t(track.aspect));

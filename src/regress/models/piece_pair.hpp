@@ -55,7 +55,7 @@ private:
 
     void add_track(Aspect aspect, double noise, double unit, const auto& describe);
     void add_coordinates(const Texture& before, const Texture& after);
-    void add_directions(bool is_lit, bool needs_tangents);
+    void add_directions(bool is_lit, std::optional<int> tangents_from);
     void add_morph_targets();
     void compare_thickness(const Material& before, const Material& after);
     void compare_weights(const SurfacePoint& before, const SurfacePoint& after, Excesses& excesses) const;

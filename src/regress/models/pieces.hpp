@@ -13,8 +13,10 @@ struct ComparedModel {
     const Model& model;
     glm::dmat4 upright;
     std::map<const Mesh*, Quantization> steps;
-    double size = 0;                       // The longest side of the old model.
-    double weight_step = 0;                // The coarsest of either model.
+    double size = 0;         // The longest side of the old model.
+    double weight_step = 0;  // The coarsest of either model.
+    double uv_extent = 0;    // The longer side of the box around all its texture coordinates.
+    std::map<std::pair<const Mesh*, int>, bool> has_usual_tangents{};  // A cache, by mesh and set of coordinates.
     std::vector<std::size_t> joint_ids{};  // By node. A joint has the id of its counterpart in the other model.
     std::vector<std::size_t> variants{};   // Those that both have, in one order.
 };

@@ -3,6 +3,8 @@
 #include "base/srgb.hpp"
 
 #include <algorithm>
+#include <bitset>
+#include <set>
 
 namespace tintype {
 namespace {
@@ -164,9 +166,47 @@ void find_digits(std::map<const Mesh*, Quantization>& meshes) {
     }
 }
 
+// Of each vertex from its mesh's first, along each axis.
+std::vector<double> vertex_offsets(const Model& model) {
+    std::set<const Mesh*> seen;
+    std::vector<double> offsets;
+    for (const Node& node : model.nodes)
+        for (const Primitive& primitive : node.primitives) {
+            if (!seen.insert(primitive.mesh.get()).second) continue;
+            const std::vector<glm::vec3>& positions = primitive.mesh->positions;
+            for (std::size_t i = 0; i < positions.size(); i += positions.size() / most_samples + 1)
+                for (int axis = 0; axis < 3; ++axis) offsets.push_back(double(positions[i][axis]) - positions[0][axis]);
+        }
+    return offsets;
+}
+
+// What was rounded lay anywhere between the steps. An edited dimension lies on one, or at one or two places between.
+bool fall_between_steps(const std::vector<double>& offsets, double step) {
+    constexpr std::size_t fewest_places = 3;
+    std::bitset<6> tenths(1);
+    return std::ranges::any_of(offsets, [&](double offset) {
+        return tenths.set(std::lround(10 * std::abs(std::remainder(offset, step)) / step)).count() > fewest_places;
+    });
+}
+
+void drop_designed_steps(std::map<const Mesh*, Quantization>& meshes, const Model& other) {
+    constexpr double finest_design = 0x1p-16;  // Of the model's size. Exporters' last digits are finer.
+    Bounds box;
+    for (const auto& [mesh, steps] : meshes) box.add(mesh->bounds);
+    std::optional<std::vector<double>> offsets;
+    std::map<float, bool> is_rounding;
+    for (auto& [mesh, steps] : meshes) {
+        if (steps.position == mesh->steps.position || steps.position < finest_design * box.diagonal()) continue;
+        if (!offsets) offsets = vertex_offsets(other);
+        const auto [known, is_new] = is_rounding.try_emplace(steps.position);
+        if (is_new) known->second = fall_between_steps(*offsets, steps.position);
+        if (!known->second) steps.position = mesh->steps.position;
+    }
+}
+
 }  // namespace
 
-std::map<const Mesh*, Quantization> shown_steps(const Model& model, bool may_be_text) {
+std::map<const Mesh*, Quantization> shown_steps(const Model& model, bool may_be_text, const Model& other) {
     std::map<const Mesh*, Quantization> meshes;
     for (const Node& node : model.nodes)
         for (const Primitive& primitive : node.primitives) meshes.emplace(primitive.mesh.get(), primitive.mesh->steps);
@@ -178,7 +218,9 @@ std::map<const Mesh*, Quantization> shown_steps(const Model& model, bool may_be_
             meshes, [set](const Mesh& mesh) -> const auto& { return mesh.uvs.at(set); },
             [set](Quantization& steps) -> float& { return steps.uvs.at(set); }, false);
     if (may_be_text) find_digits(meshes);
+    drop_designed_steps(meshes, other);
     for (auto& [mesh, steps] : meshes) {
+        steps.is_from_blender = model.generator.find("Blender") != std::string::npos;
         if (mesh->colors.empty()) continue;
         if (are_bytes(mesh->colors, false))
             steps.color = std::max(steps.color, 1.0F / 255);

@@ -97,6 +97,7 @@ struct PartFindings {
 
     std::array<Finding, 2> apart{};  // Old elements that are far from the new surface, and the reverse.
     std::array<Finding, aspect_count> aspects{};
+    std::array<bool, aspect_count> is_between_twins{};
 };
 
 std::string aspect_text(Aspect aspect, double worst) {
@@ -216,7 +217,8 @@ private:
     }
 
     Allowance allowance(const Element& a, const Element& b) const {
-        return {a.piece->noise + b.piece->noise, a.rounding + b.rounding, unit_};
+        return {a.piece->noise + b.piece->noise, a.rounding + b.rounding, unit_,
+                coarse::share * scenes_.before.side().size};
     }
     double reach_of(const Element& element) const {
         return leniency_.limit({element.piece->noise, element.rounding, unit_});
@@ -295,8 +297,10 @@ private:
         if (is_degenerate && !twin.fit.is_perfect()) return;
         if (twin.fit.pairing == nullptr) return check_against_surface(side, own);
         if (!twin.fit.is_perfect() && may_be_dropped(side, own)) return;
+        if (side == 1 && sets_[1].count(own.corner_count) > sets_[0].count(own.corner_count) && !may_collapse(1, own))
+            ++repeated_.at(own.corner_count);
         sets_[1 - side].is_matched[twin.number] = true;
-        record(side, own, twin.fit);
+        record(side, own, twin.fit, true);
         for (int k = 0; wants_probes_ && !is_degenerate && k < own.corner_count; ++k) {
             twin.fit.pairing->is_probed = true;
             twin.fit.pairing->probes.offer(side == 0 ? own.vertices[k] : twin.vertices[k],
@@ -337,18 +341,20 @@ private:
             return;
         }
         if (may_be_dropped(side, own)) return;
-        record(side, own, worst);
+        record(side, own, worst, false);
         Cover& cover = covers_.at(own.corner_count).at(side);
         cover.measure += own.measure();
         cover.margin += (own.corner_count == 3 ? 3 * own.longest_edge() : 2) * reach_of(own);
         cover.part = own.piece->id.part;
     }
 
-    void record(int side, const Element& own, const Fit& fit) {
+    void record(int side, const Element& own, const Fit& fit, bool has_twin) {
         fit.pairing->is_used = true;
         for (std::size_t aspect = 0; aspect < aspect_count; ++aspect) {
             if (fit.excesses.at(aspect) == 0) continue;
-            PartFindings::Finding& finding = findings_[{own.piece->id.part, own.corner_count}].aspects.at(aspect);
+            PartFindings& findings = findings_[{own.piece->id.part, own.corner_count}];
+            findings.is_between_twins.at(aspect) = findings.is_between_twins.at(aspect) || has_twin;
+            PartFindings::Finding& finding = findings.aspects.at(aspect);
             finding.count += side == 0 || finding.count == 0 ? 1 : 0;
             finding.worst = std::max(finding.worst, fit.excesses.at(aspect));
         }
@@ -374,12 +380,15 @@ private:
         return count;
     }
 
-    // For losses that lie between the samples, or that leave the shape as it was.
+    // For losses that lie between the samples, and for changes that leave the shape as it was.
     void check_losses(int corner_count) {
         const std::size_t old_count = sets_[0].count(corner_count), new_count = sets_[1].count(corner_count);
         const auto& [old, now] = covers_.at(corner_count);
         if (new_count < old_count && new_count < essential_count(corner_count))
             result_.of_parts.push_back(fmt::format("{}s lost: {}", element_noun(corner_count), old_count - new_count));
+        else if (repeated_.at(corner_count) > 0)
+            result_.of_parts.push_back(fmt::format("{}s repeated in one place: {}", element_noun(corner_count),
+                                                   std::min(repeated_.at(corner_count), new_count - old_count)));
         else if (std::abs(old.measure - now.measure) > old.margin + now.margin && old.measure > 0 && now.measure > 0)
             result_.of_parts.push_back(fmt::format("part {}: its {} has changed by {:.3g} {}", old.part,
                                                    corner_count == 3 ? "area" : "length", now.measure - old.measure,
@@ -390,6 +399,8 @@ private:
     }
 
     void describe_parts() {
+        result_.has_other_shape = std::ranges::any_of(
+            findings_, [](const auto& entry) { return entry.second.apart[0].count + entry.second.apart[1].count > 0; });
         std::array<std::vector<std::string>, 3> lines;
         for (const auto& [key, findings] : findings_) {
             const auto& [old, now] = findings.apart;
@@ -404,9 +415,10 @@ private:
                 lines[0].push_back(start + counted(old.count, noun) + " lost or moved" + away("new"));
             else if (now.count > 0)
                 lines[2].push_back(start + counted(now.count, noun) + " added or moved" + away("old"));
-            result_.has_other_shape = result_.has_other_shape || old.count + now.count > 0;
+            // What has moved may have come to lie on another place of the surface, whose attributes then differ.
             for (std::size_t aspect = 0; aspect < aspect_count; ++aspect)
-                if (const auto [count, excess] = findings.aspects.at(aspect); count > 0)
+                if (const auto [count, excess] = findings.aspects.at(aspect);
+                    count > 0 && (findings.is_between_twins.at(aspect) || !result_.has_other_shape))
                     lines[1].push_back(start + aspect_text(Aspect(aspect), excess) + ", on " + counted(count, noun));
         }
         for (const auto& group : lines) result_.of_parts.insert(result_.of_parts.end(), group.begin(), group.end());
@@ -446,6 +458,7 @@ private:
     std::map<std::pair<const Piece*, const Piece*>, Pairing> pairings_;
     std::map<std::pair<std::string_view, int>, PartFindings> findings_;
     std::array<std::array<Cover, 2>, 4> covers_{};
+    std::array<std::size_t, 4> repeated_{};  // New elements whose old twin has another.
     SurfaceChanges result_;
 };
 

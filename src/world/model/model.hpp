@@ -119,6 +119,7 @@ struct Model {
     std::vector<AnimationClip> clips{};
     std::vector<ModelCamera> cameras{};
     std::vector<std::string> variants{};
+    std::string generator{};        // The program that wrote a glTF file.
     bool stands_on_z = false;       // Its format declares no up axis, and +Z is the custom.
     bool has_merged_parts = false;  // See ModelAccess::splits_parts.
     Diagnostics warnings{};

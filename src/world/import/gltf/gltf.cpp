@@ -128,6 +128,7 @@ public:
     Model import() {
         check_extensions(file_, model_.warnings);
         check_vertex_count(file_);
+        if (const JsonView generator = file_["asset"]["generator"]) model_.generator = generator.text();
         for (const JsonView& entry : file_["extensions"]["KHR_materials_variants"]["variants"].items())
             model_.variants.push_back(entry["name"].string(""));
         for (const JsonView& entry : file_["cameras"].items()) model_.cameras.push_back(read_gltf_camera(entry));

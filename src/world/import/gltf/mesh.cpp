@@ -55,9 +55,6 @@ public:
             mesh.influences.push_back(influences(set));
         for (const JsonView& target : primitive_["targets"].items())
             mesh.targets.push_back(morph_target(target, uv_sets));
-        const JsonView generator = file_["asset"]["generator"];
-        steps_.is_from_blender = generator && generator.json().string() != nullptr &&
-                                 generator.string().find("Blender") != std::string::npos;
         mesh.steps = steps_;
         if (!sanitize_attributes(mesh)) primitive_["attributes"]["POSITION"].fail("a position is a NaN or an infinity");
         return mesh;
