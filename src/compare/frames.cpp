@@ -13,6 +13,19 @@
 namespace tintype::comparing {
 namespace {
 
+// The seconds by which frames may differ from the times that their encoder was given, in ways that add up.
+struct Leeway {
+    double rounded = 0;  // Either way.
+    double held = 0;     // Only longer.
+
+    void add(double seconds, const Playback& playback) {
+        // Many encoders take one duration in milliseconds for all frames, such as 33 for 30 frames a second.
+        if (std::abs(std::remainder(seconds, 0.01)) > 1e-9) rounded += 0.0005;
+        // A duration that was rounded up to the shortest cannot be made up for by a shorter one.
+        if (seconds > 0 && std::abs(seconds - playback.shortest) < 1e-9) held += playback.tick / 2;
+    }
+};
+
 // A place in a file's subimages. Equal frames in a row count as one, since an encoder is free to merge them.
 class Cursor {
 public:
@@ -30,8 +43,10 @@ public:
         current_ = std::move(*ahead_);
         frames_ = current_.index + 1;
         if (current_.level == 0) full_size_ = size_of(current_.image);
+        if (playback()) leeway.add(current_.seconds, *playback());
         while ((ahead_ = reader_->next()) && playback() && is_repeat(ahead_->image)) {
             current_.seconds += ahead_->seconds;
+            leeway.add(ahead_->seconds, *playback());
             ++frames_;
         }
     }
@@ -49,6 +64,8 @@ public:
     glm::ivec2 full_size() const { return full_size_; }
     std::optional<Playback> playback() const { return reader_->playback(); }
 
+    Leeway leeway;  // Of the frames up to the current one. Whoever has used it resets it.
+
 private:
     bool is_repeat(const AnyImage& image) const {
         const auto bytes_of = [](const auto& frame) { return std::as_bytes(frame.pixels()); };
@@ -64,6 +81,45 @@ private:
     int frames_ = 0;
     bool is_still_ = false;
     bool has_ended_ = false;
+};
+
+// Tells whether the current frames of two animations end together. The times may differ by less than a tick, and by
+// the drift that the frames' leeway can explain. Leeway that was not needed is not saved up.
+class Clock {
+public:
+    Clock(Cursor& expected, Cursor& actual)
+        : expected_(expected), actual_(actual), slack_(std::max(tick(expected), tick(actual)) * (1 - 1e-6)) {}
+
+    // The file whose frame ends first, or null if they end together.
+    Cursor* first_to_end() const {
+        const auto [least, most] = drift();
+        return lead() + slack_ <= least ? &expected_ : lead() - slack_ >= most ? &actual_ : nullptr;
+    }
+
+    // For when they end together.
+    void synchronize() {
+        const auto [least, most] = drift();
+        least_ = std::max(least, lead() - slack_);
+        most_ = std::min(most, lead() + slack_);
+        expected_.leeway = actual_.leeway = {};
+    }
+
+private:
+    static double tick(const Cursor& file) { return file.playback()->tick; }
+    double lead() const { return expected_.end() - actual_.end(); }
+
+    std::pair<double, double> drift() const {
+        const double rounded = std::max(expected_.leeway.rounded, actual_.leeway.rounded);
+        const bool is_one_format = expected_.playback()->shortest == actual_.playback()->shortest;
+        return {least_ - rounded - (is_one_format ? 0 : actual_.leeway.held),
+                most_ + rounded + (is_one_format ? 0 : expected_.leeway.held)};
+    }
+
+    Cursor& expected_;
+    Cursor& actual_;
+    double slack_;
+    double least_ = 0;  // The range of the drift when frames last ended together.
+    double most_ = 0;
 };
 
 std::string frame_name(const Subimage& subimage) {
@@ -117,28 +173,25 @@ private:
             while (!other.has_ended() && compare_and_report(other));
             return;
         }
-        // Each duration was rounded, so two that differ by less than a tick are taken as equal, and do not add up.
-        const double slack = std::max(expected_.playback()->tick, actual_.playback()->tick) * (1 - 1e-6);
-        double lead = expected_.current().seconds - actual_.current().seconds;
-        while (true) {
-            if (std::abs(lead) < slack && !expected_.is_last() && !actual_.is_last()) {
+        Clock clock(expected_, actual_);
+        while (!expected_.is_last() || !actual_.is_last()) {
+            Cursor* const first = clock.first_to_end();
+            if (first == nullptr && !expected_.is_last() && !actual_.is_last()) {
+                clock.synchronize();
                 advance_both();
-                lead = expected_.current().seconds - actual_.current().seconds;
                 if (!compare_and_report(expected_)) return;
                 continue;
             }
-            if (expected_.is_last() && actual_.is_last()) break;
             // Only one file goes on to its next frame. That is no change if the picture is the same but for noise.
-            const bool is_expected = std::abs(lead) < slack ? actual_.is_last() : lead < 0;
+            const bool is_expected = first == nullptr ? actual_.is_last() : first == &expected_;
             Cursor& early = is_expected ? expected_ : actual_;
             Cursor& late = is_expected ? actual_ : expected_;
             if (early.is_last()) return report_lengths(early);
             early.advance();
-            if (std::abs(lead) < slack && !compare_current().same()) return report_missing(early);
-            lead += is_expected ? early.current().seconds : -early.current().seconds;
-            if (!compare_and_report(early)) return explain_by_timing(late);
+            if (first == nullptr && !compare_current().same()) return report_missing(early);
+            if (!compare_and_report(early)) return explain_by_timing(late, early.current().index);
         }
-        if (std::abs(lead) >= slack) return report_lengths(lead < 0 ? expected_ : actual_);
+        if (const Cursor* first = clock.first_to_end()) return report_lengths(*first);
         if (expected_.playback()->plays != actual_.playback()->plays)
             report_timing(fmt::format("the animation plays {}, and was expected to play {}",
                                       plays_in_words(actual_.playback()->plays),
@@ -218,13 +271,17 @@ private:
     }
 
     // One file has shown a new picture first. If that is the `late` file's next one too, only its time differs.
-    void explain_by_timing(Cursor& late) {
+    void explain_by_timing(Cursor& late, int index) {
         late.advance();
         if (late.has_ended() || !compare_current().same()) return;
         std::vector<Rule>& tripped = result_.layers[0].comparison.tripped;
         tripped.insert(tripped.begin(), Rule::timing);
-        result_.timing =
-            fmt::format("it starts at {:.6g} s, and was expected to at {:.6g} s", actual_.start(), expected_.start());
+        // Where frames differ by no more than noise, `late` may be several behind.
+        do {
+            result_.timing = fmt::format("it starts at {:.6g} s, and was expected to at {:.6g} s", actual_.start(),
+                                         expected_.start());
+            late.advance();
+        } while (!late.has_ended() && late.current().index <= index && compare_current().same());
     }
 
     Cursor expected_;

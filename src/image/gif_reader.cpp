@@ -32,7 +32,7 @@ public:
         return std::nullopt;
     }
 
-    std::optional<Playback> playback() const override { return Playback{hundredth, plays_}; }
+    std::optional<Playback> playback() const override { return Playback{hundredth, plays_, 2 * hundredth}; }
 
 private:
     static constexpr double hundredth = 0.01;

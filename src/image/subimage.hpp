@@ -17,6 +17,7 @@ struct Subimage {
 struct Playback {
     double tick = 0.001;     // The seconds to which the format rounds a frame's duration.
     std::int64_t plays = 0;  // 0 is for ever.
+    double shortest = 0;     // A frame of fewer seconds is not played as it is stored.
 };
 
 // Decodes one subimage at a time, by index and then by level. The file's bytes must outlive it.

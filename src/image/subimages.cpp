@@ -1,5 +1,7 @@
 #include "image/subimages.hpp"
 
+#include "base/diagnostics.hpp"
+#include "base/files.hpp"
 #include "image/animation_readers.hpp"
 #include "image/dds.hpp"
 #include "image/decode.hpp"
@@ -42,6 +44,9 @@ private:
 
 std::unique_ptr<SubimageReader> read_stored_subimages(std::string_view bytes, const std::string& name) {
     const glm::ivec2 size = decode_image_size(bytes, name);
+    // A JPEG decoder would see only the first of its pictures.
+    if (extension_of(name) == ".mpo")
+        throw bad_file(name, ".mpo images are not supported", "save each of its pictures as a JPEG");
     if (is_gif(bytes)) return read_gif_frames(bytes, size, name);
     if (is_animated_png(bytes)) return read_png_frames(bytes, size, name);
     if (is_animated_webp(bytes)) return read_webp_frames(bytes, name);

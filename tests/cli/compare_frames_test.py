@@ -105,6 +105,41 @@ def test_what_an_encoder_may_do_is_no_change(tintype: Tintype) -> None:
     verdict(tintype, movie("WEBP", [*range(8)], 33), movie("GIF", [*range(8)], [30, 40, 30, 30, 40, 30, 30, 40]), 0)
 
 
+def walk(kind: str, duration: Any, count: int = 36) -> bytes:
+    return movie(kind, [i % 9 for i in range(count)], duration)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "status"),
+    [
+        (("WEBP", 33), ("GIF", 40), 1),
+        (("PNG", 33), ("GIF", 30), 1),
+        (("PNG", 11), ("GIF", 20), 1),
+        (("PNG", 17), ("WEBP", 20), 1),
+        (("PNG", 33), ("WEBP", 34), 1),
+        (("PNG", 41), ("GIF", 40), 1),
+        (("PNG", 40), ("GIF", [40] * 34 + [50, 30]), 1),
+        (("PNG", 33), ("GIF", [30] * 18 + [40] * 12 + [30] * 6), 1),
+        (("PNG", 33), ("GIF", [30, 30, 40] * 12), 0),
+        (("PNG", 33), ("WEBP", [33, 34, 33] * 12), 0),
+        (("PNG", 17), ("WEBP", [17, 16, 17] * 12), 0),
+    ],
+)
+def test_small_differences_in_timing_add_up(tintype: Tintype, first: Any, second: Any, status: int) -> None:
+    assert ("timing" in verdict(tintype, walk(*first), walk(*second), status)) == bool(status)
+
+
+@pytest.mark.parametrize("fps", [24, 24.9, 30, 60])
+def test_our_gif_and_webp_of_one_sequence_match(tintype: Tintype, fps: float) -> None:
+    """Every third frame repeats the one before."""
+    body = "c = vec4(u_frame % 3 == 0, u_frame / 3 % 2, 0, 1);"
+    tintype.write("s.frag", f"#version 330\nuniform int u_frame; out vec4 c; void main() {{ {body} }}")
+    for name in ("s.gif", "s.webp"):
+        tintype.run("render", "s.frag", "--size", "8x8", "--frames", "0:59", "--fps", fps, "-o", name)
+    assert "identical in all 60 frames" in tintype.run("compare", "s.gif", "s.webp").out
+    tintype.run("compare", "s.webp", "s.gif")
+
+
 def gif(parts: list[tuple[Any, int, int, int]]) -> bytes:
     """Each part is indices into COLORS, x, y and disposal."""
     data = b"GIF89a" + struct.pack("<HHBBB", 16, 16, 0x81, 3, 0) + bytes(COLORS[:, :3].ravel().tolist())
@@ -186,6 +221,7 @@ def test_folders_pass_over_no_picture(tintype: Tintype) -> None:
         tintype.write(f"{folder}/notes.txt", folder)
     assert "5 images: 0 same" in tintype.run("compare", "old", "new", status=1).out
     unread = {"b.avif": b"\0\0\0\x1cftypavif", "b.jxl": b"\xff\x0a", "b.dng": encoded(bar(0), "TIFF")}
+    unread["b.mpo"] = encoded(bar(0), "JPEG")
     for name, content in unread.items():
         tintype.write(f"old/{name}", content)
         tintype.write(f"new/{name}", content)
