@@ -63,6 +63,9 @@ struct SpotSums {
     std::uint16_t contrast = 0;      // The largest contrast or difference.
     std::uint16_t peak = 0;          // The largest difference.
     std::uint16_t blot_peak = 0;
+    std::int16_t net = 0;        // The sum of the differences with their signs, each in its strongest channel.
+    std::uint8_t changed = 0;    // A count of the pixels.
+    std::uint8_t touching = 0;   // Those that touch another, without straight runs.
     float squares = 0;           // Of the differences.
     float separate_squares = 0;  // The same, without straight runs of pixels.
 };

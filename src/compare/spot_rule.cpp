@@ -20,6 +20,11 @@ constexpr double blot_limit = 1.3;
 constexpr double lone_limit = 3;
 constexpr double least_lone_unexplained = 1.5;  // So that one pixel at the end of an edge that flipped does not count.
 
+// A sign or a separator is a speck. These are shares of the contrast, above the worst noise of the tuning images.
+constexpr double least_speck_peak = 0.75;
+constexpr double least_speck_unexplained = 0.25;
+constexpr int most_changed_pixels = 128;  // In the whole image. Noise in dense detail is all specks too, but has more.
+
 // How far a pixel is from the closest value that the other image has nearby, in the image and channel where that is
 // most.
 struct Unexplained {
@@ -53,13 +58,26 @@ Unexplained find_unexplained(const Tile& tile, int i) {
     return found;
 }
 
-// Whether three or more neighbours changed noticeably too, which holds for no scattered pixel and no thin line.
-Lanes is_in_blot(const Tile& tile, int i) {
-    const Lanes least = max(tile.error[i] >> 3, all(2 * level));
+Lanes neighbours_changed_over(Lanes least, const Tile& tile, int i) {
     Lanes changed{};
     for (const int step : {1, Plane::down - 1, Plane::down, Plane::down + 1})
         changed -= (tile.error[i - step] > least) + (tile.error[i + step] > least);
-    return changed >= 3;
+    return changed;
+}
+
+// Whether three or more neighbours changed noticeably too, which holds for no scattered pixel and no thin line.
+Lanes is_in_blot(const Tile& tile, int i) {
+    return neighbours_changed_over(max(tile.error[i] >> 3, all(2 * level)), tile, i) >= 3;
+}
+
+// Whether the channel that changed most has risen. The last of equals decides, so that the images may be swapped.
+Lanes has_risen(const Tile& tile, int i) {
+    Lanes risen{};
+    for (int c = 0; c < tile.channels; ++c) {
+        const Lanes change = tile.actual[c][i] - tile.expected[c][i];
+        risen = abs(change) == tile.error[i] ? change > 0 : risen;
+    }
+    return risen;
 }
 
 // Whether the pixel is in a row or column of pixels that changed alike. A thin straight line gains or loses a sample
@@ -86,7 +104,7 @@ SpotSums sum_spot(const Tile& tile, int corner) {
     // In whole levels, so that a column's sum fits a lane.
     const auto whole = [](Lanes eighths) { return eighths >> 3; };
     std::array<Lanes, 4> unexplained{}, beyond_shift{}, in_blots{};
-    Lanes new_in_blots{}, contrast{}, peak{}, blot_peak{};
+    Lanes new_in_blots{}, contrast{}, peak{}, blot_peak{}, net{}, count{}, touching{};
     Squares squares{}, separate_squares{};
     for (int i = corner; i < corner + Cell::side * Plane::down; i += Plane::down) {
         const Lanes changed = tile.error[i] > all(least_spot_error);
@@ -106,6 +124,9 @@ SpotSums sum_spot(const Tile& tile, int corner) {
         contrast = max(contrast, max(whole(tile.contrast[i]) & changed, error));
         peak = max(peak, error);
         blot_peak = max(blot_peak, error & blot);
+        net += has_risen(tile, i) ? error : -error;
+        count -= changed;
+        touching -= separate & (neighbours_changed_over(all(least_spot_error), tile, i) > 0);
         const Squares size = __builtin_convertvector(error, Squares);
         squares += size * size;
         separate_squares += size * __builtin_convertvector(error & separate, Squares);
@@ -121,7 +142,10 @@ SpotSums sum_spot(const Tile& tile, int corner) {
                   .new_in_blots = stored(sum(new_in_blots)),
                   .contrast = stored(largest_lane(contrast)),
                   .peak = stored(largest_lane(peak)),
-                  .blot_peak = stored(largest_lane(blot_peak))};
+                  .blot_peak = stored(largest_lane(blot_peak)),
+                  .net = std::int16_t(std::clamp(sum(net), -0x7FFF, 0x7FFF)),
+                  .changed = std::uint8_t(sum(count)),
+                  .touching = std::uint8_t(sum(touching))};
     for (int lane = 0; lane < lane_count; ++lane) {
         spot.squares += squares[lane];
         spot.separate_squares += separate_squares[lane];
@@ -137,7 +161,6 @@ bool has_failed_already(const Cell& cell) {
 bool is_failing_spot(const Raster<Cell>& cells, Rect square, double tolerance) {
     double unexplained = 0, in_blots = 0, new_in_blots = 0, squares = 0, separate_squares = 0, beyond_shift = 0;
     std::uint16_t contrast = 0, peak = 0, blot_peak = 0;
-    bool is_reported = false;
     for_each_in(cells, square, [&](const Cell& cell, int, int) {
         unexplained += cell.spot.unexplained;
         in_blots += cell.spot.in_blots;
@@ -148,9 +171,8 @@ bool is_failing_spot(const Raster<Cell>& cells, Rect square, double tolerance) {
         contrast = std::max(contrast, cell.spot.contrast);
         peak = std::max(peak, cell.spot.peak);
         blot_peak = std::max(blot_peak, cell.spot.blot_peak);
-        is_reported = is_reported || has_failed_already(cell);
     });
-    if (is_reported || peak <= least_spot_peak * tolerance) return false;
+    if (peak <= least_spot_peak * tolerance) return false;
 
     // Smooth text changes in blots of shades that are new in every direction, some by most of the contrast.
     const double full = contrast;
@@ -174,6 +196,44 @@ bool is_failing_spot(const Raster<Cell>& cells, Rect square, double tolerance) {
            lone > lone_limit * tolerance * std::sqrt(1 + squares_around / (full * full));
 }
 
+// Whether ink has come or gone in touching pixels, and no shift explains it.
+bool is_speck(const Raster<Cell>& cells, Rect square, double tolerance) {
+    int touching = 0, unexplained = 0, net = 0, peak = 0, contrast = 0;
+    for_each_in(cells, square, [&](const Cell& cell, int, int) {
+        touching += cell.spot.touching;
+        unexplained += cell.spot.unexplained;
+        net += cell.spot.net;
+        peak = std::max<int>(peak, cell.spot.peak);
+        contrast = std::max<int>(contrast, cell.spot.contrast);
+    });
+    if (touching < 2 * std::max(tolerance, 1.0) || peak <= least_spot_peak * tolerance) return false;
+    // Of two pixels, a point that moves changes one each way, and a needle that samples miss changes both alike.
+    if (touching == 2 && (std::abs(net) <= peak || std::abs(net) >= 2 * peak - peak / 8)) return false;
+    return peak >= least_speck_peak * contrast && unexplained > least_speck_unexplained * contrast;
+}
+
+// Slight noise makes a speck only now and then, among many more changes of other kinds.
+bool is_mostly_specks(const Raster<Cell>& cells, const std::vector<Rect>& specks) {
+    if (specks.empty()) return false;
+    Raster<std::uint8_t> is_in_speck(cells.width(), cells.height(), 0);
+    for (const Rect& square : specks) for_each_in(is_in_speck, square, [](std::uint8_t& flag, int, int) { flag = 1; });
+    std::int64_t inside = 0, outside = 0;
+    for_each_in(cells, bounds_of(cells), [&](const Cell& cell, int x, int y) {
+        (is_in_speck.at(x, y) != 0 ? inside : outside) += cell.spot.changed;
+    });
+    return inside > 2 * outside && inside + outside <= most_changed_pixels;
+}
+
+void report_spot(Raster<Cell>& cells, Rect square) {
+    bool is_reported = false;
+    for_each_in(cells, square,
+                [&](const Cell& cell, int, int) { is_reported = is_reported || has_failed_already(cell); });
+    if (is_reported) return;
+    for_each_in(cells, square, [](Cell& cell, int, int) {
+        if (cell.spot.peak > 0) cell.failing_spot = mark::noticeable;
+    });
+}
+
 }  // namespace
 
 void gather_spots(const Tile& tile, Raster<Cell>& cells) {
@@ -185,13 +245,14 @@ void gather_spots(const Tile& tile, Raster<Cell>& cells) {
 }
 
 void judge_spots(Raster<Cell>& cells, const Settings& settings) {
+    std::vector<Rect> specks;
     for_each_in(cells, bounds_of(cells), [&](const Cell&, int x, int y) {
         const Rect square{x, y, spot_side, spot_side};
-        if (!is_failing_spot(cells, square, settings.tolerance)) return;
-        for_each_in(cells, square, [](Cell& cell, int, int) {
-            if (cell.spot.peak > 0) cell.failing_spot = mark::noticeable;
-        });
+        if (is_failing_spot(cells, square, settings.tolerance)) report_spot(cells, square);
+        if (is_speck(cells, square, settings.tolerance)) specks.push_back(square);
     });
+    if (is_mostly_specks(cells, specks))
+        for (const Rect& square : specks) report_spot(cells, square);
 }
 
 }  // namespace tintype::comparing

@@ -49,6 +49,45 @@ def test_every_changed_digit_fails(tintype: Tintype, style: Any, shift: float) -
     assert all(region["y"] < 32 for record in found for region in record["regions"])
 
 
+def amounts(style: Any, sign: str, rows: int) -> np.ndarray:
+    font, size, ink, paper = style
+    image = Image.new("RGB", (160, 96), paper)
+    draw, face = ImageDraw.Draw(image), ImageFont.truetype(font, size)
+    for row in range(4):
+        for x, text in [(4, "Total 12"), (73 + row, sign if row < rows else ","), (86, "80")]:
+            draw.text((x, 4 + 20 * row), text, ink, face)
+    return np.array(image)
+
+
+@pytest.mark.parametrize("rows", [1, 4])
+def test_changed_signs_and_separators_fail(tintype: Tintype, rows: int) -> None:
+    signs = ["- ", ",.", ". ", ":."]
+    pairs = [(amounts(style, a, rows), amounts(style, b, rows)) for style in STYLES for a, b in signs]
+    assert [i for i, record in enumerate(records(tintype, pairs)) if record["same"]] == []
+
+
+def test_specks_all_over_the_image_are_noise(tintype: Tintype) -> None:
+    """Each point of a cloud moves by less than a pixel, in its own direction."""
+    before, after = np.zeros((2, 128, 128, 3))
+    for i, (y, x) in enumerate(itertools.product(range(4, 128, 16), repeat=2)):
+        before[y, x : x + 2] = [[200], [60]]
+        after[y, x : x + 2][:: 1 if i % 2 else -1] = [[20], [130]] if i % 2 else [[200], [0]]
+        after[y + 1, x] = 90
+    assert records(tintype, [(before, after)])[0]["same"]
+    assert records(tintype, [(before[:16, :32], after[:16, :32])])[0]["rules"] == ["spot"]
+
+
+def test_what_one_sample_does_passes_among_unchanged_text(tintype: Tintype) -> None:
+    """A pixel of an edge flips, a point moves, and a needle is missed."""
+    pairs = []
+    for before, after in [([1, 1], [1, 0]), ([1, 0], [0, 1]), ([1, 1], [0, 0])]:
+        pair = page(STYLES[0], 8, 0), page(STYLES[0], 8, 0)
+        for pixels, values in zip(pair, (before, after), strict=True):
+            pixels[20, 100:102] = 255 - 255 * np.array(values)[:, None]
+        pairs.append(pair)
+    assert all(record["same"] and record["max_error"] == 255 for record in records(tintype, pairs))
+
+
 def test_the_noise_alone_passes(tintype: Tintype) -> None:
     found = records(tintype, [(page(style, 8, i), page(style, 8, i, 1 / 16)) for style in STYLES for i in [0, 11, 29]])
     assert all(record["same"] and record["max_error"] > 100 for record in found)
