@@ -3,12 +3,14 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "render/debug/invocation_picker.hpp"
+#include "render/pipeline/compiled_pass.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <ranges>
+#include <utility>
 
 namespace tintype {
 namespace {
@@ -162,8 +164,7 @@ std::vector<Suspect> upstream_of_last(const std::vector<Suspect>& all) {
     for (const Suspect& earlier : std::views::reverse(all)) {
         const std::string& name = earlier.now->source.name;
         const auto reads_it = [&](const Suspect& later) {
-            const auto& read = later.now->source.read;
-            return name == "image" || !read || read->contains(name);
+            return name == image_target || later.now->source.read.contains(name);
         };
         if (earlier.now->pass != all.back().now->pass && std::ranges::any_of(kept, reads_it)) kept.push_back(earlier);
     }
@@ -198,18 +199,58 @@ Fingerprint Fingerprint::from_json(const JsonView& json) {
             json["sketch"].string("")};
 }
 
+Fingerprinter::Fingerprinter(const Scene& scene) {
+    add_material_references(scene, read_by_materials_);
+}
+
+std::vector<Fingerprint> Fingerprinter::take() {
+    std::set<std::string> carried;
+    for (bool has_grown = true; has_grown;) {
+        const std::size_t count = carried.size();
+        follow_image_back(carried);
+        has_grown = carried.size() > count;
+    }
+    return std::move(fingerprints_);
+}
+
+// Marks the outputs that the image or `carried` depends on, and adds to that what a frame takes from the one before.
+void Fingerprinter::follow_image_back(std::set<std::string>& carried) {
+    std::set<std::string> wanted{image_target};
+    std::size_t end = fingerprints_.size();
+    bool is_later_frame = false;
+    for (const Step& step : std::views::reverse(steps_)) {
+        if (std::exchange(is_later_frame, !step.is_start) && step.is_start)
+            for (const std::string& name : wanted)
+                if (name.starts_with('@')) carried.insert(name);
+        bool is_needed = false;
+        for (std::size_t i = step.first; i < end; ++i) {
+            Fingerprint::Source& source = fingerprints_[i].source;
+            // The image's fingerprint also stands for the depth that was drawn with it.
+            source.reaches_image = wanted.contains(source.name) || carried.contains(source.name) ||
+                                   (source.name == image_target && wanted.contains(image_depth_target));
+            is_needed = is_needed || source.reaches_image;
+        }
+        end = step.first;
+        for (const std::string& name : step.replaced) wanted.erase(name);
+        if (is_needed) wanted.insert(step.read.begin(), step.read.end());
+    }
+}
+
 void Fingerprinter::add(const std::string& pass, bool is_start, const Fingerprint::Source& source,
                         const Raster<glm::dvec4>& texels) {
     const std::string hash = content_hash({reinterpret_cast<const char*>(texels.data()), texels.pixels().size_bytes()});
     const std::string output = source.name + (source.level > 0 ? fmt::format(", level {}", source.level) : "") +
                                (is_start ? start_ending : "");
     const SketchLayout layout{source.size};
-    fingerprints.push_back({pass, output, hash.substr(0, 12), std::int64_t(texels.count()), statistics_of(texels),
-                            slice_means_of(texels, layout), sketch_of(texels, layout), source});
+    fingerprints_.push_back({pass, output, hash.substr(0, 12), std::int64_t(texels.count()), statistics_of(texels),
+                             slice_means_of(texels, layout), sketch_of(texels, layout), source});
 }
 
 void Fingerprinter::after_pass(const PassResult& result) {
     if (!seen_.insert(fmt::format("{} {} {}", result.is_start, result.pointer, result.name)).second) return;
+    Step& step = steps_.emplace_back(Step{fingerprints_.size(), result.is_start, result.read, result.replaced});
+    if (step.read.contains("@depth") || step.read.contains("@normal"))
+        step.read.insert(read_by_materials_.begin(), read_by_materials_.end());
     for (const auto& [name, levels] : result.written) {
         Fingerprint::Source source{.name = name,
                                    .runs_once = result.runs_once,
@@ -236,7 +277,8 @@ void Fingerprinter::after_built_in(const std::string& name, const ImageF& pictur
     Raster<glm::dvec4> texels(picture.width(), picture.height());
     std::ranges::copy(picture.pixels(), texels.data());
     Fingerprint::Source source{.name = "image", .size = {picture.size(), 1}};
-    if (name != RunningPass().name) source.read.emplace();
+    if (name == RunningPass().name) source.read = read_by_materials_;
+    steps_.push_back({.first = fingerprints_.size(), .read = source.read});
     add(name, false, source, texels);
 }
 
@@ -295,6 +337,7 @@ std::vector<Suspect> find_suspects(const std::vector<Fingerprint>& golden, const
             old =
                 take(own.pass, own.output.ends_with(start_ending) ? own.output.substr(0, own.output.rfind(start_ending))
                                                                   : own.output + start_ending);
+        if (!own.source.reaches_image) continue;
         const bool is_unordered = own.source.is_unordered;
         if (old != nullptr && (old->hash == own.hash || (!is_same_platform && !is_unordered && are_close(*old, own)))) {
             // Whatever was written there before has left no trace.

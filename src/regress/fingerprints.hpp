@@ -6,6 +6,7 @@
 namespace tintype {
 
 struct ChangedPlace;
+struct Scene;
 
 // A summary of what one pass wrote to one buffer, or to one level of one target.
 struct Fingerprint {
@@ -27,8 +28,9 @@ struct Fingerprint {
         glm::ivec3 size{0};
         std::int64_t buffer_words = 0;
         bool runs_once = false;
-        bool is_unordered = false;                    // It may differ in every run.
-        std::optional<std::set<std::string>> read{};  // Without it, the pass may read anything.
+        bool is_unordered = false;  // It may differ in every run.
+        std::set<std::string> read{};
+        bool reaches_image = false;
     } source{};
 
     Json to_json() const;
@@ -37,15 +39,29 @@ struct Fingerprint {
 
 class Fingerprinter : public PassObserver {
 public:
-    std::vector<Fingerprint> fingerprints;
+    explicit Fingerprinter(const Scene& scene);
+
+    std::vector<Fingerprint> take();  // Once all is drawn.
 
     void after_pass(const PassResult& result) override;
     void after_built_in(const std::string& name, const ImageF& picture) override;
 
 private:
+    // A pass or a built-in effect.
+    struct Step {
+        std::size_t first;  // Of its fingerprints.
+        bool is_start = false;
+        std::set<std::string> read{};
+        std::set<std::string> replaced{};
+    };
+
+    void follow_image_back(std::set<std::string>& carried);
     void add(const std::string& pass, bool is_start, const Fingerprint::Source& source,
              const Raster<glm::dvec4>& texels);
 
+    std::set<std::string> read_by_materials_;
+    std::vector<Fingerprint> fingerprints_;
+    std::vector<Step> steps_;
     std::set<std::string> seen_;
 };
 
@@ -57,6 +73,7 @@ struct Suspect {
     ChangedPlace changed_place(bool is_same_platform) const;
 };
 
+// Only outputs that can reach the image count.
 // The last is the first output of `now` that differs from the golden's. On one platform the values must be equal, and
 // between platforms their statistics must be close. Before it come the outputs of other passes that it reads, and of
 // which the fingerprints cannot tell. There are none if no output is known to differ.

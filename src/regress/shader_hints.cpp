@@ -61,9 +61,9 @@ std::string debug_command(const Job& job, const std::vector<std::string>& argume
 std::vector<Fingerprint> take_fingerprints(const ActiveJob& active) {
     const Scene& scene = active.world.scene();
     if (!scene.has_pipeline() && !has_user_effects(scene.effects)) return {};
-    Fingerprinter fingerprinter;
+    Fingerprinter fingerprinter(scene);
     active.renderer.render(active.world, {.progress = active.progress, .samples = 1, .observer = &fingerprinter});
-    return std::move(fingerprinter.fingerprints);
+    return fingerprinter.take();
 }
 
 std::vector<std::string> non_finite_notes(const ActiveJob& active, const Rendering& rendering) {

@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 from PIL import Image, PngImagePlugin
-from support.passes import code, pipeline, screen
+from support.passes import code, pipeline, screen, show
 from support.program import Scene, Tintype
 from support.scenes import flat_view, quad
 
@@ -77,13 +77,47 @@ def test_a_change_in_one_part_of_a_target(tintype: Tintype, kind: str) -> None:
 def test_one_of_many_layers_on_another_platform(tintype: Tintype) -> None:
     fill = changing("layer == 37", "uniform int layer;", uniforms={"layer": "@layer"})
     target = {"type": "array", "layers": 64, "size": [16, 16]}
-    show = reader("vec4(uv, 20 * texture(t, vec3(uv, 37)).b, 1)", "sampler2DArray")
-    tintype.write("s.json", pipeline(fill, show, size=16, targets={"t": target}, uniforms={"k": 0}))
+    last = reader("vec4(uv, 20 * texture(t, vec3(uv, 37)).b, 1)", "sampler2DArray")
+    tintype.write("s.json", pipeline(fill, last, size=16, targets={"t": target}, uniforms={"k": 0}))
     tintype.run("test", "s.json", "-u")
     tintype.env |= {"GALLIUM_OVERRIDE_CPU_CAPS": "sse4.1"}
     out = tintype.run("test", "s.json", "--uniform", "k=0.05", status=1).out
     assert "first differs at pass `fill`" in out
     assert hits(traced(tintype, out)) == {("fill", True)}
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+@pytest.mark.parametrize("kind", ["unread", "read in vain", "overwritten", "drawn over", "feeding itself"])
+def test_a_pass_that_cannot_reach_the_image_is_not_blamed(tintype: Tintype, kind: str, is_old: bool) -> None:
+    side = changing("true", name="side", outputs=["u"])
+    unrelated = {
+        "unread": [side],
+        "read in vain": [side, show("u") | {"outputs": ["t"]}],
+        "overwritten": [side | {"outputs": ["t"]}, screen("vec4(1)", outputs=["u"])],
+        "drawn over": [side, side | {"name": "under", "outputs": ["@image"], "draw": "objects"}],
+        "feeding itself": [side | {"state": {"blend": "alpha"}}],
+    }[kind]
+    passes = [*unrelated, changing("true"), reader("texture(t, uv)")]
+    out = fail(tintype, flat_view([quad({})], passes=passes, targets={"t": {}, "u": {}}, time=0.05), is_old=is_old)
+    assert "first differs at pass `fill`" in out
+    assert hits(traced(tintype, out)) == {("fill", True)}
+
+
+@pytest.mark.parametrize("way", ["material", "patch", "part", "effect", "feedback", "blending"])
+def test_each_way_to_the_image_is_followed(tintype: Tintype, way: str) -> None:
+    tintype.write("m.obj", "o face\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0.5 0.5\nf 1/1 2/1 3/1\n")
+    material, fill = {"texture": "@t"}, changing("true")
+    relays = [show("u") | {"outputs": ["v"]}, show("t") | {"outputs": ["u"]}]
+    ways: dict[str, Scene] = {
+        "material": {"objects": [quad(material)]},
+        "patch": {"objects": [{"model": "m.obj", "materials": {"*": material}}]},
+        "part": {"objects": [{"model": "m.obj", "parts": {"*": {"material": material}}}]},
+        "effect": {"effects": [reader("texture(t, uv)") | {"type": "glsl"}]},
+        "feedback": {"passes": [show("v"), *relays, fill], "targets": {name: {} for name in "tuv"}, "time": 0.1},
+        "blending": {"passes": [fill, screen("vec4(0.5)", outputs=["t"], state={"blend": "alpha"}), show("t")]},
+    }
+    scene = flat_view([quad({})], passes=[fill], targets={"t": {}}) | ways[way]
+    assert "first differs at pass `fill`" in fail(tintype, scene)
 
 
 def test_a_pass_that_draws_only_the_depth_of_the_image(tintype: Tintype) -> None:
@@ -95,9 +129,9 @@ def test_a_pass_that_draws_only_the_depth_of_the_image(tintype: Tintype) -> None
 
 @pytest.mark.parametrize("keys", [{"once": True}, {"state": {"blend": "alpha"}}])
 def test_a_later_time_casts_no_doubt_on_a_pass_that_is_the_same(tintype: Tintype, keys: Any) -> None:
-    show = reader("texture(t, uv) + u_time")
-    show["fragment"]["code"] = show["fragment"]["code"].replace("in vec2", "uniform float u_time; in vec2")
-    tintype.write("s.json", pipeline(screen("vec4(uv, 0, 1)", outputs=["t"], **keys), show, targets={"t": {}}))
+    last = reader("texture(t, uv) + u_time")
+    last["fragment"]["code"] = last["fragment"]["code"].replace("in vec2", "uniform float u_time; in vec2")
+    tintype.write("s.json", pipeline(screen("vec4(uv, 0, 1)", outputs=["t"], **keys), last, targets={"t": {}}))
     tintype.run("test", "s.json", "-u")
     assert "first differs at pass `show`" in tintype.run("test", "s.json", "--time", 0.1, status=1).out
 
@@ -131,8 +165,8 @@ def test_only_atomics_whose_order_matters_leave_a_doubt(tintype: Tintype, store:
     text = f"layout(local_size_x = 8) in; uniform float k; {block} int atomicMass(bool b) {{ return b ? int(k) : 0; }}"
     text += f"void main() {{ uint i = gl_GlobalInvocationID.x; bool hit = i / 4 == 9; {store}; }}"
     buffers = {"buffers": {"B": "@b"}}
-    show = screen("vec4(uv, v[at.x + 8 * at.y], 1)", block, name="show", **buffers)
-    scene = pipeline({"name": "sum", "compute": code(text), "dispatch": [8]} | buffers, show, size=8)
+    last = screen("vec4(uv, v[at.x + 8 * at.y], 1)", block, name="show", **buffers)
+    scene = pipeline({"name": "sum", "compute": code(text), "dispatch": [8]} | buffers, last, size=8)
     out = fail(tintype, scene | {"buffers": {"b": {"bytes": 256}}})
     assert blame in out
     assert hits(traced(tintype, out)) == {("sum", True)}
@@ -150,8 +184,8 @@ def test_a_compute_pass_that_writes_a_level(tintype: Tintype) -> None:
 def test_a_pass_without_fragments_is_traced_at_a_vertex(tintype: Tintype) -> None:
     text = "uniform float k; out vec4 v; void main() { bool hit = gl_VertexID == 2; v = vec4(hit ? k : 0); }"
     move = {"name": "move", "vertex": code(text), "draw": {"vertices": 4, "primitive": "points"}, "capture": {"v": "b"}}
-    show = screen("vec4(uv, v[at.x].x, 1)", "buffer B { vec4 v[4]; };", buffers={"B": "@b"})
-    assert hits(traced(tintype, fail(tintype, pipeline(move, show, buffers={"b": {"bytes": 64}})))) == {("move", True)}
+    last = screen("vec4(uv, v[at.x].x, 1)", "buffer B { vec4 v[4]; };", buffers={"B": "@b"})
+    assert hits(traced(tintype, fail(tintype, pipeline(move, last, buffers={"b": {"bytes": 64}})))) == {("move", True)}
 
 
 def test_the_command_chooses_one_job_of_a_sequence(tintype: Tintype) -> None:

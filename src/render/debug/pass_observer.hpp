@@ -16,6 +16,7 @@ struct PassResult {
     std::map<std::string, std::set<int>> written;  // Those whose contents are this pass's work, with their mip levels.
     std::set<std::string> unordered;               // Those of them that depend on the order of its invocations.
     std::set<std::string> read;                    // Those whose earlier contents affect them.
+    std::set<std::string> replaced{};              // Those of `written` that keep none of their earlier contents.
 };
 
 // Is shown the results of the passes and effects, in their order.

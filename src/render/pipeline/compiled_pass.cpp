@@ -26,19 +26,22 @@ void add_vertex_buffers(const ProgramSettings& settings, std::set<std::string>& 
         if (!source.buffer.name.empty()) names.insert(source.buffer.reference());
 }
 
-// All that the scene's materials refer to.
-void add_material_references(const Scene& scene, std::set<std::string>& names) {
-    for_each_object(scene.objects, [&](const Object& object) {
-        add_reference(object.lightmap, names);
-        if (!object.material.value) return;
-        const Material& material = *object.material.value;
-        for (const MapSlot& slot : map_slots(material)) add_reference(slot.texture, names);
-        if (const Lit* lit = material.lit(); lit != nullptr && lit->hooks) add_references(lit->hooks->inputs, names);
-        if (const auto* own = material.as<GlslMaterial>()) {
-            add_references(own->inputs, names);
-            add_vertex_buffers(*own, names);
-        }
-    });
+void add_references(const MaterialRef& given, std::set<std::string>& names) {
+    if (!given.value) return;
+    const Material& material = *given.value;
+    for (const MapSlot& slot : map_slots(material)) add_reference(slot.texture, names);
+    if (const Lit* lit = material.lit(); lit != nullptr && lit->hooks) add_references(lit->hooks->inputs, names);
+    if (const auto* own = material.as<GlslMaterial>()) {
+        add_references(own->inputs, names);
+        add_vertex_buffers(*own, names);
+    }
+}
+
+// A patch is read only together with a model's material, so this takes any string that looks like a reference.
+void add_patch_references(const Json& changes, std::set<std::string>& names) {
+    if (const std::string* text = changes.string(); text != nullptr && text->starts_with('@')) names.insert(*text);
+    if (const Json::Object* members = changes.object())
+        for (const Json::Member& member : *members) add_patch_references(member.value, names);
 }
 
 std::unique_ptr<UserProgram> compile_pass(const UserPass& pass, const ShaderResources& resources, bool prefers_vulkan) {
@@ -49,6 +52,15 @@ std::unique_ptr<UserProgram> compile_pass(const UserPass& pass, const ShaderReso
 }
 
 }  // namespace
+
+void add_material_references(const Scene& scene, std::set<std::string>& names) {
+    for_each_object(scene.objects, [&](const Object& object) {
+        add_reference(object.lightmap, names);
+        add_references(object.material, names);
+        for (const PartPatch& part : object.parts) add_references(part.material, names);
+        for (const MaterialPatch& patch : object.materials) add_patch_references(patch.changes, names);
+    });
+}
 
 CompiledPass::CompiledPass(const UserPass& settings, const Pipeline& pipeline, const ShaderResources& resources,
                            glm::ivec2 image_size, bool prefers_vulkan, bool is_effect)
@@ -149,13 +161,17 @@ void CompiledPass::find_output_access() {
         if (!replaces_color(pass)) access.reads.insert(color);
     }
     if (!layout.depth.starts_with('@')) return;
+    if (reads_depth()) access.reads.insert(layout.depth);
+    if (depth_state(pass).write || clears(pass, pass.clear.clears_depth) || clears(pass, pass.clear.clears_stencil) ||
+        pass.state.stencil)
+        access.writes.insert(layout.depth);
+}
+
+bool CompiledPass::reads_depth() const {
     const gl::Depth depth = depth_state(pass);
-    const bool clears_depth = clears(pass, pass.clear.clears_depth),
-               clears_stencil = clears(pass, pass.clear.clears_stencil);
-    if (((depth.test != gl::Compare::always || (depth.write && pass.draws != DrawKind::screen)) && !clears_depth) ||
-        (pass.state.stencil && !clears_stencil))
-        access.reads.insert(layout.depth);
-    if (depth.write || clears_depth || clears_stencil || pass.state.stencil) access.writes.insert(layout.depth);
+    return ((depth.test != gl::Compare::always || (depth.write && pass.draws != DrawKind::screen)) &&
+            !clears(pass, pass.clear.clears_depth)) ||
+           (pass.state.stencil && !clears(pass, pass.clear.clears_stencil));
 }
 
 gl::Depth CompiledPass::depth_state(const UserPass& settings) const {
@@ -181,6 +197,13 @@ bool CompiledPass::replaces_color(const UserPass& settings) const {
            (settings.draws == DrawKind::screen && !settings.viewport && !state.stencil && !state.wireframe &&
             glm::all(state.color_mask) && std::ranges::none_of(state.blend, blends) &&
             depth_state(settings).test == gl::Compare::always && !program->mentions("discard"));
+}
+
+bool CompiledPass::replaces_all_slices(const UserPass& settings) const {
+    const bool has_all_layers = !layout.layers[0] || std::ssize(layout.layers) == layout.spec.layers;
+    // A vertex shader of the pass's own may leave some of the target alone.
+    return has_all_layers && replaces_color(settings) &&
+           (clears(settings, settings.clear.clears_color) || !settings.has(glsl::Stage::vertex));
 }
 
 }  // namespace tintype

@@ -16,6 +16,9 @@ struct PassAccess {
     std::set<std::string> stores{};  // The images and buffers that it writes at places of its own choice.
 };
 
+// Adds all that the scene's materials refer to.
+void add_material_references(const Scene& scene, std::set<std::string>& names);
+
 // A pass with its program compiled, and checked against the pipeline's targets.
 class CompiledPass {
 public:
@@ -39,8 +42,11 @@ public:
         return part.value_or(settings.draws != DrawKind::screen);
     }
 
+    bool reads_depth() const;  // Whether the earlier depth or stencil affects the result.
+
     // Whether no earlier colour is left in the slices that it draws.
     bool replaces_color(const UserPass& settings) const;
+    bool replaces_all_slices(const UserPass& settings) const;  // The same, for all slices of a level.
 
     // Its rows run as in Vulkan.
     bool is_top_down() const { return program && (program->is_vulkan() || pass.as_window) && !layout.draws_a_cube(); }

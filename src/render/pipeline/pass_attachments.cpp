@@ -6,10 +6,7 @@ namespace tintype {
 
 gl::Target PassAttachments::attach(int level, PassWrites& writes) {
     const bool has_level = pass_.level.is_given();
-    const bool has_all_layers = !layout_.layers[0] || std::ssize(layout_.layers) == layout_.spec.layers;
-    // A vertex shader of the pass's own may leave some of the target alone.
-    const bool is_replaced = has_all_layers && compiled_.replaces_color(pass_) &&
-                             (CompiledPass::clears(pass_, pass_.clear.clears_color) || !pass_.has(glsl::Stage::vertex));
+    const bool is_replaced = compiled_.replaces_all_slices(pass_);
     const gl::Depth depth = compiled_.depth_state(pass_);
     const bool uses_depth = depth.test != gl::Compare::always || depth.write || pass_.state.stencil ||
                             pass_.clear.clears_depth.value_or(false);

@@ -189,10 +189,17 @@ void PipelineRunner::show_to_observer(const CompiledPass& compiled, bool is_star
     if (layout.draws_image()) result.written[image_target] = {0};
     // The clip planes follow the whole scene, so the image's depth counts only for a pass that makes nothing else.
     if (layout.depth == image_depth_target && state_.outputs.textures.contains(image_depth_target)) {
-        result.read.insert(image_depth_target);
+        if (compiled.reads_depth()) result.read.insert(image_depth_target);
         if (!layout.draws_image() || !glm::any(compiled.pass.state.color_mask))
             result.written[image_depth_target] = {0};
     }
+    for (const ResourceName& buffer : compiled.pass.clear.buffers) result.replaced.insert(buffer.reference());
+    // An effect's image does not count, because later effects can still read the pictures before it.
+    for (const std::string& name : layout.colors)
+        if (!name.empty() && compiled.replaces_all_slices(compiled.pass) &&
+            (name == image_target ? host_.effect_view() == nullptr
+                                  : state_.outputs.textures.at(name).spec().levels == 1))
+            result.replaced.insert(name);
     if (compiled.program && glsl::depends_on_order(compiled.program->interface()->text()))
         result.unordered = compiled.access.stores;
     observer->after_pass(result);
