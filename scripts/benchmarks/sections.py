@@ -200,7 +200,7 @@ def debugging(bench: Bench) -> str:
     return table(
         "Debugging",
         "Gallery scenes are drawn at 800x600 with a cold shader cache. Each way of `tintype debug` is given relative\n"
-        "to the render. Probes are added only by `debug` and `--coverage`, so no other run has any. The NaN that is\n"
+        "to the render. Probes are added only by `debug`, `--coverage` and a failed test. The NaN that is\n"
         "found is made by an added last effect.",
         ["Scene", "`render`", "`--print`", "A trace", "`--show`", "`--nan`, finding none", "`--nan`, finding one"],
         rows,
