@@ -2,6 +2,7 @@
 #include "image/color_space.hpp"
 #include "image/decode.hpp"
 #include "image/png.hpp"
+#include "image/subimages.hpp"
 
 void tintype::parse(const std::string& bytes) {
     png_note(bytes);
@@ -12,4 +13,8 @@ void tintype::parse(const std::string& bytes) {
     AnyImage image = decode_image(bytes, "image");
     apply_color_space(image, bytes);
     require(size_of(image) == size);
+
+    const std::unique_ptr<SubimageReader> reader = read_subimages(bytes, "image");
+    for (int count = 0; count < 8 && reader->next(); ++count) {
+    }
 }

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from PIL import ImageCms
+from PIL import Image, ImageCms
 from support import models as writers
 from support.fbx import Fbx
 from support.gltf import Gltf, unlit_material
@@ -100,6 +100,9 @@ def images() -> list[bytes]:
         files.append(writers.encoded(random_image(5, 7), kind, icc_profile=profile))
     for number in [71, 83, 98]:
         files.append(files[8][:80] + b"\4\0\0\0DX10" + bytes(40) + bytes([number]) + bytes(19) + bytes(range(64)))
+    frames = [Image.new("RGBA", (7, 5), color) for color in ["red", "#0000ff80"]]
+    for kind in ["PNG", "WEBP", "TIFF", "GIF"]:
+        files.append(writers.encoded(random_image(5, 7, 4), kind, save_all=True, append_images=frames, duration=40))
     return files
 
 
