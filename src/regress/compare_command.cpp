@@ -4,7 +4,6 @@
 #include "base/text.hpp"
 #include "base/thread.hpp"
 #include "batch/jobs/model_input.hpp"
-#include "batch/outputs/ownership.hpp"
 #include "batch/workers/pool.hpp"
 #include "compare/layers.hpp"
 #include "image/formats.hpp"
@@ -47,11 +46,12 @@ class CompareRun {
 public:
     CompareRun(const CompareRequest& request, bool has_folders)
         : request_(request),
-          guard_({summary_output(request.markdown), {"--diff", has_folders ? Path() : request.difference, {".png"}}}) {
-        guard_.protect(request.expected);
-        guard_.protect(request.actual);
+          guard_({summary_output(request.markdown), {"--diff", has_folders ? Path() : request.difference, {".png"}}},
+                 {.overwrite = request.overwrite}) {
+        guard_.protect_input(request.expected);
+        guard_.protect_input(request.actual);
         guard_.check();
-        if (has_folders && !request.difference.empty()) refuse_to_write_among_inputs(request.difference);
+        if (has_folders && !request.difference.empty()) guard_.check(request.difference);
         withdraw_summary(request.markdown, unfinished_run);
     }
 
@@ -111,12 +111,6 @@ public:
     }
 
 private:
-    void refuse_to_write_among_inputs(const Path& file) const {
-        const auto is_among = [&](const Path& input) { return is_within(resolved(file), resolved(input)); };
-        if (is_among(request_.expected) || is_among(request_.actual) || files_read_.contains(resolved(file)))
-            throw bad_file(file, "the difference would go over or among the inputs; nothing was overwritten");
-    }
-
     FilePair pair_in_folders(const Path& expected, const Path& actual) const {
         const Path picture = extension_of(actual) == ".png" ? actual.string() : actual.string() + ".png";
         return {actual, request_.expected / expected, request_.actual / actual,
@@ -175,24 +169,13 @@ private:
                   .deliver = [&](std::size_t index, Outcome outcome) { deliver(pairs[index], std::move(outcome)); }});
     }
 
-    void write_difference(const FilePair& pair, const OutputFile& file) const {
-        if (pair.label.empty()) return guard_.write(file);
-        refuse_to_write_among_inputs(file.path);
-        // When comparing folders, tintype chose this name, so it replaces only a file that has its embedded note.
-        if (!request_.overwrite && name_is_taken(file.path)) {
-            if (!is_written_by_tintype(file.path)) throw foreign_file_error(file.path);
-            refuse_read_only(file.path);
-        }
-        write_output(file);
-    }
-
     void deliver(const FilePair& pair, Outcome outcome) {
         for (const auto& [path, hash] : outcome.inputs) {
             files_read_.insert(resolved(path));
-            guard_.protect(path);
+            guard_.protect_input(path);
         }
         try {
-            for (const OutputFile& file : outcome.files) write_difference(pair, file);
+            for (const OutputFile& file : outcome.files) guard_.write(file);
         } catch (const Failure& failure) {
             outcome.fail(failure);
         }

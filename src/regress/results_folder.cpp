@@ -140,20 +140,20 @@ void ResultsFolder::withdraw_reports(const std::string& problem) {
     });
 }
 
-void ResultsFolder::clear(bool overwrite, std::set<Path> inputs) {
-    overwrite_ = overwrite;
-    inputs_ = std::move(inputs);
+void ResultsFolder::clear(bool overwrite, const std::set<Path>& inputs) {
     std::error_code error;
     std::filesystem::create_directories(folder_, error);  // Writing the manifest reports a failure.
     lock();
     const std::set<std::string> last_run = files_of_last_run(folder_, false);
+    guard_ = OutputGuard(
+        {}, {.overwrite = overwrite, .is_own_file = [this](const Path& file) { return written_.contains(file); }});
+    for (const Path& input : inputs) guard_.protect_input(input);
     for (const char* name : report_names)
-        if (!overwrite_ && name_is_taken(folder_ / name) && !last_run.contains(resolved(folder_ / name)))
-            throw foreign_file_error(folder_ / name);
+        if (!last_run.contains(resolved(folder_ / name))) guard_.refuse_foreign(folder_ / name);
 
     const Path top = resolved(folder_);
     for (Path path : last_run) {
-        if (inputs_.contains(path)) continue;
+        if (inputs.contains(path)) continue;
         // Removes the file, then each parent folder that is left empty. remove() fails on a folder that is not.
         while (path != top && std::filesystem::remove(path, error)) path = path.parent_path();
     }
@@ -162,12 +162,7 @@ void ResultsFolder::clear(bool overwrite, std::set<Path> inputs) {
 }
 
 void ResultsFolder::write(const OutputFile& file) {
-    if (name_is_taken(file.path) && !written_.contains(file.path)) {
-        if (inputs_.contains(resolved(file.path)))
-            throw bad_file(file.path, "this would be a result, but it is also an input; nothing was overwritten",
-                           "move that input, or choose another folder with --out");
-        if (!overwrite_) throw foreign_file_error(file.path);
-    }
+    guard_.check(file.path);
     write_and_record(manifest_, folder_, file);
     written_.insert(file.path);
 }

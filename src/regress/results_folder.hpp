@@ -15,6 +15,9 @@ public:
     // Waits for any other run. The last run's reports stay until withdraw_reports() or clear().
     explicit ResultsFolder(Path folder);
 
+    ResultsFolder(const ResultsFolder&) = delete;
+    ResultsFolder& operator=(const ResultsFolder&) = delete;
+
     const Path& path() const { return folder_; }
 
     // Rewrites the last run's reports, if any, to show only this problem. Nothing else is changed.
@@ -22,7 +25,7 @@ public:
 
     // Deletes what the last run wrote, except `inputs`: resolved paths that are never replaced. First throws bad input
     // if another program's file has the name of a report, unless `overwrite` is set. Call it before the two below.
-    void clear(bool overwrite, std::set<Path> inputs = {});
+    void clear(bool overwrite, const std::set<Path>& inputs = {});
 
     // `file` must be inside the folder. Throws bad input rather than replace an input or another program's file.
     void write(const OutputFile& file);
@@ -36,8 +39,7 @@ private:
 
     Path folder_;
     FileDescriptor lock_;
-    bool overwrite_ = false;
-    std::set<Path> inputs_;
+    OutputGuard guard_;
     std::unordered_set<std::string> written_;
     FileDescriptor manifest_;
 };

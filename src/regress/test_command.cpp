@@ -106,7 +106,13 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     const Selection& selection = batch.selection;
     check_test_options(selection, options);
 
-    OutputGuard guard({summary_output(options.markdown_file), coverage_output(options.coverage_file)});
+    const auto is_golden = [&](const Path& file) {
+        return is_within(absolute_normal(file), absolute_normal(options.golden_folder));
+    };
+    // The last run's results are deleted before any job runs, so no file that is left there is our own.
+    OutputGuard guard(
+        {summary_output(options.markdown_file), coverage_output(options.coverage_file)},
+        {.overwrite = batch.overwrite, .is_asked_for = is_golden, .is_own_file = [](const Path&) { return false; }});
     ResultsFolder folder(options.results_folder);
     folder.protect_reports(guard);
     guard.check();
@@ -118,14 +124,12 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     for (const Path& file : counted_files) guard.protect(file);
     const Plan plan = plan_jobs(selection, batch.scene);
     const std::set<Path> results_read = inputs_among_results(plan, batch, options);
+    for (const Path& file : results_read) guard.protect_input(file);
     folder.clear(batch.overwrite, results_read);
     Results results{.shard = selection.shard, .suite = suite_hash(plan), .golden_folder = options.golden_folder};
     if (!options.coverage_file.empty()) results.coverage.emplace();
     std::set<Path> files_read;
     std::int64_t goldens_without_cpu = 0;
-    const auto is_golden = [&](const Path& file) {
-        return is_within(absolute_normal(file), absolute_normal(options.golden_folder));
-    };
     const auto output_paths = [&](const Job& job) {
         std::vector<Path> paths;
         for (const OutputTarget& golden : goldens_of(job, options))
@@ -146,19 +150,13 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
         for (const auto& [path, hash] : outcome.inputs)
             if (extension_of(path) == ".png" || extension_of(path) == ".exr") files_read.insert(resolved(path));
     };
-    const JobHandler handler{
-        .output_paths = output_paths,
-        .writes_outputs = options.update || options.refresh,
-        .guard = &guard,
-        // ResultsFolder::write() has its own check against replacing an input.
-        .user_allows_replacing =
-            [&](const Job&, const Path& file) { return is_golden(file) || results_read.contains(resolved(file)); },
-        .is_own_file = [](const Path&) { return false; },  // The last run's results have been deleted.
-        .run = [&](const ActiveJob& active) { return run_test_job(active, options); },
-        .write = write,
-        .finish = finish};
+    const JobHandler handler{.output_paths = output_paths,
+                             .writes_outputs = options.update || options.refresh,
+                             .run = [&](const ActiveJob& active) { return run_test_job(active, options); },
+                             .write = write,
+                             .finish = finish};
     Console console(batch.console, plan.count_in(selection.shard));
-    const Status status = run_batch(plan, batch, handler, console);
+    const Status status = run_batch(plan, batch, handler, guard, console);
 
     prune_or_report_orphans(results, find_orphans(options.golden_folder, selection, plan.scenes), files_read, options,
                             batch.overwrite, console);

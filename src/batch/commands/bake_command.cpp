@@ -76,15 +76,15 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
 Status run_bake(const BatchOptions& batch, const BakeOptions& options) {
     const Plan plan = plan_jobs(batch.selection, batch.scene);
     Console console(batch.console, plan.count_in(batch.selection.shard));
+    OutputGuard guard({}, {.overwrite = batch.overwrite, .is_own_file = is_written_by_bake});
     return run_batch(
         plan, batch,
         {.output_paths =
              [&](const Job& job) {
                  return std::vector{options.folder / (job.full_name() + ".json"), options.folder / job.full_name()};
              },
-         .is_own_file = is_written_by_bake,
          .run = [&](const ActiveJob& active) { return bake_job(active, options); }},
-        console);
+        guard, console);
 }
 
 }  // namespace tintype

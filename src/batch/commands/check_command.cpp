@@ -97,7 +97,8 @@ Status run_check(const BatchOptions& batch) {
         if (is_library(active)) return check_library(active);
         return Outcome{.verdict = "valid", .diagnostics = active.renderer.check(active.world)};
     };
-    const Status status = run_batch(plan, batch, {.run = check}, console);
+    OutputGuard guard;
+    const Status status = run_batch(plan, batch, {.run = check}, guard, console);
     if (total != 1) console.summarize("job");
     return status;
 }

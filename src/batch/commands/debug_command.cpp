@@ -299,13 +299,13 @@ Status run_debug(BatchOptions batch, const DebugOptions& options) {
     batch.compiles_quickly = !options.finds_non_finite || options.focus.kind == Focus::Kind::pixel;
     batch.scene.may_lack_materials = true;
     Console console(batch.console, 1);
+    OutputGuard guard({}, {.is_asked_for = [&](const Path& file) { return file == options.output; }});
     return run_batch(
         plan, batch,
         {.output_paths =
              [&](const Job&) { return options.output.empty() ? std::vector<Path>() : std::vector{options.output}; },
-         .user_allows_replacing = [](const Job&, const Path&) { return true; },
          .run = [&](const ActiveJob& active) { return DebugJob(active, options, as_json).run(); }},
-        console);
+        guard, console);
 }
 
 }  // namespace tintype

@@ -21,7 +21,11 @@ public:
     RenderRun(BatchOptions batch, const RenderOptions& options)
         : batch_(std::move(batch)), options_(options), plan_(plan_jobs(batch_.selection, batch_.scene)),
           pattern_(options.output, plan_),
-          guard_({depfile_output(options.depfile), {"--sheet", options.sheet, {".png", ".jpg", ".jpeg"}}}) {
+          guard_({depfile_output(options.depfile), {"--sheet", options.sheet, {".png", ".jpg", ".jpeg"}}},
+                 {.overwrite = batch_.overwrite,
+                  .is_asked_for = [this](const Path& file) { return pattern_.names_in_full(file); },
+                  .is_own_file =
+                      [](const Path& file) { return is_written_by_tintype(file) || PassDump::has_written(file); }}) {
         batch_.console.images_go_to_stdout = pattern_.is_standard_output();
         if (pattern_.is_animation()) check_animation();
         if (options.sheet.empty()) return;
@@ -47,17 +51,14 @@ public:
                 dependencies_[job.full_name()] = {paths_of(job), std::move(inputs)};
             if (sheet_) sheet_->add(job, outcome);
         };
-        const Status status = run_batch(
-            plan_, batch_,
-            {.output_paths = [&](const Job& job) { return paths_of(job); },
-             .needs_all_inputs = options_.watch || !options_.depfile.empty(),
-             .guard = &guard_,
-             .user_allows_replacing = [&](const Job&, const Path& file) { return pattern_.names_in_full(file); },
-             .is_own_file = [](const Path& file) { return is_written_by_tintype(file) || PassDump::has_written(file); },
-             .run = [&](const ActiveJob& active) { return render_job(active); },
-             .collect = [&](const Job& job, Outcome& outcome) { collect_frame(job, outcome); },
-             .finish = finish},
-            console);
+        const Status status =
+            run_batch(plan_, batch_,
+                      {.output_paths = [&](const Job& job) { return paths_of(job); },
+                       .needs_all_inputs = options_.watch || !options_.depfile.empty(),
+                       .run = [&](const ActiveJob& active) { return render_job(active); },
+                       .collect = [&](const Job& job, Outcome& outcome) { collect_frame(job, outcome); },
+                       .finish = finish},
+                      guard_, console);
         if (total != 1) console.summarize("job");
         if (sheet_) guard_.write(sheet_->file());
         if (!options_.depfile.empty()) write_depfile();

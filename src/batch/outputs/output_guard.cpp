@@ -12,6 +12,8 @@ Failure conflict_error(const NamedOutput& output) {
                                      " is also an input or an output of this run; nothing was overwritten");
 }
 
+constexpr const char* overwrite_hint = "write to another folder, or allow it with --overwrite";
+
 }  // namespace
 
 void write_output(const OutputFile& file) {
@@ -20,7 +22,7 @@ void write_output(const OutputFile& file) {
     write_file_atomically(file.path, file.bytes);
 }
 
-OutputGuard::OutputGuard(const std::vector<NamedOutput>& outputs) {
+OutputGuard::OutputGuard(const std::vector<NamedOutput>& outputs, ReplaceRules rules) : rules_(std::move(rules)) {
     for (const NamedOutput& output : outputs)
         if (!output.path.empty() && output.path != "-") claim(output);
 }
@@ -54,8 +56,39 @@ void OutputGuard::check() const {
     if (!conflicts_.empty()) throw conflict_error(outputs_.at(*conflicts_.begin()));
 }
 
+void OutputGuard::protect_input(const Path& input) {
+    protect(input);
+    inputs_.insert(resolved(input));
+}
+
+bool OutputGuard::needs_to_be_own(const Path& file) const {
+    return file != "-" && !rules_.overwrite && name_is_taken(file) && !folder_exists(file) &&
+           !rules_.is_asked_for(file);
+}
+
+void OutputGuard::refuse_foreign(const Path& file) const {
+    if (needs_to_be_own(file) && !rules_.is_own_file(file))
+        throw bad_file(file, "tintype did not write this file, or it has been edited since; nothing was overwritten",
+                       overwrite_hint);
+}
+
+void OutputGuard::check(const Path& file) const {
+    if (!outputs_.empty() || !inputs_.empty()) {
+        const Path real = resolved(file);
+        if (conflicts_.contains(real)) throw conflict_error(outputs_.at(real));
+        if (outputs_.contains(real)) return;
+        for (Path path = real; path.has_relative_path(); path = path.parent_path())
+            if (inputs_.contains(path))
+                throw bad_file(file, "this output would go over or among the inputs; nothing was overwritten",
+                               "write to another folder, or move that input");
+    }
+    refuse_foreign(file);
+    if (needs_to_be_own(file) && is_read_only(file))
+        throw bad_file(file, "this file is read-only; nothing was overwritten", overwrite_hint);
+}
+
 void OutputGuard::write(const OutputFile& file) const {
-    if (const Path real = resolved(file.path); conflicts_.contains(real)) throw conflict_error(outputs_.at(real));
+    check(file.path);
     write_output(file);
 }
 

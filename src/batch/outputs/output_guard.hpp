@@ -1,7 +1,9 @@
 #pragma once
 
 #include "batch/jobs/job.hpp"
+#include "batch/outputs/ownership.hpp"
 
+#include <functional>
 #include <map>
 #include <set>
 
@@ -20,30 +22,49 @@ struct NamedOutput {
     bool (*is_earlier_output)(std::string_view start) = [](std::string_view) { return false; };
 };
 
-// Keeps the files that options name from replacing anything else.
+// Which existing files a command may replace, besides its NamedOutputs.
+struct ReplaceRules {
+    bool overwrite = false;  // Whether files that tintype did not write may be replaced.
+    // Whether the user asked for this very image, as -o FILE and -u do.
+    std::function<bool(const Path&)> is_asked_for = [](const Path&) { return false; };
+    std::function<bool(const Path&)> is_own_file = is_written_by_tintype;
+};
+
+// Decides for every output of a command whether it may replace the file that is there.
 class OutputGuard {
 public:
     // Throws bad input for a folder, for a file that holds something else, and for a file that is named twice.
-    explicit OutputGuard(const std::vector<NamedOutput>& outputs = {});
+    explicit OutputGuard(const std::vector<NamedOutput>& outputs = {}, ReplaceRules rules = {});
 
-    // The outputs' resolved paths, and those of them that exist and that a scene might read.
+    // The named outputs' resolved paths, and those of them that exist and that a scene might read.
     std::vector<Path> files() const;
     const std::set<Path>& possible_inputs() const { return possible_inputs_; }
 
     // Notes a file that the run reads, or writes in another way.
     void protect(const Path& file);
-    // Throws bad input if an output is such a file.
+    // Throws bad input if a named output is such a file.
     void check() const;
 
-    // Checks again first, since some inputs are known only once the jobs have run.
+    // The same for an input file or folder, and no other output may go over it or into it either. Each takes memory, so
+    // the inputs of jobs are left to OutputRegistry.
+    void protect_input(const Path& input);
+
+    // Throws bad input if the file is there and is not ours to replace. A job can ask this before it runs.
+    void refuse_foreign(const Path& file) const;
+    // Throws bad input unless the file may be written now.
+    void check(const Path& file) const;
+    // Checks first, since some inputs are known only once the jobs have run, and files may appear meanwhile.
     void write(const OutputFile& file) const;
 
 private:
     void claim(const NamedOutput& output);
+    bool needs_to_be_own(const Path& file) const;
 
+    ReplaceRules rules_;
     std::map<Path, NamedOutput> outputs_;  // By their resolved paths.
     std::set<Path> possible_inputs_;
     std::set<Path> conflicts_;
+    std::set<Path> inputs_;
 };
 
 }  // namespace tintype

@@ -25,20 +25,9 @@ bool name_is_taken(const Path& path) {
     return fs::exists(fs::symlink_status(path, error));
 }
 
-Failure foreign_file_error(const Path& file) {
-    return bad_file(file, "tintype did not write this file, or it has been edited since; nothing was overwritten",
-                    "write to another folder, or allow it with --overwrite");
-}
-
 bool is_read_only(const Path& file) {
     constexpr fs::perms writable = fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
     return file_exists(file) && (fs::status(file).permissions() & writable) == fs::perms::none;
-}
-
-void refuse_read_only(const Path& file) {
-    if (is_read_only(file))
-        throw bad_file(file, "this file is read-only; nothing was overwritten",
-                       "write to another folder, or allow it with --overwrite");
 }
 
 }  // namespace tintype

@@ -14,12 +14,7 @@ bool is_written_by_tintype(const Path& file);
 // Whether anything exists at the path, including a broken symbolic link.
 bool name_is_taken(const Path& path);
 
-Failure foreign_file_error(const Path& file);
-
 // Whether nobody has permission to write the file.
 bool is_read_only(const Path& file);
-
-// Throws bad input if the file is read-only.
-void refuse_read_only(const Path& file);
 
 }  // namespace tintype

@@ -123,29 +123,6 @@ void protect_inputs(const Plan& plan, const BatchOptions& options, const JobHand
     guard.check();
 }
 
-bool is_protected(const Path& file, const Job& job, const BatchOptions& options, const JobHandler& handler) {
-    return file != "-" && !options.overwrite && name_is_taken(file) && !folder_exists(file) &&
-           !handler.user_allows_replacing(job, file);
-}
-
-// Runs before rendering, so that the error appears at once.
-void protect_foreign_files(std::size_t index, const Job& job, const BatchOptions& options, const JobHandler& handler,
-                           OutputRegistry& outputs) {
-    for (const Path& file : handler.output_paths(job))
-        if (is_protected(file, job, options, handler) && !handler.is_own_file(file))
-            outputs.refuse(index, foreign_file_error(file));
-}
-
-// Checks all files before writing any. Some paths are known only now, and other files may have appeared meanwhile.
-void write_files(Outcome& outcome, const Job& job, const BatchOptions& options, const JobHandler& handler) {
-    for (const OutputFile& file : outcome.files) {
-        if (!is_protected(file.path, job, options, handler)) continue;
-        if (!handler.is_own_file(file.path)) throw foreign_file_error(file.path);
-        refuse_read_only(file.path);
-    }
-    for (const OutputFile& file : outcome.files) handler.write(file, outcome);
-}
-
 }  // namespace
 
 void take_share_of_cores(int workers) {
@@ -165,10 +142,9 @@ int worker_count(const BatchOptions& options, std::size_t jobs) {
     return int(std::clamp<std::uint64_t>(std::min<std::uint64_t>({wanted, jobs, room}), 1, max_workers));
 }
 
-Status run_batch(const Plan& plan, const BatchOptions& options, const JobHandler& handler, Console& console) {
+Status run_batch(const Plan& plan, const BatchOptions& options, const JobHandler& handler, OutputGuard& guard,
+                 Console& console) {
     OutputRegistry outputs(plan, options.selection.shard, handler.output_paths);
-    OutputGuard no_named_outputs;
-    OutputGuard& guard = handler.guard != nullptr ? *handler.guard : no_named_outputs;
     protect_inputs(plan, options, handler, outputs, guard);
 
     Status worst = Status::done;
@@ -176,7 +152,9 @@ Status run_batch(const Plan& plan, const BatchOptions& options, const JobHandler
         try {
             if (handler.writes_outputs) outputs.check_inputs(outcome, job);
             handler.collect(job, outcome);
-            write_files(outcome, job, options, handler);
+            // All or none.
+            for (const OutputFile& file : outcome.files) guard.check(file.path);
+            for (const OutputFile& file : outcome.files) handler.write(file, outcome);
         } catch (const Failure& failure) {
             outcome.fail(failure);
         }
@@ -192,7 +170,11 @@ Status run_batch(const Plan& plan, const BatchOptions& options, const JobHandler
     for (std::size_t index = 0; index < plan.size(); ++index) {
         const Job job = plan.job(index);
         if (!options.selection.shard.contains(job)) continue;
-        protect_foreign_files(index, job, options, handler, outputs);
+        try {
+            for (const Path& file : handler.output_paths(job)) guard.refuse_foreign(file);
+        } catch (const Failure& failure) {
+            outputs.refuse(index, failure);
+        }
         if (const Failure* refusal = outputs.refusal_of(index)) {
             Outcome refused;
             refused.fail(*refusal);

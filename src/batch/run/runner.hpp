@@ -3,7 +3,6 @@
 #include "batch/jobs/load.hpp"
 #include "batch/jobs/plan.hpp"
 #include "batch/outputs/output_guard.hpp"
-#include "batch/outputs/ownership.hpp"
 #include "batch/run/console.hpp"
 #include "batch/workers/worker_process.hpp"
 #include "render/renderer.hpp"
@@ -37,12 +36,6 @@ struct JobHandler {
     std::function<std::vector<Path>(const Job&)> output_paths = [](const Job&) { return std::vector<Path>(); };
     bool writes_outputs = true;     // Whether the run writes those files. If so, no job may read them.
     bool needs_all_inputs = false;  // Whether `finish` needs the job's inputs even if the job crashed or never ran.
-    OutputGuard* guard = nullptr;   // It is told all inputs and outputs, and is checked before the first job.
-
-    // Whether the user explicitly asked to replace this file. Even then, an input is never replaced.
-    std::function<bool(const Job&, const Path&)> user_allows_replacing = [](const Job&, const Path&) { return false; };
-    // Whether tintype wrote the file that is there now.
-    std::function<bool(const Path&)> is_own_file = is_written_by_tintype;
 
     std::function<Outcome(const ActiveJob&)> run;  // Runs in a worker process. It may throw.
 
@@ -55,8 +48,10 @@ struct JobHandler {
     std::function<void(const Job&, const Outcome&)> finish = [](const Job&, const Outcome&) {};
 };
 
-// Runs this shard's jobs, and returns the worst status. Every batch command goes through it.
-Status run_batch(const Plan& plan, const BatchOptions& options, const JobHandler& handler, Console& console);
+// Runs this shard's jobs, and returns the worst status. Every batch command goes through it. `guard` is told all
+// inputs and outputs, and is checked before the first job and before each write.
+Status run_batch(const Plan& plan, const BatchOptions& options, const JobHandler& handler, OutputGuard& guard,
+                 Console& console);
 
 // One process per core is the fastest way to use a software driver. The number of jobs and the memory limit the count.
 int worker_count(const BatchOptions& options, std::size_t jobs);
