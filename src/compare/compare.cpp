@@ -149,7 +149,7 @@ Comparison compare(const AnyImage& expected, const AnyImage& actual, const Compa
         judge_points_and_widths(inputs, settings, evidence.cells);
         // Data is not filtered, so its steps say nothing about sharpness.
         if (options.content == Content::color) judge_sharpness(evidence.cells, settings);
-        judge_spots(evidence.cells, settings);
+        judge_spots(inputs, evidence.cells, settings);
     }
     write_verdict(std::move(evidence), pixel_limit.rule, comparison);
     return comparison;

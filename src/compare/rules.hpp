@@ -43,7 +43,8 @@ void gather_patterns(Tile& tile, Raster<Cell>& cells, const Settings& settings);
 void judge_patterns(Raster<Cell>& cells, const Settings& settings);
 
 void gather_spots(const Tile& tile, Raster<Cell>& cells);
-void judge_spots(Raster<Cell>& cells, const Settings& settings);  // Last: it leaves out what other rules have failed.
+// Last: it leaves out what other rules have failed.
+void judge_spots(const Inputs& inputs, Raster<Cell>& cells, const Settings& settings);
 
 // Rule::points and Rule::width ask what share of the points or lines changed. Counting those that did not change is
 // slow, so it is done in a second pass over the whole image, and only if the rule fails without them.

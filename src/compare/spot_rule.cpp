@@ -1,6 +1,7 @@
 // A changed digit or icon has too few outliers for Rule::patch, because its new strokes lie beside its old ones. But a
 // driver's shift gives a pixel the value of a neighbour, on the same side for all pixels nearby, and what that leaves
 // unexplained is spread along the image's edges. So much of it in one place, and little around, is a real change.
+#include "compare/counters.hpp"
 #include "compare/rules.hpp"
 
 namespace tintype::comparing {
@@ -19,6 +20,10 @@ constexpr int spot_margin = 6;  // The cells on each side that show how much noi
 constexpr double blot_limit = 1.3;
 constexpr double lone_limit = 3;
 constexpr double least_lone_unexplained = 1.5;  // So that one pixel at the end of an edge that flipped does not count.
+constexpr double only_change_limit = 4.5;  // If nothing else in the image changed. A 2x2 point that moves flips four.
+constexpr double sure_limit = 12;  // However much has moved around the square.
+constexpr double counter_share =
+    0.5;  // Of the limits, if a counter changed. Most digits that look alike differ in one.
 
 // A sign or a separator is a speck. These are shares of the contrast, above the worst noise of the tuning images.
 constexpr double least_speck_peak = 0.75;
@@ -158,58 +163,117 @@ bool has_failed_already(const Cell& cell) {
                           cell.failing_moved | cell.failing_width | cell.failing_sharpness)) != 0;
 }
 
-bool is_failing_spot(const Raster<Cell>& cells, Rect square, double tolerance) {
-    double unexplained = 0, in_blots = 0, new_in_blots = 0, squares = 0, separate_squares = 0, beyond_shift = 0;
-    std::uint16_t contrast = 0, peak = 0, blot_peak = 0;
-    for_each_in(cells, square, [&](const Cell& cell, int, int) {
-        unexplained += cell.spot.unexplained;
-        in_blots += cell.spot.in_blots;
-        new_in_blots += cell.spot.new_in_blots;
-        squares += cell.spot.squares;
-        separate_squares += cell.spot.separate_squares;
-        beyond_shift += cell.spot.beyond_shift;
-        contrast = std::max(contrast, cell.spot.contrast);
-        peak = std::max(peak, cell.spot.peak);
-        blot_peak = std::max(blot_peak, cell.spot.blot_peak);
-    });
-    if (peak <= least_spot_peak * tolerance) return false;
+// The SpotSums of several cells together.
+struct SpotTotals {
+    double unexplained = 0, beyond_shift = 0, in_blots = 0, new_in_blots = 0, squares = 0, separate_squares = 0;
+    double contrast = 0, peak = 0, blot_peak = 0, net = 0;
+    int touching = 0;
 
-    // Smooth text changes in blots of shades that are new in every direction, some by most of the contrast.
-    const double full = contrast;
-    const double blot =
-        blot_peak > least_spot_peak * tolerance ? std::sqrt(in_blots * new_in_blots) / full * (blot_peak / full) : 0;
-    // Text without anti-aliasing flips single pixels, as noise does. That counts only where little else has changed.
-    // A straight run counts as one pixel for each cell that it crosses.
-    const double flips = (separate_squares + (squares - separate_squares) / Cell::side) / (full * full);
-    const double new_flips = std::min(unexplained / full, flips);
-    const double lone = new_flips > least_lone_unexplained ? std::sqrt(new_flips * flips) : 0;
-    if (blot <= blot_limit * tolerance && lone <= lone_limit * tolerance) return false;
+    void add(const SpotSums& spot) {
+        unexplained += spot.unexplained;
+        beyond_shift += spot.beyond_shift;
+        in_blots += spot.in_blots;
+        new_in_blots += spot.new_in_blots;
+        squares += spot.squares;
+        separate_squares += spot.separate_squares;
+        contrast = std::max<double>(contrast, spot.contrast);
+        peak = std::max<double>(peak, spot.peak);
+        blot_peak = std::max<double>(blot_peak, spot.blot_peak);
+        net += spot.net;
+        touching += spot.touching;
+    }
+};
 
-    double squares_around = -squares, beyond_shift_around = -beyond_shift;
-    constexpr int side = spot_side + 2 * spot_margin;
-    for_each_in(cells, {square.x - spot_margin, square.y - spot_margin, side, side}, [&](const Cell& cell, int, int) {
-        squares_around += cell.spot.squares;
-        beyond_shift_around += cell.spot.beyond_shift;
-    });
-    // The largest clump among random events grows about as the square root of their number.
-    return blot > blot_limit * tolerance * std::sqrt(1 + beyond_shift_around / full) ||
-           lone > lone_limit * tolerance * std::sqrt(1 + squares_around / (full * full));
+SpotTotals totals_in(const Raster<Cell>& cells, Rect square) {
+    SpotTotals totals;
+    for_each_in(cells, square, [&](const Cell& cell, int, int) { totals.add(cell.spot); });
+    return totals;
 }
 
-// Whether ink has come or gone in touching pixels, and no shift explains it.
-bool is_speck(const Raster<Cell>& cells, Rect square, double tolerance) {
-    int touching = 0, unexplained = 0, net = 0, peak = 0, contrast = 0;
-    for_each_in(cells, square, [&](const Cell& cell, int, int) {
-        touching += cell.spot.touching;
-        unexplained += cell.spot.unexplained;
-        net += cell.spot.net;
-        peak = std::max<int>(peak, cell.spot.peak);
-        contrast = std::max<int>(contrast, cell.spot.contrast);
+Rect with_margin(Rect area, int margin) {
+    return {area.x - margin, area.y - margin, area.width + 2 * margin, area.height + 2 * margin};
+}
+
+SpotTotals totals_around(const Raster<Cell>& cells, Rect square) {
+    SpotTotals totals;
+    for_each_in(cells, with_margin(square, spot_margin), [&](const Cell& cell, int x, int y) {
+        if (cell.spot.changed > 0 && intersect({x, y, 1, 1}, square).width == 0) totals.add(cell.spot);
     });
-    if (touching < 2 * std::max(tolerance, 1.0) || peak <= least_spot_peak * tolerance) return false;
+    return totals;
+}
+
+class SpotJudge {
+public:
+    SpotJudge(const Inputs& inputs, const Raster<Cell>& cells, const Settings& settings)
+        : inputs_(inputs), cells_(cells), settings_(settings), image_(totals_in(cells, bounds_of(cells))) {}
+
+    bool fails(Rect square, const SpotTotals& spot) const {
+        const double tolerance = settings_.tolerance, full = spot.contrast, full_flip = full * full;
+        // Smooth text changes in blots of shades that are new in every direction, some by most of the contrast.
+        const double blot = spot.blot_peak > least_spot_peak * tolerance
+                                ? std::sqrt(spot.in_blots * spot.new_in_blots) / full * (spot.blot_peak / full)
+                                : 0;
+        // Text without anti-aliasing flips single pixels, as noise does. That counts only where little else has
+        // changed. A straight run counts as one pixel for each cell that it crosses.
+        const double all_flips = spot.squares / full_flip, separate_flips = spot.separate_squares / full_flip;
+        const double flips = separate_flips + (all_flips - separate_flips) / Cell::side;
+        const double new_flips = std::min(spot.unexplained / full, flips);
+        const double lone = new_flips > least_lone_unexplained ? std::sqrt(new_flips * flips) : 0;
+        if (spot.squares == image_.squares && separate_flips > only_change_limit * tolerance) return true;
+        if (blot <= counter_share * blot_limit * tolerance && all_flips <= counter_share * lone_limit * tolerance)
+            return false;
+
+        // The largest clump among random events grows about as the square root of their number.
+        const SpotTotals around = totals_around(cells_, square);
+        const double most_blot = blot_limit * tolerance * std::sqrt(1 + around.beyond_shift / full);
+        const double most_lone = lone_limit * tolerance * std::sqrt(1 + around.squares / full_flip);
+        if (blot > most_blot || lone > most_lone) return true;
+
+        // If a shift explains all that changed around the square but not the square, each of its flips counts in full.
+        // That holds where a digit of another width moves the rest of its line.
+        const bool is_new_only_here = spot.unexplained > full / 2 && around.unexplained < full / 2;
+        if (is_new_only_here && separate_flips > std::min(most_lone, sure_limit * tolerance)) return true;
+
+        if ((is_new_only_here || around.peak <= least_spot_peak) && all_flips > counter_share * most_lone)
+            return changes_counters(square);
+        return blot > counter_share * most_blot && changes_counters(square) && !changes_counters_around(square);
+    }
+
+private:
+    bool changes_counters(Rect square) const {
+        // A faint change turns no ink into paper.
+        const SpotTotals spot = totals_in(cells_, square);
+        if (spot.peak <= std::max(least_spot_peak, spot.contrast / 2)) return false;
+        const Rect area = with_margin(square, 1);  // It holds the rest of a glyph.
+        return has_changed_counters(inputs_, intersect({area.x * Cell::side, area.y * Cell::side,
+                                                        area.width * Cell::side, area.height * Cell::side},
+                                                       {0, 0, settings_.size.x, settings_.size.y}));
+    }
+
+    // The neighbours are left out, since they see the same glyph.
+    bool changes_counters_around(Rect square) const {
+        for (int y = -spot_margin; y <= spot_margin; y += spot_side) {
+            for (int x = -spot_margin; x <= spot_margin; x += spot_side) {
+                const Rect other{square.x + x, square.y + y, spot_side, spot_side};
+                if (std::max(std::abs(x), std::abs(y)) > spot_side && changes_counters(other)) return true;
+            }
+        }
+        return false;
+    }
+
+    const Inputs& inputs_;
+    const Raster<Cell>& cells_;
+    const Settings& settings_;
+    SpotTotals image_;
+};
+
+// Whether ink has come or gone in touching pixels, and no shift explains it.
+bool is_speck(const SpotTotals& spot, double tolerance) {
+    if (spot.touching < 2 * std::max(tolerance, 1.0)) return false;
     // Of two pixels, a point that moves changes one each way, and a needle that samples miss changes both alike.
-    if (touching == 2 && (std::abs(net) <= peak || std::abs(net) >= 2 * peak - peak / 8)) return false;
-    return peak >= least_speck_peak * contrast && unexplained > least_speck_unexplained * contrast;
+    const double net = std::abs(spot.net);
+    if (spot.touching == 2 && (net <= spot.peak || net >= 2 * spot.peak - std::floor(spot.peak / 8))) return false;
+    return spot.peak >= least_speck_peak * spot.contrast && spot.unexplained > least_speck_unexplained * spot.contrast;
 }
 
 // Slight noise makes a speck only now and then, among many more changes of other kinds.
@@ -244,12 +308,15 @@ void gather_spots(const Tile& tile, Raster<Cell>& cells) {
     });
 }
 
-void judge_spots(Raster<Cell>& cells, const Settings& settings) {
+void judge_spots(const Inputs& inputs, Raster<Cell>& cells, const Settings& settings) {
+    const SpotJudge judge(inputs, cells, settings);
     std::vector<Rect> specks;
     for_each_in(cells, bounds_of(cells), [&](const Cell&, int x, int y) {
         const Rect square{x, y, spot_side, spot_side};
-        if (is_failing_spot(cells, square, settings.tolerance)) report_spot(cells, square);
-        if (is_speck(cells, square, settings.tolerance)) specks.push_back(square);
+        const SpotTotals spot = totals_in(cells, square);
+        if (spot.peak <= least_spot_peak * settings.tolerance) return;
+        if (judge.fails(square, spot)) report_spot(cells, square);
+        if (is_speck(spot, settings.tolerance)) specks.push_back(square);
     });
     if (is_mostly_specks(cells, specks))
         for (const Rect& square : specks) report_spot(cells, square);
