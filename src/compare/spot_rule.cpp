@@ -20,10 +20,11 @@ constexpr int spot_margin = 6;  // The cells on each side that show how much noi
 constexpr double blot_limit = 1.3;
 constexpr double lone_limit = 3;
 constexpr double least_lone_unexplained = 1.5;  // So that one pixel at the end of an edge that flipped does not count.
-constexpr double only_change_limit = 4.5;  // If nothing else in the image changed. A 2x2 point that moves flips four.
-constexpr double sure_limit = 12;  // However much has moved around the square.
-constexpr double counter_share =
-    0.5;  // Of the limits, if a counter changed. Most digits that look alike differ in one.
+constexpr double point_flips = 4.5;             // More than the four pixels of a 2x2 point that moves.
+constexpr double moved_text_limit = 12;         // However much has changed in the same line of text.
+// Of the first two limits, if a counter changed. Most digits that look alike differ in one.
+constexpr double counter_share = 0.5;
+constexpr double counter_flips_limit = 2;  // Amid noise that changes no counter, even if a shift explains the flips.
 
 // A sign or a separator is a speck. These are shares of the contrast, above the worst noise of the tuning images.
 constexpr double least_speck_peak = 0.75;
@@ -194,10 +195,10 @@ Rect with_margin(Rect area, int margin) {
     return {area.x - margin, area.y - margin, area.width + 2 * margin, area.height + 2 * margin};
 }
 
-SpotTotals totals_around(const Raster<Cell>& cells, Rect square) {
+SpotTotals totals_around(const Raster<Cell>& cells, Rect square, Rect left_out) {
     SpotTotals totals;
     for_each_in(cells, with_margin(square, spot_margin), [&](const Cell& cell, int x, int y) {
-        if (cell.spot.changed > 0 && intersect({x, y, 1, 1}, square).width == 0) totals.add(cell.spot);
+        if (cell.spot.changed > 0 && intersect({x, y, 1, 1}, left_out).width == 0) totals.add(cell.spot);
     });
     return totals;
 }
@@ -219,24 +220,33 @@ public:
         const double flips = separate_flips + (all_flips - separate_flips) / Cell::side;
         const double new_flips = std::min(spot.unexplained / full, flips);
         const double lone = new_flips > least_lone_unexplained ? std::sqrt(new_flips * flips) : 0;
-        if (spot.squares == image_.squares && separate_flips > only_change_limit * tolerance) return true;
+        const bool exceeds_point = separate_flips > point_flips * tolerance;
+        if (exceeds_point && spot.squares == image_.squares) return true;
         if (blot <= counter_share * blot_limit * tolerance && all_flips <= counter_share * lone_limit * tolerance)
             return false;
 
         // The largest clump among random events grows about as the square root of their number.
-        const SpotTotals around = totals_around(cells_, square);
+        const SpotTotals around = totals_around(cells_, square, square);
         const double most_blot = blot_limit * tolerance * std::sqrt(1 + around.beyond_shift / full);
-        const double most_lone = lone_limit * tolerance * std::sqrt(1 + around.squares / full_flip);
+        const double per_flip = tolerance * std::sqrt(1 + around.squares / full_flip);
+        const double most_lone = lone_limit * per_flip;
         if (blot > most_blot || lone > most_lone) return true;
 
         // If a shift explains all that changed around the square but not the square, each of its flips counts in full.
-        // That holds where a digit of another width moves the rest of its line.
         const bool is_new_only_here = spot.unexplained > full / 2 && around.unexplained < full / 2;
-        if (is_new_only_here && separate_flips > std::min(most_lone, sure_limit * tolerance)) return true;
+        if (is_new_only_here && exceeds_point && separate_flips > most_lone) return true;
+
+        // A digit of another width moves the rest of its line, which would count as noise. An edge's flips go one way.
+        const Rect line{0, square.y - 1, cells_.width(), spot_side + 2};
+        if (separate_flips - std::abs(spot.net) / full > moved_text_limit * tolerance &&
+            totals_around(cells_, square, line).squares == 0)
+            return true;
 
         if ((is_new_only_here || around.peak <= least_spot_peak) && all_flips > counter_share * most_lone)
             return changes_counters(square);
-        return blot > counter_share * most_blot && changes_counters(square) && !changes_counters_around(square);
+        const bool stands_out =
+            blot > counter_share * most_blot || (exceeds_point && separate_flips > counter_flips_limit * per_flip);
+        return stands_out && changes_counters(square) && !changes_counters_around(square);
     }
 
 private:

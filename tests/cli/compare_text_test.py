@@ -1,5 +1,6 @@
 """A changed digit in small text, which is not much more than noise."""
 
+import functools
 import itertools
 from typing import Any
 
@@ -16,17 +17,18 @@ STYLES = [
 ]
 
 
-def page(style: Any, digit: int, place: int, shift: float = 0, smooth: bool = True) -> np.ndarray:
-    """Text above discs without anti-aliasing. A shift blends the text, and flips pixels of the discs."""
+def page(style: Any, digit: int, place: int, shift: float = 0, smooth: bool = True, height: int = 96) -> np.ndarray:
+    """Text above discs without anti-aliasing. A shift blends smooth text, and flips pixels of the discs."""
     font, size, ink, paper = style
-    mask = Image.new("L", (160, 96))
+    mask = Image.new("L", (160, height))
     draw = ImageDraw.Draw(mask)
     draw.fontmode = "L" if smooth else "1"
     draw.text((4 + place % 8, 2 + place // 8), f"Total 1,2{digit}0.50\nOn Monday", 255, ImageFont.truetype(font, size))
     image = Image.new("RGB", mask.size, paper)
-    image.paste(ink, mask=mask.transform(mask.size, Image.AFFINE, (1, 0, shift, 0, 1, 0), Image.BILINEAR))
+    sampling = Image.BILINEAR if smooth else Image.NEAREST
+    image.paste(ink, mask=mask.transform(mask.size, Image.AFFINE, (1, 0, shift, 0, 1, 0), sampling))
     pixels = np.array(image)
-    y, x = np.mgrid[:96, :160]
+    y, x = np.mgrid[96 - height : 96, :160]
     pixels[np.hypot((x + shift) % 51.3 - 25, y + shift - 68.2) < 23.4] = [220, 60, 50]
     return pixels
 
@@ -40,13 +42,47 @@ def records(tintype: Tintype, pairs: list[tuple[np.ndarray, np.ndarray]], *optio
     return found
 
 
+@pytest.mark.parametrize(("smooth", "height"), [(True, 96), (False, 128)])
 @pytest.mark.parametrize("shift", [0, 1 / 16])
 @pytest.mark.parametrize("style", STYLES)
-def test_every_changed_digit_fails(tintype: Tintype, style: Any, shift: float) -> None:
+def test_every_changed_digit_fails(tintype: Tintype, style: Any, shift: float, smooth: bool, height: int) -> None:
     digits = list(itertools.combinations(range(10), 2))
-    found = records(tintype, [(page(style, a, i), page(style, b, i, shift)) for i, (a, b) in enumerate(digits)])
+    draw = functools.partial(page, style, smooth=smooth, height=height)
+    found = records(tintype, [(draw(a, i), draw(b, i, shift)) for i, (a, b) in enumerate(digits)])
     assert [pair for pair, record in zip(digits, found, strict=True) if record["same"]] == []
     assert all(region["y"] < 32 for record in found for region in record["regions"])
+
+
+def strokes(*rows: str) -> np.ndarray:
+    pixels = np.full((48, 48, 3), 255)
+    pixels[20 : 20 + len(rows), 20 : 20 + len(rows[0])][np.array([list(row) for row in rows]) == "#"] = 0
+    return pixels
+
+
+def test_two_flips_fail_only_if_they_open_or_divide_a_counter(tintype: Tintype) -> None:
+    zero = strokes(".##.", "#..#", "#..#", "#..#", ".##.")
+    eight = strokes(".##.", "#..#", "####", "#..#", ".##.")
+    opened = strokes(".##.", "#...", "#...", "#..#", ".##.")
+    bolder = strokes("###.", "#..#", "#..#", "#..#", ".###")
+    found = records(tintype, [(zero, eight), (eight, zero), (zero, opened), (zero, bolder)])
+    assert [record["differing_pixels"] for record in found] == [2, 2, 2, 2]
+    assert [record["rules"] for record in found] == [["spot"], ["spot"], ["spot"], []]
+
+
+def test_a_digit_fails_if_it_moves_the_rest_of_its_line(tintype: Tintype) -> None:
+    """A shift would explain each block of pixels."""
+    rest = [".##...##...##.", "#..#.#..#.#..#", "#......#..####", "#..#..#...#...", ".##..####..##."]
+    narrow = strokes(*(f"#.{row}." for row in rest))
+    wide = strokes(*(f"{one}.{row}" for one, row in zip([".#", "##", ".#", ".#", ".#"], rest, strict=True)))
+    for pixels, column in [(narrow, 0), (wide, 1)]:
+        pixels[22, column] = 0  # The digit is not the only change.
+    assert records(tintype, [(narrow, wide)])[0]["rules"] == ["spot"]
+
+
+def test_a_changed_counter_fails_close_to_noise(tintype: Tintype) -> None:
+    """A shift would explain nearly all of the pixels in which these digits differ."""
+    pairs = [(page(style, 8, 44, 0, False), page(style, 9, 44, 1 / 16, False)) for style in STYLES]
+    assert [record["rules"] for record in records(tintype, pairs)] == [["spot"]] * len(STYLES)
 
 
 def amounts(style: Any, sign: str, rows: int) -> np.ndarray:
@@ -86,6 +122,18 @@ def test_what_one_sample_does_passes_among_unchanged_text(tintype: Tintype) -> N
             pixels[20, 100:102] = 255 - 255 * np.array(values)[:, None]
         pairs.append(pair)
     assert all(record["same"] and record["max_error"] == 255 for record in records(tintype, pairs))
+
+
+def test_a_point_or_a_diagonal_edge_may_move_amid_distant_noise(tintype: Tintype) -> None:
+    pairs = []
+    for offset in range(8):
+        before, after = np.zeros((2, 2, 128, 128, 3))
+        y, x = np.mgrid[:128, :128]
+        before[0, 16 + offset : 18 + offset, 20:22] = after[0, 17 + offset : 19 + offset, 20:22] = 255
+        before[1, y > x] = after[1, (y > x) | ((y == x) & (abs(y - 20 - offset) < 8))] = 255
+        before[:, 100, 120] = after[:, 100, 121] = 255
+        pairs += zip(before, after, strict=True)
+    assert [i for i, record in enumerate(records(tintype, pairs)) if not record["same"]] == []
 
 
 def test_the_noise_alone_passes(tintype: Tintype) -> None:
