@@ -69,7 +69,7 @@ struct CheckedStream {
 template <class Image, class Load>
 Image load_with_stb(const std::string& name, Load load) {
     int width = 0, height = 0, channels = 0;
-    void* pixels = load(&width, &height, &channels, 4);
+    void* pixels = load(&width, &height, &channels, std::is_arithmetic_v<typename Image::Pixel> ? 1 : 4);
     if (pixels == nullptr) {
         const std::string_view reason = stbi_failure_reason() != nullptr ? stbi_failure_reason() : "";
         if (reason == "outofmem") throw std::bad_alloc();
@@ -155,6 +155,10 @@ glm::ivec2 checked_image_size(glm::i64vec2 size, const std::string& name) {
 bool is_jpeg(std::string_view bytes) {
     const std::size_t marker = bytes.find_first_not_of('\xFF');  // Any marker may have more 0xFF before it.
     return marker > 0 && marker < bytes.size() && bytes[marker] == '\xD8';
+}
+
+Raster<std::uint8_t> decode_jpeg_luma(std::string_view bytes, const std::string& name) {
+    return load_from_memory<Raster<std::uint8_t>>(bytes, name, stbi_load_from_memory);
 }
 
 glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name) {

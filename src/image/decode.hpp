@@ -18,6 +18,9 @@ AnyImage decode_stored_image(std::string_view bytes, const std::string& name);
 
 bool is_jpeg(std::string_view bytes);
 
+// The luma as it is stored, before colours are made of it and clipped.
+Raster<std::uint8_t> decode_jpeg_luma(std::string_view bytes, const std::string& name);
+
 // Reads only the header. Throws like decode_image.
 glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name);
 

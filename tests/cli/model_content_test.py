@@ -127,6 +127,16 @@ def test_a_faint_mark_fails_in_a_jpeg(tintype: Tintype) -> None:
     compare(tintype, edited(), edited(with_map("color", lambda _: pixels), codec("JPEG", quality=75)), status=1)
 
 
+def test_a_mark_fails_in_a_jpeg_whose_colours_clip(tintype: Tintype) -> None:
+    plain = np.full((64, 64, 3), [255, 0, 0], np.uint8)
+    plain[::4] = [0, 0, 255]
+    marked = plain.copy()
+    marked[41:44, 10:14, 1] = 40
+    old, jpeg = edited(with_map("color", lambda _: plain)), codec("JPEG", quality=75)
+    compare(tintype, old, edited(with_map("color", lambda _: plain), jpeg), status=0)
+    compare(tintype, old, edited(with_map("color", lambda _: marked), jpeg), status=1)
+
+
 def test_a_jpeg_may_be_unpacked_by_another_decoder(tintype: Tintype) -> None:
     unpacked = assign(encode=lambda pixels: encoded(np.asarray(Image.open(io.BytesIO(encoded(pixels, "JPEG"))))))
     compare(tintype, edited(codec("JPEG")), edited(unpacked), status=0)

@@ -1,6 +1,7 @@
 #include "regress/models/codec_error.hpp"
 
 #include "image/decode.hpp"
+#include "image/webp_chunks.hpp"
 
 #include <algorithm>
 #include <array>
@@ -140,27 +141,15 @@ CodecError vp8_error(std::string_view frame) {
         .block = 4, .noise = steps / 2.0, .bias = steps / 4.0 / 2.0, .subsampling = {2, 2}, .deblocking = deblocking};
 }
 
-std::optional<CodecError> webp_error(std::string_view bytes) {
-    bool rounds_alpha = false;
-    for (std::size_t at = 12; at + 8 <= bytes.size();) {
-        std::size_t size = 0;
-        for (std::size_t i = 4; i-- > 0;) size = size << 8 | byte_or_zero(bytes, at + 4 + i);
-        if (bytes.substr(at, 4) == "ALPH") rounds_alpha = (byte_or_zero(bytes, at + 8) & 0x30) != 0;
-        if (bytes.substr(at, 4) == "VP8 ") {
-            CodecError error = vp8_error(bytes.substr(at + 8, size));
-            error.rounds_alpha = rounds_alpha;
-            return error;
-        }
-        at += 8 + size + size % 2;
-    }
-    return std::nullopt;
-}
-
 }  // namespace
 
 std::optional<CodecError> codec_error(std::string_view bytes) {
     if (is_jpeg(bytes)) return jpeg_error(bytes);
-    return bytes.starts_with("RIFF") ? webp_error(bytes) : std::nullopt;
+    const std::string_view frame = is_webp(bytes) ? find_webp_chunk(bytes, "VP8 ") : "";
+    if (frame.empty()) return std::nullopt;
+    CodecError error = vp8_error(frame);
+    error.rounds_alpha = (byte_or_zero(find_webp_chunk(bytes, "ALPH"), 0) & 0x30) != 0;
+    return error;
 }
 
 }  // namespace tintype

@@ -5,6 +5,7 @@
 #include "image/convert.hpp"
 #include "image/decode.hpp"
 #include "image/texels.hpp"
+#include "image/webp_chunks.hpp"
 #include "regress/models/codec_error.hpp"
 
 #include <fmt/core.h>
@@ -120,9 +121,20 @@ TexelBlock cosine_transform(TexelBlock values) {
     return values;
 }
 
+// A JPEG's own luma, which is whole where a vivid colour has been clipped. Nothing if the map shows other values.
+std::optional<Raster<std::uint8_t>> stored_luma(const MapUse& use) {
+    const FileData& file = use.image->from_model;
+    const bool is_converted =
+        use.is_color && use.image->heeds_color_space && stated_color_space(file.bytes) != ImageColorSpace{};
+    if (is_converted || !use.image->swizzle.empty()) return std::nullopt;
+    Raster<std::uint8_t> luma = decode_jpeg_luma(file.bytes, file.name);
+    if (!use.image->flip.value_or(true)) luma.flip_rows();
+    return luma;
+}
+
 // Its encoders replace the colours that alpha hides, even without loss.
 bool is_webp_map(const MapUse& use) {
-    return use.image != nullptr && use.image->from_model.bytes.starts_with("RIFF");
+    return use.image != nullptr && is_webp(use.image->from_model.bytes);
 }
 
 class MapComparison {
@@ -139,6 +151,7 @@ public:
         if (before.image != nullptr) old_codec_ = codec_error(before.image->from_model.bytes);
         if (after.image != nullptr) codec_ = codec_error(after.image->from_model.bytes);
         if (codec_) prepare_for_codec(packed);
+        if (codec_ && !codec_->luma_steps.empty()) stored_luma_ = stored_luma(after);
     }
 
     std::string run() {
@@ -287,7 +300,7 @@ private:
         TexelBlock errors{};
         for (int i = 0; i < 64; ++i) {
             const int x = start.x + i % 8, y = start.y + i / 8;
-            const glm::vec3 texel = new_.at(x, y);
+            const glm::vec3 texel = stored_luma_ ? glm::vec3(stored_luma_->at(x, y)) : glm::vec3(new_.at(x, y));
             if (largest_channel(texel) >= 255 || largest_channel(-texel) >= 0) return true;
             errors[i] = glm::dot(texel - glm::vec3(old_.at(x, y)), luma_weights);
         }
@@ -371,6 +384,7 @@ private:
     std::optional<MapTexels> smaller_old_;  // As it was, if the image has been enlarged.
     double depth_error_ = 0, alpha_error_ = 0;
     std::optional<CodecError> old_codec_, codec_;
+    std::optional<Raster<std::uint8_t>> stored_luma_;
     ImageF chroma_;  // The old colours less their luma, as the new codec subsamples them.
     ImageF deblocked_chroma_;
     std::int64_t count_ = 0;
