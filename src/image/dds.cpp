@@ -3,6 +3,7 @@
 #include "base/diagnostics.hpp"
 #include "base/text.hpp"
 #include "image/bc7.hpp"
+#include "image/decode.hpp"
 
 #include <fmt/core.h>
 #include <half.h>
@@ -82,7 +83,7 @@ public:
 
 private:
     const char* at(std::size_t offset, std::size_t size) const {
-        if (offset + size > bytes_.size()) throw bad_file(name_, "the image is damaged: it is cut short");
+        if (offset + size > bytes_.size()) throw damaged_image(name_, "it is cut short");
         return &bytes_[offset];
     }
 
@@ -237,7 +238,7 @@ public:
     }
 
 private:
-    [[noreturn]] void fail() const { throw bad_file(name_, "the image is damaged: it is cut short"); }
+    [[noreturn]] void fail() const { throw damaged_image(name_, "it is cut short"); }
 
     glm::ivec2 extent(int level) const { return glm::max(glm::ivec2(file_.size()) >> level, 1); }
     std::size_t slices(int level) const { return std::max(file_.depth() >> level, 1U); }

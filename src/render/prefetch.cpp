@@ -1,6 +1,7 @@
 #include "render/prefetch.hpp"
 
 #include "render/textures/maps.hpp"
+#include "render/user_shaders/user_textures.hpp"
 #include "scene/user_code.hpp"
 
 #include <set>
@@ -37,12 +38,11 @@ void check_generated_textures(const SceneSnapshot& snapshot, const TextureLoader
         if (object.lightmap) add_card(*object.lightmap, MapKind::light);
     });
     const auto is_pattern = []<class Type>(const Type&) { return std::is_base_of_v<Pattern, Type>; };
-    constexpr std::int64_t pattern_pixels = 1024 * 1024;  // At which user_texture() draws one.
     for (const UserCode& code : user_code_of(*snapshot.scene))
         for (const Texture* texture : code.textures) {
             add_card(*texture, MapKind::color);
             if (std::visit(is_pattern, texture->type))
-                textures.expect_pixels(pixels += pattern_pixels, texture->location);
+                textures.expect_pixels(pixels += std::int64_t{pattern_side} * pattern_side, texture->location);
         }
 }
 

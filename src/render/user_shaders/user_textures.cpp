@@ -93,17 +93,16 @@ private:
 
     // Renders a procedural texture, or an image with a transform, into plain texels.
     ImageF drawn() const {
-        constexpr int side = 1024;
         OptionalTexture source = texture_;
         if (auto* image = std::get_if<ImageTexture>(&source->type)) image->heeds_color_space = false;
         ShaderOptions options;
         add_maps(options, {{"source_map", source, MapKind::color}}, resources_.textures, resources_.outputs);
-        const gl::Target target{.colors = {gl::Texture({.size = {side, side}})}};
+        const gl::Target target{.colors = {gl::Texture({.size = {pattern_side, pattern_side}})}};
         resources_.gpu.draw_fullscreen("materials/bake_texture.frag",
                                        {&options.define_if(encoding_ != resources_.textures.encoding, "ENCODE")},
                                        target);
-        ImageF image(side, side);
-        resources_.gpu.device().read(target, 0, side, image.data());
+        ImageF image(pattern_side, pattern_side);
+        resources_.gpu.device().read(target, 0, pattern_side, image.data());
         if (!flips_) image.flip_rows();
         return image;
     }

@@ -5,6 +5,8 @@
 // Textures for users' samplers. Each function throws bad input if the texture cannot take the sampler's form.
 namespace tintype {
 
+constexpr int pattern_side = 1024;  // In texels. A pattern is drawn into a square texture for a user's sampler.
+
 struct TextureUse {
     ColorSpace color_space = ColorSpace::display;
     bool is_top_down = false;  // As in Vulkan, where v = 0 is the top.
