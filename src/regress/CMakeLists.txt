@@ -16,9 +16,10 @@ tintype_library(regress
     SOURCES accept.cpp accept_command.cpp blame.cpp bounds_change.cpp compare_command.cpp comparison_record.cpp
             fact_changes.cpp fingerprints.cpp goldens.cpp markdown.cpp model_comparison.cpp lcov.cpp shader_hints.cpp
             html_report.cpp junit.cpp markup.cpp merge.cpp pixel_scripts.cpp provenance.cpp results.cpp
-            results_folder.cpp test_command.cpp test_job.cpp thumbnail.cpp unchanged.cpp
+            results_folder.cpp counted_files.cpp test_command.cpp test_job.cpp thumbnail.cpp unchanged.cpp
             ${CMAKE_CURRENT_BINARY_DIR}/report_files.cpp
     HOT models/box_tree.cpp models/clip_changes.cpp models/codec_error.cpp models/content_changes.cpp
-        models/element.cpp models/fixture_changes.cpp models/map_change.cpp models/material_changes.cpp
-        models/piece_pair.cpp models/pieces.cpp models/probes.cpp models/shown_steps.cpp models/surface_changes.cpp
+        models/element.cpp models/element_set.cpp models/fixture_changes.cpp models/map_change.cpp
+        models/material_changes.cpp models/piece_pair.cpp models/pieces.cpp models/probes.cpp models/shown_steps.cpp
+        models/surface_changes.cpp
     PUBLIC tintype_batch tintype_compare)

@@ -7,19 +7,15 @@
 // The coverage of users' GLSL: in results, and as lcov's trace file.
 namespace tintype {
 
-// Leaves out code that is written in a scene, and names files from the working folder where they lie beneath it.
+// The path from the working folder, if the file lies beneath it.
+std::string name_in_coverage(const Path& file);
+
+// Leaves out code that is written in a scene, and gives each file its name_in_coverage().
 Coverage of_files_only(const Coverage& coverage);
 
 Json coverage_to_json(const Coverage& coverage);
 void add_coverage(Coverage& total, const JsonView& json);  // Throws bad input.
 void add_coverage(Coverage& total, const Coverage& more);
-
-// The resolved paths that the globs of --coverage-of match. A glob without a slash matches in every folder, ** stands
-// for any number of folders, and a folder for the shaders beneath it. Throws bad input for one that matches no file.
-std::set<Path> files_matching(const std::vector<std::string>& globs);
-
-// Adds those of the files that it lacks, with nothing run. Returns a warning for each that is not GLSL.
-Diagnostics add_unincluded_files(Coverage& coverage, const std::set<Path>& files);
 
 NamedOutput coverage_output(const Path& file);
 std::string lcov_text(const Coverage& coverage);

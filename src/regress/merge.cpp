@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "batch/run/console.hpp"
+#include "regress/counted_files.hpp"
 #include "regress/lcov.hpp"
 #include "regress/markdown.hpp"
 #include "regress/results_folder.hpp"

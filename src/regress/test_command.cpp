@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/text.hpp"
 #include "batch/run/input_search.hpp"
+#include "regress/counted_files.hpp"
 #include "regress/goldens.hpp"
 #include "regress/html_report.hpp"
 #include "regress/lcov.hpp"

@@ -1,9 +1,8 @@
 #include "regress/models/surface_changes.hpp"
 
 #include "base/hash.hpp"
-#include "base/limits.hpp"
 #include "base/text.hpp"
-#include "regress/models/box_tree.hpp"
+#include "regress/models/element_set.hpp"
 
 #include <fmt/core.h>
 
@@ -13,80 +12,9 @@
 namespace tintype {
 namespace {
 
-// Where more elements than this crowd one place, the search gives up, and the element counts as changed.
-constexpr int most_candidates = 1 << 14;
-
 const char* element_noun(int corner_count) {
     return corner_count == 3 ? "triangle" : corner_count == 2 ? "line" : "point";
 }
-
-// The elements of one model's pieces, numbered, with the trees that find them.
-class ElementSet {
-public:
-    ElementSet(std::vector<const Piece*> pieces, glm::dvec3 centre, const Leniency& leniency)
-        : pieces_(std::move(pieces)), centre_(centre), leniency_(leniency) {
-        std::int64_t corners = 0;
-        for (const Piece* piece : pieces_) {
-            corners += std::int64_t(piece->mesh->index_count());
-            if (corners > 3 * limits::model_vertices)
-                throw bad_usage(
-                    fmt::format("the models differ in more triangles than the limit of {}", limits::model_vertices));
-            starts_.push_back(starts_.back() + std::uint32_t(element_count(*piece->mesh)));
-            counts_.at(std::size_t(piece->mesh->topology)) += element_count(*piece->mesh);
-        }
-        is_matched.resize(size());
-    }
-
-    const std::vector<const Piece*>& pieces() const { return pieces_; }
-    std::uint32_t size() const { return starts_.back(); }
-    std::size_t count(int corner_count) const { return counts_.at(corner_count); }
-
-    Element operator[](std::uint32_t number) const {
-        const std::size_t piece = std::ranges::upper_bound(starts_, number) - starts_.begin() - 1;
-        return {*pieces_[piece], number - starts_[piece]};
-    }
-
-    // These visit the elements whose centre, or whose box, may lie within `radius` of the point.
-    void near_centres(glm::dvec3 point, const double& radius, const auto& visit) {
-        search(centres_, true, point, radius, visit);
-    }
-    void near_boxes(glm::dvec3 point, const double& radius, const auto& visit) {
-        search(boxes_, false, point, radius, visit);
-    }
-
-    std::vector<bool> is_matched;
-
-private:
-    void search(std::optional<BoxTree>& tree, bool of_centres, glm::dvec3 point, const double& radius,
-                const auto& visit) {
-        if (!tree) tree = build(of_centres);
-        int visited = 0;
-        tree->search(point - centre_, radius, [&](std::uint32_t number) {
-            return visit((*this)[number], number) || ++visited > most_candidates;
-        });
-    }
-
-    BoxTree build(bool of_centres) const {
-        std::vector<BoxTree::Item> items(size());
-        for (std::uint32_t number = 0; number < size(); ++number) {
-            const Element element = (*this)[number];
-            Bounds box;
-            for (const glm::dvec3& corner : element.corners)
-                box.add((of_centres ? element.centre() : corner) - centre_);
-            box = box.padded(leniency_.limit({element.piece->noise, element.rounding}) +
-                             0x1p-23 * (glm::length(box.low) + box.diagonal()));
-            items[number] = {{box.low, box.high}, number};
-        }
-        return BoxTree(std::move(items));
-    }
-
-    std::vector<const Piece*> pieces_;
-    glm::dvec3 centre_;
-    const Leniency& leniency_;
-    std::vector<std::uint32_t> starts_{0};
-    std::array<std::size_t, 4> counts_{};
-    std::optional<BoxTree> centres_, boxes_;
-};
 
 // What is wrong with the elements of one kind in one part.
 struct PartFindings {
