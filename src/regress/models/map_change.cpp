@@ -151,7 +151,7 @@ public:
         if (before.image != nullptr) old_codec_ = codec_error(before.image->from_model.bytes);
         if (after.image != nullptr) codec_ = codec_error(after.image->from_model.bytes);
         if (codec_) prepare_for_codec(packed);
-        if (codec_ && !codec_->luma_steps.empty()) stored_luma_ = stored_luma(after);
+        if (can_test_frequencies()) stored_luma_ = stored_luma(after);
     }
 
     std::string run() {
@@ -169,6 +169,11 @@ public:
     }
 
 private:
+    bool can_test_frequencies() const {
+        return codec_ && !codec_->luma_steps.empty() && !old_codec_ && !smaller_old_ &&
+               glm::vec3(channels_) == glm::vec3(1);
+    }
+
     void prepare_for_codec(const std::vector<MapUse>& packed) {
         // The codec mixes the channels, so the error in one depends on what was packed beside it.
         for (const MapUse& use : packed) {
@@ -294,9 +299,7 @@ private:
     // JPEG's steps are far finer at the low frequencies, where an edit has most of its energy. Trellis quantization
     // may round the wrong way, so a whole step is allowed. Clipping spoils the test, as do a second codec and packing.
     bool has_allowed_frequencies(glm::ivec2 start) {
-        if (codec_->luma_steps.empty() || old_codec_ || smaller_old_ || glm::vec3(channels_) != glm::vec3(1) ||
-            glm::any(glm::greaterThan(start + 8, size_)))
-            return true;
+        if (!can_test_frequencies() || glm::any(glm::greaterThan(start + 8, size_))) return true;
         TexelBlock errors{};
         for (int i = 0; i < 64; ++i) {
             const int x = start.x + i % 8, y = start.y + i / 8;
