@@ -16,7 +16,7 @@ static_assert(least_straight_run <= Plane::halo + 1);
 constexpr int spot_side = 2;    // In cells. It holds a glyph of 14 px text.
 constexpr int spot_margin = 6;  // The cells on each side that show how much noise there is.
 
-// In pixels of full contrast, with no noise around. Both lie above the worst noise of the tuning images.
+// In pixels of full contrast, with no noise around. The first two lie above the worst noise of the tuning images.
 constexpr double blot_limit = 1.3;
 constexpr double lone_limit = 3;
 constexpr double least_lone_unexplained = 1.5;  // So that one pixel at the end of an edge that flipped does not count.

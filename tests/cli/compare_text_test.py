@@ -46,6 +46,7 @@ def records(tintype: Tintype, pairs: list[tuple[np.ndarray, np.ndarray]], *optio
 @pytest.mark.parametrize("shift", [0, 1 / 16])
 @pytest.mark.parametrize("style", STYLES)
 def test_every_changed_digit_fails(tintype: Tintype, style: Any, shift: float, smooth: bool, height: int) -> None:
+    """Without anti-aliasing, that holds only if the noise is further away. Close to it, a few digits pass."""
     digits = list(itertools.combinations(range(10), 2))
     draw = functools.partial(page, style, smooth=smooth, height=height)
     found = records(tintype, [(draw(a, i), draw(b, i, shift)) for i, (a, b) in enumerate(digits)])
