@@ -169,9 +169,9 @@ void Device::draw_with(const Program& program, const Draw& draw) {
     uniforms_.bind(program, draw.bindings);
     bind_vertex_input(program, geometry, vertex_input_);
     apply_draw_state(draw);
-    if (!is_dry_run && draw.capture != nullptr)
+    if (draw.capture != nullptr)
         submit_with_capture(program, geometry, *draw.capture);
-    else if (!is_dry_run)
+    else
         submit(geometry);
     glDisable(GL_SCISSOR_TEST);  // Otherwise it would apply to later clears and copies too.
     glDisable(GL_RASTERIZER_DISCARD);
@@ -196,7 +196,7 @@ void Device::finish_writes() const {
 
 void Device::dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups) {
     uniforms_.bind(program, bindings);
-    if (!is_dry_run) glDispatchCompute(groups.x, groups.y, groups.z);
+    glDispatchCompute(groups.x, groups.y, groups.z);
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
 }
 
@@ -227,7 +227,6 @@ ImageF Device::read(const Texture& texture) {
 }
 
 void Device::end_job() {
-    is_dry_run = false;
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     framebuffer_ = {};
     bound_target_ = {};

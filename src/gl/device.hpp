@@ -42,9 +42,6 @@ public:
     // Top row first.
     ImageF read(const Texture& texture);
 
-    // While set, draws and dispatches are validated, but not run.
-    bool is_dry_run = false;
-
     // Releases the textures that the last draws used.
     void end_job();
 

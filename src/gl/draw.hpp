@@ -77,6 +77,7 @@ struct Draw {
     std::optional<Rect> scissor{};  // From the bottom left.
     glm::bvec4 color_mask{true};
     std::optional<float> wireframe_width{};  // If set, draws a wireframe with lines this many pixels wide.
+    std::optional<double> line_width{};      // In place of the geometry's.
     const FixedFunction* fixed_function = nullptr;
 
     std::vector<Blend> blend_of_outputs{};  // Replaces `blend`, by location.

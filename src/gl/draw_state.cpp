@@ -84,7 +84,7 @@ void apply_rasterization(const Draw& draw) {
     glPolygonMode(GL_FRONT_AND_BACK, draw.wireframe_width ? GL_LINE : GL_FILL);
     set_enabled(GL_SCISSOR_TEST, draw.scissor.has_value());
     if (draw.scissor) glScissor(draw.scissor->x, draw.scissor->y, draw.scissor->width, draw.scissor->height);
-    const float width = draw.geometry != nullptr ? draw.geometry->line_width : 1;
+    const auto width = float(draw.line_width.value_or(draw.geometry != nullptr ? draw.geometry->line_width : 1));
     glLineWidth(draw.wireframe_width.value_or(width));
     glPointSize(width);
     set_enabled(GL_PROGRAM_POINT_SIZE, draw.geometry != nullptr && draw.geometry->program_sets_point_size);

@@ -272,12 +272,12 @@ void Fingerprinter::after_pass(const PassResult& result) {
     }
 }
 
-void Fingerprinter::after_built_in(const std::string& name, const ImageF& picture) {
+void Fingerprinter::after_built_in(const std::string& name, const ImageF& picture, bool is_frame) {
     if (!seen_.insert(name).second) return;
     Raster<glm::dvec4> texels(picture.width(), picture.height());
     std::ranges::copy(picture.pixels(), texels.data());
     Fingerprint::Source source{.name = "image", .size = {picture.size(), 1}};
-    if (name == RunningPass().name) source.read = read_by_materials_;
+    if (is_frame) source.read = read_by_materials_;
     steps_.push_back({.first = fingerprints_.size(), .read = source.read});
     add(name, false, source, texels);
 }

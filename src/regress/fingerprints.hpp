@@ -44,7 +44,7 @@ public:
     std::vector<Fingerprint> take();  // Once all is drawn.
 
     void after_pass(const PassResult& result) override;
-    void after_built_in(const std::string& name, const ImageF& picture) override;
+    void after_built_in(const std::string& name, const ImageF& picture, bool is_frame) override;
 
 private:
     // A pass or a built-in effect.

@@ -62,7 +62,7 @@ void check_images(const SceneSnapshot& snapshot, TextureLoader& textures, Enviro
     for_each_texture(snapshot, [&](const Texture& texture, MapKind kind) {
         if (const auto* image = std::get_if<ImageTexture>(&texture.type))
             textures.check(*image, texel_options(*image, kind, textures.encoding));
-        // Only passes make such textures. If the scene has any, the dry run checks the name.
+        // Only passes make such textures. If the scene has any, planning them checks the name.
         const auto* reference = std::get_if<TextureReference>(&texture.type);
         if (reference != nullptr && !snapshot.scene->has_pipeline())
             PassOutputs().texture(reference->name, texture.location);

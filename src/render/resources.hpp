@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/limits.hpp"
-#include "render/film/image_renderer.hpp"
+#include "render/frame_loop/image_renderer.hpp"
 #include "render/rays/ray_cache.hpp"
 
 namespace tintype {
@@ -23,14 +23,12 @@ class JobResources {
 public:
     JobResources(ResourceCache& cache, Inputs& files, const ImageSettings& image)
         : gpu(cache.device), textures(gpu, cache.textures, queue, files, image),
-          environments(cache.environments, queue, files, image.encoding),
-          builder(gpu, files, cache.meshes, textures, image), cache_(cache) {}
+          environments(cache.environments, queue, files, image.encoding), builder(gpu, files, cache.meshes, textures),
+          cache_(cache) {}
     ~JobResources() { cache_.meshes.end_job(); }
 
     LightingResources for_lighting() { return {gpu, cache_.meshes, environments, cache_.rays}; }
-    ImageResources for_image(const Backdrop& backdrop) {
-        return {builder, for_lighting(), backdrop, cache_.checkpoints};
-    }
+    DrawResources for_drawing(Rendering& result) { return {builder, for_lighting(), cache_.checkpoints, result}; }
 
     RenderContext gpu;
     TaskQueue queue;

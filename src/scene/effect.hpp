@@ -160,6 +160,12 @@ struct Effect {
     std::string digest{};
     SourceLocation location{};
 
+    // Null unless it runs a user's shader.
+    const ShaderInputs* shader_inputs() const {
+        if (const auto* own = std::get_if<GlslEffect>(&type)) return &own->inputs;
+        const auto* toy = std::get_if<Shadertoy>(&type);
+        return toy != nullptr ? &toy->inputs : nullptr;
+    }
     void describe(Fields& f);
 };
 

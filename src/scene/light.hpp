@@ -100,6 +100,11 @@ struct Light {
     // A spot's fade is dot(cone, (direction to the light, 1)), clamped and squared, as in KHR_lights_punctual.
     glm::dvec4 cone() const;
     bool is_ambient() const { return std::holds_alternative<AmbientLight>(type); }
+    // It then stands in another place for each sample.
+    bool has_soft_shadow() const {
+        return shadow != ShadowKind::none && shadow != ShadowKind::baked && shadow != ShadowKind::traced &&
+               emitter().size > 0;
+    }
     glm::dvec3 radiance() const { return glm::dvec3(color.linear) * intensity; }
     void describe(Fields& f);
 };

@@ -2,6 +2,8 @@
 
 #include "scene/shader_inputs.hpp"
 
+#include <glm/vector_relational.hpp>
+
 // A pass's `state` and `clear`.
 namespace tintype {
 
@@ -29,6 +31,10 @@ struct PassState {
     bool alpha_to_coverage = false;
     SourceLocation location{};
 
+    bool is_default() const {
+        return !depth && !stencil && blend.empty() && !cull && !clockwise && glm::all(color_mask) &&
+               polygon_offset == glm::dvec2(0) && !wireframe && !line_width && !clip_distances && !alpha_to_coverage;
+    }
     void describe(Fields& f);
 };
 

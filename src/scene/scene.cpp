@@ -81,6 +81,13 @@ bool Scene::has_bright_field() const {
     return std::min({background.color.r, background.color.g, background.color.b}) > studio_walls;
 }
 
+bool Scene::needs_many_samples() const {
+    const auto has_lens = [](const UserPass& pass) { return pass.camera && pass.camera->aperture > 0; };
+    // Rays sample a light themselves.
+    return camera.aperture > 0 || camera.shutter > 0 || std::ranges::any_of(pipeline.passes, has_lens) ||
+           (!trace && lights && std::ranges::any_of(*lights, &Light::has_soft_shadow));
+}
+
 int Scene::frame_at(double seconds) const {
     return int(std::clamp(std::floor(seconds * fps + 1e-6), 0.0, 1e9));
 }

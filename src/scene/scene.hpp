@@ -93,6 +93,8 @@ struct Scene {
     }
     // Whether the studio lights glass that stands before a bright backdrop, which then gets dark edges.
     bool has_bright_field() const;
+    // Whether samples must cover a lens, a shutter's interval or a light, and not only the pixel.
+    bool needs_many_samples() const;
     int frame_at(double seconds) const;  // Never below 0.
     void describe(Fields& f);
 };

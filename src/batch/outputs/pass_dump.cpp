@@ -62,7 +62,7 @@ void PassDump::after_pass(const PassResult& result) {
     }
 }
 
-void PassDump::after_built_in(const std::string& name, const ImageF& picture) {
+void PassDump::after_built_in(const std::string& name, const ImageF& picture, bool) {
     if (passes_.insert(name).second) add(name + ".image", ".exr", encode_exr(picture, 4, dump_note));
 }
 

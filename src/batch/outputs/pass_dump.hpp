@@ -11,7 +11,7 @@ public:
     explicit PassDump(Path folder) : folder_(std::move(folder)) {}
 
     void after_pass(const PassResult& result) override;
-    void after_built_in(const std::string& name, const ImageF& picture) override;
+    void after_built_in(const std::string& name, const ImageF& picture, bool is_frame) override;
 
     // The last is a list of the buffers' files, which cannot hold a note that tintype wrote them.
     std::vector<OutputFile> take_files();

@@ -43,40 +43,48 @@ void fill_gaps(ImageF& image) {
     for (glm::vec4& texel : image.pixels()) texel.a = 1;
 }
 
+// Throws bad input if they are too large together.
+std::vector<int> lightmap_sides(const SceneSnapshot& snapshot, const std::vector<LightmapGroup>& groups,
+                                int largest_side) {
+    std::vector<double> areas;
+    for (const LightmapGroup& group : groups) {
+        double& area = areas.emplace_back(1e-300);
+        for (const std::size_t index : group)
+            area += surface_area(*snapshot.instances[index].mesh, snapshot.instances[index].transform);
+    }
+    // Small objects get twice the texel density of the largest: they are seen from closer, and their charts pack worse.
+    const double largest = areas.empty() ? 1 : std::ranges::max(areas);
+    std::vector<int> sides;
+    std::int64_t texels = 0;
+    for (const double area : areas) {
+        const std::int64_t side = sides.emplace_back(
+            std::clamp(int(2 * largest_side * std::sqrt(area / largest)), std::min(96, largest_side), largest_side));
+        texels += side * side;
+    }
+    if (texels > limits::lightmap_texels)
+        throw bad_input(snapshot.scene->location.error(
+            fmt::format("the lightmaps need {} texels, past the limit of {}", texels, limits::lightmap_texels),
+            "lower their resolution, or bake fewer objects"));
+    return sides;
+}
+
 class LightmapBaker {
 public:
     LightmapBaker(const LightingResources& resources, const RenderScene& render_scene,
                   const std::vector<LightmapGroup>& groups, int largest_side)
-        : resources_(resources), render_scene_(render_scene) {
+        : resources_(resources), render_scene_(render_scene),
+          sides_(lightmap_sides(render_scene.snapshot, groups, largest_side)) {
         std::map<std::size_t, const Drawable*> surfaces;  // By their instance's index.
         for (const Drawable* drawable : render_scene.select(&Drawable::has_faces))
             surfaces[drawable->number - 1] = drawable;
-        std::vector<double> areas;
         for (const LightmapGroup& group : groups) {
             std::vector<const Mesh*> meshes;
-            double& area = areas.emplace_back(1e-300);
-            for (const std::size_t index : group) {
-                const MeshInstance& instance = render_scene.snapshot.instances[index];
-                meshes.push_back(instance.mesh.get());
-                area += surface_area(*instance.mesh, instance.transform);
-            }
+            for (const std::size_t index : group) meshes.push_back(render_scene.snapshot.instances[index].mesh.get());
             const std::vector<glm::vec4> cells = lightmap_atlas_cells(meshes);
             members_.emplace_back();
             for (std::size_t i = 0; i < group.size(); ++i)
                 if (surfaces.contains(group[i])) members_.back().emplace_back(surfaces[group[i]], cells[i]);
         }
-        // Small objects get twice the texel density of the largest: they are seen from closer, and their charts pack
-        // worse.
-        const double largest = areas.empty() ? 1 : std::ranges::max(areas);
-        for (const double area : areas)
-            sides_.push_back(std::clamp(int(2 * largest_side * std::sqrt(area / largest)), std::min(96, largest_side),
-                                        largest_side));
-        std::int64_t texels = 0;
-        for (const int side : sides_) texels += std::int64_t{side} * side;
-        if (texels > limits::lightmap_texels)
-            throw bad_input(render_scene.scene().location.error(
-                fmt::format("the lightmaps need {} texels, past the limit of {}", texels, limits::lightmap_texels),
-                "lower their resolution, or bake fewer objects"));
     }
 
     ImageF bake(std::size_t group, const RayScene& rays, std::optional<int> paths) const {
@@ -157,10 +165,6 @@ std::vector<ImageF> bake_lightmaps(const LightingResources& resources, TextureLo
     if (groups.empty()) return {};
     const LightmapBaker baker(resources, render_scene, groups, settings.resolution.value_or(1024));
     std::vector<ImageF> lightmaps;
-    if (resources.gpu.device().is_dry_run) {
-        while (lightmaps.size() < groups.size()) lightmaps.emplace_back(1, 1, glm::vec4(1));
-        return lightmaps;
-    }
     RaySettings ray_settings{trace::Transport::direct, settings.lights, settings.environment};
     for (Light& light : ray_settings.lights) light.shadow = ShadowKind::traced;
     if (settings.bounces) {
@@ -173,19 +177,26 @@ std::vector<ImageF> bake_lightmaps(const LightingResources& resources, TextureLo
     return lightmaps;
 }
 
-SceneLightmaps bake_scene_lights(SceneBuilder& builder, const LightingResources& resources,
-                                 const SceneSnapshot& snapshot, const Viewpoint& camera) {
-    BakeSettings settings{.bounces = false};
+BakePlan plan_baked_lights(const SceneSnapshot& snapshot) {
+    BakePlan plan{.settings = {.bounces = false}};
+    auto& [settings, groups] = plan;
     std::ranges::copy_if(snapshot.lights, std::back_inserter(settings.lights), is_baked);
-    if (settings.lights.empty()) return {};
+    if (settings.lights.empty()) return plan;
     for (const Light& light : settings.lights)
         settings.resolution = std::max(settings.resolution, light.shadow_resolution);
     if (!settings.resolution) settings.resolution = std::clamp(2 * snapshot.scene->image.height, 512, 1024);
-
-    std::vector<LightmapGroup> groups;
     for (std::size_t i = 0; i < snapshot.instances.size(); ++i)
         if (takes_lightmap(snapshot.instances[i])) groups.push_back({i});
-    const auto render_scene = builder.build(snapshot, camera, builder.image().height, {.for_baking = true});
+    lightmap_sides(snapshot, groups, *settings.resolution);
+    return plan;
+}
+
+SceneLightmaps bake_scene_lights(SceneBuilder& builder, const LightingResources& resources,
+                                 const SceneSnapshot& snapshot, const Viewpoint& camera, const PassOutputs& outputs) {
+    const auto [settings, groups] = plan_baked_lights(snapshot);
+    if (groups.empty()) return {};
+    const auto render_scene =
+        builder.build(snapshot, camera, snapshot.scene->image.height, outputs, {.for_baking = true});
     const std::vector<ImageF> images = bake_lightmaps(resources, builder.textures(), *render_scene, groups, settings);
     SceneLightmaps lightmaps{std::vector<gl::Texture>(snapshot.instances.size())};
     for (std::size_t i = 0; i < groups.size(); ++i)

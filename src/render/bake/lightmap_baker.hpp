@@ -22,8 +22,17 @@ std::vector<ImageF> bake_lightmaps(const LightingResources& resources, TextureLo
                                    const RenderScene& render_scene, const std::vector<LightmapGroup>& groups,
                                    const BakeSettings& settings);
 
-// Bakes the lights whose shadow is "baked", for this job alone. The result is empty if there are none.
+// The lights whose shadow is "baked", and the instances that they reach. There are no groups without such lights.
+struct BakePlan {
+    BakeSettings settings{};
+    std::vector<LightmapGroup> groups{};
+};
+
+// It needs no driver, and throws bad input for lightmaps that are too large.
+BakePlan plan_baked_lights(const SceneSnapshot& snapshot);
+
+// Bakes those lights for this job alone.
 SceneLightmaps bake_scene_lights(SceneBuilder& builder, const LightingResources& resources,
-                                 const SceneSnapshot& snapshot, const Viewpoint& camera);
+                                 const SceneSnapshot& snapshot, const Viewpoint& camera, const PassOutputs& outputs);
 
 }  // namespace tintype

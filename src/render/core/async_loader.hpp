@@ -16,7 +16,6 @@ public:
     AsyncLoader(Cache<Uploaded>& cache, TaskQueue& queue) : cache_(cache), queue_(queue) {}
 
     bool has_started(const std::string& key) const { return in_use_.contains(key) || pending_.contains(key); }
-    bool is_pending(const std::string& key) const { return pending_.contains(key); }
 
     void start(const std::string& key, std::function<Prepared()> prepare) {
         if (has_started(key)) return;

@@ -17,6 +17,8 @@ struct UserShadowMap {
     glm::dmat4 to_clip{1};  // From world space.
 };
 
+class UserProgram;
+
 struct Pass {
     Output output;
     const View& view;
@@ -30,6 +32,13 @@ struct Pass {
     gl::Capture* capture = nullptr;
     bool is_for_rays = false;  // It records a shape's colours for rays to read, and is not a part of the picture.
     bool numbers_primitives = false;  // It reads gl_PrimitiveID, so a mesh must not be drawn in pieces.
+    // If a user's pass draws a glsl material, its state applies, and its targets get the values as they are written.
+    const UserPass* user_pass = nullptr;
+
+    // It is not for a shadow map, a mirror or the like.
+    bool is_main_view() const {
+        return (output == Output::color || output == Output::gbuffer) && !view.near_plane && !is_for_rays;
+    }
 };
 
 // The kinds of material that the G-buffer holds.
@@ -52,7 +61,6 @@ struct RayTraits {
     bool is_displaced = false;      // Its vertices' normals no longer fit.
     bool has_user_surface = false;  // Only OpenGL can compute its colours.
     bool may_discard = false;       // That code may cut holes.
-    bool has_y_down = false;        // Its gl_Position follows Vulkan's convention.
     bool is_generated = false;      // It is made of strands or sprites.
     bool is_round_sprite = false;
     std::optional<glm::vec3> color{};  // In place of the material's colour and texture.
@@ -71,6 +79,8 @@ public:
     virtual ~Drawable() = default;
 
     virtual void draw(RenderContext& gpu, const Pass& pass) const = 0;
+    // Compiles and feeds any GLSL of the user's as draw() would, and draws nothing. Throws bad input.
+    virtual void check(RenderContext& gpu, const Pass& pass) const = 0;
 
     // Treats the mesh as a flat slab, and returns the plane of the side that faces `viewer`. That is a point, or a
     // direction if w is 0.
@@ -94,7 +104,8 @@ public:
     bool is_lit = false;
     bool is_user_program = false;
     bool takes_traced_light = false;
-    bool reads_user_shadow_map = false;
+    const UserProgram* user_program = nullptr;
+    std::optional<SourceLocation> user_shadow_map{};  // Where its material names "@shadow_map", if it reads that.
     DeferredKind deferred = DeferredKind::none;
     RayTraits for_rays;
 

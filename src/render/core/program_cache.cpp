@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "glsl/defined_results.hpp"
-#include "glsl/flat_uniforms.hpp"
 #include "glsl/preprocess.hpp"
 #include "glsl/pruning.hpp"
 #include "glsl/scan.hpp"
@@ -12,14 +11,6 @@
 
 namespace tintype {
 namespace {
-
-// llvmpipe has 128 components for varyings, and a surface needs up to 49.
-constexpr int spare_varyings = 72;
-
-// It loads each number once for every pixel, which takes 40 instructions to compile and to run. A varying takes 2.
-bool reads_fragment_uniforms_slowly(const gl::DeviceInfo& device) {
-    return device.is_cpu && device.version.find("Mesa 22.") != std::string::npos;
-}
 
 // A hook may declare a name that the built-in text has too, such as PI or saturate(). The hook's one is renamed.
 void append_hook(glsl::Text& text, glsl::Text hook) {
@@ -71,34 +62,25 @@ glsl::Text ProgramCache::assemble(gl::Stage stage, const std::string& file, cons
     return text;
 }
 
-gl::ProgramText ProgramCache::text_of(const StageFiles& files, const ShaderOptionList& all_options,
-                                      bool passes_uniforms) {
+gl::ProgramText ProgramCache::text_of(const StageFiles& files, const ShaderOptionList& all_options) {
     gl::ProgramText text;
-    for (const auto& [stage, file] : files) text[stage] = assemble(stage, file, all_options);
-    const auto has_hooks = [](const ShaderOptions* options) { return !options->hooks_.empty(); };
-    if (passes_uniforms && text.size() == 2 && text.contains(gl::Stage::fragment) &&
-        std::ranges::none_of(all_options, has_hooks))
-        glsl::pass_uniforms_as_varyings(text[gl::Stage::vertex], text[gl::Stage::fragment], spare_varyings);
-    for (auto& [stage, body] : text) {
-        glsl::Text whole;
-        whole.append("#version 450 core\n// A built-in program of tintype.");
-        whole.append(body);
-        body = std::move(whole);
+    for (const auto& [stage, file] : files) {
+        text[stage].append("#version 450 core\n// A built-in program of tintype.");
+        text[stage].append(assemble(stage, file, all_options));
     }
     return text;
 }
 
 const gl::Program& ProgramCache::get(gl::Device& device, const StageFiles& files, const ShaderOptionList& all_options,
                                      const gl::LinkOptions& link) {
-    const bool passes_uniforms = has_few_vertices && reads_fragment_uniforms_slowly(device.context().info());
-    std::string key = (passes_uniforms ? "flat " : "") + join(link.captured, " ");
+    std::string key = join(link.captured, " ");
     for (const auto& [stage, file] : files) key += file;
     for (const ShaderOptions* options : all_options) {
         key.append(options->defines_).append(options->hook_hashes_);
         for (const auto& [name, text] : options->generated_) key.append(name).append(text);
     }
     gl::ProgramPtr& program = programs_[key];
-    if (!program) program = device.program(key, link, [&] { return text_of(files, all_options, passes_uniforms); });
+    if (!program) program = device.program(key, link, [&] { return text_of(files, all_options); });
     return *program;
 }
 

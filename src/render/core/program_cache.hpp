@@ -18,11 +18,8 @@ public:
     const gl::Program& get(gl::Device& device, const StageFiles& files, const ShaderOptionList& all_options,
                            const gl::LinkOptions& link);
 
-    // Whether the job has so many pixels for each vertex that work is better done for vertices. It changes no result.
-    bool has_few_vertices = false;
-
 private:
-    static gl::ProgramText text_of(const StageFiles& files, const ShaderOptionList& all_options, bool passes_uniforms);
+    static gl::ProgramText text_of(const StageFiles& files, const ShaderOptionList& all_options);
     static glsl::Text assemble(gl::Stage stage, const std::string& file, const ShaderOptionList& all_options);
 
     std::unordered_map<std::string, gl::ProgramPtr> programs_;

@@ -31,8 +31,6 @@ public:
         return programs_.get(device(), files, options, link);
     }
 
-    void expect_few_vertices() { programs_.has_few_vertices = true; }
-
     // A texture that nothing else holds, with undefined contents. They are pooled, because fresh memory is slow to
     // touch.
     gl::Texture scratch(const gl::TextureSpec& spec);

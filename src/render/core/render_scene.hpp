@@ -9,7 +9,7 @@ namespace tintype {
 struct RenderScene {
     const SceneSnapshot& snapshot;
     const ViewGlobals globals;
-    const ImageSettings image;  // The scene's own, except in the small dry run of `check`.
+    const int samples;  // In each pixel of the image.
     PassOutputs outputs{};
     ShaderOptions sky_background{};  // For shaders/lighting/sky.frag, if the environment is the background.
     std::vector<std::unique_ptr<Drawable>> drawables{};

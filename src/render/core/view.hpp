@@ -6,7 +6,7 @@
 
 namespace tintype {
 
-// One pass of the sample loop, which draws one sample of each pixel.
+// One round of the sample loop, which draws one sample of each pixel.
 struct Sample {
     int index = 0;
     int count = 1;
@@ -24,6 +24,15 @@ struct PlanarProjection {
     glm::dvec4 light;
 };
 
+// The part of its targets that a user's pass draws.
+struct PassSlice {
+    int repeat = 0;
+    int face = 0;
+    int layer = 0;
+    int level = 0;
+    bool is_cube = false;
+};
+
 struct ViewSettings {
     Viewpoint viewpoint{};
     glm::ivec2 size{1};
@@ -34,6 +43,7 @@ struct ViewSettings {
     std::optional<glm::ivec2> whole_size{};
     std::optional<glm::dvec4> near_plane{};  // A mirror's plane in world space, which replaces the usual near plane.
     std::optional<PlanarProjection> planar_projection{};
+    PassSlice slice{};
 };
 
 // From eye space to clip space. It includes the sample's jitter.

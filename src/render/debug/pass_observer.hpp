@@ -29,8 +29,8 @@ public:
 
     // It may be called again with the same name, for another sample, eye or tile.
     virtual void after_pass(const PassResult& result) = 0;
-    // For the built-in frame, whose name is "render", and for each built-in effect.
-    virtual void after_built_in(const std::string& name, const ImageF& picture) = 0;
+    // For the built-in frame, and for each built-in effect.
+    virtual void after_built_in(const std::string& name, const ImageF& picture, bool is_frame) = 0;
 };
 
 }  // namespace tintype

@@ -192,15 +192,28 @@ bool BuiltInDrawable::can_cull_triangles(RenderContext& gpu, const Pass& pass) c
         return texture && texture.spec().layout == gl::TextureType::multisample;
     };
     return draws_mesh_as_it_is_ && has_many_small_triangles(*instance.mesh, pass.view) &&
-           gpu.device().context().info().is_cpu && !gpu.device().is_dry_run && pass.output != Output::lightmap &&
-           pass.capture == nullptr && pass.target.size() == pass.view.size && !is_multisampled(pass.target.depth) &&
+           gpu.device().context().info().is_cpu && pass.output != Output::lightmap && pass.capture == nullptr &&
+           pass.target.size() == pass.view.size && !is_multisampled(pass.target.depth) &&
            std::ranges::none_of(pass.target.colors, is_multisampled);
+}
+
+ShaderOptionList BuiltInDrawable::options_for(const Pass& pass, const ShaderOptions& output) const {
+    ShaderOptionList all_options{&variant_.options, &options_, &shader_->options, &pass.view.shader_options(), &output};
+    all_options.insert(all_options.end(), pass.options.begin(), pass.options.end());
+    return all_options;
+}
+
+void BuiltInDrawable::check(RenderContext& gpu, const Pass& pass) const {
+    if (!shader_->hooks) return;
+    const ShaderOptions output = output_options(pass.output);
+    const ShaderOptionList all_options = options_for(pass, output);
+    hook_inputs().feed(program_for(gpu, pass.output, all_options), BuiltInUniforms::of(snapshot_, pass, instance),
+                       bindings_of(all_options));
 }
 
 void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
     const ShaderOptions output = output_options(pass.output);
-    ShaderOptionList all_options{&variant_.options, &options_, &shader_->options, &pass.view.shader_options(), &output};
-    all_options.insert(all_options.end(), pass.options.begin(), pass.options.end());
+    ShaderOptionList all_options = options_for(pass, output);
     const gl::Program& program = program_for(gpu, pass.output, all_options);
 
     gl::Depth depth = pass.depth;
@@ -229,13 +242,17 @@ void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
     }
     if (!shader_->hooks) return gpu.device().draw(draw);
 
-    const UserInputs& inputs = object_inputs_ ? *object_inputs_ : shader_->hooks->inputs;
+    const UserInputs& inputs = hook_inputs();
     const BuiltInUniforms built_ins = BuiltInUniforms::of(snapshot_, pass, instance);
     const gl::Bindings fed = inputs.feed(program, built_ins, draw.bindings);
     draw.bindings.insert(draw.bindings.begin(), &fed);
     if (pass.capture != nullptr) return gpu.device().draw(draw);
-    UserCall call = call_in_frame(pass, instance);
-    call.moves_frag_coord = call.can_change_probes = false;
+    const UserCall call{.object = instance.object->label(),
+                        .size = {pass.view.whole_size.value_or(pass.view.size), 1},
+                        .corner = pass.view.corner,
+                        .moves_frag_coord = false,
+                        .is_main_view = pass.is_main_view(),
+                        .can_change_probes = false};
     std::optional<ProbedProgram> probed;
     inputs.draw(draw, built_ins, call, [&]() -> const ProbedProgram& {
         if (probed) return *probed;

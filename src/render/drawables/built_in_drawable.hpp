@@ -23,9 +23,12 @@ public:
     BuiltInDrawable(const InstanceSetup& setup, std::shared_ptr<const MaterialShader> shader, GeometryVariant variant);
 
     void draw(RenderContext& gpu, const Pass& pass) const override;
+    void check(RenderContext& gpu, const Pass& pass) const override;
 
 private:
     void add_projection();
+    const UserInputs& hook_inputs() const { return object_inputs_ ? *object_inputs_ : shader_->hooks->inputs; }
+    ShaderOptionList options_for(const Pass& pass, const ShaderOptions& output) const;
     bool can_cull_triangles(RenderContext& gpu, const Pass& pass) const;
     const gl::Program& program_for(RenderContext& gpu, Output output, const ShaderOptionList& all_options) const;
 

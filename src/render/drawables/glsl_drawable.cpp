@@ -1,11 +1,10 @@
 #include "render/drawables/glsl_drawable.hpp"
 
+#include "base/srgb.hpp"
 #include "render/user_shaders/mesh_draw.hpp"
-
-#include <glm/gtc/matrix_transform.hpp>
+#include "render/user_shaders/user_draw.hpp"
 
 #include <algorithm>
-#include <utility>
 
 namespace tintype {
 namespace {
@@ -46,38 +45,46 @@ FragmentEpilogue constant_epilogue(const GlslMaterial& own) {
                 "tintype_color = tintype_constant;\n"};
 }
 
-// From a clip space with z from 0, as shadow maps have, to one with z from -1.
-glm::dmat4 with_opengl_depth(const glm::dmat4& projection) {
-    return glm::scale(glm::translate(glm::dmat4(1), {0, 0, -1}), {1, 1, 2}) * projection;
+// For values that are not premultiplied yet.
+gl::Blend blend_as_written(UserBlend blend) {
+    using enum gl::BlendFactor;
+    constexpr std::array<gl::Blend, 4> modes{{gl::Blend::none,
+                                              {{src_alpha, one_minus_src_alpha}, gl::Blend::over.alpha},
+                                              gl::Blend::over,
+                                              {{src_alpha, one}, {zero, one}}}};
+    return modes.at(std::size_t(blend));
 }
 
-bool reads_shadow_map(const ShaderInputs& inputs) {
-    return std::ranges::any_of(inputs.textures, [](const auto& entry) {
-        const auto* reference = std::get_if<TextureReference>(&entry.second->type);
-        return reference != nullptr && reference->name == "@shadow_map";
-    });
+// The target without the colours that the program does not write, which would become undefined.
+gl::Target written_part(gl::Target target, const UserProgram& program) {
+    for (int i = 0; i < std::ssize(target.colors); ++i)
+        if (std::ranges::none_of(program.outputs(), [&](const ColorOutput& output) {
+                return output.location == i || output.location < 0;
+            }))
+            target.colors[i] = {};
+    return target;
 }
+
+constexpr const char* shadow_map_name = "@shadow_map";
 
 }  // namespace
 
 struct GlslDrawableFactory::Compiled {
     UserProgram program;
     UserInputs inputs;
-    const UserShadowMap* shadow_map = nullptr;  // That of the pass that is being drawn.
+    std::map<std::string, StoredTexture> images{{shadow_map_name, {}}};  // For the pass that is being drawn.
+    std::optional<SourceLocation> shadow_map_reference;
 
     Compiled(const Material& material, const GlslMaterial& own, const ShaderResources& resources)
         : program(own, resources, {}), inputs(material_inputs(material, program, resources)) {
-        // A pass without shaders draws the material, and may receive all its outputs.
-        if (std::ranges::all_of(resources.scene.pipeline.passes, &UserPass::has_shaders))
-            program.warn_about_dropped_outputs();
-        inputs.image_names = {"@shadow_map"};
-        inputs.find_image = [this](const std::string& name, const SourceLocation& location) -> const StoredTexture* {
-            static const StoredTexture none;
-            if (name != "@shadow_map") return nullptr;
-            if (shadow_map != nullptr && !shadow_map->map)
-                throw bad_input(location.error("@shadow_map needs a directional or spot light"));
-            return shadow_map != nullptr ? &shadow_map->map : &none;
-        };
+        const auto takes_outputs = [](const UserPass& pass) { return !pass.has_shaders() && pass.outputs; };
+        if (std::ranges::none_of(resources.scene.pipeline.passes, takes_outputs)) program.warn_about_dropped_outputs();
+        inputs.images = &images;
+        for (const Texture* texture : inputs.active_textures(program.as_written()))
+            if (const auto* reference = std::get_if<TextureReference>(&texture->type);
+                reference != nullptr && reference->name == shadow_map_name &&
+                !resources.outputs.textures.contains(shadow_map_name))
+                shadow_map_reference = texture->location;
     }
 };
 
@@ -87,15 +94,15 @@ class GlslDrawable : public Drawable {
 public:
     GlslDrawable(const SceneSnapshot& snapshot, const MeshInstance& drawn, int instance_number,
                  std::shared_ptr<GlslDrawableFactory::Compiled> compiled, const ShaderResources& resources)
-        : Drawable(drawn, instance_number), device_(resources.gpu.device()), snapshot_(snapshot),
-          glsl_(*instance.material->as<GlslMaterial>()), compiled_(std::move(compiled)),
-          mesh_(instance, glsl_, compiled_->program, compiled_->inputs, resources) {
+        : Drawable(drawn, instance_number), snapshot_(snapshot), glsl_(*instance.material->as<GlslMaterial>()),
+          compiled_(std::move(compiled)), mesh_(instance, glsl_, compiled_->program, compiled_->inputs, resources) {
         is_user_program = is_unbounded = true;
+        user_program = &compiled_->program;
         is_convex = false;
         bounds = bounds.padded(bounds.diagonal() / 2);
         blended = glsl_.blend != UserBlend::none;
         casts_shadows = casts_shadows && glsl_.blend != UserBlend::additive;
-        reads_user_shadow_map = reads_shadow_map(glsl_.inputs) && !resources.outputs.textures.contains("@shadow_map");
+        user_shadow_map = compiled_->shadow_map_reference;
         const int made_corners = compiled_->program.as_written().output_vertices;
         const bool has_triangles = made_corners != 0 ? made_corners == 3 : gl::vertices_in(mesh_.primitive()) == 3;
         for_rays = {.triangles = has_triangles && glsl_.blend != UserBlend::additive
@@ -103,27 +110,53 @@ public:
                                      : RayTraits::Triangles::none,
                     .has_user_surface = true,
                     .may_discard = compiled_->program.mentions("discard"),
-                    .has_y_down = compiled_->program.is_vulkan(),
                     .alpha_mode = blended ? AlphaMode::blend : AlphaMode::opaque};
     }
 
     void draw(RenderContext& gpu, const Pass& pass) const override {
-        const bool is_color = pass.output == Output::color;
+        float copy = 0;
+        const Submit submit = [&](UserDraw& user, const gl::Draw& draw, const UserInputs& inputs,
+                                  const BuiltInUniforms& built_ins) {
+            if (pass.capture != nullptr) return gpu.device().draw(draw);
+            if (pass.output == Output::copy) user.bindings.set("tintype_constant", glm::vec4(copy++, 0, 0, 0));
+            user.submit(draw, inputs, built_ins, pass.is_main_view());
+        };
         const std::optional<Wireframe>& wires = instance.object->wireframe;
         const glm::vec3 albedo = pass.output == Output::albedo ? instance.material->color : glm::vec3(0);
-        if (!is_color) return draw_copies(pass, glm::vec4(albedo, pass.output == Output::data ? number : 0), {});
-        if (!wires || wires->fill) {
+        if (pass.output != Output::color)
+            return for_each_call(pass, glm::vec4(albedo, pass.output == Output::data ? number : 0), {}, submit);
+        if (!wires || wires->fill || !takes_wires(pass)) {
             if (blends_display_values(pass)) recode(gpu, pass.target, true);
-            draw_copies(pass, {}, {});
+            for_each_call(pass, {}, {}, submit);
             if (blends_display_values(pass)) recode(gpu, pass.target, false);
         }
-        if (wires) draw_copies(pass, glm::vec4(wires->color, 1), float(wires->width));
+        if (wires && takes_wires(pass)) for_each_call(pass, wire_color(pass), float(wires->width), submit);
+    }
+
+    void check(RenderContext&, const Pass& pass) const override {
+        for_each_call(pass, {}, {}, [](const auto&...) {});
     }
 
 private:
+    using Submit = std::function<void(UserDraw&, const gl::Draw&, const UserInputs&, const BuiltInUniforms&)>;
+
+    bool writes_encoded_values() const {
+        return glsl_.inputs.color_space == ColorSpace::display && snapshot_.scene->image.encoding == Encoding::srgb;
+    }
+
     bool blends_display_values(const Pass& pass) const {
-        return blended && !pass.is_for_rays && glsl_.inputs.color_space == ColorSpace::display &&
-               snapshot_.scene->image.encoding == Encoding::srgb;
+        return blended && !pass.is_for_rays && pass.user_pass == nullptr && writes_encoded_values();
+    }
+
+    static bool takes_wires(const Pass& pass) {
+        const std::vector<gl::Texture>& colors = pass.target.colors;
+        return !colors.empty() && colors[0] && !gl::traits_of(colors[0].spec().format).is_integer();
+    }
+
+    glm::vec4 wire_color(const Pass& pass) const {
+        const glm::vec3 color = instance.object->wireframe->color;
+        if (pass.user_pass == nullptr || !writes_encoded_values()) return {color, 1};
+        return {linear_to_srgb(color.r), linear_to_srgb(color.g), linear_to_srgb(color.b), 1};
     }
 
     void recode(RenderContext& gpu, const gl::Target& target, bool to_display) const {
@@ -137,47 +170,50 @@ private:
         gpu.draw_fullscreen("outputs/recode.frag", {&options}, {.colors = {target.colors[0]}});
     }
 
-    void draw_copies(const Pass& pass, std::optional<glm::vec4> constant, std::optional<float> wireframe_width) const {
-        const Encoding encoding = blends_display_values(pass) ? Encoding::none : snapshot_.scene->image.encoding;
-        FragmentEpilogue epilogue = constant ? constant_epilogue(glsl_) : color_epilogue(glsl_, encoding);
-        const bool is_vulkan = compiled_->program.is_vulkan();
-        const View& view = pass.view;
-        epilogue.moves_frag_coord = view.corner != glm::ivec2(0) || is_vulkan;
-        epilogue.negates_dfdy = is_vulkan;
-        gl::Bindings wrapper = frag_coord_bindings(view.corner, view.whole_size.value_or(view.size).y, is_vulkan);
-        wrapper.set("tintype_constant", constant.value_or(glm::vec4(0)))
-            .set("tintype_least_alpha", pass.output == Output::shadow ? 0.5 : 0);
-        compiled_->shadow_map = pass.user_shadow_map;
-        gl::Depth depth = pass.depth;
-        if (wireframe_width) depth.offset = {-std::max(*wireframe_width, 1.0F), -16};
-        BuiltInUniforms built_ins = BuiltInUniforms::of(snapshot_, pass, instance);
-        if (is_vulkan && std::exchange(depth.zero_to_one, true))
-            built_ins.projection = with_opengl_depth(built_ins.projection);
-
-        float copy = 0;
-        mesh_.for_each_call(
-            {.program = pass.capture != nullptr ? compiled_->program.capturing_positions()
-                                                : compiled_->program.finished(epilogue),
-             .target = pass.target,
-             .bindings = {&wrapper},
-             .depth = depth,
-             .cull = pass.cull.value_or(instance.material->double_sided ? gl::Cull::none : gl::Cull::back),
-             .clockwise = view.is_mirrored(),
-             .blend = pass.blend == gl::Blend::over_dual_source ? gl::Blend::over : pass.blend,
-             .wireframe_width = wireframe_width,
-             .clip_distances = is_vulkan ? compiled_->program.clip_distances() : 0,
-             .flips_y = is_vulkan,
-             .rasterizes = pass.capture == nullptr,
-             .capture = pass.capture},
-            built_ins, [&](const gl::Draw& draw, const UserInputs& inputs, const BuiltInUniforms& fed) {
-                if (pass.capture != nullptr) return device_.draw(draw);
-                if (pass.output == Output::copy) wrapper.set("tintype_constant", glm::vec4(copy++, 0, 0, 0));
-                inputs.draw(draw, fed, call_in_frame(pass, instance),
-                            [&]() -> const ProbedProgram& { return compiled_->program.probed(epilogue); });
-            });
+    // The state comes from the user's pass, if there is one, and otherwise from the built-in one.
+    gl::Draw state_for(const Pass& pass, const gl::Program& program, const gl::Target& target) const {
+        static const UserPass no_state;
+        const UserPass& settings = pass.user_pass != nullptr ? *pass.user_pass : no_state;
+        gl::Draw draw = draw_with_state(program, target, settings, pass.depth);
+        draw.cull = pass.cull.value_or(instance.material->double_sided ? gl::Cull::none : gl::Cull::back);
+        draw.clip_distances = settings.state.clip_distances.value_or(compiled_->program.clip_distances());
+        if (pass.user_pass == nullptr) {
+            draw.clockwise = pass.view.is_mirrored();
+            draw.blend = pass.blend == gl::Blend::over_dual_source ? gl::Blend::over : pass.blend;
+        } else if (settings.state.blend.empty()) {
+            draw.blend = blend_as_written(glsl_.blend);
+        }
+        draw.rasterizes = pass.capture == nullptr;
+        draw.capture = pass.capture;
+        return draw;
     }
 
-    gl::Device& device_;
+    void for_each_call(const Pass& pass, std::optional<glm::vec4> constant, std::optional<float> wireframe_width,
+                       const Submit& submit) const {
+        UserProgram& program = compiled_->program;
+        const Encoding encoding = blends_display_values(pass) ? Encoding::none : snapshot_.scene->image.encoding;
+        UserDraw user(program,
+                      constant                    ? constant_epilogue(glsl_)
+                      : pass.user_pass != nullptr ? FragmentEpilogue()
+                                                  : color_epilogue(glsl_, encoding),
+                      pass.target, pass.view);
+        user.bindings.set("tintype_constant", constant.value_or(glm::vec4(0)))
+            .set("tintype_least_alpha", pass.output == Output::shadow ? 0.5 : 0);
+        compiled_->images[shadow_map_name] =
+            pass.user_shadow_map != nullptr ? pass.user_shadow_map->map : StoredTexture();
+
+        const gl::Target target = pass.user_pass != nullptr ? written_part(pass.target, program) : pass.target;
+        gl::Draw draw =
+            state_for(pass, pass.capture != nullptr ? program.capturing_positions() : user.program(), target);
+        if (wireframe_width) {
+            draw.wireframe_width = wireframe_width;
+            draw.depth.offset = {-std::max(*wireframe_width, 1.0F), -16};
+        }
+        BuiltInUniforms built_ins = BuiltInUniforms::of(snapshot_, pass, instance);
+        user.orient(draw, built_ins);
+        mesh_.for_each_call(draw, built_ins, [&](const auto&... call) { submit(user, call...); });
+    }
+
     const SceneSnapshot& snapshot_;
     const GlslMaterial& glsl_;
     std::shared_ptr<GlslDrawableFactory::Compiled> compiled_;

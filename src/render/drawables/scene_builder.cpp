@@ -52,14 +52,14 @@ void add_drawables(RenderScene& render_scene, const SceneLightmaps& lightmaps, c
 }  // namespace
 
 std::unique_ptr<const RenderScene> SceneBuilder::build(const SceneSnapshot& snapshot, const Viewpoint& camera,
-                                                       int height, const SceneLightmaps& lightmaps) {
+                                                       int height, const PassOutputs& outputs,
+                                                       const SceneLightmaps& lightmaps) {
     gpu_.device();  // Meshes are uploaded without asking for it.
-    auto render_scene =
-        std::make_unique<RenderScene>(RenderScene{snapshot, globals_of(snapshot, camera, height), image_});
-    if (run_passes) render_scene->outputs = run_passes(snapshot, camera);
+    auto render_scene = std::make_unique<RenderScene>(
+        RenderScene{snapshot, globals_of(snapshot, camera, height), textures_.samples, outputs});
     const ShaderResources resources = resources_of(*snapshot.scene, render_scene->outputs);
     add_drawables(*render_scene, lightmaps, resources);
-    if (!lightmaps.for_baking) render_scene->sky_background = sky_background(*snapshot.scene, textures_);
+    render_scene->sky_background = sky_background(*snapshot.scene, textures_);
     return render_scene;
 }
 

@@ -19,7 +19,7 @@ CubeLut read_table(const ColorLut& table, Inputs& inputs) {
 }
 
 void apply_effect(const ColorLut& table, Picture& picture, EffectContext& context) {
-    apply_effect(read_table(table, context.resources.files), picture);
+    apply_effect(read_table(table, context.resources.builder.files()), picture);
 }
 
 struct EffectNeeds {
@@ -58,70 +58,55 @@ EffectNeeds needs_of(const Effect& effect, int height) {
         effect.type);
 }
 
-const ShaderInputs* shader_inputs(const Effect& effect) {
-    if (const auto* own = std::get_if<GlslEffect>(&effect.type)) return &own->inputs;
-    const auto* toy = std::get_if<Shadertoy>(&effect.type);
-    return toy != nullptr ? &toy->inputs : nullptr;
-}
-
 // A Shadertoy's channels are not searched, so it always counts.
 bool may_read_the_first_picture(const Effect& effect) {
     const auto is_render = [](const auto& entry) {
         const auto* reference = std::get_if<TextureReference>(&entry.second->type);
         return reference != nullptr && reference->name == "@render";
     };
-    const ShaderInputs* inputs = shader_inputs(effect);
+    const ShaderInputs* inputs = effect.shader_inputs();
     return std::holds_alternative<Shadertoy>(effect.type) ||
            (inputs != nullptr && std::ranges::any_of(inputs->textures, is_render));
-}
-
-// Its name, or else its type, with its number if that is not enough.
-std::string label_of(const Effect& effect, const std::vector<Effect>& all) {
-    if (!effect.name.empty()) return effect.name;
-    const std::string type =
-        std::visit([]<class Type>(const Type&) { return std::string(Type::type_name); }, effect.type);
-    const bool is_alone =
-        std::ranges::count(all, effect.type.index(), [](const Effect& other) { return other.type.index(); }) == 1;
-    return is_alone ? type : type + '-' + std::to_string(&effect - all.data());
 }
 
 }  // namespace
 
 bool has_user_effects(std::span<const Effect> effects) {
-    return std::ranges::any_of(effects, [](const Effect& effect) { return shader_inputs(effect) != nullptr; });
+    return std::ranges::any_of(effects, [](const Effect& effect) { return effect.shader_inputs() != nullptr; });
 }
 
-void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& picture, EffectContext& context) {
+void apply_effects(const Scene& scene, const Backdrop& backdrop, const std::string& frame_label, Picture& picture,
+                   EffectContext& context) {
     const ProfileScope phase("background and effects");
-    // Passes that draw the image start from the background.
-    const bool lacks_background = !picture.written;
+    const bool lacks_background = !picture.has_background;
     const Effect* last_tonemap = nullptr;
     for (const Effect& effect : scene.effects)
         if (std::holds_alternative<Tonemap>(effect.type) && lacks_background) last_tonemap = &effect;
     if (last_tonemap == nullptr && lacks_background) backdrop.put_behind(picture);
     if (std::ranges::any_of(scene.effects, may_read_the_first_picture)) context.first_picture = picture.clone();
-    const UserShaderState& state = context.resources.state;
+    const UserShaderState& state = context.resources.builder.user_shaders();
     if (state.observer != nullptr && lacks_background)
-        state.observer->after_built_in(RunningPass().name, picture.pixels);
+        state.observer->after_built_in(frame_label, picture.pixels, true);
     for (const Effect& effect : scene.effects) {
-        context.effect_label = label_of(effect, scene.effects);
         if (state.inspector != nullptr)
             state.inspector->pass.feeds_later_shaders =
                 has_user_effects({&effect + 1, std::to_address(scene.effects.end())});
         // Only users' shaders can read negative light.
-        if (shader_inputs(effect) == nullptr && std::exchange(picture.written, nullptr)) clamp_colors(picture.pixels);
+        if (effect.shader_inputs() == nullptr && std::exchange(picture.written, nullptr)) clamp_colors(picture.pixels);
         context.awaits_background = last_tonemap != nullptr && &effect < last_tonemap &&
                                     scene.background.as<TransparentBackground>() == nullptr;
         std::visit(
             [&](const auto& type) {
                 if constexpr (requires { apply_effect(type, picture); })
                     apply_effect(type, picture);
+                else if constexpr (requires { type.inputs; })
+                    apply_user_effect(effect, picture, context);
                 else
                     apply_effect(type, picture, context);
             },
             effect.type);
-        if (state.observer != nullptr && shader_inputs(effect) == nullptr)
-            state.observer->after_built_in(context.effect_label, picture.pixels);
+        if (state.observer != nullptr && effect.shader_inputs() == nullptr)
+            state.observer->after_built_in(label_of(effect, scene.effects), picture.pixels, false);
         if (&effect == last_tonemap) backdrop.put_behind(picture);
         if (!effect.name.empty()) context.named_pictures[effect.name] = picture.clone();
         context.gpu.keep_alive();

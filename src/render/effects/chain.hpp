@@ -5,8 +5,10 @@
 
 namespace tintype {
 
-// Runs the scene's effects in order, with the backdrop after the last `tonemap`, or else before them all.
-void apply_effects(const Scene& scene, const Backdrop& backdrop, Picture& picture, EffectContext& context);
+// Runs the scene's effects in order, with the backdrop after the last `tonemap`, or else before them all. An observer
+// is first shown the built-in frame, under `frame_label`.
+void apply_effects(const Scene& scene, const Backdrop& backdrop, const std::string& frame_label, Picture& picture,
+                   EffectContext& context);
 
 // How many pixels away all the effects together may read. A tile needs this much margin.
 int reach_of_effects(const Scene& scene, int height);

@@ -8,7 +8,7 @@ const Aovs& EffectContext::aovs() {
 
 ImageF EffectContext::download(const gl::Texture& texture, bool is_clamped) {
     const int top = view.whole_size->y - view.corner.y - view.size.y;
-    ImageF image = read_finite(gpu.device(), texture, {view.corner.x, top}, result_);
+    ImageF image = read_finite(gpu.device(), texture, {view.corner.x, top}, resources.result);
     if (is_clamped) clamp_colors(image);
     return image;
 }

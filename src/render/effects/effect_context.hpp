@@ -4,7 +4,7 @@
 #include "render/core/rendering.hpp"
 #include "render/core/view.hpp"
 #include "render/effects/picture.hpp"
-#include "render/pipeline/pipeline_runner.hpp"
+#include "render/pipeline/lit_scene.hpp"
 
 namespace tintype {
 
@@ -14,18 +14,18 @@ public:
     struct Sources {
         std::function<Aovs()> aovs;
         std::function<ImageF(double shutter)> motion_vectors;  // See render_motion_vectors().
-        std::function<std::string()> sequence_key{};           // See World::sequence_key().
+        std::string sequence_key{};                            // See World::sequence_key().
     };
 
-    EffectContext(const ShaderResources& shader_resources, CheckpointCache& cache, const SceneSnapshot& of_scene,
-                  const View& of_tile, Sources sources, Rendering& result)
-        : gpu(shader_resources.gpu), resources(shader_resources), checkpoints(cache), snapshot(of_scene), view(of_tile),
-          sources_(std::move(sources)), result_(result) {}
+    EffectContext(const DrawResources& draw_resources, const RenderScene& of_scene, const View& of_tile,
+                  Sources sources)
+        : gpu(draw_resources.lighting.gpu), resources(draw_resources), render_scene(of_scene),
+          snapshot(of_scene.snapshot), view(of_tile), sources_(std::move(sources)) {}
 
     bool is_tile() const { return view.whole_size != view.size; }
     const Aovs& aovs();
     ImageF motion_vectors(double shutter) const { return sources_.motion_vectors(shutter); }
-    std::string sequence_key() const { return sources_.sequence_key(); }
+    const std::string& sequence_key() const { return sources_.sequence_key; }
 
     // Both flip the rows, because an image starts at the top and a texture at the bottom.
     gl::Texture upload(const ImageF& image) { return upload_image(gpu, image.clone(), false); }
@@ -41,11 +41,10 @@ public:
     gl::Texture run(const std::string& shader, const ShaderOptions& options);
 
     RenderContext& gpu;
-    const ShaderResources resources;
-    CheckpointCache& checkpoints;
+    const DrawResources resources;
+    const RenderScene& render_scene;
     const SceneSnapshot& snapshot;
     const View& view;                               // Through the centres of the tile's pixels.
-    std::string effect_label;                       // What messages call the current effect.
     bool awaits_background = false;                 // The background goes in after the current effect.
     std::map<std::string, Picture> named_pictures;  // The results of the named effects so far.
     std::optional<Picture> first_picture;  // Before any effect. It is kept only if a user's effect refers to it.
@@ -54,7 +53,6 @@ private:
     gl::Texture upload_data(const std::function<glm::vec4(std::size_t pixel)>& texel);
 
     Sources sources_;
-    Rendering& result_;
     std::optional<Aovs> aovs_;
     gl::Texture normal_depth_;
 };

@@ -23,8 +23,9 @@ struct Picture {
     glm::ivec2 whole_size{1};
     Encoding encoding = Encoding::srgb;
     std::shared_ptr<const ShaderValues> written{};  // Only while the last change was made by a user's shader.
+    bool has_background = false;  // Users' passes start from it. The built-in frame gets it between the effects.
 
-    Picture clone() const { return {pixels.clone(), region, whole_size, encoding, written}; }
+    Picture clone() const { return {pixels.clone(), region, whole_size, encoding, written, has_background}; }
 
     // Calls change(pixel, its position in the whole image) for each pixel, on several threads.
     void for_each_pixel(const auto& change) {

@@ -2,6 +2,9 @@
 
 #include "base/text.hpp"
 #include "render/effects/color_effects.hpp"
+#include "render/pipeline/pass_run.hpp"
+#include "render/pipeline/simulation.hpp"
+#include "render/pipeline/step_inputs.hpp"
 #include "scene/hosts/shadertoy.hpp"
 
 #include <algorithm>
@@ -9,67 +12,56 @@
 namespace tintype {
 namespace {
 
-// Gives an effect's passes the picture so far, and the data images.
-class EffectHost : public PipelineHost {
-public:
-    EffectHost(const Picture& picture, EffectContext& context)
-        : PipelineHost(context.resources, picture.pixels.size()), picture_(picture), context_(context) {}
-
-    const View* effect_view() const override { return &context_.view; }
-    std::string label_of(const UserPass& pass) const override {
-        return pass.outputs ? context_.effect_label + '.' + pass.name : context_.effect_label;
-    }
-    PipelineFrame frame_at(double time, const PipelineFrame& last) override {
-        return {last.snapshot, last.camera, time};
-    }
-    std::variant<glm::vec4, gl::Texture> background(ColorSpace, const PipelineFrame&) override { return glm::vec4(0); }
-
-    gl::Target draw_materials(const SceneSnapshot&, const ViewSettings&, const FrameOptions&,
-                              const PassOutputs&) override {
-        throw std::logic_error("internal error: an effect draws no objects");
-    }
-
-    std::vector<std::string> image_names() const override {
-        std::vector<std::string> names{"@scene", "@render", "@depth", "@normal"};
-        for (const auto& [name, picture] : context_.named_pictures) names.push_back("@pass:" + name);
-        return names;
-    }
-
-    std::optional<gl::Texture> find_image(const std::string& name, const SourceLocation& location,
-                                          ColorSpace color_space, const PipelineFrame&, const PassOutputs&) override {
-        if (images_.contains(name)) return images_.at(name);
-        if (std::ranges::count(image_names(), name) == 0) {
-            if (!name.starts_with("@pass:")) return std::nullopt;
-            throw bad_input(location.error("no earlier effect is named " + in_quotes(name.substr(6)),
-                                           suggest(name, image_names())));
-        }
-        if (context_.is_tile())
-            throw bad_input(location.error("a shader of your own cannot read " + name +
-                                           " in an image so large that it is drawn in tiles"));
-        if (name == "@depth" || name == "@normal") return images_[name] = context_.data_texture(name == "@depth");
-        reads_the_picture = true;
-        const Picture& source = name == "@scene"    ? picture_
-                                : name == "@render" ? *context_.first_picture
-                                                    : context_.named_pictures.at(name.substr(6));
-        return images_[name] = upload_image(context_.gpu, shader_values(source, color_space), true);
-    }
-
-    bool reads_the_picture = false;
-
-private:
-    const Picture& picture_;
-    EffectContext& context_;
-    std::map<std::string, gl::Texture> images_;
-};
-
-ImageF run_effect(Pipeline pipeline, EffectHost& host, EffectContext& context) {
-    const std::string key = context.sequence_key() + pipeline.passes.back().location().pointer;
-    PipelineRunner runner(std::move(pipeline), host, context.checkpoints, key);
-    const SceneSnapshot& snapshot = context.snapshot;
-    const PipelineResult result =
-        runner.run({{std::shared_ptr<void>(), &snapshot}, context.view.viewpoint, snapshot.time}, snapshot.time);
-    return context.download(result.image.get(), false);
+Pipeline pipeline_of(const Effect& effect, Inputs& files) {
+    if (const auto* toy = std::get_if<Shadertoy>(&effect.type)) return shadertoy_pipeline(*toy, files);
+    const auto& own = std::get<GlslEffect>(effect.type);
+    Pipeline pipeline;
+    UserPass& pass = pipeline.passes.emplace_back();
+    pass.stage(glsl::Stage::fragment) = own.fragment;
+    pass.inputs = own.inputs;
+    pass.inputs.default_texture = Texture{.type = TextureReference{"@scene"}, .location = own.inputs.location};
+    pass.clear.clears_color = true;
+    return pipeline;
 }
+
+// An effect's passes for one view, with the names of the images that they may read.
+struct EffectSteps {
+    EffectSteps(const Effect& effect, const DrawResources& resources, const RenderScene& render_scene, const View& view)
+        : plan(pipeline_of(effect, resources.builder.files()),
+               resources.builder.resources_of(render_scene.scene(), render_scene.outputs), view.size,
+               label_of(effect, render_scene.scene().effects)),
+          state{plan, resources, render_scene.outputs},
+          frame(PipelineFrame::of(render_scene.snapshot, view.viewpoint)) {
+        frame.effect_view = &view;
+        std::vector<std::string> names{"@scene", "@render", "@depth", "@normal"};
+        for (const Effect& earlier : std::span(render_scene.scene().effects.data(), &effect))
+            if (!earlier.name.empty()) names.push_back("@pass:" + earlier.name);
+        for (const std::string& name : names) state.images[name] = {};
+
+        const bool is_tile = view.whole_size != view.size;
+        if (is_tile && !plan.pipeline.targets.empty())
+            throw bad_input(plan.pipeline.targets.begin()->second.location.error(
+                "buffers cannot go with an image so large that it is drawn in tiles"));
+        for (const CompiledPass& step : plan.steps)
+            for (const auto& [name, location] : step.sampled) {
+                if (name.starts_with("@pass:") && !state.images.contains(name))
+                    throw bad_input(location.error("no earlier effect is named " + in_quotes(name.substr(6)),
+                                                   suggest(name, names)));
+                if (is_tile && is_image(name))
+                    throw bad_input(location.error("a shader of your own cannot read " + name +
+                                                   " in an image so large that it is drawn in tiles"));
+            }
+    }
+
+    bool is_image(const std::string& name) const {
+        return state.images.contains(name) && !state.outside.textures.contains(name) &&
+               !plan.pipeline.targets.contains(name.substr(1));
+    }
+
+    const PipelinePlan plan;
+    PipelineState state;
+    PipelineFrame frame;
+};
 
 bool is_opaque(const ImageF& image) {
     return std::ranges::all_of(image.pixels(), [](glm::vec4 pixel) { return pixel.a >= 1; });
@@ -77,34 +69,57 @@ bool is_opaque(const ImageF& image) {
 
 }  // namespace
 
-void apply_effect(const GlslEffect& effect, Picture& picture, EffectContext& context) {
-    Pipeline pipeline;
-    UserPass& pass = pipeline.passes.emplace_back();
-    pass.stage(glsl::Stage::fragment) = effect.fragment;
-    pass.inputs = effect.inputs;
-    pass.inputs.default_texture = Texture{.type = TextureReference{"@scene"}, .location = effect.inputs.location};
-    pass.clear.clears_color = true;
-    EffectHost host(picture, context);
-    ImageF written = run_effect(std::move(pipeline), host, context);
+void apply_user_effect(const Effect& effect, Picture& picture, EffectContext& context) {
+    EffectSteps steps(effect, context.resources, context.render_scene, context.view);
+    auto& [plan, state, frame] = steps;
+    const ColorSpace color_space = effect.shader_inputs()->color_space;
+    bool reads_the_picture = false;
+    for (auto& [name, image] : state.images) {
+        const auto reads_it = [&, &name = name, has_probes = state.shaders().inspector != nullptr](
+                                  const CompiledPass& step) { return step.reads_image(name, has_probes); };
+        if (!steps.is_image(name) || std::ranges::none_of(plan.steps, reads_it)) continue;
+        if (name == "@depth" || name == "@normal") {
+            image = StoredTexture(context.data_texture(name == "@depth"));
+            continue;
+        }
+        reads_the_picture = reads_the_picture || plan.reads(name);
+        const Picture& source = name == "@scene"    ? picture
+                                : name == "@render" ? *context.first_picture
+                                                    : context.named_pictures.at(name.substr(6));
+        image = StoredTexture(upload_image(context.gpu, shader_values(source, color_space), true));
+    }
+    run_through_frames(state, frame, {context.sequence_key() + effect.location.pointer, frame.time},
+                       std::bind_front(run_pass, std::ref(state)));
+    ImageF written = context.download(state.outputs.textures.at(image_target).get(), false);
 
     // An opaque image stays opaque. If the background is still to come, a shader that always writes alpha 1 did not
     // mean to hide it, so the old alpha is kept.
-    const bool shows_alpha = context.snapshot.scene->background.as<TransparentBackground>() != nullptr ||
-                             (host.reads_the_picture && !is_opaque(picture.pixels));
-    if (shows_alpha && context.awaits_background && is_opaque(written))
-        for (std::size_t i = 0; i < written.count(); ++i) written.data()[i].a = picture.pixels.data()[i].a;
-    take_shader_values(picture, std::move(written), effect.inputs.color_space, shows_alpha);
+    const bool is_shadertoy = std::holds_alternative<Shadertoy>(effect.type);
+    const bool shows_alpha =
+        !is_shadertoy && (context.snapshot.scene->background.as<TransparentBackground>() != nullptr ||
+                          (reads_the_picture && !is_opaque(picture.pixels)));
+    if (is_shadertoy || (shows_alpha && context.awaits_background && is_opaque(written)))
+        for (std::size_t i = 0; i < written.count(); ++i)
+            written.data()[i].a = is_shadertoy ? 1 : picture.pixels.data()[i].a;
+    take_shader_values(picture, std::move(written), color_space, shows_alpha);
 }
 
-void apply_effect(const Shadertoy& effect, Picture& picture, EffectContext& context) {
-    Pipeline pipeline = shadertoy_pipeline(effect, context.resources.files);
-    if (context.is_tile() && !pipeline.targets.empty())
-        throw bad_input(pipeline.targets.begin()->second.location.error(
-            "buffers cannot go with an image so large that it is drawn in tiles"));
-    EffectHost host(picture, context);
-    ImageF written = run_effect(std::move(pipeline), host, context);
-    for (glm::vec4& pixel : written.pixels()) pixel.a = 1;
-    take_shader_values(picture, std::move(written), effect.inputs.color_space, false);
+void check_user_effects(const DrawResources& resources, const RenderScene& render_scene, const View& view) {
+    for (const Effect& effect : render_scene.scene().effects) {
+        if (effect.shader_inputs() == nullptr) continue;
+        EffectSteps steps(effect, resources, render_scene, view);
+        steps.state.reset();
+        check_passes(steps.state, steps.frame);
+    }
+}
+
+std::string label_of(const Effect& effect, const std::vector<Effect>& all) {
+    if (!effect.name.empty()) return effect.name;
+    const std::string type =
+        std::visit([]<class Type>(const Type&) { return std::string(Type::type_name); }, effect.type);
+    const bool is_alone =
+        std::ranges::count(all, effect.type.index(), [](const Effect& other) { return other.type.index(); }) == 1;
+    return is_alone ? type : type + '-' + std::to_string(&effect - all.data());
 }
 
 }  // namespace tintype

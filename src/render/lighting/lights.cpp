@@ -1,6 +1,7 @@
 #include "render/lighting/lights.hpp"
 
 #include "base/overloaded.hpp"
+#include "base/sampling.hpp"
 #include "render/core/table_texture.hpp"
 #include "world/mesh/bounds.hpp"
 #include "world/viewpoint.hpp"
@@ -121,6 +122,12 @@ void LightInstance::jitter(glm::dvec2 point, glm::dvec3 subject) {
                        area.position += shadow_offset;
                    }},
         light.type);
+}
+
+void jitter_lights(std::vector<LightInstance>& lights, const Sample& sample, glm::dvec3 subject) {
+    for (std::size_t i = 0; i < lights.size(); ++i)
+        if (lights[i].has_soft_shadow())
+            lights[i].jitter(disc_sample(sample.index, sample.count, 2 + int(i % 16)), subject);
 }
 
 bool is_baked(const Light& light) {

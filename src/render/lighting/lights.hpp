@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/core/shader_options.hpp"
+#include "render/core/view.hpp"
 #include "scene/light.hpp"
 
 namespace tintype {
@@ -14,12 +15,15 @@ struct LightInstance {
 
     glm::dvec4 homogeneous_position() const { return light.emitter().homogeneous_position(); }
     bool has_range() const { return light.emitter().range.has_value(); }
-    bool has_soft_shadow() const { return light.shadow != ShadowKind::none && light.emitter().size > 0 && !is_sun; }
+    bool has_soft_shadow() const { return light.has_soft_shadow() && !is_sun; }
 
     // Moves the light to one point of its rectangle, or of its disc that faces `subject`. `point` lies in the unit
     // disc.
     void jitter(glm::dvec2 point, glm::dvec3 subject);
 };
+
+// Moves each light that casts a soft shadow to its place for this sample.
+void jitter_lights(std::vector<LightInstance>& lights, const Sample& sample, glm::dvec3 subject);
 
 // Whether the light goes into lightmaps, instead of being evaluated at each pixel.
 bool is_baked(const Light& light);

@@ -48,7 +48,7 @@ public:
           options_(options), target_(cleared_target(gpu, view, options.depth)) {}
 
     gl::Target draw() {
-        Drawables opaque = render_scene_.visible_in(view_);
+        Drawables opaque = options_.visible(render_scene_, view_);
         // A mirror does not show in itself.
         if (view_.near_plane)
             std::erase_if(opaque, [&](const Drawable* drawable) {
@@ -90,7 +90,7 @@ private:
     // so it pays only with many samples, and for meshes with few triangles for the image's size.
     void draw_depth_prepass(const Drawables& opaque) {
         constexpr int many_samples = 16;
-        if (render_scene_.image.samples < many_samples || options_.depth) return;
+        if (render_scene_.samples < many_samples || options_.depth) return;
         const gl::Target depth_only{.depth = target_.depth};
         for (const Drawable* drawable : opaque)
             if (drawable->is_plain_opaque_mesh && drawable->is_lit && !drawable->instance.object->wireframe &&
@@ -186,6 +186,12 @@ private:
 
 }  // namespace
 
+Drawables FrameOptions::visible(const RenderScene& render_scene, const View& view) const {
+    Drawables seen = render_scene.visible_in(view);
+    std::erase_if(seen, [&](const Drawable* drawable) { return drawable->number < first || drawable->number > last; });
+    return seen;
+}
+
 gl::Target render_view(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting,
                        const View& view, const FrameOptions& options) {
     // The cost grows as the number of mirrors to the power of the bounces.
@@ -203,7 +209,7 @@ gl::Target render_depth(RenderContext& gpu, const RenderScene& render_scene, con
               .depth = view.depth_test(true),
               .cull = options.cull};
     pass.depth.offset = options.polygon_offset;
-    for (const Drawable* drawable : render_scene.visible_in(view))
+    for (const Drawable* drawable : options.visible(render_scene, view))
         if (!drawable->is_annotation) drawable->draw(gpu, pass);
     return target;
 }

@@ -2,15 +2,21 @@
 
 #include "render/passes/scene_lighting.hpp"
 
+#include <limits>
+
 namespace tintype {
 
 // For a frame that is a part of a user's pipeline.
 struct FrameOptions {
     gl::Texture depth{};  // A depth buffer to draw into, in place of a cleared one.
-    bool has_color = true;
     bool has_sky = true;
     std::optional<gl::Cull> cull{};
     glm::vec2 polygon_offset{0};
+    // The numbers of the instances to draw. The others still cast shadows, and show in mirrors.
+    int first = 0;
+    int last = std::numeric_limits<int>::max();
+
+    Drawables visible(const RenderScene& render_scene, const View& view) const;
 };
 
 // Draws one sample of one view, as linear premultiplied colour and depth. A background colour or image is added later.

@@ -1,7 +1,7 @@
 #include "render/passes/scene_lighting.hpp"
 
-#include "base/sampling.hpp"
 #include "render/lighting/fog.hpp"
+#include "render/user_shaders/light_view.hpp"
 
 #include <algorithm>
 
@@ -54,15 +54,22 @@ void SceneLighting::prepare(const Sample& sample) {
     if (shadows_ && !has_soft_shadows_) return;
 
     std::vector<LightInstance> lights = lights_;
-    for (std::size_t i = 0; i < lights.size(); ++i)
-        if (lights[i].has_soft_shadow())
-            lights[i].jitter(disc_sample(sample.index, sample.count, 2 + int(i % 16)),
-                             render_scene_.snapshot.bounds.centre());
+    jitter_lights(lights, sample, render_scene_.snapshot.bounds.centre());
     direct_ = {};
     shadows_.reset();  // This returns its maps to the pool before new ones are taken.
     shadows_.emplace(resources_.gpu, render_scene_, settings_.scope, lights, direct_);
     if (settings_.traced == Traced::everything) lights.clear();  // They were needed only for users' shadow maps.
     add_lights(direct_, std::move(lights), render_scene_.globals.origin);
+}
+
+void SceneLighting::prepare_without_shadows() {
+    check_shadows(render_scene_, settings_.scope, lights_);
+    add_lights(direct_, settings_.traced == Traced::everything ? std::vector<LightInstance>() : lights_,
+               render_scene_.globals.origin);
+}
+
+bool SceneLighting::can_draw_user_shadow_map() const {
+    return std::ranges::any_of(lights_, fits_one_map, &LightInstance::light);
 }
 
 gl::Texture SceneLighting::draw_shadow_masks(const View& view, const Drawables& opaque) const {

@@ -34,6 +34,9 @@ public:
 
     // Call it before each sample. It draws the shadow maps again only if a light has a size, and so moves.
     void prepare(const Sample& sample);
+    // In place of that, to compile with its options and draw nothing. Throws if the shadows are past their limits.
+    void prepare_without_shadows();
+    bool can_draw_user_shadow_map() const;
 
     // All that a lit pass needs, except the shadow masks.
     ShaderOptionList shader_options() const { return {&indirect_, &direct_}; }
@@ -51,7 +54,6 @@ public:
     }
 
     const LightingSettings& settings() const { return settings_; }
-    bool has_soft_shadows() const { return has_soft_shadows_; }
     glm::vec3 backdrop() const;  // An estimate of the background's colour, for tinting it.
 
 private:

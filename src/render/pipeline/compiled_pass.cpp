@@ -63,8 +63,15 @@ void add_material_references(const Scene& scene, std::set<std::string>& names) {
 }
 
 CompiledPass::CompiledPass(const UserPass& settings, const Pipeline& pipeline, const ShaderResources& resources,
-                           glm::ivec2 image_size, bool prefers_vulkan, bool is_effect)
-    : pass(settings), program(compile_pass(settings, resources, prefers_vulkan)) {
+                           glm::ivec2 image_size, bool prefers_vulkan, const std::string& effect)
+    : pass(settings), label(effect.empty() ? pass.label()
+                            : pass.outputs ? effect + '.' + pass.name
+                                           : effect),
+      program(compile_pass(settings, resources, prefers_vulkan)) {
+    const bool is_effect = !effect.empty();
+    const std::vector<UserPass>& of_scene = resources.scene.pipeline.passes;
+    for (std::size_t i = 0; i < of_scene.size() && !is_effect && !pass.is_frozen; ++i)
+        if (of_scene[i].location().pointer == pass.location().pointer) index_in_scene_ = i;
     if (!pass.is_compute()) {
         const bool chooses_layer = program && program->chooses_layer();
         layout =
@@ -73,8 +80,13 @@ CompiledPass::CompiledPass(const UserPass& settings, const Pipeline& pipeline, c
         if (pass.once && layout.draws_image())
             throw bad_input(pass.location().error(
                 R"(the image starts anew in each frame, so a pass that draws it cannot be "once")"));
+        if (pass.clear.colors.size() > 1 && pass.clear.colors.size() != layout.colors.size())
+            throw bad_input(pass.location().error(R"("colors" must have an entry for each output)"));
     }
-    for (const ResourceName& buffer : pass.clear.buffers) access.writes.insert(buffer.reference());
+    for (const ResourceName& buffer : pass.clear.buffers) {
+        find_buffer(pipeline, buffer);
+        access.writes.insert(buffer.reference());
+    }
     if (!program) {
         if (!pass.objects || !pass.objects->empty()) add_material_references(resources.scene, access.inputs);
     } else {
@@ -97,6 +109,12 @@ void CompiledPass::offer_keys(DeclaredKeys& keys, const ShaderResources& resourc
     UserInputs(pass.inputs, program->interface(), pass.inputs.color_space, resources).offer_keys(keys, pass.attributes);
     for (const auto& [key, binding] : pass.images)
         if (pass.inputs.unused == Unused::error) keys.offer(key, binding.target.location, *program->interface());
+}
+
+bool CompiledPass::reads_image(const std::string& name, bool has_probes) const {
+    std::set<std::string> names = access.inputs;
+    if (has_probes) add_references(pass.inputs, names);
+    return names.contains(name);
 }
 
 void CompiledPass::bind_images(const Pipeline& pipeline, glm::ivec2 image_size) {
@@ -132,11 +150,10 @@ void CompiledPass::find_program_access(const ShaderResources& resources) {
     for (const gl::Variable& uniform : linked.uniforms) {
         if (uniform.kind == gl::Variable::Kind::counter)
             add_buffer(uniform.name, program->interface()->access_to_image(uniform.name));
-        if (!uniform.is_texture()) continue;
-        for (const auto& [element, texture] : inputs.textures_of(uniform, linked))
-            add_reference(*texture, access.inputs);
     }
-    if (inputs.lone_unassigned_sampler(linked) != nullptr) add_reference(pass.inputs.default_texture, access.inputs);
+    for (const Texture* texture : inputs.active_textures(linked))
+        if (const auto* reference = std::get_if<TextureReference>(&texture->type))
+            access.inputs.insert(sampled.emplace(reference->name, texture->location).first->first);
     for (const gl::Block& block : linked.uniform_blocks) add_buffer(block.name, {.reads = true});
     for (const gl::Block& block : linked.storage_blocks)
         add_buffer(block.name, program->interface()->access_to_block(block.name));

@@ -19,7 +19,7 @@ struct PassAccess {
 // Adds all that the scene's materials refer to.
 void add_material_references(const Scene& scene, std::set<std::string>& names);
 
-// A pass with its program compiled, and checked against the pipeline's targets.
+// A step of a plan: a pass with its program compiled, and checked against the pipeline's targets.
 class CompiledPass {
 public:
     struct Image {
@@ -29,12 +29,21 @@ public:
         bool is_written;
     };
 
-    // `settings` and `pipeline` must outlive it. Throws bad input.
+    // `settings` and `pipeline` must outlive it. `effect` names the effect that it is part of, if any. Throws bad
+    // input.
     CompiledPass(const UserPass& settings, const Pipeline& pipeline, const ShaderResources& resources,
-                 glm::ivec2 image_size, bool prefers_vulkan, bool is_effect);
+                 glm::ivec2 image_size, bool prefers_vulkan, const std::string& effect);
 
     // Adds the pass's keys, which must each be declared by one of the passes that share it.
     void offer_keys(DeclaredKeys& keys, const ShaderResources& resources) const;
+
+    // Whether it samples an image from outside, such as "@render". Probes may sample any that the pass names.
+    bool reads_image(const std::string& name, bool has_probes) const;
+
+    // The pass as it is at the time of `scene`, since tracks may change it.
+    const UserPass& settings_in(const Scene& scene) const {
+        return index_in_scene_ ? scene.pipeline.passes.at(*index_in_scene_) : pass;
+    }
 
     // What `settings`, the pass at some time, leaves to the defaults.
     gl::Depth depth_state(const UserPass& settings) const;
@@ -48,21 +57,28 @@ public:
     bool replaces_color(const UserPass& settings) const;
     bool replaces_all_slices(const UserPass& settings) const;  // The same, for all slices of a level.
 
-    // Its rows run as in Vulkan.
-    bool is_top_down() const { return program && (program->is_vulkan() || pass.as_window) && !layout.draws_a_cube(); }
+    bool is_top_down() const {
+        return program && (program->conventions().is_top_down || pass.as_window) && !layout.draws_a_cube();
+    }
     std::int64_t runs_in_a_frame() const { return pass.repeat * std::ssize(layout.levels) * std::ssize(layout.layers); }
 
     const UserPass& pass;
+    std::string label;  // What messages and files call it.
+    // It only draws the objects, so the image stays linear light, and the sample loop adds it up as such.
+    bool is_built_in_frame = false;
     std::unique_ptr<UserProgram> program;  // Null if the objects use their own materials.
     PassLayout layout;
     CaptureLayout capture;
     std::vector<Image> images;
     PassAccess access;
+    std::map<std::string, SourceLocation> sampled;  // The references among its textures, and where each is named.
 
 private:
     void bind_images(const Pipeline& pipeline, glm::ivec2 image_size);
     void find_program_access(const ShaderResources& resources);
     void find_output_access();
+
+    std::optional<std::size_t> index_in_scene_;
 };
 
 }  // namespace tintype

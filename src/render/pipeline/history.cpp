@@ -49,7 +49,7 @@ History find_history(const std::vector<CompiledPass>& passes) {
     // While frames are stepped, what a pass stores may build up too, even if that pass never reads it.
     for (const CompiledPass& compiled : passes)
         if (!carried.empty()) carried.insert(compiled.access.stores.begin(), compiled.access.stores.end());
-    return {passes_behind(carried, passes, true), passes_behind(carried, passes, false)};
+    return {passes_behind(carried, passes, true), passes_behind(carried, passes, false), carried};
 }
 
 }  // namespace tintype

@@ -8,6 +8,7 @@ namespace tintype {
 struct History {
     std::vector<bool> in_first_frame;
     std::vector<bool> in_later_frames;
+    std::set<std::string> carried;  // The targets and buffers that a frame takes from the one before.
 
     bool has_feedback() const;  // Some target or buffer is read before it is written.
     bool has_first_frame() const;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "render/pipeline/compiled_pass.hpp"
 #include "render/pipeline/pipeline_state.hpp"
 
 namespace tintype {
@@ -14,8 +13,8 @@ public:
         int slice;
     };
 
-    InspectedRun(Inspector* inspector, const PipelineState& state, const CompiledPass& compiled,
-                 const UserPass& settings, Part part);
+    InspectedRun(const PipelineState& state, const CompiledPass& compiled, const PipelineFrame& frame, Part part);
+    InspectedRun(const PipelineState& state, const PipelineFrame& frame);  // The built-in frame, for a pass to read.
     InspectedRun(const InspectedRun&) = delete;
     InspectedRun& operator=(const InspectedRun&) = delete;
     ~InspectedRun();
@@ -26,5 +25,8 @@ private:
     Inspector* inspector_;
     RunningPass outer_;
 };
+
+// Tells the job's observer, if it has one, what a pass has left behind.
+void show_to_observer(const PipelineState& state, const CompiledPass& compiled, const PipelineFrame& frame);
 
 }  // namespace tintype

@@ -1,24 +1,16 @@
 #pragma once
 
-#include "render/pipeline/pipeline_host.hpp"
+#include "render/pipeline/pipeline_state.hpp"
 
+// A pass that draws objects with their own materials.
 namespace tintype {
 
-struct MaterialDraw {
-    const UserPass& pass;
-    const gl::Target& target;
-    const ViewSettings& view;
-    gl::Depth depth;
-    bool to_display;  // Colours are encoded as in the PNG. Otherwise they are linear.
-    bool has_sky;
-};
+// A glsl material draws straight into the target. Each run of built-in materials is drawn as a frame, which is then
+// composited into the first output.
+void draw_materials(PipelineState& state, const CompiledPass& compiled, const PipelineFrame& frame,
+                    const gl::Target& target, int repeat);
 
-// Draws instances that have built-in materials as a frame of their own, and composites it into the pass's first output.
-void draw_built_in_materials(PipelineHost& host, const PipelineFrame& frame, const PassOutputs& outputs,
-                             const std::vector<const MeshInstance*>& instances, const MaterialDraw& draw);
-
-// A draw with the pass's state. `program` and `target` must outlive it.
-gl::Draw draw_with_state(const gl::Program& program, const gl::Target& target, const UserPass& pass,
-                         const gl::Depth& depth);
+// Throws the errors that draw_materials() would throw, and draws nothing.
+void check_materials(const PipelineState& state, const CompiledPass& compiled, const PipelineFrame& frame);
 
 }  // namespace tintype

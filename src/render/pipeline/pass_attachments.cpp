@@ -1,7 +1,5 @@
 #include "render/pipeline/pass_attachments.hpp"
 
-#include <utility>
-
 namespace tintype {
 
 gl::Target PassAttachments::attach(int level, PassWrites& writes) {
@@ -30,27 +28,34 @@ gl::Target PassAttachments::attach(int level, PassWrites& writes) {
     return target;
 }
 
-void PassAttachments::start_image() {
-    state_.image_color_space = pass_.inputs.color_space;
-    if (std::exchange(state_.has_image, true)) return;
-    state_.outputs.textures[image_target] = StoredTexture(gpu().scratch({.size = state_.host.image_size}));
+bool PassAttachments::starts_from_background() const {
+    if (!layout_.draws_image() || state_.outputs.textures.contains(image_target)) return false;
     const bool is_covered =
         compiled_.replaces_color(pass_) && (pass_.draws != DrawKind::screen || !pass_.has(glsl::Stage::vertex));
-    // An inspector may draw only one pixel.
-    if (!is_covered || state_.host.resources.state.inspector != nullptr)
-        fill_with_background(state_.outputs.textures.at(image_target).get(), false);
+    return !is_covered || state_.shaders().inspector != nullptr;  // An inspector may draw only one pixel.
+}
+
+bool PassAttachments::clears_to_background() const {
+    return layout_.draws_image() && CompiledPass::clears(pass_, pass_.clear.clears_color) && pass_.clear.colors.empty();
+}
+
+void PassAttachments::start_image() {
+    state_.image_color_space = pass_.inputs.color_space;
+    if (state_.outputs.textures.contains(image_target)) return;
+    const gl::Texture image = gpu().scratch({.size = state_.plan.size});
+    if (starts_from_background()) fill_with_background(image, false);
+    state_.outputs.textures[image_target] = StoredTexture(image);
 }
 
 void PassAttachments::start_image_depth() {
     if (state_.outputs.textures.contains(image_depth_target)) return;
-    const gl::Texture depth = gpu().scratch({.size = state_.host.image_size, .format = gl::Format::depth24_stencil8});
+    const gl::Texture depth = gpu().scratch({.size = state_.plan.size, .format = gl::Format::depth24_stencil8});
     gpu().device().clear({.depth = depth}, {.depth = 1, .stencil = 0});
     state_.outputs.textures[image_depth_target] = StoredTexture(depth);
 }
 
 void PassAttachments::fill_with_background(const gl::Texture& image, bool is_top_down) {
-    if (state_.rehearsal != nullptr) return;
-    const auto background = state_.host.background(pass_.inputs.color_space, frame_);
+    const auto& background = state_.background;
     if (const auto* texture = std::get_if<gl::Texture>(&background))
         image.copy_from(is_top_down ? texture->flipped() : *texture);
     else
@@ -59,17 +64,11 @@ void PassAttachments::fill_with_background(const gl::Texture& image, bool is_top
 
 void PassAttachments::clear(const gl::Target& target) {
     const PassClear& clear = pass_.clear;
-    if (clear.colors.size() > 1 && clear.colors.size() != target.colors.size())
-        throw bad_input(pass_.location().error(R"("colors" must have an entry for each output)"));
-    if (state_.rehearsal != nullptr) return;
     gl::Clear values;
-    if (CompiledPass::clears(pass_, clear.clears_color)) {
-        if (layout_.draws_image() && clear.colors.empty())
-            fill_with_background(target.colors[0], compiled_.is_top_down());
-        else
-            values = {.color = clear.colors.empty() ? glm::dvec4(0) : clear.colors[0],
-                      .color_of_outputs = clear.colors};
-    }
+    if (clears_to_background())
+        fill_with_background(target.colors[0], compiled_.is_top_down());
+    else if (CompiledPass::clears(pass_, clear.clears_color))
+        values = {.color = clear.colors.empty() ? glm::dvec4(0) : clear.colors[0], .color_of_outputs = clear.colors};
     if (target.depth && (layout_.depth.empty() || CompiledPass::clears(pass_, clear.clears_depth)))
         values.depth = float(clear.depth);
     if (target.depth && CompiledPass::clears(pass_, clear.clears_stencil)) values.stencil = clear.stencil;

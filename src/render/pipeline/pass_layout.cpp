@@ -140,16 +140,31 @@ private:
     bool has_shape_ = false;
 };
 
+template <class Resource>
+const Resource& find_resource(const std::map<std::string, Resource>& all, const ResourceName& name, const char* kind) {
+    if (const auto found = all.find(name.name); found != all.end()) return found->second;
+    std::vector<std::string> names;
+    names.reserve(all.size());
+    for (const auto& [known, resource] : all) names.push_back(known);
+    throw bad_input(name.location.error(fmt::format("there is no {} {}", kind, in_quotes(name.name)),
+                                        names.empty() ? fmt::format(R"(declare it in the scene's "{}s")", kind)
+                                                      : suggest(name.name, names)));
+}
+
 }  // namespace
 
 const UserTarget& find_target(const Pipeline& pipeline, const ResourceName& name) {
-    if (const auto found = pipeline.targets.find(name.name); found != pipeline.targets.end()) return found->second;
-    std::vector<std::string> names;
-    names.reserve(pipeline.targets.size());
-    for (const auto& [known, target] : pipeline.targets) names.push_back(known);
-    throw bad_input(
-        name.location.error("there is no target " + in_quotes(name.name),
-                            names.empty() ? R"(declare it in the scene's "targets")" : suggest(name.name, names)));
+    return find_resource(pipeline.targets, name, "target");
+}
+
+const UserBuffer& find_buffer(const Pipeline& pipeline, const ResourceName& name) {
+    return find_resource(pipeline.buffers, name, "buffer");
+}
+
+std::vector<std::optional<int>> PassLayout::layers_at(int level) const {
+    std::vector<std::optional<int>> present = layers;
+    std::erase_if(present, [&](const std::optional<int>& layer) { return layer >= spec.size_at(level).z; });
+    return present;
 }
 
 const UserTarget* first_target(const PassLayout& layout, const Pipeline& pipeline) {

@@ -18,6 +18,8 @@ struct PassLayout {
     std::vector<std::optional<int>> layers{0};  // A face counts as a layer. Without a value, gl_Layer chooses.
 
     bool draws_image() const { return !colors.empty() && colors[0] == image_target; }
+    bool has_color() const { return !colors.empty() && !colors[0].empty(); }
+    std::vector<std::optional<int>> layers_at(int level) const;  // A volume has fewer at each level.
     bool draws_a_cube() const {
         return spec.layout == gl::TextureType::cube || spec.layout == gl::TextureType::cube_array;
     }
@@ -30,7 +32,8 @@ PassLayout lay_out(const UserPass& pass, const Pipeline& pipeline, glm::ivec2 im
 // Null if it draws only the image, or nothing.
 const UserTarget* first_target(const PassLayout& layout, const Pipeline& pipeline);
 
-// Throws bad input if there is none.
+// Both throw bad input if there is none.
 const UserTarget& find_target(const Pipeline& pipeline, const ResourceName& name);
+const UserBuffer& find_buffer(const Pipeline& pipeline, const ResourceName& name);
 
 }  // namespace tintype

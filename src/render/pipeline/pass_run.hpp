@@ -1,11 +1,10 @@
 #pragma once
 
-#include "render/pipeline/compiled_pass.hpp"
 #include "render/pipeline/pipeline_state.hpp"
 
 namespace tintype {
 
-// Runs a pass with all its repeats, levels and faces. `settings` is the pass as it is in this frame.
-void run_pass(PipelineState& state, const CompiledPass& compiled, const UserPass& settings, const PipelineFrame& frame);
+// Runs a pass with all its repeats, levels and faces, and shows the result to the job's observer.
+void run_pass(PipelineState& state, const CompiledPass& compiled, const PipelineFrame& frame);
 
 }  // namespace tintype

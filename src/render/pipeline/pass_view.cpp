@@ -31,21 +31,43 @@ ViewSettings cube_view(const Viewpoint& centre, const SceneSnapshot& snapshot, g
         cube_map_face(centre.position(), face), size, {centre.near.value_or(far / 1000), far}, DepthOrder::standard};
 }
 
-}  // namespace
-
-ViewSettings pass_view(const UserPass& pass, const PassLayout& layout, const PipelineFrame& frame, glm::ivec2 size,
-                       int face) {
-    const SceneSnapshot& snapshot = *frame.snapshot;
+ViewSettings camera_view(const UserPass& pass, const PipelineFrame& frame, glm::ivec2 image_size, glm::ivec2 size,
+                         const PassSlice& slice) {
+    const SceneSnapshot& snapshot = frame.lit_snapshot();
     if (const auto& [name, location] = pass.camera_light; !name.empty()) {
         ViewSettings view = light_view(find_light(snapshot, name, location), snapshot.bounds);
         view.size = size;
-        return layout.draws_a_cube() ? cube_view(view.viewpoint, snapshot, size, face) : view;
+        return slice.is_cube ? cube_view(view.viewpoint, snapshot, size, slice.face) : view;
     }
-    if (layout.draws_a_cube())
-        return cube_view(pass.camera ? own_camera(*pass.camera, snapshot, size) : Viewpoint(), snapshot, size, face);
-    const Viewpoint camera = pass.camera ? own_camera(*pass.camera, snapshot, size) : frame.camera;
-    return {camera.cropped(frame.jitter, 1.0 + frame.jitter), size, generous_depth_range(snapshot, camera),
-            DepthOrder::standard};
+    if (slice.is_cube)
+        return cube_view(pass.camera ? own_camera(*pass.camera, snapshot, size) : Viewpoint(), snapshot, size,
+                         slice.face);
+    const double aperture = (pass.camera ? *pass.camera : snapshot.scene->camera).aperture;
+    const Viewpoint camera = (pass.camera ? own_camera(*pass.camera, snapshot, size) : frame.aim(frame.camera))
+                                 .shifted(frame.lens * (aperture / 2));
+    Sample sample = frame.sample;
+    sample.jitter *= glm::dvec2(size) / glm::dvec2(image_size);
+    return {camera, size, generous_depth_range(snapshot, camera), DepthOrder::standard, sample};
+}
+
+ViewSettings effect_view(const CompiledPass& compiled, ViewSettings view, glm::ivec2 size) {
+    if (compiled.program->conventions().has_depth_from_zero) view.order = DepthOrder::standard;
+    if (!compiled.layout.draws_image()) view.whole_size = size;
+    return view;
+}
+
+}  // namespace
+
+ViewSettings pass_view(const CompiledPass& compiled, const PipelineFrame& frame, glm::ivec2 image_size,
+                       const gl::Target& target, int repeat) {
+    const UserPass& pass = compiled.settings_in(*frame.snapshot->scene);
+    const glm::ivec2 size = pass.viewport ? glm::ivec2(pass.viewport->z, pass.viewport->w) : target.size();
+    const int faces = compiled.layout.draws_a_cube() ? 6 : 1, layer = target.layer.value_or(0);
+    const PassSlice slice{repeat, layer % faces, layer / faces, target.level, faces == 6};
+    ViewSettings view = frame.effect_view != nullptr ? effect_view(compiled, *frame.effect_view, size)
+                                                     : camera_view(pass, frame, image_size, size, slice);
+    view.slice = slice;
+    return view;
 }
 
 std::vector<const MeshInstance*> drawn_instances(const UserPass& pass, const SceneSnapshot& snapshot) {

@@ -4,6 +4,7 @@
 #include "image/color.hpp"
 #include "render/rays/fragments.hpp"
 #include "render/rays/traced_frame.hpp"
+#include "render/user_shaders/user_program.hpp"
 
 #include <fmt/core.h>
 
@@ -62,11 +63,10 @@ MeshPtr capture_triangles(RenderContext& gpu, const RenderScene& render_scene, c
         side_view(render_scene, drawable.bounds.padded(drawable.bounds.diagonal() / 100 + 1e-9), 2, 1, 1024);
     Mesh mesh;
     if (drawable.is_user_program) {
-        const glm::dmat4 to_render = glm::inverse(view.render_to_clip());
-        for (glm::dvec4 clip : captured_vertices<glm::vec4>(gpu, drawable, view, budget)) {
-            if (drawable.for_rays.has_y_down) clip = {clip.x, -clip.y, 2 * clip.z - clip.w, clip.w};
+        const glm::dmat4 to_render =
+            glm::inverse(drawable.user_program->conventions().from_opengl() * view.render_to_clip());
+        for (const glm::dvec4 clip : captured_vertices<glm::vec4>(gpu, drawable, view, budget))
             mesh.positions.emplace_back(to_render * (clip / clip.w));
-        }
     } else {
         const bool has_normals = !drawable.for_rays.is_displaced &&
                                  (drawable.for_rays.is_generated || !drawable.instance.mesh->normals.empty());

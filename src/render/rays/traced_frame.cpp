@@ -48,7 +48,7 @@ bool is_drawn_over_traced_light(const Drawable& drawable) {
 DrawnSample draw_traced_view(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting,
                              const View& view, const FrameOptions& options) {
     Drawables opaque, blended, mask_receivers;
-    for (const Drawable* drawable : render_scene.visible_in(view)) {
+    for (const Drawable* drawable : options.visible(render_scene, view)) {
         if (!is_drawn_over_traced_light(*drawable)) (drawable->blended ? blended : opaque).push_back(drawable);
         if (!drawable->blended && !drawable->reflects_or_refracts()) mask_receivers.push_back(drawable);
     }
@@ -77,7 +77,8 @@ gl::Target draw_over_traced_light(RenderContext& gpu, const RenderScene& render_
                                   const View& view, const ImageF& image, const FrameOptions& options) {
     gl::Target target{.colors = {gpu.scratch({.size = view.size})}, .depth = options.depth};
     target.colors[0].upload(image.data());
-    const Drawables blended = render_scene.select(is_drawn_over_traced_light);
+    Drawables blended = options.visible(render_scene, view);
+    std::erase_if(blended, [](const Drawable* drawable) { return !is_drawn_over_traced_light(*drawable); });
     if (!target.depth) {
         target.depth = gpu.scratch({.size = view.size, .format = gl::Format::depth32f});
         const gl::Target depth_only{.depth = target.depth};

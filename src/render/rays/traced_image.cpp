@@ -9,7 +9,6 @@ namespace tintype {
 std::unique_ptr<RayScene> make_ray_scene(const LightingResources& resources, TextureLoader& textures,
                                          const RenderScene& render_scene, const SceneLighting& lighting, int index,
                                          int times) {
-    if (resources.gpu.device().is_dry_run) return nullptr;
     const ProfileScope scope("prepare the scene for rays");
     const Scene& scene = render_scene.scene();
     const bool has_backdrop = scene.background.as<EnvironmentBackground>() == nullptr;
@@ -30,16 +29,12 @@ std::unique_ptr<RayScene> make_ray_scene(const LightingResources& resources, Tex
                      .has_bright_field = scene.has_bright_field()}});
 }
 
-void TracedImage::add(const RenderScene& render_scene, const SceneLighting& lighting, const RayScene* rays,
+void TracedImage::add(const RenderScene& render_scene, const SceneLighting& lighting, const RayScene& rays,
                       const View& view, const FrameOptions& options) {
     DrawnSample drawn = draw_traced_view(gpu_, render_scene, lighting, view, options);
     const int top = view.whole_size.value_or(view.size).y - 1 - view.corner.y;
     for (int y = 0; y < view.size.y; ++y)
         make_finite({drawn.color.row(y), std::size_t(view.size.x)}, {view.corner.x, top - y}, result_);
-    if (rays == nullptr) {
-        without_rays_ = std::move(drawn.color);
-        return;
-    }
     const ProfileScope scope("trace the light");
     if (!film_) {
         const Scene& scene = render_scene.scene();
@@ -49,20 +44,20 @@ void TracedImage::add(const RenderScene& render_scene, const SceneLighting& ligh
                                  .samples = samples_,
                                  .paths = settings.paths,
                                  .denoises = settings.denoise,
-                                 .seed = std::uint32_t(scene.seed),
+                                 .seed = std::uint32_t(scene.seed) + 7919 * view.sample.index,
                                  .backdrop = lighting.backdrop(),
                                  .keep_alive = [this] { gpu_.keep_alive(); }};
         // A small image has more detail in each pixel, so the denoiser can do less for it.
         const double smallness = std::clamp(200 / std::sqrt(1.0 * scene.image.width * scene.image.height), 1.0, 4.0);
-        film.effort = std::max(int(film.effort * smallness), render_scene.image.samples / 4);
+        film.effort = std::max(int(film.effort * smallness), render_scene.samples / 4);
         film_.emplace(std::move(film));
     }
-    film_->add(drawn.color, fragments_of(drawn, view, render_scene, rays->scene), rays->integrator);
+    film_->add(drawn.color, fragments_of(drawn, view, render_scene, rays.scene), rays.integrator);
 }
 
 ImageF TracedImage::develop() const {
     const ProfileScope scope("denoise");
-    ImageF image = film_ ? film_->develop() : without_rays_.clone();
+    ImageF image = film_->develop();
     clamp_colors(image);
     return image;
 }

@@ -7,8 +7,7 @@
 
 namespace tintype {
 
-// Prepares a scene for rays. With a shutter, each of `times` samples
-// has its own, and `index` counts them. The result is null in a dry run.
+// Prepares a scene for rays. With a shutter, each of `times` samples has its own, and `index` counts them.
 std::unique_ptr<RayScene> make_ray_scene(const LightingResources& resources, TextureLoader& textures,
                                          const RenderScene& render_scene, const SceneLighting& lighting, int index = 0,
                                          int times = 1);
@@ -19,7 +18,7 @@ public:
     // Samples that are not finite are counted in `result`.
     TracedImage(RenderContext& gpu, int samples, Rendering& result) : gpu_(gpu), samples_(samples), result_(result) {}
 
-    void add(const RenderScene& render_scene, const SceneLighting& lighting, const RayScene* rays, const View& view,
+    void add(const RenderScene& render_scene, const SceneLighting& lighting, const RayScene& rays, const View& view,
              const FrameOptions& options = {});
 
     // The mean, premultiplied. Rows run from the bottom.
@@ -30,7 +29,6 @@ private:
     int samples_;
     Rendering& result_;
     std::optional<trace::Film> film_;
-    ImageF without_rays_;  // In a dry run.
 };
 
 }  // namespace tintype

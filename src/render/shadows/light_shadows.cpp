@@ -236,31 +236,39 @@ UserShadowMap draw_user_shadow_map(RenderContext& gpu, const RenderScene& render
     return {StoredTexture(target.depth), view.projection() * view.viewpoint.from_world()};
 }
 
-}  // namespace
+bool needs_shadows(const RenderScene& render_scene, const std::vector<LightInstance>& lights) {
+    return render_scene.any(&Drawable::casts_shadows) && std::ranges::any_of(lights, [](const LightInstance& instance) {
+               return instance.light.shadow != ShadowKind::none;
+           });
+}
 
-LightShadows::LightShadows(RenderContext& gpu, const RenderScene& render_scene, const ShadowScope& scope,
-                           std::vector<LightInstance>& lights, ShaderOptions& options) {
-    const Drawables casters = render_scene.select(&Drawable::casts_shadows);
-    const int side = map_side(lights, scope.camera.size);
-    if (render_scene.any(&Drawable::reads_user_shadow_map))
-        user_shadow_map = draw_user_shadow_map(gpu, render_scene, lights, casters, side);
-    if (casters.empty() || std::ranges::all_of(lights, [](const LightInstance& instance) {
-            return instance.light.shadow == ShadowKind::none;
-        }))
-        return;
+// The maps and masks of all lights.
+struct ShadowPlans {
+    // Sets each light's `shadow_records` to the indices of its plans. Throws bad input if they are past the limits.
+    ShadowPlans(const RenderScene& render_scene, const ShadowScope& scope, std::vector<LightInstance>& lights,
+                int side);
 
     // Shadow volumes work only from plain opaque meshes onto opaque receivers. Maps fill in for the other cases.
-    const ShadowMapFitter all(render_scene, scope, casters);
-    const ShadowMapFitter not_plain(render_scene, scope, render_scene.select([](const Drawable& drawable) {
-        return drawable.casts_shadows && !drawable.is_plain_opaque_mesh;
-    }));
+    const ShadowMapFitter all;
+    const ShadowMapFitter not_plain;
+    std::vector<ShadowPlan> plans;
+    std::vector<ShadowMask> masks;
+    std::set<MapLayout> layouts;
+    int layers = 0;
+};
+
+ShadowPlans::ShadowPlans(const RenderScene& render_scene, const ShadowScope& scope, std::vector<LightInstance>& lights,
+                         int side)
+    : all(render_scene, scope, render_scene.select(&Drawable::casts_shadows)),
+      not_plain(render_scene, scope, render_scene.select([](const Drawable& drawable) {
+          return drawable.casts_shadows && !drawable.is_plain_opaque_mesh;
+      })) {
     const bool has_translucent_receivers =
         !render_scene
              .select([](const Drawable& drawable) {
                  return drawable.is_lit && (drawable.blended || drawable.reflects_or_refracts());
              })
              .empty();
-    std::vector<ShadowPlan> plans;
     for (LightInstance& light : lights) {
         const ShadowKind kind = light.light.shadow;
         if (kind == ShadowKind::none) continue;
@@ -277,8 +285,6 @@ LightShadows::LightShadows(RenderContext& gpu, const RenderScene& render_scene, 
         plans.push_back(plan_maps(light, all, scope, side));
     }
 
-    int layers = 0;
-    std::set<MapLayout> layouts;
     for (const ShadowPlan& plan : plans) {
         layers += plan.layers();
         layouts.insert(plan.layout);
@@ -294,7 +300,27 @@ LightShadows::LightShadows(RenderContext& gpu, const RenderScene& render_scene, 
         throw bad_input(render_scene.scene().location.error(
             fmt::format("the lights' shadows need {} texels, past the limit of {}", texels, limits::shadow_texels),
             R"(lower "shadow_resolution", or give fewer lights a shadow)"));
-    ShadowMapRenderer renderer(gpu, render_scene, layers > 0 && !gpu.device().is_dry_run ? side : 1, layers);
+}
+
+}  // namespace
+
+void check_shadows(const RenderScene& render_scene, const ShadowScope& scope, std::vector<LightInstance> lights) {
+    if (!needs_shadows(render_scene, lights)) return;
+    const ShadowPlans within_limits(render_scene, scope, lights, map_side(lights, scope.camera.size));
+}
+
+LightShadows::LightShadows(RenderContext& gpu, const RenderScene& render_scene, const ShadowScope& scope,
+                           std::vector<LightInstance>& lights, ShaderOptions& options) {
+    const int side = map_side(lights, scope.camera.size);
+    if (!render_scene.select([](const Drawable& drawable) { return drawable.user_shadow_map.has_value(); }).empty())
+        user_shadow_map =
+            draw_user_shadow_map(gpu, render_scene, lights, render_scene.select(&Drawable::casts_shadows), side);
+    if (!needs_shadows(render_scene, lights)) return;
+
+    const ShadowPlans planned(render_scene, scope, lights, side);
+    const auto& [all, not_plain, plans, planned_masks, layouts, layers] = planned;
+    masks = planned_masks;
+    ShadowMapRenderer renderer(gpu, render_scene, layers > 0 ? side : 1, layers);
     std::vector<int> starts;
     starts.reserve(plans.size());
     for (const ShadowPlan& plan : plans) starts.push_back(renderer.render(plan));

@@ -18,4 +18,7 @@ public:
     UserShadowMap user_shadow_map;
 };
 
+// Throws the errors that drawing them would throw.
+void check_shadows(const RenderScene& render_scene, const ShadowScope& scope, std::vector<LightInstance> lights);
+
 }  // namespace tintype

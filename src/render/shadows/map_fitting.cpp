@@ -117,13 +117,6 @@ std::vector<Polygon> ShadowMapFitter::seen_within(std::optional<double> reach) c
     return seen;
 }
 
-Bounds ShadowMapFitter::seen_bounds() const {
-    Bounds bounds;
-    for (const Polygon& polygon : seen_within({}))
-        for (const glm::dvec3& corner : polygon) bounds.add(corner);
-    return bounds;
-}
-
 glm::dvec2 ShadowMapFitter::seen_distances() const {
     const Viewpoint& camera = scope_.camera.viewpoint;
     glm::dvec2 range(std::numeric_limits<double>::infinity(), 0);

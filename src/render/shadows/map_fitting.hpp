@@ -20,9 +20,6 @@ public:
 
     const Drawables& casters() const { return casters_; }
 
-    // The bounds of the receivers that can be seen.
-    Bounds seen_bounds() const;
-
     // The nearest and farthest distance from the camera at which a shadow may be seen.
     glm::dvec2 seen_distances() const;
 

@@ -4,12 +4,9 @@
 #include "image/color_space.hpp"
 #include "image/decode.hpp"
 #include "image/orientation.hpp"
-#include "image/png_chunks.hpp"
 #include "image/test_card.hpp"
 
 #include <fmt/core.h>
-
-#include <bit>
 
 namespace tintype {
 namespace {
@@ -59,25 +56,11 @@ std::string TextureLoader::start(const ImageTexture& image, const TexelOptions& 
         return make_texels(named.empty() ? std::move(stored) : apply_exif_orientation(std::move(stored), file.bytes),
                            options);
     });
-    if (images_.is_pending(key)) {
-        sizes_to_decode_[key] = size;
-        pixels_to_decode_ += std::int64_t{size.x} * size.y;
-        // Only decoding shows whether an image with alpha is translucent. JPEG has none.
-        are_formats_known_ =
-            are_formats_known_ && (is_jpeg(file.bytes) || (is_png(file.bytes) && !options.alpha_is_opacity));
-    }
     return key;
 }
 
 const LoadedImage& TextureLoader::get(const ImageTexture& image, const TexelOptions& options) {
-    const std::string key = start(image, options);
-    if (!gives_stand_ins || !sizes_to_decode_.contains(key)) return uploaded(key);
-    // llvmpipe's code depends on whether each side is a power of two.
-    const auto side = [](int real) { return std::has_single_bit(unsigned(real)) ? 2 : 3; };
-    const Image8 white(side(sizes_to_decode_[key].x), side(sizes_to_decode_[key].y), glm::u8vec4(255));
-    gpu_.device();
-    return stand_ins_.try_emplace(key, LoadedImage{gl::Texture(make_texels(white.clone(), options)), false})
-        .first->second;
+    return uploaded(start(image, options));
 }
 
 const LoadedImage& TextureLoader::get(const TestCard& card, const TexelOptions& options) {

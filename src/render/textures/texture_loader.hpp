@@ -35,13 +35,9 @@ public:
     // Throws if so many more would pass that limit, so that a job fails before it has made any of them.
     void expect_pixels(std::int64_t pixels, const SourceLocation& location) const;
 
-    // Whether much is still to be decoded, and stand-ins would get the same programs as the real textures.
-    bool is_worth_stand_ins() const { return pixels_to_decode_ >= 1 << 21 && are_formats_known_; }
-    bool gives_stand_ins = false;  // Then get() returns a tiny texture of the same kind, and does not wait.
-
     // The output image's settings, which decide how textures are decoded and filtered.
     const Encoding encoding;
-    const int samples;
+    int samples;  // The plan may change it.
 
 private:
     void count_image(glm::ivec2 size, const std::string& name);
@@ -53,10 +49,6 @@ private:
     AsyncLoader<Texels, LoadedImage> images_;
     std::set<std::string> counted_;
     std::int64_t pixels_in_job_ = 0;
-    std::int64_t pixels_to_decode_ = 0;
-    bool are_formats_known_ = true;
-    std::map<std::string, glm::ivec2> sizes_to_decode_;
-    std::map<std::string, LoadedImage> stand_ins_;
 };
 
 }  // namespace tintype

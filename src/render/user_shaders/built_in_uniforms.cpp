@@ -39,25 +39,19 @@ glm::dvec3 travel_direction(const Light& light) {
     return light.emitter().direction.value_or(glm::dvec3(0, -1, 0));
 }
 
-// Vulkan's clip space has z from 0, and y down. A cube's faces are laid out as in OpenGL, so they keep its y.
-glm::dmat4 for_api(const BuiltInUniforms& built_ins, const glm::dmat4& to_clip, bool is_cube) {
-    if (!built_ins.is_vulkan) return to_clip;
-    return glm::scale(glm::translate(glm::dmat4(1), {0, 0, 0.5}), {1, is_cube ? 1 : -1, 0.5}) * to_clip;
-}
-
 glm::dmat4 api_projection(const BuiltInUniforms& built_ins) {
-    return for_api(built_ins, built_ins.projection, built_ins.draws_a_cube);
+    return built_ins.conventions.from_opengl(built_ins.slice.is_cube) * built_ins.projection;
 }
 
 glm::dmat4 clip_of_light(const BuiltInUniforms& built_ins, const Light& light) {
     const ViewSettings view = light_view(light, built_ins.snapshot.bounds);
-    return for_api(built_ins, projection_of(view) * view.viewpoint.from_world(), false);
+    return built_ins.conventions.from_opengl() * projection_of(view) * view.viewpoint.from_world();
 }
 
 // The light of the first pass that takes a light's view, or else the first that one map covers, or else the first.
 std::vector<glm::dmat4> shadow_light_clip(const BuiltInUniforms& built_ins) {
     const SceneSnapshot& snapshot = built_ins.snapshot;
-    if (built_ins.light_clip) return {for_api(built_ins, *built_ins.light_clip, false)};
+    if (built_ins.light_clip) return {built_ins.conventions.from_opengl() * *built_ins.light_clip};
     for (const UserPass& pass : snapshot.scene->pipeline.passes)
         if (const auto& [name, location] = pass.camera_light; !name.empty())
             return {clip_of_light(built_ins, find_light(snapshot, name, location))};
@@ -69,9 +63,7 @@ std::vector<glm::dmat4> shadow_light_clip(const BuiltInUniforms& built_ins) {
 // To the (u, v, depth) of the map.
 glm::dmat4 shadow_matrix(const BuiltInUniforms& built_ins) {
     const std::vector<glm::dmat4> clip = shadow_light_clip(built_ins);
-    const double z = built_ins.is_vulkan ? 0 : 0.5;
-    return clip.empty() ? glm::dmat4(1)
-                        : glm::scale(glm::translate(glm::dmat4(1), {0.5, 0.5, z}), {0.5, 0.5, 1 - z}) * clip[0];
+    return clip.empty() ? glm::dmat4(1) : built_ins.conventions.to_map() * clip[0];
 }
 
 UniformValue cube_view_projections(const BuiltInUniforms& built_ins) {
@@ -79,7 +71,7 @@ UniformValue cube_view_projections(const BuiltInUniforms& built_ins) {
     for (int face = 0; face < 6; ++face) {
         const ViewSettings view{
             cube_map_face(glm::inverse(built_ins.view)[3], face), {1, 1}, built_ins.depth_range, DepthOrder::standard};
-        matrices.push_back(for_api(built_ins, projection_of(view) * view.viewpoint.from_world(), true));
+        matrices.push_back(built_ins.conventions.from_opengl(true) * projection_of(view) * view.viewpoint.from_world());
     }
     return quantity(matrices);
 }
@@ -114,10 +106,10 @@ const std::map<std::string, ValueSource>& built_in_sources() {
         {"cube_view_projections", cube_view_projections},
         {"near", [](P p) { return single(p.depth_range.x); }},
         {"far", [](P p) { return single(p.depth_range.y); }},
-        {"repeat", [](P p) { return single(p.repeat); }},
-        {"face", [](P p) { return single(p.face); }},
-        {"layer", [](P p) { return single(p.layer); }},
-        {"level", [](P p) { return single(p.level); }},
+        {"repeat", [](P p) { return single(p.slice.repeat); }},
+        {"face", [](P p) { return single(p.slice.face); }},
+        {"layer", [](P p) { return single(p.slice.layer); }},
+        {"level", [](P p) { return single(p.slice.level); }},
         {"joint_matrices",
          [](P p) {
              return p.instance != nullptr && p.instance->skin ? quantity(p.instance->skin->joints)
@@ -209,13 +201,13 @@ const Material& referred_material(const MeshInstance& instance) {
 }
 
 BuiltInUniforms BuiltInUniforms::of(const SceneSnapshot& snapshot, const ViewSettings& view, double time) {
-    return {snapshot,
-            glm::dmat4(1),
-            view.viewpoint.from_world(),
-            projection_of(view),
-            view.whole_size.value_or(view.size),
-            time,
-            view.depth_range};
+    return {.snapshot = snapshot,
+            .view = view.viewpoint.from_world(),
+            .projection = projection_of(view),
+            .resolution = view.whole_size.value_or(view.size),
+            .time = time,
+            .depth_range = view.depth_range,
+            .slice = view.slice};
 }
 
 BuiltInUniforms BuiltInUniforms::of(const SceneSnapshot& snapshot, const Pass& pass, const MeshInstance& instance) {

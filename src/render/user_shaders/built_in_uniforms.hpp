@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/core/drawable.hpp"
+#include "render/user_shaders/conventions.hpp"
 
 namespace tintype {
 
@@ -27,15 +28,11 @@ struct BuiltInUniforms {
     std::optional<glm::dmat4> light_clip{};
     const MeshInstance* instance = nullptr;
     glm::dvec4 color{1};
-    int repeat = 0;
-    int face = 0;
-    int layer = 0;
-    int level = 0;
-    bool draws_a_cube = false;
+    PassSlice slice{};
 
     // UserInputs fills these in.
     ColorSpace color_space = ColorSpace::linear;
-    bool is_vulkan = false;
+    Conventions conventions{};
     std::function<glm::dvec3(const std::string& sampler)> size_of{};
 
     static BuiltInUniforms of(const SceneSnapshot& snapshot, const ViewSettings& view, double time);

@@ -91,20 +91,4 @@ UserInputs material_inputs(const Material& material, const UserProgram& program,
     return inputs;
 }
 
-UserCall call_in_frame(const Pass& pass, const MeshInstance& instance) {
-    const View& view = pass.view;
-    return {.object = instance.object->label(),
-            .size = {view.whole_size.value_or(view.size), 1},
-            .corner = view.corner,
-            .is_main_view = (pass.output == Output::color || pass.output == Output::gbuffer) && !view.near_plane &&
-                            !pass.is_for_rays};
-}
-
-gl::Bindings frag_coord_bindings(glm::ivec2 corner, int height, bool flips_y) {
-    gl::Bindings bindings;
-    bindings.set("tintype_frag_scale", glm::vec4(1, flips_y ? -1 : 1, 1, 1))
-        .set("tintype_corner", glm::vec4(corner.x, flips_y ? height - corner.y : corner.y, 0, 0));
-    return bindings;
-}
-
 }  // namespace tintype

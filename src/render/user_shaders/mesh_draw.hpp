@@ -14,7 +14,7 @@ public:
 
     gl::Primitive primitive() const { return geometry_.geometry.primitive; }
 
-    using Submit = std::function<void(gl::Draw&, const UserInputs&, const BuiltInUniforms&)>;
+    using Submit = std::function<void(const gl::Draw&, const UserInputs&, const BuiltInUniforms&)>;
 
     // Completes `draw` with the geometry and the inputs, and calls `submit` for each draw call. A copy of the mesh has
     // a call of its own, unless the program reads `instance_matrix`.
@@ -32,12 +32,5 @@ private:
 
 // What feeds a glsl material. Throws bad input for a key that its program does not declare.
 UserInputs material_inputs(const Material& material, const UserProgram& program, const ShaderResources& resources);
-
-// A draw of the built-in frame, as an inspector sees it.
-UserCall call_in_frame(const Pass& pass, const MeshInstance& instance);
-
-// The values of tintype_frag_scale and tintype_corner: see FragmentEpilogue. `corner` is the target's offset in an
-// image of this height, from the bottom left.
-gl::Bindings frag_coord_bindings(glm::ivec2 corner, int height, bool flips_y);
 
 }  // namespace tintype

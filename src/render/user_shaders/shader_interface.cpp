@@ -25,7 +25,7 @@ void ShaderInterface::add_source(std::string_view text) {
 }
 
 void ShaderInterface::add_translation(const glsl::Translation& translation) {
-    is_vulkan_ = true;
+    conventions_ = Conventions::of_vulkan();
     aliases_.insert(translation.aliases.begin(), translation.aliases.end());
     input_names_.insert(translation.inputs.begin(), translation.inputs.end());
     constants_.insert(translation.constants.begin(), translation.constants.end());

@@ -3,6 +3,7 @@
 #include "gl/program.hpp"
 #include "glsl/scan.hpp"
 #include "glsl/spirv.hpp"
+#include "render/user_shaders/conventions.hpp"
 
 namespace tintype {
 
@@ -24,7 +25,7 @@ public:
     void add_source(std::string_view text);
     void add_translation(const glsl::Translation& translation);
 
-    bool is_vulkan() const { return is_vulkan_; }
+    const Conventions& conventions() const { return conventions_; }
     const std::string& text() const { return text_; }
     std::string_view text_of(glsl::Stage stage) const;
     bool mentions(const std::string& word) const;
@@ -48,7 +49,7 @@ private:
     std::set<std::string> input_names_;
     std::set<std::string> constants_;
     std::map<std::string, glsl::Alias> aliases_;
-    bool is_vulkan_ = false;
+    Conventions conventions_;
     mutable std::map<std::string, Uniform> uniforms_;
     mutable std::map<std::string, bool> mentioned_;
 };

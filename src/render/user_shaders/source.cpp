@@ -64,8 +64,7 @@ StageEditor probe_adder(Inspector& inspector, ProbedProgram& probed) {
         probed.has_side_effects = probed.has_side_effects || code.find("imageAtomic") != std::string::npos;
         const auto is_users = [](const FileData& file) { return !file.name.starts_with("<tintype>"); };
         if (std::ranges::any_of(shader.text.files(), is_users)) probed.stages.insert(shader.dialect.stage);
-        probed.counts_y_down =
-            probed.counts_y_down || shader.dialect.is_vulkan || glsl::has_word(code, "origin_upper_left");
+        probed.counts_y_down = probed.counts_y_down || glsl::has_word(code, "origin_upper_left");
         if (!inspector.probes_stage(shader.dialect.stage)) return shader.text;
         // OpenGL ES lets a fragment read its layer from version 3.2 on.
         glsl::ShaderToProbe own = shader;

@@ -213,7 +213,7 @@ UserGeometry mesh_geometry(const MeshInstance& instance, const ProgramSettings& 
                            glm::vec4 color, const ShaderResources& resources) {
     const AttributeBinder binder(settings, program, resources);
     const std::set<std::string> wanted = binder.mesh_attributes();
-    const MeshAttributes mesh(instance, wanted, program.is_vulkan(), resources.meshes);
+    const MeshAttributes mesh(instance, wanted, program.conventions().is_top_down, resources.meshes);
     UserGeometry result{mesh.geometry(), wanted.contains("instance_matrix")};
     gl::Geometry& geometry = result.geometry;
     choose_primitives(geometry, mesh.mesh(), settings, program, resources.meshes);

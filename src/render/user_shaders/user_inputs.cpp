@@ -17,6 +17,7 @@ namespace tintype {
 namespace {
 
 using Kind = gl::Variable::Kind;
+using TextureMap = std::map<int, const OptionalTexture*>;
 
 // "weights[2]" gives "weights" and 2.
 std::pair<std::string, int> name_and_element(const std::string& key) {
@@ -120,6 +121,15 @@ std::map<int, const OptionalTexture*> UserInputs::textures_of(const gl::Variable
     return textures;
 }
 
+std::vector<const Texture*> UserInputs::active_textures(const gl::Program& program) const {
+    std::vector<const Texture*> active;
+    for (const gl::Variable& uniform : program.uniforms)
+        for (const auto& [element, texture] : uniform.is_texture() ? textures_of(uniform, program) : TextureMap())
+            if (*texture) active.push_back(&**texture);
+    if (*default_texture && lone_unassigned_sampler(program) != nullptr) active.push_back(&**default_texture);
+    return active;
+}
+
 const gl::Variable* UserInputs::lone_unassigned_sampler(const gl::Program& program) const {
     const auto is_unassigned = [&](const gl::Variable& uniform) {
         return uniform.kind == Kind::sampler && uniform.layout == gl::TextureType::texture_2d && !uniform.is_array &&
@@ -131,14 +141,17 @@ const gl::Variable* UserInputs::lone_unassigned_sampler(const gl::Program& progr
 }
 
 const StoredTexture& UserInputs::find_stored(const std::string& name, const SourceLocation& location) const {
-    const StoredTexture* image =
-        find_image && !resources_.outputs.textures.contains(name) ? find_image(name, location) : nullptr;
-    return image != nullptr ? *image : resources_.outputs.texture(name, location, image_names);
+    std::vector<std::string> names;
+    if (images != nullptr && !resources_.outputs.textures.contains(name)) {
+        if (const auto found = images->find(name); found != images->end()) return found->second;
+        for (const auto& [known, image] : *images) names.push_back(known);
+    }
+    return resources_.outputs.texture(name, location, names);
 }
 
 gl::BoundTexture UserInputs::texture_for(const Texture& texture, const gl::Variable& sampler,
                                          const SamplerChoice& choice, const MeshInstance* instance) const {
-    const TextureUse use{color_space_, interface_->is_vulkan(), choice};
+    const TextureUse use{color_space_, interface_->conventions().is_top_down, choice};
     const auto* reference = std::get_if<TextureReference>(&texture.type);
     if (reference == nullptr) return user_texture(texture, sampler, use, resources_);
     if (texture.scale != glm::dvec2(1) || texture.offset != glm::dvec2(0) || texture.rotation != 0)
@@ -202,6 +215,8 @@ glm::dvec3 UserInputs::size_of(const std::string& key, const MeshInstance* insta
         spec = texture_for(texture, sampler, {}, instance).texture.spec();
     else if (const StoredTexture& stored = find_stored(reference->name, texture.location))
         spec = stored.spec();
+    else
+        spec.size = image_size;
     return {spec.size, spec.layout == gl::TextureType::cube ? 1 : spec.layers};
 }
 
@@ -267,7 +282,7 @@ void UserInputs::feed_uniform(const gl::Variable& variable, const gl::Program& p
 gl::Bindings UserInputs::feed(const gl::Program& program, BuiltInUniforms built_ins,
                               const std::vector<const gl::Bindings*>& given) const {
     built_ins.color_space = color_space_;
-    built_ins.is_vulkan = interface_->is_vulkan();
+    built_ins.conventions = interface_->conventions();
     built_ins.size_of = [&](const std::string& key) { return size_of(key, built_ins.instance); };
     const auto is_given = [&](const std::string& name) {
         return std::ranges::any_of(given, [&](const gl::Bindings* set) { return set->find(name) != nullptr; });

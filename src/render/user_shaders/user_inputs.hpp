@@ -33,14 +33,15 @@ public:
 
     // The textures that the scene gives the elements of a sampler.
     std::map<int, const OptionalTexture*> textures_of(const gl::Variable& sampler, const gl::Program& program) const;
+    std::vector<const Texture*> active_textures(const gl::Program& program) const;  // All that the program reads.
     const gl::Variable* lone_unassigned_sampler(const gl::Program& program) const;  // The only such sampler2D, or null.
 
     // The buffer that the scene gives a block or an atomic counter, or null.
     const ResourceName* buffer_of(const std::string& name) const;
 
-    // Looks up a texture that is not a target, such as "@scene", and returns null for an unknown name.
-    std::function<const StoredTexture*(const std::string& name, const SourceLocation& location)> find_image;
-    std::vector<std::string> image_names;    // For hints.
+    // The textures that are not targets, such as "@scene". One that has not been drawn is empty, and reads as zero.
+    const std::map<std::string, StoredTexture>* images = nullptr;
+    glm::ivec2 image_size{1};                // Theirs.
     const OptionalTexture* default_texture;  // For the lone unassigned sampler.
 
 private:

@@ -139,6 +139,7 @@ void UserProgram::compile_as_written(const ProgramSettings& settings, const std:
         stages_[stage] =
             (for_vulkan ? vulkan_stage : opengl_stage)({text, stage, version, settings.inputs}, device_, *interface_);
     version_ = version;
+    is_vulkan_ = for_vulkan;
     const StageText& first = stages_.begin()->second;
     if (!has(Stage::compute) && !has(Stage::fragment)) {
         stages_[Stage::fragment].version = first.version;
@@ -212,7 +213,7 @@ const ProbedProgram& UserProgram::probed(const FragmentEpilogue& epilogue) const
     for (const glsl::Site& operation : plan.operations)
         key += fmt::format(" {} {} {}", int(operation.stage), operation.first, operation.last);
     if (const auto known = probed_.find(key); known != probed_.end()) return known->second;
-    ProbedProgram probed{.counts_y_down = is_vulkan(),
+    ProbedProgram probed{.counts_y_down = conventions().is_top_down,
                          .has_side_effects =
                              is_vulkan() && (!as_written_->storage_blocks.empty() || mentions("imageStore")),
                          .is_layered = chooses_layer()};

@@ -33,7 +33,8 @@ public:
     void lay_out_capture(std::vector<std::string> names) { link_.captured = std::move(names); }
 
     const std::shared_ptr<ShaderInterface>& interface() const { return interface_; }
-    bool is_vulkan() const { return interface_->is_vulkan(); }
+    const Conventions& conventions() const { return interface_->conventions(); }
+    bool is_vulkan() const { return is_vulkan_; }
     bool has(glsl::Stage stage) const { return written_.contains(stage); }
     bool mentions(const std::string& word) const { return interface_->mentions(word); }
     bool chooses_layer() const;  // A stage before the fragment shader writes gl_Layer.
@@ -65,7 +66,8 @@ private:
     std::map<glsl::Stage, ShaderText> written_;
     const ProgramSettings& settings_;
     std::string version_;  // For the stages that state none.
-    Stages stages_;        // With the default ones.
+    bool is_vulkan_ = false;
+    Stages stages_;  // With the default ones.
     std::shared_ptr<ShaderInterface> interface_;
     gl::LinkOptions link_;
     gl::ProgramPtr as_written_;

@@ -63,7 +63,10 @@ ParsedScene read_scene(const Json& document) {
     if (!scene.environment && !scene.lights) scene.environment.emplace();
     // Samples cost little beside paths, and the edges within a reflection need more than four.
     constexpr int traced_samples = 8;
-    if (scene.trace && !scene.image.states_samples) scene.image.samples = traced_samples;
+    // With these, the gallery's lens, shutter and soft light are within a level of 512 samples, on average.
+    constexpr int many_samples = 64;
+    if (!scene.image.states_samples && (scene.trace || scene.needs_many_samples()))
+        scene.image.samples = scene.needs_many_samples() ? many_samples : traced_samples;
 
     return {std::move(scene),        std::move(reader.errors),  std::move(reader.warnings),
             std::move(reader.files), std::move(reader.folders), std::move(reader.fixed_pointers)};

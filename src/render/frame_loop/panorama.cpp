@@ -1,4 +1,4 @@
-#include "render/film/panorama.hpp"
+#include "render/frame_loop/panorama.hpp"
 
 #include "base/parallel.hpp"
 #include "image/convert.hpp"

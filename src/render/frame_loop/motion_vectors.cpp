@@ -1,4 +1,4 @@
-#include "render/film/motion_vectors.hpp"
+#include "render/frame_loop/motion_vectors.hpp"
 
 #include "render/geometry/motion.hpp"
 #include "render/passes/aov_pass.hpp"
@@ -6,8 +6,8 @@
 
 namespace tintype {
 
-ImageF render_motion_vectors(RenderContext& gpu, SceneBuilder& builder, World& world, const SubView& sub_view,
-                             Rect region, double shutter) {
+ImageF render_motion_vectors(RenderContext& gpu, SceneBuilder& builder, World& world, const PassOutputs& outputs,
+                             const SubView& sub_view, Rect region, double shutter) {
     const double time = world.scene().time;
     const std::array snapshots{world.snapshot_at(time - shutter / 2), world.snapshot_at(time + shutter / 2)};
     const std::array eyes{sub_view.aim(world.viewpoint_in(snapshots[0])),
@@ -16,7 +16,7 @@ ImageF render_motion_vectors(RenderContext& gpu, SceneBuilder& builder, World& w
 
     // The surfaces' own motion is drawn, in world space. The camera's is added below.
     const SceneSnapshot snapshot = with_motion(world.snapshot(), snapshots[0], snapshots[1]);
-    const auto moving = builder.build(snapshot, world.viewpoint(), sub_view.size.y);
+    const auto moving = builder.build(snapshot, world.viewpoint(), sub_view.size.y, outputs);
     const View view = tile_view(*moving, sub_view.aim(world.viewpoint()), sub_view, region);
     ImageF motion = gpu.device().read(render_surface_data(gpu, *moving, view, Output::motion).colors[0]);
     const Raster<float> depths = render_aovs(gpu, *moving, view).depth;

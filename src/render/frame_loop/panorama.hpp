@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/core/rendering.hpp"
-#include "render/film/sub_view.hpp"
+#include "render/frame_loop/sub_view.hpp"
 
 namespace tintype {
 

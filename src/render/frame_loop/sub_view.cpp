@@ -1,4 +1,4 @@
-#include "render/film/sub_view.hpp"
+#include "render/frame_loop/sub_view.hpp"
 
 namespace tintype {
 

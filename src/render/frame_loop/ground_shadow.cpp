@@ -1,4 +1,4 @@
-#include "render/film/ground_shadow.hpp"
+#include "render/frame_loop/ground_shadow.hpp"
 
 #include "world/framing.hpp"
 
@@ -114,8 +114,10 @@ void GroundShadow::put_behind(Picture& picture, const View& view, const std::fun
     if (darkness_.count() == 0) return;
     constexpr float faintest = 1e-3F;  // Less would round to a level or to none, by chance.
     constexpr int rows_sampled = 4;    // At a grazing angle, a pixel is long on the ground.
-    const bool has_sky = scene_.background.as<EnvironmentBackground>() != nullptr;
-    const Aovs data = has_sky ? aovs() : Aovs();
+    const bool has_background = scene_.background.as<EnvironmentBackground>() != nullptr ||
+                                (picture.has_background && scene_.background.as<TransparentBackground>() == nullptr);
+    picture.written = nullptr;
+    const Aovs data = has_background ? aovs() : Aovs();
     const glm::vec2 size = picture.whole_size;
     const glm::vec2 fade_width = size * float(std::clamp((1 - scene_.camera.filled_share()) / 2, 0.04, 0.15));
     const glm::dvec3 near = view.point_at({0, 0}, 0), far = view.point_at({0, 0}, 1);
@@ -123,7 +125,7 @@ void GroundShadow::put_behind(Picture& picture, const View& view, const std::fun
     const glm::dmat2x3 far_steps(view.point_at({1, 0}, 1) - far, view.point_at({0, 1}, 1) - far);
     picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2 position) {
         const glm::ivec2 at = position - glm::ivec2(picture.region.x, picture.region.y);
-        if (has_sky ? data.instance.at(at.x, at.y) != 0 : pixel.a >= 1) return;
+        if (has_background ? data.instance.at(at.x, at.y) != 0 : pixel.a >= 1) return;
         float darkness = 0;
         for (int i = 0; i < rows_sampled; ++i) {
             const glm::dvec2 in_view(at.x + 0.5, view.size.y - at.y - (i + 0.5) / rows_sampled);
@@ -133,7 +135,7 @@ void GroundShadow::put_behind(Picture& picture, const View& view, const std::fun
         const glm::vec2 to_edge = glm::min(glm::vec2(position), size - 1.0F - glm::vec2(position));
         const glm::vec2 fade = glm::smoothstep(glm::vec2(1), 1.0F + fade_width, to_edge);
         darkness = std::max(darkness * fade.x * fade.y - faintest, 0.0F);
-        if (has_sky)
+        if (has_background)
             pixel *= glm::vec4(glm::vec3(1 - darkness), 1);
         else
             pixel.a += (1 - pixel.a) * darkness;

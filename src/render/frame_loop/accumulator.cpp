@@ -1,4 +1,4 @@
-#include "render/film/accumulator.hpp"
+#include "render/frame_loop/accumulator.hpp"
 
 #include "base/profile.hpp"
 #include "render/core/readback.hpp"
@@ -13,28 +13,33 @@ int strip_rows(int width) {
 
 }  // namespace
 
-Accumulator::Accumulator(Rect region, int passes, Rendering& result)
-    : region_(region), passes_(passes), result_(result), strip_(region.width, strip_rows(region.width)) {}
+Accumulator::Accumulator(Rect region, int samples, Rendering& result, Values values)
+    : region_(region), samples_(samples), values_(values), result_(result),
+      strip_(region.width, strip_rows(region.width)) {}
 
-void Accumulator::add(gl::Device& device, const gl::Target& pass) {
+void Accumulator::add(gl::Device& device, const gl::Target& sample) {
     const ProfileScope phase("read back and average samples");
     const int count = 4 * region_.width;
     const bool is_first = added_++ == 0;
     if (is_first) sum_ = {region_.width, region_.height};
     for (int first = 0; first < sum_.height(); first += strip_.height()) {
         const int rows = std::min(strip_.height(), sum_.height() - first);
-        device.read(pass, first, rows, strip_.data());
+        device.read(sample, first, rows, strip_.data());
         for (int i = 0; i < rows; ++i) {
             const int y = sum_.height() - 1 - (first + i);
             make_finite({strip_.row(i), std::size_t(strip_.width())}, {region_.x, region_.y + y}, result_);
-            const float* values = &strip_.row(i)->r;
+            float* values = &strip_.row(i)->r;
             float* sums = &sum_.row(y)->r;
+            if (values_ == Values::display)
+                for (int k = 0; k < count; ++k) values[k] = std::clamp(values[k], 0.0F, 1.0F);
             if (is_first)
                 std::copy_n(values, count, sums);
             else
                 for (int k = 0; k < count; ++k) sums[k] += values[k];
-            if (added_ == passes_)
-                for (glm::vec4& sum : std::span(sum_.row(y), sum_.width())) sum = clamp_color(sum / float(passes_));
+            if (added_ < samples_) continue;
+            const std::span means(sum_.row(y), sum_.width());
+            for (glm::vec4& mean : means) mean /= float(samples_);
+            if (values_ == Values::light) std::ranges::transform(means, means.begin(), clamp_color);
         }
     }
 }

@@ -9,15 +9,22 @@ namespace tintype {
 // sum is the same on every driver.
 class Accumulator {
 public:
-    // Samples that are not finite are counted in `result`.
-    Accumulator(Rect region, int passes, Rendering& result);
+    enum class Values {
+        light,    // The mean is never negative.
+        display,  // Each sample is clamped to the range from 0 to 1, as in a window.
+        any
+    };
 
-    void add(gl::Device& device, const gl::Target& pass);
+    // Samples that are not finite are counted in `result`.
+    Accumulator(Rect region, int samples, Rendering& result, Values values = Values::light);
+
+    void add(gl::Device& device, const gl::Target& sample);
     ImageF take_mean() { return std::move(sum_); }
 
 private:
     Rect region_;
-    int passes_;
+    int samples_;
+    Values values_;
     int added_ = 0;
     Rendering& result_;
     ImageF sum_;
