@@ -36,7 +36,7 @@ vec3 g_clearcoat_normal = vec3(0.0);
 vec4 g_sheen = vec4(0.0);         // Colour and roughness.
 vec2 g_transmission = vec2(0.0);  // The share of light that passes through, and the thickness in metres.
 vec4 g_diffuse_transmission = vec4(0.0);  // Its colour, and its share of the diffuse light.
-vec2 g_film = vec2(0.0);          // The strength of iridescence, and the film's thickness in nanometres.
+vec2 g_iridescence = vec2(0.0);   // Its strength, and the thin film's thickness in nanometres.
 vec4 g_anisotropy = vec4(0.0);    // The direction in which highlights stretch, and the strength.
 
 // The fill_surface() of a material that shows other objects sets these.

@@ -8,9 +8,9 @@ set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE TINTYPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(unit_tests PRIVATE tintype_regress doctest::doctest rapidcheck)
-# The test that draws stands apart, so that the others can run with leak detection, which the driver would trip.
-add_test(NAME units COMMAND unit_tests --source-file-exclude=*/tiles_test.cpp)
-add_test(NAME tiles COMMAND unit_tests --source-file=*/tiles_test.cpp)
+# The tests that draw stand apart, so that the others can run with leak detection, which the driver would trip.
+add_test(NAME units COMMAND unit_tests --source-file-exclude=*/tiles_test.cpp,*/steps_test.cpp)
+add_test(NAME drawing COMMAND unit_tests --source-file=*/tiles_test.cpp,*/steps_test.cpp)
 
 # These drive the program as a user does, and check its images against formulas and ray casts in NumPy.
 foreach(suite cli render)

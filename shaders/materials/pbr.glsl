@@ -17,7 +17,7 @@ uniform vec3 u_refraction_ratios;  // That ratio for red, green and blue.
 uniform vec4 u_diffuse_transmission;
 uniform float u_thickness;  // Metres.
 uniform vec3 u_absorption;  // Per metre.
-uniform vec4 u_film;        // Strength, index of refraction, and the least and greatest thickness.
+uniform vec4 u_iridescence;  // Strength, index of refraction, and the least and greatest thickness.
 uniform vec3 u_anisotropy;  // The cosine and sine of its rotation, and its strength.
 
 #ifdef STAGE_SURFACE
@@ -50,7 +50,7 @@ void fill_surface(Vertex v, vec3 tint, inout Surface s) {
     g_diffuse_transmission = u_diffuse_transmission * vec4(diffuse_transmission_color_map(v).rgb, diffuse_transmission_map(v).a);
 #endif
 #ifdef IRIDESCENCE
-    g_film = vec2(u_film.x * iridescence_map(v).r, mix(u_film.z, u_film.w, iridescence_thickness_map(v).g));
+    g_iridescence = vec2(u_iridescence.x * iridescence_map(v).r, mix(u_iridescence.z, u_iridescence.w, iridescence_thickness_map(v).g));
 #endif
 #ifdef ANISOTROPY
     vec3 anisotropy = vec3(1.0, 0.0, 1.0);
@@ -98,13 +98,13 @@ Bsdf make_bsdf(Surface s, vec3 to_eye) {
     vec3 metal = s.metallic * multiple_scattering_gain(metal_f0, 1.0, weights.x + weights.y);
     vec3 gain = multiple_scattering_gain(dielectric_f0, g_dielectric.a, weights.x + weights.y);
 #ifdef IRIDESCENCE
-    // The film's Fresnel term is taken at the view's angle, and stands for all angles.
-    vec3 on_metal = thin_film_fresnel(bsdf.n_dot_v, u_film.y, g_film.y, metal_f0);
-    vec3 on_dielectric = thin_film_fresnel(bsdf.n_dot_v, u_film.y, g_film.y, dielectric_f0);
-    metal_f0 = mix(metal_f0, on_metal, g_film.x);
-    metal_f90 = mix(metal_f90, on_metal, g_film.x);
-    dielectric_f0 = mix(dielectric_f0, on_dielectric, g_film.x);
-    dielectric_f90 = mix(dielectric_f90, on_dielectric, g_film.x);
+    // The thin film's Fresnel term is taken at the view's angle, and stands for all angles.
+    vec3 on_metal = thin_film_fresnel(bsdf.n_dot_v, u_iridescence.y, g_iridescence.y, metal_f0);
+    vec3 on_dielectric = thin_film_fresnel(bsdf.n_dot_v, u_iridescence.y, g_iridescence.y, dielectric_f0);
+    metal_f0 = mix(metal_f0, on_metal, g_iridescence.x);
+    metal_f90 = mix(metal_f90, on_metal, g_iridescence.x);
+    dielectric_f0 = mix(dielectric_f0, on_dielectric, g_iridescence.x);
+    dielectric_f90 = mix(dielectric_f90, on_dielectric, g_iridescence.x);
 #endif
 
     // What the layers on top let through.

@@ -1,5 +1,4 @@
 // Writes the surface for the rays that will light it. render/rays/fragments.cpp reads it.
-layout(location = 1) out uvec4 o_surface[4];
 
 uniform uint u_drawable_number;   // 0 if it takes no light.
 uniform vec4 u_relief_lights[4];  // Homogeneous positions.
@@ -10,10 +9,9 @@ uint pack_direction(vec3 d) {
     return packSnorm2x16(d.z >= 0.0 ? d.xy : (1.0 - abs(d.yx)) * mix(vec2(-1.0), vec2(1.0), greaterThanEqual(d.xy, vec2(0.0))));
 }
 
-uvec2 pack_halves(vec4 v) {
-    v = clamp(v, 0.0, 65504.0);
-    return uvec2(packHalf2x16(v.xy), packHalf2x16(v.zw));
-}
+uint pack_halves(vec2 v) { return packHalf2x16(clamp(v, 0.0, 65504.0)); }
+
+#include "generated/packed_surface"
 
 // `weight` is the share of its light that reaches the eye.
 void write_surface(Surface s, float weight) {
@@ -23,7 +21,7 @@ void write_surface(Surface s, float weight) {
     s.color = g_tint;
 #endif
 #ifdef METALLIC_ROUGHNESS
-    vec4 specular = g_dielectric, more = vec4(g_transmission.x, g_film, g_anisotropy.w);
+    vec4 specular = g_dielectric, more = vec4(g_transmission.x, g_iridescence, g_anisotropy.w);
 #else
     vec4 specular = vec4(s.specular, s.shininess), more = vec4(s.ambient, 1.0);
 #endif
@@ -34,9 +32,16 @@ void write_surface(Surface s, float weight) {
 #ifdef RELIEF_SHADOWS
     for (int i = 0; i < 4; ++i) relief[i] = relief_visibility(safe_normalize(u_relief_lights[i].xyz - g_lit_position * u_relief_lights[i].w));
 #endif
-    uvec2 small = pack_halves(vec4(weight, s.roughness, g_clearcoat));
-    o_surface[0] = uvec4(u_drawable_number, floatBitsToUint(dot(s.position - u_eye, u_forward)), pack_direction(s.normal), small.x);
-    o_surface[1] = uvec4(pack_halves(vec4(s.color, s.metallic)), pack_halves(specular));
-    o_surface[2] = uvec4(pack_halves(more), small.y, packUnorm4x8(relief));
-    o_surface[3] = uvec4(pack_halves(g_sheen), pack_direction(g_clearcoat_normal), pack_direction(g_anisotropy.xyz));
+    pack_surface_drawable(u_drawable_number);
+    pack_surface_depth(dot(s.position - u_eye, u_forward));
+    pack_surface_normal(s.normal);
+    pack_surface_weight_roughness(vec2(weight, s.roughness));
+    pack_surface_color_metallic(vec4(s.color, s.metallic));
+    pack_surface_specular(specular);
+    pack_surface_more(more);
+    pack_surface_clearcoat(g_clearcoat);
+    pack_surface_relief(relief);
+    pack_surface_sheen(g_sheen);
+    pack_surface_clearcoat_normal(g_clearcoat_normal);
+    pack_surface_anisotropy_direction(g_anisotropy.xyz);
 }

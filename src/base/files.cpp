@@ -1,8 +1,8 @@
 #include "base/files.hpp"
 
 #include "base/diagnostics.hpp"
-#include "base/heap.hpp"
 #include "base/text.hpp"
+#include "base/tuning.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

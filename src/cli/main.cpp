@@ -1,5 +1,5 @@
 #include "base/files.hpp"
-#include "base/heap.hpp"
+#include "base/tuning.hpp"
 #include "batch/workers/signals.hpp"
 #include "cli/command_line.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/thread.hpp"
+#include "base/parallel.hpp"
 #include "image/raster.hpp"
 
 #include <optional>
@@ -11,9 +11,9 @@ namespace tintype::comparing {
 // Reads both files at once.
 auto read_both(auto read_expected, auto read_actual) {
     std::optional<decltype(read_actual())> actual;
-    Thread reading([&] { actual.emplace(read_actual()); });
+    const Future<void> reading([&] { actual.emplace(read_actual()); });
     auto expected = read_expected();
-    reading.wait();
+    reading.get();
     return std::pair(std::move(expected), std::move(*actual));
 }
 

@@ -199,9 +199,9 @@ private:
     }
 
     void advance_both() {
-        Thread reading([&] { actual_.advance(); });
+        const Future<void> reading([&] { actual_.advance(); });
         expected_.advance();
-        reading.wait();
+        reading.get();
     }
 
     CompareOptions current_options() {

@@ -195,10 +195,6 @@ std::string driver_overrides() {
     return join(settings, " ");
 }
 
-void prefer_quick_compiles() {
-    add_gallivm_flag("nopt");
-}
-
 std::vector<DeviceInfo> list_devices() {
     std::vector<DeviceInfo> devices;
     for (const Candidate& candidate : find_candidates())

@@ -24,9 +24,6 @@ void configure_driver(int threads, int most_threads);
 // it when configure_driver() may be called.
 void prepare_for_device(const std::string& choice);
 
-// Turns off llvmpipe's shader optimisation, for a process that draws too little to repay it. Call it after
-// configure_driver().
-void prefer_quick_compiles();
 // The user's environment variables that make llvmpipe compute as another CPU would, as "NAME=VALUE ...".
 std::string driver_overrides();
 

@@ -84,7 +84,6 @@ void Text::append(std::string_view text) {
 
 void Text::append(const Text& other) {
     text_ += other.text_;
-    if (!other.last_file_.empty()) last_file_ = other.last_file_;
     for (const LineOrigin& origin : other.origins_)
         origins_.push_back({origin.file < 0 ? -1 : origin.file + int(files_.size()), origin.line, origin.is_generated});
     files_.insert(files_.end(), other.files_.begin(), other.files_.end());
@@ -118,7 +117,6 @@ void Text::append_file(const FileData& file, const Resolver& resolve, bool is_ge
     }
     if (is_guarded) append("#endif");
     include_stack_.pop_back();
-    last_file_ = file.name;
 }
 
 void Text::include(const std::string& name, const FileData& from, LineOrigin origin, const Resolver& resolve) {

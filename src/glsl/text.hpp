@@ -37,9 +37,6 @@ public:
     // Appends another text, with its line origins.
     void append(const Text& other);
 
-    // The last file that was appended, not one that it included.
-    const std::string& last_file() const { return last_file_; }
-
     // `line` counts from 1 in text().
     std::optional<Line> origin_of(int line) const;
     // Like origin_of(), but quick. It gives nothing for a line that tintype wrote, even if that has a file.
@@ -63,7 +60,6 @@ private:
     std::string text_;
     std::vector<LineOrigin> origins_;
     std::vector<FileData> files_;
-    std::string last_file_;
     std::vector<std::string> include_stack_;
     std::set<std::string> included_once_;
     int conditional_depth_ = 0;

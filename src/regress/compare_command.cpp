@@ -1,8 +1,8 @@
 #include "regress/compare_command.hpp"
 
 #include "base/limits.hpp"
+#include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "base/thread.hpp"
 #include "batch/jobs/model_input.hpp"
 #include "batch/workers/pool.hpp"
 #include "compare/layers.hpp"
@@ -129,9 +129,9 @@ private:
 
     Outcome compare_images(const FilePair& pair) const {
         EncodedImage actual{pair.actual, {}};
-        Thread reading([&] { actual.bytes = read_file(pair.actual, limits::asset_bytes); });
+        const Future<void> reading([&] { actual.bytes = read_file(pair.actual, limits::asset_bytes); });
         const EncodedImage expected{pair.expected, read_file(pair.expected, limits::asset_bytes)};
-        reading.wait();
+        reading.get();
         CompareOptions options = request_.options;
         options.content = content_of_file(pair.expected);
         const DrawDifference draw = pair.difference.empty() ? DrawDifference::never

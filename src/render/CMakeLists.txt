@@ -14,7 +14,7 @@ tintype_library(render
             geometry/motion.cpp geometry/particles.cpp geometry/variants.cpp
             lighting/environment.cpp lighting/fog.cpp lighting/lights.cpp
             materials/material_shader.cpp
-            passes/aov_pass.cpp passes/deferred.cpp passes/frame.cpp passes/refraction.cpp passes/scene_lighting.cpp
+            passes/aov_pass.cpp passes/deferred.cpp passes/frame.cpp passes/packed_surface.cpp passes/refraction.cpp passes/scene_lighting.cpp
             passes/sky_background.cpp passes/transparency.cpp
             pipeline/capture_layout.cpp pipeline/compiled_pass.cpp pipeline/compute_passes.cpp pipeline/history.cpp
             pipeline/inspected_run.cpp pipeline/material_draw.cpp pipeline/pass_attachments.cpp

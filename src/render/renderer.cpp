@@ -1,6 +1,5 @@
 #include "render/renderer.hpp"
 
-#include "base/heap.hpp"
 #include "base/limits.hpp"
 #include "render/bake/lightmap_baker.hpp"
 #include "render/combinations.hpp"
@@ -56,13 +55,6 @@ void finish_user_shaders(const Scene& scene, UserShaderState& state, Diagnostics
         if (warnings.size() < limits::warnings) warnings.push_back(warning);
 }
 
-// Readies memory for the frame with its depth, and then for the compiler and the sum of the samples.
-void prefault_frame(const ImageSettings& image) {
-    constexpr std::size_t spare = 4 << 20, compiler = 20 << 20, most_pixels = 1 << 21;
-    const std::size_t pixels = std::min(std::size_t(image.width) * image.height, most_pixels);
-    prefault_heap({pixels * (sizeof(glm::vec4) + 4) + spare, pixels * (sizeof(glm::vec4) + 8) + compiler});
-}
-
 // The checks that need no driver.
 void check_scene(World& world) {
     check_combinations(world.snapshot());
@@ -98,14 +90,10 @@ Rendering Renderer::render(World& world, const RenderRequest& request) {
 
 Rendering Renderer::render_once(World& world, const RenderRequest& request) {
     check_scene(world);
-    const ImageSettings& image = world.scene().image;
-    JobResources job(*cache_, world.inputs(), image);
-    prefetch_images(world.snapshot(), job.textures, job.environments);
-    const Backdrop backdrop(world.scene().background, world.inputs(), image.encoding, job.queue);
-    if (!cache_->device.is_started() && thread_budget() > 1) job.queue.add([image] { prefault_frame(image); });
-
+    JobResources job(*cache_, world);
+    job.prepare_to_draw();
     Rendering rendering;
-    render_image(world, job.for_drawing(rendering), backdrop, request, options_.tile_side);
+    render_image(world, job.for_drawing(rendering), job.backdrop, request, options_.tile_side);
     Diagnostics& warnings = rendering.warnings;
     const bool has_picture = request.encoded || request.linear;
     if (has_picture) finish_user_shaders(world.scene(), job.builder.user_shaders(), warnings);
@@ -120,11 +108,9 @@ Rendering Renderer::render_once(World& world, const RenderRequest& request) {
 
 Diagnostics Renderer::check(World& world) {
     check_scene(world);
-    JobResources job(*cache_, world.inputs(), world.scene().image);
-    const Backdrop backdrop(world.scene().background, world.inputs(), world.scene().image.encoding, job.queue);
-    prefetch_images(world.snapshot(), job.textures, job.environments);
+    JobResources job(*cache_, world);
     check_images(world.snapshot(), job.textures, job.environments);
-    backdrop.check();
+    job.backdrop.check();
     Rendering unused;
     const bool needs_driver =
         read_user_shaders(world.snapshot(), world.inputs()) || may_need_too_many_shadow_texels(world.snapshot());
@@ -142,9 +128,8 @@ std::vector<BakedLightmap> Renderer::bake(World& world, const BakeRequest& reque
     const SceneSnapshot& snapshot = world.snapshot();
     check_combinations(snapshot);
     check_bakeable(snapshot);
-    JobResources job(*cache_, world.inputs(), world.scene().image);
+    JobResources job(*cache_, world);
     job.gpu.keep_alive = [&] { request.progress(0); };
-    prefetch_images(snapshot, job.textures, job.environments);
     std::vector<BakedLightmap> baked;
     std::vector<LightmapGroup> groups;
     for (std::size_t i = 0; i < snapshot.instances.size(); ++i) {
@@ -155,12 +140,11 @@ std::vector<BakedLightmap> Renderer::bake(World& world, const BakeRequest& reque
         }
         groups.back().push_back(i);
     }
-    const Backdrop backdrop(world.scene().background, world.inputs(), world.scene().image.encoding, job.queue);
     Rendering unused;
     const ImagePlan plan(world.scene(), job.builder, eyes_of(world.scene())[0]);
-    const auto render_scene = job.builder.build(snapshot, world.viewpoint(), world.scene().image.height,
-                                                SampleLoop(world, job.for_drawing(unused), backdrop, plan).run_centre(),
-                                                {.for_baking = true});
+    const auto render_scene = job.builder.build(
+        snapshot, world.viewpoint(), world.scene().image.height,
+        SampleLoop(world, job.for_drawing(unused), job.backdrop, plan).run_centre(), {.for_baking = true});
     std::vector<ImageF> images =
         bake_lightmaps(job.for_lighting(), job.textures, *render_scene, groups,
                        {snapshot.lights, snapshot.scene->environment, true, request.paths, request.resolution});

@@ -1,8 +1,12 @@
 #pragma once
 
 #include "base/limits.hpp"
+#include "base/tuning.hpp"
+#include "render/effects/backdrop.hpp"
 #include "render/frame_loop/image_renderer.hpp"
+#include "render/prefetch.hpp"
 #include "render/rays/ray_cache.hpp"
+#include "world/world.hpp"
 
 namespace tintype {
 
@@ -21,23 +25,34 @@ struct ResourceCache {
 // Owns what one job draws with. Only Renderer sees all of it, and hands each part of the renderer what that needs.
 class JobResources {
 public:
-    JobResources(ResourceCache& cache, Inputs& files, const ImageSettings& image)
-        : gpu(cache.device), textures(gpu, cache.textures, queue, files, image),
-          environments(cache.environments, queue, files, image.encoding), builder(gpu, files, cache.meshes, textures),
-          cache_(cache) {}
+    // Starts decoding the scene's images, but not the driver.
+    JobResources(ResourceCache& cache, World& world)
+        : gpu(cache.device), textures(gpu, cache.textures, world.inputs(), world.scene().image),
+          environments(cache.environments, world.inputs(), world.scene().image.encoding),
+          builder(gpu, world.inputs(), cache.meshes, textures),
+          backdrop(world.scene().background, world.inputs(), world.scene().image.encoding), cache_(cache),
+          pixels_(std::size_t(world.scene().image.width) * world.scene().image.height) {
+        prefetch_images(world.snapshot(), textures, environments);
+    }
     ~JobResources() { cache_.meshes.end_job(); }
+
+    void prepare_to_draw() {
+        if (!cache_.device.is_started()) populating_.emplace([this] { populate_for_frame(pixels_); });
+    }
 
     LightingResources for_lighting() { return {gpu, cache_.meshes, environments, cache_.rays}; }
     DrawResources for_drawing(Rendering& result) { return {builder, for_lighting(), cache_.checkpoints, result}; }
 
     RenderContext gpu;
-    TaskQueue queue;
     TextureLoader textures;
     EnvironmentLoader environments;
     SceneBuilder builder;
+    const Backdrop backdrop;
 
 private:
     ResourceCache& cache_;
+    std::size_t pixels_;
+    std::optional<QueuedWork> populating_;
 };
 
 }  // namespace tintype

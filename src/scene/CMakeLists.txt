@@ -1,6 +1,6 @@
 tintype_library(scene
     SOURCES camera.cpp color_text.cpp common_names.cpp effect.cpp fog.cpp geometry.cpp light.cpp material.cpp
-            material_patch.cpp model_choice.cpp object.cpp pass_state.cpp pipeline.cpp scene.cpp shader_inputs.cpp
+            material_maps.cpp material_patch.cpp model_choice.cpp object.cpp pass_state.cpp pipeline.cpp scene.cpp shader_inputs.cpp
             shader_source.cpp shape.cpp test_settings.cpp texture.cpp track.cpp shader_dependencies.cpp user_code.cpp
             user_shader.cpp
             format/animation.cpp format/apply_patch.cpp format/bare_input.cpp format/document.cpp format/form_text.cpp

@@ -298,32 +298,6 @@ void Material::describe(Fields& f) {
         R"(its shaders decide those; for alpha, see "blend")");
 }
 
-std::vector<std::pair<std::string_view, OptionalTexture*>> maps_of(Material& material) {
-    std::vector<std::pair<std::string_view, OptionalTexture*>> maps{{"texture", &material.texture}};
-    if (Lit* lit = material.lit())
-        maps.insert(
-            maps.end(),
-            {{"emissive_map", &lit->emissive_map}, {"normal_map", &lit->normal_map}, {"bump_map", &lit->bump_map}});
-    if (auto* pbr = std::get_if<Pbr>(&material.type))
-        maps.insert(maps.end(), {{"metallic_roughness_map", &pbr->metallic_roughness_map},
-                                 {"occlusion_map", &pbr->occlusion_map},
-                                 {"specular_map", &pbr->specular.map},
-                                 {"specular_color_map", &pbr->specular_color_map},
-                                 {"clearcoat_map", &pbr->clearcoat.map},
-                                 {"clearcoat_roughness_map", &pbr->clearcoat_roughness.map},
-                                 {"clearcoat_normal_map", &pbr->clearcoat_normal_map},
-                                 {"sheen_color_map", &pbr->sheen_color_map},
-                                 {"sheen_roughness_map", &pbr->sheen_roughness.map},
-                                 {"transmission_map", &pbr->transmission.map},
-                                 {"thickness_map", &pbr->thickness.map},
-                                 {"diffuse_transmission_map", &pbr->diffuse_transmission.map},
-                                 {"diffuse_transmission_color_map", &pbr->diffuse_transmission_color_map},
-                                 {"iridescence_map", &pbr->iridescence.map},
-                                 {"iridescence_thickness_map", &pbr->iridescence_thickness_map},
-                                 {"anisotropy_map", &pbr->anisotropy.map}});
-    return maps;
-}
-
 Slot material_slot(std::shared_ptr<Material>& target) {
     return slot::typed("material", target, true);
 }

@@ -215,9 +215,6 @@ struct Material {
     void describe(Fields& f);
 };
 
-// The texture slots of a material that a model may have, with their keys in a scene.
-std::vector<std::pair<std::string_view, OptionalTexture*>> maps_of(Material& material);
-
 Slot material_slot(std::shared_ptr<Material>& target);
 
 }  // namespace tintype

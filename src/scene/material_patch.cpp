@@ -1,6 +1,7 @@
 #include "scene/material_patch.hpp"
 
 #include "base/slots.hpp"
+#include "scene/material_maps.hpp"
 
 #include <algorithm>
 

@@ -57,7 +57,8 @@ void ImageSettings::describe(Fields& f) {
     f.add(
         "samples", {count, samples},
         "The number of samples that are averaged in each pixel. 1 samples only the pixel's centre, and is the default "
-        "where `passes` draw the image. With `trace`, the default is 8.");
+        "where `passes` draw the image. With `trace`, the default is 8. With an aperture, a shutter or a light that "
+        "casts a soft shadow, it is 63.");
     f.add("encoding", slot::word(encoding, {"srgb", "none"}),
           "The colour encoding. `none` turns off all sRGB conversion of colours, textures and output, like a classic "
           "OpenGL window.");

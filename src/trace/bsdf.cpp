@@ -90,19 +90,19 @@ void Bsdf::make_pbr(const Material& material, const Surface& s, float least_roug
     }
 
     float dielectric_albedo = 0;
-    if (s.metallic > 0 || s.dielectric.a > 0 || s.film.x > 0) {
+    if (s.metallic > 0 || s.dielectric.a > 0 || s.iridescence.x > 0) {
         const float roughness = saturate(std::max(s.roughness, least_roughness)), alpha = square(roughness);
         const glm::vec2 weights = albedo_weights(n_dot_v_, roughness);
         glm::vec3 metal_f0 = glm::min(s.color, 1.0F), metal_f90(1), f0(s.dielectric), f90(s.dielectric.a);
         const glm::vec3 metal = s.metallic * multiple_scattering_gain(metal_f0, 1, weights.x + weights.y);
         const glm::vec3 gain = multiple_scattering_gain(f0, s.dielectric.a, weights.x + weights.y);
-        if (s.film.x > 0) {
-            const glm::vec3 on_metal = thin_film_fresnel(n_dot_v_, material.film_ior, s.film.y, metal_f0);
-            const glm::vec3 on_dielectric = thin_film_fresnel(n_dot_v_, material.film_ior, s.film.y, f0);
-            metal_f0 = glm::mix(metal_f0, on_metal, s.film.x);
-            metal_f90 = glm::mix(metal_f90, on_metal, s.film.x);
-            f0 = glm::mix(f0, on_dielectric, s.film.x);
-            f90 = glm::mix(f90, on_dielectric, s.film.x);
+        if (s.iridescence.x > 0) {
+            const glm::vec3 on_metal = thin_film_fresnel(n_dot_v_, material.iridescence_ior, s.iridescence.y, metal_f0);
+            const glm::vec3 on_dielectric = thin_film_fresnel(n_dot_v_, material.iridescence_ior, s.iridescence.y, f0);
+            metal_f0 = glm::mix(metal_f0, on_metal, s.iridescence.x);
+            metal_f90 = glm::mix(metal_f90, on_metal, s.iridescence.x);
+            f0 = glm::mix(f0, on_dielectric, s.iridescence.x);
+            f90 = glm::mix(f90, on_dielectric, s.iridescence.x);
         }
         const glm::vec3 across = s.anisotropy.w > 0 ? glm::cross(normal, glm::vec3(s.anisotropy)) : glm::vec3(0);
         if (glm::dot(across, across) > 1e-6F) {

@@ -67,7 +67,7 @@ void Lighting::add_emitters(const Scene& scene) {
         const std::size_t count = shape.mesh->triangle_count();
         if (!may_emit || tried + count > most_triangles) continue;
         tried += count;
-        const bool varies = shape.views || material.maps.emissive || shape.alpha_mode != AlphaMode::opaque;
+        const bool varies = shape.views || material.maps[MapId::emissive] || shape.alpha_mode != AlphaMode::opaque;
         const int points = varies ? int(std::clamp<std::size_t>(4096 / count, 4, 512)) : 1;
         for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
             const auto [a, b, c] = scene.corners(instance, triangle);

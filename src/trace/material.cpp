@@ -15,13 +15,15 @@ void take_pbr(Material& material, const Pbr& pbr) {
     s.sheen = {pbr.sheen_color, pbr.sheen_roughness.value};
     s.transmission = float(pbr.transmission.value);
     s.diffuse_transmission = {pbr.diffuse_transmission_color, pbr.diffuse_transmission.value};
-    s.film = {pbr.iridescence.value, pbr.iridescence_thickness.y};
+    s.iridescence = {pbr.iridescence.value, pbr.iridescence_thickness.y};
     s.anisotropy = {std::cos(glm::radians(pbr.anisotropy_rotation)), std::sin(glm::radians(pbr.anisotropy_rotation)), 0,
                     pbr.anisotropy.value};
     material.ior = float(pbr.ior);
     if (pbr.dispersion > 0) material.dispersed_iors = pbr.iors();
     material.absorption = pbr.absorption();
-    material.film_ior = float(pbr.iridescence_ior);
+    material.iridescence_ior = float(pbr.iridescence_ior);
+    material.least_iridescence_thickness = float(pbr.iridescence_thickness.x);
+    material.clearcoat_normal_scale = float(pbr.clearcoat_normal_scale);
     material.has_glossiness_map = pbr.glossiness_in_specular_map;
 }
 
@@ -79,7 +81,7 @@ Material::Material(const tintype::Material& source)
 
 bool Material::makes_caustics() const {
     const bool is_polished_metal =
-        model == Model::pbr && factors.metallic > 0.9F && factors.roughness <= 0.1F && !maps.metallic_roughness;
+        model == Model::pbr && factors.metallic > 0.9F && factors.roughness <= 0.1F && !maps[MapId::metallic_roughness];
     return model == Model::mirror || is_polished_metal || (is_solid && transmits());
 }
 

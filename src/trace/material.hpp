@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/material.hpp"
+#include "scene/material_maps.hpp"
 #include "trace/math.hpp"
 #include "trace/texture.hpp"
 
@@ -21,7 +21,7 @@ struct Surface {
     glm::vec4 sheen{0};
     float transmission = 0;
     glm::vec4 diffuse_transmission{0};
-    glm::vec2 film{0};
+    glm::vec2 iridescence{0};
     glm::vec4 anisotropy{0};
 
     // For phong and toon.
@@ -33,11 +33,18 @@ struct Surface {
 
 enum class Model { pbr, phong, toon, mirror, water, unlit, shadow_catcher };
 
-// The maps that rays read. The others are too fine to show in a reflection, and their factors stand in for them.
-struct Maps {
-    Map base{}, emissive{}, normal{}, bump{}, lightmap{};
-    Map metallic_roughness{}, specular{}, specular_color{}, clearcoat{}, sheen_color{}, transmission{};
-    Map diffuse_transmission{}, diffuse_transmission_color{};
+// A material's maps. Each shape has a copy, so they are shared.
+class Maps {
+public:
+    const Map& operator[](MapId id) const {
+        static const Map white;
+        return maps_[std::size_t(id)] ? *maps_[std::size_t(id)] : white;
+    }
+    void set(MapId id, Map map) { maps_[std::size_t(id)] = std::make_shared<const Map>(std::move(map)); }
+    void remove(MapId id) { maps_[std::size_t(id)] = nullptr; }
+
+private:
+    std::array<std::shared_ptr<const Map>, std::size_t(MapId::count)> maps_;
 };
 
 // A material of the scene, reduced to what rays need.
@@ -53,13 +60,15 @@ struct Material {
     bool is_double_sided = true;
     bool is_flat_shaded = false;
     float normal_scale = 1;
+    float clearcoat_normal_scale = 1;
     float bump_height = 0;
 
     float ior = 1.5F;
     std::optional<glm::vec3> dispersed_iors{};  // For red, green and blue.
     bool is_solid = false;    // Light is refracted into it and out again. Otherwise, it passes as through a thin sheet.
     glm::vec3 absorption{0};  // Per metre.
-    float film_ior = 1.3F;
+    float iridescence_ior = 1.3F;
+    float least_iridescence_thickness = 0;  // The factor is the greatest.
     bool has_glossiness_map = false;
 
     float reflectivity = 0;  // For phong.

@@ -61,14 +61,18 @@ public:
     // `normal` is on the front.
     glm::vec3 with_detail(glm::vec3 normal) const {
         const Material& material = shape.material;
-        if (const Map& bump = material.maps.bump) {
+        if (const Map& bump = material.maps[MapId::bump]) {
             const glm::vec2 at = uv(0), step = bump.texel_size(), u(step.x, 0), v(0, step.y);
             const glm::vec2 rise(bump.at(at + u).r - bump.at(at - u).r, bump.at(at + v).r - bump.at(at - v).r);
             normal = safe_normalize(normal - uv_gradients() * (material.bump_height * rise / (2.0F * step)));
         }
-        if (!material.maps.normal) return normal;
-        const glm::vec3 mapped = glm::vec3(read(material.maps.normal)) * 2.0F - 1.0F;
-        return safe_normalize(tangent_frame(normal) * (mapped * glm::vec3(glm::vec2(material.normal_scale), 1)));
+        return mapped_normal(normal, material.maps[MapId::normal], material.normal_scale);
+    }
+
+    glm::vec3 mapped_normal(glm::vec3 normal, const Map& map, float scale) const {
+        if (!map) return normal;
+        return safe_normalize(tangent_frame(normal) *
+                              ((glm::vec3(read(map)) * 2.0F - 1.0F) * glm::vec3(scale, scale, 1)));
     }
 
     glm::mat3 tangent_frame(glm::vec3 normal) const {
@@ -103,7 +107,7 @@ float Scene::opacity_at(const Hit& hit) const {
         if (is_hole || texel == nullptr) return 0;
         return shape.alpha_mode == AlphaMode::blend ? saturate(texel->alpha) : 1;
     }
-    float alpha = shape.material.opacity * at.color().a * at.read(shape.material.maps.base).a;
+    float alpha = shape.material.opacity * at.color().a * at.read(shape.material.maps[MapId::base]).a;
     if (shape.is_round_sprite) alpha *= 1 - glm::smoothstep(0.3F, 0.5F, glm::distance(at.uv(0), glm::vec2(0.5F)));
     return shape.alpha_mode == AlphaMode::mask ? float(alpha >= shape.material.alpha_cutoff) : saturate(alpha);
 }
@@ -114,7 +118,7 @@ glm::vec3 Scene::emission_at(const Hit& hit, glm::vec3 face) const {
     if (!material.is_double_sided && glm::dot(face, front_normal(hit, corners(hit.instance, hit.triangle))) < 0)
         return glm::vec3(0);
     if (!at.shape.views)
-        return material.factors.emissive * glm::vec3(at.read(material.maps.emissive)) * opacity_at(hit);
+        return material.factors.emissive * glm::vec3(at.read(material.maps[MapId::emissive])) * opacity_at(hit);
     const SurfaceViews::Texel* texel = at.shape.views->look_up(at.position(), face).texel;
     return texel != nullptr ? texel->emissive * opacity_at(hit) : glm::vec3(0);
 }
@@ -122,7 +126,7 @@ glm::vec3 Scene::emission_at(const Hit& hit, glm::vec3 face) const {
 glm::vec3 Scene::baked_light_at(const Hit& hit) const {
     const Attributes at(*this, hit);
     glm::vec3 light(0);
-    for (const Map* map : {&at.shape.lightmap, &at.shape.material.maps.lightmap})
+    for (const Map* map : {&at.shape.lightmap, &at.shape.material.maps[MapId::lightmap]})
         if (*map) light += glm::vec3(at.read(*map));
     return light;
 }
@@ -137,30 +141,48 @@ Surface Scene::surface_at(const Hit& hit, const Point& point, bool has_detail) c
     if (!at.mesh.normals.empty() && !material.is_flat_shaded)
         if (const glm::vec3 smooth = at.details.normal_matrix * at.of(at.mesh.normals); smooth != glm::vec3(0))
             s.normal = safe_normalize(glm::dot(smooth, point.face) < 0 ? -smooth : smooth);
-    s.clearcoat_normal = s.normal;
     const float side = point.is_back ? -1 : 1;
-    if (has_detail && (maps.normal || maps.bump)) s.normal = at.with_detail(s.normal * side) * side;
-    if (s.anisotropy.w > 0)
-        s.anisotropy = {at.tangent_frame(s.normal * side) * glm::vec3(s.anisotropy), s.anisotropy.w};
+    s.clearcoat_normal = s.normal;
+    if (has_detail)
+        s.clearcoat_normal =
+            at.mapped_normal(s.normal * side, maps[MapId::clearcoat_normal], material.clearcoat_normal_scale) * side;
+    if (has_detail && (maps[MapId::normal] || maps[MapId::bump])) s.normal = at.with_detail(s.normal * side) * side;
+    if (s.anisotropy.w > 0) {
+        const glm::vec3 turn =
+            maps[MapId::anisotropy]
+                ? glm::vec3(at.read(maps[MapId::anisotropy])) * glm::vec3(2, 2, 1) - glm::vec3(1, 1, 0)
+                : glm::vec3(1, 0, 1);
+        const glm::vec2 along =
+            glm::mat2(s.anisotropy.x, s.anisotropy.y, -s.anisotropy.y, s.anisotropy.x) * glm::vec2(turn);
+        s.anisotropy = {safe_normalize(at.tangent_frame(s.normal * side) * glm::vec3(along, 0)),
+                        s.anisotropy.w * turn.z};
+    }
 
-    const glm::vec3 tint = glm::max(at.read(maps.base) * at.color(), 0.0F);
+    const glm::vec3 tint = glm::max(at.read(maps[MapId::base]) * at.color(), 0.0F);
     s.color *= tint;
     s.ambient *= tint;
     if (material.is_metal) s.specular *= s.color;
-    if (maps.emissive) s.emissive *= glm::vec3(at.read(maps.emissive));
+    if (maps[MapId::emissive]) s.emissive *= glm::vec3(at.read(maps[MapId::emissive]));
     if (material.model == Model::pbr) {
-        const glm::vec4 factors = at.read(maps.metallic_roughness), specular = at.read(maps.specular_color);
+        const glm::vec4 factors = at.read(maps[MapId::metallic_roughness]),
+                        specular = at.read(maps[MapId::specular_color]);
         s.metallic *= factors.b;
         s.roughness *= factors.g;
         s.dielectric = glm::vec4(glm::min(glm::vec3(s.dielectric * specular), 1.0F), 1) *
-                       (s.dielectric.a * at.read(maps.specular).a);
+                       (s.dielectric.a * at.read(maps[MapId::specular]).a);
         if (material.has_glossiness_map) s.roughness = 1 - (1 - s.roughness) * specular.a;
-        if (maps.clearcoat) s.clearcoat.x *= at.read(maps.clearcoat).r;
-        if (maps.sheen_color) s.sheen *= glm::vec4(glm::vec3(at.read(maps.sheen_color)), 1);
+        if (s.clearcoat.x > 0)
+            s.clearcoat *= glm::vec2(at.read(maps[MapId::clearcoat]).r, at.read(maps[MapId::clearcoat_roughness]).g);
+        if (glm::vec3(s.sheen) != glm::vec3(0))
+            s.sheen *= glm::vec4(glm::vec3(at.read(maps[MapId::sheen_color])), at.read(maps[MapId::sheen_roughness]).a);
+        if (s.iridescence.x > 0)
+            s.iridescence = {s.iridescence.x * at.read(maps[MapId::iridescence]).r,
+                             glm::mix(material.least_iridescence_thickness, s.iridescence.y,
+                                      at.read(maps[MapId::iridescence_thickness]).g)};
         if (material.transmits_diffusely())
-            s.diffuse_transmission *=
-                glm::vec4(glm::vec3(at.read(maps.diffuse_transmission_color)), at.read(maps.diffuse_transmission).a);
-        if (maps.transmission) s.transmission *= at.read(maps.transmission).r;
+            s.diffuse_transmission *= glm::vec4(glm::vec3(at.read(maps[MapId::diffuse_transmission_color])),
+                                                at.read(maps[MapId::diffuse_transmission]).a);
+        if (maps[MapId::transmission]) s.transmission *= at.read(maps[MapId::transmission]).r;
     }
     if (at.shape.views) {
         const auto [texel, is_visible, is_hole] = at.shape.views->look_up(point.position, point.face);

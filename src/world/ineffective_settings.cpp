@@ -46,7 +46,7 @@ Diagnostics ineffective_settings(const SceneSnapshot& snapshot) {
         warn(camera.location, "", R"("from_model" brings its own lens, so this one does nothing)",
              "remove one of the two");
     constexpr const char* one_sample_message = "this does nothing at one sample";
-    constexpr const char* one_sample_hint = R"(raise the image's "samples", for example to 64)";
+    constexpr const char* one_sample_hint = R"(leave out the image's "samples", to get as many as it needs)";
     if (scene.image.samples == 1) {
         if (camera.aperture > 0) warn(camera.location, "/aperture", one_sample_message, one_sample_hint);
         if (camera.shutter > 0) warn(camera.location, "/shutter", one_sample_message, one_sample_hint);

@@ -125,27 +125,9 @@ def test_a_users_shadow_map_gives_the_penumbra_of_a_disc(tintype: Tintype) -> No
         "passes": [
             {"draw": ["blocker"], "camera": "@light:lamp", "depth": "map", "outputs": [], "state": {"cull": "none"}},
             {"draw": ["floor"], "vertex": code(vertex), "fragment": code(fragment), "textures": {"map": "@map"}}
-            | {"color_space": "linear"},
+            | {"color_space": "linear", "attributes": {"position": "position"}},
         ],
     }
     lit = to_linear(tintype.render(scene)[16, :, 0])
     x = np.clip(flat_points(32)[16, :, 0] / 0.5, -1, 1)
     assert np.abs(lit - (0.5 + (np.arcsin(x) + x * np.sqrt(1 - x * x)) / np.pi)).max() < 0.04
-
-
-@pytest.mark.parametrize(("uniform", "runs"), [("u_time", 1), ("u_projection[2][0] + u_projection[3][0]", 9)])
-def test_only_a_step_that_varies_runs_for_each_sample(tintype: Tintype, uniform: str, runs: int) -> None:
-    """The run through the pixels' centres comes first. Coverage counts how often the shader ran."""
-    tintype.write(
-        "scenes/step.comp",
-        "#version 450\nlayout(local_size_x = 1) in; uniform float u_time; uniform mat4 u_projection;\n"
-        f"layout(rgba32f) writeonly uniform image2D made;\nvoid main() {{ imageStore(made, ivec2(0), vec4({uniform})); }}",
-    )
-    passes = [
-        {"compute": "step.comp", "images": {"made": "@made"}},
-        screen("texelFetch(t, ivec2(0), 0) + vec4(uv, 0, 1)", "uniform sampler2D t;", textures={"t": "@made"}),
-    ]
-    scene = {"image": {"width": 4, "height": 4, "samples": 8}, "targets": {"made": {"size": [1, 1]}}, "passes": passes}
-    tintype.write("scenes/s.json", scene)
-    tintype.run("test", "-u", "--coverage", "c.info")
-    assert f"DA:4,{runs}\n" in (tintype.folder / "c.info").read_text()

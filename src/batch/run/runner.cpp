@@ -3,6 +3,7 @@
 #include "base/machine.hpp"
 #include "base/parallel.hpp"
 #include "base/profile.hpp"
+#include "base/tuning.hpp"
 #include "batch/run/input_search.hpp"
 #include "batch/run/output_registry.hpp"
 #include "batch/workers/pool.hpp"
@@ -17,8 +18,8 @@ namespace {
 
 using JobFunction = std::function<Outcome(const ActiveJob&)>;
 
-// Even on one core: its own, one that decodes images, and up to four of Mesa's shader cache.
-constexpr int threads_of_a_worker = 6;
+// Even on one core: its own, and up to four of Mesa's shader cache.
+constexpr int threads_of_a_worker = 5;
 
 // The parent asks first and the workers inherit the answer, so they share out one number of threads.
 const AvailableResources& machine_at_start() {
@@ -56,8 +57,10 @@ Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker
         const JobScene scene = load_scene(job, options.scene, worker.documents, inputs);
         World world(scene.scene, scene.json, scene.run, worker.assets, model_access(job, options.scene), inputs);
         const ImageSettings& image = world.scene().image;
-        const bool is_small = worker.jobs_of_one_scene * image.width * image.height * image.samples <= 2e7;
-        if ((!Renderer::read_shaders(world) && is_small) || options.compiles_quickly) gl::prefer_quick_compiles();
+        // Users' shaders may be heavy enough to need the optimiser at any size.
+        if (const bool has_shaders = Renderer::read_shaders(world); !has_shaders || options.compiles_quickly)
+            choose_compile_effort(
+                options.compiles_quickly ? 0 : worker.jobs_of_one_scene * image.width * image.height * image.samples);
         const ProfileScope drawing("set up the draws");
         outcome = function({job, scene, world, worker.renderer, progress});
         outcome.diagnostics.insert(outcome.diagnostics.begin(), scene.warnings.begin(), scene.warnings.end());
@@ -126,8 +129,8 @@ void protect_inputs(const Plan& plan, const BatchOptions& options, const JobHand
 }  // namespace
 
 void take_share_of_cores(int workers) {
-    // For each core, the driver starts two threads, parallel_for() one and the queue of images one.
-    const int most_cores = std::max((machine_at_start().threads / workers - threads_of_a_worker) / 4, 1);
+    // For each core, the driver starts two threads and the pool one.
+    const int most_cores = std::max((machine_at_start().threads / workers - threads_of_a_worker) / 3, 1);
     set_thread_budget(std::clamp(machine_at_start().cores / workers, 1, most_cores));
     gl::configure_driver(thread_budget(), most_cores);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "base/cache.hpp"
+#include "base/parallel.hpp"
 #include "base/profile.hpp"
-#include "base/task_queue.hpp"
 
 #include <map>
 
@@ -13,7 +13,7 @@ namespace tintype {
 template <class Prepared, class Uploaded>
 class AsyncLoader {
 public:
-    AsyncLoader(Cache<Uploaded>& cache, TaskQueue& queue) : cache_(cache), queue_(queue) {}
+    explicit AsyncLoader(Cache<Uploaded>& cache) : cache_(cache) {}
 
     bool has_started(const std::string& key) const { return in_use_.contains(key) || pending_.contains(key); }
 
@@ -22,17 +22,17 @@ public:
         if (const Uploaded* cached = cache_.find(key))
             in_use_.emplace(key, *cached);
         else
-            pending_.emplace(key, queue_.add(std::move(prepare)));
+            pending_.try_emplace(key, std::move(prepare));
     }
 
     // Both need start() first, and throw what `prepare` threw.
     void wait(const std::string& key) const {
-        if (pending_.contains(key)) queue_.wait(pending_.at(key));
+        if (pending_.contains(key)) pending_.at(key).get();
     }
     const Uploaded& get(const std::string& key, const std::function<Uploaded(const Prepared&)>& upload) {
         if (!pending_.contains(key)) return in_use_.at(key);
         const ProfileScope phase("decode and upload images");
-        const Uploaded& uploaded = in_use_.emplace(key, upload(queue_.wait(pending_.at(key)))).first->second;
+        const Uploaded& uploaded = in_use_.emplace(key, upload(pending_.at(key).get())).first->second;
         pending_.erase(key);
         cache_.insert(key, uploaded, uploaded.bytes());
         return uploaded;
@@ -40,8 +40,7 @@ public:
 
 private:
     Cache<Uploaded>& cache_;
-    TaskQueue& queue_;
-    std::map<std::string, std::shared_future<Prepared>> pending_;
+    std::map<std::string, Future<Prepared>> pending_;
     std::map<std::string, Uploaded> in_use_;  // The cache may evict what this job still needs.
 };
 

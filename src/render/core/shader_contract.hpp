@@ -150,6 +150,7 @@ inline constexpr auto generated_files = std::to_array<ContractEntry>({
     {"maps", "The functions that read the material's textures. See shaders/materials/maps.glsl."},
     {"patterns", "Includes the procedural textures, if a map uses one."},
     {"lightmaps", "Statements that add each lightmap's light to `baked_light`."},
+    {"packed_surface", "The functions that write a surface for rays. See render/passes/packed_surface.hpp."},
     {"reshape_uniforms", "Declares the settings of the object's cull, morph and explode effects."},
     {"reshape_steps", "Statements that apply those effects to a triangle, in order."},
     {"cull_steps", "Statements that apply the cull effects to one point."},

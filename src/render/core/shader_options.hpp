@@ -13,7 +13,7 @@ public:
     ShaderOptions& define(Macro macro, int value) { return define(macro, std::to_string(value)); }
     ShaderOptions& define_if(bool condition, Macro macro) { return condition ? define(macro) : *this; }
 
-    // Makes a function's name stand for other text. No shader tests these with #if, so they are not in the contract.
+    // Makes a name stand for other text. It is for names that are computed, so only the shaders' uses are checked.
     ShaderOptions& alias(std::string_view name, std::string_view text);
 
     // Appends to the text that shaders get with #include "generated/NAME".

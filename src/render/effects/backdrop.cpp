@@ -1,28 +1,23 @@
 #include "render/effects/backdrop.hpp"
 
 #include "image/color.hpp"
-#include "image/color_space.hpp"
 #include "image/convert.hpp"
-#include "image/decode.hpp"
-#include "image/orientation.hpp"
+#include "image/load.hpp"
 
 namespace tintype {
 
-Backdrop::Backdrop(const Background& background, Inputs& files, Encoding encoding, TaskQueue& queue)
-    : background_(background) {
+Backdrop::Backdrop(const Background& background, Inputs& files, Encoding encoding) : background_(background) {
     const auto* image = background.as<ImageBackground>();
     if (image == nullptr) return;
-    image_ = queue.add([file = files.read(image->file), named = image->file, encoding] {
-        AnyImage stored = named.with_error_location([&] { return decode_image(file.bytes, file.name); });
-        if (encoding == Encoding::srgb) apply_color_space(stored, file.bytes);
-        ImageF linear = to_linear(apply_exif_orientation(std::move(stored), file.bytes), encoding);
+    image_.emplace([file = files.read(image->file), named = image->file, encoding] {
+        ImageF linear = to_linear(load_image(file, {encoding == Encoding::srgb, true}, named), encoding);
         std::ranges::transform(linear.pixels(), linear.data(), premultiplied);
         return linear;
     });
 }
 
 void Backdrop::check() const {
-    if (image_.valid()) image_.get();
+    if (image_) image_->get();
 }
 
 void Backdrop::put_behind(Picture& picture) const {
@@ -35,7 +30,7 @@ void Backdrop::put_behind(Picture& picture) const {
             if (pixel.a == 0) pixel.a = std::clamp(std::max({pixel.r, pixel.g, pixel.b}), 0.0F, 1.0F);
         });
     } else if (const auto* settings = background_.as<ImageBackground>()) {
-        const ImageF& image = image_.get();
+        const ImageF& image = image_->get();
         glm::dvec2 scale = glm::dvec2(image.size()) / glm::dvec2(picture.whole_size);
         if (settings->fit == Fit::cover) scale = glm::dvec2(std::min(scale.x, scale.y));
         const glm::ivec2 corner(picture.region.x, picture.region.y);

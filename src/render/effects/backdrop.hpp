@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/task_queue.hpp"
+#include "base/parallel.hpp"
 #include "render/effects/picture.hpp"
 #include "scene/scene.hpp"
 
@@ -10,7 +10,7 @@ namespace tintype {
 class Backdrop {
 public:
     // Starts decoding an image.
-    Backdrop(const Background& background, Inputs& files, Encoding encoding, TaskQueue& queue);
+    Backdrop(const Background& background, Inputs& files, Encoding encoding);
 
     // Throws bad input for an image that cannot be used.
     void check() const;
@@ -19,7 +19,7 @@ public:
 
 private:
     Background background_;
-    std::shared_future<ImageF> image_;
+    std::optional<Future<ImageF>> image_;
 };
 
 }  // namespace tintype

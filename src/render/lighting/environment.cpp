@@ -1,8 +1,7 @@
 #include "render/lighting/environment.hpp"
 
-#include "image/color_space.hpp"
 #include "image/convert.hpp"
-#include "image/decode.hpp"
+#include "image/load.hpp"
 #include "world/environment/brdf_table.hpp"
 #include "world/environment/studio.hpp"
 
@@ -31,9 +30,8 @@ std::string EnvironmentLoader::start(const Environment& environment) {
     const Encoding encoding = encoding_;
     std::string key = file.hash + std::to_string(int(encoding));
     atlases_.start(key, [file, encoding, named = environment.file] {
-        AnyImage image = named.with_error_location([&] { return decode_stored_image(file.bytes, file.name); });
-        if (encoding == Encoding::srgb) apply_color_space(image, file.bytes);
-        return prepare(to_linear(std::move(image), encoding));
+        const ImageUse use{.heeds_color_space = encoding == Encoding::srgb, .alpha_is_opacity = false};
+        return prepare(to_linear(load_image(file, use, named), encoding));
     });
     return key;
 }

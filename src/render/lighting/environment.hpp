@@ -38,8 +38,8 @@ struct EnvironmentCache {
 // Prefilters one job's environments for image-based lighting, and makes the BRDF table that goes with them.
 class EnvironmentLoader {
 public:
-    EnvironmentLoader(EnvironmentCache& cache, TaskQueue& queue, Inputs& files, Encoding encoding)
-        : files_(files), encoding_(encoding), atlases_(cache.atlases, queue), table_(cache.brdf_table, queue) {}
+    EnvironmentLoader(EnvironmentCache& cache, Inputs& files, Encoding encoding)
+        : files_(files), encoding_(encoding), atlases_(cache.atlases), table_(cache.brdf_table) {}
 
     // prefetch() starts the filtering. check() waits for it, and throws bad input for a file that cannot be used.
     // Neither starts the driver.

@@ -145,7 +145,7 @@ private:
             .set("u_refraction_ratios", 1.0 / pbr.iors())
             .set("u_diffuse_transmission", glm::dvec4(pbr.diffuse_transmission_color, pbr.diffuse_transmission.value))
             .set("u_absorption", pbr.absorption())
-            .set("u_film", glm::dvec4(pbr.iridescence.value, pbr.iridescence_ior, pbr.iridescence_thickness))
+            .set("u_iridescence", glm::dvec4(pbr.iridescence.value, pbr.iridescence_ior, pbr.iridescence_thickness))
             .set("u_anisotropy",
                  glm::dvec3(std::cos(anisotropy_angle), std::sin(anisotropy_angle), pbr.anisotropy.value));
     }

@@ -21,9 +21,6 @@ struct TranslucentFragment {
 // in any order.
 using DrawOrder = std::array<std::uint32_t, 3>;
 
-// A surface, as shaders/outputs/traced.glsl writes it.
-using PackedSurface = std::array<glm::uvec4, 4>;
-
 // Blends each pixel's fragments over it, from back to front. Coplanar fragments blend as `orders` has them.
 //
 // `shown` is empty, or gets the share of each fragment that those in front of it leave. Where a pixel has very many, a

@@ -1,6 +1,7 @@
 #include "render/passes/scene_lighting.hpp"
 
 #include "render/lighting/fog.hpp"
+#include "render/passes/packed_surface.hpp"
 #include "render/user_shaders/light_view.hpp"
 
 #include <algorithm>
@@ -30,6 +31,7 @@ SceneLighting::SceneLighting(const LightingResources& resources, const RenderSce
     }
     const Background& background = render_scene.scene().background;
     add_fog(indirect_, settings_.fog);
+    if (settings_.traced != Traced::nothing) indirect_.generate("packed_surface", packed_surface_glsl());
     indirect_.define_if(!background.type, "REFLECTS_BACKGROUND")
         .define_if(render_scene.scene().has_bright_field() && render_scene.any(&Drawable::refracts), "BRIGHT_FIELD")
         .define_if(settings_.traced != Traced::nothing, "TRACED")

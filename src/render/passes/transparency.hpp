@@ -2,6 +2,7 @@
 
 #include "render/core/render_scene.hpp"
 #include "render/passes/fragment_list.hpp"
+#include "render/passes/packed_surface.hpp"
 
 namespace tintype {
 

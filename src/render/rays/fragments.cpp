@@ -5,26 +5,6 @@
 #include <bit>
 
 namespace tintype {
-namespace {
-
-// The shader writes only finite values that are not negative, so the exponent need only be rebased.
-glm::vec2 halves(std::uint32_t bits) {
-    return glm::vec2(std::bit_cast<float>((bits & 0x7FFF) << 13), std::bit_cast<float>((bits >> 16 & 0x7FFF) << 13)) *
-           0x1p112F;
-}
-
-glm::vec4 halves(std::uint32_t first, std::uint32_t second) {
-    return {halves(first), halves(second)};
-}
-
-glm::vec3 unpack_direction(std::uint32_t bits) {
-    glm::vec3 d(glm::unpackSnorm2x16(bits), 0);
-    d.z = 1 - std::abs(d.x) - std::abs(d.y);
-    if (d.z < 0) d = {std::copysign(1 - std::abs(d.y), d.x), std::copysign(1 - std::abs(d.x), d.y), d.z};
-    return glm::normalize(d);
-}
-
-}  // namespace
 
 PackedSurface DrawnSample::surface_at(glm::ivec2 pixel) const {
     return {surfaces[0].at(pixel.x, pixel.y), surfaces[1].at(pixel.x, pixel.y), surfaces[2].at(pixel.x, pixel.y),
@@ -32,12 +12,12 @@ PackedSurface DrawnSample::surface_at(glm::ivec2 pixel) const {
 }
 
 trace::Surface unpack_surface(const PackedSurface& packed, trace::Model model) {
-    const glm::vec4 color = halves(packed[1].x, packed[1].y), specular = halves(packed[1].z, packed[1].w);
-    const glm::vec4 more = halves(packed[2].x, packed[2].y);
-    trace::Surface s{.normal = unpack_direction(packed[0].z),
+    const glm::vec4 color = unpacked<"color_metallic">(packed), specular = unpacked<"specular">(packed);
+    const glm::vec4 more = unpacked<"more">(packed);
+    trace::Surface s{.normal = unpacked<"normal">(packed),
                      .color = color,
                      .metallic = trace::saturate(color.a),
-                     .roughness = halves(packed[0].w).y};
+                     .roughness = unpacked<"weight_roughness">(packed).y};
     if (model != trace::Model::pbr) {
         s.specular = specular;
         s.shininess = specular.a;
@@ -48,11 +28,11 @@ trace::Surface unpack_surface(const PackedSurface& packed, trace::Model model) {
     }
     s.dielectric = specular;
     s.transmission = more.x;
-    s.film = {more.y, more.z};
-    s.clearcoat = halves(packed[2].z);
-    s.sheen = halves(packed[3].x, packed[3].y);
-    if (s.clearcoat.x > 0) s.clearcoat_normal = unpack_direction(packed[3].z);
-    if (more.w > 0) s.anisotropy = {unpack_direction(packed[3].w), more.w};
+    s.iridescence = {more.y, more.z};
+    s.clearcoat = unpacked<"clearcoat">(packed);
+    s.sheen = unpacked<"sheen">(packed);
+    if (s.clearcoat.x > 0) s.clearcoat_normal = unpacked<"clearcoat_normal">(packed);
+    if (more.w > 0) s.anisotropy = {unpacked<"anisotropy_direction">(packed), more.w};
     return s;
 }
 
@@ -70,19 +50,19 @@ trace::Film::Fragments fragments_of(const DrawnSample& drawn, const View& view, 
 
     return [=, &drawn, &eye, &scene](glm::ivec2 pixel, std::vector<trace::Fragment>& fragments) {
         const auto add = [&](const PackedSurface& packed, float shown) {
-            const double depth = std::bit_cast<float>(packed[0].y);
-            const float weight = halves(packed[0].w).x * shown;
-            if (packed[0].x == 0 || !(weight > 0) || !std::isfinite(depth)) return;
+            const double depth = unpacked<"depth">(packed);
+            const float weight = unpacked<"weight_roughness">(packed).x * shown;
+            if (unpacked<"drawable">(packed) == 0 || !(weight > 0) || !std::isfinite(depth)) return;
             const glm::dvec2 window = first_centre + glm::dvec2(pixel) * pixel_size;
             const glm::dvec3 offset = axes * glm::dvec3(window * (eye.orthographic ? 1 : depth), -depth);
             const double distance = eye.orthographic ? depth : glm::length(offset);
-            const std::uint32_t shape = packed[0].x - 1;
+            const std::uint32_t shape = unpacked<"drawable">(packed) - 1;
             // The rasteriser snaps corners to a fraction of a pixel. What the near plane has cut away must not come
             // back.
             const double slack = pixel_size.y * (eye.orthographic ? 1 : distance) / 2 + 1e-5 * distance + rounding;
             fragments.push_back({unpack_surface(packed, scene.shape(shape).material.model), shape, position + offset,
                                  eye.orthographic ? axes[2] : -offset / distance, float(std::min(slack, depth - near)),
-                                 weight, float(is_fog_radial ? distance : depth), glm::unpackUnorm4x8(packed[2].w)});
+                                 weight, float(is_fog_radial ? distance : depth), unpacked<"relief">(packed)});
         };
         const auto& [layers, opaque_shown] = drawn.translucent;
         if (drawn.surfaces[0].at(pixel.x, pixel.y).x != 0)

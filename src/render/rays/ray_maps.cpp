@@ -76,24 +76,12 @@ trace::Map RayMaps::of(const MapSlot& slot) {
 }
 
 trace::Maps RayMaps::of(const Material& material) {
-    using trace::Maps;
-    static const std::map<std::string, trace::Map Maps::*> members{
-        {"base_map", &Maps::base},
-        {"emissive_map", &Maps::emissive},
-        {"normal_map", &Maps::normal},
-        {"bump_map", &Maps::bump},
-        {"lightmap", &Maps::lightmap},
-        {"metallic_roughness_map", &Maps::metallic_roughness},
-        {"specular_map", &Maps::specular},
-        {"specular_color_map", &Maps::specular_color},
-        {"clearcoat_map", &Maps::clearcoat},
-        {"sheen_color_map", &Maps::sheen_color},
-        {"diffuse_transmission_map", &Maps::diffuse_transmission},
-        {"diffuse_transmission_color_map", &Maps::diffuse_transmission_color},
-        {"transmission_map", &Maps::transmission}};
-    Maps maps;
+    // Rays find for themselves what the first two estimate. The others shape the mesh, or are drawn by OpenGL.
+    constexpr std::array left_out{MapId::occlusion, MapId::thickness, MapId::parallax, MapId::displacement,
+                                  MapId::reflection};
+    trace::Maps maps;
     for (const MapSlot& slot : map_slots(material))
-        if (const auto member = members.find(slot.name); member != members.end()) maps.*member->second = of(slot);
+        if (slot.texture && std::ranges::count(left_out, slot.id) == 0) maps.set(slot.id, of(slot));
     return maps;
 }
 

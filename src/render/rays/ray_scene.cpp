@@ -51,12 +51,12 @@ private:
         material.is_solid = material.transmits() && !traits.is_generated &&
                             refracting_thickness(*instance.material, *instance.mesh) > 0;
         if (traits.is_generated) {
-            material.maps.normal = material.maps.bump = {};
+            for (const MapId id : {MapId::normal, MapId::bump, MapId::clearcoat_normal}) material.maps.remove(id);
             material.is_double_sided = true;
         }
         if (traits.color) {
             material.factors.color = *traits.color;
-            material.maps.base = {};
+            material.maps.remove(MapId::base);
         }
         return material;
     }

@@ -47,9 +47,7 @@ void TracedImage::add(const RenderScene& render_scene, const SceneLighting& ligh
                                  .seed = std::uint32_t(scene.seed) + 7919 * view.sample.index,
                                  .backdrop = lighting.backdrop(),
                                  .keep_alive = [this] { gpu_.keep_alive(); }};
-        // A small image has more detail in each pixel, so the denoiser can do less for it.
-        const double smallness = std::clamp(200 / std::sqrt(1.0 * scene.image.width * scene.image.height), 1.0, 4.0);
-        film.effort = std::max(int(film.effort * smallness), render_scene.samples / 4);
+        film.effort = std::max(film.effort, render_scene.samples / 4);
         film_.emplace(std::move(film));
     }
     film_->add(drawn.color, fragments_of(drawn, view, render_scene, rays.scene), rays.integrator);

@@ -154,27 +154,6 @@ void add_map_functions(ShaderOptions& options, const MapSlot& slot, const Lookup
                                          fmt::arg("read", read), fmt::arg("transform", transform)));
 }
 
-void add_pbr_slots(std::vector<MapSlot>& slots, const Pbr& pbr) {
-    for (const MapSlot& slot : std::vector<MapSlot>{
-             {"metallic_roughness_map", pbr.metallic_roughness_map},
-             {"occlusion_map", pbr.occlusion_map},
-             {"specular_map", pbr.specular.map},
-             {"specular_color_map", pbr.specular_color_map, MapKind::color},
-             {"clearcoat_map", pbr.clearcoat.map},
-             {"clearcoat_roughness_map", pbr.clearcoat_roughness.map},
-             {"clearcoat_normal_map", pbr.clearcoat_normal_map, MapKind::data, Macro("HAS_CLEARCOAT_NORMAL_MAP")},
-             {"sheen_color_map", pbr.sheen_color_map, MapKind::color},
-             {"sheen_roughness_map", pbr.sheen_roughness.map},
-             {"transmission_map", pbr.transmission.map},
-             {"diffuse_transmission_map", pbr.diffuse_transmission.map},
-             {"diffuse_transmission_color_map", pbr.diffuse_transmission_color_map, MapKind::color},
-             {"thickness_map", pbr.thickness.map},
-             {"iridescence_map", pbr.iridescence.map},
-             {"iridescence_thickness_map", pbr.iridescence_thickness_map},
-             {"anisotropy_map", pbr.anisotropy.map, MapKind::data, Macro("HAS_ANISOTROPY_MAP")}})
-        slots.push_back(slot);
-}
-
 }  // namespace
 
 glm::dmat3x2 uv_matrix(const Texture& texture) {
@@ -207,28 +186,6 @@ std::optional<MapImage> map_image(const MapSlot& slot, TextureLoader& textures, 
     return with_sampler({stored.get(false, sampler.mips != Mips::none), false}, sampler);
 }
 
-std::vector<MapSlot> map_slots(const Material& material) {
-    static const Lit unlit;
-    const Lit& lit = material.lit() != nullptr ? *material.lit() : unlit;
-    // Premultiplying would lose the colour of texels whose alpha is 0.
-    const bool shows_every_texel = material.alpha_mode == AlphaMode::opaque ||
-                                   (material.alpha_mode == AlphaMode::mask && material.alpha_cutoff == 0);
-    std::vector<MapSlot> slots{
-        {"base_map", material.texture, shows_every_texel ? MapKind::color : MapKind::color_and_alpha},
-        {"emissive_map", lit.emissive_map, MapKind::color},
-        {"normal_map", lit.normal_map, MapKind::data, Macro("HAS_NORMAL_MAP")},
-        {"bump_map", lit.bump_map, MapKind::data, Macro("HAS_BUMP_MAP")}};
-    if (lit.parallax) slots.push_back({"parallax_map", lit.parallax->height, MapKind::data, Macro("HAS_PARALLAX_MAP")});
-    if (lit.displacement)
-        slots.push_back({"displacement_map", lit.displacement->height, MapKind::data, Macro("HAS_DISPLACEMENT_MAP")});
-    if (lit.lightmap) slots.push_back({"lightmap", lit.lightmap, MapKind::light});
-    if (const auto* pbr = material.as<Pbr>()) add_pbr_slots(slots, *pbr);
-    if (const auto* phong = material.as<Phong>();
-        phong != nullptr && phong->reflection_map && !std::holds_alternative<CubeTexture>(phong->reflection_map->type))
-        slots.push_back({"reflection_map", phong->reflection_map, MapKind::color, Macro("HAS_REFLECTION_MAP")});
-    return slots;
-}
-
 TexelOptions texel_options(const ImageTexture& image, MapKind kind, Encoding encoding) {
     const Encoding by_use = kind == MapKind::data ? Encoding::none : encoding;
     return {.encoding = !image.srgb   ? by_use
@@ -249,7 +206,7 @@ bool add_maps(ShaderOptions& options, const std::vector<MapSlot>& slots, Texture
             options.alias(slot->name + "(v)", "vec4(1.0)");
             continue;
         }
-        if (slot->macro) options.define(*slot->macro);
+        options.alias("HAS_" + uppercase(slot->name), "");
         const auto twin =
             std::find_if(slots.begin(), slot, [&](const MapSlot& other) { return reads_the_same(other, *slot); });
         if (twin != slot) {

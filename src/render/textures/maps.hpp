@@ -2,21 +2,9 @@
 
 #include "render/core/pass_outputs.hpp"
 #include "render/textures/texture_loader.hpp"
+#include "scene/material_maps.hpp"
 
 namespace tintype {
-
-enum class MapKind { color_and_alpha, color, data, light };  // A lightmap uses the second texture coordinates.
-
-// One of the textures that a material can have. Shaders read it through a function of this name, which returns white if
-// the slot is empty. See shaders/materials/maps.glsl.
-struct MapSlot {
-    std::string name;
-    const OptionalTexture& texture;
-    MapKind kind = MapKind::data;
-    std::optional<Macro> macro{};  // Defined if the slot is filled, for shaders that need to know.
-};
-
-std::vector<MapSlot> map_slots(const Material& material);
 
 struct MapImage {
     gl::Texture texture;

@@ -1,9 +1,8 @@
 #include "render/textures/texture_loader.hpp"
 
 #include "base/limits.hpp"
-#include "image/color_space.hpp"
 #include "image/decode.hpp"
-#include "image/orientation.hpp"
+#include "image/load.hpp"
 #include "image/test_card.hpp"
 
 #include <fmt/core.h>
@@ -49,12 +48,9 @@ std::string TextureLoader::start(const ImageTexture& image, const TexelOptions& 
     const glm::ivec2 size = image.file.with_error_location([&] { return decode_image_size(file.bytes, file.name); });
     image.file.with_error_location([&] { count_image(size, file.name); });
     images_.start(key, [file, options, named = image.file] {
-        const auto decode = options.alpha_is_opacity ? decode_image : decode_stored_image;
-        AnyImage stored = named.with_error_location([&] { return decode(file.bytes, file.name); });
-        if (options.heeds_color_space) apply_color_space(stored, file.bytes);
         // A model's images ignore EXIF orientation, because its texture coordinates refer to them as they are stored.
-        return make_texels(named.empty() ? std::move(stored) : apply_exif_orientation(std::move(stored), file.bytes),
-                           options);
+        return make_texels(
+            load_image(file, {options.heeds_color_space, !named.empty(), options.alpha_is_opacity}, named), options);
     });
     return key;
 }

@@ -19,9 +19,8 @@ struct LoadedImage {
 // Turns one job's image files into textures. Each call throws bad input for a file that cannot be used.
 class TextureLoader {
 public:
-    TextureLoader(RenderContext& gpu, Cache<LoadedImage>& cache, TaskQueue& queue, Inputs& files,
-                  const ImageSettings& image)
-        : encoding(image.encoding), samples(image.samples), gpu_(gpu), files_(files), images_(cache, queue) {}
+    TextureLoader(RenderContext& gpu, Cache<LoadedImage>& cache, Inputs& files, const ImageSettings& image)
+        : encoding(image.encoding), samples(image.samples), gpu_(gpu), files_(files), images_(cache) {}
 
     // prefetch() starts decoding, and check() waits for it. Neither starts the driver.
     void prefetch(const ImageTexture& image, const TexelOptions& options) { start(image, options); }

@@ -3,7 +3,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "image/convert.hpp"
-#include "image/decode.hpp"
+#include "image/load.hpp"
 #include "image/test_card.hpp"
 #include "image/volume.hpp"
 #include "render/textures/maps.hpp"
@@ -81,8 +81,7 @@ private:
     }
 
     AnyImage decode(const FileRef& file, const FileData& from_model = {}) const {
-        const FileData& data = file.empty() ? from_model : resources_.files.read(file);
-        return file.with_error_location([&] { return decode_image(data.bytes, data.name); });
+        return load_image(file.empty() ? from_model : resources_.files.read(file), {}, file);
     }
 
     static ImageF linear(AnyImage stored, Encoding encoding, bool flip) {

@@ -63,8 +63,9 @@ ParsedScene read_scene(const Json& document) {
     if (!scene.environment && !scene.lights) scene.environment.emplace();
     // Samples cost little beside paths, and the edges within a reflection need more than four.
     constexpr int traced_samples = 8;
-    // With these, the gallery's lens, shutter and soft light are within a level of 512 samples, on average.
-    constexpr int many_samples = 64;
+    // With these, the gallery's lens, shutter and soft light are within a level of 512 samples, on average. With 64,
+    // the pattern in time would be that of the pixel's rows.
+    constexpr int many_samples = 63;
     if (!scene.image.states_samples && (scene.trace || scene.needs_many_samples()))
         scene.image.samples = scene.needs_many_samples() ? many_samples : traced_samples;
 

@@ -2,7 +2,7 @@
 
 #include "base/sampling.hpp"
 #include "image/convert.hpp"
-#include "image/decode.hpp"
+#include "image/load.hpp"
 
 #include <glm/glm.hpp>
 #include <glm/gtc/constants.hpp>
@@ -39,7 +39,7 @@ void fill_with_noise(Raster<float>& heights, const Terrain& terrain) {
 }
 
 void fill_from_image(Raster<float>& heights, const FileData& file) {
-    ImageF image = to_linear(decode_image(file.bytes, file.name), Encoding::none);
+    ImageF image = to_linear(load_image(file), Encoding::none);
     image.flip_rows();
     // The outer vertices lie on the image's edges, so the resampled window overhangs the image by half a cell.
     const glm::dvec2 cell = glm::dvec2(image.size()) / double(heights.width() - 1);

@@ -2,6 +2,7 @@
 
 #include "image/color.hpp"
 #include "image/decode.hpp"
+#include "scene/material_maps.hpp"
 #include "world/model/model_bounds.hpp"
 
 #include <fmt/core.h>

@@ -1,9 +1,8 @@
 #include "world/import/3mf/layers.hpp"
 
 #include "image/color.hpp"
-#include "image/color_space.hpp"
 #include "image/convert.hpp"
-#include "image/decode.hpp"
+#include "image/load.hpp"
 #include "image/png.hpp"
 #include "world/import/common/import_helpers.hpp"
 #include "world/import/common/phong_material.hpp"
@@ -15,9 +14,7 @@ namespace {
 
 const Image8& pixels_of(const LayerImage& image) {
     if (image.pixels.count() > 0) return image.pixels;
-    const FileData& file = image.texture.from_model;
-    AnyImage decoded = decode_image(file.bytes, file.name);
-    apply_color_space(decoded, file.bytes);
+    AnyImage decoded = load_image(image.texture.from_model, {.heeds_color_space = true});
     if (auto* bytes = std::get_if<Image8>(&decoded)) return image.pixels = std::move(*bytes);
     const ImageF values = to_linear(std::move(decoded), Encoding::none);
     image.pixels = {values.width(), values.height()};

@@ -1,8 +1,7 @@
 #include "world/import/common/phong_material.hpp"
 
-#include "image/color_space.hpp"
 #include "image/convert.hpp"
-#include "image/decode.hpp"
+#include "image/load.hpp"
 #include "image/png.hpp"
 #include "image/texels.hpp"
 
@@ -21,8 +20,7 @@ const std::string& swizzle_of(const Texture& texture) {
 
 // The texels from 0 to 1, without sRGB decoding.
 ImageF decode_raw_values(const Texture& texture, bool is_color = false) {
-    AnyImage image = decode_image(image_of(texture).bytes, image_of(texture).name);
-    if (is_color) apply_color_space(image, image_of(texture).bytes);
+    AnyImage image = load_image(image_of(texture), {.heeds_color_space = is_color});
     apply_swizzle(image, swizzle_of(texture));
     return to_linear(std::move(image), Encoding::none);
 }

@@ -18,7 +18,6 @@ public:
 
     std::size_t count() const { return count_; }
     int components() const { return components_; }
-    int component_type() const { return component_type_; }
     std::size_t element_size() const { return std::size_t(components_) * component_size_; }
     const JsonView& entry() const { return entry_; }
 

@@ -133,12 +133,12 @@ private:
         pbr.diffuse_transmission_color = read_color(diffuse["diffuseTransmissionColorFactor"], 1);
         pbr.diffuse_transmission_color_map = texture(diffuse["diffuseTransmissionColorTexture"]);
 
-        const JsonView film = extension("iridescence");
-        pbr.iridescence = mapped(film, "iridescence", 0);
-        pbr.iridescence_ior = std::max(non_negative_number(film["iridescenceIor"], 1.3), 1.0);
-        pbr.iridescence_thickness = {non_negative_number(film["iridescenceThicknessMinimum"], 100),
-                                     non_negative_number(film["iridescenceThicknessMaximum"], 400)};
-        pbr.iridescence_thickness_map = texture(film["iridescenceThicknessTexture"]);
+        const JsonView iridescence = extension("iridescence");
+        pbr.iridescence = mapped(iridescence, "iridescence", 0);
+        pbr.iridescence_ior = std::max(non_negative_number(iridescence["iridescenceIor"], 1.3), 1.0);
+        pbr.iridescence_thickness = {non_negative_number(iridescence["iridescenceThicknessMinimum"], 100),
+                                     non_negative_number(iridescence["iridescenceThicknessMaximum"], 400)};
+        pbr.iridescence_thickness_map = texture(iridescence["iridescenceThicknessTexture"]);
 
         const JsonView anisotropy = extension("anisotropy");
         pbr.anisotropy = {unit_number(anisotropy["anisotropyStrength"], 0), texture(anisotropy["anisotropyTexture"])};

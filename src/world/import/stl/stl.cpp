@@ -1,8 +1,8 @@
 #include "world/import/stl/stl.hpp"
 
-#include "base/heap.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "base/tuning.hpp"
 #include "world/import/common/import_helpers.hpp"
 #include "world/import/common/phong_material.hpp"
 #include "world/import/common/text_scanner.hpp"
