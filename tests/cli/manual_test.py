@@ -21,12 +21,14 @@ BLOCK = re.compile(r"(?:Save this as `(.+?)`:\n\n)?```(\w*)\n(.*?)```", re.DOTAL
         ("passes", "golden/lit.png"),
         ("debugging", "facing.png"),
         ("cameras", "spin.mp4"),
-        ("parts", "sheet.png"),
+        ("parts", "green.png"),
+        ("catalogue", "chair.webp"),
+        ("model-review", "sheet.png"),
     ],
 )
 def test_examples_run(tintype: Tintype, page: str, made: str) -> None:
     env = tintype.env | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
-    if page == "parts":
+    if page in ("parts", "catalogue", "model-review"):
         tintype.write("products/chair.glb", chair().glb())
         tintype.write("old/chair.glb", chair(seat_height=0.43).glb())
     for name, language, text in BLOCK.findall((ROOT / f"docs/{page}.md").read_text()):
