@@ -12,12 +12,12 @@
 #include "batch/workers/signals.hpp"
 #include "cli/init.hpp"
 #include "cli/option_values.hpp"
-#include "regress/accept.hpp"
-#include "regress/compare_command.hpp"
-#include "regress/markdown.hpp"
-#include "regress/merge.hpp"
-#include "regress/results_folder.hpp"
-#include "regress/test_command.hpp"
+#include "regress/commands/accept.hpp"
+#include "regress/commands/compare_command.hpp"
+#include "regress/commands/merge.hpp"
+#include "regress/commands/test_command.hpp"
+#include "regress/reports/markdown.hpp"
+#include "regress/reports/results_folder.hpp"
 #include "scene/format/schema.hpp"
 
 #include <CLI/CLI.hpp>

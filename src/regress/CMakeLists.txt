@@ -2,21 +2,25 @@
 set(report_scripts dom.js pixels.js figure.js viewer.js readout.js gestures.js list.js commands.js address.js main.js)
 set(report_script "\"use strict\";\n")
 foreach(file IN LISTS report_scripts)
-    file(READ report/${file} text)
+    file(READ reports/page/${file} text)
     string(APPEND report_script "\n${text}")
 endforeach()
-file(READ report/page.html report_page)
-file(READ report/style.css report_style)
+file(READ reports/page/page.html report_page)
+file(READ reports/page/style.css report_style)
 foreach(file page.html style.css ${report_scripts})
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/${file})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS reports/page/${file})
 endforeach()
-configure_file(report/files.cpp.in report_files.cpp @ONLY)
+configure_file(reports/page/files.cpp.in report_files.cpp @ONLY)
 
 tintype_library(regress
-    SOURCES accept.cpp accept_command.cpp blame.cpp bounds_change.cpp compare_command.cpp comparison_record.cpp
-            fact_changes.cpp fingerprints.cpp goldens.cpp markdown.cpp model_comparison.cpp lcov.cpp shader_hints.cpp
-            html_report.cpp junit.cpp markup.cpp merge.cpp pixel_scripts.cpp provenance.cpp results.cpp
-            results_folder.cpp counted_files.cpp test_command.cpp test_job.cpp thumbnail.cpp unchanged.cpp
+    SOURCES coverage/counted_files.cpp coverage/lcov.cpp causes/blame.cpp causes/fingerprints.cpp causes/shader_hints.cpp
+            results/comparison_record.cpp results/results.cpp
+            models/bounds_change.cpp models/fact_changes.cpp models/model_comparison.cpp
+            goldens/orphans.cpp goldens/provenance.cpp
+            reports/accept_command.cpp reports/html_report.cpp reports/junit.cpp reports/markdown.cpp reports/markup.cpp
+            reports/pixel_scripts.cpp reports/results_folder.cpp
+            testing/test_job.cpp testing/thumbnail.cpp testing/unchanged.cpp
+            commands/accept.cpp commands/compare_command.cpp commands/merge.cpp commands/test_command.cpp
             ${CMAKE_CURRENT_BINARY_DIR}/report_files.cpp
     HOT models/box_tree.cpp models/clip_changes.cpp models/codec_error.cpp models/content_changes.cpp
         models/element.cpp models/element_set.cpp models/fixture_changes.cpp models/map_change.cpp

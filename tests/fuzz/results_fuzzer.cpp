@@ -1,7 +1,7 @@
 #include "fuzz.hpp"
-#include "regress/html_report.hpp"
-#include "regress/junit.hpp"
-#include "regress/provenance.hpp"
+#include "regress/goldens/provenance.hpp"
+#include "regress/reports/html_report.hpp"
+#include "regress/reports/junit.hpp"
 
 #include <algorithm>
 

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "batch/run/runner.hpp"
+#include "compare/compare.hpp"
+#include "regress/causes/fingerprints.hpp"
+
+// What a failed test says about users' shaders. Each function may draw the job again.
+namespace tintype {
+
+// None unless the scene has passes or effects of its own.
+std::vector<Fingerprint> take_fingerprints(const ActiveJob& active);
+
+// Lines that name the statements behind a NaN or an infinity in the rendering, if a user's shader made it.
+std::vector<std::string> non_finite_notes(const ActiveJob& active, const Rendering& rendering);
+
+// The failing pixel that differs most.
+std::optional<glm::ivec2> worst_pixel(const AnyImage& expected, const AnyImage& actual, const Comparison& comparison);
+
+// Where a failed comparison is to be followed up.
+struct TraceRequest {
+    glm::ivec2 worst_pixel;
+    std::vector<Suspect> suspects;
+    bool is_same_platform;
+};
+
+// A line with a command that traces the first suspect that has source, or without suspects the worst pixel. It is empty
+// if nothing there can be traced. `arguments` are the run's options that change scenes.
+std::string debug_hint(const ActiveJob& active, const std::vector<std::string>& arguments, const TraceRequest& request);
+
+}  // namespace tintype

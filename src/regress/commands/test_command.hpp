@@ -1,0 +1,12 @@
+#pragma once
+
+#include "regress/testing/test_job.hpp"
+
+namespace tintype {
+
+// Fills in the default inputs, roots and skipped folders of `tintype test`.
+BatchOptions with_test_defaults(BatchOptions batch, const TestOptions& options);
+
+Status run_tests(const BatchOptions& batch, TestOptions options);
+
+}  // namespace tintype

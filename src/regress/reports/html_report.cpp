@@ -1,0 +1,169 @@
+#include "regress/reports/html_report.hpp"
+
+#include "base/hash.hpp"
+#include "base/text.hpp"
+#include "regress/reports/markup.hpp"
+#include "regress/reports/pixel_scripts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace tintype {
+
+// From report/, embedded by the build.
+extern const char* const report_page;
+extern const char* const report_style;
+extern const char* const report_script;
+
+namespace {
+
+// Returns "" for an empty value.
+std::string data_attribute(std::string_view name, const std::string& value) {
+    return value.empty() ? "" : fmt::format(R"( data-{}="{}")", name, escape_markup(value));
+}
+
+// The path from the results folder to the goldens. Empty if they share only the file system's root, because the report
+// would then reveal an absolute path.
+std::optional<Path> relative_golden_folder(const Path& golden_folder, const Path& folder) {
+    const Path from = resolved(folder).relative_path(), to = resolved(golden_folder).relative_path();
+    if (from.empty() || to.empty() || *from.begin() != *to.begin()) return std::nullopt;
+    return to.lexically_relative(from);
+}
+
+// The viewer's markers as JSON: the failed `expect` pixels, then the changed regions.
+std::string markers_of(const ImageResult& image) {
+    Json::Array markers;
+    for (const auto& [pixel, wanted, found] : image.unmet_pixels)
+        markers.emplace_back(Json::Object{{"box", Json::Array{pixel.x, pixel.y, 1, 1}}, {"wanted", wanted}});
+    for (const auto& [box, rule] : image.recorded.regions)
+        markers.emplace_back(Json::Object{{"box", Json::Array{box.x, box.y, box.width, box.height}}, {"rule", rule}});
+    return markers.empty() ? "" : to_compact_json(std::move(markers));
+}
+
+// How much of the image fails, such as "12%" or "3 px". Of several images, it takes the one that changed most.
+std::string size_of_change(const JsonView& images) {
+    double share = 0, pixels = 0;
+    for (const JsonView& image : images.items()) {
+        const JsonView comparison = image["comparison"];
+        if (comparison["same"].boolean(true)) continue;
+        const auto side = [&](const char* key, std::size_t axis) { return comparison[key][axis].number(0); };
+        if (side("expected_size", 0) != side("actual_size", 0) || side("expected_size", 1) != side("actual_size", 1))
+            return "size";
+        const double failing = comparison["failing_pixels"].number(0);
+        pixels = std::max(pixels, failing);
+        share = std::max(share, failing / std::max(side("actual_size", 0) * side("actual_size", 1), 1.0));
+    }
+    if (share < 0.001) return pixels > 0 ? fmt::format("{} px", pixels) : "";
+    return fmt::format("{:.{}f}%", 100 * share, share < 0.0995 ? 1 : 0);
+}
+
+// For a test with data images, how each of its images compared.
+std::string image_verdicts(const JsonView& images) {
+    if (images.size() < 2) return {};
+    std::string items;
+    for (const JsonView& image : images.items()) {
+        const JsonView same = image["comparison"]["same"];
+        items += fmt::format("<li{}>{}</li>", data_attribute("golden", image["golden"].string("")),
+                             !same                 ? "new"
+                             : same.boolean(false) ? "matched"
+                                                   : "changed");
+    }
+    return "<ul>" + items + "</ul>";
+}
+
+class EntryWriter {
+public:
+    EntryWriter(const AcceptCommand& command, std::optional<Path> goldens, PixelScripts scripts)
+        : command_(command), goldens_(std::move(goldens)), scripts_(std::move(scripts)) {}
+
+    // The test's details go in a <template>, so that the browser loads no image until the test is shown.
+    std::string entry(const TestResult& test) {
+        std::string details;
+        for (const std::string& line : test.lines) details += "<p>" + escape_markup(line) + "</p>";
+        if (test.acceptable) details += "<code>" + escape_markup(command_.text(test.name)) + "</code>";
+        const Json parsed = parse_json({.text = test.record});
+        const JsonView images = JsonView(parsed)["images"];
+        details += image_verdicts(images);
+        const std::string record = test.images.empty() ? "" : to_compact_json(images.json());
+        for (const ImageResult& image : test.images)
+            details += image.actual_view.empty() ? matching_figure(image, record) : changed_figure(image, record);
+        return fmt::format(R"(<li data-status="{0}"{1}{2}><b>{0}</b> <span>{3}</span>{4}</li>)"
+                           "\n",
+                           escape_markup(test.verdict), test.status == Status::done ? "" : R"( class="bad")",
+                           data_attribute("word", test.acceptable ? pasteable_word(test.name) : "") +
+                               data_attribute("change", size_of_change(images)),
+                           escape_markup(test.name), details.empty() ? "" : "<template>" + details + "</template>");
+    }
+
+private:
+    static std::string image_tag(const char* role, const std::string& file, const std::string& hash = {}) {
+        if (file.empty()) return {};
+        return fmt::format(R"(<img class="{}" src="{}"{}>)", role, escape_url(file), data_attribute("pixels", hash));
+    }
+
+    // Each run saves its images under the same names. The page adds this to their URLs, so that a browser's cache
+    // cannot show those of another run. `record` must hold what they were made from.
+    static std::string version_attribute(const std::string& record) {
+        return data_attribute("version", content_hash(record).substr(0, 16));
+    }
+
+    std::string changed_figure(const ImageResult& image, const std::string& record) {
+        const std::int64_t unlisted = image.recorded.region_count - std::ssize(image.recorded.regions);
+        const auto script_of = [this](const std::string& file) { return file.empty() ? "" : scripts_.add(file); };
+        const std::string expected = script_of(image.expected_view), actual = script_of(image.actual_view);
+        return fmt::format("<figure{}{}{}{}>{}{}{}</figure>", data_attribute("golden", image.golden),
+                           version_attribute(record + expected + actual), data_attribute("markers", markers_of(image)),
+                           data_attribute("unlisted", unlisted > 0 ? std::to_string(unlisted) : ""),
+                           image_tag("expected", image.expected_view, expected),
+                           image_tag("actual", image.actual_view, actual),
+                           image_tag("difference", image.difference_view));
+    }
+
+    std::string matching_figure(const ImageResult& image, const std::string& record) const {
+        if (extension_of(image.golden) != ".png") return {};
+        const glm::ivec2 size = image.recorded.expected_size;
+        return fmt::format(R"(<figure{} data-size="{} {}"{}>{}{}</figure>)", data_attribute("golden", image.golden),
+                           size.x, size.y, version_attribute(record),
+                           image_tag("golden", goldens_ ? (*goldens_ / image.golden).string() : ""),
+                           image_tag("thumbnail", image.thumbnail));
+    }
+
+    const AcceptCommand& command_;
+    std::optional<Path> goldens_;
+    PixelScripts scripts_;
+};
+
+std::string notices_of(const Results& results) {
+    std::string notices;
+    for (const std::string& problem : results.problems)
+        notices += R"(<p class="bad">)" + escape_markup(problem) + "</p>";
+    if (!results.orphans.empty())
+        notices +=
+            fmt::format("<details><summary>{} without a scene</summary><p>{}</p></details>",
+                        counted(std::ssize(results.orphans), "golden"), escape_markup(join(results.orphans, "\n")));
+    return notices;
+}
+
+}  // namespace
+
+void write_html_report(const Results& results, const Path& folder,
+                       const std::function<void(const OutputFile&)>& write) {
+    const AcceptCommand command(results, folder);
+    EntryWriter writer(command, relative_golden_folder(results.golden_folder, folder), PixelScripts(folder, write));
+    std::string entries;
+    for (const TestResult& test : results.tests) entries += writer.entry(test);
+    const std::string accept_all = std::ranges::count_if(results.tests, &TestResult::acceptable) > 1
+                                       ? "<code>" + escape_markup(command.text(std::nullopt)) + "</code>"
+                                       : "";
+    const std::string command_parts = data_attribute("start", command.start) +
+                                      data_attribute("folder", command.folder) + data_attribute("run", command.run_id);
+
+    write({folder / "report.html",
+           fmt::format(fmt::runtime(report_page), fmt::arg("style", report_style), fmt::arg("script", report_script),
+                       fmt::arg("summary", escape_markup(results.summary())), fmt::arg("notices", notices_of(results)),
+                       fmt::arg("command_parts", command_parts), fmt::arg("accept_all", accept_all),
+                       fmt::arg("entries", entries))});
+}
+
+}  // namespace tintype

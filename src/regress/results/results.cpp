@@ -1,0 +1,206 @@
+#include "regress/results/results.hpp"
+
+#include "base/hash.hpp"
+#include "base/limits.hpp"
+#include "base/text.hpp"
+#include "batch/run/console.hpp"
+#include "regress/coverage/lcov.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace tintype {
+namespace {
+
+constexpr int results_format = 1;
+
+// A results folder may have been downloaded, so a path in it must not lead elsewhere.
+std::string contained_path(const JsonView& value) {
+    std::string text = value.string("");
+    const Path path(text);
+    if (path.is_absolute() || std::ranges::count(path, "..") > 0) value.fail("the path leads out of its folder");
+    return text;
+}
+
+std::vector<std::string> strings_of(const JsonView& list) {
+    std::vector<std::string> strings;
+    for (const JsonView& item : list.items()) strings.push_back(item.string());
+    return strings;
+}
+
+int pixel_count(const JsonView& value) {
+    return int(std::min<std::int64_t>(value.count(0), std::numeric_limits<int>::max()));
+}
+
+std::vector<UnmetPixel> unmet_pixels_of(const JsonView& list) {
+    std::vector<UnmetPixel> pixels;
+    for (const JsonView& item : list.items())
+        pixels.push_back(
+            {{pixel_count(item["x"]), pixel_count(item["y"])}, item["expected"].string(), item["actual"].string()});
+    return pixels;
+}
+
+RecordedComparison recorded_comparison(const JsonView& json) {
+    RecordedComparison comparison{
+        .expected_size = {pixel_count(json["expected_size"][0]), pixel_count(json["expected_size"][1])},
+        .region_count = json["region_count"].count(0)};
+    for (const JsonView& region : json["regions"].items())
+        comparison.regions.push_back({{pixel_count(region["x"]), pixel_count(region["y"]), pixel_count(region["width"]),
+                                       pixel_count(region["height"])},
+                                      region["rule"].string()});
+    return comparison;
+}
+
+}  // namespace
+
+Json ImageResult::to_json() const {
+    Json json = Json::Object{{"golden", golden},
+                             {"golden_hash", golden_hash},
+                             {"actual", actual},
+                             {"actual_hash", actual_hash},
+                             {"expected_view", expected_view},
+                             {"actual_view", actual_view},
+                             {"difference_view", difference_view},
+                             {"comparison", comparison}};
+    if (!thumbnail.empty()) json.set("thumbnail", thumbnail);
+    Json::Array unmet;
+    for (const auto& [pixel, wanted, found] : unmet_pixels)
+        unmet.emplace_back(Json::Object{{"x", pixel.x}, {"y", pixel.y}, {"expected", wanted}, {"actual", found}});
+    if (!unmet.empty()) json.set("unmet_pixels", std::move(unmet));
+    return json;
+}
+
+ImageResult ImageResult::from_json(const JsonView& json) {
+    return {.golden = contained_path(json["golden"]),
+            .golden_hash = json["golden_hash"].string(),
+            .actual = contained_path(json["actual"]),
+            .actual_hash = json["actual_hash"].string(),
+            .expected_view = contained_path(json["expected_view"]),
+            .actual_view = contained_path(json["actual_view"]),
+            .difference_view = contained_path(json["difference_view"]),
+            .thumbnail = contained_path(json["thumbnail"]),
+            .unmet_pixels = unmet_pixels_of(json["unmet_pixels"]),
+            .recorded = recorded_comparison(json["comparison"])};
+}
+
+std::vector<std::string> ImageResult::saved_files() const {
+    std::vector<std::string> files{actual, expected_view, actual_view == actual ? "" : actual_view, difference_view};
+    std::erase(files, "");
+    return files;
+}
+
+TestResult TestResult::from_record(const Json& record) {
+    const JsonView json(record);
+    TestResult result{.name = json["name"].string(),
+                      .verdict = json["status"].string(),
+                      .status =
+                          Status(std::min<std::int64_t>(json["exit_status"].count(), int(Status::machine_failed))),
+                      .seconds = json["seconds"].number(0),
+                      .lines = strings_of(json["messages"]),
+                      .acceptable = json["acceptable"].boolean(false),
+                      .input = json["input"].string(""),
+                      .pass_key = json["pass_key"].string("")};
+    std::ranges::move(strings_of(json["notes"]), std::back_inserter(result.lines));
+    for (const JsonView& image : json["images"].items()) result.images.push_back(ImageResult::from_json(image));
+    result.acceptable = result.acceptable && result.status == Status::different;
+    result.record = to_compact_json(record);
+    result.record.shrink_to_fit();
+    return result;
+}
+
+Status Results::status() const {
+    Status worst = problems.empty() ? Status::done : Status::bad_input;
+    for (const TestResult& test : tests) worst = std::max(worst, test.status);
+    return worst;
+}
+
+std::map<std::string, int> Results::verdict_counts() const {
+    std::map<std::string, int> counts;
+    for (const TestResult& test : tests) ++counts[test.verdict];
+    return counts;
+}
+
+std::string Results::summary() const {
+    return counted(std::ssize(tests), "test") + (tests.empty() ? "" : ": ") + verdicts_text(verdict_counts());
+}
+
+std::string Results::run_id() const {
+    std::set<std::string> offered;
+    for (const TestResult& test : tests)
+        for (const ImageResult& image : test.images)
+            if (test.acceptable) offered.insert(test.name + '\0' + image.golden + '\0' + image.actual_hash);
+    return content_hash(join({offered.begin(), offered.end()}, "\n")).substr(0, 12);
+}
+
+void Results::sort_failures_first() {
+    std::ranges::sort(tests, {}, [](const TestResult& test) {
+        return std::tuple<bool, bool, const std::string&>(
+            test.status == Status::done, test.verdict == "passed" || test.verdict == "unchanged", test.name);
+    });
+}
+
+std::string Results::to_text() const {
+    Json summary = Json::Object{{"total", tests.size()}};
+    for (const char* verdict : {"passed", "failed", "missing", "updated", "error"}) summary.set(verdict, 0);
+    for (const auto& [verdict, count] : verdict_counts()) summary.set(verdict, count);
+    Json json = Json::Object{{"format", results_format},
+                             {"version", TINTYPE_VERSION},
+                             {"shard", Json::Object{{"index", shard.index}, {"count", shard.count}}},
+                             {"suite", suite},
+                             {"golden_folder", golden_folder},
+                             {"exit_status", int(status())},
+                             {"summary", std::move(summary)},
+                             {"problems", json_array(problems)},
+                             {"orphans", json_array(orphans)}};
+    if (coverage) json.set("coverage", coverage_to_json(*coverage));
+    json.set("tests", Json::Array{});
+
+    // The records go in one at a time, since a tree of them all would take gigabytes in a large run.
+    std::string text = to_pretty_json(json);
+    if (tests.empty()) return text;
+    text.erase(text.rfind(']'));
+    for (const TestResult& test : tests) {
+        std::string record = '\n' + to_pretty_json(parse_json({.text = test.record}));
+        record.pop_back();
+        text += replace_all(std::move(record), "\n", "\n    ") + (&test != &tests.back() ? "," : "\n  ]\n}\n");
+    }
+    return text;
+}
+
+Results Results::read(const Path& folder) {
+    const Path path = folder / "results.json";
+    return parse({.name = path, .text = read_file(path, limits::results_bytes)});
+}
+
+Results Results::parse(Source source) {
+    std::vector<TestResult> tests;
+    std::optional<Failure> bad_test;  // It waits, because the cause may be a newer format.
+    const Json document = parse_json(std::move(source), "tests", [&](const Json& record) {
+        try {
+            if (!bad_test) tests.push_back(TestResult::from_record(record));
+        } catch (const Failure& failure) {
+            bad_test = failure;
+        }
+    });
+    const JsonView json(document);
+    if (json["format"].count() != results_format)
+        json["format"].fail(fmt::format("this tintype reads results of format {}", results_format), "upgrade tintype");
+    constexpr std::int64_t max_shards = 1'000'000;
+    const std::int64_t index = json["shard"]["index"].count(), count = json["shard"]["count"].count();
+    if (index < 1 || index > count || count > max_shards) json["shard"].fail("no such shard");
+
+    Results results{.shard = {int(index), int(count)},
+                    .suite = json["suite"].string(),
+                    .golden_folder = json["golden_folder"].string(),
+                    .orphans = strings_of(json["orphans"]),
+                    .problems = strings_of(json["problems"])};
+    if (json["coverage"]) add_coverage(results.coverage.emplace(), json["coverage"]);
+    if (!json["tests"] || document.find("tests")->array() == nullptr) json["tests"].fail("missing: expected an array");
+    if (bad_test) throw Failure(*bad_test);
+    results.tests = std::move(tests);
+    return results;
+}
+
+}  // namespace tintype

@@ -1,0 +1,56 @@
+#include "regress/testing/unchanged.hpp"
+
+#include "base/hash.hpp"
+#include "base/limits.hpp"
+#include "base/machine.hpp"
+#include "base/text.hpp"
+#include "image/own_layout.hpp"
+#include "regress/results/results.hpp"
+
+#include <fmt/core.h>
+
+namespace tintype {
+
+std::string test_key(const ActiveJob& active, const TestOptions& options, const Provenance& platform) {
+    const Json* settings = active.scene.json.find("test");
+    return content_hash(fmt::format(
+        "{}\n{}\n{}\n{}\n{}\n{}\n", fingerprint(active.scene, active.world), build_id(), platform.driver, platform.cpu,
+        settings != nullptr ? to_compact_json(*settings) : "", options.tolerance.value_or(-1)));
+}
+
+std::string pass_key(const std::string& test_key, const std::vector<std::string>& golden_hashes) {
+    return content_hash(test_key + join(golden_hashes, " "));
+}
+
+std::set<std::string> read_pass_keys(const Path& results_folder) {
+    std::set<std::string> keys;
+    try {
+        for (const TestResult& test : Results::read(results_folder).tests)
+            if (!test.pass_key.empty() && test.status == Status::done) keys.insert(test.pass_key);
+    } catch (const Failure&) {
+        // Without earlier results, the goldens alone decide.
+    }
+    return keys;
+}
+
+std::optional<std::string> known_pass(const Job& job, const TestOptions& options, const std::string& key) {
+    // A scene that only checks numbers has no golden.
+    if (const std::string passed = pass_key(key, {}); options.passed_before.contains(passed)) return passed;
+    std::vector<std::string> hashes;
+    bool all_made_with_key = true;
+    for (const OutputTarget& golden : goldens_of(job, options)) {
+        const Path path = options.golden_folder / golden.path;
+        if (!file_exists(path)) return std::nullopt;
+        const std::string bytes = read_file(path, limits::asset_bytes);
+        hashes.push_back(content_hash(bytes));
+        const std::optional<std::string> note =
+            has_own_layout(bytes, bytes.size()) ? read_note(golden, bytes) : std::nullopt;
+        const std::optional<Provenance> provenance = note ? Provenance::from_note(*note) : std::nullopt;
+        all_made_with_key = all_made_with_key && provenance && provenance->key == key;
+    }
+    std::string passed = pass_key(key, hashes);
+    return all_made_with_key || options.passed_before.contains(passed) ? std::optional(std::move(passed))
+                                                                       : std::nullopt;
+}
+
+}  // namespace tintype
