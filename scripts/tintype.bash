@@ -12,6 +12,7 @@ _tintype() {
         case $previous in
         --aov) words="depth normal id part instance albedo" ;;
         --views) words="front back left right top bottom corner" ;;
+        --depfile-for) words="make ninja" ;;
         --up) words="x y z" ;;
         --background) words="transparent environment" ;;
         --effect) words=$("$program" schema --markdown 2>/dev/null | sed -nE '/^## Effect/,/^## /s/^### `?([a-z_]+).*/\1/p') ;;

@@ -314,6 +314,16 @@ private:
         command.add_flag("--resume", render_.resume,
                          "Skip jobs whose output is whole and whose inputs have not changed");
         add_option(command, "--depfile", "FILE", render_.depfile, "Write the files that were read, for Make or Ninja");
+        command
+            .add_option_function<std::string>(
+                "--depfile-for",
+                [&](const std::string& tool) {
+                    render_.depfile_reader = tool == "make" ? BuildTool::make : BuildTool::ninja;
+                },
+                "make, to list every output, or ninja, for names with = % or [")
+            ->type_name("TOOL")
+            ->check(CLI::IsMember({"make", "ninja"}).description(""))
+            ->needs("--depfile");
         add_option(command, "--dump", "DIR", render_.dump, "Write every target and buffer after every pass")
             ->excludes("--resume");
         add_option(command, "--sheet", "FILE", render_.sheet, "Write one labelled picture of all the images too");

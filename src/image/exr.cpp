@@ -1,6 +1,7 @@
 #include "image/exr.hpp"
 
 #include "image/exr_layers.hpp"
+#include "image/mark.hpp"
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
@@ -16,20 +17,6 @@ namespace tintype {
 namespace {
 
 constexpr const char* note_attribute = "tintype";
-
-class ExrInput {
-public:
-    explicit ExrInput(std::string_view bytes) {
-        stream_.str(std::string(bytes));
-        file_.emplace(stream_);
-    }
-
-    Imf::InputFile* operator->() { return &*file_; }
-
-private:
-    Imf::StdISStream stream_;
-    std::optional<Imf::InputFile> file_;
-};
 
 template <class Pixel>
 std::string encode_channels(const Raster<Pixel>& image, int channels, Imf::PixelType type, std::string_view note) {
@@ -49,7 +36,7 @@ std::string encode_channels(const Raster<Pixel>& image, int channels, Imf::Pixel
         file.setFrameBuffer(buffer);
         file.writePixels(image.height());
     }
-    return stream.str();
+    return sealed(stream.str());
 }
 
 }  // namespace
@@ -86,11 +73,10 @@ std::string encode_exr(const Raster<glm::uvec4>& image, std::string_view note) {
 std::optional<std::string> exr_note(std::string_view bytes) {
     if (!is_exr(bytes)) return std::nullopt;
     try {
-        ExrInput file(bytes);
-        const char* last_block = nullptr;
-        int size = 0;
-        file->rawPixelData(file->header().dataWindow().max.y, last_block, size);
-        const auto* note = file->header().findTypedAttribute<Imf::StringAttribute>(note_attribute);
+        Imf::StdISStream stream;
+        stream.str(std::string(bytes));
+        const Imf::InputFile file(stream);
+        const auto* note = file.header().findTypedAttribute<Imf::StringAttribute>(note_attribute);
         return note != nullptr ? std::optional(note->value()) : std::nullopt;
     } catch (const std::exception&) {
         return std::nullopt;

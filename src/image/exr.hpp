@@ -24,7 +24,7 @@ std::string encode_exr(const ImageF& image, int channels, std::string_view note 
 
 std::string encode_exr(const Raster<glm::uvec4>& image, std::string_view note);
 
-// The stored note, or nothing if there is none or the file is not a complete EXR.
+// The stored note, or nothing if there is none or the file is not an EXR.
 std::optional<std::string> exr_note(std::string_view bytes);
 
 }  // namespace tintype

@@ -1,8 +1,8 @@
 #include "image/gif.hpp"
 
 #include "image/convert.hpp"
+#include "image/mark.hpp"
 #include "image/palette.hpp"
-#include "image/trailing_note.hpp"
 
 #include <gif_lib.h>
 
@@ -83,9 +83,9 @@ std::string encode_gif(std::size_t frames, const std::function<Image8(std::size_
     for (std::size_t i = 0; i < frames; ++i)
         put_frame(gif.get(), with_binary_alpha(frame(i)), palette,
                   int(std::clamp(start_of(i + 1) - start_of(i), 2LL, 0xffffLL)), has_alpha);
-    check_gif(EGifPutComment(gif.get(), trailing_note_text(note).c_str()));
+    check_gif(EGifPutComment(gif.get(), std::string(note).c_str()));
     gif.reset();
-    return with_note_checksum(std::move(bytes));
+    return sealed(std::move(bytes));
 }
 
 }  // namespace tintype

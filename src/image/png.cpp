@@ -1,6 +1,7 @@
 #include "image/png.hpp"
 
 #include "base/diagnostics.hpp"
+#include "image/mark.hpp"
 #include "image/png_chunks.hpp"
 
 #include <libdeflate.h>
@@ -45,10 +46,12 @@ std::string encode_png(const Image8& image, std::string_view note) {
     if (!file) throw std::bad_alloc();
 
     const std::string_view encoded(reinterpret_cast<const char*>(file.get()), size);
-    constexpr std::size_t end_of_header = 33;
-    std::string bytes(encoded.substr(0, end_of_header));
-    if (!note.empty()) bytes += png_chunk("iTXt", std::string(note_header).append(note));
-    return bytes.append(encoded.substr(end_of_header));
+    if (note.empty()) return std::string(encoded);
+    const std::string text = std::string(note_header).append(note), chunk = png_chunk("iTXt", text);
+    std::string bytes = sealed(std::string(encoded).insert(png_header_bytes, chunk));
+    // The mark has changed, and the chunk's CRC must follow.
+    bytes.replace(png_header_bytes, chunk.size(), png_chunk("iTXt", bytes.substr(png_header_bytes + 8, text.size())));
+    return bytes;
 }
 
 std::optional<std::string> png_note(std::string_view bytes) {

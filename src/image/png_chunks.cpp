@@ -64,6 +64,10 @@ std::string_view find_png_chunk(std::string_view bytes, std::string_view type) {
     return !chunks.empty() && chunks.back().type == type ? chunks.back().data : std::string_view();
 }
 
+std::size_t end_of_png_chunk(std::string_view bytes, std::size_t start) {
+    return start + chunk_overhead + big_endian(bytes.substr(std::min(start, bytes.size())));
+}
+
 std::string png_chunk(std::string_view type, std::string_view data) {
     const std::string body = std::string(type).append(data);
     return big_endian_bytes(data.size()) + body + big_endian_bytes(checksum(body));

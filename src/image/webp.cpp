@@ -1,7 +1,7 @@
 #include "image/webp.hpp"
 
 #include "base/diagnostics.hpp"
-#include "image/trailing_note.hpp"
+#include "image/mark.hpp"
 
 #include <fmt/core.h>
 #include <webp/encode.h>
@@ -60,12 +60,11 @@ std::string encode_webp(const std::vector<std::string>& frames, double seconds_p
     }
     const WebPMuxAnimParams endless{.bgcolor = 0, .loop_count = 0};
     if (frames.size() > 1) check_mux(WebPMuxSetAnimationParams(mux.get(), &endless));
-    const std::string text = trailing_note_text(note);
-    const WebPData chunk = webp_data(text);
+    const WebPData chunk = webp_data(note);
     check_mux(WebPMuxSetChunk(mux.get(), "TINT", &chunk, 0));
     WebPData file{};
     check_mux(WebPMuxAssemble(mux.get(), &file));
-    return with_note_checksum(take_webp_bytes(file.bytes, file.size));
+    return sealed(take_webp_bytes(file.bytes, file.size));
 }
 
 }  // namespace tintype

@@ -91,7 +91,7 @@ def test_the_summary_is_short_current_and_holds_names_as_text(tintype: Tintype) 
     summary = tintype.folder / "pr.md"
     text = summary.read_text()
     assert r"- **missing** &lt;img src=x&gt; \[a\](b) \*c\* @<!---->team \`d\`" in text
-    assert text.endswith("- and 11 more\n")
+    assert text.rpartition("\n<!-- markdown_")[0].endswith("- and 11 more\n")
     tintype.run("report", "test-results", "-o", "merged", "--markdown", "merged.md", status=1)
     assert (tintype.folder / "merged.md").read_text() == text
     tintype.run("test", "--markdown", "pr.md", "--size", "big", status=2)

@@ -168,6 +168,7 @@ def test_a_failure_names_the_inputs_that_changed(tintype: Tintype) -> None:
         "assets",
         "key",
         "without_comments",
+        "checksum",
     }
     assert tintype.folder.name not in note
 

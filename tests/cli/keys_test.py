@@ -73,7 +73,7 @@ def test_whenever_the_picture_differs_so_does_the_key(tintype: Tintype) -> None:
     pictures = defaultdict(set)
     for number in range(count):
         image = Image.open(tintype.folder / f"out/{number}/s.png")
-        pictures[image.text["tintype"]].add(image.tobytes())
+        pictures[image.text["tintype"].partition("_")[0]].add(image.tobytes())
     assert all(len(of_key) == 1 for of_key in pictures.values())
     assert len(set.union(*pictures.values())) > count / 4, "the edits must show"
     assert len(pictures) < count * 3 / 4, "equal projects in different folders must share a key"

@@ -43,7 +43,7 @@ def assert_changes_nothing(tintype: Tintype, *arguments: Any) -> str:
 @pytest.mark.parametrize(("command", "option", "usual"), OPTIONS, ids=str)
 def test_only_an_output_is_replaced(project: Tintype, command: list[str], option: str, usual: str) -> None:
     project.write("notes.txt", "Ideas:\n")
-    for victim in ["other/c.json", "scenes/a.json", "notes.txt", "other"]:
+    for victim in ["other/c.json", "scenes/a.json", "notes.txt", "other", "shard/junit.xml"]:
         assert option in assert_changes_nothing(project, *command, option, victim, "--overwrite")
     named = project.write(usual, "old")
     project.run(*command, option, usual)
@@ -51,6 +51,9 @@ def test_only_an_output_is_replaced(project: Tintype, command: list[str], option
     if not usual.endswith(".png"):
         for _ in range(2):
             project.run(*command, option, "any-name")
+        project.write("any-name", (project.folder / "any-name").read_text() + "mine\n")
+        assert "holds something else" in project.run(*command, option, "any-name", status=2).err
+        assert (project.folder / "any-name").read_text().endswith("mine\n")
 
 
 @pytest.mark.parametrize(

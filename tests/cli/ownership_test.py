@@ -82,10 +82,32 @@ def retouch_jpeg(file: Path) -> None:
     image.rotate(45).save(file, comment=image.info["comment"])
 
 
+def shrink_png(file: Path) -> None:
+    """It leaves a smaller file with the very chunks that tintype writes."""
+    image, notes = Image.open(file), PngImagePlugin.PngInfo()
+    notes.add_itxt("tintype", image.text["tintype"])
+    size = file.stat().st_size
+    Image.new("RGBA", image.size).save(file, pnginfo=notes, compress_level=1)
+    assert file.stat().st_size < size
+
+
+def change_a_byte(file: Path) -> None:
+    content = bytearray(file.read_bytes())
+    content[-20] ^= 1
+    file.write_bytes(content)
+
+
 @pytest.mark.parametrize(
     ("ending", "change"),
-    [("png", retouch_png), ("jpg", retouch_jpeg), ("png", lambda file: file.chmod(0o444))],
-    ids=["png", "jpeg", "read-only"],
+    [
+        ("png", retouch_png),
+        ("png", shrink_png),
+        ("jpg", retouch_jpeg),
+        ("jpg", change_a_byte),
+        ("exr", change_a_byte),
+        ("png", lambda file: file.chmod(0o444)),
+    ],
+    ids=["png", "smaller png", "jpeg", "byte of jpeg", "byte of exr", "read-only"],
 )
 def test_an_output_that_the_user_has_taken_over_is_kept(
     tintype: Tintype, ending: str, change: Callable[[Path], None]
@@ -171,6 +193,27 @@ def test_results_that_lost_their_hidden_list_are_still_known(tintype: Tintype) -
     (tintype.folder / "test-results/.tintype-written").unlink()
     tintype.run("test", status=1)
     assert files_in(tintype.folder / "test-results") == before
+
+
+@pytest.mark.parametrize("name", ["junit.xml", "report.html", "results.json", "images/a.diff.png"])
+def test_an_edited_result_is_kept_even_without_the_list(tintype: Tintype, name: str) -> None:
+    tintype.write("scenes/a.json", card())
+    tintype.run("test", "-u")
+    tintype.write("scenes/a.json", card("#0000ff"))
+    tintype.run("test", status=1)
+    (tintype.folder / "test-results/.tintype-written").unlink()
+    file = tintype.folder / "test-results" / name
+    tintype.write(f"test-results/{name}", PAINTING if name.endswith("png") else file.read_text() + "\n")
+    assert_kept(tintype, file, "test")
+
+
+def test_a_copy_of_a_result_is_not_deleted(tintype: Tintype) -> None:
+    tintype.write("scenes/a.json", card())
+    tintype.run("test", "-u")
+    images = tintype.folder / "test-results/images"
+    shutil.copy(images / "a.actual.png", images / "before.actual.png")
+    tintype.run("test")
+    assert files_in(images) == ["before.actual.png"]
 
 
 def test_a_folder_of_differences_keeps_foreign_files(tintype: Tintype) -> None:

@@ -47,6 +47,18 @@ def test_resume_draws_only_what_has_changed_or_is_not_whole(project: Tintype) ->
     assert drawn("--samples", 2) == ["a", "b"]
 
 
+@pytest.mark.parametrize(
+    ("ending", "cut"), [("png", "s.png"), ("jpg", "s.jpg"), ("exr", "s.exr"), ("png", "s.depth.exr")]
+)
+def test_resume_redoes_a_cut_output_even_of_a_changed_scene(tintype: Tintype, ending: str, cut: str) -> None:
+    arguments = ["render", tintype.write("s.json", card()), "-o", "{name}." + ending, "--aov", "depth", "--resume"]
+    tintype.run(*arguments)
+    for more in [[], ["--samples", 2]]:
+        tintype.write(cut, (tintype.folder / cut).read_bytes()[:-30])
+        assert statuses(tintype, *arguments, *more) == {"s": "rendered"}
+        assert statuses(tintype, *arguments, *more) == {"s": "skipped"}
+
+
 @pytest.mark.parametrize("tool", ["make", "ninja"])
 def test_a_depfile_serves_build_tools(project: Tintype, tool: str) -> None:
     command = f"'{PROGRAM}' render in/a.json -o a.png --depfile a.d"
@@ -70,11 +82,15 @@ def test_a_depfile_serves_build_tools(project: Tintype, tool: str) -> None:
 
 
 @pytest.mark.parametrize("tool", ["make", "ninja"])
-@pytest.mark.parametrize("name", ["a=b", "a;b", "a|b", "a\tb", "a%b", "a[1]*", "a:b", "plain"])
-def test_a_depfile_holds_any_name_with_data_images_and_variants(tintype: Tintype, tool: str, name: str) -> None:
+@pytest.mark.parametrize("name", ["a=b", "a;b", "a|b", "a\tb", "a%b", "a[1]*", "a:b", "a b=c", "plain"])
+@pytest.mark.parametrize("is_told", [False, True])
+def test_a_depfile_holds_any_name_with_data_images_and_variants(
+    tintype: Tintype, tool: str, name: str, is_told: bool
+) -> None:
+    option = f"--depfile-for {tool}" if is_told else ""
     tintype.write(f"{name}.png", np.full((2, 2, 3), 50))
     tintype.write(f"{name}.json", textured(f"{name}.png") | {"variants": {"v": {"/seed": 1}}})
-    tintype.write("draw", f"'{PROGRAM}' render '{name}.json' -o out.png --aov depth --depfile out.d")
+    tintype.write("draw", f"'{PROGRAM}' render '{name}.json' -o out.png --aov depth --depfile out.d {option}")
     tintype.write("Makefile", "out.png:\n\tsh draw\n-include out.d\n")
     tintype.write("build.ninja", "rule draw\n command = sh draw\n depfile = out.d\nbuild out.png: draw\n")
 
@@ -84,13 +100,30 @@ def test_a_depfile_holds_any_name_with_data_images_and_variants(tintype: Tintype
         return "rendered" in done.stdout
 
     assert draws()
-    # Ninja cannot spell these names, so it draws every time.
-    assert draws() == (tool == "ninja" and any(letter in name for letter in ";|\t*"))
+    # Ninja cannot spell these names, or not as Make does, so it draws every time.
+    assert draws() == (tool == "ninja" and any(letter in name for letter in ";|\t*" + ("" if is_told else "=%[")))
     tintype.write(f"{name}.png", np.full((2, 2, 3), 200))
     assert draws()
     assert tintype.image("out.png")[8, 8, 0] == 200
     tintype.write(f"{name}.json", card())
     (tintype.folder / f"{name}.png").unlink()
+    assert draws()
+
+
+@pytest.mark.parametrize(
+    ("output", "goal", "option"),
+    [("a.png", "a.depth.exr", "--depfile-for make"), ("a%20b.png", "a%20b.png", ""), ("a=b.png", "a=b.png", "")],
+)
+def test_make_follows_any_output(project: Tintype, output: str, goal: str, option: str) -> None:
+    project.write("draw", f"'{PROGRAM}' render in/a.json -o {output} --aov depth --depfile a.d {option}")
+    target = goal.replace("%", "\\%").replace("=", "$(if ,,=)")
+    project.write("Makefile", f".DEFAULT_GOAL := {goal}\n{target}:\n\tsh draw\n-include a.d\n")
+
+    def draws() -> bool:
+        return "rendered" in subprocess.check_output(["make"], cwd=project.folder, text=True, timeout=120)
+
+    assert [draws(), draws()] == [True, False]
+    paint(project, 200)
     assert draws()
 
 

@@ -46,9 +46,7 @@ def test_on_one_machine_a_pixel_may_be_two_levels_off_and_no_more(suite: Tintype
 def test_another_platform_gets_the_tolerant_rule(suite: Tintype, key: str) -> None:
     change_provenance(suite, **{key: "another"})
     suite.write("scenes/a.json", dotted(140))
-    out = suite.run("test").out
-    assert "in 1 pixel" in out
-    assert "--refresh" not in out
+    assert "in 1 pixel" in suite.run("test").out
 
 
 def test_a_given_tolerance_turns_the_strict_rule_off(suite: Tintype) -> None:
@@ -68,7 +66,7 @@ def test_a_golden_without_the_cpu_is_tolerant_until_it_is_refreshed(suite: Tinty
     for name in "bc":
         suite.write(f"scenes/{name}.json", dotted(140))
         suite.write(f"golden/{name}.png", (suite.folder / "golden/a.png").read_bytes())
-    assert suite.run("test").out.count("--refresh") == 1
+    assert statuses(suite, "test") == dict.fromkeys("abc", "passed")
 
     suite.write("scenes/c.json", card())
     assert statuses(suite, "test", "--refresh", status=1) == {"a": "updated", "b": "updated", "c": "failed"}

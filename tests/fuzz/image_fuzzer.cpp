@@ -1,11 +1,15 @@
 #include "fuzz.hpp"
 #include "image/color_space.hpp"
 #include "image/decode.hpp"
+#include "image/mark.hpp"
 #include "image/png.hpp"
 #include "image/subimages.hpp"
+#include "image/unmarked.hpp"
 
 void tintype::parse(const std::string& bytes) {
     png_note(bytes);
+    is_intact(bytes);
+    is_unmarked_image(bytes);
     const glm::ivec2 size = decode_image_size(bytes, "image");
     require(size.x > 0 && size.y > 0);
     // Larger images are within the limits, and would only spend the fuzzer's time.

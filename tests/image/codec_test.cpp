@@ -40,7 +40,6 @@ TEST_CASE("an EXR keeps floats exactly, and a cut one is refused") {
     CHECK(std::get<ImageF>(decode_image(file, "a.exr")).at(2, 39) == image.at(0, 0));
     CHECK(decode_exr(encode_exr(image, 1), "a.exr").at(0, 0) == glm::vec4(glm::vec3(-1.5e-20F), 1));
     CHECK_THROWS_AS(decode_image(file.substr(0, file.size() - 9), "a.exr"), Failure);
-    CHECK_FALSE(exr_note(file.substr(0, file.size() - 9)));
 }
 
 TEST_CASE("a run-length Radiance file that is cut short is refused") {

@@ -1,8 +1,7 @@
 #include "batch/commands/bake_command.hpp"
 
-#include "base/hash.hpp"
-#include "base/limits.hpp"
 #include "image/exr.hpp"
+#include "image/mark.hpp"
 #include "world/mesh/lightmap_layout.hpp"
 
 namespace tintype {
@@ -33,14 +32,6 @@ Path lightmap_file(const Path& scene, std::size_t index) {
     return scene.stem() / ("lightmap-" + std::to_string(index + 1) + ".exr");
 }
 
-// A scene file cannot hold an embedded note, so its hash is stored as the note of its lightmaps.
-bool is_written_by_bake(const Path& file) {
-    if (extension_of(file) != ".json") return is_written_by_tintype(file);
-    const Path lightmap = file.parent_path() / lightmap_file(file, 0);
-    return file_exists(file) && file_exists(lightmap) &&
-           exr_note(read_file(lightmap, limits::asset_bytes)) == content_hash(read_file(file, limits::asset_bytes));
-}
-
 Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
     const Path target = options.folder / (active.job.full_name() + ".json");
     const bool keeps_environment = active.world.scene().background.as<EnvironmentBackground>() != nullptr;
@@ -62,12 +53,10 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
         apply_change(baked, {object.location.pointer + "/lightmap", lightmap_file(target, i).string()});
         apply_change(baked, {object.location.pointer + "/lightmap_layout", lightmap_layout_version});
     }
-    std::string text = to_pretty_json(baked);
-    const std::string note = content_hash(text);
     for (std::size_t i = 0; i < lightmaps.size(); ++i)
         outcome.files.push_back(
-            {target.parent_path() / lightmap_file(target, i), encode_exr(lightmaps[i].light, 3, note)});
-    outcome.files.push_back({target, std::move(text)});
+            {target.parent_path() / lightmap_file(target, i), encode_exr(lightmaps[i].light, 3, blank_mark())});
+    outcome.files.push_back({.path = target, .bytes = to_pretty_json(baked), .is_listed = true});
     return outcome;
 }
 
@@ -76,7 +65,7 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
 Status run_bake(const BatchOptions& batch, const BakeOptions& options) {
     const Plan plan = plan_jobs(batch.selection, batch.scene);
     Console console(batch.console, plan.count_in(batch.selection.shard));
-    OutputGuard guard({}, {.overwrite = batch.overwrite, .is_own_file = is_written_by_bake});
+    OutputGuard guard({}, {.overwrite = batch.overwrite});
     return run_batch(
         plan, batch,
         {.output_paths =

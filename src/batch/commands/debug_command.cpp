@@ -1,12 +1,12 @@
 #include "batch/commands/debug_command.hpp"
 
-#include "base/hash.hpp"
 #include "base/text.hpp"
 #include "batch/debug/non_finite_search.hpp"
 #include "batch/debug/trace_text.hpp"
 #include "batch/outputs/output_targets.hpp"
 #include "image/convert.hpp"
 #include "image/exr.hpp"
+#include "image/mark.hpp"
 #include "image/png.hpp"
 #include "render/debug/value_imager.hpp"
 
@@ -162,7 +162,7 @@ private:
     void save(const Rendering& rendering) {
         if (saves_picture())
             outcome_.files.push_back({options_.output, encode_output(output_targets(options_.output, {})[0], rendering,
-                                                                     active_.world, note())});
+                                                                     active_.world, blank_mark())});
     }
 
     void render_one_sample(Inspector& inspector) {
@@ -172,8 +172,6 @@ private:
         save(render_inspected(active_, inspector, own));
         check_pass(inspector);
     }
-
-    static std::string note() { return content_hash("debug"); }
 
     // Finding nothing means nothing unless the chosen invocation runs.
     void check_focus_runs(const Focus& focus) {
@@ -259,8 +257,8 @@ private:
             not_finite += glm::any(glm::isnan(value)) || glm::any(glm::isinf(value)) ? 1 : 0;
         }
         if (range.x > range.y) range = {0, 0};
-        outcome_.files.push_back({options_.output, is_exr ? encode_exr(imager.image, 4, note())
-                                                          : encode_png(scaled_picture(imager, range), note())});
+        outcome_.files.push_back({options_.output, is_exr ? encode_exr(imager.image, 4, blank_mark())
+                                                          : encode_png(scaled_picture(imager, range), blank_mark())});
         const auto& watch = *options_.shown;
         Json record = Json::Object{{"file", watch.file},      {"line", watch.line}, {"expression", watch.expression},
                                    {"min", range.x},          {"max", range.y},     {"not_finite", not_finite},

@@ -1,13 +1,14 @@
 #include "batch/commands/render_command.hpp"
 
+#include "base/limits.hpp"
 #include "batch/outputs/animation_file.hpp"
 #include "batch/outputs/contact_sheet.hpp"
-#include "batch/outputs/depfile.hpp"
 #include "batch/outputs/output_pattern.hpp"
 #include "batch/outputs/output_targets.hpp"
 #include "batch/outputs/pass_dump.hpp"
 #include "batch/run/watch.hpp"
 #include "image/decode.hpp"
+#include "image/mark.hpp"
 #include "image/webp.hpp"
 
 #include <algorithm>
@@ -21,11 +22,10 @@ public:
     RenderRun(BatchOptions batch, const RenderOptions& options)
         : batch_(std::move(batch)), options_(options), plan_(plan_jobs(batch_.selection, batch_.scene)),
           pattern_(options.output, plan_),
-          guard_({depfile_output(options.depfile), {"--sheet", options.sheet, {".png", ".jpg", ".jpeg"}}},
+          guard_({{"--depfile", options.depfile, {".d", ".dep", ".deps"}},
+                  {"--sheet", options.sheet, {".png", ".jpg", ".jpeg"}}},
                  {.overwrite = batch_.overwrite,
-                  .is_asked_for = [this](const Path& file) { return pattern_.names_in_full(file); },
-                  .is_own_file =
-                      [](const Path& file) { return is_written_by_tintype(file) || PassDump::has_written(file); }}) {
+                  .is_asked_for = [this](const Path& file) { return pattern_.names_in_full(file); }}) {
         batch_.console.images_go_to_stdout = pattern_.is_standard_output();
         if (pattern_.is_animation()) check_animation();
         if (options.sheet.empty()) return;
@@ -94,15 +94,17 @@ private:
 
     Outcome render_job(const ActiveJob& active) {
         const std::vector<OutputTarget> targets = targets_of(active.job);
-        const std::string note = pattern_.is_animation()
-                                     ? animation_fingerprint(active.scene, active.world, batch_.scene.sequence)
-                                     : fingerprint(active.scene, active.world);
+        const std::string key = pattern_.is_animation()
+                                    ? animation_key(active.scene, active.world, batch_.scene.sequence)
+                                    : job_key(active.scene, active.world);
         Json::Array paths;
         for (const OutputTarget& target : targets) paths.emplace_back(target.path.string());
         Outcome outcome{.verdict = "skipped", .details = Json::Object{{"outputs", std::move(paths)}}};
         const bool is_on_sheet = sheet_ && sheet_->shows(active.job);
-        if (options_.resume &&
-            std::ranges::all_of(targets, [&](const OutputTarget& target) { return is_up_to_date(target, note); })) {
+        const auto is_up_to_date = [&](const OutputTarget& target) {
+            return file_exists(target.path) && is_intact(read_file(target.path, limits::asset_bytes), key);
+        };
+        if (options_.resume && std::ranges::all_of(targets, is_up_to_date)) {
             if (is_on_sheet)
                 outcome.thumbnail =
                     sheet_->thumbnail_of(pattern_.is_animation() ? active.renderer.render(active.world).encoded
@@ -129,10 +131,10 @@ private:
                                            .severity = Severity::serious_warning});
         if (is_on_sheet) outcome.thumbnail = sheet_->thumbnail_of(output_image(targets[0], rendering, active.world));
         if (pattern_.is_animation())
-            store_frame(outcome, targets[0], rendering.encoded, active.world.scene().fps, note);
+            store_frame(outcome, targets[0], rendering.encoded, active.world.scene().fps, blank_mark(key));
         else
             for (const OutputTarget& target : targets)
-                outcome.files.push_back({target.path, encode_output(target, rendering, active.world, note)});
+                outcome.files.push_back({target.path, encode_output(target, rendering, active.world, blank_mark(key))});
         return outcome;
     }
 
@@ -159,7 +161,9 @@ private:
                 in_order[first->second].inputs.insert(entry.mapped().inputs.begin(), entry.mapped().inputs.end());
             in_order.push_back(std::move(entry.mapped()));
         }
-        guard_.write({options_.depfile, depfile_text(in_order, calling_build_tool())});
+        const OutputFile file{options_.depfile, depfile_text(in_order, options_.depfile_reader)};
+        guard_.write(file);
+        if (file.path != "-") add_to_list(file, "depfile");  // Ninja takes no comment, so there is no room for a mark.
     }
 
     BatchOptions batch_;

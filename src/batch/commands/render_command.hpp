@@ -1,5 +1,6 @@
 #pragma once
 
+#include "batch/outputs/depfile.hpp"
 #include "batch/outputs/output_targets.hpp"
 #include "batch/run/runner.hpp"
 
@@ -8,6 +9,7 @@ namespace tintype {
 struct RenderOptions {
     std::string output{};
     Path depfile{};
+    BuildTool depfile_reader = BuildTool::any;
     Path dump{};  // The folder for all targets and buffers.
     Path sheet{};
     AovKinds aovs{};

@@ -51,6 +51,7 @@ struct SceneOptions {
 struct OutputFile {
     Path path{};  // "-" for standard output.
     std::string bytes{};
+    bool is_listed = false;  // Its format has no room for a mark: see ownership.hpp.
 };
 
 // A job's result. Only the parent process writes files, so that killing a worker cannot leave a partial one.

@@ -233,7 +233,7 @@ Json JobScene::relocated_json(const Path& folder) const {
     return plain;
 }
 
-std::string fingerprint(const JobScene& scene, World& world) {
+std::string job_key(const JobScene& scene, World& world) {
     // The keys keep their order, because the later of two patterns in `parts` or `materials` wins.
     return content_hash(TINTYPE_VERSION + hash_of_drawn_keys(without_folders(scene)) + world.framing_key() +
                         world.inputs().history());

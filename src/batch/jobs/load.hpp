@@ -63,6 +63,6 @@ std::string canonical_hash(Json scene);
 
 // A hash of tintype's version, the scene and every file that it has read, all in order. Take it before drawing, which
 // reads the files again. Outputs embed it, for --resume.
-std::string fingerprint(const JobScene& scene, World& world);
+std::string job_key(const JobScene& scene, World& world);
 
 }  // namespace tintype

@@ -13,17 +13,17 @@
 
 namespace tintype {
 
-std::string animation_fingerprint(JobScene scene, World& world, const Sequence& sequence) {
+std::string animation_key(JobScene scene, World& world, const Sequence& sequence) {
     if (scene.run) scene.json.set("time", scene.run->first);
     if (sequence.turntable > 0) scene.json.find("camera")->erase("turn");
-    return content_hash(fmt::format("{} {} {} {} {}", fingerprint(scene, world), sequence.first, sequence.count,
+    return content_hash(fmt::format("{} {} {} {} {}", job_key(scene, world), sequence.first, sequence.count,
                                     sequence.turntable, sequence.advances_time));
 }
 
 void store_frame(Outcome& outcome, const OutputTarget& target, const Image8& image, double fps,
                  const std::string& note) {
     outcome.frame = target.kind == OutputTarget::Kind::webp ? encode_webp_frame(image) : encode_png(image);
-    outcome.details.set("animation", Json::Object{{"fps", fps}, {"fingerprint", note}});
+    outcome.details.set("animation", Json::Object{{"fps", fps}, {"note", note}});
 }
 
 std::optional<OutputFile> AnimationFile::add(int frame, const Outcome& outcome) {
@@ -40,7 +40,7 @@ std::optional<OutputFile> AnimationFile::add(int frame, const Outcome& outcome) 
     std::vector<std::string> frames;
     for (auto& [number, bytes] : std::exchange(frames_, {})) frames.push_back(std::move(bytes));
     const JsonView settings = JsonView(outcome.details)["animation"];
-    const std::string note = settings["fingerprint"].string();
+    const std::string note = settings["note"].string();
     constexpr double seconds_per_turn = 4;
     const double seconds =
         sequence_.advances_time ? 1 / settings["fps"].number() : seconds_per_turn / sequence_.turntable;

@@ -5,8 +5,8 @@
 
 namespace tintype {
 
-// Like fingerprint(), but the same for all frames of the sequence.
-std::string animation_fingerprint(JobScene scene, World& world, const Sequence& sequence);
+// Like job_key(), but the same for all frames of the sequence.
+std::string animation_key(JobScene scene, World& world, const Sequence& sequence);
 
 // Runs in a worker. It puts all that the parent needs of one frame into `outcome`.
 void store_frame(Outcome& outcome, const OutputTarget& target, const Image8& image, double fps,

@@ -1,16 +1,12 @@
 #include "batch/outputs/camera_file.hpp"
 
-#include "base/hash.hpp"
+#include "image/mark.hpp"
 #include "world/framing.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
 
 namespace tintype {
-
 namespace {
-
-constexpr std::string_view checksum_key = ",\n  \"checksum\": \"";
-constexpr std::size_t hash_digits = 32;
 
 // The bounds of some pixels.
 struct PixelBox {
@@ -77,26 +73,8 @@ std::string camera_file(const World& world, const Rendering& rendering, const st
     file.set("ids", std::move(ids));
     if (rendering.parts.snapshot.scene) file.set("parts", part_names(rendering.parts.snapshot));
     add_boxes(file, rendering.data, world.snapshot(), size);
-    file.set("checksum", "");
-    file.set("fingerprint", note);
-    std::string text = to_pretty_json(file);
-    const std::size_t checksum = text.rfind(checksum_key);
-    return text.insert(checksum + checksum_key.size(), content_hash(std::string_view(text).substr(0, checksum)));
-}
-
-bool is_camera_file(std::string_view text) {
-    constexpr std::string_view key = "\n  \"fingerprint\": \"", ending = "\"\n}\n";
-    if (!text.ends_with(ending) || !text.substr(0, text.size() - ending.size() - hash_digits).ends_with(key))
-        return false;
-    // The checksum covers the text before it. Files of version 0.2.0 have none.
-    const std::size_t checksum = text.rfind(checksum_key);
-    return checksum == std::string_view::npos ||
-           text.substr(checksum + checksum_key.size())
-               .starts_with(content_hash(text.substr(0, checksum)) + "\"," + std::string(key));
-}
-
-bool camera_file_has_note(std::string_view text, const std::string& note) {
-    return text.ends_with('"' + note + "\"\n}\n");
+    file.set("checksum", note);
+    return sealed(to_pretty_json(file));
 }
 
 }  // namespace tintype

@@ -9,7 +9,4 @@ namespace tintype {
 // objects. Its last member holds `note`.
 std::string camera_file(const World& world, const Rendering& rendering, const std::string& note);
 
-bool is_camera_file(std::string_view text);
-bool camera_file_has_note(std::string_view text, const std::string& note);
-
 }  // namespace tintype

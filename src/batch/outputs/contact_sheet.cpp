@@ -1,12 +1,12 @@
 #include "batch/outputs/contact_sheet.hpp"
 
-#include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "batch/outputs/output_targets.hpp"
 #include "image/color.hpp"
 #include "image/convert.hpp"
 #include "image/decode.hpp"
 #include "image/jpeg.hpp"
+#include "image/mark.hpp"
 #include "image/png.hpp"
 #include "image/sheet.hpp"
 
@@ -54,7 +54,7 @@ OutputFile ContactSheet::file() const {
     for (const auto& [label, thumbnail] : entries_)
         cells.push_back({thumbnail.empty() ? Image8() : std::get<Image8>(decode_image(thumbnail, label)), label});
     const Image8 sheet = compose_sheet(cells, columns_);
-    const std::string note = content_hash("sheet");
+    const std::string note = blank_mark();
     return {path_,
             color_image_kind(path_) == OutputTarget::Kind::png ? encode_png(sheet, note) : encode_jpeg(sheet, note)};
 }

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "batch/outputs/output_guard.hpp"
+#include "base/files.hpp"
 
 #include <set>
-#include <string>
 #include <vector>
 
 namespace tintype {
@@ -13,15 +12,9 @@ struct Dependencies {
     std::set<Path> inputs;
 };
 
-// The two need different depfiles: they escape names differently, and Ninja rejects an output that is not in its build
-// file.
-enum class BuildTool { make, ninja };
-
-// The closest ancestor process that is Make or Ninja. If there is none, Ninja when the working folder has a
-// build.ninja, and otherwise Make.
-BuildTool calling_build_tool();
-
-NamedOutput depfile_output(const Path& file);
+// Both read a depfile for `any`. It names only the first output, because Ninja rejects one that is not in its build
+// file, and Ninja always draws again if a name in it had to be escaped for Make.
+enum class BuildTool { any, make, ninja };
 
 // The depfile's text, given the dependencies of each job.
 std::string depfile_text(const std::vector<Dependencies>& jobs, BuildTool tool);

@@ -20,6 +20,7 @@ void write_output(const OutputFile& file) {
     if (file.path == "-") return write_standard_output(file.bytes);
     const SignalBlocker blocker;
     write_file_atomically(file.path, file.bytes);
+    if (file.is_listed) add_to_list(file);
 }
 
 OutputGuard::OutputGuard(const std::vector<NamedOutput>& outputs, ReplaceRules rules) : rules_(std::move(rules)) {
@@ -30,11 +31,9 @@ OutputGuard::OutputGuard(const std::vector<NamedOutput>& outputs, ReplaceRules r
 void OutputGuard::claim(const NamedOutput& output) {
     if (folder_exists(output.path)) throw bad_file(output.path, output.option + " takes a file, not a folder");
     if (!outputs_.try_emplace(resolved(output.path), output).second) throw conflict_error(output);
-    if (!file_exists(output.path)) return;
-    constexpr std::uint64_t enough = 1 << 16;
-    const std::string start = read_file_start(output.path, enough);
-    if (output.is_earlier_output(start)) return;
-    if (!start.empty() && std::ranges::count(output.extensions, extension_of(output.path)) == 0)
+    if (!file_exists(output.path) || is_written_by_tintype(output.path, output.option.substr(2))) return;
+    if (!read_file_start(output.path, 1).empty() &&
+        std::ranges::count(output.extensions, extension_of(output.path)) == 0)
         throw bad_file(output.path,
                        output.option + " would replace this file, which holds something else; nothing was overwritten",
                        "give " + output.option + " the name of a " + output.extensions.front() + " file");

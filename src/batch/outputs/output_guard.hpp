@@ -1,6 +1,5 @@
 #pragma once
 
-#include "batch/jobs/job.hpp"
 #include "batch/outputs/ownership.hpp"
 
 #include <functional>
@@ -15,11 +14,9 @@ void write_output(const OutputFile& file);
 // A file that an option such as --coverage names. The user may have left the name out, so that the shell has put the
 // first file of a glob in its place.
 struct NamedOutput {
-    std::string option;
-    Path path;                            // Empty if the option was not given.
+    std::string option;  // Without its dashes, it labels the file, which a later run may then replace by any name.
+    Path path;           // Empty if the option was not given.
     std::vector<std::string> extensions;  // A file with one of these may be replaced whatever it holds.
-    // Whether the start of a file is that of such an output. Then its name does not matter.
-    bool (*is_earlier_output)(std::string_view start) = [](std::string_view) { return false; };
 };
 
 // Which existing files a command may replace, besides its NamedOutputs.
@@ -27,7 +24,7 @@ struct ReplaceRules {
     bool overwrite = false;  // Whether files that tintype did not write may be replaced.
     // Whether the user asked for this very image, as -o FILE and -u do.
     std::function<bool(const Path&)> is_asked_for = [](const Path&) { return false; };
-    std::function<bool(const Path&)> is_own_file = is_written_by_tintype;
+    std::function<bool(const Path&)> is_own_file = [](const Path& file) { return is_written_by_tintype(file); };
 };
 
 // Decides for every output of a command whether it may replace the file that is there.

@@ -12,7 +12,7 @@ bool contains(const std::string& text, std::string_view part) {
     return text.find(part) != std::string::npos;
 }
 
-// Substitutes in one pass, so that a job's name may itself contain "{frame}".
+// Substitutes all fields at once, so that a job's name may itself contain "{frame}".
 std::string expand_pattern(std::string_view pattern, const Job& job) {
     std::string result;
     while (!pattern.empty()) {

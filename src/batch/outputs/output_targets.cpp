@@ -1,6 +1,5 @@
 #include "batch/outputs/output_targets.hpp"
 
-#include "base/limits.hpp"
 #include "base/profile.hpp"
 #include "base/text.hpp"
 #include "batch/outputs/camera_file.hpp"
@@ -8,7 +7,6 @@
 #include "image/gif.hpp"
 #include "image/jpeg.hpp"
 #include "image/png.hpp"
-#include "image/trailing_note.hpp"
 #include "image/webp.hpp"
 
 #include <fmt/core.h>
@@ -111,18 +109,6 @@ AnyImage output_image(const OutputTarget& target, const Rendering& rendering, co
     if (target.kind == Kind::exr) return rendering.linear.clone();
     if (color_image_kind(target.path) == target.kind) return rendering.encoded.clone();
     return aov_image(target.kind, rendering, world.snapshot());
-}
-
-std::optional<std::string> read_note(const OutputTarget& target, std::string_view bytes) {
-    if (target.kind == Kind::png) return png_note(bytes);
-    if (target.kind == Kind::webp || target.kind == Kind::gif) return trailing_note(bytes);
-    return target.kind == Kind::jpeg ? jpeg_note(bytes) : exr_note(bytes);
-}
-
-bool is_up_to_date(const OutputTarget& target, const std::string& note) {
-    if (!file_exists(target.path)) return false;
-    const std::string bytes = read_file(target.path, limits::asset_bytes);
-    return target.kind == Kind::camera ? camera_file_has_note(bytes, note) : read_note(target, bytes) == note;
 }
 
 std::string non_finite_text(const Rendering& rendering) {

@@ -29,15 +29,9 @@ RenderRequest request_for(const std::vector<OutputTarget>& targets);
 // The target's pixels. Not for the camera file.
 AnyImage output_image(const OutputTarget& target, const Rendering& rendering, const World& world);
 
-// The file's bytes, with `note` embedded as metadata.
+// The file's bytes, with `note` embedded as metadata. It should hold a blank_mark().
 std::string encode_output(const OutputTarget& target, const Rendering& rendering, const World& world,
                           const std::string& note);
-
-// The note embedded in an image file, if the file is complete.
-std::optional<std::string> read_note(const OutputTarget& target, std::string_view bytes);
-
-// Whether the existing file is complete and has this note.
-bool is_up_to_date(const OutputTarget& target, const std::string& note);
 
 std::string non_finite_text(const Rendering& rendering);
 

@@ -1,15 +1,24 @@
 #pragma once
 
-#include "base/diagnostics.hpp"
-#include "base/files.hpp"
+#include "batch/jobs/job.hpp"
 
+// A file whose name tintype chose is replaced or deleted only if tintype wrote it. Its checksum shows that. The
+// checksum is in the file's mark, or else in a hidden list in its folder, for a format that has no room for a mark.
 namespace tintype {
 
-// A file whose name tintype chose is replaced or deleted only if tintype wrote it.
+// Each entry is a label, a hash, a space, a path and a NUL.
+inline constexpr const char* list_name = ".tintype-written";
 
-// Whether this is an image or a camera file that tintype wrote, even if truncated. An image editor may preserve
-// tintype's embedded note, but not the byte layout around it.
-bool is_written_by_tintype(const Path& file);
+// With a label, as for blank_mark(), the file must also be whole and have that label.
+bool is_written_by_tintype(const Path& file, const std::string& label = {});
+
+// Adds a file to the list beside it. A failure is left for writing the file itself to report.
+void add_to_list(const OutputFile& file, const std::string& label = {});
+// The same for the list of a folder above it, which is not searched first, as it may be long.
+void add_to_list_of(const Path& folder, const OutputFile& file, const std::string& label = {});
+
+// The resolved paths of the listed files that `wants` takes by their names, except those that have been edited since.
+std::set<std::string> listed_files(const Path& folder, const std::function<bool(const std::string&)>& wants);
 
 // Whether anything exists at the path, including a broken symbolic link.
 bool name_is_taken(const Path& path);

@@ -1,9 +1,9 @@
 #include "batch/outputs/pass_dump.hpp"
 
-#include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "image/exr.hpp"
+#include "image/mark.hpp"
 
 #include <fmt/core.h>
 
@@ -11,9 +11,6 @@
 
 namespace tintype {
 namespace {
-
-constexpr const char* list_name = ".tintype-dump";
-constexpr std::string_view dump_note = "a target";
 
 // Faces and layers lie beneath each other.
 std::string encode_level(const StoredTexture& stored, int level) {
@@ -26,8 +23,8 @@ std::string encode_level(const StoredTexture& stored, int level) {
         return all;
     };
     return gl::traits_of(stored.spec().format).kind == gl::TexelKind::unsigned_integer
-               ? encode_exr(stacked(glm::uvec4()), dump_note)
-               : encode_exr(stacked(glm::vec4()), 4, dump_note);
+               ? encode_exr(stacked(glm::uvec4()), blank_mark())
+               : encode_exr(stacked(glm::vec4()), 4, blank_mark());
 }
 
 }  // namespace
@@ -41,8 +38,7 @@ void PassDump::add(const std::string& name, const std::string& extension, std::s
     std::ranges::replace_if(
         stem, [](unsigned char c) { return c < ' ' || c == '/' || c == '\\' || c == ':'; }, '-');
     while (!names_.insert(stem + extension).second) stem += '-';
-    if (extension == ".bin") list_ += content_hash(bytes) + ' ' + stem + extension + '\n';
-    files_.push_back({folder_ / (stem + extension), std::move(bytes)});
+    files_.push_back({folder_ / (stem + extension), std::move(bytes), extension == ".bin"});
 }
 
 void PassDump::after_pass(const PassResult& result) {
@@ -63,20 +59,7 @@ void PassDump::after_pass(const PassResult& result) {
 }
 
 void PassDump::after_built_in(const std::string& name, const ImageF& picture, bool) {
-    if (passes_.insert(name).second) add(name + ".image", ".exr", encode_exr(picture, 4, dump_note));
-}
-
-std::vector<OutputFile> PassDump::take_files() {
-    if (!list_.empty()) files_.push_back({folder_ / list_name, list_});
-    return std::move(files_);
-}
-
-bool PassDump::has_written(const Path& file) {
-    const Path list = file.parent_path() / list_name;
-    if (file == list) return true;
-    if (extension_of(file) != ".bin" || !file_exists(list)) return false;
-    const std::string line = content_hash(read_file(file, limits::asset_bytes)) + ' ' + file.filename().string() + '\n';
-    return read_file(list, limits::scene_bytes).find(line) != std::string::npos;
+    if (passes_.insert(name).second) add(name + ".image", ".exr", encode_exr(picture, 4, blank_mark()));
 }
 
 }  // namespace tintype

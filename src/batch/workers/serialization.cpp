@@ -70,6 +70,7 @@ void serialize_fields(auto& archive, auto& outcome) {
     for (auto& file : outcome.files) {
         archive.path(file.path);
         archive.text(file.bytes);
+        archive.raw(file.is_listed);
     }
 }
 

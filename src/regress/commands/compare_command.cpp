@@ -7,6 +7,7 @@
 #include "batch/workers/pool.hpp"
 #include "compare/layers.hpp"
 #include "image/formats.hpp"
+#include "image/mark.hpp"
 #include "image/png.hpp"
 #include "regress/goldens/orphans.hpp"
 #include "regress/models/model_comparison.hpp"
@@ -142,7 +143,7 @@ private:
                         .verdict = summarize(comparison),
                         .details = comparison_record(comparison)};
         if (comparison.difference.count() > 0)
-            outcome.files.push_back({pair.difference, encode_png(comparison.difference, "difference")});
+            outcome.files.push_back({pair.difference, encode_png(comparison.difference, blank_mark())});
         return outcome;
     }
 

@@ -74,14 +74,6 @@ void protect_goldens_that_are_inputs(Results& results, const std::set<Path>& fil
     }
 }
 
-void report_goldens_without_cpu(std::int64_t count, Console& console) {
-    if (count > 0)
-        console.print_line(
-            fmt::format("{} got the tolerant rule, because the golden does not record the kind of CPU; to get the "
-                        "strict rule, run `tintype test --refresh` once, which rewrites the goldens that pass",
-                        counted(count, "test")));
-}
-
 // The images in the results folder that a scene reads.
 std::set<Path> inputs_among_results(const Plan& plan, const BatchOptions& batch, const TestOptions& options) {
     const Path folder = options.results_folder / "images";
@@ -130,7 +122,6 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     Results results{.shard = selection.shard, .suite = suite_hash(plan), .golden_folder = options.golden_folder};
     if (!options.coverage_file.empty()) results.coverage.emplace();
     std::set<Path> files_read;
-    std::int64_t goldens_without_cpu = 0;
     const auto output_paths = [&](const Job& job) {
         std::vector<Path> paths;
         for (const OutputTarget& golden : goldens_of(job, options))
@@ -147,7 +138,6 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
         if (results.coverage) add_coverage(*results.coverage, JsonView(record)["coverage"]);
         record.erase("coverage");
         results.tests.push_back(TestResult::from_record(record));
-        goldens_without_cpu += record.find("golden_lacks_cpu") != nullptr ? 1 : 0;
         for (const auto& [path, hash] : outcome.inputs)
             if (extension_of(path) == ".png" || extension_of(path) == ".exr") files_read.insert(resolved(path));
     };
@@ -162,7 +152,6 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     prune_or_report_orphans(results, find_orphans(options.golden_folder, selection, plan.scenes), files_read, options,
                             batch.overwrite, console);
     protect_goldens_that_are_inputs(results, files_read, options);
-    report_goldens_without_cpu(goldens_without_cpu, console);
     if (results.coverage)
         for (const Diagnostic& warning : add_unincluded_files(*results.coverage, counted_files))
             console.report(warning);

@@ -1,6 +1,7 @@
 #include "regress/coverage/lcov.hpp"
 
 #include "base/text.hpp"
+#include "image/mark.hpp"
 
 #include <fmt/core.h>
 
@@ -111,9 +112,7 @@ void add_coverage(Coverage& total, const Coverage& more) {
 }
 
 NamedOutput coverage_output(const Path& file) {
-    return {"--coverage", file, {".info", ".lcov"}, [](std::string_view start) {
-                return start.starts_with("TN:") || start.starts_with("SF:");
-            }};
+    return {"--coverage", file, {".info", ".lcov"}};
 }
 
 // The format is that of geninfo(1), under "TRACEFILE FORMAT".
@@ -137,7 +136,8 @@ std::string lcov_text(const Coverage& coverage) {
         for (const auto& [line, count] : file.lines) text += fmt::format("DA:{},{}\n", line, count);
         text += fmt::format("LF:{}\nLH:{}\nend_of_record\n", file.lines.size(), count_run(file.lines));
     }
-    return text;
+    // Only lcov 2 knows comments, but every reader knows a test's name.
+    return sealed(text + "TN:" + blank_mark("coverage") + '\n');
 }
 
 std::vector<std::string> coverage_summary(const Coverage& coverage) {

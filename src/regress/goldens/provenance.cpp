@@ -8,6 +8,9 @@
 #include "base/text.hpp"
 #include "batch/jobs/load.hpp"
 #include "glsl/text.hpp"
+#include "image/exr.hpp"
+#include "image/mark.hpp"
+#include "image/png.hpp"
 #include "world/import/import.hpp"
 
 #include <fmt/core.h>
@@ -155,7 +158,13 @@ std::string Provenance::to_note() const {
     if (bounds)
         note.set("bounds", Json::Array{bounds->low.x, bounds->low.y, bounds->low.z, bounds->high.x, bounds->high.y,
                                        bounds->high.z});
+    note.set("checksum", blank_mark());
     return to_compact_json(note);
+}
+
+std::optional<Provenance> Provenance::of_golden(std::string_view file) {
+    const std::optional<std::string> note = is_exr(file) ? exr_note(file) : png_note(file);
+    return note ? from_note(*note) : std::nullopt;
 }
 
 std::optional<Provenance> Provenance::from_note(const std::string& note) {
@@ -205,11 +214,9 @@ std::string explain_change(const std::optional<Provenance>& golden, const Proven
         text += fmt::format("{}another kind of CPU: was {}, now {}", separator, golden->cpu, now.cpu);
     if (text != "same inputs") return text;
     // Of the hashes of a scene's values, only the key depends on their order.
-    if (!golden->key.empty() && golden->key != now.key && golden->documents != now.documents)
+    if (golden->key != now.key && golden->documents != now.documents)
         return "inputs changed: the order of the scene's keys";
-    return golden->cpu.empty()
-               ? "same inputs, driver and tintype: was the golden edited, or drawn on another kind of CPU?"
-               : "same inputs, driver, tintype and kind of CPU: was the golden edited?";
+    return "same inputs, driver, tintype and kind of CPU: was the golden edited?";
 }
 
 }  // namespace tintype

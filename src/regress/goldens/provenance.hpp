@@ -11,7 +11,7 @@ namespace tintype {
 struct Provenance {
     std::string version{};
     std::string driver{};
-    std::string cpu{};                               // Empty in the goldens of 0.2.0.
+    std::string cpu{};                               // Empty if it is not known.
     std::string scene{};                             // JobScene::hash().
     std::map<std::string, std::string> documents{};  // Hashes, by path relative to the input's folder.
     std::map<std::string, std::string> assets{};
@@ -27,9 +27,10 @@ struct Provenance {
     // On the same platform, equal inputs give equal pixels.
     bool has_same_platform(const Provenance& other) const;
 
-    // Empty when the note is not a provenance that this version understands.
+    // Both are empty unless there is a provenance that this version understands.
+    static std::optional<Provenance> of_golden(std::string_view file);
     static std::optional<Provenance> from_note(const std::string& note);
-    std::string to_note() const;
+    std::string to_note() const;  // With a blank mark.
 };
 
 // One line, such as "inputs changed: wood.png" or "same inputs, another driver".

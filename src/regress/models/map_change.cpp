@@ -112,7 +112,7 @@ TexelBlock cosine_transform(TexelBlock values) {
                                                    (frequency == 0 ? std::sqrt(8.0) : 2));
         return cosines;
     }();
-    for (int pass = 0; pass < 2; ++pass) {
+    for (int axis = 0; axis < 2; ++axis) {
         TexelBlock transposed{};
         for (int i = 0; i < 64; ++i)
             for (int x = 0; x < 8; ++x) transposed[i] += basis[i / 8 * 8 + x] * values[i % 8 * 8 + x];

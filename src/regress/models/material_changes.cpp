@@ -31,9 +31,9 @@ struct MaterialValue {
 std::vector<MaterialValue> material_values(const Material& material) {
     const Pbr& pbr = pbr_or_default(material);
     const auto rgb = [](glm::vec3 color) { return std::vector<double>{color.r, color.g, color.b}; };
-    const bool has_coat = pbr.clearcoat.value > 0, has_film = pbr.iridescence.value > 0;
+    const bool has_coat = pbr.clearcoat.value > 0, is_iridescent = pbr.iridescence.value > 0;
     const bool has_volume = pbr.thickness.value > 0 && pbr.transmission.value + pbr.diffuse_transmission.value > 0;
-    const double thinnest_film = pbr.iridescence_thickness[pbr.iridescence_thickness_map ? 0 : 1];
+    const double least_thickness = pbr.iridescence_thickness[pbr.iridescence_thickness_map ? 0 : 1];
     return {{"color", rgb(material.color)},
             {"opacity", {uses_alpha(material) ? material.opacity : 1}},
             {"alpha_cutoff", {material.alpha_cutoff}, material.alpha_mode == AlphaMode::mask},
@@ -58,8 +58,8 @@ std::vector<MaterialValue> material_values(const Material& material) {
             {"diffuse_transmission", {pbr.diffuse_transmission.value}},
             {"diffuse_transmission_color", rgb(pbr.diffuse_transmission_color), pbr.diffuse_transmission.value > 0},
             {"iridescence", {pbr.iridescence.value}},
-            {"iridescence_ior", {pbr.iridescence_ior}, has_film},
-            {"iridescence_thickness", {thinnest_film, pbr.iridescence_thickness[1]}, has_film},
+            {"iridescence_ior", {pbr.iridescence_ior}, is_iridescent},
+            {"iridescence_thickness", {least_thickness, pbr.iridescence_thickness[1]}, is_iridescent},
             {"anisotropy", {pbr.anisotropy.value}},
             {"anisotropy_rotation", {pbr.anisotropy_rotation}, pbr.anisotropy.value > 0}};
 }
@@ -86,7 +86,7 @@ std::vector<MapReading> map_readings(const Material& material) {
         readings.push_back({key, use.image != nullptr ? &*map : nullptr, use});
     };
     const bool has_coat = pbr.clearcoat.value > 0, has_sheen = pbr.sheen_color != glm::vec3(0);
-    const bool has_film = pbr.iridescence.value > 0, is_translucent = pbr.diffuse_transmission.value > 0;
+    const bool is_iridescent = pbr.iridescence.value > 0, is_translucent = pbr.diffuse_transmission.value > 0;
     add("texture", material.texture, uses_alpha(material) ? "rgba" : "rgb", true);
     add("emissive_map", pbr.emissive_map, "rgb", emission_of(pbr) != glm::vec3(0));
     add("normal_map", pbr.normal_map, "rgb", true);
@@ -105,8 +105,8 @@ std::vector<MapReading> map_readings(const Material& material) {
     add("thickness_map", pbr.thickness.map, "g", pbr.thickness.value > 0);
     add("diffuse_transmission_map", pbr.diffuse_transmission.map, "a", is_translucent);
     add("diffuse_transmission_color_map", pbr.diffuse_transmission_color_map, "rgb", is_translucent);
-    add("iridescence_map", pbr.iridescence.map, "r", has_film);
-    add("iridescence_thickness_map", pbr.iridescence_thickness_map, "g", has_film);
+    add("iridescence_map", pbr.iridescence.map, "r", is_iridescent);
+    add("iridescence_thickness_map", pbr.iridescence_thickness_map, "g", is_iridescent);
     add("anisotropy_map", pbr.anisotropy.map, "rgb", pbr.anisotropy.value > 0);
     return readings;
 }

@@ -4,6 +4,7 @@
 #include "batch/jobs/load.hpp"
 #include "batch/jobs/model_input.hpp"
 #include "compare/difference_image.hpp"
+#include "image/mark.hpp"
 #include "image/png.hpp"
 #include "image/sheet.hpp"
 #include "regress/causes/blame.hpp"
@@ -180,7 +181,7 @@ private:
                             looks.end());
         for (const Version* version : {&before_, &after_})
             std::ranges::copy(version->warnings(), std::back_inserter(result.diagnostics));
-        if (!cells_.empty()) result.files.push_back({pair_.sheet, encode_png(compose_sheet(cells_, 3), "difference")});
+        if (!cells_.empty()) result.files.push_back({pair_.sheet, encode_png(compose_sheet(cells_, 3), blank_mark())});
         if (!cells_.empty() && changed_views_ > most_sheet_rows)
             result.notes.push_back("the sheet shows the first " + std::to_string(most_sheet_rows) + " of " +
                                    counted(std::int64_t(changed_views_), "changed view"));

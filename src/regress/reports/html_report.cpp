@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "image/mark.hpp"
 #include "regress/reports/markup.hpp"
 #include "regress/reports/pixel_scripts.hpp"
 
@@ -11,7 +12,7 @@
 
 namespace tintype {
 
-// From report/, embedded by the build.
+// From page/, embedded by the build.
 extern const char* const report_page;
 extern const char* const report_style;
 extern const char* const report_script;
@@ -160,10 +161,11 @@ void write_html_report(const Results& results, const Path& folder,
                                       data_attribute("folder", command.folder) + data_attribute("run", command.run_id);
 
     write({folder / "report.html",
-           fmt::format(fmt::runtime(report_page), fmt::arg("style", report_style), fmt::arg("script", report_script),
-                       fmt::arg("summary", escape_markup(results.summary())), fmt::arg("notices", notices_of(results)),
-                       fmt::arg("command_parts", command_parts), fmt::arg("accept_all", accept_all),
-                       fmt::arg("entries", entries))});
+           sealed(fmt::format(fmt::runtime(report_page), fmt::arg("style", report_style),
+                              fmt::arg("script", report_script), fmt::arg("summary", escape_markup(results.summary())),
+                              fmt::arg("notices", notices_of(results)), fmt::arg("command_parts", command_parts),
+                              fmt::arg("accept_all", accept_all), fmt::arg("entries", entries),
+                              fmt::arg("mark", blank_mark())))});
 }
 
 }  // namespace tintype

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// Passes report.html and the scripts that it loads to `write`. The saved images must already be in `folder`.
+// Gives report.html and the scripts that it loads to `write`. The saved images must already be in `folder`.
 void write_html_report(const Results& results, const Path& folder, const std::function<void(const OutputFile&)>& write);
 
 }  // namespace tintype

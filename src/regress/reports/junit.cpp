@@ -1,6 +1,7 @@
 #include "regress/reports/junit.hpp"
 
 #include "base/text.hpp"
+#include "image/mark.hpp"
 #include "regress/reports/markup.hpp"
 
 #include <fmt/core.h>
@@ -35,9 +36,10 @@ std::string junit_report(const Results& results) {
     }
     const std::string totals = fmt::format(R"(name="tintype" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
                                            results.tests.size() + results.problems.size(), failures, errors, seconds);
-    return fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} "
-                       "skipped=\"{2}\">\n{1}  </testsuite>\n</testsuites>\n",
-                       totals, cases, std::ranges::count(results.tests, "unchanged", &TestResult::verdict));
+    return sealed(fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} "
+                              "skipped=\"{2}\">\n{1}  </testsuite>\n</testsuites>\n<!-- {3} -->\n",
+                              totals, cases, std::ranges::count(results.tests, "unchanged", &TestResult::verdict),
+                              blank_mark()));
 }
 
 }  // namespace tintype

@@ -1,6 +1,7 @@
 #include "regress/reports/markdown.hpp"
 
 #include "base/text.hpp"
+#include "image/mark.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -44,10 +45,6 @@ SummaryItem problem_item(const std::string& problem) {
             end == std::string::npos ? std::vector<std::string>() : split(problem.substr(end + 1), '\n')};
 }
 
-bool starts_as_summary(std::string_view text) {
-    return text.starts_with(summary_start);
-}
-
 }  // namespace
 
 std::string markdown_summary(const std::string& headline, const std::vector<SummaryItem>& items) {
@@ -63,7 +60,7 @@ std::string markdown_summary(const std::string& headline, const std::vector<Summ
         if (lines.size() > most_lines) text += fmt::format("  - and {} more\n", lines.size() - most_lines);
     }
     if (shown < items.size()) text += fmt::format("- and {} more\n", items.size() - shown);
-    return text;
+    return sealed(text + "\n<!-- " + blank_mark("markdown") + " -->\n");
 }
 
 std::string markdown_summary(const Results& results) {
@@ -77,13 +74,14 @@ std::string markdown_summary(const Results& results) {
 }
 
 NamedOutput summary_output(const Path& file) {
-    return {"--markdown", file, {".md", ".markdown"}, starts_as_summary};
+    return {"--markdown", file, {".md", ".markdown"}};
 }
 
 void withdraw_summary(const Path& file, const std::string& problem) {
     try {
-        if (file_exists(file) && starts_as_summary(read_file_start(file, summary_start.size())))
-            write_output({file, markdown_summary("the run failed", {problem_item(problem)})});
+        if (file_exists(file) && read_file_start(file, summary_start.size()) == summary_start)
+            OutputGuard({summary_output(file)})
+                .write({file, markdown_summary("the run failed", {problem_item(problem)})});
     } catch (const Failure&) {
         // The run reports its own failure, or that of writing the summary at its end.
     }

@@ -1,6 +1,7 @@
 #include "regress/reports/pixel_scripts.hpp"
 
 #include "base/hash.hpp"
+#include "image/mark.hpp"
 #include "regress/reports/results_folder.hpp"
 
 #include <fmt/core.h>
@@ -40,7 +41,7 @@ std::string PixelScripts::add(const std::string& image) {
     std::string hash = content_hash(bytes);
     if (written_.insert(hash).second)
         write_({folder_ / "pixels" / (hash + ".js"),
-                fmt::format("receivePng(\"{}\", \"{}\");\n", hash, to_base64(bytes))});
+                sealed(fmt::format("receivePng(\"{}\", \"{}\"); // {}\n", hash, to_base64(bytes), blank_mark()))});
     return hash;
 }
 

@@ -1,9 +1,9 @@
 #include "regress/reports/results_folder.hpp"
 
-#include "base/hash.hpp"
 #include "base/limits.hpp"
-#include "base/text.hpp"
-#include "batch/run/runner.hpp"
+#include "batch/run/console.hpp"
+#include "image/mark.hpp"
+#include "image/unmarked.hpp"
 #include "regress/goldens/orphans.hpp"
 #include "regress/reports/html_report.hpp"
 #include "regress/reports/junit.hpp"
@@ -17,69 +17,45 @@
 namespace tintype {
 namespace {
 
-// The manifest's entries are each a hash, a space, a path and a NUL.
-constexpr const char* manifest_name = ".tintype-written";
 constexpr std::array report_names{"junit.xml", "report.html", "results.json"};
 
 bool is_report(const std::string& name) {
     return std::ranges::count(report_names, name) > 0;
 }
 
-std::string manifest_entry(const Path& name, std::string_view bytes) {
-    return content_hash(bytes) + ' ' + name.string() + '\0';
-}
-
-// The resolved paths of the files that the last run wrote, except those that have been edited since.
-std::set<std::string> files_of_last_run(const Path& folder, bool only_reports) {
-    std::set<std::string> files;
-    if (!file_exists(folder / manifest_name)) return files;
-    const Path top = resolved(folder);
-    for (const std::string& entry : split(read_file(folder / manifest_name, limits::results_bytes), '\0')) {
-        const std::size_t space = entry.find(' ');
-        if (space == std::string::npos || (only_reports && !is_report(entry.substr(space + 1)))) continue;
-        const Path path = resolved(folder / entry.substr(space + 1));
-        if (is_within(path, top) && file_exists(path) &&
-            content_hash(read_file(path, limits::results_bytes)) == entry.substr(0, space))
-            files.insert(path);
-    }
-    return files;
-}
-
-// CI servers leave hidden files such as the manifest out of their archives, so the files of a downloaded folder are
-// found from its results.json.
-std::set<Path> files_in_results(const Path& folder) {
-    std::set<Path> files;
-    const auto add_if_it_holds = [&](const char* name, std::string_view mark) {
-        if (file_exists(folder / name) && read_file_start(folder / name, 1024).find(mark) != std::string::npos)
-            files.insert(resolved(folder / name));
-    };
-    add_if_it_holds("junit.xml", R"(<testsuites name="tintype")");
-    add_if_it_holds("report.html", "<title>tintype: ");
+// The names that the folder's last run may have written, going by its results.json.
+std::set<std::string> names_in_results(const Path& folder) {
+    std::set<std::string> names(report_names.begin(), report_names.end());
     try {
         for (const TestResult& test : Results::read(folder).tests)
             for (const ImageResult& image : test.images) {
                 for (const std::string& name : image.saved_files())
-                    if (name.starts_with("images/")) files.insert(resolved(folder / name));
-                if (image.thumbnail.starts_with("thumbnails/")) files.insert(resolved(folder / image.thumbnail));
+                    if (name.starts_with("images/")) names.insert(name);
+                if (image.thumbnail.starts_with("thumbnails/")) names.insert(image.thumbnail);
             }
         for (const Path& name : list_files(folder / "pixels", {".js"}))
             if (name.stem().string().find_first_not_of("0123456789abcdef") == std::string::npos)
-                files.insert(resolved(folder / "pixels" / name));
-        files.insert(resolved(folder / "results.json"));
+                names.insert("pixels" / name);
     } catch (const Failure&) {
         // There is no results.json, or it is another program's.
     }
-    return files;
+    return names;
 }
 
-void restore_manifest(const Path& folder) {
-    if (file_exists(folder / manifest_name)) return;
-    const Path top = resolved(folder);
-    std::string manifest;
-    for (const Path& file : files_in_results(folder))
-        if (is_within(file, top) && file_exists(file))
-            manifest += manifest_entry(file.lexically_relative(top), read_file(file, limits::results_bytes));
-    if (!manifest.empty()) write_file_atomically(folder / manifest_name, manifest);
+// CI servers leave hidden files out of their archives, so the list of a downloaded folder is made again from the marks.
+void restore_list(const Path& folder) {
+    if (file_exists(folder / list_name)) return;
+    const auto read = [&](const std::string& name) {
+        return file_exists(folder / name) ? read_file(folder / name, limits::results_bytes) : "";
+    };
+    const auto is_old_report = [](const std::string& bytes) { return is_unmarked_report(bytes) && !has_mark(bytes); };
+    const bool is_old_run = is_old_report(read("results.json"));
+    for (const std::string& name : names_in_results(folder)) {
+        if (!is_within(resolved(folder / name), resolved(folder))) continue;
+        const OutputFile file{folder / name, read(name)};
+        if (is_intact(file.bytes) || (is_report(name) ? is_old_report(file.bytes) : is_old_run))
+            add_to_list_of(folder, file);
+    }
 }
 
 // The kernel drops the lock when its holder ends, however that happens.
@@ -101,13 +77,9 @@ FileDescriptor wait_for_lock(const Path& folder, int lock) {
     return opened;
 }
 
-FileDescriptor open_manifest(const Path& folder) {
-    return FileDescriptor(open((folder / manifest_name).c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
-}
-
-void write_and_record(const FileDescriptor& manifest, const Path& folder, const OutputFile& file) {
-    // If the disk is full, the write below reports it.
-    write_all(manifest.number(), manifest_entry(file.path.lexically_relative(folder), file.bytes));
+// In this order, so that a run that is killed leaves no file unlisted.
+void list_and_write(const Path& folder, const OutputFile& file) {
+    add_to_list_of(folder, file);
     write_output(file);
 }
 
@@ -127,24 +99,23 @@ ResultsFolder::ResultsFolder(Path folder) : folder_(std::move(folder)) {
 void ResultsFolder::lock() {
     if (lock_.number() >= 0) return;
     lock_ = wait_for_lock(folder_, LOCK_EX);
-    restore_manifest(folder_);
+    restore_list(folder_);
 }
 
 void ResultsFolder::withdraw_reports(const std::string& problem) {
     if (lock_.number() < 0) return;
-    const std::set<std::string> reports = files_of_last_run(folder_, true);
-    const FileDescriptor manifest = open_manifest(folder_);
+    const std::set<std::string> reports = listed_files(folder_, is_report);
     Results none{.problems = {problem}};
     write_all_reports(none, folder_, [&](const OutputFile& file) {
-        if (reports.contains(resolved(file.path))) write_and_record(manifest, folder_, file);
+        if (reports.contains(resolved(file.path))) list_and_write(folder_, file);
     });
 }
 
 void ResultsFolder::clear(bool overwrite, const std::set<Path>& inputs) {
     std::error_code error;
-    std::filesystem::create_directories(folder_, error);  // Writing the manifest reports a failure.
+    std::filesystem::create_directories(folder_, error);  // Writing the list reports a failure.
     lock();
-    const std::set<std::string> last_run = files_of_last_run(folder_, false);
+    const std::set<std::string> last_run = listed_files(folder_, [](const std::string&) { return true; });
     guard_ = OutputGuard(
         {}, {.overwrite = overwrite, .is_own_file = [this](const Path& file) { return written_.contains(file); }});
     for (const Path& input : inputs) guard_.protect_input(input);
@@ -157,13 +128,12 @@ void ResultsFolder::clear(bool overwrite, const std::set<Path>& inputs) {
         // Removes the file, then each parent folder that is left empty. remove() fails on a folder that is not.
         while (path != top && std::filesystem::remove(path, error)) path = path.parent_path();
     }
-    write_file_atomically(folder_ / manifest_name, "");
-    manifest_ = open_manifest(folder_);
+    write_file_atomically(folder_ / list_name, "");
 }
 
 void ResultsFolder::write(const OutputFile& file) {
     guard_.check(file.path);
-    write_and_record(manifest_, folder_, file);
+    list_and_write(folder_, file);
     written_.insert(file.path);
 }
 
@@ -173,7 +143,7 @@ void ResultsFolder::write_reports(Results& results) {
 
 void ResultsFolder::protect_reports(OutputGuard& guard) const {
     for (const char* name : report_names) guard.protect(folder_ / name);
-    guard.protect(folder_ / manifest_name);
+    guard.protect(folder_ / list_name);
 }
 
 void replace_reports(const Path& folder, const Failure& failure) {

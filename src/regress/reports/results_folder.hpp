@@ -8,7 +8,7 @@
 
 namespace tintype {
 
-// The folder that a test run or a merge writes to. It may hold other files too, so a manifest in it lists what was
+// The folder that a test run or a merge writes to. It may hold other files too, so its list names all that was
 // written, and the next run deletes only those files. One run at a time uses it, and the others wait.
 class ResultsFolder {
 public:
@@ -41,7 +41,6 @@ private:
     FileDescriptor lock_;
     OutputGuard guard_;
     std::unordered_set<std::string> written_;
-    FileDescriptor manifest_;
 };
 
 // What the reports and the summary say until a run ends, so that a killed run leaves no earlier result behind.

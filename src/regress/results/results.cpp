@@ -4,6 +4,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "batch/run/console.hpp"
+#include "image/mark.hpp"
 #include "regress/coverage/lcov.hpp"
 
 #include <fmt/core.h>
@@ -159,14 +160,13 @@ std::string Results::to_text() const {
 
     // The records go in one at a time, since a tree of them all would take gigabytes in a large run.
     std::string text = to_pretty_json(json);
-    if (tests.empty()) return text;
     text.erase(text.rfind(']'));
     for (const TestResult& test : tests) {
         std::string record = '\n' + to_pretty_json(parse_json({.text = test.record}));
         record.pop_back();
-        text += replace_all(std::move(record), "\n", "\n    ") + (&test != &tests.back() ? "," : "\n  ]\n}\n");
+        text += replace_all(std::move(record), "\n", "\n    ") + (&test != &tests.back() ? "," : "\n  ");
     }
-    return text;
+    return sealed(std::move(text) + "],\n  \"checksum\": \"" + blank_mark() + "\"\n}\n");
 }
 
 Results Results::read(const Path& folder) {

@@ -8,6 +8,7 @@
 #include "compare/preview.hpp"
 #include "image/convert.hpp"
 #include "image/decode.hpp"
+#include "image/mark.hpp"
 #include "image/png.hpp"
 #include "regress/causes/blame.hpp"
 #include "regress/causes/shader_hints.hpp"
@@ -172,8 +173,7 @@ private:
             expected = decode_golden(golden_bytes, path);
         }
 
-        const std::optional<std::string> note = expected ? read_note(target, golden_bytes) : std::nullopt;
-        const std::optional<Provenance> golden_provenance = note ? Provenance::from_note(*note) : std::nullopt;
+        const auto golden_provenance = expected ? Provenance::of_golden(golden_bytes) : std::nullopt;
         const bool has_same_platform = golden_provenance && golden_provenance->has_same_platform(provenance_);
 
         const AnyImage actual = output_image(target, rendering_, active_.world);
@@ -190,8 +190,6 @@ private:
         any_missing_ = any_missing_ || !expected;
         any_different_ = any_different_ || (expected && !matches);
         if (matches && comparison.differing_pixels > 0) add_note(target, summarize(comparison));
-        if (matches && !refreshes && golden_provenance && golden_provenance->cpu.empty() && !has_tolerance())
-            outcome_.details.set("golden_lacks_cpu", true);
 
         const bool is_picture = settings.content == Content::color;
         if (is_picture) result.unmet_pixels = unmet_pixels_;
@@ -216,11 +214,14 @@ private:
                 save(target, "actual" + target.path.extension().string(), std::move(bytes));
         }
         if (!std::holds_alternative<Image8>(actual))
-            result.actual_view = save(target, "actual.png", encode_png(preview(actual, settings.content)));
+            result.actual_view =
+                save(target, "actual.png", encode_png(preview(actual, settings.content), blank_mark()));
         if (expected) {
-            result.expected_view = save(target, "expected.png", encode_png(preview(*expected, settings.content)));
+            result.expected_view =
+                save(target, "expected.png", encode_png(preview(*expected, settings.content), blank_mark()));
             result.difference_view =
-                save(target, "diff.png", encode_png(difference_image(*expected, actual, comparison, settings)));
+                save(target, "diff.png",
+                     encode_png(difference_image(*expected, actual, comparison, settings), blank_mark()));
         }
         return result;
     }

@@ -2,6 +2,7 @@
 
 #include "image/color.hpp"
 #include "image/jpeg.hpp"
+#include "image/mark.hpp"
 
 namespace tintype {
 
@@ -30,7 +31,7 @@ std::string encode_thumbnail(const Image8& image) {
             thumbnail.at(x, y) = {srgb.encode(sum.r), srgb.encode(sum.g), srgb.encode(sum.b), 255};
         }
     }
-    return encode_jpeg(thumbnail, "");
+    return encode_jpeg(thumbnail, blank_mark());
 }
 
 }  // namespace tintype

@@ -4,7 +4,7 @@
 #include "base/limits.hpp"
 #include "base/machine.hpp"
 #include "base/text.hpp"
-#include "image/own_layout.hpp"
+#include "image/mark.hpp"
 #include "regress/results/results.hpp"
 
 #include <fmt/core.h>
@@ -14,7 +14,7 @@ namespace tintype {
 std::string test_key(const ActiveJob& active, const TestOptions& options, const Provenance& platform) {
     const Json* settings = active.scene.json.find("test");
     return content_hash(fmt::format(
-        "{}\n{}\n{}\n{}\n{}\n{}\n", fingerprint(active.scene, active.world), build_id(), platform.driver, platform.cpu,
+        "{}\n{}\n{}\n{}\n{}\n{}\n", job_key(active.scene, active.world), build_id(), platform.driver, platform.cpu,
         settings != nullptr ? to_compact_json(*settings) : "", options.tolerance.value_or(-1)));
 }
 
@@ -43,9 +43,7 @@ std::optional<std::string> known_pass(const Job& job, const TestOptions& options
         if (!file_exists(path)) return std::nullopt;
         const std::string bytes = read_file(path, limits::asset_bytes);
         hashes.push_back(content_hash(bytes));
-        const std::optional<std::string> note =
-            has_own_layout(bytes, bytes.size()) ? read_note(golden, bytes) : std::nullopt;
-        const std::optional<Provenance> provenance = note ? Provenance::from_note(*note) : std::nullopt;
+        const auto provenance = is_intact(bytes) ? Provenance::of_golden(bytes) : std::nullopt;
         all_made_with_key = all_made_with_key && provenance && provenance->key == key;
     }
     std::string passed = pass_key(key, hashes);

@@ -2,7 +2,7 @@
 
 const rowHeight = 28;
 
-// Failures come first and passes last. Numbers in names are sorted by their value, so v2 comes before v10.
+// Failures come first and successes last. Numbers in names are sorted by their value, so v2 comes before v10.
 const rankOf = ({ isBad, status }) => (isBad ? 0 : status === "passed" || status === "unchanged" ? 2 : 1);
 const byName = new Intl.Collator("en", { numeric: true }).compare;
 

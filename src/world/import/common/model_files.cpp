@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "image/formats.hpp"
-#include "image/own_layout.hpp"
+#include "image/mark.hpp"
 
 #include <fmt/format.h>
 
@@ -161,7 +161,7 @@ Path ModelFiles::resolve_ignoring_case(const Path& folder, const Path& relative)
 // `tintype render chair.obj` writes chair.png, and a model's texture is often named like the model too.
 bool ModelFiles::may_be_own_picture(const Path& file) const {
     return archive_members_.empty() && (file.stem() == model_.stem() || file.stem() == input_.stem()) &&
-           is_own_image(file);
+           has_own_content(file);
 }
 
 void ModelFiles::add_archive(const Path& path, const std::shared_ptr<ZipArchive>& archive) {
@@ -199,7 +199,7 @@ std::optional<Path> ModelFiles::locate_similar_image(const Path& candidate) cons
     const Path folder = resolve_ignoring_case(folder_, candidate.parent_path());
     if (!is_allowed(folder / candidate.filename(), Kind::image)) return std::nullopt;
     return best_image(listing_of(folder).by_loose_name, candidate, [&](const Path& path) {
-        return file_exists(path) && is_allowed(path, Kind::image) && !is_own_image(path);
+        return file_exists(path) && is_allowed(path, Kind::image) && !has_own_content(path);
     });
 }
 
