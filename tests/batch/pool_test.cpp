@@ -25,14 +25,14 @@ std::vector<Outcome> outcomes_of(const PoolOptions& options, std::size_t count, 
 TEST_CASE("a worker is reused until it dies, and its death costs one task") {
     const std::vector<Outcome> outcomes = outcomes_of({}, 4, [](std::size_t index, const Progress&) {
         if (index == 2) _exit(0);
-        return Outcome{.verdict = std::to_string(getpid())};
+        return Outcome{.notes = {std::to_string(getpid())}};
     });
     REQUIRE(outcomes.size() == 4);
-    CHECK(outcomes[0].verdict == outcomes[1].verdict);
+    CHECK(outcomes[0].notes.at(0) == outcomes[1].notes.at(0));
     CHECK(outcomes[2].status == Status::machine_failed);
     CHECK(outcomes[2].diagnostics.at(0).message == "the job number 2 crashed (exit status 0)");
     CHECK(outcomes[3].status == Status::done);
-    CHECK(outcomes[3].verdict != outcomes[0].verdict);
+    CHECK(outcomes[3].notes.at(0) != outcomes[0].notes.at(0));
 }
 
 TEST_CASE("without a time-out, only a task that makes no progress is ended") {

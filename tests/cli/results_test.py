@@ -187,6 +187,23 @@ def test_a_merge_names_a_lost_image_and_keeps_the_rest(run: Tintype) -> None:
     assert files_in(run.folder / "merged/images") == files_in(run.folder / "test-results/images")
 
 
+def test_a_merge_keeps_every_member_of_a_test(run: Tintype) -> None:
+    run.write("scenes/dot.json", card(test={"expect": [{"pixel": [8, 7], "color": "#00ff00"}]}))
+    lines = run.run("test", "--json", "--profile", status=2).lines()
+    tests = results(run)["tests"]
+    assert {line["name"]: line for line in lines} == {test["name"]: test for test in tests}
+    assert all("profile" in test for test in tests)
+    run.run("report", "test-results", "-o", "merged", status=2)
+    assert results(run, "merged")["tests"] == tests
+
+
+def test_a_verdict_of_a_later_version_is_refused(run: Tintype) -> None:
+    record = results(run)
+    record["tests"][3]["status"] = "flaky"
+    run.write("test-results/results.json", record)
+    assert "no such verdict" in run.run("accept", "--all", status=2).err
+
+
 def test_results_without_the_optional_keys_are_read(run: Tintype) -> None:
     record = results(run)
     del record["tests"][3]["images"][0]["thumbnail"]

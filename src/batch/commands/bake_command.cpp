@@ -42,7 +42,7 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
 
     const Scene& scene = active.world.scene();
     Json baked = without_lights(active.scene.relocated_json(target.parent_path()), scene, keeps_environment);
-    Outcome outcome{.verdict = "baked", .diagnostics = active.world.warnings()};
+    Outcome outcome{.verdict = Verdict::baked, .diagnostics = active.world.warnings()};
     if (active.world.moves())
         outcome.diagnostics.push_back({.where = {active.job.input},
                                        .message = "the scene is animated, but its light is baked at one time",

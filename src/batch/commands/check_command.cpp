@@ -63,7 +63,7 @@ Outcome check_library(const ActiveJob& active) {
             Assets assets;
             World world(std::make_shared<const Scene>(read_valid_scene(json)), json, {}, assets, {}, files);
             active.renderer.check(world);
-            return {.verdict = "valid", .notes = {"it has no main(), so it was compiled as a library"}};
+            return {.verdict = Verdict::valid, .notes = {"it has no main(), so it was compiled as a library"}};
         } catch (const Failure& failure) {
             if (failure.status() != Status::bad_input) throw;
             const bool has_line = failure.diagnostics().front().where.line > 0;
@@ -95,7 +95,7 @@ Status run_check(const BatchOptions& batch) {
     Console console(batch.console, total);
     const auto check = [](const ActiveJob& active) {
         if (is_library(active)) return check_library(active);
-        return Outcome{.verdict = "valid", .diagnostics = active.renderer.check(active.world)};
+        return Outcome{.verdict = Verdict::valid, .diagnostics = active.renderer.check(active.world)};
     };
     OutputGuard guard;
     const Status status = run_batch(plan, batch, {.run = check}, guard, console);

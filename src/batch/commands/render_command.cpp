@@ -99,7 +99,7 @@ private:
                                     : job_key(active.scene, active.world);
         Json::Array paths;
         for (const OutputTarget& target : targets) paths.emplace_back(target.path.string());
-        Outcome outcome{.verdict = "skipped", .details = Json::Object{{"outputs", std::move(paths)}}};
+        Outcome outcome{.verdict = Verdict::skipped, .details = Json::Object{{"outputs", std::move(paths)}}};
         const bool is_on_sheet = sheet_ && sheet_->shows(active.job);
         const auto is_up_to_date = [&](const OutputTarget& target) {
             return file_exists(target.path) && is_intact(read_file(target.path, limits::asset_bytes), key);
@@ -119,7 +119,7 @@ private:
         if (!options_.dump.empty()) request.observer = &dump;
         Rendering rendering = active.renderer.render(active.world, request);
         outcome.files = dump.take_files();
-        outcome.verdict = "rendered";
+        outcome.verdict = Verdict::rendered;
         outcome.details.set("device", active.renderer.device_info().renderer);
         outcome.diagnostics = std::move(rendering.warnings);
         if (rendering.non_finite_samples > 0)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace tintype {
@@ -14,24 +15,52 @@ std::string Job::full_name() const {
     return frame ? name + '.' + frame_text() : name;
 }
 
+std::string name_of(Verdict verdict) {
+    return verdict_names.at(std::size_t(verdict));
+}
+
 void Outcome::fail(const Failure& failure) {
     status = std::max(status, failure.status());
-    verdict = "error";
+    verdict = Verdict::error;
     diagnostics.insert(diagnostics.end(), failure.diagnostics().begin(), failure.diagnostics().end());
 }
 
-Json job_record(const Job& job, const Outcome& outcome) {
-    Json::Array messages;
-    for (const Diagnostic& diagnostic : outcome.diagnostics) messages.emplace_back(to_string(diagnostic));
-    Json record = Json::Object{{"name", job.full_name()},
-                               {"input", job.input.string()},
-                               {"status", outcome.verdict},
-                               {"exit_status", int(outcome.status)},
-                               {"seconds", std::round(outcome.seconds * 1000) / 1000},
-                               {"notes", json_array(outcome.notes)},
-                               {"messages", std::move(messages)}};
-    for (const auto& [key, value] : *outcome.details.object()) record.set(key, value);
+Json JobResult::to_json(const Json& details) const {
+    Json record = Json::Object{{"name", name},
+                               {"input", input},
+                               {"status", name_of(verdict)},
+                               {"exit_status", int(status)},
+                               {"seconds", seconds},
+                               {"notes", json_array(notes)},
+                               {"messages", json_array(messages)}};
+    for (const auto& [key, value] : *details.object()) record.set(key, value);
     return record;
+}
+
+JobResult JobResult::from_json(const JsonView& json) {
+    const auto* verdict = std::ranges::find(verdict_names, json["status"].string());
+    if (verdict == verdict_names.end()) json["status"].fail("there is no such verdict", "upgrade tintype");
+    return {.name = json["name"].string(),
+            .input = json["input"].string(""),
+            .verdict = Verdict(verdict - verdict_names.begin()),
+            .status = Status(std::min<std::int64_t>(json["exit_status"].count(), int(Status::machine_failed))),
+            .seconds = json["seconds"].number(0),
+            .notes = strings_of(json["notes"]),
+            .messages = strings_of(json["messages"])};
+}
+
+std::vector<std::string> strings_of(const JsonView& list) {
+    std::vector<std::string> strings;
+    for (const JsonView& item : list.items()) strings.push_back(item.string());
+    return strings;
+}
+
+Json job_record(const Job& job, const Outcome& outcome) {
+    JobResult result{
+        job.full_name(), job.input, outcome.verdict, outcome.status, std::round(outcome.seconds * 1000) / 1000,
+        outcome.notes};
+    for (const Diagnostic& diagnostic : outcome.diagnostics) result.messages.push_back(to_string(diagnostic));
+    return result.to_json(outcome.details);
 }
 
 }  // namespace tintype

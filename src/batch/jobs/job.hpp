@@ -1,7 +1,9 @@
 #pragma once
 
+#include "base/json_view.hpp"
 #include "scene/format/patch.hpp"
 
+#include <array>
 #include <chrono>
 #include <optional>
 #include <set>
@@ -54,10 +56,33 @@ struct OutputFile {
     bool is_listed = false;  // Its format has no room for a mark: see ownership.hpp.
 };
 
+// In the order of their names, which is that of a summary. A job that only prints something has none.
+enum class Verdict {
+    none,
+    baked,
+    different,
+    error,
+    failed,
+    missing,
+    passed,
+    rendered,
+    same,
+    skipped,
+    unchanged,
+    updated,
+    valid
+};
+
+inline constexpr std::array verdict_names{"",         "baked", "different", "error",     "failed",  "missing", "passed",
+                                          "rendered", "same",  "skipped",   "unchanged", "updated", "valid"};
+static_assert(verdict_names.size() == std::size_t(Verdict::valid) + 1);
+
+std::string name_of(Verdict verdict);
+
 // A job's result. Only the parent process writes files, so that killing a worker cannot leave a partial one.
 struct Outcome {
     Status status = Status::done;
-    std::string verdict{};             // One word, such as "rendered" or "passed".
+    Verdict verdict = Verdict::none;
     std::vector<std::string> notes{};  // Lines that explain the verdict.
     Diagnostics diagnostics{};
     Json details = Json::Object{};  // More members for the job's JSON line.
@@ -70,7 +95,22 @@ struct Outcome {
     void fail(const Failure& failure);
 };
 
-// For --json and results.json.
+// What every command's --json says of a job.
+struct JobResult {
+    std::string name{};
+    std::string input{};
+    Verdict verdict = Verdict::none;
+    Status status = Status::done;
+    double seconds = 0;
+    std::vector<std::string> notes{};
+    std::vector<std::string> messages{};
+
+    Json to_json(const Json& details) const;
+    static JobResult from_json(const JsonView& json);  // Throws bad input.
+};
+
+std::vector<std::string> strings_of(const JsonView& list);
+
 Json job_record(const Job& job, const Outcome& outcome);
 
 }  // namespace tintype

@@ -86,11 +86,12 @@ void Console::job_done(const Job& job, const Outcome& outcome) {
 
     // On a terminal, the progress bar replaces the lines for successful jobs. A single job's error is already printed.
     const bool verbose = options_.verbosity == Verbosity::verbose;
-    if (total_ == 1 ? outcome.status > Status::different || outcome.verdict.empty()
+    if (total_ == 1 ? outcome.status > Status::different || outcome.verdict == Verdict::none
                     : has_terminal_ && !has_failed && !verbose && outcome.notes.empty())
         return;
     std::string line = total_ > 1 ? fmt::format("[{:{}}/{}] ", done_, std::to_string(total_).size(), total_) : "";
-    line += fmt::format("{} {}", has_failed ? uppercase(outcome.verdict) : outcome.verdict, job.full_name());
+    line += fmt::format("{} {}", has_failed ? uppercase(name_of(outcome.verdict)) : name_of(outcome.verdict),
+                        job.full_name());
     if (const Json* outputs = outcome.details.find("outputs"); outputs != nullptr && !has_failed)
         line += " -> " + *outputs->array()->front().string();
     print_line(verbose ? line + fmt::format(" ({})", duration_text(outcome.seconds)) : line, has_failed);
@@ -112,11 +113,12 @@ void Console::summarize(std::string_view noun) {
                true);
 }
 
-std::string verdicts_text(const std::map<std::string, int>& counts) {
+std::string verdicts_text(const std::map<Verdict, int>& counts) {
     std::vector<std::string> parts;
     parts.reserve(counts.size());
     for (const auto& [verdict, count] : counts)
-        parts.push_back(verdict == "error" ? counted(count, verdict) : fmt::format("{} {}", count, verdict));
+        parts.push_back(verdict == Verdict::error ? counted(count, "error")
+                                                  : fmt::format("{} {}", count, name_of(verdict)));
     return join(parts, ", ");
 }
 

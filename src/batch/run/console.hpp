@@ -50,11 +50,11 @@ private:
     double bar_drawn_at_ = 0;
     Clock::time_point started_ = Clock::now();
     std::set<std::string> reported_hashes_;
-    std::map<std::string, int> verdicts_;
+    std::map<Verdict, int> verdicts_;
     std::vector<std::string> failed_jobs_;
 };
 
 // "1 error, 11 passed".
-std::string verdicts_text(const std::map<std::string, int>& counts);
+std::string verdicts_text(const std::map<Verdict, int>& counts);
 
 }  // namespace tintype

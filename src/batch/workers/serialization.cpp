@@ -47,7 +47,7 @@ struct Deserializer {
 
 void serialize_fields(auto& archive, auto& outcome) {
     archive.raw(outcome.status);
-    archive.text(outcome.verdict);
+    archive.raw(outcome.verdict);
     archive.json(outcome.details);
     archive.length(outcome.notes);
     for (auto& note : outcome.notes) archive.text(note);

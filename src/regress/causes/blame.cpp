@@ -74,16 +74,6 @@ std::vector<ObjectShare> blame_shown_objects(const ActiveJob& active, const Rend
                          active.renderer.render(active.world, {.encoded = false, .data = true, .parts = true}).parts);
 }
 
-Json blame_record(const std::vector<ObjectShare>& shares) {
-    Json::Array records;
-    for (const auto& [name, part, material, share] : shares) {
-        Json& record = records.emplace_back(Json::Object{{"name", name}, {"share", share}});
-        if (!part.empty()) record.set("part", part);
-        if (!material.empty()) record.set("material", material);
-    }
-    return records;
-}
-
 std::string blame_text(const std::vector<ObjectShare>& shares) {
     std::vector<std::string> texts;
     texts.reserve(shares.size());

@@ -19,8 +19,6 @@ std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, cons
 std::vector<ObjectShare> blame_shown_objects(const ActiveJob& active, const Rendering& rendering,
                                              const Raster<std::uint8_t>& changed);
 
-Json blame_record(const std::vector<ObjectShare>& shares);
-
 // "chair, part Seat, material fabric: 94% of the change; floor: 6%".
 std::string blame_text(const std::vector<ObjectShare>& shares);
 

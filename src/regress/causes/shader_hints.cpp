@@ -80,23 +80,6 @@ std::vector<std::string> non_finite_notes(const ActiveJob& active, const Renderi
     }
 }
 
-std::optional<glm::ivec2> worst_pixel(const AnyImage& expected, const AnyImage& actual, const Comparison& comparison) {
-    const auto *before = std::get_if<Image8>(&expected), *now = std::get_if<Image8>(&actual);
-    std::optional<glm::ivec2> worst;
-    int largest = -1;
-    for (int y = 0; y < comparison.changed.height(); ++y) {
-        for (int x = 0; x < comparison.changed.width(); ++x) {
-            if (comparison.changed.at(x, y) == 0) continue;
-            const glm::ivec4 error = before != nullptr && now != nullptr
-                                         ? glm::abs(glm::ivec4(before->at(x, y)) - glm::ivec4(now->at(x, y)))
-                                         : glm::ivec4(0);
-            if (const int sum = error.r + error.g + error.b + error.a; sum > largest)
-                std::tie(worst, largest) = std::pair(glm::ivec2(x, y), sum);
-        }
-    }
-    return worst;
-}
-
 std::string debug_hint(const ActiveJob& active, const std::vector<std::string>& arguments,
                        const TraceRequest& request) {
     if (!Renderer::read_shaders(active.world) || active.world.scene().camera.is_panorama()) return {};

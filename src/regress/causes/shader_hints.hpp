@@ -1,7 +1,6 @@
 #pragma once
 
 #include "batch/run/runner.hpp"
-#include "compare/compare.hpp"
 #include "regress/causes/fingerprints.hpp"
 
 // What a failed test says about users' shaders. Each function may draw the job again.
@@ -12,9 +11,6 @@ std::vector<Fingerprint> take_fingerprints(const ActiveJob& active);
 
 // Lines that name the statements behind a NaN or an infinity in the rendering, if a user's shader made it.
 std::vector<std::string> non_finite_notes(const ActiveJob& active, const Rendering& rendering);
-
-// The failing pixel that differs most.
-std::optional<glm::ivec2> worst_pixel(const AnyImage& expected, const AnyImage& actual, const Comparison& comparison);
 
 // Where a failed comparison is to be followed up.
 struct TraceRequest {

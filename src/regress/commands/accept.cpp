@@ -15,11 +15,12 @@ namespace {
 
 // All of a test's images are checked before any is written.
 std::vector<OutputFile> new_goldens(const TestResult& test, const AcceptRequest& request) {
-    const std::string cause = test.lines.empty() ? "" : split(test.lines.front(), '\n')[0];
+    const std::vector<std::string> lines = test.lines();
+    const std::string cause = lines.empty() ? "" : split(lines.front(), '\n')[0];
     if (test.status > Status::different)
         throw bad_usage("cannot accept " + test.name + ": the job had an error", cause);
     if (!test.acceptable)
-        throw bad_usage("cannot accept " + test.name + ": its image cannot become a golden", join(test.lines, "\n"));
+        throw bad_usage("cannot accept " + test.name + ": its image cannot become a golden", join(lines, "\n"));
 
     std::vector<OutputFile> files;
     for (const ImageResult& image : test.images) {
@@ -97,7 +98,7 @@ Status run_accept(const AcceptRequest& request) {
     Status worst = Status::done;
     for (const TestResult* test : chosen) {
         if (test->status == Status::done) {
-            console.print_line(test->name + " " + test->verdict + ", so there is nothing to accept");
+            console.print_line(test->name + " " + name_of(test->verdict) + ", so there is nothing to accept");
             continue;
         }
         try {

@@ -28,6 +28,11 @@ struct FilePair {
     Path difference;
 };
 
+struct PairResult {
+    Outcome outcome{};
+    std::string summary{};  // It is printed in place of the verdict, if there is one.
+};
+
 // A model that has changed its format is paired with the one that has its name.
 std::map<Path, Path> pair_models(const std::set<Path>& expected, std::set<Path> actual) {
     std::map<Path, Path> pairs;
@@ -65,7 +70,7 @@ public:
             compare_model_pairs({pair});
         else
             deliver(pair, compare_images(pair));
-        return finish(items_.empty() ? "same" : items_[0].verdict);
+        return finish(name_of(items_.empty() ? Verdict::same : items_[0].verdict));
     }
 
     Status compare_folders() {
@@ -93,13 +98,13 @@ public:
             if (files_read_.contains(resolved(pair.expected)) || files_read_.contains(resolved(pair.actual)) ||
                 !has_both(pair))
                 continue;
-            Outcome outcome;
+            PairResult result;
             try {
-                outcome = compare_images(pair);
+                result = compare_images(pair);
             } catch (const Failure& failure) {
-                outcome.fail(failure);
+                result.outcome.fail(failure);
             }
-            deliver(pair, std::move(outcome));
+            deliver(pair, std::move(result));
         }
         if (total_ == 0) throw bad_usage("neither folder holds an image or a model");
         const std::string counts =
@@ -122,13 +127,14 @@ private:
     bool has_both(const FilePair& pair) {
         const bool is_new = file_exists(pair.actual);
         if (file_exists(pair.expected) && is_new) return true;
-        deliver(pair, {.status = Status::different,
-                       .verdict = "missing from " + (is_new ? request_.expected : request_.actual).string(),
-                       .details = Json::Object{{"same", false}, {"missing", is_new ? "expected" : "actual"}}});
+        deliver(pair, {{.status = Status::different,
+                        .verdict = Verdict::different,
+                        .details = Json::Object{{"same", false}, {"missing", is_new ? "expected" : "actual"}}},
+                       "missing from " + (is_new ? request_.expected : request_.actual).string()});
         return false;
     }
 
-    Outcome compare_images(const FilePair& pair) const {
+    PairResult compare_images(const FilePair& pair) const {
         EncodedImage actual{pair.actual, {}};
         const Future<void> reading([&] { actual.bytes = read_file(pair.actual, limits::asset_bytes); });
         const EncodedImage expected{pair.expected, read_file(pair.expected, limits::asset_bytes)};
@@ -140,11 +146,11 @@ private:
                                                             : DrawDifference::on_failure;
         const FileComparison comparison = compare_encoded(expected, actual, options, draw);
         Outcome outcome{.status = comparison.comparison().same() ? Status::done : Status::different,
-                        .verdict = summarize(comparison),
+                        .verdict = comparison.comparison().same() ? Verdict::same : Verdict::different,
                         .details = comparison_record(comparison)};
         if (comparison.difference.count() > 0)
             outcome.files.push_back({pair.difference, encode_png(comparison.difference, blank_mark())});
-        return outcome;
+        return {std::move(outcome), summarize(comparison)};
     }
 
     void compare_model_pairs(const std::vector<FilePair>& pairs) {
@@ -167,10 +173,11 @@ private:
                  {.count = pairs.size(),
                   .start = start,
                   .name = [&](std::size_t index) { return pairs[index].actual.string(); },
-                  .deliver = [&](std::size_t index, Outcome outcome) { deliver(pairs[index], std::move(outcome)); }});
+                  .deliver = [&](std::size_t index, Outcome outcome) { deliver(pairs[index], {std::move(outcome)}); }});
     }
 
-    void deliver(const FilePair& pair, Outcome outcome) {
+    void deliver(const FilePair& pair, PairResult result) {
+        auto& [outcome, summary] = result;
         for (const auto& [path, hash] : outcome.inputs) {
             files_read_.insert(resolved(path));
             guard_.protect_input(path);
@@ -182,6 +189,7 @@ private:
         }
         for (const Diagnostic& diagnostic : outcome.diagnostics) fmt::print(stderr, "{}\n", to_string(diagnostic));
         const bool is_error = outcome.status > Status::different;
+        if (is_error || summary.empty()) summary = name_of(outcome.verdict);
         if (is_error) {
             outcome.notes = {to_string(outcome.diagnostics.back())};
             outcome.details = Json::Object{{"same", false}, {"error", outcome.notes[0]}};
@@ -191,27 +199,23 @@ private:
         worst_ = std::max(worst_, outcome.status);
 
         const bool is_news = pair.label.empty() || outcome.status != Status::done || !outcome.notes.empty();
-        if (is_news) add_item(pair, outcome);
+        if (is_news) add_item(pair, outcome, summary);
         if (request_.json) {
             Json::Object& record = *outcome.details.object();
             record.insert(record.begin(), {{"expected", pair.expected.string()}, {"actual", pair.actual.string()}});
             write_standard_output(to_compact_json(outcome.details) + '\n');
         } else if (is_news && !is_error) {
-            write_standard_output(printable((pair.label.empty() ? "" : pair.label + ": ") + outcome.verdict) + '\n');
+            write_standard_output(printable((pair.label.empty() ? "" : pair.label + ": ") + summary) + '\n');
             for (const std::string& note : outcome.notes) write_standard_output("  " + printable(note) + '\n');
         }
     }
 
     // Pairs that differ come first.
-    void add_item(const FilePair& pair, const Outcome& outcome) {
-        const bool is_same = outcome.status == Status::done;
-        SummaryItem item{pair.label.empty() ? pair.actual.string() : pair.label,
-                         is_same                               ? "same"
-                         : outcome.status == Status::different ? "different"
-                                                               : "error",
-                         outcome.notes};
-        if (item.verdict != outcome.verdict) item.lines.insert(item.lines.begin(), outcome.verdict);
-        items_.insert(is_same ? items_.end() : items_.begin() + (total_ - same_ - 1), std::move(item));
+    void add_item(const FilePair& pair, const Outcome& outcome, const std::string& summary) {
+        SummaryItem item{pair.label.empty() ? pair.actual.string() : pair.label, outcome.verdict, outcome.notes};
+        if (summary != name_of(outcome.verdict)) item.lines.insert(item.lines.begin(), summary);
+        items_.insert(outcome.status == Status::done ? items_.end() : items_.begin() + (total_ - same_ - 1),
+                      std::move(item));
     }
 
     Status finish(const std::string& headline) const {

@@ -152,7 +152,7 @@ Status run_merge(const std::vector<Path>& folders, const Path& output, bool over
 
     Console console({}, results.tests.size());
     for (const TestResult& test : results.tests)
-        if (test.status != Status::done) console.print_line(uppercase(test.verdict) + ' ' + test.name, true);
+        if (test.status != Status::done) console.print_line(uppercase(name_of(test.verdict)) + ' ' + test.name, true);
     for (const Diagnostic& warning : warnings) console.report(warning);
     for (const std::string& problem : results.problems) console.report({.message = problem});
     if (results.coverage && !coverage_file.empty()) {

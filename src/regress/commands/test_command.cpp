@@ -66,11 +66,8 @@ void protect_goldens_that_are_inputs(Results& results, const std::set<Path>& fil
             return files_read.contains(resolved(options.golden_folder / image.golden));
         };
         if (!test.acceptable || std::ranges::none_of(test.images, is_input)) continue;
-        Json record = parse_json({.text = test.record});
-        Json::Array& notes = *record.find("notes")->array();
-        notes.insert(notes.begin(), "the golden is also an input of this run, so it cannot be replaced");
-        record.set("acceptable", false);
-        test = TestResult::from_record(record);
+        test.notes.insert(test.notes.begin(), "the golden is also an input of this run, so it cannot be replaced");
+        test.acceptable = false;
     }
 }
 
@@ -109,7 +106,7 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     ResultsFolder folder(options.results_folder);
     folder.protect_reports(guard);
     guard.check();
-    if (options.only_changed) options.passed_before = read_pass_keys(options.results_folder);
+    if (options.only_changed) options.passed_before = read_success_keys(options.results_folder);
     folder.withdraw_reports(unfinished_run);
     withdraw_summary(options.markdown_file, unfinished_run);
 
@@ -137,7 +134,7 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
         Json record = job_record(job, outcome);
         if (results.coverage) add_coverage(*results.coverage, JsonView(record)["coverage"]);
         record.erase("coverage");
-        results.tests.push_back(TestResult::from_record(record));
+        results.tests.push_back(TestResult::from_json(record));
         for (const auto& [path, hash] : outcome.inputs)
             if (extension_of(path) == ".png" || extension_of(path) == ".exr") files_read.insert(resolved(path));
     };
@@ -163,11 +160,11 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
         for (const std::string& line : coverage_summary(*results.coverage)) console.print_line(line);
     }
     console.summarize("test");
-    if (status != Status::done || results.verdict_counts().contains("updated"))
+    if (status != Status::done || results.verdict_counts().contains(Verdict::updated))
         console.print_line("report: " + (options.results_folder / "report.html").string(), status != Status::done);
     if (any_acceptable)
         console.print_line(
-            "if the new images are right: " + accept_command(std::nullopt, results, options.results_folder), true);
+            "if the new images are right: " + AcceptCommand(results, options.results_folder).text(std::nullopt), true);
     return status;
 }
 

@@ -175,7 +175,8 @@ private:
 
     Outcome outcome(const std::vector<FactChange>& changes, const std::vector<std::string>& looks) {
         const bool same = looks.empty() && std::ranges::none_of(changes, &FactChange::fails);
-        Outcome result{.status = same ? Status::done : Status::different, .verdict = same ? "same" : "different"};
+        Outcome result{.status = same ? Status::done : Status::different,
+                       .verdict = same ? Verdict::same : Verdict::different};
         std::ranges::transform(changes, std::back_inserter(result.notes), &FactChange::text);
         result.notes.insert(result.notes.begin() + std::ranges::count_if(changes, &FactChange::fails), looks.begin(),
                             looks.end());

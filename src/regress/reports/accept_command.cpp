@@ -19,10 +19,6 @@ std::string AcceptCommand::text(const std::optional<std::string>& name) const {
     return options + (name->starts_with('-') || *name == "++" ? " -- " : " ") + pasteable_word(*name);
 }
 
-std::string accept_command(const std::optional<std::string>& name, const Results& results, const Path& folder) {
-    return AcceptCommand(results, folder).text(name);
-}
-
 std::string pasteable_word(std::string_view text) {
     const bool survives_markup = valid_utf8(text) == text && text.find("\xEF\xBF\xBE") == std::string_view::npos &&
                                  text.find("\xEF\xBF\xBF") == std::string_view::npos;

@@ -17,8 +17,6 @@ struct AcceptCommand {
     std::string run_id;
 };
 
-std::string accept_command(const std::optional<std::string>& name, const Results& results, const Path& folder);
-
 // Like shell_word(), but bytes that HTML or a terminal would alter are written as octal escapes.
 std::string pasteable_word(std::string_view text);
 

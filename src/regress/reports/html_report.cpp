@@ -37,39 +37,36 @@ std::string markers_of(const ImageResult& image) {
     Json::Array markers;
     for (const auto& [pixel, wanted, found] : image.unmet_pixels)
         markers.emplace_back(Json::Object{{"box", Json::Array{pixel.x, pixel.y, 1, 1}}, {"wanted", wanted}});
-    for (const auto& [box, rule] : image.recorded.regions)
-        markers.emplace_back(Json::Object{{"box", Json::Array{box.x, box.y, box.width, box.height}}, {"rule", rule}});
+    if (image.comparison)
+        for (const auto& [box, pixels, rule] : image.comparison->regions)
+            markers.emplace_back(
+                Json::Object{{"box", Json::Array{box.x, box.y, box.width, box.height}}, {"rule", name(rule)}});
     return markers.empty() ? "" : to_compact_json(std::move(markers));
 }
 
 // How much of the image fails, such as "12%" or "3 px". Of several images, it takes the one that changed most.
-std::string size_of_change(const JsonView& images) {
+std::string size_of_change(const std::vector<ImageResult>& images) {
     double share = 0, pixels = 0;
-    for (const JsonView& image : images.items()) {
-        const JsonView comparison = image["comparison"];
-        if (comparison["same"].boolean(true)) continue;
-        const auto side = [&](const char* key, std::size_t axis) { return comparison[key][axis].number(0); };
-        if (side("expected_size", 0) != side("actual_size", 0) || side("expected_size", 1) != side("actual_size", 1))
-            return "size";
-        const double failing = comparison["failing_pixels"].number(0);
-        pixels = std::max(pixels, failing);
-        share = std::max(share, failing / std::max(side("actual_size", 0) * side("actual_size", 1), 1.0));
+    for (const ImageResult& image : images) {
+        if (!image.comparison || image.comparison->same()) continue;
+        if (image.comparison->expected_size != image.comparison->actual_size) return "size";
+        const glm::dvec2 size = image.comparison->actual_size;
+        pixels = std::max(pixels, double(image.comparison->failing_pixels));
+        share = std::max(share, double(image.comparison->failing_pixels) / std::max(size.x * size.y, 1.0));
     }
     if (share < 0.001) return pixels > 0 ? fmt::format("{} px", pixels) : "";
     return fmt::format("{:.{}f}%", 100 * share, share < 0.0995 ? 1 : 0);
 }
 
 // For a test with data images, how each of its images compared.
-std::string image_verdicts(const JsonView& images) {
+std::string image_verdicts(const std::vector<ImageResult>& images) {
     if (images.size() < 2) return {};
     std::string items;
-    for (const JsonView& image : images.items()) {
-        const JsonView same = image["comparison"]["same"];
-        items += fmt::format("<li{}>{}</li>", data_attribute("golden", image["golden"].string("")),
-                             !same                 ? "new"
-                             : same.boolean(false) ? "matched"
-                                                   : "changed");
-    }
+    for (const ImageResult& image : images)
+        items += fmt::format("<li{}>{}</li>", data_attribute("golden", image.golden),
+                             !image.comparison          ? "new"
+                             : image.comparison->same() ? "matched"
+                                                        : "changed");
     return "<ul>" + items + "</ul>";
 }
 
@@ -81,19 +78,16 @@ public:
     // The test's details go in a <template>, so that the browser loads no image until the test is shown.
     std::string entry(const TestResult& test) {
         std::string details;
-        for (const std::string& line : test.lines) details += "<p>" + escape_markup(line) + "</p>";
+        for (const std::string& line : test.lines()) details += "<p>" + escape_markup(line) + "</p>";
         if (test.acceptable) details += "<code>" + escape_markup(command_.text(test.name)) + "</code>";
-        const Json parsed = parse_json({.text = test.record});
-        const JsonView images = JsonView(parsed)["images"];
-        details += image_verdicts(images);
-        const std::string record = test.images.empty() ? "" : to_compact_json(images.json());
+        details += image_verdicts(test.images);
         for (const ImageResult& image : test.images)
-            details += image.actual_view.empty() ? matching_figure(image, record) : changed_figure(image, record);
+            details += image.actual_view.empty() ? matching_figure(image) : changed_figure(image);
         return fmt::format(R"(<li data-status="{0}"{1}{2}><b>{0}</b> <span>{3}</span>{4}</li>)"
                            "\n",
-                           escape_markup(test.verdict), test.status == Status::done ? "" : R"( class="bad")",
+                           name_of(test.verdict), test.status == Status::done ? "" : R"( class="bad")",
                            data_attribute("word", test.acceptable ? pasteable_word(test.name) : "") +
-                               data_attribute("change", size_of_change(images)),
+                               data_attribute("change", size_of_change(test.images)),
                            escape_markup(test.name), details.empty() ? "" : "<template>" + details + "</template>");
     }
 
@@ -104,28 +98,29 @@ private:
     }
 
     // Each run saves its images under the same names. The page adds this to their URLs, so that a browser's cache
-    // cannot show those of another run. `record` must hold what they were made from.
-    static std::string version_attribute(const std::string& record) {
-        return data_attribute("version", content_hash(record).substr(0, 16));
+    // cannot show those of another run.
+    static std::string version_attribute(const ImageResult& image, const std::string& hashes = {}) {
+        return data_attribute("version", content_hash(to_compact_json(image.to_json()) + hashes).substr(0, 16));
     }
 
-    std::string changed_figure(const ImageResult& image, const std::string& record) {
-        const std::int64_t unlisted = image.recorded.region_count - std::ssize(image.recorded.regions);
+    std::string changed_figure(const ImageResult& image) {
+        const std::int64_t unlisted =
+            image.comparison ? image.comparison->region_count - std::ssize(image.comparison->regions) : 0;
         const auto script_of = [this](const std::string& file) { return file.empty() ? "" : scripts_.add(file); };
         const std::string expected = script_of(image.expected_view), actual = script_of(image.actual_view);
         return fmt::format("<figure{}{}{}{}>{}{}{}</figure>", data_attribute("golden", image.golden),
-                           version_attribute(record + expected + actual), data_attribute("markers", markers_of(image)),
+                           version_attribute(image, expected + actual), data_attribute("markers", markers_of(image)),
                            data_attribute("unlisted", unlisted > 0 ? std::to_string(unlisted) : ""),
                            image_tag("expected", image.expected_view, expected),
                            image_tag("actual", image.actual_view, actual),
                            image_tag("difference", image.difference_view));
     }
 
-    std::string matching_figure(const ImageResult& image, const std::string& record) const {
+    std::string matching_figure(const ImageResult& image) const {
         if (extension_of(image.golden) != ".png") return {};
-        const glm::ivec2 size = image.recorded.expected_size;
+        const glm::ivec2 size = image.comparison ? image.comparison->expected_size : glm::ivec2(0);
         return fmt::format(R"(<figure{} data-size="{} {}"{}>{}{}</figure>)", data_attribute("golden", image.golden),
-                           size.x, size.y, version_attribute(record),
+                           size.x, size.y, version_attribute(image),
                            image_tag("golden", goldens_ ? (*goldens_ / image.golden).string() : ""),
                            image_tag("thumbnail", image.thumbnail));
     }

@@ -29,17 +29,17 @@ std::string junit_report(const Results& results) {
     double seconds = 0;
     for (const std::string& problem : results.problems) cases += test_case(problem, 0, Status::bad_input, {problem});
     for (const TestResult& test : results.tests) {
-        cases += test_case(test.name, test.seconds, test.status, test.lines, test.verdict == "unchanged");
+        cases += test_case(test.name, test.seconds, test.status, test.lines(), test.verdict == Verdict::unchanged);
         failures += test.status == Status::different ? 1 : 0;
         errors += test.status > Status::different ? 1 : 0;
         seconds += test.seconds;
     }
     const std::string totals = fmt::format(R"(name="tintype" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
                                            results.tests.size() + results.problems.size(), failures, errors, seconds);
-    return sealed(fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} "
-                              "skipped=\"{2}\">\n{1}  </testsuite>\n</testsuites>\n<!-- {3} -->\n",
-                              totals, cases, std::ranges::count(results.tests, "unchanged", &TestResult::verdict),
-                              blank_mark()));
+    return sealed(fmt::format(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} "
+        "skipped=\"{2}\">\n{1}  </testsuite>\n</testsuites>\n<!-- {3} -->\n",
+        totals, cases, std::ranges::count(results.tests, Verdict::unchanged, &TestResult::verdict), blank_mark()));
 }
 
 }  // namespace tintype

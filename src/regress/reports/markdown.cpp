@@ -41,7 +41,7 @@ std::string escape_markdown(std::string_view raw) {
 
 SummaryItem problem_item(const std::string& problem) {
     const std::size_t end = problem.find('\n');
-    return {problem.substr(0, end), "error",
+    return {problem.substr(0, end), Verdict::error,
             end == std::string::npos ? std::vector<std::string>() : split(problem.substr(end + 1), '\n')};
 }
 
@@ -54,7 +54,7 @@ std::string markdown_summary(const std::string& headline, const std::vector<Summ
     std::size_t shown = 0;
     for (; shown < std::min(items.size(), most_items) && text.size() < most_bytes; ++shown) {
         const auto& [name, verdict, lines] = items[shown];
-        text += fmt::format("- **{}** {}\n", escape_markdown(verdict), escape_markdown(name));
+        text += fmt::format("- **{}** {}\n", name_of(verdict), escape_markdown(name));
         for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i)
             text += "  - " + escape_markdown(split(lines[i], '\n')[0]) + '\n';
         if (lines.size() > most_lines) text += fmt::format("  - and {} more\n", lines.size() - most_lines);
@@ -68,7 +68,7 @@ std::string markdown_summary(const Results& results) {
     items.reserve(results.problems.size());
     for (const std::string& problem : results.problems) items.push_back(problem_item(problem));
     for (const TestResult& test : results.tests)
-        if (test.status != Status::done) items.push_back({test.name, test.verdict, test.lines});
+        if (test.status != Status::done) items.push_back({test.name, test.verdict, test.lines()});
     std::ranges::stable_sort(std::span(items).subspan(results.problems.size()), {}, &SummaryItem::name);
     return markdown_summary(results.summary(), items);
 }

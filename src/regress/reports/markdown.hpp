@@ -7,7 +7,7 @@ namespace tintype {
 
 struct SummaryItem {
     std::string name;
-    std::string verdict;
+    Verdict verdict;
     std::vector<std::string> lines;
 };
 

@@ -1,6 +1,15 @@
 #include "regress/results/comparison_record.hpp"
 
 namespace tintype {
+namespace {
+
+Rule read_rule(const JsonView& value) {
+    for (int rule = 0; !name(Rule(rule)).empty(); ++rule)
+        if (name(Rule(rule)) == value.string()) return Rule(rule);
+    value.fail("there is no such rule", "upgrade tintype");
+}
+
+}  // namespace
 
 Json comparison_record(const Comparison& comparison) {
     Json::Array rules;
@@ -25,6 +34,31 @@ Json comparison_record(const Comparison& comparison) {
                         {"ssim", comparison.ssim},
                         {"expected_size", size(comparison.expected_size)},
                         {"actual_size", size(comparison.actual_size)}};
+}
+
+Comparison read_comparison(const JsonView& record) {
+    Comparison comparison;
+    for (const JsonView& rule : record["rules"].items()) comparison.tripped.push_back(read_rule(rule));
+    for (const JsonView& region : record["regions"].items()) {
+        const glm::ivec2 at = read_pixels(region["x"], region["y"]),
+                         size = read_pixels(region["width"], region["height"]);
+        comparison.regions.push_back(
+            {{at.x, at.y, size.x, size.y}, region["pixels"].count(0), read_rule(region["rule"])});
+    }
+    comparison.region_count = record["region_count"].count(0);
+    comparison.failing_pixels = record["failing_pixels"].count(0);
+    comparison.differing_pixels = record["differing_pixels"].count(0);
+    constexpr double infinity = std::numeric_limits<double>::infinity();  // JSON has null for it.
+    comparison.max_error = record["max_error"].number(infinity);
+    comparison.psnr = record["psnr"].number(infinity);
+    comparison.ssim = record["ssim"].number(infinity);
+    comparison.expected_size = read_pixels(record["expected_size"][0], record["expected_size"][1]);
+    comparison.actual_size = read_pixels(record["actual_size"][0], record["actual_size"][1]);
+    return comparison;
+}
+
+glm::ivec2 read_pixels(const JsonView& x, const JsonView& y) {
+    return glm::min(glm::dvec2(x.count(0), y.count(0)), double(std::numeric_limits<int>::max()));
 }
 
 Json comparison_record(const FileComparison& comparison) {

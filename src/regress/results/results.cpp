@@ -6,6 +6,7 @@
 #include "batch/run/console.hpp"
 #include "image/mark.hpp"
 #include "regress/coverage/lcov.hpp"
+#include "regress/results/comparison_record.hpp"
 
 #include <fmt/core.h>
 
@@ -25,33 +26,11 @@ std::string contained_path(const JsonView& value) {
     return text;
 }
 
-std::vector<std::string> strings_of(const JsonView& list) {
-    std::vector<std::string> strings;
-    for (const JsonView& item : list.items()) strings.push_back(item.string());
-    return strings;
-}
-
-int pixel_count(const JsonView& value) {
-    return int(std::min<std::int64_t>(value.count(0), std::numeric_limits<int>::max()));
-}
-
 std::vector<UnmetPixel> unmet_pixels_of(const JsonView& list) {
     std::vector<UnmetPixel> pixels;
     for (const JsonView& item : list.items())
-        pixels.push_back(
-            {{pixel_count(item["x"]), pixel_count(item["y"])}, item["expected"].string(), item["actual"].string()});
+        pixels.push_back({read_pixels(item["x"], item["y"]), item["expected"].string(), item["actual"].string()});
     return pixels;
-}
-
-RecordedComparison recorded_comparison(const JsonView& json) {
-    RecordedComparison comparison{
-        .expected_size = {pixel_count(json["expected_size"][0]), pixel_count(json["expected_size"][1])},
-        .region_count = json["region_count"].count(0)};
-    for (const JsonView& region : json["regions"].items())
-        comparison.regions.push_back({{pixel_count(region["x"]), pixel_count(region["y"]), pixel_count(region["width"]),
-                                       pixel_count(region["height"])},
-                                      region["rule"].string()});
-    return comparison;
 }
 
 }  // namespace
@@ -64,7 +43,7 @@ Json ImageResult::to_json() const {
                              {"expected_view", expected_view},
                              {"actual_view", actual_view},
                              {"difference_view", difference_view},
-                             {"comparison", comparison}};
+                             {"comparison", comparison ? comparison_record(*comparison) : Json()}};
     if (!thumbnail.empty()) json.set("thumbnail", thumbnail);
     Json::Array unmet;
     for (const auto& [pixel, wanted, found] : unmet_pixels)
@@ -83,7 +62,7 @@ ImageResult ImageResult::from_json(const JsonView& json) {
             .difference_view = contained_path(json["difference_view"]),
             .thumbnail = contained_path(json["thumbnail"]),
             .unmet_pixels = unmet_pixels_of(json["unmet_pixels"]),
-            .recorded = recorded_comparison(json["comparison"])};
+            .comparison = json["comparison"] ? std::optional(read_comparison(json["comparison"])) : std::nullopt};
 }
 
 std::vector<std::string> ImageResult::saved_files() const {
@@ -92,23 +71,53 @@ std::vector<std::string> ImageResult::saved_files() const {
     return files;
 }
 
-TestResult TestResult::from_record(const Json& record) {
+Json TestDetails::to_json() const {
+    Json json = Json::Object{};
+    Json::Array shares, records;
+    for (const auto& [name, part, material, share] : objects) {
+        Json& object = shares.emplace_back(Json::Object{{"name", name}, {"share", share}});
+        if (!part.empty()) object.set("part", part);
+        if (!material.empty()) object.set("material", material);
+    }
+    std::ranges::transform(images, std::back_inserter(records), &ImageResult::to_json);
+    if (!shares.empty()) json.set("objects", std::move(shares));
+    if (!first_differing_pass.empty()) json.set("first_differing_pass", first_differing_pass);
+    if (is_drawn) json.set("images", std::move(records));
+    if (is_drawn) json.set("acceptable", acceptable);
+    if (!success_key.empty()) json.set("pass_key", success_key);
+    return json;
+}
+
+std::vector<std::string> TestResult::lines() const {
+    std::vector<std::string> all = messages;
+    all.insert(all.end(), notes.begin(), notes.end());
+    return all;
+}
+
+Json TestResult::to_json() const {
+    Json record = JobResult::to_json(TestDetails::to_json());
+    if (!other_members.empty())
+        for (Json others = parse_json({.text = other_members}); const auto& [key, value] : *others.object())
+            record.set(key, value);
+    return record;
+}
+
+TestResult TestResult::from_json(const Json& record) {
     const JsonView json(record);
-    TestResult result{.name = json["name"].string(),
-                      .verdict = json["status"].string(),
-                      .status =
-                          Status(std::min<std::int64_t>(json["exit_status"].count(), int(Status::machine_failed))),
-                      .seconds = json["seconds"].number(0),
-                      .lines = strings_of(json["messages"]),
-                      .acceptable = json["acceptable"].boolean(false),
-                      .input = json["input"].string(""),
-                      .pass_key = json["pass_key"].string("")};
-    std::ranges::move(strings_of(json["notes"]), std::back_inserter(result.lines));
-    for (const JsonView& image : json["images"].items()) result.images.push_back(ImageResult::from_json(image));
-    result.acceptable = result.acceptable && result.status == Status::different;
-    result.record = to_compact_json(record);
-    result.record.shrink_to_fit();
-    return result;
+    TestResult test{JobResult::from_json(json),
+                    {.is_drawn = json["images"] || json["acceptable"],
+                     .first_differing_pass = json["first_differing_pass"].string(""),
+                     .success_key = json["pass_key"].string("")}};
+    test.acceptable = json["acceptable"].boolean(false) && test.status == Status::different;
+    for (const JsonView& image : json["images"].items()) test.images.push_back(ImageResult::from_json(image));
+    for (const JsonView& object : json["objects"].items())
+        test.objects.push_back({object["name"].string(), object["part"].string(""), object["material"].string(""),
+                                object["share"].number()});
+    Json::Object others;
+    for (const Json known = test.to_json(); const Json::Member& member : *record.object())
+        if (known.find(member.key) == nullptr) others.push_back(member);
+    if (!others.empty()) test.other_members = to_compact_json(std::move(others));
+    return test;
 }
 
 Status Results::status() const {
@@ -117,8 +126,8 @@ Status Results::status() const {
     return worst;
 }
 
-std::map<std::string, int> Results::verdict_counts() const {
-    std::map<std::string, int> counts;
+std::map<Verdict, int> Results::verdict_counts() const {
+    std::map<Verdict, int> counts;
     for (const TestResult& test : tests) ++counts[test.verdict];
     return counts;
 }
@@ -138,14 +147,16 @@ std::string Results::run_id() const {
 void Results::sort_failures_first() {
     std::ranges::sort(tests, {}, [](const TestResult& test) {
         return std::tuple<bool, bool, const std::string&>(
-            test.status == Status::done, test.verdict == "passed" || test.verdict == "unchanged", test.name);
+            test.status == Status::done, test.verdict == Verdict::passed || test.verdict == Verdict::unchanged,
+            test.name);
     });
 }
 
 std::string Results::to_text() const {
     Json summary = Json::Object{{"total", tests.size()}};
-    for (const char* verdict : {"passed", "failed", "missing", "updated", "error"}) summary.set(verdict, 0);
-    for (const auto& [verdict, count] : verdict_counts()) summary.set(verdict, count);
+    for (const Verdict verdict : {Verdict::passed, Verdict::failed, Verdict::missing, Verdict::updated, Verdict::error})
+        summary.set(name_of(verdict), 0);
+    for (const auto& [verdict, count] : verdict_counts()) summary.set(name_of(verdict), count);
     Json json = Json::Object{{"format", results_format},
                              {"version", TINTYPE_VERSION},
                              {"shard", Json::Object{{"index", shard.index}, {"count", shard.count}}},
@@ -162,7 +173,7 @@ std::string Results::to_text() const {
     std::string text = to_pretty_json(json);
     text.erase(text.rfind(']'));
     for (const TestResult& test : tests) {
-        std::string record = '\n' + to_pretty_json(parse_json({.text = test.record}));
+        std::string record = '\n' + to_pretty_json(test.to_json());
         record.pop_back();
         text += replace_all(std::move(record), "\n", "\n    ") + (&test != &tests.back() ? "," : "\n  ");
     }
@@ -179,7 +190,7 @@ Results Results::parse(Source source) {
     std::optional<Failure> bad_test;  // It waits, because the cause may be a newer format.
     const Json document = parse_json(std::move(source), "tests", [&](const Json& record) {
         try {
-            if (!bad_test) tests.push_back(TestResult::from_record(record));
+            if (!bad_test) tests.push_back(TestResult::from_json(record));
         } catch (const Failure& failure) {
             bad_test = failure;
         }

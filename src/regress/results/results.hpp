@@ -1,8 +1,7 @@
 #pragma once
 
-#include "base/json_view.hpp"
-#include "batch/jobs/plan.hpp"
-#include "image/raster.hpp"
+#include "compare/compare.hpp"
+#include "regress/causes/blame.hpp"
 #include "render/debug/coverage.hpp"
 
 #include <map>
@@ -16,18 +15,6 @@ struct UnmetPixel {
     std::string actual{};
 };
 
-// What the report reads back from the record of a comparison.
-struct RecordedComparison {
-    struct Region {
-        Rect bounds{};
-        std::string rule{};
-    };
-
-    glm::ivec2 expected_size{};
-    std::vector<Region> regions{};
-    std::int64_t region_count = 0;  // The total. `regions` lists only the largest.
-};
-
 // The result for one golden of a test. Saved files' paths are relative to the results folder, or "" if not saved.
 struct ImageResult {
     std::string golden{};       // Relative to the golden folder.
@@ -39,29 +26,32 @@ struct ImageResult {
     std::string difference_view{};
     std::string thumbnail{};  // Saved instead of the views when a colour image matches its golden.
     std::vector<UnmetPixel> unmet_pixels{};
-    Json comparison{};  // to_json() writes this, and from_json() reads it into `recorded`.
-    RecordedComparison recorded{};
+    std::optional<Comparison> comparison{};  // If there is a golden. It lacks the raster of changed pixels.
 
     Json to_json() const;
     static ImageResult from_json(const JsonView& json);
     std::vector<std::string> saved_files() const;  // Excludes the thumbnail.
 };
 
-// A test's line in results.json.
-struct TestResult {
-    std::string record{};  // As compact JSON, which takes a tenth of a tree's memory.
-    std::string name{};
-    std::string verdict{};
-    Status status = Status::done;
-    double seconds = 0;
-    std::vector<std::string> lines{};  // Messages, then notes.
+// What a test's worker says beyond that which every job does.
+struct TestDetails {
+    bool is_drawn = false;  // Not if it is unchanged, or had an error first.
     std::vector<ImageResult> images{};
     bool acceptable = false;
-    std::string input{};
-    std::string pass_key{};
+    std::vector<ObjectShare> objects{};
+    std::string first_differing_pass{};
+    std::string success_key{};  // See success_key().
 
-    // Throws bad input if the record is not well formed.
-    static TestResult from_record(const Json& record);
+    Json to_json() const;
+};
+
+// A test's record in results.json.
+struct TestResult : JobResult, TestDetails {
+    std::string other_members{};  // Those of another version, or of --profile, as compact JSON. They are only kept.
+
+    std::vector<std::string> lines() const;  // Messages, then notes.
+    Json to_json() const;
+    static TestResult from_json(const Json& record);  // Throws bad input.
 };
 
 struct Results {
@@ -74,7 +64,7 @@ struct Results {
     std::optional<Coverage> coverage{};
 
     Status status() const;
-    std::map<std::string, int> verdict_counts() const;
+    std::map<Verdict, int> verdict_counts() const;
     std::string summary() const;  // "12 tests: 1 failed, 11 passed".
     // Equal for two runs only if `accept` would write the same goldens from both.
     std::string run_id() const;

@@ -1,23 +1,11 @@
 #include "regress/testing/test_job.hpp"
 
-#include "base/hash.hpp"
-#include "base/limits.hpp"
-#include "base/text.hpp"
 #include "batch/debug/non_finite_search.hpp"
-#include "compare/difference_image.hpp"
-#include "compare/preview.hpp"
 #include "image/convert.hpp"
-#include "image/decode.hpp"
-#include "image/mark.hpp"
-#include "image/png.hpp"
-#include "regress/causes/blame.hpp"
 #include "regress/causes/shader_hints.hpp"
 #include "regress/coverage/lcov.hpp"
-#include "regress/goldens/provenance.hpp"
-#include "regress/models/bounds_change.hpp"
-#include "regress/reports/results_folder.hpp"
-#include "regress/results/comparison_record.hpp"
-#include "regress/testing/thumbnail.hpp"
+#include "regress/testing/explain.hpp"
+#include "regress/testing/save.hpp"
 #include "regress/testing/unchanged.hpp"
 #include "world/framing.hpp"
 #include "world/import/import.hpp"
@@ -73,17 +61,6 @@ bool needs_no_golden(const Scene& scene, const Rendering& rendering) {
            !rendering.is_drawn_by_passes && scene.objects.empty() && scene.effects.empty();
 }
 
-// A job's name depends on the working folder, so a run from elsewhere looks for its goldens in the wrong place.
-std::string missing_golden_text(const Path& folder, const Path& golden) {
-    std::string text = "there is no golden at " + (folder / golden).string();
-    Path leading;
-    for (const Path& part : golden.parent_path())
-        if (const Path other = folder / golden.lexically_relative(leading /= part); file_exists(other))
-            return fmt::format("{}; if {} is meant, give the folder that names start from with --root", text,
-                               other.string());
-    return text;
-}
-
 class GoldenTest {
 public:
     GoldenTest(const ActiveJob& active, const TestOptions& options)
@@ -94,8 +71,8 @@ public:
         provenance_ = Provenance::of_platform(active_.renderer.device_info());
         provenance_.key = test_key(active_, options_, provenance_);
         if (const auto passed =
-                options_.only_changed ? known_pass(active_.job, options_, provenance_.key) : std::nullopt)
-            return {.verdict = "unchanged", .details = Json::Object{{"pass_key", *passed}}};
+                options_.only_changed ? known_success(active_.job, options_, provenance_.key) : std::nullopt)
+            return {.verdict = Verdict::unchanged, .details = TestDetails{.success_key = *passed}.to_json()};
 
         RenderRequest request = request_for(goldens);
         request.progress = active_.progress;
@@ -123,18 +100,10 @@ public:
         // A scene with expected pixels may be blank without `allow_blank`, because those pixels check its content.
         is_blank_ = !scene_.test.allow_blank && scene_.test.expect.empty() && is_blank(rendering_, active_.world);
 
-        Json::Array images;
-        const bool has_golden = !needs_no_golden(scene_, rendering_);
-        std::vector<std::string> golden_hashes;
-        for (const OutputTarget& golden : goldens) {
-            if (!has_golden) break;
-            const ImageResult result = check_golden(golden);
-            images.push_back(result.to_json());
-            golden_hashes.push_back(result.golden_hash);
-        }
-        outcome_.details.set("images", std::move(images));
+        if (!needs_no_golden(scene_, rendering_))
+            for (const OutputTarget& golden : goldens) details_.images.push_back(check_golden(golden));
         set_verdict();
-        if (outcome_.verdict == "passed") outcome_.details.set("pass_key", pass_key(provenance_.key, golden_hashes));
+        outcome_.details = details_.to_json();
         if (!options_.coverage_file.empty() && Renderer::read_shaders(active_.world)) measure_coverage();
         return std::move(outcome_);
     }
@@ -164,76 +133,42 @@ private:
 
     ImageResult check_golden(const OutputTarget& target) {
         const Path path = options_.golden_folder / target.path;
-        ImageResult result{.golden = target.path};
-        std::optional<AnyImage> expected;
-        std::string golden_bytes;
-        if (std::filesystem::exists(path)) {
-            golden_bytes = read_file(path, limits::asset_bytes);
-            result.golden_hash = content_hash(golden_bytes);
-            expected = decode_golden(golden_bytes, path);
-        }
+        Judgement judgement = judge(path, output_image(target, rendering_, active_.world), provenance_,
+                                    {.tolerance = options_.tolerance ? options_.tolerance : scene_.test.tolerance,
+                                     .ignore = ignored_rectangles(scene_),
+                                     .may_be_unreadable = options_.update});
+        const bool is_picture = judgement.rule.content == Content::color, matches = judgement.matches();
+        any_missing_ = any_missing_ || !judgement.expected;
+        any_different_ = any_different_ || (judgement.expected && !matches);
+        const bool writes = can_become_golden() && (matches ? options_.refresh && judgement.is_stale : options_.update);
+        explain(target.path, judgement, writes);
 
-        const auto golden_provenance = expected ? Provenance::of_golden(golden_bytes) : std::nullopt;
-        const bool has_same_platform = golden_provenance && golden_provenance->has_same_platform(provenance_);
-
-        const AnyImage actual = output_image(target, rendering_, active_.world);
-        const CompareOptions settings = compare_options(target, has_same_platform);
-        const Comparison comparison = expected ? compare(*expected, actual, settings) : Comparison{};
-        if (expected) result.comparison = comparison_record(comparison);
-        const bool has_bounds = golden_provenance && golden_provenance->bounds;
-        const std::string moved =
-            has_bounds && provenance_.bounds ? bounds_change(*golden_provenance->bounds, *provenance_.bounds) : "";
-        if (!moved.empty() && !is_explained_) outcome_.notes.push_back(moved);
-        const bool matches = expected && comparison.same() && moved.empty();
-        const bool refreshes = options_.refresh && matches &&
-                               (!has_same_platform || (provenance_.bounds && !has_bounds)) && can_become_golden();
-        any_missing_ = any_missing_ || !expected;
-        any_different_ = any_different_ || (expected && !matches);
-        if (matches && comparison.differing_pixels > 0) add_note(target, summarize(comparison));
-
-        const bool is_picture = settings.content == Content::color;
+        ImageResult result{.golden = target.path, .golden_hash = judgement.golden_hash};
         if (is_picture) result.unmet_pixels = unmet_pixels_;
-        if (matches && !refreshes && !is_picture) return result;
-        if (matches && !refreshes && !has_bad_pixels_) {
-            result.thumbnail = save(Path("thumbnails") / Path(target.path).replace_extension("jpg"),
-                                    encode_thumbnail(rendering_.encoded));
-            return result;
-        }
-
-        std::string bytes = encode_output(target, rendering_, active_.world, provenance().to_note());
-        if (refreshes || (options_.update && can_become_golden())) {
-            if (std::holds_alternative<Image8>(actual)) result.actual_view = save(target, "actual.png", bytes);
-            outcome_.files.push_back({path, std::move(bytes)});
+        ImageSaver saver{options_.results_folder, result, outcome_.files};
+        const auto encode = [&] { return encode_output(target, rendering_, active_.world, provenance().to_note()); };
+        if (writes) {
+            outcome_.files.push_back({path, encode()});
+            saver.save_views(judgement, outcome_.files.back().bytes);
             any_written_ = true;
-        } else {
-            if (!expected) outcome_.notes.push_back(missing_golden_text(options_.golden_folder, target.path));
-            if (expected && !matches)
-                explain(target, comparison, golden_provenance, worst_pixel(*expected, actual, comparison));
-            result.actual_hash = content_hash(bytes);
-            result.actual = result.actual_view =
-                save(target, "actual" + target.path.extension().string(), std::move(bytes));
+        } else if (!matches || (is_picture && has_bad_pixels_)) {
+            saver.offer(encode());
+            saver.save_views(judgement);
+        } else if (is_picture) {
+            saver.save_thumbnail(rendering_.encoded);
         }
-        if (!std::holds_alternative<Image8>(actual))
-            result.actual_view =
-                save(target, "actual.png", encode_png(preview(actual, settings.content), blank_mark()));
-        if (expected) {
-            result.expected_view =
-                save(target, "expected.png", encode_png(preview(*expected, settings.content), blank_mark()));
-            result.difference_view =
-                save(target, "diff.png",
-                     encode_png(difference_image(*expected, actual, comparison, settings), blank_mark()));
-        }
+        judgement.comparison.changed = {};
+        if (judgement.expected) result.comparison = std::move(judgement.comparison);
         return result;
     }
 
-    // With -u, a golden that cannot be read is replaced like a missing one.
-    std::optional<AnyImage> decode_golden(const std::string& bytes, const Path& path) const {
-        try {
-            return decode_image(bytes, path);
-        } catch (const Failure&) {
-            if (!options_.update) throw;
-            return std::nullopt;
-        }
+    // Only a test's first failure is followed to its causes.
+    void explain(const Path& golden, const Judgement& judgement, bool is_replaced) {
+        if (!judgement.moved.empty() && !is_explained_) outcome_.notes.push_back(judgement.moved);
+        if (is_replaced && !judgement.matches()) return;
+        add_notes(judgement_notes(judgement, options_.golden_folder, golden));
+        if (judgement.expected && !judgement.matches() && !std::exchange(is_explained_, true))
+            add_notes(find_causes(judgement, provenance(), active_, rendering_, options_.scene_arguments, details_));
     }
 
     // The inputs and the passes are hashed only on first use, so a passing test never pays for it.
@@ -244,70 +179,21 @@ private:
         return provenance_;
     }
 
-    bool has_tolerance() const { return options_.tolerance || scene_.test.tolerance; }
-
-    // On the golden's own platform there is no driver noise to tolerate, so the rule is strict.
-    CompareOptions compare_options(const OutputTarget& target, bool has_same_platform) const {
-        return {.tolerance = options_.tolerance.value_or(scene_.test.tolerance.value_or(1)),
-                .ignore = ignored_rectangles(scene_),
-                .content = content_of_file(target.path),
-                .strict = has_same_platform && !has_tolerance()};
-    }
-
-    void add_note(const OutputTarget& target, const std::string& text) {
-        const bool is_picture = content_of_file(target.path) == Content::color;
-        outcome_.notes.push_back((is_picture ? "" : target.path.filename().string() + ": ") + text);
-    }
-
-    void explain(const OutputTarget& target, const Comparison& comparison,
-                 const std::optional<Provenance>& golden_provenance, std::optional<glm::ivec2> worst) {
-        if (!comparison.same()) add_note(target, summarize(comparison));
-        if (std::exchange(is_explained_, true)) return;
-        if (const auto shares = blame_shown_objects(active_, rendering_, comparison.changed); !shares.empty()) {
-            outcome_.details.set("objects", blame_record(shares));
-            outcome_.notes.push_back(blame_text(shares));
-        }
-        outcome_.notes.push_back(explain_change(golden_provenance, provenance()));
-        if (std::ranges::count(comparison.tripped, Rule::strict) > 0)
-            outcome_.notes.emplace_back(
-                "the rule was strict, because this driver, tintype version and kind of CPU made "
-                "the golden, and no tolerance was given");
-
-        const bool is_same_platform = golden_provenance && golden_provenance->has_same_platform(provenance_);
-        const std::vector<Suspect> suspects =
-            golden_provenance ? find_suspects(golden_provenance->passes, provenance().passes, is_same_platform)
-                              : std::vector<Suspect>();
-        if (!suspects.empty()) outcome_.notes.push_back(suspects_text(suspects));
-        if (suspects.size() == 1) outcome_.details.set("first_differing_pass", suspects[0].now->pass);
-        if (!worst) return;
-        if (const std::string hint =
-                debug_hint(active_, options_.scene_arguments, {*worst, suspects, is_same_platform});
-            !hint.empty())
-            outcome_.notes.push_back(hint);
-    }
-
-    std::string save(const OutputTarget& target, const std::string& ending, std::string bytes) {
-        return save(Path("images") / Path(target.path).replace_extension(ending), std::move(bytes));
-    }
-
-    std::string save(const Path& path, std::string bytes) {
-        std::string name = saved_file_name(path);
-        outcome_.files.push_back({options_.results_folder / name, std::move(bytes)});
-        return name;
-    }
-
     void set_verdict() {
         const bool needs_golden = any_missing_ || any_different_;
         if (needs_golden && is_blank_)
             outcome_.notes.emplace_back(
                 R"(the image is blank, so it cannot become a golden without "test": {"allow_blank": true})");
         const bool is_updated = any_written_ && (options_.update || !needs_golden);
-        outcome_.verdict = is_updated                          ? "updated"
-                           : has_bad_pixels_ || any_different_ ? "failed"
-                           : any_missing_                      ? "missing"
-                                                               : "passed";
-        outcome_.status = is_updated || outcome_.verdict == "passed" ? Status::done : Status::different;
-        outcome_.details.set("acceptable", outcome_.status == Status::different && can_become_golden());
+        outcome_.verdict = is_updated                          ? Verdict::updated
+                           : has_bad_pixels_ || any_different_ ? Verdict::failed
+                           : any_missing_                      ? Verdict::missing
+                                                               : Verdict::passed;
+        outcome_.status = is_updated || outcome_.verdict == Verdict::passed ? Status::done : Status::different;
+        details_.acceptable = outcome_.status == Status::different && can_become_golden();
+        std::vector<std::string> hashes;
+        std::ranges::transform(details_.images, std::back_inserter(hashes), &ImageResult::golden_hash);
+        if (outcome_.verdict == Verdict::passed) details_.success_key = success_key(provenance_.key, hashes);
     }
 
     const ActiveJob& active_;
@@ -316,6 +202,7 @@ private:
     Rendering rendering_;
     Provenance provenance_;
     Outcome outcome_;
+    TestDetails details_{.is_drawn = true};
     std::vector<UnmetPixel> unmet_pixels_;
     bool has_bad_pixels_ = false;  // A failed `expect` pixel, a NaN or an infinity, regardless of the golden.
     bool is_blank_ = false;

@@ -16,7 +16,7 @@ struct TestOptions {
     bool refresh = false;  // Rewrites the goldens that pass, but that another driver, version or kind of CPU made.
     bool prune = false;
     bool only_changed = false;
-    std::set<std::string> passed_before{};  // For that: see pass_key().
+    std::set<std::string> passed_before{};  // For that: see success_key().
     Path coverage_file{};
     std::vector<std::string> coverage_globs{};  // For the files that count even if no test includes them.
     Path markdown_file{};

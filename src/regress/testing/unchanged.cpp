@@ -18,24 +18,24 @@ std::string test_key(const ActiveJob& active, const TestOptions& options, const 
         settings != nullptr ? to_compact_json(*settings) : "", options.tolerance.value_or(-1)));
 }
 
-std::string pass_key(const std::string& test_key, const std::vector<std::string>& golden_hashes) {
+std::string success_key(const std::string& test_key, const std::vector<std::string>& golden_hashes) {
     return content_hash(test_key + join(golden_hashes, " "));
 }
 
-std::set<std::string> read_pass_keys(const Path& results_folder) {
+std::set<std::string> read_success_keys(const Path& results_folder) {
     std::set<std::string> keys;
     try {
         for (const TestResult& test : Results::read(results_folder).tests)
-            if (!test.pass_key.empty() && test.status == Status::done) keys.insert(test.pass_key);
+            if (!test.success_key.empty() && test.status == Status::done) keys.insert(test.success_key);
     } catch (const Failure&) {
         // Without earlier results, the goldens alone decide.
     }
     return keys;
 }
 
-std::optional<std::string> known_pass(const Job& job, const TestOptions& options, const std::string& key) {
+std::optional<std::string> known_success(const Job& job, const TestOptions& options, const std::string& key) {
     // A scene that only checks numbers has no golden.
-    if (const std::string passed = pass_key(key, {}); options.passed_before.contains(passed)) return passed;
+    if (const std::string passed = success_key(key, {}); options.passed_before.contains(passed)) return passed;
     std::vector<std::string> hashes;
     bool all_made_with_key = true;
     for (const OutputTarget& golden : goldens_of(job, options)) {
@@ -46,7 +46,7 @@ std::optional<std::string> known_pass(const Job& job, const TestOptions& options
         const auto provenance = is_intact(bytes) ? Provenance::of_golden(bytes) : std::nullopt;
         all_made_with_key = all_made_with_key && provenance && provenance->key == key;
     }
-    std::string passed = pass_key(key, hashes);
+    std::string passed = success_key(key, hashes);
     return all_made_with_key || options.passed_before.contains(passed) ? std::optional(std::move(passed))
                                                                        : std::nullopt;
 }

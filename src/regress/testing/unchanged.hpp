@@ -13,12 +13,12 @@ namespace tintype {
 std::string test_key(const ActiveJob& active, const TestOptions& options, const Provenance& platform);
 
 // A hash of the key and of the goldens, for the results of a test that passed.
-std::string pass_key(const std::string& test_key, const std::vector<std::string>& golden_hashes);
+std::string success_key(const std::string& test_key, const std::vector<std::string>& golden_hashes);
 
 // Those in the results that the folder holds, if any.
-std::set<std::string> read_pass_keys(const Path& results_folder);
+std::set<std::string> read_success_keys(const Path& results_folder);
 
-// The job's pass key, if these very goldens have passed with this `key` or were made with it.
-std::optional<std::string> known_pass(const Job& job, const TestOptions& options, const std::string& key);
+// The job's success key, if these very goldens have passed with this `key` or were made with it.
+std::optional<std::string> known_success(const Job& job, const TestOptions& options, const std::string& key);
 
 }  // namespace tintype
