@@ -1,5 +1,4 @@
-#include "cli/init.hpp"
-
+#include "cli/command.hpp"
 #include "scene/format/schema.hpp"
 
 namespace tintype {
@@ -61,22 +60,28 @@ jobs:
           path: test-results
 )";
 
-}  // namespace
-
 Status run_init(const Path& folder) {
     std::vector<std::pair<Path, std::string>> files{{folder / "scenes/first.json", first_scene},
                                                     {folder / "scene.schema.json", to_pretty_json(scene_schema())},
                                                     {folder / ".github/workflows/images.yml", ci_job}};
-    const auto exists = [](const Path& path) { return std::filesystem::exists(std::filesystem::symlink_status(path)); };
     for (const auto& [path, text] : files)
-        if (exists(path)) throw bad_file(path, "it exists already; nothing was written");
-    if (!exists(folder / ".gitignore")) files.emplace_back(folder / ".gitignore", "/test-results/\n");
+        if (name_is_taken(path)) throw bad_file(path, "it exists already; nothing was written");
+    if (!name_is_taken(folder / ".gitignore")) files.emplace_back(folder / ".gitignore", "/test-results/\n");
     for (const auto& [path, text] : files) {
         write_file_atomically(path, text);
         write_standard_output("wrote " + path.lexically_normal().string() + '\n');
     }
     write_standard_output("In that folder, `tintype test -u` makes the first golden and `tintype test` checks it.\n");
     return Status::done;
+}
+
+}  // namespace
+
+void declare_init(Command& command) {
+    command.examples("  tintype init my-images");
+    Path& folder = command.keep(Path("."));
+    command.option("DIR", "", folder, "By default the working folder");
+    command.run = [&] { return run_init(folder); };
 }
 
 }  // namespace tintype

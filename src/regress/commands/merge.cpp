@@ -129,8 +129,9 @@ bool is_needed_for_merge(const Path& output, const std::vector<Path>& folders) {
     return !given.empty() && !given.contains(own->shard.index);
 }
 
-Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite, const Path& coverage_file,
-                 const std::vector<std::string>& coverage_globs, const Path& markdown_file) {
+Status run_merge(const std::vector<Path>& folders, const TestOptions& options, bool overwrite) {
+    const Path &output = options.results_folder, &markdown_file = options.markdown_file,
+               &coverage_file = options.coverage_file;
     OutputGuard guard({summary_output(markdown_file), coverage_output(coverage_file)});
     if (is_needed_for_merge(output, folders))
         throw bad_file(
@@ -141,7 +142,7 @@ Status run_merge(const std::vector<Path>& folders, const Path& output, bool over
     merged.protect_reports(guard);
     guard.check();
     withdraw_summary(markdown_file, unfinished_run);
-    const std::set<Path> counted_files = files_matching(coverage_globs);
+    const std::set<Path> counted_files = files_matching(options.coverage_globs);
     for (const Path& file : counted_files) guard.protect(file);
     merged.clear(overwrite);
     Merger merger(merged, !coverage_file.empty());

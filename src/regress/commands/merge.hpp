@@ -1,13 +1,12 @@
 #pragma once
 
-#include "base/diagnostics.hpp"
-#include "base/files.hpp"
+#include "regress/testing/test_job.hpp"
 
 namespace tintype {
 
 // Joins the results folders of shards into one. A shard that is missing, repeated or of another run is bad input.
-Status run_merge(const std::vector<Path>& folders, const Path& output, bool overwrite, const Path& coverage_file,
-                 const std::vector<std::string>& coverage_globs, const Path& markdown_file);
+// Of `options`, only the places of the results, the summary and the coverage count.
+Status run_merge(const std::vector<Path>& folders, const TestOptions& options, bool overwrite);
 
 // Whether `output` is one of the folders, or the shard that they lack, as after `report -o results/*`.
 bool is_needed_for_merge(const Path& output, const std::vector<Path>& folders);

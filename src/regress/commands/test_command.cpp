@@ -82,14 +82,12 @@ std::set<Path> inputs_among_results(const Plan& plan, const BatchOptions& batch,
 
 }  // namespace
 
-BatchOptions with_test_defaults(BatchOptions batch, const TestOptions& options) {
-    Selection& selection = batch.selection;
+void add_test_defaults(Selection& selection, const TestOptions& options) {
     if (selection.inputs.empty() && !folder_exists("scenes"))
         throw bad_usage("no tests: there is no folder named scenes here", "name the scenes or folders to test");
     if (selection.inputs.empty()) selection.inputs = {"scenes"};
     if (selection.roots.empty()) selection.roots = {"scenes", "."};
     selection.skipped_folders = {options.golden_folder, options.results_folder};
-    return batch;
 }
 
 Status run_tests(const BatchOptions& batch, TestOptions options) {

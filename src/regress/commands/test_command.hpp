@@ -5,7 +5,7 @@
 namespace tintype {
 
 // Fills in the default inputs, roots and skipped folders of `tintype test`.
-BatchOptions with_test_defaults(BatchOptions batch, const TestOptions& options);
+void add_test_defaults(Selection& selection, const TestOptions& options);
 
 Status run_tests(const BatchOptions& batch, TestOptions options);
 
