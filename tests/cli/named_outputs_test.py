@@ -72,6 +72,16 @@ def test_two_outputs_of_one_name_are_refused_before_drawing(project: Tintype, ar
     assert "also an input or an output" in assert_changes_nothing(project, *arguments)
 
 
+@pytest.mark.parametrize("option", ["--markdown", "--coverage"])
+@pytest.mark.parametrize("name", ["golden/other/c.png", "shard/images/other/c.actual.png"])
+def test_a_clash_with_a_job_s_output_leaves_the_old_images(project: Tintype, option: str, name: str) -> None:
+    before = files_in(project.folder / "shard")
+    assert "images/a.actual.png" in before
+    err = project.run("test", "other", "-u", "--out", "shard", option, name, status=2).err
+    assert "also an input or an output" in err
+    assert files_in(project.folder / "shard") == before
+
+
 def test_an_input_with_an_output_s_extension_is_kept(tintype: Tintype) -> None:
     tintype.write("wood.png", np.full((2, 2, 3), 9))
     tintype.write("scenes/a.json", card())

@@ -149,6 +149,7 @@ Status run_batch(const Plan& plan, const BatchOptions& options, const JobHandler
                  Console& console) {
     OutputRegistry outputs(plan, options.selection.shard, handler.output_paths);
     protect_inputs(plan, options, handler, outputs, guard);
+    handler.start();
 
     Status worst = Status::done;
     const auto finish_job = [&](const Job& job, Outcome outcome) {

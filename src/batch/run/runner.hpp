@@ -37,6 +37,7 @@ struct JobHandler {
     bool writes_outputs = true;     // Whether the run writes those files. If so, no job may read them.
     bool needs_all_inputs = false;  // Whether `finish` needs the job's inputs even if the job crashed or never ran.
 
+    std::function<void()> start = [] {};  // Runs before the first job, once no named output clashes with one of theirs.
     std::function<Outcome(const ActiveJob&)> run;  // Runs in a worker process. It may throw.
 
     // These run in the parent process: `collect` may add files that several jobs make together, `write` gets each of

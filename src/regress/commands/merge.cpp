@@ -144,6 +144,7 @@ Status run_merge(const std::vector<Path>& folders, const TestOptions& options, b
     withdraw_summary(markdown_file, unfinished_run);
     const std::set<Path> counted_files = files_matching(options.coverage_globs);
     for (const Path& file : counted_files) guard.protect(file);
+    guard.check();
     merged.clear(overwrite);
     Merger merger(merged, !coverage_file.empty());
     for (const Path& folder : folders) merger.add(folder);

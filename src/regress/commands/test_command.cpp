@@ -113,7 +113,6 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     const Plan plan = plan_jobs(selection, batch.scene);
     const std::set<Path> results_read = inputs_among_results(plan, batch, options);
     for (const Path& file : results_read) guard.protect_input(file);
-    folder.clear(batch.overwrite, results_read);
     Results results{.shard = selection.shard, .suite = suite_hash(plan), .golden_folder = options.golden_folder};
     if (!options.coverage_file.empty()) results.coverage.emplace();
     std::set<Path> files_read;
@@ -138,6 +137,7 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     };
     const JobHandler handler{.output_paths = output_paths,
                              .writes_outputs = options.update || options.refresh,
+                             .start = [&] { folder.clear(batch.overwrite, results_read); },
                              .run = [&](const ActiveJob& active) { return run_test_job(active, options); },
                              .write = write,
                              .finish = finish};

@@ -1,6 +1,7 @@
 #include "regress/reports/results_folder.hpp"
 
 #include "base/limits.hpp"
+#include "batch/outputs/output_targets.hpp"
 #include "batch/run/console.hpp"
 #include "image/mark.hpp"
 #include "image/unmarked.hpp"
@@ -144,6 +145,8 @@ void ResultsFolder::write_reports(Results& results) {
 void ResultsFolder::protect_reports(OutputGuard& guard) const {
     for (const char* name : report_names) guard.protect(folder_ / name);
     guard.protect(folder_ / list_name);
+    for (const Path& file : guard.files())
+        if (is_within(file, resolved(folder_)) && color_image_kind(file)) guard.protect(file);
 }
 
 void replace_reports(const Path& folder, const Failure& failure) {

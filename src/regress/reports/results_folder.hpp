@@ -32,6 +32,7 @@ public:
     // results.json, junit.xml and report.html. It sorts the tests.
     void write_reports(Results& results);
 
+    // No named output may be a report, or look like a saved image.
     void protect_reports(OutputGuard& guard) const;
 
 private:
