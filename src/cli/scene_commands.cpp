@@ -3,7 +3,6 @@
 #include "batch/commands/bake_command.hpp"
 #include "batch/commands/check_command.hpp"
 #include "batch/commands/info_command.hpp"
-#include "batch/commands/model_info_command.hpp"
 #include "batch/commands/render_command.hpp"
 #include "cli/command.hpp"
 #include "scene/format/schema.hpp"

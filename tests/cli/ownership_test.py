@@ -126,6 +126,13 @@ def test_an_edited_baked_scene_is_kept(tintype: Tintype) -> None:
     assert_kept(tintype, baked, *BAKE)
 
 
+def test_a_baked_scene_in_a_results_folder_is_no_result(tintype: Tintype) -> None:
+    tintype.write("a.json", ROOM)
+    tintype.run(*BAKE)
+    tintype.run("test", "a.json", "-u", "--out", "baked")
+    assert (tintype.folder / "baked/a.json").exists()
+
+
 def test_the_texture_of_another_model_is_kept(tintype: Tintype) -> None:
     texture = tintype.write("chair.png", PAINTING)
     tintype.write("chair.stl", models.ascii_stl(models.SQUARE, models.HALVES))

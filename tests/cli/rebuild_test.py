@@ -127,6 +127,20 @@ def test_make_follows_any_output(project: Tintype, output: str, goal: str, optio
     assert draws()
 
 
+@pytest.mark.parametrize("output", ["a%20b.png", "a=b.png"])
+@pytest.mark.parametrize("option", ["", "--depfile-for ninja"])
+def test_ninja_is_never_stale_with_any_output(project: Tintype, output: str, option: str) -> None:
+    command = f"'{PROGRAM}' render $in -o $out --depfile a.d {option}"
+    project.write("build.ninja", f"rule draw\n command = {command}\n depfile = a.d\nbuild {output}: draw in/a.json\n")
+
+    def draws() -> bool:
+        return "rendered" in subprocess.check_output(["ninja"], cwd=project.folder, text=True, timeout=120)
+
+    assert [draws(), draws()] == [True, option == ""]
+    paint(project, 200)
+    assert draws()
+
+
 def test_a_depfile_never_replaces_an_input(project: Tintype) -> None:
     before = (project.folder / "in/_base.json").read_text()
     assert "nothing was overwritten" in project.error("in/a.json", "--depfile", "in/_base.json")

@@ -1,4 +1,4 @@
-#include "batch/commands/model_info_command.hpp"
+#include "batch/commands/info_command.hpp"
 
 #include "base/json_view.hpp"
 #include "base/text.hpp"
@@ -72,20 +72,14 @@ std::string facts_text(const Path& file, const ModelFacts& facts) {
 }
 
 Outcome describe_model(const InputFile& input, const BatchOptions& batch) {
-    Outcome outcome;
-    try {
-        Assets assets;
-        Inputs inputs;
-        const ModelInput model(input, batch.scene, assets, inputs);
-        const ModelFacts facts = model.facts(true);
-        Json record = to_json(facts);
-        record.object()->insert(record.object()->begin(), {"input", input.path.string()});
-        outcome.notes = {batch.console.json ? to_compact_json(record) + '\n' : facts_text(input.path, facts)};
-        outcome.diagnostics = model.model().warnings;
-    } catch (const std::exception&) {
-        outcome.fail(current_failure());
-    }
-    return outcome;
+    Assets assets;
+    Inputs inputs;
+    const ModelInput model(input, batch.scene, assets, inputs);
+    const ModelFacts facts = model.facts(true);
+    Json record = to_json(facts);
+    record.object()->insert(record.object()->begin(), {"input", input.path.string()});
+    return {.notes = {batch.console.json ? to_compact_json(record) + '\n' : facts_text(input.path, facts)},
+            .diagnostics = model.model().warnings};
 }
 
 }  // namespace

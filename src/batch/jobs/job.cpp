@@ -25,6 +25,12 @@ void Outcome::fail(const Failure& failure) {
     diagnostics.insert(diagnostics.end(), failure.diagnostics().begin(), failure.diagnostics().end());
 }
 
+std::vector<std::string> JobResult::lines() const {
+    std::vector<std::string> all = messages;
+    all.insert(all.end(), notes.begin(), notes.end());
+    return all;
+}
+
 Json JobResult::to_json(const Json& details) const {
     Json record = Json::Object{{"name", name},
                                {"input", input},

@@ -105,6 +105,7 @@ struct JobResult {
     std::vector<std::string> notes{};
     std::vector<std::string> messages{};
 
+    std::vector<std::string> lines() const;  // Messages, then notes.
     Json to_json(const Json& details) const;
     static JobResult from_json(const JsonView& json);  // Throws bad input.
 };

@@ -20,7 +20,7 @@ void write_output(const OutputFile& file) {
     if (file.path == "-") return write_standard_output(file.bytes);
     const SignalBlocker blocker;
     write_file_atomically(file.path, file.bytes);
-    if (file.is_listed) add_to_list(file);
+    if (file.is_listed) add_to_list(file, "output");
 }
 
 OutputGuard::OutputGuard(const std::vector<NamedOutput>& outputs, ReplaceRules rules) : rules_(std::move(rules)) {

@@ -6,18 +6,18 @@
 // checksum is in the file's mark, or else in a hidden list in its folder, for a format that has no room for a mark.
 namespace tintype {
 
-// Each entry is a label, a hash, a space, a path and a NUL.
+// Each entry is a label, a hash, a space, a path and a NUL. Only the files of a results folder have no label.
 inline constexpr const char* list_name = ".tintype-written";
 
 // With a label, as for blank_mark(), the file must also be whole and have that label.
 bool is_written_by_tintype(const Path& file, const std::string& label = {});
 
-// Adds a file to the list beside it. A failure is left for writing the file itself to report.
-void add_to_list(const OutputFile& file, const std::string& label = {});
+// Adds a file to the list beside it. If that fails, replacing the file will take --overwrite.
+void add_to_list(const OutputFile& file, const std::string& label);
 // The same for the list of a folder above it, which is not searched first, as it may be long.
 void add_to_list_of(const Path& folder, const OutputFile& file, const std::string& label = {});
 
-// The resolved paths of the listed files that `wants` takes by their names, except those that have been edited since.
+// The resolved paths of the files without a label that `wants` takes by their names, unless they have been edited.
 std::set<std::string> listed_files(const Path& folder, const std::function<bool(const std::string&)>& wants);
 
 // Whether anything exists at the path, including a broken symbolic link.

@@ -80,17 +80,17 @@ std::vector<std::string> non_finite_notes(const ActiveJob& active, const Renderi
     }
 }
 
-std::string debug_hint(const ActiveJob& active, const std::vector<std::string>& arguments,
-                       const TraceRequest& request) {
+std::string debug_hint(const ActiveJob& active, const std::vector<std::string>& arguments, glm::ivec2 worst_pixel,
+                       const std::vector<Suspect>& suspects, bool is_same_platform) {
     if (!Renderer::read_shaders(active.world) || active.world.scene().camera.is_panorama()) return {};
     std::optional<Focus> focus;
-    if (request.suspects.empty()) focus = pick_invocation(active, {"", false, {}, request.worst_pixel});
-    for (const Suspect& suspect : request.suspects)
+    if (suspects.empty()) focus = pick_invocation(active, {"", false, {}, worst_pixel});
+    for (const Suspect& suspect : suspects)
         if (!focus)
             focus = pick_invocation(active, {suspect.now->pass, suspect.now->source.runs_once,
-                                             suspect.changed_place(request.is_same_platform), request.worst_pixel});
+                                             suspect.changed_place(is_same_platform), worst_pixel});
     if (!focus) return {};
-    const bool is_worst = focus->kind == Focus::Kind::pixel && glm::ivec2(focus->id) == request.worst_pixel;
+    const bool is_worst = focus->kind == Focus::Kind::pixel && glm::ivec2(focus->id) == worst_pixel;
     return fmt::format("to trace {}: {}",
                        is_worst              ? "the worst pixel"
                        : focus->pass.empty() ? "your shaders"

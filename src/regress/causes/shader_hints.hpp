@@ -12,15 +12,9 @@ std::vector<Fingerprint> take_fingerprints(const ActiveJob& active);
 // Lines that name the statements behind a NaN or an infinity in the rendering, if a user's shader made it.
 std::vector<std::string> non_finite_notes(const ActiveJob& active, const Rendering& rendering);
 
-// Where a failed comparison is to be followed up.
-struct TraceRequest {
-    glm::ivec2 worst_pixel;
-    std::vector<Suspect> suspects;
-    bool is_same_platform;
-};
-
 // A line with a command that traces the first suspect that has source, or without suspects the worst pixel. It is empty
 // if nothing there can be traced. `arguments` are the run's options that change scenes.
-std::string debug_hint(const ActiveJob& active, const std::vector<std::string>& arguments, const TraceRequest& request);
+std::string debug_hint(const ActiveJob& active, const std::vector<std::string>& arguments, glm::ivec2 worst_pixel,
+                       const std::vector<Suspect>& suspects, bool is_same_platform);
 
 }  // namespace tintype

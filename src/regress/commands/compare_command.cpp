@@ -212,8 +212,10 @@ private:
 
     // Pairs that differ come first.
     void add_item(const FilePair& pair, const Outcome& outcome, const std::string& summary) {
-        SummaryItem item{pair.label.empty() ? pair.actual.string() : pair.label, outcome.verdict, outcome.notes};
-        if (summary != name_of(outcome.verdict)) item.lines.insert(item.lines.begin(), summary);
+        JobResult item{.name = pair.label.empty() ? pair.actual.string() : pair.label,
+                       .verdict = outcome.verdict,
+                       .notes = outcome.notes};
+        if (summary != name_of(outcome.verdict)) item.messages = {summary};
         items_.insert(outcome.status == Status::done ? items_.end() : items_.begin() + (total_ - same_ - 1),
                       std::move(item));
     }
@@ -227,7 +229,7 @@ private:
     OutputGuard guard_;
     std::shared_ptr<const std::set<Path>> model_folders_;  // See ModelAccess.
     std::set<Path> files_read_;                            // By models.
-    std::vector<SummaryItem> items_;
+    std::vector<JobResult> items_;
     int total_ = 0;
     int same_ = 0;
     Status worst_ = Status::done;

@@ -1,11 +1,10 @@
 #include "regress/commands/merge.hpp"
 
 #include "base/text.hpp"
-#include "batch/run/console.hpp"
+#include "regress/commands/test_command.hpp"
 #include "regress/coverage/counted_files.hpp"
 #include "regress/coverage/lcov.hpp"
 #include "regress/reports/markdown.hpp"
-#include "regress/reports/results_folder.hpp"
 
 #include <fmt/core.h>
 
@@ -29,16 +28,13 @@ public:
         }
     }
 
-    // `counted_files` join the coverage. `warnings` gets those that cannot.
-    Results finish(const std::set<Path>& counted_files, Diagnostics& warnings) {
-        if (merged_.coverage) warnings = add_unincluded_files(*merged_.coverage, counted_files);
+    Results finish() {
         std::vector<std::string> missing;
         for (int index = 1; index <= shard_count_; ++index)
             if (!shards_.contains(index)) missing.push_back(fmt::format("{}/{}", index, shard_count_));
         if (!missing.empty())
             merged_.problems.push_back(
                 fmt::format("missing shard{} {}", missing.size() > 1 ? "s" : "", join(missing, ", ")));
-        output_.write_reports(merged_);
         return std::move(merged_);
     }
 
@@ -106,33 +102,24 @@ private:
     std::set<std::string> copied_;
 };
 
-std::optional<Results> results_in(const Path& folder) {
-    try {
-        return Results::read(folder);
-    } catch (const Failure&) {
-        return std::nullopt;
-    }
-}
-
 }  // namespace
 
 bool is_needed_for_merge(const Path& output, const std::vector<Path>& folders) {
     if (std::ranges::any_of(folders, [&](const Path& folder) { return resolved(folder) == resolved(output); }))
         return true;
-    const std::optional<Results> own = results_in(output);
-    if (!own || own->shard.count == 1) return false;
+    const Results own = Results::read_if_any(output);
+    if (own.shard.count == 1) return false;
     std::set<int> given;
     for (const Path& folder : folders)
-        if (const auto other = results_in(folder);
-            other && other->suite == own->suite && other->shard.count == own->shard.count)
-            given.insert(other->shard.index);
-    return !given.empty() && !given.contains(own->shard.index);
+        if (const Results other = Results::read_if_any(folder);
+            other.suite == own.suite && other.shard.count == own.shard.count)
+            given.insert(other.shard.index);
+    return !given.empty() && !given.contains(own.shard.index);
 }
 
 Status run_merge(const std::vector<Path>& folders, const TestOptions& options, bool overwrite) {
-    const Path &output = options.results_folder, &markdown_file = options.markdown_file,
-               &coverage_file = options.coverage_file;
-    OutputGuard guard({summary_output(markdown_file), coverage_output(coverage_file)});
+    const Path& output = options.results_folder;
+    OutputGuard guard({summary_output(options.markdown_file), coverage_output(options.coverage_file)});
     if (is_needed_for_merge(output, folders))
         throw bad_file(
             output,
@@ -141,26 +128,21 @@ Status run_merge(const std::vector<Path>& folders, const TestOptions& options, b
     ResultsFolder merged(output);
     merged.protect_reports(guard);
     guard.check();
-    withdraw_summary(markdown_file, unfinished_run);
+    withdraw_summary(options.markdown_file, unfinished_run);
     const std::set<Path> counted_files = files_matching(options.coverage_globs);
     for (const Path& file : counted_files) guard.protect(file);
     guard.check();
     merged.clear(overwrite);
-    Merger merger(merged, !coverage_file.empty());
+    Merger merger(merged, !options.coverage_file.empty());
     for (const Path& folder : folders) merger.add(folder);
-    Diagnostics warnings;
-    const Results results = merger.finish(counted_files, warnings);
-    if (!markdown_file.empty()) guard.write({markdown_file, markdown_summary(results)});
+    Results results = merger.finish();
+    results.sort_failures_first();
 
     Console console({}, results.tests.size());
     for (const TestResult& test : results.tests)
         if (test.status != Status::done) console.print_line(uppercase(name_of(test.verdict)) + ' ' + test.name, true);
-    for (const Diagnostic& warning : warnings) console.report(warning);
     for (const std::string& problem : results.problems) console.report({.message = problem});
-    if (results.coverage && !coverage_file.empty()) {
-        guard.write({coverage_file, lcov_text(*results.coverage)});
-        for (const std::string& line : coverage_summary(*results.coverage)) console.print_line(line);
-    }
+    write_results(results, counted_files, options, merged, guard, console);
     console.print_line(results.summary());
     console.print_line("report: " + (output / "report.html").string());
     return results.status();

@@ -8,8 +8,6 @@
 #include "regress/goldens/orphans.hpp"
 #include "regress/reports/html_report.hpp"
 #include "regress/reports/markdown.hpp"
-#include "regress/reports/results_folder.hpp"
-#include "regress/testing/unchanged.hpp"
 
 #include <fmt/format.h>
 
@@ -90,6 +88,18 @@ void add_test_defaults(Selection& selection, const TestOptions& options) {
     selection.skipped_folders = {options.golden_folder, options.results_folder};
 }
 
+void write_results(Results& results, const std::set<Path>& counted_files, const TestOptions& options,
+                   ResultsFolder& folder, const OutputGuard& guard, Console& console) {
+    if (results.coverage)
+        for (const Diagnostic& warning : add_unincluded_files(*results.coverage, counted_files))
+            console.report(warning);
+    folder.write_reports(results);
+    if (!options.markdown_file.empty()) guard.write({options.markdown_file, markdown_summary(results)});
+    if (!results.coverage || options.coverage_file.empty()) return;
+    guard.write({options.coverage_file, lcov_text(*results.coverage)});
+    for (const std::string& line : coverage_summary(*results.coverage)) console.print_line(line);
+}
+
 Status run_tests(const BatchOptions& batch, TestOptions options) {
     const Selection& selection = batch.selection;
     check_test_options(selection, options);
@@ -104,7 +114,9 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     ResultsFolder folder(options.results_folder);
     folder.protect_reports(guard);
     guard.check();
-    if (options.only_changed) options.passed_before = read_success_keys(options.results_folder);
+    if (options.only_changed)
+        for (const TestResult& test : Results::read_if_any(options.results_folder).tests)
+            if (test.status == Status::done) options.passed_before.insert(test.success_key);
     folder.withdraw_reports(unfinished_run);
     withdraw_summary(options.markdown_file, unfinished_run);
 
@@ -147,20 +159,11 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     prune_or_report_orphans(results, find_orphans(options.golden_folder, selection, plan.scenes), files_read, options,
                             batch.overwrite, console);
     protect_goldens_that_are_inputs(results, files_read, options);
-    if (results.coverage)
-        for (const Diagnostic& warning : add_unincluded_files(*results.coverage, counted_files))
-            console.report(warning);
-    const bool any_acceptable = std::ranges::any_of(results.tests, &TestResult::acceptable);
-    folder.write_reports(results);
-    if (!options.markdown_file.empty()) guard.write({options.markdown_file, markdown_summary(results)});
-    if (results.coverage) {
-        guard.write({options.coverage_file, lcov_text(*results.coverage)});
-        for (const std::string& line : coverage_summary(*results.coverage)) console.print_line(line);
-    }
+    write_results(results, counted_files, options, folder, guard, console);
     console.summarize("test");
     if (status != Status::done || results.verdict_counts().contains(Verdict::updated))
         console.print_line("report: " + (options.results_folder / "report.html").string(), status != Status::done);
-    if (any_acceptable)
+    if (std::ranges::any_of(results.tests, &TestResult::acceptable))
         console.print_line(
             "if the new images are right: " + AcceptCommand(results, options.results_folder).text(std::nullopt), true);
     return status;

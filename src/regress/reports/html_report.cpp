@@ -146,7 +146,7 @@ std::string notices_of(const Results& results) {
 void write_html_report(const Results& results, const Path& folder,
                        const std::function<void(const OutputFile&)>& write) {
     const AcceptCommand command(results, folder);
-    EntryWriter writer(command, relative_golden_folder(results.golden_folder, folder), PixelScripts(folder, write));
+    EntryWriter writer(command, relative_golden_folder(results.golden_folder, folder), {folder, write});
     std::string entries;
     for (const TestResult& test : results.tests) entries += writer.entry(test);
     const std::string accept_all = std::ranges::count_if(results.tests, &TestResult::acceptable) > 1

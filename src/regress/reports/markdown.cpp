@@ -39,22 +39,22 @@ std::string escape_markdown(std::string_view raw) {
     return result.substr(std::min(result.find_first_not_of(' '), result.size()));
 }
 
-SummaryItem problem_item(const std::string& problem) {
-    const std::size_t end = problem.find('\n');
-    return {problem.substr(0, end), Verdict::error,
-            end == std::string::npos ? std::vector<std::string>() : split(problem.substr(end + 1), '\n')};
+JobResult problem_item(const std::string& problem) {
+    const std::vector<std::string> lines = split(problem, '\n');
+    return {.name = lines[0], .verdict = Verdict::error, .notes = {lines.begin() + 1, lines.end()}};
 }
 
 }  // namespace
 
-std::string markdown_summary(const std::string& headline, const std::vector<SummaryItem>& items) {
+std::string markdown_summary(const std::string& headline, const std::vector<JobResult>& items) {
     constexpr std::size_t most_items = 20, most_lines = 14, most_bytes = 30'000;
     std::string text = std::string(summary_start) + escape_markdown(headline) + '\n';
     if (!items.empty()) text += '\n';
     std::size_t shown = 0;
     for (; shown < std::min(items.size(), most_items) && text.size() < most_bytes; ++shown) {
-        const auto& [name, verdict, lines] = items[shown];
-        text += fmt::format("- **{}** {}\n", name_of(verdict), escape_markdown(name));
+        const JobResult& item = items[shown];
+        const std::vector<std::string> lines = item.lines();
+        text += fmt::format("- **{}** {}\n", name_of(item.verdict), escape_markdown(item.name));
         for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i)
             text += "  - " + escape_markdown(split(lines[i], '\n')[0]) + '\n';
         if (lines.size() > most_lines) text += fmt::format("  - and {} more\n", lines.size() - most_lines);
@@ -64,12 +64,12 @@ std::string markdown_summary(const std::string& headline, const std::vector<Summ
 }
 
 std::string markdown_summary(const Results& results) {
-    std::vector<SummaryItem> items;
+    std::vector<JobResult> items;
     items.reserve(results.problems.size());
     for (const std::string& problem : results.problems) items.push_back(problem_item(problem));
     for (const TestResult& test : results.tests)
-        if (test.status != Status::done) items.push_back({test.name, test.verdict, test.lines()});
-    std::ranges::stable_sort(std::span(items).subspan(results.problems.size()), {}, &SummaryItem::name);
+        if (test.status != Status::done) items.push_back(test);
+    std::ranges::stable_sort(std::span(items).subspan(results.problems.size()), {}, &JobResult::name);
     return markdown_summary(results.summary(), items);
 }
 

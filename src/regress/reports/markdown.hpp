@@ -5,14 +5,8 @@
 
 namespace tintype {
 
-struct SummaryItem {
-    std::string name;
-    Verdict verdict;
-    std::vector<std::string> lines;
-};
-
 // Markdown that is short enough for a comment on a pull request. Nothing in the arguments is taken as markup.
-std::string markdown_summary(const std::string& headline, const std::vector<SummaryItem>& items);
+std::string markdown_summary(const std::string& headline, const std::vector<JobResult>& items);
 std::string markdown_summary(const Results& results);
 
 NamedOutput summary_output(const Path& file);

@@ -25,23 +25,20 @@ std::string to_base64(std::string_view bytes) {
 
 }  // namespace
 
-PixelScripts::PixelScripts(Path folder, std::function<void(const OutputFile&)> write)
-    : folder_(std::move(folder)), write_(std::move(write)) {}
-
 std::string PixelScripts::add(const std::string& image) {
     std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(folder_ / image, error);
+    const std::uintmax_t size = std::filesystem::file_size(folder / image, error);
     if (error || size > largest_scripted_image) return {};
     std::string bytes;
     try {
-        bytes = read_saved_file(folder_, image);
+        bytes = read_saved_file(folder, image);
     } catch (const Failure&) {
         return {};  // The report matters more than one image's colours.
     }
     std::string hash = content_hash(bytes);
-    if (written_.insert(hash).second)
-        write_({folder_ / "pixels" / (hash + ".js"),
-                sealed(fmt::format("receivePng(\"{}\", \"{}\"); // {}\n", hash, to_base64(bytes), blank_mark()))});
+    if (written.insert(hash).second)
+        write({folder / "pixels" / (hash + ".js"),
+               sealed(fmt::format("receivePng(\"{}\", \"{}\"); // {}\n", hash, to_base64(bytes), blank_mark()))});
     return hash;
 }
 

@@ -27,19 +27,15 @@ bool is_report(const std::string& name) {
 // The names that the folder's last run may have written, going by its results.json.
 std::set<std::string> names_in_results(const Path& folder) {
     std::set<std::string> names(report_names.begin(), report_names.end());
-    try {
-        for (const TestResult& test : Results::read(folder).tests)
-            for (const ImageResult& image : test.images) {
-                for (const std::string& name : image.saved_files())
-                    if (name.starts_with("images/")) names.insert(name);
-                if (image.thumbnail.starts_with("thumbnails/")) names.insert(image.thumbnail);
-            }
-        for (const Path& name : list_files(folder / "pixels", {".js"}))
-            if (name.stem().string().find_first_not_of("0123456789abcdef") == std::string::npos)
-                names.insert("pixels" / name);
-    } catch (const Failure&) {
-        // There is no results.json, or it is another program's.
-    }
+    for (const TestResult& test : Results::read_if_any(folder).tests)
+        for (const ImageResult& image : test.images) {
+            for (const std::string& name : image.saved_files())
+                if (name.starts_with("images/")) names.insert(name);
+            if (image.thumbnail.starts_with("thumbnails/")) names.insert(image.thumbnail);
+        }
+    for (const Path& name : list_files(folder / "pixels", {".js"}))
+        if (name.stem().string().find_first_not_of("0123456789abcdef") == std::string::npos)
+            names.insert("pixels" / name);
     return names;
 }
 

@@ -88,12 +88,6 @@ Json TestDetails::to_json() const {
     return json;
 }
 
-std::vector<std::string> TestResult::lines() const {
-    std::vector<std::string> all = messages;
-    all.insert(all.end(), notes.begin(), notes.end());
-    return all;
-}
-
 Json TestResult::to_json() const {
     Json record = JobResult::to_json(TestDetails::to_json());
     if (!other_members.empty())
@@ -183,6 +177,14 @@ std::string Results::to_text() const {
 Results Results::read(const Path& folder) {
     const Path path = folder / "results.json";
     return parse({.name = path, .text = read_file(path, limits::results_bytes)});
+}
+
+Results Results::read_if_any(const Path& folder) {
+    try {
+        return read(folder);
+    } catch (const Failure&) {
+        return {};
+    }
 }
 
 Results Results::parse(Source source) {

@@ -49,7 +49,6 @@ struct TestDetails {
 struct TestResult : JobResult, TestDetails {
     std::string other_members{};  // Those of another version, or of --profile, as compact JSON. They are only kept.
 
-    std::vector<std::string> lines() const;  // Messages, then notes.
     Json to_json() const;
     static TestResult from_json(const Json& record);  // Throws bad input.
 };
@@ -72,9 +71,10 @@ struct Results {
 
     std::string to_text() const;  // That of results.json.
 
-    // Both throw bad input.
+    // The first two throw bad input.
     static Results parse(Source source);
-    static Results read(const Path& folder);  // Reads the folder's results.json.
+    static Results read(const Path& folder);         // Reads the folder's results.json.
+    static Results read_if_any(const Path& folder);  // Empty if there is none, or it is another program's.
 };
 
 }  // namespace tintype

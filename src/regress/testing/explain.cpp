@@ -60,7 +60,7 @@ std::vector<std::string> find_causes(const Judgement& judgement, const Provenanc
     if (!suspects.empty()) notes.push_back(suspects_text(suspects));
     if (suspects.size() == 1) details.first_differing_pass = suspects[0].now->pass;
     if (const auto worst = worst_pixel(*judgement.expected, judgement.actual, judgement.comparison))
-        notes.push_back(debug_hint(active, arguments, {*worst, suspects, judgement.is_same_platform}));
+        notes.push_back(debug_hint(active, arguments, *worst, suspects, judgement.is_same_platform));
     std::erase(notes, "");
     return notes;
 }

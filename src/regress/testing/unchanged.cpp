@@ -5,7 +5,6 @@
 #include "base/machine.hpp"
 #include "base/text.hpp"
 #include "image/mark.hpp"
-#include "regress/results/results.hpp"
 
 #include <fmt/core.h>
 
@@ -20,17 +19,6 @@ std::string test_key(const ActiveJob& active, const TestOptions& options, const 
 
 std::string success_key(const std::string& test_key, const std::vector<std::string>& golden_hashes) {
     return content_hash(test_key + join(golden_hashes, " "));
-}
-
-std::set<std::string> read_success_keys(const Path& results_folder) {
-    std::set<std::string> keys;
-    try {
-        for (const TestResult& test : Results::read(results_folder).tests)
-            if (!test.success_key.empty() && test.status == Status::done) keys.insert(test.success_key);
-    } catch (const Failure&) {
-        // Without earlier results, the goldens alone decide.
-    }
-    return keys;
 }
 
 std::optional<std::string> known_success(const Job& job, const TestOptions& options, const std::string& key) {

@@ -3,8 +3,6 @@
 #include "regress/goldens/provenance.hpp"
 #include "regress/testing/test_job.hpp"
 
-#include <set>
-
 // What `test --changed` needs to tell that a job would pass, without drawing it.
 namespace tintype {
 
@@ -14,9 +12,6 @@ std::string test_key(const ActiveJob& active, const TestOptions& options, const 
 
 // A hash of the key and of the goldens, for the results of a test that passed.
 std::string success_key(const std::string& test_key, const std::vector<std::string>& golden_hashes);
-
-// Those in the results that the folder holds, if any.
-std::set<std::string> read_success_keys(const Path& results_folder);
 
 // The job's success key, if these very goldens have passed with this `key` or were made with it.
 std::optional<std::string> known_success(const Job& job, const TestOptions& options, const std::string& key);
