@@ -1,6 +1,5 @@
 #include "batch/commands/info_command.hpp"
 
-#include "base/json_view.hpp"
 #include "base/text.hpp"
 #include "batch/jobs/model_input.hpp"
 #include "batch/workers/pool.hpp"

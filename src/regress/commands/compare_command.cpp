@@ -177,7 +177,7 @@ private:
     }
 
     void deliver(const FilePair& pair, PairResult result) {
-        auto& [outcome, summary] = result;
+        auto [outcome, summary] = std::move(result);
         for (const auto& [path, hash] : outcome.inputs) {
             files_read_.insert(resolved(path));
             guard_.protect_input(path);

@@ -9,8 +9,6 @@
 #include "regress/reports/html_report.hpp"
 #include "regress/reports/markdown.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace tintype {
