@@ -1,7 +1,6 @@
 #include "glsl/preprocess.hpp"
 
 #include "base/limits.hpp"
-#include "base/text.hpp"
 #include "glsl/integer_expression.hpp"
 #include "glsl/macros.hpp"
 #include "glsl/tokens.hpp"

@@ -1,6 +1,5 @@
 #include "image/jpeg.hpp"
 
-#include "base/diagnostics.hpp"
 #include "image/convert.hpp"
 #include "image/mark.hpp"
 

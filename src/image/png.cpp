@@ -1,6 +1,5 @@
 #include "image/png.hpp"
 
-#include "base/diagnostics.hpp"
 #include "image/mark.hpp"
 #include "image/png_chunks.hpp"
 

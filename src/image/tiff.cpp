@@ -9,7 +9,6 @@
 #include <half.h>
 #include <tiffio.h>
 
-#include <cstring>
 #include <vector>
 
 namespace tintype {

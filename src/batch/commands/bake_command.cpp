@@ -2,7 +2,6 @@
 
 #include "image/exr.hpp"
 #include "image/mark.hpp"
-#include "world/mesh/lightmap_layout.hpp"
 
 namespace tintype {
 namespace {

@@ -4,7 +4,6 @@
 #include "batch/debug/non_finite_search.hpp"
 #include "batch/debug/trace_text.hpp"
 #include "batch/outputs/output_targets.hpp"
-#include "image/convert.hpp"
 #include "image/exr.hpp"
 #include "image/mark.hpp"
 #include "image/png.hpp"

@@ -2,7 +2,6 @@
 
 #include "base/limits.hpp"
 #include "batch/outputs/output_targets.hpp"
-#include "image/color.hpp"
 #include "image/convert.hpp"
 #include "image/decode.hpp"
 #include "image/jpeg.hpp"

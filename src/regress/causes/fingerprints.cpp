@@ -36,12 +36,16 @@ struct SketchLayout {
     int places() const { return cell_place(glm::ivec2(size) - 1) + 1; }
 };
 
+int side_for(const gl::Buffer& buffer) {
+    const std::size_t words = buffer.bytes() / 4;
+    return std::max(int(std::ceil(std::sqrt(double(words) / 4))), 1);
+}
+
 // A buffer has no type. Small integers would be tiny as floats, and negative ones NaN, so those count as integers.
 Raster<glm::dvec4> as_texels(const gl::Buffer& buffer) {
     std::vector<std::int32_t> words(buffer.bytes() / 4);
     buffer.read(std::as_writable_bytes(std::span(words)));
-    const int side = int(std::ceil(std::sqrt(double(words.size()) / 4)));
-    Raster<glm::dvec4> texels(std::max(side, 1), std::max(side, 1), glm::dvec4(0));
+    Raster<glm::dvec4> texels(side_for(buffer), side_for(buffer), glm::dvec4(0));
     for (std::size_t i = 0; i < words.size(); ++i) {
         const auto real = std::bit_cast<float>(words[i]);
         texels.data()[i / 4][int(i % 4)] = std::isnormal(real)                                    ? double(real)
@@ -204,6 +208,7 @@ Fingerprinter::Fingerprinter(const Scene& scene) {
 }
 
 std::vector<Fingerprint> Fingerprinter::take() {
+    sum_up();
     std::set<std::string> carried;
     for (bool has_grown = true; has_grown;) {
         const std::size_t count = carried.size();
@@ -236,14 +241,28 @@ void Fingerprinter::follow_image_back(std::set<std::string>& carried) {
     }
 }
 
-void Fingerprinter::add(const std::string& pass, bool is_start, const Fingerprint::Source& source,
-                        const Raster<glm::dvec4>& texels) {
-    const std::string hash = content_hash({reinterpret_cast<const char*>(texels.data()), texels.pixels().size_bytes()});
+void Fingerprinter::add(const std::string& pass, bool is_start, const Fingerprint::Source& source, ReadTexels read) {
     const std::string output = source.name + (source.level > 0 ? fmt::format(", level {}", source.level) : "") +
                                (is_start ? start_ending : "");
-    const SketchLayout layout{source.size};
-    fingerprints_.push_back({pass, output, hash.substr(0, 12), std::int64_t(texels.count()), statistics_of(texels),
-                             slice_means_of(texels, layout), sketch_of(texels, layout), source});
+    const std::int64_t texels = std::int64_t{source.size.x} * source.size.y * source.size.z;
+    fingerprints_.push_back({.pass = pass, .output = output, .texels = texels, .source = source});
+    copies_.push_back(std::move(read));
+    constexpr std::int64_t most_copied = 16 << 20;
+    if ((copied_texels_ += texels) > most_copied) sum_up();
+}
+
+void Fingerprinter::sum_up() {
+    auto fingerprint = fingerprints_.end() - std::ssize(copies_);
+    for (const ReadTexels& read : std::exchange(copies_, {})) {
+        const Raster<glm::dvec4> texels = read();
+        const SketchLayout layout{fingerprint->source.size};
+        fingerprint->hash =
+            content_hash({reinterpret_cast<const char*>(texels.data()), texels.pixels().size_bytes()}).substr(0, 12);
+        fingerprint->statistics = statistics_of(texels);
+        fingerprint->slice_means = slice_means_of(texels, layout);
+        fingerprint++->sketch = sketch_of(texels, layout);
+    }
+    copied_texels_ = 0;
 }
 
 void Fingerprinter::after_pass(const PassResult& result) {
@@ -257,29 +276,30 @@ void Fingerprinter::after_pass(const PassResult& result) {
                                    .is_unordered = result.unordered.contains(name),
                                    .read = result.read};
         if (const auto buffer = result.outputs.buffers.find(name); !result.outputs.textures.contains(name)) {
-            const Raster<glm::dvec4> texels = as_texels(buffer->second.buffer);
-            source.size = {texels.size(), 1};
+            source.size = {glm::ivec2(side_for(buffer->second.buffer)), 1};
             source.buffer_words = std::int64_t(buffer->second.buffer.bytes() / 4);
-            add(result.name, result.is_start, source, texels);
+            add(result.name, result.is_start, source, std::bind_front(as_texels, buffer->second.buffer.clone()));
             continue;
         }
-        const StoredTexture& stored = result.outputs.textures.at(name);
+        const StoredTexture stored = result.outputs.textures.at(name).clone();
         for (const int level : levels) {
             source.level = level;
             source.size = stored.spec().size_at(level);
-            add(result.name, result.is_start, source, all_layers(stored, level));
+            add(result.name, result.is_start, source, std::bind_front(all_layers, stored, level));
         }
     }
 }
 
 void Fingerprinter::after_built_in(const std::string& name, const ImageF& picture, bool is_frame) {
     if (!seen_.insert(name).second) return;
-    Raster<glm::dvec4> texels(picture.width(), picture.height());
-    std::ranges::copy(picture.pixels(), texels.data());
     Fingerprint::Source source{.name = "image", .size = {picture.size(), 1}};
     if (is_frame) source.read = read_by_materials_;
     steps_.push_back({.first = fingerprints_.size(), .read = source.read});
-    add(name, false, source, texels);
+    add(name, false, source, [copy = std::make_shared<ImageF>(picture.clone())] {
+        Raster<glm::dvec4> texels(copy->width(), copy->height());
+        std::ranges::copy(copy->pixels(), texels.data());
+        return texels;
+    });
 }
 
 ChangedPlace Suspect::changed_place(bool is_same_platform) const {

@@ -37,6 +37,7 @@ struct Fingerprint {
     static Fingerprint from_json(const JsonView& json);
 };
 
+// Keeps copies of what the passes write, and sums them up only when asked, so that a test that passes pays little.
 class Fingerprinter : public PassObserver {
 public:
     explicit Fingerprinter(const Scene& scene);
@@ -56,13 +57,16 @@ private:
     };
 
     void follow_image_back(std::set<std::string>& carried);
-    void add(const std::string& pass, bool is_start, const Fingerprint::Source& source,
-             const Raster<glm::dvec4>& texels);
+    using ReadTexels = std::function<Raster<glm::dvec4>()>;
+    void add(const std::string& pass, bool is_start, const Fingerprint::Source& source, ReadTexels read);
+    void sum_up();
 
     std::set<std::string> read_by_materials_;
     std::vector<Fingerprint> fingerprints_;
     std::vector<Step> steps_;
     std::set<std::string> seen_;
+    std::vector<ReadTexels> copies_;  // Of the last fingerprints, which lack their sums.
+    std::int64_t copied_texels_ = 0;
 };
 
 // An output in which a change may have started.

@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "batch/debug/non_finite_search.hpp"
 #include "render/debug/invocation_picker.hpp"
-#include "render/effects/chain.hpp"
 
 #include <fmt/core.h>
 
@@ -58,10 +57,8 @@ std::string debug_command(const Job& job, const std::vector<std::string>& argume
 
 }  // namespace
 
-std::vector<Fingerprint> take_fingerprints(const ActiveJob& active) {
-    const Scene& scene = active.world.scene();
-    if (!scene.has_pipeline() && !has_user_effects(scene.effects)) return {};
-    Fingerprinter fingerprinter(scene);
+std::vector<Fingerprint> fingerprints_of_one_sample(const ActiveJob& active) {
+    Fingerprinter fingerprinter(active.world.scene());
     active.renderer.render(active.world, {.progress = active.progress, .samples = 1, .observer = &fingerprinter});
     return fingerprinter.take();
 }

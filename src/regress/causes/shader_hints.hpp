@@ -6,8 +6,8 @@
 // What a failed test says about users' shaders. Each function may draw the job again.
 namespace tintype {
 
-// None unless the scene has passes or effects of its own.
-std::vector<Fingerprint> take_fingerprints(const ActiveJob& active);
+// Those that 0.3.0 put into its goldens, whatever the samples of their images.
+std::vector<Fingerprint> fingerprints_of_one_sample(const ActiveJob& active);
 
 // Lines that name the statements behind a NaN or an infinity in the rendering, if a user's shader made it.
 std::vector<std::string> non_finite_notes(const ActiveJob& active, const Rendering& rendering);

@@ -155,6 +155,7 @@ std::string Provenance::to_note() const {
     Json::Array fingerprints;
     std::ranges::transform(passes, std::back_inserter(fingerprints), &Fingerprint::to_json);
     if (!passes.empty()) note.set("passes", std::move(fingerprints));
+    if (!passes.empty()) note.set("samples", samples);
     if (bounds)
         note.set("bounds", Json::Array{bounds->low.x, bounds->low.y, bounds->low.z, bounds->high.x, bounds->high.y,
                                        bounds->high.z});
@@ -186,7 +187,8 @@ std::optional<Provenance> Provenance::from_note(const std::string& note) {
                           hashes_from_json(root["without_comments"]),
                           std::move(passes),
                           root["bounds"] ? std::optional(Bounds{corner(0), corner(3)}) : std::nullopt,
-                          root["key"].string("")};
+                          root["key"].string(""),
+                          int(root["samples"].count(1) & 0xFFFF)};
     } catch (const Failure&) {
         return std::nullopt;
     }

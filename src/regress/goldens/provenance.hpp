@@ -20,6 +20,7 @@ struct Provenance {
     std::vector<Fingerprint> passes{};  // Only for scenes with passes or effects of their own.
     std::optional<Bounds> bounds{};     // Only for a bare model, whose size and place the framing hides.
     std::string key{};                  // See test_key().
+    int samples = 1;                    // Of the render that `passes` come from.
 
     // Sets only the version, the driver and the CPU.
     static Provenance of_platform(const gl::DeviceInfo& device);

@@ -4,6 +4,7 @@
 #include "image/color_space.hpp"
 #include "image/convert.hpp"
 #include "image/decode.hpp"
+#include "image/load.hpp"
 #include "image/texels.hpp"
 #include "image/webp_chunks.hpp"
 #include "regress/models/codec_error.hpp"
@@ -29,8 +30,7 @@ public:
             return;
         }
         const FileData& file = use.image->from_model;
-        image_ = decode_image(file.bytes, file.name);
-        if (use.is_color && use.image->heeds_color_space) apply_color_space(image_, file.bytes);
+        image_ = load_image(file, {.heeds_color_space = use.is_color && use.image->heeds_color_space});
         apply_swizzle(image_, use.image->swizzle);
         if (!use.image->flip.value_or(true)) std::visit([](auto& raster) { raster.flip_rows(); }, image_);
     }

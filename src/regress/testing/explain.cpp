@@ -54,9 +54,12 @@ std::vector<std::string> find_causes(const Judgement& judgement, const Provenanc
         notes.emplace_back("the rule was strict, because this driver, tintype version and kind of CPU made the golden, "
                            "and no tolerance was given");
 
-    std::vector<Suspect> suspects;
-    if (judgement.provenance)
-        suspects = find_suspects(judgement.provenance->passes, now.passes, judgement.is_same_platform);
+    const Provenance made = judgement.provenance.value_or(Provenance());
+    const std::vector<Fingerprint> passes =
+        made.samples == 1 && now.samples > 1 && !made.passes.empty() && !now.passes.empty()
+            ? fingerprints_of_one_sample(active)
+            : now.passes;
+    const std::vector<Suspect> suspects = find_suspects(made.passes, passes, judgement.is_same_platform);
     if (!suspects.empty()) notes.push_back(suspects_text(suspects));
     if (suspects.size() == 1) details.first_differing_pass = suspects[0].now->pass;
     if (const auto worst = worst_pixel(*judgement.expected, judgement.actual, judgement.comparison))

@@ -7,6 +7,7 @@
 #include "regress/testing/explain.hpp"
 #include "regress/testing/save.hpp"
 #include "regress/testing/unchanged.hpp"
+#include "render/effects/chain.hpp"
 #include "world/framing.hpp"
 #include "world/import/import.hpp"
 
@@ -64,7 +65,7 @@ bool needs_no_golden(const Scene& scene, const Rendering& rendering) {
 class GoldenTest {
 public:
     GoldenTest(const ActiveJob& active, const TestOptions& options)
-        : active_(active), options_(options), scene_(active.world.scene()) {}
+        : active_(active), options_(options), scene_(active.world.scene()), fingerprinter_(scene_) {}
 
     Outcome run() {
         const std::vector<OutputTarget> goldens = goldens_of(active_.job, options_);
@@ -77,6 +78,7 @@ public:
         RenderRequest request = request_for(goldens);
         request.progress = active_.progress;
         request.is_test = true;
+        if (scene_.has_pipeline() || has_user_effects(scene_.effects)) request.observer = &fingerprinter_;
         rendering_ = active_.renderer.render(active_.world, request);
         outcome_.diagnostics = rendering_.warnings;
         if (is_model_file(active_.job.input) && scene_.camera.is_framed() &&
@@ -175,7 +177,8 @@ private:
     const Provenance& provenance() {
         if (!provenance_.scene.empty()) return provenance_;
         provenance_.add_inputs(active_.job, active_.scene, active_.world.inputs());
-        provenance_.passes = take_fingerprints(active_);
+        provenance_.passes = fingerprinter_.take();
+        provenance_.samples = scene_.image.samples;
         return provenance_;
     }
 
@@ -199,6 +202,7 @@ private:
     const ActiveJob& active_;
     const TestOptions& options_;
     const Scene& scene_;
+    Fingerprinter fingerprinter_;
     Rendering rendering_;
     Provenance provenance_;
     Outcome outcome_;

@@ -1,9 +1,7 @@
 #include "render/drawables/built_in_drawable.hpp"
 
-#include "base/text.hpp"
 #include "render/core/table_texture.hpp"
 #include "render/geometry/small_triangles.hpp"
-#include "render/user_shaders/mesh_draw.hpp"
 
 #include <algorithm>
 

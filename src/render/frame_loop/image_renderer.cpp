@@ -5,7 +5,6 @@
 #include "render/core/tiles.hpp"
 #include "render/debug/expected_values.hpp"
 #include "render/effects/chain.hpp"
-#include "render/effects/color_effects.hpp"
 #include "render/frame_loop/ground_shadow.hpp"
 #include "render/frame_loop/motion_vectors.hpp"
 #include "render/frame_loop/panorama.hpp"

@@ -2,8 +2,6 @@
 
 #include <glm/gtc/packing.hpp>
 
-#include <bit>
-
 namespace tintype {
 
 PackedSurface DrawnSample::surface_at(glm::ivec2 pixel) const {

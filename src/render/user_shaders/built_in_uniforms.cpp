@@ -3,8 +3,6 @@
 #include "base/text.hpp"
 #include "render/user_shaders/light_view.hpp"
 
-#include <glm/gtc/matrix_transform.hpp>
-
 #include <algorithm>
 #include <charconv>
 

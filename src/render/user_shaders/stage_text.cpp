@@ -1,6 +1,5 @@
 #include "render/user_shaders/stage_text.hpp"
 
-#include "base/text.hpp"
 #include "glsl/defined_results.hpp"
 #include "glsl/vulkan.hpp"
 #include "glsl/zeroing.hpp"

@@ -5,8 +5,6 @@
 #include "scene/format/read_scene.hpp"
 #include "scene/format/reader.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 

@@ -1,6 +1,5 @@
 // A fragment shader that is given alone becomes the scene's first effect. Buffers that it draws become passes.
 #include "base/text.hpp"
-#include "glsl/text.hpp"
 #include "scene/hosts/translations.hpp"
 #include "scene/shader_source.hpp"
 

@@ -1,6 +1,5 @@
 #include "world/import/gltf/pointer_animation.hpp"
 
-#include "base/text.hpp"
 #include "scene/format/patch.hpp"
 #include "world/import/gltf/lights_and_cameras.hpp"
 #include "world/import/gltf/material.hpp"
