@@ -15,7 +15,7 @@ namespace tintype {
 
 // Page faults cost a fifth of a short run. To avoid them, all threads share one arena, whose first `kept_bytes` are
 // reused and not returned to the system when freed. Large allocations that do not fit there use mmap. Huge pages are
-// not requested: a virtual machine returns idle ones to its host, and is then slower with them.
+// not requested: a virtual machine gives idle ones back, and is then slower with them.
 void prepare_heap() {
     constexpr int kept_bytes = 384 << 20;
     constexpr int default_mmap_max = 65536;
