@@ -96,7 +96,7 @@ Rendering Renderer::render_once(World& world, const RenderRequest& request) {
     render_image(world, job.for_drawing(rendering), job.backdrop, request, options_.tile_side);
     Diagnostics& warnings = rendering.warnings;
     const bool has_picture = request.encoded || request.linear;
-    if (has_picture) finish_user_shaders(world.scene(), job.builder.user_shaders(), warnings);
+    if (has_picture) finish_user_shaders(world.scene(), job.user_shaders, warnings);
     for (const Diagnostics* more : {&job.gpu.device().context().warnings(), &world.warnings()})
         warnings.insert(warnings.end(), more->begin(), more->end());
     if (has_picture && !rendering.is_drawn_by_passes &&
@@ -117,7 +117,7 @@ Diagnostics Renderer::check(World& world) {
     const bool is_drawn_by_passes = needs_driver && check_image(world, job.for_drawing(unused));
 
     Diagnostics warnings;
-    finish_user_shaders(world.scene(), job.builder.user_shaders(), warnings);
+    finish_user_shaders(world.scene(), job.user_shaders, warnings);
     warnings.insert(warnings.end(), world.warnings().begin(), world.warnings().end());
     if (!is_drawn_by_passes && can_judge_blankness(world.snapshot(), true))
         if (auto reason = blank_reason(world, true, true)) warnings.push_back(*reason);
@@ -141,10 +141,10 @@ std::vector<BakedLightmap> Renderer::bake(World& world, const BakeRequest& reque
         groups.back().push_back(i);
     }
     Rendering unused;
-    const ImagePlan plan(world.scene(), job.builder, eyes_of(world.scene())[0]);
-    const auto render_scene = job.builder.build(
-        snapshot, world.viewpoint(), world.scene().image.height,
-        SampleLoop(world, job.for_drawing(unused), job.backdrop, plan).run_centre(), {.for_baking = true});
+    const ImagePlan plan(job.shading, eyes_of(world.scene())[0]);
+    const auto render_scene =
+        build_scene(job.shading, snapshot, world.viewpoint(), world.scene().image.height,
+                    SampleLoop(world, job.for_drawing(unused), job.backdrop, plan).run_centre(), {.for_baking = true});
     std::vector<ImageF> images =
         bake_lightmaps(job.for_lighting(), job.textures, *render_scene, groups,
                        {snapshot.lights, snapshot.scene->environment, true, request.paths, request.resolution});

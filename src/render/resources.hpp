@@ -29,7 +29,7 @@ public:
     JobResources(ResourceCache& cache, World& world)
         : gpu(cache.device), textures(gpu, cache.textures, world.inputs(), world.scene().image),
           environments(cache.environments, world.inputs(), world.scene().image.encoding),
-          builder(gpu, world.inputs(), cache.meshes, textures),
+          shading{gpu, world.inputs(), cache.meshes, textures, user_shaders, world.scene(), no_outputs},
           backdrop(world.scene().background, world.inputs(), world.scene().image.encoding), cache_(cache),
           pixels_(std::size_t(world.scene().image.width) * world.scene().image.height) {
         prefetch_images(world.snapshot(), textures, environments);
@@ -41,12 +41,14 @@ public:
     }
 
     LightingResources for_lighting() { return {gpu, cache_.meshes, environments, cache_.rays}; }
-    DrawResources for_drawing(Rendering& result) { return {builder, for_lighting(), cache_.checkpoints, result}; }
+    DrawResources for_drawing(Rendering& result) { return {shading, for_lighting(), cache_.checkpoints, result}; }
 
     RenderContext gpu;
     TextureLoader textures;
     EnvironmentLoader environments;
-    SceneBuilder builder;
+    UserShaderState user_shaders;
+    const PassOutputs no_outputs{};
+    const ShaderResources shading;
     const Backdrop backdrop;
 
 private:

@@ -191,13 +191,13 @@ BakePlan plan_baked_lights(const SceneSnapshot& snapshot) {
     return plan;
 }
 
-SceneLightmaps bake_scene_lights(SceneBuilder& builder, const LightingResources& resources,
+SceneLightmaps bake_scene_lights(const ShaderResources& shading, const LightingResources& resources,
                                  const SceneSnapshot& snapshot, const Viewpoint& camera, const PassOutputs& outputs) {
     const auto [settings, groups] = plan_baked_lights(snapshot);
     if (groups.empty()) return {};
     const auto render_scene =
-        builder.build(snapshot, camera, snapshot.scene->image.height, outputs, {.for_baking = true});
-    const std::vector<ImageF> images = bake_lightmaps(resources, builder.textures(), *render_scene, groups, settings);
+        build_scene(shading, snapshot, camera, snapshot.scene->image.height, outputs, {.for_baking = true});
+    const std::vector<ImageF> images = bake_lightmaps(resources, shading.textures, *render_scene, groups, settings);
     SceneLightmaps lightmaps{std::vector<gl::Texture>(snapshot.instances.size())};
     for (std::size_t i = 0; i < groups.size(); ++i)
         lightmaps.baked[groups[i][0]] = gl::Texture({.size = images[i].size()}, images[i].data());

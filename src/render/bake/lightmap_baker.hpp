@@ -32,7 +32,7 @@ struct BakePlan {
 BakePlan plan_baked_lights(const SceneSnapshot& snapshot);
 
 // Bakes those lights for this job alone.
-SceneLightmaps bake_scene_lights(SceneBuilder& builder, const LightingResources& resources,
+SceneLightmaps bake_scene_lights(const ShaderResources& shading, const LightingResources& resources,
                                  const SceneSnapshot& snapshot, const Viewpoint& camera, const PassOutputs& outputs);
 
 }  // namespace tintype

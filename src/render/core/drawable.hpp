@@ -102,7 +102,6 @@ public:
     bool is_annotation = false;  // It is left out of AOVs, and casts no shadow.
     bool casts_shadows;
     bool is_lit = false;
-    bool is_user_program = false;
     bool takes_traced_light = false;
     const UserProgram* user_program = nullptr;
     std::optional<SourceLocation> user_shadow_map{};  // Where its material names "@shadow_map", if it reads that.

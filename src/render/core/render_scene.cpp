@@ -20,7 +20,7 @@ Drawables RenderScene::visible_in(const View& view) const {
 }
 
 ViewSettings RenderScene::view_settings(const Viewpoint& viewpoint, glm::ivec2 size) const {
-    const DepthOrder order = any(&Drawable::is_user_program) ? DepthOrder::standard : DepthOrder::reversed;
+    const DepthOrder order = select(&Drawable::user_program).empty() ? DepthOrder::reversed : DepthOrder::standard;
     return {viewpoint, size, fitted_depth_range(snapshot, viewpoint, order, any(&Drawable::is_unbounded)), order};
 }
 

@@ -5,7 +5,7 @@
 
 namespace tintype {
 
-// A snapshot that is ready to draw. Nothing in it changes from one view or sample to the next. SceneBuilder makes it.
+// A snapshot that is ready to draw. Nothing in it changes from one view or sample to the next.
 struct RenderScene {
     const SceneSnapshot& snapshot;
     const ViewGlobals globals;

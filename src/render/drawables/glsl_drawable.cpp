@@ -96,7 +96,7 @@ public:
                  std::shared_ptr<GlslDrawableFactory::Compiled> compiled, const ShaderResources& resources)
         : Drawable(drawn, instance_number), snapshot_(snapshot), glsl_(*instance.material->as<GlslMaterial>()),
           compiled_(std::move(compiled)), mesh_(instance, glsl_, compiled_->program, compiled_->inputs, resources) {
-        is_user_program = is_unbounded = true;
+        is_unbounded = true;
         user_program = &compiled_->program;
         is_convex = false;
         bounds = bounds.padded(bounds.diagonal() / 2);

@@ -51,15 +51,14 @@ void add_drawables(RenderScene& render_scene, const SceneLightmaps& lightmaps, c
 
 }  // namespace
 
-std::unique_ptr<const RenderScene> SceneBuilder::build(const SceneSnapshot& snapshot, const Viewpoint& camera,
-                                                       int height, const PassOutputs& outputs,
-                                                       const SceneLightmaps& lightmaps) {
-    gpu_.device();  // Meshes are uploaded without asking for it.
+std::unique_ptr<const RenderScene> build_scene(const ShaderResources& job, const SceneSnapshot& snapshot,
+                                               const Viewpoint& camera, int height, const PassOutputs& outputs,
+                                               const SceneLightmaps& lightmaps) {
+    job.gpu.device();  // Meshes are uploaded without asking for it.
     auto render_scene = std::make_unique<RenderScene>(
-        RenderScene{snapshot, globals_of(snapshot, camera, height), textures_.samples, outputs});
-    const ShaderResources resources = resources_of(*snapshot.scene, render_scene->outputs);
-    add_drawables(*render_scene, lightmaps, resources);
-    render_scene->sky_background = sky_background(*snapshot.scene, textures_);
+        RenderScene{snapshot, globals_of(snapshot, camera, height), job.textures.samples, outputs});
+    add_drawables(*render_scene, lightmaps, job.with(*snapshot.scene, render_scene->outputs));
+    render_scene->sky_background = sky_background(*snapshot.scene, job.textures);
     return render_scene;
 }
 

@@ -114,7 +114,7 @@ void apply_effect(const DepthOfField& lens, Picture& picture, EffectContext& con
         if (depth > 0) largest = std::max(largest, at_infinity * (focus / depth - 1));
     largest = std::min(context.is_tile() ? 1e30 : largest, largest_circle_of_confusion * picture.whole_size.y);
 
-    ShaderOptions options = context.shader_options(context.upload(picture.pixels), true);
+    ShaderOptions options = context.shader_options(picture, true);
     options.set("u_circle_of_confusion", glm::dvec2(at_infinity, -at_infinity * focus))
         .set("u_largest_radius", largest)
         .set("u_taps", int(std::clamp(3.2 * std::pow(largest + 0.5, 2), 16.0, 256.0)));
@@ -132,7 +132,7 @@ void apply_effect(const MotionBlur& blur, Picture& picture, EffectContext& conte
         longest = std::max(longest, std::min(length, limit));
     }
     if (longest < 0.5F) return;
-    ShaderOptions options = context.shader_options(context.upload(picture.pixels));
+    ShaderOptions options = context.shader_options(picture);
     options.set("u_motion", context.upload(motion), nearest_clamp)
         .set("u_neighbour_max", context.upload(neighbour_max_velocities(motion, block)), nearest_clamp)
         .set("u_block", block)

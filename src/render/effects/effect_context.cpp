@@ -26,10 +26,10 @@ gl::Texture EffectContext::data_texture(bool depth) {
     });
 }
 
-ShaderOptions EffectContext::shader_options(const gl::Texture& image, bool with_normal_depth) {
+ShaderOptions EffectContext::shader_options(const Picture& picture, bool with_normal_depth) {
     const Viewpoint& eye = view.viewpoint;
     ShaderOptions made;
-    made.set("u_image", image, bilinear_clamp)
+    made.set("u_image", upload(picture.pixels), bilinear_clamp)
         .set("u_corner", view.corner)
         .set("u_height", view.whole_size->y)
         .set("u_window", glm::dvec4((eye.high - eye.low) / glm::dvec2(view.size), eye.low))

@@ -35,7 +35,7 @@ public:
     gl::Texture data_texture(bool depth);
 
     // What shaders/effects/common.glsl needs.
-    ShaderOptions shader_options(const gl::Texture& image, bool with_normal_depth = false);
+    ShaderOptions shader_options(const Picture& picture, bool with_normal_depth = false);
 
     // Runs a shader of shaders/effects into a texture of the tile's size.
     gl::Texture run(const std::string& shader, const ShaderOptions& options);

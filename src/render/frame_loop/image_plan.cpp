@@ -42,10 +42,9 @@ std::vector<Eye> eyes_of(const Scene& scene) {
     return {{{first, aim(-1)}}, {{whole - corner, aim(1)}, corner}};
 }
 
-ImagePlan::ImagePlan(const Scene& scene, SceneBuilder& builder, const Eye& eye, std::optional<int> samples)
-    : passes_view{scene.image.size()}, frame_samples(samples.value_or(scene.image.samples)) {
-    static const PassOutputs none;
-    const ShaderResources resources = builder.resources_of(scene, none);
+ImagePlan::ImagePlan(const ShaderResources& resources, const Eye& eye, std::optional<int> samples)
+    : passes_view{resources.scene.image.size()}, frame_samples(samples.value_or(resources.scene.image.samples)) {
+    const Scene& scene = resources.scene;
     const Pipeline passes = with_compute_passes(scene, resources);
     if (steps.emplace(passes, resources, passes_view.size).is_drawn_by_passes()) {
         if (scene.camera.is_panorama())
@@ -55,7 +54,7 @@ ImagePlan::ImagePlan(const Scene& scene, SceneBuilder& builder, const Eye& eye, 
         if (passes_view.size != steps->size) steps.emplace(passes, resources, passes_view.size);
     }
     image_samples = takes_one_sample(scene, *steps) ? 1 : frame_samples;
-    builder.textures().samples = steps->reads("@render") ? frame_samples : image_samples;
+    resources.textures.samples = steps->reads("@render") ? frame_samples : image_samples;
 }
 
 std::vector<Tile> plan_tiles(const ImagePlan& plan, const RenderScene& render_scene, const Eye& eye, int tile_side) {
@@ -86,7 +85,7 @@ std::vector<Tile> plan_tiles(const ImagePlan& plan, const RenderScene& render_sc
 bool check_image(World& world, const DrawResources& resources) {
     const Scene& scene = world.scene();
     const Eye eye = eyes_of(scene)[0];
-    const ImagePlan plan(scene, resources.builder, eye);
+    const ImagePlan plan(resources.shading, eye);
     const PipelineFrame frame = PipelineFrame::of(world.snapshot(), world.viewpoint());
     PipelineState state{.plan = *plan.steps, .resources = resources, .images = {{"@render", {}}}};
     state.reset();

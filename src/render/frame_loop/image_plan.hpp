@@ -20,7 +20,7 @@ std::vector<Eye> eyes_of(const Scene& scene);
 // The steps that make an image of one eye, and their samples.
 struct ImagePlan {
     // `samples` replaces the scene's.
-    ImagePlan(const Scene& scene, SceneBuilder& builder, const Eye& eye, std::optional<int> samples = {});
+    ImagePlan(const ShaderResources& resources, const Eye& eye, std::optional<int> samples = {});
 
     // Users' passes that draw the image run for each eye. Those that only feed the built-in frame run once for all.
     SubView passes_view;

@@ -6,7 +6,7 @@
 
 namespace tintype {
 
-ImageF render_motion_vectors(RenderContext& gpu, SceneBuilder& builder, World& world, const PassOutputs& outputs,
+ImageF render_motion_vectors(const ShaderResources& shading, World& world, const PassOutputs& outputs,
                              const SubView& sub_view, Rect region, double shutter) {
     const double time = world.scene().time;
     const std::array snapshots{world.snapshot_at(time - shutter / 2), world.snapshot_at(time + shutter / 2)};
@@ -16,10 +16,11 @@ ImageF render_motion_vectors(RenderContext& gpu, SceneBuilder& builder, World& w
 
     // The surfaces' own motion is drawn, in world space. The camera's is added below.
     const SceneSnapshot snapshot = with_motion(world.snapshot(), snapshots[0], snapshots[1]);
-    const auto moving = builder.build(snapshot, world.viewpoint(), sub_view.size.y, outputs);
+    const auto moving = build_scene(shading, snapshot, world.viewpoint(), sub_view.size.y, outputs);
     const View view = tile_view(*moving, sub_view.aim(world.viewpoint()), sub_view, region);
-    ImageF motion = gpu.device().read(render_surface_data(gpu, *moving, view, Output::motion).colors[0]);
-    const Raster<float> depths = render_aovs(gpu, *moving, view).depth;
+    ImageF motion =
+        shading.gpu.device().read(render_surface_data(shading.gpu, *moving, view, Output::motion).colors[0]);
+    const Raster<float> depths = render_aovs(shading.gpu, *moving, view).depth;
 
     for (int y = 0; y < motion.height(); ++y) {
         for (int x = 0; x < motion.width(); ++x) {

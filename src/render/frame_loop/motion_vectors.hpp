@@ -8,7 +8,7 @@ namespace tintype {
 
 // For the motion_blur effect, with a shutter in seconds. In each pixel, x and y are half of the distance that it moves,
 // in pixels with y up, and z is its depth.
-ImageF render_motion_vectors(RenderContext& gpu, SceneBuilder& builder, World& world, const PassOutputs& outputs,
+ImageF render_motion_vectors(const ShaderResources& shading, World& world, const PassOutputs& outputs,
                              const SubView& sub_view, Rect region, double shutter);
 
 }  // namespace tintype

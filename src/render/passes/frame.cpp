@@ -13,14 +13,6 @@
 namespace tintype {
 namespace {
 
-gl::Target cleared_target(RenderContext& gpu, const View& view, const gl::Texture& depth = {}) {
-    gl::Target target{.colors = {gpu.scratch({.size = view.size})},
-                      .depth = depth ? depth : gpu.scratch({.size = view.size, .format = gl::Format::depth32f})};
-    gpu.device().clear(target,
-                       {.color = glm::vec4(0), .depth = depth ? std::nullopt : std::optional(view.farthest_depth())});
-    return target;
-}
-
 // Removes and returns the drawables for which `is_wanted` holds, keeping their order.
 Drawables take(Drawables& from, const auto& is_wanted) {
     const auto wanted = std::stable_partition(from.begin(), from.end(), std::not_fn(is_wanted));
@@ -59,14 +51,7 @@ public:
             take(opaque, [](const Drawable* drawable) { return drawable->blended && !drawable->reflects; });
         const Drawables mirrors = take(opaque, &Drawable::reflects);
 
-        Pass forward{.output = Output::color,
-                     .view = view_,
-                     .target = target_,
-                     .depth = view_.depth_test(true),
-                     .options = lighting_.shader_options(),
-                     .cull = options_.cull,
-                     .user_shadow_map = &lighting_.user_shadow_map()};
-        forward.depth.offset = options_.polygon_offset;
+        Pass forward = forward_pass(lighting_, view_, target_, options_);
         ShaderOptions masks;
         if (const gl::Texture layers = lighting_.draw_shadow_masks(view_, opaque))
             forward.options.push_back(&masks.set("u_shadow_masks", layers, nearest_clamp));
@@ -186,6 +171,27 @@ private:
 
 }  // namespace
 
+gl::Target cleared_target(RenderContext& gpu, const View& view, const gl::Texture& depth) {
+    gl::Target target{.colors = {gpu.scratch({.size = view.size})},
+                      .depth = depth ? depth : gpu.scratch({.size = view.size, .format = gl::Format::depth32f})};
+    gpu.device().clear(target,
+                       {.color = glm::vec4(0), .depth = depth ? std::nullopt : std::optional(view.farthest_depth())});
+    return target;
+}
+
+Pass forward_pass(const SceneLighting& lighting, const View& view, const gl::Target& target,
+                  const FrameOptions& options) {
+    Pass pass{.output = Output::color,
+              .view = view,
+              .target = target,
+              .depth = view.depth_test(true),
+              .options = lighting.shader_options(),
+              .cull = options.cull,
+              .user_shadow_map = &lighting.user_shadow_map()};
+    pass.depth.offset = options.polygon_offset;
+    return pass;
+}
+
 Drawables FrameOptions::visible(const RenderScene& render_scene, const View& view) const {
     Drawables seen = render_scene.visible_in(view);
     std::erase_if(seen, [&](const Drawable* drawable) { return drawable->number < first || drawable->number > last; });
@@ -199,25 +205,13 @@ gl::Target render_view(RenderContext& gpu, const RenderScene& render_scene, cons
     return Frame(gpu, render_scene, lighting, view, mirrors <= 2 ? 4 : mirrors <= 4 ? 2 : 1, options).draw();
 }
 
-gl::Target render_depth(RenderContext& gpu, const RenderScene& render_scene, const View& view,
-                        const FrameOptions& options) {
+gl::Target render_surface_data(RenderContext& gpu, const RenderScene& render_scene, const View& view, Output output,
+                               const FrameOptions& options) {
     gl::Target target = cleared_target(gpu, view, options.depth);
-    const gl::Target depth_only{.depth = target.depth};
-    Pass pass{.output = Output::shadow,
-              .view = view,
-              .target = depth_only,
-              .depth = view.depth_test(true),
-              .cull = options.cull};
+    const gl::Target drawn = output == Output::shadow ? gl::Target{.depth = target.depth} : target;
+    Pass pass{.output = output, .view = view, .target = drawn, .depth = view.depth_test(true), .cull = options.cull};
     pass.depth.offset = options.polygon_offset;
     for (const Drawable* drawable : options.visible(render_scene, view))
-        if (!drawable->is_annotation) drawable->draw(gpu, pass);
-    return target;
-}
-
-gl::Target render_surface_data(RenderContext& gpu, const RenderScene& render_scene, const View& view, Output output) {
-    gl::Target target = cleared_target(gpu, view);
-    const Pass pass{.output = output, .view = view, .target = target, .depth = view.depth_test(true)};
-    for (const Drawable* drawable : render_scene.visible_in(view))
         if (!drawable->is_annotation) drawable->draw(gpu, pass);
     return target;
 }

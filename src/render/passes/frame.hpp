@@ -19,18 +19,19 @@ struct FrameOptions {
     Drawables visible(const RenderScene& render_scene, const View& view) const;
 };
 
+// A colour of zeros, with `depth` or else a cleared depth buffer.
+gl::Target cleared_target(RenderContext& gpu, const View& view, const gl::Texture& depth = {});
+Pass forward_pass(const SceneLighting& lighting, const View& view, const gl::Target& target,
+                  const FrameOptions& options);
+
 // Draws one sample of one view, as linear premultiplied colour and depth. A background colour or image is added later.
 gl::Target render_view(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting,
                        const View& view, const FrameOptions& options = {});
 
-// Draws only depth, as for a shadow map. The colour is all zeros.
-gl::Target render_depth(RenderContext& gpu, const RenderScene& render_scene, const View& view,
-                        const FrameOptions& options);
-
 // Draws the nearest surface at each pixel without lighting it, with its depth. Output::data gives its normal and its
-// instance's number, which is 0 where there is none.
+// instance's number, which is 0 where there is none. Output::shadow leaves the colour at 0.
 gl::Target render_surface_data(RenderContext& gpu, const RenderScene& render_scene, const View& view,
-                               Output output = Output::data);
+                               Output output = Output::data, const FrameOptions& options = {});
 
 // Whether objects would show in this view, but shadow catchers hide them all. It draws up to two frames.
 bool is_hidden_by_catchers(RenderContext& gpu, const RenderScene& render_scene, const View& view);

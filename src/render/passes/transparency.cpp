@@ -183,7 +183,7 @@ void draw_blended(RenderContext& gpu, const RenderScene& render_scene, const Dra
             PixelSorter(gpu, in_file_order, forward).draw();
     };
     for (const Drawable* drawable : back_to_front(blended, forward.view)) {
-        if (drawable->is_user_program) {
+        if (drawable->user_program != nullptr) {
             draw_group();
             draw_sorted(gpu, {drawable}, sorted);
         } else {

@@ -14,11 +14,11 @@ namespace tintype {
 LitScene::LitScene(const DrawResources& resources, std::shared_ptr<const SceneSnapshot> snapshot,
                    const Viewpoint& camera, int height, const PassOutputs& outputs, BakedLights baked)
     : resources_(resources), snapshot_(std::move(snapshot)),
-      render_scene_(resources.builder.build(
-          *snapshot_, camera, height, outputs,
-          baked == BakedLights::traced
-              ? bake_scene_lights(resources.builder, resources.lighting, *snapshot_, camera, outputs)
-              : SceneLightmaps{.for_baking = !plan_baked_lights(*snapshot_).groups.empty()})),
+      render_scene_(
+          build_scene(resources.shading, *snapshot_, camera, height, outputs,
+                      baked == BakedLights::traced
+                          ? bake_scene_lights(resources.shading, resources.lighting, *snapshot_, camera, outputs)
+                          : SceneLightmaps{.for_baking = !plan_baked_lights(*snapshot_).groups.empty()})),
       traced_(traced_light(*render_scene_)) {}
 
 void LitScene::light_for(const ViewSettings& view, const Camera& camera) {
@@ -43,8 +43,8 @@ void LitScene::light_for(const ViewSettings& view, const Camera& camera) {
 
 const RayScene& LitScene::rays(int index, int times) {
     if (!rays_)
-        rays_ = make_ray_scene(resources_.lighting, resources_.builder.textures(), *render_scene_, *lighting_, index,
-                               times);
+        rays_ =
+            make_ray_scene(resources_.lighting, resources_.shading.textures, *render_scene_, *lighting_, index, times);
     lighting_->set_relief_lights(rays_->integrator.lighting().relief_positions);
     return *rays_;
 }

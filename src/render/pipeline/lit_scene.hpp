@@ -17,7 +17,7 @@ using CheckpointCache = Cache<Checkpoint>;
 
 // What the steps of a job draw with.
 struct DrawResources {
-    SceneBuilder& builder;
+    ShaderResources shading;
     LightingResources lighting;
     CheckpointCache& checkpoints;
     Rendering& result;  // It is told of samples that are not finite.

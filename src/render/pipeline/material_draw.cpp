@@ -58,7 +58,7 @@ std::shared_ptr<LitScene> scene_of(const PipelineState& state, const CompiledPas
     const RenderScene& render_scene = scene->render_scene();
     for (const auto& drawable : render_scene.drawables) check_drawable(*drawable, compiled, state.plan.pipeline);
     const auto takes_light = [](const Drawable& drawable) {
-        return !drawable.is_user_program || drawable.user_shadow_map;
+        return drawable.user_program == nullptr || drawable.user_shadow_map;
     };
     if (!compiled.layout.has_color() || render_scene.select(takes_light).empty()) return scene;
     Camera camera = whole.scene->camera;  // The studio turns with it.
@@ -82,8 +82,9 @@ void draw_built_in(const PipelineState& state, const CompiledPass& compiled, Lit
     options.depth = before.clone();
     options.cull = pass.cull;
     options.polygon_offset = pass.depth.offset;
-    const gl::Target drawn =
-        scene.is_lit() ? scene.draw(pass.view, options) : render_depth(gpu, scene.render_scene(), pass.view, options);
+    const gl::Target drawn = scene.is_lit()
+                                 ? scene.draw(pass.view, options)
+                                 : render_surface_data(gpu, scene.render_scene(), pass.view, Output::shadow, options);
 
     ShaderOptions copy;
     copy.define_if(compiled.layout.draws_image() && settings.inputs.color_space == ColorSpace::display &&
@@ -136,7 +137,7 @@ void draw_materials(PipelineState& state, const CompiledPass& compiled, const Pi
     const bool has_sky = !compiled.layout.draws_image() && CompiledPass::clears(settings, settings.clear.clears_color);
     for (auto next = drawables.begin(); next != drawables.end();) {
         const auto end =
-            std::find_if(next, drawables.end(), [](const auto& drawable) { return drawable->is_user_program; });
+            std::find_if(next, drawables.end(), [](const auto& drawable) { return drawable->user_program != nullptr; });
         if (end == next) {
             (*next++)->draw(state.gpu(), pass);
             continue;

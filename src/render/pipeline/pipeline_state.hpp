@@ -51,9 +51,9 @@ struct PipelineState {
     std::map<const CompiledPass*, std::shared_ptr<LitScene>> scenes{};  // Those that later samples draw again.
 
     RenderContext& gpu() const { return resources.lighting.gpu; }
-    UserShaderState& shaders() const { return resources.builder.user_shaders(); }
+    UserShaderState& shaders() const { return resources.shading.state; }
     ShaderResources shader_resources(const PipelineFrame& frame) const {
-        return resources.builder.resources_of(*frame.snapshot->scene, outputs);
+        return resources.shading.with(*frame.snapshot->scene, outputs);
     }
 
     void reset();  // Gives the targets and buffers their first contents.

@@ -46,7 +46,7 @@ private:
         const MeshInstance& instance = drawable.instance;
         const RayTraits& traits = drawable.for_rays;
         const auto [known, is_new] = materials_.try_emplace(instance.material.get(), *instance.material);
-        if (is_new && !drawable.is_user_program) known->second.maps = maps_.of(*instance.material);
+        if (is_new && drawable.user_program == nullptr) known->second.maps = maps_.of(*instance.material);
         trace::Material material = known->second;
         material.is_solid = material.transmits() && !traits.is_generated &&
                             refracting_thickness(*instance.material, *instance.mesh) > 0;

@@ -62,7 +62,7 @@ MeshPtr capture_triangles(RenderContext& gpu, const RenderScene& render_scene, c
     const View view =
         side_view(render_scene, drawable.bounds.padded(drawable.bounds.diagonal() / 100 + 1e-9), 2, 1, 1024);
     Mesh mesh;
-    if (drawable.is_user_program) {
+    if (drawable.user_program != nullptr) {
         const glm::dmat4 to_render =
             glm::inverse(drawable.user_program->conventions().from_opengl() * view.render_to_clip());
         for (const glm::dvec4 clip : captured_vertices<glm::vec4>(gpu, drawable, view, budget))
@@ -100,7 +100,7 @@ trace::SurfaceViews draw_surface_views(RenderContext& gpu, const RenderScene& re
         const gl::Target color_only{.colors = {target.colors[0]}, .depth = target.depth};
         drawable.draw(gpu, {.output = Output::color,
                             .view = view,
-                            .target = drawable.is_user_program ? color_only : target,
+                            .target = drawable.user_program != nullptr ? color_only : target,
                             .depth = view.depth_test(true),
                             .options = lighting.shader_options(),
                             .cull = gl::Cull::none,
@@ -118,7 +118,7 @@ trace::SurfaceViews draw_surface_views(RenderContext& gpu, const RenderScene& re
                     std::isfinite(shown.r + shown.g + shown.b) ? glm::max(shown, 0.0F) : glm::vec4(0);
                 texel = {float(sign * (view.point_at({}, view.distance_at(depths.at(at.x, at.y))) - origin)[axis]),
                          shown.a, light};
-                if (drawable.is_user_program) continue;
+                if (drawable.user_program != nullptr) continue;
                 const trace::Surface s = unpack_surface(drawn.surface_at(at), trace::Model::pbr);
                 texel = {texel.height, texel.alpha, s.color, light, s.normal, s.metallic, s.roughness};
             }

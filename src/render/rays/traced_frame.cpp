@@ -3,32 +3,13 @@
 #include "render/passes/sky_background.hpp"
 
 namespace tintype {
-namespace {
-
-Pass forward_pass(const SceneLighting& lighting, const View& view, const gl::Target& target,
-                  const FrameOptions& options) {
-    Pass pass{.output = Output::color,
-              .view = view,
-              .target = target,
-              .depth = view.depth_test(true),
-              .options = lighting.shader_options(),
-              .cull = options.cull,
-              .user_shadow_map = &lighting.user_shadow_map()};
-    pass.depth.offset = options.polygon_offset;
-    return pass;
-}
-
-}  // namespace
 
 gl::Target cleared_traced_target(RenderContext& gpu, const View& view, const gl::Texture& depth) {
-    gl::Target target{.colors = {gpu.scratch({.size = view.size})},
-                      .depth = depth ? depth : gpu.scratch({.size = view.size, .format = gl::Format::depth32f})};
-    target.colors.push_back(gpu.scratch({.size = view.size, .format = gl::Format::rgba32ui}));
-    gpu.device().clear(target,
-                       {.color = glm::vec4(0), .depth = depth ? std::nullopt : std::optional(view.farthest_depth())});
-    // The others are read only where the first names a drawable.
+    gl::Target target = cleared_target(gpu, view, depth);
+    // These are read only where the first of them names a drawable.
     while (target.colors.size() <= PackedSurface().size())
-        target.colors.push_back(gpu.scratch(target.colors[1].spec()));
+        target.colors.push_back(gpu.scratch({.size = view.size, .format = gl::Format::rgba32ui}));
+    gpu.device().clear({.colors = {target.colors[1]}}, {.color = glm::vec4(0)});
     return target;
 }
 
@@ -42,7 +23,7 @@ DrawnSample read_sample(gl::Device& device, const gl::Target& target) {
 }
 
 bool is_drawn_over_traced_light(const Drawable& drawable) {
-    return drawable.is_user_program && drawable.blended;
+    return drawable.user_program != nullptr && drawable.blended;
 }
 
 DrawnSample draw_traced_view(RenderContext& gpu, const RenderScene& render_scene, const SceneLighting& lighting,
@@ -61,9 +42,9 @@ DrawnSample draw_traced_view(RenderContext& gpu, const RenderScene& render_scene
 
     // Users' programs write no surface, so they go first. They then hide the others by depth.
     for (const Drawable* drawable : opaque)
-        if (drawable->is_user_program) drawable->draw(gpu, forward_pass(lighting, view, color_only, options));
+        if (drawable->user_program != nullptr) drawable->draw(gpu, forward_pass(lighting, view, color_only, options));
     for (const Drawable* drawable : opaque)
-        if (!drawable->is_user_program) drawable->draw(gpu, forward);
+        if (drawable->user_program == nullptr) drawable->draw(gpu, forward);
     TracedLayers layers = draw_traced_layers(gpu, blended, forward);
     if (options.has_sky && render_scene.scene().background.as<EnvironmentBackground>() != nullptr)
         draw_sky_behind(gpu, render_scene, lighting, view, {.colors = color_only.colors});
