@@ -20,7 +20,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "")  # Each library chooses its level: see tintype_l
 option(CMAKE_UNITY_BUILD "Compile several sources as one, which halves a full build" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 option(BUILD_TESTING "Build the tests" ON)
-option(TINTYPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(TINTYPE_SANITIZE "Build with sanitizers, and build the fuzzers. It needs Clang." OFF)
 
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
@@ -50,7 +50,8 @@ set(hot_optimization $<$<CONFIG:Release>:-O3>)
 if(TINTYPE_SANITIZE)
     # The vptr check needs type information, which glslang is built without.
     target_compile_options(tintype_options INTERFACE -fsanitize=address,undefined,float-cast-overflow
-                           -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer)
+                           -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer -gline-tables-only
+                           -fsanitize=fuzzer-no-link)
     target_link_options(tintype_options INTERFACE -fsanitize=address,undefined)
     # Optimising instrumented code takes several times as long as running the tests without.
     set(plain_optimization -O0)

@@ -32,3 +32,7 @@ set_tests_properties(goldens PROPERTIES ENVIRONMENT "TINTYPE_GL_DEBUG=1;MESA_SHA
 add_test(NAME programs COMMAND ${TEST_PYTHON} -B -m pytest --quiet programs WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(programs PROPERTIES ENVIRONMENT "TINTYPE=$<TARGET_FILE:tintype>;CAPTURED_PROGRAMS=${captured}"
     FIXTURES_REQUIRED captured_programs)
+
+if(TINTYPE_SANITIZE)
+    add_subdirectory(fuzz)
+endif()
