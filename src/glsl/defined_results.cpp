@@ -1,7 +1,6 @@
 #include "glsl/defined_results.hpp"
 
 #include "base/text.hpp"
-#include "glsl/integer_expression.hpp"
 #include "glsl/scan.hpp"
 #include "glsl/syntax.hpp"
 
@@ -109,15 +108,11 @@ private:
     }
 
     std::optional<std::int64_t> integer_of(const Expression& expression) const {
-        std::vector<std::string_view> words;
-        for (std::size_t i = expression.first; i < expression.last; ++i) words.push_back(tokens_[i]);
+        const auto words = tokens_.range(expression.first, expression.last);
         if (const Variable* array = syntax_.find(words[0], expression.first);
             words.size() == 5 && words[2] == "length" && array != nullptr && !array->type.sizes.empty())
             return array->type.sizes[0];
-        return evaluate_integer(words, [&](std::string_view name) {
-            const Variable* variable = syntax_.find(name, expression.first);
-            return variable != nullptr ? variable->value : std::nullopt;
-        });
+        return syntax_.integer_at(tokens_, expression.first, expression.last);
     }
 
     // Recognises `for (int i = A; i < B; ...)` and its like, with constants that keep i from being negative.
@@ -249,11 +244,7 @@ std::string with_defined_results(std::string_view text) {
 }
 
 std::string defining_functions(std::string_view text, const std::string& version) {
-    const auto has_doubles = [&] {
-        return version >= "150" && !version.ends_with("es") &&
-               std::ranges::any_of(std::array{"double", "dvec2", "dvec3", "dvec4", "dmat2", "dmat3", "dmat4"},
-                                   [&](const char* type) { return has_word(text, type); });
-    };
+    const auto has_doubles = [&] { return version >= "150" && !version.ends_with("es") && names_double_type(text); };
     std::string functions;
     if (has_word(text, "tintype_divide")) {
         functions += real_divisions(text, "float", "") + integer_divisions("int");

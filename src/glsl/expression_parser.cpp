@@ -13,14 +13,6 @@ namespace {
 
 using ExpressionKind = Expression::Kind;
 
-int binary_precedence(std::string_view op) {
-    static const std::map<std::string_view, int> levels{
-        {"||", 1}, {"^^", 2}, {"&&", 3}, {"|", 4},  {"^", 5},  {"&", 6},  {"==", 7}, {"!=", 7}, {"<", 8}, {">", 8},
-        {"<=", 8}, {">=", 8}, {"<<", 9}, {">>", 9}, {"+", 10}, {"-", 10}, {"*", 11}, {"/", 11}, {"%", 11}};
-    const auto found = levels.find(op);
-    return found == levels.end() ? 0 : found->second;
-}
-
 bool is_built_in_with_side_effects(std::string_view function) {
     return is_atomic_function(function) ||
            std::ranges::any_of(

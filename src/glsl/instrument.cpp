@@ -134,10 +134,8 @@ std::optional<Text> instrument(const ShaderToProbe& shader, ProbePlan& plan, std
     add_ends(editor, *entry_point);
 
     const std::string& code = body.text();
-    const bool has_doubles = has_word(code, "double") ||
-                             std::ranges::any_of(std::array{"dvec2", "dvec3", "dvec4", "dmat2", "dmat3", "dmat4"},
-                                                 [&](const char* type) { return has_word(code, type); }) ||
-                             (shader.dialect.version >= "400" && code.find("lf") != std::string::npos);
+    const bool has_doubles =
+        names_double_type(code) || (shader.dialect.version >= "400" && code.find("lf") != std::string::npos);
     const ProbeLibrary library =
         probe_library(plan.mode, shader.dialect, has_doubles, first_site, int(sites.size()) + 1);
     Text edited = body;

@@ -10,14 +10,6 @@ namespace {
 
 using Integer = std::optional<std::int64_t>;
 
-int precedence_of(std::string_view op) {
-    static const std::map<std::string_view, int> levels{
-        {"||", 1}, {"&&", 2}, {"|", 3},  {"^", 4},  {"&", 5}, {"==", 6}, {"!=", 6}, {"<", 7},  {">", 7},
-        {"<=", 7}, {">=", 7}, {"<<", 8}, {">>", 8}, {"+", 9}, {"-", 9},  {"*", 10}, {"/", 10}, {"%", 10}};
-    const auto found = levels.find(op);
-    return found == levels.end() ? 0 : found->second;
-}
-
 Integer apply_operator(std::string_view op, Integer left, Integer right) {
     if (op == "&&" && left == 0) return 0;
     if (op == "||" && left.value_or(0) != 0) return 1;
@@ -60,9 +52,10 @@ private:
 
     Integer binary(int least_precedence, int depth) {
         Integer left = unary(depth);
-        while (is_valid_ && precedence_of(peek()) >= least_precedence) {
+        // The preprocessor has no ^^.
+        while (is_valid_ && peek() != "^^" && binary_precedence(peek()) >= least_precedence) {
             const std::string_view op = tokens_[next_++];
-            left = apply_operator(op, left, binary(precedence_of(op) + 1, depth + 1));
+            left = apply_operator(op, left, binary(binary_precedence(op) + 1, depth + 1));
         }
         return left;
     }

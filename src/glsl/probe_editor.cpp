@@ -120,13 +120,7 @@ std::string ProbeEditor::edited() const {
     std::map<std::size_t, std::string> by_offset;
     for (const auto& [token, inserted] : after) by_offset[tokens.end(token)] += inserted;
     for (const auto& [token, inserted] : before) by_offset[tokens.start(token)] += inserted;
-    std::string result;
-    std::size_t copied = 0;
-    for (const auto& [offset, inserted] : by_offset) {
-        result.append(text.text(), copied, offset - copied).append(inserted);
-        copied = offset;
-    }
-    return result.append(text.text(), copied);
+    return with_insertions(text.text(), by_offset);
 }
 
 }  // namespace tintype::glsl

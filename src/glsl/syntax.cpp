@@ -36,19 +36,10 @@ private:
         bool is_block = false;
     };
 
-    std::optional<std::int64_t> integer_at(std::size_t first, std::size_t last) const {
-        std::vector<std::string_view> words;
-        for (std::size_t i = first; i < last; ++i) words.push_back(tokens_[i]);
-        return evaluate_integer(words, [&](std::string_view name) {
-            const Variable* variable = syntax_.find(name, first);
-            return variable != nullptr ? variable->value : std::nullopt;
-        });
-    }
-
     // They go before those that the type has.
     void read_sizes(Type& type) {
         for (auto at = type.sizes.begin(); tokens_[next_] == "["; next_ = tokens_.after(next_))
-            at = type.sizes.insert(at, integer_at(next_ + 1, tokens_.after(next_) - 1)) + 1;
+            at = type.sizes.insert(at, syntax_.integer_at(tokens_, next_ + 1, tokens_.after(next_) - 1)) + 1;
     }
 
     std::size_t after_sizes(std::size_t i) const {
@@ -121,7 +112,7 @@ private:
         Expression value = reader_.assignment();
         // Since GLSL 4.20, `const` may also mean read-only.
         variable.is_constant = variable.is_constant && value.is_constant;
-        if (variable.is_constant) variable.value = integer_at(value.first, value.last);
+        if (variable.is_constant) variable.value = syntax_.integer_at(tokens_, value.first, value.last);
         if (!variable.type.sizes.empty() && !variable.type.sizes[0] &&
             (value.kind == Expression::Kind::list || !value.type.sizes.empty()))
             variable.type.sizes[0] =
@@ -268,6 +259,13 @@ const Variable* Syntax::find(std::string_view name, std::size_t token) const {
     for (const auto& variable : std::views::reverse(named->second))
         if (variable.scope_start <= token && token < variable.scope_end) return &variable;
     return nullptr;
+}
+
+std::optional<std::int64_t> Syntax::integer_at(const Tokens& tokens, std::size_t first, std::size_t last) const {
+    return evaluate_integer(tokens.range(first, last), [&](std::string_view name) {
+        const Variable* variable = find(name, first);
+        return variable != nullptr ? variable->value : std::nullopt;
+    });
 }
 
 Syntax parse(const Tokens& tokens) {

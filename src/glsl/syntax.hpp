@@ -100,6 +100,7 @@ struct Syntax {
 
     // The variable that the name means at this token, or null.
     const Variable* find(std::string_view name, std::size_t token) const;
+    std::optional<std::int64_t> integer_at(const Tokens& tokens, std::size_t first, std::size_t last) const;
 };
 
 struct SyntaxError {

@@ -66,6 +66,14 @@ bool is_atomic_function(std::string_view word) {
     return false;
 }
 
+int binary_precedence(std::string_view op) {
+    static const std::map<std::string_view, int> levels{
+        {"||", 1}, {"^^", 2}, {"&&", 3}, {"|", 4},  {"^", 5},  {"&", 6},  {"==", 7}, {"!=", 7}, {"<", 8}, {">", 8},
+        {"<=", 8}, {">=", 8}, {"<<", 9}, {">>", 9}, {"+", 10}, {"-", 10}, {"*", 11}, {"/", 11}, {"%", 11}};
+    const auto found = levels.find(op);
+    return found == levels.end() ? 0 : found->second;
+}
+
 int count_word(std::string_view text, std::string_view word) {
     int count = 0;
     for (std::size_t at = find_word(text, word, 0); at != std::string_view::npos; at = find_word(text, word, at + 1))
@@ -85,6 +93,21 @@ std::string replace_word(std::string_view text, std::string_view word, std::stri
         copied = at + word.size();
     }
     return result.append(text.substr(copied));
+}
+
+std::string with_insertions(std::string_view text, const std::map<std::size_t, std::string>& by_offset) {
+    std::string result;
+    std::size_t copied = 0;
+    for (const auto& [offset, inserted] : by_offset) {
+        result.append(text.substr(copied, offset - copied)).append(inserted);
+        copied = offset;
+    }
+    return result.append(text.substr(copied));
+}
+
+bool names_double_type(std::string_view text) {
+    return std::ranges::any_of(std::array{"double", "dvec2", "dvec3", "dvec4", "dmat2", "dmat3", "dmat4"},
+                               [&](const char* type) { return has_word(text, type); });
 }
 
 std::size_t token_length(std::string_view text) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,10 +12,13 @@ namespace tintype::glsl {
 bool is_identifier(std::string_view text);
 bool is_basic_type(std::string_view word);       // A number, a vector or a matrix.
 bool is_atomic_function(std::string_view word);  // One of GLSL's own, which changes memory.
+int binary_precedence(std::string_view op);      // Higher binds tighter. It is 0 for any other token.
 
 int count_word(std::string_view text, std::string_view word);
 bool has_word(std::string_view text, std::string_view word);
 std::string replace_word(std::string_view text, std::string_view word, std::string_view replacement);
+std::string with_insertions(std::string_view text, const std::map<std::size_t, std::string>& by_offset);
+bool names_double_type(std::string_view text);
 
 // The length of the identifier, number or operator that `text` starts with. Any other character is a token by itself.
 std::size_t token_length(std::string_view text);
@@ -33,6 +38,9 @@ public:
 
     // Tokens `first` up to but not including `last`, on one line.
     std::string joined(std::size_t first, std::size_t last) const;
+    std::span<const std::string_view> range(std::size_t first, std::size_t last) const {
+        return first < last ? std::span(tokens_).subspan(first, last - first) : std::span<const std::string_view>();
+    }
 
     // The token after this one, or after the whole group that it opens.
     std::size_t after(std::size_t i) const { return i < size() ? after_[i] : size(); }

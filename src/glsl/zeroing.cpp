@@ -83,9 +83,7 @@ private:
     bool is_type(std::size_t i) const { return is_basic_type(tokens_[i]) || structs_.contains(tokens_[i]); }
 
     std::optional<std::int64_t> value_of(std::size_t first, std::size_t last) const {
-        std::vector<std::string_view> words;
-        for (std::size_t i = first; i < last; ++i) words.push_back(tokens_[i]);
-        return evaluate_integer(words, [&](std::string_view name) {
+        return evaluate_integer(tokens_.range(first, last), [&](std::string_view name) {
             const auto found = constants_.find(name);
             return found == constants_.end() ? std::nullopt : found->second;
         });
@@ -183,13 +181,7 @@ private:
             insertions_[tokens_.end(tokens_.size() - 1)] += fmt::format(" void {}() {{ {} }}", function, globals_);
             break;
         }
-        std::string result;
-        std::size_t copied = 0;
-        for (const auto& [offset, inserted] : insertions_) {
-            result.append(text_.substr(copied, offset - copied)).append(inserted);
-            copied = offset;
-        }
-        return result.append(text_.substr(copied));
+        return with_insertions(text_, insertions_);
     }
 
     std::size_t before_precision(std::size_t i) const { return i - (is_precision(tokens_[i - 1]) ? 2 : 1); }
