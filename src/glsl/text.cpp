@@ -25,10 +25,6 @@ std::string included_name(std::string_view line) {
 
 }  // namespace
 
-std::vector<std::string> source_lines(std::string_view source) {
-    return split(normalize_line_ends(source), '\n');
-}
-
 std::string without_comments(std::string_view source) {
     std::string text = normalize_line_ends(source);
     for (std::size_t at = text.find_first_of("/\""); at < text.size(); at = text.find_first_of("/\"", at)) {
@@ -131,12 +127,6 @@ void Text::include(const std::string& name, const FileData& from, LineOrigin ori
     append_file(*file, resolve);
 }
 
-std::optional<Text::Line> Text::origin_of(int line) const {
-    if (line < 1 || line > std::ssize(origins_) || origins_[line - 1].file < 0) return std::nullopt;
-    const auto [file, number, is_generated] = origins_[line - 1];
-    return Line{{files_[file].name, number}, source_lines(files_[file].bytes).at(number - 1)};
-}
-
 std::optional<FilePosition> Text::users_position(int line) const {
     if (line < 1 || line > std::ssize(origins_)) return std::nullopt;
     const auto [file, number, is_generated] = origins_[line - 1];
@@ -144,8 +134,12 @@ std::optional<FilePosition> Text::users_position(int line) const {
 }
 
 Diagnostic Text::error_at(int line, std::string message, std::string hint) const {
-    const Line origin = origin_of(line).value_or(Line{});
-    return {.where = origin.where, .message = std::move(message), .hint = std::move(hint), .excerpt = origin.text};
+    Diagnostic error{.message = std::move(message), .hint = std::move(hint)};
+    if (line < 1 || line > std::ssize(origins_) || origins_[line - 1].file < 0) return error;
+    const auto [file, number, is_generated] = origins_[line - 1];
+    error.where = {files_[file].name, number};
+    error.excerpt = split(normalize_line_ends(files_[file].bytes), '\n').at(number - 1);
+    return error;
 }
 
 Text Text::take_directives(std::string_view directive, bool only_from_files) {

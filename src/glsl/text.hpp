@@ -17,11 +17,6 @@ public:
     // Finds the file that `from` includes as `name`.
     using Resolver = std::function<std::optional<FileData>(const std::string& name, const FileData& from)>;
 
-    struct Line {
-        FilePosition where;
-        std::string text;
-    };
-
     // Appends generated lines, which have no source file.
     void append(std::string_view text);
 
@@ -37,9 +32,7 @@ public:
     // Appends another text, with its line origins.
     void append(const Text& other);
 
-    // `line` counts from 1 in text().
-    std::optional<Line> origin_of(int line) const;
-    // Like origin_of(), but quick. It gives nothing for a line that tintype wrote, even if that has a file.
+    // `line` counts from 1 in text(). It gives nothing for a line that tintype wrote, even if that has a file.
     std::optional<FilePosition> users_position(int line) const;
     const std::vector<FileData>& files() const { return files_; }
     Diagnostic error_at(int line, std::string message, std::string hint = {}) const;
@@ -64,9 +57,6 @@ private:
     std::set<std::string> included_once_;
     int conditional_depth_ = 0;
 };
-
-// A file's lines as they are numbered, whatever their line ends.
-std::vector<std::string> source_lines(std::string_view source);
 
 // Removes the BOM, turns every line end into "\n", and replaces each character of a comment with a space.
 std::string without_comments(std::string_view source);

@@ -19,7 +19,7 @@ void tintype::parse(const std::string& bytes) {
     });
     const int lines = int(std::ranges::count(shader.text(), '\n'));
     for (const int line : {0, 1, lines / 2, lines, lines + 1})
-        if (const auto origin = shader.origin_of(line)) require(origin->where.line > 0);
+        if (const FilePosition where = shader.error_at(line, {}).where; !where.file.empty()) require(where.line > 0);
 
     const glsl::Text text = glsl::preprocess(shader, "450");
     for (const auto mode : {glsl::ProbeMode::trace, glsl::ProbeMode::print, glsl::ProbeMode::find_non_finite,

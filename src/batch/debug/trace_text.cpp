@@ -46,7 +46,7 @@ std::string TraceWriter::file_name(const std::string& file) const {
 
 std::string TraceWriter::source_at(const FilePosition& where) {
     const auto [known, is_new] = lines_.try_emplace(where.file);
-    if (is_new) known->second = glsl::source_lines(glsl::without_comments(inspector_.files.at(where.file).bytes));
+    if (is_new) known->second = split(glsl::without_comments(inspector_.files.at(where.file).bytes), '\n');
     const std::string line = replace_all(known->second.at(where.line - 1), "\t", " ");
     const std::size_t first = std::min(line.find_first_not_of(' '), line.size());
     constexpr std::size_t longest = 100;
