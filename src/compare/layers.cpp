@@ -22,30 +22,6 @@ int severity(const Comparison& comparison) {
     return comparison.tripped.front() == Rule::layer ? 2 : 3;
 }
 
-// Gathers the layers' results, and draws the difference of the one to report while its pixels are in memory.
-class Results {
-public:
-    explicit Results(DrawDifference draw) : draw_(draw) {}
-
-    Comparison& add(std::string name, Comparison comparison, const AnyImage& expected, const AnyImage& actual,
-                    const CompareOptions& options) {
-        if (result_.layers.empty() || severity(comparison) > severity(result_.comparison())) {
-            result_.reported = result_.layers.size();
-            if (draw_ == DrawDifference::always || (draw_ == DrawDifference::on_failure && !comparison.same()))
-                result_.difference = difference_image(expected, actual, comparison, options);
-        }
-        comparison.changed = {};
-        result_.layers.push_back({std::move(name), std::move(comparison)});
-        return result_.layers.back().comparison;
-    }
-
-    FileComparison take() { return std::move(result_); }
-
-private:
-    DrawDifference draw_;
-    FileComparison result_;
-};
-
 ExrWindow display_window(const ExrFile& file) {
     return {{0, 0}, file.display_size()};
 }
@@ -57,11 +33,12 @@ ExrWindow enclosing(const ExrWindow& a, const ExrWindow& b) {
 
 class ExrPair {
 public:
-    ExrPair(const EncodedImage& expected, const EncodedImage& actual, const CompareOptions& options, Results& results)
-        : expected_(expected.bytes, expected.name), actual_(actual.bytes, actual.name), options_(options),
-          results_(results) {}
+    ExrPair(const EncodedImage& expected, const EncodedImage& actual, const CompareOptions& options,
+            DrawDifference draw)
+        : expected_(expected.bytes, expected.name), actual_(actual.bytes, actual.name), options_(options), draw_(draw) {
+    }
 
-    void compare_layers() {
+    FileComparison run() {
         refuse_deep_parts(expected_);
         refuse_deep_parts(actual_);
         const std::vector<TypedLayer> expected_layers = typed_layers(expected_, options_.content);
@@ -82,9 +59,24 @@ public:
             }
         }
         for (const auto& [name, layer] : unpaired) add_missing(actual_, *layer);
+        if (result_.layers.size() == 1) result_.layers[0].name.clear();
+        return std::move(result_);
     }
 
 private:
+    // Draws the difference of the layer to report while its pixels are in memory.
+    Comparison& add(std::string name, Comparison comparison, const AnyImage& expected, const AnyImage& actual,
+                    const CompareOptions& options) {
+        if (result_.layers.empty() || severity(comparison) > severity(result_.comparison())) {
+            result_.reported = result_.layers.size();
+            if (draw_ == DrawDifference::always || (draw_ == DrawDifference::on_failure && !comparison.same()))
+                result_.difference = difference_image(expected, actual, comparison, options);
+        }
+        comparison.changed = {};
+        result_.layers.push_back({std::move(name), std::move(comparison)});
+        return result_.layers.back().comparison;
+    }
+
     bool has_one_size() const { return expected_.display_size() == actual_.display_size(); }
 
     static AnyImage read_window(ExrFile& file, const ExrLayer& layer, Content content, const ExrWindow& window) {
@@ -104,7 +96,7 @@ private:
         if (&file == &actual_) std::swap(expected, actual);
         Comparison comparison = compare(expected, actual);
         comparison.tripped = {Rule::layer};
-        results_.add(typed.layer.name, std::move(comparison), expected, actual, {.content = typed.content});
+        add(typed.layer.name, std::move(comparison), expected, actual, {.content = typed.content});
     }
 
     void compare_pair(const TypedLayer& before, const TypedLayer& after) {
@@ -131,7 +123,7 @@ private:
             [&] { return read_window(expected_, before, content, window); },
             [&] { return read_window(actual_, after, content, has_one_size() ? window : display_window(actual_)); });
         const CompareOptions options = options_for(content, window, window.size);
-        Comparison& added = results_.add(before.name, compare(expected, actual, options), expected, actual, options);
+        Comparison& added = add(before.name, compare(expected, actual, options), expected, actual, options);
         added.expected_size = expected_.display_size();
         added.actual_size = actual_.display_size();
         for (Region& region : added.regions) {
@@ -150,15 +142,16 @@ private:
                           [&] { return AnyImage(read_as(content, actual_, after, level)); });
             const CompareOptions options = options_for(content, data, size_of(expected));
             if (ignores_every_pixel(size_of(expected), options.ignore)) continue;
-            results_.add(fmt::format("{} (level {}, {})", before.name, level.x, level.y),
-                         compare(expected, actual, options), expected, actual, options);
+            add(fmt::format("{} (level {}, {})", before.name, level.x, level.y), compare(expected, actual, options),
+                expected, actual, options);
         }
     }
 
     ExrFile expected_;
     ExrFile actual_;
     const CompareOptions& options_;
-    Results& results_;
+    DrawDifference draw_;
+    FileComparison result_;
 };
 
 // Empty unless the file is an OpenEXR file with several layers.
@@ -174,13 +167,7 @@ FileComparison compare_encoded(const EncodedImage& expected, const EncodedImage&
                                DrawDifference draw) {
     CompareOptions file_options = options;
     file_options.premultiplied = is_exr(expected.bytes) || is_exr(actual.bytes);
-    if (is_exr(expected.bytes) && is_exr(actual.bytes)) {
-        Results results(draw);
-        ExrPair(expected, actual, file_options, results).compare_layers();
-        FileComparison comparison = results.take();
-        if (comparison.layers.size() == 1) comparison.layers[0].name.clear();
-        return comparison;
-    }
+    if (is_exr(expected.bytes) && is_exr(actual.bytes)) return ExrPair(expected, actual, file_options, draw).run();
     FileComparison comparison = compare_frames(expected, actual, file_options, draw);
     comparison.layers[0].name = beauty_name(expected) + beauty_name(actual);
     return comparison;
