@@ -80,11 +80,7 @@ void judge_points_and_widths(const Inputs& inputs, const Settings& settings, Ras
     const auto has_failed = [](const Cell& cell) { return (cell.marks & mark::failed) != 0; };
     const std::int64_t failed = std::ranges::count_if(cells.pixels(), has_failed);
     if (failed > std::ssize(cells.pixels()) / 4) return;
-    std::int64_t unmatched = 0;
-    for (const Cell& cell : cells.pixels()) unmatched += cell.points.lost + cell.points.gained;
-
-    // Points that are fewer than the cells that have failed are a side effect of that change.
-    const bool points = unmatched > failed && points_fail(cells, settings);
+    const bool points = points_fail(cells, failed, settings);
     const bool widths = widths_fail(cells, settings);
     if (!points && !widths) return;
     parallel_for(tile_rows(settings), 1, [&](int row, int) {

@@ -56,8 +56,7 @@ void draw_differences(const AnyImage& expected, const AnyImage& actual, const Co
 // The frame and its gap grow with the image, to stay visible when that is scaled down to a screen.
 void draw_box(Image8& canvas, Rect inner, const Raster<std::uint8_t>& failing) {
     const int line = 1 + std::max(canvas.width(), canvas.height()) / 640;
-    const int margin = 5 * line;
-    const Rect box{inner.x - margin, inner.y - margin, inner.width + 2 * margin, inner.height + 2 * margin};
+    const Rect box = with_margin(inner, 5 * line);
     for (const Rect side :
          {Rect{box.x, box.y, box.width, line}, Rect{box.x, box.y + box.height - line, box.width, line},
           Rect{box.x, box.y, line, box.height}, Rect{box.x + box.width - line, box.y, line, box.height}}) {

@@ -115,6 +115,10 @@ inline Rect intersect(Rect a, Rect b) {
     return width > 0 && height > 0 ? Rect{x, y, int(width), int(height)} : Rect{};
 }
 
+inline Rect with_margin(Rect area, int margin) {
+    return {area.x - margin, area.y - margin, area.width + 2 * margin, area.height + 2 * margin};
+}
+
 template <class Pixel>
 Rect bounds_of(const Raster<Pixel>& raster) {
     return {0, 0, raster.width(), raster.height()};

@@ -7,8 +7,6 @@
 namespace tintype::comparing {
 namespace {
 
-using Floats [[gnu::vector_size(sizeof(float) * lane_count)]] = float;
-
 // Wang, Bovik, Sheikh and Simoncelli, "Image Quality Assessment: From Error Visibility to Structural Similarity", 2004,
 // on the Rec. 601 luma of one cell. Written in terms of the difference, which keeps its precision when that is small.
 double dissimilarity_of_cell(const Tile& tile, int corner) {

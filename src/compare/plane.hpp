@@ -10,6 +10,7 @@ namespace tintype::comparing {
 // Eight neighbours in a row. A comparison gives a mask: -1 where true and 0 where false.
 using Lanes [[gnu::vector_size(16)]] = std::int16_t;
 constexpr int lane_count = 8;
+using Floats [[gnu::vector_size(sizeof(float) * lane_count)]] = float;
 
 constexpr int level = 8;  // Planes count in eighths of a level.
 

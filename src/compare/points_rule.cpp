@@ -127,10 +127,11 @@ void gather_points(const Tile& tile, Raster<Cell>& cells, Counting counting) {
     });
 }
 
-bool points_fail(Raster<Cell>& cells, const Settings& settings) {
+bool points_fail(Raster<Cell>& cells, std::int64_t failed_cells, const Settings& settings) {
     std::int64_t unmatched = 0;
     for (const Cell& cell : cells.pixels()) unmatched += cell.points.lost + cell.points.gained;
-    if (double(unmatched) <= limit_for(0, 0, settings)) return false;
+    // Points that are fewer than the cells that have failed are a side effect of that change.
+    if (unmatched <= failed_cells || double(unmatched) <= limit_for(0, 0, settings)) return false;
     bool fails = false;
     for_failing_cells(cells, settings, [&](const Cell&) { fails = true; });
     return fails;

@@ -51,7 +51,7 @@ void judge_spots(const Inputs& inputs, Raster<Cell>& cells, const Settings& sett
 enum class Counting { changed, all };
 
 void gather_points(const Tile& tile, Raster<Cell>& cells, Counting counting);
-bool points_fail(Raster<Cell>& cells, const Settings& settings);
+bool points_fail(Raster<Cell>& cells, std::int64_t failed_cells, const Settings& settings);
 void judge_points(Raster<Cell>& cells, const Settings& settings);
 
 void gather_widths(const Tile& tile, Raster<Cell>& cells, Counting counting);

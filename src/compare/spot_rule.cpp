@@ -106,12 +106,11 @@ Lanes is_in_straight_run(const Tile& tile, int i) {
 }
 
 SpotSums sum_spot(const Tile& tile, int corner) {
-    using Squares [[gnu::vector_size(sizeof(float) * lane_count)]] = float;
     // In whole levels, so that a column's sum fits a lane.
     const auto whole = [](Lanes eighths) { return eighths >> 3; };
     std::array<Lanes, 4> unexplained{}, beyond_shift{}, in_blots{};
     Lanes new_in_blots{}, contrast{}, peak{}, blot_peak{}, net{}, count{}, touching{};
-    Squares squares{}, separate_squares{};
+    Floats squares{}, separate_squares{};
     for (int i = corner; i < corner + Cell::side * Plane::down; i += Plane::down) {
         const Lanes changed = tile.error[i] > all(least_spot_error);
         if (!any(changed)) continue;
@@ -133,9 +132,9 @@ SpotSums sum_spot(const Tile& tile, int corner) {
         net += has_risen(tile, i) ? error : -error;
         count -= changed;
         touching -= separate & (neighbours_changed_over(all(least_spot_error), tile, i) > 0);
-        const Squares size = __builtin_convertvector(error, Squares);
+        const Floats size = __builtin_convertvector(error, Floats);
         squares += size * size;
-        separate_squares += size * __builtin_convertvector(error & separate, Squares);
+        separate_squares += size * __builtin_convertvector(error & separate, Floats);
     }
 
     const auto stored = [](int total) { return std::uint16_t(std::min(total, 0xFFFF)); };
@@ -189,10 +188,6 @@ SpotTotals totals_in(const Raster<Cell>& cells, Rect square) {
     SpotTotals totals;
     for_each_in(cells, square, [&](const Cell& cell, int, int) { totals.add(cell.spot); });
     return totals;
-}
-
-Rect with_margin(Rect area, int margin) {
-    return {area.x - margin, area.y - margin, area.width + 2 * margin, area.height + 2 * margin};
 }
 
 SpotTotals totals_around(const Raster<Cell>& cells, Rect square, Rect left_out) {

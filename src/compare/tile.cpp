@@ -11,9 +11,7 @@ namespace {
 static_assert(LevelRun::capacity >= Plane::width + 2 * Plane::halo);
 
 Rect with_halo(Rect area, glm::ivec2 image_size) {
-    constexpr int halo = Plane::halo;
-    return intersect({area.x - halo, area.y - halo, area.width + 2 * halo, area.height + 2 * halo},
-                     {0, 0, image_size.x, image_size.y});
+    return intersect(with_margin(area, Plane::halo), {0, 0, image_size.x, image_size.y});
 }
 
 void paint(Plane& plane, Rect area, Rect tile, std::int16_t value) {
