@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 std::vector<Outcome> outcomes_of(const PoolOptions& options, std::size_t count, const Task& task) {
     std::vector<Outcome> outcomes;
     run_pool(options, {.count = count,
-                       .start = [&] { return task; },
+                       .run = task,
                        .name = [](std::size_t index) { return "number " + std::to_string(index); },
                        .deliver = [&](std::size_t, Outcome outcome) { outcomes.push_back(std::move(outcome)); }});
     return outcomes;

@@ -63,7 +63,7 @@ Status run_info(const std::string& choice, bool json) {
     // In a worker, because a broken driver may crash.
     Outcome result;
     run_pool({}, {.count = 1,
-                  .start = [&] { return [&](std::size_t, const Progress&) { return query_machine(choice); }; },
+                  .run = [&](std::size_t, const Progress&) { return query_machine(choice); },
                   .name = [](std::size_t) { return "info"; },
                   .deliver = [&](std::size_t, Outcome outcome) { result = std::move(outcome); }});
     if (result.details.find("devices") != nullptr)

@@ -99,13 +99,11 @@ Status run_model_info(BatchOptions batch) {
                                   '\n');
         worst = std::max(worst, outcome.status);
     };
-    run_pool(
-        {.workers = worker_count(batch, files.size()), .in_order = true},
-        {.count = files.size(),
-         .start =
-             [&] { return [&](std::size_t index, const Progress&) { return describe_model(files[index], batch); }; },
-         .name = [&](std::size_t index) { return files[index].path.string(); },
-         .deliver = deliver});
+    run_pool({.workers = worker_count(batch, files.size()), .in_order = true},
+             {.count = files.size(),
+              .run = [&](std::size_t index, const Progress&) { return describe_model(files[index], batch); },
+              .name = [&](std::size_t index) { return files[index].path.string(); },
+              .deliver = deliver});
     return worst;
 }
 

@@ -9,11 +9,6 @@
 namespace tintype {
 namespace {
 
-struct SearchWorker {
-    DocumentCache documents;
-    Assets assets;
-};
-
 bool names_a_file(const Json& value) {
     if (const Json::Array* items = value.array()) return std::ranges::any_of(*items, names_a_file);
     if (const Json::Object* members = value.object())
@@ -26,16 +21,16 @@ bool may_add_an_input(const Change& change) {
     return change.pointer.ends_with("/type") || names_a_file(change.value);
 }
 
-void record_inputs(const Job& job, const SceneOptions& options, const std::set<Path>& files, SearchWorker& worker,
-                   Inputs& inputs) {
+void record_inputs(const Job& job, const SceneOptions& options, const std::set<Path>& files, DocumentCache& documents,
+                   Assets& assets, Inputs& inputs) {
     // Reading the whole scene for each of many variants would be slow.
-    const auto& variants = worker.documents.open(job.input, options, inputs).variants;
+    const auto& variants = documents.open(job.input, options, inputs).variants;
     if (const auto variant = variants.find(job.variant);
         variant != variants.end() && std::ranges::none_of(variant->second, may_add_an_input))
         return;
 
     JobScene unused;
-    const ParsedScene parsed = read_job_scene(job, options, worker.documents, inputs, unused);
+    const ParsedScene parsed = read_job_scene(job, options, documents, inputs, unused);
     for (const FileRef& file : parsed.files) inputs.record(file.path, "");
 
     const ModelAccess access = model_access(job, options);
@@ -45,7 +40,7 @@ void record_inputs(const Job& job, const SceneOptions& options, const std::set<P
         Inputs read;  // A separate one, so that the model's bytes are freed before the next is read.
         try {
             if (ModelFiles(object.model.path, access, read).may_read_any(files))
-                worker.assets.model(object.model, access, read);
+                assets.model(object.model, access, read);
         } catch (const Failure&) {
             // The files read before the failure are still recorded.
         }
@@ -59,25 +54,25 @@ std::map<Path, const Job*> find_readers(const std::set<Path>& files, const std::
                                         const BatchOptions& options) {
     std::map<Path, const Job*> readers;
     if (files.empty()) return readers;
+    DocumentCache documents;
+    Assets assets;
     // In workers, because an importer may crash or hang on a bad file.
-    const auto start = [&]() -> Task {
-        return [&, worker = std::make_shared<SearchWorker>()](std::size_t index, const Progress&) {
-            Inputs inputs;
-            try {
-                record_inputs(scenes[index], options.scene, files, *worker, inputs);
-            } catch (const Failure&) {
-                // The job reports it when it runs.
-            }
-            Outcome outcome;
-            for (const auto& [path, hash] : inputs.hashes())
-                if (const Path real = resolved(path); files.contains(real) || files.contains(real.parent_path()))
-                    outcome.inputs.emplace_back(real, "");
-            return outcome;
-        };
+    const auto search = [&](std::size_t index, const Progress&) {
+        Inputs inputs;
+        try {
+            record_inputs(scenes[index], options.scene, files, documents, assets, inputs);
+        } catch (const Failure&) {
+            // The job reports it when it runs.
+        }
+        Outcome outcome;
+        for (const auto& [path, hash] : inputs.hashes())
+            if (const Path real = resolved(path); files.contains(real) || files.contains(real.parent_path()))
+                outcome.inputs.emplace_back(real, "");
+        return outcome;
     };
     run_pool({.workers = worker_count(options, scenes.size()), .timeout = options.timeout},
              {.count = scenes.size(),
-              .start = start,
+              .run = search,
               .name = [&](std::size_t index) { return scenes[index].name; },
               .deliver =
                   [&](std::size_t index, const Outcome& outcome) {

@@ -93,17 +93,18 @@ void run_jobs(const Plan& plan, const std::vector<std::size_t>& jobs, const Batc
         jobs, [&](std::size_t job) { return plan.entries[job].scene == plan.entries[jobs[0]].scene; });
     const int workers = worker_count(options, jobs.size());
     const double share = has_one_scene ? double(jobs.size()) / workers : std::numeric_limits<double>::infinity();
-    const auto start = [&]() -> Task {
-        take_share_of_cores(workers);
-        return
-            [&, worker = std::make_shared<WorkerState>(options, share)](std::size_t index, const Progress& progress) {
-                return run_job(plan.job(jobs[index]), options, *worker, function, progress);
-            };
+    std::optional<WorkerState> worker;
+    const auto run = [&](std::size_t index, const Progress& progress) {
+        if (!worker) {
+            take_share_of_cores(workers);
+            worker.emplace(options, share);
+        }
+        return run_job(plan.job(jobs[index]), options, *worker, function, progress);
     };
     run_pool(
         {.workers = workers, .timeout = options.timeout, .in_order = options.console.images_go_to_stdout},
         {.count = jobs.size(),
-         .start = start,
+         .run = run,
          .name = [&](std::size_t index) { return plan.job(jobs[index]).full_name(); },
          .deliver = [&](std::size_t index, Outcome outcome) { deliver(plan.job(jobs[index]), std::move(outcome)); },
          .on_progress = on_progress});

@@ -45,7 +45,7 @@ private:
         slot.started = slot.last_message_at = Clock::now();
         slot.progress = 0;
         try {
-            if (!slot.worker) slot.worker = std::make_unique<WorkerProcess>(int(&slot - slots_.data()), work_.start);
+            if (!slot.worker) slot.worker = std::make_unique<WorkerProcess>(int(&slot - slots_.data()), work_.run);
             slot.worker->assign(*slot.task);
         } catch (const Failure& failure) {
             fail_task(slot, failure);

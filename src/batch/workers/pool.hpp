@@ -13,7 +13,7 @@ struct PoolOptions {
 
 struct PoolWork {
     std::size_t count = 0;
-    std::function<Task()> start;                   // See WorkerProcess.
+    Task run;                                      // Each worker has its own copy of what this refers to.
     std::function<std::string(std::size_t)> name;  // For messages.
     std::function<void(std::size_t, Outcome)> deliver;
     std::function<void(double)> on_progress = [](double) {

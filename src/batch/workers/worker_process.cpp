@@ -29,18 +29,16 @@ std::string_view bytes_of(const Plain& value) {
     return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
-[[noreturn]] void run_worker_loop(int socket, const std::function<Task()>& start) {
+[[noreturn]] void run_worker_loop(int socket, const Task& task) {
     Clock::time_point last_report = Clock::now();
     const Progress progress = [&](double fraction) {
         if (Clock::now() - last_report < std::chrono::milliseconds(50)) return;
         last_report = Clock::now();
         write_all(socket, bytes_of(Header{0, fraction}));
     };
-    Task task;
     for (std::size_t index = 0; recv(socket, &index, sizeof index, MSG_WAITALL) == sizeof index;) {
         std::string packed;
         try {
-            if (!task) task = start();
             packed = serialize_outcome(task(index, progress));
         } catch (const std::exception&) {
             Outcome failed;
@@ -64,7 +62,7 @@ void set_up_worker(pid_t parent) {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(int slot, const std::function<Task()>& start) : slot_(slot) {
+WorkerProcess::WorkerProcess(int slot, const Task& task) : slot_(slot) {
     const auto start_failure = [] {
         if (errno == EAGAIN) return thread_limit_failure();
         return machine_failure("cannot start a worker process: " + std::generic_category().message(errno));
@@ -81,7 +79,7 @@ WorkerProcess::WorkerProcess(int slot, const std::function<Task()>& start) : slo
         if (pid_ == 0) set_up_worker(parent);
         register_worker(slot_, pid_);
     }
-    if (pid_ == 0) run_worker_loop(worker_socket.number(), start);
+    if (pid_ == 0) run_worker_loop(worker_socket.number(), task);
 }
 
 void WorkerProcess::assign(std::size_t index) {

@@ -14,8 +14,7 @@ using Task = std::function<Outcome(std::size_t index, const Progress& progress)>
 // A forked copy of this process that runs tasks by number. It cannot outlive its parent.
 class WorkerProcess {
 public:
-    // `start` runs once in the worker, and returns the function that runs each task.
-    WorkerProcess(int slot, const std::function<Task()>& start);
+    WorkerProcess(int slot, const Task& task);
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
     ~WorkerProcess() { terminate(); }

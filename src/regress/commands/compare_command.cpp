@@ -157,21 +157,22 @@ private:
         if (pairs.empty()) return;
         if (!request_.options.ignore.empty()) throw bad_usage("--ignore is for images, and cannot go with models");
         const int workers = worker_count(request_.models, pairs.size());
-        const auto start = [&]() -> Task {
-            take_share_of_cores(workers);
-            return [&, renderer = std::make_shared<Renderer>(request_.models.renderer)](std::size_t index,
-                                                                                        const Progress& progress) {
-                const auto& [label, expected, actual, difference] = pairs[index];
-                const ModelPair models{{expected, label.empty() ? Path() : request_.expected, {}, model_folders_},
-                                       {actual, label.empty() ? Path() : request_.actual, {}, model_folders_},
-                                       difference,
-                                       label.empty()};
-                return compare_models(models, request_.models.scene, request_.options, *renderer, progress);
-            };
+        std::optional<Renderer> renderer;
+        const auto run = [&](std::size_t index, const Progress& progress) {
+            if (!renderer) {
+                take_share_of_cores(workers);
+                renderer.emplace(request_.models.renderer);
+            }
+            const auto& [label, expected, actual, difference] = pairs[index];
+            const ModelPair models{{expected, label.empty() ? Path() : request_.expected, {}, model_folders_},
+                                   {actual, label.empty() ? Path() : request_.actual, {}, model_folders_},
+                                   difference,
+                                   label.empty()};
+            return compare_models(models, request_.models.scene, request_.options, *renderer, progress);
         };
         run_pool({.workers = workers, .in_order = true},
                  {.count = pairs.size(),
-                  .start = start,
+                  .run = run,
                   .name = [&](std::size_t index) { return pairs[index].actual.string(); },
                   .deliver = [&](std::size_t index, Outcome outcome) { deliver(pairs[index], {std::move(outcome)}); }});
     }
