@@ -5,20 +5,20 @@
 namespace tintype {
 namespace {
 
+template <class Value>
+concept NumberOrEnum = std::is_arithmetic_v<Value> || std::is_enum_v<Value>;
+
 struct Serializer {
     std::string bytes;
 
-    template <class Plain>
-    void raw(const Plain& value) {
-        bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-    }
-    void text(const std::string& value) {
-        raw(value.size());
+    void field(NumberOrEnum auto value) { bytes.append(reinterpret_cast<const char*>(&value), sizeof value); }
+    void field(const std::string& value) {
+        length(value);
         bytes += value;
     }
-    void path(const Path& value) { text(value.string()); }
-    void json(const Json& value) { text(to_compact_json(value)); }
-    void length(const auto& list) { raw(list.size()); }
+    void field(const Path& value) { field(value.string()); }
+    void field(const Json& value) { field(to_compact_json(value)); }
+    void length(const auto& list) { field(list.size()); }
 };
 
 struct Deserializer {
@@ -29,49 +29,31 @@ struct Deserializer {
         bytes = bytes.substr(count);
         return taken;
     }
-    template <class Plain>
-    void raw(Plain& value) {
-        std::memcpy(&value, take(sizeof value).data(), sizeof value);
-    }
-    void text(std::string& value) { value = take(size()); }
-    void path(Path& value) { value = take(size()); }
-    void json(Json& value) { value = parse_json({.text = std::string(take(size()))}); }
+    void field(NumberOrEnum auto& value) { std::memcpy(&value, take(sizeof value).data(), sizeof value); }
+    void field(std::string& value) { value = take(size()); }
+    void field(Path& value) { value = take(size()); }
+    void field(Json& value) { value = parse_json({.text = std::string(take(size()))}); }
     void length(auto& list) { list.resize(size()); }
 
     std::size_t size() {
         std::size_t value = 0;
-        raw(value);
+        field(value);
         return value;
     }
 };
 
 void serialize_fields(auto& archive, auto& outcome) {
-    archive.raw(outcome.status);
-    archive.raw(outcome.verdict);
-    archive.json(outcome.details);
+    const auto fields = [&](auto&... values) { (archive.field(values), ...); };
+    fields(outcome.status, outcome.verdict, outcome.details, outcome.frame, outcome.thumbnail);
     archive.length(outcome.notes);
-    for (auto& note : outcome.notes) archive.text(note);
+    for (auto& note : outcome.notes) fields(note);
     archive.length(outcome.diagnostics);
-    for (auto& item : outcome.diagnostics) {
-        for (auto* text : {&item.where.file, &item.pointer, &item.message, &item.hint, &item.excerpt})
-            archive.text(*text);
-        archive.raw(item.where.line);
-        archive.raw(item.where.column);
-        archive.raw(item.severity);
-    }
+    for (auto& [where, pointer, message, hint, severity, excerpt] : outcome.diagnostics)
+        fields(where.file, where.line, where.column, pointer, message, hint, severity, excerpt);
     archive.length(outcome.inputs);
-    for (auto& [path, hash] : outcome.inputs) {
-        archive.path(path);
-        archive.text(hash);
-    }
-    archive.text(outcome.frame);
-    archive.text(outcome.thumbnail);
+    for (auto& [path, hash] : outcome.inputs) fields(path, hash);
     archive.length(outcome.files);
-    for (auto& file : outcome.files) {
-        archive.path(file.path);
-        archive.text(file.bytes);
-        archive.raw(file.is_listed);
-    }
+    for (auto& [path, bytes, is_listed] : outcome.files) fields(path, bytes, is_listed);
 }
 
 }  // namespace
