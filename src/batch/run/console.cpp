@@ -107,10 +107,13 @@ void Console::summarize(std::string_view noun) {
     if (failed_jobs_.empty() || total_ == 1) return;
     constexpr std::size_t max_listed = 20;
     std::ranges::sort(failed_jobs_);
-    const std::size_t unlisted = failed_jobs_.size() - std::min(failed_jobs_.size(), max_listed);
-    failed_jobs_.resize(failed_jobs_.size() - unlisted);
-    print_line("went wrong: " + join(failed_jobs_, ", ") + (unlisted > 0 ? fmt::format(" and {} more", unlisted) : ""),
-               true);
+    print_line("went wrong: " + short_list(failed_jobs_, max_listed), true);
+}
+
+std::string short_list(const std::vector<std::string>& texts, std::size_t most) {
+    if (texts.size() <= most) return join(texts, ", ");
+    return join({texts.begin(), texts.begin() + std::ptrdiff_t(most)}, ", ") +
+           fmt::format(" and {} more", texts.size() - most);
 }
 
 std::string verdicts_text(const std::map<Verdict, int>& counts) {

@@ -54,6 +54,9 @@ private:
     std::vector<std::string> failed_jobs_;
 };
 
+// "a, b and 3 more".
+std::string short_list(const std::vector<std::string>& texts, std::size_t most);
+
 // "1 error, 11 passed".
 std::string verdicts_text(const std::map<Verdict, int>& counts);
 
