@@ -47,7 +47,6 @@ enum class Rule {
 };
 
 std::string_view name(Rule rule);
-std::string_view meaning(Rule rule);
 
 // Failing pixels that lie near each other.
 struct Region {

@@ -5,47 +5,37 @@
 #include <fmt/format.h>
 
 namespace tintype {
+namespace {
 
-std::string_view name(Rule rule) {
+struct RuleWords {
+    std::string_view name, meaning;
+};
+
+RuleWords words_for(Rule rule) {
     switch (rule) {
-    case Rule::timing: return "timing";
-    case Rule::size: return "size";
-    case Rule::layer: return "layer";
-    case Rule::frame: return "frame";
-    case Rule::non_finite: return "non_finite";
-    case Rule::exact: return "exact";
-    case Rule::strict: return "strict";
-    case Rule::pixel: return "pixel";
-    case Rule::patch: return "patch";
-    case Rule::points: return "points";
-    case Rule::shade: return "shade";
-    case Rule::moved: return "moved";
-    case Rule::width: return "width";
-    case Rule::sharpness: return "sharpness";
-    case Rule::spot: return "spot";
+    case Rule::timing: return {"timing", "the frames are shown at other times"};
+    case Rule::size: return {"size", "the sizes differ"};
+    case Rule::layer: return {"layer", "a layer is in one file only"};
+    case Rule::frame: return {"frame", "a frame is in one file only"};
+    case Rule::non_finite: return {"non_finite", "a NaN or infinity is in one image only"};
+    case Rule::exact: return {"exact", "pixels are not exactly equal"};
+    case Rule::strict: return {"strict", "pixels are more than 2 levels off"};
+    case Rule::pixel: return {"pixel", "a pixel of a tiny image changed"};
+    case Rule::patch: return {"patch", "something appeared, vanished or changed"};
+    case Rule::points: return {"points", "many small points appeared, vanished or changed colour"};
+    case Rule::shade: return {"shade", "an area changed in brightness, colour or alpha"};
+    case Rule::moved: return {"moved", "edges moved"};
+    case Rule::width: return {"width", "thin lines became wider or narrower"};
+    case Rule::sharpness: return {"sharpness", "edges became harder or softer"};
+    case Rule::spot: return {"spot", "a small detail changed its shape"};
     }
     return {};
 }
 
-std::string_view meaning(Rule rule) {
-    switch (rule) {
-    case Rule::timing: return "the frames are shown at other times";
-    case Rule::size: return "the sizes differ";
-    case Rule::layer: return "a layer is in one file only";
-    case Rule::frame: return "a frame is in one file only";
-    case Rule::non_finite: return "a NaN or infinity is in one image only";
-    case Rule::exact: return "pixels are not exactly equal";
-    case Rule::strict: return "pixels are more than 2 levels off";
-    case Rule::pixel: return "a pixel of a tiny image changed";
-    case Rule::patch: return "something appeared, vanished or changed";
-    case Rule::points: return "many small points appeared, vanished or changed colour";
-    case Rule::shade: return "an area changed in brightness, colour or alpha";
-    case Rule::moved: return "edges moved";
-    case Rule::width: return "thin lines became wider or narrower";
-    case Rule::sharpness: return "edges became harder or softer";
-    case Rule::spot: return "a small detail changed its shape";
-    }
-    return {};
+}  // namespace
+
+std::string_view name(Rule rule) {
+    return words_for(rule).name;
 }
 
 std::string summarize(const Comparison& comparison) {
@@ -64,12 +54,11 @@ std::string summarize(const Comparison& comparison) {
     }
 
     const auto& [bounds, pixels, rule] = comparison.regions.front();
-    std::string line = fmt::format("{}: {}; {} in {}x{} at ({}, {})", name(rule), meaning(rule),
+    std::string line = fmt::format("{}: {}; {} in {}x{} at ({}, {})", name(rule), words_for(rule).meaning,
                                    counted(pixels, "pixel"), bounds.width, bounds.height, bounds.x, bounds.y);
     if (comparison.region_count > 1) line += " and " + counted(comparison.region_count - 1, "more region");
-    if (comparison.tripped.front() == Rule::non_finite && rule != Rule::non_finite) {
-        line += fmt::format("; {}", meaning(Rule::non_finite));
-    }
+    if (comparison.tripped.front() == Rule::non_finite && rule != Rule::non_finite)
+        line += fmt::format("; {}", words_for(Rule::non_finite).meaning);
     return line + "; " + figures;
 }
 
