@@ -12,6 +12,10 @@ namespace tintype {
 
 using Clock = std::chrono::steady_clock;  // For time-outs and reports. No image depends on it.
 
+inline double seconds_since(Clock::time_point start) {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
 // One image to make.
 struct Job {
     std::string name{};  // Its path below the root without the extension, then "@variant" and "@view".

@@ -12,19 +12,10 @@
 namespace tintype {
 namespace {
 
-// Faces and layers lie beneath each other.
 std::string encode_level(const StoredTexture& stored, int level) {
-    const glm::ivec3 size = stored.spec().size_at(level);
-    const auto stacked = [&]<class Texel>(Texel) {
-        Raster<Texel> all(size.x, size.y * size.z);
-        for (int layer = 0; layer < size.z; ++layer)
-            std::ranges::transform(stored.read_upright(level, layer).pixels(), all.row(layer * size.y),
-                                   [](const glm::dvec4& texel) { return Texel(texel); });
-        return all;
-    };
     return gl::traits_of(stored.spec().format).kind == gl::TexelKind::unsigned_integer
-               ? encode_exr(stacked(glm::uvec4()), blank_mark())
-               : encode_exr(stacked(glm::vec4()), 4, blank_mark());
+               ? encode_exr(all_layers<glm::uvec4>(stored, level), blank_mark())
+               : encode_exr(all_layers<glm::vec4>(stored, level), 4, blank_mark());
 }
 
 }  // namespace

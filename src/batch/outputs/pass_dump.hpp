@@ -5,6 +5,17 @@
 
 namespace tintype {
 
+// The faces and layers of one level, beneath each other.
+template <class Texel>
+Raster<Texel> all_layers(const StoredTexture& stored, int level) {
+    const glm::ivec3 size = stored.spec().size_at(level);
+    Raster<Texel> all(size.x, size.y * size.z);
+    for (int layer = 0; layer < size.z; ++layer)
+        std::ranges::transform(stored.read_upright(level, layer).pixels(), all.row(layer * size.y),
+                               [](const glm::dvec4& texel) { return Texel(texel); });
+    return all;
+}
+
 // Encodes every target and buffer after every pass, as PASS.TARGET.exr and PASS.BUFFER.bin.
 class PassDump : public PassObserver {
 public:

@@ -32,10 +32,6 @@ int terminal_columns() {
 Console::Console(ConsoleOptions options, std::size_t total)
     : options_(options), total_(total), has_terminal_(isatty(STDERR_FILENO) == 1) {}
 
-double Console::elapsed() const {
-    return std::chrono::duration<double>(Clock::now() - started_).count();
-}
-
 void Console::erase_bar() {
     if (std::exchange(bar_shown_, false)) write_all(STDERR_FILENO, "\r\033[K");
     set_progress_bar_shown(false);

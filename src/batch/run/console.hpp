@@ -40,7 +40,7 @@ public:
 
 private:
     void erase_bar();
-    double elapsed() const;
+    double elapsed() const { return seconds_since(started_); }
 
     ConsoleOptions options_;
     std::size_t total_;

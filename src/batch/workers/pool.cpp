@@ -11,10 +11,6 @@
 namespace tintype {
 namespace {
 
-double seconds_since(Clock::time_point start) {
-    return std::chrono::duration<double>(Clock::now() - start).count();
-}
-
 class Pool {
 public:
     Pool(const PoolOptions& options, const PoolWork& work) : options_(options), work_(work), slots_(options.workers) {}

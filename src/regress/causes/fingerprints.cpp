@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "batch/outputs/pass_dump.hpp"
 #include "render/debug/invocation_picker.hpp"
 #include "render/pipeline/compiled_pass.hpp"
 
@@ -53,14 +54,6 @@ Raster<glm::dvec4> as_texels(const gl::Buffer& buffer) {
                                                                                                   : words[i];
     }
     return texels;
-}
-
-Raster<glm::dvec4> all_layers(const StoredTexture& stored, int level) {
-    const glm::ivec3 size = stored.spec().size_at(level);
-    Raster<glm::dvec4> all(size.x, size.y * size.z);
-    for (int layer = 0; layer < size.z; ++layer)
-        std::ranges::copy(stored.read_upright(level, layer).pixels(), all.row(layer * size.y));
-    return all;
 }
 
 // Large values are compressed, so that one bright texel does not outweigh the rest.
@@ -285,7 +278,7 @@ void Fingerprinter::after_pass(const PassResult& result) {
         for (const int level : levels) {
             source.level = level;
             source.size = stored.spec().size_at(level);
-            add(result.name, result.is_start, source, std::bind_front(all_layers, stored, level));
+            add(result.name, result.is_start, source, std::bind_front(all_layers<glm::dvec4>, stored, level));
         }
     }
 }
