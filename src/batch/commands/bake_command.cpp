@@ -51,10 +51,9 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
         const Object& object = *lightmaps[i].object;
         apply_change(baked, {object.location.pointer + "/lightmap", lightmap_file(target, i).string()});
         apply_change(baked, {object.location.pointer + "/lightmap_layout", lightmap_layout_version});
-    }
-    for (std::size_t i = 0; i < lightmaps.size(); ++i)
         outcome.files.push_back(
             {target.parent_path() / lightmap_file(target, i), encode_exr(lightmaps[i].light, 3, blank_mark())});
+    }
     outcome.files.push_back({.path = target, .bytes = to_pretty_json(baked), .is_listed = true});
     return outcome;
 }

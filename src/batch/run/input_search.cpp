@@ -50,9 +50,9 @@ void record_inputs(const Job& job, const SceneOptions& options, const std::set<P
 
 }  // namespace
 
-std::map<Path, const Job*> find_readers(const std::set<Path>& files, const std::vector<Job>& scenes,
-                                        const BatchOptions& options) {
-    std::map<Path, const Job*> readers;
+std::map<Path, Job> find_readers(const std::set<Path>& files, const std::vector<Job>& scenes,
+                                 const BatchOptions& options) {
+    std::map<Path, Job> readers;
     if (files.empty()) return readers;
     DocumentCache documents;
     Assets assets;
@@ -76,7 +76,7 @@ std::map<Path, const Job*> find_readers(const std::set<Path>& files, const std::
               .name = [&](std::size_t index) { return scenes[index].name; },
               .deliver =
                   [&](std::size_t index, const Outcome& outcome) {
-                      for (const auto& [path, hash] : outcome.inputs) readers.emplace(path, &scenes[index]);
+                      for (const auto& [path, hash] : outcome.inputs) readers.try_emplace(path, scenes[index]);
                   }});
     return readers;
 }

@@ -16,8 +16,6 @@
 namespace tintype {
 namespace {
 
-using JobFunction = std::function<Outcome(const ActiveJob&)>;
-
 // Even on one core: its own, and up to four of Mesa's shader cache.
 constexpr int threads_of_a_worker = 5;
 
@@ -29,12 +27,10 @@ const AvailableResources& machine_at_start() {
 
 // What a worker keeps from job to job.
 struct WorkerState {
-    DocumentCache documents;
-    Assets assets;
-    Renderer renderer;
     double jobs_of_one_scene;  // How many jobs it gets, if all are views or frames of one scene, or else infinity.
-
-    WorkerState(const BatchOptions& options, double share) : renderer(options.renderer), jobs_of_one_scene(share) {}
+    DocumentCache documents{};
+    Assets assets{};
+    std::optional<Renderer> renderer{};  // Only a worker may make one.
 };
 
 void add_profile(Outcome& outcome, const std::map<std::string, double>& times) {
@@ -48,7 +44,7 @@ void add_profile(Outcome& outcome, const std::map<std::string, double>& times) {
     outcome.details.set("profile", std::move(record));
 }
 
-Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker, const JobFunction& function,
+Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker, const JobHandler& handler,
                 const Progress& progress) {
     Inputs inputs;
     Outcome outcome;
@@ -62,7 +58,7 @@ Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker
             choose_compile_effort(
                 options.compiles_quickly ? 0 : worker.jobs_of_one_scene * image.width * image.height * image.samples);
         const ProfileScope drawing("set up the draws");
-        outcome = function({job, scene, world, worker.renderer, progress});
+        outcome = handler.run({job, scene, world, worker.renderer.value(), progress});
         outcome.diagnostics.insert(outcome.diagnostics.begin(), scene.warnings.begin(), scene.warnings.end());
     } catch (const std::exception&) {
         outcome.fail(current_failure());
@@ -87,19 +83,17 @@ std::vector<std::pair<Path, std::string>> inputs_named_by(const Job& job, const 
 
 // `jobs` holds indices into the plan.
 void run_jobs(const Plan& plan, const std::vector<std::size_t>& jobs, const BatchOptions& options,
-              const JobFunction& function, const std::function<void(const Job&, Outcome)>& deliver,
-              const std::function<void(double)>& on_progress) {
+              const JobHandler& handler, const std::function<void(const Job&, Outcome)>& deliver, Console& console) {
     const bool has_one_scene = std::ranges::all_of(
         jobs, [&](std::size_t job) { return plan.entries[job].scene == plan.entries[jobs[0]].scene; });
     const int workers = worker_count(options, jobs.size());
-    const double share = has_one_scene ? double(jobs.size()) / workers : std::numeric_limits<double>::infinity();
-    std::optional<WorkerState> worker;
+    WorkerState worker{has_one_scene ? double(jobs.size()) / workers : std::numeric_limits<double>::infinity()};
     const auto run = [&](std::size_t index, const Progress& progress) {
-        if (!worker) {
+        if (!worker.renderer) {
             take_share_of_cores(workers);
-            worker.emplace(options, share);
+            worker.renderer.emplace(options.renderer);
         }
-        return run_job(plan.job(jobs[index]), options, *worker, function, progress);
+        return run_job(plan.job(jobs[index]), options, worker, handler, progress);
     };
     run_pool(
         {.workers = workers, .timeout = options.timeout, .in_order = options.console.images_go_to_stdout},
@@ -107,7 +101,7 @@ void run_jobs(const Plan& plan, const std::vector<std::size_t>& jobs, const Batc
          .run = run,
          .name = [&](std::size_t index) { return plan.job(jobs[index]).full_name(); },
          .deliver = [&](std::size_t index, Outcome outcome) { deliver(plan.job(jobs[index]), std::move(outcome)); },
-         .on_progress = on_progress});
+         .on_progress = [&](double running) { console.update_progress(running); }});
 }
 
 // One job could overwrite a file before another has reported that it reads it. So before anything is written, this
@@ -119,7 +113,7 @@ void protect_inputs(const Plan& plan, const BatchOptions& options, const JobHand
     if (handler.writes_outputs && plan.scenes.size() > 1)
         at_risk.insert(outputs.folders_with_old_files().begin(), outputs.folders_with_old_files().end());
     for (const auto& [file, reader] : find_readers(at_risk, plan.scenes, options)) {
-        if (handler.writes_outputs) outputs.refuse_writer_of(file, *reader);
+        if (handler.writes_outputs) outputs.refuse_writer_of(file, reader);
         guard.protect(file);
     }
     for (const Path& file : guard.files())
@@ -188,8 +182,7 @@ Status run_batch(const Plan& plan, const BatchOptions& options, const JobHandler
             runnable.push_back(index);
         }
     }
-    run_jobs(plan, runnable, options, handler.run, finish_job,
-             [&](double running) { console.update_progress(running); });
+    run_jobs(plan, runnable, options, handler, finish_job, console);
     return worst;
 }
 

@@ -59,10 +59,7 @@ std::map<Path, Job> goldens_that_are_inputs(const std::vector<const TestResult*>
             batch.selection.inputs.emplace_back(test.input);
     if (goldens.empty() || find_inputs(batch.selection).empty()) return {};
 
-    const Plan plan = plan_jobs(batch.selection, batch.scene);
-    std::map<Path, Job> readers;
-    for (const auto& [golden, reader] : find_readers(goldens, plan.scenes, batch)) readers.emplace(golden, *reader);
-    return readers;
+    return find_readers(goldens, plan_jobs(batch.selection, batch.scene).scenes, batch);
 }
 
 const TestResult& test_named(const Results& results, const std::string& name) {

@@ -139,10 +139,6 @@ private:
     std::vector<ChannelError> errors_;
 };
 
-bool has_channel(const AnimationClip& clip, const auto& is_wanted) {
-    return std::ranges::any_of(clip.channels, is_wanted);
-}
-
 class ClipComparison {
 public:
     ClipComparison(const ScenePair& at_rest, const SurfaceChanges& surfaces, const AnimationClip& before,
@@ -153,12 +149,12 @@ public:
           new_(at_rest.after.side(), after, !has_same_keys() || is_quantized(before)) {}
 
     std::string run() {
-        const auto is_cubic = [](const Channel& channel) {
-            return channel.interpolation == Channel::Interpolation::cubic;
+        const auto has_cubic = [](const AnimationClip& clip) {
+            return std::ranges::count(clip.channels, Channel::Interpolation::cubic, &Channel::interpolation) > 0;
         };
         std::vector<Times> choices;
         double frame = 0;
-        if (!has_same_keys() || has_channel(before_, is_cubic) != has_channel(after_, is_cubic)) {
+        if (!has_same_keys() || has_cubic(before_) != has_cubic(after_)) {
             for (const Times* keys : {&new_keys_, &old_keys_}) {
                 Times frames = baked_frames(*keys);
                 if (frames.empty()) continue;
@@ -183,7 +179,7 @@ public:
 
 private:
     static bool is_quantized(const AnimationClip& clip) {
-        return has_channel(clip, [](const Channel& channel) { return channel.step > 0; });
+        return std::ranges::any_of(clip.channels, [](const Channel& channel) { return channel.step > 0; });
     }
 
     bool has_same_keys() const {
