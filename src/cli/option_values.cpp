@@ -9,6 +9,11 @@
 namespace tintype {
 namespace {
 
+Failure wrong_form(const std::string& option, const std::string& form, const std::string& text,
+                   const std::string& example) {
+    return bad_usage(option + " takes " + form + ", not " + in_quotes(text), "for example " + option + ' ' + example);
+}
+
 // Parses exactly `count` non-negative integers. Returns an empty list for anything else.
 std::vector<int> whole_numbers(const std::string& text, char separator, std::size_t count) {
     std::vector<int> numbers;
@@ -64,8 +69,7 @@ glsl::Watch parse_watch(const std::string& text, const char* option) {
         if (!line.empty() && end + 1 < text.size() && printable(text) == text)
             return {text.substr(0, colon), line[0], text.substr(end + 1)};
     }
-    throw bad_usage(std::string(option) + " takes FILE:LINE:EXPRESSION, not " + in_quotes(text),
-                    std::string("for example ") + option + " light.frag:88:H");
+    throw wrong_form(option, "FILE:LINE:EXPRESSION", text, "light.frag:88:H");
 }
 
 // From `fewest` to `most` numbers with commas between them. The others are `otherwise`.
@@ -88,9 +92,7 @@ std::vector<Change> parse_changes(const SceneArguments& arguments) {
     };
     if (arguments.size) {
         const std::vector<int> size = whole_numbers(replace_all(lowercase(*arguments.size), "×", "x"), 'x', 2);
-        if (size.empty())
-            throw bad_usage("--size takes WIDTHxHEIGHT, not " + in_quotes(*arguments.size),
-                            "for example --size 1920x1080");
+        if (size.empty()) throw wrong_form("--size", "WIDTHxHEIGHT", *arguments.size, "1920x1080");
         add("--size", "/image/width", size[0]);
         add("--size", "/image/height", size[1]);
     }
@@ -114,15 +116,13 @@ std::vector<Change> parse_changes(const SceneArguments& arguments) {
     for (const std::string& uniform : arguments.uniforms) {
         const std::size_t equals = uniform.find('=');
         if (equals == std::string::npos || equals == 0)
-            throw bad_usage("--uniform takes NAME=VALUE, not " + in_quotes(uniform),
-                            "for example --uniform progress=0.25");
+            throw wrong_form("--uniform", "NAME=VALUE", uniform, "progress=0.25");
         add("--uniform", child_pointer("/uniforms", uniform.substr(0, equals)),
             value_or_list(uniform.substr(equals + 1), "--uniform"));
     }
     for (const std::string& set : arguments.sets) {
         const std::size_t equals = set.find('=');
-        if (equals == std::string::npos)
-            throw bad_usage("--set takes POINTER=VALUE, not " + in_quotes(set), "for example --set /camera/fov=30");
+        if (equals == std::string::npos) throw wrong_form("--set", "POINTER=VALUE", set, "/camera/fov=30");
         add("--set", set.substr(0, equals), json_or_text(set.substr(equals + 1), "--set"));
     }
     return changes;
@@ -136,9 +136,8 @@ Sequence parse_sequence(const SceneArguments& arguments) {
     constexpr int last_frame = 999'999;
     const std::vector<int> range = whole_numbers(*arguments.frames, ':', 2);
     if (range.empty() || range[0] > range[1] || range[1] > last_frame)
-        throw bad_usage("--frames takes FIRST:LAST, in order, from 0 to " + std::to_string(last_frame) + ", not " +
-                            in_quotes(*arguments.frames),
-                        "for example --frames 0:59");
+        throw wrong_form("--frames", "FIRST:LAST, in order, from 0 to " + std::to_string(last_frame), *arguments.frames,
+                         "0:59");
     sequence.first = range[0];
     sequence.count = range[1] - range[0] + 1;
     return sequence;
@@ -162,7 +161,7 @@ std::vector<std::string> parse_views(const std::vector<std::string>& lists) {
 Shard parse_shard(const std::string& text) {
     const std::vector<int> numbers = whole_numbers(text, '/', 2);
     if (numbers.empty() || numbers[0] < 1 || numbers[0] > numbers[1])
-        throw bad_usage("--shard takes I/N with I from 1 to N, not " + in_quotes(text), "for example --shard 1/4");
+        throw wrong_form("--shard", "I/N with I from 1 to N", text, "1/4");
     return {numbers[0], numbers[1]};
 }
 
@@ -192,8 +191,7 @@ DebugOptions parse_debug_options(const DebugArguments& arguments) {
 
 Rect parse_rectangle(const std::string& text) {
     const std::vector<int> numbers = whole_numbers(text, ',', 4);
-    if (numbers.empty())
-        throw bad_usage("--ignore takes X,Y,WIDTH,HEIGHT, not " + in_quotes(text), "for example --ignore 0,0,64,16");
+    if (numbers.empty()) throw wrong_form("--ignore", "X,Y,WIDTH,HEIGHT", text, "0,0,64,16");
     return {numbers[0], numbers[1], numbers[2], numbers[3]};
 }
 
