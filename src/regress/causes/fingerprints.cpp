@@ -241,7 +241,8 @@ void Fingerprinter::add(const std::string& pass, bool is_start, const Fingerprin
     fingerprints_.push_back({.pass = pass, .output = output, .texels = texels, .source = source});
     copies_.push_back(std::move(read));
     constexpr std::int64_t most_copied = 16 << 20;
-    if ((copied_texels_ += texels) > most_copied) sum_up();
+    copied_texels_ += texels;
+    if (copied_texels_ > most_copied) sum_up();
 }
 
 void Fingerprinter::sum_up() {
