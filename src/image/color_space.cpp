@@ -144,10 +144,6 @@ ImageColorSpace stated_color_space(std::string_view bytes) {
     return header ? ImageColorSpace{.primaries = header->primaries, .exposure = header->exposure} : ImageColorSpace{};
 }
 
-void apply_color_space(AnyImage& image, std::string_view bytes) {
-    apply_color_space(image, stated_color_space(bytes));
-}
-
 void apply_color_space(AnyImage& image, const ImageColorSpace& space) {
     if (space == ImageColorSpace{}) return;
     if (space.transfer != 0) return apply_cicp(image, space);

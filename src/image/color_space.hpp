@@ -23,7 +23,6 @@ struct ImageColorSpace {
 ImageColorSpace stated_color_space(std::string_view bytes);
 
 // Converts the file's decoded image to the default colour space.
-void apply_color_space(AnyImage& image, std::string_view bytes);
 void apply_color_space(AnyImage& image, const ImageColorSpace& space);
 
 }  // namespace tintype

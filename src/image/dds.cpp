@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "image/bc7.hpp"
 #include "image/decode.hpp"
+#include "image/unaligned.hpp"
 
 #include <fmt/core.h>
 #include <half.h>
@@ -18,19 +19,16 @@ namespace {
 
 enum class DdsFormat { masked, halves, floats, bc1, bc2, bc3, bc4, bc5, bc7 };
 
+Failure cut_short(const std::string& name) {
+    return damaged_image(name, "it is cut short");
+}
+
 // The offsets are those of DDS_HEADER and DDS_HEADER_DXT10 in Microsoft's reference, counted from the file's start.
 class DdsFile {
 public:
-    DdsFile(std::string_view bytes, const std::string& name) : bytes_(bytes), name_(name) {}
+    DdsFile(std::string_view bytes, std::string name) : bytes_(bytes), name_(std::move(name)) { read_format(); }
 
-    // Only size() works without this.
-    static DdsFile with_format(std::string_view bytes, const std::string& name) {
-        DdsFile file(bytes, name);
-        file.read_format();
-        return file;
-    }
-
-    glm::i64vec2 size() const { return {word(16), word(12)}; }
+    glm::i64vec2 size() const { return dds_size(bytes_, name_); }
     std::size_t data_bytes() const { return bytes_.size() - std::min(data_offset_, bytes_.size()); }
 
     std::size_t surface_bytes(glm::ivec2 extent) const {
@@ -83,18 +81,14 @@ public:
 
 private:
     const char* at(std::size_t offset, std::size_t size) const {
-        if (offset + size > bytes_.size()) throw damaged_image(name_, "it is cut short");
+        if (offset + size > bytes_.size()) throw cut_short(name_);
         return &bytes_[offset];
     }
 
     bool has_dx10_header() const { return data_offset_ > 128; }
     std::size_t block_bytes() const { return format_ == DdsFormat::bc1 || format_ == DdsFormat::bc4 ? 8 : 16; }
 
-    std::uint32_t word(std::size_t offset) const {
-        std::uint32_t value = 0;
-        std::memcpy(&value, at(offset, sizeof value), sizeof value);
-        return value;
-    }
+    std::uint32_t word(std::size_t offset) const { return load_unaligned<std::uint32_t>(at(offset, 4)); }
 
     [[noreturn]] void refuse(const std::string& format) const {
         throw bad_file(name_, "DDS images of " + format + " are not supported",
@@ -200,7 +194,7 @@ private:
     }
 
     std::string_view bytes_;
-    const std::string& name_;
+    std::string name_;
     DdsFormat format_ = DdsFormat::masked;
     std::size_t data_offset_ = 128;
     std::size_t pixel_bytes_ = 4;
@@ -210,15 +204,14 @@ private:
 // Each layer and face is stored with all its levels. A volume is stored level by level, each with half as many slices.
 class DdsSurfaces final : public SubimageReader {
 public:
-    DdsSurfaces(std::string_view bytes, std::string name)
-        : name_(std::move(name)), file_(DdsFile::with_format(bytes, name_)), faces_(file_.faces()) {
+    DdsSurfaces(std::string_view bytes, const std::string& name) : file_(bytes, name), faces_(file_.faces()) {
         const std::size_t chains = file_.layers() * std::max<std::size_t>(faces_.size(), 1);
         for (int level = 0; level < file_.levels(); ++level) {
             level_offsets_.push_back(chain_bytes_);
-            if (slices(level) > file_.data_bytes() / file_.surface_bytes(extent(level))) fail();
+            if (slices(level) > file_.data_bytes() / file_.surface_bytes(extent(level))) throw cut_short(name);
             chain_bytes_ += slices(level) * file_.surface_bytes(extent(level));
         }
-        if (chains > file_.data_bytes() / chain_bytes_) fail();
+        if (chains > file_.data_bytes() / chain_bytes_) throw cut_short(name);
         count_ = int(chains * file_.depth());
     }
 
@@ -238,8 +231,6 @@ public:
     }
 
 private:
-    [[noreturn]] void fail() const { throw damaged_image(name_, "it is cut short"); }
-
     glm::ivec2 extent(int level) const { return glm::max(glm::ivec2(file_.size()) >> level, 1); }
     std::size_t slices(int level) const { return std::max(file_.depth() >> level, 1U); }
 
@@ -252,7 +243,6 @@ private:
         return join(parts, ", ");
     }
 
-    std::string name_;
     DdsFile file_;
     std::vector<std::string> faces_;
     std::vector<std::size_t> level_offsets_;
@@ -269,11 +259,12 @@ bool is_dds(std::string_view bytes) {
 }
 
 glm::i64vec2 dds_size(std::string_view bytes, const std::string& name) {
-    return DdsFile(bytes, name).size();
+    if (bytes.size() < 20) throw cut_short(name);
+    return {load_unaligned<std::uint32_t>(&bytes[16]), load_unaligned<std::uint32_t>(&bytes[12])};
 }
 
 AnyImage decode_dds(std::string_view bytes, const std::string& name) {
-    const DdsFile file = DdsFile::with_format(bytes, name);
+    const DdsFile file(bytes, name);
     return file.decode(file.size(), 0);
 }
 

@@ -4,6 +4,7 @@
 #include "image/animation_readers.hpp"
 #include "image/dds.hpp"
 #include "image/exr.hpp"
+#include "image/exr_file.hpp"
 #include "image/fast_png.hpp"
 #include "image/formats.hpp"
 #include "image/orientation.hpp"
@@ -11,6 +12,7 @@
 #include "image/radiance.hpp"
 #include "image/stb_image.hpp"
 #include "image/tiff.hpp"
+#include "image/unaligned.hpp"
 #include "image/webp_chunks.hpp"
 
 #include <fmt/core.h>
@@ -165,7 +167,7 @@ glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name) {
     glm::i64vec2 size{};
     int width = 0, height = 0, channels = 0;
     if (is_exr(bytes))
-        size = exr_size(bytes, name);
+        size = ExrFile(bytes, name).display_size();
     else if (is_tiff(bytes) && !has_unsupported_extension(name))  // A camera's raw file is a TIFF of its thumbnail.
         size = tiff_size(bytes, name);
     else if (is_dds(bytes))
@@ -175,8 +177,7 @@ glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name) {
     else if (is_png(bytes) && bytes.size() > 24)
         size = {big_endian(bytes.substr(16)), big_endian(bytes.substr(20))};
     else if (is_gif(bytes) && bytes.size() >= 10)
-        size = {std::uint8_t(bytes[6]) + 256 * std::uint8_t(bytes[7]),
-                std::uint8_t(bytes[8]) + 256 * std::uint8_t(bytes[9])};
+        size = load_unaligned<glm::u16vec2>(&bytes[6]);
     else if (is_webp(bytes) ? WebPGetInfo(unsigned_data(bytes), bytes.size(), &width, &height) != 0
                             : !is_radiance(bytes) && stbi_info_from_memory(unsigned_data(bytes), int(bytes.size()),
                                                                            &width, &height, &channels) != 0)
@@ -194,7 +195,7 @@ AnyImage decode_image(std::string_view bytes, const std::string& name) {
     if (is_animated_webp(bytes)) return read_webp_frames(bytes, name)->next().value().image;
     if (is_webp(bytes)) return decode_webp(bytes, size, name);
     if (is_exr(bytes)) return decode_exr(bytes, name);
-    if (is_tiff(bytes)) return decode_tiff(bytes, name);
+    if (is_tiff(bytes)) return read_tiff_pages(bytes, name)->next().value().image;
     if (is_dds(bytes)) return decode_dds(bytes, name);
     if (is_radiance(bytes)) return decode_radiance(read_radiance_header(bytes).value(), name);
     return decode_with_stb(bytes, name);

@@ -45,10 +45,6 @@ bool is_exr(std::string_view bytes) {
     return bytes.starts_with("\x76\x2f\x31\x01");
 }
 
-glm::ivec2 exr_size(std::string_view bytes, const std::string& name) {
-    return ExrFile(bytes, name).display_size();
-}
-
 ImageF decode_premultiplied_exr(std::string_view bytes, const std::string& name) {
     ExrFile file(bytes, name);
     const ExrLayer layer = beauty_layer(file);

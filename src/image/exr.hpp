@@ -9,10 +9,8 @@ namespace tintype {
 
 bool is_exr(std::string_view bytes);
 
-// The size of the display window. These three functions throw bad input that names `name`.
-glm::ivec2 exr_size(std::string_view bytes, const std::string& name);
-
 // The beauty layer in its display window, with premultiplied colour as the file holds it. One channel is read as grey.
+// Throws bad input that names `name`.
 ImageF decode_premultiplied_exr(std::string_view bytes, const std::string& name);
 
 // Like decode_premultiplied_exr(), with straight alpha. Where alpha is 0, the colour is unchanged.

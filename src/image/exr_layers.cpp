@@ -23,34 +23,27 @@ std::string join_with_dot(const std::string& outer, const std::string& inner) {
 }
 
 // The channels of one part whose names agree up to the last dot.
-class ChannelGroup {
-public:
-    void add(const ExrChannel& channel) { channels_.push_back(channel); }
-    const std::vector<ExrChannel>& rest() const { return channels_; }
+struct ChannelGroup {
+    std::vector<ExrChannel> channels;
 
-    bool has(std::string_view letter, std::string_view word = {}) const {
-        return find(letter, word) != channels_.end();
-    }
+    bool has(std::string_view letter, std::string_view word = {}) const { return find(letter, word) != channels.end(); }
 
     // Removes and returns a channel, or returns an unnamed one.
     ExrChannel take(std::string_view letter, std::string_view word = {}) {
         const auto found = find(letter, word);
-        if (found == channels_.end()) return {};
+        if (found == channels.end()) return {};
         ExrChannel channel = *found;
-        channels_.erase(found);
+        channels.erase(found);
         return channel;
     }
 
-private:
     // Writers differ: R, r and red are all in use.
     std::vector<ExrChannel>::const_iterator find(std::string_view letter, std::string_view word) const {
-        return std::ranges::find_if(channels_, [&](const ExrChannel& channel) {
+        return std::ranges::find_if(channels, [&](const ExrChannel& channel) {
             const std::string name = lowercase(last_component(channel.name));
             return name == letter || (!word.empty() && name == word);
         });
     }
-
-    std::vector<ExrChannel> channels_;
 };
 
 std::vector<ExrLayer> layers_in_group(ChannelGroup group, const std::string& name, int part) {
@@ -71,7 +64,7 @@ std::vector<ExrLayer> layers_in_group(ChannelGroup group, const std::string& nam
     if (group.has("x") && group.has("y") && group.has("z"))
         layers.push_back(
             {join_with_dot(name, "XYZ"), Kind::vector, part, {group.take("x"), group.take("y"), group.take("z")}});
-    for (const ExrChannel& channel : group.rest())
+    for (const ExrChannel& channel : group.channels)
         layers.push_back({join_with_dot(name, last_component(channel.name)), Kind::single, part, {channel}});
     return layers;
 }
@@ -100,7 +93,7 @@ std::vector<ExrLayer> layers_of(const ExrFile& file) {
         if (parts[part].is_deep) continue;
         for (const ExrChannel& channel : parts[part].channels) {
             const std::size_t dot = channel.name.rfind('.');
-            groups[part][channel.name.substr(0, dot == std::string::npos ? 0 : dot)].add(channel);
+            groups[part][channel.name.substr(0, dot == std::string::npos ? 0 : dot)].channels.push_back(channel);
         }
         for (const auto& [prefix, group] : groups[part]) ++parts_with_prefix[prefix];
     }

@@ -8,7 +8,7 @@ namespace tintype {
 // What the user of an image wants done to the values that its file stores.
 struct ImageUse {
     bool heeds_color_space = false;  // See apply_color_space().
-    bool heeds_orientation = false;  // See apply_exif_orientation().
+    bool heeds_orientation = false;  // Phone photographs need it. See exif_orientation().
     bool alpha_is_opacity = true;    // See decode_stored_image().
 };
 

@@ -56,10 +56,6 @@ glm::ivec2 oriented_size(glm::ivec2 stored, int orientation) {
     return orientation >= 5 && orientation <= 8 ? glm::ivec2(stored.y, stored.x) : stored;
 }
 
-AnyImage apply_exif_orientation(AnyImage image, std::string_view bytes) {
-    return apply_orientation(std::move(image), exif_orientation(bytes));
-}
-
 glm::ivec2 upright_size(glm::ivec2 stored, std::string_view bytes) {
     return oriented_size(stored, exif_orientation(bytes));
 }

@@ -13,10 +13,7 @@ glm::ivec2 oriented_size(glm::ivec2 stored, int orientation);
 // That in the EXIF data of a JPEG, PNG or WebP file, or else 1. Decoding a TIFF file applies its own.
 int exif_orientation(std::string_view bytes);
 
-// Applies the EXIF orientation in a file's `bytes` to its decoded image, so that phone photographs are upright.
-AnyImage apply_exif_orientation(AnyImage image, std::string_view bytes);
-
-// The size that `apply_exif_orientation` gives an image whose file states `stored`.
+// The size that its EXIF orientation gives an image whose file states `stored`.
 glm::ivec2 upright_size(glm::ivec2 stored, std::string_view bytes);
 
 }  // namespace tintype

@@ -40,16 +40,12 @@ bool is_png(std::string_view bytes) {
 
 PngChunks split_png(std::string_view bytes) {
     if (!is_png(bytes)) return {{}, "it is not a PNG"};
-    bytes.remove_prefix(png_signature.size());
-    std::vector<PngChunk> chunks;
-    while (chunks.empty() || chunks.back().type != "IEND") {
-        const std::size_t size = big_endian(bytes);
-        if (bytes.size() < chunk_overhead + size) return {{}, "it is cut short"};
-        if (checksum(bytes.substr(4, 4 + size)) != big_endian(bytes.substr(8 + size)))
+    std::vector<PngChunk> chunks = unchecked_chunks(bytes, "IEND");
+    // A checksum follows the type and the data, and covers both.
+    for (const auto& [type, data] : chunks)
+        if (checksum({type.begin(), data.end()}) != big_endian({data.end(), 4}))
             return {{}, "a checksum does not match"};
-        chunks.push_back({bytes.substr(4, 4), bytes.substr(8, size)});
-        bytes.remove_prefix(chunk_overhead + size);
-    }
+    if (chunks.empty() || chunks.back().type != "IEND") return {{}, "it is cut short"};
     return {std::move(chunks), {}};
 }
 

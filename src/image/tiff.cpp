@@ -16,7 +16,7 @@ namespace {
 
 class TiffFile {
 public:
-    TiffFile(std::string_view bytes, const std::string& name) : bytes_(bytes), name_(name) {
+    TiffFile(std::string_view bytes, std::string name) : bytes_(bytes), name_(std::move(name)) {
         const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(TIFFOpenOptionsAlloc(),
                                                                                        TIFFOpenOptionsFree);
         const auto stay_silent = [](TIFF*, void*, const char*, const char*, va_list) { return 1; };
@@ -174,7 +174,7 @@ private:
 
     std::string_view bytes_;
     std::size_t position_ = 0;
-    const std::string& name_;
+    std::string name_;
     std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
 };
 
@@ -215,18 +215,12 @@ glm::i64vec2 tiff_size(std::string_view bytes, const std::string& name) {
     return file.orientation() >= 5 ? glm::i64vec2(size.y, size.x) : size;
 }
 
-AnyImage decode_tiff(std::string_view bytes, const std::string& name) {
-    const TiffFile file(bytes, name);
-    return apply_orientation(file.decode(), file.orientation());
-}
-
 std::unique_ptr<SubimageReader> read_tiff_pages(std::string_view bytes, const std::string& name) {
     return std::make_unique<TiffPages>(bytes, name);
 }
 
 std::string tiff_icc_profile(std::string_view bytes) {
-    const std::string name;
-    return TiffFile(bytes, name).icc_profile();
+    return TiffFile(bytes, "").icc_profile();
 }
 
 }  // namespace tintype

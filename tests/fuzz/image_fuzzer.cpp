@@ -15,7 +15,7 @@ void tintype::parse(const std::string& bytes) {
     // Larger images are within the limits, and would only spend the fuzzer's time.
     if (std::int64_t{size.x} * size.y > 1 << 18) return;
     AnyImage image = decode_image(bytes, "image");
-    apply_color_space(image, bytes);
+    apply_color_space(image, stated_color_space(bytes));
     require(size_of(image) == size);
 
     const std::unique_ptr<SubimageReader> reader = read_subimages(bytes, "image");
