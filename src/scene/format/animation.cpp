@@ -52,8 +52,7 @@ Json value_at(const Track& track, double time, Encoding encoding) {
             std::lerp(parse_hex_color(*key_value.string())->a, parse_hex_color(*next.string())->a, weight);
         value = to_hex_color16({*numbers[0].number(), *numbers[1].number(), *numbers[2].number(), alpha}, encoding);
     }
-    value.set_origin(key_value.origin());
-    return value;
+    return with_origin(std::move(value), key_value.origin());
 }
 
 }  // namespace

@@ -88,12 +88,9 @@ void arrange_default_tonemap(Json::Array& effects, bool wants_linear_light) {
 
 // Turns a macro's 2.0 into the string "2.0", so that it stays a GLSL float when the scene is written out or hashed.
 void quote_whole_floats(Json::Object& macros) {
-    for (auto& [name, value] : macros) {
-        if (!value.has_decimal_point() || *value.number() != std::floor(*value.number())) continue;
-        const Origin origin = value.origin();
-        value = fmt::format("{:.1f}", *value.number());
-        value.set_origin(origin);
-    }
+    for (auto& [name, value] : macros)
+        if (value.has_decimal_point() && *value.number() == std::floor(*value.number()))
+            value = with_origin(fmt::format("{:.1f}", *value.number()), value.origin());
 }
 
 // `is_map` means that the object's keys are names that the user chose, not fields.

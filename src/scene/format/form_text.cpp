@@ -20,8 +20,7 @@ std::string titled(std::string_view title, bool links) {
     return fmt::format("an object ({})", title);
 }
 
-}  // namespace
-
+// " from 0 to 1", or "".
 std::string range_text(Range range) {
     const bool has_min = range.min > -Range::max_magnitude;
     const bool has_max = range.max < Range::max_magnitude;
@@ -33,6 +32,8 @@ std::string range_text(Range range) {
     if (has_max) text += fmt::format("{} up to {}", has_min ? " and" : "", range.max);
     return text;
 }
+
+}  // namespace
 
 std::string expected_value_text(const Slot& slot, bool links) {
     return std::visit(

@@ -8,7 +8,4 @@ namespace tintype {
 // the reference page.
 std::string expected_value_text(const Slot& slot, bool links = false);
 
-// " from 0 to 1", or "".
-std::string range_text(Range range);
-
 }  // namespace tintype

@@ -14,11 +14,6 @@
 namespace tintype {
 namespace {
 
-Json with_origin(Json value, const Origin& origin) {
-    value.set_origin(origin);
-    return value;
-}
-
 bool is_named_material(const Json& value, std::string_view key, const Json* materials) {
     return key == "material" && value.string() != nullptr && materials != nullptr &&
            materials->find(*value.string()) != nullptr;
@@ -193,6 +188,11 @@ private:
     std::string key_;
     std::string current_pointer_;
 };
+
+Json with_origin(Json value, const Origin& origin) {
+    value.set_origin(origin);
+    return value;
+}
 
 std::string Patcher::apply(const Change& change) {
     return PointerWalk(*this, change).apply();

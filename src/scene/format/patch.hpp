@@ -14,6 +14,8 @@ struct Change {
     Json value;
 };
 
+Json with_origin(Json value, const Origin& origin);
+
 // Creates missing parents. Throws bad input, at the value's origin, when the pointer cannot be resolved. Returns the
 // pointer with names replaced by indices.
 std::string apply_change(Json& document, const Change& change);

@@ -2,6 +2,7 @@
 
 #include "base/slots.hpp"
 #include "base/text.hpp"
+#include "scene/format/patch.hpp"
 #include "scene/format/reader.hpp"
 
 #include <algorithm>
@@ -19,9 +20,7 @@ void link_material(MaterialRef& ref, const Scene& scene, Reader& reader) {
     std::vector<std::string> known;
     for (const form::Typed::Type& type : std::get<form::Typed>(slot.form).types) known.emplace_back(type.name);
     if (std::ranges::count(known, lowercase(*ref.name)) > 0) {
-        Json type(*ref.name);
-        type.set_origin(ref.location.origin);
-        reader.read(type, slot, ref.location.pointer);
+        reader.read(with_origin(*ref.name, ref.location.origin), slot, ref.location.pointer);
     } else if (reader.errors.size() < Reader::max_errors) {
         for (const auto& [name, material] : scene.materials) known.push_back(name);
         reader.errors.push_back({ref.location.origin.of_value(), ref.location.pointer,

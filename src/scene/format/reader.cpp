@@ -16,11 +16,6 @@ namespace {
 
 constexpr const char* color_hint = R"(write [r, g, b] or one number in linear light, or "#rrggbb" in sRGB)";
 
-const form::Typed::Type* find_type(const form::Typed& typed, std::string_view name) {
-    const auto found = std::ranges::find(typed.types, lowercase(name), &form::Typed::Type::name);
-    return found == typed.types.end() ? nullptr : &*found;
-}
-
 // The keywords and type names that a slot accepts.
 std::vector<std::string> known_words(const Slot& slot) {
     std::vector<std::string> words;
@@ -95,16 +90,19 @@ bool is_quoted_literal(const std::string& text) {
     return is_number || text == "true" || text == "false";
 }
 
-// A hint that names the other types that have this key. Describing them resets the struct, which is harmless, because
-// the unknown key has already made it invalid.
-std::string sibling_hint(const form::Typed& typed, const std::string& key) {
-    std::vector<std::string> owners;
-    for (const form::Typed::Type& type : typed.types) {
-        Fields fields;
-        type.describe(fields);
-        if (std::ranges::count(keys_of(fields), key) > 0) owners.push_back(in_quotes(type.name));
+// It names the other types that have this key, or else the closest key. Describing those types resets the struct, which
+// is harmless, because the unknown key has already made it invalid.
+std::string unknown_key_hint(const std::string& key, const Fields& fields, const form::Typed* typed) {
+    std::vector<std::string> keys = keys_of(fields), owners;
+    if (typed == nullptr) return suggest(key, keys);
+    keys.emplace_back("type");
+    for (const form::Typed::Type& type : typed->types) {
+        Fields other;
+        type.describe(other);
+        if (std::ranges::count(keys_of(other), key) > 0) owners.push_back(in_quotes(type.name));
     }
-    return owners.empty() ? "" : fmt::format("{} goes with \"type\": {}", in_quotes(key), join(owners, " or "));
+    return owners.empty() ? suggest(key, keys)
+                          : fmt::format("{} goes with \"type\": {}", in_quotes(key), join(owners, " or "));
 }
 
 }  // namespace
@@ -209,35 +207,28 @@ void Reader::read(const Context& context, const form::Record& record) {
         return mismatch(context, looks_like_a_file(context.value) && std::ranges::count(keys_of(fields), "file") > 0
                                      ? fmt::format(R"(write {{"file": {}}})", value_text(context.value))
                                      : "");
-    for (const Json::Member* member : read_fields(context, fields, false))
-        reject_key(context, *member, error_count_ < max_errors ? suggest(member->key, keys_of(fields)) : "");
+    read_fields(context, fields, nullptr);
 }
 
 void Reader::read(const Context& context, const form::Typed& typed) {
     const Json* name = context.value.object() != nullptr ? context.value.find("type") : &context.value;
     if (name == nullptr && !typed.first_is_default)
         return error(context, R"(missing key "type")", "choose from " + join(known_words(context.slot), ", "));
-    const form::Typed::Type* type = typed.types.data();
+    auto type = typed.types.begin();
     if (name != nullptr) {
         const std::string pointer = name == &context.value ? context.pointer : child_pointer(context.pointer, "type");
         const Context name_context{*name, context.slot, pointer};
         if (name->string() == nullptr)
             return mismatch(name_context, "choose from " + join(known_words(context.slot), ", "));
-        type = find_type(typed, *name->string());
-        if (type == nullptr)
+        type = std::ranges::find(typed.types, lowercase(*name->string()), &form::Typed::Type::name);
+        if (type == typed.types.end())
             return error(name_context, fmt::format("unknown {} type {}", typed.title, value_text(*name)),
                          file_hint(*name, context.slot).value_or(suggest(*name->string(), known_words(context.slot))));
     }
     Fields fields;
     type->describe(fields);
     if (typed.shared) typed.shared(fields);
-    for (const Json::Member* member : read_fields(context, fields, true)) {
-        if (error_count_ >= max_errors) break;
-        std::vector<std::string> keys = keys_of(fields);
-        keys.emplace_back("type");
-        const std::string sibling = sibling_hint(typed, member->key);
-        reject_key(context, *member, sibling.empty() ? suggest(member->key, keys) : sibling);
-    }
+    read_fields(context, fields, &typed);
 }
 
 void Reader::read(const Context& context, const form::List& list) {
@@ -267,7 +258,7 @@ void Reader::read(const Context& context, const form::Either& either) {
                           : "");
 }
 
-std::vector<const Json::Member*> Reader::read_fields(const Context& context, Fields& fields, bool is_typed) {
+void Reader::read_fields(const Context& context, const Fields& fields, const form::Typed* typed) {
     const std::size_t errors_before = error_count_;
     for (SourceLocation* location : fields.locations) *location = {context.value.origin(), context.pointer};
     if (fields.json != nullptr) *fields.json = context.value;
@@ -279,7 +270,7 @@ std::vector<const Json::Member*> Reader::read_fields(const Context& context, Fie
         for (const Json::Member& member : *members) {
             const auto field = std::ranges::find(fields.fields, member.key, &Field::key);
             if (field == fields.fields.end()) {
-                if (!is_typed || member.key != "type") unknown.push_back(&member);
+                if (typed == nullptr || member.key != "type") unknown.push_back(&member);
                 continue;
             }
             if (field->is_fixed) fixed_pointers.push_back(child_pointer(context.pointer, member.key));
@@ -291,7 +282,12 @@ std::vector<const Json::Member*> Reader::read_fields(const Context& context, Fie
         if (field.is_required && context.value.find(field.key) == nullptr && unknown.empty())
             error(context, "missing key " + in_quotes(field.key), "it takes " + expected_value_text(field.slot));
 
-    if (error_count_ > errors_before || !unknown.empty()) return unknown;
+    for (const Json::Member* member : unknown)
+        report([&] {
+            return Diagnostic{member->value.origin().of_key(), child_pointer(context.pointer, member->key),
+                              "unknown key " + in_quotes(member->key), unknown_key_hint(member->key, fields, typed)};
+        });
+    if (error_count_ > errors_before) return;
     for (const Fields::Rule& rule : fields.rules) {
         const std::string message = rule.check();
         if (message.empty()) continue;
@@ -299,7 +295,6 @@ std::vector<const Json::Member*> Reader::read_fields(const Context& context, Fie
         error({value != nullptr ? *value : context.value, context.slot, child_pointer(context.pointer, rule.key)},
               message, std::string(rule.hint));
     }
-    return unknown;
 }
 
 void Reader::warn_about_missing_keys(const Context& context, const Field& field, const Json& value) {
@@ -311,13 +306,6 @@ void Reader::warn_about_missing_keys(const Context& context, const Field& field,
     warnings.push_back(
         location.warning(fmt::format("{} needs {}, which is not set", in_quotes(field.key), in_quotes(*missing)),
                          fmt::format("set {} too", in_quotes(*missing))));
-}
-
-void Reader::reject_key(const Context& context, const Json::Member& member, std::string hint) {
-    report([&] {
-        return Diagnostic{member.value.origin().of_key(), child_pointer(context.pointer, member.key),
-                          "unknown key " + in_quotes(member.key), std::move(hint)};
-    });
 }
 
 void Reader::mismatch(const Context& context, std::string hint) {

@@ -42,10 +42,9 @@ private:
     void read(const Context& context, const form::Map& map);
     void read(const Context& context, const form::Either& either);
 
-    // Returns the members whose keys are not among the fields.
-    std::vector<const Json::Member*> read_fields(const Context& context, Fields& fields, bool is_typed);
+    // `typed` is null for a plain record.
+    void read_fields(const Context& context, const Fields& fields, const form::Typed* typed);
     void warn_about_missing_keys(const Context& context, const Field& field, const Json& value);
-    void reject_key(const Context& context, const Json::Member& member, std::string hint);
     bool read_numbers(const Context& context, Range range, bool is_integer, std::vector<double>& numbers);
     void mismatch(const Context& context, std::string hint = {});
     void error(const Context& context, std::string message, std::string hint = {});
