@@ -6,19 +6,6 @@
 #include <glm/glm.hpp>
 
 namespace tintype {
-namespace {
-
-template <class Result>
-Result* lit_fields(auto& variant) {
-    return std::visit(
-        []<class Type>(Type& value) -> Result* {
-            if constexpr (std::is_base_of_v<Lit, Type>) return &value;
-            return nullptr;
-        },
-        variant);
-}
-
-}  // namespace
 
 void Parallax::describe(Fields& f) {
     f.add("height", texture_slot(height), "The height map. White is at the surface, and black is `depth` below it.")
@@ -261,11 +248,16 @@ double Material::bounds_padding() const {
 }
 
 const Lit* Material::lit() const {
-    return lit_fields<const Lit>(type);
+    return std::visit(
+        []<class Type>(const Type& value) -> const Lit* {
+            if constexpr (std::is_base_of_v<Lit, Type>) return &value;
+            return nullptr;
+        },
+        type);
 }
 
 Lit* Material::lit() {
-    return lit_fields<Lit>(type);
+    return const_cast<Lit*>(static_cast<const Material*>(this)->lit());
 }
 
 void Material::describe(Fields& f) {

@@ -110,7 +110,11 @@ Slot color_mask_slot(glm::bvec4& target, bool& is_valid) {
 }
 
 // Unlike a material's colour, these numbers are stored as they are written.
-std::vector<Slot> raw_color_forms(const std::function<void(glm::dvec4)>& store) {
+std::vector<Slot> clear_color_forms(PassClear& target) {
+    const auto store = [&target](glm::dvec4 color) {
+        target.clears_color = true;
+        target.colors.push_back(color);
+    };
     constexpr Range storable{.min = -0x1p31, .max = 0x1p32 - 1};
     const form::Vector numbers{1, 4, storable, false, [store](std::span<const double> values) {
                                    glm::dvec4 color(0, 0, 0, 1);
@@ -120,13 +124,6 @@ std::vector<Slot> raw_color_forms(const std::function<void(glm::dvec4)>& store) 
     return {{form::Number{storable, false, [store](double value) { store(glm::dvec4(value)); }}},
             {numbers},
             {form::Color{true, [store](glm::vec4, glm::vec4 written) { store(written); }}}};
-}
-
-std::vector<Slot> clear_color_forms(PassClear& target) {
-    return raw_color_forms([&target](glm::dvec4 color) {
-        target.clears_color = true;
-        target.colors.push_back(color);
-    });
 }
 
 }  // namespace

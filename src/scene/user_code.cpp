@@ -20,7 +20,7 @@ UserCode code_of(const Shadertoy& toy) {
     UserCode code = code_with(toy.inputs, {});
     const auto add = [&](const std::optional<ShadertoyPass>& pass) {
         if (!pass) return;
-        code.sources.push_back({{pass->file, pass->code, pass->location}});
+        code.sources.push_back({*pass});
         for (const OptionalTexture& channel : pass->channels)
             if (channel) code.textures.push_back(&*channel);
     };

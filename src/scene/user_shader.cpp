@@ -7,7 +7,7 @@ namespace {
 
 Slot pass_slot(std::optional<ShadertoyPass>& target) {
     const form::File file{[&target](FileRef path) {
-        target = ShadertoyPass{.file = path, .location = {path.origin, path.pointer}};
+        target = ShadertoyPass{{.file = path, .location = {path.origin, path.pointer}}};
     }};
     return slot::either({{file}, slot::record("Shadertoy pass", target)});
 }

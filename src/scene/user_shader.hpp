@@ -40,11 +40,8 @@ struct GlslEffect {
     void describe(Fields& f);
 };
 
-struct ShadertoyPass {
-    FileRef file{};
-    std::string code{};
+struct ShadertoyPass : ShaderPart {
     std::vector<OptionalTexture> channels{};
-    SourceLocation location{};
 
     void describe(Fields& f);
 };

@@ -40,10 +40,6 @@ Json quad_draw() {
     return Json::Object{{"vertices", 4}, {"primitive", "triangle_strip"}};
 }
 
-Json quad_attribute(const std::string& buffer) {
-    return Json::Object{{"buffer", '@' + buffer}, {"type", "vec2"}};
-}
-
 // The lines that declare parameters are read even inside comments and skipped branches. As in RetroArch, the preset
 // sets only a name's first declaration, and the last one counts.
 void add_parameters(std::string_view text, const LibretroPreset& preset, std::map<std::string, double>& parameters) {
@@ -227,7 +223,7 @@ private:
     std::optional<Json> attribute_value(const std::string& name, int pass) {
         const auto from_buffer = [&](const std::string& buffer, Json contents) {
             buffers_.set(buffer, std::move(contents));
-            return quad_attribute(buffer);
+            return Json::Object{{"buffer", '@' + buffer}, {"type", "vec2"}};
         };
         if (name == "Color") return Json::Array{1, 1, 1, 1};
         if (name == "VertexCoord" && pass + 1 == std::ssize(surfaces_))

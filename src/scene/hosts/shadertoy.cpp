@@ -80,8 +80,8 @@ UserPass shadertoy_pass(const Shadertoy& toy, const ShadertoyPass& own, const st
     for (auto& [key, texture] : pass.inputs.textures) texture = with_default_filter(texture);
 
     ShaderSource& source = pass.stage(glsl::Stage::fragment);
-    if (toy.common) source.push_back({toy.common->file, toy.common->code, toy.common->location});
-    source.push_back({own.file, own.code, own.location});
+    if (toy.common) source.push_back(*toy.common);
+    source.push_back(own);
     const ShaderText text = read_shader(source, toy.inputs.include_paths, files);
     const bool is_cube = name == "cube";
     if (!glsl::has_word(text.body.text(), is_cube ? "mainCubemap" : "mainImage"))

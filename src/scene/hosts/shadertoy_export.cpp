@@ -44,11 +44,10 @@ public:
         Json effect = Json::Object{{"type", "shadertoy"}, {"buffers", Json::Object{}}};
         for (const JsonView& pass : passes_.items()) {
             const std::string type = pass["type"].string();
-            if (type == "image") effect.set(type, read_pass(pass));
+            if (type == "image" || type == "cubemap") effect.set(type, read_pass(pass));
             if (type == "common") effect.set(type, Json::Object{{"code", pass["code"].string()}});
             if (type == "buffer")
                 effect.find("buffers")->set(buffer_letters_.at(pass["outputs"][0]["id"].text()), read_pass(pass));
-            if (type == "cubemap") effect.set(type, read_pass(pass));
         }
         Json result = Json::Object{{"image", Json::Object{{"samples", 1}}}, {"effects", Json::Array{effect}}};
         result.set_all_origins(origin_);
