@@ -194,7 +194,7 @@ Camera effective_camera(const SceneSnapshot& snapshot) {
     Camera camera = snapshot.scene->camera;
     if (!camera.is_from_model()) return camera;
     std::vector<std::string> names;
-    std::ranges::transform(snapshot.cameras, std::back_inserter(names), &PosedCamera::name);
+    std::ranges::transform(snapshot.cameras, std::back_inserter(names), &ModelCamera::name);
     if (names.empty())
         throw bad_input(camera.location.error("no model in the scene has a camera", R"(remove "from_model")"));
     const auto& [name, found, aspect] = snapshot.cameras[camera.from_model.resolve_index(names, 0, "camera").value()];

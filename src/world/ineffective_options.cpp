@@ -66,11 +66,7 @@ private:
 
     bool is_transparent() const { return scene_.background.as<TransparentBackground>() != nullptr; }
 
-    bool has_only_user_effects() const {
-        return std::ranges::all_of(scene_.effects, [](const Effect& effect) {
-            return std::holds_alternative<GlslEffect>(effect.type) || std::holds_alternative<Shadertoy>(effect.type);
-        });
-    }
+    bool has_only_user_effects() const { return std::ranges::all_of(scene_.effects, &Effect::shader_inputs); }
 
     const SceneSnapshot& snapshot_;
     const Scene& scene_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/scene.hpp"
-#include "world/mesh/mesh.hpp"
+#include "world/model/model.hpp"
 
 namespace tintype {
 
@@ -46,20 +46,13 @@ struct MeshInstance {
     }
 };
 
-// A model's camera, in world space.
-struct PosedCamera {
-    std::string name;
-    Camera camera;
-    std::optional<double> aspect;  // See ModelCamera.
-};
-
 // The scene at one time, with its hierarchy flattened and its animation applied.
 struct SceneSnapshot {
     std::shared_ptr<const Scene> scene{};
     double time = 0;
     std::vector<MeshInstance> instances{};
     std::vector<Light> lights{};
-    std::vector<PosedCamera> cameras{};
+    std::vector<ModelCamera> cameras{};  // In world space.
     Bounds bounds{};
     std::vector<std::string> parts{};  // Their names. A built-in shape is one part, which is named like its object.
 };

@@ -85,14 +85,6 @@ void Mesh::set_positions(std::span<const glm::dvec3> points) {
     std::ranges::transform(points, positions.begin(), [&](glm::dvec3 point) { return glm::vec3(point - origin); });
 }
 
-void Mesh::recentre() {
-    if (!is_far_from_origin(bounds)) return;
-    const glm::vec3 shift = bounds.centre();
-    for (glm::vec3& position : positions) position -= shift;
-    origin += glm::dvec3(shift);
-    compute_bounds();
-}
-
 void Mesh::select_vertices(std::span<const std::uint32_t> sources) {
     for_each_attribute(*this, [&]<class Value>(std::vector<Value>& values) {
         if (values.empty()) return;
@@ -105,7 +97,12 @@ void Mesh::select_vertices(std::span<const std::uint32_t> sources) {
 MeshPtr finalize_mesh(Mesh mesh, std::string key) {
     mesh.key = std::move(key);
     mesh.compute_bounds();
-    mesh.recentre();
+    if (is_far_from_origin(mesh.bounds)) {
+        const glm::vec3 shift = mesh.bounds.centre();
+        for (glm::vec3& position : mesh.positions) position -= shift;
+        mesh.origin += glm::dvec3(shift);
+        mesh.compute_bounds();
+    }
     return std::make_shared<const Mesh>(std::move(mesh));
 }
 

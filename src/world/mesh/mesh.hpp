@@ -81,9 +81,6 @@ struct Mesh {
     // Sets `positions` and `origin`.
     void set_positions(std::span<const glm::dvec3> points);
 
-    // Moves `origin` to the middle if the vertices lie far from it. Needs compute_bounds() first.
-    void recentre();
-
     // Vertex i becomes a copy of vertex sources[i]. Indices are left alone.
     void select_vertices(std::span<const std::uint32_t> sources);
 };
@@ -92,7 +89,7 @@ using MeshPtr = std::shared_ptr<const Mesh>;
 
 Bounds box_of(std::span<const glm::vec3> points);
 
-// Measures the mesh and makes it immutable.
+// Measures the mesh, moves `origin` to its middle if the vertices lie far from it, and makes it immutable.
 MeshPtr finalize_mesh(Mesh mesh, std::string key);
 
 // Normalises a vector of any length, however tiny. Returns `fallback` for one that has no direction.

@@ -1,5 +1,6 @@
 #include "world/model/facts.hpp"
 
+#include "base/overloaded.hpp"
 #include "image/color.hpp"
 #include "image/decode.hpp"
 #include "scene/material_maps.hpp"
@@ -51,7 +52,7 @@ std::string image_name(const std::string& name, const Path& model) {
 void add_textures(ModelFacts& facts, const Model& model, const Path& file) {
     std::map<std::string, std::size_t> positions;
     std::set<const Material*> seen;
-    const auto add = [&](const MaterialPtr& own) {
+    model.for_each_material([&](const MaterialPtr& own) {
         if (!seen.insert(own.get()).second) return;
         Material material = *own;
         for (const auto& [key, map] : maps_of(material)) {
@@ -64,13 +65,7 @@ void add_textures(ModelFacts& facts, const Model& model, const Path& file) {
                     {image_name(image.name, file), decode_image_size(image.bytes, image.name), image});
             add_once(facts.textures[position->second].uses, fmt::format("{}/{}", material.name, key));
         }
-    };
-    for (const Node& node : model.nodes) {
-        for (const Primitive& primitive : node.primitives) {
-            add(primitive.material);
-            for (const auto& [variant, material] : primitive.variant_materials) add(material);
-        }
-    }
+    });
 }
 
 double rounded(double value, int digits) {
@@ -91,22 +86,16 @@ void add_pbr_values(Json& record, const Pbr& pbr) {
     record.set("metallic", rounded(pbr.metallic, 3));
     record.set("roughness", rounded(pbr.roughness, 3));
     static const Pbr usual;
-    const auto add = [&]<class Value>(const char* key, Value Pbr::*member) {
-        const auto shown = [&](const Pbr& of) -> Json {
-            if constexpr (std::is_same_v<Value, glm::vec3>)
-                return color_record(of.*member);
-            else if constexpr (std::is_same_v<Value, TexturedScalar>)
-                return rounded((of.*member).value, 3);
-            else
-                return rounded(of.*member, 3);
-        };
-        if (to_compact_json(shown(pbr)) != to_compact_json(shown(usual))) record.set(key, shown(pbr));
+    const Overloaded shown{[](glm::vec3 color) -> Json { return color_record(color); },
+                           [](const TexturedScalar& scalar) -> Json { return rounded(scalar.value, 3); },
+                           [](double value) -> Json { return rounded(value, 3); }};
+    const auto add = [&](const char* key, auto member) {
+        if (to_compact_json(shown(pbr.*member)) != to_compact_json(shown(usual.*member)))
+            record.set(key, shown(pbr.*member));
     };
-    using Color = glm::vec3 Pbr::*;
-    using Number = double Pbr::*;
-    add("emissive", Color(&Pbr::emissive));
-    add("emissive_strength", Number(&Pbr::emissive_strength));
-    add("normal_scale", Number(&Pbr::normal_scale));
+    add("emissive", &Pbr::emissive);
+    add("emissive_strength", &Pbr::emissive_strength);
+    add("normal_scale", &Pbr::normal_scale);
     add("occlusion_strength", &Pbr::occlusion_strength);
     add("ior", &Pbr::ior);
     add("specular", &Pbr::specular);

@@ -50,6 +50,13 @@ double AnimationClip::duration() const {
     return end;
 }
 
+std::size_t Model::add_node(Node node, std::optional<std::size_t> parent) {
+    if (scenes.empty()) scenes.emplace_back();
+    (parent ? nodes[*parent].children : scenes[0].roots).push_back(nodes.size());
+    nodes.push_back(std::move(node));
+    return nodes.size() - 1;
+}
+
 std::vector<std::size_t> Model::depth_first_order(const std::vector<std::size_t>& roots) const {
     std::vector<std::size_t> order;
     std::vector<std::size_t> stack(roots.rbegin(), roots.rend());

@@ -78,7 +78,7 @@ struct Channel {
 
 struct ModelCamera {
     std::string name{};
-    Camera camera{};                 // Only the projection type and clip planes are set.
+    Camera camera{};                 // Only the projection and clip planes are set, and in a snapshot the matrix.
     std::optional<double> aspect{};  // The width of its view over the height.
 };
 
@@ -123,6 +123,19 @@ struct Model {
     bool stands_on_z = false;       // Its format declares no up axis, and +Z is the custom.
     bool has_merged_parts = false;  // See ModelAccess::splits_parts.
     Diagnostics warnings{};
+
+    // Returns its index. Without a parent, it becomes a root of the first scene.
+    std::size_t add_node(Node node, std::optional<std::size_t> parent = std::nullopt);
+
+    // Visits the material of each primitive, and those of its variants.
+    void for_each_material(const auto& visit) const {
+        for (const Node& node : nodes) {
+            for (const Primitive& primitive : node.primitives) {
+                visit(primitive.material);
+                for (const auto& [variant, material] : primitive.variant_materials) visit(material);
+            }
+        }
+    }
 
     // `roots` and their descendants, depth first: parents before children, and siblings in the file's order.
     std::vector<std::size_t> depth_first_order(const std::vector<std::size_t>& roots) const;

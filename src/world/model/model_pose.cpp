@@ -21,37 +21,27 @@ void apply_channel(NodePose& pose, Channel::Target target, std::vector<double> v
     pose.matrix.reset();
 }
 
-// The matrix of each node, for nodes that do not all take their parent's scale in full.
-class Hierarchy {
-public:
-    explicit Hierarchy(std::size_t count) : nodes_(count + 1) {}
-
-    // A root's parent is the number of nodes.
-    const glm::dmat4& add(std::size_t index, std::size_t parent_index, NodePose pose, ScaleInheritance inheritance) {
-        const Entry& parent = nodes_[parent_index];
-        Entry& node = nodes_[index];
-        const bool is_full = inheritance == ScaleInheritance::full;
-        if (!is_full) {
-            node.inherited = inheritance == ScaleInheritance::none ? parent.inherited : parent.scale;
-            pose.translation *= parent.scale;
-            pose.scale *= node.inherited;
-        }
-        const glm::dmat4& base = is_full ? parent.matrix : parent.unscaled;
-        node.matrix = base * pose.local();
-        node.scale = std::exchange(pose.scale, glm::dvec3(1));
-        node.unscaled = base * pose.local();
-        return node.matrix;
-    }
-
-private:
-    struct Entry {
-        glm::dmat4 matrix{1}, unscaled{1};
-        glm::dvec3 scale{1};      // What `unscaled` lacks.
-        glm::dvec3 inherited{1};  // The part of that which comes from its ancestors.
-    };
-
-    std::vector<Entry> nodes_;
+// A node's matrix, and the parts of it that a child needs if it does not take its parent's scale in full.
+struct NodePlacement {
+    glm::dmat4 matrix{1}, unscaled{1};
+    glm::dvec3 scale{1};      // What `unscaled` lacks.
+    glm::dvec3 inherited{1};  // The part of that which comes from its ancestors.
 };
+
+NodePlacement place_beneath(const NodePlacement& parent, NodePose pose, ScaleInheritance inheritance) {
+    NodePlacement node;
+    const bool is_full = inheritance == ScaleInheritance::full;
+    if (!is_full) {
+        node.inherited = inheritance == ScaleInheritance::none ? parent.inherited : parent.scale;
+        pose.translation *= parent.scale;
+        pose.scale *= node.inherited;
+    }
+    const glm::dmat4& base = is_full ? parent.matrix : parent.unscaled;
+    node.matrix = base * pose.local();
+    node.scale = std::exchange(pose.scale, glm::dvec3(1));
+    node.unscaled = base * pose.local();
+    return node;
+}
 
 template <class Value>
 std::string_view raw_bytes(const std::vector<Value>& values) {
@@ -76,9 +66,10 @@ ModelPose::ModelPose(const Model& model, const AnimationClip* clip, double time)
 
     for (std::size_t i = 0; i < count; ++i)
         if (parents[i] == count) roots.push_back(i);
-    Hierarchy hierarchy(count);
+    std::vector<NodePlacement> placed(count + 1);  // The last stands for the parent of the roots.
     for (const std::size_t i : model.depth_first_order(roots)) {
-        matrices_[i] = hierarchy.add(i, parents[i], state_.poses[i], model.nodes[i].inheritance);
+        placed[i] = place_beneath(placed[parents[i]], state_.poses[i], model.nodes[i].inheritance);
+        matrices_[i] = placed[i].matrix;
         if (parents[i] < count && !is_visible(parents[i])) state_.poses[i].is_visible = false;
     }
 }

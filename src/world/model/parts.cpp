@@ -118,15 +118,9 @@ std::vector<PlacedNode> place_nodes(const Model& model, const ModelPose& posed, 
 std::vector<MaterialPtr> named_materials(const Model& model) {
     std::vector<MaterialPtr> materials;
     std::set<std::string_view> seen;
-    const auto add = [&](const MaterialPtr& material) {
+    model.for_each_material([&](const MaterialPtr& material) {
         if (seen.insert(material->name).second) materials.push_back(material);
-    };
-    for (const Node& node : model.nodes) {
-        for (const Primitive& primitive : node.primitives) {
-            add(primitive.material);
-            for (const auto& [variant, material] : primitive.variant_materials) add(material);
-        }
-    }
+    });
     return materials;
 }
 
