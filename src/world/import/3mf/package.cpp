@@ -59,10 +59,4 @@ std::vector<double> Package::numbers(std::string_view text) const {
     return values;
 }
 
-std::uint32_t Package::index(double value, std::size_t count, const char* noun) const {
-    if (value < 0 || value >= double(count))
-        fail(fmt::format("index {} is out of range: there are {} {}", value, count, noun));
-    return std::uint32_t(value);
-}
-
 }  // namespace tintype::three_mf

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "world/import/common/import_helpers.hpp"
 #include "world/import/common/zip_archive.hpp"
 
 #include <pugixml.hpp>
@@ -34,7 +35,9 @@ public:
 
     double number(std::string_view text) const;
     std::vector<double> numbers(std::string_view text) const;
-    std::uint32_t index(double value, std::size_t count, const char* noun) const;
+    std::uint32_t index(double value, std::size_t count, const char* noun) const {
+        return checked_index(file.name, value, count, noun);
+    }
 
     [[noreturn]] void fail(std::string message) const { throw bad_file(file.name, std::move(message)); }
 

@@ -14,8 +14,6 @@ struct Appearance {
     MaterialPtr textured{};
     LayerStack to_bake{};
     std::string name{};  // Of its base material or filament, if it has one.
-
-    static Appearance of_color(glm::vec4 linear) { return {Kind::colored, {linear, linear, linear}}; }
 };
 
 // The property groups of a package: base materials, colours, textures, composites and layers of those.

@@ -47,7 +47,7 @@ public:
         for (int axis = 0; axis < 3; ++axis) z_up[axis] *= metres_per_unit(part.root);
         for (const Xml item : child_of(part.root, "build"))
             add_instance(part, item, z_up, slicer_.filament_of_object(value_of(item, "objectid")), std::nullopt);
-        if (mesh_count_ == 0) package_.fail("the model has nothing to draw");
+        if (tally_.meshes == 0) package_.fail("the model has nothing to draw");
         if (has_negative_volume_)
             model_.warnings.push_back(file_warning(package_.file.name,
                                                    "negative volumes are left out, and not cut from the model",
@@ -81,7 +81,7 @@ private:
             batch->to_bake.push_back(std::move(look.to_bake));
         else if (look.kind != Appearance::Kind::plain)
             batch->corners.insert(batch->corners.end(), look.corners.begin(), look.corners.end());
-        check_model_size(package_.file, corner_count_ += 3);
+        tally_.add_vertices(3);
     }
 
     std::vector<Batch> read_triangles(const Part& part, Xml object, int filament, std::vector<glm::dvec3>& points) {
@@ -100,9 +100,11 @@ private:
             const auto add_piece = [&](glm::uvec3 piece, int painted) {
                 const int used = painted > 0 ? painted : filament;
                 const std::optional<glm::vec4> color = slicer_.color(used);
-                Appearance look = color ? Appearance::of_color(*color) : Appearance{};
-                if (color) look.name = fmt::format("filament_{}", std::max(used, 1));
-                add_triangle(batches, piece, std::move(look));
+                if (!color) return add_triangle(batches, piece, {});
+                add_triangle(batches, piece,
+                             {.kind = Appearance::Kind::colored,
+                              .corners = {*color, *color, *color},
+                              .name = fmt::format("filament_{}", std::max(used, 1))});
             };
             if (own.kind != Appearance::Kind::plain)
                 add_triangle(batches, corners, own);
@@ -133,7 +135,7 @@ private:
             if (batch.textured) mesh.uvs[0].assign(batch.corners.begin(), batch.corners.end());
             if (!batch.to_bake.empty()) material = bake_layers(batch.to_bake, package_.file.name, mesh.uvs[0]);
         }
-        return {finish_imported_mesh(std::move(mesh), package_.file, mesh_count_++, splits_parts_), material};
+        return {finish_imported_mesh(std::move(mesh), package_.file, tally_.meshes++, splits_parts_), material};
     }
 
     static MaterialPtr gradient_material(const std::string& name) {
@@ -167,7 +169,7 @@ private:
         if (std::ranges::count(ancestors_, object) > 0) package_.fail("the components form a cycle");
         if (ancestors_.size() == max_depth)
             package_.fail(fmt::format("components are nested past the limit of {}", max_depth));
-        instances_.add(package_.file, 1);
+        tally_.add_instances(1);
         if (value_of(object, "type") == "other") return;  // It is not printed.
 
         if (const std::vector<double> values = package_.numbers(value_of(reference, "transform")); !values.empty()) {
@@ -176,14 +178,10 @@ private:
             for (int i = 0; i < 12; ++i) local[i / 3][i % 3] = values[i];
             matrix *= local;
         }
-        const std::size_t node = model_.nodes.size();
-        (parent ? model_.nodes[*parent].children : model_.scenes[0].roots).push_back(node);
-        model_.nodes.push_back({.name = std::string(value_of(object, "name"))});
+        const std::size_t node = model_.add_node({.name = std::string(value_of(object, "name"))}, parent);
         if (model_.nodes[node].name.empty()) model_.nodes[node].name = fmt::format("object_{}", value_of(object, "id"));
-        if (const std::vector<Primitive>& drawn = primitives(part, object, filament); !drawn.empty()) {
-            model_.nodes[node].children.push_back(node + 1);
-            model_.nodes.push_back({.rest = {.matrix = matrix}, .primitives = drawn});
-        }
+        if (const std::vector<Primitive>& drawn = primitives(part, object, filament); !drawn.empty())
+            model_.add_node({.rest = {.matrix = matrix}, .primitives = drawn}, node);
         const std::string_view built_id = ancestors_.empty() ? value_of(object, "id") : "";
         ancestors_.push_back(object);
         std::size_t index = 0;
@@ -200,10 +198,8 @@ private:
     bool splits_parts_;
     std::map<std::pair<Xml, int>, std::vector<Primitive>> meshes_;
     std::vector<Xml> ancestors_;
-    Model model_{.scenes = {ModelScene{}}};
-    std::size_t mesh_count_ = 0;
-    std::size_t corner_count_ = 0;
-    InstanceCount instances_;
+    Model model_;
+    ModelTally tally_{package_.file};
     bool has_negative_volume_ = false;
 };
 

@@ -9,7 +9,6 @@
 #include "world/import/common/two_sided_faces.hpp"
 
 #include <assimp/scene.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -51,20 +50,17 @@ public:
 
     Model import() {
         // A node has the same index in `sources` as in the model. assimp's root converts the file's units and axes.
-        std::vector<const aiNode*> sources{scene_->mRootNode};
-        model_.scenes.push_back({.roots = {0}});
-        for (std::size_t i = 0; i < sources.size(); ++i) {
-            const aiNode& source = *sources[i];
-            Node node{.name = source.mName.C_Str(), .rest = {.matrix = from_assimp(source.mTransformation)}};
-            for (const aiNode* child : std::span(source.mChildren, source.mNumChildren)) {
-                node.children.push_back(sources.size());
-                sources.push_back(child);
-            }
-            names_.nodes.try_emplace(node.name, i);
-            model_.nodes.push_back(std::move(node));
-        }
+        std::vector<const aiNode*> sources;
+        const auto add = [&](const aiNode* source, std::optional<std::size_t> parent) {
+            const Node node{.name = source->mName.C_Str(), .rest = {.matrix = from_assimp(source->mTransformation)}};
+            names_.nodes.try_emplace(node.name, model_.add_node(node, parent));
+            sources.push_back(source);
+        };
+        add(scene_->mRootNode, std::nullopt);
+        for (std::size_t i = 0; i < sources.size(); ++i)
+            for (const aiNode* child : std::span(sources[i]->mChildren, sources[i]->mNumChildren)) add(child, i);
         for (std::size_t i = 0; i < sources.size(); ++i) add_meshes(*sources[i], i);
-        if (instances_.empty()) throw bad_file(file_.name, "the model has nothing to draw");
+        if (tally_.instances == 0) throw bad_file(file_.name, "the model has nothing to draw");
         for (const aiAnimation* animation : std::span(scene_->mAnimations, scene_->mNumAnimations))
             if (AnimationClip clip = read_assimp_clip(*animation, names_, model_, file_); !clip.channels.empty())
                 model_.clips.push_back(std::move(clip));
@@ -72,12 +68,6 @@ public:
     }
 
 private:
-    unsigned checked_index(unsigned index, std::size_t count, const char* noun) const {
-        if (index >= count)
-            throw bad_file(file_.name, fmt::format("index {} is out of range: there are {} {}", index, count, noun));
-        return index;
-    }
-
     // An extra joint after the bones stands for the mesh's own node. Vertices that no bone moves are bound to it.
     std::vector<Influences> read_influences(const aiMesh& source) const {
         if (!source.HasBones()) return {};
@@ -86,7 +76,7 @@ private:
             for (const aiVertexWeight& influence :
                  std::span(source.mBones[joint]->mWeights, source.mBones[joint]->mNumWeights))
                 if (influence.mWeight > 0)
-                    table.add(checked_index(influence.mVertexId, source.mNumVertices, "vertices"), joint,
+                    table.add(checked_index(file_.name, influence.mVertexId, source.mNumVertices, "vertices"), joint,
                               influence.mWeight);
         return table.take();
     }
@@ -124,11 +114,12 @@ private:
         Triangulator triangulator;
         std::vector<glm::dvec3> outline;
         for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
-            check_model_size(file_, corner_count_ += face.mNumIndices);
+            tally_.add_vertices(face.mNumIndices);
             const std::span indices(face.mIndices, face.mNumIndices);
             outline.clear();
             for (const unsigned index : indices)
-                outline.emplace_back(vertices.positions[checked_index(index, vertices.positions.size(), "vertices")]);
+                outline.emplace_back(
+                    vertices.positions[checked_index(file_.name, index, vertices.positions.size(), "vertices")]);
             if (indices.size() < 3)
                 for (const unsigned index : indices) lists[Topology(indices.size())].push_back(index);
             for (const std::uint32_t corner : triangulator.split(outline))
@@ -138,13 +129,15 @@ private:
     }
 
     MaterialPtr material(unsigned index) {
-        const auto [known, is_new] = materials_.try_emplace(checked_index(index, scene_->mNumMaterials, "materials"));
+        const auto [known, is_new] =
+            materials_.try_emplace(checked_index(file_.name, index, scene_->mNumMaterials, "materials"));
         if (is_new) known->second = read_assimp_material(*scene_, *scene_->mMaterials[index], file_, files_);
         return known->second;
     }
 
     const std::vector<Primitive>& primitives(unsigned index) {
-        const auto [known, is_new] = meshes_.try_emplace(checked_index(index, scene_->mNumMeshes, "meshes"));
+        const auto [known, is_new] =
+            meshes_.try_emplace(checked_index(file_.name, index, scene_->mNumMeshes, "meshes"));
         if (!is_new) return known->second;
         const aiMesh& source = *scene_->mMeshes[index];
         const Mesh vertices = read_vertices(source);
@@ -154,7 +147,7 @@ private:
             mesh.topology = topology;
             mesh.indices = std::move(indices);
             drop_unused_vertices(mesh);
-            known->second.push_back({finish_imported_mesh(std::move(mesh), file_, mesh_count_++),
+            known->second.push_back({finish_imported_mesh(std::move(mesh), file_, tally_.meshes++),
                                      file_material ? file_material : default_material(vertices)});
         }
         return known->second;
@@ -163,7 +156,7 @@ private:
     void add_meshes(const aiNode& source, std::size_t parent) {
         std::vector<unsigned> rigid;
         for (const unsigned index : std::span(source.mMeshes, source.mNumMeshes)) {
-            instances_.add(file_, primitives(index).size());
+            tally_.add_instances(primitives(index).size());
             if (scene_->mMeshes[index]->HasBones() || scene_->mMeshes[index]->mNumAnimMeshes > 0)
                 add_deformed_mesh(index, parent);
             else
@@ -175,8 +168,7 @@ private:
             for (const unsigned index : rigid) std::ranges::copy(primitives(index), std::back_inserter(known->second));
             separate_two_sided_faces(known->second);
         }
-        model_.nodes[parent].children.push_back(model_.nodes.size());
-        model_.nodes.push_back({.primitives = known->second});
+        model_.add_node({.primitives = known->second}, parent);
     }
 
     // assimp keeps skins and morph weights on meshes, and we keep them on nodes, so each gets a node of its own.
@@ -190,8 +182,7 @@ private:
         for (const aiAnimMesh* target : std::span(source.mAnimMeshes, source.mNumAnimMeshes))
             node.rest.weights.push_back(target->mWeight);
         if (!node.rest.weights.empty()) names_.morphed.emplace(model_.nodes[parent].name, model_.nodes.size());
-        model_.nodes[parent].children.push_back(model_.nodes.size());
-        model_.nodes.push_back(std::move(node));
+        model_.add_node(std::move(node), parent);
     }
 
     const FileData& file_;
@@ -202,9 +193,7 @@ private:
     std::map<unsigned, MaterialPtr> materials_;
     std::map<unsigned, std::vector<Primitive>> meshes_;
     std::map<std::vector<unsigned>, std::vector<Primitive>> rigid_groups_;
-    std::size_t mesh_count_ = 0;
-    std::size_t corner_count_ = 0;
-    InstanceCount instances_;
+    ModelTally tally_{file_};
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "world/import/common/import_helpers.hpp"
 #include "world/import/common/polygons.hpp"
 #include "world/import/common/text_scanner.hpp"
 
@@ -59,11 +60,9 @@ private:
             const std::vector<double> indices = collada_numbers(element, file_);
             rings.emplace_back();
             for (std::size_t i = 0; i + inputs <= indices.size(); i += inputs) {
-                const double index = indices[i + offset];
-                const std::size_t count = positions_.size() / stride_;
-                if (index < 0 || index >= double(count))
-                    throw bad_file(file_, fmt::format("index {} is out of range: there are {} vertices", index, count));
-                const double* position = &positions_[std::size_t(index) * stride_];
+                const std::size_t index =
+                    checked_index(file_, indices[i + offset], positions_.size() / stride_, "vertices");
+                const double* position = &positions_[index * stride_];
                 rings.back().push_back(std::uint32_t(points.size()));
                 points.emplace_back(position[0], position[1], position[2]);
                 corners.push_back(fmt::format("{:.0f} ", fmt::join(std::span(&indices[i], inputs), " ")));

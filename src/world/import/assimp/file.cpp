@@ -41,17 +41,16 @@ private:
 // assimp skips an object that it cannot read, and says so only in its log.
 class SkippedObjectLogger : public Assimp::NullLogger {
 public:
-    void OnWarn(const char* message) override { record_if_matching(message, {"Collada: Unable to find geometry"}); }
+    void OnWarn(const char* message) override { record_if_matching(message, "Collada: Unable to find geometry"); }
     void OnError(const char* message) override {
-        record_if_matching(message, {"Collada: Unable to resolve reference to instanced node"});
+        record_if_matching(message, "Collada: Unable to resolve reference to instanced node");
     }
 
     std::string first_message;
 
 private:
-    void record_if_matching(std::string_view message, std::initializer_list<std::string_view> prefixes) {
-        for (const std::string_view prefix : prefixes)
-            if (first_message.empty() && message.starts_with(prefix)) first_message = message;
+    void record_if_matching(std::string_view message, std::string_view prefix) {
+        if (first_message.empty() && message.starts_with(prefix)) first_message = message;
     }
 };
 

@@ -47,11 +47,12 @@ private:
     }
 
     void read_maps(PhongMaterial& phong) {
-        phong.diffuse_map = texture({aiTextureType_DIFFUSE});
+        phong.diffuse_map = texture(aiTextureType_DIFFUSE);
         if (phong.diffuse_map) phong.diffuse.reset();  // In these formats a map replaces the colour.
-        phong.emissive_map = texture({aiTextureType_EMISSIVE});
-        phong.opacity_map = texture({aiTextureType_OPACITY});
-        phong.bump_map = texture({aiTextureType_NORMALS, aiTextureType_HEIGHT});
+        phong.emissive_map = texture(aiTextureType_EMISSIVE);
+        phong.opacity_map = texture(aiTextureType_OPACITY);
+        phong.bump_map = texture(aiTextureType_NORMALS);
+        if (!phong.bump_map) phong.bump_map = texture(aiTextureType_HEIGHT);
     }
 
     FileData image(const std::string& name) {
@@ -70,22 +71,18 @@ private:
                                                  : Wrap::clamp;
     }
 
-    // The material's texture of the first of these kinds that it has.
-    OptionalTexture texture(std::initializer_list<aiTextureType> kinds) {
-        for (const aiTextureType kind : kinds) {
-            const std::optional<aiString> name = value<aiString>(AI_MATKEY_TEXTURE(kind, 0));
-            if (!name || name->length == 0) continue;
-            const aiUVTransform uv_transform =
-                value<aiUVTransform>(AI_MATKEY_UVTRANSFORM(kind, 0)).value_or(aiUVTransform());
-            const int uv_set = value<int>(AI_MATKEY_UVWSRC(kind, 0)).value_or(0);
-            return Texture{.type = ImageTexture{.from_model = image(name->C_Str()),
-                                                .sampler = {.wrap_u = wrap(AI_MATKEY_MAPPINGMODE_U(kind, 0)),
-                                                            .wrap_v = wrap(AI_MATKEY_MAPPINGMODE_V(kind, 0))}},
-                           .scale = {uv_transform.mScaling.x, uv_transform.mScaling.y},
-                           .offset = {uv_transform.mTranslation.x, uv_transform.mTranslation.y},
-                           .uv_set = uv_set > 0 && uv_set < std::ssize(Mesh().uvs) ? uv_set : 0};
-        }
-        return std::nullopt;
+    OptionalTexture texture(aiTextureType kind) {
+        const std::optional<aiString> name = value<aiString>(AI_MATKEY_TEXTURE(kind, 0));
+        if (!name || name->length == 0) return std::nullopt;
+        const aiUVTransform uv_transform =
+            value<aiUVTransform>(AI_MATKEY_UVTRANSFORM(kind, 0)).value_or(aiUVTransform());
+        const int uv_set = value<int>(AI_MATKEY_UVWSRC(kind, 0)).value_or(0);
+        return Texture{.type = ImageTexture{.from_model = image(name->C_Str()),
+                                            .sampler = {.wrap_u = wrap(AI_MATKEY_MAPPINGMODE_U(kind, 0)),
+                                                        .wrap_v = wrap(AI_MATKEY_MAPPINGMODE_V(kind, 0))}},
+                       .scale = {uv_transform.mScaling.x, uv_transform.mScaling.y},
+                       .offset = {uv_transform.mTranslation.x, uv_transform.mTranslation.y},
+                       .uv_set = uv_set > 0 && uv_set < std::ssize(Mesh().uvs) ? uv_set : 0};
     }
 
     const aiScene& scene_;

@@ -16,9 +16,14 @@ void check_model_size(const FileData& file, std::uint64_t vertices) {
                        fmt::format("the model has more vertices than the limit of {}", limits::model_vertices));
 }
 
-void InstanceCount::add(const FileData& file, std::size_t count) {
-    total_ += std::int64_t(count);
-    if (total_ > limits::scene_mesh_instances)
+std::uint32_t checked_index(const std::string& file, double index, std::size_t count, const char* noun) {
+    if (index >= 0 && index < double(count)) return std::uint32_t(index);
+    throw bad_file(file, fmt::format("index {} is out of range: there are {} {}", index, count, noun));
+}
+
+void ModelTally::add_instances(std::size_t count) {
+    instances += std::int64_t(count);
+    if (instances > limits::scene_mesh_instances)
         throw bad_file(file.name,
                        fmt::format("the model places more meshes than the limit of {}", limits::scene_mesh_instances));
 }

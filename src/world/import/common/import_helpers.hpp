@@ -9,15 +9,8 @@ namespace tintype {
 // Throws when a model has more vertices than the limit. A shared vertex counts once for each index that refers to it.
 void check_model_size(const FileData& file, std::uint64_t vertices);
 
-// The meshes that a model places. It throws when they pass the limit.
-class InstanceCount {
-public:
-    void add(const FileData& file, std::size_t count);
-    bool empty() const { return total_ == 0; }
-
-private:
-    std::int64_t total_ = 0;
-};
+// Throws unless the index is that of one of `count` things, which `noun` names.
+std::uint32_t checked_index(const std::string& file, double index, std::size_t count, const char* noun);
 
 // Vertex colours come from images and colour pickers, so they are sRGB. All four channels run from 0 to 1.
 glm::vec4 linear_vertex_color(glm::vec4 encoded);
@@ -27,6 +20,17 @@ void drop_unused_vertices(Mesh& mesh);
 // Sanitizes the attributes and computes the bounds. `mesh_index` makes the mesh's cache key unique within the file,
 // which has other meshes when it is split into parts.
 MeshPtr finish_imported_mesh(Mesh mesh, const FileData& file, std::size_t mesh_index, bool is_split = false);
+
+// What has been read of a model so far. It throws when that passes a limit.
+struct ModelTally {
+    const FileData& file;
+    std::size_t meshes = 0;
+    std::uint64_t vertices = 0;
+    std::int64_t instances = 0;  // The meshes that the model places.
+
+    void add_vertices(std::size_t count) { check_model_size(file, vertices += count); }
+    void add_instances(std::size_t count);
+};
 
 // Throws when there is nothing to draw.
 Model single_node_model(std::vector<Primitive> primitives, const FileData& file);

@@ -94,9 +94,8 @@ bool contains_any(const Path& folder, const std::set<Path>& paths) {
 }  // namespace
 
 ModelFiles::ModelFiles(const Path& model, const ModelAccess& access, Inputs& inputs)
-    : model_(model), folder_(model.parent_path()), input_(access.input), model_folders_(access.model_folders),
-      may_lack_materials_(access.may_lack_materials), splits_parts_(access.splits_parts), inputs_(inputs) {
-    std::ranges::transform(access.asset_roots, std::back_inserter(asset_roots_), resolved);
+    : model_(model), folder_(model.parent_path()), access_(access), inputs_(inputs) {
+    std::ranges::transform(access.asset_roots, access_.asset_roots.begin(), resolved);
     // A scene file may refer to a model outside the input folder, and that model is not confined to it. An input that
     // is reached through a symbolic link is still confined.
     if (!access.input_folder.empty() &&
@@ -108,7 +107,7 @@ bool ModelFiles::is_allowed(const Path& path, Kind kind) const {
     const Path file = resolved(path);
     const Path model_folder = resolved(folder_);
     const auto contains_file = [&](const Path& folder) { return is_within(file, folder); };
-    if (std::ranges::any_of(asset_roots_, contains_file)) return true;
+    if (std::ranges::any_of(access_.asset_roots, contains_file)) return true;
     if (!contains_file(input_root_)) return false;
     if (file.parent_path() == model_folder) return true;
     const bool is_beneath = contains_file(model_folder);
@@ -117,11 +116,11 @@ bool ModelFiles::is_allowed(const Path& path, Kind kind) const {
     if (below.empty()) return false;
     const Path subfolder = *below.begin();
     if (!is_beneath && (kind != Kind::image || lowercase(subfolder.string()) != "textures")) return false;
-    return !model_folders_ || !contains_any(top / subfolder, *model_folders_);
+    return !access_.model_folders || !contains_any(top / subfolder, *access_.model_folders);
 }
 
 bool ModelFiles::may_read_any(const std::set<Path>& paths) const {
-    std::vector<Path> folders = asset_roots_;
+    std::vector<Path> folders = access_.asset_roots;
     folders.push_back(resolved(folder_));
     folders.push_back(resolve_ignoring_case(folders.back().parent_path(), "textures"));
     return std::ranges::any_of(folders, [&](const Path& folder) { return contains_any(folder, paths); });
@@ -160,7 +159,7 @@ Path ModelFiles::resolve_ignoring_case(const Path& folder, const Path& relative)
 
 // `tintype render chair.obj` writes chair.png, and a model's texture is often named like the model too.
 bool ModelFiles::may_be_own_picture(const Path& file) const {
-    return archive_members_.empty() && (file.stem() == model_.stem() || file.stem() == input_.stem()) &&
+    return archive_members_.empty() && (file.stem() == model_.stem() || file.stem() == access_.input.stem()) &&
            has_own_content(file);
 }
 
@@ -265,7 +264,7 @@ Path ModelFiles::find(const std::string& name, Kind kind) {
 }
 
 const FileData* ModelFiles::read_library(const std::string& name, const FilePosition& where) {
-    if (!may_lack_materials_ || has(name, Kind::buffer)) return &read(name, Kind::buffer, where);
+    if (!access_.may_lack_materials || has(name, Kind::buffer)) return &read(name, Kind::buffer, where);
     const std::string own = model_.stem().string() + ".mtl";
     const bool has_own = has(own, Kind::buffer);
     if (!has_own && is_forbidden(name, Kind::buffer)) return &read(name, Kind::buffer, where);

@@ -58,7 +58,7 @@ public:
     // model, or else the result is null.
     const FileData* read_library(const std::string& name, const FilePosition& where);
 
-    bool splits_parts() const { return splits_parts_; }
+    bool splits_parts() const { return access_.splits_parts; }
     const std::vector<Lookup>& lookups() const { return lookups_; }
     // One warning for each file that was substituted for a missing one.
     const Diagnostics& warnings() const { return warnings_; }
@@ -93,12 +93,8 @@ private:
 
     Path model_;
     Path folder_;
-    Path input_;
-    std::shared_ptr<const std::set<Path>> model_folders_;
-    Path input_root_;  // The resolved input folder that confines the model, or empty.
-    std::vector<Path> asset_roots_;
-    bool may_lack_materials_;
-    bool splits_parts_;
+    ModelAccess access_;  // With its asset roots resolved.
+    Path input_root_;     // The resolved input folder that confines the model, or empty.
     Inputs& inputs_;
     std::map<std::string, ArchiveMember> archive_members_;  // By their paths in lower case.
     std::multimap<std::string, Path> members_by_loose_name_;

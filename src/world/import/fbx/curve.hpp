@@ -7,7 +7,6 @@ namespace tintype::fbx {
 // One animated number. It holds its first and last values outside its keys.
 class Curve {
 public:
-    Curve() = default;
     Curve(const Document& document, const Object& object);
 
     bool empty() const { return keys_.empty(); }

@@ -34,19 +34,18 @@ bool is_shown(const Object& model) {
 class Importer {
 public:
     Importer(const FileData& file, ModelFiles& files)
-        : document_(file), objects_(document_), geometries_(document_), materials_(document_, objects_, files) {}
+        : document_(file), objects_(document_), materials_(document_, objects_, files) {}
 
     Model import() {
-        model_.nodes.push_back({.rest = {.matrix = root_transform(objects_.settings())}});
-        model_.scenes.push_back({.roots = {0}});
+        model_.add_node({.rest = {.matrix = root_transform(objects_.settings())}});
         add_children(objects_.root(), std::nullopt);
         for (std::size_t entry = 0; entry < sources_.size(); ++entry) add_children(*sources_[entry].object, entry);
         for (std::size_t entry = 0; entry < sources_.size(); ++entry)
             if (sources_[entry].is_drawn && is_shown(*sources_[entry].object)) add_meshes(entry);
-        if (has_surfaces_ && instances_.empty())
+        if (has_surfaces_ && tally_.instances == 0)
             throw bad_file(document_.file.name, "the model holds only NURBS or patches, which are not supported",
                            "export it as polygons");
-        if (instances_.empty()) document_.fail("the model has nothing to draw");
+        if (tally_.instances == 0) document_.fail("the model has nothing to draw");
         if (has_surfaces_)
             model_.warnings.push_back(file_warning(document_.file.name, "the model's NURBS and patches are not drawn",
                                                    "export them as polygons"));
@@ -70,12 +69,6 @@ private:
         bool is_drawn;
     };
 
-    std::size_t add_node(Node node, std::size_t parent) {
-        model_.nodes[parent].children.push_back(model_.nodes.size());
-        model_.nodes.push_back(std::move(node));
-        return model_.nodes.size() - 1;
-    }
-
     // The children of a LOD group are its levels, and only the first, which is the finest, is drawn.
     void add_children(const Object& parent, std::optional<std::size_t> entry) {
         const bool has_levels =
@@ -84,11 +77,11 @@ private:
         for (const Object* child : parent.children_of_type("Model")) {
             if (!indices_.try_emplace(child, sources_.size()).second) continue;
             const std::optional<double> type = child->number("InheritType");
-            const std::size_t node = add_node({.name = child->name(),
-                                               .inheritance = type == 0   ? ScaleInheritance::along_own_axes
-                                                              : type == 2 ? ScaleInheritance::none
-                                                                          : ScaleInheritance::full},
-                                              entry ? rig_->entries[*entry].node : 0);
+            const std::size_t node = model_.add_node({.name = child->name(),
+                                                      .inheritance = type == 0   ? ScaleInheritance::along_own_axes
+                                                                     : type == 2 ? ScaleInheritance::none
+                                                                                 : ScaleInheritance::full},
+                                                     entry ? rig_->entries[*entry].node : 0);
             sources_.push_back({child, is_drawn});
             rig_->entries.push_back({node, child->number("Visibility Inheritance") != 0 ? entry : std::nullopt});
             NodeSettings& settings = rig_->rest.nodes.emplace_back(*child);
@@ -107,18 +100,19 @@ private:
                     has_surfaces_ || !object->is("Geometry", "NurbsCurve");  // Curves are mostly a rig's handles.
                 continue;
             }
-            const Geometry& geometry = geometries_.read(*object);
+            if (!geometries_.contains(object)) geometries_[object] = read_geometry(document_, *object, tally_);
+            const Geometry& geometry = geometries_[object];
             if (geometry.parts.empty()) continue;
             Node node{.rest = {.matrix = geometric_transform(source)}};
             for (const auto& [slot, mesh] : geometry.parts)
                 node.primitives.push_back({mesh, slot < materials.size()
                                                      ? materials_.read(*materials[slot], geometry.uv_names)
                                                      : default_material(*mesh)});
-            instances_.add(document_.file, node.primitives.size() + geometry.bones.size() + geometry.channels.size());
+            tally_.add_instances(node.primitives.size() + geometry.bones.size() + geometry.channels.size());
             if (!geometry.bones.empty())
                 node.skin =
                     add_skin(geometry, rig_->entries[entry].node, *node.rest.matrix, moves_its_skin(source, *object));
-            const std::size_t index = add_node(std::move(node), rig_->entries[entry].node);
+            const std::size_t index = model_.add_node(std::move(node), rig_->entries[entry].node);
             rig_->entries[entry].meshes.emplace_back(index, add_channels(geometry));
         }
     }
@@ -168,13 +162,13 @@ private:
 
     Document document_;
     Objects objects_;
-    GeometryReader geometries_;
+    std::unordered_map<const Object*, Geometry> geometries_;
     MaterialReader materials_;
     Model model_;
     std::shared_ptr<Rig> rig_ = std::make_shared<Rig>();
     std::vector<Source> sources_;  // One for each entry of the rig.
     RigIndices indices_;
-    InstanceCount instances_;
+    ModelTally tally_{document_.file};
     bool has_surfaces_ = false;
 };
 

@@ -1,10 +1,8 @@
 #include "world/import/fbx/geometry.hpp"
 
-#include "world/import/common/import_helpers.hpp"
 #include "world/import/common/polygons.hpp"
 #include "world/mesh/deformation.hpp"
 
-#include <fmt/core.h>
 #include <glm/gtc/type_ptr.hpp>
 
 #include <algorithm>
@@ -58,8 +56,8 @@ struct Shape {
 
 class GeometryBuilder {
 public:
-    GeometryBuilder(const Document& document, const Object& object, GeometryReader::Totals& totals)
-        : totals_(totals), document_(document), object_(object), is_line_(object.is("Geometry", "Line")),
+    GeometryBuilder(const Document& document, const Object& object, ModelTally& tally)
+        : tally_(tally), document_(document), object_(object), is_line_(object.is("Geometry", "Line")),
           normals_(document_, object["LayerElementNormal"], "Normals", "NormalsIndex"),
           colors_(document_, object["LayerElementColor"], "Colors", "ColorIndex") {}
 
@@ -76,7 +74,7 @@ public:
         read_shapes();
         for (const Batch& batch : read_polygons())
             geometry_.parts.push_back(
-                {batch.material, finish_imported_mesh(make_mesh(batch), document_.file, totals_.meshes++)});
+                {batch.material, finish_imported_mesh(make_mesh(batch), document_.file, tally_.meshes++)});
         return std::move(geometry_);
     }
 
@@ -89,13 +87,12 @@ private:
         std::vector<Corner> corners{};
     };
 
-    void count(std::size_t vertices) { check_model_size(document_.file, totals_.vertices += vertices); }
     bool is_point(double index) const { return index >= 0 && index < double(points_.size()); }
 
     // The last index of each polygon is written as -1 - index.
     std::vector<Batch> read_polygons() {
         const std::vector<double> indices = document_.numbers(object_[is_line_ ? "PointsIndex" : "PolygonVertexIndex"]);
-        count(indices.size());
+        tally_.add_vertices(indices.size());
         const LayerElement materials(document_, object_["LayerElementMaterial"], "Materials", "MaterialsIndex");
         std::vector<Batch> batches;
         std::map<std::pair<std::size_t, Topology>, std::size_t> batch_indices;
@@ -104,9 +101,7 @@ private:
         Triangulator triangulator;
         for (std::uint32_t i = 0, polygon = 0; i < indices.size(); ++i) {
             const double point = indices[i] < 0 ? -1 - indices[i] : indices[i];
-            if (!is_point(point))
-                document_.fail(fmt::format("index {} is out of range: there are {} vertices", point, points_.size()));
-            corners.push_back({i, std::uint32_t(point), polygon});
+            corners.push_back({i, checked_index(document_.file.name, point, points_.size(), "vertices"), polygon});
             outline.push_back(points_[corners.back().point]);
             if (indices[i] >= 0 && i + 1 < indices.size()) continue;
 
@@ -143,7 +138,7 @@ private:
         const auto for_each_weight = [&](const Object& owner, std::string_view name, const auto& visit) {
             const std::vector<double> points = document_.numbers(owner["Indexes"]),
                                       weights = document_.numbers(owner[name]);
-            count(points.size() / 4);
+            tally_.add_vertices(points.size() / 4);
             for (std::size_t i = 0; i < std::min(points.size(), weights.size()); ++i)
                 if (is_point(points[i])) visit(std::size_t(points[i]), float(weights[i]));
         };
@@ -186,7 +181,7 @@ private:
     void read_shape(const Object& object, const std::vector<double>& mask) {
         const std::vector<double> points = document_.numbers(object["Indexes"]),
                                   offsets = document_.numbers(object["Vertices"]);
-        count(points.size() + 1);
+        tally_.add_vertices(points.size() + 1);
         Shape& shape = shapes_.emplace_back();
         for (std::size_t i = 0; i < std::min(points.size(), offsets.size() / 3); ++i) {
             if (!is_point(points[i])) continue;
@@ -221,7 +216,7 @@ private:
         }
         gather_attributes(mesh, vertices);
 
-        count(vertices.size() * shapes_.size() / 2);
+        tally_.add_vertices(vertices.size() * shapes_.size() / 2);
         for (const Shape& shape : shapes_) {
             MorphTarget& target = mesh.targets.emplace_back();
             for (std::size_t i = 0; i < shape.points.size(); ++i) {
@@ -258,7 +253,7 @@ private:
         if (!dual_shares_.empty()) mesh.dual_quaternion_shares = by_point(dual_shares_);
     }
 
-    GeometryReader::Totals& totals_;
+    ModelTally& tally_;
     const Document& document_;
     const Object& object_;
     bool is_line_;
@@ -274,10 +269,8 @@ private:
 
 }  // namespace
 
-const Geometry& GeometryReader::read(const Object& object) {
-    const auto [known, is_new] = known_.try_emplace(&object);
-    if (is_new) known->second = GeometryBuilder(document_, object, totals_).build();
-    return known->second;
+Geometry read_geometry(const Document& document, const Object& object, ModelTally& tally) {
+    return GeometryBuilder(document, object, tally).build();
 }
 
 }  // namespace tintype::fbx

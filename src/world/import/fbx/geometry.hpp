@@ -1,7 +1,7 @@
 #pragma once
 
+#include "world/import/common/import_helpers.hpp"
 #include "world/import/fbx/objects.hpp"
-#include "world/mesh/mesh.hpp"
 
 namespace tintype::fbx {
 
@@ -27,20 +27,6 @@ struct Geometry {
     std::vector<BlendChannel> channels;
 };
 
-class GeometryReader {
-public:
-    struct Totals {
-        std::size_t meshes = 0;
-        std::uint64_t vertices = 0;
-    };
-
-    explicit GeometryReader(const Document& document) : document_(document) {}
-    const Geometry& read(const Object& object);
-
-private:
-    const Document& document_;
-    std::unordered_map<const Object*, Geometry> known_;
-    Totals totals_;
-};
+Geometry read_geometry(const Document& document, const Object& object, ModelTally& tally);
 
 }  // namespace tintype::fbx

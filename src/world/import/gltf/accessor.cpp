@@ -1,6 +1,7 @@
 #include "world/import/gltf/accessor.hpp"
 
 #include "base/limits.hpp"
+#include "image/unaligned.hpp"
 
 #include <fmt/core.h>
 
@@ -36,13 +37,6 @@ int count_components(const JsonView& type) {
     return found->second;
 }
 
-template <class Component>
-Component load_unaligned(const char* bytes) {
-    Component value;
-    std::memcpy(&value, bytes, sizeof value);
-    return value;
-}
-
 // The bytes of `owner`'s buffer view from its byteOffset on. Throws unless `count` elements fit.
 std::string_view elements_in_view(GltfFile& file, const JsonView& owner, std::size_t count, std::size_t size,
                                   std::size_t stride) {
@@ -69,9 +63,8 @@ std::vector<std::uint32_t> read_indices(const JsonView& type, const char* bytes,
 }  // namespace
 
 Accessor::Accessor(const JsonView& entry)
-    : entry_(entry), count_(entry["count"].count()), component_type_(int(entry["componentType"].count() & 0xFFFF)),
-      component_size_(size_of_component(entry["componentType"])), components_(count_components(entry["type"])),
-      stride_(element_size()) {
+    : entry_(entry), count_(entry["count"].count()), component_size_(size_of_component(entry["componentType"])),
+      components_(count_components(entry["type"])), stride_(element_size()) {
     if (count_ > limits::model_vertices)
         entry["count"].fail(fmt::format("past the limit of {}", limits::model_vertices));
 }

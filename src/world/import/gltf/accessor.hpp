@@ -33,7 +33,7 @@ public:
         return values;
     }
 
-    bool is_integer() const { return component_type_ != 5126; }
+    bool is_integer() const { return entry_["componentType"].count() != 5126; }
     float step() const;  // The distance between neighbouring values as they are read, or 0 for plain floats.
 
     std::vector<float> floats() const;  // Throws for a NaN or an infinity.
@@ -48,7 +48,6 @@ private:
 
     JsonView entry_;
     std::size_t count_;
-    int component_type_;
     int component_size_;
     int components_;
     std::size_t stride_;

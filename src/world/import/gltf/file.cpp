@@ -3,21 +3,19 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "image/unaligned.hpp"
 #include "world/import/common/import_helpers.hpp"
 
 #include <fmt/core.h>
 #include <meshoptimizer.h>
 
 #include <algorithm>
-#include <cstring>
 
 namespace tintype {
 namespace {
 
 std::uint32_t little_endian(std::string_view bytes, std::size_t offset) {
-    std::uint32_t value = 0;
-    std::memcpy(&value, bytes.data() + offset, sizeof value);
-    return value;
+    return load_unaligned<std::uint32_t>(bytes.data() + offset);
 }
 
 // The JSON chunk, then the binary one if there is one.

@@ -141,11 +141,6 @@ public:
     }
 
 private:
-    struct SharedMaterial {
-        MaterialPtr material;
-        std::vector<int> uv_sets;
-    };
-
     MaterialPtr read_material(const JsonView& index, std::vector<int>& uv_sets) {
         const auto texture = [&](const JsonView& number) {
             const auto [known, is_new] = targets_->textures.try_emplace(number.index_into(file_["textures"]));
@@ -156,11 +151,11 @@ private:
         auto result = std::make_shared<Material>(read_gltf_material(entry, texture, uv_sets));
         result->name = entry["name"].string("");
         if (result->name.empty()) result->name = index ? fmt::format("material_{}", index.count()) : "default";
-        if (index) targets_->materials.emplace(index.count(), PointerTargets::ReadMaterial{result, uv_sets});
+        if (index) targets_->materials.emplace(index.count(), GltfMaterial{result, uv_sets});
         return result;
     }
 
-    const SharedMaterial& material(const JsonView& index) {
+    const GltfMaterial& material(const JsonView& index) {
         const auto [known, is_new] =
             materials_.try_emplace(index ? std::int64_t(index.index_into(file_["materials"])) : -1);
         if (is_new) {
@@ -172,7 +167,7 @@ private:
 
     // The material of a KHR_materials_variants mapping. Adds the TEXCOORD sets that it needs to the mesh's `uv_sets`.
     MaterialPtr variant_material(const JsonView& index, std::vector<int>& uv_sets) {
-        const SharedMaterial& shared = material(index);
+        const GltfMaterial& shared = material(index);
         if (shared.uv_sets.size() == 2) return shared.material;
         return read_material(index, uv_sets);
     }
@@ -182,7 +177,7 @@ private:
         const auto [known, is_new] = meshes_.try_emplace(index.count());
         if (!is_new) return known->second;
         for (const JsonView& primitive : entry["primitives"].items()) {
-            SharedMaterial shared = material(primitive["material"]);
+            GltfMaterial shared = material(primitive["material"]);
             std::map<std::size_t, MaterialPtr> variants;
             for (const JsonView& mapping : primitive["extensions"]["KHR_materials_variants"]["mappings"].items())
                 for (const JsonView& variant : mapping["variants"].items())
@@ -266,7 +261,7 @@ private:
     GltfFile file_;
     Model model_;
     std::shared_ptr<PointerTargets> targets_ = std::make_shared<PointerTargets>();
-    std::map<std::int64_t, SharedMaterial> materials_;
+    std::map<std::int64_t, GltfMaterial> materials_;
     std::map<std::int64_t, std::vector<Primitive>> meshes_;
     std::int64_t instance_count_ = 0;
 };

@@ -5,14 +5,15 @@
 
 namespace tintype {
 
+struct GltfMaterial {
+    MaterialPtr material;
+    std::vector<int> uv_sets;  // See read_gltf_material().
+};
+
 // What the importer has made of the entries that a pointer may name. All keys are indices into the file's tables.
 struct PointerTargets {
-    struct ReadMaterial {
-        MaterialPtr material;
-        std::vector<int> uv_sets;
-    };
 
-    std::multimap<std::size_t, ReadMaterial> materials;
+    std::multimap<std::size_t, GltfMaterial> materials;
     std::multimap<std::size_t, std::size_t> light_nodes;
     std::map<std::size_t, std::optional<ImageTexture>> textures;
 };

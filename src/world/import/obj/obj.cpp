@@ -119,29 +119,14 @@ bool is_placeholder_material(const std::string& name) {
 }
 
 // Objects become roots, and their groups children.
-class ObjHierarchy {
-public:
-    void add(const ObjPart& part, Primitive primitive) {
-        model.nodes[node_of(part)].primitives.push_back(std::move(primitive));
-    }
-
-    Model model{.scenes = {ModelScene{}}};
-
-private:
-    std::size_t node_of(const ObjPart& part) {
-        if (const auto known = nodes_.find(part); known != nodes_.end()) return known->second;
-        if (part.object == part.group && !part.group.empty()) return node_of({part.object});
-        const bool is_root = part.object.empty() || part.group.empty();
-        std::vector<std::size_t>& siblings =
-            is_root ? model.scenes[0].roots : model.nodes[node_of({part.object})].children;
-        siblings.push_back(model.nodes.size());
-        const std::string& name = part.group.empty() ? part.object : part.group;
-        model.nodes.push_back({.name = name.empty() ? unnamed_part : name});
-        return nodes_[part] = model.nodes.size() - 1;
-    }
-
-    std::map<ObjPart, std::size_t> nodes_;
-};
+std::size_t node_of_part(const ObjPart& part, Model& model, std::map<ObjPart, std::size_t>& nodes) {
+    if (const auto known = nodes.find(part); known != nodes.end()) return known->second;
+    if (part.object == part.group && !part.group.empty()) return node_of_part({part.object}, model, nodes);
+    std::optional<std::size_t> parent;
+    if (!part.object.empty() && !part.group.empty()) parent = node_of_part({part.object}, model, nodes);
+    const std::string& name = part.group.empty() ? part.object : part.group;
+    return nodes[part] = model.add_node({.name = name.empty() ? unnamed_part : name}, parent);
+}
 
 }  // namespace
 
@@ -175,12 +160,12 @@ Model import_obj(const FileData& file, ModelFiles& files) {
     }
     if (primitives.empty()) throw bad_file(file.name, "the model has nothing to draw");
     const std::vector<std::size_t> sources = separate_two_sided_faces(primitives);
-    ObjHierarchy hierarchy;
-    for (std::size_t i = 0; i < primitives.size(); ++i)
-        hierarchy.add(obj.batches[sources[i]].part, std::move(primitives[i]));
-    Model model = std::move(hierarchy.model);
-    model.has_merged_parts = obj.names_parts && !files.splits_parts();
-    model.warnings = std::move(obj.warnings);
+    Model model{.has_merged_parts = obj.names_parts && !files.splits_parts(), .warnings = std::move(obj.warnings)};
+    std::map<ObjPart, std::size_t> nodes;
+    for (std::size_t i = 0; i < primitives.size(); ++i) {
+        const std::size_t node = node_of_part(obj.batches[sources[i]].part, model, nodes);
+        model.nodes[node].primitives.push_back(std::move(primitives[i]));
+    }
     return model;
 }
 

@@ -166,7 +166,7 @@ private:
         if (batch_ != nullptr && batch_->topology == topology) return *batch_;
         const auto [known, is_new] = batch_indices_.try_emplace({part_, material_, topology}, obj_.batches.size());
         if (is_new) {
-            mesh_count_.add(file_, 1);
+            tally_.add_instances(1);
             obj_.batches.push_back({material_, topology, material_line_, part_});
         }
         return *(batch_ = &obj_.batches[known->second]);
@@ -183,7 +183,7 @@ private:
         if (text_.line_is_unterminated() && ((first.uv != obj_no_index && last.uv == obj_no_index) ||
                                              (first.normal != obj_no_index && last.normal == obj_no_index)))
             text_.fail("the file is cut short");
-        check_model_size(file_, corner_count_ += size);
+        tally_.add_vertices(size);
         into.elements.push_back({std::uint32_t(into.corners.size()), smoothing_});
     }
 
@@ -263,7 +263,7 @@ private:
     ObjContents obj_;
     std::array<IndexUsage, 3> index_usage_{{{"vertices"}, {"texture coordinates"}, {"normals"}}};
     std::map<std::tuple<ObjPart, std::string, Topology>, std::size_t> batch_indices_;
-    InstanceCount mesh_count_;
+    ModelTally tally_{file_};
     ObjPart part_;
     std::map<std::string, std::uint32_t> smoothing_groups_;
     std::vector<glm::vec4> painted_;
@@ -271,7 +271,6 @@ private:
     std::string material_;
     int material_line_ = 0;
     std::uint32_t smoothing_ = 0;
-    std::size_t corner_count_ = 0;
 };
 
 }  // namespace

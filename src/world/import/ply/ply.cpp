@@ -192,21 +192,20 @@ private:
 
     // A mesh of only the vertices that `indices` uses, so that its origin is chosen from those alone.
     Mesh indexed_mesh(Topology topology, Indices indices) const {
-        Mesh mesh{.topology = topology, .indices = std::move(indices)};
-        gather_vertices(mesh, compact_indices(mesh.indices));
+        Mesh mesh = mesh_of(topology, compact_indices(indices));
+        mesh.indices = std::move(indices);
         return mesh;
     }
 
-    void gather_vertices(Mesh& mesh, const Indices& selection) const {
+    Mesh mesh_of(Topology topology, const Indices& selection) const {
         const auto gather = [&]<class Value>(const std::vector<Value>& values) {
             std::vector<Value> result(values.empty() ? 0 : selection.size());
             for (std::size_t i = 0; i < result.size(); ++i) result[i] = values[selection[i]];
             return result;
         };
+        Mesh mesh{.topology = topology, .normals = gather(normals_), .uvs = {gather(uvs_)}, .colors = gather(colors_)};
         mesh.set_positions(gather(points_));
-        mesh.normals = gather(normals_);
-        mesh.uvs[0] = gather(uvs_);
-        mesh.colors = gather(colors_);
+        return mesh;
     }
 
     // Depth cameras write a NaN for each pixel in which they saw nothing.
@@ -214,10 +213,7 @@ private:
         Indices valid;
         for (std::uint32_t i = 0; i < points_.size(); ++i)
             if (!glm::any(glm::isnan(points_[i]))) valid.push_back(i);
-        if (valid.empty()) return;
-        Mesh mesh{.topology = Topology::points};
-        gather_vertices(mesh, valid);
-        add_mesh(std::move(mesh), 0);
+        if (!valid.empty()) add_mesh(mesh_of(Topology::points, valid), 0);
     }
 
     // The triangles that share a texture. `uvs` and `colors` are per corner, and empty when the file has none.
@@ -254,8 +250,7 @@ private:
                 add_mesh(indexed_mesh(Topology::triangles, std::move(triangles.vertices)), texture);
                 continue;
             }
-            Mesh mesh;
-            gather_vertices(mesh, triangles.vertices);
+            Mesh mesh = mesh_of(Topology::triangles, triangles.vertices);
             if (!triangles.uvs.empty()) mesh.uvs[0] = std::move(triangles.uvs);
             if (!triangles.colors.empty()) mesh.colors = std::move(triangles.colors);
             add_mesh(std::move(mesh), texture);

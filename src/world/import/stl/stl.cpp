@@ -3,6 +3,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "base/tuning.hpp"
+#include "image/unaligned.hpp"
 #include "world/import/common/import_helpers.hpp"
 #include "world/import/common/phong_material.hpp"
 #include "world/import/common/text_scanner.hpp"
@@ -18,13 +19,6 @@ namespace {
 // 2-byte attribute.
 constexpr std::size_t stl_header_size = 84, stl_facet_size = 50, stl_vertices_offset = 12, stl_attribute_offset = 48;
 
-template <class Value>
-Value stl_value(std::string_view bytes, std::size_t offset) {
-    Value value{};
-    std::memcpy(&value, bytes.data() + offset, sizeof value);
-    return value;
-}
-
 // Binary files may start with "solid" too. Their count of facets, and most of their numbers, hold zero bytes.
 bool is_ascii_stl(const FileData& file) {
     const std::string_view start = file.bytes.substr(0, stl_header_size + stl_facet_size);
@@ -34,7 +28,7 @@ bool is_ascii_stl(const FileData& file) {
 
 std::size_t count_stl_facets(const FileData& file) {
     if (file.bytes.size() < stl_header_size) throw bad_file(file.name, "the file is cut short, or is not an STL file");
-    const std::size_t declared = stl_value<std::uint32_t>(file.bytes, stl_header_size - 4);
+    const std::size_t declared = load_unaligned<std::uint32_t>(&file.bytes[stl_header_size - 4]);
     const std::size_t body = file.bytes.size() - stl_header_size;
     if (declared > body / stl_facet_size)
         throw bad_file(
@@ -54,10 +48,10 @@ std::optional<glm::vec3> read_stl_colors(std::string_view bytes, Mesh& mesh) {
     const std::size_t mark = bytes.substr(0, stl_header_size - 8).find("COLOR=");
     const bool is_materialise = mark != std::string_view::npos;
     const auto attribute = [&](std::size_t i) -> unsigned {
-        return stl_value<std::uint16_t>(bytes, stl_header_size + i * stl_facet_size + stl_attribute_offset);
+        return load_unaligned<std::uint16_t>(&bytes[stl_header_size + i * stl_facet_size + stl_attribute_offset]);
     };
     const glm::vec4 part_color =
-        is_materialise ? linear_vertex_color({glm::vec3(stl_value<glm::u8vec3>(bytes, mark + 6)) / 255.0F, 1})
+        is_materialise ? linear_vertex_color({glm::vec3(load_unaligned<glm::u8vec3>(&bytes[mark + 6])) / 255.0F, 1})
                        : glm::vec4(default_grey, 1);
     const auto color = [&](unsigned bits) {
         if (((bits & top_bit) != 0) == is_materialise) return part_color;
@@ -131,7 +125,7 @@ Mesh read_ascii_stl(const FileData& file, std::vector<Solid>& solids) {
 
 Model split_into_solids(const Mesh& whole, const std::vector<Solid>& solids, const MaterialPtr& material,
                         const FileData& file) {
-    Model model{.scenes = {ModelScene{}}};
+    Model model;
     for (std::size_t i = 0; i < solids.size(); ++i) {
         const auto first = whole.positions.begin() + std::ptrdiff_t(i == 0 ? 0 : solids[i].first_vertex);
         const auto end = i + 1 < solids.size() ? whole.positions.begin() + std::ptrdiff_t(solids[i + 1].first_vertex)
@@ -139,9 +133,8 @@ Model split_into_solids(const Mesh& whole, const std::vector<Solid>& solids, con
         if (first == end) continue;
         Mesh mesh{.positions = {first, end}};
         mesh.origin = whole.origin;
-        model.scenes[0].roots.push_back(model.nodes.size());
-        model.nodes.push_back({.name = solids[i].name.empty() ? unnamed_part : solids[i].name,
-                               .primitives = {{finish_imported_mesh(std::move(mesh), file, i, true), material}}});
+        model.add_node({.name = solids[i].name.empty() ? unnamed_part : solids[i].name,
+                        .primitives = {{finish_imported_mesh(std::move(mesh), file, i, true), material}}});
     }
     return model;
 }
