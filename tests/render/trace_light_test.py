@@ -12,6 +12,7 @@ from support.traced import assert_close, floor_points, floor_under, linear, matt
 
 FRONT = {"type": "orthographic", "height": 1.1, "position": [0, 0, 5], "target": [0, 0, 0]}
 BALL = {"type": "sphere", "segments": 96}
+FINE = 200  # Pixels on a side. The denoiser needs features that span several pixels, as they do in ordinary pictures.
 WHITE = {
     "dielectric": {},
     "metal": {"metallic": 1},
@@ -74,8 +75,8 @@ def test_a_sealed_room_is_exactly_black(tintype: Tintype, ground: Any, how: Any)
 def test_an_area_light_matches_lamberts_formula(tintype: Tintype, trace: bool, height: float) -> None:
     light = {"type": "area", "position": [0.3, height, 0], "up": [0, 0, 1], "size": [2, 0.5], "intensity": 3}
     corners = [[0.3 + x, height, z] for x, z in [(-1, -0.25), (1, -0.25), (1, 0.25), (-1, 0.25)]]
-    image = linear(tintype, floor_under([], lights=[light], trace=trace))
-    assert_close(image[..., 0], np.pi * 3 / (2 * 0.5) * polygon_light(floor_points(), corners), 0.005, 0.06)
+    image = linear(tintype, floor_under([], lights=[light], trace=trace, size=FINE))
+    assert_close(image[..., 0], np.pi * 3 / (2 * 0.5) * polygon_light(floor_points(FINE), corners), 0.005, 0.06)
 
 
 @pytest.mark.parametrize("trace", [True, False])
@@ -88,9 +89,9 @@ def test_an_area_light_is_a_point_light_from_afar_and_has_one_side(tintype: Tint
 
 def test_an_area_lights_shadow_agrees_with_and_without_rays(tintype: Tintype) -> None:
     light = {"type": "area", "position": [0, 3, 0], "up": [0, 0, 1], "size": [1.5, 0.3], "intensity": 9, "shadow": True}
-    scene = floor_under([matte(0, mesh="plane", position=[0, 1, 0])], lights=[light])
+    scene = floor_under([matte(0, mesh="plane", position=[0, 1, 0])], lights=[light], size=FINE)
     rays, maps = linear(tintype, scene), linear(tintype, scene | {"trace": False}, "--samples", 64)
-    assert rays[24, 24, 0] < 0.01
+    assert rays[FINE // 2, FINE // 2, 0] < 0.01
     assert_close(maps[..., 0], rays[..., 0], 0.01, 0.15)
 
 
@@ -106,19 +107,19 @@ def test_a_glowing_sphere_matches_its_closed_form(tintype: Tintype, kind: str) -
     centre, radius, radiance = np.array([0.2, 0.8, 0]), 0.5, 2
     ball = {"mesh": BALL, "position": centre, "material": {"color": 0, "specular": 0, "emissive": radiance}}
     light = {"type": "point", "position": centre, "size": 2 * radius, "intensity": radiance * radius**2}
-    image = linear(tintype, floor_under([ball]) if kind == "emission" else floor_under([], lights=[light]))
-    distance = np.linalg.norm(floor_points() - centre, axis=-1)
+    scene = floor_under([ball], size=FINE) if kind == "emission" else floor_under([], lights=[light], size=FINE)
+    image = linear(tintype, scene)
+    distance = np.linalg.norm(floor_points(FINE) - centre, axis=-1)
     assert_close(image[..., 0], radiance * radius**2 * centre[1] / distance**3, 0.005, 0.06)
 
 
 def test_a_map_of_emission_lights_from_where_it_is_bright(tintype: Tintype) -> None:
     tintype.write("half.png", np.repeat([[[255] * 3, [0] * 3]], 32, axis=1).repeat(4, axis=0))
     glow = {"color": 0, "specular": 0, "emissive": 1, "emissive_map": {"file": "half.png", "wrap": "clamp"}}
-    image = linear(
-        tintype, floor_under([{"mesh": {"type": "plane", "size": 2}, "position": [0, 0.6, 0], "material": glow}])
-    )
+    lamp = {"mesh": {"type": "plane", "size": 2}, "position": [0, 0.6, 0], "material": glow}
+    image = linear(tintype, floor_under([lamp], size=FINE))
     corners = [[x, 0.6, z] for x, z in [(-1, -1), (0, -1), (0, 1), (-1, 1)]]
-    assert_close(image[..., 0], polygon_light(floor_points(), corners), 0.01, 0.08)
+    assert_close(image[..., 0], polygon_light(floor_points(FINE), corners), 0.01, 0.08)
 
 
 @pytest.mark.parametrize("bounces", [0, 1, 2, 32])
@@ -165,7 +166,7 @@ def test_a_thousand_lights_sum_as_they_do_without_rays(tintype: Tintype, kind: s
         | ({"size": 0.2} if kind == "area" else {"range": 3})
         for _ in range(1000)
     ]
-    scene = floor_under([], lights=lights)
+    scene = floor_under([], lights=lights, size=FINE)
     rays, drawn = linear(tintype, scene)[..., 0], linear(tintype, scene | {"trace": False})[..., 0]
     assert rays.mean() == pytest.approx(drawn.mean(), rel=0.01)
     assert_close(rays, drawn, 0.03, 0.2)
@@ -205,16 +206,47 @@ def test_without_occluders_traced_equals_rasterised(tintype: Tintype, material: 
     assert np.percentile(error, 99) < 0.005
 
 
-@pytest.mark.parametrize("material", MATERIALS[:7], ids=range(7))
-def test_a_ray_finds_the_material_that_opengl_draws(tintype: Tintype, material: Any) -> None:
-    """The ball is seen directly, and then in a mirror, where the CPU evaluates its maps and layers."""
+def ball_with(tintype: Tintype, material: Any, in_mirror: bool) -> np.ndarray:
+    """The ball is seen directly, or else in a mirror, where the CPU evaluates its maps and layers."""
     lights = [{"type": "directional", "direction": [-1, -1, -1], "intensity": 0.6}]
     ball = {"mesh": BALL, "material": material}
-    drawn = linear(tintype, traced([ball], FRONT, lights=lights, trace=False), "--samples", 16)
+    if not in_mirror:
+        return linear(tintype, traced([ball], FRONT, FINE, lights=lights, trace=False), "--samples", 16)[..., :3]
     mirror = {"mesh": "quad", "material": "mirror", "position": [0, 0, 3], "scale": 2, "cast_shadows": False}
     camera = FRONT | {"position": [0, 0, 2], "target": [0, 0, 3]}
-    reflected = linear(tintype, traced([ball, mirror], camera, lights=lights), "--samples", 16)[:, ::-1]
-    assert np.abs(reflected - drawn)[..., :3].mean() < 0.04 * drawn[..., :3].mean()
+    return linear(tintype, traced([ball, mirror], camera, FINE, lights=lights), "--samples", 16)[:, ::-1, :3]
+
+
+@pytest.mark.parametrize("material", MATERIALS[:7], ids=range(7))
+def test_a_ray_finds_the_material_that_opengl_draws(tintype: Tintype, material: Any) -> None:
+    drawn = ball_with(tintype, material, in_mirror=False)
+    assert np.abs(ball_with(tintype, material, in_mirror=True) - drawn).mean() < 0.04 * drawn.mean()
+
+
+COAT = {"color": 0.02, "specular": 0, "clearcoat": 1, "clearcoat_roughness": 0.6}
+SHEEN = {"color": 0.02, "specular": 0, "sheen_color": 1, "sheen_roughness": 0.9}
+THIN_FILM = {"metallic": 1, "color": 0.5, "iridescence": 1}
+LAYER_MAPS = {
+    "clearcoat_map": COAT,
+    "clearcoat_roughness_map": COAT,
+    "clearcoat_normal_map": COAT,
+    "sheen_color_map": SHEEN,
+    "sheen_roughness_map": SHEEN,
+    "iridescence_map": THIN_FILM,
+    "iridescence_thickness_map": THIN_FILM,
+    "anisotropy_map": {"metallic": 1, "anisotropy": 0.8, "anisotropy_rotation": 30},
+    "specular_map": {"color": 0.02},
+    "specular_color_map": {"color": 0.02},
+}
+
+
+@pytest.mark.parametrize("key", LAYER_MAPS)
+def test_a_ray_reads_the_map_of_a_layer(tintype: Tintype, key: str) -> None:
+    tintype.write("map.png", np.full((2, 2, 4), [70, 150, 230, 110]))
+    mapped = LAYER_MAPS[key] | {key: "map.png"}
+    drawn = ball_with(tintype, mapped, in_mirror=False)
+    effect = np.abs(ball_with(tintype, LAYER_MAPS[key], in_mirror=False) - drawn).mean()
+    assert np.abs(ball_with(tintype, mapped, in_mirror=True) - drawn).mean() < effect / 3
 
 
 @pytest.mark.parametrize("roughness", [0, 0.3, 1])

@@ -93,7 +93,7 @@ def test_a_mirror_shows_the_colours_that_shaders_make(tintype: Tintype, kind: st
     ]
     camera = {"position": [2.5, 1.5, 2], "target": [0.2, 0, -2.5], "fov": 20}
     scene = traced(
-        objects, camera, 64, lights=[{"type": "ambient", "intensity": 0.5, "shadow": False}], trace={"bounces": 1}
+        objects, camera, 200, lights=[{"type": "ambient", "intensity": 0.5, "shadow": False}], trace={"bounces": 1}
     )
     drawn = linear(tintype, scene | {"trace": False}, "--samples", 8)[..., :3]
     assert np.abs(linear(tintype, scene)[..., :3] - drawn).mean() < 0.05 * drawn.mean()
@@ -172,14 +172,15 @@ def room(size: int = 64) -> Scene:
 
 
 def test_the_default_picture_is_clean_and_true(tintype: Tintype) -> None:
-    truth = tintype.render(room() | {"trace": {"paths": 512, "denoise": False}})[..., :3]
-    image = tintype.render(room())[..., :3]
+    scene = room(96)
+    truth = tintype.render(scene | {"trace": {"paths": 512, "denoise": False}})[..., :3]
+    image = tintype.render(scene)[..., :3]
     error = image - truth
-    noisy = tintype.render(room() | {"trace": {"denoise": False}})[..., :3] - truth
+    noisy = tintype.render(scene | {"trace": {"denoise": False}})[..., :3] - truth
     assert np.abs(error).mean() < 0.5 * np.abs(noisy).mean()
     # `truth` has two levels of noise itself.
-    assert np.abs(image - tintype.render(room() | {"trace": {"paths": 512}})[..., :3]).mean() < 2.5
-    back_wall = image[16:26, 14:50]
+    assert np.abs(image - tintype.render(scene | {"trace": {"paths": 512}})[..., :3]).mean() < 2.5
+    back_wall = image[24:39, 21:75]
     assert np.abs(np.diff(back_wall, 2, axis=1)).max() <= 3
     assert abs(error.mean()) < 1
 
