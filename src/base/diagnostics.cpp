@@ -55,6 +55,16 @@ Failure machine_failure(std::string message, std::string hint) {
     return {Status::machine_failed, {{.message = std::move(message), .hint = std::move(hint)}}};
 }
 
+std::optional<Failure> bad_input_of(const std::function<void()>& work) {
+    try {
+        work();
+        return std::nullopt;
+    } catch (const Failure& failure) {
+        if (failure.status() != Status::bad_input) throw;
+        return failure;
+    }
+}
+
 Failure current_failure() {
     try {
         throw;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <exception>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -54,6 +56,9 @@ Failure bad_input(Diagnostic diagnostic);
 Failure bad_file(std::string file, std::string message, std::string hint = {});
 Failure bad_usage(std::string message, std::string hint = {});
 Failure machine_failure(std::string message, std::string hint = {});
+
+// Runs the work, and returns its failure if that is bad input. Any other is thrown on.
+std::optional<Failure> bad_input_of(const std::function<void()>& work);
 
 // Converts the exception that is being handled to a Failure. An unexpected one counts as a machine failure.
 Failure current_failure();

@@ -1,7 +1,5 @@
 #include "base/tuning.hpp"
 
-#include "base/parallel.hpp"
-
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>

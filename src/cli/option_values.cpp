@@ -1,6 +1,7 @@
 #include "cli/option_values.hpp"
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "scene/format/document.hpp"
 
 #include <charconv>
@@ -144,8 +145,7 @@ Sequence parse_sequence(const SceneArguments& arguments) {
 }
 
 AovKinds parse_aov_kinds(const std::vector<std::string>& lists) {
-    std::vector<std::string> known;
-    for (const auto& [name, kind] : aov_names()) known.push_back(name);
+    const auto known = keys_of(aov_names());
     AovKinds kinds;
     for (const std::size_t index : choose_words(lists, known, "--aov")) kinds.push_back(aov_names()[index].second);
     return kinds;

@@ -177,18 +177,6 @@ void Device::draw_with(const Program& program, const Draw& draw) {
     glDisable(GL_RASTERIZER_DISCARD);
 }
 
-void Device::draw_in_pieces(Draw draw, std::span<const std::uint32_t> indices) {
-    constexpr std::size_t piece_size = 3 << 17;
-    Geometry piece = *draw.geometry;
-    draw.geometry = &piece;
-    for (std::size_t first = 0; first < indices.size(); first += piece_size) {
-        piece.count = int(std::min(piece_size, indices.size() - first));
-        piece.indices = Buffer(std::as_bytes(indices.subspan(first, piece.count)));
-        draw_with(draw.program, draw);
-        glFlush();
-    }
-}
-
 void Device::finish_writes() const {
     glMemoryBarrier(GL_ALL_BARRIER_BITS);
     context_.check();

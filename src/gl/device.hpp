@@ -27,8 +27,6 @@ public:
 
     void clear(const Target& target, const Clear& clear);
     void draw(const Draw& draw) { draw_with(draw.program, draw); }
-    // Draws these triangles of the geometry, so that a software driver shades some while it transforms the next.
-    void draw_in_pieces(Draw draw, std::span<const std::uint32_t> indices);
     void draw_with(const Program& program, const Draw& draw);  // In place of the draw's own.
     void dispatch(const Program& program, const std::vector<const Bindings*>& bindings, glm::ivec3 groups);
 

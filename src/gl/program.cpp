@@ -1,5 +1,6 @@
 #include "gl/program.hpp"
 
+#include "base/vectors.hpp"
 #include "gl/reflection.hpp"
 #include "glsl/log.hpp"
 
@@ -54,9 +55,7 @@ Program::Program(const ProgramText& text, const LinkOptions& options)
     if (!errors.empty()) throw Failure(Status::bad_input, std::move(errors));
 
     for (const auto& [name, location] : options.output_locations) glBindFragDataLocation(id(), location, name.c_str());
-    std::vector<const char*> names;
-    names.reserve(options.captured.size());
-    for (const std::string& name : options.captured) names.push_back(name.c_str());
+    const auto names = vector_of(options.captured, [](const std::string& name) { return name.c_str(); });
     glTransformFeedbackVaryings(id(), GLsizei(names.size()), names.data(), GL_INTERLEAVED_ATTRIBS);
     glLinkProgram(id());
     GLint linked = GL_FALSE;

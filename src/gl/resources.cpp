@@ -146,12 +146,6 @@ void Buffer::read(std::span<std::byte> part, std::size_t offset) const {
     glGetNamedBufferSubData(id(), GLintptr(offset), GLsizeiptr(part.size()), part.data());
 }
 
-std::uint32_t Buffer::read_first_uint() const {
-    std::uint32_t word = 0;
-    read(std::as_writable_bytes(std::span(&word, 1)));
-    return word;
-}
-
 Texture::Texture(const TextureSpec& spec) : handle_(create_texture(spec.layout)), spec_(spec) {
     const GLenum format = format_info(spec.format).internal;
     if (spec.layout == TextureType::texture_1d)

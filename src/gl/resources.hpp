@@ -32,9 +32,14 @@ public:
     unsigned id() const { return *handle_; }
     std::size_t bytes() const { return bytes_; }
     void write(std::span<const std::byte> start) const;  // Only to one that was made without contents.
-    // read() and read_first_uint() wait for the shaders that write the buffer.
+    // Both wait for the shaders that write the buffer. `offset` is in bytes.
     void read(std::span<std::byte> part, std::size_t offset = 0) const;
-    std::uint32_t read_first_uint() const;
+    template <class Value = std::int32_t>
+    std::vector<Value> values(std::size_t count, std::size_t offset = 0) const {
+        std::vector<Value> found(count);
+        if (count > 0) read(std::as_writable_bytes(std::span(found)), offset);
+        return found;
+    }
 
 private:
     Buffer(const std::byte* data, std::size_t bytes);

@@ -85,6 +85,13 @@ void Text::append(const Text& other) {
     files_.insert(files_.end(), other.files_.begin(), other.files_.end());
 }
 
+Text Text::after(std::string_view lines) const {
+    Text whole;
+    whole.append(lines);
+    whole.append(*this);
+    return whole;
+}
+
 void Text::append_file(const FileData& file, const Resolver& resolve, bool is_generated) {
     if (text_.size() + file.bytes.size() > limits::shader_bytes || files_.size() >= limits::shader_includes)
         throw bad_file(file.name, fmt::format("the shader and its includes are past the limit of {} MiB or {} files",

@@ -31,6 +31,7 @@ public:
 
     // Appends another text, with its line origins.
     void append(const Text& other);
+    Text after(std::string_view lines) const;  // A copy that starts with these generated lines.
 
     // `line` counts from 1 in text(). It gives nothing for a line that tintype wrote, even if that has a file.
     std::optional<FilePosition> users_position(int line) const;

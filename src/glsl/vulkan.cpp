@@ -76,13 +76,6 @@ bool uses_vulkan(std::string_view text) {
     return found;
 }
 
-Text with_vulkan_macro(const Text& text) {
-    Text whole;
-    whole.append("#define VULKAN 100");
-    whole.append(text);
-    return whole;
-}
-
 bool is_vulkan_compiler_macro(const std::string& name) {
     return name == "GL_core_profile" ||
            (split(name, '_').size() > 2 && !missing_feature(name) && !name.ends_with("_profile"));
@@ -96,9 +89,7 @@ std::vector<std::uint32_t> compile_to_spirv(const Text& text, const std::string&
     });
     [[maybe_unused]] static const bool is_started = glslang::InitializeProcess();
 
-    Text whole;
-    whole.append("#version " + version);
-    whole.append(text);
+    const Text whole = text.after("#version " + version);
     const char* source = whole.text().c_str();
     const auto language = EShLanguage(stage);  // The two list the stages in the same order.
     glslang::TShader shader(language);

@@ -12,8 +12,7 @@ namespace tintype::glsl {
 // Whether preprocessed GLSL uses something that only Vulkan has, such as a descriptor set or a push constant.
 bool uses_vulkan(std::string_view text);
 
-// For preprocess(): the macros that Vulkan's compilers define.
-Text with_vulkan_macro(const Text& text);
+// For preprocess(): the macros that Vulkan's compilers define, besides VULKAN itself.
 bool is_vulkan_compiler_macro(const std::string& name);
 
 // `text` is preprocessed, and has no #version line. Throws bad input at the user's file and line, also for an extension

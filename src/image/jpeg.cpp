@@ -1,5 +1,6 @@
 #include "image/jpeg.hpp"
 
+#include "base/vectors.hpp"
 #include "image/convert.hpp"
 #include "image/mark.hpp"
 
@@ -14,9 +15,7 @@ namespace tintype {
 
 std::string encode_jpeg(const Image8& image, std::string_view note) {
     constexpr int quality = 92;  // Above 90, stb keeps colour at full resolution.
-    std::vector<glm::u8vec3> opaque;
-    opaque.reserve(image.count());
-    for (const glm::u8vec4 pixel : image.pixels()) opaque.push_back(over_white(pixel));
+    const auto opaque = vector_of(image.pixels(), [](glm::u8vec4 pixel) { return over_white(pixel); });
     std::string bytes;
     const auto append = [](void* into, void* data, int size) {
         static_cast<std::string*>(into)->append(static_cast<const char*>(data), size);

@@ -15,7 +15,7 @@ tintype_library(render
             lighting/environment.cpp lighting/fog.cpp lighting/lights.cpp
             materials/material_shader.cpp
             passes/aov_pass.cpp passes/deferred.cpp passes/frame.cpp passes/packed_surface.cpp passes/refraction.cpp passes/scene_lighting.cpp
-            passes/sky_background.cpp passes/transparency.cpp
+            passes/transparency.cpp
             pipeline/capture_layout.cpp pipeline/compiled_pass.cpp pipeline/compute_passes.cpp pipeline/history.cpp
             pipeline/inspected_run.cpp pipeline/material_draw.cpp pipeline/pass_attachments.cpp
             pipeline/pass_checks.cpp pipeline/pass_layout.cpp pipeline/pass_run.cpp

@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "base/slots.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 
 #include <fmt/core.h>
 #include <glm/common.hpp>
@@ -19,8 +20,7 @@ using gl::TextureType;
 constexpr double largest_int = std::numeric_limits<int>::max();
 
 Slot format_slot(gl::Format& target) {
-    std::vector<std::string_view> names;
-    std::ranges::transform(gl::format_traits, std::back_inserter(names), &gl::FormatTraits::name);
+    auto names = vector_of(gl::format_traits, &gl::FormatTraits::name);
     names.pop_back();
     return slot::word(target, std::move(names));
 }

@@ -2,6 +2,7 @@
 
 #include "base/slots.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 
 #include <algorithm>
 
@@ -47,9 +48,7 @@ Slot attribute_type_slot(AttributeSource& target) {
          {"uvec2", uint32, 2},  {"uvec3", uint32, 3},    {"uvec4", uint32, 4},   {"i16vec2", int16, 2},
          {"i16vec4", int16, 4}, {"u16vec2", uint16, 2},  {"u16vec4", uint16, 4}, {"i8vec4", int8, 4},
          {"u8vec4", uint8, 4},  {"f16vec2", float16, 2}, {"f16vec4", float16, 4}});
-    std::vector<std::string_view> names;
-    std::ranges::transform(types, std::back_inserter(names), &Type::name);
-    return {form::Word{std::move(names), [&target](std::size_t i) {
+    return {form::Word{vector_of(types, &Type::name), [&target](std::size_t i) {
                            target.scalar = types.at(i).scalar;
                            target.components = types.at(i).components;
                        }}};

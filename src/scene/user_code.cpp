@@ -31,19 +31,20 @@ UserCode code_of(const Shadertoy& toy) {
 
 }  // namespace
 
-std::vector<UserCode> user_code_of(const Scene& scene) {
+std::vector<UserCode> user_code_of(const Scene& scene, std::optional<std::vector<const Material*>> materials) {
+    if (!materials)
+        for_each_object(scene.objects, [&list = materials.emplace()](const Object& object) {
+            list.push_back(object.material.value.get());
+            for (const PartPatch& part : object.parts) list.push_back(part.material.value.get());
+        });
     std::vector<UserCode> all;
     std::set<const Material*> seen;
-    const auto add_material = [&](const Material* material) {
-        if (material == nullptr || !seen.insert(material).second) return;
+    for (const Material* material : *materials) {
+        if (material == nullptr || !seen.insert(material).second) continue;
         if (const auto* program = material->as<GlslMaterial>()) all.push_back(code_of(*program));
         if (const Lit* lit = material->lit(); lit != nullptr && lit->hooks)
             all.push_back(code_with(lit->hooks->inputs, {lit->hooks->vertex, lit->hooks->surface}));
-    };
-    for_each_object(scene.objects, [&](const Object& object) {
-        add_material(object.material.value.get());
-        for (const PartPatch& part : object.parts) add_material(part.material.value.get());
-    });
+    }
     for (const auto& [name, compute] : scene.compute) all.push_back(code_with(compute.inputs, {compute.shader}));
     for (const UserPass& pass : scene.pipeline.passes) all.push_back(code_of(pass));
     for (const Effect& effect : scene.effects) {

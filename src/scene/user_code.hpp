@@ -11,7 +11,7 @@ struct UserCode {
     std::vector<const Texture*> textures{};
 };
 
-// A material that several objects share is listed once.
-std::vector<UserCode> user_code_of(const Scene& scene);
+// Each of `materials` is listed once. By default they are those that the scene's objects state.
+std::vector<UserCode> user_code_of(const Scene& scene, std::optional<std::vector<const Material*>> materials = {});
 
 }  // namespace tintype

@@ -1,6 +1,7 @@
 #include "world/framing.hpp"
 
 #include "base/parallel.hpp"
+#include "base/vectors.hpp"
 #include "world/strays.hpp"
 
 #include <glm/gtc/matrix_transform.hpp>
@@ -193,8 +194,7 @@ double share_to_fill(const Camera& camera, const Subject& subject, glm::dvec3 pi
 Camera effective_camera(const SceneSnapshot& snapshot) {
     Camera camera = snapshot.scene->camera;
     if (!camera.is_from_model()) return camera;
-    std::vector<std::string> names;
-    std::ranges::transform(snapshot.cameras, std::back_inserter(names), &ModelCamera::name);
+    const auto names = vector_of(snapshot.cameras, &ModelCamera::name);
     if (names.empty())
         throw bad_input(camera.location.error("no model in the scene has a camera", R"(remove "from_model")"));
     const auto& [name, found, aspect] = snapshot.cameras[camera.from_model.resolve_index(names, 0, "camera").value()];

@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
 #include "base/sampling.hpp"
+#include "base/vectors.hpp"
 #include "world/mesh/scatter.hpp"
 #include "world/mesh/tangents.hpp"
 #include "world/model/model_bounds.hpp"
@@ -23,13 +24,6 @@ glm::dmat4 matrix_of(const Transform& transform) {
 
 bool mirrors(const glm::dmat4& matrix) {
     return glm::determinant(glm::dmat3(matrix)) < 0;
-}
-
-template <class Named>
-std::vector<std::string> names_of(const std::vector<Named>& items) {
-    std::vector<std::string> names;
-    std::ranges::transform(items, std::back_inserter(names), &Named::name);
-    return names;
 }
 
 std::vector<InstanceSpec> copies_in(const InstanceGrid& grid) {
@@ -233,9 +227,9 @@ private:
                                     node.instances.empty() ? first_copy
                                                            : number_copies(instancing.count() * node.instances.size())};
             if (!placed.is_visible) continue;
-            std::vector<Transformed> copies;
-            copies.reserve(node.instances.size());
-            for (const glm::dmat4& matrix : node.instances) copies.push_back({matrix, glm::vec4(1)});
+            const auto copies = vector_of(node.instances, [](const glm::dmat4& matrix) {
+                return Transformed{matrix, glm::vec4(1)};
+            });
             for (const Primitive& primitive : node.primitives) {
                 const MaterialPtr& own = posed.material(variant && primitive.variant_materials.contains(*variant)
                                                             ? primitive.variant_materials.at(*variant)
@@ -377,11 +371,12 @@ SceneSnapshot make_snapshot(World& world, std::shared_ptr<const Scene> scene, do
 }
 
 std::size_t chosen_scene(const Object& object, const Model& model) {
-    return object.scene.resolve_index(names_of(model.scenes), model.default_scene, "scene").value();
+    return object.scene.resolve_index(vector_of(model.scenes, &ModelScene::name), model.default_scene, "scene").value();
 }
 
 const AnimationClip* chosen_clip(const Object& object, const Model& model) {
-    const std::optional<std::size_t> index = object.clip.resolve_index(names_of(model.clips), 0, "clip");
+    const std::optional<std::size_t> index =
+        object.clip.resolve_index(vector_of(model.clips, &AnimationClip::name), 0, "clip");
     return index ? &model.clips[*index] : nullptr;
 }
 

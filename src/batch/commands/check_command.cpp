@@ -4,8 +4,6 @@
 #include "scene/format/read_scene.hpp"
 #include "scene/hosts/host.hpp"
 
-#include <algorithm>
-
 namespace tintype {
 namespace {
 

@@ -49,8 +49,7 @@ private:
 
     static Summary summary_of(const Rendering& rendering) {
         const Image8& image = rendering.encoded;
-        return {content_hash({reinterpret_cast<const char*>(image.data()), image.pixels().size_bytes()}),
-                rendering.non_finite_samples + (rendering.has_non_finite_position ? 1 : 0)};
+        return {hash_of(image.pixels()), rendering.non_finite_samples + (rendering.has_non_finite_position ? 1 : 0)};
     }
 
     // Replaces the values of all suspects but those that are kept, so that no other NaN can cover theirs.

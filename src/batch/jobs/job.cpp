@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/vectors.hpp"
+
 namespace tintype {
 
 std::string Job::frame_text() const {
@@ -56,9 +58,7 @@ JobResult JobResult::from_json(const JsonView& json) {
 }
 
 std::vector<std::string> strings_of(const JsonView& list) {
-    std::vector<std::string> strings;
-    for (const JsonView& item : list.items()) strings.push_back(item.string());
-    return strings;
+    return vector_of(list.items(), [](const JsonView& item) { return item.string(); });
 }
 
 Json job_record(const Job& job, const Outcome& outcome) {

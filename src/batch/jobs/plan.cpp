@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "batch/jobs/load.hpp"
 #include "batch/jobs/shader_groups.hpp"
 #include "scene/hosts/translations.hpp"
@@ -250,9 +251,7 @@ Plan plan_jobs(const Selection& selection, const SceneOptions& options) {
 
     plan.entries = select_jobs(plan, options.sequence, selection.only);
     if (!plan.entries.empty()) return plan;
-    std::vector<std::string> names;
-    std::ranges::transform(stills_of(plan), std::back_inserter(names),
-                           [&](const Plan::Entry& still) { return plan.job(still).name; });
+    const auto names = vector_of(stills_of(plan), [&](const Plan::Entry& still) { return plan.job(still).name; });
     throw bad_usage("no jobs: no name matches --only " + join(selection.only, " or "),
                     suggest(selection.only[0], names));
 }

@@ -40,12 +40,6 @@ void OutputGuard::claim(const NamedOutput& output) {
     possible_inputs_.insert(resolved(output.path));
 }
 
-std::vector<Path> OutputGuard::files() const {
-    std::vector<Path> paths;
-    std::ranges::transform(outputs_, std::back_inserter(paths), [](const auto& entry) { return entry.first; });
-    return paths;
-}
-
 void OutputGuard::protect(const Path& file) {
     if (outputs_.empty()) return;
     if (Path real = resolved(file); outputs_.contains(real)) conflicts_.insert(std::move(real));

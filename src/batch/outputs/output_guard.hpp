@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/vectors.hpp"
 #include "batch/outputs/ownership.hpp"
 
 #include <functional>
@@ -34,7 +35,7 @@ public:
     explicit OutputGuard(const std::vector<NamedOutput>& outputs = {}, ReplaceRules rules = {});
 
     // The named outputs' resolved paths, and those of them that exist and that a scene might read.
-    std::vector<Path> files() const;
+    std::vector<Path> files() const { return keys_of(outputs_); }
     const std::set<Path>& possible_inputs() const { return possible_inputs_; }
 
     // Notes a file that the run reads, or writes in another way.

@@ -5,8 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace tintype {
 
 OutputRegistry::OutputRegistry(const Plan& plan, Shard shard, OutputsOf outputs_of)

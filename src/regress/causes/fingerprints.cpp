@@ -44,8 +44,7 @@ int side_for(const gl::Buffer& buffer) {
 
 // A buffer has no type. Small integers would be tiny as floats, and negative ones NaN, so those count as integers.
 Raster<glm::dvec4> as_texels(const gl::Buffer& buffer) {
-    std::vector<std::int32_t> words(buffer.bytes() / 4);
-    buffer.read(std::as_writable_bytes(std::span(words)));
+    const std::vector<std::int32_t> words = buffer.values(buffer.bytes() / 4);
     Raster<glm::dvec4> texels(side_for(buffer), side_for(buffer), glm::dvec4(0));
     for (std::size_t i = 0; i < words.size(); ++i) {
         const auto real = std::bit_cast<float>(words[i]);
@@ -250,8 +249,7 @@ void Fingerprinter::sum_up() {
     for (const ReadTexels& read : std::exchange(copies_, {})) {
         const Raster<glm::dvec4> texels = read();
         const SketchLayout layout{fingerprint->source.size};
-        fingerprint->hash =
-            content_hash({reinterpret_cast<const char*>(texels.data()), texels.pixels().size_bytes()}).substr(0, 12);
+        fingerprint->hash = hash_of(texels.pixels()).substr(0, 12);
         fingerprint->statistics = statistics_of(texels);
         fingerprint->slice_means = slice_means_of(texels, layout);
         fingerprint++->sketch = sketch_of(texels, layout);

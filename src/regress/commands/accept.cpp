@@ -3,6 +3,7 @@
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "batch/run/input_search.hpp"
 #include "batch/run/runner.hpp"
 #include "image/decode.hpp"
@@ -65,9 +66,8 @@ std::map<Path, Job> goldens_that_are_inputs(const std::vector<const TestResult*>
 const TestResult& test_named(const Results& results, const std::string& name) {
     const auto found = std::ranges::find(results.tests, name, &TestResult::name);
     if (found != results.tests.end()) return *found;
-    std::vector<std::string> names;
-    std::ranges::transform(results.tests, std::back_inserter(names), &TestResult::name);
-    throw bad_usage("the run has no test named " + in_quotes(name), suggest(name, names));
+    throw bad_usage("the run has no test named " + in_quotes(name),
+                    suggest(name, vector_of(results.tests, &TestResult::name)));
 }
 
 }  // namespace
@@ -83,9 +83,7 @@ Status run_accept(const AcceptRequest& request) {
         throw bad_file(request.results_folder,
                        "the last run could not start or did not finish, so there is nothing to accept",
                        "run `tintype test` again");
-    std::vector<const TestResult*> chosen;
-    chosen.reserve(request.names.size());
-    for (const std::string& name : request.names) chosen.push_back(&test_named(results, name));
+    auto chosen = vector_of(request.names, [&](const std::string& name) { return &test_named(results, name); });
     for (const TestResult& test : results.tests)
         if (request.names.empty() && test.status != Status::done) chosen.push_back(&test);
 

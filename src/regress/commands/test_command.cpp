@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "batch/run/input_search.hpp"
 #include "regress/coverage/counted_files.hpp"
 #include "regress/coverage/lcov.hpp"
@@ -127,10 +128,8 @@ Status run_tests(const BatchOptions& batch, TestOptions options) {
     if (!options.coverage_file.empty()) results.coverage.emplace();
     std::set<Path> files_read;
     const auto output_paths = [&](const Job& job) {
-        std::vector<Path> paths;
-        for (const OutputTarget& golden : goldens_of(job, options))
-            paths.push_back(options.golden_folder / golden.path);
-        return paths;
+        return vector_of(goldens_of(job, options),
+                         [&](const OutputTarget& golden) { return options.golden_folder / golden.path; });
     };
     const auto write = [&](const OutputFile& file, Outcome& outcome) {
         if (!is_golden(file.path)) return folder.write(file);

@@ -6,6 +6,7 @@
 #include "base/limits.hpp"
 #include "base/machine.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "batch/jobs/load.hpp"
 #include "glsl/text.hpp"
 #include "image/exr.hpp"
@@ -173,8 +174,7 @@ std::optional<Provenance> Provenance::from_note(const std::string& note) {
         const Json json = parse_json({.text = note});
         const JsonView root(json);
         if (root["format"].count() != provenance_format) return std::nullopt;
-        std::vector<Fingerprint> passes;
-        std::ranges::transform(root["passes"].items(), std::back_inserter(passes), Fingerprint::from_json);
+        auto passes = vector_of(root["passes"].items(), Fingerprint::from_json);
         const auto corner = [box = root["bounds"]](std::size_t first) {
             return glm::dvec3(box[first].number(), box[first + 1].number(), box[first + 2].number());
         };

@@ -1,6 +1,7 @@
 #include "regress/models/model_comparison.hpp"
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "batch/jobs/load.hpp"
 #include "batch/jobs/model_input.hpp"
 #include "compare/difference_image.hpp"
@@ -101,9 +102,7 @@ private:
             if (std::ranges::count(before_.facts().variants, name) > 0 && std::ranges::count(variants, name) == 0)
                 variants.emplace_back(name);
         const std::vector<std::string_view> sides(view_names.begin(), view_names.begin() + 6);
-        std::vector<Viewpoint> cameras;
-        std::ranges::transform(sides, std::back_inserter(cameras),
-                               [&](std::string_view side) { return shared_camera(side); });
+        const auto cameras = vector_of(sides, [&](std::string_view side) { return shared_camera(side); });
         std::vector<std::string> looks;
         for (const std::optional<std::string>& variant : variants) {
             std::vector<std::string> changed;

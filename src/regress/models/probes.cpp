@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "base/vectors.hpp"
+
 namespace tintype {
 
 void Probes::offer(std::uint32_t old_vertex, std::uint32_t new_vertex) {
@@ -34,9 +36,7 @@ std::array<Probes::Side, 2> Probes::finish() const {
     add(by_target_);
 
     const auto side = [&](const Piece& piece, std::size_t which) {
-        std::vector<std::uint32_t> vertices;
-        vertices.reserve(pairs.size());
-        for (const auto& pair : pairs) vertices.push_back(pair.at(which));
+        const auto vertices = vector_of(pairs, [&](const auto& pair) { return pair.at(which); });
         const Mesh& mesh = *piece.primitive->mesh;
         const auto select = [&]<class Value>(const std::vector<Value>& values) {
             std::vector<Value> selected(values.empty() ? 0 : vertices.size());

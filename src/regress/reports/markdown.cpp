@@ -1,6 +1,7 @@
 #include "regress/reports/markdown.hpp"
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "image/mark.hpp"
 
 #include <algorithm>
@@ -64,9 +65,7 @@ std::string markdown_summary(const std::string& headline, const std::vector<JobR
 }
 
 std::string markdown_summary(const Results& results) {
-    std::vector<JobResult> items;
-    items.reserve(results.problems.size());
-    for (const std::string& problem : results.problems) items.push_back(problem_item(problem));
+    auto items = vector_of(results.problems, problem_item);
     for (const TestResult& test : results.tests)
         if (test.status != Status::done) items.push_back(test);
     std::ranges::stable_sort(std::span(items).subspan(results.problems.size()), {}, &JobResult::name);

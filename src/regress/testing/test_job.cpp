@@ -1,5 +1,6 @@
 #include "regress/testing/test_job.hpp"
 
+#include "base/vectors.hpp"
 #include "batch/debug/non_finite_search.hpp"
 #include "image/convert.hpp"
 #include "regress/causes/shader_hints.hpp"
@@ -43,10 +44,7 @@ std::vector<UnmetPixel> unmet_expectations(const Scene& scene, const Image8& ima
 }
 
 std::vector<Rect> ignored_rectangles(const Scene& scene) {
-    std::vector<Rect> rectangles;
-    rectangles.reserve(scene.test.ignore.size());
-    for (const glm::ivec4& box : scene.test.ignore) rectangles.push_back({box.x, box.y, box.z, box.w});
-    return rectangles;
+    return vector_of(scene.test.ignore, [](const glm::ivec4& box) { return Rect{box.x, box.y, box.z, box.w}; });
 }
 
 bool is_blank(const Rendering& rendering, const World& world) {
@@ -194,8 +192,7 @@ private:
                                                                : Verdict::passed;
         outcome_.status = is_updated || outcome_.verdict == Verdict::passed ? Status::done : Status::different;
         details_.acceptable = outcome_.status == Status::different && can_become_golden();
-        std::vector<std::string> hashes;
-        std::ranges::transform(details_.images, std::back_inserter(hashes), &ImageResult::golden_hash);
+        const auto hashes = vector_of(details_.images, &ImageResult::golden_hash);
         if (outcome_.verdict == Verdict::passed) details_.success_key = success_key(provenance_.key, hashes);
     }
 

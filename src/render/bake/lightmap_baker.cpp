@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/sampling.hpp"
+#include "base/vectors.hpp"
 #include "render/core/tiles.hpp"
 #include "render/rays/ray_scene.hpp"
 #include "trace/film.hpp"
@@ -78,8 +79,8 @@ public:
         for (const Drawable* drawable : render_scene.select(&Drawable::has_faces))
             surfaces[drawable->number - 1] = drawable;
         for (const LightmapGroup& group : groups) {
-            std::vector<const Mesh*> meshes;
-            for (const std::size_t index : group) meshes.push_back(render_scene.snapshot.instances[index].mesh.get());
+            const auto meshes =
+                vector_of(group, [&](std::size_t index) { return render_scene.snapshot.instances[index].mesh.get(); });
             const std::vector<glm::vec4> cells = lightmap_atlas_cells(meshes);
             members_.emplace_back();
             for (std::size_t i = 0; i < group.size(); ++i)

@@ -31,7 +31,6 @@ struct Pass {
     std::optional<Rect> scissor{};
     gl::Capture* capture = nullptr;
     bool is_for_rays = false;  // It records a shape's colours for rays to read, and is not a part of the picture.
-    bool numbers_primitives = false;  // It reads gl_PrimitiveID, so a mesh must not be drawn in pieces.
     // If a user's pass draws a glsl material, its state applies, and its targets get the values as they are written.
     const UserPass* user_pass = nullptr;
 

@@ -1,6 +1,7 @@
 #include "render/core/pass_outputs.hpp"
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 
 #include <utility>
 
@@ -61,9 +62,7 @@ const StoredTexture& PassOutputs::texture(const std::string& name, const SourceL
 
 const StoredBuffer& PassOutputs::buffer(const std::string& name, const SourceLocation& location) const {
     if (const auto found = buffers.find(name); found != buffers.end()) return found->second;
-    std::vector<std::string> names;
-    names.reserve(buffers.size());
-    for (const auto& [known, buffer] : buffers) names.push_back(known);
+    const auto names = keys_of(buffers);
     throw bad_input(location.error("there is no buffer " + in_quotes(name),
                                    names.empty() ? R"(declare it in the scene's "buffers")" : suggest(name, names)));
 }

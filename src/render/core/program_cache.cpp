@@ -2,11 +2,8 @@
 
 #include "base/text.hpp"
 #include "glsl/defined_results.hpp"
-#include "glsl/preprocess.hpp"
-#include "glsl/pruning.hpp"
 #include "glsl/scan.hpp"
 
-#include <algorithm>
 #include <set>
 
 namespace tintype {
@@ -54,11 +51,11 @@ glsl::Text ProgramCache::assemble(gl::Stage stage, const std::string& file, cons
     text.append("#define STAGE_" + uppercase(glsl::stage_name(stage)));
     for (const ShaderOptions* options : all_options) text.append(options->defines_);
     text.append_file(checked_shader(file).value(), resolve);
-    const auto with_hook = std::ranges::find_if(
-        all_options, [&](const ShaderOptions* options) { return options->hooks_.contains(stage); });
-    // The driver parses and checks all the text that it gets, and most of ours is for other materials and passes.
-    if (with_hook == all_options.end()) return glsl::without_unused_functions(glsl::preprocess(text, "450 core"));
-    append_hook(text, *(*with_hook)->hooks_.at(stage));
+    for (const ShaderOptions* options : all_options)
+        if (options->hooks_.contains(stage)) {
+            append_hook(text, *options->hooks_.at(stage));
+            break;
+        }
     return text;
 }
 

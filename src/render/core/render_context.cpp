@@ -26,12 +26,6 @@ const gl::Buffer& RenderContext::safeguard_flags() {
     return flags_;
 }
 
-bool RenderContext::is_flag_set(int flag) const {
-    std::array<std::int32_t, 2> words{};
-    if (flags_) flags_.read(std::as_writable_bytes(std::span(words)));
-    return words.at(flag) != 0;
-}
-
 void RenderContext::check_loops() const {
     if (is_flag_set(0))
         throw machine_failure(
@@ -41,11 +35,12 @@ void RenderContext::check_loops() const {
 }
 
 void RenderContext::draw_fullscreen(const std::string& fragment, const ShaderOptionList& options,
-                                    const gl::Target& target, gl::Blend blend) {
+                                    const gl::Target& target, gl::Blend blend, const gl::Depth& depth) {
     device().draw(
         {.program = program({{gl::Stage::vertex, "fullscreen.vert"}, {gl::Stage::fragment, fragment}}, options),
          .target = target,
          .bindings = bindings_of(options),
+         .depth = depth,
          .blend = blend});
 }
 

@@ -40,7 +40,7 @@ public:
 
     // Runs a fragment shader of shaders/ over the whole target.
     void draw_fullscreen(const std::string& fragment, const ShaderOptionList& options, const gl::Target& target,
-                         gl::Blend blend = gl::Blend::none);
+                         gl::Blend blend = gl::Blend::none, const gl::Depth& depth = {});
 
     // Users' shaders set these flags: see safeguards.hpp. check_loops() throws a machine failure if a loop was cut
     // short.
@@ -51,7 +51,7 @@ public:
     std::function<void()> keep_alive = [] {};  // Call it during long work, or the job is taken for hung.
 
 private:
-    bool is_flag_set(int flag) const;
+    bool is_flag_set(int flag) const { return flags_ && flags_.values(2).at(flag) != 0; }
 
     LazyDevice& device_;
     ProgramCache programs_;

@@ -1,12 +1,8 @@
 #include "render/core/render_scene.hpp"
 
-#include <algorithm>
+#include "base/vectors.hpp"
 
 namespace tintype {
-
-bool RenderScene::any(bool Drawable::*trait) const {
-    return std::ranges::any_of(drawables, [&](const auto& drawable) { return *drawable.*trait; });
-}
 
 Drawables RenderScene::select(const std::function<bool(const Drawable&)>& is_wanted) const {
     Drawables chosen;
@@ -20,14 +16,13 @@ Drawables RenderScene::visible_in(const View& view) const {
 }
 
 ViewSettings RenderScene::view_settings(const Viewpoint& viewpoint, glm::ivec2 size) const {
-    const DepthOrder order = select(&Drawable::user_program).empty() ? DepthOrder::reversed : DepthOrder::standard;
+    const DepthOrder order = any(&Drawable::user_program) ? DepthOrder::standard : DepthOrder::reversed;
     return {viewpoint, size, fitted_depth_range(snapshot, viewpoint, order, any(&Drawable::is_unbounded)), order};
 }
 
 glm::dvec2 fitted_depth_range(const SceneSnapshot& snapshot, const Viewpoint& viewpoint, DepthOrder order,
                               bool is_unbounded) {
-    std::vector<Bounds> boxes;
-    std::ranges::transform(snapshot.instances, std::back_inserter(boxes), &MeshInstance::bounds);
+    const auto boxes = vector_of(snapshot.instances, &MeshInstance::bounds);
     const bool standard = order == DepthOrder::standard;
     glm::dvec2 range = depth_range(viewpoint, boxes, standard ? 1e-3 : 1e-5);
     if (is_unbounded) {

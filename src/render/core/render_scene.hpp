@@ -3,6 +3,8 @@
 #include "render/core/drawable.hpp"
 #include "render/core/pass_outputs.hpp"
 
+#include <algorithm>
+
 namespace tintype {
 
 // A snapshot that is ready to draw. Nothing in it changes from one view or sample to the next.
@@ -15,7 +17,10 @@ struct RenderScene {
     std::vector<std::unique_ptr<Drawable>> drawables{};
 
     const Scene& scene() const { return *snapshot.scene; }
-    bool any(bool Drawable::*trait) const;
+    bool any(const auto& trait) const {
+        return std::ranges::any_of(drawables,
+                                   [&](const auto& drawable) { return bool(std::invoke(trait, *drawable)); });
+    }
 
     // Both keep the order of the scene file.
     Drawables select(const std::function<bool(const Drawable&)>& is_wanted) const;

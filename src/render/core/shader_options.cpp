@@ -1,12 +1,12 @@
 #include "render/core/shader_options.hpp"
 
 #include "base/hash.hpp"
+#include "base/vectors.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 namespace tintype {
+
 ShaderOptions& ShaderOptions::alias(std::string_view name, std::string_view text) {
     defines_.append("#define ").append(name).append(" ").append(text).append("\n");
     return *this;
@@ -28,9 +28,7 @@ ShaderOptions& ShaderOptions::hook(gl::Stage stage, std::shared_ptr<const glsl::
 }
 
 std::vector<const gl::Bindings*> bindings_of(const ShaderOptionList& all_options) {
-    std::vector<const gl::Bindings*> bindings;
-    for (const ShaderOptions* options : all_options) bindings.push_back(&options->bindings);
-    return bindings;
+    return vector_of(all_options, [](const ShaderOptions* options) { return &options->bindings; });
 }
 
 }  // namespace tintype

@@ -43,7 +43,7 @@ private:
     }
 
     void collect(const Probing& probing, const gl::Buffer& buffer) override {
-        const std::vector<std::int32_t> words = read_words(buffer, glsl::probe_header::size, words_for(probing));
+        const std::vector<std::int32_t> words = buffer.values(words_for(probing), sizeof(Header));
         for (std::size_t site = 1; site <= probing.probed.sites.size(); ++site)
             if ((words[site / glsl::statements_in_a_word] >> (site % glsl::statements_in_a_word) & 1) != 0)
                 count_of(probing.probed.sites[site - 1]) = 1;

@@ -1,6 +1,7 @@
 #include "render/debug/expected_values.hpp"
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "render/debug/probed_value.hpp"
 
 #include <fmt/format.h>
@@ -46,11 +47,10 @@ std::string unmet_texel(const Expectation& expected, const PassOutputs& outputs,
 
 std::string unmet_numbers(const Expectation& expected, const PassOutputs& outputs) {
     const gl::Buffer& buffer = outputs.buffer(expected.buffer.reference(), expected.buffer.location).buffer;
-    std::vector<std::int32_t> words(expected.numbers.size());
-    if (expected.offset + 4 * words.size() > buffer.bytes())
+    if (expected.offset + 4 * expected.numbers.size() > buffer.bytes())
         throw bad_input(expected.location.error(
             fmt::format("the numbers lie past the end of the buffer, which has {} bytes", buffer.bytes())));
-    buffer.read(std::as_writable_bytes(std::span(words)), expected.offset);
+    const std::vector<std::int32_t> words = buffer.values(expected.numbers.size(), expected.offset);
     std::string first;
     int count = 0;
     for (std::size_t i = 0; i < words.size(); ++i) {
@@ -68,9 +68,7 @@ std::string unmet_numbers(const Expectation& expected, const PassOutputs& output
 
 void check_expected_values(const Scene& scene) {
     const auto check = [&](const ResourceName& wanted, const auto& declared, const char* kind) {
-        std::vector<std::string> names;
-        names.reserve(declared.size() + scene.compute.size());
-        for (const auto& [name, resource] : declared) names.push_back(name);
+        auto names = keys_of(declared);
         for (const auto& [name, compute] : scene.compute) names.push_back("compute:" + name);
         if (!wanted.name.empty() && std::ranges::count(names, wanted.name) == 0)
             throw bad_input(wanted.location.error(fmt::format("there is no {} {}", kind, in_quotes(wanted.name)),

@@ -58,12 +58,6 @@ void Inspector::set_wanted_id(Header& header, glm::ivec3 id) {
     std::copy_n(&id.x, 3, &header[glsl::probe_header::wanted_id]);
 }
 
-std::vector<std::int32_t> Inspector::read_words(const gl::Buffer& buffer, std::size_t first, std::size_t count) {
-    std::vector<std::int32_t> words(count);
-    buffer.read(std::as_writable_bytes(std::span(words)), 4 * first);
-    return words;
-}
-
 glm::ivec2 Inspector::texel_for(glm::ivec2 pixel, const UserCall& call) const {
     if (pass.has_own_texels) return pixel;
     const Rect area = pass.picture.value_or(Rect{0, 0, call.size.x, call.size.y});

@@ -142,7 +142,6 @@ protected:
     Json::Object part_record(int slice) const;  // The face, layer and level, where the target has several.
 
     static void set_wanted_id(Header& header, glm::ivec3 id);
-    static std::vector<std::int32_t> read_words(const gl::Buffer& buffer, std::size_t first, std::size_t count);
 
 private:
     gl::Bindings start(Probing& probing);

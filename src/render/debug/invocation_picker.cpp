@@ -98,7 +98,7 @@ void InvocationPicker::end_run() {
     namespace layout = glsl::probe_footprint;
     if (!buffer_) return;
     const std::size_t count = buffer_.bytes() / 4 - glsl::probe_header::size;
-    const std::vector<std::int32_t> words = read_words(std::exchange(buffer_, {}), glsl::probe_header::size, count);
+    const std::vector<std::int32_t> words = std::exchange(buffer_, {}).values(count, sizeof(Header));
     const glm::ivec2 ideal = ideal_texel(size_);
     const std::int64_t ideal_vertex = ideal_element(vertices_);
     for (std::int64_t word = 0; word < std::ssize(words); ++word) {

@@ -2,14 +2,10 @@
 
 #include <algorithm>
 
+#include "base/vectors.hpp"
+
 namespace tintype {
 namespace {
-
-std::vector<glsl::Site> operations_of(std::span<const NonFiniteFinder::Finding> findings) {
-    std::vector<glsl::Site> operations;
-    std::ranges::transform(findings, std::back_inserter(operations), &NonFiniteFinder::Finding::operation);
-    return operations;
-}
 
 // `number` is as the probes count.
 Focus numbered_invocation(glsl::Stage stage, int number, glm::ivec3 size) {
@@ -39,7 +35,7 @@ gl::Buffer NonFiniteFinder::prepare(Probing& probing) {
 
 void NonFiniteFinder::collect(const Probing& probing, const gl::Buffer& buffer) {
     const std::vector<glsl::Site>& sites = probing.probed.sites;
-    const std::vector<std::int32_t> words = read_words(buffer, glsl::probe_header::size + 1, sites.size());
+    const std::vector<std::int32_t> words = buffer.values(sites.size(), sizeof(Header) + 4);
     first_to_explain_ = findings.size();
     for (std::size_t i = 0; i < sites.size(); ++i) {
         const auto is_known = [&](const Finding& found) { return found.operation.is_same_operation(sites[i]); };
@@ -56,7 +52,8 @@ void NonFiniteFinder::collect(const Probing& probing, const gl::Buffer& buffer) 
 
 std::unique_ptr<Tracer> NonFiniteFinder::explainer(const Finding& finding, std::size_t first) const {
     auto tracer = std::make_unique<Tracer>(
-        glsl::ProbePlan{glsl::ProbeMode::explain, {}, operations_of(std::span(findings).subspan(first))},
+        glsl::ProbePlan{
+            glsl::ProbeMode::explain, {}, vector_of(std::span(findings).subspan(first), &Finding::operation)},
         finding.invocation);
     tracer->explained = finding.operation;
     return tracer;
@@ -73,7 +70,9 @@ void NonFiniteFinder::follow_up(const std::function<void(Inspector&)>& draw_agai
 }
 
 NonFiniteReplacer::NonFiniteReplacer(const NonFiniteFinder& finder, std::vector<bool> replaced, Focus wanted)
-    : Inspector({glsl::ProbeMode::replace_non_finite, {}, operations_of(finder.findings)}, std::move(wanted)),
+    : Inspector(
+          {glsl::ProbeMode::replace_non_finite, {}, vector_of(finder.findings, &NonFiniteFinder::Finding::operation)},
+          std::move(wanted)),
       finder_(finder), replaced_(std::move(replaced)) {
     keeps_picture = finder.keeps_picture;
 }

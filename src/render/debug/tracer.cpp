@@ -118,12 +118,12 @@ Trace Tracer::read_trace(const Probing& probing, std::span<const std::int32_t> w
 
 void Tracer::collect(const Probing& probing, const gl::Buffer& buffer) {
     namespace log = glsl::probe_log;
-    const int count = read_words(buffer, glsl::probe_header::invocations, 1)[0];
+    const int count = buffer.values(glsl::probe_header::size)[glsl::probe_header::invocations];
     unlogged += std::max(count - log::most, 0);
     for (int i = 0; i < std::min(count, log::most); ++i) {
         const int length =
-            std::clamp(read_words(buffer, first_word_of_log(i) + log::length, 1)[0], log::first_entry, log::vectors);
-        const std::vector<std::int32_t> words = read_words(buffer, first_word_of_log(i), std::size_t{4} * length);
+            std::clamp(buffer.values(1, 4 * (first_word_of_log(i) + log::length))[0], log::first_entry, log::vectors);
+        const std::vector<std::int32_t> words = buffer.values(std::size_t{4} * length, 4 * first_word_of_log(i));
         if (explained && (words[log::stage_and_flags] & log::is_complete) == 0) continue;
         Trace trace = read_trace(probing, words);
 

@@ -37,8 +37,8 @@ gl::Buffer ValueImager::prepare(Probing& probing) {
 void ValueImager::end_run() {
     namespace layout = glsl::probe_pixel;
     if (!buffer_) return;
-    const std::vector<std::int32_t> words = read_words(std::exchange(buffer_, {}), glsl::probe_header::size,
-                                                       std::size_t{layout::words} * size_.x * size_.y);
+    const auto words =
+        std::exchange(buffer_, {}).values(std::size_t{layout::words} * size_.x * size_.y, sizeof(Header));
     if (std::ranges::count(words, 0) == std::ssize(words)) return;
     pass_name = pass.name;
     place = place_text({}, wanted_slice());

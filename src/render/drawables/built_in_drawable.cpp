@@ -231,11 +231,11 @@ void BuiltInDrawable::draw(RenderContext& gpu, const Pass& pass) const {
                   .capture = pass.capture};
     if (can_cull_triangles(gpu, pass)) {
         const auto kept = cull_small_triangles(*instance.mesh, to_render_, pass.view);
-        if (!pass.numbers_primitives || kept.empty()) return gpu.device().draw_in_pieces(draw, kept);
-        gl::Geometry whole = *draw.geometry;
-        whole.count = int(kept.size());
-        whole.indices = gl::Buffer::of(kept);
-        draw.geometry = &whole;
+        if (kept.empty()) return;
+        gl::Geometry culled = *draw.geometry;
+        culled.count = int(kept.size());
+        culled.indices = gl::Buffer::of(kept);
+        draw.geometry = &culled;
         return gpu.device().draw(draw);
     }
     if (!shader_->hooks) return gpu.device().draw(draw);

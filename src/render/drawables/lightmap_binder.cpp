@@ -1,5 +1,6 @@
 #include "render/drawables/lightmap_binder.hpp"
 
+#include "base/vectors.hpp"
 #include "render/textures/maps.hpp"
 #include "world/mesh/lightmap_layout.hpp"
 
@@ -40,8 +41,7 @@ LightmapBinder::LightmapBinder(const SceneSnapshot& snapshot, const SceneLightma
     for (const MeshInstance& instance : snapshot.instances)
         if (instance.object->lightmap && takes_lightmap(instance)) groups[instance.object].push_back(&instance);
     for (const auto& [object, instances] : groups) {
-        std::vector<const Mesh*> meshes;
-        for (const MeshInstance* instance : instances) meshes.push_back(instance->mesh.get());
+        const auto meshes = vector_of(instances, [](const MeshInstance* instance) { return instance->mesh.get(); });
         const std::vector<glm::vec4> cells = lightmap_atlas_cells(meshes);
         for (std::size_t i = 0; i < instances.size(); ++i) cells_[instances[i]] = cells[i];
     }

@@ -1,5 +1,6 @@
 #include "render/frame_loop/image_renderer.hpp"
 
+#include "base/vectors.hpp"
 #include "image/color.hpp"
 #include "image/convert.hpp"
 #include "render/core/tiles.hpp"
@@ -126,11 +127,7 @@ private:
     void render_panorama(const Tile& all, const Eye& eye) {
         const std::vector<SubView> sub_views = panorama_faces(size_);
         const Rect face{0, 0, sub_views[0].size.x, sub_views[0].size.y};
-        const auto stitched = [&](const auto& draw) {
-            std::vector<decltype(draw(sub_views[0]))> faces;
-            std::ranges::transform(sub_views, std::back_inserter(faces), draw);
-            return stitch_panorama(faces, size_);
-        };
+        const auto stitched = [&](const auto& draw) { return stitch_panorama(vector_of(sub_views, draw), size_); };
         const auto data = [&] {
             return stitched([&](const SubView& sub_view) { return aovs(sub_view, face, request_.optional_data); });
         };

@@ -21,9 +21,8 @@ SampleLoop::SampleLoop(World& world, const DrawResources& resources, const Backd
       still_(PipelineFrame::of(world.snapshot(), world.viewpoint())), timeline_{world.sequence_key(),
                                                                                 world.scene().time -
                                                                                     world.scene().camera.shutter / 2,
-                                                                                [this](PipelineFrame& frame) {
-                                                                                    move_scene(frame);
-                                                                                }},
+                                                                                std::bind_front(&SampleLoop::move_scene,
+                                                                                                this)},
       state_{.plan = *plan.steps, .resources = resources, .images = {{"@render", {}}}} {}
 
 Picture SampleLoop::integrate(const SubView& sub_view, Rect region, const Progress& on_progress) {
@@ -133,7 +132,7 @@ ImageF SampleLoop::integrate_traced(const Shot& shot, const Progress& on_progres
         on_progress(1.0 / count);
     });
     ImageF image = traced.develop();
-    if (shot.scene.render_scene().select(is_drawn_over_traced_light).empty()) {
+    if (!shot.scene.render_scene().any(is_drawn_over_traced_light)) {
         image.flip_rows();
         return image;
     }

@@ -13,7 +13,7 @@ MeshPtr with_vertex_motion(const Mesh& original, const std::function<glm::vec3(s
     Mesh mesh = original;
     mesh.motion.resize(mesh.positions.size());
     for (std::size_t i = 0; i < mesh.motion.size(); ++i) mesh.motion[i] = motion_of(i);
-    mesh.key += content_hash({reinterpret_cast<const char*>(mesh.motion.data()), std::span(mesh.motion).size_bytes()});
+    mesh.key += hash_of(mesh.motion);
     return std::make_shared<Mesh>(std::move(mesh));
 }
 

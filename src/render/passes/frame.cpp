@@ -3,7 +3,6 @@
 
 #include "render/passes/deferred.hpp"
 #include "render/passes/refraction.hpp"
-#include "render/passes/sky_background.hpp"
 #include "render/passes/transparency.hpp"
 
 #include <algorithm>
@@ -66,7 +65,7 @@ public:
             draw_reflecting_or_refracting(*mirror, forward, {});
         draw_refracting(refracting, blended, forward);
         draw_blended(gpu_, render_scene_, blended, forward);
-        if (options_.has_sky) draw_sky(target_);
+        if (options_.has_sky) lighting_.draw_sky(view_, target_.colors[0]);
         return target_;
     }
 
@@ -101,11 +100,6 @@ private:
         return view_.near_plane && is_same_plane(far_side, *view_.near_plane) ? far_side : seen;
     }
 
-    void draw_sky(const gl::Target& target) {
-        if (render_scene_.scene().background.as<EnvironmentBackground>() != nullptr)
-            draw_sky_behind(gpu_, render_scene_, lighting_, view_, {.colors = target.colors});
-    }
-
     const gl::Texture& reflection_in(const glm::dvec4& plane) {
         for (const auto& [known, texture] : reflections_)
             if (is_same_plane(known, plane)) return texture;
@@ -117,7 +111,7 @@ private:
         settings.near_plane = plane;
         const View mirrored(settings, render_scene_.globals);
         Frame frame(gpu_, render_scene_, lighting_, mirrored, bounces_ - 1);
-        if (bounces_ == 0) frame.draw_sky(frame.target_);
+        if (bounces_ == 0) lighting_.draw_sky(mirrored, frame.target_.colors[0]);
         return reflections_.emplace_back(plane, (bounces_ > 0 ? frame.draw() : frame.target_).colors[0]).second;
     }
 
@@ -149,7 +143,7 @@ private:
                 draw_blended(
                     gpu_, render_scene_, farther,
                     {forward.output, view_, copy, forward.depth, forward.options, {}, {}, forward.user_shadow_map});
-                draw_sky(copy);
+                lighting_.draw_sky(view_, copy.colors[0]);
                 bind_scene_behind(behind, gpu_, copy, refracting);
                 drawn_since_copy.clear();
                 --copies_left;

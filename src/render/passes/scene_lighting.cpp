@@ -79,6 +79,12 @@ gl::Texture SceneLighting::draw_shadow_masks(const View& view, const Drawables& 
     return draw_masks(resources_.gpu, resources_.meshes, render_scene_, shadows_->masks, view, opaque);
 }
 
+void SceneLighting::draw_sky(const View& view, const gl::Texture& color) const {
+    if (render_scene_.scene().background.as<EnvironmentBackground>() == nullptr) return;
+    const ShaderOptionList options{&render_scene_.sky_background, &indirect_, &view.shader_options()};
+    resources_.gpu.draw_fullscreen("lighting/sky.frag", options, {.colors = {color}}, gl::Blend::under);
+}
+
 std::size_t SceneLighting::unranged_light_count() const {
     return std::ranges::count_if(lights_, std::not_fn(&LightInstance::has_range));
 }

@@ -40,11 +40,13 @@ public:
 
     // All that a lit pass needs, except the shadow masks.
     ShaderOptionList shader_options() const { return {&indirect_, &direct_}; }
-    const ShaderOptions& indirect_options() const { return indirect_; }
     const UserShadowMap& user_shadow_map() const { return shadows_->user_shadow_map; }
 
     // Draws the shadows that depend on the view: volumes, planar shadows and blobs. Empty if there are none.
     gl::Texture draw_shadow_masks(const View& view, const Drawables& opaque) const;
+
+    // Blends the environment under what the texture holds, if it is the background.
+    void draw_sky(const View& view, const gl::Texture& color) const;
 
     std::size_t unranged_light_count() const;
 

@@ -1,6 +1,7 @@
 #include "render/passes/transparency.hpp"
 
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "render/passes/fragment_list.hpp"
 
 #include <fmt/format.h>
@@ -68,8 +69,7 @@ private:
 
         const auto fragments = std::make_unique_for_overwrite<TranslucentFragment[]>(count);  // NOLINT(*-c-arrays)
         list.read(std::as_writable_bytes(std::span(fragments.get(), count)));
-        std::vector<DrawOrder> orders(count);
-        orders_.read(std::as_writable_bytes(std::span(orders)));
+        const std::vector<DrawOrder> orders = orders_.values<DrawOrder>(count);
         if (image_.count() == 0) {
             image_ = ImageF(size_.x, size_.y);
             gpu_.device().read(forward_.target, 0, size_.y, image_.data());
@@ -82,8 +82,7 @@ private:
 
     void keep_layers(std::span<const TranslucentFragment> fragments, std::span<const DrawOrder> orders,
                      std::span<const float> shown) {
-        std::vector<PackedSurface> surfaces(fragments.size());
-        surfaces_.read(std::as_writable_bytes(std::span(surfaces)));
+        const auto surfaces = surfaces_.values<PackedSurface>(fragments.size());
         if (traced_->opaque_shown.count() == 0) traced_->opaque_shown = {size_.x, size_.y, 1};
         // The order decides how the product rounds, and which random numbers each layer's paths get.
         std::vector<std::uint32_t> as_drawn(fragments.size());
@@ -135,14 +134,13 @@ private:
                   .depth = {.zero_to_one = forward_.depth.zero_to_one},
                   .options = forward_.options,
                   .user_shadow_map = forward_.user_shadow_map,
-                  .scissor = region,
-                  .numbers_primitives = true};
+                  .scissor = region};
         pass.options.push_back(&options);
         for (std::size_t i = 0; i < blended_.size(); ++i) {
             options.set("u_draw_number", i);
             blended_[i]->draw(gpu_, pass);
         }
-        return counter.read_first_uint();
+        return counter.values<std::uint32_t>(1)[0];
     }
 
     RenderContext& gpu_;
@@ -211,12 +209,10 @@ Bounds screen_bounds(const Drawable& drawable, const View& view) {
 }
 
 Drawables back_to_front(const Drawables& drawables, const View& view) {
-    std::vector<std::pair<double, const Drawable*>> order;
-    for (const Drawable* drawable : drawables) order.emplace_back(-screen_bounds(*drawable, view).centre().z, drawable);
+    const auto with_depth = [&](const Drawable* one) { return std::pair(-screen_bounds(*one, view).centre().z, one); };
+    auto order = vector_of(drawables, with_depth);
     std::ranges::stable_sort(order, {}, [](const auto& entry) { return entry.first; });
-    Drawables sorted;
-    for (const auto& [distance, drawable] : order) sorted.push_back(drawable);
-    return sorted;
+    return vector_of(order, [](const auto& entry) { return entry.second; });
 }
 
 }  // namespace tintype

@@ -2,7 +2,7 @@
 
 #include "render/pipeline/pass_checks.hpp"
 #include "render/pipeline/pipeline_resources.hpp"
-#include "render/textures/maps.hpp"
+#include "scene/material_maps.hpp"
 
 #include <fmt/core.h>
 

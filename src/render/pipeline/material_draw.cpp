@@ -9,11 +9,6 @@
 namespace tintype {
 namespace {
 
-const gl::Program& composite_program(RenderContext& gpu, const ShaderOptions& options) {
-    return gpu.program({{gl::Stage::vertex, "fullscreen.vert"}, {gl::Stage::fragment, "outputs/composite.frag"}},
-                       {&options});
-}
-
 // The frame starts with the pass's depth, so that translucent surfaces are hidden by what earlier passes drew.
 gl::Texture starting_depth(RenderContext& gpu, glm::ivec2 size, const gl::Texture& shared, glm::ivec2 corner) {
     const gl::Target start{.depth = gpu.scratch({.size = size, .format = gl::Format::depth32f})};
@@ -21,10 +16,7 @@ gl::Texture starting_depth(RenderContext& gpu, glm::ivec2 size, const gl::Textur
     if (!shared) return start.depth;
     ShaderOptions options;
     options.define("DEPTH_ONLY").set("u_depth", shared, nearest_clamp).set("u_shift", corner);
-    gpu.device().draw({.program = composite_program(gpu, options),
-                       .target = start,
-                       .bindings = {&options.bindings},
-                       .depth = {.write = true}});
+    gpu.draw_fullscreen("outputs/composite.frag", {&options}, start, gl::Blend::none, {.write = true});
     return start.depth;
 }
 
@@ -57,10 +49,8 @@ std::shared_ptr<LitScene> scene_of(const PipelineState& state, const CompiledPas
                                                   view.viewpoint, view.size.y, state.outputs, baked);
     const RenderScene& render_scene = scene->render_scene();
     for (const auto& drawable : render_scene.drawables) check_drawable(*drawable, compiled, state.plan.pipeline);
-    const auto takes_light = [](const Drawable& drawable) {
-        return drawable.user_program == nullptr || drawable.user_shadow_map;
-    };
-    if (!compiled.layout.has_color() || render_scene.select(takes_light).empty()) return scene;
+    const auto takes_light = [](const Drawable& one) { return one.user_program == nullptr || one.user_shadow_map; };
+    if (!compiled.layout.has_color() || !render_scene.any(takes_light)) return scene;
     Camera camera = whole.scene->camera;  // The studio turns with it.
     camera.type = Perspective();
     if (pass.camera) camera.aperture = pass.camera->aperture;
@@ -96,8 +86,10 @@ void draw_built_in(const PipelineState& state, const CompiledPass& compiled, Lit
         .set("u_shift", -corner);
     gl::Target first = pass.target;
     first.colors.resize(std::min<std::size_t>(first.colors.size(), 1));
+    const gl::Program& program =
+        gpu.program({{gl::Stage::vertex, "fullscreen.vert"}, {gl::Stage::fragment, "outputs/composite.frag"}}, {&copy});
     gl::Draw composite =
-        draw_with_state(composite_program(gpu, copy), first, settings,
+        draw_with_state(program, first, settings,
                         {.test = shares_depth ? gl::Compare::always : pass.depth.test, .write = pass.depth.write});
     composite.bindings = {&copy.bindings};
     composite.cull = gl::Cull::none;

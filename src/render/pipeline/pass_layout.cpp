@@ -1,6 +1,7 @@
 #include "render/pipeline/pass_layout.hpp"
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "render/pipeline/pipeline_resources.hpp"
 
 #include <fmt/core.h>
@@ -143,9 +144,7 @@ private:
 template <class Resource>
 const Resource& find_resource(const std::map<std::string, Resource>& all, const ResourceName& name, const char* kind) {
     if (const auto found = all.find(name.name); found != all.end()) return found->second;
-    std::vector<std::string> names;
-    names.reserve(all.size());
-    for (const auto& [known, resource] : all) names.push_back(known);
+    const auto names = keys_of(all);
     throw bad_input(name.location.error(fmt::format("there is no {} {}", kind, in_quotes(name.name)),
                                         names.empty() ? fmt::format(R"(declare it in the scene's "{}s")", kind)
                                                       : suggest(name.name, names)));

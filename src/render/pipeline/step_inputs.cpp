@@ -10,11 +10,6 @@
 namespace tintype {
 namespace {
 
-template <class Values>
-std::string hash_of(const Values& values) {
-    return content_hash({reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()});
-}
-
 std::string numbers_in(const gl::Bindings& bindings) {
     std::string text;
     for (const auto& [name, value] : bindings.values())

@@ -1,6 +1,7 @@
 #include "render/rays/ray_scene.hpp"
 
 #include "base/limits.hpp"
+#include "base/vectors.hpp"
 #include "render/materials/material_shader.hpp"
 #include "render/rays/ray_maps.hpp"
 #include "render/rays/shader_shapes.hpp"
@@ -34,11 +35,8 @@ public:
         view_side_ = int(std::clamp(std::sqrt(view_texels / (6 * double(count) + 1)), 16.0, 512.0));
     }
 
-    std::vector<trace::Shape> build() {
-        std::vector<trace::Shape> shapes;
-        shapes.reserve(render_scene_.drawables.size());
-        for (const auto& drawable : render_scene_.drawables) shapes.push_back(shape_of(*drawable));
-        return shapes;
+    auto build() {
+        return vector_of(render_scene_.drawables, [&](const auto& one) { return shape_of(*one); });
     }
 
 private:

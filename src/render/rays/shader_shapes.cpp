@@ -48,8 +48,7 @@ std::vector<Vertex> captured_vertices(RenderContext& gpu, const Drawable& drawab
                         limits::captured_triangles),
             "use fewer strands or instances, or a coarser mesh"));
     run(capture.wanted);
-    std::vector<Vertex> vertices(capture.vertices);
-    if (!vertices.empty()) capture.destinations[0].buffer.read(std::as_writable_bytes(std::span(vertices)));
+    std::vector<Vertex> vertices = capture.destinations[0].buffer.template values<Vertex>(capture.vertices);
     if (drawable.instance.mirrored)
         for (std::size_t i = 0; i + 2 < vertices.size(); i += 3) std::swap(vertices[i], vertices[i + 1]);
     return vertices;

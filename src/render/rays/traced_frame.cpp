@@ -1,7 +1,5 @@
 #include "render/rays/traced_frame.hpp"
 
-#include "render/passes/sky_background.hpp"
-
 namespace tintype {
 
 gl::Target cleared_traced_target(RenderContext& gpu, const View& view, const gl::Texture& depth) {
@@ -46,8 +44,7 @@ DrawnSample draw_traced_view(RenderContext& gpu, const RenderScene& render_scene
     for (const Drawable* drawable : opaque)
         if (drawable->user_program == nullptr) drawable->draw(gpu, forward);
     TracedLayers layers = draw_traced_layers(gpu, blended, forward);
-    if (options.has_sky && render_scene.scene().background.as<EnvironmentBackground>() != nullptr)
-        draw_sky_behind(gpu, render_scene, lighting, view, {.colors = color_only.colors});
+    if (options.has_sky) lighting.draw_sky(view, target.colors[0]);
 
     DrawnSample drawn = read_sample(gpu.device(), target);
     drawn.translucent = std::move(layers);

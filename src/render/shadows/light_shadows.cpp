@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
+#include "base/vectors.hpp"
 #include "render/core/table_texture.hpp"
 #include "render/user_shaders/light_view.hpp"
 
@@ -185,12 +186,8 @@ private:
                 .set("u_faces", faces)
                 .set("u_face_depths", depths)
                 .set("u_to_light_space", axes);
-            gpu_.device().draw({.program = gpu_.program({{gl::Stage::vertex, "fullscreen.vert"},
-                                                         {gl::Stage::fragment, "shadows/paraboloid.frag"}},
-                                                        {&options}),
-                                .target = {.depth = maps_, .layer = next_layer_},
-                                .bindings = {&options.bindings},
-                                .depth = {.write = true}});
+            gpu_.draw_fullscreen("shadows/paraboloid.frag", {&options}, {.depth = maps_, .layer = next_layer_},
+                                 gl::Blend::none, {.write = true});
             add_map(glm::dmat4(glm::transpose(axes) / nearest) * glm::inverse(from_light), next_layer_++,
                     nearest * 1.5 / (paraboloid_rim * side_));
         }
@@ -264,11 +261,7 @@ ShadowPlans::ShadowPlans(const RenderScene& render_scene, const ShadowScope& sco
           return drawable.casts_shadows && !drawable.is_plain_opaque_mesh;
       })) {
     const bool has_translucent_receivers =
-        !render_scene
-             .select([](const Drawable& drawable) {
-                 return drawable.is_lit && (drawable.blended || drawable.reflects_or_refracts());
-             })
-             .empty();
+        render_scene.any([](const Drawable& one) { return one.is_lit && (one.blended || one.reflects_or_refracts()); });
     for (LightInstance& light : lights) {
         const ShadowKind kind = light.light.shadow;
         if (kind == ShadowKind::none) continue;
@@ -312,7 +305,7 @@ void check_shadows(const RenderScene& render_scene, const ShadowScope& scope, st
 LightShadows::LightShadows(RenderContext& gpu, const RenderScene& render_scene, const ShadowScope& scope,
                            std::vector<LightInstance>& lights, ShaderOptions& options) {
     const int side = map_side(lights, scope.camera.size);
-    if (!render_scene.select([](const Drawable& drawable) { return drawable.user_shadow_map.has_value(); }).empty())
+    if (render_scene.any(&Drawable::user_shadow_map))
         user_shadow_map =
             draw_user_shadow_map(gpu, render_scene, lights, render_scene.select(&Drawable::casts_shadows), side);
     if (!needs_shadows(render_scene, lights)) return;
@@ -321,9 +314,7 @@ LightShadows::LightShadows(RenderContext& gpu, const RenderScene& render_scene, 
     const auto& [all, not_plain, plans, planned_masks, layouts, layers] = planned;
     masks = planned_masks;
     ShadowMapRenderer renderer(gpu, render_scene, layers > 0 ? side : 1, layers);
-    std::vector<int> starts;
-    starts.reserve(plans.size());
-    for (const ShadowPlan& plan : plans) starts.push_back(renderer.render(plan));
+    const auto starts = vector_of(plans, [&](const ShadowPlan& plan) { return renderer.render(plan); });
     for (LightInstance& light : lights)
         if (light.shadow_records.x >= 0)
             light.shadow_records = {starts[light.shadow_records.x], starts[light.shadow_records.y]};

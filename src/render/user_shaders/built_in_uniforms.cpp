@@ -1,7 +1,9 @@
 #include "render/user_shaders/built_in_uniforms.hpp"
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "render/user_shaders/light_view.hpp"
+#include "scene/hosts/shadertoy.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -248,27 +250,13 @@ std::optional<UniformValue> BuiltInUniforms::find(const std::string& name, const
 }
 
 const std::vector<std::string>& BuiltInUniforms::names() {
-    static const std::vector<std::string> all = [] {
-        std::vector<std::string> list;
-        for (const auto& [name, source] : built_in_sources()) list.push_back('@' + name);
-        return list;
-    }();
+    static const auto all = vector_of(built_in_sources(), [](const auto& entry) { return '@' + entry.first; });
     return all;
 }
 
 std::string BuiltInUniforms::implicit_source(const std::string& uniform) {
-    static const std::map<std::string, std::string> shadertoy{{"iResolution", "resolution"},
-                                                              {"iTime", "time"},
-                                                              {"iGlobalTime", "time"},
-                                                              {"iTimeDelta", "time_delta"},
-                                                              {"iFrameRate", "frame_rate"},
-                                                              {"iFrame", "frame"},
-                                                              {"iMouse", "mouse"},
-                                                              {"iDate", "date"},
-                                                              {"iSampleRate", "sample_rate"},
-                                                              {"iChannelTime", "channel_time"},
-                                                              {"iChannelResolution", "channel_resolution"}};
-    if (shadertoy.contains(uniform)) return shadertoy.at(uniform);
+    for (const ShadertoyUniform& known : shadertoy_uniforms)
+        if (known.name == uniform) return std::string(known.source);
     if (uniform.starts_with("tintype_")) return uniform.substr(8);
     const bool is_ours =
         uniform.starts_with("u_") && uniform != "u_color" && built_in_sources().contains(uniform.substr(2));

@@ -22,7 +22,7 @@ glsl::Text hook_text(const ShaderSource& source, const HookKind& kind, const Sha
     gl::Device& device = resources.gpu.device();
     const ShaderText written = read_shader(source, inputs.include_paths, resources.files);
     const std::string version = "450 core";
-    glsl::Text text = preprocessed(with_defines(written.body, inputs), {version, kind.stage, false},
+    glsl::Text text = preprocessed(written.body.after(defines_text(inputs)), {version, kind.stage, false},
                                    driver_macros(device, version, kind.stage), kind.function, edit);
     if (std::ranges::count(glsl::find_declarations(text.text()), kind.function, &glsl::Declaration::name) == 0)
         throw bad_file(written.name,

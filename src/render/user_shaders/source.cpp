@@ -1,16 +1,14 @@
 #include "render/user_shaders/source.hpp"
 
-#include "glsl/preprocess.hpp"
+#include "base/vectors.hpp"
 #include "glsl/tokens.hpp"
-#include "scene/hosts/shadertoy.hpp"
+#include "scene/user_code.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 namespace tintype {
-namespace {
 
 std::string defines_text(const ShaderInputs& inputs) {
     std::string text;
@@ -29,15 +27,6 @@ std::string defines_text(const ShaderInputs& inputs) {
         text += fmt::format("#define {} {}\n", name, replacement);
     }
     return text;
-}
-
-}  // namespace
-
-glsl::Text with_defines(const glsl::Text& text, const ShaderInputs& inputs) {
-    glsl::Text whole;
-    whole.append(defines_text(inputs));
-    whole.append(text);
-    return whole;
 }
 
 glsl::CompilerMacros driver_macros(gl::Device& device, std::string version, glsl::Stage stage) {
@@ -75,31 +64,11 @@ StageEditor probe_adder(Inspector& inspector, ProbedProgram& probed) {
 }
 
 bool read_user_shaders(const SceneSnapshot& snapshot, Inputs& files) {
-    const Scene& scene = *snapshot.scene;
-    bool found = scene.has_pipeline();
-    const auto read = [&](const ShaderInputs& inputs, const ShaderSource& source) {
-        found = true;
-        read_shader(source, inputs.include_paths, files);
-    };
-    const auto read_program = [&](const ProgramSettings& program) {
-        for (const ShaderSource& source : program.stages) read(program.inputs, source);
-    };
-    std::set<const Material*> seen;
-    for (const MeshInstance& instance : snapshot.instances) {
-        if (!seen.insert(instance.material.get()).second) continue;
-        if (const auto* program = instance.material->as<GlslMaterial>()) read_program(*program);
-        if (const Lit* lit = instance.material->lit(); lit != nullptr && lit->hooks)
-            for (const ShaderSource* source : {&lit->hooks->vertex, &lit->hooks->surface})
-                read(lit->hooks->inputs, *source);
-    }
-    for (const auto& [name, compute] : scene.compute) read(compute.inputs, compute.shader);
-    for (const UserPass& pass : scene.pipeline.passes) read_program(pass);
-    for (const Effect& effect : scene.effects) {
-        if (const auto* own = std::get_if<GlslEffect>(&effect.type)) read(own->inputs, own->fragment);
-        if (const auto* toy = std::get_if<Shadertoy>(&effect.type))
-            for (const UserPass& pass : shadertoy_pipeline(*toy, files).passes) read_program(pass);
-    }
-    return found;
+    const auto materials = vector_of(snapshot.instances, [](const MeshInstance& one) { return one.material.get(); });
+    const std::vector<UserCode> all = user_code_of(*snapshot.scene, materials);
+    for (const UserCode& code : all)
+        for (const ShaderSource& source : code.sources) read_shader(source, code.inputs.include_paths, files);
+    return !all.empty() || snapshot.scene->has_pipeline();
 }
 
 }  // namespace tintype

@@ -7,8 +7,8 @@
 
 namespace tintype {
 
-// A user's GLSL after the scene's `defines`. Throws bad input for a name or a value that would not stay on its line.
-glsl::Text with_defines(const glsl::Text& text, const ShaderInputs& inputs);
+// The scene's `defines` as GLSL. Throws bad input for a name or a value that would not stay on its line.
+std::string defines_text(const ShaderInputs& inputs);
 
 glsl::CompilerMacros driver_macros(gl::Device& device, std::string version, glsl::Stage stage);
 

@@ -33,13 +33,6 @@ void replace_in(glsl::Text& text, std::string_view word, std::string_view replac
     text.rewrite(glsl::replace_word(text.text(), word, replacement));
 }
 
-void prepend(glsl::Text& text, std::string_view lines) {
-    glsl::Text whole;
-    whole.append(lines);
-    whole.append(text);
-    text = std::move(whole);
-}
-
 std::map<std::string, double> constant_values(const ShaderInputs& inputs) {
     std::map<std::string, double> values;
     for (const auto& [key, value, location] : inputs.constants) {
@@ -71,7 +64,7 @@ StageText opengl_stage(const StageSource& source, gl::Device& device, ShaderInte
     const auto& [written, stage, version, inputs, edit] = source;
     std::string own = written.version.empty() ? version : written.version;
     if (own.starts_with("460") && device.context().info().version < "4.6") own.replace(0, 3, "450");
-    glsl::Text text = preprocessed(with_defines(written.body, inputs), {own, stage, false},
+    glsl::Text text = preprocessed(written.body.after(defines_text(inputs)), {own, stage, false},
                                    driver_macros(device, own, stage), "main", edit);
     if (stage == glsl::Stage::fragment && !interface.text_of(glsl::Stage::vertex).empty())
         text.rewrite(glsl::without_unwritten_inputs(text.text(), interface.text()));
@@ -89,7 +82,7 @@ StageText vulkan_stage(const StageSource& source, gl::Device& device, ShaderInte
     const glsl::Translation translation = glsl::translate_spirv(
         written.spirv
             ? glsl::read_spirv(written.spirv->bytes, written.name)
-            : glsl::compile_to_spirv(preprocessed(glsl::with_vulkan_macro(with_defines(written.body, inputs)),
+            : glsl::compile_to_spirv(preprocessed(written.body.after("#define VULKAN 100\n" + defines_text(inputs)),
                                                   {own, stage, true}, glsl::is_vulkan_compiler_macro, "main", edit),
                                      own, stage),
         stage, constant_values(inputs), written.name);
@@ -142,7 +135,7 @@ void wrap_fragment(StageText& text, const std::vector<ColorOutput>& outputs, con
         for (const std::string name : {"dFdy", "dFdyFine", "dFdyCoarse"}) replace_in(text.body, name, " -" + name);
     if (epilogue.moves_frag_coord) {
         replace_in(text.body, "gl_FragCoord", "(gl_FragCoord * tintype_frag_scale + tintype_corner)");
-        prepend(text.body, "uniform vec4 tintype_frag_scale, tintype_corner;");
+        text.body = text.body.after("uniform vec4 tintype_frag_scale, tintype_corner;");
     }
     if (ending.empty()) return;
     replace_in(text.body, "main", "tintype_main");
@@ -160,14 +153,14 @@ void add_safeguards(StageText& text, glsl::Stage stage, bool checks_loops, bool 
     if (checks_loops) {
         if (stage == glsl::Stage::fragment)
             replace_in(text.body, "discard", "if (tintype_loops_cut()) {} else discard");
-        prepend(text.body, "bool tintype_loops_cut();");
+        text.body = text.body.after("bool tintype_loops_cut();");
         added += loop_check_function;
         ending = "tintype_loops_cut();";
     }
     if (checks_position) added += position_check_function;
     if (checks_position && stage == glsl::Stage::geometry) {
         replace_in(text.body, "EmitVertex", "tintype_emit_vertex");
-        prepend(text.body, "void tintype_emit_vertex();");
+        text.body = text.body.after("void tintype_emit_vertex();");
         added += "void tintype_emit_vertex() { tintype_check_position(gl_Position); EmitVertex(); }\n";
     } else if (checks_position) {
         ending += "tintype_check_position(gl_Position);";
@@ -203,9 +196,7 @@ void raise_version_for_storage(StageText& text) {
 }
 
 glsl::Text assembled(const StageText& text) {
-    glsl::Text whole;
-    whole.append("#version " + text.version);
-    whole.append(text.extensions);
+    glsl::Text whole = text.extensions.after("#version " + text.version);
     if (glsl::is_es(text.version)) whole.append(full_precision(text.version));
     whole.append(glsl::defining_functions(text.body.text(), text.version));
     whole.append(text.body);

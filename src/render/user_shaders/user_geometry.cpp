@@ -189,8 +189,7 @@ std::size_t vertices_indexed(const VertexDraw& draw, const gl::Geometry& geometr
         throw bad_input(draw.indices.location.error(
             fmt::format("the buffer {} is too short: it has {} indices, and the draw needs {}",
                         in_quotes(draw.indices.name), geometry.indices.bytes() / 4, draw.vertices)));
-    std::vector<std::uint32_t> indices(draw.vertices);
-    geometry.indices.read(std::as_writable_bytes(std::span(indices)));
+    std::vector<std::uint32_t> indices = geometry.indices.values<std::uint32_t>(draw.vertices);
     if (geometry.primitive > gl::Primitive::patches) std::erase(indices, std::numeric_limits<std::uint32_t>::max());
     return indices.empty() ? 0 : std::size_t{std::ranges::max(indices)} + 1;
 }

@@ -1,6 +1,7 @@
 #include "render/user_shaders/user_inputs.hpp"
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "render/user_shaders/safeguards.hpp"
 #include "render/user_shaders/uniform_values.hpp"
 #include "render/user_shaders/user_textures.hpp"
@@ -243,9 +244,7 @@ gl::Buffer UserInputs::buffer_for(const std::string& name, std::size_t bytes, co
 }
 
 std::string UserInputs::subroutine_for(const gl::SubroutineUniform& uniform) const {
-    std::vector<std::string> choices;
-    choices.reserve(uniform.choices.size());
-    for (const auto& [name, index] : uniform.choices) choices.push_back(name);
+    const auto choices = keys_of(uniform.choices);
     const Setting* setting = nullptr;
     for (auto [entry, end] = settings_.equal_range(name_and_element(uniform.name).first); entry != end; ++entry)
         if (entry->second.setting.key == uniform.name) setting = &entry->second.setting;
@@ -293,12 +292,9 @@ gl::Bindings UserInputs::feed(const gl::Program& program, BuiltInUniforms built_
             bindings.set_value(block.name, buffer_for(block.name, block.bytes, "uniform block"));
     Diagnostics errors;
     for (const gl::Variable& variable : program.uniforms) {
-        try {
-            if (!is_given(variable.name)) feed_uniform(variable, program, built_ins, bindings);
-        } catch (const Failure& failure) {
-            if (failure.status() != Status::bad_input) throw;
-            std::ranges::copy(failure.diagnostics(), std::back_inserter(errors));
-        }
+        if (is_given(variable.name)) continue;
+        if (const auto failure = bad_input_of([&] { feed_uniform(variable, program, built_ins, bindings); }))
+            std::ranges::copy(failure->diagnostics(), std::back_inserter(errors));
     }
     if (!errors.empty() && !program.subroutines.empty())
         errors.back().hint += R"(; if only a subroutine that is not chosen uses it, add "unfed": "zero")";

@@ -1,6 +1,7 @@
 #include "render/user_shaders/user_program.hpp"
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "glsl/vulkan.hpp"
 #include "glsl/zeroing.hpp"
 #include "render/user_shaders/default_vertex.hpp"
@@ -15,16 +16,6 @@ namespace tintype {
 namespace {
 
 using glsl::Stage;
-
-std::optional<Failure> bad_input_of(const std::function<void()>& work) {
-    try {
-        work();
-        return std::nullopt;
-    } catch (const Failure& failure) {
-        if (failure.status() != Status::bad_input) throw;
-        return failure;
-    }
-}
 
 // A shader without #version gets one from its host program, so the usual ones are tried. The first accepts nearly all
 // desktop GLSL.
@@ -180,9 +171,7 @@ Failure UserProgram::with_location(const Failure& failure) const {
                 "to test a library, #include it from a shader; `tintype check` compiles a .glsl file alone");
     for (Diagnostic& error : errors) {
         if (!error.where.file.empty()) continue;
-        std::vector<std::string> files;
-        files.reserve(written_.size());
-        for (const auto& [stage, text] : written_) files.push_back(text.name);
+        const auto files = vector_of(written_, [](const auto& entry) { return entry.second.name; });
         error = location_.error(
             join(files, ", ") + ": " + error.message,
             has(Stage::vertex) || has(Stage::compute)

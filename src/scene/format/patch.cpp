@@ -9,7 +9,6 @@
 #include <charconv>
 #include <optional>
 #include <set>
-#include <unordered_map>
 
 namespace tintype {
 namespace {

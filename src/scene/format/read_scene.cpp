@@ -2,6 +2,7 @@
 
 #include "base/slots.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "scene/format/patch.hpp"
 #include "scene/format/reader.hpp"
 
@@ -17,8 +18,8 @@ void link_material(MaterialRef& ref, const Scene& scene, Reader& reader) {
         return;
     }
     const Slot slot = material_slot(ref.value);
-    std::vector<std::string> known;
-    for (const form::Typed::Type& type : std::get<form::Typed>(slot.form).types) known.emplace_back(type.name);
+    auto known = vector_of(std::get<form::Typed>(slot.form).types,
+                           [](const form::Typed::Type& type) { return std::string(type.name); });
     if (std::ranges::count(known, lowercase(*ref.name)) > 0) {
         reader.read(with_origin(*ref.name, ref.location.origin), slot, ref.location.pointer);
     } else if (reader.errors.size() < Reader::max_errors) {

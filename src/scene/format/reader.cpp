@@ -4,6 +4,7 @@
 #include "base/limits.hpp"
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "scene/color_text.hpp"
 #include "scene/format/form_text.hpp"
 
@@ -28,10 +29,7 @@ std::vector<std::string> known_words(const Slot& slot) {
 }
 
 std::vector<std::string> keys_of(const Fields& fields) {
-    std::vector<std::string> keys;
-    keys.reserve(fields.fields.size());
-    for (const Field& field : fields.fields) keys.emplace_back(field.key);
-    return keys;
+    return vector_of(fields.fields, [](const Field& field) { return std::string(field.key); });
 }
 
 // Whether the value has the JSON type of this form. It may still be invalid, such as a number out of range.

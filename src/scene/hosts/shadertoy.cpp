@@ -40,17 +40,8 @@ const char* sampler_type(const OptionalTexture& texture) {
 
 // Declares Shadertoy's uniforms, except those that the shader declares itself.
 std::string shadertoy_prelude(const ShaderInputs& inputs, const std::string& text) {
-    std::vector<std::pair<std::string, std::string>> uniforms{{"vec3", "iResolution"},
-                                                              {"float", "iTime"},
-                                                              {"float", "iGlobalTime"},
-                                                              {"float", "iTimeDelta"},
-                                                              {"float", "iFrameRate"},
-                                                              {"int", "iFrame"},
-                                                              {"vec4", "iMouse"},
-                                                              {"vec4", "iDate"},
-                                                              {"float", "iSampleRate"},
-                                                              {"float[4]", "iChannelTime"},
-                                                              {"vec3[4]", "iChannelResolution"}};
+    std::vector<std::pair<std::string, std::string>> uniforms;
+    for (const ShadertoyUniform& uniform : shadertoy_uniforms) uniforms.emplace_back(uniform.type, uniform.name);
     for (int i = 0; i < 4; ++i) {
         const std::string name = fmt::format("iChannel{}", i);
         uniforms.emplace_back(sampler_type(inputs.textures.contains(name) ? inputs.textures.at(name) : std::nullopt),

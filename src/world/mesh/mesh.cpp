@@ -47,9 +47,7 @@ std::size_t Mesh::bytes() const {
 
 std::string Mesh::contents_hash() const {
     std::string hashes;
-    const auto add = [&](const auto& values) {
-        hashes += content_hash({reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()});
-    };
+    const auto add = [&](const auto& values) { hashes += hash_of(values); };
     add(std::array<double, 6>{double(topology), origin.x, origin.y, origin.z, line_width, double(has_back_faces)});
     add(indices);
     for_each_attribute(*this, add);

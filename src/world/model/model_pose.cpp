@@ -3,8 +3,6 @@
 #include "base/hash.hpp"
 #include "world/mesh/deformation.hpp"
 
-#include <glm/gtc/matrix_transform.hpp>
-
 #include <algorithm>
 #include <utility>
 
@@ -41,11 +39,6 @@ NodePlacement place_beneath(const NodePlacement& parent, NodePose pose, ScaleInh
     node.scale = std::exchange(pose.scale, glm::dvec3(1));
     node.unscaled = base * pose.local();
     return node;
-}
-
-template <class Value>
-std::string_view raw_bytes(const std::vector<Value>& values) {
-    return {reinterpret_cast<const char*>(values.data()), std::span(values).size_bytes()};
 }
 
 }  // namespace
@@ -117,8 +110,7 @@ MeshPtr ModelPose::deform(std::size_t node, const MeshPtr& mesh, bool with_skin)
     if (!joints.empty()) apply_skinning(posed, joints);
     if (with_skin) posed.influences.clear();
     return finalize_mesh(std::move(posed),
-                         content_hash(mesh->key + (with_skin ? "" : " at rest") + content_hash(raw_bytes(weights)) +
-                                      content_hash(raw_bytes(joints))));
+                         content_hash(mesh->key + (with_skin ? "" : " at rest") + hash_of(weights) + hash_of(joints)));
 }
 
 }  // namespace tintype

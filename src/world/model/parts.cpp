@@ -1,6 +1,7 @@
 #include "world/model/parts.hpp"
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "scene/format/apply_patch.hpp"
 
 #include <fmt/core.h>
@@ -127,8 +128,7 @@ std::vector<MaterialPtr> named_materials(const Model& model) {
 MaterialPatcher::MaterialPatcher(const Model& model, const std::vector<MaterialPatch>& patches, Encoding encoding)
     : patches_(patches), encoding_(encoding) {
     if (patches.empty()) return;
-    std::vector<std::string> names;
-    std::ranges::transform(named_materials(model), std::back_inserter(names), &Material::name);
+    const auto names = vector_of(named_materials(model), &Material::name);
     std::vector<std::vector<std::size_t>> matches = match_patches(patches, names, "material");
     for (std::size_t i = 0; i < names.size(); ++i)
         if (!matches[i].empty()) matches_[names[i]] = std::move(matches[i]);

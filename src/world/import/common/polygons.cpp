@@ -4,6 +4,8 @@
 #include <optional>
 #include <set>
 
+#include "base/vectors.hpp"
+
 namespace tintype {
 namespace {
 
@@ -60,9 +62,7 @@ std::vector<std::uint32_t> bridge_holes(std::span<const glm::dvec3> points,
                                         std::vector<std::vector<std::uint32_t>> rings) {
     using Ring = std::vector<std::uint32_t>;
     const auto normal_of = [&](const Ring& ring) {
-        std::vector<glm::dvec3> corners;
-        std::ranges::transform(ring, std::back_inserter(corners), [&](std::uint32_t i) { return points[i]; });
-        return polygon_normal(corners);
+        return polygon_normal(vector_of(ring, [&](std::uint32_t i) { return points[i]; }));
     };
     Ring outline = std::move(rings[0]);
     std::erase_if(rings, [](const Ring& ring) { return ring.size() < 3; });

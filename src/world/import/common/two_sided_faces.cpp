@@ -69,8 +69,7 @@ private:
 };
 
 MeshPtr with_indices(const MeshPtr& whole, std::vector<std::uint32_t> indices, bool has_back_faces) {
-    const std::string key =
-        whole->key + content_hash({reinterpret_cast<const char*>(indices.data()), std::span(indices).size_bytes()});
+    const std::string key = whole->key + hash_of(indices);
     Mesh part = *whole;
     part.indices = std::move(indices);
     part.has_back_faces = has_back_faces;

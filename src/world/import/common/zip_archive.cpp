@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 
 #include <zip.h>
 
@@ -34,10 +35,7 @@ ZipArchive::ZipArchive(FileData file) : file_(std::move(file)), archive_(nullptr
 }
 
 std::vector<std::string> ZipArchive::names() const {
-    std::vector<std::string> names;
-    names.reserve(members_.size());
-    for (const auto& [key, member] : members_) names.push_back(member.name);
-    return names;
+    return vector_of(members_, [](const auto& entry) { return entry.second.name; });
 }
 
 bool ZipArchive::has(std::string_view name) const {

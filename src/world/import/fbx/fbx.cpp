@@ -1,5 +1,6 @@
 #include "world/import/fbx/fbx.hpp"
 
+#include "base/vectors.hpp"
 #include "world/import/common/import_helpers.hpp"
 #include "world/import/common/phong_material.hpp"
 #include "world/import/fbx/animation.hpp"
@@ -55,8 +56,7 @@ public:
                                                    "vertex caches are not supported, so their meshes stand still",
                                                    "export their motion as a skin or as blend shapes"));
 
-        std::vector<NodePose> poses;
-        std::ranges::transform(model_.nodes, std::back_inserter(poses), &Node::rest);
+        auto poses = vector_of(model_.nodes, &Node::rest);
         rig_->apply(rig_->rest, poses);
         for (std::size_t i = 0; i < poses.size(); ++i) model_.nodes[i].rest = std::move(poses[i]);
         model_.clips = read_clips(document_, objects_, rig_, indices_);

@@ -2,6 +2,7 @@
 
 #include "base/limits.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "world/import/gltf/accessor.hpp"
 #include "world/import/gltf/animation.hpp"
 #include "world/import/gltf/lights_and_cameras.hpp"
@@ -76,9 +77,7 @@ void check_vertex_count(const GltfFile& file) {
 }
 
 std::vector<double> read_numbers(const JsonView& list) {
-    std::vector<double> numbers;
-    for (const JsonView& item : list.items()) numbers.push_back(item.number());
-    return numbers;
+    return vector_of(list.items(), [](const JsonView& item) { return item.number(); });
 }
 
 NodePose read_rest_pose(const JsonView& entry) {
