@@ -141,13 +141,12 @@ std::vector<BakedLightmap> Renderer::bake(World& world, const BakeRequest& reque
         groups.back().push_back(i);
     }
     Rendering unused;
-    const ImagePlan plan(job.shading, eyes_of(world.scene())[0]);
-    const auto render_scene =
-        build_scene(job.shading, snapshot, world.viewpoint(), world.scene().image.height,
-                    SampleLoop(world, job.for_drawing(unused), job.backdrop, plan).run_centre(), {.for_baking = true});
+    const DrawResources resources = job.for_drawing(unused);
+    const ImagePlan plan(resources, eyes_of(world.scene())[0]);
+    const BakeSettings settings{snapshot.lights, snapshot.scene->environment, true, request.paths, request.resolution};
     std::vector<ImageF> images =
-        bake_lightmaps(job.for_lighting(), job.textures, *render_scene, groups,
-                       {snapshot.lights, snapshot.scene->environment, true, request.paths, request.resolution});
+        bake_lightmaps(resources, snapshot, world.viewpoint(),
+                       SampleLoop(world, resources, job.backdrop, plan).run_centre(), {settings, groups});
     for (std::size_t i = 0; i < images.size(); ++i) (baked[i].light = std::move(images[i])).flip_rows();
     return baked;
 }

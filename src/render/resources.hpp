@@ -29,31 +29,33 @@ public:
     JobResources(ResourceCache& cache, World& world)
         : gpu(cache.device), textures(gpu, cache.textures, world.inputs(), world.scene().image),
           environments(cache.environments, world.inputs(), world.scene().image.encoding),
-          shading{gpu, world.inputs(), cache.meshes, textures, user_shaders, world.scene(), no_outputs},
           backdrop(world.scene().background, world.inputs(), world.scene().image.encoding), cache_(cache),
-          pixels_(std::size_t(world.scene().image.width) * world.scene().image.height) {
+          world_(world) {
         prefetch_images(world.snapshot(), textures, environments);
     }
     ~JobResources() { cache_.meshes.end_job(); }
 
     void prepare_to_draw() {
-        if (!cache_.device.is_started()) populating_.emplace([this] { populate_for_frame(pixels_); });
+        const std::size_t pixels = std::size_t(world_.scene().image.width) * world_.scene().image.height;
+        if (!cache_.device.is_started()) populating_.emplace([pixels] { populate_for_frame(pixels); });
     }
 
-    LightingResources for_lighting() { return {gpu, cache_.meshes, environments, cache_.rays}; }
-    DrawResources for_drawing(Rendering& result) { return {shading, for_lighting(), cache_.checkpoints, result}; }
+    DrawResources for_drawing(Rendering& result) {
+        const ShaderResources shading{gpu,          world_.inputs(), cache_.meshes, textures,
+                                      user_shaders, world_.scene(),  none_};
+        return {{shading, environments, cache_.rays}, cache_.checkpoints, result};
+    }
 
     RenderContext gpu;
     TextureLoader textures;
     EnvironmentLoader environments;
     UserShaderState user_shaders;
-    const PassOutputs no_outputs{};
-    const ShaderResources shading;
     const Backdrop backdrop;
 
 private:
     ResourceCache& cache_;
-    std::size_t pixels_;
+    World& world_;
+    const PassOutputs none_{};
     std::optional<QueuedWork> populating_;
 };
 

@@ -95,9 +95,10 @@ void Object::describe(Fields& f) {
     f.add("material", material_ref_slot(material),
           "A material, or the name of one in `materials`. It replaces all of a model's own materials. A mesh without "
           "one inherits its parent's.");
-    f.add("materials", material_patches_slot(materials),
-          "Changes to the model's own materials, by name or by a pattern such as `fabric*`. Keys that are left out "
-          "keep the model's values, and `false` removes a map. See [Inside a model](parts.md).");
+    f.add(
+        "materials", material_patches_slot(materials),
+        "Changes to the model's own materials, by name or by a pattern such as `fabric*`. Keys that are left out "
+        "keep the model's values, and `false` removes a map. See [Changing a model's parts and materials](parts.md).");
     const auto part = [this](const std::string& pattern) {
         return slot::record("part", parts.emplace_back(PartPatch{pattern}));
     };

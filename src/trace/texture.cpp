@@ -1,20 +1,13 @@
 #include "trace/texture.hpp"
 
-#include "base/srgb.hpp"
 #include "image/color.hpp"
-
-#include <array>
 
 namespace tintype::trace {
 namespace {
 
 glm::vec4 decode(glm::u8vec4 texel, bool is_srgb) {
-    static const auto linear = [] {
-        std::array<float, 256> table{};
-        for (int i = 0; i < 256; ++i) table[i] = srgb_to_linear(float(i) / 255);
-        return table;
-    }();
-    return is_srgb ? glm::vec4(linear[texel.r], linear[texel.g], linear[texel.b], float(texel.a) / 255)
+    const SrgbTables& srgb = SrgbTables::get();
+    return is_srgb ? glm::vec4(srgb.decode(texel.r), srgb.decode(texel.g), srgb.decode(texel.b), float(texel.a) / 255)
                    : glm::vec4(texel) / 255.0F;
 }
 

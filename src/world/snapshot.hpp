@@ -38,11 +38,13 @@ struct MeshInstance {
 
     int copy_number(std::size_t copy) const { return first_copy + (copy_indices ? (*copy_indices)[copy] : int(copy)); }
     std::size_t copy_count() const { return copies ? copies->size() : 1; }
+    glm::dmat4 matrix_of(std::size_t i) const {
+        return copies ? transform * glm::dmat4((*copies)[i].transform) : transform;
+    }
 
     // Calls `visit` with the mesh-to-world matrix of each copy.
     void for_each_copy(const auto& visit) const {
-        if (!copies) return visit(transform);
-        for (const InstanceData& copy : *copies) visit(transform * glm::dmat4(copy.transform));
+        for (std::size_t copy = 0; copy < copy_count(); ++copy) visit(matrix_of(copy));
     }
 };
 

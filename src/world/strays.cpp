@@ -1,5 +1,7 @@
 #include "world/strays.hpp"
 
+#include "base/vectors.hpp"
+
 #include <algorithm>
 
 namespace tintype {
@@ -10,8 +12,7 @@ glm::dvec3 world_position(const MeshInstance& instance, std::size_t vertex) {
 }
 
 double median_of(const std::vector<glm::dvec3>& points, const auto& measure) {
-    std::vector<double> values(points.size());
-    std::ranges::transform(points, values.begin(), measure);
+    std::vector<double> values = vector_of(points, measure);
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle);
     return *middle;

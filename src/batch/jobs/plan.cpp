@@ -212,9 +212,7 @@ std::vector<InputFile> find_inputs(const Selection& selection) {
     }
     std::set<std::string> seen;
     std::erase_if(files, [&](const InputFile& file) { return !seen.insert(absolute_normal(file.path)).second; });
-    std::vector<Path> paths(files.size());
-    std::ranges::transform(files, paths.begin(), &InputFile::path);
-    const auto model_folders = folders_of_models(paths);
+    const auto model_folders = folders_of_models(vector_of(files, &InputFile::path));
     for (InputFile& file : files) file.model_folders = model_folders;
     return files;
 }

@@ -1,6 +1,7 @@
 #include "regress/causes/blame.hpp"
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 
 #include <fmt/core.h>
 
@@ -48,9 +49,9 @@ std::vector<ObjectShare> blame_objects(const Raster<std::uint8_t>& changed, cons
             by_name[i == 0 ? Names{"background"} : names_in_blame(snapshot.instances[i - 1], snapshot)] +=
                 double(by_instance[i]) / total;
 
-    std::vector<ObjectShare> shares;
-    shares.reserve(by_name.size());
-    for (const auto& [names, share] : by_name) shares.push_back({names[0], names[1], names[2], share});
+    auto shares = vector_of(by_name, [](const auto& entry) {
+        return ObjectShare{entry.first[0], entry.first[1], entry.first[2], entry.second};
+    });
     std::ranges::stable_sort(shares, std::greater(), &ObjectShare::share);
     constexpr std::size_t max_named = 5;
     shares.resize(std::min(shares.size(), max_named));

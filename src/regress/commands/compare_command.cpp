@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "batch/jobs/model_input.hpp"
 #include "batch/workers/pool.hpp"
 #include "compare/layers.hpp"
@@ -78,9 +79,7 @@ public:
         std::vector<FilePair> models;
         const std::set<Path> old_models = list_files(request_.expected, extensions),
                              new_models = list_files(request_.actual, extensions);
-        std::vector<Path> all_models;
-        all_models.reserve(old_models.size() + new_models.size());
-        for (const Path& name : old_models) all_models.push_back(request_.expected / name);
+        auto all_models = vector_of(old_models, [&](const Path& name) { return request_.expected / name; });
         for (const Path& name : new_models) all_models.push_back(request_.actual / name);
         model_folders_ = folders_of_models(all_models);
         for (const auto& [expected, actual] : pair_models(old_models, new_models))

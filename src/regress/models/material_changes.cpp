@@ -1,6 +1,7 @@
 #include "regress/models/material_changes.hpp"
 
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 #include "regress/models/map_change.hpp"
 
 #include <fmt/core.h>
@@ -112,8 +113,7 @@ std::vector<MapReading> map_readings(const Material& material) {
 }
 
 std::string numbers_text(const std::vector<double>& numbers) {
-    std::vector<std::string> texts(numbers.size());
-    std::ranges::transform(numbers, texts.begin(), [](double number) { return fmt::format("{:.5g}", number); });
+    const auto texts = vector_of(numbers, [](double number) { return fmt::format("{:.5g}", number); });
     return texts.size() > 1 ? '(' + join(texts, ", ") + ')' : texts[0];
 }
 

@@ -160,20 +160,22 @@ private:
 
 }  // namespace
 
-std::vector<ImageF> bake_lightmaps(const LightingResources& resources, TextureLoader& textures,
-                                   const RenderScene& render_scene, const std::vector<LightmapGroup>& groups,
-                                   const BakeSettings& settings) {
+std::vector<ImageF> bake_lightmaps(const LightingResources& resources, const SceneSnapshot& snapshot,
+                                   const Viewpoint& camera, const PassOutputs& outputs, const BakePlan& plan) {
+    const auto& [settings, groups] = plan;
     if (groups.empty()) return {};
-    const LightmapBaker baker(resources, render_scene, groups, settings.resolution.value_or(1024));
+    const auto scene =
+        build_scene(resources, snapshot, camera, snapshot.scene->image.height, outputs, {.for_baking = true});
+    const LightmapBaker baker(resources, *scene, groups, settings.resolution.value_or(1024));
     std::vector<ImageF> lightmaps;
     RaySettings ray_settings{trace::Transport::direct, settings.lights, settings.environment};
     for (Light& light : ray_settings.lights) light.shadow = ShadowKind::traced;
     if (settings.bounces) {
         ray_settings.transport = trace::Transport::all;
-        ray_settings.integrator = {render_scene.scene().trace.value_or(TraceSettings{}).bounces,
+        ray_settings.integrator = {snapshot.scene->trace.value_or(TraceSettings{}).bounces,
                                    photons_for(baker.texels())};
     }
-    const RayScene rays(resources, textures, render_scene, ray_settings);
+    const RayScene rays(resources, *scene, ray_settings);
     while (lightmaps.size() < groups.size()) lightmaps.push_back(baker.bake(lightmaps.size(), rays, settings.paths));
     return lightmaps;
 }
@@ -192,16 +194,13 @@ BakePlan plan_baked_lights(const SceneSnapshot& snapshot) {
     return plan;
 }
 
-SceneLightmaps bake_scene_lights(const ShaderResources& shading, const LightingResources& resources,
-                                 const SceneSnapshot& snapshot, const Viewpoint& camera, const PassOutputs& outputs) {
-    const auto [settings, groups] = plan_baked_lights(snapshot);
-    if (groups.empty()) return {};
-    const auto render_scene =
-        build_scene(shading, snapshot, camera, snapshot.scene->image.height, outputs, {.for_baking = true});
-    const std::vector<ImageF> images = bake_lightmaps(resources, shading.textures, *render_scene, groups, settings);
+SceneLightmaps bake_scene_lights(const LightingResources& resources, const SceneSnapshot& snapshot,
+                                 const Viewpoint& camera, const PassOutputs& outputs) {
+    const BakePlan plan = plan_baked_lights(snapshot);
+    const std::vector<ImageF> images = bake_lightmaps(resources, snapshot, camera, outputs, plan);
     SceneLightmaps lightmaps{std::vector<gl::Texture>(snapshot.instances.size())};
-    for (std::size_t i = 0; i < groups.size(); ++i)
-        lightmaps.baked[groups[i][0]] = gl::Texture({.size = images[i].size()}, images[i].data());
+    for (std::size_t i = 0; i < images.size(); ++i)
+        lightmaps.baked[plan.groups[i][0]] = gl::Texture({.size = images[i].size()}, images[i].data());
     return lightmaps;
 }
 

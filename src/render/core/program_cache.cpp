@@ -36,7 +36,6 @@ std::optional<FileData> checked_shader(const std::string& name) {
 
 }  // namespace
 
-// Without its #version line.
 glsl::Text ProgramCache::assemble(gl::Stage stage, const std::string& file, const ShaderOptionList& all_options) {
     const auto resolve = [&](const std::string& name, const FileData&) -> std::optional<FileData> {
         if (!name.starts_with(generated_folder)) return checked_shader(name);
@@ -48,7 +47,8 @@ glsl::Text ProgramCache::assemble(gl::Stage stage, const std::string& file, cons
         return FileData::of(name, std::move(text));
     };
     glsl::Text text;
-    text.append("#define STAGE_" + uppercase(glsl::stage_name(stage)));
+    text.append("#version 450 core\n// A built-in program of tintype.\n#define STAGE_" +
+                uppercase(glsl::stage_name(stage)));
     for (const ShaderOptions* options : all_options) text.append(options->defines_);
     text.append_file(checked_shader(file).value(), resolve);
     for (const ShaderOptions* options : all_options)
@@ -56,15 +56,6 @@ glsl::Text ProgramCache::assemble(gl::Stage stage, const std::string& file, cons
             append_hook(text, *options->hooks_.at(stage));
             break;
         }
-    return text;
-}
-
-gl::ProgramText ProgramCache::text_of(const StageFiles& files, const ShaderOptionList& all_options) {
-    gl::ProgramText text;
-    for (const auto& [stage, file] : files) {
-        text[stage].append("#version 450 core\n// A built-in program of tintype.");
-        text[stage].append(assemble(stage, file, all_options));
-    }
     return text;
 }
 
@@ -77,7 +68,12 @@ const gl::Program& ProgramCache::get(gl::Device& device, const StageFiles& files
         for (const auto& [name, text] : options->generated_) key.append(name).append(text);
     }
     gl::ProgramPtr& program = programs_[key];
-    if (!program) program = device.program(key, link, [&] { return text_of(files, all_options); });
+    const auto make_text = [&] {
+        gl::ProgramText text;
+        for (const auto& [stage, file] : files) text[stage] = assemble(stage, file, all_options);
+        return text;
+    };
+    if (!program) program = device.program(key, link, make_text);
     return *program;
 }
 

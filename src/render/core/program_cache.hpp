@@ -19,7 +19,6 @@ public:
                            const gl::LinkOptions& link);
 
 private:
-    static gl::ProgramText text_of(const StageFiles& files, const ShaderOptionList& all_options);
     static glsl::Text assemble(gl::Stage stage, const std::string& file, const ShaderOptionList& all_options);
 
     std::unordered_map<std::string, gl::ProgramPtr> programs_;

@@ -41,8 +41,7 @@ bool has_translucent_colors(const MeshInstance& instance) {
 }
 
 double mean_scale(const MeshInstance& instance) {
-    const glm::dmat3 axes(instance.copies ? instance.transform * glm::dmat4(instance.copies->front().transform)
-                                          : instance.transform);
+    const glm::dmat3 axes(instance.matrix_of(0));
     return (glm::length(axes[0]) + glm::length(axes[1]) + glm::length(axes[2])) / 3;
 }
 

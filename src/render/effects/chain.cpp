@@ -19,7 +19,7 @@ CubeLut read_table(const ColorLut& table, Inputs& inputs) {
 }
 
 void apply_effect(const ColorLut& table, Picture& picture, EffectContext& context) {
-    apply_effect(read_table(table, context.resources.shading.files), picture);
+    apply_effect(read_table(table, context.resources.files), picture);
 }
 
 struct EffectNeeds {
@@ -84,7 +84,7 @@ void apply_effects(const Scene& scene, const Backdrop& backdrop, const std::stri
         if (std::holds_alternative<Tonemap>(effect.type) && lacks_background) last_tonemap = &effect;
     if (last_tonemap == nullptr && lacks_background) backdrop.put_behind(picture);
     if (std::ranges::any_of(scene.effects, may_read_the_first_picture)) context.first_picture = picture.clone();
-    const UserShaderState& state = context.resources.shading.state;
+    const UserShaderState& state = context.resources.state;
     if (state.observer != nullptr && lacks_background)
         state.observer->after_built_in(frame_label, picture.pixels, true);
     for (const Effect& effect : scene.effects) {

@@ -19,8 +19,8 @@ public:
 
     EffectContext(const DrawResources& draw_resources, const RenderScene& of_scene, const View& of_tile,
                   Sources sources)
-        : gpu(draw_resources.lighting.gpu), resources(draw_resources), render_scene(of_scene),
-          snapshot(of_scene.snapshot), view(of_tile), sources_(std::move(sources)) {}
+        : gpu(draw_resources.gpu), resources(draw_resources), render_scene(of_scene), snapshot(of_scene.snapshot),
+          view(of_tile), sources_(std::move(sources)) {}
 
     bool is_tile() const { return view.whole_size != view.size; }
     const Aovs& aovs();

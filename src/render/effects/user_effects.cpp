@@ -27,9 +27,8 @@ Pipeline pipeline_of(const Effect& effect, Inputs& files) {
 // An effect's passes for one view, with the names of the images that they may read.
 struct EffectSteps {
     EffectSteps(const Effect& effect, const DrawResources& resources, const RenderScene& render_scene, const View& view)
-        : plan(pipeline_of(effect, resources.shading.files),
-               resources.shading.with(render_scene.scene(), render_scene.outputs), view.size,
-               label_of(effect, render_scene.scene().effects)),
+        : plan(pipeline_of(effect, resources.files), resources.with(render_scene.scene(), render_scene.outputs),
+               view.size, label_of(effect, render_scene.scene().effects)),
           state{plan, resources, render_scene.outputs},
           frame(PipelineFrame::of(render_scene.snapshot, view.viewpoint)) {
         frame.effect_view = &view;

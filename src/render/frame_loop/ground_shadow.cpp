@@ -1,5 +1,6 @@
 #include "render/frame_loop/ground_shadow.hpp"
 
+#include "render/shadows/map_fitting.hpp"
 #include "world/framing.hpp"
 
 namespace tintype {
@@ -10,13 +11,7 @@ constexpr int map_side = 512;
 // For each texel of the ground, the height of the lowest surface above it, or infinity.
 Raster<float> lowest_heights(RenderContext& gpu, const View& from_below, double floor, const Drawables& casters) {
     const gl::Target target{.depth = gpu.scratch({.size = from_below.size, .format = gl::Format::depth32f})};
-    gpu.device().clear(target, {.depth = from_below.farthest_depth()});
-    for (const Drawable* caster : casters)
-        caster->draw(gpu, {.output = Output::shadow,
-                           .view = from_below,
-                           .target = target,
-                           .depth = from_below.depth_test(true),
-                           .cull = gl::Cull::none});
+    draw_shadow_map(gpu, from_below, casters, target);
     Raster<float> heights(map_side, map_side);
     gpu.device().read_depth(target, heights.data());
     for (float& value : heights.pixels())

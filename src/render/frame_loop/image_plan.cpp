@@ -85,7 +85,7 @@ std::vector<Tile> plan_tiles(const ImagePlan& plan, const RenderScene& render_sc
 bool check_image(World& world, const DrawResources& resources) {
     const Scene& scene = world.scene();
     const Eye eye = eyes_of(scene)[0];
-    const ImagePlan plan(resources.shading, eye);
+    const ImagePlan plan(resources, eye);
     const PipelineFrame frame = PipelineFrame::of(world.snapshot(), world.viewpoint());
     PipelineState state{.plan = *plan.steps, .resources = resources, .images = {{"@render", {}}}};
     state.reset();

@@ -19,8 +19,8 @@ namespace {
 class ImageRenderer {
 public:
     ImageRenderer(World& world, const DrawResources& resources, const Backdrop& backdrop, const RenderRequest& request)
-        : world_(world), scene_(world.scene()), size_(scene_.image.size()), resources_(resources),
-          gpu_(resources.lighting.gpu), backdrop_(backdrop), request_(request), result_(resources.result) {
+        : world_(world), scene_(world.scene()), size_(scene_.image.size()), resources_(resources), gpu_(resources.gpu),
+          backdrop_(backdrop), request_(request), result_(resources.result) {
         gpu_.keep_alive = [this] { request_.progress(done_); };
         if (request.data && world.snapshot().instances.empty())
             result_.warnings.push_back({.where = {scene_.location.origin.of_value().file},
@@ -53,7 +53,7 @@ private:
     void start_eye(const Eye& eye) {
         const bool is_first = !plan_;
         loop_.reset();
-        loop_.emplace(world_, resources_, backdrop_, plan_.emplace(resources_.shading, eye, request_.samples));
+        loop_.emplace(world_, resources_, backdrop_, plan_.emplace(resources_, eye, request_.samples));
         result_.is_drawn_by_passes = is_drawn_by_passes();
         focus_inspector(is_drawn_by_passes() ? eye : Eye{{size_}});
         if (is_first && request_.is_test && scene_.has_pipeline())
@@ -77,8 +77,7 @@ private:
             store_aovs(aovs(eye.sub_view, tile.drawn, request_.optional_data), tile, eye);
         if (!wants_picture()) return;
         const auto motion = [&](double shutter) {
-            return render_motion_vectors(resources_.shading, world_, render_scene().outputs, eye.sub_view, tile.drawn,
-                                         shutter);
+            return render_motion_vectors(resources_, world_, render_scene().outputs, eye.sub_view, tile.drawn, shutter);
         };
         post_process(integrate(eye.sub_view, tile.drawn), tile, eye,
                      {[&] { return aovs(eye.sub_view, tile.drawn); }, motion});
@@ -119,8 +118,7 @@ private:
         std::erase_if(snapshot.instances,
                       [&](const MeshInstance& instance) { return !shown.contains(instance.object); });
         if (snapshot.instances.empty() || scene_.camera.stereo) return snapshot.instances.clear();
-        const auto built =
-            build_scene(resources_.shading, snapshot, world_.viewpoint(), size_.y, render_scene().outputs);
+        const auto built = build_scene(resources_, snapshot, world_.viewpoint(), size_.y, render_scene().outputs);
         instances = render_aovs(gpu_, *built, centre_view(eye.sub_view, {0, 0, size_.x, size_.y})).instance;
     }
 
@@ -237,12 +235,12 @@ private:
 
 void render_image(World& world, const DrawResources& resources, const Backdrop& backdrop, const RenderRequest& request,
                   int tile_side) {
-    UserShaderState& state = resources.shading.state;
+    UserShaderState& state = resources.state;
     state.inspector = request.inspector;
     state.observer = request.observer;
     state.checks_positions = request.is_test && !world.scene().test.allow_nan_positions;
     ImageRenderer(world, resources, backdrop, request).render(tile_side);
-    resources.result.has_non_finite_position = resources.lighting.gpu.has_non_finite_position();
+    resources.result.has_non_finite_position = resources.gpu.has_non_finite_position();
 }
 
 }  // namespace tintype

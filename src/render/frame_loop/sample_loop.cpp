@@ -101,7 +101,7 @@ void SampleLoop::for_each_sample(const Shot& shot, int count, const DrawSample& 
         scene.lighting().prepare(frame.sample);
         const Viewpoint eye = shot.sub_view.aim(frame.camera).shifted(frame.lens * (camera.aperture / 2));
         draw(scene, tile_view(render_scene, eye, shot.sub_view, shot.region, frame.sample));
-        resources_.lighting.gpu.check_loops();
+        resources_.gpu.check_loops();
     }
 }
 
@@ -109,14 +109,14 @@ ImageF SampleLoop::integrate_frame(const Shot& shot, const Progress& on_progress
     if (shot.scene.traced() != Traced::nothing) return integrate_traced(shot, on_progress);
     Accumulator accumulator(shot.region, shot.samples, resources_.result);
     for_each_sample(shot, shot.samples, [&](LitScene& scene, const View& view) {
-        accumulator.add(resources_.lighting.gpu.device(), scene.draw(view));
+        accumulator.add(resources_.gpu.device(), scene.draw(view));
         on_progress(1.0 / shot.samples);
     });
     return accumulator.take_mean();
 }
 
 ImageF SampleLoop::integrate_traced(const Shot& shot, const Progress& on_progress) {
-    RenderContext& gpu = resources_.lighting.gpu;
+    RenderContext& gpu = resources_.gpu;
     const SceneSnapshot& snapshot = *shot.frame.snapshot;
     // Many samples are asked for to refine the environment's shadows, which paths do. Edges need only some of them.
     const int enough_for_edges = std::max(shot.samples / 8, 16);
@@ -195,11 +195,11 @@ gl::Texture SampleLoop::frame_for(const UserPass& pass, const PipelineFrame& fra
     const InspectedRun inspected(state_, frame);
     Picture picture{integrate_frame({own, *build(own, state_.without_image()), plan_.passes_view, all,
                                      plan_.frame_samples, motion, false},
-                                    [this](double) { resources_.lighting.gpu.keep_alive(); }),
+                                    [this](double) { resources_.gpu.keep_alive(); }),
                     all, plan_.passes_view.size, snapshot.scene->image.encoding};
     inspected.end();
     backdrop_.put_behind(picture);
-    return texture = upload_image(resources_.lighting.gpu, shader_values(picture, pass.inputs.color_space), true);
+    return texture = upload_image(resources_.gpu, shader_values(picture, pass.inputs.color_space), true);
 }
 
 Picture SampleLoop::integrate_passes(const Progress& on_progress) {
@@ -218,7 +218,7 @@ Picture SampleLoop::integrate_passes(const Progress& on_progress) {
         else if (count > 1)
             run_frame(state_, for_passes(sample_of(still_, motion, i, count)), state_.variation.steps,
                       std::bind_front(&SampleLoop::run_step, this));
-        accumulator.add(resources_.lighting.gpu.device(), {.colors = {state_.outputs.textures.at(image_target).get()}});
+        accumulator.add(resources_.gpu.device(), {.colors = {state_.outputs.textures.at(image_target).get()}});
         on_progress(1.0 / count);
     }
     Picture picture{

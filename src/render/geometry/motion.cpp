@@ -5,10 +5,6 @@
 namespace tintype {
 namespace {
 
-glm::dmat4 matrix_of_copy(const MeshInstance& instance, std::size_t copy) {
-    return instance.copies ? instance.transform * glm::dmat4((*instance.copies)[copy].transform) : instance.transform;
-}
-
 MeshPtr with_vertex_motion(const Mesh& original, const std::function<glm::vec3(std::size_t vertex)>& motion_of) {
     Mesh mesh = original;
     mesh.motion.resize(mesh.positions.size());
@@ -21,8 +17,8 @@ void add_moving_instance(MeshInstance instance, const MeshInstance& from, const 
                          std::vector<MeshInstance>& instances) {
     constexpr std::size_t most_copies = 1000, most_vertices = 2'000'000;
     const auto movement = [&](std::size_t copy, std::size_t vertex) {
-        return glm::vec3(transform_point(matrix_of_copy(to, copy), to.mesh->positions[vertex]) -
-                         transform_point(matrix_of_copy(from, copy), from.mesh->positions[vertex]));
+        return glm::vec3(transform_point(to.matrix_of(copy), to.mesh->positions[vertex]) -
+                         transform_point(from.matrix_of(copy), from.mesh->positions[vertex]));
     };
     const std::size_t count = instance.copy_count();
     if (instance.copies && (count > most_copies || count * instance.mesh->positions.size() > most_vertices)) {
@@ -36,7 +32,7 @@ void add_moving_instance(MeshInstance instance, const MeshInstance& from, const 
     for (std::size_t copy = 0; copy < count; ++copy) {
         MeshInstance& single = instances.emplace_back(instance);
         single.copies = nullptr;
-        single.transform = matrix_of_copy(instance, copy);
+        single.transform = instance.matrix_of(copy);
         single.mesh = with_vertex_motion(*instance.mesh, [&](std::size_t vertex) { return movement(copy, vertex); });
     }
 }

@@ -1,5 +1,6 @@
 #include "render/geometry/particles.hpp"
 
+#include "base/vectors.hpp"
 #include "world/mesh/scatter.hpp"
 
 namespace tintype {
@@ -10,10 +11,9 @@ GeometryVariant particles_from(const MeshInstance& instance, const Particles& pa
     constexpr int floats_each = 12;
     const int count = std::max(int(particles.count * instance.area_share), 1);
     Mesh sources = sample_surface_points(*instance.mesh, count);
-    std::vector<glm::vec4> starts;
-    starts.reserve(sources.positions.size());
-    for (const glm::vec3& position : sources.positions)
-        starts.emplace_back(glm::dmat3(instance.transform) * glm::dvec3(position), 1);
+    const glm::dmat3 turn(instance.transform);
+    const auto starts =
+        vector_of(sources.positions, [&](glm::dvec3 position) { return glm::vec4(turn * position, 1); });
 
     const gl::Buffer state = gl::Buffer::of(std::vector<float>(std::size_t(count) * floats_each));
     const int life = int(std::lround(particles.lifetime * steps_per_second));

@@ -2,14 +2,13 @@
 
 #include "render/lighting/environment.hpp"
 #include "render/shadows/light_shadows.hpp"
+#include "render/user_shaders/shader_resources.hpp"
 
 namespace tintype {
 
 struct RayCache;
 
-struct LightingResources {
-    RenderContext& gpu;
-    MeshCache& meshes;  // Shadows derive meshes of their own, such as adjacency for shadow volumes.
+struct LightingResources : ShaderResources {
     EnvironmentLoader& environments;
     RayCache& rays;
 };

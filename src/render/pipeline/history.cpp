@@ -36,14 +36,6 @@ std::vector<bool> passes_behind(Names wanted, const std::vector<CompiledPass>& p
 
 }  // namespace
 
-bool History::has_feedback() const {
-    return std::ranges::count(in_later_frames, true) > 0;
-}
-
-bool History::has_first_frame() const {
-    return std::ranges::count(in_first_frame, true) > 0;
-}
-
 History find_history(const std::vector<CompiledPass>& passes) {
     Names carried = carried_between_frames(passes);
     // While frames are stepped, what a pass stores may build up too, even if that pass never reads it.

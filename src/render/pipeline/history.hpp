@@ -10,8 +10,9 @@ struct History {
     std::vector<bool> in_later_frames;
     std::set<std::string> carried;  // The targets and buffers that a frame takes from the one before.
 
-    bool has_feedback() const;  // Some target or buffer is read before it is written.
-    bool has_first_frame() const;
+    // Some target or buffer is read before it is written.
+    bool has_feedback() const { return std::ranges::count(in_later_frames, true) > 0; }
+    bool has_first_frame() const { return std::ranges::count(in_first_frame, true) > 0; }
 };
 
 History find_history(const std::vector<CompiledPass>& passes);

@@ -14,11 +14,10 @@ namespace tintype {
 LitScene::LitScene(const DrawResources& resources, std::shared_ptr<const SceneSnapshot> snapshot,
                    const Viewpoint& camera, int height, const PassOutputs& outputs, BakedLights baked)
     : resources_(resources), snapshot_(std::move(snapshot)),
-      render_scene_(
-          build_scene(resources.shading, *snapshot_, camera, height, outputs,
-                      baked == BakedLights::traced
-                          ? bake_scene_lights(resources.shading, resources.lighting, *snapshot_, camera, outputs)
-                          : SceneLightmaps{.for_baking = !plan_baked_lights(*snapshot_).groups.empty()})),
+      render_scene_(build_scene(resources, *snapshot_, camera, height, outputs,
+                                baked == BakedLights::traced
+                                    ? bake_scene_lights(resources, *snapshot_, camera, outputs)
+                                    : SceneLightmaps{.for_baking = !plan_baked_lights(*snapshot_).groups.empty()})),
       traced_(traced_light(*render_scene_)) {}
 
 void LitScene::light_for(const ViewSettings& view, const Camera& camera) {
@@ -35,22 +34,20 @@ void LitScene::light_for(const ViewSettings& view, const Camera& camera) {
             glm::dmat3(glm::rotate(glm::dmat4(1), glm::radians(camera.turn.value_or(0)), {0, 1, 0})) *
             studio_turn(camera);
     lighting_.reset();  // This returns its maps to the pool before new ones are taken.
-    lighting_ = std::make_unique<SceneLighting>(resources_.lighting, *render_scene_, std::move(settings));
+    lighting_ = std::make_unique<SceneLighting>(resources_, *render_scene_, std::move(settings));
     for (const auto& drawable : render_scene_->drawables)
         if (drawable->user_shadow_map && !lighting_->can_draw_user_shadow_map())
             throw bad_input(drawable->user_shadow_map->error("@shadow_map needs a directional or spot light"));
 }
 
 const RayScene& LitScene::rays(int index, int times) {
-    if (!rays_)
-        rays_ =
-            make_ray_scene(resources_.lighting, resources_.shading.textures, *render_scene_, *lighting_, index, times);
+    if (!rays_) rays_ = make_ray_scene(resources_, *render_scene_, *lighting_, index, times);
     lighting_->set_relief_lights(rays_->integrator.lighting().relief_positions);
     return *rays_;
 }
 
 gl::Target LitScene::draw(const View& view, const FrameOptions& options) {
-    RenderContext& gpu = resources_.lighting.gpu;
+    RenderContext& gpu = resources_.gpu;
     if (traced_ == Traced::nothing) return render_view(gpu, *render_scene_, *lighting_, view, options);
     TracedImage image(gpu, 1, resources_.result);
     image.add(*render_scene_, *lighting_, rays(), view, options);
@@ -62,7 +59,7 @@ void LitScene::check(const View& view) {
     const gl::Target nothing{.size_if_empty = view.size};
     const Pass pass{is_lit() ? Output::color : Output::shadow, view, nothing, view.depth_test(true),
                     is_lit() ? lighting_->shader_options() : ShaderOptionList()};
-    for (const Drawable* drawable : render_scene_->visible_in(view)) drawable->check(resources_.lighting.gpu, pass);
+    for (const Drawable* drawable : render_scene_->visible_in(view)) drawable->check(resources_.gpu, pass);
 }
 
 }  // namespace tintype

@@ -16,9 +16,7 @@ struct Checkpoint {
 using CheckpointCache = Cache<Checkpoint>;
 
 // What the steps of a job draw with.
-struct DrawResources {
-    ShaderResources shading;
-    LightingResources lighting;
+struct DrawResources : LightingResources {
     CheckpointCache& checkpoints;
     Rendering& result;  // It is told of samples that are not finite.
 };

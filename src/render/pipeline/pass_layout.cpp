@@ -50,7 +50,7 @@ public:
             throw bad_input(
                 pass_.state.location.error(R"(the stencil test needs a "depth" target that has stencil bits)",
                                            R"(give it "format": "depth24_stencil8")"));
-        choose_levels();
+        layout_.levels = chosen(pass_.level, layout_.spec.levels, "level", false);
         choose_layers(is_layered);
         return std::move(layout_);
     }
@@ -119,8 +119,6 @@ private:
         std::iota(indices.begin(), indices.end(), 0);
         return indices;
     }
-
-    void choose_levels() { layout_.levels = chosen(pass_.level, layout_.spec.levels, "level", false); }
 
     void choose_layers(bool is_layered) {
         const gl::TextureSpec& spec = layout_.spec;

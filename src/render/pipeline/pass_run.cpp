@@ -20,7 +20,7 @@ public:
     void run() {
         for (const ResourceName& name : pass_.clear.buffers)
             state_.outputs.buffers[name.reference()] =
-                make_buffer(state_.plan.pipeline.buffers.at(name.name), state_.resources.shading.files);
+                make_buffer(state_.plan.pipeline.buffers.at(name.name), state_.resources.files);
         if (compiled_.program) {
             calls_.emplace(state_, compiled_, frame_, given_);
             bind_stores();

@@ -19,7 +19,7 @@ void PipelineState::reset() {
     gpu().device();  // Textures are made without asking for it.
     scenes.clear();
     outputs = outside;
-    allocate(plan.pipeline, plan.size, resources.shading.files, outputs);
+    allocate(plan.pipeline, plan.size, resources.files, outputs);
 }
 
 void PipelineState::start_frame() {

@@ -50,10 +50,10 @@ struct PipelineState {
     Variation variation{};
     std::map<const CompiledPass*, std::shared_ptr<LitScene>> scenes{};  // Those that later samples draw again.
 
-    RenderContext& gpu() const { return resources.lighting.gpu; }
-    UserShaderState& shaders() const { return resources.shading.state; }
+    RenderContext& gpu() const { return resources.gpu; }
+    UserShaderState& shaders() const { return resources.state; }
     ShaderResources shader_resources(const PipelineFrame& frame) const {
-        return resources.shading.with(*frame.snapshot->scene, outputs);
+        return resources.with(*frame.snapshot->scene, outputs);
     }
 
     void reset();  // Gives the targets and buffers their first contents.

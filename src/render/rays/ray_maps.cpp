@@ -42,29 +42,29 @@ trace::Map RayMaps::of_pattern(const MapSlot& slot) {
                    .transform = glm::dmat2(1 / period.x, 0, 0, 1 / period.y) * uv_matrix(*slot.texture)};
     const std::string key = slot.texture->digest + std::to_string(int(slot.kind));
     constexpr int side = 512;
-    textures_.count_once(key, side * side, slot.texture->location);
-    if (const auto* cached = cache_.patterns.find(key)) {
+    resources_.textures.count_once(key, side * side, slot.texture->location);
+    if (const auto* cached = resources_.rays.patterns.find(key)) {
         map.image = *cached;
         return map;
     }
     const OptionalTexture tile = Texture{.type = slot.texture->type, .scale = period};
     ShaderOptions options;
-    add_maps(options, {{"source_map", tile, slot.kind == MapKind::data ? MapKind::data : MapKind::color}}, textures_,
-             outputs_);
+    add_maps(options, {{"source_map", tile, slot.kind == MapKind::data ? MapKind::data : MapKind::color}},
+             resources_.textures, outputs_);
     ImageF texels(side, side);
-    const gl::Target target{.colors = {gpu_.scratch({.size = texels.size()})}};
-    gpu_.draw_fullscreen("materials/bake_texture.frag", {&options}, target);
-    gpu_.device().read(target, 0, texels.height(), texels.data());
+    const gl::Target target{.colors = {resources_.gpu.scratch({.size = texels.size()})}};
+    resources_.gpu.draw_fullscreen("materials/bake_texture.frag", {&options}, target);
+    resources_.gpu.device().read(target, 0, texels.height(), texels.data());
     const std::size_t bytes = texels.pixels().size_bytes();
     map.image = std::make_shared<trace::TextureImage>(trace::TextureImage{std::move(texels)});
-    cache_.patterns.insert(key, map.image, bytes);
+    resources_.rays.patterns.insert(key, map.image, bytes);
     return map;
 }
 
 trace::Map RayMaps::of(const MapSlot& slot) {
     if (!slot.texture) return {};
     trace::Map map;
-    if (const std::optional<MapImage> image = map_image(slot, textures_, outputs_)) {
+    if (const std::optional<MapImage> image = map_image(slot, resources_.textures, outputs_)) {
         auto& copy = copies_[{image->texture.id(), image->translucent}];
         if (!copy) copy = std::make_shared<trace::TextureImage>(copy_of(*image));
         map = {copy, image->sampler, uv_matrix(*slot.texture)};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/passes/scene_lighting.hpp"
 #include "render/rays/ray_cache.hpp"
 #include "render/textures/maps.hpp"
 #include "trace/material.hpp"
@@ -9,8 +10,8 @@ namespace tintype {
 // Copies textures from OpenGL into main memory, for rays. A procedural one is drawn into texels first.
 class RayMaps {
 public:
-    RayMaps(RenderContext& gpu, TextureLoader& textures, const PassOutputs& outputs, RayCache& cache)
-        : gpu_(gpu), textures_(textures), outputs_(outputs), cache_(cache) {}
+    RayMaps(const LightingResources& resources, const PassOutputs& outputs)
+        : resources_(resources), outputs_(outputs) {}
 
     trace::Map of(const MapSlot& slot);
     trace::Maps of(const Material& material);
@@ -18,10 +19,8 @@ public:
 private:
     trace::Map of_pattern(const MapSlot& slot);
 
-    RenderContext& gpu_;
-    TextureLoader& textures_;
+    LightingResources resources_;
     const PassOutputs& outputs_;
-    RayCache& cache_;
     std::map<std::pair<unsigned, bool>, std::shared_ptr<const trace::TextureImage>> copies_;
 };
 

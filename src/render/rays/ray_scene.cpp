@@ -25,9 +25,8 @@ MeshPtr lifted(const Mesh& mesh) {
 
 class ShapeBuilder {
 public:
-    ShapeBuilder(const LightingResources& resources, TextureLoader& textures, const RenderScene& render_scene)
-        : resources_(resources), render_scene_(render_scene),
-          maps_(resources.gpu, textures, render_scene.outputs, resources.rays) {
+    ShapeBuilder(const LightingResources& resources, const RenderScene& render_scene)
+        : resources_(resources), render_scene_(render_scene), maps_(resources, render_scene.outputs) {
         // All views together have about this many texels.
         constexpr double view_texels = 2e6;
         const std::size_t count =
@@ -127,9 +126,8 @@ trace::LightingSettings lighting_for_rays(const LightingResources& resources, co
 
 }  // namespace
 
-RayScene::RayScene(const LightingResources& resources, TextureLoader& textures, const RenderScene& render_scene,
-                   const RaySettings& settings)
-    : scene(ShapeBuilder(resources, textures, render_scene).build(), resources.rays.hierarchies),
+RayScene::RayScene(const LightingResources& resources, const RenderScene& render_scene, const RaySettings& settings)
+    : scene(ShapeBuilder(resources, render_scene).build(), resources.rays.hierarchies),
       integrator(scene, lighting_for_rays(resources, render_scene, settings), settings.integrator) {}
 
 int traced_tile_side(glm::ivec2 size) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "render/passes/scene_lighting.hpp"
-#include "render/textures/texture_loader.hpp"
 #include "trace/integrator.hpp"
 
 namespace tintype {
@@ -16,8 +15,7 @@ struct RaySettings {
 // A RenderScene as rays meet it, with its lights.
 class RayScene {
 public:
-    RayScene(const LightingResources& resources, TextureLoader& textures, const RenderScene& render_scene,
-             const RaySettings& settings);
+    RayScene(const LightingResources& resources, const RenderScene& render_scene, const RaySettings& settings);
 
     const trace::Scene scene;
     const trace::Integrator integrator;

@@ -6,16 +6,15 @@
 
 namespace tintype {
 
-std::unique_ptr<RayScene> make_ray_scene(const LightingResources& resources, TextureLoader& textures,
-                                         const RenderScene& render_scene, const SceneLighting& lighting, int index,
-                                         int times) {
+std::unique_ptr<RayScene> make_ray_scene(const LightingResources& resources, const RenderScene& render_scene,
+                                         const SceneLighting& lighting, int index, int times) {
     const ProfileScope scope("prepare the scene for rays");
     const Scene& scene = render_scene.scene();
     const bool has_backdrop = scene.background.as<EnvironmentBackground>() == nullptr;
     // A bent ray does not reach the pixel behind it, so alpha cannot stand for what it shows.
     const bool is_cut_out = scene.trace && scene.background.as<TransparentBackground>() != nullptr;
     return std::make_unique<RayScene>(
-        resources, textures, render_scene,
+        resources, render_scene,
         RaySettings{scene.trace ? trace::Transport::all : trace::Transport::environment,
                     render_scene.snapshot.lights,
                     lighting.settings().environment,

@@ -8,9 +8,8 @@
 namespace tintype {
 
 // Prepares a scene for rays. With a shutter, each of `times` samples has its own, and `index` counts them.
-std::unique_ptr<RayScene> make_ray_scene(const LightingResources& resources, TextureLoader& textures,
-                                         const RenderScene& render_scene, const SceneLighting& lighting, int index = 0,
-                                         int times = 1);
+std::unique_ptr<RayScene> make_ray_scene(const LightingResources& resources, const RenderScene& render_scene,
+                                         const SceneLighting& lighting, int index = 0, int times = 1);
 
 // Sums the samples of one view, as an Accumulator does, and traces their light.
 class TracedImage {

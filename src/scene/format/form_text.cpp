@@ -2,6 +2,7 @@
 
 #include "base/overloaded.hpp"
 #include "base/text.hpp"
+#include "base/vectors.hpp"
 
 #include <fmt/core.h>
 
@@ -57,11 +58,10 @@ std::string expected_value_text(const Slot& slot, bool links) {
                    [](const form::Nothing&) -> std::string { return "null"; },
                    [](const form::File&) -> std::string { return "a path"; },
                    [&](const form::Word& word) {
-                       std::vector<std::string> words;
-                       words.reserve(word.words.size());
-                       for (const std::string_view text : word.words)
-                           words.push_back(links ? fmt::format("`{}`", text) : in_quotes(text));
-                       return one_of(words);
+                       const auto marked = [&](auto text) {
+                           return links ? fmt::format("`{}`", text) : in_quotes(text);
+                       };
+                       return one_of(vector_of(word.words, marked));
                    },
                    [](const form::Anything& anything) { return std::string(anything.summary); },
                    [&](const form::Record& record) { return titled(record.title, links); },
@@ -78,10 +78,8 @@ std::string expected_value_text(const Slot& slot, bool links) {
                        return links ? "name → " + expected_value_text(map.insert(""), true) : "an object";
                    },
                    [&](const form::Either& either) {
-                       std::vector<std::string> choices;
-                       choices.reserve(either.forms.size());
-                       for (const Slot& choice : either.forms) choices.push_back(expected_value_text(choice, links));
-                       return join(choices, ", or ");
+                       const auto text_of = [&](const Slot& choice) { return expected_value_text(choice, links); };
+                       return join(vector_of(either.forms, text_of), ", or ");
                    }},
         slot.form);
 }

@@ -1,5 +1,7 @@
 #include "world/mesh/deformation.hpp"
 
+#include "base/vectors.hpp"
+
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 
@@ -68,9 +70,7 @@ std::vector<glm::vec3> mean_face_normals(const Mesh& mesh, const auto& position)
             glm::cross(glm::dvec3(position(b) - position(a)), glm::dvec3(position(c) - position(a)));
         for (const std::uint32_t vertex : {a, b, c}) sums[vertex] += normal;
     }
-    std::vector<glm::vec3> normals(sums.size());
-    std::ranges::transform(sums, normals.begin(), [](glm::dvec3 sum) { return normalize_or(sum, glm::vec3(0)); });
-    return normals;
+    return vector_of(sums, [](glm::dvec3 sum) { return normalize_or(sum, glm::vec3(0)); });
 }
 
 }  // namespace

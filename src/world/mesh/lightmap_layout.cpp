@@ -1,5 +1,6 @@
 #include "world/mesh/lightmap_layout.hpp"
 
+#include "base/vectors.hpp"
 #include "world/mesh/adjacency.hpp"
 
 #include <algorithm>
@@ -171,9 +172,8 @@ Mesh with_lightmap_coordinates(const Mesh& mesh) {
 std::vector<glm::vec4> lightmap_atlas_cells(const std::vector<const Mesh*>& meshes) {
     if (meshes.size() == 1) return {{1, 1, 0, 0}};
     // Cells are sized by triangle count, which stays the same however the object moves or deforms.
-    std::vector<glm::dvec2> sizes;
-    sizes.reserve(meshes.size());
-    for (const Mesh* mesh : meshes) sizes.emplace_back(std::pow(double(mesh->index_count()) + 300, 0.25));
+    const auto size_of = [](const Mesh* mesh) { return glm::dvec2(std::pow(double(mesh->index_count()) + 300, 0.25)); };
+    const auto sizes = vector_of(meshes, size_of);
     const Packing packing = shelf_pack(sizes, std::min(1.0 / 128, 0.1 / std::sqrt(double(meshes.size()))));
     std::vector<glm::vec4> cells;
     for (std::size_t i = 0; i < meshes.size(); ++i) cells.emplace_back(sizes[i] * packing.scale, packing.corners[i]);

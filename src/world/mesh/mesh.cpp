@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
+#include "base/vectors.hpp"
 
 #include <algorithm>
 #include <mutex>
@@ -84,11 +85,8 @@ void Mesh::set_positions(std::span<const glm::dvec3> points) {
 }
 
 void Mesh::select_vertices(std::span<const std::uint32_t> sources) {
-    for_each_attribute(*this, [&]<class Value>(std::vector<Value>& values) {
-        if (values.empty()) return;
-        std::vector<Value> selected(sources.size());
-        std::ranges::transform(sources, selected.begin(), [&](std::uint32_t source) { return values[source]; });
-        values = std::move(selected);
+    for_each_attribute(*this, [&](auto& values) {
+        if (!values.empty()) values = vector_of(sources, [&](std::uint32_t source) { return values[source]; });
     });
 }
 

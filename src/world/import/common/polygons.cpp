@@ -75,9 +75,7 @@ std::vector<std::uint32_t> bridge_holes(std::span<const glm::dvec3> points,
     }
     std::ranges::stable_sort(rings, std::greater(), [&](const Ring& hole) { return flat(hole[0]).x; });
     for (Ring& hole : rings) {
-        std::vector<glm::dvec2> corners(outline.size());
-        std::ranges::transform(outline, corners.begin(), flat);
-        const std::size_t end = corner_seen_from(flat(hole[0]), corners);
+        const std::size_t end = corner_seen_from(flat(hole[0]), vector_of(outline, flat));
         hole.insert(hole.end(), {hole[0], outline[end]});
         outline.insert(outline.begin() + std::ptrdiff_t(end) + 1, hole.begin(), hole.end());
     }

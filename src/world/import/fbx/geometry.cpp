@@ -1,5 +1,6 @@
 #include "world/import/fbx/geometry.hpp"
 
+#include "base/vectors.hpp"
 #include "world/import/common/polygons.hpp"
 #include "world/mesh/deformation.hpp"
 
@@ -234,11 +235,7 @@ private:
     }
 
     void gather_attributes(Mesh& mesh, const std::vector<Corner>& vertices) const {
-        const auto gather = [&](const auto& read) {
-            std::vector<decltype(read(Corner{}))> values(vertices.size());
-            std::ranges::transform(vertices, values.begin(), read);
-            return values;
-        };
+        const auto gather = [&](const auto& read) { return vector_of(vertices, read); };
         const auto by_point = [&](const auto& values) {
             return gather([&](Corner corner) { return values[corner.point]; });
         };
