@@ -27,7 +27,16 @@ struct Diagnostic {
     std::string hint{};
     Severity severity = Severity::error;
     std::string excerpt{};  // The line of source that it is about.
+
+    Diagnostic as(Severity other) const { return {where, pointer, message, hint, other, excerpt}; }
 };
+
+inline Diagnostic warning_at(FilePosition where, std::string message, std::string hint = {}) {
+    return {std::move(where), {}, std::move(message), std::move(hint), Severity::warning};
+}
+inline Diagnostic serious_warning_at(FilePosition where, std::string message, std::string hint = {}) {
+    return {std::move(where), {}, std::move(message), std::move(hint), Severity::serious_warning};
+}
 
 using Diagnostics = std::vector<Diagnostic>;
 

@@ -37,6 +37,7 @@ struct SourceLocation {
     Diagnostic warning(std::string message, std::string hint = {}) const {
         return {origin.of_key(), pointer, std::move(message), std::move(hint), Severity::warning};
     }
+    FilePosition file() const { return {origin.of_value().file}; }
 };
 
 // A colour both decoded to linear and as written in the file, because users' shaders get "#rrggbb" undecoded.

@@ -5,9 +5,7 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstdint>
 #include <cstdlib>
-#include <vector>
 
 namespace tintype {
 

@@ -228,9 +228,8 @@ Context::Context(const std::string& choice) {
     // have taken those that were free when the run began.
     if (info().is_cpu && llvmpipe_threads(1) > 0 && available_resources().threads == 0) throw thread_limit_failure();
     if (wanted == "auto" && !tried.empty() && !candidates[0].is_software && info().is_cpu)
-        warnings_.push_back({.message = "drawing on the CPU, because no GPU could be used: " + join(tried, "; "),
-                             .hint = "--device cpu chooses it without this warning",
-                             .severity = Severity::warning});
+        warnings_.push_back(warning_at({}, "drawing on the CPU, because no GPU could be used: " + join(tried, "; "),
+                                       "--device cpu chooses it without this warning"));
 }
 
 Context::~Context() = default;

@@ -4,8 +4,6 @@
 #include "image/convert.hpp"
 #include "image/mark.hpp"
 
-#include <vector>
-
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO

@@ -40,16 +40,12 @@ bool may_need_too_many_shadow_texels(const SceneSnapshot& snapshot) {
 }
 
 // The `uniforms` of the scene and of its objects must each be declared by some shader that the job compiles.
-void expect_shared_keys(const Scene& scene, DeclaredKeys& keys) {
+void finish_user_shaders(const Scene& scene, UserShaderState& state, Diagnostics& warnings) {
     const auto expect = [&](const std::vector<Setting>& uniforms) {
-        for (const Setting& setting : flattened(uniforms)) keys.expect(setting.key, setting.location);
+        for (const Setting& setting : flattened(uniforms)) state.shared_keys.expect(setting.key, setting.location);
     };
     expect(scene.uniforms);
     for_each_object(scene.objects, [&](const Object& object) { expect(object.uniforms); });
-}
-
-void finish_user_shaders(const Scene& scene, UserShaderState& state, Diagnostics& warnings) {
-    expect_shared_keys(scene, state.shared_keys);
     state.shared_keys.check();
     for (const auto& [text, warning] : state.warnings)
         if (warnings.size() < limits::warnings) warnings.push_back(warning);

@@ -3,8 +3,6 @@
 #include "base/fields.hpp"
 #include "base/sampler.hpp"
 
-#include <array>
-
 namespace tintype {
 
 enum class Filter { nearest, linear, trilinear, anisotropic };

@@ -87,10 +87,7 @@ std::optional<Diagnostic> blank_reason(const World& world, bool shows_a_surface,
         reason = shows_a_surface ? unlit(snapshot) : undrawn(snapshot, world.viewpoint());
     }
     if (!reason) return std::nullopt;
-    return Diagnostic{.where = {snapshot.scene->location.origin.of_value().file},
-                      .message = "nothing is visible: " + reason->text,
-                      .hint = reason->hint,
-                      .severity = Severity::serious_warning};
+    return serious_warning_at(snapshot.scene->location.file(), "nothing is visible: " + reason->text, reason->hint);
 }
 
 }  // namespace tintype

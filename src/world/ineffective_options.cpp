@@ -106,11 +106,9 @@ Diagnostics ineffective_options(const SceneSnapshot& snapshot, const Json& docum
         std::set<std::string> options;
         if (value != nullptr) find_options(*value, options);
         for (const std::string& option : options)
-            warnings.push_back(
-                {.where = {scene.location.origin.of_value().file},
-                 .message = (option == "--set" ? "--set " + pointer : option) + " is of no use: " + reason,
-                 .hint = "leave it out",
-                 .severity = Severity::warning});
+            warnings.push_back(warning_at(
+                scene.location.file(), (option == "--set" ? "--set " + pointer : option) + " is of no use: " + reason,
+                "leave it out"));
     };
     const auto warn_if = [&](bool is_idle, const char* key, const char* reason) {
         if (is_idle) warn(document.find(key), child_pointer("", key), reason);

@@ -128,13 +128,11 @@ Viewpoint World::viewpoint_in(const SceneSnapshot& snapshot) {
     if (&snapshot != &snapshot_ && !is_about("/camera") && !snapshot.scene->camera.is_from_model()) return viewpoint_;
     const auto warn = [&](const Object& object, std::size_t count) {
         if (!models_with_strays_.insert(object.model.path).second) return;
-        warnings_.push_back(
-            {.where = {object.model.path},
-             .message = fmt::format("{} far from the rest of the model, and {} not framed",
-                                    count == 1 ? "1 vertex lies" : fmt::format("{} vertices lie", count),
-                                    count == 1 ? "is" : "are"),
-             .hint = "delete them from the model, or give the camera a \"position\"",
-             .severity = Severity::warning});
+        warnings_.push_back(warning_at({object.model.path},
+                                       fmt::format("{} far from the rest of the model, and {} not framed",
+                                                   count == 1 ? "1 vertex lies" : fmt::format("{} vertices lie", count),
+                                                   count == 1 ? "is" : "are"),
+                                       "delete them from the model, or give the camera a \"position\""));
     };
     return resolve_camera(snapshot, {framed, snapshot.scene->camera.turn || is_about("/camera/azimuth"), warn});
 }

@@ -43,10 +43,9 @@ Outcome bake_job(const ActiveJob& active, const BakeOptions& options) {
     Json baked = without_lights(active.scene.relocated_json(target.parent_path()), scene, keeps_environment);
     Outcome outcome{.verdict = Verdict::baked, .diagnostics = active.world.warnings()};
     if (active.world.moves())
-        outcome.diagnostics.push_back({.where = {active.job.input},
-                                       .message = "the scene is animated, but its light is baked at one time",
-                                       .hint = "shadows will not follow what moves",
-                                       .severity = Severity::warning});
+        outcome.diagnostics.push_back(warning_at({active.job.input},
+                                                 "the scene is animated, but its light is baked at one time",
+                                                 "shadows will not follow what moves"));
     for (std::size_t i = 0; i < lightmaps.size(); ++i) {
         const Object& object = *lightmaps[i].object;
         apply_change(baked, {object.location.pointer + "/lightmap", lightmap_file(target, i).string()});

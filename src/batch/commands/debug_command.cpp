@@ -147,8 +147,7 @@ public:
 
 private:
     void warn(std::string message, std::string hint = {}) {
-        outcome_.diagnostics.push_back(
-            {.message = std::move(message), .hint = std::move(hint), .severity = Severity::serious_warning});
+        outcome_.diagnostics.push_back(serious_warning_at({}, std::move(message), std::move(hint)));
     }
 
     // With an output, all is drawn with the probes, and saved.
@@ -189,8 +188,7 @@ private:
             if (origins.empty() && rendering.non_finite_samples > 0)
                 unexamined.message += ", and the image has " + non_finite_text(rendering);
             if (origins.empty()) throw bad_input(unexamined);
-            unexamined.severity = Severity::serious_warning;
-            outcome_.diagnostics.push_back(unexamined);
+            outcome_.diagnostics.push_back(unexamined.as(Severity::serious_warning));
         }
         const Focus& focus = options_.focus;
         if (origins.empty() && focus.kind != Focus::Kind::everything) check_focus_runs(finder->focus);
@@ -223,8 +221,7 @@ private:
             warn(nothing_runs_text(tracer));
         }
         if (!prints && !tracer.spirv_files.empty()) {
-            outcome_.diagnostics.push_back(spirv_error(tracer, "traced"));
-            outcome_.diagnostics.back().severity = Severity::serious_warning;
+            outcome_.diagnostics.push_back(spirv_error(tracer, "traced").as(Severity::serious_warning));
         }
 
         TraceWriter writer(tracer, prints ? printed_runs : traced_runs);

@@ -123,12 +123,9 @@ private:
         outcome.details.set("device", active.renderer.device_info().renderer);
         outcome.diagnostics = std::move(rendering.warnings);
         if (rendering.non_finite_samples > 0)
-            outcome.diagnostics.push_back({.where = {active.job.input},
-                                           .message = non_finite_text(rendering),
-                                           .hint = Renderer::read_shaders(active.world)
-                                                       ? "`tintype debug --nan` finds the line that makes it"
-                                                       : "",
-                                           .severity = Severity::serious_warning});
+            outcome.diagnostics.push_back(serious_warning_at(
+                {active.job.input}, non_finite_text(rendering),
+                Renderer::read_shaders(active.world) ? "`tintype debug --nan` finds the line that makes it" : ""));
         if (is_on_sheet) outcome.thumbnail = sheet_->thumbnail_of(output_image(targets[0], rendering, active.world));
         if (pattern_.is_animation())
             store_frame(outcome, targets[0], rendering.encoded, active.world.scene().fps, blank_mark(key));

@@ -21,10 +21,11 @@ std::string name_of(Verdict verdict) {
     return verdict_names.at(std::size_t(verdict));
 }
 
-void Outcome::fail(const Failure& failure) {
+Outcome& Outcome::fail(const Failure& failure) {
     status = std::max(status, failure.status());
     verdict = Verdict::error;
     diagnostics.insert(diagnostics.end(), failure.diagnostics().begin(), failure.diagnostics().end());
+    return *this;
 }
 
 std::vector<std::string> JobResult::lines() const {

@@ -96,7 +96,7 @@ struct Outcome {
     std::vector<std::pair<Path, std::string>> inputs{};  // The files that the job read, with their hashes.
     double seconds = 0;
 
-    void fail(const Failure& failure);
+    Outcome& fail(const Failure& failure);
 };
 
 // What every command's --json says of a job.

@@ -85,9 +85,7 @@ Document translated(const Document& scene_template, const Job& job, const SceneO
     input.model = job.model;
     Document document = document_for_shader(input, scene_template);
     if (input.has_more_images() && job.folder.empty())
-        warnings.push_back({.where = {job.input},
-                            .message = "the shader reads fewer images than --input gives",
-                            .severity = Severity::warning});
+        warnings.push_back(warning_at({job.input}, "the shader reads fewer images than --input gives"));
     return document;
 }
 

@@ -2,7 +2,6 @@
 
 #include "batch/jobs/job.hpp"
 
-#include <chrono>
 #include <map>
 #include <set>
 

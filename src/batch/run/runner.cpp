@@ -174,13 +174,10 @@ Status run_batch(const Plan& plan, const BatchOptions& options, const JobHandler
         } catch (const Failure& failure) {
             outputs.refuse(index, failure);
         }
-        if (const Failure* refusal = outputs.refusal_of(index)) {
-            Outcome refused;
-            refused.fail(*refusal);
-            finish_job(job, std::move(refused));
-        } else {
+        if (const Failure* refusal = outputs.refusal_of(index))
+            finish_job(job, Outcome().fail(*refusal));
+        else
             runnable.push_back(index);
-        }
     }
     run_jobs(plan, runnable, options, handler, finish_job, console);
     return worst;

@@ -102,11 +102,7 @@ private:
                                             "allow more with --timeout, or look for an endless loop in a shader"));
     }
 
-    void fail_task(WorkerSlot& slot, const Failure& failure) {
-        Outcome outcome;
-        outcome.fail(failure);
-        finish(slot, std::move(outcome));
-    }
+    void fail_task(WorkerSlot& slot, const Failure& failure) { finish(slot, Outcome().fail(failure)); }
 
     void finish(WorkerSlot& slot, Outcome outcome) {
         if (outcome.status == Status::machine_failed) slot.worker.reset();  // Its driver may be in any state.

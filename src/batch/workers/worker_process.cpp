@@ -41,9 +41,7 @@ std::string_view bytes_of(const Plain& value) {
         try {
             packed = serialize_outcome(task(index, progress));
         } catch (const std::exception&) {
-            Outcome failed;
-            failed.fail(current_failure());
-            packed = serialize_outcome(failed);
+            packed = serialize_outcome(Outcome().fail(current_failure()));
         }
         if (!write_all(socket, bytes_of(Header{packed.size(), 1})) || !write_all(socket, packed)) break;
     }

@@ -7,7 +7,7 @@
 #include "regress/coverage/counted_files.hpp"
 #include "regress/coverage/lcov.hpp"
 #include "regress/goldens/orphans.hpp"
-#include "regress/reports/html_report.hpp"
+#include "regress/reports/accept_command.hpp"
 #include "regress/reports/markdown.hpp"
 
 #include <algorithm>

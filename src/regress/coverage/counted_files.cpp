@@ -95,8 +95,7 @@ Diagnostics add_unincluded_files(Coverage& coverage, const std::set<Path>& files
             problem.message = failure.diagnostics().front().message;
         }
         problem.message += ", so the coverage leaves it out";
-        problem.severity = Severity::serious_warning;
-        warnings.push_back(std::move(problem));
+        warnings.push_back(problem.as(Severity::serious_warning));
     }
     return warnings;
 }

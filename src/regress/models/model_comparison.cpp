@@ -79,10 +79,9 @@ public:
         if (cells_.empty() && pair_.draws_unchanged && !pair_.sheet.empty()) draw_unchanged();
         Outcome result = outcome(changes, looks);
         if (content.has_left_out_cameras)
-            result.diagnostics.push_back({.where = {pair_.after.path.string()},
-                                          .message = "Blender has exported it without the old model's cameras",
-                                          .hint = "tick Cameras in its glTF exporter to keep them",
-                                          .severity = Severity::warning});
+            result.diagnostics.push_back(warning_at({pair_.after.path.string()},
+                                                    "Blender has exported it without the old model's cameras",
+                                                    "tick Cameras in its glTF exporter to keep them"));
         return result;
     }
 

@@ -67,8 +67,7 @@ bool is_busy(const FileDescriptor& folder, int lock) {
 FileDescriptor wait_for_lock(const Path& folder, int lock) {
     FileDescriptor opened = open_folder(folder);
     if (!is_busy(opened, lock)) return opened;
-    Console({}, 0).report(
-        {.where = {folder}, .message = "waiting for another run that uses this folder", .severity = Severity::warning});
+    Console({}, 0).report(warning_at({folder}, "waiting for another run that uses this folder"));
     while (flock(opened.number(), lock) != 0 && errno == EINTR) {
     }
     return opened;

@@ -121,13 +121,10 @@ private:
         try {
             render_inspected(active_, counter);
         } catch (const Failure& failure) {
-            outcome_.diagnostics.push_back(failure.diagnostics().front());
-            outcome_.diagnostics.back().severity = Severity::serious_warning;
+            outcome_.diagnostics.push_back(failure.diagnostics().front().as(Severity::serious_warning));
         }
         for (const std::string& file : counter.spirv_files)
-            outcome_.diagnostics.push_back({.where = {file},
-                                            .message = "SPIR-V has no source, so the coverage leaves it out",
-                                            .severity = Severity::warning});
+            outcome_.diagnostics.push_back(warning_at({file}, "SPIR-V has no source, so the coverage leaves it out"));
         outcome_.details.set("coverage", coverage_to_json(of_files_only(counter.coverage)));
     }
 

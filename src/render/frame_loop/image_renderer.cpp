@@ -23,10 +23,9 @@ public:
           backdrop_(backdrop), request_(request), result_(resources.result) {
         gpu_.keep_alive = [this] { request_.progress(done_); };
         if (request.data && world.snapshot().instances.empty())
-            result_.warnings.push_back({.where = {scene_.location.origin.of_value().file},
-                                        .message = "the data images are empty, because they show only objects",
-                                        .hint = "leave out --aov",
-                                        .severity = Severity::warning});
+            result_.warnings.push_back(warning_at(scene_.location.file(),
+                                                  "the data images are empty, because they show only objects",
+                                                  "leave out --aov"));
         if (request.encoded) result_.encoded = {size_.x, size_.y};
         if (request.linear) result_.linear = {size_.x, size_.y};
     }
@@ -93,10 +92,9 @@ private:
         if (!wants_picture() || !may_be_blank || request_.inspector != nullptr ||
             !is_hidden_by_catchers(gpu_, render_scene(), view))
             return;
-        result_.warnings.push_back({.where = {scene_.location.origin.of_value().file},
-                                    .message = "nothing is visible: a shadow catcher hides every object",
-                                    .hint = R"(look from its other side, or give its material "double_sided": false)",
-                                    .severity = Severity::serious_warning});
+        result_.warnings.push_back(
+            serious_warning_at(scene_.location.file(), "nothing is visible: a shadow catcher hides every object",
+                               R"(look from its other side, or give its material "double_sided": false)"));
     }
 
     View centre_view(const SubView& sub_view, Rect region) {

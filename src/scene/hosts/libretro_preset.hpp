@@ -2,8 +2,6 @@
 
 #include "base/inputs.hpp"
 
-#include <optional>
-
 namespace tintype {
 
 // The `key = value` lines of a libretro preset, and of those that it names with #reference or #include.

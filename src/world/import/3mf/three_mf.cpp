@@ -49,9 +49,9 @@ public:
             add_instance(part, item, z_up, slicer_.filament_of_object(value_of(item, "objectid")), std::nullopt);
         if (tally_.meshes == 0) package_.fail("the model has nothing to draw");
         if (has_negative_volume_)
-            model_.warnings.push_back(file_warning(package_.file.name,
-                                                   "negative volumes are left out, and not cut from the model",
-                                                   "to see the cut, export the plate from the slicer as one mesh"));
+            model_.warnings.push_back(warning_at({package_.file.name},
+                                                 "negative volumes are left out, and not cut from the model",
+                                                 "to see the cut, export the plate from the slicer as one mesh"));
         return std::move(model_);
     }
 

@@ -105,8 +105,4 @@ std::optional<std::string> decode_base64(std::string_view text) {
     return bytes;
 }
 
-Diagnostic file_warning(const std::string& file, std::string message, std::string hint) {
-    return {.where = {file}, .message = std::move(message), .hint = std::move(hint), .severity = Severity::warning};
-}
-
 }  // namespace tintype

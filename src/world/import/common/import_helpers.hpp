@@ -54,8 +54,6 @@ void drop_black_colors(Mesh& mesh);
 // Skips blanks and padding. There is no result if the text holds any other letter that does not belong.
 std::optional<std::string> decode_base64(std::string_view text);
 
-Diagnostic file_warning(const std::string& file, std::string message, std::string hint = {});
-
 // Guesses from the highest value whether vertex colours run from 0 to 1, not to 255. Scans may overshoot 1 a little.
 inline bool is_unit_range_color(float highest) {
     return highest < 2 || (highest < 8 && highest != std::floor(highest));

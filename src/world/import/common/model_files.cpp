@@ -289,10 +289,9 @@ const FileData& ModelFiles::read(const std::string& name, Kind kind) {
         return lowercase(absolute_normal(folder_ / spelling).string()) == lowercase(absolute_normal(path).string());
     };
     if (!is_path(normalize_path_text(name)) && !is_path(percent_decoded(normalize_path_text(name))))
-        warnings_.push_back({.where = {model_},
-                             .message = fmt::format("took {} in place of {}, which is missing or may not be read",
-                                                    path.lexically_normal().string(), in_quotes(name)),
-                             .severity = Severity::warning});
+        warnings_.push_back(
+            warning_at({model_}, fmt::format("took {} in place of {}, which is missing or may not be read",
+                                             path.lexically_normal().string(), in_quotes(name))));
     return content;
 }
 

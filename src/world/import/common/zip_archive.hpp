@@ -2,8 +2,6 @@
 
 #include "base/inputs.hpp"
 
-#include <optional>
-
 struct zip;
 
 namespace tintype {

@@ -48,13 +48,13 @@ public:
                            "export it as polygons");
         if (tally_.instances == 0) document_.fail("the model has nothing to draw");
         if (has_surfaces_)
-            model_.warnings.push_back(file_warning(document_.file.name, "the model's NURBS and patches are not drawn",
-                                                   "export them as polygons"));
+            model_.warnings.push_back(warning_at({document_.file.name}, "the model's NURBS and patches are not drawn",
+                                                 "export them as polygons"));
         if (std::ranges::any_of(objects_.all(),
                                 [](const Object* object) { return object->is("Deformer", "VertexCacheDeformer"); }))
-            model_.warnings.push_back(file_warning(document_.file.name,
-                                                   "vertex caches are not supported, so their meshes stand still",
-                                                   "export their motion as a skin or as blend shapes"));
+            model_.warnings.push_back(warning_at({document_.file.name},
+                                                 "vertex caches are not supported, so their meshes stand still",
+                                                 "export their motion as a skin or as blend shapes"));
 
         auto poses = vector_of(model_.nodes, &Node::rest);
         rig_->apply(rig_->rest, poses);

@@ -69,8 +69,8 @@ AnimationClip read_gltf_clip(GltfFile& file, const JsonView& entry,
                                           : target["node"].index_into(file["nodes"]);
             clip.channels.push_back(std::move(channel));
         } else if (pointer && !pointers.add(file, pointer, read_channel(file, sampler, Channel::Target::weights))) {
-            warnings.push_back(pointer.error(in_quotes(pointer.string()) + " cannot be animated, and stays as it is"));
-            warnings.back().severity = Severity::warning;
+            warnings.push_back(pointer.error(in_quotes(pointer.string()) + " cannot be animated, and stays as it is")
+                                   .as(Severity::warning));
         }
     }
     clip.animator = std::move(pointers).finish();

@@ -58,8 +58,8 @@ void check_extensions(const GltfFile& file, Diagnostics& warnings) {
         if (supported.contains(name.string()) || name.string() == "KHR_texture_basisu")
             continue;  // For KHR_texture_basisu, the fallback images are used.
         warnings.push_back(
-            name.error("the extension " + name.string() + " is not supported; the model is drawn without it"));
-        warnings.back().severity = Severity::warning;
+            name.error("the extension " + name.string() + " is not supported; the model is drawn without it")
+                .as(Severity::warning));
     }
 }
 

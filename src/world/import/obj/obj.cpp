@@ -150,10 +150,9 @@ Model import_obj(const FileData& file, ModelFiles& files) {
         MaterialPtr material = library.material(batch.material);
         if (!material && !library.empty() && !is_placeholder_material(batch.material) &&
             missing.insert(batch.material).second)
-            obj.warnings.push_back({.where = {file.name, batch.line},
-                                    .message = "no library has the material " + in_quotes(batch.material) +
-                                               "; its faces get the default one",
-                                    .severity = Severity::warning});
+            obj.warnings.push_back(warning_at({file.name, batch.line}, "no library has the material " +
+                                                                           in_quotes(batch.material) +
+                                                                           "; its faces get the default one"));
         if (!material) material = default_material(mesh, is_placeholder_material(batch.material) ? "" : batch.material);
         primitives.push_back(
             {finish_imported_mesh(std::move(mesh), file, primitives.size(), files.splits_parts()), material});

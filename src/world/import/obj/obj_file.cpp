@@ -245,10 +245,7 @@ private:
         return true;
     }
 
-    void warn(std::string message) {
-        obj_.warnings.push_back(text_.error(std::move(message)));
-        obj_.warnings.back().severity = Severity::warning;
-    }
+    void warn(std::string message) { obj_.warnings.push_back(text_.error(std::move(message)).as(Severity::warning)); }
 
     void add_point_cloud() {
         ObjBatch& cloud = batch(Topology::points);

@@ -134,7 +134,7 @@ private:
         if (!colors.is_of_splats()) return;
         normals_.clear();
         warnings_.push_back(
-            file_warning(file_.name, "Gaussian splats are not drawn; each is shown as a coloured point"));
+            warning_at({file_.name}, "Gaussian splats are not drawn; each is shown as a coloured point"));
     }
 
     std::uint32_t vertex_index(double index) const {
