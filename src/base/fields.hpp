@@ -37,6 +37,9 @@ struct SourceLocation {
     Diagnostic warning(std::string message, std::string hint = {}) const {
         return {origin.of_key(), pointer, std::move(message), std::move(hint), Severity::warning};
     }
+    [[noreturn]] void fail(std::string message, std::string hint = {}) const {
+        throw bad_input(error(std::move(message), std::move(hint)));
+    }
     FilePosition file() const { return {origin.of_value().file}; }
 };
 

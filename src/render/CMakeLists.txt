@@ -2,7 +2,7 @@ tintype_library(render
     SOURCES combinations.cpp prefetch.cpp renderer.cpp
             bake/lightmap_baker.cpp
             core/drawable.cpp core/mesh_cache.cpp core/program_cache.cpp core/render_context.cpp core/render_scene.cpp
-            core/pass_outputs.cpp core/shader_contract.cpp core/shader_options.cpp core/tiles.cpp core/view.cpp
+            core/pass_outputs.cpp core/shader_options.cpp core/tiles.cpp core/view.cpp
             debug/expected_values.cpp debug/inspector.cpp debug/invocation_picker.cpp debug/non_finite_finder.cpp
             debug/probed_value.cpp debug/tracer.cpp debug/value_imager.cpp
             drawables/built_in_drawable.cpp drawables/glsl_drawable.cpp drawables/lightmap_binder.cpp

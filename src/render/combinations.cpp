@@ -13,12 +13,12 @@ bool generates_geometry(const GeometryEffect& effect) {
 
 void check_geometry_effect(const GeometryEffect& effect, const MeshInstance& instance) {
     if (std::holds_alternative<Particles>(effect.type) && instance.copies)
-        throw bad_input(effect.location.error("particles cannot go with instances", "use one object for each source"));
+        effect.location.fail("particles cannot go with instances", "use one object for each source");
     const bool culls_generated =
         std::holds_alternative<Cull>(effect.type) && std::ranges::any_of(instance.object->geometry, generates_geometry);
     const bool suits_any_mesh = generates_geometry(effect) || culls_generated;
     if (!suits_any_mesh && instance.mesh->topology != Topology::triangles)
-        throw bad_input(effect.location.error("this geometry effect needs a mesh of triangles"));
+        effect.location.fail("this geometry effect needs a mesh of triangles");
 }
 
 }  // namespace
@@ -28,9 +28,7 @@ void check_combinations(const SceneSnapshot& snapshot) {
     for (const MeshInstance& instance : snapshot.instances) {
         const Object& object = *instance.object;
         const Material& material = *instance.material;
-        const auto refuse = [&](const char* message, const char* hint = "") {
-            throw bad_input(object.location.error(message, hint));
-        };
+        const auto refuse = [&](const char* message, const char* hint = "") { object.location.fail(message, hint); };
         if (material.as<GlslMaterial>() != nullptr && !object.geometry.empty())
             refuse(R"(a glsl material cannot go with the object's "geometry")",
                    "give the material a geometry shader, or use hooks");
@@ -55,7 +53,7 @@ void check_combinations(const SceneSnapshot& snapshot) {
 void check_bakeable(const SceneSnapshot& snapshot) {
     for (const MeshInstance& instance : snapshot.instances) {
         const auto refuse = [&](const char* message) {
-            throw bad_input(instance.object->location.error(message, R"(keep the lights live, with "shadow": true)"));
+            instance.object->location.fail(message, R"(keep the lights live, with "shadow": true)");
         };
         if (instance.copies && takes_lightmap(instance))
             refuse("instances cannot be baked: they would share one lightmap");

@@ -23,9 +23,9 @@ std::optional<std::size_t> ModelChoice::resolve_index(const std::vector<std::str
     const std::string* name = std::get_if<std::string>(&which);
     const std::size_t index = name != nullptr ? std::ranges::find(names, *name) - names.begin() : std::get<int>(which);
     if (index < names.size()) return index;
-    throw bad_input(location.error(
+    location.fail(
         fmt::format("the model has no {} {}", noun, name != nullptr ? in_quotes(*name) : std::to_string(index)),
-        name != nullptr && !names.empty() ? suggest(*name, names) : "it has " + counted(std::ssize(names), noun)));
+        name != nullptr && !names.empty() ? suggest(*name, names) : "it has " + counted(std::ssize(names), noun));
 }
 
 }  // namespace tintype

@@ -12,6 +12,7 @@ struct DepthState {
     bool write = true;
     bool clamp = false;
 
+    bool operator==(const DepthState&) const = default;
     void describe(Fields& f);
 };
 

@@ -62,7 +62,7 @@ ShaderText read_shader(const ShaderSource& source, const std::vector<Path>& incl
         const FileData file = contents_of(part, files);
         if (!part.file.empty() || text.name.empty()) text.name = file.name;
         if (glsl::is_spirv(file.bytes)) {
-            if (source.size() > 1) throw bad_input(part.location.error("SPIR-V cannot be joined with other source"));
+            if (source.size() > 1) part.location.fail("SPIR-V cannot be joined with other source");
             text.spirv = file;
             break;
         }

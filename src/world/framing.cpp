@@ -195,8 +195,7 @@ Camera effective_camera(const SceneSnapshot& snapshot) {
     Camera camera = snapshot.scene->camera;
     if (!camera.is_from_model()) return camera;
     const auto names = vector_of(snapshot.cameras, &ModelCamera::name);
-    if (names.empty())
-        throw bad_input(camera.location.error("no model in the scene has a camera", R"(remove "from_model")"));
+    if (names.empty()) camera.location.fail("no model in the scene has a camera", R"(remove "from_model")");
     const auto& [name, found, aspect] = snapshot.cameras[camera.from_model.resolve_index(names, 0, "camera").value()];
     if (!camera.is_panorama()) camera.type = found.type;
     if (const glm::dvec2 size = eye_size(*snapshot.scene); aspect) widen_to_aspect(camera, *aspect, size.x / size.y);

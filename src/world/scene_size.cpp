@@ -58,8 +58,7 @@ private:
     };
 
     static void check(const Object& object, double count, std::int64_t limit, const char* what) {
-        if (count > double(limit))
-            throw bad_input(object.location.error(fmt::format("{} than the limit of {}", what, limit)));
+        if (count > double(limit)) object.location.fail(fmt::format("{} than the limit of {}", what, limit));
     }
 
     const Size& size_of_model(const Object& object) {

@@ -270,7 +270,7 @@ private:
                 light && object.lights && !placed.is_hidden_by_scene)
                 snapshot_.lights.push_back(transformed_light(matrix, *light, scale));
             if (snapshot_.lights.size() > limits::lights)
-                throw bad_input(object.location.error(fmt::format("more lights than the limit of {}", limits::lights)));
+                object.location.fail(fmt::format("more lights than the limit of {}", limits::lights));
             if (!node.camera || glm::determinant(matrix) == 0) continue;
             const auto& [name, camera, aspect] = posed.camera(*node.camera);
             snapshot_.cameras.push_back({name.empty() ? node.name : name, camera, aspect});
@@ -348,8 +348,8 @@ private:
             [&](const glm::dmat4& matrix) { instance.bounds.add(instance.mesh->bounds.transformed_by(matrix)); });
         if (!(glm::length(instance.bounds.centre()) + instance.bounds.diagonal() < 10 * Range::max_magnitude) ||
             instance.bounds.empty())
-            throw bad_input(instance.object->location.error(
-                fmt::format("the object reaches past the limit of {:g} m", Range::max_magnitude)));
+            instance.object->location.fail(
+                fmt::format("the object reaches past the limit of {:g} m", Range::max_magnitude));
         const Lit* lit = instance.material->lit();
         instance.padding = instance.material->bounds_padding() +
                            (lit != nullptr ? 0.1 * lit->smoothing * instance.bounds.diagonal() : 0);

@@ -247,3 +247,12 @@ def test_an_edited_camera_file_is_kept(tintype: Tintype) -> None:
     camera = tintype.folder / "a.camera.json"
     camera.write_text(camera.read_text().replace('"width"', '"note": "mine", "width"'))
     assert_kept(tintype, camera, *arguments)
+
+
+def test_a_test_run_keeps_the_list_of_other_outputs_in_its_folder(tintype: Tintype) -> None:
+    tintype.write("a.json", ROOM)
+    render = ["render", "a.json", "-o", "out/a.png", "--depfile", "out/a.txt"]
+    tintype.run(*render)
+    tintype.run("test", "a.json", "--out", "out", "-u")
+    tintype.run(*render)
+    assert "a.json" in (tintype.folder / "out/a.txt").read_text()

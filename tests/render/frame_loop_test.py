@@ -23,6 +23,10 @@ THROUGH_A_TARGET = {
         screen("texelFetch(t, at, 0)", "uniform sampler2D t;", textures={"t": "@light"}, color_space="linear"),
     ],
 }
+# A lone pass that draws all objects is planned as the built-in frame. Another after it makes it run as any pass does.
+AND_NOTHING = [OBJECTS, {"draw": [], "clear": False}]
+# In a pass, each sample of traced light is denoised on its own, so the noise differs. A panorama takes no passes.
+DIFFER_IN_A_PASS = {"interior", "showcase", "shadows@environment", "cameras@panorama"}
 WAYS = pytest.mark.parametrize("way", [WITH_STATE, THROUGH_A_TARGET], ids=["with state", "through a target"])
 
 ROOM: Scene = {
@@ -51,6 +55,15 @@ def test_a_gallery_scene_through_one_pass_equals_itself(tintype: Tintype, scene:
     tintype.run(*arguments, "-o", "plain/")
     tintype.run(*arguments, "-o", "pass/", "--set", "/passes=" + json.dumps([OBJECTS]))
     tintype.run("compare", "plain", "pass", "--tolerance", 0)
+
+    names = {path.stem: path.relative_to(tintype.folder / "plain") for path in tintype.folder.glob("plain/**/*.png")}
+    if alike := names.keys() - DIFFER_IN_A_PASS:
+        only = [word for name in alike for word in ("--only", name)]
+        tintype.run(*arguments, *only, "-o", "passes/", "--set", "/passes=" + json.dumps(AND_NOTHING))
+    for name in alike:
+        # A pass has OpenGL's standard depth, which may decide a sample differently where two surfaces meet.
+        errors = np.abs(tintype.image(f"passes/{names[name]}") - tintype.image(f"plain/{names[name]}")).max(axis=2)
+        assert (errors > 1).mean() < 0.002, name
 
 
 def test_only_scenes_with_passes_are_left_out() -> None:
@@ -101,19 +114,106 @@ def test_passes_run_for_each_eye(tintype: Tintype, way: Scene, layout: str) -> N
     assert mean_error(tintype.render(ROOM | way, *stereo), tintype.render(ROOM, *stereo)) < 0.1
 
 
-@pytest.mark.parametrize("background", ["#ffffff", "transparent"])
-def test_the_ground_goes_behind_what_passes_draw(tintype: Tintype, background: str) -> None:
+COPY = screen("texelFetch(t, at, 0)", "uniform sampler2D t;", textures={"t": "@render"})
+DISCARD = {"fragment": code("out vec4 c; void main() { if (gl_FragCoord.x > 0.0) discard; c = vec4(1); }")}
+LIKE_THE_FRAME = pytest.mark.parametrize(
+    "passes",
+    [
+        [{"draw": ["a", "b"]}],
+        [{"draw": ["a"]}, {"draw": ["b"], "clear": False}],
+        [OBJECTS, DISCARD],
+        [COPY],
+    ],
+    ids=["by name", "one by one", "under a shader", "copied"],
+)
+PAIR: Scene = {
+    "image": {"width": 64, "height": 64, "samples": 16},
+    "camera": {"position": [0, 1.5, 3], "target": [0, 0, 0]},
+    "objects": [
+        {"name": "a", "mesh": "box", "material": unlit(color="#ffffff")},
+        {"name": "b", "mesh": "sphere", "position": [0.6, 0, 0.7], "material": unlit(color="#d04020", opacity=0.5)},
+    ],
+}
+
+
+def premultiplied(image: np.ndarray) -> np.ndarray:
+    return np.dstack([image[..., :3] * image[..., 3:] / 255, image[..., 3]])
+
+
+@LIKE_THE_FRAME
+@pytest.mark.parametrize("background", ["#ffffff", "#000000", "transparent"])
+@pytest.mark.parametrize("option", [["--ground"], ["--set", "/camera/aperture=0.3"]], ids=["ground", "lens"])
+def test_edges_and_translucency_are_those_of_the_frame(
+    tintype: Tintype, passes: list[Scene], background: str, option: list[str]
+) -> None:
+    options = [*option, "--background", background]
+    plain = premultiplied(tintype.render(PAIR, *options))
+    assert np.abs(premultiplied(tintype.render(PAIR | {"passes": passes}, *options)) - plain).max() <= 2
+
+
+def test_bright_light_reaches_the_effects(tintype: Tintype) -> None:
+    lamp = {"name": "lamp", "mesh": "box", "scale": 0.3, "material": {"emissive": [8, 3, 1]}}
+    scene = PAIR | {"objects": [lamp], "background": 0.2, "effects": ["bloom", "tonemap"]}
+    assert np.abs(tintype.render(scene | {"passes": [{"draw": ["lamp"]}]}) - tintype.render(scene)).max() <= 1
+
+
+def test_a_users_shader_is_blurred_as_light_and_leaves_no_dark_fringe(tintype: Tintype) -> None:
+    white = {"passes": [{"draw": ["a"], "fragment": code("out vec4 c; void main() { c = vec4(1); }")}]}
+    scene = PAIR | {"objects": PAIR["objects"][:1]}
+    for background in "#000000", "transparent":
+        options = ["--set", "/camera/aperture=0.3", "--set", "/camera/focus_distance=1", "--background", background]
+        assert np.abs(tintype.render(scene | white, *options) - tintype.render(scene, *options)).max() <= 1
+
+
+def test_the_ground_goes_behind_a_pass_that_covers_the_image(tintype: Tintype) -> None:
     scene = {"image": {"width": 64, "height": 64, "samples": 1}, "objects": [{"mesh": "box"}]}
-    options = ["--ground", "--background", background]
+    options = ["--ground", "--background", "#ffffff"]
     plain = tintype.render(scene, *options)
     assert np.abs(tintype.render(scene, *options[1:]) - plain).max() > 50
-    assert np.abs(tintype.render(scene | WITH_STATE, *options) - plain).max() <= 1
+    drawn = OBJECTS | {"outputs": ["light"], "clear": [1, 1, 1, 1]}
+    passes = [drawn, THROUGH_A_TARGET["passes"][1]]
+    assert np.abs(tintype.render(scene | THROUGH_A_TARGET | {"passes": passes}, *options) - plain).max() <= 1
+
+
+def test_the_ground_needs_the_scenes_camera(tintype: Tintype) -> None:
+    scene = PAIR | {"passes": [OBJECTS | {"viewport": [0, 0, 32, 32]}]}
+    assert "the ground cannot go with a camera or viewport" in tintype.error(scene, "--ground")
+
+
+def test_a_shutter_averages_the_times_and_the_frames_of_a_simulation(tintype: Tintype) -> None:
+    ramp = screen("vec4(vec3(u_time), 1)", "uniform float u_time;", outputs=["ramp"])
+    step = screen("texelFetch(t, at, 0) + 0.1", "uniform sampler2D t;", textures={"t": "@sum"}, outputs=["sum"])
+    show = screen(
+        "vec4(texelFetch(a, at, 0).r, texelFetch(b, at, 0).r, 0, 1)",
+        "uniform sampler2D a, b;",
+        textures={"a": "@ramp", "b": "@sum"},
+        color_space="linear",
+    )
+    scene = {
+        "image": {"width": 4, "height": 4, "samples": 64},
+        "time": 0.5,
+        "fps": 10,
+        "camera": {"shutter": 0.2},
+        "targets": {"ramp": {}, "sum": {}},
+        "passes": [ramp, step, show],
+    }
+    # Half of the samples lie in frame 4, after five steps, and the others in frame 5.
+    assert to_linear(tintype.render(scene)[0, 0, :2]) == pytest.approx([0.5, 0.55], abs=0.005)
+
+
+@pytest.mark.parametrize("sampler", ["samplerCube", "usampler2D", "sampler2DShadow", "sampler2DMS"])
+@pytest.mark.parametrize("image", ["@render", "@depth"])
+def test_check_knows_the_type_of_an_image_that_it_does_not_draw(tintype: Tintype, sampler: str, image: str) -> None:
+    size = "textureSize(t)" if sampler == "sampler2DMS" else "textureSize(t, 0)"
+    shader = code(f"uniform {sampler} t; out vec4 c; void main() {{ c = vec4({size}.x); }}")
+    scene = PAIR | {"effects": [{"type": "glsl", "fragment": shader, "textures": {"t": image}}]}
+    assert f"{image} does not suit this sampler" in tintype.error(scene, command="check")
 
 
 def test_a_users_shadow_map_gives_the_penumbra_of_a_disc(tintype: Tintype) -> None:
     """An edge lies halfway between the floor and a lamp, whose share beyond the edge is a circular segment."""
     vertex = """in vec4 position; uniform mat4 u_model, u_view_projection, u_shadow_matrix; out vec4 seen;
-        void main() { seen = u_shadow_matrix * u_model * position; gl_Position = u_view_projection * u_model * position; }"""
+        void main() { vec4 p = u_model * position; seen = u_shadow_matrix * p; gl_Position = u_view_projection * p; }"""
     fragment = """in vec4 seen; uniform sampler2D map; out vec4 c;
         void main() { c = vec4(vec3(textureProj(map, seen).r > seen.z / seen.w - 1e-3), 1); }"""
     blocker = quad(unlit(), name="blocker", position=[-1, 0, 2], scale=2)

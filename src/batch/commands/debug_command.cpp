@@ -133,8 +133,8 @@ public:
         if (!Renderer::read_shaders(active_.world))
             throw bad_file(active_.job.input, "the scene runs no shader of yours");
         if (scene.camera.is_panorama() && (focus.kind == Focus::Kind::pixel || options_.shown))
-            throw bad_input(scene.camera.location.error(
-                "a panorama is stitched from several views, so --pixel and --show cannot look into it"));
+            scene.camera.location.fail(
+                "a panorama is stitched from several views, so --pixel and --show cannot look into it");
         if (options_.finds_non_finite)
             find();
         else if (options_.shown)

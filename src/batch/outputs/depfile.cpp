@@ -7,7 +7,7 @@ namespace {
 // input's empty rule for an unknown output, so those characters become a wildcard, which Ninja takes for a missing
 // file.
 std::string depfile_word(const Path& path, bool is_output, BuildTool tool) {
-    const std::string_view unspellable = tool == BuildTool::ninja ? "\n\r" : "\n\r\t=;|%*?[";
+    const std::string_view unspellable = tool == BuildTool::ninja ? "\n\r" : "\n\r\t\\=;|%*?[";
     const Path here = absolute_normal(".");
     const Path full = absolute_normal(path);
     std::string word;

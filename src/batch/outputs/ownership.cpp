@@ -61,6 +61,13 @@ std::set<std::string> listed_files(const Path& folder, const std::function<bool(
     return files;
 }
 
+void unlist_results(const Path& folder) {
+    std::string kept;
+    for (const std::string& entry : split(read_list(folder), '\0'))
+        if (!entry.empty() && entry.find(' ') != content_hash("").size()) kept += entry + '\0';
+    write_file_atomically(folder / list_name, kept);
+}
+
 bool name_is_taken(const Path& path) {
     std::error_code error;
     return fs::exists(fs::symlink_status(path, error));

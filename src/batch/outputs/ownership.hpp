@@ -20,6 +20,8 @@ void add_to_list_of(const Path& folder, const OutputFile& file, const std::strin
 // The resolved paths of the files without a label that `wants` takes by their names, unless they have been edited.
 std::set<std::string> listed_files(const Path& folder, const std::function<bool(const std::string&)>& wants);
 
+void unlist_results(const Path& folder);  // Keeps the entries that have a label.
+
 // Whether anything exists at the path, including a broken symbolic link.
 bool name_is_taken(const Path& path);
 

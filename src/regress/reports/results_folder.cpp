@@ -124,7 +124,7 @@ void ResultsFolder::clear(bool overwrite, const std::set<Path>& inputs) {
         // Removes the file, then each parent folder that is left empty. remove() fails on a folder that is not.
         while (path != top && std::filesystem::remove(path, error)) path = path.parent_path();
     }
-    write_file_atomically(folder_ / list_name, "");
+    unlist_results(folder_);
 }
 
 void ResultsFolder::write(const OutputFile& file) {

@@ -26,11 +26,8 @@ std::string contained_path(const JsonView& value) {
     return text;
 }
 
-std::vector<UnmetPixel> unmet_pixels_of(const JsonView& list) {
-    std::vector<UnmetPixel> pixels;
-    for (const JsonView& item : list.items())
-        pixels.push_back({read_pixels(item["x"], item["y"]), item["expected"].string(), item["actual"].string()});
-    return pixels;
+UnmetPixel read_unmet_pixel(const JsonView& item) {
+    return {read_pixels(item["x"], item["y"]), item["expected"].string(), item["actual"].string()};
 }
 
 }  // namespace
@@ -61,7 +58,7 @@ ImageResult ImageResult::from_json(const JsonView& json) {
             .actual_view = contained_path(json["actual_view"]),
             .difference_view = contained_path(json["difference_view"]),
             .thumbnail = contained_path(json["thumbnail"]),
-            .unmet_pixels = unmet_pixels_of(json["unmet_pixels"]),
+            .unmet_pixels = vector_of(json["unmet_pixels"].items(), read_unmet_pixel),
             .comparison = json["comparison"] ? std::optional(read_comparison(json["comparison"])) : std::nullopt};
 }
 

@@ -30,8 +30,8 @@ std::vector<UnmetPixel> unmet_expectations(const Scene& scene, const Image8& ima
         if (!expected.is_of_image()) continue;
         const glm::ivec2 at = *expected.pixel;
         if (at.x >= image.width() || at.y >= image.height())
-            throw bad_input(expected.location.error(
-                fmt::format("the pixel lies outside the {}x{} image", image.width(), image.height())));
+            expected.location.fail(
+                fmt::format("the pixel lies outside the {}x{} image", image.width(), image.height()));
         const glm::vec4 linear(glm::vec3(*expected.color) * expected.color->a, expected.color->a);
         glm::u8vec4 wanted;
         encode_row(&linear, &wanted, 1, scene.image.encoding);
@@ -224,10 +224,10 @@ Outcome run_test_job(const ActiveJob& active, const TestOptions& options) {
         throw bad_file(active.job.input, "a test's name must be valid UTF-8", "rename the file");
     const Scene& scene = active.world.scene();
     if (ignores_every_pixel(scene.image.size(), ignored_rectangles(scene)))
-        throw bad_input(scene.test.location.error(
+        scene.test.location.fail(
             fmt::format(R"("ignore" covers all of the {}x{} image, so the test would compare nothing)",
                         scene.image.width, scene.image.height),
-            "a rectangle is [x, y, width, height] in pixels"));
+            "a rectangle is [x, y, width, height] in pixels");
     return GoldenTest(active, options).run();
 }
 

@@ -63,9 +63,9 @@ std::vector<int> lightmap_sides(const SceneSnapshot& snapshot, const std::vector
         texels += side * side;
     }
     if (texels > limits::lightmap_texels)
-        throw bad_input(snapshot.scene->location.error(
+        snapshot.scene->location.fail(
             fmt::format("the lightmaps need {} texels, past the limit of {}", texels, limits::lightmap_texels),
-            "lower their resolution, or bake fewer objects"));
+            "lower their resolution, or bake fewer objects");
     return sides;
 }
 

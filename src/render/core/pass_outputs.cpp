@@ -54,17 +54,18 @@ StoredTexture StoredTexture::clone() const {
 const StoredTexture& PassOutputs::texture(const std::string& name, const SourceLocation& location,
                                           std::vector<std::string> others) const {
     if (const auto found = textures.find(name); found != textures.end()) return found->second;
-    for (const auto& [known, texture] : textures) others.push_back(known);
-    throw bad_input(location.error("there is no texture " + in_quotes(name) + " here",
-                                   buffers.contains(name) ? R"(it is a buffer, which goes in "buffers" or "attributes")"
-                                                          : suggest(name, others)));
+    for (const auto& [known, texture] : textures)
+        if (known.starts_with('@')) others.push_back(known);
+    location.fail("there is no texture " + in_quotes(name) + " here",
+                  buffers.contains(name) ? R"(it is a buffer, which goes in "buffers" or "attributes")"
+                                         : suggest(name, others));
 }
 
 const StoredBuffer& PassOutputs::buffer(const std::string& name, const SourceLocation& location) const {
     if (const auto found = buffers.find(name); found != buffers.end()) return found->second;
     const auto names = keys_of(buffers);
-    throw bad_input(location.error("there is no buffer " + in_quotes(name),
-                                   names.empty() ? R"(declare it in the scene's "buffers")" : suggest(name, names)));
+    location.fail("there is no buffer " + in_quotes(name),
+                  names.empty() ? R"(declare it in the scene's "buffers")" : suggest(name, names));
 }
 
 }  // namespace tintype

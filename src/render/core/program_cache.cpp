@@ -23,22 +23,11 @@ void append_hook(glsl::Text& text, glsl::Text hook) {
     text.append(hook);
 }
 
-// Each file is checked against the contract at its first use in this process.
-std::optional<FileData> checked_shader(const std::string& name) {
-    static std::set<std::string> checked;
-    std::optional<FileData> file = glsl::built_in_shader(name);
-    if (file && !checked.contains(name)) {
-        check_shader_contract(*file);
-        checked.insert(name);
-    }
-    return file;
-}
-
 }  // namespace
 
 glsl::Text ProgramCache::assemble(gl::Stage stage, const std::string& file, const ShaderOptionList& all_options) {
     const auto resolve = [&](const std::string& name, const FileData&) -> std::optional<FileData> {
-        if (!name.starts_with(generated_folder)) return checked_shader(name);
+        if (!name.starts_with(generated_folder)) return glsl::built_in_shader(name);
         std::string text;
         for (const ShaderOptions* options : all_options)
             if (const auto found = options->generated_.find(name.substr(generated_folder.size()));
@@ -50,7 +39,7 @@ glsl::Text ProgramCache::assemble(gl::Stage stage, const std::string& file, cons
     text.append("#version 450 core\n// A built-in program of tintype.\n#define STAGE_" +
                 uppercase(glsl::stage_name(stage)));
     for (const ShaderOptions* options : all_options) text.append(options->defines_);
-    text.append_file(checked_shader(file).value(), resolve);
+    text.append_file(glsl::built_in_shader(file).value(), resolve);
     for (const ShaderOptions* options : all_options)
         if (options->hooks_.contains(stage)) {
             append_hook(text, *options->hooks_.at(stage));

@@ -1,7 +1,5 @@
 #pragma once
 
-#include "base/inputs.hpp"
-
 #include <algorithm>
 #include <array>
 #include <span>
@@ -11,7 +9,7 @@
 namespace tintype {
 
 // The names by which C++ configures the built-in shaders. A name that is not listed here is an error: in C++ when it is
-// compiled, and in GLSL when the shader is first used. shaders/globals.glsl lists the shaders' global variables.
+// compiled, and in GLSL when the tests run. shaders/globals.glsl lists the shaders' global variables.
 
 struct ContractEntry {
     std::string_view name;
@@ -176,9 +174,5 @@ private:
 
 using Macro = ContractName<shader_macros>;
 using GeneratedFile = ContractName<generated_files>;
-
-// Throws std::logic_error if a built-in shader tests a macro, defines a flag or includes a generated file that is not
-// listed. The GLSL compiler would take a misspelt macro for one that is not defined.
-void check_shader_contract(const FileData& shader);
 
 }  // namespace tintype

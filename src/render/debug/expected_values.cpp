@@ -25,10 +25,9 @@ std::string unmet_texel(const Expectation& expected, const PassOutputs& outputs,
     const glm::ivec3 size = stored.spec().size_at(expected.level);
     const glm::ivec2 at = *expected.pixel;
     if (expected.level >= stored.spec().levels || expected.layer >= size.z)
-        throw bad_input(expected.location.error("the target has no such level or layer"));
+        expected.location.fail("the target has no such level or layer");
     if (at.x >= size.x || at.y >= size.y)
-        throw bad_input(
-            expected.location.error(fmt::format("the pixel lies outside the {}x{} target", size.x, size.y)));
+        expected.location.fail(fmt::format("the pixel lies outside the {}x{} target", size.x, size.y));
     Raster<glm::dvec4>& texels = cache[fmt::format("{} {} {}", expected.level, expected.layer, expected.target.name)];
     if (texels.count() == 0) texels = stored.read_upright(expected.level, expected.layer);
     const double* first = &texels.at(at.x, at.y).x;
@@ -48,8 +47,8 @@ std::string unmet_texel(const Expectation& expected, const PassOutputs& outputs,
 std::string unmet_numbers(const Expectation& expected, const PassOutputs& outputs) {
     const gl::Buffer& buffer = outputs.buffer(expected.buffer.reference(), expected.buffer.location).buffer;
     if (expected.offset + 4 * expected.numbers.size() > buffer.bytes())
-        throw bad_input(expected.location.error(
-            fmt::format("the numbers lie past the end of the buffer, which has {} bytes", buffer.bytes())));
+        expected.location.fail(
+            fmt::format("the numbers lie past the end of the buffer, which has {} bytes", buffer.bytes()));
     const std::vector<std::int32_t> words = buffer.values(expected.numbers.size(), expected.offset);
     std::string first;
     int count = 0;
@@ -71,8 +70,8 @@ void check_expected_values(const Scene& scene) {
         auto names = keys_of(declared);
         for (const auto& [name, compute] : scene.compute) names.push_back("compute:" + name);
         if (!wanted.name.empty() && std::ranges::count(names, wanted.name) == 0)
-            throw bad_input(wanted.location.error(fmt::format("there is no {} {}", kind, in_quotes(wanted.name)),
-                                                  names.empty() ? "" : suggest(wanted.name, names)));
+            wanted.location.fail(fmt::format("there is no {} {}", kind, in_quotes(wanted.name)),
+                                 names.empty() ? "" : suggest(wanted.name, names));
     };
     for (const Expectation& expected : scene.test.expect) {
         check(expected.target, scene.pipeline.targets, "target");

@@ -73,9 +73,9 @@ void LightmapBinder::bind(const MeshInstance& original, InstanceSetup& setup) {
     const auto reads_second_set = [](const MapSlot& slot) { return slot.texture && slot.texture->uv_set == 1; };
     if (mesh != original.mesh && !original.mesh->uvs[1].empty() &&
         std::ranges::any_of(map_slots(*original.material), reads_second_set))
-        throw bad_input(original.object->location.error(
+        original.object->location.fail(
             "a texture lies on the second texture coordinates, and they overlap, so they cannot hold a lightmap",
-            R"(keep the lights live, with "shadow": true)"));
+            R"(keep the lights live, with "shadow": true)");
     setup.instance.mesh = mesh;
 }
 

@@ -123,8 +123,7 @@ void check_effects(const Scene& scene, Inputs& inputs) {
     for (const Effect& effect : scene.effects) {
         if (const auto* table = std::get_if<ColorLut>(&effect.type)) read_table(*table, inputs);
         if (scene.camera.is_panorama() && needs_of(effect, scene.image.height).flat_depth)
-            throw bad_input(
-                effect.location.error("this effect reads depth in a flat image, so it cannot go with a panorama"));
+            effect.location.fail("this effect reads depth in a flat image, so it cannot go with a panorama");
     }
 }
 

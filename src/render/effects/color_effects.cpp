@@ -52,25 +52,6 @@ void change_colors(Picture& picture, const auto& change) {
     });
 }
 
-// Display values are clamped, and encoded as in the PNG.
-class Display {
-public:
-    explicit Display(Encoding encoding) : is_srgb_(encoding == Encoding::srgb) {}
-
-    glm::vec3 encode(glm::vec3 c) const {
-        return is_srgb_ ? glm::vec3(srgb_.to_display(c.r), srgb_.to_display(c.g), srgb_.to_display(c.b))
-                        : glm::clamp(c, 0.0F, 1.0F);
-    }
-    glm::vec3 decode(glm::vec3 c) const {
-        return is_srgb_ ? glm::vec3(srgb_.from_display(c.r), srgb_.from_display(c.g), srgb_.from_display(c.b))
-                        : glm::clamp(c, 0.0F, 1.0F);
-    }
-
-private:
-    const SrgbTables& srgb_ = SrgbTables::get();
-    bool is_srgb_;
-};
-
 void change_display_colors(Picture& picture, const auto& change) {
     const Display display(picture.encoding);
     change_colors(picture, [&](glm::vec3 color, glm::ivec2) { return display.decode(change(display.encode(color))); });

@@ -39,16 +39,15 @@ struct EffectSteps {
 
         const bool is_tile = view.whole_size != view.size;
         if (is_tile && !plan.pipeline.targets.empty())
-            throw bad_input(plan.pipeline.targets.begin()->second.location.error(
-                "buffers cannot go with an image so large that it is drawn in tiles"));
+            plan.pipeline.targets.begin()->second.location.fail(
+                "buffers cannot go with an image so large that it is drawn in tiles");
         for (const CompiledPass& step : plan.steps)
             for (const auto& [name, location] : step.sampled) {
                 if (name.starts_with("@pass:") && !state.images.contains(name))
-                    throw bad_input(location.error("no earlier effect is named " + in_quotes(name.substr(6)),
-                                                   suggest(name, names)));
+                    location.fail("no earlier effect is named " + in_quotes(name.substr(6)), suggest(name, names));
                 if (is_tile && is_image(name))
-                    throw bad_input(location.error("a shader of your own cannot read " + name +
-                                                   " in an image so large that it is drawn in tiles"));
+                    location.fail("a shader of your own cannot read " + name +
+                                  " in an image so large that it is drawn in tiles");
             }
     }
 

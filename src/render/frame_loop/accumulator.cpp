@@ -13,8 +13,8 @@ int strip_rows(int width) {
 
 }  // namespace
 
-Accumulator::Accumulator(Rect region, int samples, Rendering& result, Values values)
-    : region_(region), samples_(samples), values_(values), result_(result),
+Accumulator::Accumulator(Rect region, int samples, Rendering& result, Convert convert)
+    : region_(region), samples_(samples), convert_(std::move(convert)), result_(result),
       strip_(region.width, strip_rows(region.width)) {}
 
 void Accumulator::add(gl::Device& device, const gl::Target& sample) {
@@ -30,8 +30,7 @@ void Accumulator::add(gl::Device& device, const gl::Target& sample) {
             make_finite({strip_.row(i), std::size_t(strip_.width())}, {region_.x, region_.y + y}, result_);
             float* values = &strip_.row(i)->r;
             float* sums = &sum_.row(y)->r;
-            if (values_ == Values::display)
-                for (int k = 0; k < count; ++k) values[k] = std::clamp(values[k], 0.0F, 1.0F);
+            if (convert_) std::transform(strip_.row(i), strip_.row(i) + strip_.width(), strip_.row(i), convert_);
             if (is_first)
                 std::copy_n(values, count, sums);
             else
@@ -39,7 +38,7 @@ void Accumulator::add(gl::Device& device, const gl::Target& sample) {
             if (added_ < samples_) continue;
             const std::span means(sum_.row(y), sum_.width());
             for (glm::vec4& mean : means) mean /= float(samples_);
-            if (values_ == Values::light) std::ranges::transform(means, means.begin(), clamp_color);
+            if (!convert_) std::ranges::transform(means, means.begin(), clamp_color);
         }
     }
 }

@@ -9,14 +9,11 @@ namespace tintype {
 // sum is the same on every driver.
 class Accumulator {
 public:
-    enum class Values {
-        light,    // The mean is never negative.
-        display,  // Each sample is clamped to the range from 0 to 1, as in a window.
-        any
-    };
+    using Convert = std::function<glm::vec4(glm::vec4)>;
 
-    // Samples that are not finite are counted in `result`.
-    Accumulator(Rect region, int samples, Rendering& result, Values values = Values::light);
+    // Samples that are not finite are counted in `result`. Without `convert`, which is applied to each sample, they are
+    // light, and the mean is never negative.
+    Accumulator(Rect region, int samples, Rendering& result, Convert convert = {});
 
     void add(gl::Device& device, const gl::Target& sample);
     ImageF take_mean() { return std::move(sum_); }
@@ -24,7 +21,7 @@ public:
 private:
     Rect region_;
     int samples_;
-    Values values_;
+    Convert convert_;
     int added_ = 0;
     Rendering& result_;
     ImageF sum_;

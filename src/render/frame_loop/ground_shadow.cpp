@@ -120,7 +120,7 @@ void GroundShadow::put_behind(Picture& picture, const View& view, const std::fun
     const glm::dmat2x3 far_steps(view.point_at({1, 0}, 1) - far, view.point_at({0, 1}, 1) - far);
     picture.for_each_pixel([&](glm::vec4& pixel, glm::ivec2 position) {
         const glm::ivec2 at = position - glm::ivec2(picture.region.x, picture.region.y);
-        if (has_background ? data.instance.at(at.x, at.y) != 0 : pixel.a >= 1) return;
+        if (has_background ? data.instance.count() > 0 && data.instance.at(at.x, at.y) != 0 : pixel.a >= 1) return;
         float darkness = 0;
         for (int i = 0; i < rows_sampled; ++i) {
             const glm::dvec2 in_view(at.x + 0.5, view.size.y - at.y - (i + 0.5) / rows_sampled);

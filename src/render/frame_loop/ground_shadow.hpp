@@ -12,7 +12,8 @@ class GroundShadow {
 public:
     GroundShadow(RenderContext& gpu, const RenderScene& render_scene, double height);
 
-    // Goes behind the objects, before any effect. `aovs` is called only if the background is drawn already.
+    // Goes behind the objects, before any effect. `aovs` is called only if the background is drawn already, and may
+    // be empty.
     void put_behind(Picture& picture, const View& view, const std::function<Aovs()>& aovs) const;
 
 private:

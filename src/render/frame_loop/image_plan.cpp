@@ -48,8 +48,8 @@ ImagePlan::ImagePlan(const ShaderResources& resources, const Eye& eye, std::opti
     const Pipeline passes = with_compute_passes(scene, resources);
     if (steps.emplace(passes, resources, passes_view.size).is_drawn_by_passes()) {
         if (scene.camera.is_panorama())
-            throw bad_input(scene.camera.location.error("passes that draw the image cannot go with a panorama",
-                                                        "draw a cube target, and read that in a last pass"));
+            scene.camera.location.fail("passes that draw the image cannot go with a panorama",
+                                       "draw a cube target, and read that in a last pass");
         passes_view = eye.sub_view;
         if (passes_view.size != steps->size) steps.emplace(passes, resources, passes_view.size);
     }
@@ -75,10 +75,9 @@ std::vector<Tile> plan_tiles(const ImagePlan& plan, const RenderScene& render_sc
     for (const auto& [kept, drawn] : tiles)
         if (std::max(drawn.width, drawn.height) > limits::texture_side ||
             std::int64_t{drawn.width} * drawn.height > limits::drawn_pixels)
-            throw bad_input(scene.location.error(is_panorama
-                                                     ? "a panorama cannot be drawn in tiles, so it cannot be this large"
-                                                     : "the effects reach too far for an image of this size",
-                                                 "see docs/limits.md"));
+            scene.location.fail(is_panorama ? "a panorama cannot be drawn in tiles, so it cannot be this large"
+                                            : "the effects reach too far for an image of this size",
+                                "see docs/limits.md");
     return tiles;
 }
 

@@ -6,7 +6,6 @@
 #include "render/core/tiles.hpp"
 #include "render/debug/expected_values.hpp"
 #include "render/effects/chain.hpp"
-#include "render/frame_loop/ground_shadow.hpp"
 #include "render/frame_loop/motion_vectors.hpp"
 #include "render/frame_loop/panorama.hpp"
 #include "render/frame_loop/sample_loop.hpp"
@@ -140,10 +139,7 @@ private:
             if (request_.inspector != nullptr) request_.inspector->end_run();
         }
         const View view = centre_view(eye.sub_view, tile.drawn);
-        if (scene_.ground) {
-            if (!ground_) ground_.emplace(gpu_, render_scene(), world_.ground_height());
-            ground_->put_behind(picture, view, sources.aovs);
-        }
+        loop_->put_ground(picture, eye.sub_view);
         sources.sequence_key = world_.sequence_key();
         EffectContext context(resources_, render_scene(), view, std::move(sources));
         apply_effects(scene_, backdrop_, frame_label(), picture, context);
@@ -224,7 +220,6 @@ private:
     Rendering& result_;
     std::optional<ImagePlan> plan_;
     std::optional<SampleLoop> loop_;
-    std::optional<GroundShadow> ground_;
     double share_ = 1;  // Of the whole job's work, for the tile that is being drawn.
     double done_ = 0;
 };

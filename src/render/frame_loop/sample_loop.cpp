@@ -1,9 +1,11 @@
 #include "render/frame_loop/sample_loop.hpp"
 
 #include "base/sampling.hpp"
+#include "image/color.hpp"
 #include "render/core/readback.hpp"
 #include "render/effects/color_effects.hpp"
 #include "render/frame_loop/accumulator.hpp"
+#include "render/passes/aov_pass.hpp"
 #include "render/pipeline/inspected_run.hpp"
 #include "render/pipeline/pass_attachments.hpp"
 #include "render/pipeline/pass_run.hpp"
@@ -52,6 +54,11 @@ void SampleLoop::move_scene(PipelineFrame& frame) {
 
 PipelineFrame SampleLoop::sample_of(const PipelineFrame& centre, Motion motion, int index, int count) {
     const Scene& scene = *centre.snapshot->scene;
+    // A simulation takes the samples in the order of their times, so that it steps to each frame only once.
+    if (motion != Motion::none && state_.plan.history.has_first_frame())
+        for (const int rank = std::exchange(index, 0);
+             int((camera_sample(index, count, true).time + 0.5) * count) != rank;)
+            ++index;
     const CameraSample taken = camera_sample(index, count, motion != Motion::none);
     PipelineFrame frame = centre;
     std::vector<glm::dvec2>& jitter = jitter_[count];
@@ -89,7 +96,7 @@ void SampleLoop::for_each_sample(const Shot& shot, int count, const DrawSample& 
         PipelineFrame frame = sample_of(shot.frame, shot.motion, i, count);
         std::unique_ptr<LitScene> moved;
         if (shot.motion == Motion::contents) {
-            if (shot.runs_passes) run_passes(PipelineFrame{frame.snapshot, frame.camera, frame.time});
+            if (shot.runs_passes) run_at_another_time(PipelineFrame{frame.snapshot, frame.camera, frame.time});
             moved = build(frame, shot.runs_passes ? state_.without_image() : shot.scene.render_scene().outputs);
         }
         Camera camera = frame.snapshot->scene->camera;
@@ -161,6 +168,23 @@ void SampleLoop::run_passes(const PipelineFrame& frame) {
     run_through_frames(state_, for_passes(frame), timeline_, std::bind_front(&SampleLoop::run_step, this));
 }
 
+// The first call starts again, so that the centre keeps its targets.
+void SampleLoop::run_at_another_time(const PipelineFrame& frame) {
+    const auto moves_a_pass = [](const Track& track) { return track.target.starts_with("/passes"); };
+    const std::optional<PipelineFrame> before = std::exchange(last_run_, for_passes(frame));
+    if (!before || (state_.plan.history.has_first_frame() && before->number() != frame.number()) ||
+        std::ranges::any_of(world_.scene().animation, moves_a_pass))
+        return run_passes(frame);
+    state_.scenes.clear();
+    state_.variation = find_variation(state_, *before, *last_run_);
+    run_varying_passes(frame);
+}
+
+void SampleLoop::run_varying_passes(const PipelineFrame& frame) {
+    if (state_.variation.has_feedback) return run_passes(frame);
+    run_frame(state_, for_passes(frame), state_.variation.steps, std::bind_front(&SampleLoop::run_step, this));
+}
+
 void SampleLoop::run_step(const CompiledPass& step, const PipelineFrame& frame) {
     const PipelineFrame seen = frame.seen_by(step.pass);
     const Scene& scene = *seen.snapshot->scene;
@@ -168,11 +192,17 @@ void SampleLoop::run_step(const CompiledPass& step, const PipelineFrame& frame) 
     state_.images["@render"] = step.reads_image("@render", state_.shaders().inspector != nullptr)
                                    ? StoredTexture(frame_for(pass, seen, true))
                                    : StoredTexture();
+    const auto image = state_.outputs.textures.find(image_target);
+    if (image != state_.outputs.textures.end() && step.layout.draws_image() && !step.draws_light &&
+        !state_.image_color_space) {
+        ImageF light = read_finite(resources_.gpu.device(), image->second.get(), {0, 0}, resources_.result);
+        image->second.get().copy_from(as_window(std::move(light), pass, true, false));
+    }
     if (PassAttachments(state_, step, pass).needs_background()) {
         const Picture color{.pixels = {1, 1, glm::vec4(scene.background.color, 1)}, .encoding = scene.image.encoding};
-        if (scene.background.as<TransparentBackground>() != nullptr)
+        if (step.draws_light || (scene.background.as<TransparentBackground>() != nullptr && !scene.ground))
             state_.background = glm::vec4(0);
-        else if (scene.background.type)
+        else if (scene.background.type || scene.ground)
             state_.background = frame_for(pass, seen, false);
         else
             state_.background = shader_values(color, pass.inputs.color_space).at(0, 0);
@@ -193,13 +223,32 @@ gl::Texture SampleLoop::frame_for(const UserPass& pass, const PipelineFrame& fra
     const Motion motion = has_objects ? motion_in(own, plan_.frame_samples) : Motion::none;
     const Rect all{0, 0, plan_.passes_view.size.x, plan_.passes_view.size.y};
     const InspectedRun inspected(state_, frame);
-    Picture picture{integrate_frame({own, *build(own, state_.without_image()), plan_.passes_view, all,
-                                     plan_.frame_samples, motion, false},
-                                    [this](double) { resources_.gpu.keep_alive(); }),
-                    all, plan_.passes_view.size, snapshot.scene->image.encoding};
+    ImageF light = integrate_frame(
+        {own, *build(own, state_.without_image()), plan_.passes_view, all, plan_.frame_samples, motion, false},
+        [this](double) { resources_.gpu.keep_alive(); });
     inspected.end();
+    return texture = as_window(std::move(light), pass, has_objects, true);
+}
+
+// Puts the ground and the background behind the light, and converts it to the pass's colour space.
+gl::Texture SampleLoop::as_window(ImageF light, const UserPass& pass, bool has_objects, bool with_mips) {
+    const glm::ivec2 size = light.size();
+    Picture picture{std::move(light), {0, 0, size.x, size.y}, size, world_.scene().image.encoding};
+    put_ground(picture, plan_.passes_view, has_objects);
+    passes_have_ground_ = true;
     backdrop_.put_behind(picture);
-    return texture = upload_image(resources_.gpu, shader_values(picture, pass.inputs.color_space), true);
+    return upload_image(resources_.gpu, shader_values(picture, pass.inputs.color_space), with_mips);
+}
+
+void SampleLoop::put_ground(Picture& picture, const SubView& sub_view, bool has_objects) {
+    if (!world_.scene().ground || (picture.has_background && passes_have_ground_)) return;
+    const auto built =
+        centre_ ? nullptr
+                : build_scene(resources_, world_.snapshot(), world_.viewpoint(), sub_view.size.y, state_.outputs);
+    const RenderScene& scene = built ? *built : centre_->render_scene();
+    const View view = tile_view(scene, sub_view.aim(world_.viewpoint()), sub_view, picture.region);
+    if (!ground_) ground_.emplace(resources_.gpu, scene, world_.ground_height());
+    ground_->put_behind(picture, view, [&] { return has_objects ? render_aovs(resources_.gpu, scene, view) : Aovs(); });
 }
 
 Picture SampleLoop::integrate_passes(const Progress& on_progress) {
@@ -207,25 +256,35 @@ Picture SampleLoop::integrate_passes(const Progress& on_progress) {
     const int count = plan_.image_samples;
     const Rect all{0, 0, plan_.passes_view.size.x, plan_.passes_view.size.y};
     const Motion motion = motion_in(still_, count);
-    const ColorSpace color_space = state_.image_color_space;
-    Accumulator accumulator(all, count, resources_.result,
-                            count > 1 && color_space == ColorSpace::display ? Accumulator::Values::display
-                                                                            : Accumulator::Values::any);
+    const std::optional<ColorSpace> color_space = state_.image_color_space;
+    const bool is_transparent = scene.background.as<TransparentBackground>() != nullptr;
+    // A window averages the display values along an edge. But blurs and built-in materials average light.
+    const auto uses_materials = [](const CompiledPass& step) { return !step.program && step.layout.draws_image(); };
+    const bool clamps = count > 1 && color_space == ColorSpace::display, weighs = count > 1 && is_transparent;
+    const bool decodes =
+        clamps && (scene.needs_many_samples() || std::ranges::any_of(state_.plan.steps, uses_materials));
+    const auto convert = [&, display = Display(scene.image.encoding)](glm::vec4 value) {
+        if (clamps) value = glm::clamp(value, 0.0F, 1.0F);
+        if (decodes) value = {display.decode(glm::vec3(value) + half_rounds_up), value.a};
+        return weighs ? premultiplied(value) : value;
+    };
+    Accumulator accumulator(all, count, resources_.result, color_space ? convert : Accumulator::Convert());
     for (int i = 0; i < count; ++i) {
         // A single sample is the one through the centres, which has been drawn.
-        if (count > 1 && (motion != Motion::none || state_.variation.has_feedback))
-            run_passes(sample_of(still_, motion, i, count));
+        if (motion != Motion::none)
+            run_at_another_time(sample_of(still_, motion, i, count));
         else if (count > 1)
-            run_frame(state_, for_passes(sample_of(still_, motion, i, count)), state_.variation.steps,
-                      std::bind_front(&SampleLoop::run_step, this));
+            run_varying_passes(sample_of(still_, motion, i, count));
         accumulator.add(resources_.gpu.device(), {.colors = {state_.outputs.textures.at(image_target).get()}});
         on_progress(1.0 / count);
     }
-    Picture picture{
-        .region = all, .whole_size = plan_.passes_view.size, .encoding = scene.image.encoding, .has_background = true};
+    Picture picture{accumulator.take_mean(), all, plan_.passes_view.size,
+                    scene.image.encoding,    {},  color_space.has_value()};
+    if (!color_space) return picture;
+    if (weighs) std::ranges::transform(picture.pixels.pixels(), picture.pixels.data(), unpremultiplied);
     // For effects, an image on an opaque background is opaque, as it is in a window.
-    take_shader_values(picture, accumulator.take_mean(), color_space,
-                       scene.effects.empty() || scene.background.as<TransparentBackground>() != nullptr);
+    take_shader_values(picture, std::move(picture.pixels), decodes ? ColorSpace::linear : *color_space,
+                       scene.effects.empty() || is_transparent);
     return picture;
 }
 

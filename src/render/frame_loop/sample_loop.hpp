@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/effects/backdrop.hpp"
+#include "render/frame_loop/ground_shadow.hpp"
 #include "render/frame_loop/image_plan.hpp"
 #include "render/pipeline/simulation.hpp"
 #include "world/world.hpp"
@@ -22,6 +23,9 @@ public:
     // The mean of all samples in `region`. `on_progress` is called with the share of the work that a sample has added.
     using Progress = std::function<void(double)>;
     Picture integrate(const SubView& sub_view, Rect region, const Progress& on_progress);
+
+    // Puts the scene's ground behind the picture, unless the passes that drew it started from the ground.
+    void put_ground(Picture& picture, const SubView& sub_view, bool has_objects = true);
 
 private:
     enum class Motion { none, camera, contents };  // What moves while the shutter is open.
@@ -53,8 +57,11 @@ private:
     // Users' passes.
     PipelineFrame for_passes(PipelineFrame frame) const;
     void run_passes(const PipelineFrame& frame);
+    void run_at_another_time(const PipelineFrame& frame);
+    void run_varying_passes(const PipelineFrame& frame);
     void run_step(const CompiledPass& step, const PipelineFrame& frame);
     gl::Texture frame_for(const UserPass& pass, const PipelineFrame& frame, bool has_objects);
+    gl::Texture as_window(ImageF light, const UserPass& pass, bool has_objects, bool with_mips);
     Picture integrate_passes(const Progress& on_progress);
 
     World& world_;
@@ -65,6 +72,9 @@ private:
     const Timeline timeline_;
     PipelineState state_;
     std::unique_ptr<LitScene> centre_;
+    std::optional<PipelineFrame> last_run_;  // Of run_at_another_time().
+    std::optional<GroundShadow> ground_;
+    bool passes_have_ground_ = false;
     std::map<int, std::vector<glm::dvec2>> jitter_;  // By the number of samples.
     // The built-in frames that passes have read, by whether they have objects, their colour space and their frame.
     std::map<std::tuple<bool, ColorSpace, std::optional<int>>, gl::Texture> frames_;

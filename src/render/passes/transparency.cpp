@@ -98,8 +98,8 @@ private:
     // Splits into bands of rows, or a single row into runs of pixels. They are drawn in the order of their pixels.
     void split(Rect region, std::size_t wanted) {
         if (region.width == 1 && region.height == 1)
-            throw bad_input(blended_[0]->instance.object->location.error(
-                fmt::format("a pixel has more translucent surfaces than the limit of {}", capacity_)));
+            blended_[0]->instance.object->location.fail(
+                fmt::format("a pixel has more translucent surfaces than the limit of {}", capacity_));
         const bool by_rows = region.height > 1;
         const int length = by_rows ? region.height : region.width;
         const int pieces = int(std::min<std::size_t>(wanted, length));

@@ -13,8 +13,7 @@ CaptureLayout lay_out_capture(const UserPass& pass, const gl::Program& program) 
     std::map<std::string, std::multimap<int, std::string>> by_buffer;
     for (const auto& [name, binding] : pass.capture) by_buffer[binding.buffer.name].emplace(binding.offset, name);
     if (by_buffer.size() > most_buffers)
-        throw bad_input(
-            pass.location().error(fmt::format("a pass captures into more buffers than the limit of {}", most_buffers)));
+        pass.location().fail(fmt::format("a pass captures into more buffers than the limit of {}", most_buffers));
 
     CaptureLayout layout;
     for (const auto& [buffer, outputs] : by_buffer) {
@@ -26,9 +25,9 @@ CaptureLayout lay_out_capture(const UserPass& pass, const gl::Program& program) 
         for (const auto& [offset, name] : outputs) {
             const CaptureBinding& binding = pass.capture.at(name);
             if (offset < end)
-                throw bad_input(binding.buffer.location.error(
+                binding.buffer.location.fail(
                     fmt::format("{} overlaps another output in the buffer {}", in_quotes(name), in_quotes(buffer)),
-                    fmt::format(R"(write {{"buffer": "@{}", "offset": {}}})", buffer, end)));
+                    fmt::format(R"(write {{"buffer": "@{}", "offset": {}}})", buffer, end));
             skip_to(offset);
             layout.names.push_back(name);
             const gl::Variable& output =
@@ -38,8 +37,7 @@ CaptureLayout lay_out_capture(const UserPass& pass, const gl::Program& program) 
         }
         const ResourceName& named = pass.capture.at(outputs.begin()->second).buffer;
         if (stride != 0 && stride < end)
-            throw bad_input(
-                named.location.error(fmt::format("the outputs take {} bytes, which is more than the stride", end)));
+            named.location.fail(fmt::format("the outputs take {} bytes, which is more than the stride", end));
         skip_to(stride);
         layout.destinations.push_back({named, std::size_t(end)});
     }

@@ -78,10 +78,9 @@ CompiledPass::CompiledPass(const UserPass& settings, const Pipeline& pipeline, c
             lay_out(pass, pipeline, image_size, !program || is_effect || !program->outputs().empty(), chooses_layer);
         find_output_access();
         if (pass.once && layout.draws_image())
-            throw bad_input(pass.location().error(
-                R"(the image starts anew in each frame, so a pass that draws it cannot be "once")"));
+            pass.location().fail(R"(the image starts anew in each frame, so a pass that draws it cannot be "once")");
         if (pass.clear.colors.size() > 1 && pass.clear.colors.size() != layout.colors.size())
-            throw bad_input(pass.location().error(R"("colors" must have an entry for each output)"));
+            pass.location().fail(R"("colors" must have an entry for each output)");
     }
     for (const ResourceName& buffer : pass.clear.buffers) {
         find_buffer(pipeline, buffer);
@@ -129,7 +128,7 @@ void CompiledPass::bind_images(const Pipeline& pipeline, glm::ivec2 image_size) 
             const std::string name = binding.target.reference();
             check_image(uniform, binding, texture_spec(find_target(pipeline, binding.target), image_size), interface);
             if (std::ranges::count(layout.colors, name) > 0)
-                throw bad_input(binding.target.location.error("a target cannot be an image and an output of one pass"));
+                binding.target.location.fail("a target cannot be an image and an output of one pass");
             const glsl::Access used = interface.access_to_image(uniform.name);
             const bool is_cleared = pass.is_compute() && pass.clear.clears_color.value_or(false) && used.writes;
             images.push_back({uniform, i, binding, used.writes});

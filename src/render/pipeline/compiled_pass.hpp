@@ -64,8 +64,9 @@ public:
 
     const UserPass& pass;
     std::string label;  // What messages and files call it.
-    // It only draws the objects, so the image stays linear light, and the sample loop adds it up as such.
-    bool is_built_in_frame = false;
+    // It adds objects to an image that is still linear light without a background, as the built-in frame is.
+    bool draws_light = false;
+    bool is_built_in_frame = false;        // It alone draws the image, and so can do that in tiles, or for a panorama.
     std::unique_ptr<UserProgram> program;  // Null if the objects use their own materials.
     PassLayout layout;
     CaptureLayout capture;

@@ -23,7 +23,7 @@ Pipeline with_compute_passes(const Scene& scene, const ShaderResources& resource
         const gl::Program& written = program.as_written();
         if (compute.count > 0) {
             if (written.storage_blocks.size() != 1)
-                throw bad_input(location.error(R"(with "count", the shader must write one storage block)"));
+                location.fail(R"(with "count", the shader must write one storage block)");
             pipeline.buffers[result.name] = {
                 .bytes = 4 * compute.count * compute.floats, .floats_per_vertex = compute.floats, .location = location};
             pass.inputs.buffers[program.interface()->keys_of_block(written.storage_blocks[0].name)[0]] = result;
@@ -33,7 +33,7 @@ Pipeline with_compute_passes(const Scene& scene, const ShaderResources& resource
             return uniform.kind == gl::Variable::Kind::image && uniform.layout == gl::TextureType::texture_2d;
         };
         if (std::ranges::count_if(written.uniforms, is_image) != 1)
-            throw bad_input(location.error(R"(with "size", the shader must write one image2D)"));
+            location.fail(R"(with "size", the shader must write one image2D)");
         const std::string& image = std::ranges::find_if(written.uniforms, is_image)->name;
         pipeline.targets[result.name] = {.size = compute.size,
                                          .format =

@@ -37,7 +37,7 @@ void LitScene::light_for(const ViewSettings& view, const Camera& camera) {
     lighting_ = std::make_unique<SceneLighting>(resources_, *render_scene_, std::move(settings));
     for (const auto& drawable : render_scene_->drawables)
         if (drawable->user_shadow_map && !lighting_->can_draw_user_shadow_map())
-            throw bad_input(drawable->user_shadow_map->error("@shadow_map needs a directional or spot light"));
+            drawable->user_shadow_map->fail("@shadow_map needs a directional or spot light");
 }
 
 const RayScene& LitScene::rays(int index, int times) {

@@ -30,12 +30,11 @@ void check_drawable(const Drawable& drawable, const CompiledPass& compiled, cons
     const PassState& state = pass.state;
     if (state.wireframe || state.clockwise || state.line_width || state.clip_distances ||
         compiled.depth_state(pass).clamp)
-        throw bad_input(state.location.error(
-            R"(built-in materials take no "wireframe", "clockwise", "line_width", "clip_distances" or depth "clamp")"));
+        state.location.fail(
+            R"(built-in materials take no "wireframe", "clockwise", "line_width", "clip_distances" or depth "clamp")");
     if (layout.has_color() && !layout.draws_image() &&
         gl::traits_of(first_target(layout, pipeline)->format).is_integer())
-        throw bad_input(
-            pass.location().error("built-in materials write floats, which do not fit a target of integers"));
+        pass.location().fail("built-in materials write floats, which do not fit a target of integers");
 }
 
 // The pass's objects, in its order. They are lit unless it draws only depth.
@@ -50,7 +49,7 @@ std::shared_ptr<LitScene> scene_of(const PipelineState& state, const CompiledPas
     const RenderScene& render_scene = scene->render_scene();
     for (const auto& drawable : render_scene.drawables) check_drawable(*drawable, compiled, state.plan.pipeline);
     const auto takes_light = [](const Drawable& one) { return one.user_program == nullptr || one.user_shadow_map; };
-    if (!compiled.layout.has_color() || !render_scene.any(takes_light)) return scene;
+    if (!compiled.draws_light && (!compiled.layout.has_color() || !render_scene.any(takes_light))) return scene;
     Camera camera = whole.scene->camera;  // The studio turns with it.
     camera.type = Perspective();
     if (pass.camera) camera.aperture = pass.camera->aperture;
@@ -60,9 +59,8 @@ std::shared_ptr<LitScene> scene_of(const PipelineState& state, const CompiledPas
 
 // Draws the instances that `options` chooses as a frame, and composites it into the first output.
 void draw_built_in(const PipelineState& state, const CompiledPass& compiled, LitScene& scene, const Pass& pass,
-                   FrameOptions options) {
+                   const UserPass& settings, FrameOptions options) {
     RenderContext& gpu = state.gpu();
-    const UserPass& settings = *pass.user_pass;
     const glm::ivec2 corner(settings.viewport.value_or(glm::ivec4(0)));
     const bool shares_depth = pass.target.depth && pass.target.depth.spec().layout == gl::TextureType::texture_2d &&
                               pass.target.level == 0 &&
@@ -77,7 +75,7 @@ void draw_built_in(const PipelineState& state, const CompiledPass& compiled, Lit
                                  : render_surface_data(gpu, scene.render_scene(), pass.view, Output::shadow, options);
 
     ShaderOptions copy;
-    copy.define_if(compiled.layout.draws_image() && settings.inputs.color_space == ColorSpace::display &&
+    copy.define_if(compiled.layout.draws_image() && state.image_color_space == ColorSpace::display &&
                        scene.render_scene().scene().image.encoding == Encoding::srgb,
                    "TO_DISPLAY")
         .set("u_image", drawn.colors[0], nearest_clamp)
@@ -119,26 +117,31 @@ void draw_materials(PipelineState& state, const CompiledPass& compiled, const Pi
 
     const auto& drawables = scene->render_scene().drawables;
     const View view(seen, scene->render_scene().globals);
-    const Pass pass{.output = Output::color,
-                    .view = view,
-                    .target = target,
-                    .depth = compiled.depth_state(settings),
-                    .cull = settings.state.cull,
-                    .user_shadow_map = scene->is_lit() ? &scene->lighting().user_shadow_map() : nullptr,
-                    .user_pass = &settings};
-    const bool has_sky = !compiled.layout.draws_image() && CompiledPass::clears(settings, settings.clear.clears_color);
+    Pass pass{.output = Output::color,
+              .view = view,
+              .target = target,
+              .depth = compiled.depth_state(settings),
+              .cull = settings.state.cull,
+              .user_shadow_map = scene->is_lit() ? &scene->lighting().user_shadow_map() : nullptr,
+              .user_pass = compiled.draws_light ? nullptr : &settings};
+    pass.blend = gl::Blend::over;
+    const bool clears = CompiledPass::clears(settings, settings.clear.clears_color);
+    // In light, a glsl material is part of the frame, unless it blends in the order that the pass has given.
+    const auto is_drawn_alone = [&](const auto& drawable) {
+        return drawable->user_program != nullptr && (!compiled.draws_light || (settings.objects && drawable->blended));
+    };
     for (auto next = drawables.begin(); next != drawables.end();) {
-        const auto end =
-            std::find_if(next, drawables.end(), [](const auto& drawable) { return drawable->user_program != nullptr; });
+        const auto end = std::find_if(next, drawables.end(), is_drawn_alone);
         if (end == next) {
             (*next++)->draw(state.gpu(), pass);
             continue;
         }
-        draw_built_in(
-            state, compiled, *scene, pass,
-            {.has_sky = has_sky && next == drawables.begin(), .first = (*next)->number, .last = end[-1]->number});
+        const bool has_sky = clears && !compiled.layout.draws_image() && next == drawables.begin();
+        draw_built_in(state, compiled, *scene, pass, settings,
+                      {.has_sky = has_sky, .first = (*next)->number, .last = end[-1]->number});
         next = end;
     }
+    if (clears && compiled.draws_light) scene->lighting().draw_sky(view, target.colors[0]);
 }
 
 void check_materials(const PipelineState& state, const CompiledPass& compiled, const PipelineFrame& frame) {

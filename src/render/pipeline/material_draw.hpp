@@ -5,8 +5,8 @@
 // A pass that draws objects with their own materials.
 namespace tintype {
 
-// A glsl material draws straight into the target. Each run of built-in materials is drawn as a frame, which is then
-// composited into the first output.
+// Each run of built-in materials is drawn as a frame, which is then composited into the first output. A glsl material
+// draws straight into the target, unless the pass draws light.
 void draw_materials(PipelineState& state, const CompiledPass& compiled, const PipelineFrame& frame,
                     const gl::Target& target, int repeat);
 

@@ -64,8 +64,8 @@ PassCalls::Dispatch PassCalls::dispatch(int repeat) const {
     }
     const glm::ivec3 groups = pass_.dispatch.value_or((extent - 1) / program.work_group + 1);
     if (std::max({groups.x, groups.y, groups.z}) > limits::work_groups)
-        throw bad_input(pass_.location().error(fmt::format("it needs more than {} work groups", limits::work_groups),
-                                               "raise local_size_x"));
+        pass_.location().fail(fmt::format("it needs more than {} work groups", limits::work_groups),
+                              "raise local_size_x");
     const gl::Target covered{.size_if_empty = extent.x > 0 ? glm::ivec2(extent) : state_.plan.size};
     const BuiltInUniforms built_ins = BuiltInUniforms::of(
         frame_.lit_snapshot(), pass_view(compiled_, frame_, state_.plan.size, covered, repeat), frame_.time);
@@ -76,9 +76,8 @@ void PassCalls::check_capture(std::size_t vertices) const {
     for (const auto& [buffer, stride] : compiled_.capture.destinations) {
         const std::size_t bytes = state_.outputs.buffer(buffer.reference(), buffer.location).buffer.bytes();
         if (vertices * stride > bytes)
-            throw bad_input(buffer.location.error(
-                fmt::format("the buffer {} is too short: it has {} bytes, and the draw captures {}",
-                            in_quotes(buffer.name), bytes, vertices * stride)));
+            buffer.location.fail(fmt::format("the buffer {} is too short: it has {} bytes, and the draw captures {}",
+                                             in_quotes(buffer.name), bytes, vertices * stride));
     }
 }
 

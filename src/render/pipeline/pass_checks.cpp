@@ -24,9 +24,9 @@ void check_outputs(const UserPass& pass, const PassLayout& layout, const Pipelin
     };
     for (const ColorOutput& output : program.outputs())
         if (output.location >= std::ssize(layout.colors) && !(pass.outputs && pass.outputs->empty()))
-            throw bad_input(pass.location().error(fmt::format("no target receives the output {}, at location {}",
-                                                              in_quotes(output.name), output.location),
-                                                  R"(give each location a target, "@image" or null in "outputs")"));
+            pass.location().fail(fmt::format("no target receives the output {}, at location {}", in_quotes(output.name),
+                                             output.location),
+                                 R"(give each location a target, "@image" or null in "outputs")");
     for (int location = 0; location < std::ssize(layout.colors); ++location) {
         if (layout.colors[location].empty()) continue;
         const ResourceName name = pass.outputs ? pass.outputs->at(location) : ResourceName{{}, pass.location()};
@@ -36,19 +36,18 @@ void check_outputs(const UserPass& pass, const PassLayout& layout, const Pipelin
         const auto output =
             std::ranges::find_if(program.outputs(), [&](const ColorOutput& any) { return goes_to(any, location); });
         if (output == program.outputs().end() && fills_all)
-            throw bad_input(name.location.error(
-                fmt::format("nothing writes the target {} here: the shader has no output at location {}",
-                            in_quotes(name.name), location)));
+            name.location.fail(fmt::format("nothing writes the target {} here: the shader has no output at location {}",
+                                           in_quotes(name.name), location));
         if (output != program.outputs().end() && output->kind != format.kind)
-            throw bad_input(name.location.error(
+            name.location.fail(
                 fmt::format("the output {} holds {}, which do not fit {}", in_quotes(output->name),
                             kind_text(output->kind),
                             is_target ? fmt::format("the format {} of the target {}", format.name, in_quotes(name.name))
                                       : "the image"),
-                "integers need a format that ends in i, and unsigned integers one that ends in ui"));
+                "integers need a format that ends in i, and unsigned integers one that ends in ui");
     }
     if (pass.state.blend.size() > 1 && pass.state.blend.size() != layout.colors.size())
-        throw bad_input(pass.location().error(R"("blend" must have one entry, or one for each output)"));
+        pass.location().fail(R"("blend" must have one entry, or one for each output)");
 }
 
 std::optional<gl::Format> declared_format(const ShaderInterface& interface, const std::string& image) {
@@ -66,18 +65,18 @@ void check_image(const gl::Variable& image, const ImageBinding& binding, const g
     const bool is_storable = target.format != gl::Format::srgb8_alpha8 &&
                              (format.channels != 3 || target.format == gl::Format::r11f_g11f_b10f);
     if (declared.value_or(target.format) != target.format || image.texel != format.kind || !is_storable)
-        throw bad_input(location.error(
-            fmt::format("the format {} of the target {} does not fit the image {}", format.name, in_quotes(name),
-                        in_quotes(image.name)),
-            declared ? fmt::format(R"(give the target "format": "{}", as the shader declares)",
-                                   gl::traits_of(*declared).name)
-                     : fmt::format("the image holds {}, in one, two or four channels", kind_text(image.texel))));
+        location.fail(fmt::format("the format {} of the target {} does not fit the image {}", format.name,
+                                  in_quotes(name), in_quotes(image.name)),
+                      declared
+                          ? fmt::format(R"(give the target "format": "{}", as the shader declares)",
+                                        gl::traits_of(*declared).name)
+                          : fmt::format("the image holds {}, in one, two or four channels", kind_text(image.texel)));
     if (image.layout != (binding.layer ? gl::TextureType::texture_2d : target.layout))
-        throw bad_input(location.error(
+        location.fail(
             fmt::format("the type of the target {} does not suit the image {}", in_quotes(name), in_quotes(image.name)),
-            R"(an image2D takes a 2d target, or one "layer" of another)"));
+            R"(an image2D takes a 2d target, or one "layer" of another)");
     if (binding.level >= target.levels || binding.layer >= target.size_at(binding.level.value_or(0)).z)
-        throw bad_input(location.error("the target " + in_quotes(name) + " has no such level or layer"));
+        location.fail("the target " + in_quotes(name) + " has no such level or layer");
 }
 
 }  // namespace tintype

@@ -47,9 +47,8 @@ public:
         }
         if (names_depth) add_depth(depth, is_layered);
         if (pass_.state.stencil && (names_depth ? !gl::traits_of(depth.format).has_stencil() : layout_.depth.empty()))
-            throw bad_input(
-                pass_.state.location.error(R"(the stencil test needs a "depth" target that has stencil bits)",
-                                           R"(give it "format": "depth24_stencil8")"));
+            pass_.state.location.fail(R"(the stencil test needs a "depth" target that has stencil bits)",
+                                      R"(give it "format": "depth24_stencil8")");
         layout_.levels = chosen(pass_.level, layout_.spec.levels, "level", false);
         choose_layers(is_layered);
         return std::move(layout_);
@@ -63,10 +62,9 @@ private:
     void match_shape(const ResourceName& name, const gl::TextureSpec& spec) {
         if (!has_shape_) layout_.spec = spec;
         if (!has_same_shape(spec, layout_.spec))
-            throw bad_input(
-                name.location.error(fmt::format("the target {} is {}, and the pass draws {}", in_quotes(name.name),
-                                                shape_text(spec), shape_text(layout_.spec)),
-                                    "the targets of a pass must be of one size and type"));
+            name.location.fail(fmt::format("the target {} is {}, and the pass draws {}", in_quotes(name.name),
+                                           shape_text(spec), shape_text(layout_.spec)),
+                               "the targets of a pass must be of one size and type");
         layout_.spec.levels = std::min(layout_.spec.levels, spec.levels);
         has_shape_ = true;
     }
@@ -76,18 +74,16 @@ private:
         if (name.name == image_target && !pipeline_.targets.contains(name.name)) return add_image(name);
         const gl::TextureSpec spec = spec_of(name);
         if (gl::traits_of(spec.format).is_depth())
-            throw bad_input(
-                name.location.error("the target " + in_quotes(name.name) + " holds depth, so it cannot be an output",
-                                    R"(name it in the pass's "depth")"));
+            name.location.fail("the target " + in_quotes(name.name) + " holds depth, so it cannot be an output",
+                               R"(name it in the pass's "depth")");
         if (std::ranges::count(layout_.colors, name.reference()) > 0)
-            throw bad_input(name.location.error("two outputs go to the target " + in_quotes(name.name)));
+            name.location.fail("two outputs go to the target " + in_quotes(name.name));
         match_shape(name, spec);
         layout_.colors.push_back(name.reference());
     }
 
     void add_image(const ResourceName& name) {
-        if (!layout_.colors.empty())
-            throw bad_input(name.location.error("only the output at location 0 can go to the image"));
+        if (!layout_.colors.empty()) name.location.fail("only the output at location 0 can go to the image");
         layout_.colors = {image_target};
         layout_.depth = image_depth_target;
         has_shape_ = true;
@@ -95,10 +91,9 @@ private:
 
     void add_depth(gl::TextureSpec spec, bool is_layered) {
         if (!gl::traits_of(spec.format).is_depth())
-            throw bad_input(
-                pass_.depth.location.error(fmt::format("the target {} has the format {}, which holds no depth",
-                                                       in_quotes(pass_.depth.name), gl::traits_of(spec.format).name),
-                                           R"(give it "format": "depth32f" or "depth24_stencil8")"));
+            pass_.depth.location.fail(fmt::format("the target {} has the format {}, which holds no depth",
+                                                  in_quotes(pass_.depth.name), gl::traits_of(spec.format).name),
+                                      R"(give it "format": "depth32f" or "depth24_stencil8")");
         // One plain depth buffer can serve each face and level in turn.
         if (has_shape_ && spec.layout == gl::TextureType::texture_2d && !is_layered &&
             layout_.spec.layout != gl::TextureType::multisample)
@@ -109,11 +104,10 @@ private:
 
     std::vector<int> chosen(const SliceChoice& choice, int count, const char* key, bool is_all_by_default) const {
         if (choice.index >= count || (choice.is_given() && count == 0))
-            throw bad_input(pass_.location().error(
-                count == 0
-                    ? fmt::format("\"{}\" needs a target that has {}s", key, key)
-                    : fmt::format("there is no {} {}: the target has {}", key, *choice.index, counted(count, key)),
-                key == std::string("level") ? R"(a target has levels with "mips": true)" : ""));
+            pass_.location().fail(count == 0 ? fmt::format("\"{}\" needs a target that has {}s", key, key)
+                                             : fmt::format("there is no {} {}: the target has {}", key, *choice.index,
+                                                           counted(count, key)),
+                                  key == std::string("level") ? R"(a target has levels with "mips": true)" : "");
         if (choice.index) return {*choice.index};
         std::vector<int> indices(choice.is_all || is_all_by_default ? std::max(count, 1) : 1);
         std::iota(indices.begin(), indices.end(), 0);
@@ -143,9 +137,9 @@ template <class Resource>
 const Resource& find_resource(const std::map<std::string, Resource>& all, const ResourceName& name, const char* kind) {
     if (const auto found = all.find(name.name); found != all.end()) return found->second;
     const auto names = keys_of(all);
-    throw bad_input(name.location.error(fmt::format("there is no {} {}", kind, in_quotes(name.name)),
-                                        names.empty() ? fmt::format(R"(declare it in the scene's "{}s")", kind)
-                                                      : suggest(name.name, names)));
+    name.location.fail(fmt::format("there is no {} {}", kind, in_quotes(name.name)),
+                       names.empty() ? fmt::format(R"(declare it in the scene's "{}s")", kind)
+                                     : suggest(name.name, names));
 }
 
 }  // namespace

@@ -89,8 +89,7 @@ std::vector<const MeshInstance*> drawn_instances(const UserPass& pass, const Sce
             for_each_object(object.children, [&](const Object& child) { chosen.insert(&child); });
         });
         if (chosen.empty())
-            throw bad_input(
-                wanted.location.error("no object is named " + in_quotes(wanted.name), suggest(wanted.name, names)));
+            wanted.location.fail("no object is named " + in_quotes(wanted.name), suggest(wanted.name, names));
         add([&](const Object* object) { return chosen.contains(object); });
     }
     return drawn;

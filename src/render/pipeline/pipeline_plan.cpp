@@ -13,15 +13,24 @@
 namespace tintype {
 namespace {
 
-// Whether it asks for nothing but all objects in the image, as the scene's camera sees them.
-bool only_draws_objects(const CompiledPass& compiled) {
+// Whether it draws objects with their own materials into the image, and asks for nothing that needs a window's values.
+bool can_draw_light(const CompiledPass& compiled) {
     const UserPass& pass = compiled.pass;
+    PassState state = pass.state;
+    state.cull = std::nullopt;
+    state.polygon_offset = {0, 0};
+    if (state.depth == DepthState()) state.depth = std::nullopt;
+    return !compiled.program && compiled.layout.colors.size() == 1 && !pass.viewport && state.is_default() &&
+           pass.clear.colors.empty();
+}
+
+// Whether it asks for nothing but all objects, as the scene's camera sees them.
+bool only_draws_objects(const UserPass& pass) {
     const PassClear& clear = pass.clear;
-    return !compiled.program && !pass.objects && pass.repeat == 1 && compiled.layout.colors.size() == 1 &&
-           compiled.layout.draws_image() && pass.depth.name.empty() && !pass.camera && pass.camera_light.name.empty() &&
-           !pass.viewport && pass.state.is_default() && CompiledPass::clears(pass, clear.clears_color) &&
-           CompiledPass::clears(pass, clear.clears_depth) && clear.colors.empty() && clear.depth == 1 &&
-           clear.buffers.empty();
+    return !pass.objects && pass.repeat == 1 && pass.depth.name.empty() && !pass.camera &&
+           pass.camera_light.name.empty() && pass.state.is_default() &&
+           CompiledPass::clears(pass, clear.clears_color) && CompiledPass::clears(pass, clear.clears_depth) &&
+           clear.depth == 1 && clear.buffers.empty();
 }
 
 }  // namespace
@@ -42,8 +51,8 @@ PipelinePlan::PipelinePlan(Pipeline passes, const ShaderResources& resources, gl
     history = find_history(steps);
     if (is_drawn_by_passes() &&
         (std::max(size.x, size.y) > limits::texture_side || std::int64_t{size.x} * size.y > limits::drawn_pixels))
-        throw bad_input(resources.scene.location.error(
-            "passes cannot draw in tiles, so their image cannot be this large", "see docs/limits.md"));
+        resources.scene.location.fail("passes cannot draw in tiles, so their image cannot be this large",
+                                      "see docs/limits.md");
     check_runs(resources.scene, resources.scene.frame_at(resources.scene.time));
 }
 
@@ -67,10 +76,15 @@ void PipelinePlan::end_with_built_in_frame(const ShaderResources& resources) {
         pass.draws = DrawKind::objects;
         return pass;
     }();
-    const auto first = std::ranges::find_if(steps, [](const CompiledPass& step) { return step.layout.draws_image(); });
-    const std::size_t index = first - steps.begin();
-    if (index == steps.size()) steps.emplace_back(draw_objects, pipeline, resources, size, false, "");
-    steps.back().is_built_in_frame = index + 1 == steps.size() && only_draws_objects(steps.back());
+    const auto draws_image = [](const CompiledPass& step) { return step.layout.draws_image(); };
+    if (std::ranges::none_of(steps, draws_image))
+        steps.emplace_back(draw_objects, pipeline, resources, size, false, "");
+    CompiledPass& first = *std::ranges::find_if(steps, draws_image);
+    for (bool is_light = true; CompiledPass & step : steps)
+        if (draws_image(step)) step.draws_light = is_light = is_light && can_draw_light(step);
+    first.is_built_in_frame = &first == &steps.back() && first.draws_light && only_draws_objects(first.pass);
+    if (resources.scene.ground && (first.pass.camera || !first.pass.camera_light.name.empty() || first.pass.viewport))
+        first.pass.location().fail("the ground cannot go with a camera or viewport of this pass's own");
 }
 
 void PipelinePlan::check_targets_are_written() const {

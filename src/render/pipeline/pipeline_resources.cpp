@@ -22,12 +22,11 @@ gl::TextureSpec texture_spec(const UserTarget& target, glm::ivec2 image_size) {
     const bool is_volume = target.type == gl::TextureType::texture_3d;
     const int longest = is_volume ? limits::texture_layers : limits::texture_side;
     if (std::max(size.x, size.y) > longest)
-        throw bad_input(target.location.error(
-            fmt::format("the target is {}x{}, and its sides have a limit of {}", size.x, size.y, longest)));
+        target.location.fail(
+            fmt::format("the target is {}x{}, and its sides have a limit of {}", size.x, size.y, longest));
     const int all_levels = gl::full_mip_count(glm::max(size, is_volume ? target.layer_count() : 1));
     if (target.levels > all_levels)
-        throw bad_input(
-            target.location.error(fmt::format("a target of this size has at most {} mip levels", all_levels)));
+        target.location.fail(fmt::format("a target of this size has at most {} mip levels", all_levels));
     return {size, target.format, target.samples > 1 ? gl::TextureType::multisample : target.type, target.layer_count(),
             target.levels == 0 ? all_levels : target.levels};
 }
@@ -37,10 +36,9 @@ StoredBuffer make_buffer(const UserBuffer& buffer, Inputs& files) {
                                                     ? std::as_bytes(std::span(buffer.words))
                                                     : std::as_bytes(std::span(files.read(buffer.file).bytes));
     const std::size_t bytes = buffer.bytes.value_or(contents.size());
-    if (bytes == 0) throw bad_input(buffer.location.error("the buffer's file is empty"));
+    if (bytes == 0) buffer.location.fail("the buffer's file is empty");
     if (bytes < contents.size())
-        throw bad_input(buffer.location.error(
-            fmt::format(R"(the contents take {} bytes, which is more than "bytes")", contents.size())));
+        buffer.location.fail(fmt::format(R"(the contents take {} bytes, which is more than "bytes")", contents.size()));
     const gl::Buffer made = gl::Buffer::zeros(bytes);
     made.write(contents);
     return {made, buffer.floats_per_vertex};

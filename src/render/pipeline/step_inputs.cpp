@@ -120,10 +120,11 @@ std::string history_key(const PipelineState& state, const PipelineFrame& first_f
 Variation find_variation(const PipelineState& state, const PipelineFrame& one, const PipelineFrame& other) {
     const std::vector<CompiledPass>& steps = state.plan.steps;
     Variation variation;
-    // The image starts anew in each sample.
+    // The image starts anew in each sample, and objects may change their shapes with time.
     for (const CompiledPass& step : steps)
         variation.steps.push_back(!step.pass.once &&
                                   (step.layout.draws_image() || step.layout.depth == image_depth_target ||
+                                   (step.pass.draws == DrawKind::objects && one.time != other.time) ||
                                    fed_to(state, step, one) != fed_to(state, step, other)));
     // A step also runs again if it reads what varies, or if a step that does so needs its result, and that is lost.
     for (bool has_grown = true; has_grown;) {

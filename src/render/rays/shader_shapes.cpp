@@ -43,10 +43,10 @@ std::vector<Vertex> captured_vertices(RenderContext& gpu, const Drawable& drawab
     run(0);  // It counts them.
     budget -= std::int64_t(capture.wanted / 3);
     if (budget < 0)
-        throw bad_input(drawable.instance.object->location.error(
+        drawable.instance.object->location.fail(
             fmt::format("with this object, shaders make more triangles than the limit of {} for traced light",
                         limits::captured_triangles),
-            "use fewer strands or instances, or a coarser mesh"));
+            "use fewer strands or instances, or a coarser mesh");
     run(capture.wanted);
     std::vector<Vertex> vertices = capture.destinations[0].buffer.template values<Vertex>(capture.vertices);
     if (drawable.instance.mirrored)

@@ -284,15 +284,15 @@ ShadowPlans::ShadowPlans(const RenderScene& render_scene, const ShadowScope& sco
     }
     constexpr int most_layers = 2048;  // The least that OpenGL 4.5 promises.
     if (layers > most_layers)
-        throw bad_input(render_scene.scene().location.error(
-            fmt::format("the lights need {} shadow maps, past the limit of {}", layers, most_layers)));
+        render_scene.scene().location.fail(
+            fmt::format("the lights need {} shadow maps, past the limit of {}", layers, most_layers));
     const std::int64_t texels =
         std::int64_t{layers} * side * side +
         std::ssize(masks) * std::min(std::int64_t{scope.camera.size.x} * scope.camera.size.y, limits::untiled_pixels);
     if (texels > limits::shadow_texels)
-        throw bad_input(render_scene.scene().location.error(
+        render_scene.scene().location.fail(
             fmt::format("the lights' shadows need {} texels, past the limit of {}", texels, limits::shadow_texels),
-            R"(lower "shadow_resolution", or give fewer lights a shadow)"));
+            R"(lower "shadow_resolution", or give fewer lights a shadow)");
 }
 
 }  // namespace

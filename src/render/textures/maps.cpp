@@ -102,8 +102,8 @@ Lookup lookup_of(ShaderOptions& options, const MapSlot& slot, TextureLoader& tex
             if constexpr (std::is_base_of_v<Pattern, Type>)
                 return pattern_lookup(options, slot, type, call_of(type));
             else
-                throw bad_input(slot.texture->location.error(
-                    fmt::format("a {} texture cannot be used here", Type::type_name), Type::doc));
+                slot.texture->location.fail(fmt::format("a {} texture cannot be used here", Type::type_name),
+                                            Type::doc);
         },
         slot.texture->type);
 }
@@ -182,7 +182,7 @@ std::optional<MapImage> map_image(const MapSlot& slot, TextureLoader& textures, 
     const StoredTexture& stored = outputs.texture(reference->name, location);
     const Sampler sampler = reference->sampler.applied_to(stored.sampler);
     if (stored.spec().layout != gl::TextureType::texture_2d || gl::traits_of(stored.spec().format).is_integer())
-        throw bad_input(location.error("a built-in material can read only a plain 2d target that holds no integers"));
+        location.fail("a built-in material can read only a plain 2d target that holds no integers");
     return with_sampler({stored.get(false, sampler.mips != Mips::none), false}, sampler);
 }
 

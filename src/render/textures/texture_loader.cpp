@@ -31,7 +31,7 @@ void TextureLoader::count_image(glm::ivec2 size, const std::string& name) {
 }
 
 void TextureLoader::expect_pixels(std::int64_t pixels, const SourceLocation& location) const {
-    if (pixels_in_job_ + pixels > limits::scene_texture_pixels) throw bad_input(location.error(too_many_pixels()));
+    if (pixels_in_job_ + pixels > limits::scene_texture_pixels) location.fail(too_many_pixels());
 }
 
 void TextureLoader::count_once(const std::string& key, std::int64_t pixels, const SourceLocation& location) {

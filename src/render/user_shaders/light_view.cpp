@@ -40,8 +40,8 @@ const Light& find_light(const SceneSnapshot& snapshot, const std::string& name, 
         if (name == index || (name == light.name && !name.empty())) return light;
         names.push_back(light.name.empty() ? index : light.name);
     }
-    throw bad_input(location.error("no directional, point or spot light is named " + in_quotes(name),
-                                   names.empty() ? R"(add one to "lights")" : suggest(name, names)));
+    location.fail("no directional, point or spot light is named " + in_quotes(name),
+                  names.empty() ? R"(add one to "lights")" : suggest(name, names));
 }
 
 }  // namespace tintype

@@ -86,8 +86,8 @@ UserInputs material_inputs(const Material& material, const UserProgram& program,
     inputs.check_keys(own.attributes);
     inputs.default_texture = &material.texture;
     if (material.texture && inputs.lone_unassigned_sampler(program.as_written()) == nullptr)
-        throw bad_input(material.texture->location.error(
-            "the shader has no single unassigned sampler2D for this texture", R"(name its sampler in "textures")"));
+        material.texture->location.fail("the shader has no single unassigned sampler2D for this texture",
+                                        R"(name its sampler in "textures")");
     return inputs;
 }
 

@@ -22,7 +22,7 @@ struct UserShaderState {
 
     // Throws bad input, warns, or does nothing, as the shader's `unfed` says.
     void report_unfed(const ShaderInputs& inputs, const std::string& what, const std::string& hint) {
-        if (inputs.unfed == Unfed::error) throw bad_input(inputs.location.error("nothing feeds " + what, hint));
+        if (inputs.unfed == Unfed::error) inputs.location.fail("nothing feeds " + what, hint);
         if (inputs.unfed == Unfed::warn)
             warn(inputs.location.warning("nothing feeds " + what + ", so it is zero", hint));
     }

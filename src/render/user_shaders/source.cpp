@@ -13,17 +13,17 @@ namespace tintype {
 std::string defines_text(const ShaderInputs& inputs) {
     std::string text;
     for (const auto& [name, value, location] : inputs.defines) {
-        if (!glsl::is_identifier(name)) throw bad_input(location.error("not a name that a macro can have"));
+        if (!glsl::is_identifier(name)) location.fail("not a name that a macro can have");
         if (value.array() != nullptr || value.object() != nullptr || value.is_null())
-            throw bad_input(location.error("expected a number, a string, true or false"));
+            location.fail("expected a number, a string, true or false");
         if (value == Json(false)) continue;
         const std::string replacement = value.string() != nullptr    ? *value.string()
                                         : value.boolean() != nullptr ? "1"
                                                                      : to_compact_json(value);
         if (printable(replacement) != replacement || replacement.find("/*") != std::string::npos ||
             replacement.ends_with('\\'))
-            throw bad_input(location.error(
-                "a macro's value must stay on its one line, so it cannot hold a line break, /* or a last backslash"));
+            location.fail(
+                "a macro's value must stay on its one line, so it cannot hold a line break, /* or a last backslash");
         text += fmt::format("#define {} {}\n", name, replacement);
     }
     return text;

@@ -36,8 +36,7 @@ void replace_in(glsl::Text& text, std::string_view word, std::string_view replac
 std::map<std::string, double> constant_values(const ShaderInputs& inputs) {
     std::map<std::string, double> values;
     for (const auto& [key, value, location] : inputs.constants) {
-        if (value.number() == nullptr && value.boolean() == nullptr)
-            throw bad_input(location.error("expected a number, true or false"));
+        if (value.number() == nullptr && value.boolean() == nullptr) location.fail("expected a number, true or false");
         values[key] = value.number() != nullptr ? *value.number() : *value.boolean() ? 1 : 0;
     }
     return values;

@@ -34,10 +34,6 @@ public:
     }
 
 private:
-    [[noreturn]] void refuse(std::string message, std::string hint = {}) const {
-        throw bad_input(setting_.location.error(std::move(message), std::move(hint)));
-    }
-
     void add(const Json& value) {
         if (const Json::Array* items = value.array()) {
             for (const Json& item : *items) add(item);
@@ -45,8 +41,8 @@ private:
             numbers_.push_back(value.number() != nullptr ? *value.number() : *value.boolean() ? 1 : 0);
         } else if (value.string() == nullptr || !add_named(*value.string())) {
             const bool is_name = value.string() != nullptr && value.string()->starts_with('@');
-            refuse(fmt::format("expected {}, not {}", type_text(uniform_), to_compact_json(value)),
-                   is_name ? suggest(*value.string(), BuiltInUniforms::names()) : "");
+            setting_.location.fail(fmt::format("expected {}, not {}", type_text(uniform_), to_compact_json(value)),
+                                   is_name ? suggest(*value.string(), BuiltInUniforms::names()) : "");
         }
     }
 
@@ -58,12 +54,13 @@ private:
             found = UniformValue{{decoded.r, decoded.g, decoded.b, decoded.a}, 4};
         }
         if (!found) return false;
-        if (found->numbers.empty() && text.starts_with("@material")) refuse(text + " needs a pass that draws objects");
+        if (found->numbers.empty() && text.starts_with("@material"))
+            setting_.location.fail(text + " needs a pass that draws objects");
         if (found->numbers.empty() && !uniform_.is_array)
-            refuse("the scene has no such light", R"(add one to "lights")");
+            setting_.location.fail("the scene has no such light", R"(add one to "lights")");
         if (text == "@joint_matrices" && std::ssize(found->numbers) > 16 * uniform_.count)
-            refuse(fmt::format("the model has {} joints, and the shader has room for {}", found->numbers.size() / 16,
-                               uniform_.count));
+            setting_.location.fail(fmt::format("the model has {} joints, and the shader has room for {}",
+                                               found->numbers.size() / 16, uniform_.count));
         // One number among others, as in ["@time", 0], is one component of a vector.
         const Json::Array* items = setting_.value.array();
         if (found->numbers.size() == 1 && !uniform_.is_array && items != nullptr && items->size() > 1) {
@@ -71,7 +68,8 @@ private:
             return true;
         }
         if ((found->columns > 1) != (uniform_.columns > 1))
-            refuse(fmt::format("{} does not suit this uniform, which takes {}", text, type_text(uniform_)));
+            setting_.location.fail(
+                fmt::format("{} does not suit this uniform, which takes {}", text, type_text(uniform_)));
         is_built_in_ = is_built_in_ || text.starts_with('@');
         std::ranges::copy(found->shaped_like(uniform_), std::back_inserter(numbers_));
         return true;
@@ -80,13 +78,13 @@ private:
     void check_written_numbers() const {
         const std::size_t width = uniform_.rows * uniform_.columns;
         if (numbers_.empty() || numbers_.size() % width != 0 || (!uniform_.is_array && numbers_.size() != width))
-            refuse(fmt::format("expected {}, not {}", type_text(uniform_), numbers_.size()));
+            setting_.location.fail(fmt::format("expected {}, not {}", type_text(uniform_), numbers_.size()));
         const bool is_whole = uniform_.kind == gl::Variable::Kind::ints || uniform_.kind == gl::Variable::Kind::uints;
         const double least = uniform_.kind == gl::Variable::Kind::uints ? 0 : -0x1p31;
         if (is_whole && std::ranges::any_of(numbers_, [&](double number) {
                 return number != std::floor(number) || number < least || number >= least + 0x1p32;
             }))
-            refuse("this uniform takes whole numbers within its type's range");
+            setting_.location.fail("this uniform takes whole numbers within its type's range");
     }
 
     const Setting& setting_;

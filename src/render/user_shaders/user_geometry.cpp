@@ -48,8 +48,8 @@ void choose_primitives(gl::Geometry& geometry, const Mesh& mesh, const ProgramSe
         return gl::Geometry{.count = int(indices.size()), .indices = gl::Buffer::of(indices)};
     });
     if (regrouped->count == 0)
-        throw bad_input(settings.inputs.location.error(fmt::format(
-            "the shader takes {} vertices at a time, and the mesh cannot be grouped so; a \"points\" mesh can", size)));
+        settings.inputs.location.fail(fmt::format(
+            "the shader takes {} vertices at a time, and the mesh cannot be grouped so; a \"points\" mesh can", size));
     geometry.indices = regrouped->indices;
     geometry.count = regrouped->count;
 }
@@ -62,8 +62,8 @@ public:
         for (const auto& [key, source] : settings.attributes)
             if (source.buffer.name.empty() && !source.constant &&
                 std::ranges::count(mesh_attribute_names(), source.of_mesh) == 0)
-                throw bad_input(source.location.error("a mesh has no attribute " + in_quotes(source.of_mesh),
-                                                      suggest(source.of_mesh, mesh_attribute_names())));
+                source.location.fail("a mesh has no attribute " + in_quotes(source.of_mesh),
+                                     suggest(source.of_mesh, mesh_attribute_names()));
         for (const gl::Variable& input : program.attributes())
             if (!input.name.starts_with("gl_")) add_input(input, {});
         for (const auto& [classic, of_mesh] : {std::pair{"gl_Vertex", "position"},
@@ -161,20 +161,18 @@ private:
         if (input.kind == gl::Variable::Kind::doubles || (input.kind != gl::Variable::Kind::floats && holds_floats) ||
             (!source.of_mesh.empty() &&
              (input.count > 1 || input.columns != (source.of_mesh == "instance_matrix" ? 4 : 1))))
-            throw bad_input(source.location.error(
-                "the type of the attribute " + in_quotes(input.name) + " does not suit its source",
-                "an integer needs integers, and only instance_matrix or a buffer gives a matrix"));
+            source.location.fail("the type of the attribute " + in_quotes(input.name) + " does not suit its source",
+                                 "an integer needs integers, and only instance_matrix or a buffer gives a matrix");
         const std::int64_t element =
             std::int64_t{gl::bytes_of(attribute.scalar)} * attribute.components * input.columns * input.count;
         const std::int64_t room = std::int64_t(attribute.buffer.bytes()) - attribute.offset - element;
         const std::int64_t available = room < 0 ? 0 : room / (attribute.stride != 0 ? attribute.stride : element) + 1;
         if (std::size_t(available) >= count) return;
-        throw bad_input(source.location.error(fmt::format("the attribute {} has only {}, and the draw needs {}",
-                                                          in_quotes(input.name), counted(available, "value"), count),
-                                              source.buffer.name.empty()
-                                                  ? "draw fewer"
-                                                  : "the buffer " + in_quotes(source.buffer.name) +
-                                                        " is too short: lengthen it, or draw fewer"));
+        source.location.fail(fmt::format("the attribute {} has only {}, and the draw needs {}", in_quotes(input.name),
+                                         counted(available, "value"), count),
+                             source.buffer.name.empty() ? "draw fewer"
+                                                        : "the buffer " + in_quotes(source.buffer.name) +
+                                                              " is too short: lengthen it, or draw fewer");
     }
 
     const ProgramSettings& settings_;
@@ -186,9 +184,9 @@ private:
 // One more than the largest index.
 std::size_t vertices_indexed(const VertexDraw& draw, const gl::Geometry& geometry) {
     if (geometry.indices.bytes() / 4 < std::size_t(draw.vertices))
-        throw bad_input(draw.indices.location.error(
-            fmt::format("the buffer {} is too short: it has {} indices, and the draw needs {}",
-                        in_quotes(draw.indices.name), geometry.indices.bytes() / 4, draw.vertices)));
+        draw.indices.location.fail(fmt::format("the buffer {} is too short: it has {} indices, and the draw needs {}",
+                                               in_quotes(draw.indices.name), geometry.indices.bytes() / 4,
+                                               draw.vertices));
     std::vector<std::uint32_t> indices = geometry.indices.values<std::uint32_t>(draw.vertices);
     if (geometry.primitive > gl::Primitive::patches) std::erase(indices, std::numeric_limits<std::uint32_t>::max());
     return indices.empty() ? 0 : std::size_t{std::ranges::max(indices)} + 1;
@@ -202,8 +200,7 @@ void check_primitive(gl::Primitive primitive, const ProgramSettings& settings, c
     const int size = primitive_size_of(settings, program);
     if ((primitive == patches) != program.has(Stage::tess_evaluation) ||
         (primitive != patches && size != 0 && size != gl::vertices_in(primitive) * (has_adjacency ? 2 : 1)))
-        throw bad_input(
-            location.error("the shaders take another kind of primitive", R"(remove "primitive" to use theirs)"));
+        location.fail("the shaders take another kind of primitive", R"(remove "primitive" to use theirs)");
 }
 
 }  // namespace

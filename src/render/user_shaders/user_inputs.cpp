@@ -156,13 +156,10 @@ gl::BoundTexture UserInputs::texture_for(const Texture& texture, const gl::Varia
     const auto* reference = std::get_if<TextureReference>(&texture.type);
     if (reference == nullptr) return user_texture(texture, sampler, use, resources_);
     if (texture.scale != glm::dvec2(1) || texture.offset != glm::dvec2(0) || texture.rotation != 0)
-        throw bad_input(texture.location.error(reference->name + " takes no scale, offset or rotation here"));
-    if (!reference->name.starts_with("@material.")) {
-        const StoredTexture& stored = find_stored(reference->name, texture.location);
-        return stored ? stored_texture(stored, texture, sampler, use) : blank_texture(sampler, resources_);
-    }
-    if (instance == nullptr)
-        throw bad_input(texture.location.error(reference->name + " needs a pass that draws objects"));
+        texture.location.fail(reference->name + " takes no scale, offset or rotation here");
+    if (!reference->name.starts_with("@material."))
+        return stored_texture(find_stored(reference->name, texture.location), texture, sampler, use, resources_);
+    if (instance == nullptr) texture.location.fail(reference->name + " needs a pass that draws objects");
     return material_texture(referred_material(*instance), texture, sampler, use, resources_);
 }
 
@@ -173,9 +170,9 @@ std::vector<gl::BoundTexture> UserInputs::textures_for(const gl::Variable& sampl
     std::map<int, const OptionalTexture*> given = textures_of(sampler, program);
     if (given.empty() && *default_texture && lone_unassigned_sampler(program) == &sampler) given[0] = default_texture;
     if (sampler.kind == Kind::image && !given.empty())
-        throw bad_input((*given.begin()->second)
-                            ->location.error(in_quotes(name) + " is an image, not a sampler",
-                                             R"(in a pass, name its target in "images")"));
+        (*given.begin()->second)
+            ->location.fail(in_quotes(name) + " is an image, not a sampler",
+                            R"(in a pass, name its target in "images")");
     if (given.empty() && uniform.is_used && sampler.kind == Kind::image) {
         report_unfed("the image " + in_quotes(name),
                      fmt::format(R"(in a pass, add "images": {{"{}": "@TARGET"}})", name));
@@ -202,7 +199,7 @@ std::vector<gl::BoundTexture> UserInputs::textures_for(const gl::Variable& sampl
 glm::dvec3 UserInputs::size_of(const std::string& key, const MeshInstance* instance) const {
     const auto entry = inputs_.textures.find(key);
     if (entry == inputs_.textures.end() && !key.starts_with("iChannel"))
-        throw bad_input(inputs_.location.error(in_quotes("@size:" + key) + R"( needs that key in "textures")"));
+        inputs_.location.fail(in_quotes("@size:" + key) + R"( needs that key in "textures")");
     if (entry == inputs_.textures.end() || !entry->second) return {0, 0, 1};
     const Texture& texture = *entry->second;
     const auto* reference = std::get_if<TextureReference>(&texture.type);
@@ -237,9 +234,8 @@ gl::Buffer UserInputs::buffer_for(const std::string& name, std::size_t bytes, co
     }
     const StoredBuffer& stored = resources_.outputs.buffer(given->reference(), given->location);
     if (stored.buffer.bytes() < bytes && stored.floats_per_vertex == 0)
-        throw bad_input(
-            given->location.error(fmt::format("the buffer {} has {}, and the {} needs {}", in_quotes(given->name),
-                                              counted(std::int64_t(stored.buffer.bytes()), "byte"), kind, bytes)));
+        given->location.fail(fmt::format("the buffer {} has {}, and the {} needs {}", in_quotes(given->name),
+                                         counted(std::int64_t(stored.buffer.bytes()), "byte"), kind, bytes));
     return stored.buffer;
 }
 
@@ -256,8 +252,7 @@ std::string UserInputs::subroutine_for(const gl::SubroutineUniform& uniform) con
     }
     std::string chosen = setting->value.string() != nullptr ? *setting->value.string() : "";
     if (!uniform.choices.contains(chosen))
-        throw bad_input(
-            setting->location.error("expected the name of a subroutine that suits it", suggest(chosen, choices)));
+        setting->location.fail("expected the name of a subroutine that suits it", suggest(chosen, choices));
     return chosen;
 }
 

@@ -94,7 +94,7 @@ void UserProgram::compile(const ProgramSettings& settings, bool prefers_vulkan) 
     const bool has_spirv =
         std::ranges::any_of(written_, [](const auto& entry) { return entry.second.spirv.has_value(); });
     if (has_spirv && inputs.api == ShaderApi::opengl)
-        throw bad_input(location_.error("SPIR-V always follows Vulkan's conventions", R"(remove "api")"));
+        location_.fail("SPIR-V always follows Vulkan's conventions", R"(remove "api")");
     if (has_spirv || inputs.api == ShaderApi::vulkan) return for_vulkan();
     if (inputs.api == ShaderApi::opengl) return compile_for_opengl(settings);
 
@@ -151,9 +151,8 @@ void UserProgram::check_vulkan_keys(const ShaderInputs& inputs) const {
     const std::set<std::string>& known = interface_->constants();
     for (const Setting& constant : inputs.constants)
         if (!known.contains(constant.key) && inputs.unused == Unused::error)
-            throw bad_input(
-                constant.location.error("the shader has no specialisation constant " + in_quotes(constant.key),
-                                        suggest(constant.key, {known.begin(), known.end()})));
+            constant.location.fail("the shader has no specialisation constant " + in_quotes(constant.key),
+                                   suggest(constant.key, {known.begin(), known.end()}));
 }
 
 bool UserProgram::chooses_layer() const {

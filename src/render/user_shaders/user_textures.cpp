@@ -33,7 +33,7 @@ public:
           flips_(!use.is_top_down), has_mips_(use.sampler.filter >= Filter::trilinear), resources_(resources) {
         if (sampler.texel == gl::TexelKind::signed_integer || sampler.texel == gl::TexelKind::unsigned_integer ||
             layout_ == TextureType::multisample || layout_ == TextureType::cube_array)
-            refuse("only a target can feed a sampler of this type");
+            texture_.location.fail("only a target can feed a sampler of this type");
     }
 
     gl::Texture make() {
@@ -62,9 +62,10 @@ public:
         }
         if (cube == nullptr && volume == nullptr && layout_ != TextureType::cube) return upload(shaped(drawn()));
         if (is_moved || (cube != nullptr ? layout_ != TextureType::cube : volume == nullptr || !is_stack))
-            refuse("this texture does not suit its sampler",
-                   "a samplerCube takes a cube or an equirectangular image, and only a sampler3D or an array takes a "
-                   "volume; those take no scale or offset");
+            texture_.location.fail(
+                "this texture does not suit its sampler",
+                "a samplerCube takes a cube or an equirectangular image, and only a sampler3D or an array takes a "
+                "volume; those take no scale or offset");
         if (volume != nullptr && !volume->file.empty()) {
             const FileData& data = resources_.files.read(volume->file);
             return upload(volume->file.with_error_location([&] { return decode_volume(data.bytes, data.name); }));
@@ -76,10 +77,6 @@ public:
     }
 
 private:
-    [[noreturn]] void refuse(std::string message, std::string hint = {}) const {
-        throw bad_input(texture_.location.error(std::move(message), std::move(hint)));
-    }
-
     AnyImage decode(const FileRef& file, const FileData& from_model = {}) const {
         return load_image(file.empty() ? from_model : resources_.files.read(file), {}, file);
     }
@@ -133,9 +130,10 @@ private:
         const glm::ivec2 size = layers[0].size();
         const bool is_square_enough = layout_ != TextureType::cube || size.x == size.y;
         if (!is_square_enough || std::ranges::any_of(layers, [&](const ImageF& layer) { return layer.size() != size; }))
-            refuse("the images must all be of one size, and a cube's must be square");
+            texture_.location.fail("the images must all be of one size, and a cube's must be square");
         const int longest = layout_ == TextureType::texture_3d ? 2048 : limits::texture_side;
-        if (std::max(size.x, size.y) > longest) refuse(fmt::format("its sides have a limit of {}", longest));
+        if (std::max(size.x, size.y) > longest)
+            texture_.location.fail(fmt::format("its sides have a limit of {}", longest));
 
         resources_.textures.count_once(fmt::format("{} {}", texture_.location.pointer, int(layout_)),
                                        std::int64_t{size.x} * size.y * std::ssize(layers), texture_.location);
@@ -169,8 +167,7 @@ std::optional<gl::Compare> comparison_of(const gl::Variable& sampler) {
 // Built-in materials filter in their own code, because Mesa 22.3's filter draws rings.
 Sampler checked(Sampler sampler, const gl::Variable& variable, const SourceLocation& location) {
     if (sampler.anisotropic)
-        throw bad_input(location.error(R"(your own shaders cannot have "filter": "anisotropic")",
-                                       "use trilinear, with more samples"));
+        location.fail(R"(your own shaders cannot have "filter": "anisotropic")", "use trilinear, with more samples");
     if (variable.layout != TextureType::rectangle) return sampler;
     // A rectangle has no mip levels, and cannot repeat.
     sampler.mips = Mips::none;
@@ -222,18 +219,20 @@ gl::BoundTexture user_texture(const Texture& texture, const gl::Variable& sample
 }
 
 gl::BoundTexture stored_texture(const StoredTexture& stored, const Texture& reference, const gl::Variable& sampler,
-                                const TextureUse& use) {
+                                const TextureUse& use, const ShaderResources& resources) {
     const auto& [name, choice] = std::get<TextureReference>(reference.type);
-    const gl::TextureSpec& spec = stored.spec();
+    const gl::TextureSpec undrawn{.format = name == "@shadow_map" ? gl::Format::depth32f : gl::Format::rgba32f};
+    const gl::TextureSpec& spec = stored ? stored.spec() : undrawn;
     const gl::FormatTraits& format = gl::traits_of(spec.format);
     const bool is_resolved = spec.layout == TextureType::multisample && sampler.layout == TextureType::texture_2d;
     if ((sampler.layout != spec.layout && !is_resolved) ||
         (sampler.texel != format.kind && (sampler.texel != gl::TexelKind::real || !format.is_depth())))
-        throw bad_input(reference.location.error(
+        reference.location.fail(
             fmt::format("{} does not suit this sampler: it needs a {}", name, sampler_type_for(spec)),
             fmt::format("its format is {}{}", format.name,
-                        sampler.texel == gl::TexelKind::depth ? ", and a shadow sampler needs depth" : "")));
+                        sampler.texel == gl::TexelKind::depth ? ", and a shadow sampler needs depth" : ""));
     Sampler chosen = checked(use.sampler.applied_to(choice.applied_to(stored.sampler)), sampler, reference.location);
+    if (!stored) return blank_texture(sampler, resources);
     if (format.is_integer()) {
         chosen.magnify_linear = chosen.minify_linear = false;
         chosen.mips = std::min(chosen.mips, Mips::nearest);
@@ -255,8 +254,10 @@ gl::BoundTexture material_texture(const Material& material, const Texture& refer
     std::vector<std::string> names{"@material.color", "@material.metallic", "@material.roughness"};
     for (const MapSlot& slot : map_slots(plain))
         if (slot.name != "base_map") names.push_back("@material." + replace_all(slot.name, "_map", ""));
+    if (sampler.layout == TextureType::multisample)
+        reference.location.fail("only a target can feed a sampler of this type");
     if (std::ranges::count(names, name) == 0)
-        throw bad_input(reference.location.error("a material has no texture " + in_quotes(name), suggest(name, names)));
+        reference.location.fail("a material has no texture " + in_quotes(name), suggest(name, names));
 
     for (const MapSlot& slot : map_slots(material)) {
         if (slot.name != slot_name || !slot.texture) continue;
@@ -264,7 +265,7 @@ gl::BoundTexture material_texture(const Material& material, const Texture& refer
         if (std::holds_alternative<TextureReference>(texture.type))
             return stored_texture(
                 resources.outputs.texture(std::get<TextureReference>(texture.type).name, texture.location), texture,
-                sampler, use);
+                sampler, use, resources);
         if (auto* image = std::get_if<ImageTexture>(&texture.type)) {
             image->sampler = choice.applied_to(image->sampler);
             image->sampler.anisotropic = false;

@@ -17,9 +17,10 @@ struct TextureUse {
 gl::BoundTexture user_texture(const Texture& texture, const gl::Variable& sampler, const TextureUse& use,
                               const ShaderResources& resources);
 
-// A target, or one of the renderer's images. `reference` is the texture that names it.
+// A target, or one of the renderer's images, which is blank until it is drawn. `reference` is the texture that names
+// it.
 gl::BoundTexture stored_texture(const StoredTexture& stored, const Texture& reference, const gl::Variable& sampler,
-                                const TextureUse& use);
+                                const TextureUse& use, const ShaderResources& resources);
 
 // For "@material.NAME". A map that the material lacks is white, or for normals flat.
 gl::BoundTexture material_texture(const Material& material, const Texture& reference, const gl::Variable& sampler,

@@ -76,10 +76,10 @@ UserPass shadertoy_pass(const Shadertoy& toy, const ShadertoyPass& own, const st
     const ShaderText text = read_shader(source, toy.inputs.include_paths, files);
     const bool is_cube = name == "cube";
     if (!glsl::has_word(text.body.text(), is_cube ? "mainCubemap" : "mainImage"))
-        throw bad_input(own.location.error(
+        own.location.fail(
             is_cube ? "a Cubemap pass must define void mainCubemap(out vec4 fragColor, in vec2 fragCoord, in vec3 "
                       "rayOri, in vec3 rayDir)"
-                    : "a Shadertoy pass must define void mainImage(out vec4 fragColor, in vec2 fragCoord)"));
+                    : "a Shadertoy pass must define void mainImage(out vec4 fragColor, in vec2 fragCoord)");
     const SourceLocation generated{own.location.origin, "Shadertoy"};
     // The first #version counts, and Shadertoy's own code needs at least 1.30.
     const std::string version = !text.version.empty() && text.version < "130" ? "#version 300 es\n" : "";

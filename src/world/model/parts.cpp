@@ -24,8 +24,7 @@ namespace {
         hint += fmt::format(" and {} more, which `tintype info` lists", more);
     if (const std::string meant = closest_word(patch.pattern, names); !meant.empty())
         hint = "did you mean " + in_quotes(meant) + "? " + hint;
-    throw bad_input(
-        patch.location.error(fmt::format("no {} of the model matches {}", noun, in_quotes(patch.pattern)), hint));
+    patch.location.fail(fmt::format("no {} of the model matches {}", noun, in_quotes(patch.pattern)), hint);
 }
 
 // Finds the patterns that a name matches. A scene may have one for each of many names, so they are looked up by the

@@ -195,14 +195,13 @@ private:
         if (obj_.batches.empty()) {
             if (!obj_.uvs.empty() || !library_.empty() ||
                 (!obj_.normals.empty() && obj_.normals.size() != obj_.points.size()))
-                throw bad_input(text_.error("the file has no faces: it may be cut short",
-                                            "a point cloud has no mtllib or vt lines"));
+                text_.fail("the file has no faces: it may be cut short", "a point cloud has no mtllib or vt lines");
             if (unterminated)
                 warn("the file has no faces and ends within a line: it may be cut short, and is drawn as points");
         } else if (unused > 0 && last_keyword == "v" && !unterminated) {
             warn("the file ends with vertices that no face uses: it may be cut short");
         } else if ((unused > 0 && last_keyword.starts_with('v')) || (unused >= many_unused && unterminated)) {
-            throw bad_input(text_.error("the file is cut short: it ends before any face uses its last vertices"));
+            text_.fail("the file is cut short: it ends before any face uses its last vertices");
         } else if (unterminated && last_keyword == "f" && may_end_within_index()) {
             warn("the file ends within its last face: it may be cut short");
         } else if (const std::size_t used = count_used_points();

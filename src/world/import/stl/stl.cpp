@@ -116,8 +116,7 @@ Mesh read_ascii_stl(const FileData& file, std::vector<Solid>& solids) {
             if (!closed) solids.push_back({join(name, " "), facet_start});
         }
     }
-    if (!closed || points.size() != facet_start)
-        throw bad_input(text.error("the file is cut short: it does not end with \"endsolid\""));
+    if (!closed || points.size() != facet_start) text.fail("the file is cut short: it does not end with \"endsolid\"");
     Mesh mesh;
     mesh.set_positions(points);
     return mesh;
