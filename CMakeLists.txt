@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tintype VERSION 0.3.0 LANGUAGES C CXX
+project(tintype VERSION 0.4.0 LANGUAGES C CXX
     DESCRIPTION "Offline command-line renderer with image regression testing")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12 OR

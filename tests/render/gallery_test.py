@@ -49,8 +49,9 @@ WITHOUT = {
 
 
 def run_scene_tests(tintype: Tintype, scene: str, *arguments: Any, status: int) -> Result:
-    results = tintype.folder / "results"
-    return tintype.run("test", f"scenes/{scene}.json", "--out", results, *arguments, cwd=ROOT, status=status)
+    """With the tolerant rule, so that the verdict is the same on the goldens' own platform as on any other."""
+    options = ["--out", tintype.folder / "results", "--tolerance", 1]
+    return tintype.run("test", f"scenes/{scene}.json", *options, *arguments, cwd=ROOT, status=status)
 
 
 # Rays or the scene's own shaders light these, so the choice does not apply.
