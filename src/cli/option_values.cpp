@@ -153,9 +153,7 @@ AovKinds parse_aov_kinds(const std::vector<std::string>& lists) {
 
 std::vector<std::string> parse_views(const std::vector<std::string>& lists) {
     const std::vector<std::string> known(view_names.begin(), view_names.end());
-    std::vector<std::string> views;
-    for (const std::size_t index : choose_words(lists, known, "--views")) views.push_back(known[index]);
-    return views;
+    return vector_of(choose_words(lists, known, "--views"), [&](std::size_t index) { return known[index]; });
 }
 
 Shard parse_shard(const std::string& text) {

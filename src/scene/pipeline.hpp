@@ -100,6 +100,7 @@ struct UserPass : ProgramSettings {
     bool is_frozen = false;
 
     std::string label() const;  // Its name, or else its number.
+    bool has_camera() const { return camera || !camera_light.name.empty(); }
     bool is_compute() const { return has(glsl::Stage::compute); }
     const SourceLocation& location() const { return inputs.location; }
     void describe(Fields& f);

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pytest
-from support.passes import code, screen
+from support.passes import code, screen, show
 from support.program import ROOT, Scene, Tintype
 from support.scenes import flat_points, flat_view, quad, to_linear, unlit
 
@@ -114,7 +114,7 @@ def test_passes_run_for_each_eye(tintype: Tintype, way: Scene, layout: str) -> N
     assert mean_error(tintype.render(ROOM | way, *stereo), tintype.render(ROOM, *stereo)) < 0.1
 
 
-COPY = screen("texelFetch(t, at, 0)", "uniform sampler2D t;", textures={"t": "@render"})
+COPY = show("render")
 DISCARD = {"fragment": code("out vec4 c; void main() { if (gl_FragCoord.x > 0.0) discard; c = vec4(1); }")}
 LIKE_THE_FRAME = pytest.mark.parametrize(
     "passes",
@@ -149,6 +149,36 @@ def test_edges_and_translucency_are_those_of_the_frame(
     options = [*option, "--background", background]
     plain = premultiplied(tintype.render(PAIR, *options))
     assert np.abs(premultiplied(tintype.render(PAIR | {"passes": passes}, *options)) - plain).max() <= 2
+
+
+@pytest.mark.parametrize("passes", [[OBJECTS | {"clear": False}], AND_NOTHING, [OBJECTS, DISCARD]])
+def test_the_sky_is_behind_the_light(tintype: Tintype, passes: list[Scene]) -> None:
+    scene = PAIR | {"background": "environment", "environment": {}}
+    assert mean_error(tintype.render(scene | {"passes": passes}), tintype.render(scene)) < 0.1
+
+
+def test_the_light_turns_into_the_colour_space_of_the_last_pass(tintype: Tintype) -> None:
+    passes = [OBJECTS, DISCARD | {"color_space": "linear"}, DISCARD]
+    assert np.abs(tintype.render(PAIR | {"passes": passes}) - tintype.render(PAIR)).max() <= 1
+
+
+@pytest.mark.parametrize("last", [DISCARD, screen("vec4(1)")], ids=["seen", "covered"])
+def test_a_nan_in_the_light_counts_if_it_reaches_the_image(tintype: Tintype, last: Scene) -> None:
+    broken = {"type": "glsl", "fragment": code("out vec4 c; void main() { c = vec4(sqrt(-gl_FragCoord.x)); }")}
+    scene = PAIR | {"objects": [{"mesh": "box", "material": broken}], "passes": [OBJECTS, last]}
+    assert ("NaN" in tintype.run("render", tintype.write("a.json", scene)).err) == (last is DISCARD)
+
+
+def test_an_earlier_frame_has_its_own_ground(tintype: Tintype) -> None:
+    keep = screen(
+        "u_frame == 0 ? texelFetch(now, at, 0) : texelFetch(t, at, 0)",
+        "uniform sampler2D now, t; uniform int u_frame;",
+        textures={"now": "@render", "t": "@kept"},
+        outputs=["kept"],
+    )
+    scene = PAIR | {"ground": True, "background": 1, "fps": 2, "animation": SLIDE}
+    later = scene | {"time": 1, "targets": {"kept": {}}, "passes": [keep, show("kept")]}
+    assert np.abs(tintype.render(later) - tintype.render(scene)).max() <= 1
 
 
 def test_bright_light_reaches_the_effects(tintype: Tintype) -> None:

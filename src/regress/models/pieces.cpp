@@ -2,6 +2,7 @@
 
 #include "regress/models/box_tree.hpp"
 #include "world/model/parts.hpp"
+#include "base/vectors.hpp"
 
 #include <glm/gtc/matrix_transform.hpp>
 
@@ -166,11 +167,8 @@ void match_joints(const PosedScene& before, const PosedScene& after, const Lenie
         new_joints.erase(joints[1][0]);
     }
 
-    std::vector<BoxTree::Item> items;
-    items.reserve(old_joints.size());
-    for (const std::size_t joint : old_joints)
-        items.push_back({{place(before, joint), place(before, joint)}, std::uint32_t(joint)});
-    const BoxTree tree(std::move(items));
+    const BoxTree tree(vector_of(old_joints, [&](std::size_t joint) {
+return BoxTree::Item{{place(before, joint), place(before, joint)}, std::uint32_t(joint)}; }));
     const auto first_near = [&](glm::vec3 point) {
         std::size_t first = old.model.nodes.size();
         tree.search(point, radius, [&](std::uint32_t joint) {

@@ -110,10 +110,7 @@ private:
 
     void render_shown_objects(const Eye& eye) {
         auto& [instances, snapshot] = result_.parts;
-        snapshot = world_.snapshot();
-        const std::set<const Object*> shown = plan_->steps->shown_objects(snapshot);
-        std::erase_if(snapshot.instances,
-                      [&](const MeshInstance& instance) { return !shown.contains(instance.object); });
+        snapshot = plan_->steps->shown_part(world_.snapshot());
         if (snapshot.instances.empty() || scene_.camera.stereo) return snapshot.instances.clear();
         const auto built = build_scene(resources_, snapshot, world_.viewpoint(), size_.y, render_scene().outputs);
         instances = render_aovs(gpu_, *built, centre_view(eye.sub_view, {0, 0, size_.x, size_.y})).instance;
@@ -139,7 +136,7 @@ private:
             if (request_.inspector != nullptr) request_.inspector->end_run();
         }
         const View view = centre_view(eye.sub_view, tile.drawn);
-        loop_->put_ground(picture, eye.sub_view);
+        if (!picture.has_background || plan_->steps->covers_background) loop_->put_ground(picture, eye.sub_view);
         sources.sequence_key = world_.sequence_key();
         EffectContext context(resources_, render_scene(), view, std::move(sources));
         apply_effects(scene_, backdrop_, frame_label(), picture, context);

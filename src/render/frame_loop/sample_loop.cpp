@@ -13,6 +13,7 @@
 #include "render/rays/traced_frame.hpp"
 #include "render/rays/traced_image.hpp"
 #include "world/framing.hpp"
+#include "base/vectors.hpp"
 
 #include <algorithm>
 
@@ -156,8 +157,7 @@ PipelineFrame SampleLoop::for_passes(PipelineFrame frame) const {
     frame.aim = plan_.passes_view.aim;
     if (frame.sample.count == 1 || std::ranges::none_of(frame.snapshot->lights, &Light::has_soft_shadow)) return frame;
     const auto moved = std::make_shared<SceneSnapshot>(*frame.snapshot);
-    std::vector<LightInstance> lights;
-    for (const Light& light : moved->lights) lights.push_back({light});
+    auto lights = vector_of(moved->lights, [](const Light& light) { return LightInstance{light}; });
     jitter_lights(lights, frame.sample, moved->bounds.centre());
     std::ranges::transform(lights, moved->lights.begin(), &LightInstance::light);
     frame.with_moved_lights = moved;
@@ -192,12 +192,9 @@ void SampleLoop::run_step(const CompiledPass& step, const PipelineFrame& frame) 
     state_.images["@render"] = step.reads_image("@render", state_.shaders().inspector != nullptr)
                                    ? StoredTexture(frame_for(pass, seen, true))
                                    : StoredTexture();
-    const auto image = state_.outputs.textures.find(image_target);
-    if (image != state_.outputs.textures.end() && step.layout.draws_image() && !step.draws_light &&
-        !state_.image_color_space) {
-        ImageF light = read_finite(resources_.gpu.device(), image->second.get(), {0, 0}, resources_.result);
-        image->second.get().copy_from(as_window(std::move(light), pass, true, false));
-    }
+    if (step.layout.draws_image() && !step.draws_light && state_.image_is_light &&
+        state_.outputs.textures.contains(image_target))
+        turn_image_into_window(seen);
     if (PassAttachments(state_, step, pass).needs_background()) {
         const Picture color{.pixels = {1, 1, glm::vec4(scene.background.color, 1)}, .encoding = scene.image.encoding};
         if (step.draws_light || (scene.background.as<TransparentBackground>() != nullptr && !scene.ground))
@@ -227,28 +224,43 @@ gl::Texture SampleLoop::frame_for(const UserPass& pass, const PipelineFrame& fra
         {own, *build(own, state_.without_image()), plan_.passes_view, all, plan_.frame_samples, motion, false},
         [this](double) { resources_.gpu.keep_alive(); });
     inspected.end();
-    return texture = as_window(std::move(light), pass, has_objects, true);
+    return texture = upload_image(resources_.gpu,
+                                  as_window(std::move(light), pass.inputs.color_space, frame, has_objects), true);
 }
 
-// Puts the ground and the background behind the light, and converts it to the pass's colour space.
-gl::Texture SampleLoop::as_window(ImageF light, const UserPass& pass, bool has_objects, bool with_mips) {
+// Puts the ground and the background behind the light, and converts it to what a shader reads and writes.
+ImageF SampleLoop::as_window(ImageF light, ColorSpace color_space, const PipelineFrame& frame, bool has_objects) {
     const glm::ivec2 size = light.size();
     Picture picture{std::move(light), {0, 0, size.x, size.y}, size, world_.scene().image.encoding};
-    put_ground(picture, plan_.passes_view, has_objects);
-    passes_have_ground_ = true;
+    if (!state_.plan.covers_background)
+        put_ground(picture, plan_.passes_view, frame.last != nullptr ? &frame : nullptr, has_objects);
     backdrop_.put_behind(picture);
-    return upload_image(resources_.gpu, shader_values(picture, pass.inputs.color_space), with_mips);
+    return shader_values(picture, color_space);
 }
 
-void SampleLoop::put_ground(Picture& picture, const SubView& sub_view, bool has_objects) {
-    if (!world_.scene().ground || (picture.has_background && passes_have_ground_)) return;
-    const auto built =
-        centre_ ? nullptr
-                : build_scene(resources_, world_.snapshot(), world_.viewpoint(), sub_view.size.y, state_.outputs);
+// A NaN or an infinity stays, to be reported if it reaches the finished image.
+void SampleLoop::turn_image_into_window(const PipelineFrame& frame) {
+    const gl::Texture& image = state_.outputs.textures.at(image_target).get();
+    const ImageF light = resources_.gpu.device().read(image);
+    ImageF values = as_window(light.clone(), state_.plan.image_color_space.value(), frame, true);
+    const auto keep = [](glm::vec4 raw, glm::vec4 value) { return glm::mix(value, raw, glm::isnan(raw) || glm::isinf(raw)); };
+std::ranges::transform(light.pixels(), values.pixels(), values.data(), keep);
+    image.copy_from(upload_image(resources_.gpu, std::move(values), false));
+}
+
+void SampleLoop::put_ground(Picture& picture, const SubView& sub_view, const PipelineFrame* earlier, bool has_objects) {
+    if (!world_.scene().ground) return;
+    const PipelineFrame& frame = earlier != nullptr ? *earlier : still_;
+    const SceneSnapshot shown = state_.plan.shown_part(*frame.snapshot);
+    const auto built = centre_ && earlier == nullptr && !state_.plan.is_drawn_by_passes()
+                           ? nullptr
+                           : build_scene(resources_, shown.instances.empty() ? *frame.snapshot : shown, frame.camera,
+                                         sub_view.size.y, state_.outputs);
     const RenderScene& scene = built ? *built : centre_->render_scene();
-    const View view = tile_view(scene, sub_view.aim(world_.viewpoint()), sub_view, picture.region);
-    if (!ground_) ground_.emplace(resources_.gpu, scene, world_.ground_height());
+    const View view = tile_view(scene, sub_view.aim(frame.camera), sub_view, picture.region);
+    if (!ground_ || earlier != nullptr) ground_.emplace(resources_.gpu, scene, world_.ground_height());
     ground_->put_behind(picture, view, [&] { return has_objects ? render_aovs(resources_.gpu, scene, view) : Aovs(); });
+    if (earlier != nullptr) ground_.reset();
 }
 
 Picture SampleLoop::integrate_passes(const Progress& on_progress) {
@@ -256,10 +268,12 @@ Picture SampleLoop::integrate_passes(const Progress& on_progress) {
     const int count = plan_.image_samples;
     const Rect all{0, 0, plan_.passes_view.size.x, plan_.passes_view.size.y};
     const Motion motion = motion_in(still_, count);
-    const std::optional<ColorSpace> color_space = state_.image_color_space;
+    const std::optional<ColorSpace> color_space = state_.plan.image_color_space;
     const bool is_transparent = scene.background.as<TransparentBackground>() != nullptr;
     // A window averages the display values along an edge. But blurs and built-in materials average light.
-    const auto uses_materials = [](const CompiledPass& step) { return !step.program && step.layout.draws_image(); };
+    const auto uses_materials = [](const CompiledPass& step) {
+        return step.uses_materials() && step.layout.draws_image();
+    };
     const bool clamps = count > 1 && color_space == ColorSpace::display, weighs = count > 1 && is_transparent;
     const bool decodes =
         clamps && (scene.needs_many_samples() || std::ranges::any_of(state_.plan.steps, uses_materials));

@@ -24,8 +24,9 @@ public:
     using Progress = std::function<void(double)>;
     Picture integrate(const SubView& sub_view, Rect region, const Progress& on_progress);
 
-    // Puts the scene's ground behind the picture, unless the passes that drew it started from the ground.
-    void put_ground(Picture& picture, const SubView& sub_view, bool has_objects = true);
+    // Puts the ground behind the picture, if the scene has one. `earlier` is a frame before the scene's own.
+    void put_ground(Picture& picture, const SubView& sub_view, const PipelineFrame* earlier = nullptr,
+                    bool has_objects = true);
 
 private:
     enum class Motion { none, camera, contents };  // What moves while the shutter is open.
@@ -61,7 +62,8 @@ private:
     void run_varying_passes(const PipelineFrame& frame);
     void run_step(const CompiledPass& step, const PipelineFrame& frame);
     gl::Texture frame_for(const UserPass& pass, const PipelineFrame& frame, bool has_objects);
-    gl::Texture as_window(ImageF light, const UserPass& pass, bool has_objects, bool with_mips);
+    ImageF as_window(ImageF light, ColorSpace color_space, const PipelineFrame& frame, bool has_objects);
+    void turn_image_into_window(const PipelineFrame& frame);
     Picture integrate_passes(const Progress& on_progress);
 
     World& world_;
@@ -74,7 +76,6 @@ private:
     std::unique_ptr<LitScene> centre_;
     std::optional<PipelineFrame> last_run_;  // Of run_at_another_time().
     std::optional<GroundShadow> ground_;
-    bool passes_have_ground_ = false;
     std::map<int, std::vector<glm::dvec2>> jitter_;  // By the number of samples.
     // The built-in frames that passes have read, by whether they have objects, their colour space and their frame.
     std::map<std::tuple<bool, ColorSpace, std::optional<int>>, gl::Texture> frames_;

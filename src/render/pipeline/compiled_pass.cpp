@@ -87,7 +87,7 @@ CompiledPass::CompiledPass(const UserPass& settings, const Pipeline& pipeline, c
         access.writes.insert(buffer.reference());
     }
     if (!program) {
-        if (!pass.objects || !pass.objects->empty()) add_material_references(resources.scene, access.inputs);
+        if (uses_materials()) add_material_references(resources.scene, access.inputs);
     } else {
         if (is_effect)
             program->warn_about_dropped_outputs();
@@ -206,13 +206,17 @@ gl::Depth CompiledPass::depth_state(const UserPass& settings) const {
             .offset = settings.state.polygon_offset};
 }
 
-bool CompiledPass::replaces_color(const UserPass& settings) const {
+bool CompiledPass::covers_screen(const UserPass& settings) const {
     const PassState& state = settings.state;
     const auto blends = [](const gl::Blend& blend) { return blend != gl::Blend::none; };
+    return settings.draws == DrawKind::screen && !settings.viewport && !state.stencil && !state.wireframe &&
+           std::ranges::none_of(state.blend, blends) && depth_state(settings).test == gl::Compare::always &&
+           !program->mentions("discard");
+}
+
+bool CompiledPass::replaces_color(const UserPass& settings) const {
     return clears(settings, settings.clear.clears_color) ||
-           (settings.draws == DrawKind::screen && !settings.viewport && !state.stencil && !state.wireframe &&
-            glm::all(state.color_mask) && std::ranges::none_of(state.blend, blends) &&
-            depth_state(settings).test == gl::Compare::always && !program->mentions("discard"));
+           (covers_screen(settings) && glm::all(settings.state.color_mask));
 }
 
 bool CompiledPass::replaces_all_slices(const UserPass& settings) const {

@@ -55,6 +55,8 @@ public:
 
     // Whether no earlier colour is left in the slices that it draws.
     bool replaces_color(const UserPass& settings) const;
+    bool covers_screen(const UserPass& settings) const;  // It overwrites every pixel, within its colour mask.
+    bool uses_materials() const { return !program && (!pass.objects || !pass.objects->empty()); }
     bool replaces_all_slices(const UserPass& settings) const;  // The same, for all slices of a level.
 
     bool is_top_down() const {

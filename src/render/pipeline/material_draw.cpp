@@ -44,8 +44,8 @@ std::shared_ptr<LitScene> scene_of(const PipelineState& state, const CompiledPas
     const UserPass& pass = compiled.settings_in(*whole.scene);
     SceneSnapshot part{whole.scene, frame.time, {}, whole.lights, {}, whole.bounds};
     for (const MeshInstance* instance : drawn_instances(pass, whole)) part.instances.push_back(*instance);
-    const auto scene = std::make_shared<LitScene>(state.resources, std::make_shared<SceneSnapshot>(std::move(part)),
-                                                  view.viewpoint, view.size.y, state.outputs, baked);
+    auto scene = std::make_shared<LitScene>(state.resources, std::make_shared<SceneSnapshot>(std::move(part)),
+                                            view.viewpoint, view.size.y, state.outputs, baked);
     const RenderScene& render_scene = scene->render_scene();
     for (const auto& drawable : render_scene.drawables) check_drawable(*drawable, compiled, state.plan.pipeline);
     const auto takes_light = [](const Drawable& one) { return one.user_program == nullptr || one.user_shadow_map; };
@@ -75,7 +75,8 @@ void draw_built_in(const PipelineState& state, const CompiledPass& compiled, Lit
                                  : render_surface_data(gpu, scene.render_scene(), pass.view, Output::shadow, options);
 
     ShaderOptions copy;
-    copy.define_if(compiled.layout.draws_image() && state.image_color_space == ColorSpace::display &&
+    copy.define_if(compiled.layout.draws_image() && !compiled.draws_light &&
+                       settings.inputs.color_space == ColorSpace::display &&
                        scene.render_scene().scene().image.encoding == Encoding::srgb,
                    "TO_DISPLAY")
         .set("u_image", drawn.colors[0], nearest_clamp)
@@ -141,7 +142,7 @@ void draw_materials(PipelineState& state, const CompiledPass& compiled, const Pi
                       {.has_sky = has_sky, .first = (*next)->number, .last = end[-1]->number});
         next = end;
     }
-    if (clears && compiled.draws_light) scene->lighting().draw_sky(view, target.colors[0]);
+    if (&compiled == state.plan.last_light) scene->lighting().draw_sky(view, target.colors[0]);
 }
 
 void check_materials(const PipelineState& state, const CompiledPass& compiled, const PipelineFrame& frame) {

@@ -40,7 +40,7 @@ bool PassAttachments::clears_to_background() const {
 }
 
 void PassAttachments::start_image() {
-    state_.image_color_space = compiled_.draws_light ? std::nullopt : std::optional(pass_.inputs.color_space);
+    state_.image_is_light = compiled_.draws_light;
     if (state_.outputs.textures.contains(image_target)) return;
     const gl::Texture image = gpu().scratch({.size = state_.plan.size});
     if (starts_from_background()) fill_with_background(image, false);

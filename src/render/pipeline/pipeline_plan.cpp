@@ -27,10 +27,9 @@ bool can_draw_light(const CompiledPass& compiled) {
 // Whether it asks for nothing but all objects, as the scene's camera sees them.
 bool only_draws_objects(const UserPass& pass) {
     const PassClear& clear = pass.clear;
-    return !pass.objects && pass.repeat == 1 && pass.depth.name.empty() && !pass.camera &&
-           pass.camera_light.name.empty() && pass.state.is_default() &&
-           CompiledPass::clears(pass, clear.clears_color) && CompiledPass::clears(pass, clear.clears_depth) &&
-           clear.depth == 1 && clear.buffers.empty();
+    return !pass.objects && pass.repeat == 1 && pass.depth.name.empty() && !pass.has_camera() &&
+           pass.state.is_default() && CompiledPass::clears(pass, clear.clears_color) &&
+           CompiledPass::clears(pass, clear.clears_depth) && clear.depth == 1 && clear.buffers.empty();
 }
 
 }  // namespace
@@ -76,14 +75,30 @@ void PipelinePlan::end_with_built_in_frame(const ShaderResources& resources) {
         pass.draws = DrawKind::objects;
         return pass;
     }();
-    const auto draws_image = [](const CompiledPass& step) { return step.layout.draws_image(); };
-    if (std::ranges::none_of(steps, draws_image))
+    if (std::ranges::none_of(steps, [](const CompiledPass& step) { return step.layout.draws_image(); }))
         steps.emplace_back(draw_objects, pipeline, resources, size, false, "");
-    CompiledPass& first = *std::ranges::find_if(steps, draws_image);
-    for (bool is_light = true; CompiledPass & step : steps)
-        if (draws_image(step)) step.draws_light = is_light = is_light && can_draw_light(step);
+    plan_image(resources.scene);
+}
+
+void PipelinePlan::plan_image(const Scene& scene) {
+    std::vector<CompiledPass*> drawing;
+    for (CompiledPass& step : steps)
+        if (step.layout.draws_image()) drawing.push_back(&step);
+    CompiledPass& first = *drawing.front();
+    // The sky goes behind all the light at once, so that must be seen by one camera.
+    for (CompiledPass* step : drawing) {
+        if (!can_draw_light(*step) || !first.uses_materials() ||
+            (step != &first && (first.pass.has_camera() || step->pass.has_camera())))
+            break;
+        step->draws_light = true;
+        last_light = step;
+    }
     first.is_built_in_frame = &first == &steps.back() && first.draws_light && only_draws_objects(first.pass);
-    if (resources.scene.ground && (first.pass.camera || !first.pass.camera_light.name.empty() || first.pass.viewport))
+    image_color_space =
+        drawing.back()->draws_light ? std::nullopt : std::optional(drawing.back()->pass.inputs.color_space);
+    const auto covers = [](const CompiledPass* step) { return step->covers_screen(step->pass); };
+    covers_background = !reads("@render") && std::ranges::any_of(drawing, covers);
+    if (scene.ground && (first.pass.has_camera() || first.pass.viewport))
         first.pass.location().fail("the ground cannot go with a camera or viewport of this pass's own");
 }
 
@@ -119,7 +134,7 @@ void PipelinePlan::check_runs(const Scene& scene, int last_frame) const {
     throw bad_input(std::move(error));
 }
 
-std::set<const Object*> PipelinePlan::shown_objects(const SceneSnapshot& snapshot) const {
+SceneSnapshot PipelinePlan::shown_part(SceneSnapshot snapshot) const {
     std::set<const Object*> objects;
     std::set<std::string> wanted;
     for (const CompiledPass& compiled : std::views::reverse(steps)) {
@@ -130,12 +145,13 @@ std::set<const Object*> PipelinePlan::shown_objects(const SceneSnapshot& snapsho
         if (compiled.access.inputs.contains("@render"))
             for (const MeshInstance& instance : snapshot.instances) objects.insert(instance.object);
         if (pass.draws != DrawKind::objects) continue;
-        if (!pass.camera && pass.camera_light.name.empty() && !pass.viewport && !compiled.layout.draws_a_cube())
+        if (!pass.has_camera() && !pass.viewport && !compiled.layout.draws_a_cube())
             for (const MeshInstance* instance : drawn_instances(pass, snapshot)) objects.insert(instance->object);
         else if (compiled.layout.draws_image())
-            return {};
+            return {.scene = snapshot.scene};
     }
-    return objects;
+    std::erase_if(snapshot.instances, [&](const MeshInstance& one) { return !objects.contains(one.object); });
+    return snapshot;
 }
 
 }  // namespace tintype

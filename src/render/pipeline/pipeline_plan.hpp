@@ -20,7 +20,7 @@ public:
     bool reads(const std::string& name) const;
     // The objects that the image shows where the scene's camera sees them. There are none if it shows any from
     // elsewhere.
-    std::set<const Object*> shown_objects(const SceneSnapshot& snapshot) const;
+    SceneSnapshot shown_part(SceneSnapshot snapshot) const;
     // Throws bad input if the passes would run too often on the way to this frame.
     void check_runs(const Scene& scene, int last_frame) const;
 
@@ -28,10 +28,14 @@ public:
     const glm::ivec2 size;
     std::vector<CompiledPass> steps;
     History history;
+    const CompiledPass* last_light = nullptr;       // Of the steps that draw light.
+    std::optional<ColorSpace> image_color_space{};  // That of the last step that draws it, unless that draws light.
+    bool covers_background = false;                 // So the ground must go behind the finished image.
 
 private:
     void compile(const ShaderResources& resources, const std::string& effect);
     void end_with_built_in_frame(const ShaderResources& resources);
+    void plan_image(const Scene& scene);
     void check_targets_are_written() const;
 };
 

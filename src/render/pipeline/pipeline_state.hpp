@@ -46,7 +46,7 @@ struct PipelineState {
     std::variant<glm::vec4, gl::Texture> background{};  // What the image holds before any pass draws it.
 
     PassOutputs outputs{};
-    std::optional<ColorSpace> image_color_space{};  // That of the last pass that drew the image, unless it drew light.
+    bool image_is_light = false;
     Variation variation{};
     std::map<const CompiledPass*, std::shared_ptr<LitScene>> scenes{};  // Those that later samples draw again.
 

@@ -1,5 +1,6 @@
 #include "render/pipeline/simulation.hpp"
 
+#include "base/vectors.hpp"
 #include "render/pipeline/pipeline_resources.hpp"
 #include "render/pipeline/step_inputs.hpp"
 
@@ -60,9 +61,8 @@ void run_through_frames(PipelineState& state, const PipelineFrame& last, const T
     state.plan.check_runs(*last.snapshot->scene, last.number());
     state.reset();
     if (last.number() > 0 && state.plan.history.has_first_frame()) run_earlier_frames(state, last, timeline, run);
-    std::vector<bool> is_due;
-    for (const CompiledPass& step : state.plan.steps) is_due.push_back(last.number() == 0 || !step.pass.once);
-    run_frame(state, last, is_due, run);
+    const auto is_due = [&](const CompiledPass& step) { return last.number() == 0 || !step.pass.once; };
+    run_frame(state, last, vector_of(state.plan.steps, is_due), run);
 }
 
 void run_frame(PipelineState& state, const PipelineFrame& frame, const std::vector<bool>& is_due, const RunStep& run) {

@@ -121,11 +121,14 @@ Variation find_variation(const PipelineState& state, const PipelineFrame& one, c
     const std::vector<CompiledPass>& steps = state.plan.steps;
     Variation variation;
     // The image starts anew in each sample, and objects may change their shapes with time.
-    for (const CompiledPass& step : steps)
-        variation.steps.push_back(!step.pass.once &&
-                                  (step.layout.draws_image() || step.layout.depth == image_depth_target ||
-                                   (step.pass.draws == DrawKind::objects && one.time != other.time) ||
-                                   fed_to(state, step, one) != fed_to(state, step, other)));
+    for (const CompiledPass& step : steps) {
+        const bool varies = step.layout.draws_image() || step.layout.depth == image_depth_target ||
+                            (step.pass.draws == DrawKind::objects && one.time != other.time) ||
+                            fed_to(state, step, one) != fed_to(state, step, other);
+        variation.steps.push_back(varies && !step.pass.once);
+        variation.has_feedback |= varies && step.pass.once && one.time != other.time && one.number() == 0;
+    }
+
     // A step also runs again if it reads what varies, or if a step that does so needs its result, and that is lost.
     for (bool has_grown = true; has_grown;) {
         std::set<std::string> needed;
@@ -142,7 +145,7 @@ Variation find_variation(const PipelineState& state, const PipelineFrame& one, c
             has_grown = has_grown || variation.steps[i];
         }
     }
-    variation.has_feedback = meet(variation.written, state.plan.history.carried);
+    variation.has_feedback |= meet(variation.written, state.plan.history.carried);
     return variation;
 }
 

@@ -1,5 +1,6 @@
 #include "scene/hosts/shadertoy.hpp"
 
+#include "base/vectors.hpp"
 #include "glsl/scan.hpp"
 
 #include <fmt/core.h>
@@ -40,8 +41,9 @@ const char* sampler_type(const OptionalTexture& texture) {
 
 // Declares Shadertoy's uniforms, except those that the shader declares itself.
 std::string shadertoy_prelude(const ShaderInputs& inputs, const std::string& text) {
-    std::vector<std::pair<std::string, std::string>> uniforms;
-    for (const ShadertoyUniform& uniform : shadertoy_uniforms) uniforms.emplace_back(uniform.type, uniform.name);
+    auto uniforms = vector_of(shadertoy_uniforms, [](const ShadertoyUniform& one) {
+        return std::pair<std::string, std::string>(one.type, one.name);
+    });
     for (int i = 0; i < 4; ++i) {
         const std::string name = fmt::format("iChannel{}", i);
         uniforms.emplace_back(sampler_type(inputs.textures.contains(name) ? inputs.textures.at(name) : std::nullopt),
