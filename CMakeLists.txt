@@ -61,8 +61,10 @@ endif()
 # One folder of src/ as the static library tintype_NAME. Its HOT sources loop over pixels or vertices, and get -O3. The
 # others gain nothing from more than -O1, which compiles much faster.
 function(tintype_library name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;HOT;PUBLIC;PRIVATE")
-    add_library(tintype_${name} STATIC ${arg_SOURCES})
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "GENERATED;HOT;PUBLIC;PRIVATE")
+    file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS [a-z]*.cpp)
+    list(REMOVE_ITEM sources ${arg_HOT})
+    add_library(tintype_${name} STATIC ${sources} ${arg_GENERATED})
     target_compile_options(tintype_${name} PRIVATE ${plain_optimization})
     if(arg_HOT)
         add_library(tintype_${name}_hot OBJECT ${arg_HOT})

@@ -1,5 +1,4 @@
 tintype_library(compare
-    SOURCES frames.cpp layer_content.cpp layers.cpp wording.cpp
     HOT compare.cpp counters.cpp difference_image.cpp edge_rules.cpp figures.cpp levels.cpp neighbourhood.cpp
             patch_rule.cpp pattern_rules.cpp points_rule.cpp preview.cpp regions.cpp shade_rule.cpp spot_rule.cpp
             tile.cpp width_rule.cpp

@@ -14,7 +14,5 @@ target_compile_options(glad PRIVATE -O1)
 target_link_libraries(glad PRIVATE ${CMAKE_DL_LIBS})
 
 tintype_library(gl
-    SOURCES context.cpp device.cpp draw_state.cpp fixed_function.cpp program.cpp reflection.cpp resources.cpp
-            uniforms.cpp vertex_input.cpp
     PUBLIC tintype_image tintype_glsl
     PRIVATE glad)

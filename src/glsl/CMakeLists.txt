@@ -24,10 +24,7 @@ endforeach()
 set_source_files_properties(spirv.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 tintype_library(glsl
-    SOURCES defined_results.cpp expression_parser.cpp instrument.cpp integer_expression.cpp log.cpp macros.cpp
-            non_finite_probes.cpp preprocess.cpp probe_editor.cpp probe_library.cpp scan.cpp spirv.cpp
-            syntax.cpp text.cpp trace_probes.cpp vulkan.cpp watch_probes.cpp zeroing.cpp
-            ${CMAKE_CURRENT_BINARY_DIR}/built_in_shaders.cpp
+    GENERATED ${CMAKE_CURRENT_BINARY_DIR}/built_in_shaders.cpp
     HOT tokens.cpp
     PUBLIC tintype_base
     PRIVATE ${vulkan_libraries})

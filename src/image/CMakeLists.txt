@@ -8,9 +8,7 @@ find_file(label_font DejaVuSans.ttf REQUIRED PATHS /usr/share/fonts PATH_SUFFIXE
 configure_file(label_font.cpp.in label_font.cpp @ONLY)
 
 tintype_library(image
-    SOURCES bc7.cpp color_space.cpp dds.cpp decode.cpp exr.cpp exr_file.cpp exr_layers.cpp load.cpp mark.cpp orientation.cpp
-            png_chunks.cpp primaries.cpp radiance.cpp subimages.cpp tiff.cpp unmarked.cpp volume.cpp webp.cpp
-            webp_chunks.cpp webp_reader.cpp ${CMAKE_CURRENT_BINARY_DIR}/label_font.cpp
+    GENERATED ${CMAKE_CURRENT_BINARY_DIR}/label_font.cpp
     HOT apng_reader.cpp cicp.cpp color.cpp convert.cpp fast_png.cpp gif.cpp gif_reader.cpp jpeg.cpp palette.cpp png.cpp
         sheet.cpp stb_image.cpp test_card.cpp texels.cpp
     PUBLIC tintype_base

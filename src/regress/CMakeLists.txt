@@ -13,15 +13,7 @@ endforeach()
 configure_file(reports/page/files.cpp.in report_files.cpp @ONLY)
 
 tintype_library(regress
-    SOURCES coverage/counted_files.cpp coverage/lcov.cpp causes/blame.cpp causes/fingerprints.cpp causes/shader_hints.cpp
-            results/comparison_record.cpp results/results.cpp
-            models/bounds_change.cpp models/fact_changes.cpp models/model_comparison.cpp
-            goldens/judge.cpp goldens/orphans.cpp goldens/provenance.cpp
-            reports/accept_command.cpp reports/html_report.cpp reports/junit.cpp reports/markdown.cpp reports/markup.cpp
-            reports/pixel_scripts.cpp reports/results_folder.cpp
-            testing/explain.cpp testing/save.cpp testing/test_job.cpp testing/unchanged.cpp
-            commands/accept.cpp commands/compare_command.cpp commands/merge.cpp commands/test_command.cpp
-            ${CMAKE_CURRENT_BINARY_DIR}/report_files.cpp
+    GENERATED ${CMAKE_CURRENT_BINARY_DIR}/report_files.cpp
     HOT models/box_tree.cpp models/clip_changes.cpp models/codec_error.cpp models/content_changes.cpp
         models/element.cpp models/element_set.cpp models/fixture_changes.cpp models/map_change.cpp
         models/material_changes.cpp models/piece_pair.cpp models/pieces.cpp models/probes.cpp models/shown_steps.cpp

@@ -13,7 +13,6 @@ target_compile_definitions(embree INTERFACE TINTYPE_EMBREE_VERSION=${embree_vers
 
 # The first twelve sources make one unit, so the compiler can inline what a path calls.
 tintype_library(trace
-    SOURCES lighting.cpp
     HOT bsdf.cpp bvh.cpp environment.cpp film.cpp integrator.cpp light.cpp light_tree.cpp material.cpp microfacet.cpp
         scene.cpp scene_surfaces.cpp texture.cpp
         caustics.cpp denoiser.cpp photon_map.cpp surface_views.cpp

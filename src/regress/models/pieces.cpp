@@ -1,8 +1,8 @@
 #include "regress/models/pieces.hpp"
 
+#include "base/vectors.hpp"
 #include "regress/models/box_tree.hpp"
 #include "world/model/parts.hpp"
-#include "base/vectors.hpp"
 
 #include <glm/gtc/matrix_transform.hpp>
 
@@ -168,7 +168,8 @@ void match_joints(const PosedScene& before, const PosedScene& after, const Lenie
     }
 
     const BoxTree tree(vector_of(old_joints, [&](std::size_t joint) {
-return BoxTree::Item{{place(before, joint), place(before, joint)}, std::uint32_t(joint)}; }));
+        return BoxTree::Item{{place(before, joint), place(before, joint)}, std::uint32_t(joint)};
+    }));
     const auto first_near = [&](glm::vec3 point) {
         std::size_t first = old.model.nodes.size();
         tree.search(point, radius, [&](std::uint32_t joint) {

@@ -1,6 +1,7 @@
 #include "render/frame_loop/sample_loop.hpp"
 
 #include "base/sampling.hpp"
+#include "base/vectors.hpp"
 #include "image/color.hpp"
 #include "render/core/readback.hpp"
 #include "render/effects/color_effects.hpp"
@@ -13,9 +14,10 @@
 #include "render/rays/traced_frame.hpp"
 #include "render/rays/traced_image.hpp"
 #include "world/framing.hpp"
-#include "base/vectors.hpp"
 
 #include <algorithm>
+
+#include <utility>
 
 namespace tintype {
 
@@ -243,8 +245,10 @@ void SampleLoop::turn_image_into_window(const PipelineFrame& frame) {
     const gl::Texture& image = state_.outputs.textures.at(image_target).get();
     const ImageF light = resources_.gpu.device().read(image);
     ImageF values = as_window(light.clone(), state_.plan.image_color_space.value(), frame, true);
-    const auto keep = [](glm::vec4 raw, glm::vec4 value) { return glm::mix(value, raw, glm::isnan(raw) || glm::isinf(raw)); };
-std::ranges::transform(light.pixels(), values.pixels(), values.data(), keep);
+    const auto keep = [](glm::vec4 raw, glm::vec4 value) {
+        return glm::mix(value, raw, glm::isnan(raw) || glm::isinf(raw));
+    };
+    std::ranges::transform(light.pixels(), values.pixels(), values.data(), keep);
     image.copy_from(upload_image(resources_.gpu, std::move(values), false));
 }
 
