@@ -293,11 +293,15 @@ bool is_mostly_specks(const Raster<Cell>& cells, const std::vector<Rect>& specks
     return inside > 2 * outside && inside + outside <= most_changed_pixels;
 }
 
-void report_spot(Raster<Cell>& cells, Rect square) {
-    bool is_reported = false;
+bool is_reported(const Raster<Cell>& cells, Rect square) {
+    bool has_failed = false;
     for_each_in(cells, square,
-                [&](const Cell& cell, int, int) { is_reported = is_reported || has_failed_already(cell); });
-    if (is_reported) return;
+                [&](const Cell& cell, int, int) { has_failed = has_failed || has_failed_already(cell); });
+    return has_failed;
+}
+
+void report_spot(Raster<Cell>& cells, Rect square) {
+    if (is_reported(cells, square)) return;
     for_each_in(cells, square, [](Cell& cell, int, int) {
         if (cell.spot.peak > 0) cell.failing_spot = mark::noticeable;
     });
@@ -320,7 +324,7 @@ void judge_spots(const Inputs& inputs, Raster<Cell>& cells, const Settings& sett
         const Rect square{x, y, spot_side, spot_side};
         const SpotTotals spot = totals_in(cells, square);
         if (spot.peak <= least_spot_peak * settings.tolerance) return;
-        if (judge.fails(square, spot)) report_spot(cells, square);
+        if (!is_reported(cells, square) && judge.fails(square, spot)) report_spot(cells, square);
         if (is_speck(spot, settings.tolerance)) specks.push_back(square);
     });
     if (is_mostly_specks(cells, specks))
