@@ -14,6 +14,8 @@
 #include <algorithm>
 #include <set>
 
+#include <fmt/core.h>
+
 namespace tintype {
 namespace {
 
