@@ -17,8 +17,8 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_FLAGS_RELEASE "")  # Each library chooses its level: see tintype_library().
 
-option(CMAKE_UNITY_BUILD "Compile several sources as one, which halves a full build" ON)
-set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+option(CMAKE_UNITY_BUILD "Compile several sources as one, which makes a full build several times as fast" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0 CACHE STRING "How many sources are compiled as one, or 0 for all of a library")
 option(BUILD_TESTING "Build the tests" ON)
 option(TINTYPE_SANITIZE "Build with sanitizers, and build the fuzzers. It needs Clang." OFF)
 
@@ -51,8 +51,9 @@ if(TINTYPE_SANITIZE)
     # The vptr check needs type information, which glslang is built without.
     target_compile_options(tintype_options INTERFACE -fsanitize=address,undefined,float-cast-overflow
                            -fno-sanitize=vptr -fno-sanitize-recover=all -fno-omit-frame-pointer -gline-tables-only
-                           -fsanitize=fuzzer-no-link)
-    target_link_options(tintype_options INTERFACE -fsanitize=address,undefined)
+                           -fno-pie)
+    # At a fixed address, a run does not begin by relocating the checks' two million pointers.
+    target_link_options(tintype_options INTERFACE -fsanitize=address,undefined -no-pie)
     # Optimising instrumented code takes several times as long as running the tests without.
     set(plain_optimization -O0)
     set(hot_optimization -Og)

@@ -9,7 +9,7 @@ namespace tintype::comparing {
 namespace {
 
 using Gaps = Raster<int>;  // For each pixel: `ink`, or the number of the gap that it is in.
-constexpr int ink = 0, unnumbered = 1, outside = 2;
+constexpr int ink = 0, unnumbered = 1, first_gap = 2;
 
 // Strokes hold together across corners, so gaps do not.
 void fill_gap(Gaps& gaps, int x, int y, int number) {
@@ -27,7 +27,7 @@ Gaps number_gaps(const Tile& tile, const auto& is_ink) {
     for_each_in(gaps, {1, 1, tile.area.width, tile.area.height}, [&](int& gap, int x, int y) {
         if (tile.counted.row(y - 1)[x - 1] != 0 && is_ink(x - 1, y - 1)) gap = ink;
     });
-    int number = outside;
+    int number = first_gap;
     for_each_in(gaps, bounds_of(gaps), [&](const int& gap, int x, int y) {
         if (gap == unnumbered) fill_gap(gaps, x, y, number++);
     });

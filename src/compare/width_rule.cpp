@@ -5,10 +5,10 @@
 namespace tintype::comparing {
 namespace {
 
-constexpr int least_height = 24 * level;  // How far a line must stand out from its background.
-constexpr int reach = 4;                  // The background is read this many pixels to each side.
-constexpr double doubled_share = 0.75;    // Of the cross-sections.
-constexpr double least_length = 32;       // In pixels.
+constexpr int least_line_height = 24 * level;  // How far a line must stand out from its background.
+constexpr int reach = 4;                       // The background is read this many pixels to each side.
+constexpr double doubled_share = 0.75;         // Of the cross-sections.
+constexpr double least_length = 32;            // In pixels.
 
 static_assert(reach <= Plane::halo);
 
@@ -26,7 +26,7 @@ void find_in_channel(const Plane& expected, const Plane& actual, int i, int step
     const Lanes background = expected[i - reach * step];
     const Lanes height = min(abs(expected[i] - background), abs(actual[i] - actual[i - reach * step]));
     // Most changes lie at an edge between two colours, which this rules out cheaply.
-    if (!any((height > all(least_height)) & (abs(expected[i + reach * step] - background) < height >> 2))) return;
+    if (!any((height > all(least_line_height)) & (abs(expected[i + reach * step] - background) < height >> 2))) return;
 
     const auto spread = [&](std::initializer_list<int> places) {
         Range range{expected[*places.begin()], expected[*places.begin()]};
@@ -34,7 +34,7 @@ void find_in_channel(const Plane& expected, const Plane& actual, int i, int step
             range = {min(range.low, min(expected[j], actual[j])), max(range.high, max(expected[j], actual[j]))};
         return range.high - range.low;
     };
-    Lanes found = (height > all(least_height)) & (spread({i}) < height >> 2) &
+    Lanes found = (height > all(least_line_height)) & (spread({i}) < height >> 2) &
                   (spread({i - reach * step, i + reach * step}) < height >> 2) & usable & ~sections.found;
     if (!any(found)) return;
 
@@ -58,7 +58,7 @@ void find_in_channel(const Plane& expected, const Plane& actual, int i, int step
 bool is_beside_change(const Tile& tile, int i, int step) {
     Lanes error = tile.error[i - step];
     for (int k = 1; k < reach; ++k) error = max(error, tile.error[i + k * step]);
-    return any((error > all(least_height / 2)) & (tile.error[i] < error));
+    return any((error > all(least_line_height / 2)) & (tile.error[i] < error));
 }
 
 // The pixels that changed lie beside the marked cross-section, which may be in the next cell.
@@ -69,7 +69,7 @@ void fail_around(Raster<Cell>& cells, int x, int y) {
 }  // namespace
 
 void gather_widths(const Tile& tile, Raster<Cell>& cells, Counting counting) {
-    if (counting == Counting::changed && tile.largest_error <= least_height) return;
+    if (counting == Counting::changed && tile.largest_error <= least_line_height) return;
     for_cells(tile, cells, [&](Cell& cell, int corner) {
         Lanes found{}, doubled{};
         for (int i = corner; i < corner + Cell::side * Plane::down; i += Plane::down) {

@@ -25,6 +25,6 @@ set_source_files_properties(spirv.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 tintype_library(glsl
     GENERATED ${CMAKE_CURRENT_BINARY_DIR}/built_in_shaders.cpp
-    HOT tokens.cpp
+    HOT macros.cpp tokens.cpp
     PUBLIC tintype_base
     PRIVATE ${vulkan_libraries})

@@ -15,13 +15,13 @@ class SrgbTables {
 public:
     static const SrgbTables& get();
 
-    float decode(std::uint8_t level) const { return linear_[level]; }
+    float decode(std::uint8_t srgb) const { return linear_[srgb]; }
 
     // The exactly rounded 8-bit sRGB value. Clamps; NaN gives 0.
     std::uint8_t encode(float linear) const {
         const float clamped = std::min(std::max(min_linear, linear), 1.0F);
-        const std::uint8_t level = level_by_bucket_[bucket(clamped)];
-        return static_cast<std::uint8_t>(level + (clamped >= level_thresholds_[level] ? 1 : 0));
+        const std::uint8_t lower = level_by_bucket_[bucket(clamped)];
+        return static_cast<std::uint8_t>(lower + (clamped >= level_thresholds_[lower] ? 1 : 0));
     }
 
     // Linear to sRGB and back, unquantised and accurate to 1e-5. Both clamp to 0..1.

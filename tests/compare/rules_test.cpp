@@ -116,9 +116,9 @@ TEST_CASE("compare: at 4K, noise passes and a missing 4x4 object fails") {
     Image8 noisy = discs({0.0625, 0.03125}, 1, size);
     CHECK(compare(expected, noisy.clone()).same());
 
-    const Rect object{2836, 1417, 4, 4};
-    CHECK(compare(expected, with_rect(noisy, object, opaque(80))).regions ==
-          std::vector{Region{object, 16, Rule::patch}});
+    const Rect missing{2836, 1417, 4, 4};
+    CHECK(compare(expected, with_rect(noisy, missing, opaque(80))).regions ==
+          std::vector{Region{missing, 16, Rule::patch}});
 }
 
 TEST_CASE("compare: in a tiny image each pixel is judged alone") {

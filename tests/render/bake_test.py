@@ -77,7 +77,8 @@ def test_what_takes_no_lightmap_is_refused_by_name(tintype: Tintype, material: s
 
 
 def test_a_lightmap_that_the_scene_reads_is_not_replaced(tintype: Tintype) -> None:
-    baked(tintype, flat_view([quad(MATTE)], lights=[SUN]))
+    source = tintype.write("in/room.json", flat_view([quad(MATTE)], lights=[SUN]))
+    tintype.run("bake", source, "-o", "out", "--resolution", 32)
     lightmap = tintype.folder / "out/room/lightmap-1.exr"
     before = lightmap.read_bytes()
     tintype.write("room.json", flat_view([quad(MATTE | {"texture": "out/room/lightmap-1.exr"})], lights=[SUN]))

@@ -79,13 +79,13 @@ def test_passes_get_the_samples_on_lights_lens_and_shutter(tintype: Tintype, way
     assert mean_error(tintype.render(ROOM | way, *BLURS[blur]), blurred) < 0.1
 
 
-@pytest.mark.parametrize("way", [{}, {"passes": [OBJECTS]}, THROUGH_A_TARGET], ids=["frame", "pass", "target"])
 @pytest.mark.parametrize("blur", BLURS)
-def test_a_blur_gets_enough_samples_unless_the_scene_states_them(tintype: Tintype, way: Scene, blur: str) -> None:
-    scene = ROOM | way | {"image": {"width": 96, "height": 72}}
+def test_a_blur_gets_enough_samples_unless_the_scene_states_them(tintype: Tintype, blur: str) -> None:
+    scene = ROOM | {"image": {"width": 96, "height": 72}}
     converged = tintype.render(scene, *BLURS[blur], "--samples", 512)
-    stepped = mean_error(tintype.render(scene, *BLURS[blur], "--samples", 4), converged)
-    assert mean_error(tintype.render(scene, *BLURS[blur]), converged) < min(stepped / 5, 1)
+    for way in {}, {"passes": [OBJECTS]}, THROUGH_A_TARGET:
+        stepped = mean_error(tintype.render(scene | way, *BLURS[blur], "--samples", 4), converged)
+        assert mean_error(tintype.render(scene | way, *BLURS[blur]), converged) < min(stepped / 5, 1), way
 
 
 @WAYS

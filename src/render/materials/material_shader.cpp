@@ -32,7 +32,7 @@ public:
             .define_if(material_.blends_vertex_colors_in_srgb, "SRGB_GRADIENTS")
             .set("u_color", glm::vec4(material_.color, material_.opacity))
             .set("u_alpha_cutoff", material_.alpha_cutoff);
-        std::visit([this](const auto& type) { add(type); }, material_.type);
+        std::visit([&](const auto& type) { add(type); }, material_.type);
         add_lit(material_.lit() != nullptr ? *material_.lit() : Lit{});
         options_.define_if(shader_.displaced, "DISPLACED");
         return std::move(shader_);
