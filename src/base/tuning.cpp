@@ -8,6 +8,11 @@
 #include <cstdlib>
 
 namespace tintype {
+namespace {
+
+bool is_heap_kept = false;
+
+}  // namespace
 
 // Page faults cost a fifth of a short run. To avoid them, all threads share one arena, whose first `kept_bytes` are
 // reused and not returned to the system when freed. Large allocations that do not fit there use mmap. Huge pages are
@@ -15,7 +20,8 @@ namespace tintype {
 void prepare_heap() {
     constexpr int kept_bytes = 384 << 20;
     constexpr int default_mmap_max = 65536;
-    mallopt(M_ARENA_MAX, 1);  // An arena per thread would also use up the address space under `ulimit -v`.
+    // An arena per thread would also use up the address space under `ulimit -v`. A sanitizer's heap takes no options.
+    if (mallopt(M_ARENA_MAX, 1) == 0) return;
     rlimit cap{};
     if (getrlimit(RLIMIT_AS, &cap) != 0 || cap.rlim_cur != RLIM_INFINITY) return;
 
@@ -26,6 +32,7 @@ void prepare_heap() {
     void* volatile start = std::malloc(kept_bytes);
     std::free(start);
     mallopt(M_MMAP_MAX, default_mmap_max);
+    is_heap_kept = true;
 }
 
 void populate(void* block, std::size_t bytes) {
@@ -38,6 +45,7 @@ void populate(void* block, std::size_t bytes) {
 
 void populate_for_frame(std::size_t pixels) {
     constexpr std::size_t spare = 4 << 20, compiler = 20 << 20, most_pixels = 1 << 21;
+    if (!is_heap_kept) return;
     pixels = std::min(pixels, most_pixels);
     // The frame with its depth is needed first, and then the compiler and the sum of the samples.
     const std::array sizes{pixels * 20 + spare, pixels * 24 + compiler};

@@ -82,7 +82,7 @@ def test_a_lightmap_that_the_scene_reads_is_not_replaced(tintype: Tintype) -> No
     lightmap = tintype.folder / "out/room/lightmap-1.exr"
     before = lightmap.read_bytes()
     tintype.write("room.json", flat_view([quad(MATTE | {"texture": "out/room/lightmap-1.exr"})], lights=[SUN]))
-    assert "also an input" in tintype.run("bake", "room.json", "-o", "out", status=2).err
+    assert "also an input" in tintype.run("bake", "room.json", "-o", "out", "--resolution", 16, status=2).err
     assert lightmap.read_bytes() == before
 
 
