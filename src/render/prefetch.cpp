@@ -50,11 +50,16 @@ void check_generated_textures(const SceneSnapshot& snapshot, const TextureLoader
 
 void prefetch_images(const SceneSnapshot& snapshot, TextureLoader& textures, EnvironmentLoader& environments) {
     if (!snapshot.instances.empty()) environments.prefetch(snapshot.scene->environment);
-    for_each_texture(snapshot, [&](const Texture& texture, MapKind kind) {
-        if (const auto* image = std::get_if<ImageTexture>(&texture.type))
-            textures.prefetch(*image, texel_options(*image, kind, textures.encoding));
-    });
+    const auto for_each_image = [&](auto action) {
+        for_each_texture(snapshot, [&](const Texture& texture, MapKind kind) {
+            if (const auto* image = std::get_if<ImageTexture>(&texture.type))
+                (textures.*action)(*image, texel_options(*image, kind, textures.encoding));
+        });
+    };
+    // All are counted first, since a refusal would have to wait for those that are being decoded.
+    for_each_image(&TextureLoader::count);
     check_generated_textures(snapshot, textures);
+    for_each_image(&TextureLoader::prefetch);
 }
 
 void check_images(const SceneSnapshot& snapshot, TextureLoader& textures, EnvironmentLoader& environments) {

@@ -40,14 +40,23 @@ void TextureLoader::count_once(const std::string& key, std::int64_t pixels, cons
     pixels_in_job_ += pixels;
 }
 
-std::string TextureLoader::start(const ImageTexture& image, const TexelOptions& options) {
-    const FileData& file = image.file.empty() ? image.from_model : files_.read(image.file);
-    std::string key = fmt::format("{} {} {}", file.hash, image.file.empty(), key_of(options));
-    if (images_.has_started(key)) return key;
+const FileData& TextureLoader::file_of(const ImageTexture& image) {
+    return image.file.empty() ? image.from_model : files_.read(image.file);
+}
 
-    const glm::ivec2 size = image.file.with_error_location([&] { return decode_image_size(file.bytes, file.name); });
-    image.file.with_error_location([&] { count_image(size, file.name); });
-    images_.start(key, [file, options, named = image.file] {
+std::string TextureLoader::count(const ImageTexture& image, const TexelOptions& options) {
+    const FileData& file = file_of(image);
+    std::string key = fmt::format("{} {} {}", file.hash, image.file.empty(), key_of(options));
+    if (counted_.contains(key)) return key;
+    image.file.with_error_location([&] { count_image(decode_image_size(file.bytes, file.name), file.name); });
+    counted_.insert(key);
+    return key;
+}
+
+std::string TextureLoader::start(const ImageTexture& image, const TexelOptions& options) {
+    std::string key = count(image, options);
+    if (images_.has_started(key)) return key;
+    images_.start(key, [file = file_of(image), options, named = image.file] {
         // A model's images ignore EXIF orientation, because its texture coordinates refer to them as they are stored.
         return make_texels(
             load_image(file, {options.heeds_color_space, !named.empty(), options.alpha_is_opacity}, named), options);

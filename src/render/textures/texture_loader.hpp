@@ -22,6 +22,8 @@ public:
     TextureLoader(RenderContext& gpu, Cache<LoadedImage>& cache, Inputs& files, const ImageSettings& image)
         : encoding(image.encoding), samples(image.samples), gpu_(gpu), files_(files), images_(cache) {}
 
+    // Counts an image toward the limit on pixels by its header, once. Returns its key.
+    std::string count(const ImageTexture& image, const TexelOptions& options);
     // prefetch() starts decoding, and check() waits for it. Neither starts the driver.
     void prefetch(const ImageTexture& image, const TexelOptions& options) { start(image, options); }
     void check(const ImageTexture& image, const TexelOptions& options) { images_.wait(start(image, options)); }
@@ -39,6 +41,7 @@ public:
     int samples;  // The plan may change it.
 
 private:
+    const FileData& file_of(const ImageTexture& image);
     void count_image(glm::ivec2 size, const std::string& name);
     const LoadedImage& uploaded(const std::string& key);
     std::string start(const ImageTexture& image, const TexelOptions& options);
