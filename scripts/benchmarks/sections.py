@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Callable
 
 from benchmarks.harness import ROOT, Argument, Bench, Command, Cost, setup, table
+from benchmarks.screenshots import screenshots
 from benchmarks.workloads import (
     LAMP,
     SPOT,
@@ -87,13 +88,17 @@ def changed(bench: Bench) -> str:
         bench.scene(f"suite/{i}", yard([SUN | {"intensity": 1 + i / 200}], 9) | {"image": {}})
     test: list[Argument] = [bench.binary, "test", "suite", "--device", "cpu"]
     bench.run(Command([*test, "--update"]))
+    git = ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com"]
+    for arguments in [["init"], ["add", "suite"], ["commit", "--message=Scenes"]]:
+        bench.run(Command([*git, *arguments]))
     bench.scene("suite/7", yard([SUN | {"intensity": 4}], 9) | {"image": {}})
-    full, partial = bench.measure(Command(test, status=1), Command([*test, "--changed"], status=1), runs=1)
+    ways: list[list[Argument]] = [[], ["--changed"], ["--against", "HEAD"]]
+    full, *partial = bench.measure(*(Command([*test, *way], status=1) for way in ways), runs=1)
     return table(
         "Testing what has changed",
         "One of 200 scenes of nine objects has changed, and fails. Each command runs once, with a cold shader cache.",
-        ["`test`", "`test --changed`", "Ratio"],
-        [[full.time, partial.time, partial.over(full)]],
+        ["`test`", "With `--changed`", "Ratio", "With `--against HEAD`", "Ratio"],
+        [[full.time, *(text for cost in partial for text in (cost.time, cost.over(full)))]],
     )
 
 
@@ -333,5 +338,5 @@ def tracing(bench: Bench) -> str:
 
 SECTIONS: dict[str, Callable[[Bench], str]] = {
     section.__name__: section
-    for section in (peers, cache, changed, scaling, catalogue, debugging, lights, shadows, occlusion, tracing)
+    for section in (peers, cache, changed, screenshots, scaling, catalogue, debugging, lights, shadows, occlusion, tracing)
 }

@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include "base/diagnostics.hpp"
+#include "base/overlay.hpp"
 #include "base/text.hpp"
 #include "base/tuning.hpp"
 
@@ -59,9 +60,9 @@ struct OpenFile {
     std::uint64_t size;
 };
 
-OpenFile open_regular_file(const Path& path) {
+OpenFile open_regular_file(const Path& path, const Path& on_disk) {
     // O_NONBLOCK, or opening a pipe would wait for a writer.
-    FileDescriptor descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+    FileDescriptor descriptor(open(on_disk.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     struct stat status {};
     if (descriptor.number() < 0 || fstat(descriptor.number(), &status) != 0) {
         const bool missing = errno == ENOENT;
@@ -71,6 +72,26 @@ OpenFile open_regular_file(const Path& path) {
     if (!S_ISREG(status.st_mode))
         throw bad_file(path, S_ISDIR(status.st_mode) ? "is a folder, not a file" : "is not a regular file");
     return {std::move(descriptor), static_cast<std::uint64_t>(status.st_size)};
+}
+
+std::string read_start(const Path& path, std::uint64_t count, std::uint64_t limit) {
+    const auto [overlay, place, kind] = find_in_overlay(path);
+    if (kind == Overlay::Kind::as_on_disk) {
+        const OpenFile file = open_regular_file(path, place);
+        if (file.size > limit) throw too_large(path, limit);
+        return read_up_to(file.descriptor.number(), std::min(count, file.size), file.size, path);
+    }
+    if (kind != Overlay::Kind::file) throw bad_file(path, "cannot read: there is no such file");
+    std::string bytes = overlay->read(place);
+    if (bytes.size() > limit) throw too_large(path, limit);
+    bytes.resize(std::min<std::uint64_t>(count, bytes.size()));
+    return bytes;
+}
+
+bool has_type(const Path& path, fs::file_type type, Overlay::Kind kind) {
+    const OverlaidPath found = find_in_overlay(path);
+    std::error_code error;
+    return found.kind == Overlay::Kind::as_on_disk ? fs::status(found.path, error).type() == type : found.kind == kind;
 }
 
 Failure write_failure(const std::string& name, const std::string& reason) {
@@ -88,14 +109,11 @@ int FileDescriptor::release() {
 }
 
 std::string read_file(const Path& path, std::uint64_t limit) {
-    const OpenFile file = open_regular_file(path);
-    if (file.size > limit) throw too_large(path, limit);
-    return read_up_to(file.descriptor.number(), file.size, file.size, path);
+    return read_start(path, limit, limit);
 }
 
 std::string read_file_start(const Path& path, std::uint64_t count) {
-    const OpenFile file = open_regular_file(path);
-    return read_up_to(file.descriptor.number(), std::min(count, file.size), file.size, path);
+    return read_start(path, count, std::numeric_limits<std::uint64_t>::max());
 }
 
 std::string read_standard_input(std::uint64_t limit) {
@@ -148,6 +166,7 @@ Path absolute_normal(const Path& path) {
 }
 
 Path resolved(const Path& path) {
+    if (const OverlaidPath found = find_in_overlay(path); found.overlay != nullptr) return found.path;
     std::error_code error;
     const Path canonical = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path), error);
     return absolute_normal(error ? path : canonical);
@@ -162,13 +181,25 @@ std::string extension_of(const Path& path) {
 }
 
 bool file_exists(const Path& path) {
-    std::error_code error;
-    return fs::is_regular_file(path, error);
+    return has_type(path, fs::file_type::regular, Overlay::Kind::file);
 }
 
 bool folder_exists(const Path& path) {
-    std::error_code error;
-    return fs::is_directory(path, error);
+    return has_type(path, fs::file_type::directory, Overlay::Kind::folder);
+}
+
+std::set<std::string> names_in(const Path& folder, std::error_code& error) {
+    const auto [overlay, place, kind] = find_in_overlay(folder.empty() ? "." : folder);
+    std::set<std::string> names;
+    for (fs::directory_iterator entry(place, error), end; !error && entry != end; entry.increment(error))
+        names.insert(entry->path().filename());
+    if (overlay == nullptr) return names;
+    if (kind == Overlay::Kind::folder) error.clear();
+    const Path& top = place;
+    Overlay& other = *overlay;
+    std::erase_if(names, [&](const std::string& name) { return other.kind_of(top / name) == Overlay::Kind::absent; });
+    for (std::string& name : other.names_in(top)) names.insert(std::move(name));
+    return names;
 }
 
 }  // namespace tintype

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace tintype {
 
@@ -55,5 +57,8 @@ std::string extension_of(const Path& path);
 
 bool file_exists(const Path& path);
 bool folder_exists(const Path& path);
+
+// The names of a folder's entries, as far as it can be read.
+std::set<std::string> names_in(const Path& folder, std::error_code& error);
 
 }  // namespace tintype

@@ -130,4 +130,8 @@ Slot either(std::vector<Slot> forms, Json default_value) {
     return {form::Either{std::move(forms)}, std::move(default_value)};
 }
 
+Slot one_or_list(const Slot& item) {
+    return either({item, {form::List{[item] { return item; }}}});
+}
+
 }  // namespace tintype::slot

@@ -31,6 +31,7 @@ Slot color_with_alpha(glm::vec4& target);
 Slot text(std::string& target);
 Slot file(FileRef& target);
 Slot either(std::vector<Slot> forms, Json default_value = {});
+Slot one_or_list(const Slot& item);  // `item` stores each value that it is given.
 
 template <class Enum>
 Slot word(Enum& target, std::vector<std::string_view> words) {

@@ -30,6 +30,7 @@ struct Command {
     }
     CLI::Option* flag(const char* name, auto& value, const char* help) { return app.add_flag(name, value, help); }
 
+    void parse(const std::vector<std::string>& arguments);  // For a command that is not the program's.
     void examples(const std::string& lines) { app.footer("Examples:\n" + lines); }
     std::vector<std::string> typed(const char* option) const;  // The option's values, even if parsing has failed.
 };
@@ -38,12 +39,14 @@ struct Command {
 CLI::Validator number_between(double low, double high);
 void add_device_option(Command& command, std::string& device);
 void add_overwrite_option(Command& command, bool& overwrite);
-void add_aov_option(Command& command, AovKinds& kinds);
+void add_aov_option(Command& command, SceneOptions& options);
 void add_model_options(Command& command, SceneArguments& scene, SceneOptions& options);
+void add_scene_options(Command& command, SceneOptions& options);
 // The options of every command that runs jobs. They go to `run`, unless --print-scene is given.
 BatchOptions& add_batch_options(Command& command, const std::function<Status(const BatchOptions&)>& run);
-// The options of a parsed command that change its scenes, as arguments again.
-std::vector<std::string> scene_arguments(const Command& command);
+
+// In project_options.cpp. The options of one of the project's inputs, under those of the command line. Throws bad input.
+SceneOptions options_of_input(const ProjectInput& input, const SceneOptions& typed);
 
 // In scene_commands.cpp, test_commands.cpp and init.cpp.
 void declare_render(Command& command);

@@ -12,16 +12,16 @@ namespace {
 
 const std::tuple<const char*, void (*)(Command&), const char*> all_commands[] = {
     {"render", declare_render, "Draw images"},
-    {"test", declare_test, "Draw images, and compare them with goldens"},
+    {"test", declare_test, "Compare scenes or any program's images with goldens"},
     {"debug", declare_debug, "Look inside the shaders of a scene"},
     {"accept", declare_accept, "Make a test run's saved images the goldens"},
-    {"report", declare_report, "Merge the results of shards"},
+    {"report", declare_report, "Merge the results of shards and platforms"},
     {"compare", declare_compare, "Compare two images, two models, or two folders of them"},
     {"check", declare_check, "Validate scenes and their files, and draw nothing"},
     {"bake", declare_bake, "Turn a scene's lights into lightmaps"},
-    {"init", declare_init, "Start a folder with a scene and a CI job"},
+    {"init", declare_init, "Start a project of scenes or images, with a CI job"},
     {"info", declare_info, "Show what models hold, or else the devices and the driver"},
-    {"schema", declare_schema, "Print the scene format's JSON Schema"},
+    {"schema", declare_schema, "Print the JSON Schema of scenes, or of tintype.json"},
 };
 
 // CLI11 parses an argument such as [x] as a list, and gives {} and ++ special meanings. Appending a NUL, which no real
@@ -50,9 +50,9 @@ Failure usage_failure(const CLI::App& app, const CLI::ParseError& error) {
     else
         for (const CLI::App* subcommand : command.get_subcommands({})) known.push_back(subcommand->get_name());
     const char* kind = extras[0].starts_with('-') ? "unknown option "
-                       : &command == &app         ? "unknown command "
+                       : !command.get_subcommands({}).empty() ? "unknown command "
                                                   : "unexpected argument ";
-    if (&command == &app && is_input_file(extras[0]))
+    if (!command.get_subcommands({}).empty() && is_input_file(extras[0]))
         return bad_usage("no command", "try `tintype render " + shell_word(extras[0]) + '`');
     if (extras[0] == "-o" && command.get_name() == "test") known = {"--golden", "--out"};
     return bad_usage(kind + in_quotes(extras[0]), suggest(split(extras[0], '=')[0], known));
@@ -87,6 +87,20 @@ std::vector<std::string> Command::typed(const char* option) const {
     std::vector<std::string> values = app.get_option(option)->results();
     std::ranges::transform(values, values.begin(), unescape_argument);
     return values;
+}
+
+void Command::parse(const std::vector<std::string>& arguments) {
+    for (CLI::Option* each : app.get_options())
+        if (each->get_items_expected_max() > 0) each->transform(unescape_argument);
+    std::vector<std::string> reversed(arguments.size());
+    std::ranges::transform(arguments, reversed.rbegin(), escape_argument);
+    try {
+        app.parse(reversed);
+    } catch (const CLI::ParseError& error) {
+        if (app.remaining().empty()) throw bad_usage(error.what());
+        throw usage_failure(app, error);
+    }
+    for (const std::function<void()>& step : steps) step();
 }
 
 Status run_command_line(int argc, const char* const* argv) {

@@ -1,4 +1,6 @@
+#include "base/text.hpp"
 #include "cli/command.hpp"
+#include "regress/goldens/orphans.hpp"
 #include "scene/format/schema.hpp"
 
 namespace tintype {
@@ -60,10 +62,35 @@ jobs:
           path: test-results
 )";
 
-Status run_init(const Path& folder) {
-    std::vector<std::pair<Path, std::string>> files{{folder / "scenes/first.json", first_scene},
-                                                    {folder / "scene.schema.json", to_pretty_json(scene_schema())},
-                                                    {folder / ".github/workflows/images.yml", ci_job}};
+// `input` is JSON.
+std::string project_text(const std::string& input) {
+    return R"({
+  "$schema": "tintype.schema.json",
+  // What `tintype test` runs.
+  "inputs": [)" + input + R"(],
+  // Settings by name, such as "ui/*": {"tolerance": 2, "mask": "masks/clock.png"}.
+  "tests": {}
+}
+)";
+}
+
+// `images` is the folder that another program writes its images to, if the project is to test those.
+Status run_init(const Path& folder, const std::optional<Path>& images) {
+    std::vector<std::pair<Path, std::string>> files;
+    std::string input = R"("scenes")", job = ci_job;
+    if (images) {
+        std::set<std::string> globs;
+        for (const Path& name : list_files(folder / *images, is_image_file)) globs.insert('*' + extension_of(name));
+        if (globs.empty()) globs = {"*.png"};
+        input = R"({"folder": )" + to_compact_json(images->string()) + R"(, "match": )" + to_compact_json(json_array(globs)) + '}';
+        const std::string test_step = "      - run: .tintype/bin/tintype test";
+        job = replace_all(job, test_step, "      # Add the step that writes your images here.\n" + test_step);
+    } else {
+        files = {{folder / "scenes/first.json", first_scene}, {folder / "scene.schema.json", to_pretty_json(scene_schema())}};
+    }
+    files.insert(files.end(), {{folder / project_file_name, project_text(input)},
+                               {folder / "tintype.schema.json", to_pretty_json(project_schema())},
+                               {folder / ".github/workflows/images.yml", job}});
     for (const auto& [path, text] : files)
         if (name_is_taken(path)) throw bad_file(path, "it exists already; nothing was written");
     if (!name_is_taken(folder / ".gitignore")) files.emplace_back(folder / ".gitignore", "/test-results/\n");
@@ -71,17 +98,21 @@ Status run_init(const Path& folder) {
         write_file_atomically(path, text);
         write_standard_output("wrote " + path.lexically_normal().string() + '\n');
     }
-    write_standard_output("In that folder, `tintype test -u` makes the first golden and `tintype test` checks it.\n");
+    write_standard_output(images ? "Once your program has written its images, `tintype test -u` makes their goldens and `tintype test` checks them.\n"
+                                 : "In that folder, `tintype test -u` makes the first golden and `tintype test` checks it.\n");
     return Status::done;
 }
 
 }  // namespace
 
 void declare_init(Command& command) {
-    command.examples("  tintype init my-images");
+    command.examples("  tintype init my-scenes\n"
+                     "  tintype init --images shots");
+    auto& images = command.keep<std::optional<Path>>();
+    command.option("--images", "FOLDER", images, "Test the images that another program writes there, and no scenes");
     Path& folder = command.keep(Path("."));
     command.option("DIR", "", folder, "By default the working folder");
-    command.run = [&] { return run_init(folder); };
+    command.run = [&] { return run_init(folder, images); };
 }
 
 }  // namespace tintype

@@ -46,6 +46,7 @@ struct DebugArguments {
     std::optional<std::string> shown{};
     bool finds_non_finite = false;
     std::string output{};
+    std::optional<std::string> against{};
 };
 
 DebugOptions parse_debug_options(const DebugArguments& arguments);

@@ -24,7 +24,7 @@ void declare_render(Command& command) {
     BatchOptions& batch =
         add_batch_options(command, [&](const BatchOptions& jobs) { return run_render(jobs, options); });
     add_overwrite_option(command, batch.overwrite);
-    add_aov_option(command, options.aovs);
+    add_aov_option(command, batch.scene);
     command.app.get_option("INPUT")->required();
     command.flag("--resume", options.resume, "Skip jobs whose output is whole and whose inputs have not changed");
     command.option("--depfile", "FILE", options.depfile, "Write the files that were read, for Make or Ninja");
@@ -43,7 +43,7 @@ void declare_render(Command& command) {
         batch.scene.wants_linear_light = color_image_kind(options.output) == OutputTarget::Kind::exr;
         if (!tool.empty()) options.depfile_reader = tool == "make" ? BuildTool::make : BuildTool::ninja;
         if (options.output == "-" && (batch.console.json || options.resume || options.watch ||
-                                      !options.depfile.empty() || !options.aovs.empty()))
+                                      !options.depfile.empty() || !batch.scene.aovs.empty()))
             throw bad_usage("-o - cannot go with --aov, --json, --resume, --watch or --depfile", "write to a file");
         if (options.watch && std::ranges::count(inputs, "-") > 0)
             throw bad_usage("--watch cannot watch standard input");
@@ -54,6 +54,7 @@ void declare_debug(Command& command) {
     command.examples("  tintype debug s.json --pixel 149,18 --print light.frag:88:H\n"
                      "  tintype debug s.json --pixel 149,18          every assignment and branch\n"
                      "  tintype debug s.json --show light.frag:88:H -o H.png\n"
+                     "  tintype debug s.json --pixel 149,18 --against HEAD\n"
                      "  tintype debug s.json --nan");
     auto& arguments = command.keep<DebugArguments>();
     command.option("--pixel", "X,Y", arguments.pixel, "The fragments at this pixel, from the top left");
@@ -74,6 +75,8 @@ void declare_debug(Command& command) {
         .flag("--nan", arguments.finds_non_finite,
               "List the statements that make a NaN or an infinity, and mark those that reach the image")
         ->excludes("--print", "--show");
+    command.option("--against", "REV", arguments.against, "Print the first value that differs from this git revision")
+        ->excludes("--nan", "--show");
     command.option("-o,--output", "FILE", arguments.output,
                    "The .png or .exr for --show; otherwise the scene's picture");
     add_batch_options(command,
@@ -122,11 +125,13 @@ void declare_info(Command& command) {
 }
 
 void declare_schema(Command& command) {
-    command.examples("  tintype schema > scene.schema.json");
-    bool& is_markdown = command.keep(false);
+    command.examples("  tintype schema > scene.schema.json\n"
+                     "  tintype schema --project > tintype.schema.json");
+    bool &is_markdown = command.keep(false), &is_project = command.keep(false);
+    command.flag("--project", is_project, "Of tintype.json, and not of scenes");
     command.flag("--markdown", is_markdown, "Print the reference page instead");
     command.run = [&] {
-        write_standard_output(is_markdown ? scene_reference() : to_pretty_json(scene_schema()));
+        write_standard_output(is_markdown ? (is_project ? project_reference() : scene_reference()) : to_pretty_json(is_project ? project_schema() : scene_schema()));
         return Status::done;
     };
 }

@@ -29,10 +29,10 @@ void add_overwrite_option(Command& command, bool& overwrite) {
     command.flag("--overwrite", overwrite, "Also replace files that tintype did not write, but never an input");
 }
 
-void add_aov_option(Command& command, AovKinds& kinds) {
+void add_aov_option(Command& command, SceneOptions& options) {
     auto& lists = command.keep<std::vector<std::string>>();
     command.repeatable("--aov", "LIST", lists, "Data images too: some of depth,normal,id,part,instance,albedo");
-    command.steps.emplace_back([&] { kinds = parse_aov_kinds(lists); });
+    command.steps.emplace_back([&] { options.aovs = parse_aov_kinds(lists); });
 }
 
 void add_model_options(Command& command, SceneArguments& scene, SceneOptions& options) {
@@ -46,14 +46,9 @@ void add_model_options(Command& command, SceneArguments& scene, SceneOptions& op
     });
 }
 
-BatchOptions& add_batch_options(Command& command, const std::function<Status(const BatchOptions&)>& run) {
-    auto& batch = command.keep<BatchOptions>();
+void add_scene_options(Command& command, SceneOptions& options) {
     auto& scene = command.keep<SceneArguments>();
     auto& views = command.keep<std::vector<std::string>>();
-    std::string &root = command.keep<std::string>(), &shard = command.keep<std::string>("1/1");
-    bool &prints_scenes = command.keep(false), &is_quiet = command.keep(false), &is_verbose = command.keep(false);
-    command.option("INPUT", "", batch.selection.inputs,
-                   "Scenes, models, shaders, folders, or - for a scene on standard input");
     command.option("--size", "WxH", scene.size, "The image's size in pixels");
     command.option("--samples", "N", scene.samples, "Samples in each pixel");
     command.flag("--trace", scene.trace, "Trace the light with rays: exact shadows, bounces and reflections");
@@ -65,17 +60,37 @@ BatchOptions& add_batch_options(Command& command, const std::function<Status(con
     command.repeatable("--views", "LIST", views, "Some of front,back,left,right,top,bottom,corner, all at one scale");
     command.option("--margin", "SHARE", scene.margin, "Free space at the edges when framing; by default 0.06");
     command.flag("--ground", scene.ground, "Put a soft shadow beneath the objects");
-    add_model_options(command, scene, batch.scene);
+    add_model_options(command, scene, options);
     command.option("--background", "COLOR", scene.background,
                    "'#rrggbb', linear r,g,b up to 1, transparent or environment");
     command.option("--environment", "FILE", scene.environment, "Light the scene with this equirectangular image");
     command.repeatable("--effect", "TYPE", scene.effects, "Append an effect");
     command.repeatable("--set", "POINTER=VALUE", scene.sets, "Change any value of the scene; null removes it");
     command.repeatable("--uniform", "NAME=VALUE", scene.uniforms, "Set a uniform, or a parameter of a shader's host");
-    command.repeatable("--input", "FILE", batch.scene.images,
+    command.repeatable("--input", "FILE", options.images,
                        "The next image for a bare shader; by default a test card");
-    command.option("--scene", "FILE", batch.scene.template_scene,
+    command.option("--scene", "FILE", options.template_scene,
                    "A template for the scene around a bare model or shader");
+    command.steps.emplace_back([&] {
+        options.sequence = parse_sequence(scene);
+        options.views = parse_views(views);
+        for (const char* name :
+             {"--size", "--samples", "--time", "--frames", "--fps", "--up", "--turntable", "--views", "--margin", "--background",
+              "--environment", "--effect", "--set", "--uniform", "--input", "--scene", "--asset-root"})
+            if (command.app.get_option_no_throw(name) != nullptr)
+                for (const std::string& value : command.typed(name)) options.arguments.push_back(name + ('=' + value));
+        for (const char* flag : {"--trace", "--ground"})
+            if (command.app.count(flag) > 0) options.arguments.emplace_back(flag);
+    });
+}
+
+BatchOptions& add_batch_options(Command& command, const std::function<Status(const BatchOptions&)>& run) {
+    auto& batch = command.keep<BatchOptions>();
+    std::string &root = command.keep<std::string>(), &shard = command.keep<std::string>("1/1");
+    bool &prints_scenes = command.keep(false), &is_quiet = command.keep(false), &is_verbose = command.keep(false);
+    command.option("INPUT", "", batch.selection.inputs,
+                   "Scenes, models, shaders, folders, or - for a scene on standard input");
+    add_scene_options(command, batch.scene);
     command.flag("--print-scene", prints_scenes, "Print each job's scene, and draw nothing");
     command.repeatable("--match", "GLOB", batch.selection.match,
                        "Which files of a folder to take; by default *.json and *.jsonc");
@@ -95,24 +110,12 @@ BatchOptions& add_batch_options(Command& command, const std::function<Status(con
         if (!root.empty()) batch.selection.roots = {root};
         batch.selection.shard = parse_shard(shard);
         batch.console.verbosity = is_quiet ? Verbosity::quiet : is_verbose ? Verbosity::verbose : Verbosity::normal;
-        batch.scene.sequence = parse_sequence(scene);
-        batch.scene.views = parse_views(views);
+        for (const std::string& device : command.typed("--device")) batch.scene.arguments.push_back("--device=" + device);
         if (std::ranges::count(batch.selection.inputs, "-") > 0)
             batch.scene.standard_input = read_standard_input(limits::scene_bytes);
     });
-    command.run = [&, run] { return prints_scenes ? run_print_scenes(batch) : run(batch); };
+    command.run = [&, run] { return prints_scenes ? print_scenes(plan_jobs(batch.selection, batch.scene), batch.selection.shard) : run(batch); };
     return batch;
-}
-
-std::vector<std::string> scene_arguments(const Command& command) {
-    std::vector<std::string> arguments;
-    for (const char* name :
-         {"--size", "--time", "--frames", "--fps", "--up", "--turntable", "--views", "--margin", "--background",
-          "--environment", "--effect", "--set", "--uniform", "--input", "--scene", "--asset-root", "--device"})
-        for (const std::string& value : command.typed(name)) arguments.push_back(name + ('=' + value));
-    for (const char* flag : {"--trace", "--ground"})
-        if (command.app.count(flag) > 0) arguments.emplace_back(flag);
-    return arguments;
 }
 
 }  // namespace tintype

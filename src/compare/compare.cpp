@@ -2,6 +2,7 @@
 
 #include "base/diagnostics.hpp"
 #include "base/parallel.hpp"
+#include "compare/file_pair.hpp"
 #include "compare/regions.hpp"
 #include "compare/rules.hpp"
 
@@ -96,43 +97,16 @@ void judge_points_and_widths(const Inputs& inputs, const Settings& settings, Ras
     if (widths) judge_widths(cells, settings);
 }
 
-void write_size_mismatch(Comparison& comparison) {
-    const auto area = [](glm::ivec2 size) { return std::int64_t{size.x} * size.y; };
-    comparison.tripped = {Rule::size};
-    comparison.differing_pixels = std::max(area(comparison.expected_size), area(comparison.actual_size));
-    comparison.failing_pixels = comparison.differing_pixels;
-    comparison.max_error = 255;
-    comparison.psnr = 0;
-    comparison.ssim = 0;
-}
-
-}  // namespace
-
-bool ignores_every_pixel(glm::ivec2 size, const std::vector<Rect>& ignore) {
-    return !ignore.empty() && count_judged_pixels(size, ignore) == 0;
-}
-
-void check_ignored_area(glm::ivec2 size, const std::vector<Rect>& ignore) {
-    if (!ignores_every_pixel(size, ignore)) return;
-    throw bad_usage(fmt::format("the ignored rectangles cover the whole {}x{} image", size.x, size.y),
-                    "nothing would be compared; ignore less");
-}
-
-Comparison compare(const AnyImage& expected, const AnyImage& actual, const CompareOptions& options) {
+// The limits follow from `judged_pixels`.
+Comparison apply_rules(const Inputs& inputs, std::int64_t judged_pixels) {
     Comparison comparison;
-    comparison.expected_size = size_of(expected);
-    comparison.actual_size = size_of(actual);
-    if (comparison.expected_size != comparison.actual_size) {
-        write_size_mismatch(comparison);
-        return comparison;
-    }
+    comparison.expected_size = comparison.actual_size = size_of(inputs.expected);
 
-    const Inputs inputs{expected, actual, options};
+    const CompareOptions& options = inputs.options;
     const glm::ivec2 size = comparison.expected_size;
-    check_ignored_area(size, options.ignore);
     if (has_equal_bytes(inputs, {0, 0, size.x, size.y})) return comparison;
 
-    const Settings settings{options.tolerance, options.content, size, count_judged_pixels(size, options.ignore)};
+    const Settings settings{options.tolerance, options.content, size, judged_pixels};
     Evidence evidence(size);
     const PixelLimit pixel_limit = pixel_limit_for(settings, options.strict);
     write_figures(gather(inputs, settings, pixel_limit.levels, evidence), settings.judged_pixels, comparison);
@@ -149,6 +123,59 @@ Comparison compare(const AnyImage& expected, const AnyImage& actual, const Compa
     }
     write_verdict(std::move(evidence), pixel_limit.rule, comparison);
     return comparison;
+}
+
+AnyImage cropped(const AnyImage& image, Rect area) {
+    return std::visit(
+        [&]<class Image>(const Image& whole) -> AnyImage {
+            Image part(area.width, area.height);
+            for (int y = 0; y < area.height; ++y) std::copy_n(&whole.at(area.x, area.y + y), area.width, part.row(y));
+            return part;
+        },
+        image);
+}
+
+Comparison compare_overlap(const AnyImage& expected, const AnyImage& actual, const CompareOptions& options) {
+    const glm::ivec2 overlap = glm::min(size_of(expected), size_of(actual));
+    Comparison comparison;
+    if (count_judged_pixels(overlap, options) > 0) {
+        comparison = compare(cropped(expected, {0, 0, overlap.x, overlap.y}), cropped(actual, {0, 0, overlap.x, overlap.y}), options);
+    } else {
+        const auto area = [](glm::ivec2 size) { return std::int64_t{size.x} * size.y; };
+        comparison.differing_pixels = std::max(area(size_of(expected)), area(size_of(actual)));
+        comparison.failing_pixels = comparison.differing_pixels;
+        comparison.max_error = 255;
+        comparison.psnr = comparison.ssim = 0;
+    }
+    comparison.tripped.insert(comparison.tripped.begin(), Rule::size);
+    comparison.expected_size = size_of(expected);
+    comparison.actual_size = size_of(actual);
+    return comparison;
+}
+
+}  // namespace
+
+bool ignores_every_pixel(glm::ivec2 size, const CompareOptions& options) {
+    return (!options.ignore.empty() || options.mask) && count_judged_pixels(size, options) == 0;
+}
+
+void check_ignored_area(glm::ivec2 size, const CompareOptions& options) {
+    if (!ignores_every_pixel(size, options)) return;
+    throw bad_usage(fmt::format("the ignored {} cover the whole {}x{} image", options.mask ? "pixels" : "rectangles",
+                                size.x, size.y),
+                    "nothing would be compared; ignore less");
+}
+
+Comparison compare(const AnyImage& expected, const AnyImage& actual, const CompareOptions& options) {
+    if (size_of(expected) != size_of(actual)) return compare_overlap(expected, actual, options);
+    check_ignored_area(size_of(expected), options);
+    return apply_rules({expected, actual, options}, count_judged_pixels(size_of(expected), options));
+}
+
+bool part_passes(const AnyImage& expected, const AnyImage& actual, const CompareOptions& options, Rect part) {
+    const glm::ivec2 size = size_of(expected), extent(part.width, part.height);
+    const CompareOptions shifted = scaled_options(options, glm::dvec2(part.x, part.y), extent, extent);
+    return apply_rules({cropped(expected, part), cropped(actual, part), shifted}, std::int64_t{size.x} * size.y).same();
 }
 
 }  // namespace tintype

@@ -60,8 +60,8 @@ void draw_box(Image8& canvas, Rect inner, const Raster<std::uint8_t>& failing) {
     for (const Rect side :
          {Rect{box.x, box.y, box.width, line}, Rect{box.x, box.y + box.height - line, box.width, line},
           Rect{box.x, box.y, line, box.height}, Rect{box.x + box.width - line, box.y, line, box.height}}) {
-        for_each_in(canvas, side, [&](glm::u8vec4& pixel, int x, int y) {
-            if (!failing.at(x, y)) pixel = box_color;
+        for_each_in(failing, side, [&](std::uint8_t fails, int x, int y) {
+            if (fails == 0) canvas.at(x, y) = box_color;
         });
     }
 }
@@ -72,17 +72,18 @@ glm::ivec2 canvas_size(const Comparison& comparison) {
     return std::int64_t{both.x} * both.y <= limits::image_pixels ? both : comparison.expected_size;
 }
 
-Image8 draw_size_mismatch(const Image8& expected, const Image8& actual, const Comparison& comparison) {
+// `canvas` is the picture of the expected image, and grows to hold what only the actual image has.
+Image8 with_both_sizes(Image8 canvas, const Image8& actual, const Comparison& comparison) {
     const glm::ivec2 size = canvas_size(comparison);
-    Image8 canvas(size.x, size.y, white);
-    for_each_in(canvas, bounds_of(actual), [&](glm::u8vec4& pixel, int x, int y) {
+    Image8 both(size.x, size.y, white);
+    for_each_in(both, bounds_of(actual), [&](glm::u8vec4& pixel, int x, int y) {
         pixel = blend(faded(actual.at(x, y)), only_actual_color, 128);
     });
-    for_each_in(canvas, bounds_of(expected), [&](glm::u8vec4& pixel, int x, int y) {
+    for_each_in(both, bounds_of(canvas), [&](glm::u8vec4& pixel, int x, int y) {
         const bool shared = x < actual.width() && y < actual.height();
-        pixel = blend(faded(expected.at(x, y)), failing_greatly, shared ? 0 : 128);
+        pixel = blend(canvas.at(x, y), failing_greatly, shared ? 0 : 128);
     });
-    return canvas;
+    return both;
 }
 
 }  // namespace
@@ -90,26 +91,28 @@ Image8 draw_size_mismatch(const Image8& expected, const Image8& actual, const Co
 Image8 difference_image(const AnyImage& expected, const AnyImage& actual, const Comparison& comparison,
                         const CompareOptions& options) {
     Image8 canvas = preview(expected, options.content);
-    if (comparison.expected_size != comparison.actual_size) {
-        return draw_size_mismatch(canvas, preview(actual, options.content), comparison);
-    }
-
     const int stripe = 4 + std::max(canvas.width(), canvas.height()) / 256;
     parallel_for(canvas.height(), 32, [&](int begin, int end) {
         std::vector<glm::u8vec4> plain(canvas.width());
         for (int y = begin; y < end; ++y) {
             std::transform(canvas.row(y), canvas.row(y + 1), plain.begin(), faded);
             std::ranges::copy(plain, canvas.row(y));
+            if (y >= comparison.actual_size.y) continue;
             draw_differences(expected, actual, comparison, options, y, canvas.row(y));
-            for (const Rect& ignored : options.ignore) {
-                for_each_in(canvas, intersect(ignored, {0, y, canvas.width(), 1}), [&](glm::u8vec4& pixel, int x, int) {
-                    pixel = blend(plain[x], ignored_color, (x + y) / stripe % 2 == 0 ? 96 : 32);
+            const Rect row{0, y, canvas.width(), 1};
+            const auto hatch = [&](glm::u8vec4& pixel, int x, int) {
+                pixel = blend(plain[x], ignored_color, (x + y) / stripe % 2 == 0 ? 96 : 32);
+            };
+            for (const Rect& ignored : options.ignore) for_each_in(canvas, intersect(ignored, row), hatch);
+            if (options.mask)
+                for_each_in(*options.mask, row, [&](std::uint8_t is_masked, int x, int) {
+                    if (is_masked != 0) hatch(canvas.at(x, y), x, y);
                 });
-            }
         }
     });
     for (const Region& region : comparison.regions) draw_box(canvas, region.bounds, comparison.changed);
-    return canvas;
+    if (comparison.expected_size == comparison.actual_size) return canvas;
+    return with_both_sizes(std::move(canvas), preview(actual, options.content), comparison);
 }
 
 }  // namespace tintype

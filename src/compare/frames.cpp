@@ -39,28 +39,29 @@ public:
     void advance() {
         has_ended_ = is_last();
         if (has_ended_) return;
-        start_ += current_.seconds;
-        current_ = std::move(*ahead_);
-        frames_ = current_.index + 1;
-        if (current_.level == 0) full_size_ = size_of(current_.image);
-        if (playback()) leeway.add(current_.seconds, *playback());
+        start_ += current_->seconds;
+        current_ = std::make_shared<Subimage>(std::move(*ahead_));
+        frames_ = current_->index + 1;
+        if (current_->level == 0) full_size_ = size_of(current_->image);
+        if (playback()) leeway.add(current_->seconds, *playback());
         while ((ahead_ = reader_->next()) && playback() && is_repeat(ahead_->image)) {
-            current_.seconds += ahead_->seconds;
+            current_->seconds += ahead_->seconds;
             leeway.add(ahead_->seconds, *playback());
             ++frames_;
         }
     }
 
-    Subimage& current() { return current_; }
+    Subimage& current() { return *current_; }
+    std::shared_ptr<const AnyImage> picture() const { return {current_, &current_->image}; }
     std::pair<int, int> key() const {
-        return {has_ended_ ? std::numeric_limits<int>::max() : current_.index, current_.level};
+        return {has_ended_ ? std::numeric_limits<int>::max() : current_->index, current_->level};
     }
     bool is_last() const { return !ahead_; }
     bool has_ended() const { return has_ended_; }
     bool is_still() const { return is_still_; }
     int frames() const { return frames_; }  // So far.
     double start() const { return start_; }
-    double end() const { return start_ + current_.seconds; }
+    double end() const { return start_ + current_->seconds; }
     glm::ivec2 full_size() const { return full_size_; }
     std::optional<Playback> playback() const { return reader_->playback(); }
 
@@ -69,13 +70,13 @@ public:
 private:
     bool is_repeat(const AnyImage& image) const {
         const auto bytes_of = [](const auto& frame) { return std::as_bytes(frame.pixels()); };
-        const auto before = std::visit(bytes_of, current_.image), after = std::visit(bytes_of, image);
+        const auto before = std::visit(bytes_of, current_->image), after = std::visit(bytes_of, image);
         return before.size() == after.size() && std::memcmp(before.data(), after.data(), before.size()) == 0;
     }
 
     std::unique_ptr<SubimageReader> reader_;
     std::optional<Subimage> ahead_;
-    Subimage current_;
+    std::shared_ptr<Subimage> current_ = std::make_shared<Subimage>();
     glm::ivec2 full_size_{};
     double start_ = 0;
     int frames_ = 0;
@@ -205,11 +206,8 @@ private:
     }
 
     CompareOptions current_options() {
-        CompareOptions options = options_;
-        if (expected_.current().level == 0) return options;
-        for (Rect& rect : options.ignore)
-            rect = scaled_rect(rect, glm::dvec2(0), expected_.full_size(), size_of(expected_.current().image));
-        return options;
+        if (expected_.current().level == 0) return options_;
+        return scaled_options(options_, glm::dvec2(0), expected_.full_size(), size_of(expected_.current().image));
     }
 
     Comparison compare_current() {
@@ -217,7 +215,7 @@ private:
         Subimage& after = actual_.current();
         const CompareOptions options = current_options();
         const glm::ivec2 size = size_of(before.image);
-        if (before.level > 0 && (size != size_of(after.image) || ignores_every_pixel(size, options.ignore))) return {};
+        if (before.level > 0 && (size != size_of(after.image) || ignores_every_pixel(size, options))) return {};
         // Converting may clip colours, so two images of one colour space are compared as they are stored.
         if (before.space != after.space)
             for (Subimage* subimage : {&before, &after})
@@ -231,24 +229,25 @@ private:
         const bool same = comparison.same();
         if (result_.layers.empty() || !same ||
             (comparison.differing_pixels > 0 && result_.comparison().differing_pixels == 0))
-            report(named.current(), std::move(comparison), expected_.current().image, actual_.current().image);
+            report(named.current(), std::move(comparison), expected_.picture(), actual_.picture());
         return same;
     }
 
-    void report(const Subimage& named, Comparison comparison, const AnyImage& expected, const AnyImage& actual) {
+    void report(const Subimage& named, Comparison comparison, std::shared_ptr<const AnyImage> expected,
+                std::shared_ptr<const AnyImage> actual) {
         if (draw_ == DrawDifference::always || (draw_ == DrawDifference::on_failure && !comparison.same()))
-            result_.difference = difference_image(expected, actual, comparison, current_options());
-        comparison.changed = {};
+            result_.difference = difference_image(*expected, *actual, comparison, current_options());
+        result_.pair = {std::move(expected), std::move(actual), current_options()};
         result_.layers.resize(1);
         result_.layers[0].comparison = std::move(comparison);
         result_.frame = {named.index, frame_name(named)};
     }
 
     void report_missing(Cursor& only) {
-        const AnyImage none = Image8(0, 0);
-        const AnyImage& expected = &only == &expected_ ? only.current().image : none;
-        const AnyImage& actual = &only == &actual_ ? only.current().image : none;
-        Comparison comparison = compare(expected, actual);
+        const auto none = std::make_shared<const AnyImage>(Image8(0, 0));
+        const auto expected = &only == &expected_ ? only.picture() : none;
+        const auto actual = &only == &actual_ ? only.picture() : none;
+        Comparison comparison = compare(*expected, *actual);
         comparison.tripped = {Rule::frame};
         report(only.current(), std::move(comparison), expected, actual);
     }
@@ -257,7 +256,7 @@ private:
     void report_timing(std::string text) {
         Comparison comparison = compare_current();
         comparison.tripped = {Rule::timing};
-        report(expected_.current(), std::move(comparison), expected_.current().image, actual_.current().image);
+        report(expected_.current(), std::move(comparison), expected_.picture(), actual_.picture());
         result_.timing = std::move(text);
     }
 

@@ -5,7 +5,9 @@
 #include "compare/file_pair.hpp"
 #include "compare/frames.hpp"
 #include "compare/layer_content.hpp"
+#include "image/decode.hpp"
 #include "image/exr.hpp"
+#include "image/orientation.hpp"
 
 #include <fmt/core.h>
 
@@ -45,7 +47,7 @@ public:
         const std::vector<TypedLayer> actual_layers = typed_layers(actual_, options_.content);
         if (expected_layers.empty()) throw bad_file(expected_.name(), "the image has no channels");
         if (actual_layers.empty()) throw bad_file(actual_.name(), "the image has no channels");
-        if (has_one_size()) check_ignored_area(expected_.display_size(), options_.ignore);
+        if (has_one_size()) check_ignored_area(expected_.display_size(), options_);
 
         std::multimap<std::string, const TypedLayer*> unpaired;
         for (const TypedLayer& layer : actual_layers) unpaired.emplace(layer.layer.name, &layer);
@@ -54,7 +56,7 @@ public:
             if (match == unpaired.end() || match->first != layer.layer.name) {
                 add_missing(expected_, layer);
             } else {
-                compare_pair(layer, *match->second);
+                compare_layers(layer, *match->second);
                 unpaired.erase(match);
             }
         }
@@ -65,12 +67,15 @@ public:
 
 private:
     // Draws the difference of the layer to report while its pixels are in memory.
-    Comparison& add(std::string name, Comparison comparison, const AnyImage& expected, const AnyImage& actual,
+    Comparison& add(std::string name, Comparison comparison, AnyImage& expected, AnyImage& actual,
                     const CompareOptions& options) {
         if (result_.layers.empty() || severity(comparison) > severity(result_.comparison())) {
             result_.reported = result_.layers.size();
             if (draw_ == DrawDifference::always || (draw_ == DrawDifference::on_failure && !comparison.same()))
                 result_.difference = difference_image(expected, actual, comparison, options);
+            if (draw_ == DrawDifference::always || !comparison.same())
+                result_.pair = {std::make_shared<AnyImage>(std::move(expected)),
+                                std::make_shared<AnyImage>(std::move(actual)), options};
         }
         comparison.changed = {};
         result_.layers.push_back({std::move(name), std::move(comparison)});
@@ -84,9 +89,8 @@ private:
     }
 
     CompareOptions options_for(Content content, const ExrWindow& window, glm::ivec2 size) const {
-        CompareOptions options = options_;
+        CompareOptions options = scaled_options(options_, window.corner, window.size, size);
         options.content = content;
-        for (Rect& rect : options.ignore) rect = scaled_rect(rect, window.corner, window.size, size);
         return options;
     }
 
@@ -99,7 +103,7 @@ private:
         add(typed.layer.name, std::move(comparison), expected, actual, {.content = typed.content});
     }
 
-    void compare_pair(const TypedLayer& before, const TypedLayer& after) {
+    void compare_layers(const TypedLayer& before, const TypedLayer& after) {
         // Ids are one channel. They can be read from any other single channel, but not from a colour.
         const bool are_single = split_layer(before.layer).size() == 1 && split_layer(after.layer).size() == 1;
         const Content content = before.content == after.content ? before.content
@@ -119,7 +123,7 @@ private:
             check_exr_size(window.size, "the rectangle around both images' windows", actual_.name());
         else
             window = display_window(expected_);
-        const auto [expected, actual] = read_both(
+        auto [expected, actual] = read_both(
             [&] { return read_window(expected_, before, content, window); },
             [&] { return read_window(actual_, after, content, has_one_size() ? window : display_window(actual_)); });
         const CompareOptions options = options_for(content, window, window.size);
@@ -137,11 +141,11 @@ private:
         const std::vector<glm::ivec2> actual_levels = actual_.mip_levels(after.part);
         for (const glm::ivec2 level : expected_.mip_levels(before.part)) {
             if (std::ranges::find(actual_levels, level) == actual_levels.end()) continue;
-            const auto [expected, actual] =
+            auto [expected, actual] =
                 read_both([&] { return AnyImage(read_as(content, expected_, before, level)); },
                           [&] { return AnyImage(read_as(content, actual_, after, level)); });
             const CompareOptions options = options_for(content, data, size_of(expected));
-            if (ignores_every_pixel(size_of(expected), options.ignore)) continue;
+            if (ignores_every_pixel(size_of(expected), options)) continue;
             add(fmt::format("{} (level {}, {})", before.name, level.x, level.y), compare(expected, actual, options),
                 expected, actual, options);
         }
@@ -171,6 +175,25 @@ FileComparison compare_encoded(const EncodedImage& expected, const EncodedImage&
     FileComparison comparison = compare_frames(expected, actual, file_options, draw);
     comparison.layers[0].name = beauty_name(expected) + beauty_name(actual);
     return comparison;
+}
+
+FileComparison compare_pair(ComparedPair pair, DrawDifference draw) {
+    FileComparison result;
+    result.layers.push_back({"", compare(*pair.expected, *pair.actual, pair.options)});
+    if (draw == DrawDifference::always || (draw == DrawDifference::on_failure && !result.comparison().same()))
+        result.difference = difference_image(*pair.expected, *pair.actual, result.comparison(), pair.options);
+    result.pair = std::move(pair);
+    return result;
+}
+
+FileComparison compare_with_itself(const EncodedImage& file, const CompareOptions& options) {
+    FileComparison result;
+    Comparison& comparison = result.layers.emplace_back().comparison;
+    comparison.expected_size = comparison.actual_size =
+        upright_size(decode_image_size(file.bytes, file.name), file.bytes);
+    check_is_whole(file.bytes, file.name);
+    check_ignored_area(comparison.actual_size, options);
+    return result;
 }
 
 }  // namespace tintype

@@ -9,7 +9,7 @@ namespace tintype {
 
 struct EncodedImage {
     std::string name;  // For messages.
-    std::string bytes;
+    std::string_view bytes;
 };
 
 struct LayerComparison {
@@ -22,10 +22,18 @@ struct ReportedFrame {
     std::string name;  // Such as "frame 2 (page 3)".
 };
 
+// Two pictures, and the options by which they were compared.
+struct ComparedPair {
+    std::shared_ptr<const AnyImage> expected{};
+    std::shared_ptr<const AnyImage> actual{};
+    CompareOptions options{};
+};
+
 struct FileComparison {
-    std::vector<LayerComparison> layers;  // The beauty layer first. `changed` is left empty.
+    std::vector<LayerComparison> layers;  // The beauty layer first. For OpenEXR files, `changed` is left empty.
     std::size_t reported = 0;             // The first layer that fails, or else the first that differs, or else 0.
     Image8 difference;                    // Of that layer, if it was asked for.
+    ComparedPair pair;                    // That layer's. It may be empty if it passes, unless `difference` is drawn.
 
     // If either file has several frames, pages or surfaces: the one that the layer's comparison is of, chosen likewise.
     std::optional<ReportedFrame> frame;
@@ -42,6 +50,12 @@ enum class DrawDifference { never, on_failure, always };
 // unnamed layer, and the others' follows from their names and types. Throws bad input for a file that cannot be read.
 FileComparison compare_encoded(const EncodedImage& expected, const EncodedImage& actual, const CompareOptions& options,
                                DrawDifference draw);
+
+// The same for two pictures.
+FileComparison compare_pair(ComparedPair pair, DrawDifference draw);
+
+// The same for a file and itself, which is not decoded.
+FileComparison compare_with_itself(const EncodedImage& file, const CompareOptions& options);
 
 // One line for people, which names the layers or the frame that differ.
 std::string summarize(const FileComparison& comparison);

@@ -20,15 +20,21 @@ void paint(Plane& plane, Rect area, Rect tile, std::int16_t value) {
     }
 }
 
-void find_counted(Tile& tile, Rect reach, const std::vector<Rect>& ignore) {
+void find_counted(Tile& tile, Rect reach, const CompareOptions& options) {
     tile.whole = reach.width == Plane::width + 2 * Plane::halo && reach.height == Plane::height + 2 * Plane::halo;
     tile.counted.clear();
     paint(tile.counted, reach, tile.area, -1);
-    for (const Rect& ignored : ignore) {
+    for (const Rect& ignored : options.ignore) {
         const Rect part = intersect(ignored, reach);
         paint(tile.counted, part, tile.area, 0);
         tile.whole = tile.whole && part.width == 0;
     }
+    if (!options.mask) return;
+    for_each_in(*options.mask, reach, [&](std::uint8_t is_masked, int x, int y) {
+        if (is_masked == 0) return;
+        tile.counted.row(y - tile.area.y)[x - tile.area.x] = 0;
+        tile.whole = false;
+    });
 }
 
 void quantize(const float* values, int count, std::int16_t* out) {
@@ -157,19 +163,18 @@ void find_errors(Tile& tile) {
 
 }  // namespace
 
-std::int64_t count_judged_pixels(glm::ivec2 size, const std::vector<Rect>& ignore) {
-    std::vector<Rect> by_left = ignore;
-    for (Rect& area : by_left) area = intersect(area, {0, 0, size.x, size.y});
-    std::ranges::sort(by_left, {}, &Rect::x);
-
-    std::int64_t count = std::int64_t{size.x} * size.y;
+std::int64_t count_judged_pixels(glm::ivec2 size, const CompareOptions& options) {
+    if (options.ignore.empty() && !options.mask) return std::int64_t{size.x} * size.y;
+    std::int64_t count = 0;
+    std::vector<std::uint8_t> is_ignored(size.x);
     for (int y = 0; y < size.y; ++y) {
-        int covered_to = 0;
-        for (const Rect& area : by_left) {
-            if (y < area.y || y >= area.y + area.height || area.x + area.width <= covered_to) continue;
-            count -= area.x + area.width - std::max(area.x, covered_to);
-            covered_to = area.x + area.width;
-        }
+        std::ranges::fill(is_ignored, 0);
+        if (options.mask && y < options.mask->height())
+            std::copy_n(options.mask->row(y), std::min(size.x, options.mask->width()), is_ignored.begin());
+        for (const Rect& area : options.ignore)
+            if (const Rect part = intersect(area, {0, y, size.x, 1}); part.width > 0)
+                std::fill_n(is_ignored.begin() + part.x, part.width, 1);
+        count += std::ranges::count(is_ignored, 0);
     }
     return count;
 }
@@ -194,7 +199,7 @@ void load_tile(const Inputs& inputs, Rect area, float pixel_limit, Tile& tile, E
     const Rect reach = with_halo(area, size_of(inputs.expected));
     tile.area = area;
     tile.marks.clear();
-    find_counted(tile, reach, inputs.options.ignore);
+    find_counted(tile, reach, inputs.options);
 
     const bool opaque_bytes = load_opaque_bytes(inputs.expected, reach, area, tile.expected) &&
                               load_opaque_bytes(inputs.actual, reach, area, tile.actual);

@@ -34,7 +34,7 @@ struct Tile {
 };
 
 // How many pixels of the image are not ignored.
-std::int64_t count_judged_pixels(glm::ivec2 size, const std::vector<Rect>& ignore);
+std::int64_t count_judged_pixels(glm::ivec2 size, const CompareOptions& options);
 
 // Whether `area` and its halo hold the same bytes in both images.
 bool has_equal_bytes(const Inputs& inputs, Rect area);

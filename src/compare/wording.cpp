@@ -32,19 +32,7 @@ RuleWords words_for(Rule rule) {
     return {};
 }
 
-}  // namespace
-
-std::string_view name(Rule rule) {
-    return words_for(rule).name;
-}
-
-std::string summarize(const Comparison& comparison) {
-    if (!comparison.same() && (comparison.tripped.front() == Rule::layer || comparison.tripped.front() == Rule::frame))
-        return fmt::format("missing from the {} image", comparison.actual_size.x == 0 ? "actual" : "expected");
-    if (comparison.expected_size != comparison.actual_size) {
-        return fmt::format("{}: expected {}x{}, got {}x{}", name(Rule::size), comparison.expected_size.x,
-                           comparison.expected_size.y, comparison.actual_size.x, comparison.actual_size.y);
-    }
+std::string pixels_text(const Comparison& comparison) {
     if (comparison.differing_pixels == 0) return "identical";
 
     const std::string figures = fmt::format("largest error {:.4g}, PSNR {:.1f} dB, SSIM {:.4f}", comparison.max_error,
@@ -57,9 +45,25 @@ std::string summarize(const Comparison& comparison) {
     std::string line = fmt::format("{}: {}; {} in {}x{} at ({}, {})", name(rule), words_for(rule).meaning,
                                    counted(pixels, "pixel"), bounds.width, bounds.height, bounds.x, bounds.y);
     if (comparison.region_count > 1) line += " and " + counted(comparison.region_count - 1, "more region");
-    if (comparison.tripped.front() == Rule::non_finite && rule != Rule::non_finite)
+    if (std::ranges::count(comparison.tripped, Rule::non_finite) > 0 && rule != Rule::non_finite)
         line += fmt::format("; {}", words_for(Rule::non_finite).meaning);
     return line + "; " + figures;
+}
+
+}  // namespace
+
+std::string_view name(Rule rule) {
+    return words_for(rule).name;
+}
+
+std::string summarize(const Comparison& comparison) {
+    if (!comparison.same() && (comparison.tripped.front() == Rule::layer || comparison.tripped.front() == Rule::frame))
+        return fmt::format("missing from the {} image", comparison.actual_size.x == 0 ? "actual" : "expected");
+    if (comparison.expected_size == comparison.actual_size) return pixels_text(comparison);
+    const bool has_overlap = comparison.failing_pixels == 0 || !comparison.regions.empty();
+    return fmt::format("{}: expected {}x{}, got {}x{}{}", name(Rule::size), comparison.expected_size.x,
+                       comparison.expected_size.y, comparison.actual_size.x, comparison.actual_size.y,
+                       has_overlap ? "; where they overlap, " + pixels_text(comparison) : "");
 }
 
 std::string summarize(const FileComparison& comparison) {

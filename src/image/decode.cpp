@@ -97,13 +97,17 @@ Image load_checked(std::string_view bytes, const std::string& name, auto* loader
 
 // Newer versions of stb_image fill a truncated file with grey. The segments before the first scan are skipped, because
 // they may hold a thumbnail with an end marker of its own.
-Image8 decode_jpeg(std::string_view bytes, const std::string& name) {
+void check_jpeg_end(std::string_view bytes, const std::string& name) {
     std::size_t at = bytes.find("\xff\xd8") + 2;
     while ((at = bytes.find('\xff', at)) < bytes.size() - 3 && bytes[at + 1] != '\xda')
         at += bytes[at + 1] == '\xff' || bytes[at + 1] == '\0'
                   ? 1
                   : 2 + std::uint8_t(bytes[at + 2]) * 256 + std::uint8_t(bytes[at + 3]);
     if (bytes.find("\xff\xd9", at) == std::string_view::npos) throw damaged_image(name, "the file is cut short");
+}
+
+Image8 decode_jpeg(std::string_view bytes, const std::string& name) {
+    check_jpeg_end(bytes, name);
     return load_from_memory<Image8>(bytes, name, stbi_load_from_memory);
 }
 
@@ -185,6 +189,12 @@ glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name) {
     else
         throw unknown_image(bytes, name);
     return checked_image_size(size, name);
+}
+
+void check_is_whole(std::string_view bytes, const std::string& name) {
+    if (is_jpeg(bytes)) check_jpeg_end(bytes, name);
+    if (!is_png(bytes)) return;
+    if (const PngChunks parsed = split_png(bytes); !parsed.damage.empty()) throw damaged_image(name, parsed.damage);
 }
 
 AnyImage decode_image(std::string_view bytes, const std::string& name) {

@@ -24,6 +24,9 @@ Raster<std::uint8_t> decode_jpeg_luma(std::string_view bytes, const std::string&
 // Reads only the header. Throws like decode_image.
 glm::ivec2 decode_image_size(std::string_view bytes, const std::string& name);
 
+// Throws like decode_image for the damage that shows without decoding: that of a PNG's checksums, or a JPEG's end.
+void check_is_whole(std::string_view bytes, const std::string& name);
+
 // For the decoders of single formats. The first throws bad input for a size that is empty or past the limit.
 glm::ivec2 checked_image_size(glm::i64vec2 size, const std::string& name);
 Failure damaged_image(const std::string& name, std::string_view reason);

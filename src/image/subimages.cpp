@@ -5,6 +5,7 @@
 #include "image/animation_readers.hpp"
 #include "image/dds.hpp"
 #include "image/decode.hpp"
+#include "image/exr.hpp"
 #include "image/orientation.hpp"
 #include "image/tiff.hpp"
 
@@ -59,6 +60,11 @@ std::unique_ptr<SubimageReader> read_stored_subimages(std::string_view bytes, co
 
 std::unique_ptr<SubimageReader> read_subimages(std::string_view bytes, const std::string& name) {
     return std::make_unique<UprightReader>(read_stored_subimages(bytes, name), exif_orientation(bytes));
+}
+
+bool may_have_subimages(std::string_view bytes, const std::string& name) {
+    return is_gif(bytes) || is_animated_png(bytes) || is_animated_webp(bytes) || is_tiff(bytes) || is_dds(bytes) ||
+           is_exr(bytes) || extension_of(name) == ".mpo";
 }
 
 }  // namespace tintype

@@ -8,4 +8,7 @@ namespace tintype {
 // An OpenEXR file gives only its beauty layer, premultiplied. Throws bad input that names `name`.
 std::unique_ptr<SubimageReader> read_subimages(std::string_view bytes, const std::string& name);
 
+// Whether the file is of a kind that can hold several frames, pages, surfaces or layers.
+bool may_have_subimages(std::string_view bytes, const std::string& name);
+
 }  // namespace tintype

@@ -2,8 +2,23 @@
 
 #include "base/limits.hpp"
 #include "base/slots.hpp"
+#include "base/text.hpp"
 
 namespace tintype {
+namespace {
+
+std::string fault_of(const GoldenPattern& pattern) {
+    std::string rest = pattern.text;
+    for (const char* placeholder : {"{folder}", "{subfolder}", "{name}", "{platform}"})
+        rest = replace_all(rest, placeholder, "x");
+    if (rest.find_first_of("{}") != std::string::npos)
+        return in_quotes(pattern.text) + " has a placeholder other than {folder}, {subfolder}, {name} and {platform}";
+    if (!Path(rest).has_extension() || rest.find('\0') != std::string::npos)
+        return in_quotes(pattern.text) + R"( must name image files, as "{folder}/expected*.png" does)";
+    return {};
+}
+
+}  // namespace
 
 void Expectation::describe(Fields& f) {
     const auto lists = std::make_shared<int>(0);
@@ -64,6 +79,22 @@ void TestSettings::describe(Fields& f) {
           "1 is the tolerant rule, 0 is exact, and 2 is twice as lenient. Without it, the rule is strict where the "
           "golden was made with the same driver, tintype and kind of CPU.");
     f.add("ignore", slot::list(ignore, rectangle), "Rectangles `[x, y, width, height]` that are not compared.");
+    f.add("mask", slot::file(mask), "An image of the same size. The pixels where it is bright are not compared.");
+    const Slot pattern{form::Text{[this](const std::string& text, const SourceLocation& where) {
+        golden.push_back({replace_all(text, "\\", "/"), where});
+    }}};
+    f.add("golden", slot::one_or_list(pattern),
+          "Where the goldens lie, in place of the golden folder: paths with wildcards, `{folder}`, `{subfolder}`, "
+          "`{name}` and `{platform}`. Several matches are alternatives.");
+    f.rule("golden", [this] {
+        for (const GoldenPattern& each : golden)
+            if (std::string fault = fault_of(each); !fault.empty()) return fault;
+        return std::string();
+    });
+    const form::Text reason{[this](const std::string& text, const SourceLocation&) { known_failure = text; }};
+    const form::Flag is_known{[this](bool known) { known_failure = known ? std::optional("") : std::nullopt; }};
+    f.add("known_failure", slot::either({{reason}, {is_known}}, false),
+          "Why the test is known to fail. It is then shown, and does not fail the run.");
     f.add("expect", slot::records("expectation", expect),
           "Known colours of pixels, and known numbers in targets and buffers. They are checked whatever the golden "
           "holds.");

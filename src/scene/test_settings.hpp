@@ -25,9 +25,18 @@ struct Expectation {
     void describe(Fields& f);
 };
 
+// Where goldens lie outside the golden folder. It may hold wildcards and placeholders.
+struct GoldenPattern {
+    std::string text;
+    SourceLocation location;
+};
+
 struct TestSettings {
     std::optional<double> tolerance{};
     std::vector<glm::ivec4> ignore{};
+    FileRef mask{};
+    std::vector<GoldenPattern> golden{};
+    std::optional<std::string> known_failure{};  // Its reason.
     std::vector<Expectation> expect{};
     bool allow_blank = false;
     bool allow_nan_pixels = false;

@@ -49,13 +49,13 @@ def test_facts_decide_too(tintype: Tintype, old: Gltf, new: Gltf, status: int, m
 def test_folders_pair_models_across_formats(tintype: Tintype) -> None:
     tintype.write("old/box.obj", obj(CORNERS, BOX_FACES))
     tintype.write("new/box.ply", ply(CORNERS, BOX_FACES))
-    assert "1 model: 1 same" in tintype.run("compare", "old", "new").out
+    assert ": 1 passed" in tintype.run("compare", "old", "new").out
     tintype.write("old/chair.glb", chair().glb())
     tintype.write("old/photo.png", np.zeros((8, 8, 3)))
     tintype.write("new/photo.png", np.full((8, 8, 3), 255))
     text = tintype.run("compare", "old", "new", status=1).out
     assert "chair.glb: missing from new" in text
-    assert "2 models and 1 image: 1 same, 2 not" in text
+    assert ": 2 failed, 1 passed" in text
 
 
 @pytest.mark.parametrize(

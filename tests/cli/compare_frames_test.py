@@ -219,7 +219,7 @@ def test_folders_pass_over_no_picture(tintype: Tintype) -> None:
         for name, kind in zip(names, ["PNG", "DDS", "GIF", "JPEG", "TIFF"], strict=True):
             tintype.write(f"{folder}/{name}", encoded(bar(place), kind))
         tintype.write(f"{folder}/notes.txt", folder)
-    assert "5 images: 0 same" in tintype.run("compare", "old", "new", status=1).out
+    assert ": 5 failed" in tintype.run("compare", "old", "new", status=1).out
     unread = {"b.avif": b"\0\0\0\x1cftypavif", "b.jxl": b"\xff\x0a", "b.dng": encoded(bar(0), "TIFF")}
     unread["b.mpo"] = encoded(bar(0), "JPEG")
     for name, content in unread.items():

@@ -90,7 +90,7 @@ def test_every_failing_layer_is_named(tintype: Tintype) -> None:
     compare(tintype, [Part(rgb(RED) | rgb(RED, "a") | {"Z": 1})], [Part(rgb(BLUE) | rgb(RED, "a") | {"Z": 2})])
     out = tintype.run("compare", "a.exr", "b.exr", status=1).out
     assert out.startswith('layer "RGB": patch')
-    assert out.endswith('; also different: "Z"\n')
+    assert out.splitlines()[0].endswith('; also different: "Z"')
 
 
 def test_data_is_placed_in_the_display_window(tintype: Tintype) -> None:

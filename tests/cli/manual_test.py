@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ BLOCK = re.compile(r"(?:Save this as `(.+?)`:\n\n)?```(\w*)\n(.*?)```", re.DOTAL
     ("page", "made"),
     [
         ("tutorial", "golden/stage@dusk.png"),
+        ("own-renderer", "golden/@laptop/shots/total.png"),
         ("shaders", "golden/stripes.png"),
         ("passes", "golden/lit.png"),
         ("debugging", "facing.png"),
@@ -27,7 +29,7 @@ BLOCK = re.compile(r"(?:Save this as `(.+?)`:\n\n)?```(\w*)\n(.*?)```", re.DOTAL
     ],
 )
 def test_examples_run(tintype: Tintype, page: str, made: str) -> None:
-    env = tintype.env | {"PATH": f"{PROGRAM.parent}:{os.environ['PATH']}"}
+    env = tintype.env | {"PATH": f"{PROGRAM.parent}:{Path(sys.executable).parent}:{os.environ['PATH']}"}
     if page in ("parts", "catalogue", "model-review"):
         tintype.write("products/chair.glb", chair().glb())
         tintype.write("old/chair.glb", chair(seat_height=0.43).glb())

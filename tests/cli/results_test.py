@@ -177,7 +177,7 @@ def test_a_merge_makes_scripts_anew_and_copies_only_images(run: Tintype) -> None
     record = results(run)
     record["tests"][1]["images"][0]["difference_view"] = "pixels/other.js"
     run.write("test-results/results.json", record)
-    assert "a saved image is a PNG" in run.run("report", "test-results", "-o", "merged", status=2).err
+    assert "this is not the name of an image" in run.run("report", "test-results", "-o", "merged", status=2).err
     assert {path.name: path.read_text() for path in (run.folder / "merged/pixels").iterdir()} == scripts != {}
 
 

@@ -74,8 +74,8 @@ TEST_CASE("compare: overlapping ignored areas leave the figures of the rest") {
 
 TEST_CASE("compare: ignoring every pixel is bad input, also for equal images") {
     const std::vector<Rect> halves{{-9, -9, 41, 999}, {32, 0, 32, 20}, {30, 20, INT_MAX, 28}};
-    CHECK(ignores_every_pixel({64, 48}, halves));
-    CHECK(!ignores_every_pixel({64, 49}, halves));
+    CHECK(ignores_every_pixel({64, 48}, {.ignore = halves}));
+    CHECK(!ignores_every_pixel({64, 49}, {.ignore = halves}));
     CHECK(!ignores_every_pixel({64, 48}, {}));
     CHECK_THROWS_AS(compare(flat(0), flat(255), {.ignore = halves}), Failure);
     CHECK_THROWS_AS(compare(flat(0), flat(0), {.ignore = {{0, 0, 64, 48}}}), Failure);

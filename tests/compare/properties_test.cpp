@@ -80,7 +80,7 @@ TEST_CASE("compare property: what is under an ignored area changes nothing") {
         const Pair pair = pick_pair();
         const Rect area = pick_rect(size_of(pair.actual));
         const CompareOptions options{.ignore = {area}};
-        RC_PRE(!ignores_every_pixel(size_of(pair.actual), options.ignore));
+        RC_PRE(!ignores_every_pixel(size_of(pair.actual), options));
         const AnyImage painted = with_rect(std::get<Image8>(pair.actual), area, glm::u8vec4(glm::ivec4(pick(0, 255))));
         RC_ASSERT(agree(compare(pair.expected, pair.actual, options), compare(pair.expected, painted, options)));
     });

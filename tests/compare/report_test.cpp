@@ -106,7 +106,7 @@ TEST_CASE("difference image: covers both images when the sizes differ") {
     const AnyImage actual = ImageF(10, 20, glm::vec4(1));
     const Image8 image = difference_image(expected, actual, compare(expected, actual));
     REQUIRE(image.size() == glm::ivec2(30, 20));
-    CHECK(is_grey(image.at(5, 5)));
+    CHECK(image.at(5, 5) == glm::u8vec4(200, 0, 0, 255));  // The overlap is compared.
     CHECK(image.at(25, 5).r > image.at(25, 5).b);
     CHECK(image.at(5, 15).b > image.at(5, 15).r);
 }

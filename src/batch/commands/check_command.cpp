@@ -75,14 +75,13 @@ Outcome check_library(const ActiveJob& active) {
 
 }  // namespace
 
-Status run_print_scenes(const BatchOptions& batch) {
-    const Plan plan = plan_jobs(batch.selection, batch.scene);
+Status print_scenes(const Plan& plan, Shard shard) {
     DocumentCache documents;
     for (const Plan::Entry& entry : plan.entries) {
         const Job job = plan.job(entry);
         Inputs inputs;
-        if (batch.selection.shard.contains(job))
-            write_standard_output(to_pretty_json(load_scene(job, batch.scene, documents, inputs).relocated_json()));
+        if (shard.contains(job) && !job.is_image)
+            write_standard_output(to_pretty_json(load_scene(job, documents, inputs).relocated_json()));
     }
     return Status::done;
 }

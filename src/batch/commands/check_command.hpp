@@ -8,6 +8,6 @@ namespace tintype {
 Status run_check(const BatchOptions& batch);
 
 // Prints each job's scene, with all changes applied.
-Status run_print_scenes(const BatchOptions& batch);
+Status print_scenes(const Plan& plan, Shard shard);
 
 }  // namespace tintype

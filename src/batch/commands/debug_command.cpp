@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "batch/debug/non_finite_search.hpp"
+#include "batch/debug/trace_difference.hpp"
 #include "batch/debug/trace_text.hpp"
 #include "batch/outputs/output_targets.hpp"
 #include "image/exr.hpp"
@@ -127,7 +128,8 @@ public:
     DebugJob(const ActiveJob& active, const DebugOptions& options, bool as_json)
         : active_(active), options_(options), as_json_(as_json) {}
 
-    Outcome run() {
+    // `before` holds the values at the revision of --against.
+    Outcome run(const std::vector<TracedValue>& before) {
         const Scene& scene = active_.world.scene();
         const Focus& focus = options_.focus;
         if (!Renderer::read_shaders(active_.world))
@@ -139,13 +141,49 @@ public:
             find();
         else if (options_.shown)
             show();
+        else if (options_.against)
+            compare_with(before);
         else
             trace();
         outcome_.files.push_back({"-", std::move(text_)});
         return std::move(outcome_);
     }
 
+    // For the revision's side, which may lack the stage, the pass or the lines.
+    std::vector<TracedValue> values() const {
+        Tracer tracer = make_tracer();
+        if (Renderer::read_shaders(active_.world)) render_inspected(active_, tracer, {.samples = 1});
+        return traced_values(tracer);
+    }
+
 private:
+    Tracer make_tracer() const {
+        return {{options_.printed.empty() ? glsl::ProbeMode::trace : glsl::ProbeMode::print, options_.printed},
+                options_.focus};
+    }
+
+    void compare_with(const std::vector<TracedValue>& before) {
+        Tracer tracer = make_tracer();
+        render_one_sample(tracer);
+        check_watches(tracer, stage_hint);
+        if (tracer.traces.empty() && before.empty()) {
+            check_reach(tracer, active_.world.scene().image.size());
+            throw bad_usage(nothing_runs_text(tracer));
+        }
+        const std::vector<TracedValue> now = traced_values(tracer);
+        if (const std::optional<ValueDifference> first = first_difference(before, now)) {
+            outcome_.status = Status::different;
+            text_ = as_json_ ? to_compact_json(first->json()) + '\n' : first->text(*options_.against);
+            return;
+        }
+        if (!as_json_)
+            text_ = printable(fmt::format("no value differs from {}, of {} traced", *options_.against, now.size())) + '\n';
+        if (!tracer.spirv_files.empty())
+            outcome_.diagnostics.push_back(spirv_error(tracer, "traced").as(Severity::serious_warning));
+        if (tracer.unlogged > 0 || std::ranges::any_of(tracer.traces, &Trace::is_cut_short))
+            warn("the trace ends at its limit, so a later value may differ", "look at one line with --print");
+    }
+
     void warn(std::string message, std::string hint = {}) {
         outcome_.diagnostics.push_back(serious_warning_at({}, std::move(message), std::move(hint)));
     }
@@ -212,7 +250,7 @@ private:
 
     void trace() {
         const bool prints = !options_.printed.empty();
-        Tracer tracer({prints ? glsl::ProbeMode::print : glsl::ProbeMode::trace, options_.printed}, options_.focus);
+        Tracer tracer = make_tracer();
         render_one_sample(tracer);
         check_watches(tracer, stage_hint);
         if (tracer.traces.empty()) {
@@ -280,6 +318,7 @@ private:
 }  // namespace
 
 Status run_debug(BatchOptions batch, const DebugOptions& options) {
+    batch.scene.may_lack_materials = true;
     Plan plan = plan_jobs(batch.selection, batch.scene);
     // A scene stands for itself, without its variants.
     if (batch.selection.only.empty())
@@ -291,14 +330,28 @@ Status run_debug(BatchOptions batch, const DebugOptions& options) {
     const bool as_json = std::exchange(batch.console.json, false);
     // Only the search for a NaN runs probes at every pixel of every frame, which repays optimising them.
     batch.compiles_quickly = !options.finds_non_finite || options.focus.kind == Focus::Kind::pixel;
-    batch.scene.may_lack_materials = true;
+    std::optional<Revision> revision;
+    if (options.against) revision.emplace(".", *options.against);
+    const auto run = [&](const Job& job, Worker& worker) {
+        std::vector<TracedValue> before;
+        Outcome old;
+        if (revision && !revision->has(job.input)) throw bad_file(job.input, revision->name() + " lacks this file");
+        if (revision)
+            old = worker.run_at(*revision, job, [&](const ActiveJob& active) {
+                before = DebugJob(active, options, as_json).values();
+                return Outcome();
+            });
+        Outcome outcome = worker.run(job, [&](const ActiveJob& active) { return DebugJob(active, options, as_json).run(before); });
+        std::ranges::move(old.diagnostics, std::back_inserter(outcome.diagnostics));
+        return outcome;
+    };
     Console console(batch.console, 1);
     OutputGuard guard({}, {.is_asked_for = [&](const Path& file) { return file == options.output; }});
     return run_batch(
         plan, batch,
         {.output_paths =
              [&](const Job&) { return options.output.empty() ? std::vector<Path>() : std::vector{options.output}; },
-         .run = [&](const ActiveJob& active) { return DebugJob(active, options, as_json).run(); }},
+         .run_unloaded = run},
         guard, console);
 }
 

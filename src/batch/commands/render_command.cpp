@@ -67,7 +67,7 @@ public:
 
 private:
     void check_animation() const {
-        if (!options_.aovs.empty() || batch_.selection.shard.count > 1)
+        if (!batch_.scene.aovs.empty() || batch_.selection.shard.count > 1)
             throw bad_usage("an animation cannot go with --aov or --shard",
                             "put {frame} in -o, for a file of each frame");
         std::map<std::string, int> frames;
@@ -82,7 +82,7 @@ private:
     }
 
     std::vector<OutputTarget> targets_of(const Job& job) const {
-        return output_targets(pattern_.path_of(job), options_.aovs);
+        return output_targets(pattern_.path_of(job), batch_.scene.aovs);
     }
 
     std::vector<Path> paths_of(const Job& job) const {

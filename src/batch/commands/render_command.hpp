@@ -12,7 +12,6 @@ struct RenderOptions {
     BuildTool depfile_reader = BuildTool::any;
     Path dump{};  // The folder for all targets and buffers.
     Path sheet{};
-    AovKinds aovs{};
     bool resume = false;
     bool watch = false;
 };

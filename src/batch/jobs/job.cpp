@@ -17,6 +17,10 @@ std::string Job::full_name() const {
     return frame ? name + '.' + frame_text() : name;
 }
 
+Json Job::test_block() const {
+    return options->project->test_block({name, full_name()}, own_test_block.get());
+}
+
 std::string name_of(Verdict verdict) {
     return verdict_names.at(std::size_t(verdict));
 }

@@ -2,6 +2,7 @@
 
 #include "base/json_view.hpp"
 #include "scene/format/patch.hpp"
+#include "scene/format/project.hpp"
 
 #include <array>
 #include <chrono>
@@ -16,23 +17,6 @@ inline double seconds_since(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-// One image to make.
-struct Job {
-    std::string name{};  // Its path below the root without the extension, then "@variant" and "@view".
-    Path input{};        // "-" for standard input.
-    Path folder{};       // The input folder that it was found in, or empty if it was named directly.
-    std::string variant{};
-    std::optional<int> frame{};
-    bool is_unreadable = false;  // The scene could not be parsed, so its variants are unknown.
-    Path model{};                // For a vertex shader: the model that was given with it.
-    std::string view{};          // One of --views.
-    std::shared_ptr<const std::set<Path>> model_folders{};  // See ModelAccess.
-
-    // The name with the frame number, as in "walk.0012".
-    std::string full_name() const;
-    std::string frame_text() const;  // Four digits.
-};
-
 // The range of frames to render for each scene.
 struct Sequence {
     int first = 0;
@@ -41,7 +25,10 @@ struct Sequence {
     bool advances_time = false;
 };
 
-// What the command line says about every job's scene.
+enum class OutputKind { png, jpeg, webp, gif, exr, depth, normal, id, part, instance, albedo, camera };
+using AovKinds = std::vector<OutputKind>;
+
+// What the command line, or an input of the project, says about its jobs' scenes.
 struct SceneOptions {
     Path template_scene{};
     std::vector<Change> changes{};
@@ -52,6 +39,30 @@ struct SceneOptions {
     std::vector<std::string> views{};
     bool wants_linear_light = false;  // The output is an EXR file.
     bool may_lack_materials = false;  // See ModelAccess.
+    AovKinds aovs{};
+    std::vector<std::string> arguments{};  // The options that change scenes, to repeat them in a hint.
+    std::shared_ptr<const Project> project = std::make_shared<const Project>();
+};
+
+// One image to make, or to test.
+struct Job {
+    std::string name{};  // Its path below the root without the extension, then "@variant" and "@view".
+    Path input{};        // "-" for standard input.
+    Path folder{};       // The input folder that it was found in, or empty if it was named directly.
+    std::string variant{};
+    std::optional<int> frame{};
+    bool is_unreadable = false;  // The scene could not be parsed, so its variants are unknown.
+    Path model{};                // For a vertex shader: the model that was given with it.
+    std::string view{};          // One of --views.
+    std::shared_ptr<const std::set<Path>> model_folders{};  // See ModelAccess.
+    std::shared_ptr<const SceneOptions> options{};
+    std::shared_ptr<const Json> own_test_block{};  // Null if there is none. It is known before the scene is read.
+    bool is_image = false;                         // The input is the image, and there is nothing to draw.
+
+    // The name with the frame number, as in "walk.0012".
+    std::string full_name() const;
+    std::string frame_text() const;  // Four digits.
+    Json test_block() const;         // Its own, over the project's settings for it.
 };
 
 struct OutputFile {
@@ -64,21 +75,21 @@ struct OutputFile {
 enum class Verdict {
     none,
     baked,
-    different,
     error,
     failed,
+    known_failure,
     missing,
+    new_test,
     passed,
     rendered,
-    same,
     skipped,
     unchanged,
     updated,
     valid
 };
 
-inline constexpr std::array verdict_names{"",         "baked", "different", "error",     "failed",  "missing", "passed",
-                                          "rendered", "same",  "skipped",   "unchanged", "updated", "valid"};
+inline constexpr std::array verdict_names{"",       "baked",    "error",   "failed",    "known_failure", "missing", "new",
+                                          "passed", "rendered", "skipped", "unchanged", "updated",       "valid"};
 static_assert(verdict_names.size() == std::size_t(Verdict::valid) + 1);
 
 std::string name_of(Verdict verdict);

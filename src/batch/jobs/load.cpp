@@ -4,6 +4,7 @@
 #include "base/limits.hpp"
 #include "base/text.hpp"
 #include "image/decode.hpp"
+#include "image/formats.hpp"
 #include "image/orientation.hpp"
 #include "scene/format/animation.hpp"
 #include "scene/format/bare_input.hpp"
@@ -74,8 +75,9 @@ void check_total_size(const std::vector<FileRef>& files) {
 }
 
 // A shader's scene depends on the image's size and on other values that the job changes, so each job translates it.
-Document translated(const Document& scene_template, const Job& job, const SceneOptions& options, Inputs& inputs,
+Document translated(const Document& scene_template, const Job& job, Inputs& inputs,
                     Diagnostics& warnings) {
+    const SceneOptions& options = *job.options;
     std::vector<HostImage> images;
     for (const Path& path : options.images) {
         const FileData& file = inputs.read(path);
@@ -134,6 +136,11 @@ bool is_input_file(const Path& path) {
     return is_scene_file(path) || is_model_file(path) || is_shader_file(path);
 }
 
+bool is_image_file(const Path& path) {
+    const std::string extension = extension_of(path);
+    return std::ranges::count(image_extensions, extension) + std::ranges::count(unsupported_image_extensions, extension) > 0;
+}
+
 Document open_document(const Path& input, const SceneOptions& options, Inputs& inputs) {
     if (input == "-") return load_document(Source{.name = "<stdin>", .text = options.standard_input}, inputs);
     if (is_scene_file(input)) return load_document(input, inputs);
@@ -150,30 +157,34 @@ Document open_document(const Path& input, const SceneOptions& options, Inputs& i
 }
 
 const Document& DocumentCache::open(const Path& input, const SceneOptions& options, Inputs& inputs) {
-    if (input_ != input) {
+    if (input_ != input || template_ != options.template_scene) {
         document_ = open_document(input, options, inputs);
         hashes_ = inputs.hashes();
         input_ = input;
+        template_ = options.template_scene;
     }
     for (const auto& [path, hash] : hashes_) inputs.record(path, hash);
     return document_;
 }
 
-ParsedScene read_job_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs,
+ParsedScene read_job_scene(const Job& job, DocumentCache& documents, Inputs& inputs,
                            JobScene& result) {
+    const SceneOptions& options = *job.options;
     Json& json = result.json;
     const Document& opened = documents.open(job.input, options, inputs);
     if (!job.variant.empty() && !opened.variants.contains(job.variant))
         throw bad_file(job.input, "the variant " + in_quotes(job.variant) + " has gone since the run began");
     Diagnostics warnings;
     const std::optional<Document> of_shader =
-        is_shader_file(job.input) ? std::optional(translated(opened, job, options, inputs, warnings)) : std::nullopt;
+        is_shader_file(job.input) ? std::optional(translated(opened, job, inputs, warnings)) : std::nullopt;
     const Document& document = of_shader ? *of_shader : opened;
 
     Diagnostics errors = document.errors;
     json = apply_overrides(document, job.variant, options.changes, errors, options.wants_linear_light);
     if (!job.view.empty()) move_to_view(json, job.view, options.views);
     if (job.frame) result.run = move_to_frame(json, *job.frame, options.sequence);
+    if (!options.project->entries_for({job.name, job.full_name()}).empty())
+        json.set("test", options.project->test_block({job.name, job.full_name()}, json.find("test")));
 
     ParsedScene parsed = read_scene(json);
     parsed.errors.insert(parsed.errors.begin(), errors.begin(), errors.end());
@@ -185,16 +196,17 @@ ParsedScene read_job_scene(const Job& job, const SceneOptions& options, Document
     return parsed;
 }
 
-JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs) {
+JobScene load_scene(const Job& job, DocumentCache& documents, Inputs& inputs) {
     JobScene scene;
-    documents.open(job.input, options, inputs);
+    documents.open(job.input, *job.options, inputs);
     for (const auto& [path, hash] : inputs.hashes()) scene.documents.push_back(path);
-    ParsedScene parsed = read_job_scene(job, options, documents, inputs, scene);
+    ParsedScene parsed = read_job_scene(job, documents, inputs, scene);
 
     check_total_size(parsed.files);
     for (const FileRef& file : parsed.files) {
         try {
-            if (parsed.errors.size() < Reader::max_errors) inputs.read(file);
+            // A mask does not change the image, so only a test reads it.
+            if (parsed.errors.size() < Reader::max_errors && file.pointer != "/test/mask") inputs.read(file);
         } catch (const Failure& failure) {
             parsed.errors.push_back(failure.diagnostics().front());
         }
@@ -207,12 +219,12 @@ JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& 
     return scene;
 }
 
-ModelAccess model_access(const Job& job, const SceneOptions& options) {
-    return {.asset_roots = options.asset_roots,
+ModelAccess model_access(const Job& job) {
+    return {.asset_roots = job.options->asset_roots,
             .input = job.model.empty() ? job.input : job.model,
             .input_folder = job.folder,
             .model_folders = job.model_folders,
-            .may_lack_materials = options.may_lack_materials};
+            .may_lack_materials = job.options->may_lack_materials};
 }
 
 std::string canonical_hash(Json scene) {

@@ -13,7 +13,8 @@ constexpr double fov_of_views = 18;
 // These decide by the file's extension.
 bool is_scene_file(const Path& path);
 bool is_shader_file(const Path& path);
-bool is_input_file(const Path& path);
+bool is_input_file(const Path& path);  // Any of those, or a model.
+bool is_image_file(const Path& path);  // Also one that cannot be read, so that it is refused and not passed over.
 
 // Loads a scene file or standard input, or builds the scene for a lone model. For a shader it loads only the
 // template, which each job completes. Throws bad input.
@@ -27,6 +28,7 @@ public:
 
 private:
     std::optional<Path> input_;
+    Path template_;
     Document document_;
     std::map<Path, std::string> hashes_;  // The hashes of the files that `document_` was read from.
 };
@@ -49,14 +51,14 @@ struct JobScene {
 };
 
 // Throws bad input that lists all errors.
-JobScene load_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs);
+JobScene load_scene(const Job& job, DocumentCache& documents, Inputs& inputs);
 
 // Parses as much of the job's scene as possible, and returns it with its errors. Opens only the JSON documents.
 // It sets the `json` and the `run` of `result`.
-ParsedScene read_job_scene(const Job& job, const SceneOptions& options, DocumentCache& documents, Inputs& inputs,
+ParsedScene read_job_scene(const Job& job, DocumentCache& documents, Inputs& inputs,
                            JobScene& result);
 
-ModelAccess model_access(const Job& job, const SceneOptions& options);
+ModelAccess model_access(const Job& job);
 
 // Hashes a scene, or a file that a scene extends. Comments, whitespace, key order and `test` are ignored.
 std::string canonical_hash(Json scene);

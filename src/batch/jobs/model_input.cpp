@@ -18,11 +18,12 @@ ModelInput::ModelInput(const InputFile& file, const SceneOptions& options, Asset
         throw bad_file(file.path, "not a kind of model that can be read",
                        "give one of " + join(model_extensions(), ", "));
     }
-    const Job job{.input = file.path, .folder = file.folder, .model_folders = file.model_folders};
-    access_ = model_access(job, options);
+    const Job job{.input = file.path, .folder = file.folder, .model_folders = file.model_folders,
+                  .options = std::make_shared<const SceneOptions>(options)};
+    access_ = model_access(job);
     access_.splits_parts = true;
     DocumentCache documents;
-    const JobScene loaded = load_scene(job, options, documents, inputs);
+    const JobScene loaded = load_scene(job, documents, inputs);
     scene_ = loaded.json;
     object_ = loaded.scene->objects.front();
     model_ = assets.model(object_.model, access_, inputs);

@@ -1,5 +1,6 @@
 #include "batch/jobs/plan.hpp"
 
+#include "base/glob.hpp"
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -18,25 +19,11 @@
 namespace tintype {
 namespace {
 
-namespace fs = std::filesystem;
-
-// A leading **/ stands for any number of folders.
-bool matches_glob(const std::string& text, const std::string& glob, int flags) {
-    if (glob == text || fnmatch(glob.c_str(), text.c_str(), flags) == 0) return true;
-    const std::size_t slash = text.find('/');
-    return glob.starts_with("**/") &&
-           (matches_glob(text, glob.substr(3), flags) ||
-            (slash != std::string::npos && matches_glob(text.substr(slash + 1), glob, flags)));
-}
-
-bool matches_any_glob(const std::string& text, const std::vector<std::string>& globs, int flags) {
-    return std::ranges::any_of(globs, [&](const std::string& glob) { return matches_glob(text, glob, flags); });
-}
-
-// Whether this is a JSON file that tintype writes and that is not a scene.
+// Whether this is a JSON file of tintype's that is not a scene.
 bool is_generated_json(const Path& file) {
     const std::string name = file.filename();
-    return name.ends_with(".camera.json") || name == "scene.schema.json" ||
+    return name.ends_with(".camera.json") || name == "scene.schema.json" || name == project_file_name ||
+           name == "tintype.schema.json" ||
            (name == "results.json" && file_exists(file.parent_path() / "junit.xml"));
 }
 
@@ -47,32 +34,29 @@ std::vector<std::string> match_globs(const Selection& selection) {
 class FolderWalk {
 public:
     FolderWalk(const Selection& selection, std::vector<InputFile>& found)
-        : globs_(match_globs(selection)), found_(found) {
-        for (const Path& folder : selection.skipped_folders) seen_.insert(resolved(folder));
+        : selection_(selection), found_(found) {
+        for (const Path& path : selection.skipped) seen_.insert(resolved(path));
     }
 
     void walk(const Path& top, const Path& below = {}) {
         const Path folder = below.empty() ? top : top / below;
         // A skipped folder, or a cycle of symbolic links.
         if (!seen_.insert(resolved(folder)).second && !below.empty()) return;
-        std::set<std::string> names;
         std::error_code error;
-        for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error))
-            names.insert(entry->path().filename());
+        const std::set<std::string> names = names_in(folder, error);
         if (error) throw bad_file(folder, "cannot read the folder: " + error.message());
 
         for (const std::string& name : names) {
             if (name.starts_with('_') || name.starts_with('.') || is_generated_json(folder / name)) continue;
             if (folder_exists(folder / name))
                 walk(top, below / name);
-            else if (matches_any_glob(name, globs_, FNM_CASEFOLD) ||
-                     matches_any_glob(below / name, globs_, FNM_CASEFOLD | FNM_PATHNAME))
+            else if (selection_.matches(below / name) && !(is_scene_file(name) && seen_.contains(resolved(folder / name))))
                 found_.push_back({top == "." ? below / name : folder / name, top});
         }
     }
 
 private:
-    std::vector<std::string> globs_;
+    const Selection& selection_;
     std::vector<InputFile>& found_;
     std::set<Path> seen_;
 };
@@ -103,17 +87,34 @@ Failure too_many_jobs() {
                      "each frame of each variant is a job; take fewer with --frames or --only");
 }
 
-void add_variants(const Job& scene, const SceneOptions& options, std::vector<Job>& jobs) {
+// Applies only the changes that reach it, which spares a copy of the scene. The job reports those that fail.
+std::shared_ptr<const Json> own_test_block(const Document& document, const Job& job) {
+    Json scene = Json::Object{};
+    if (const Json* block = document.json.find("test")) scene.set("test", *block);
+    const auto apply = [&](const Change& change) {
+        if (change.pointer == "/test" || change.pointer.starts_with("/test/"))
+            bad_input_of([&] { apply_change(scene, change); });
+    };
+    if (!job.variant.empty()) std::ranges::for_each(document.variants.at(job.variant), apply);
+    std::ranges::for_each(job.options->changes, apply);
+    const Json* block = scene.find("test");
+    return block != nullptr ? std::make_shared<const Json>(*block) : nullptr;
+}
+
+void add_variants(const Job& scene, std::vector<Job>& jobs) {
     jobs.push_back(scene);
     try {
         Inputs unused;
-        const Document document = open_document(scene.input, options, unused);
+        const Document document =
+            scene.is_image ? Document{Json::Object{}} : open_document(scene.input, *scene.options, unused);
         const Json* malformed = document.json.find("variants");
         jobs.back().is_unreadable = malformed != nullptr && malformed->object() == nullptr;
+        jobs.back().own_test_block = own_test_block(document, scene);
         for (const std::string& variant : document.variant_names) {
             Job& job = jobs.emplace_back(scene);
             job.name += '@' + variant;
             job.variant = variant;
+            job.own_test_block = own_test_block(document, job);
         }
     } catch (const Failure&) {
         jobs.back().is_unreadable = true;  // The job meets the same failure when it runs, and reports it then.
@@ -121,35 +122,54 @@ void add_variants(const Job& scene, const SceneOptions& options, std::vector<Job
     if (jobs.size() > limits::jobs) throw too_many_jobs();
 }
 
+// Where images have one name, such as a.png and a.exr, all but the PNG keep their extensions in it.
+void tell_images_apart(std::vector<Job>& jobs) {
+    if (std::ranges::none_of(jobs, &Job::is_image)) return;
+    std::unordered_map<std::string, int> counts;
+    for (const Job& job : jobs) ++counts[job.name];
+    for (Job& job : jobs)
+        if (job.is_image && counts[job.name] > 1 && job.input.extension() != ".png") job.name += job.input.extension();
+}
+
 // Each scene in each view.
 std::vector<Plan::Entry> stills_of(const Plan& plan) {
-    const std::size_t views = std::max<std::size_t>(plan.views.size(), 1);
-    if (plan.scenes.size() * views > limits::jobs) throw too_many_jobs();
     std::vector<Plan::Entry> stills;
-    for (std::uint32_t scene = 0; scene < plan.scenes.size(); ++scene)
-        for (std::uint32_t view = 0; view < views; ++view) stills.push_back({scene, view});
+    for (std::uint32_t scene = 0; scene < plan.scenes.size(); ++scene) {
+        const std::size_t views = plan.scenes[scene].is_image ? 0 : plan.scenes[scene].options->views.size();
+        for (std::uint32_t view = 0; view < std::max<std::size_t>(views, 1); ++view) stills.push_back({scene, view});
+        if (stills.size() > limits::jobs) throw too_many_jobs();
+    }
     return stills;
 }
 
 // The stills, or their frames, that --only selects.
-std::vector<Plan::Entry> select_jobs(const Plan& plan, const Sequence& sequence, const std::vector<std::string>& only) {
-    const auto is_selected = [&](const std::string& name) { return only.empty() || matches_any_glob(name, only, 0); };
-    const std::size_t frames = std::max(sequence.count, 1);
+std::vector<Plan::Entry> select_jobs(const Plan& plan, const std::vector<std::string>& only) {
+    const auto is_selected = [&](const std::string& name) { return only.empty() || matches_any_glob(name, only); };
+    const auto sequence_of = [&](const Plan::Entry& still) {
+        return plan.scenes[still.scene].is_image ? Sequence() : plan.scenes[still.scene].options->sequence;
+    };
     std::vector<Plan::Entry> stills = stills_of(plan);
+    const auto are_too_many = [&] {
+        std::size_t count = 0;
+        for (const Plan::Entry& still : stills) count += std::max(sequence_of(still).count, 1);
+        return count > limits::jobs;
+    };
     // With too many frames to match every name, keep only the stills that a glob matches or starts with.
-    if (stills.size() * frames > limits::jobs)
+    if (are_too_many()) {
         std::erase_if(stills, [&](const Plan::Entry& still) {
             const std::string name = plan.job(still).name;
             const auto names_frames = [&](const std::string& glob) { return glob.starts_with(name + '.'); };
             return !is_selected(name) && std::ranges::none_of(only, names_frames);
         });
-    if (stills.size() * frames > limits::jobs || (stills.empty() && sequence.count > 1)) throw too_many_jobs();
+        if (stills.empty() || are_too_many()) throw too_many_jobs();
+    }
 
     std::vector<Plan::Entry> entries;
     for (Plan::Entry entry : stills) {
         Job job = plan.job(entry);
-        for (std::size_t i = 0; i < frames; ++i) {
-            if (sequence.count > 0) entry.frame = job.frame = sequence.first + int(i);
+        const Sequence sequence = sequence_of(entry);
+        for (int i = 0; i < std::max(sequence.count, 1); ++i) {
+            if (sequence.count > 0) entry.frame = job.frame = sequence.first + i;
             if (is_selected(job.name) || is_selected(job.full_name())) entries.push_back(entry);
         }
     }
@@ -157,6 +177,12 @@ std::vector<Plan::Entry> select_jobs(const Plan& plan, const Sequence& sequence,
 }
 
 }  // namespace
+
+bool Selection::matches(const Path& below) const {
+    const std::vector<std::string> globs = match_globs(*this);
+    return matches_any_glob(below.filename(), globs, FNM_CASEFOLD) ||
+           matches_any_glob(below, globs, FNM_CASEFOLD | FNM_PATHNAME);
+}
 
 bool Shard::contains(const Job& job) const {
     if (count == 1) return true;
@@ -167,8 +193,8 @@ bool Shard::contains(const Job& job) const {
 Job Plan::job(const Entry& entry) const {
     Job result = scenes[entry.scene];
     result.frame = entry.frame;
-    if (!views.empty()) {
-        result.view = views[entry.view];
+    if (!result.is_image && !result.options->views.empty()) {
+        result.view = result.options->views[entry.view];
         result.name += '@' + result.view;
     }
     return result;
@@ -205,10 +231,12 @@ std::optional<Path> relative_to_roots(const Path& path, const std::vector<Path>&
 std::vector<InputFile> find_inputs(const Selection& selection) {
     std::vector<InputFile> files;
     for (const Path& input : selection.inputs) {
+        const Path& top = selection.top.empty() ? input : selection.top;
+        const Path below = absolute_normal(input).lexically_relative(absolute_normal(top));
         if (input != "-" && folder_exists(input))
-            FolderWalk(selection, files).walk(input);
+            FolderWalk(selection, files).walk(top, below == "." ? Path() : below);
         else
-            files.push_back({input, {}});
+            files.push_back({input, selection.top});
     }
     std::set<std::string> seen;
     std::erase_if(files, [&](const InputFile& file) { return !seen.insert(absolute_normal(file.path)).second; });
@@ -217,41 +245,65 @@ std::vector<InputFile> find_inputs(const Selection& selection) {
     return files;
 }
 
-Plan plan_jobs(const Selection& selection, const SceneOptions& options) {
-    const std::vector<InputFile> files = group_shaders(find_inputs(selection));
+void Plan::add(const std::vector<InputFile>& files, const Selection& selection,
+               const std::shared_ptr<const SceneOptions>& options) {
+    const std::vector<InputFile> grouped = group_shaders(files);
     std::set<Path> models;
-    for (const InputFile& file : files)
+    for (const InputFile& file : grouped)
         if (!file.model.empty()) models.insert(file.model);
     std::vector<Path> named = selection.inputs;
     std::erase_if(named, [&](const Path& input) { return models.contains(input); });
     const std::vector<Path> roots =
         selection.roots.empty() ? std::vector{deepest_common_folder(named)} : selection.roots;
-    Plan plan{.views = options.views};
-    for (const auto& [path, folder, model, model_folders] : files)
+    for (const auto& [path, folder, model, model_folders] : grouped)
         add_variants(
             {.name = job_name(path, roots) + (models.size() > 1 && !model.empty() ? '.' + model.stem().string() : ""),
              .input = path,
              .folder = folder,
              .model = model,
-             .model_folders = model_folders},
-            options, plan.scenes);
-    if (plan.scenes.empty())
+             .model_folders = model_folders,
+             .options = options,
+             .is_image = selection.takes_images && is_image_file(path)},
+            scenes);
+}
+
+void Plan::check(const Selection& selection, const SceneOptions& options) const {
+    if (scenes.empty())
         throw bad_usage("no jobs: nothing in " + join({selection.inputs.begin(), selection.inputs.end()}, ", ") +
                             " matches " + join(match_globs(selection), " or "),
-                        "choose other files with --match, such as --match '*.glb'");
+                        std::string("choose other files with --match, such as --match '*.glb'") +
+                            (selection.takes_images ? " or --match '*.png'" : ""));
     if (!options.template_scene.empty() &&
-        std::ranges::all_of(plan.scenes, [](const Job& job) { return job.input == "-" || is_scene_file(job.input); }))
+        std::ranges::all_of(scenes, [](const Job& job) { return job.input == "-" || is_scene_file(job.input); }))
         throw bad_usage("--scene is a template for inputs that are not scenes, and all of these are",
                         R"(a scene builds on another with "extends")");
-    if (!options.images.empty() && std::ranges::none_of(plan.scenes, is_shader_file, &Job::input))
+    if (!options.images.empty() && std::ranges::none_of(scenes, is_shader_file, &Job::input))
         throw bad_usage("--input feeds shaders that are given without a scene, and there is none",
                         R"(a scene names its images in "textures")");
+    if (!std::ranges::all_of(scenes, &Job::is_image)) return;
+    for (const std::string& argument : options.arguments)
+        if (!argument.starts_with("--set=/test/") && !argument.starts_with("--device="))
+            throw bad_usage(split(argument, '=')[0] + " changes what is drawn, and all of these inputs are images");
+    if (!options.aovs.empty()) throw bad_usage("--aov draws data images, and all of these inputs are images");
+}
 
-    plan.entries = select_jobs(plan, options.sequence, selection.only);
-    if (!plan.entries.empty()) return plan;
+void Plan::select(const std::vector<std::string>& only) {
+    tell_images_apart(scenes);
+    entries = select_jobs(*this, only);
+}
+
+Failure nothing_selected(const Plan& plan, const std::vector<std::string>& only) {
     const auto names = vector_of(stills_of(plan), [&](const Plan::Entry& still) { return plan.job(still).name; });
-    throw bad_usage("no jobs: no name matches --only " + join(selection.only, " or "),
-                    suggest(selection.only[0], names));
+    return bad_usage("no jobs: no name matches --only " + join(only, " or "), suggest(only[0], names));
+}
+
+Plan plan_jobs(const Selection& selection, const SceneOptions& options) {
+    Plan plan;
+    plan.add(find_inputs(selection), selection, std::make_shared<const SceneOptions>(options));
+    plan.check(selection, options);
+    plan.select(selection.only);
+    if (plan.size() == 0) throw nothing_selected(plan, selection.only);
+    return plan;
 }
 
 }  // namespace tintype

@@ -20,8 +20,13 @@ struct Selection {
     // A job's name is its path from the first root that contains it. When empty, the root is the inputs' deepest common
     // folder.
     std::vector<Path> roots{};
-    std::vector<Path> skipped_folders{};
+    std::vector<Path> skipped{};  // Folders and files that a folder's inputs leave out.
     Shard shard{};
+    Path top{};                 // If set, the inputs are parts of this input folder.
+    bool takes_images = false;  // Whether an image is an input.
+
+    // Whether `match` takes the file at this path below an input folder.
+    bool matches(const Path& below) const;
 };
 
 struct InputFile {
@@ -45,18 +50,26 @@ struct Plan {
         std::optional<int> frame{};
     };
 
-    std::vector<Job> scenes{};  // Every variant of every input, without views or frames, and not filtered by --only.
-    std::vector<std::string> views{};
+    std::vector<Job> scenes{};  // Every image and every variant of every input, without views or frames, and not filtered by --only.
     std::vector<Entry> entries{};
 
     std::size_t size() const { return entries.size(); }
     Job job(const Entry& entry) const;
     Job job(std::size_t index) const { return job(entries[index]); }
     std::size_t count_in(Shard shard) const;
+
+    // The steps of plan_jobs(). The last fills `entries`.
+    void add(const std::vector<InputFile>& files, const Selection& selection,
+             const std::shared_ptr<const SceneOptions>& options);
+    void check(const Selection& selection, const SceneOptions& options) const;  // That there are jobs for these options.
+    void select(const std::vector<std::string>& only);
 };
 
 // A bad file is one job, which fails when it runs. Throws bad input when there are no jobs, or too many.
 Plan plan_jobs(const Selection& selection, const SceneOptions& options);
+
+// The error for a plan in which --only has left no job.
+Failure nothing_selected(const Plan& plan, const std::vector<std::string>& only);
 
 // The input's path without its extensions. The names of its jobs start with that.
 Path input_stem(const Path& input);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "batch/jobs/job.hpp"
 #include "render/core/rendering.hpp"
 #include "world/world.hpp"
 
@@ -7,13 +8,11 @@ namespace tintype {
 
 // The kind and path of one file that a job writes.
 struct OutputTarget {
-    enum class Kind { png, jpeg, webp, gif, exr, depth, normal, id, part, instance, albedo, camera };
+    using Kind = OutputKind;
 
     Kind kind;
     Path path;
 };
-
-using AovKinds = std::vector<OutputTarget::Kind>;
 
 // The data images, by their names on the command line and in file names.
 const std::vector<std::pair<std::string, OutputTarget::Kind>>& aov_names();

@@ -80,6 +80,10 @@ void Console::job_done(const Job& job, const Outcome& outcome) {
         write_standard_output(to_compact_json(job_record(job, outcome)) + '\n');
     }
 
+    if (options_.notes_only) {
+        for (const std::string& note : outcome.notes) print_line((&note == outcome.notes.data() ? "" : "  ") + note, has_failed);
+        return;
+    }
     // On a terminal, the progress bar replaces the lines for successful jobs. A single job's error is already printed.
     const bool verbose = options_.verbosity == Verbosity::verbose;
     if (total_ == 1 ? outcome.status > Status::different || outcome.verdict == Verdict::none
@@ -97,6 +101,7 @@ void Console::job_done(const Job& job, const Outcome& outcome) {
 }
 
 void Console::summarize(std::string_view noun) {
+    if (options_.notes_only) return;
     print_line(fmt::format("{} in {}{}{}", counted(std::int64_t(done_), noun), duration_text(elapsed()),
                            done_ == 0 ? "" : ": ", verdicts_text(verdicts_)),
                !failed_jobs_.empty());
@@ -116,8 +121,9 @@ std::string verdicts_text(const std::map<Verdict, int>& counts) {
     std::vector<std::string> parts;
     parts.reserve(counts.size());
     for (const auto& [verdict, count] : counts)
-        parts.push_back(verdict == Verdict::error ? counted(count, "error")
-                                                  : fmt::format("{} {}", count, name_of(verdict)));
+        parts.push_back(verdict == Verdict::error           ? counted(count, "error")
+                        : verdict == Verdict::known_failure ? counted(count, "known failure")
+                                                            : fmt::format("{} {}", count, name_of(verdict)));
     return join(parts, ", ");
 }
 

@@ -12,6 +12,7 @@ enum class Verbosity { quiet, normal, verbose };
 struct ConsoleOptions {
     Verbosity verbosity = Verbosity::normal;
     bool json = false;
+    bool notes_only = false;           // A job's first note stands for its name and verdict, and there is no summary.
     bool images_go_to_stdout = false;  // Then text goes to standard error instead.
 };
 
@@ -26,6 +27,7 @@ public:
 
     // `running` is the sum of the running jobs' progress.
     void update_progress(double running);
+    void leave_out(std::size_t jobs) { total_ -= jobs; }
     void job_done(const Job& job, const Outcome& outcome);
 
     // Prints each distinct diagnostic once, because a scene's variants share its errors.

@@ -21,19 +21,20 @@ bool may_add_an_input(const Change& change) {
     return change.pointer.ends_with("/type") || names_a_file(change.value);
 }
 
-void record_inputs(const Job& job, const SceneOptions& options, const std::set<Path>& files, DocumentCache& documents,
+void record_inputs(const Job& job, const std::set<Path>& files, DocumentCache& documents,
                    Assets& assets, Inputs& inputs) {
+    if (job.is_image) return inputs.record(job.input, "");
     // Reading the whole scene for each of many variants would be slow.
-    const auto& variants = documents.open(job.input, options, inputs).variants;
+    const auto& variants = documents.open(job.input, *job.options, inputs).variants;
     if (const auto variant = variants.find(job.variant);
         variant != variants.end() && std::ranges::none_of(variant->second, may_add_an_input))
         return;
 
     JobScene unused;
-    const ParsedScene parsed = read_job_scene(job, options, documents, inputs, unused);
+    const ParsedScene parsed = read_job_scene(job, documents, inputs, unused);
     for (const FileRef& file : parsed.files) inputs.record(file.path, "");
 
-    const ModelAccess access = model_access(job, options);
+    const ModelAccess access = model_access(job);
     std::set<Path> models;
     for_each_object(parsed.scene.objects, [&](const Object& object) {
         if (object.model.empty() || !models.insert(object.model.path).second) return;
@@ -60,7 +61,7 @@ std::map<Path, Job> find_readers(const std::set<Path>& files, const std::vector<
     const auto search = [&](std::size_t index, const Progress&) {
         Inputs inputs;
         try {
-            record_inputs(scenes[index], options.scene, files, documents, assets, inputs);
+            record_inputs(scenes[index], files, documents, assets, inputs);
         } catch (const Failure&) {
             // The job reports it when it runs.
         }

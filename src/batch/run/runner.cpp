@@ -25,13 +25,13 @@ const AvailableResources& machine_at_start() {
     return machine;
 }
 
-// What a worker keeps from job to job.
-struct WorkerState {
-    double jobs_of_one_scene;  // How many jobs it gets, if all are views or frames of one scene, or else infinity.
-    DocumentCache documents{};
-    Assets assets{};
-    std::optional<Renderer> renderer{};  // Only a worker may make one.
-};
+// Sets up the threads of a worker and of its driver.
+void take_share_of_cores(int workers) {
+    // For each core, the driver starts two threads and the pool one.
+    const int most_cores = std::max((machine_at_start().threads / workers - threads_of_a_worker) / 3, 1);
+    set_thread_budget(std::clamp(machine_at_start().cores / workers, 1, most_cores));
+    gl::configure_driver(thread_budget(), most_cores);
+}
 
 void add_profile(Outcome& outcome, const std::map<std::string, double>& times) {
     std::multimap<double, std::string, std::greater<>> longest_first;
@@ -44,37 +44,41 @@ void add_profile(Outcome& outcome, const std::map<std::string, double>& times) {
     outcome.details.set("profile", std::move(record));
 }
 
-Outcome run_job(const Job& job, const BatchOptions& options, WorkerState& worker, const JobHandler& handler,
-                const Progress& progress) {
-    Inputs inputs;
+Outcome load_and_run(const Job& job, Worker& worker, DocumentCache& documents, Inputs& inputs, const JobWork& work) {
+    const ProfileScope loading("load the scene and its models");
+    const JobScene scene = load_scene(job, documents, inputs);
+    World world(scene.scene, scene.json, scene.run, worker.assets, model_access(job), inputs);
+    const ImageSettings& image = world.scene().image;
+    const bool is_quick = worker.options.compiles_quickly;
+    // Users' shaders may be heavy enough to need the optimiser at any size.
+    if (const bool has_shaders = Renderer::read_shaders(world); !has_shaders || is_quick)
+        choose_compile_effort(is_quick ? 0 : worker.jobs_of_one_scene * image.width * image.height * image.samples);
+    const ProfileScope drawing("set up the draws");
+    Outcome outcome = work({job, scene, world, worker.renderer, worker.progress});
+    outcome.diagnostics.insert(outcome.diagnostics.begin(), scene.warnings.begin(), scene.warnings.end());
+    return outcome;
+}
+
+Outcome run_job(const Job& job, Worker& worker, const JobHandler& handler) {
     Outcome outcome;
     try {
-        const ProfileScope loading("load the scene and its models");
-        const JobScene scene = load_scene(job, options.scene, worker.documents, inputs);
-        World world(scene.scene, scene.json, scene.run, worker.assets, model_access(job, options.scene), inputs);
-        const ImageSettings& image = world.scene().image;
-        // Users' shaders may be heavy enough to need the optimiser at any size.
-        if (const bool has_shaders = Renderer::read_shaders(world); !has_shaders || options.compiles_quickly)
-            choose_compile_effort(
-                options.compiles_quickly ? 0 : worker.jobs_of_one_scene * image.width * image.height * image.samples);
-        const ProfileScope drawing("set up the draws");
-        outcome = handler.run({job, scene, world, worker.renderer.value(), progress});
-        outcome.diagnostics.insert(outcome.diagnostics.begin(), scene.warnings.begin(), scene.warnings.end());
+        outcome = handler.run_unloaded ? handler.run_unloaded(job, worker) : worker.run(job, handler.run);
     } catch (const std::exception&) {
         outcome.fail(current_failure());
     }
-    if (const auto times = ProfileScope::take_times(); options.profile) add_profile(outcome, times);
-    outcome.inputs.assign(inputs.hashes().begin(), inputs.hashes().end());
+    if (const auto times = ProfileScope::take_times(); worker.options.profile) add_profile(outcome, times);
+    outcome.inputs.assign(worker.inputs.hashes().begin(), worker.inputs.hashes().end());
+    worker.inputs = {};
     return outcome;
 }
 
 // A job that crashed, timed out or never ran has not reported its inputs. --watch still needs them, because it waits
 // for the user to fix one.
-std::vector<std::pair<Path, std::string>> inputs_named_by(const Job& job, const SceneOptions& options) {
+std::vector<std::pair<Path, std::string>> inputs_named_by(const Job& job) {
     Inputs inputs;
     try {
         DocumentCache documents;
-        load_scene(job, options, documents, inputs);
+        load_scene(job, documents, inputs);
     } catch (const Failure&) {
         // The files read before the failure are still recorded.
     }
@@ -87,16 +91,18 @@ void run_jobs(const Plan& plan, const std::vector<std::size_t>& jobs, const Batc
     const bool has_one_scene = std::ranges::all_of(
         jobs, [&](std::size_t job) { return plan.entries[job].scene == plan.entries[jobs[0]].scene; });
     const int workers = worker_count(options, jobs.size());
-    WorkerState worker{has_one_scene ? double(jobs.size()) / workers : std::numeric_limits<double>::infinity()};
+    std::optional<Worker> worker;  // Only a worker process may make one.
     const auto run = [&](std::size_t index, const Progress& progress) {
-        if (!worker.renderer) {
+        if (!worker) {
             take_share_of_cores(workers);
-            worker.renderer.emplace(options.renderer);
+            worker.emplace(options,
+                           has_one_scene ? double(jobs.size()) / workers : std::numeric_limits<double>::infinity());
         }
-        return run_job(plan.job(jobs[index]), options, worker, handler, progress);
+        worker->progress = progress;
+        return run_job(plan.job(jobs[index]), *worker, handler);
     };
     run_pool(
-        {.workers = workers, .timeout = options.timeout, .in_order = options.console.images_go_to_stdout},
+        {.workers = workers, .timeout = options.timeout, .in_order = options.in_order || options.console.images_go_to_stdout},
         {.count = jobs.size(),
          .run = run,
          .name = [&](std::size_t index) { return plan.job(jobs[index]).full_name(); },
@@ -123,11 +129,17 @@ void protect_inputs(const Plan& plan, const BatchOptions& options, const JobHand
 
 }  // namespace
 
-void take_share_of_cores(int workers) {
-    // For each core, the driver starts two threads and the pool one.
-    const int most_cores = std::max((machine_at_start().threads / workers - threads_of_a_worker) / 3, 1);
-    set_thread_budget(std::clamp(machine_at_start().cores / workers, 1, most_cores));
-    gl::configure_driver(thread_budget(), most_cores);
+Outcome Worker::run(const Job& job, const JobWork& work) {
+    return load_and_run(job, *this, documents, inputs, work);
+}
+
+Outcome Worker::run_at(Revision& revision, const Job& job, const JobWork& work) {
+    DocumentCache old_documents;
+    Inputs old_inputs;
+    Outcome outcome;
+    revision.look([&] { outcome = load_and_run(job, *this, old_documents, old_inputs, work); });
+    outcome.diagnostics = revision.warnings_for(old_inputs);
+    return outcome;
 }
 
 int worker_count(const BatchOptions& options, std::size_t jobs) {
@@ -158,7 +170,7 @@ Status run_batch(const Plan& plan, const BatchOptions& options, const JobHandler
             outcome.fail(failure);
         }
         worst = std::max(worst, outcome.status);
-        if (outcome.inputs.empty() && handler.needs_all_inputs) outcome.inputs = inputs_named_by(job, options.scene);
+        if (outcome.inputs.empty() && handler.needs_all_inputs) outcome.inputs = inputs_named_by(job);
         for (const auto& [file, hash] : outcome.inputs) guard.protect(file);
         for (const OutputFile& file : outcome.files) guard.protect(file.path);
         handler.finish(job, outcome);

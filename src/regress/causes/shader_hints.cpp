@@ -1,5 +1,6 @@
 #include "regress/causes/shader_hints.hpp"
 
+#include "base/glob.hpp"
 #include "base/text.hpp"
 #include "batch/debug/non_finite_search.hpp"
 #include "render/debug/invocation_picker.hpp"
@@ -24,9 +25,7 @@ std::string glob_for(const Job& job) {
         (job.variant.empty() ? "" : '@' + job.variant) + (job.view.empty() ? "" : '@' + job.view);
     const std::string stem = Path(job.name.substr(0, job.name.size() - ending.size())).filename();
     // A model's name is a part of the job's only beside other models.
-    std::string glob = job.model.empty() ? "" : "*";
-    for (const char letter : (job.model.empty() ? stem : "") + ending)
-        glob += std::string(std::string_view("*?[\\").find(letter) != std::string_view::npos ? "\\" : "") + letter;
+    const std::string glob = (job.model.empty() ? escape_glob(stem) : "*") + escape_glob(ending);
     return glob + (job.frame ? '.' + job.frame_text() : "");
 }
 
@@ -34,8 +33,9 @@ std::string debug_command(const Job& job, const std::vector<std::string>& argume
     std::vector<std::string> words{job.input.string().starts_with('-') && job.input != "-" ? "./" + job.input.string()
                                                                                            : job.input.string()};
     if (!job.model.empty()) words.push_back(job.model);
-    // These two are refused unless some input takes them.
+    // --scene and --input are refused unless some input takes them.
     std::ranges::copy_if(arguments, std::back_inserter(words), [&](const std::string& argument) {
+        if (argument.starts_with("--samples=")) return false;  // A trace takes one.
         if (argument.starts_with("--scene=")) return !is_scene_file(job.input) && job.input != "-";
         return !argument.starts_with("--input=") || is_shader_file(job.input);
     });

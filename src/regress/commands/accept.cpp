@@ -1,5 +1,6 @@
 #include "regress/commands/accept.hpp"
 
+#include "base/glob.hpp"
 #include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "base/text.hpp"
@@ -7,12 +8,35 @@
 #include "batch/run/input_search.hpp"
 #include "batch/run/runner.hpp"
 #include "image/decode.hpp"
+#include "image/formats.hpp"
+#include "regress/goldens/golden_finder.hpp"
 #include "regress/reports/results_folder.hpp"
 
 #include <algorithm>
 
 namespace tintype {
 namespace {
+
+std::string hash_if_any(const Path& file) {
+    return file_exists(file) ? content_hash(read_file(file, limits::asset_bytes)) : "";
+}
+
+// Results may come from another machine, so they may not lead elsewhere.
+Path golden_folder_of(const Results& results) {
+    const Path folder = results.golden_folder;
+    return folder.empty() || folder.is_absolute() || std::ranges::count(folder, "..") > 0 ? "golden" : folder;
+}
+
+// Whether a test of a run without a platform is to be accepted for one.
+bool moves_to_platform(const TestResult& test, const AcceptRequest& request) {
+    return test.platform.empty() && !request.platform.empty();
+}
+
+Path golden_of(const TestResult& test, const ImageResult& image, const AcceptRequest& request) {
+    const Path& folder = request.golden_folder.value();
+    if (moves_to_platform(test, request)) return folder / ('@' + request.platform) / image.shown_name();
+    return image.is_in_place ? Path(image.golden) : folder / image.golden;
+}
 
 // All of a test's images are checked before any is written.
 std::vector<OutputFile> new_goldens(const TestResult& test, const AcceptRequest& request) {
@@ -26,11 +50,17 @@ std::vector<OutputFile> new_goldens(const TestResult& test, const AcceptRequest&
     std::vector<OutputFile> files;
     for (const ImageResult& image : test.images) {
         if (image.actual.empty()) continue;
-        const Path golden = request.golden_folder / image.golden;
-        if (extension_of(golden) != ".png" && extension_of(golden) != ".exr")
-            throw bad_file(golden, "a golden is a PNG or an EXR");
-        const std::string present = file_exists(golden) ? content_hash(read_file(golden, limits::asset_bytes)) : "";
-        if (present != image.golden_hash && present != image.actual_hash)
+        Path golden = golden_of(test, image, request);
+        const bool is_moved = moves_to_platform(test, request);
+        const bool is_alternative = request.as_alternative && image.comparison;
+        if (is_alternative)
+            golden = count_up(is_moved || image.alternative.empty() ? numbered(golden, 2)
+                              : image.is_in_place                   ? Path(image.alternative)
+                                                                    : request.golden_folder.value() / image.alternative,
+                              [&](const Path& path) { return name_is_taken(path) && hash_if_any(path) != image.actual_hash; });
+        if (std::ranges::count(image_extensions, extension_of(golden)) == 0) throw bad_file(golden, "a golden must be an image");
+        const std::string present = hash_if_any(golden);
+        if (!is_alternative && !is_moved && present != image.golden_hash && present != image.actual_hash)
             throw bad_file(golden, "cannot accept " + test.name + ": this golden has changed since the run",
                            "run the test again");
         std::string bytes = read_saved_file(request.results_folder, image.actual);
@@ -50,31 +80,58 @@ std::map<Path, Job> goldens_that_are_inputs(const std::vector<const TestResult*>
     std::set<Path> goldens;
     for (const TestResult* test : chosen)
         for (const ImageResult& image : test->images)
-            if (file_exists(request.golden_folder / image.golden))
-                goldens.insert(resolved(request.golden_folder / image.golden));
+            if (const Path golden = golden_of(*test, image, request); file_exists(golden)) goldens.insert(resolved(golden));
     BatchOptions batch{.selection = {.roots = {"/"}}};
     if (folder_exists("scenes")) batch.selection.inputs.emplace_back("scenes");
     std::set<std::string> inputs;
     for (const TestResult& test : results.tests)
-        if (inputs.insert(test.input).second && file_exists(test.input))
+        if (inputs.insert(test.input).second && !is_image_file(test.input) && file_exists(test.input))
             batch.selection.inputs.emplace_back(test.input);
     if (goldens.empty() || find_inputs(batch.selection).empty()) return {};
 
     return find_readers(goldens, plan_jobs(batch.selection, batch.scene).scenes, batch);
 }
 
-const TestResult& test_named(const Results& results, const std::string& name) {
-    const auto found = std::ranges::find(results.tests, name, &TestResult::name);
-    if (found != results.tests.end()) return *found;
-    throw bad_usage("the run has no test named " + in_quotes(name),
-                    suggest(name, vector_of(results.tests, &TestResult::name)));
+// The tests of the request's platform, or all if the run knows nothing of that.
+std::vector<const TestResult*> tests_for(const Results& results, const AcceptRequest& request) {
+    auto tests = vector_of(results.tests, [](const TestResult& test) { return &test; });
+    const auto is_of_platform = [&](const TestResult* test) { return test->platform == request.platform; };
+    if (request.platform.empty()) return tests;
+    if (std::ranges::any_of(tests, is_of_platform))
+        std::erase_if(tests, std::not_fn(is_of_platform));
+    else if (request.is_platform_typed && std::ranges::any_of(tests, [](const TestResult* test) { return !test->platform.empty(); }))
+        throw bad_file(request.results_folder, "these results are not of the platform " + request.platform);
+    return tests;
+}
+
+// A name is taken literally if a test has it, and otherwise as a glob, which leaves out the tests that passed.
+std::vector<const TestResult*> chosen_tests(const Results& results, const AcceptRequest& request) {
+    const std::vector<const TestResult*> tests = tests_for(results, request);
+    std::multimap<std::string, const TestResult*> by_name;
+    for (const TestResult* test : tests)
+        for (const std::string& name : std::set{test->name, results.label_of(*test)}) by_name.emplace(name, test);
+    std::vector<const TestResult*> chosen;
+    for (const TestResult* test : tests)
+        if (request.names.empty() && test->status != Status::done) chosen.push_back(test);
+    for (const std::string& name : request.names) {
+        bool is_known = by_name.contains(name);
+        for (auto [entry, end] = by_name.equal_range(name); entry != end; ++entry) chosen.push_back(entry->second);
+        for (const TestResult* test : is_known ? std::vector<const TestResult*>() : tests) {
+            if (!matches_glob(test->name, name) && !matches_glob(results.label_of(*test), name)) continue;
+            is_known = true;
+            if (test->status != Status::done) chosen.push_back(test);
+        }
+        if (!is_known) throw bad_usage("the run has no test named " + in_quotes(name), suggest(name, keys_of(by_name)));
+    }
+    return chosen;
 }
 
 }  // namespace
 
-Status run_accept(const AcceptRequest& request) {
+Status run_accept(AcceptRequest request) {
     const FileDescriptor lock = lock_for_reading(request.results_folder);
     const Results results = Results::read(request.results_folder);
+    if (!request.golden_folder) request.golden_folder = golden_folder_of(results);
     if (request.run_id && *request.run_id != results.run_id())
         throw bad_file(request.results_folder,
                        "these results are not those of the report that gave this command; nothing was accepted",
@@ -83,9 +140,7 @@ Status run_accept(const AcceptRequest& request) {
         throw bad_file(request.results_folder,
                        "the last run could not start or did not finish, so there is nothing to accept",
                        "run `tintype test` again");
-    auto chosen = vector_of(request.names, [&](const std::string& name) { return &test_named(results, name); });
-    for (const TestResult& test : results.tests)
-        if (request.names.empty() && test.status != Status::done) chosen.push_back(&test);
+    const std::vector<const TestResult*> chosen = chosen_tests(results, request);
 
     Console console({}, chosen.size());
     if (chosen.empty()) console.print_line("nothing to accept: no test failed");
@@ -93,7 +148,7 @@ Status run_accept(const AcceptRequest& request) {
     Status worst = Status::done;
     for (const TestResult* test : chosen) {
         if (test->status == Status::done) {
-            console.print_line(test->name + " " + name_of(test->verdict) + ", so there is nothing to accept");
+            console.print_line(results.label_of(*test) + (test->verdict == Verdict::known_failure ? " is a known failure" : ' ' + name_of(test->verdict)) + ", so there is nothing to accept");
             continue;
         }
         try {
@@ -103,7 +158,7 @@ Status run_accept(const AcceptRequest& request) {
                     throw output_is_input_error(file.path, "the golden of " + test->name, input->second);
             for (const OutputFile& file : files) {
                 write_output(file);
-                console.print_line("accepted " + test->name + " -> " + file.path.string());
+                console.print_line("accepted " + results.label_of(*test) + " -> " + file.path.string());
             }
         } catch (const Failure& failure) {
             worst = std::max(worst, failure.status());

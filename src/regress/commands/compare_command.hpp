@@ -1,7 +1,7 @@
 #pragma once
 
-#include "batch/run/runner.hpp"
-#include "compare/compare.hpp"
+#include "image/raster.hpp"
+#include "regress/testing/test_options.hpp"
 
 namespace tintype {
 
@@ -9,14 +9,10 @@ struct CompareRequest {
     Path expected{};
     Path actual{};
     Path difference{};  // A PNG, or a folder when folders are compared.
-    Path markdown{};
-    CompareOptions options{};
-    BatchOptions models{};  // For reading and drawing models.
-    bool json = false;
-    bool overwrite = false;
+    std::vector<Rect> ignore{};
 };
 
-// Two images, two models, or two folders of them.
-Status run_compare(const CompareRequest& request);
+// Two images, two models, or two folders of them, as tests whose goldens are the expected files.
+Status run_compare(const CompareRequest& request, BatchOptions batch, TestOptions options);
 
 }  // namespace tintype

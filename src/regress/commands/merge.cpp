@@ -1,10 +1,11 @@
 #include "regress/commands/merge.hpp"
 
 #include "base/text.hpp"
-#include "regress/commands/test_command.hpp"
+#include "image/formats.hpp"
 #include "regress/coverage/counted_files.hpp"
 #include "regress/coverage/lcov.hpp"
 #include "regress/reports/markdown.hpp"
+#include "regress/testing/test_run.hpp"
 
 #include <fmt/core.h>
 
@@ -29,12 +30,16 @@ public:
     }
 
     Results finish() {
-        std::vector<std::string> missing;
-        for (int index = 1; index <= shard_count_; ++index)
-            if (!shards_.contains(index)) missing.push_back(fmt::format("{}/{}", index, shard_count_));
-        if (!missing.empty())
-            merged_.problems.push_back(
-                fmt::format("missing shard{} {}", missing.size() > 1 ? "s" : "", join(missing, ", ")));
+        for (const auto& [platform, run] : runs_) {
+            std::vector<std::string> missing;
+            for (int index = 1; index <= run.shard_count; ++index)
+                if (!run.shards.contains(index)) missing.push_back(fmt::format("{}/{}", index, run.shard_count));
+            if (!missing.empty())
+                merged_.problems.push_back(fmt::format("missing shard{} {}{}", missing.size() > 1 ? "s" : "", join(missing, ", "),
+                                                       platform.empty() ? "" : " of the platform " + platform));
+        }
+        if (runs_.size() == 1) merged_.platform = runs_.begin()->first;
+        merged_.has_several_platforms = !names_.empty() && names_.begin()->first != names_.rbegin()->first;
         return std::move(merged_);
     }
 
@@ -48,19 +53,23 @@ private:
     void add(Results results, const Path& folder) {
         if (results.suite.empty() && results.tests.empty() && !results.problems.empty())
             throw bad_file(folder, results.problems.front());
-        if (shards_.empty()) {
-            shard_count_ = results.shard.count;
+        if (runs_.empty()) {
             merged_.suite = results.suite;
             merged_.golden_folder = results.golden_folder;
-            merged_.orphans = results.orphans;
         }
-        if (results.shard.count != shard_count_ || (shard_count_ > 1 && results.suite != merged_.suite))
+        Run& run = runs_.try_emplace(results.platform, Run{results.shard.count, results.suite}).first->second;
+        if (results.shard.count != run.shard_count || (run.shard_count > 1 && results.suite != run.suite))
             throw bad_file(folder, "these results are of another run: it had other jobs, or another number of shards");
         // Runs that were not sharded can be merged too, if their tests differ.
-        if (!shards_.insert(results.shard.index).second && shard_count_ > 1)
-            throw bad_file(folder, fmt::format("shard {}/{} is given twice", results.shard.index, shard_count_));
+        if (!run.shards.insert(results.shard.index).second && run.shard_count > 1)
+            throw bad_file(folder, fmt::format("shard {}/{} is given twice", results.shard.index, run.shard_count));
         for (const TestResult& test : results.tests)
-            if (names_.contains(test.name)) throw bad_file(folder, "the test " + test.name + " is given twice");
+            if (names_.contains({test.platform, test.name}))
+                throw bad_file(folder, "the test " + test.name + " is given twice; runs on several machines need a --platform each");
+        for (const std::string& orphan : results.orphans)
+            if (orphans_.insert(orphan).second) merged_.orphans.push_back(orphan);
+        for (const std::string& name : results.gone)
+            if (gone_.insert(name).second) merged_.gone.push_back(name);
 
         if (results.coverage)
             add_coverage(merged_.coverage ? *merged_.coverage : merged_.coverage.emplace(), *results.coverage);
@@ -69,36 +78,50 @@ private:
         std::ranges::move(results.problems, std::back_inserter(merged_.problems));
         const std::size_t first = merged_.tests.size();
         std::ranges::move(results.tests, std::back_inserter(merged_.tests));
-        for (const TestResult& test : std::span(merged_.tests).subspan(first)) {
-            names_.insert(test.name);
-            for (const ImageResult& image : test.images) {
-                for (const std::string& name : image.saved_files()) copy_image(folder, name);
+        for (TestResult& test : std::span(merged_.tests).subspan(first)) {
+            names_.emplace(test.platform, test.name);
+            for (ImageResult& image : test.images) {
+                for (std::string* name : {&image.actual, &image.expected_view, &image.actual_view, &image.difference_view})
+                    if (!name->empty()) *name = copy_image(folder, *name, results.platform);
                 // Thumbnails are optional, so a CI job may leave them out of what it uploads.
                 if (!image.thumbnail.empty() && file_exists(folder / image.thumbnail))
-                    copy_image(folder, image.thumbnail);
+                    image.thumbnail = copy_image(folder, image.thumbnail, results.platform);
             }
         }
     }
 
-    // Copies only images: the report runs the scripts in its folder, so no script may come from a shard.
-    void copy_image(const Path& folder, const std::string& name) {
-        if (!copied_.insert(name).second) return;
+    // Copies only images: the report runs the scripts in its folder, so no script may come from a shard. Each platform's
+    // go into a subfolder, and the new name is returned.
+    std::string copy_image(const Path& folder, const std::string& name, const std::string& platform) {
+        std::string copy = name;
+        const std::string subfolder = '@' + platform + '/';
+        if (const std::size_t start = name.find('/') + 1; !platform.empty() && !name.substr(start).starts_with(subfolder))
+            copy.insert(start, subfolder);
+        if (!copied_.insert(copy).second) return copy;
         try {
-            const std::string extension = extension_of(name);
-            if (extension != ".png" && extension != ".exr" && extension != ".jpg")
-                throw bad_file(folder / name, "a saved image is a PNG, an EXR or a JPEG");
-            output_.write({output_.path() / name, read_saved_file(folder, name)});
+            if (std::ranges::count(image_extensions, extension_of(name)) == 0)
+                throw bad_file(folder / name, "this is not the name of an image");
+            output_.write({output_.path() / copy, read_saved_file(folder, name)});
         } catch (const Failure& failure) {
             add_problem(failure);
         }
+        return copy;
     }
+
+    // The shards of one platform.
+    struct Run {
+        int shard_count;
+        std::string suite;
+        std::set<int> shards{};
+    };
 
     ResultsFolder& output_;
     bool wants_coverage_;
     Results merged_;
-    int shard_count_ = 0;
-    std::set<int> shards_;
-    std::set<std::string> names_;
+    std::map<std::string, Run> runs_;
+    std::set<std::pair<std::string, std::string>> names_;  // With their platforms first.
+    std::set<std::string> orphans_;
+    std::set<std::string> gone_;
     std::set<std::string> copied_;
 };
 
@@ -108,11 +131,17 @@ bool is_needed_for_merge(const Path& output, const std::vector<Path>& folders) {
     if (std::ranges::any_of(folders, [&](const Path& folder) { return resolved(folder) == resolved(output); }))
         return true;
     const Results own = Results::read_if_any(output);
+    // A platform's own run that the inputs lack.
+    const auto has_other_platform = [&](const Path& folder) {
+        const std::string other = Results::read_if_any(folder).platform;
+        return !other.empty() && other != own.platform;
+    };
+    if (!own.platform.empty() && !folders.empty() && std::ranges::all_of(folders, has_other_platform)) return true;
     if (own.shard.count == 1) return false;
     std::set<int> given;
     for (const Path& folder : folders)
         if (const Results other = Results::read_if_any(folder);
-            other.suite == own.suite && other.shard.count == own.shard.count)
+            other.suite == own.suite && other.platform == own.platform && other.shard.count == own.shard.count)
             given.insert(other.shard.index);
     return !given.empty() && !given.contains(own.shard.index);
 }
@@ -140,9 +169,9 @@ Status run_merge(const std::vector<Path>& folders, const TestOptions& options, b
 
     Console console({}, results.tests.size());
     for (const TestResult& test : results.tests)
-        if (test.status != Status::done) console.print_line(uppercase(name_of(test.verdict)) + ' ' + test.name, true);
+        if (test.status != Status::done) console.print_line(uppercase(name_of(test.verdict)) + ' ' + results.label_of(test), true);
     for (const std::string& problem : results.problems) console.report({.message = problem});
-    write_results(results, counted_files, options, merged, guard, console);
+    write_results(results, counted_files, options, &merged, guard, console);
     console.print_line(results.summary());
     console.print_line("report: " + (output / "report.html").string());
     return results.status();

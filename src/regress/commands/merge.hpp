@@ -1,10 +1,10 @@
 #pragma once
 
-#include "regress/testing/test_job.hpp"
+#include "regress/testing/test_options.hpp"
 
 namespace tintype {
 
-// Joins the results folders of shards into one. A shard that is missing, repeated or of another run is bad input.
+// Joins the results folders of shards and of platforms into one. A shard that is missing, repeated or of another run is bad input.
 // Of `options`, only the places of the results, the summary and the coverage count.
 Status run_merge(const std::vector<Path>& folders, const TestOptions& options, bool overwrite);
 

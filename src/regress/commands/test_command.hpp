@@ -1,17 +1,10 @@
 #pragma once
 
-#include "regress/reports/results_folder.hpp"
-#include "regress/testing/test_job.hpp"
+#include "regress/testing/test_options.hpp"
+#include "regress/testing/test_sources.hpp"
 
 namespace tintype {
 
-// Fills in the default inputs, roots and skipped folders of `tintype test`.
-void add_test_defaults(Selection& selection, const TestOptions& options);
-
-Status run_tests(const BatchOptions& batch, TestOptions options);
-
-// Writes the reports, the summary and the coverage, which `counted_files` join.
-void write_results(Results& results, const std::set<Path>& counted_files, const TestOptions& options,
-                   ResultsFolder& folder, const OutputGuard& guard, Console& console);
+Status run_tests(const BatchOptions& batch, const std::vector<TestSource>& sources, TestOptions options);
 
 }  // namespace tintype

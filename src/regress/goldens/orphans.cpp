@@ -1,6 +1,7 @@
 #include "regress/goldens/orphans.hpp"
 
 #include "batch/jobs/load.hpp"
+#include "regress/goldens/golden_finder.hpp"
 #include "scene/hosts/translations.hpp"
 
 #include <algorithm>
@@ -35,7 +36,7 @@ public:
     Sources(const Selection& selection, const std::vector<Job>& scenes) : roots_(selection.roots) {
         // The names of a bare input's jobs also depend on the template and the models that a run gives it.
         for (const Job& job : scenes)
-            if (job.variant.empty() ? is_scene_file(job.input) : !is_scene_file(job.input))
+            if (!job.is_image && (job.variant.empty() ? is_scene_file(job.input) : !is_scene_file(job.input)))
                 all_names_known_.insert(resolved(job.input));
     }
 
@@ -75,30 +76,34 @@ private:
 
 }  // namespace
 
-std::set<Path> list_files(const Path& folder, const std::set<std::string>& extensions) {
+std::set<Path> list_files(const Path& folder, const std::function<bool(const Path&)>& wants) {
     std::set<Path> files;
     std::error_code error;
     for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
         if (entry->path().filename().string().starts_with('.'))
             entry.disable_recursion_pending();
-        else if (extensions.contains(extension_of(entry->path())) && file_exists(entry->path()))
+        else if (wants(entry->path()) && file_exists(entry->path()))
             files.insert(entry->path().lexically_relative(folder));
     }
     if (error && folder_exists(folder)) throw bad_file(folder, "cannot read the folder: " + error.message());
     return files;
 }
 
-std::vector<Path> find_orphans(const Path& golden_folder, const Selection& selection, const std::vector<Job>& scenes) {
+std::set<Path> list_files(const Path& folder, const std::set<std::string>& extensions) {
+    return list_files(folder, [&](const Path& file) { return extensions.contains(extension_of(file)); });
+}
+
+std::vector<Path> find_orphans(const std::set<Path>& goldens, const Selection& selection, const std::vector<Job>& scenes) {
     std::vector<Path> scopes;
     for (const Path& input : selection.inputs)
-        if (const std::optional<Path> scope = relative_to_roots(input, selection.roots); scope && folder_exists(input))
+        if (const std::optional<Path> scope = relative_to_roots(input, selection.roots); scope && !file_exists(input))
             scopes.push_back(*scope == "." ? Path() : *scope);
-    if (scopes.empty() || !selection.only.empty()) return {};
+    if (scopes.empty()) return {};
 
     std::set<std::string> names;
     std::set<std::string> unreadable;
     for (const Job& job : scenes) {
-        names.insert(job.name);
+        if (!job.is_image) names.insert(job.name);
         if (job.is_unreadable) unreadable.insert(job.name);
     }
     // A scene that cannot be read may have any variant.
@@ -109,10 +114,15 @@ std::vector<Path> find_orphans(const Path& golden_folder, const Selection& selec
     };
     Sources sources(selection, scenes);
     std::vector<Path> orphans;
-    for (const Path& golden : list_files(golden_folder, {".png", ".exr"})) {
-        const std::vector<std::string> owners = possible_owners(golden);
-        if (std::ranges::any_of(scopes, [&](const Path& scope) { return is_within(golden, scope); }) &&
-            std::ranges::none_of(owners, is_known) &&
+    for (const Path& golden : goldens) {
+        if (std::ranges::none_of(scopes, [&](const Path& scope) { return is_within(golden, scope); })) continue;
+        std::vector<std::string> owners;
+        bool has_image = false;
+        for (const Path& main : {golden, without_number(golden)}) {
+            if (extension_of(main) == ".png" || extension_of(main) == ".exr") std::ranges::move(possible_owners(main), std::back_inserter(owners));
+            for (const Path& root : selection.roots) has_image = has_image || file_exists(root / main);
+        }
+        if (!has_image && std::ranges::none_of(owners, is_known) &&
             std::ranges::none_of(owners, [&](const std::string& name) { return sources.may_make(name); }))
             orphans.push_back(golden);
     }

@@ -5,8 +5,6 @@
 #include "batch/jobs/load.hpp"
 #include "batch/jobs/model_input.hpp"
 #include "compare/difference_image.hpp"
-#include "image/mark.hpp"
-#include "image/png.hpp"
 #include "image/sheet.hpp"
 #include "regress/causes/blame.hpp"
 #include "regress/models/fact_changes.hpp"
@@ -28,8 +26,8 @@ void set_value(Json& scene, const char* pointer, Json value) {
 // One of the two models. It is drawn at rest, because a re-export may reorder its clips.
 class Version {
 public:
-    Version(const InputFile& file, const SceneOptions& options, Inputs& inputs)
-        : inputs_(inputs), model_(file, options, assets_, inputs), facts_(model_.facts(false)),
+    Version(const InputFile& file, const SceneOptions& options, Inputs& inputs, Revision* revision)
+        : inputs_(inputs), revision_(revision), model_(load(file, options)), facts_(model_.facts(false)),
           is_gltf_(extension_of(file.path) == ".glb" || extension_of(file.path) == ".gltf") {}
 
     const ModelFacts& facts() const { return facts_; }
@@ -40,6 +38,7 @@ public:
     // With `from`, the camera is that one, and otherwise it frames this model.
     std::unique_ptr<World> world(std::string_view view, const std::optional<std::string>& variant,
                                  const std::optional<Viewpoint>& from) {
+        const OverlayScope scope(revision_);
         Json json = model_.scene();
         set_value(json, "/image", Json::Object{{"width", view_side}, {"height", view_side}});
         set_value(json, "/background", "transparent");
@@ -55,7 +54,13 @@ public:
     }
 
 private:
+    ModelInput load(const InputFile& file, const SceneOptions& options) {
+        const OverlayScope scope(revision_);
+        return {file, options, assets_, inputs_};
+    }
+
     Inputs& inputs_;
+    Revision* revision_;
     Assets assets_;
     ModelInput model_;
     ModelFacts facts_;
@@ -66,33 +71,33 @@ class ModelComparison {
 public:
     ModelComparison(const ModelPair& pair, const SceneOptions& options, const CompareOptions& rule, Renderer& renderer,
                     Inputs& inputs)
-        : pair_(pair), rule_(rule), renderer_(renderer), before_(pair.before, options, inputs),
-          after_(pair.after, options, inputs) {}
+        : pair_(pair), rule_(rule), renderer_(renderer), before_(pair.before, options, pair.revision != nullptr ? old_inputs_ : inputs, pair.revision),
+          after_(pair.after, options, inputs, nullptr) {}
 
-    Outcome run(const Progress& progress) {
+    ModelReview run(const Progress& progress) {
         const ContentChanges content = content_changes(before_.content(), after_.content(), rule_.tolerance);
         const std::vector<FactChange> changes = fact_changes(before_.facts(), after_.facts(), content);
         // Rounding that the content has been allowed would show in pictures too. They can then only explain.
         const bool is_explained = content.has_excused && std::ranges::none_of(changes, &FactChange::fails);
         std::vector<std::string> looks;
         if (!content.is_exact && !is_explained) looks = changed_looks(progress);
-        if (cells_.empty() && pair_.draws_unchanged && !pair_.sheet.empty()) draw_unchanged();
-        Outcome result = outcome(changes, looks);
+        if (review_.pictures.empty() && pair_.draws_unchanged) draw_unchanged();
+        conclude(changes, looks);
         if (content.has_left_out_cameras)
-            result.diagnostics.push_back(warning_at({pair_.after.path.string()},
+            review_.warnings.push_back(warning_at({pair_.after.path.string()},
                                                     "Blender has exported it without the old model's cameras",
                                                     "tick Cameras in its glTF exporter to keep them"));
-        return result;
+        return std::move(review_);
     }
 
 private:
     void draw_unchanged() {
         const std::string_view side = view_names[0];
         const Viewpoint camera = shared_camera(side);
-        for (const auto& [version, label] : {std::pair(&before_, ": old"), std::pair(&after_, ": new")})
-            cells_.push_back({renderer_.render(*version->world(side, {}, camera)).encoded, std::string(side) + label});
-        const AnyImage image = cells_[0].image.clone();
-        cells_.push_back({difference_image(image, image, compare(image, image, rule_), rule_), "no change at rest"});
+        AnyImage old_image = renderer_.render(*before_.world(side, {}, camera)).encoded;
+        Image8 difference = difference_image(old_image, old_image, compare(old_image, old_image, rule_), rule_);
+        review_.pictures.push_back({std::string(side), std::move(std::get<Image8>(old_image)),
+                                    renderer_.render(*after_.world(side, {}, camera)).encoded, std::move(difference), {}});
     }
 
     std::vector<std::string> changed_looks(const Progress& progress) {
@@ -107,7 +112,7 @@ private:
             std::vector<std::string> changed;
             for (std::size_t i = 0; i < sides.size(); ++i) {
                 if (!compare_view(sides[i], variant, cameras[i])) changed.emplace_back(sides[i]);
-                progress(double(views_.size()) / double(sides.size() * variants.size()));
+                progress(double(review_.views.size()) / double(sides.size() * variants.size()));
             }
             if (changed.empty()) continue;
             looks.push_back((variant ? "variant " + *variant + " looks" : "it looks") +
@@ -133,8 +138,8 @@ private:
         const std::unique_ptr<World> before = before_.world(side, variant, camera),
                                      after = after_.world(side, variant, camera);
         const AnyImage old_image = renderer_.render(*before).encoded, new_image = renderer_.render(*after).encoded;
-        const Comparison comparison = compare(old_image, new_image, rule_);
-        Json& record = views_.emplace_back(comparison_record(comparison));
+        Comparison comparison = compare(old_image, new_image, rule_);
+        Json& record = review_.views.emplace_back(comparison_record(comparison));
         record.object()->insert(record.object()->begin(),
                                 {{"view", side}, {"variant", variant ? Json(*variant) : Json()}});
         if (comparison.failing_pixels > worst_pixels_) {
@@ -142,14 +147,12 @@ private:
             worst_blame_ = blame(comparison, *before, *after);
         }
 
-        changed_views_ += comparison.same() ? 0 : 1;
-        if (!pair_.sheet.empty() && !comparison.same() && cells_.size() < 3 * most_sheet_rows) {
-            const std::string name = (variant ? *variant + ", " : "") + std::string(side);
-            cells_.push_back({std::get<Image8>(old_image).clone(), name + ": old"});
-            cells_.push_back({std::get<Image8>(new_image).clone(), name + ": new"});
-            cells_.push_back({difference_image(old_image, new_image, comparison, rule_), name + ": difference"});
-        }
-        return comparison.same();
+        if (comparison.same()) return true;
+        if (++changed_views_ <= most_sheet_rows && pair_.keeps_pictures)
+            review_.pictures.push_back({(variant ? *variant + ", " : "") + std::string(side),
+                                        std::get<Image8>(old_image).clone(), std::get<Image8>(new_image).clone(),
+                                        difference_image(old_image, new_image, comparison, rule_), std::move(comparison)});
+        return false;
     }
 
     // Where the new model has nothing, the change belongs to what the old one had there.
@@ -171,49 +174,43 @@ private:
                    : "mostly part " + shares[0].part + ", material " + shares[0].material;
     }
 
-    Outcome outcome(const std::vector<FactChange>& changes, const std::vector<std::string>& looks) {
-        const bool same = looks.empty() && std::ranges::none_of(changes, &FactChange::fails);
-        Outcome result{.status = same ? Status::done : Status::different,
-                       .verdict = same ? Verdict::same : Verdict::different};
-        std::ranges::transform(changes, std::back_inserter(result.notes), &FactChange::text);
-        result.notes.insert(result.notes.begin() + std::ranges::count_if(changes, &FactChange::fails), looks.begin(),
-                            looks.end());
+    void conclude(const std::vector<FactChange>& changes, const std::vector<std::string>& looks) {
+        review_.is_same = looks.empty() && std::ranges::none_of(changes, &FactChange::fails);
+        std::vector<std::string>& lines = review_.changes = vector_of(changes, &FactChange::text);
+        lines.insert(lines.begin() + std::ranges::count_if(changes, &FactChange::fails), looks.begin(), looks.end());
         for (const Version* version : {&before_, &after_})
-            std::ranges::copy(version->warnings(), std::back_inserter(result.diagnostics));
-        if (!cells_.empty()) result.files.push_back({pair_.sheet, encode_png(compose_sheet(cells_, 3), blank_mark())});
-        if (!cells_.empty() && changed_views_ > most_sheet_rows)
-            result.notes.push_back("the sheet shows the first " + std::to_string(most_sheet_rows) + " of " +
-                                   counted(std::int64_t(changed_views_), "changed view"));
-        result.details =
-            Json::Object{{"same", same}, {"changes", json_array(result.notes)}, {"views", std::move(views_)}};
-        return result;
+            std::ranges::copy(version->warnings(), std::back_inserter(review_.warnings));
+        if (pair_.keeps_pictures && changed_views_ > most_sheet_rows)
+            lines.push_back("the pictures show the first " + std::to_string(most_sheet_rows) + " of " +
+                            counted(std::int64_t(changed_views_), "changed view"));
     }
 
     const ModelPair& pair_;
     const CompareOptions& rule_;
     Renderer& renderer_;
+    Inputs old_inputs_;  // A revision's files have the same paths as the present ones.
     Version before_;
     Version after_;
-    Json::Array views_;
+    ModelReview review_;
     std::size_t changed_views_ = 0;
-    std::vector<SheetCell> cells_;
     std::int64_t worst_pixels_ = 0;  // These two are of the current variant's views.
     std::string worst_blame_;
 };
 
 }  // namespace
 
-Outcome compare_models(const ModelPair& pair, const SceneOptions& options, const CompareOptions& rule,
-                       Renderer& renderer, const Progress& progress) {
-    Inputs inputs;
-    Outcome outcome;
-    try {
-        outcome = ModelComparison(pair, options, rule, renderer, inputs).run(progress);
-    } catch (const std::exception&) {
-        outcome.fail(current_failure());
+Image8 ModelReview::sheet() const {
+    std::vector<SheetCell> cells;
+    for (const ViewPictures& view : pictures) {
+        cells.push_back({view.before.clone(), view.name + ": old"});
+        cells.push_back({view.after.clone(), view.name + ": new"});
+        cells.push_back({view.difference.clone(), view.comparison.same() ? "no change at rest" : view.name + ": difference"});
     }
-    outcome.inputs.assign(inputs.hashes().begin(), inputs.hashes().end());
-    return outcome;
+    return compose_sheet(cells, 3);
+}
+
+ModelReview review_models(const ModelPair& pair, const SceneOptions& options, const CompareOptions& rule, Worker& worker) {
+    return ModelComparison(pair, options, rule, worker.renderer, worker.inputs).run(worker.progress);
 }
 
 }  // namespace tintype

@@ -8,12 +8,30 @@ namespace tintype {
 struct ModelPair {
     InputFile before;
     InputFile after;
-    Path sheet{};                  // Where the picture of the changed views goes, if anywhere.
-    bool draws_unchanged = false;  // Whether it is written even if no view changed.
+    Revision* revision = nullptr;  // Where `before` is read, unless it is on the disk.
+    bool keeps_pictures = false;
+    bool draws_unchanged = false;  // Whether there is a picture even if no view changed.
 };
 
-// Runs in a worker. The outcome's notes list what changed, and its details are the pair's JSON record.
-Outcome compare_models(const ModelPair& pair, const SceneOptions& options, const CompareOptions& rule,
-                       Renderer& renderer, const Progress& progress);
+struct ViewPictures {
+    std::string name;  // Such as "front" or "velvet, top".
+    Image8 before;
+    Image8 after;
+    Image8 difference;
+    Comparison comparison;
+};
+
+struct ModelReview {
+    bool is_same = false;
+    std::vector<std::string> changes{};
+    Diagnostics warnings{};
+    Json::Array views{};  // A record for each one that was drawn.
+    std::vector<ViewPictures> pictures{};  // Of the first views that changed.
+
+    Image8 sheet() const;  // Needs pictures.
+};
+
+// Runs in a worker. Throws bad input.
+ModelReview review_models(const ModelPair& pair, const SceneOptions& options, const CompareOptions& rule, Worker& worker);
 
 }  // namespace tintype

@@ -24,12 +24,11 @@ std::string data_attribute(std::string_view name, const std::string& value) {
     return value.empty() ? "" : fmt::format(R"( data-{}="{}")", name, escape_markup(value));
 }
 
-// The path from the results folder to the goldens. Empty if they share only the file system's root, because the report
+// The path from the results folder to a golden. Empty if they share only the file system's root, because the report
 // would then reveal an absolute path.
-std::optional<Path> relative_golden_folder(const Path& golden_folder, const Path& folder) {
-    const Path from = resolved(folder).relative_path(), to = resolved(golden_folder).relative_path();
-    if (from.empty() || to.empty() || *from.begin() != *to.begin()) return std::nullopt;
-    return to.lexically_relative(from);
+Path path_to_golden(const Path& golden, const Path& resolved_folder) {
+    const Path from = resolved_folder.relative_path(), to = golden.relative_path();
+    return from.empty() || to.empty() || *from.begin() != *to.begin() ? Path() : to.lexically_relative(from);
 }
 
 // The viewer's markers as JSON: the failed `expect` pixels, then the changed regions.
@@ -59,11 +58,11 @@ std::string size_of_change(const std::vector<ImageResult>& images) {
 }
 
 // For a test with data images, how each of its images compared.
-std::string image_verdicts(const std::vector<ImageResult>& images) {
+std::string image_verdicts(const std::vector<ImageResult>& images, const std::string& prefix) {
     if (images.size() < 2) return {};
     std::string items;
     for (const ImageResult& image : images)
-        items += fmt::format("<li{}>{}</li>", data_attribute("golden", image.golden),
+        items += fmt::format("<li{}>{}</li>", data_attribute("golden", prefix + image.shown_name()),
                              !image.comparison          ? "new"
                              : image.comparison->same() ? "matched"
                                                         : "changed");
@@ -72,23 +71,25 @@ std::string image_verdicts(const std::vector<ImageResult>& images) {
 
 class EntryWriter {
 public:
-    EntryWriter(const AcceptCommand& command, std::optional<Path> goldens, PixelScripts scripts)
-        : command_(command), goldens_(std::move(goldens)), scripts_(std::move(scripts)) {}
+    EntryWriter(const Results& results, const AcceptCommand& command, PixelScripts scripts)
+        : results_(results), command_(command), scripts_(std::move(scripts)), folder_(resolved(scripts_.folder)),
+          golden_folder_(resolved(results.golden_folder)) {}
 
     // The test's details go in a <template>, so that the browser loads no image until the test is shown.
     std::string entry(const TestResult& test) {
+        const std::string label = results_.label_of(test), prefix = label.substr(0, label.size() - test.name.size());
         std::string details;
         for (const std::string& line : test.lines()) details += "<p>" + escape_markup(line) + "</p>";
-        if (test.acceptable) details += "<code>" + escape_markup(command_.text(test.name)) + "</code>";
-        details += image_verdicts(test.images);
+        if (test.acceptable) details += "<code>" + escape_markup(command_.text(label)) + "</code>";
+        details += image_verdicts(test.images, prefix);
         for (const ImageResult& image : test.images)
-            details += image.actual_view.empty() ? matching_figure(image) : changed_figure(image);
+            details += image.actual_view.empty() && image.expected_view.empty() ? matching_figure(image, prefix) : changed_figure(image, prefix);
         return fmt::format(R"(<li data-status="{0}"{1}{2}><b>{0}</b> <span>{3}</span>{4}</li>)"
                            "\n",
                            name_of(test.verdict), test.status == Status::done ? "" : R"( class="bad")",
-                           data_attribute("word", test.acceptable ? pasteable_word(test.name) : "") +
+                           data_attribute("word", test.acceptable ? pasteable_word(label) : "") +
                                data_attribute("change", size_of_change(test.images)),
-                           escape_markup(test.name), details.empty() ? "" : "<template>" + details + "</template>");
+                           escape_markup(label), details.empty() ? "" : "<template>" + details + "</template>");
     }
 
 private:
@@ -103,12 +104,12 @@ private:
         return data_attribute("version", content_hash(to_compact_json(image.to_json()) + hashes).substr(0, 16));
     }
 
-    std::string changed_figure(const ImageResult& image) {
+    std::string changed_figure(const ImageResult& image, const std::string& prefix) {
         const std::int64_t unlisted =
             image.comparison ? image.comparison->region_count - std::ssize(image.comparison->regions) : 0;
         const auto script_of = [this](const std::string& file) { return file.empty() ? "" : scripts_.add(file); };
         const std::string expected = script_of(image.expected_view), actual = script_of(image.actual_view);
-        return fmt::format("<figure{}{}{}{}>{}{}{}</figure>", data_attribute("golden", image.golden),
+        return fmt::format("<figure{}{}{}{}>{}{}{}</figure>", data_attribute("golden", prefix + image.shown_name()),
                            version_attribute(image, expected + actual), data_attribute("markers", markers_of(image)),
                            data_attribute("unlisted", unlisted > 0 ? std::to_string(unlisted) : ""),
                            image_tag("expected", image.expected_view, expected),
@@ -116,28 +117,38 @@ private:
                            image_tag("difference", image.difference_view));
     }
 
-    std::string matching_figure(const ImageResult& image) const {
-        if (extension_of(image.golden) != ".png") return {};
+    std::string matching_figure(const ImageResult& image, const std::string& prefix) const {
+        const Path golden = !image.compared.empty() ? resolved(image.compared)
+                            : image.is_in_place     ? resolved(image.golden)
+                                                    : golden_folder_ / image.golden;
+        const std::set<std::string> shown_by_browsers{".png", ".apng", ".jpg", ".jpeg", ".webp", ".gif", ".bmp"};
+        const bool is_shown = shown_by_browsers.contains(extension_of(golden));
+        if (!is_shown && image.thumbnail.empty()) return {};
         const glm::ivec2 size = image.comparison ? image.comparison->expected_size : glm::ivec2(0);
-        return fmt::format(R"(<figure{} data-size="{} {}"{}>{}{}</figure>)", data_attribute("golden", image.golden),
+        return fmt::format(R"(<figure{} data-size="{} {}"{}>{}{}</figure>)", data_attribute("golden", prefix + image.shown_name()),
                            size.x, size.y, version_attribute(image),
-                           image_tag("golden", goldens_ ? (*goldens_ / image.golden).string() : ""),
+                           image_tag("golden", is_shown ? path_to_golden(golden, folder_).string() : ""),
                            image_tag("thumbnail", image.thumbnail));
     }
 
+    const Results& results_;
     const AcceptCommand& command_;
-    std::optional<Path> goldens_;
     PixelScripts scripts_;
+    Path folder_;  // This and the next are resolved.
+    Path golden_folder_;
 };
 
 std::string notices_of(const Results& results) {
     std::string notices;
     for (const std::string& problem : results.problems)
         notices += R"(<p class="bad">)" + escape_markup(problem) + "</p>";
-    if (!results.orphans.empty())
-        notices +=
-            fmt::format("<details><summary>{} without a scene</summary><p>{}</p></details>",
-                        counted(std::ssize(results.orphans), "golden"), escape_markup(join(results.orphans, "\n")));
+    const auto add_list = [&](const std::vector<std::string>& names, const char* noun, const char* rest) {
+        if (!names.empty())
+            notices += fmt::format("<details><summary>{} {}</summary><p>{}</p></details>", counted(std::ssize(names), noun),
+                                   rest, escape_markup(join(names, "\n")));
+    };
+    add_list(results.orphans, "golden", "without a scene");
+    add_list(results.gone, "test", "gone since the revision");
     return notices;
 }
 
@@ -146,7 +157,7 @@ std::string notices_of(const Results& results) {
 void write_html_report(const Results& results, const Path& folder,
                        const std::function<void(const OutputFile&)>& write) {
     const AcceptCommand command(results, folder);
-    EntryWriter writer(command, relative_golden_folder(results.golden_folder, folder), {folder, write});
+    EntryWriter writer(results, command, {folder, write});
     std::string entries;
     for (const TestResult& test : results.tests) entries += writer.entry(test);
     const std::string accept_all = std::ranges::count_if(results.tests, &TestResult::acceptable) > 1

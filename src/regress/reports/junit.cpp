@@ -10,10 +10,11 @@ namespace tintype {
 namespace {
 
 std::string test_case(const std::string& name, double seconds, Status status, const std::vector<std::string>& lines,
-                      bool is_skipped = false) {
+                      const std::string& skipped_because = {}) {
     const std::string opening =
         fmt::format(R"(    <testcase classname="tintype" name="{}" time="{:.3f}")", escape_markup(name), seconds);
-    if (is_skipped) return opening + ">\n      <skipped message=\"unchanged\"/>\n    </testcase>\n";
+    if (!skipped_because.empty())
+        return fmt::format("{}>\n      <skipped message=\"{}\"/>\n    </testcase>\n", opening, escape_markup(skipped_because));
     if (status == Status::done) return opening + "/>\n";
     return fmt::format("{0}>\n      <{1} message=\"{2}\">{3}</{1}>\n    </testcase>\n", opening,
                        status == Status::different ? "failure" : "error",
@@ -24,12 +25,16 @@ std::string test_case(const std::string& name, double seconds, Status status, co
 
 std::string junit_report(const Results& results) {
     std::string cases;
-    std::size_t failures = 0;
+    std::size_t failures = 0, skipped = 0;
     std::size_t errors = results.problems.size();
     double seconds = 0;
     for (const std::string& problem : results.problems) cases += test_case(problem, 0, Status::bad_input, {problem});
     for (const TestResult& test : results.tests) {
-        cases += test_case(test.name, test.seconds, test.status, test.lines(), test.verdict == Verdict::unchanged);
+        const std::string skipped_because = test.verdict == Verdict::unchanged       ? "unchanged"
+                                            : test.verdict == Verdict::known_failure ? join(test.notes, "\n")
+                                                                                     : "";
+        cases += test_case(results.label_of(test), test.seconds, test.status, test.lines(), skipped_because);
+        skipped += skipped_because.empty() ? 0 : 1;
         failures += test.status == Status::different ? 1 : 0;
         errors += test.status > Status::different ? 1 : 0;
         seconds += test.seconds;
@@ -39,7 +44,7 @@ std::string junit_report(const Results& results) {
     return sealed(fmt::format(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} "
         "skipped=\"{2}\">\n{1}  </testsuite>\n</testsuites>\n<!-- {3} -->\n",
-        totals, cases, std::ranges::count(results.tests, Verdict::unchanged, &TestResult::verdict), blank_mark()));
+        totals, cases, skipped, blank_mark()));
 }
 
 }  // namespace tintype

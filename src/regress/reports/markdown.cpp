@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "base/vectors.hpp"
 #include "image/mark.hpp"
+#include "regress/reports/markup.hpp"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -40,36 +41,79 @@ std::string escape_markdown(std::string_view raw) {
     return result.substr(std::min(result.find_first_not_of(' '), result.size()));
 }
 
-JobResult problem_item(const std::string& problem) {
+std::string item_text(Verdict verdict, const std::string& title, const std::vector<std::string>& lines) {
+    constexpr std::size_t most_lines = 14;
+    std::string text = fmt::format("- **{}** {}\n", name_of(verdict), title);
+    for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i)
+        text += "  - " + escape_markdown(split(lines[i], '\n')[0]) + '\n';
+    return lines.size() > most_lines ? text + fmt::format("  - and {} more\n", lines.size() - most_lines) : text;
+}
+
+std::string problem_text(const std::string& problem) {
     const std::vector<std::string> lines = split(problem, '\n');
-    return {.name = lines[0], .verdict = Verdict::error, .notes = {lines.begin() + 1, lines.end()}};
+    return item_text(Verdict::error, escape_markdown(lines[0]), {lines.begin() + 1, lines.end()});
+}
+
+// The address of a file in the results folder. A query, such as a signature, stays at the end.
+std::string address_of(const std::string& link, const std::string& file) {
+    const std::size_t query = std::min(link.find('?'), link.size());
+    constexpr std::string_view kept = ":%?=&+,;~";
+    const std::string folder = escape_url(link.substr(0, query), kept);
+    return folder + (folder.ends_with('/') ? "" : "/") + escape_url(file) + escape_url(link.substr(query), kept);
+}
+
+// A table of the test's first image that has views.
+std::string pictures_of(const TestResult& test, const std::string& link) {
+    const auto image = std::ranges::find_if(
+        test.images, [](const ImageResult& each) { return !each.actual_view.empty() || !each.expected_view.empty(); });
+    if (image == test.images.end()) return {};
+    std::string heads = "|", rule = "|", cells = "|";
+    for (const auto& [role, file] : {std::pair("expected", image->expected_view), {"actual", image->actual_view},
+                                     {"difference", image->difference_view}}) {
+        if (file.empty()) continue;
+        heads += fmt::format(" {} |", role);
+        rule += "---|";
+        cells += fmt::format(" ![{}]({}) |", role, address_of(link, file));
+    }
+    return fmt::format("\n  {}\n  {}\n  {}\n\n", heads, rule, cells);
+}
+
+// A pass is news only for what its notes say besides noise, such as a model's new clip.
+bool is_news(const TestResult& test) {
+    const auto has_noise = [](const ImageResult& image) { return image.comparison && image.comparison->differing_pixels > 0; };
+    if (test.verdict == Verdict::passed) return !test.notes.empty() && std::ranges::none_of(test.images, has_noise);
+    return test.verdict != Verdict::unchanged && test.verdict != Verdict::updated;
+}
+
+std::string summary_text(const std::string& headline, const std::string& body) {
+    return sealed(fmt::format("{}{}\n{}{}\n<!-- {} -->\n", summary_start, escape_markdown(headline), body.empty() ? "" : "\n",
+                              body, blank_mark("markdown")));
 }
 
 }  // namespace
 
-std::string markdown_summary(const std::string& headline, const std::vector<JobResult>& items) {
-    constexpr std::size_t most_items = 20, most_lines = 14, most_bytes = 30'000;
-    std::string text = std::string(summary_start) + escape_markdown(headline) + '\n';
-    if (!items.empty()) text += '\n';
-    std::size_t shown = 0;
-    for (; shown < std::min(items.size(), most_items) && text.size() < most_bytes; ++shown) {
-        const JobResult& item = items[shown];
-        const std::vector<std::string> lines = item.lines();
-        text += fmt::format("- **{}** {}\n", name_of(item.verdict), escape_markdown(item.name));
-        for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i)
-            text += "  - " + escape_markdown(split(lines[i], '\n')[0]) + '\n';
-        if (lines.size() > most_lines) text += fmt::format("  - and {} more\n", lines.size() - most_lines);
-    }
-    if (shown < items.size()) text += fmt::format("- and {} more\n", items.size() - shown);
-    return sealed(text + "\n<!-- " + blank_mark("markdown") + " -->\n");
-}
-
-std::string markdown_summary(const Results& results) {
-    auto items = vector_of(results.problems, problem_item);
+std::string markdown_summary(const Results& results, const std::string& link) {
+    constexpr std::size_t most_items = 20;
+    constexpr std::size_t most_bytes = 60'000;  // GitHub takes 65,536 characters in a comment.
+    std::string body = link.empty() ? "" : fmt::format("[Open the report]({})\n\n", address_of(link, "report.html"));
+    std::size_t count = 0, shown = 0;
+    const auto add = [&](const std::function<std::string()>& make) {
+        if (count++ > shown || shown == most_items) return;
+        const std::string item = make();
+        if (body.size() + item.size() > most_bytes) return;
+        body += item;
+        ++shown;
+    };
+    for (const std::string& problem : results.problems) add([&] { return problem_text(problem); });
     for (const TestResult& test : results.tests)
-        if (test.status != Status::done) items.push_back(test);
-    std::ranges::stable_sort(std::span(items).subspan(results.problems.size()), {}, &JobResult::name);
-    return markdown_summary(results.summary(), items);
+        if (is_news(test))
+            add([&] {
+                return item_text(test.verdict, escape_markdown(results.label_of(test)), test.lines()) +
+                       (link.empty() ? "" : pictures_of(test, link));
+            });
+    for (const std::string& name : results.gone) add([&] { return "- **gone** " + escape_markdown(name) + '\n'; });
+    if (shown < count) body += fmt::format("- and {} more\n", count - shown);
+    return summary_text(results.summary(), body);
 }
 
 NamedOutput summary_output(const Path& file) {
@@ -80,7 +124,7 @@ void withdraw_summary(const Path& file, const std::string& problem) {
     try {
         if (file_exists(file) && read_file_start(file, summary_start.size()) == summary_start)
             OutputGuard({summary_output(file)})
-                .write({file, markdown_summary("the run failed", {problem_item(problem)})});
+                .write({file, summary_text("the run failed", problem_text(problem))});
     } catch (const Failure&) {
         // The run reports its own failure, or that of writing the summary at its end.
     }

@@ -28,11 +28,11 @@ std::string escape_markup(std::string_view text) {
     return result;
 }
 
-std::string escape_url(std::string_view path) {
+std::string escape_url(std::string_view path, std::string_view kept) {
     std::string result;
     for (const unsigned char letter : path) {
         const bool is_plain =
-            std::isalnum(letter) != 0 || std::string_view("-_./@").find(char(letter)) != std::string_view::npos;
+            std::isalnum(letter) != 0 || std::string_view("-_./@").find(char(letter)) != std::string_view::npos || kept.find(char(letter)) != std::string_view::npos;
         result += is_plain ? std::string(1, char(letter)) : fmt::format("%{:02X}", letter);
     }
     return result;

@@ -1,5 +1,6 @@
 #include "regress/reports/results_folder.hpp"
 
+#include "base/hash.hpp"
 #include "base/limits.hpp"
 #include "batch/outputs/output_targets.hpp"
 #include "batch/run/console.hpp"
@@ -24,13 +25,15 @@ bool is_report(const std::string& name) {
     return std::ranges::count(report_names, name) > 0;
 }
 
-// The names that the folder's last run may have written, going by its results.json.
-std::set<std::string> names_in_results(const Path& folder) {
+// The names that the folder's last run may have written, going by its results.json. `hashes` gets those of the images
+// that it offered, which may be another program's and have no mark.
+std::set<std::string> names_in_results(const Path& folder, std::set<std::string>& hashes) {
     std::set<std::string> names(report_names.begin(), report_names.end());
     for (const TestResult& test : Results::read_if_any(folder).tests)
         for (const ImageResult& image : test.images) {
             for (const std::string& name : image.saved_files())
                 if (name.starts_with("images/")) names.insert(name);
+            hashes.insert(image.actual + image.actual_hash);
             if (image.thumbnail.starts_with("thumbnails/")) names.insert(image.thumbnail);
         }
     for (const Path& name : list_files(folder / "pixels", {".js"}))
@@ -47,10 +50,11 @@ void restore_list(const Path& folder) {
     };
     const auto is_old_report = [](const std::string& bytes) { return is_unmarked_report(bytes) && !has_mark(bytes); };
     const bool is_old_run = is_old_report(read("results.json"));
-    for (const std::string& name : names_in_results(folder)) {
+    std::set<std::string> hashes;
+    for (const std::string& name : names_in_results(folder, hashes)) {
         if (!is_within(resolved(folder / name), resolved(folder))) continue;
         const OutputFile file{folder / name, read(name)};
-        if (is_intact(file.bytes) || (is_report(name) ? is_old_report(file.bytes) : is_old_run))
+        if (is_intact(file.bytes) || hashes.contains(name + content_hash(file.bytes)) || (is_report(name) ? is_old_report(file.bytes) : is_old_run))
             add_to_list_of(folder, file);
     }
 }
@@ -79,8 +83,7 @@ void list_and_write(const Path& folder, const OutputFile& file) {
     write_output(file);
 }
 
-void write_all_reports(Results& results, const Path& folder, const std::function<void(const OutputFile&)>& write) {
-    results.sort_failures_first();
+void write_all_reports(const Results& results, const Path& folder, const std::function<void(const OutputFile&)>& write) {
     write({folder / "junit.xml", junit_report(results)});
     write_html_report(results, folder, write);
     write({folder / "results.json", results.to_text()});
@@ -101,7 +104,7 @@ void ResultsFolder::lock() {
 void ResultsFolder::withdraw_reports(const std::string& problem) {
     if (lock_.number() < 0) return;
     const std::set<std::string> reports = listed_files(folder_, is_report);
-    Results none{.problems = {problem}};
+    const Results none{.problems = {problem}};
     write_all_reports(none, folder_, [&](const OutputFile& file) {
         if (reports.contains(resolved(file.path))) list_and_write(folder_, file);
     });
@@ -133,7 +136,7 @@ void ResultsFolder::write(const OutputFile& file) {
     written_.insert(file.path);
 }
 
-void ResultsFolder::write_reports(Results& results) {
+void ResultsFolder::write_reports(const Results& results) {
     write_all_reports(results, folder_, [&](const OutputFile& file) { write(file); });
 }
 

@@ -29,8 +29,8 @@ public:
 
     // `file` must be inside the folder. Throws bad input rather than replace an input or another program's file.
     void write(const OutputFile& file);
-    // results.json, junit.xml and report.html. It sorts the tests.
-    void write_reports(Results& results);
+    // results.json, junit.xml and report.html.
+    void write_reports(const Results& results);
 
     // No named output may be a report, or look like a saved image.
     void protect_reports(OutputGuard& guard) const;

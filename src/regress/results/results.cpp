@@ -26,11 +26,23 @@ std::string contained_path(const JsonView& value) {
     return text;
 }
 
+std::string read_platform(const JsonView& value) {
+    if (value && !is_platform_name(value.string())) value.fail("this is no name of a platform");
+    return value.string("");
+}
+
 UnmetPixel read_unmet_pixel(const JsonView& item) {
     return {read_pixels(item["x"], item["y"]), item["expected"].string(), item["actual"].string()};
 }
 
 }  // namespace
+
+bool is_platform_name(std::string_view name) {
+    const auto is_plain = [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || std::string_view("-_.+").find(char(letter)) != std::string_view::npos;
+    };
+    return !name.empty() && name[0] != '.' && std::ranges::all_of(name, is_plain);
+}
 
 Json ImageResult::to_json() const {
     Json json = Json::Object{{"golden", golden},
@@ -42,6 +54,11 @@ Json ImageResult::to_json() const {
                              {"difference_view", difference_view},
                              {"comparison", comparison ? comparison_record(*comparison) : Json()}};
     if (!thumbnail.empty()) json.set("thumbnail", thumbnail);
+    if (passing_tolerance) json.set("passing_tolerance", *passing_tolerance);
+    if (!name.empty()) json.set("name", name);
+    if (!compared.empty()) json.set("compared", compared);
+    if (!alternative.empty()) json.set("alternative", alternative);
+    if (is_in_place) json.set("in_place", true);
     Json::Array unmet;
     for (const auto& [pixel, wanted, found] : unmet_pixels)
         unmet.emplace_back(Json::Object{{"x", pixel.x}, {"y", pixel.y}, {"expected", wanted}, {"actual", found}});
@@ -59,7 +76,12 @@ ImageResult ImageResult::from_json(const JsonView& json) {
             .difference_view = contained_path(json["difference_view"]),
             .thumbnail = contained_path(json["thumbnail"]),
             .unmet_pixels = vector_of(json["unmet_pixels"].items(), read_unmet_pixel),
-            .comparison = json["comparison"] ? std::optional(read_comparison(json["comparison"])) : std::nullopt};
+            .comparison = json["comparison"] ? std::optional(read_comparison(json["comparison"])) : std::nullopt,
+            .passing_tolerance = json["passing_tolerance"] ? std::optional(json["passing_tolerance"].number()) : std::nullopt,
+            .name = contained_path(json["name"]),
+            .compared = json["compared"].string(""),
+            .alternative = contained_path(json["alternative"]),
+            .is_in_place = json["in_place"].boolean(false)};
 }
 
 std::vector<std::string> ImageResult::saved_files() const {
@@ -87,6 +109,7 @@ Json TestDetails::to_json() const {
 
 Json TestResult::to_json() const {
     Json record = JobResult::to_json(TestDetails::to_json());
+    if (!platform.empty()) record.set("platform", platform);
     if (!other_members.empty())
         for (Json others = parse_json({.text = other_members}); const auto& [key, value] : *others.object())
             record.set(key, value);
@@ -99,6 +122,7 @@ TestResult TestResult::from_json(const Json& record) {
                     {.is_drawn = json["images"] || json["acceptable"],
                      .first_differing_pass = json["first_differing_pass"].string(""),
                      .success_key = json["pass_key"].string("")}};
+    test.platform = read_platform(json["platform"]);
     test.acceptable = json["acceptable"].boolean(false) && test.status == Status::different;
     for (const JsonView& image : json["images"].items()) test.images.push_back(ImageResult::from_json(image));
     for (const JsonView& object : json["objects"].items())
@@ -109,6 +133,10 @@ TestResult TestResult::from_json(const Json& record) {
         if (known.find(member.key) == nullptr) others.push_back(member);
     if (!others.empty()) test.other_members = to_compact_json(std::move(others));
     return test;
+}
+
+std::string Results::label_of(const TestResult& test) const {
+    return has_several_platforms && !test.platform.empty() ? '@' + test.platform + '/' + test.name : test.name;
 }
 
 Status Results::status() const {
@@ -137,9 +165,9 @@ std::string Results::run_id() const {
 
 void Results::sort_failures_first() {
     std::ranges::sort(tests, {}, [](const TestResult& test) {
-        return std::tuple<bool, bool, const std::string&>(
+        return std::tuple<bool, bool, const std::string&, const std::string&>(
             test.status == Status::done, test.verdict == Verdict::passed || test.verdict == Verdict::unchanged,
-            test.name);
+            test.name, test.platform);
     });
 }
 
@@ -157,6 +185,8 @@ std::string Results::to_text() const {
                              {"summary", std::move(summary)},
                              {"problems", json_array(problems)},
                              {"orphans", json_array(orphans)}};
+    if (!platform.empty()) json.set("platform", platform);
+    if (!gone.empty()) json.set("gone", json_array(gone));
     if (coverage) json.set("coverage", coverage_to_json(*coverage));
     json.set("tests", Json::Array{});
 
@@ -205,11 +235,14 @@ Results Results::parse(Source source) {
                     .suite = json["suite"].string(),
                     .golden_folder = json["golden_folder"].string(),
                     .orphans = strings_of(json["orphans"]),
-                    .problems = strings_of(json["problems"])};
+                    .gone = strings_of(json["gone"]),
+                    .problems = strings_of(json["problems"]),
+                    .platform = read_platform(json["platform"])};
     if (json["coverage"]) add_coverage(results.coverage.emplace(), json["coverage"]);
     if (!json["tests"] || document.find("tests")->array() == nullptr) json["tests"].fail("missing: expected an array");
     if (bad_test) throw Failure(*bad_test);
     results.tests = std::move(tests);
+    results.has_several_platforms = std::ranges::any_of(results.tests, [&](const TestResult& test) { return test.platform != results.tests[0].platform; });
     return results;
 }
 

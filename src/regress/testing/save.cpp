@@ -1,7 +1,6 @@
 #include "regress/testing/save.hpp"
 
 #include "base/hash.hpp"
-#include "compare/difference_image.hpp"
 #include "compare/preview.hpp"
 #include "image/color.hpp"
 #include "image/jpeg.hpp"
@@ -11,7 +10,9 @@
 
 namespace tintype {
 
-void ImageSaver::save_thumbnail(const Image8& image) {
+void ImageSaver::save_thumbnail(const AnyImage& picture, Content content) {
+    if (!std::holds_alternative<Image8>(picture)) return save_thumbnail(preview(picture, content), content);
+    const auto& image = std::get<Image8>(picture);
     constexpr int longest_side = 128;
     const double scale = std::max(1.0, double(std::max(image.width(), image.height())) / longest_side);
     const glm::ivec2 size = glm::max(glm::ivec2(glm::dvec2(image.size()) / scale + 0.5), 1);
@@ -39,27 +40,17 @@ void ImageSaver::save_thumbnail(const Image8& image) {
     result.thumbnail = save("thumbnails", "jpg", encode_jpeg(thumbnail, blank_mark()));
 }
 
-void ImageSaver::offer(std::string file) {
+void ImageSaver::offer(std::string file, const std::string& extension) {
     result.actual_hash = content_hash(file);
-    result.actual = result.actual_view = save("images", "actual" + extension_of(result.golden), std::move(file));
+    result.actual = save("images", "actual" + extension, std::move(file));
 }
 
-void ImageSaver::save_views(const Judgement& judgement, std::string file) {
-    const auto save_view = [&](const char* ending, const Image8& image) {
-        return save("images", ending, encode_png(image, blank_mark()));
-    };
-    if (!std::holds_alternative<Image8>(judgement.actual))
-        result.actual_view = save_view("actual.png", preview(judgement.actual, judgement.rule.content));
-    else if (!file.empty())
-        result.actual_view = save("images", "actual.png", std::move(file));
-    if (!judgement.expected) return;
-    result.expected_view = save_view("expected.png", preview(*judgement.expected, judgement.rule.content));
-    result.difference_view = save_view(
-        "diff.png", difference_image(*judgement.expected, judgement.actual, judgement.comparison, judgement.rule));
+std::string ImageSaver::save_view(const char* role, const Image8& image) {
+    return image.count() == 0 ? "" : save("images", role + std::string(".png"), encode_png(image, blank_mark()));
 }
 
 std::string ImageSaver::save(const char* subfolder, const std::string& ending, std::string bytes) {
-    std::string name = saved_file_name(subfolder / Path(result.golden).replace_extension(ending));
+    std::string name = saved_file_name((subfolder / stem).string() + '.' + ending);
     files.push_back({folder / name, std::move(bytes)});
     return name;
 }

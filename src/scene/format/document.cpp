@@ -40,13 +40,7 @@ Source source_of_file(const Path& path, Inputs& inputs) {
 
 // `chain` holds the files that extend this one.
 Json parse_and_extend(Source source, Inputs& inputs, Diagnostics& errors, std::vector<Path> chain) {
-    const auto shared = std::make_shared<const Source>(std::move(source));
-    // The parser would treat a NUL as the end of the text, and ignore the rest.
-    if (const std::size_t nul = shared->text.find('\0'); nul != std::string::npos)
-        throw bad_input({.where = Origin{shared, static_cast<std::uint32_t>(nul)}.of_value(),
-                         .message = "invalid JSON: a NUL byte, as in UTF-16 or a binary file",
-                         .hint = "the file must be JSON, saved as UTF-8"});
-    Json json = parse_json(shared, errors);
+    Json json = parse_text(std::move(source), errors);
     if (is_shadertoy_export(json)) return scene_of_shadertoy_export(json);
     check_is_readable_scene(json);
     const Json* extends = json.find("extends");
@@ -155,6 +149,16 @@ Document load_document(Source source, Inputs& inputs) {
 
 Json default_tonemap() {
     return Json::Object{{"type", "tonemap"}, {"curve", "neutral"}};
+}
+
+Json parse_text(Source source, Diagnostics& errors) {
+    const auto shared = std::make_shared<const Source>(std::move(source));
+    // The parser would treat a NUL as the end of the text, and ignore the rest.
+    if (const std::size_t nul = shared->text.find('\0'); nul != std::string::npos)
+        throw bad_input({.where = Origin{shared, static_cast<std::uint32_t>(nul)}.of_value(),
+                         .message = "invalid JSON: a NUL byte, as in UTF-16 or a binary file",
+                         .hint = "the file must be JSON, saved as UTF-8"});
+    return parse_json(shared, errors);
 }
 
 Json from_command_line(Json value, std::string option) {

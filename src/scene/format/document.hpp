@@ -19,6 +19,9 @@ struct Document {
     bool has_default_tonemap = false;        // The only effect is default_tonemap(), which the user did not ask for.
 };
 
+// Parses JSON that a person wrote. Throws bad input, and adds repeated keys to `errors`.
+Json parse_text(Source source, Diagnostics& errors);
+
 // Both throw bad input. Files that are read are recorded in `inputs`.
 Document load_document(const Path& path, Inputs& inputs);
 Document load_document(Source source, Inputs& inputs);

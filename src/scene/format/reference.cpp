@@ -1,5 +1,6 @@
 #include "base/text.hpp"
 #include "scene/format/form_text.hpp"
+#include "scene/format/project.hpp"
 #include "scene/format/schema.hpp"
 #include "scene/scene.hpp"
 
@@ -11,11 +12,18 @@
 namespace tintype {
 namespace {
 
-constexpr const char* introduction = R"(# Scene reference
+constexpr const char* scene_introduction = R"(# Scene reference
 
 <!-- Written by `tintype schema --markdown` from the fields' declarations in src/scene. Edit those. -->
 
 Every key of a scene. [Scenes](scenes.md) explains the conventions: units, colours, paths, shorthands and pointers.
+)";
+
+constexpr const char* project_introduction = R"(# Project reference
+
+<!-- Written by `tintype schema --project --markdown` from the fields' declarations in src/scene. Edit those. -->
+
+Every key of `tintype.json`. [Projects](projects.md) explains how to use them.
 )";
 
 class ReferenceWriter {
@@ -53,7 +61,7 @@ public:
                (repeated.empty() ? "" : "\nAs above: " + join(repeated, ", ") + ".\n");
     }
 
-    std::string text() const { return introduction + join({sections_.begin(), sections_.end()}, ""); }
+    std::string text() const { return join({sections_.begin(), sections_.end()}, ""); }
 
 private:
     std::string typed_body(const form::Typed& typed) {
@@ -83,13 +91,20 @@ private:
     std::deque<std::string> sections_;  // A deque keeps references valid while nested sections are added.
 };
 
+std::string reference_of(auto root, const char* title) {
+    ReferenceWriter writer;
+    writer.section(title, [&] { return writer.table([&](Fields& fields) { root.describe(fields); }); });
+    return writer.text();
+}
+
 }  // namespace
 
 std::string scene_reference() {
-    Scene scene;
-    ReferenceWriter writer;
-    writer.section("scene", [&] { return writer.table([&](Fields& fields) { scene.describe(fields); }); });
-    return writer.text();
+    return scene_introduction + reference_of(Scene(), "scene");
+}
+
+std::string project_reference() {
+    return project_introduction + reference_of(Project(), "project");
 }
 
 }  // namespace tintype

@@ -3,6 +3,7 @@
 #include "base/overloaded.hpp"
 #include "base/slots.hpp"
 #include "base/text.hpp"
+#include "scene/format/project.hpp"
 #include "scene/scene.hpp"
 
 #include <algorithm>
@@ -141,18 +142,25 @@ private:
     }
 };
 
-}  // namespace
-
-Json scene_schema() {
-    Scene scene;
+Json schema_of(auto root, const char* title) {
     Fields fields;
-    scene.describe(fields);
+    root.describe(fields);
     SchemaWriter writer;
     Json schema = writer.object(fields);
     schema.object()->insert(schema.object()->begin(),
-                            {{"$schema", "https://json-schema.org/draft/2020-12/schema"}, {"title", "tintype scene"}});
+                            {{"$schema", "https://json-schema.org/draft/2020-12/schema"}, {"title", title}});
     schema.set("$defs", std::move(writer.definitions));
     return schema;
+}
+
+}  // namespace
+
+Json scene_schema() {
+    return schema_of(Scene(), "tintype scene");
+}
+
+Json project_schema() {
+    return schema_of(Project(), "tintype project");
 }
 
 }  // namespace tintype

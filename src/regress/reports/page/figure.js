@@ -31,7 +31,7 @@ async function loadMatching(figure) {
     return { pictures: { actual: golden }, caption: `The golden as it is now, from ${golden.path}` };
   }
   const reason = !golden
-    ? "the goldens lie too far from this folder"
+    ? "this page cannot show the golden"
     : golden.image
       ? `${golden.path} has changed size since the run`
       : `the golden is not at ${golden.path}`;
@@ -50,7 +50,7 @@ async function loadChanged(figure, status) {
   };
   return {
     pictures: Object.fromEntries(await Promise.all([...figure.children].map(load))),
-    caption: /\.exr$/.test(figure.dataset.golden) ? "Colours are those of an 8-bit preview" : "",
+    caption: /\.(exr|hdr)$/i.test(figure.dataset.golden) ? "Colours are those of an 8-bit preview" : "",
     isReadable: true,
   };
 }

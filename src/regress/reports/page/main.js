@@ -44,7 +44,7 @@ function showTest(test, { image, zoom = null, centre = null, marker = null } = {
 }
 
 // The frames, views and variants of a scene are one family, and so are scenes whose names differ only in numbers.
-const familyOf = (test) => test.name.replace(/@.*/, "").replace(/\d+/g, "");
+const familyOf = (test) => test.name.replace(/^@.*?\/|@.*/g, "").replace(/\d+/g, "");
 
 // Within a family, the zoom and the picked image stay.
 function select(test) {

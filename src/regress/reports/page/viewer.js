@@ -81,18 +81,18 @@ function showView(view) {
   if (!viewing.figure) return saveAddress();
   const { pictures, sizesDiffer } = viewing.figure;
   // A lone image has one view, but the choice is kept for the next test.
-  const shown = pictures.expected ? view : "side";
+  const isPair = pictures.expected && pictures.actual;
+  const shown = isPair ? view : "side";
   const panes = panesOfView
     .get(shown)
     .map((roles) => roles.filter((role) => pictures[role]))
     .filter((roles) => roles.length > 0);
   for (const button of byId("views").children) button.setAttribute("aria-pressed", button.dataset.view === view);
-  byId("views").hidden = !pictures.expected;
+  byId("views").hidden = !isPair;
   byId("wipe").hidden = shown !== "slider";
   const showsDifference = panes.flat().includes("difference");
   byId("legend").hidden = !pictures.difference;
   byId("legend").style.visibility = showsDifference ? "" : "hidden";
-  byId("legend-pixels").hidden = sizesDiffer;
   byId("legend-sizes").hidden = !sizesDiffer;
   viewer.className = shown;
   viewer.replaceChildren(...panes.map(paneOf));

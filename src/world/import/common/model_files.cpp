@@ -12,8 +12,6 @@
 namespace tintype {
 namespace {
 
-namespace fs = std::filesystem;
-
 std::string percent_decoded(std::string_view text) {
     std::string result;
     for (std::size_t i = 0; i < text.size(); ++i) {
@@ -131,10 +129,8 @@ const ModelFiles::Listing& ModelFiles::listing_of(const Path& folder) const {
     Listing& listing = entry->second;
     if (!is_new) return listing;
     std::error_code error;
-    for (fs::directory_iterator file(folder / ".", error), end; file != end; file.increment(error)) {
-        const Path name = file->path().filename();
-        Path& first = listing.by_lowercase.try_emplace(lowercase(name.string()), name).first->second;
-        first = std::min(first, name);
+    for (const std::string& name : names_in(folder, error)) {
+        listing.by_lowercase.try_emplace(lowercase(name), name);
         listing.by_loose_name.emplace(loose_name(name), folder / name);
     }
     return listing;
@@ -143,9 +139,8 @@ const ModelFiles::Listing& ModelFiles::listing_of(const Path& folder) const {
 // Resolves `relative` as a case-insensitive file system would.
 Path ModelFiles::resolve_ignoring_case(const Path& folder, const Path& relative) const {
     Path path = folder;
-    std::error_code error;
     for (const Path& component : relative) {
-        if (fs::exists(path / component, error)) {
+        if (file_exists(path / component) || folder_exists(path / component)) {
             path /= component;
             continue;
         }
