@@ -27,7 +27,9 @@ def chromium(driver: str, *arguments: str) -> str:
     if os.geteuid() == 0:
         flags += " no-sandbox"  # Chromium does not start as root otherwise.
     command = ["chromium", *(f"--{flag}" for flag in flags.split()), *DRIVERS[driver], *arguments]
-    return subprocess.run(command, env=os.environ | {"GALLIUM_DRIVER": "llvmpipe"}, capture_output=True, text=True).stdout
+    return subprocess.run(
+        command, env=os.environ | {"GALLIUM_DRIVER": "llvmpipe"}, capture_output=True, text=True
+    ).stdout
 
 
 def take_screenshots(folder: Path) -> None:

@@ -338,5 +338,17 @@ def tracing(bench: Bench) -> str:
 
 SECTIONS: dict[str, Callable[[Bench], str]] = {
     section.__name__: section
-    for section in (peers, cache, changed, screenshots, scaling, catalogue, debugging, lights, shadows, occlusion, tracing)
+    for section in (
+        peers,
+        cache,
+        changed,
+        screenshots,
+        scaling,
+        catalogue,
+        debugging,
+        lights,
+        shadows,
+        occlusion,
+        tracing,
+    )
 }

@@ -45,7 +45,8 @@ void add_scene_options(Command& command, SceneOptions& options);
 // The options of every command that runs jobs. They go to `run`, unless --print-scene is given.
 BatchOptions& add_batch_options(Command& command, const std::function<Status(const BatchOptions&)>& run);
 
-// In project_options.cpp. The options of one of the project's inputs, under those of the command line. Throws bad input.
+// In project_options.cpp. The options of one of the project's inputs, under those of the command line. Throws bad
+// input.
 SceneOptions options_of_input(const ProjectInput& input, const SceneOptions& typed);
 
 // In scene_commands.cpp, test_commands.cpp and init.cpp.

@@ -49,9 +49,9 @@ Failure usage_failure(const CLI::App& app, const CLI::ParseError& error) {
             for (const std::string& name : option->get_lnames()) known.push_back("--" + name);
     else
         for (const CLI::App* subcommand : command.get_subcommands({})) known.push_back(subcommand->get_name());
-    const char* kind = extras[0].starts_with('-') ? "unknown option "
+    const char* kind = extras[0].starts_with('-')             ? "unknown option "
                        : !command.get_subcommands({}).empty() ? "unknown command "
-                                                  : "unexpected argument ";
+                                                              : "unexpected argument ";
     if (!command.get_subcommands({}).empty() && is_input_file(extras[0]))
         return bad_usage("no command", "try `tintype render " + shell_word(extras[0]) + '`');
     if (extras[0] == "-o" && command.get_name() == "test") known = {"--golden", "--out"};

@@ -67,7 +67,8 @@ std::string project_text(const std::string& input) {
     return R"({
   "$schema": "tintype.schema.json",
   // What `tintype test` runs.
-  "inputs": [)" + input + R"(],
+  "inputs": [)" +
+           input + R"(],
   // Settings by name, such as "ui/*": {"tolerance": 2, "mask": "masks/clock.png"}.
   "tests": {}
 }
@@ -82,11 +83,13 @@ Status run_init(const Path& folder, const std::optional<Path>& images) {
         std::set<std::string> globs;
         for (const Path& name : list_files(folder / *images, is_image_file)) globs.insert('*' + extension_of(name));
         if (globs.empty()) globs = {"*.png"};
-        input = R"({"folder": )" + to_compact_json(images->string()) + R"(, "match": )" + to_compact_json(json_array(globs)) + '}';
+        input = R"({"folder": )" + to_compact_json(images->string()) + R"(, "match": )" +
+                to_compact_json(json_array(globs)) + '}';
         const std::string test_step = "      - run: .tintype/bin/tintype test";
         job = replace_all(job, test_step, "      # Add the step that writes your images here.\n" + test_step);
     } else {
-        files = {{folder / "scenes/first.json", first_scene}, {folder / "scene.schema.json", to_pretty_json(scene_schema())}};
+        files = {{folder / "scenes/first.json", first_scene},
+                 {folder / "scene.schema.json", to_pretty_json(scene_schema())}};
     }
     files.insert(files.end(), {{folder / project_file_name, project_text(input)},
                                {folder / "tintype.schema.json", to_pretty_json(project_schema())},
@@ -98,8 +101,10 @@ Status run_init(const Path& folder, const std::optional<Path>& images) {
         write_file_atomically(path, text);
         write_standard_output("wrote " + path.lexically_normal().string() + '\n');
     }
-    write_standard_output(images ? "Once your program has written its images, `tintype test -u` makes their goldens and `tintype test` checks them.\n"
-                                 : "In that folder, `tintype test -u` makes the first golden and `tintype test` checks it.\n");
+    write_standard_output(
+        images ? "Once your program has written its images, `tintype test -u` makes their goldens and `tintype test` "
+                 "checks them.\n"
+               : "In that folder, `tintype test -u` makes the first golden and `tintype test` checks it.\n");
     return Status::done;
 }
 

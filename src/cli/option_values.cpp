@@ -164,7 +164,8 @@ Shard parse_shard(const std::string& text) {
 }
 
 DebugOptions parse_debug_options(const DebugArguments& arguments) {
-    DebugOptions options{.finds_non_finite = arguments.finds_non_finite, .output = arguments.output, .against = arguments.against};
+    DebugOptions options{
+        .finds_non_finite = arguments.finds_non_finite, .output = arguments.output, .against = arguments.against};
     if (arguments.pixel) options.focus = {Focus::Kind::pixel, parse_id(*arguments.pixel, "--pixel", "X,Y", 2, 2, -1)};
     if (arguments.vertex)
         options.focus = {Focus::Kind::vertex, parse_id(*arguments.vertex, "--vertex", "a number", 1, 1, -1)};

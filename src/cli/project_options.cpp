@@ -21,7 +21,8 @@ SceneOptions parse_input_options(const ProjectInput& input) {
     });
     if (const std::optional<Failure> failure = bad_input_of([&] { command.parse(input.options); })) {
         const Diagnostic& cause = failure->diagnostics().front();
-        input.options_location.fail((cause.where.file.empty() ? "" : cause.where.file + ": ") + cause.message, cause.hint);
+        input.options_location.fail((cause.where.file.empty() ? "" : cause.where.file + ": ") + cause.message,
+                                    cause.hint);
     }
     for (Change& change : options.changes) change.value.set_all_origins(origin);
     return options;

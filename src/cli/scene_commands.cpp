@@ -131,7 +131,8 @@ void declare_schema(Command& command) {
     command.flag("--project", is_project, "Of tintype.json, and not of scenes");
     command.flag("--markdown", is_markdown, "Print the reference page instead");
     command.run = [&] {
-        write_standard_output(is_markdown ? (is_project ? project_reference() : scene_reference()) : to_pretty_json(is_project ? project_schema() : scene_schema()));
+        write_standard_output(is_markdown ? (is_project ? project_reference() : scene_reference())
+                                          : to_pretty_json(is_project ? project_schema() : scene_schema()));
         return Status::done;
     };
 }

@@ -67,16 +67,14 @@ void add_scene_options(Command& command, SceneOptions& options) {
     command.repeatable("--effect", "TYPE", scene.effects, "Append an effect");
     command.repeatable("--set", "POINTER=VALUE", scene.sets, "Change any value of the scene; null removes it");
     command.repeatable("--uniform", "NAME=VALUE", scene.uniforms, "Set a uniform, or a parameter of a shader's host");
-    command.repeatable("--input", "FILE", options.images,
-                       "The next image for a bare shader; by default a test card");
-    command.option("--scene", "FILE", options.template_scene,
-                   "A template for the scene around a bare model or shader");
+    command.repeatable("--input", "FILE", options.images, "The next image for a bare shader; by default a test card");
+    command.option("--scene", "FILE", options.template_scene, "A template for the scene around a bare model or shader");
     command.steps.emplace_back([&] {
         options.sequence = parse_sequence(scene);
         options.views = parse_views(views);
         for (const char* name :
-             {"--size", "--samples", "--time", "--frames", "--fps", "--up", "--turntable", "--views", "--margin", "--background",
-              "--environment", "--effect", "--set", "--uniform", "--input", "--scene", "--asset-root"})
+             {"--size", "--samples", "--time", "--frames", "--fps", "--up", "--turntable", "--views", "--margin",
+              "--background", "--environment", "--effect", "--set", "--uniform", "--input", "--scene", "--asset-root"})
             if (command.app.get_option_no_throw(name) != nullptr)
                 for (const std::string& value : command.typed(name)) options.arguments.push_back(name + ('=' + value));
         for (const char* flag : {"--trace", "--ground"})
@@ -110,11 +108,15 @@ BatchOptions& add_batch_options(Command& command, const std::function<Status(con
         if (!root.empty()) batch.selection.roots = {root};
         batch.selection.shard = parse_shard(shard);
         batch.console.verbosity = is_quiet ? Verbosity::quiet : is_verbose ? Verbosity::verbose : Verbosity::normal;
-        for (const std::string& device : command.typed("--device")) batch.scene.arguments.push_back("--device=" + device);
+        for (const std::string& device : command.typed("--device"))
+            batch.scene.arguments.push_back("--device=" + device);
         if (std::ranges::count(batch.selection.inputs, "-") > 0)
             batch.scene.standard_input = read_standard_input(limits::scene_bytes);
     });
-    command.run = [&, run] { return prints_scenes ? print_scenes(plan_jobs(batch.selection, batch.scene), batch.selection.shard) : run(batch); };
+    command.run = [&, run] {
+        return prints_scenes ? print_scenes(plan_jobs(batch.selection, batch.scene), batch.selection.shard)
+                             : run(batch);
+    };
     return batch;
 }
 

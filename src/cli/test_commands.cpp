@@ -26,7 +26,8 @@ void add_platform_option(Command& command, std::string& platform, const char* he
         const bool is_typed = command.app.count("--platform") > 0;
         if (const char* preset = std::getenv("TINTYPE_PLATFORM"); preset != nullptr && !is_typed) platform = preset;
         if (!platform.empty() && !is_platform_name(platform))
-            throw bad_file(is_typed ? "--platform" : "$TINTYPE_PLATFORM", in_quotes(platform) + " is no name of a platform",
+            throw bad_file(is_typed ? "--platform" : "$TINTYPE_PLATFORM",
+                           in_quotes(platform) + " is no name of a platform",
                            "use letters, digits and - _ . +, as in linux-nvidia");
     });
 }
@@ -38,13 +39,14 @@ void add_markdown_options(Command& command, TestOptions& options, const std::fun
         ->check([](const std::string& link) {
             const bool is_web = lowercase(link).starts_with("https://") || lowercase(link).starts_with("http://");
             const bool is_relative = !link.empty() && link.find(':') == std::string::npos;
-            return link.size() <= 2000 && (is_web || is_relative) ? "" : "expected an address such as https://example.com/42/";
+            return link.size() <= 2000 && (is_web || is_relative)
+                       ? ""
+                       : "expected an address such as https://example.com/42/";
         })
         ->needs("--markdown");
     command.on_failure = [&, results_folder](const Failure& failure) {
         for (const std::string& typed : command.typed("--markdown")) withdraw_summary(typed, failure.what());
-        if (const Path folder = results_folder(); !folder.empty())
-            replace_reports(folder, failure);
+        if (const Path folder = results_folder(); !folder.empty()) replace_reports(folder, failure);
     };
 }
 
@@ -64,7 +66,8 @@ void declare_test(Command& command) {
     add_aov_option(command, batch.scene);
     command.option("--config", "FILE", config, "The project's settings; by default tintype.json, if there is one");
     command.option("--golden", "DIR", options.golden_folder, "The goldens; by default golden");
-    add_platform_option(command, options.platform, "Prefer and write the goldens in golden/@NAME; by default $TINTYPE_PLATFORM");
+    add_platform_option(command, options.platform,
+                        "Prefer and write the goldens in golden/@NAME; by default $TINTYPE_PLATFORM");
     command.option("--out", "DIR", options.results_folder, "Where results go; by default test-results");
     command.flag("-u,--update", options.update, "Write the goldens that are missing or differ");
     command.flag("--refresh", options.refresh,
@@ -85,7 +88,8 @@ void declare_test(Command& command) {
         if (config || name_is_taken(project_file_name))
             batch.scene.project = std::make_shared<const Project>(Project::read(config.value_or(project_file_name)));
         if (command.app.count("--golden") == 0)
-            options.golden_folder = project_folder(*batch.scene.project, batch.selection.inputs) / options.golden_folder;
+            options.golden_folder =
+                project_folder(*batch.scene.project, batch.selection.inputs) / options.golden_folder;
         batch.selection.skipped = {options.golden_folder, options.results_folder};
         const std::vector<TestSource> sources =
             test_sources(batch, [&](const ProjectInput& input) { return options_of_input(input, batch.scene); });

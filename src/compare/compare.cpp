@@ -139,7 +139,8 @@ Comparison compare_overlap(const AnyImage& expected, const AnyImage& actual, con
     const glm::ivec2 overlap = glm::min(size_of(expected), size_of(actual));
     Comparison comparison;
     if (count_judged_pixels(overlap, options) > 0) {
-        comparison = compare(cropped(expected, {0, 0, overlap.x, overlap.y}), cropped(actual, {0, 0, overlap.x, overlap.y}), options);
+        comparison = compare(cropped(expected, {0, 0, overlap.x, overlap.y}),
+                             cropped(actual, {0, 0, overlap.x, overlap.y}), options);
     } else {
         const auto area = [](glm::ivec2 size) { return std::int64_t{size.x} * size.y; };
         comparison.differing_pixels = std::max(area(size_of(expected)), area(size_of(actual)));

@@ -141,9 +141,8 @@ private:
         const std::vector<glm::ivec2> actual_levels = actual_.mip_levels(after.part);
         for (const glm::ivec2 level : expected_.mip_levels(before.part)) {
             if (std::ranges::find(actual_levels, level) == actual_levels.end()) continue;
-            auto [expected, actual] =
-                read_both([&] { return AnyImage(read_as(content, expected_, before, level)); },
-                          [&] { return AnyImage(read_as(content, actual_, after, level)); });
+            auto [expected, actual] = read_both([&] { return AnyImage(read_as(content, expected_, before, level)); },
+                                                [&] { return AnyImage(read_as(content, actual_, after, level)); });
             const CompareOptions options = options_for(content, data, size_of(expected));
             if (ignores_every_pixel(size_of(expected), options)) continue;
             add(fmt::format("{} (level {}, {})", before.name, level.x, level.y), compare(expected, actual, options),

@@ -26,9 +26,12 @@ Rect worst_part(const ComparedPair& pair, const Raster<std::uint8_t>& failing) {
     Raster<float> sums(failing.width() / side + 1, failing.height() / side + 1, 0);
     for (int y = 0; y < failing.height(); y += 2) {
         const std::uint8_t *row = failing.row(y), *end = row + failing.width();
-        for (const auto* at = row; (at = static_cast<const std::uint8_t*>(std::memchr(at, 1, end - at))) != nullptr; ++at) {
+        for (const auto* at = row; (at = static_cast<const std::uint8_t*>(std::memchr(at, 1, end - at))) != nullptr;
+             ++at) {
             const int x = int(at - row);
-            const glm::vec4 error = expected != nullptr && actual != nullptr ? glm::vec4(actual->at(x, y)) - glm::vec4(expected->at(x, y)) : glm::vec4(1);
+            const glm::vec4 error = expected != nullptr && actual != nullptr
+                                        ? glm::vec4(actual->at(x, y)) - glm::vec4(expected->at(x, y))
+                                        : glm::vec4(1);
             const float square = glm::dot(error, error);
             sums.at(x / side, y / side) += square * square;
         }
@@ -38,9 +41,9 @@ Rect worst_part(const ComparedPair& pair, const Raster<std::uint8_t>& failing) {
     return intersect(with_margin(square, side), bounds_of(failing));
 }
 
-// Searches between a step that fails and one that passes, since what passes at one tolerance passes at every higher one.
-// Each comparison of the whole takes long, so the next step to try is guessed from the part that has failed worst. The
-// result may be past the last step.
+// Searches between a step that fails and one that passes, since what passes at one tolerance passes at every higher
+// one. Each comparison of the whole takes long, so the next step to try is guessed from the part that has failed worst.
+// The result may be past the last step.
 int first_passing_step(const ComparedPair& pair, const Comparison& failure, int low) {
     CompareOptions options = pair.options;
     while (!options.strict && low <= last_step && tolerance_at(low) <= options.tolerance) ++low;
@@ -77,8 +80,7 @@ int first_passing_step(const ComparedPair& pair, const Comparison& failure, int 
 
 std::optional<double> search_from(int low, const FileComparison& failure,
                                   const std::function<FileComparison(double)>& compare_at) {
-    if (failure.comparison().tripped.front() <= Rule::non_finite)
-        return std::nullopt;
+    if (failure.comparison().tripped.front() <= Rule::non_finite) return std::nullopt;
     const int step = first_passing_step(failure.pair, failure.comparison(), low);
     if (step > last_step) return std::nullopt;
     if (!failure.frame && failure.layers.size() == 1) return tolerance_at(step);

@@ -18,7 +18,8 @@ Channels widened(const void* pixel) {
     using Words [[gnu::vector_size(16)]] = std::uint32_t;
     std::uint32_t word = 0;
     std::memcpy(&word, pixel, sizeof word);
-    return Channels(__builtin_shufflevector(Bytes(Words{word}), Bytes{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
+    return Channels(
+        __builtin_shufflevector(Bytes(Words{word}), Bytes{}, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23));
 }
 
 glm::u8vec4 narrowed(Channels channels) {
@@ -38,8 +39,8 @@ Channels paeth(Channels left, Channels above, Channels corner) {
 // prediction is the pixel above wherever the pixel to the left equals the one above it, so that residues of zero, which
 // fill screenshots, copy the row above.
 template <int Count>
-void unfilter_row(const std::uint8_t* filtered, const glm::u8vec4* above, glm::u8vec4* row, int width, bool follows_above,
-                  auto predict) {
+void unfilter_row(const std::uint8_t* filtered, const glm::u8vec4* above, glm::u8vec4* row, int width,
+                  bool follows_above, auto predict) {
     constexpr int run = 8;
     constexpr Channels opaque{0, 0, 0, Count == 3 ? 255 : 0};
     Channels left{}, corner{};
@@ -69,14 +70,17 @@ bool unfilter(const std::uint8_t* filtered, Image8& image) {
     const std::vector<glm::u8vec4> black(image.width(), glm::u8vec4(0, 0, 0, Count == 3 ? 255 : 0));
     for (int y = 0; y < image.height(); ++y, filtered += 1 + Count * image.width()) {
         const auto run = [&](bool follows_above, auto predict) {
-            unfilter_row<Count>(filtered + 1, y > 0 ? image.row(y - 1) : black.data(), image.row(y), image.width(), follows_above, predict);
+            unfilter_row<Count>(filtered + 1, y > 0 ? image.row(y - 1) : black.data(), image.row(y), image.width(),
+                                follows_above, predict);
         };
         switch (filtered[0]) {
         case 0: run(false, [](Channels, Channels, Channels) { return Channels{}; }); break;
         case 1: run(false, [](Channels left, Channels, Channels) { return left; }); break;
         case 2: run(true, [](Channels, Channels above, Channels) { return above; }); break;
         case 3: run(false, [](Channels left, Channels above, Channels) { return (left + above) >> 1; }); break;
-        case 4: run(true, [](Channels left, Channels above, Channels corner) { return paeth(left, above, corner); }); break;
+        case 4:
+            run(true, [](Channels left, Channels above, Channels corner) { return paeth(left, above, corner); });
+            break;
         default: return false;
         }
     }

@@ -82,7 +82,10 @@ def test_a_change_shows_in_whatever_reads_it_and_the_repository_is_left_alone(re
     verdicts = dict.fromkeys(["edited", "textured", "shaded", "mended"], "failed")
     verdicts |= {"same": "unchanged", "comment": "unchanged", "added": "new"}
     inside = {"cwd": repo.folder / "sub"}
-    assert statuses(repo, "test", "--against", "HEAD~1", "--markdown", "test-results/pr.md", status=1, **inside) == verdicts
+    assert (
+        statuses(repo, "test", "--against", "HEAD~1", "--markdown", "test-results/pr.md", status=1, **inside)
+        == verdicts
+    )
     assert state() == before
     assert results_of(repo, "sub/test-results")["gone"] == ["gone"]
     assert "**gone** gone" in (repo.folder / "sub/test-results/pr.md").read_text()

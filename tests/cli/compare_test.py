@@ -86,7 +86,12 @@ def test_folders_are_paired_by_name(pair: Tintype) -> None:
         pair.write(name, a)
     pair.write("new/sub/changed.png", b)
     out = pair.run("compare", "old", "new", "--diff", "diffs", status=1).out
-    for line in ["added.png: missing from old", "lost.png: missing from new", "FAILED sub/changed", "2 failed, 1 missing, 1 passed"]:
+    for line in [
+        "added.png: missing from old",
+        "lost.png: missing from new",
+        "FAILED sub/changed",
+        "2 failed, 1 missing, 1 passed",
+    ]:
         assert line in out
     assert files_in(pair.folder / "diffs") == ["sub/changed.png"]
     pair.write("new/added.png", b"")

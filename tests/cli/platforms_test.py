@@ -90,7 +90,13 @@ def test_scenes_have_platforms_and_alternatives_and_prune_knows_them(tintype: Ti
     tintype.run("test", "--platform", "a", "--prune", *blue)
     assert everything - set(files_in(tintype.folder / "golden")) == {"@a/gone.png"}
     tintype.run("test", "--prune", "--overwrite")
-    assert files_in(tintype.folder / "golden") == ["@a/kept.png", "@b/gone.png", "@b/kept.png", "kept.png", "kept~2.png"]
+    assert files_in(tintype.folder / "golden") == [
+        "@a/kept.png",
+        "@b/gone.png",
+        "@b/kept.png",
+        "kept.png",
+        "kept~2.png",
+    ]
 
 
 def test_the_runs_of_several_platforms_merge_into_one_report(project: Tintype) -> None:

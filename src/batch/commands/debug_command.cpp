@@ -177,7 +177,8 @@ private:
             return;
         }
         if (!as_json_)
-            text_ = printable(fmt::format("no value differs from {}, of {} traced", *options_.against, now.size())) + '\n';
+            text_ =
+                printable(fmt::format("no value differs from {}, of {} traced", *options_.against, now.size())) + '\n';
         if (!tracer.spirv_files.empty())
             outcome_.diagnostics.push_back(spirv_error(tracer, "traced").as(Severity::serious_warning));
         if (tracer.unlogged > 0 || std::ranges::any_of(tracer.traces, &Trace::is_cut_short))
@@ -341,7 +342,8 @@ Status run_debug(BatchOptions batch, const DebugOptions& options) {
                 before = DebugJob(active, options, as_json).values();
                 return Outcome();
             });
-        Outcome outcome = worker.run(job, [&](const ActiveJob& active) { return DebugJob(active, options, as_json).run(before); });
+        Outcome outcome =
+            worker.run(job, [&](const ActiveJob& active) { return DebugJob(active, options, as_json).run(before); });
         std::ranges::move(old.diagnostics, std::back_inserter(outcome.diagnostics));
         return outcome;
     };

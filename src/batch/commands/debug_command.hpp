@@ -10,7 +10,7 @@ struct DebugOptions {
     std::vector<glsl::Watch> printed{};
     std::optional<glsl::Watch> shown{};
     bool finds_non_finite = false;
-    Path output{};  // For what is shown, or else for the picture as it is drawn with the probes.
+    Path output{};                         // For what is shown, or else for the picture as it is drawn with the probes.
     std::optional<std::string> against{};  // A git revision, whose trace is held against this one.
 };
 

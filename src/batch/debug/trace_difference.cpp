@@ -42,7 +42,8 @@ std::string variable_of(const TracedValue& value) {
 const TracedValue* first_of_lone_invocation(const Values& values, const Values& others) {
     std::set<std::string> invocations;
     for (const TracedValue& other : others) invocations.insert(other.invocation);
-    const auto found = std::ranges::find_if(values, [&](const auto& value) { return !invocations.contains(value.invocation); });
+    const auto found =
+        std::ranges::find_if(values, [&](const auto& value) { return !invocations.contains(value.invocation); });
     return found != values.end() ? &*found : nullptr;
 }
 
@@ -56,7 +57,8 @@ Values traced_values(const Tracer& tracer) {
         std::string invocation = trace.invocation_text() + (trace.place.empty() ? "" : ", " + trace.place);
         if (const int count = ++counts[invocation]; count > 1) invocation += fmt::format(", run {}", count);
         for (const Trace::Entry& entry : trace.entries)
-            values.push_back({invocation, trace.pass, entry.where, writer.source_at(entry.where), entry.expression, entry.value});
+            values.push_back(
+                {invocation, trace.pass, entry.where, writer.source_at(entry.where), entry.expression, entry.value});
     }
     return values;
 }
@@ -65,8 +67,9 @@ std::optional<ValueDifference> first_difference(const Values& before, const Valu
     Partners partners{std::vector<const TracedValue*>(before.size()), std::vector<const TracedValue*>(now.size())};
     partners.pair_by(before, now, [](const TracedValue& value) { return value.source + '\n' + value.expression; });
     partners.pair_by(before, now, [](const TracedValue& value) { return value.expression; });
-    partners.pair_by(before, now,
-                     [](const TracedValue& value) { return value.where.file + ':' + std::to_string(value.where.line); });
+    partners.pair_by(before, now, [](const TracedValue& value) {
+        return value.where.file + ':' + std::to_string(value.where.line);
+    });
 
     // A statement that only one side has is held against the other side's latest value of its variable.
     std::map<std::string, const TracedValue*> latest_old, latest_new;
@@ -74,7 +77,8 @@ std::optional<ValueDifference> first_difference(const Values& before, const Valu
     const auto pass_old_values = [&](const TracedValue* end) -> std::optional<ValueDifference> {
         for (; next_old < end; ++next_old) {
             const TracedValue* present = latest_new[variable_of(*next_old)];
-            if (partners.of_old[next_old - before.data()] == nullptr && present != nullptr && differ(*next_old, *present))
+            if (partners.of_old[next_old - before.data()] == nullptr && present != nullptr &&
+                differ(*next_old, *present))
                 return ValueDifference{next_old, present};
             latest_old[variable_of(*next_old)] = next_old;
         }

@@ -22,7 +22,8 @@ std::vector<std::string> git_environment() {
     constexpr std::array dropped{"GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=", "GIT_TERMINAL_PROMPT="};
     std::vector<std::string> variables{"GIT_TERMINAL_PROMPT=0"};
     for (char** variable = environ; *variable != nullptr; ++variable)
-        if (std::ranges::none_of(dropped, [&](const char* name) { return std::string_view(*variable).starts_with(name); }))
+        if (std::ranges::none_of(dropped,
+                                 [&](const char* name) { return std::string_view(*variable).starts_with(name); }))
             variables.emplace_back(*variable);
     return variables;
 }
@@ -50,7 +51,8 @@ std::string fetch_hint(const Path& repository, const std::string& name) {
         return "this clone is shallow; fetch its history with `git fetch --unshallow`";
     const std::vector<std::string> remotes = split(ask_git(repository, {"remote"}), '\n');
     if (remotes[0].empty()) return "give a branch, a tag or a commit";
-    const auto named = std::ranges::find_if(remotes, [&](const auto& remote) { return base.starts_with(remote + '/'); });
+    const auto named =
+        std::ranges::find_if(remotes, [&](const auto& remote) { return base.starts_with(remote + '/'); });
     const std::string remote = named != remotes.end() ? *named : remotes[0];
     const bool is_hash = base.size() >= 40 && base.find_first_not_of("0123456789abcdef") == std::string::npos;
     const std::string wanted = named != remotes.end() ? base.substr(remote.size() + 1) + ":refs/remotes/" + base
@@ -92,7 +94,9 @@ std::string ask_git(const Path& folder, const std::vector<std::string>& argument
 
 std::string find_commit(const Path& repository, const std::string& name) {
     if (const std::size_t dots = name.find("..."); dots != std::string::npos) {
-        const auto side = [&](const std::string& text) { return find_commit(repository, text.empty() ? "HEAD" : text); };
+        const auto side = [&](const std::string& text) {
+            return find_commit(repository, text.empty() ? "HEAD" : text);
+        };
         const GitResult base =
             run_git(repository, {"merge-base", side(name.substr(0, dots)), side(name.substr(dots + 3))});
         if (base.succeeded) return split(base.output, '\n')[0];

@@ -88,8 +88,9 @@ enum class Verdict {
     valid
 };
 
-inline constexpr std::array verdict_names{"",       "baked",    "error",   "failed",    "known_failure", "missing", "new",
-                                          "passed", "rendered", "skipped", "unchanged", "updated",       "valid"};
+inline constexpr std::array verdict_names{"",          "baked",   "error",  "failed",   "known_failure",
+                                          "missing",   "new",     "passed", "rendered", "skipped",
+                                          "unchanged", "updated", "valid"};
 static_assert(verdict_names.size() == std::size_t(Verdict::valid) + 1);
 
 std::string name_of(Verdict verdict);

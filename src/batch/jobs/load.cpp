@@ -75,8 +75,7 @@ void check_total_size(const std::vector<FileRef>& files) {
 }
 
 // A shader's scene depends on the image's size and on other values that the job changes, so each job translates it.
-Document translated(const Document& scene_template, const Job& job, Inputs& inputs,
-                    Diagnostics& warnings) {
+Document translated(const Document& scene_template, const Job& job, Inputs& inputs, Diagnostics& warnings) {
     const SceneOptions& options = *job.options;
     std::vector<HostImage> images;
     for (const Path& path : options.images) {
@@ -138,7 +137,9 @@ bool is_input_file(const Path& path) {
 
 bool is_image_file(const Path& path) {
     const std::string extension = extension_of(path);
-    return std::ranges::count(image_extensions, extension) + std::ranges::count(unsupported_image_extensions, extension) > 0;
+    return std::ranges::count(image_extensions, extension) +
+               std::ranges::count(unsupported_image_extensions, extension) >
+           0;
 }
 
 Document open_document(const Path& input, const SceneOptions& options, Inputs& inputs) {
@@ -167,8 +168,7 @@ const Document& DocumentCache::open(const Path& input, const SceneOptions& optio
     return document_;
 }
 
-ParsedScene read_job_scene(const Job& job, DocumentCache& documents, Inputs& inputs,
-                           JobScene& result) {
+ParsedScene read_job_scene(const Job& job, DocumentCache& documents, Inputs& inputs, JobScene& result) {
     const SceneOptions& options = *job.options;
     Json& json = result.json;
     const Document& opened = documents.open(job.input, options, inputs);

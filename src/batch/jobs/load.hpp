@@ -55,8 +55,7 @@ JobScene load_scene(const Job& job, DocumentCache& documents, Inputs& inputs);
 
 // Parses as much of the job's scene as possible, and returns it with its errors. Opens only the JSON documents.
 // It sets the `json` and the `run` of `result`.
-ParsedScene read_job_scene(const Job& job, DocumentCache& documents, Inputs& inputs,
-                           JobScene& result);
+ParsedScene read_job_scene(const Job& job, DocumentCache& documents, Inputs& inputs, JobScene& result);
 
 ModelAccess model_access(const Job& job);
 

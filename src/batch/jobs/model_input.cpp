@@ -18,7 +18,9 @@ ModelInput::ModelInput(const InputFile& file, const SceneOptions& options, Asset
         throw bad_file(file.path, "not a kind of model that can be read",
                        "give one of " + join(model_extensions(), ", "));
     }
-    const Job job{.input = file.path, .folder = file.folder, .model_folders = file.model_folders,
+    const Job job{.input = file.path,
+                  .folder = file.folder,
+                  .model_folders = file.model_folders,
                   .options = std::make_shared<const SceneOptions>(options)};
     access_ = model_access(job);
     access_.splits_parts = true;

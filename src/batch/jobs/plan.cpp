@@ -23,8 +23,7 @@ namespace {
 bool is_generated_json(const Path& file) {
     const std::string name = file.filename();
     return name.ends_with(".camera.json") || name == "scene.schema.json" || name == project_file_name ||
-           name == "tintype.schema.json" ||
-           (name == "results.json" && file_exists(file.parent_path() / "junit.xml"));
+           name == "tintype.schema.json" || (name == "results.json" && file_exists(file.parent_path() / "junit.xml"));
 }
 
 std::vector<std::string> match_globs(const Selection& selection) {
@@ -33,8 +32,7 @@ std::vector<std::string> match_globs(const Selection& selection) {
 
 class FolderWalk {
 public:
-    FolderWalk(const Selection& selection, std::vector<InputFile>& found)
-        : selection_(selection), found_(found) {
+    FolderWalk(const Selection& selection, std::vector<InputFile>& found) : selection_(selection), found_(found) {
         for (const Path& path : selection.skipped) seen_.insert(resolved(path));
     }
 
@@ -50,7 +48,8 @@ public:
             if (name.starts_with('_') || name.starts_with('.') || is_generated_json(folder / name)) continue;
             if (folder_exists(folder / name))
                 walk(top, below / name);
-            else if (selection_.matches(below / name) && !(is_scene_file(name) && seen_.contains(resolved(folder / name))))
+            else if (selection_.matches(below / name) &&
+                     !(is_scene_file(name) && seen_.contains(resolved(folder / name))))
                 found_.push_back({top == "." ? below / name : folder / name, top});
         }
     }

@@ -50,7 +50,8 @@ struct Plan {
         std::optional<int> frame{};
     };
 
-    std::vector<Job> scenes{};  // Every image and every variant of every input, without views or frames, and not filtered by --only.
+    std::vector<Job>
+        scenes{};  // Every image and every variant of every input, without views or frames, and not filtered by --only.
     std::vector<Entry> entries{};
 
     std::size_t size() const { return entries.size(); }
@@ -61,7 +62,8 @@ struct Plan {
     // The steps of plan_jobs(). The last fills `entries`.
     void add(const std::vector<InputFile>& files, const Selection& selection,
              const std::shared_ptr<const SceneOptions>& options);
-    void check(const Selection& selection, const SceneOptions& options) const;  // That there are jobs for these options.
+    void check(const Selection& selection,
+               const SceneOptions& options) const;  // That there are jobs for these options.
     void select(const std::vector<std::string>& only);
 };
 

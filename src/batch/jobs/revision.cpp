@@ -79,8 +79,9 @@ std::string Revision::read(const Path& path) {
     const Entry& entry = entries_.at(path);
     const Repository& repository = repositories_[entry.repository];
     // The filters give what a checkout would: the same line ends, and Git LFS's files.
-    GitResult blob = run_git(repository.top, {"cat-file", "--filters",
-                                              "--path=" + path.lexically_relative(repository.top).string(), entry.object});
+    GitResult blob =
+        run_git(repository.top,
+                {"cat-file", "--filters", "--path=" + path.lexically_relative(repository.top).string(), entry.object});
     if (!blob.succeeded || entry.mode == link_mode) {
         GitResult stored = run_git(repository.top, {"cat-file", "blob", entry.object});
         if (!stored.succeeded || !(entry.mode == link_mode || stored.output.starts_with(lfs_pointer_start)))
@@ -99,8 +100,8 @@ std::string Revision::read_large_file(const Path& path, const Repository& reposi
     const std::string hash = at == std::string::npos ? "" : pointer.substr(at + label.size(), 64);
     if (hash.size() == 64 && hash.find_first_not_of("0123456789abcdef") == std::string::npos) {
         const OverlayScope disk(nullptr);
-        const Path stored = repository.top / ask_git(repository.top, {"rev-parse", "--git-common-dir"}) / "lfs/objects" /
-                            hash.substr(0, 2) / hash.substr(2, 2) / hash;
+        const Path stored = repository.top / ask_git(repository.top, {"rev-parse", "--git-common-dir"}) /
+                            "lfs/objects" / hash.substr(0, 2) / hash.substr(2, 2) / hash;
         if (file_exists(stored)) return read_file(stored, limits::asset_bytes);
     }
     fail(path, "Git LFS has not fetched this file", "fetch it with `git lfs fetch origin " + repository.commit + '`');
@@ -146,8 +147,9 @@ Diagnostics Revision::warnings_for(const Inputs& inputs) {
     Diagnostics warnings;
     for (const auto& [path, hash] : inputs.hashes())
         if (!hash.empty() && !has(path))
-            warnings.push_back(warning_at({path.lexically_normal().lexically_proximate(std::filesystem::current_path())},
-                                          "git does not keep this file, so both sides read it as it is now"));
+            warnings.push_back(
+                warning_at({path.lexically_normal().lexically_proximate(std::filesystem::current_path())},
+                           "git does not keep this file, so both sides read it as it is now"));
     return warnings;
 }
 

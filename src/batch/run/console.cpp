@@ -81,7 +81,8 @@ void Console::job_done(const Job& job, const Outcome& outcome) {
     }
 
     if (options_.notes_only) {
-        for (const std::string& note : outcome.notes) print_line((&note == outcome.notes.data() ? "" : "  ") + note, has_failed);
+        for (const std::string& note : outcome.notes)
+            print_line((&note == outcome.notes.data() ? "" : "  ") + note, has_failed);
         return;
     }
     // On a terminal, the progress bar replaces the lines for successful jobs. A single job's error is already printed.

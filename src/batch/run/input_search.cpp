@@ -21,8 +21,8 @@ bool may_add_an_input(const Change& change) {
     return change.pointer.ends_with("/type") || names_a_file(change.value);
 }
 
-void record_inputs(const Job& job, const std::set<Path>& files, DocumentCache& documents,
-                   Assets& assets, Inputs& inputs) {
+void record_inputs(const Job& job, const std::set<Path>& files, DocumentCache& documents, Assets& assets,
+                   Inputs& inputs) {
     if (job.is_image) return inputs.record(job.input, "");
     // Reading the whole scene for each of many variants would be slow.
     const auto& variants = documents.open(job.input, *job.options, inputs).variants;

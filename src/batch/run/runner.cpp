@@ -102,7 +102,9 @@ void run_jobs(const Plan& plan, const std::vector<std::size_t>& jobs, const Batc
         return run_job(plan.job(jobs[index]), *worker, handler);
     };
     run_pool(
-        {.workers = workers, .timeout = options.timeout, .in_order = options.in_order || options.console.images_go_to_stdout},
+        {.workers = workers,
+         .timeout = options.timeout,
+         .in_order = options.in_order || options.console.images_go_to_stdout},
         {.count = jobs.size(),
          .run = run,
          .name = [&](std::size_t index) { return plan.job(jobs[index]).full_name(); },

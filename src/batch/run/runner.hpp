@@ -28,7 +28,8 @@ using JobWork = std::function<Outcome(const ActiveJob&)>;
 
 // A worker process, with what it keeps from job to job.
 struct Worker {
-    Worker(const BatchOptions& batch, double jobs) : options(batch), jobs_of_one_scene(jobs), renderer(batch.renderer) {}
+    Worker(const BatchOptions& batch, double jobs)
+        : options(batch), jobs_of_one_scene(jobs), renderer(batch.renderer) {}
 
     const BatchOptions& options;
     double jobs_of_one_scene;  // How many jobs it gets, if all are views or frames of one scene, or else infinity.
@@ -61,7 +62,7 @@ struct JobHandler {
     bool needs_all_inputs = false;  // Whether `finish` needs the job's inputs even if the job crashed or never ran.
 
     std::function<void()> start = [] {};  // Runs before the first job, once no named output clashes with one of theirs.
-    JobWork run{};  // Runs in a worker process. It may throw.
+    JobWork run{};                        // Runs in a worker process. It may throw.
     // The same, in its place, for a command whose jobs are not all scenes.
     std::function<Outcome(const Job&, Worker&)> run_unloaded{};
 

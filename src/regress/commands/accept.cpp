@@ -54,11 +54,13 @@ std::vector<OutputFile> new_goldens(const TestResult& test, const AcceptRequest&
         const bool is_moved = moves_to_platform(test, request);
         const bool is_alternative = request.as_alternative && image.comparison;
         if (is_alternative)
-            golden = count_up(is_moved || image.alternative.empty() ? numbered(golden, 2)
-                              : image.is_in_place                   ? Path(image.alternative)
-                                                                    : request.golden_folder.value() / image.alternative,
-                              [&](const Path& path) { return name_is_taken(path) && hash_if_any(path) != image.actual_hash; });
-        if (std::ranges::count(image_extensions, extension_of(golden)) == 0) throw bad_file(golden, "a golden must be an image");
+            golden = count_up(
+                is_moved || image.alternative.empty() ? numbered(golden, 2)
+                : image.is_in_place                   ? Path(image.alternative)
+                                                      : request.golden_folder.value() / image.alternative,
+                [&](const Path& path) { return name_is_taken(path) && hash_if_any(path) != image.actual_hash; });
+        if (std::ranges::count(image_extensions, extension_of(golden)) == 0)
+            throw bad_file(golden, "a golden must be an image");
         const std::string present = hash_if_any(golden);
         if (!is_alternative && !is_moved && present != image.golden_hash && present != image.actual_hash)
             throw bad_file(golden, "cannot accept " + test.name + ": this golden has changed since the run",
@@ -80,7 +82,8 @@ std::map<Path, Job> goldens_that_are_inputs(const std::vector<const TestResult*>
     std::set<Path> goldens;
     for (const TestResult* test : chosen)
         for (const ImageResult& image : test->images)
-            if (const Path golden = golden_of(*test, image, request); file_exists(golden)) goldens.insert(resolved(golden));
+            if (const Path golden = golden_of(*test, image, request); file_exists(golden))
+                goldens.insert(resolved(golden));
     BatchOptions batch{.selection = {.roots = {"/"}}};
     if (folder_exists("scenes")) batch.selection.inputs.emplace_back("scenes");
     std::set<std::string> inputs;
@@ -99,7 +102,8 @@ std::vector<const TestResult*> tests_for(const Results& results, const AcceptReq
     if (request.platform.empty()) return tests;
     if (std::ranges::any_of(tests, is_of_platform))
         std::erase_if(tests, std::not_fn(is_of_platform));
-    else if (request.is_platform_typed && std::ranges::any_of(tests, [](const TestResult* test) { return !test->platform.empty(); }))
+    else if (request.is_platform_typed &&
+             std::ranges::any_of(tests, [](const TestResult* test) { return !test->platform.empty(); }))
         throw bad_file(request.results_folder, "these results are not of the platform " + request.platform);
     return tests;
 }
@@ -148,7 +152,10 @@ Status run_accept(AcceptRequest request) {
     Status worst = Status::done;
     for (const TestResult* test : chosen) {
         if (test->status == Status::done) {
-            console.print_line(results.label_of(*test) + (test->verdict == Verdict::known_failure ? " is a known failure" : ' ' + name_of(test->verdict)) + ", so there is nothing to accept");
+            console.print_line(
+                results.label_of(*test) +
+                (test->verdict == Verdict::known_failure ? " is a known failure" : ' ' + name_of(test->verdict)) +
+                ", so there is nothing to accept");
             continue;
         }
         try {

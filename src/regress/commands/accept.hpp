@@ -8,7 +8,7 @@
 namespace tintype {
 
 struct AcceptRequest {
-    std::vector<std::string> names{};  // Empty for all tests that did not pass.
+    std::vector<std::string> names{};     // Empty for all tests that did not pass.
     std::optional<Path> golden_folder{};  // By default the run's, if that lies beneath the working folder.
     Path results_folder = "test-results";
     std::optional<std::string> run_id{};  // If set, results with another run id are refused.

@@ -33,18 +33,26 @@ std::map<Path, Path> pair_models(const std::set<Path>& expected, std::set<Path> 
 class Pairs {
 public:
     Pairs(const CompareRequest& request, const SceneOptions& scene, const TestOptions& options)
-        : request_(request), scene_(std::make_shared<const SceneOptions>(scene)), options_(options),
-          settings_{.ignore = vector_of(request.ignore, [](Rect box) { return glm::ivec4(box.x, box.y, box.width, box.height); }),
-                    .allow_blank = true} {
+        : request_(request), scene_(std::make_shared<const SceneOptions>(scene)),
+          options_(options), settings_{.ignore = vector_of(
+                                           request.ignore,
+                                           [](Rect box) { return glm::ivec4(box.x, box.y, box.width, box.height); }),
+                                       .allow_blank = true} {
         if (folder_exists(request.expected)) {
             add_folders();
         } else if (is_model_file(request.expected) != is_model_file(request.actual)) {
-            throw bad_usage("compare takes two images or two models, not one of each", "draw the model with `tintype render`");
+            throw bad_usage("compare takes two images or two models, not one of each",
+                            "draw the model with `tintype render`");
         } else {
             expected_[request.actual] = request.expected;
-            (is_model_file(request.actual) ? models : images).scenes.push_back({.name = request.actual.stem(), .input = request.actual, .options = scene_, .is_image = !is_model_file(request.actual)});
+            (is_model_file(request.actual) ? models : images)
+                .scenes.push_back({.name = request.actual.stem(),
+                                   .input = request.actual,
+                                   .options = scene_,
+                                   .is_image = !is_model_file(request.actual)});
         }
-        if (!models.scenes.empty() && !request.ignore.empty()) throw bad_usage("--ignore is for images, and cannot go with models");
+        if (!models.scenes.empty() && !request.ignore.empty())
+            throw bad_usage("--ignore is for images, and cannot go with models");
         models.select({});
         images.select({});
     }
@@ -54,13 +62,17 @@ public:
     // Runs in a worker. The member "pair" of its details has what --json adds to a test's record.
     Outcome compare(const Job& job, Worker& worker) const {
         const Path& expected = expected_of(job);
-        const bool has_expected = job.folder.empty() || file_exists(expected), has_actual = job.folder.empty() || file_exists(job.input);
-        Goldens goldens{job.folder.empty() ? job.input.filename() : job.input.lexically_relative(job.folder), {}, expected};
+        const bool has_expected = job.folder.empty() || file_exists(expected),
+                   has_actual = job.folder.empty() || file_exists(job.input);
+        Goldens goldens{
+            job.folder.empty() ? job.input.filename() : job.input.lexically_relative(job.folder), {}, expected};
         if (job.is_image && has_expected) goldens.answers = {{expected}};
         goldens.read();
-        if (has_expected && has_actual) return job.is_image ? compare_images(job, goldens, worker) : compare_models(job, worker);
+        if (has_expected && has_actual)
+            return job.is_image ? compare_images(job, goldens, worker) : compare_models(job, worker);
 
-        const std::string note = goldens.name.string() + ": missing from " + (has_actual ? request_.expected : request_.actual).string();
+        const std::string note =
+            goldens.name.string() + ": missing from " + (has_actual ? request_.expected : request_.actual).string();
         Outcome outcome{.status = Status::different, .verdict = has_actual ? Verdict::missing : Verdict::failed};
         if (job.is_image && !options_.results_folder.empty())
             outcome = has_actual ? ImageTest(job, settings_, goldens, options_, worker.inputs).run()
@@ -102,7 +114,8 @@ private:
 
     OutputFile difference_file(const Job& job, const Image8& picture) const {
         const std::string name = job.input.lexically_relative(job.folder);
-        return {job.folder.empty() ? request_.difference : request_.difference / (extension_of(name) == ".png" ? name : name + ".png"),
+        return {job.folder.empty() ? request_.difference
+                                   : request_.difference / (extension_of(name) == ".png" ? name : name + ".png"),
                 encode_png(picture, blank_mark())};
     }
 
@@ -110,11 +123,13 @@ private:
         ImageTest test(job, settings_, goldens, options_, worker.inputs);
         test.judging.rule.content = content_of_file(goldens.target);
         test.judging.reads_equal_files = true;
-        if (!request_.difference.empty()) test.judging.draw = job.folder.empty() ? DrawDifference::always : DrawDifference::on_failure;
+        if (!request_.difference.empty())
+            test.judging.draw = job.folder.empty() ? DrawDifference::always : DrawDifference::on_failure;
         Outcome outcome = test.run();
         const FileComparison& comparison = test.judgement.file;
         if (job.folder.empty() && outcome.notes.empty()) outcome.notes = {summarize(comparison)};
-        if (!request_.difference.empty() && comparison.difference.count() > 0) outcome.files.push_back(difference_file(job, comparison.difference));
+        if (!request_.difference.empty() && comparison.difference.count() > 0)
+            outcome.files.push_back(difference_file(job, comparison.difference));
         Json& record = outcome.details.set("pair", comparison_record(comparison));
         if (test.judgement.passing_tolerance) record.set("passing_tolerance", *test.judgement.passing_tolerance);
         return outcome;
@@ -130,7 +145,9 @@ private:
         const ModelReview review = review_models(pair, *scene_, {.tolerance = options_.tolerance.value_or(1)}, worker);
         Outcome outcome = model_outcome(job, review, settings_, options_);
         if (has_sheet && !review.pictures.empty()) outcome.files.push_back(difference_file(job, review.sheet()));
-        outcome.details.set("pair", Json::Object{{"same", review.is_same}, {"changes", json_array(review.changes)}, {"views", review.views}});
+        outcome.details.set(
+            "pair",
+            Json::Object{{"same", review.is_same}, {"changes", json_array(review.changes)}, {"views", review.views}});
         return outcome;
     }
 
@@ -164,25 +181,30 @@ Status run_compare(const CompareRequest& request, BatchOptions batch, TestOption
         throw bad_usage("--diff takes the name of a .png file");
     batch.in_order = true;
     batch.console.notes_only = !folders;
-    options.golden_folder = folders ? request.expected : request.expected.has_parent_path() ? request.expected.parent_path() : ".";
-    TestRun run(batch, options, [](const Path&) { return false; }, {"--diff", folders ? Path() : request.difference, {".png"}},
-                {request.expected, request.actual});
+    options.golden_folder = folders                              ? request.expected
+                            : request.expected.has_parent_path() ? request.expected.parent_path()
+                                                                 : ".";
+    TestRun run(batch, options, [](const Path&) { return false; },
+                {"--diff", folders ? Path() : request.difference, {".png"}}, {request.expected, request.actual});
     if (folders && !request.difference.empty()) run.guard.check(request.difference);
 
     Pairs pairs(request, batch.scene, options);
-    const JobHandler handler{.writes_outputs = false,
-                             .run_unloaded = [&](const Job& job, Worker& worker) { return pairs.compare(job, worker); },
-                             .collect = [&](const Job&, Outcome& outcome) {
-                                 for (const auto& [path, hash] : outcome.inputs)
-                                     if (!outcome.files.empty()) run.guard.protect_input(path);
-                             },
-                             .finish = [&](const Job& job, Outcome& outcome) { present(job, pairs.expected_of(job), outcome); }};
+    const JobHandler handler{
+        .writes_outputs = false,
+        .run_unloaded = [&](const Job& job, Worker& worker) { return pairs.compare(job, worker); },
+        .collect =
+            [&](const Job&, Outcome& outcome) {
+                for (const auto& [path, hash] : outcome.inputs)
+                    if (!outcome.files.empty()) run.guard.protect_input(path);
+            },
+        .finish = [&](const Job& job, Outcome& outcome) { present(job, pairs.expected_of(job), outcome); }};
     Console console(batch.console, pairs.models.size() + pairs.images.size());
     if (pairs.models.size() > 0) run.run(pairs.models, handler, console);
     // A model's textures have been judged on the model.
     console.leave_out(std::erase_if(pairs.images.entries, [&](const Plan::Entry& entry) {
         const Job& job = pairs.images.scenes[entry.scene];
-        return run.images_read.contains(resolved(job.input)) || run.images_read.contains(resolved(pairs.expected_of(job)));
+        return run.images_read.contains(resolved(job.input)) ||
+               run.images_read.contains(resolved(pairs.expected_of(job)));
     }));
     if (pairs.images.size() > 0) run.run(pairs.images, handler, console);
     return run.finish(console);

@@ -35,7 +35,8 @@ public:
             for (int index = 1; index <= run.shard_count; ++index)
                 if (!run.shards.contains(index)) missing.push_back(fmt::format("{}/{}", index, run.shard_count));
             if (!missing.empty())
-                merged_.problems.push_back(fmt::format("missing shard{} {}{}", missing.size() > 1 ? "s" : "", join(missing, ", "),
+                merged_.problems.push_back(fmt::format("missing shard{} {}{}", missing.size() > 1 ? "s" : "",
+                                                       join(missing, ", "),
                                                        platform.empty() ? "" : " of the platform " + platform));
         }
         if (runs_.size() == 1) merged_.platform = runs_.begin()->first;
@@ -65,7 +66,8 @@ private:
             throw bad_file(folder, fmt::format("shard {}/{} is given twice", results.shard.index, run.shard_count));
         for (const TestResult& test : results.tests)
             if (names_.contains({test.platform, test.name}))
-                throw bad_file(folder, "the test " + test.name + " is given twice; runs on several machines need a --platform each");
+                throw bad_file(folder, "the test " + test.name +
+                                           " is given twice; runs on several machines need a --platform each");
         for (const std::string& orphan : results.orphans)
             if (orphans_.insert(orphan).second) merged_.orphans.push_back(orphan);
         for (const std::string& name : results.gone)
@@ -81,7 +83,8 @@ private:
         for (TestResult& test : std::span(merged_.tests).subspan(first)) {
             names_.emplace(test.platform, test.name);
             for (ImageResult& image : test.images) {
-                for (std::string* name : {&image.actual, &image.expected_view, &image.actual_view, &image.difference_view})
+                for (std::string* name :
+                     {&image.actual, &image.expected_view, &image.actual_view, &image.difference_view})
                     if (!name->empty()) *name = copy_image(folder, *name, results.platform);
                 // Thumbnails are optional, so a CI job may leave them out of what it uploads.
                 if (!image.thumbnail.empty() && file_exists(folder / image.thumbnail))
@@ -90,12 +93,13 @@ private:
         }
     }
 
-    // Copies only images: the report runs the scripts in its folder, so no script may come from a shard. Each platform's
-    // go into a subfolder, and the new name is returned.
+    // Copies only images: the report runs the scripts in its folder, so no script may come from a shard. Each
+    // platform's go into a subfolder, and the new name is returned.
     std::string copy_image(const Path& folder, const std::string& name, const std::string& platform) {
         std::string copy = name;
         const std::string subfolder = '@' + platform + '/';
-        if (const std::size_t start = name.find('/') + 1; !platform.empty() && !name.substr(start).starts_with(subfolder))
+        if (const std::size_t start = name.find('/') + 1;
+            !platform.empty() && !name.substr(start).starts_with(subfolder))
             copy.insert(start, subfolder);
         if (!copied_.insert(copy).second) return copy;
         try {
@@ -169,7 +173,8 @@ Status run_merge(const std::vector<Path>& folders, const TestOptions& options, b
 
     Console console({}, results.tests.size());
     for (const TestResult& test : results.tests)
-        if (test.status != Status::done) console.print_line(uppercase(name_of(test.verdict)) + ' ' + results.label_of(test), true);
+        if (test.status != Status::done)
+            console.print_line(uppercase(name_of(test.verdict)) + ' ' + results.label_of(test), true);
     for (const std::string& problem : results.problems) console.report({.message = problem});
     write_results(results, counted_files, options, &merged, guard, console);
     console.print_line(results.summary());

@@ -17,7 +17,8 @@
 namespace tintype {
 namespace {
 
-void check_test_options(const Selection& selection, const std::vector<TestSource>& sources, const TestOptions& options) {
+void check_test_options(const Selection& selection, const std::vector<TestSource>& sources,
+                        const TestOptions& options) {
     if (is_within(resolved(options.results_folder), resolved(options.golden_folder)))
         throw bad_usage("the results folder must lie outside the golden folder");
     if (options.against && std::ranges::count(selection.inputs, "-") > 0)
@@ -54,7 +55,8 @@ void check_inputs_exist(const TestSource& source) {
 
 // Tries the options of one of the project's inputs on its first scene, so that a bad value stops the run.
 void check_input_options(const Plan& plan, const TestSource& source) {
-    const auto first = std::ranges::find_if(plan.scenes, [&](const Job& job) { return job.options == source.options && !job.is_image; });
+    const auto first = std::ranges::find_if(
+        plan.scenes, [&](const Job& job) { return job.options == source.options && !job.is_image; });
     if (first == plan.scenes.end()) {
         if (std::ranges::count(plan.scenes, source.options, &Job::options) == 0) return;
         source.entry->options_location.fail(R"("options" change what is drawn, and all of these inputs are images)");
@@ -73,7 +75,8 @@ void check_sources(const Plan& plan, const BatchOptions& batch, const std::vecto
     for (const TestSource& source : sources) {
         std::ranges::copy(source.selection.inputs, std::back_inserter(all.inputs));
         const FileRef named_at = source.entry != nullptr ? source.entry->path : FileRef();
-        if (!survey || !survey->has_absent_images(source)) named_at.with_error_location([&] { check_inputs_exist(source); });
+        if (!survey || !survey->has_absent_images(source))
+            named_at.with_error_location([&] { check_inputs_exist(source); });
         if (source.entry != nullptr && !source.entry->options.empty()) check_input_options(plan, source);
     }
     plan.check(all, batch.scene);
@@ -96,31 +99,35 @@ Diagnostics unused_patterns(const Plan& plan, const BatchOptions& batch) {
         if (used.contains(i)) continue;
         const NamedSettings& entry = project.tests[i];
         const std::string close = warnings.size() < limits::warnings ? closest_word(entry.glob, names) : "";
-        warnings.push_back(entry.settings.location.warning(
-            in_quotes(entry.glob) + " matches no test",
-            close.empty() ? "a test's name is such as " + in_quotes(names.at(0)) : "did you mean " + in_quotes(close) + '?'));
+        warnings.push_back(entry.settings.location.warning(in_quotes(entry.glob) + " matches no test",
+                                                           close.empty()
+                                                               ? "a test's name is such as " + in_quotes(names.at(0))
+                                                               : "did you mean " + in_quotes(close) + '?'));
     }
     return warnings;
 }
 
-void prune_or_report(const std::vector<Orphan>& orphans, TestRun& run, const TestOptions& options, bool overwrite, Console& console) {
+void prune_or_report(const std::vector<Orphan>& orphans, TestRun& run, const TestOptions& options, bool overwrite,
+                     Console& console) {
     // Prune only if no job had an error: a scene that did not load may read files that are not known.
     const bool may_prune = options.prune && run.results.status() <= Status::different;
     bool has_shared = false;
     for (const auto& [path, is_of_image, is_own] : orphans) {
         if (run.images_read.contains(resolved(path))) continue;
-        const bool prunes = may_prune && is_own && (is_of_image || overwrite || (is_written_by_tintype(path) && !is_read_only(path)));
+        const bool prunes =
+            may_prune && is_own && (is_of_image || overwrite || (is_written_by_tintype(path) && !is_read_only(path)));
         if (prunes) std::filesystem::remove(path);
         if (!prunes) run.results.orphans.push_back(path.lexically_proximate(options.golden_folder));
         has_shared = has_shared || !is_own;
         console.print_line((prunes ? "pruned " : "orphan: ") + path.string());
     }
     if (run.results.orphans.empty()) return;
-    console.print_line(options.prune && !may_prune ? "nothing was pruned, because a job had an error"
-                       : has_shared ? "no scene makes those goldens; --prune deletes the shared ones only in a run without a platform"
-                       : may_prune  ? "each \"orphan\" was kept, because tintype did not write it or it is read-only; "
-                                      "--prune --overwrite deletes them"
-                                    : "no scene makes those goldens; --prune deletes them");
+    console.print_line(
+        options.prune && !may_prune ? "nothing was pruned, because a job had an error"
+        : has_shared ? "no scene makes those goldens; --prune deletes the shared ones only in a run without a platform"
+        : may_prune  ? "each \"orphan\" was kept, because tintype did not write it or it is read-only; "
+                       "--prune --overwrite deletes them"
+                     : "no scene makes those goldens; --prune deletes them");
 }
 
 std::vector<Goldens> read_goldens(const Job& job, const TestSettings& settings, GoldenFinder& finder) {
@@ -138,10 +145,11 @@ Outcome test_with_goldens(const Job& job, Worker& worker, GoldenFinder& finder, 
         });
     const TestSettings settings = test_settings_of(job);
     const Goldens goldens = std::move(read_goldens(job, settings, finder)[0]);
-    if (goldens.answers.empty() || name_is_taken(job.input)) return ImageTest(job, settings, goldens, options, worker.inputs).run();
+    if (goldens.answers.empty() || name_is_taken(job.input))
+        return ImageTest(job, settings, goldens, options, worker.inputs).run();
     return absent_image(job, settings, goldens, options,
-                        fmt::format("{} has not been written; if its test has gone for good, delete {}", job.input.string(),
-                                    goldens.answers[0].path.string()));
+                        fmt::format("{} has not been written; if its test has gone for good, delete {}",
+                                    job.input.string(), goldens.answers[0].path.string()));
 }
 
 }  // namespace
@@ -191,7 +199,8 @@ Status run_tests(const BatchOptions& batch, const std::vector<TestSource>& sourc
     };
     const auto test = [&](const Job& job, Worker& worker) {
         // Results store file names in JSON, which can hold only UTF-8.
-        if (valid_utf8(job.name) != job.name) throw bad_file(job.input, "a test's name must be valid UTF-8", "rename the file");
+        if (valid_utf8(job.name) != job.name)
+            throw bad_file(job.input, "a test's name must be valid UTF-8", "rename the file");
         return revision ? revision->test(job, worker) : test_with_goldens(job, worker, finder, options);
     };
     Console console(batch.console, plan.count_in(selection.shard));

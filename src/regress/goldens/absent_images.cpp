@@ -58,8 +58,9 @@ private:
         } else if (at == std::string::npos) {
             // All folders share these goldens, so a run over a part of them cannot tell which are absent.
             const Path scope = relative_to_roots(input_, selection_.roots).value_or(".");
-            const bool is_part = absolute_normal(top_) != absolute_normal(input_) ||
-                                 (selection_.top.empty() && !fixed.empty() && scope != fixed && is_within(scope, fixed));
+            const bool is_part =
+                absolute_normal(top_) != absolute_normal(input_) ||
+                (selection_.top.empty() && !fixed.empty() && scope != fixed && is_within(scope, fixed));
             if (is_part) return {};
         }
         return folders;
@@ -79,7 +80,8 @@ private:
             }
             // Then the name is that of the tests, or of the files that are taken, without its stars.
             add(folder / replace_all(Path(names).filename(), "*", ""), file.extension());
-            for (const std::string& match : selection_.match) add(folder / replace_all(Path(match).stem(), "*", ""), file.extension());
+            for (const std::string& match : selection_.match)
+                add(folder / replace_all(Path(match).stem(), "*", ""), file.extension());
         }
     }
 
@@ -87,7 +89,8 @@ private:
     std::string name_in(const Path& file, const GoldenPattern& pattern, const Path& folder) const {
         const std::string mark(1, '\1');
         const Path marked = finder_.glob_of(pattern, folder, top_, mark);
-        for (auto glob = marked.begin(), part = file.begin(); glob != marked.end() && part != file.end(); ++glob, ++part) {
+        for (auto glob = marked.begin(), part = file.begin(); glob != marked.end() && part != file.end();
+             ++glob, ++part) {
             if (glob->string().find(mark) == std::string::npos) continue;
             const std::string& text = part->native();
             for (std::size_t length = text.size(); length > 0; --length)

@@ -71,7 +71,8 @@ std::vector<Path> image_names(const Job& job) {
 }
 
 Path numbered(const Path& golden, int number) {
-    return Path(golden).replace_filename(fmt::format("{}~{}{}", golden.stem().string(), number, golden.extension().string()));
+    return Path(golden).replace_filename(
+        fmt::format("{}~{}{}", golden.stem().string(), number, golden.extension().string()));
 }
 
 Path without_number(const Path& golden) {
@@ -156,8 +157,10 @@ std::vector<std::string> GoldenFinder::globs_for(const Job& job, const TestSetti
 void GoldenFinder::reserve(const Job& job, const TestSettings& settings) {
     for (const Path& name : image_names(job))
         for (const bool of_platform : {false, true}) {
-            for (const std::string& glob : globs_for(job, settings, name, of_platform)) reserved_.insert(main_file_of(glob));
-            if (without_number(name) != name) reserved_.insert(((of_platform ? own_folder() : folder_) / name).lexically_normal());
+            for (const std::string& glob : globs_for(job, settings, name, of_platform))
+                reserved_.insert(main_file_of(glob));
+            if (without_number(name) != name)
+                reserved_.insert(((of_platform ? own_folder() : folder_) / name).lexically_normal());
         }
 }
 
@@ -168,8 +171,10 @@ Goldens GoldenFinder::look_in(const std::vector<std::string>& globs, const Job& 
         const Path path = found.lexically_normal();
         const bool is_main = std::ranges::count(mains, path) > 0;
         if (job.is_image && is_same_file(path, job.input)) {
-            if (is_main) throw bad_file(job.input, "this image would be its own golden", "keep the goldens in another place");
-        } else if ((is_main || !reserved_.contains(path)) && std::ranges::count(goldens.answers, path, &Golden::path) == 0) {
+            if (is_main)
+                throw bad_file(job.input, "this image would be its own golden", "keep the goldens in another place");
+        } else if ((is_main || !reserved_.contains(path)) &&
+                   std::ranges::count(goldens.answers, path, &Golden::path) == 0) {
             goldens.answers.push_back({path});
         }
     };
@@ -178,7 +183,9 @@ Goldens GoldenFinder::look_in(const std::vector<std::string>& globs, const Job& 
         if (literal_of(globs[i]).second != std::string::npos) std::ranges::for_each(files_matching(globs[i]), add);
     }
     const auto first_main = std::ranges::find_if(mains, [](const Path& path) { return !path.empty(); });
-    goldens.target = !goldens.answers.empty() ? goldens.answers[0].path : first_main != mains.end() ? *first_main : Path();
+    goldens.target = !goldens.answers.empty()    ? goldens.answers[0].path
+                     : first_main != mains.end() ? *first_main
+                                                 : Path();
 
     std::set<Path> numbered_from(mains.begin(), mains.end());
     numbered_from.insert(goldens.target);
@@ -198,7 +205,8 @@ Goldens GoldenFinder::look_in(const std::vector<std::string>& globs, const Job& 
 Goldens GoldenFinder::find(const Job& job, const TestSettings& settings, const Path& name) {
     const auto look = [&](bool of_platform) {
         const std::vector<std::string> globs = globs_for(job, settings, name, of_platform);
-        if (globs.empty()) return look_in({escape_glob(((of_platform ? own_folder() : folder_) / name).string())}, job, name);
+        if (globs.empty())
+            return look_in({escape_glob(((of_platform ? own_folder() : folder_) / name).string())}, job, name);
         Goldens goldens = look_in(globs, job, name);
         goldens.is_in_place = true;
         goldens.alternative = first_alternative(goldens.target, globs);

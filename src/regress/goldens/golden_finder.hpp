@@ -52,11 +52,13 @@ public:
     void reserve(const Job& job, const TestSettings& settings);
 
     // The pattern with these globs for its placeholders. Empty if it needs a platform, and the run has none.
-    std::string glob_of(const GoldenPattern& pattern, const Path& input_folder, const Path& top, const std::string& name) const;
+    std::string glob_of(const GoldenPattern& pattern, const Path& input_folder, const Path& top,
+                        const std::string& name) const;
     std::vector<Path> files_matching(const std::string& glob);
 
 private:
-    std::vector<std::string> globs_for(const Job& job, const TestSettings& settings, const Path& name, bool of_platform) const;
+    std::vector<std::string> globs_for(const Job& job, const TestSettings& settings, const Path& name,
+                                       bool of_platform) const;
     Goldens look_in(const std::vector<std::string>& globs, const Job& job, const Path& name);
     const std::set<std::string>& listing_of(const Path& folder);
 

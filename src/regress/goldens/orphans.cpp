@@ -93,7 +93,8 @@ std::set<Path> list_files(const Path& folder, const std::set<std::string>& exten
     return list_files(folder, [&](const Path& file) { return extensions.contains(extension_of(file)); });
 }
 
-std::vector<Path> find_orphans(const std::set<Path>& goldens, const Selection& selection, const std::vector<Job>& scenes) {
+std::vector<Path> find_orphans(const std::set<Path>& goldens, const Selection& selection,
+                               const std::vector<Job>& scenes) {
     std::vector<Path> scopes;
     for (const Path& input : selection.inputs)
         if (const std::optional<Path> scope = relative_to_roots(input, selection.roots); scope && !file_exists(input))
@@ -119,7 +120,8 @@ std::vector<Path> find_orphans(const std::set<Path>& goldens, const Selection& s
         std::vector<std::string> owners;
         bool has_image = false;
         for (const Path& main : {golden, without_number(golden)}) {
-            if (extension_of(main) == ".png" || extension_of(main) == ".exr") std::ranges::move(possible_owners(main), std::back_inserter(owners));
+            if (extension_of(main) == ".png" || extension_of(main) == ".exr")
+                std::ranges::move(possible_owners(main), std::back_inserter(owners));
             for (const Path& root : selection.roots) has_image = has_image || file_exists(root / main);
         }
         if (!has_image && std::ranges::none_of(owners, is_known) &&

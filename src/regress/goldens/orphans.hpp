@@ -12,6 +12,7 @@ std::set<Path> list_files(const Path& folder, const std::set<std::string>& exten
 
 // Which of the goldens, by their paths below the golden folder, lie in the part that mirrors an input folder and belong
 // to no input. Only there are all the inputs known.
-std::vector<Path> find_orphans(const std::set<Path>& goldens, const Selection& selection, const std::vector<Job>& scenes);
+std::vector<Path> find_orphans(const std::set<Path>& goldens, const Selection& selection,
+                               const std::vector<Job>& scenes);
 
 }  // namespace tintype

@@ -71,7 +71,8 @@ class ModelComparison {
 public:
     ModelComparison(const ModelPair& pair, const SceneOptions& options, const CompareOptions& rule, Renderer& renderer,
                     Inputs& inputs)
-        : pair_(pair), rule_(rule), renderer_(renderer), before_(pair.before, options, pair.revision != nullptr ? old_inputs_ : inputs, pair.revision),
+        : pair_(pair), rule_(rule), renderer_(renderer),
+          before_(pair.before, options, pair.revision != nullptr ? old_inputs_ : inputs, pair.revision),
           after_(pair.after, options, inputs, nullptr) {}
 
     ModelReview run(const Progress& progress) {
@@ -85,8 +86,8 @@ public:
         conclude(changes, looks);
         if (content.has_left_out_cameras)
             review_.warnings.push_back(warning_at({pair_.after.path.string()},
-                                                    "Blender has exported it without the old model's cameras",
-                                                    "tick Cameras in its glTF exporter to keep them"));
+                                                  "Blender has exported it without the old model's cameras",
+                                                  "tick Cameras in its glTF exporter to keep them"));
         return std::move(review_);
     }
 
@@ -96,8 +97,11 @@ private:
         const Viewpoint camera = shared_camera(side);
         AnyImage old_image = renderer_.render(*before_.world(side, {}, camera)).encoded;
         Image8 difference = difference_image(old_image, old_image, compare(old_image, old_image, rule_), rule_);
-        review_.pictures.push_back({std::string(side), std::move(std::get<Image8>(old_image)),
-                                    renderer_.render(*after_.world(side, {}, camera)).encoded, std::move(difference), {}});
+        review_.pictures.push_back({std::string(side),
+                                    std::move(std::get<Image8>(old_image)),
+                                    renderer_.render(*after_.world(side, {}, camera)).encoded,
+                                    std::move(difference),
+                                    {}});
     }
 
     std::vector<std::string> changed_looks(const Progress& progress) {
@@ -151,7 +155,8 @@ private:
         if (++changed_views_ <= most_sheet_rows && pair_.keeps_pictures)
             review_.pictures.push_back({(variant ? *variant + ", " : "") + std::string(side),
                                         std::get<Image8>(old_image).clone(), std::get<Image8>(new_image).clone(),
-                                        difference_image(old_image, new_image, comparison, rule_), std::move(comparison)});
+                                        difference_image(old_image, new_image, comparison, rule_),
+                                        std::move(comparison)});
         return false;
     }
 
@@ -204,12 +209,14 @@ Image8 ModelReview::sheet() const {
     for (const ViewPictures& view : pictures) {
         cells.push_back({view.before.clone(), view.name + ": old"});
         cells.push_back({view.after.clone(), view.name + ": new"});
-        cells.push_back({view.difference.clone(), view.comparison.same() ? "no change at rest" : view.name + ": difference"});
+        cells.push_back(
+            {view.difference.clone(), view.comparison.same() ? "no change at rest" : view.name + ": difference"});
     }
     return compose_sheet(cells, 3);
 }
 
-ModelReview review_models(const ModelPair& pair, const SceneOptions& options, const CompareOptions& rule, Worker& worker) {
+ModelReview review_models(const ModelPair& pair, const SceneOptions& options, const CompareOptions& rule,
+                          Worker& worker) {
     return ModelComparison(pair, options, rule, worker.renderer, worker.inputs).run(worker.progress);
 }
 

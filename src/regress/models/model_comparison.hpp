@@ -25,13 +25,14 @@ struct ModelReview {
     bool is_same = false;
     std::vector<std::string> changes{};
     Diagnostics warnings{};
-    Json::Array views{};  // A record for each one that was drawn.
+    Json::Array views{};                   // A record for each one that was drawn.
     std::vector<ViewPictures> pictures{};  // Of the first views that changed.
 
     Image8 sheet() const;  // Needs pictures.
 };
 
 // Runs in a worker. Throws bad input.
-ModelReview review_models(const ModelPair& pair, const SceneOptions& options, const CompareOptions& rule, Worker& worker);
+ModelReview review_models(const ModelPair& pair, const SceneOptions& options, const CompareOptions& rule,
+                          Worker& worker);
 
 }  // namespace tintype

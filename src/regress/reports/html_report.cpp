@@ -83,7 +83,8 @@ public:
         if (test.acceptable) details += "<code>" + escape_markup(command_.text(label)) + "</code>";
         details += image_verdicts(test.images, prefix);
         for (const ImageResult& image : test.images)
-            details += image.actual_view.empty() && image.expected_view.empty() ? matching_figure(image, prefix) : changed_figure(image, prefix);
+            details += image.actual_view.empty() && image.expected_view.empty() ? matching_figure(image, prefix)
+                                                                                : changed_figure(image, prefix);
         return fmt::format(R"(<li data-status="{0}"{1}{2}><b>{0}</b> <span>{3}</span>{4}</li>)"
                            "\n",
                            name_of(test.verdict), test.status == Status::done ? "" : R"( class="bad")",
@@ -125,8 +126,9 @@ private:
         const bool is_shown = shown_by_browsers.contains(extension_of(golden));
         if (!is_shown && image.thumbnail.empty()) return {};
         const glm::ivec2 size = image.comparison ? image.comparison->expected_size : glm::ivec2(0);
-        return fmt::format(R"(<figure{} data-size="{} {}"{}>{}{}</figure>)", data_attribute("golden", prefix + image.shown_name()),
-                           size.x, size.y, version_attribute(image),
+        return fmt::format(R"(<figure{} data-size="{} {}"{}>{}{}</figure>)",
+                           data_attribute("golden", prefix + image.shown_name()), size.x, size.y,
+                           version_attribute(image),
                            image_tag("golden", is_shown ? path_to_golden(golden, folder_).string() : ""),
                            image_tag("thumbnail", image.thumbnail));
     }
@@ -144,8 +146,8 @@ std::string notices_of(const Results& results) {
         notices += R"(<p class="bad">)" + escape_markup(problem) + "</p>";
     const auto add_list = [&](const std::vector<std::string>& names, const char* noun, const char* rest) {
         if (!names.empty())
-            notices += fmt::format("<details><summary>{} {}</summary><p>{}</p></details>", counted(std::ssize(names), noun),
-                                   rest, escape_markup(join(names, "\n")));
+            notices += fmt::format("<details><summary>{} {}</summary><p>{}</p></details>",
+                                   counted(std::ssize(names), noun), rest, escape_markup(join(names, "\n")));
     };
     add_list(results.orphans, "golden", "without a scene");
     add_list(results.gone, "test", "gone since the revision");

@@ -14,7 +14,8 @@ std::string test_case(const std::string& name, double seconds, Status status, co
     const std::string opening =
         fmt::format(R"(    <testcase classname="tintype" name="{}" time="{:.3f}")", escape_markup(name), seconds);
     if (!skipped_because.empty())
-        return fmt::format("{}>\n      <skipped message=\"{}\"/>\n    </testcase>\n", opening, escape_markup(skipped_because));
+        return fmt::format("{}>\n      <skipped message=\"{}\"/>\n    </testcase>\n", opening,
+                           escape_markup(skipped_because));
     if (status == Status::done) return opening + "/>\n";
     return fmt::format("{0}>\n      <{1} message=\"{2}\">{3}</{1}>\n    </testcase>\n", opening,
                        status == Status::different ? "failure" : "error",
@@ -41,10 +42,9 @@ std::string junit_report(const Results& results) {
     }
     const std::string totals = fmt::format(R"(name="tintype" tests="{}" failures="{}" errors="{}" time="{:.3f}")",
                                            results.tests.size() + results.problems.size(), failures, errors, seconds);
-    return sealed(fmt::format(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} "
-        "skipped=\"{2}\">\n{1}  </testsuite>\n</testsuites>\n<!-- {3} -->\n",
-        totals, cases, skipped, blank_mark()));
+    return sealed(fmt::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0} "
+                              "skipped=\"{2}\">\n{1}  </testsuite>\n</testsuites>\n<!-- {3} -->\n",
+                              totals, cases, skipped, blank_mark()));
 }
 
 }  // namespace tintype

@@ -68,7 +68,8 @@ std::string pictures_of(const TestResult& test, const std::string& link) {
         test.images, [](const ImageResult& each) { return !each.actual_view.empty() || !each.expected_view.empty(); });
     if (image == test.images.end()) return {};
     std::string heads = "|", rule = "|", cells = "|";
-    for (const auto& [role, file] : {std::pair("expected", image->expected_view), {"actual", image->actual_view},
+    for (const auto& [role, file] : {std::pair("expected", image->expected_view),
+                                     {"actual", image->actual_view},
                                      {"difference", image->difference_view}}) {
         if (file.empty()) continue;
         heads += fmt::format(" {} |", role);
@@ -80,14 +81,16 @@ std::string pictures_of(const TestResult& test, const std::string& link) {
 
 // A pass is news only for what its notes say besides noise, such as a model's new clip.
 bool is_news(const TestResult& test) {
-    const auto has_noise = [](const ImageResult& image) { return image.comparison && image.comparison->differing_pixels > 0; };
+    const auto has_noise = [](const ImageResult& image) {
+        return image.comparison && image.comparison->differing_pixels > 0;
+    };
     if (test.verdict == Verdict::passed) return !test.notes.empty() && std::ranges::none_of(test.images, has_noise);
     return test.verdict != Verdict::unchanged && test.verdict != Verdict::updated;
 }
 
 std::string summary_text(const std::string& headline, const std::string& body) {
-    return sealed(fmt::format("{}{}\n{}{}\n<!-- {} -->\n", summary_start, escape_markdown(headline), body.empty() ? "" : "\n",
-                              body, blank_mark("markdown")));
+    return sealed(fmt::format("{}{}\n{}{}\n<!-- {} -->\n", summary_start, escape_markdown(headline),
+                              body.empty() ? "" : "\n", body, blank_mark("markdown")));
 }
 
 }  // namespace
@@ -123,8 +126,7 @@ NamedOutput summary_output(const Path& file) {
 void withdraw_summary(const Path& file, const std::string& problem) {
     try {
         if (file_exists(file) && read_file_start(file, summary_start.size()) == summary_start)
-            OutputGuard({summary_output(file)})
-                .write({file, summary_text("the run failed", problem_text(problem))});
+            OutputGuard({summary_output(file)}).write({file, summary_text("the run failed", problem_text(problem))});
     } catch (const Failure&) {
         // The run reports its own failure, or that of writing the summary at its end.
     }

@@ -5,8 +5,8 @@
 
 namespace tintype {
 
-// Markdown that is short enough for a comment on a pull request. Nothing in the results is taken as markup. With `link`,
-// the address at which the results folder will be served, it shows the saved images.
+// Markdown that is short enough for a comment on a pull request. Nothing in the results is taken as markup. With
+// `link`, the address at which the results folder will be served, it shows the saved images.
 std::string markdown_summary(const Results& results, const std::string& link);
 
 NamedOutput summary_output(const Path& file);

@@ -31,8 +31,9 @@ std::string escape_markup(std::string_view text) {
 std::string escape_url(std::string_view path, std::string_view kept) {
     std::string result;
     for (const unsigned char letter : path) {
-        const bool is_plain =
-            std::isalnum(letter) != 0 || std::string_view("-_./@").find(char(letter)) != std::string_view::npos || kept.find(char(letter)) != std::string_view::npos;
+        const bool is_plain = std::isalnum(letter) != 0 ||
+                              std::string_view("-_./@").find(char(letter)) != std::string_view::npos ||
+                              kept.find(char(letter)) != std::string_view::npos;
         result += is_plain ? std::string(1, char(letter)) : fmt::format("%{:02X}", letter);
     }
     return result;

@@ -54,7 +54,8 @@ void restore_list(const Path& folder) {
     for (const std::string& name : names_in_results(folder, hashes)) {
         if (!is_within(resolved(folder / name), resolved(folder))) continue;
         const OutputFile file{folder / name, read(name)};
-        if (is_intact(file.bytes) || hashes.contains(name + content_hash(file.bytes)) || (is_report(name) ? is_old_report(file.bytes) : is_old_run))
+        if (is_intact(file.bytes) || hashes.contains(name + content_hash(file.bytes)) ||
+            (is_report(name) ? is_old_report(file.bytes) : is_old_run))
             add_to_list_of(folder, file);
     }
 }
@@ -83,7 +84,8 @@ void list_and_write(const Path& folder, const OutputFile& file) {
     write_output(file);
 }
 
-void write_all_reports(const Results& results, const Path& folder, const std::function<void(const OutputFile&)>& write) {
+void write_all_reports(const Results& results, const Path& folder,
+                       const std::function<void(const OutputFile&)>& write) {
     write({folder / "junit.xml", junit_report(results)});
     write_html_report(results, folder, write);
     write({folder / "results.json", results.to_text()});

@@ -77,7 +77,8 @@ ImageResult ImageResult::from_json(const JsonView& json) {
             .thumbnail = contained_path(json["thumbnail"]),
             .unmet_pixels = vector_of(json["unmet_pixels"].items(), read_unmet_pixel),
             .comparison = json["comparison"] ? std::optional(read_comparison(json["comparison"])) : std::nullopt,
-            .passing_tolerance = json["passing_tolerance"] ? std::optional(json["passing_tolerance"].number()) : std::nullopt,
+            .passing_tolerance =
+                json["passing_tolerance"] ? std::optional(json["passing_tolerance"].number()) : std::nullopt,
             .name = contained_path(json["name"]),
             .compared = json["compared"].string(""),
             .alternative = contained_path(json["alternative"]),
@@ -242,7 +243,8 @@ Results Results::parse(Source source) {
     if (!json["tests"] || document.find("tests")->array() == nullptr) json["tests"].fail("missing: expected an array");
     if (bad_test) throw Failure(*bad_test);
     results.tests = std::move(tests);
-    results.has_several_platforms = std::ranges::any_of(results.tests, [&](const TestResult& test) { return test.platform != results.tests[0].platform; });
+    results.has_several_platforms = std::ranges::any_of(
+        results.tests, [&](const TestResult& test) { return test.platform != results.tests[0].platform; });
     return results;
 }
 

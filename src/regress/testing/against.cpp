@@ -35,7 +35,8 @@ RevisionTests::RevisionTests(const Path& folder, const TestOptions& options, con
     : options_(options), revision_(folder, options.against.value()) {
     revision_.look([&] { plan_ = plan(); });
     // A file that git ignores is on the disk for both sides, but the revision has no test of it.
-    std::erase_if(plan_.entries, [&](const Plan::Entry& entry) { return !revision_.has(plan_.scenes[entry.scene].input); });
+    std::erase_if(plan_.entries,
+                  [&](const Plan::Entry& entry) { return !revision_.has(plan_.scenes[entry.scene].input); });
     for (std::size_t i = 0; i < plan_.size(); ++i) by_name_[plan_.job(i).full_name()] = i;
 }
 
@@ -46,14 +47,16 @@ std::vector<std::string> RevisionTests::gone_from(const Plan& now, Shard shard) 
         if (job.is_unreadable) unreadable.insert(job.input);
     std::vector<std::string> gone;
     for (std::size_t i = 0; i < plan_.size(); ++i)
-        if (const Job old = plan_.job(i); shard.contains(old) && !names.contains(old.full_name()) && !unreadable.contains(old.input))
+        if (const Job old = plan_.job(i);
+            shard.contains(old) && !names.contains(old.full_name()) && !unreadable.contains(old.input))
             gone.push_back(old.full_name());
     return gone;
 }
 
 Outcome RevisionTests::test(const Job& job, Worker& worker) {
     std::optional<Job> old;
-    if (const auto found = by_name_.find(job.full_name()); found != by_name_.end() && plan_.job(found->second).is_image == job.is_image) {
+    if (const auto found = by_name_.find(job.full_name());
+        found != by_name_.end() && plan_.job(found->second).is_image == job.is_image) {
         old = plan_.job(found->second);
         // The project's settings are for the present scene, and may name what the old one lacks.
         SceneOptions plain = *job.options;
@@ -74,7 +77,8 @@ Outcome RevisionTests::test_image(const Job& job, const std::optional<Job>& old,
     Goldens goldens = no_goldens(job)[0];
     if (old)
         revision_.look([&] {
-            goldens.answers.push_back(golden_of_revision(*old, read_file(old->input, limits::asset_bytes), revision_.name()));
+            goldens.answers.push_back(
+                golden_of_revision(*old, read_file(old->input, limits::asset_bytes), revision_.name()));
         });
     const TestSettings settings = test_settings_of(job);
     ImageTest image(job, settings, goldens, options_, worker.inputs);
@@ -110,7 +114,10 @@ Outcome RevisionTests::test_drawn(const ActiveJob& active, const Job& old, Worke
     if (before.verdict == Verdict::unchanged) return before;
 
     const auto review = [&] {
-        const ModelPair pair{{old.input, old.folder, {}, old.model_folders}, {job.input, job.folder, {}, job.model_folders}, &revision_, true};
+        const ModelPair pair{{old.input, old.folder, {}, old.model_folders},
+                             {job.input, job.folder, {}, job.model_folders},
+                             &revision_,
+                             true};
         const CompareOptions rule{.tolerance = options_.tolerance.value_or(1)};
         return model_outcome(job, review_models(pair, *old.options, rule, worker), settings, options_);
     };

@@ -58,12 +58,15 @@ std::vector<std::string> judgement_notes(const Judgement& judgement, const Golde
     std::vector<std::string> notes{start + summarize(judgement.file)};
     if (comparison.same()) return notes;
     if (goldens.answers.size() > 1)
-        notes.push_back(fmt::format("the closest of {} goldens is {}", goldens.answers.size(), judgement.golden->path.string()));
+        notes.push_back(
+            fmt::format("the closest of {} goldens is {}", goldens.answers.size(), judgement.golden->path.string()));
     if (judgement.passing_tolerance)
-        notes.push_back(fmt::format("{}the smallest tolerance that would pass it is {}", start, *judgement.passing_tolerance));
+        notes.push_back(
+            fmt::format("{}the smallest tolerance that would pass it is {}", start, *judgement.passing_tolerance));
     else if (!options.update && comparison.tripped.front() >= Rule::non_finite)
         notes.push_back(start + "no tolerance would pass it");
-    if (job.is_image && std::ranges::count(comparison.tripped, Rule::strict) > 0) notes.push_back(strict_text(*judgement.golden));
+    if (job.is_image && std::ranges::count(comparison.tripped, Rule::strict) > 0)
+        notes.push_back(strict_text(*judgement.golden));
     return notes;
 }
 

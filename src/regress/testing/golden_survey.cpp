@@ -19,7 +19,9 @@ std::set<Path> goldens_in(const Path& folder) {
 // Whether a walk through the folder would take the image, if it were there.
 bool would_take(const Selection& selection, const Path& top, const Path& image) {
     const Path below = absolute_normal(image).lexically_relative(absolute_normal(top));
-    const auto is_left_out = [](const Path& part) { return part.string().starts_with('_') || part.string().starts_with('.'); };
+    const auto is_left_out = [](const Path& part) {
+        return part.string().starts_with('_') || part.string().starts_with('.');
+    };
     return selection.matches(below) && std::ranges::none_of(below, is_left_out);
 }
 
@@ -29,11 +31,13 @@ bool was_drawn_as_golden(const Path& file) {
 
 }  // namespace
 
-GoldenSurvey::GoldenSurvey(Plan& plan, const std::vector<TestSource>& sources, GoldenFinder& finder, const TestOptions& options,
-                           bool overwrite)
+GoldenSurvey::GoldenSurvey(Plan& plan, const std::vector<TestSource>& sources, GoldenFinder& finder,
+                           const TestOptions& options, bool overwrite)
     : finder_(finder), options_(options), overwrite_(overwrite) {
     claim(plan);
-    if (std::ranges::all_of(sources, [](const TestSource& source) { return std::ranges::all_of(source.selection.inputs, file_exists); }))
+    if (std::ranges::all_of(sources, [](const TestSource& source) {
+            return std::ranges::all_of(source.selection.inputs, file_exists);
+        }))
         return;
     // For each source, the goldens that no input has, and whether they are in the run's own folder.
     std::vector<std::vector<std::pair<Path, Path>>> unowned(sources.size());
@@ -41,19 +45,22 @@ GoldenSurvey::GoldenSurvey(Plan& plan, const std::vector<TestSource>& sources, G
         std::set<Path> goldens = goldens_in(folder);
         std::erase_if(goldens, [&](const Path& name) { return is_claimed(folder / name); });
         for (std::size_t i = 0; i < sources.size(); ++i)
-            for (const Path& name : find_orphans(goldens, sources[i].selection, plan.scenes)) unowned[i].emplace_back(folder, name);
+            for (const Path& name : find_orphans(goldens, sources[i].selection, plan.scenes))
+                unowned[i].emplace_back(folder, name);
     }
     for (std::size_t i = sources.size(); i-- > 0;) {
         std::vector<Path> names;
         const bool takes_scenes = sources[i].selection.matches("x.json");
         for (const auto& [folder, name] : unowned[i])
-            if (!takes_scenes || sources[i].selection.match.empty() || !was_drawn_as_golden(folder / name)) names.push_back(name);
+            if (!takes_scenes || sources[i].selection.match.empty() || !was_drawn_as_golden(folder / name))
+                names.push_back(name);
         add_absent_images(plan, sources[i], names);
     }
     for (std::size_t i = 0; i < sources.size(); ++i)
         for (const auto& [folder, name] : unowned[i])
             if ((extension_of(name) == ".png" || extension_of(name) == ".exr") && sources[i].selection.only.empty() &&
-                !belongs_to_project(name, folder / name, sources[i]) && claims_.insert(absolute_normal(folder / name)).second)
+                !belongs_to_project(name, folder / name, sources[i]) &&
+                claims_.insert(absolute_normal(folder / name)).second)
                 orphans.push_back({folder / name, false, folder == finder.own_folder()});
 }
 
@@ -73,7 +80,8 @@ void GoldenSurvey::claim(const Plan& plan) {
                 const std::string path = absolute_normal(golden.path);
                 claims_.insert(path);
                 if (images.contains(path) && !settings.golden.empty())
-                    settings.golden[0].location.fail(golden.path.string() + " is a golden of " + job->name + ", and also an input",
+                    settings.golden[0].location.fail(golden.path.string() + " is a golden of " + job->name +
+                                                         ", and also an input",
                                                      R"(take only the new images, with "match")");
             }
 }
@@ -84,8 +92,10 @@ void GoldenSurvey::add_absent_images(Plan& plan, const TestSource& source, const
         if (selection.match.empty() || file_exists(input) || input == "-") continue;
         // If no image at all has been written, their program has not run.
         const bool may_prune = options_.prune && std::ranges::any_of(plan.scenes, [&](const Job& job) {
-            return job.is_image && is_within(absolute_normal(job.input), absolute_normal(input)) && file_exists(job.input);
-        });
+                                   return job.is_image &&
+                                          is_within(absolute_normal(job.input), absolute_normal(input)) &&
+                                          file_exists(job.input);
+                               });
         const std::optional<Path> scope = relative_to_roots(input, selection.roots);
         for (const Path& name : unowned) {
             if (!scope || (*scope != "." && !is_within(name, *scope))) continue;
@@ -97,7 +107,8 @@ void GoldenSurvey::add_absent_images(Plan& plan, const TestSource& source, const
     }
 }
 
-bool GoldenSurvey::add_if_absent(Plan& plan, const TestSource& source, const Path& input, const Path& image, bool may_prune) {
+bool GoldenSurvey::add_if_absent(Plan& plan, const TestSource& source, const Path& input, const Path& image,
+                                 bool may_prune) {
     const Path top = source.selection.top.empty() ? input : source.selection.top;
     if (!would_take(source.selection, top, image) || name_is_taken(image)) return false;
     Plan one;
@@ -108,7 +119,8 @@ bool GoldenSurvey::add_if_absent(Plan& plan, const TestSource& source, const Pat
     for (const Golden& golden : goldens.answers) {
         if (!claims_.insert(absolute_normal(golden.path)).second) continue;
         is_new = true;
-        const bool prunes = may_prune && golden.is_own && (overwrite_ || (!goldens.is_in_place && !is_read_only(golden.path)));
+        const bool prunes =
+            may_prune && golden.is_own && (overwrite_ || (!goldens.is_in_place && !is_read_only(golden.path)));
         if (prunes) orphans.push_back({golden.path, true});
         has_golden_left = has_golden_left || !prunes;
     }
@@ -127,13 +139,16 @@ bool GoldenSurvey::belongs_to_project(const Path& name, const Path& file, const 
                 would_take({.match = entry.match}, entry.path.path, image) && !was_drawn_as_golden(file))
                 return true;
     for (const NamedSettings& entry : project.tests) {
-        if (!entry.settings.mask.empty() && absolute_normal(entry.settings.mask.path) == absolute_normal(file)) return true;
+        if (!entry.settings.mask.empty() && absolute_normal(entry.settings.mask.path) == absolute_normal(file))
+            return true;
         for (const GoldenPattern& pattern : entry.settings.golden) {
             std::string glob = pattern.text;
-            for (const char* placeholder : {"{folder}/", "{subfolder}/", "{folder}", "{subfolder}", "{name}", "{platform}"})
+            for (const char* placeholder :
+                 {"{folder}/", "{subfolder}/", "{folder}", "{subfolder}", "{name}", "{platform}"})
                 glob = replace_all(glob, placeholder, "*");
             const Path base = escape_glob(absolute_normal(project.file.parent_path()).string());
-            if (!pattern.text.starts_with("{folder}") && matches_glob(absolute_normal(without_number(file)), (base / glob).lexically_normal()))
+            if (!pattern.text.starts_with("{folder}") &&
+                matches_glob(absolute_normal(without_number(file)), (base / glob).lexically_normal()))
                 return true;
         }
     }

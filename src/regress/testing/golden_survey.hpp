@@ -16,9 +16,10 @@ struct Orphan {
 // Holds the goldens that exist against a run's inputs.
 class GoldenSurvey {
 public:
-    // Adds a job to `plan` for each image that has a golden and has not been written, unless the run is to prune all of its
-    // goldens. Throws bad input if an input is also a golden.
-    GoldenSurvey(Plan& plan, const std::vector<TestSource>& sources, GoldenFinder& finder, const TestOptions& options, bool overwrite);
+    // Adds a job to `plan` for each image that has a golden and has not been written, unless the run is to prune all of
+    // its goldens. Throws bad input if an input is also a golden.
+    GoldenSurvey(Plan& plan, const std::vector<TestSource>& sources, GoldenFinder& finder, const TestOptions& options,
+                 bool overwrite);
 
     bool is_claimed(const Path& file) const { return claims_.contains(absolute_normal(file)); }
     bool has_absent_images(const TestSource& source) const { return with_absent_images_.contains(&source); }

@@ -23,11 +23,13 @@ bool has_one_color(const AnyImage& image) {
 
 }  // namespace
 
-ImageTest::ImageTest(const Job& job, const TestSettings& settings, const Goldens& goldens, const TestOptions& options, Inputs& inputs)
-    : job_(job), settings_(settings), goldens_(goldens), options_(options), data_(inputs.read(job.input)),
-      file_{job.input, data_.bytes} {
+ImageTest::ImageTest(const Job& job, const TestSettings& settings, const Goldens& goldens, const TestOptions& options,
+                     Inputs& inputs)
+    : job_(job), settings_(settings), goldens_(goldens), options_(options),
+      data_(inputs.read(job.input)), file_{job.input, data_.bytes} {
     for (const Expectation& expected : settings.expect)
-        if (!expected.is_of_image()) expected.location.fail(job.name + " is an image, so it has no targets and no buffers");
+        if (!expected.is_of_image())
+            expected.location.fail(job.name + " is an image, so it has no targets and no buffers");
     judging = judge_options(settings, options, size_of_file(job.input, file_.bytes));
     judging.rule.content = content_of_file(job.input);
 }
@@ -36,12 +38,16 @@ ImageTest::ImageTest(const Job& job, const TestSettings& settings, const Goldens
 const ComparedPair& ImageTest::picture() {
     if (picture_.actual) return picture_;
     if (may_have_subimages(file_.bytes, file_.name)) {
-        const FileComparison whole = compare_encoded(file_, file_, {.content = judging.rule.content}, DrawDifference::always);
+        const FileComparison whole =
+            compare_encoded(file_, file_, {.content = judging.rule.content}, DrawDifference::always);
         has_one_picture_ = !whole.frame && whole.layers.size() == 1;
         return picture_ = whole.pair;
     }
-    if (judgement.file.pair.actual && !judgement.file.frame && settings_.expect.empty()) return picture_ = judgement.file.pair;
-    return picture_ = {nullptr, std::make_shared<const AnyImage>(read_subimages(file_.bytes, file_.name)->next().value().image), judging.rule};
+    if (judgement.file.pair.actual && !judgement.file.frame && settings_.expect.empty())
+        return picture_ = judgement.file.pair;
+    return picture_ = {nullptr,
+                       std::make_shared<const AnyImage>(read_subimages(file_.bytes, file_.name)->next().value().image),
+                       judging.rule};
 }
 
 Outcome ImageTest::run() {
@@ -53,7 +59,8 @@ Outcome ImageTest::run() {
     judgement = judge(goldens_, file_, judging);
     TestRecord record(job_, settings_, options_);
     if (!settings_.expect.empty()) record.expect_pixels(preview(*picture().actual), Encoding::srgb);
-    if (!judgement.matches() && !options_.results_folder.empty()) record.set_blank(has_one_color(*picture().actual) && has_one_picture_);
+    if (!judgement.matches() && !options_.results_folder.empty())
+        record.set_blank(has_one_color(*picture().actual) && has_one_picture_);
     record.add({.goldens = goldens_,
                 .judgement = judgement,
                 .picture = [&] { return picture(); },
@@ -63,7 +70,8 @@ Outcome ImageTest::run() {
     return record.finish(success_key(key, {&goldens_, 1}));
 }
 
-Outcome absent_image(const Job& job, const TestSettings& settings, const Goldens& goldens, const TestOptions& options, std::string note) {
+Outcome absent_image(const Job& job, const TestSettings& settings, const Goldens& goldens, const TestOptions& options,
+                     std::string note) {
     TestRecord record(job, settings, options);
     record.outcome.notes.push_back(std::move(note));
     record.add_without_image(goldens);

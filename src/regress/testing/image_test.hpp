@@ -8,7 +8,8 @@ namespace tintype {
 class ImageTest {
 public:
     // Reads the job's input. `goldens` have been read. Throws bad input.
-    ImageTest(const Job& job, const TestSettings& settings, const Goldens& goldens, const TestOptions& options, Inputs& inputs);
+    ImageTest(const Job& job, const TestSettings& settings, const Goldens& goldens, const TestOptions& options,
+              Inputs& inputs);
 
     Outcome run();
 
@@ -29,6 +30,7 @@ private:
 };
 
 // The outcome for an image that has goldens, but has not been written.
-Outcome absent_image(const Job& job, const TestSettings& settings, const Goldens& goldens, const TestOptions& options, std::string note);
+Outcome absent_image(const Job& job, const TestSettings& settings, const Goldens& goldens, const TestOptions& options,
+                     std::string note);
 
 }  // namespace tintype

@@ -8,7 +8,8 @@
 
 namespace tintype {
 
-Outcome model_outcome(const Job& job, const ModelReview& review, const TestSettings& settings, const TestOptions& options) {
+Outcome model_outcome(const Job& job, const ModelReview& review, const TestSettings& settings,
+                      const TestOptions& options) {
     TestRecord record(job, settings, options);
     record.outcome.diagnostics = review.warnings;
     record.outcome.notes = review.changes;

@@ -102,7 +102,8 @@ Outcome test_scene(const ActiveJob& active, std::vector<Goldens> goldens, const 
     JudgeOptions judging = judge_options(scene.test, options, scene.image.size());
     Provenance platform = Provenance::of_platform(active.renderer.device_info());
     const std::string key = platform.key =
-        test_key(job_key(active.scene, active.world) + platform.driver + '\n' + platform.cpu, active.scene.json.find("test"), scene.test, options);
+        test_key(job_key(active.scene, active.world) + platform.driver + '\n' + platform.cpu,
+                 active.scene.json.find("test"), scene.test, options);
     const auto is_made_with_key = [&](const Golden& golden) {
         const auto provenance = is_intact(golden.bytes) ? Provenance::of_golden(golden.bytes) : std::nullopt;
         return provenance && provenance->key == key;
@@ -124,10 +125,17 @@ Outcome test_scene(const ActiveJob& active, std::vector<Goldens> goldens, const 
         Judgement judgement = judge(goldens[i], image, drawing.platform_and_bounds(), judging);
         record.add({.goldens = goldens[i],
                     .judgement = judgement,
-                    .picture = [&] { return ComparedPair{nullptr, image, judging.rule}; },
+                    .picture =
+                        [&] {
+                            return ComparedPair{nullptr, image, judging.rule};
+                        },
                     .file = [&] { return drawing.golden_of(target); },
                     .is_plain_png = target.kind == OutputKind::png,
-                    .causes = [&] { return find_causes(judgement, drawing.provenance(), active, rendering, options, record.details); }});
+                    .causes =
+                        [&] {
+                            return find_causes(judgement, drawing.provenance(), active, rendering, options,
+                                               record.details);
+                        }});
     }
     Outcome outcome = record.finish(success_key(key, goldens));
     if (!options.coverage_file.empty() && Renderer::read_shaders(active.world)) measure_coverage(active, outcome);

@@ -59,7 +59,8 @@ ImageResult TestRecord::result_for(const Goldens& goldens, const Golden* compare
     const bool is_reachable = !goldens.target.empty() && is_within(absolute_normal(goldens.target), base);
     ImageResult result{.golden = is_reachable ? below_base(goldens.target) : goldens.name.string(),
                        .is_in_place = is_reachable && goldens.is_in_place};
-    if (const auto old = std::ranges::find(goldens.answers, goldens.target, &Golden::path); old != goldens.answers.end())
+    if (const auto old = std::ranges::find(goldens.answers, goldens.target, &Golden::path);
+        old != goldens.answers.end())
         result.golden_hash = content_hash(old->bytes);
     if (result.golden != goldens.name) result.name = goldens.name;
     if (compared != nullptr && (compared->path != goldens.target || !is_reachable))
@@ -136,15 +137,16 @@ void TestRecord::save(const TestedImage& image, ImageResult& result, std::string
     if (!result.actual_view.empty()) return;
     const ComparedPair pair = comparison.pair.actual ? comparison.pair : image.picture();
     const Content content = pair.options.content;
-    result.actual_view = image.is_plain_png ? result.actual
-                                            : files.save_view(extension == ".png" ? "shown" : "actual", preview(*pair.actual, content));
+    result.actual_view =
+        image.is_plain_png ? result.actual
+                           : files.save_view(extension == ".png" ? "shown" : "actual", preview(*pair.actual, content));
     if (!comparison.pair.expected) return;
     result.expected_view = files.save_view("expected", preview(*pair.expected, content));
     // That of a comparison which has passed is drawn only here.
-    result.difference_view =
-        comparison.difference.count() > 0
-            ? files.save_view("diff", comparison.difference)
-            : files.save_view("diff", difference_image(*pair.expected, *pair.actual, comparison.comparison(), pair.options));
+    result.difference_view = comparison.difference.count() > 0
+                                 ? files.save_view("diff", comparison.difference)
+                                 : files.save_view("diff", difference_image(*pair.expected, *pair.actual,
+                                                                            comparison.comparison(), pair.options));
 }
 
 Outcome TestRecord::finish(const std::string& success_key) {
@@ -158,7 +160,8 @@ Outcome TestRecord::finish(const std::string& success_key) {
                                      : Verdict::passed;
     if (const std::optional<std::string>& reason = settings_.known_failure; reason && !is_absent_) {
         const std::string ending = reason->empty() ? "" : ": " + *reason;
-        if (outcome.verdict == Verdict::passed) outcome.notes.push_back("it matches, although it is listed as a known failure" + ending);
+        if (outcome.verdict == Verdict::passed)
+            outcome.notes.push_back("it matches, although it is listed as a known failure" + ending);
         if (fails && (has_fault_ || !any_missing_)) {
             outcome.verdict = Verdict::known_failure;
             outcome.notes.insert(outcome.notes.begin(), "known failure" + ending);

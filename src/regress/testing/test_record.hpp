@@ -32,7 +32,9 @@ public:
     void add_without_image(const Goldens& goldens);  // The image has not been written.
     // For a verdict that does not come from goldens.
     void add_failure(std::vector<std::string> notes);
-    ImageSaver saver(const Path& stem, ImageResult& result) { return {options_.results_folder, stem, result, outcome.files}; }
+    ImageSaver saver(const Path& stem, ImageResult& result) {
+        return {options_.results_folder, stem, result, outcome.files};
+    }
 
     // A test that passes gets `success_key` among its details.
     Outcome finish(const std::string& success_key = {});

@@ -58,14 +58,16 @@ glm::ivec2 size_of_file(const Path& name, std::string_view bytes) {
 JudgeOptions judge_options(const TestSettings& settings, const TestOptions& options, glm::ivec2 size) {
     // A test's own tolerance is for the noise between machines, and two revisions are drawn on one.
     const double own = options.against ? std::min(settings.tolerance.value_or(1), 1.0) : settings.tolerance.value_or(1);
-    JudgeOptions result{
-        .rule = {.tolerance = options.tolerance.value_or(own),
-                 .ignore = vector_of(settings.ignore, [](glm::ivec4 box) { return Rect{box.x, box.y, box.z, box.w}; }),
-                 .mask = settings.mask.empty() ? nullptr : read_mask(settings.mask)},
-        .may_be_strict = !options.tolerance && (options.against || !settings.tolerance),
-        .may_be_unreadable = options.update,
-        .finds_tolerance = !options.update || settings.known_failure,
-        .draw = options.results_folder.empty() ? DrawDifference::never : DrawDifference::on_failure};
+    JudgeOptions result{.rule = {.tolerance = options.tolerance.value_or(own),
+                                 .ignore = vector_of(settings.ignore,
+                                                     [](glm::ivec4 box) {
+                                                         return Rect{box.x, box.y, box.z, box.w};
+                                                     }),
+                                 .mask = settings.mask.empty() ? nullptr : read_mask(settings.mask)},
+                        .may_be_strict = !options.tolerance && (options.against || !settings.tolerance),
+                        .may_be_unreadable = options.update,
+                        .finds_tolerance = !options.update || settings.known_failure,
+                        .draw = options.results_folder.empty() ? DrawDifference::never : DrawDifference::on_failure};
     // Rectangles from the command line have no place, and the comparison refuses them itself.
     if (settings.location.origin.source && ignores_every_pixel(size, result.rule))
         settings.location.fail(fmt::format("{} covers all of the {}x{} image, so the test would compare nothing",
@@ -81,15 +83,20 @@ void check_masks(const Plan& plan, Shard shard, const TestOptions& options, Gold
         const Job job = plan.job(entry);
         const TestSettings settings = shard.contains(job) ? test_settings_of(job) : TestSettings();
         if (settings.mask.empty()) continue;
-        const glm::ivec2 of_mask = read_mask(settings.mask)->size(), size = size_of_input(job, documents).value_or(of_mask);
+        const glm::ivec2 of_mask = read_mask(settings.mask)->size(),
+                         size = size_of_input(job, documents).value_or(of_mask);
         if (size == of_mask) continue;
-        Goldens goldens = options.update || options.against ? Goldens() : finder.find(job, settings, image_names(job)[0]);
+        Goldens goldens =
+            options.update || options.against ? Goldens() : finder.find(job, settings, image_names(job)[0]);
         goldens.read();
-        if (std::ranges::none_of(goldens.answers, [&](const Golden& golden) { return size_of_file(golden.path, golden.bytes) == of_mask; }))
-            throw bad_input({settings.mask.origin.of_value(), settings.mask.pointer,
-                             fmt::format("the mask {} is {}x{}, and the image of {} is {}x{}", settings.mask.path.string(),
-                                         of_mask.x, of_mask.y, job.full_name(), size.x, size.y),
-                             "a mask must have its image's size"});
+        if (std::ranges::none_of(goldens.answers, [&](const Golden& golden) {
+                return size_of_file(golden.path, golden.bytes) == of_mask;
+            }))
+            throw bad_input(
+                {settings.mask.origin.of_value(), settings.mask.pointer,
+                 fmt::format("the mask {} is {}x{}, and the image of {} is {}x{}", settings.mask.path.string(),
+                             of_mask.x, of_mask.y, job.full_name(), size.x, size.y),
+                 "a mask must have its image's size"});
     }
 }
 

@@ -40,7 +40,8 @@ TestRun::TestRun(const BatchOptions& batch, TestOptions& options, const std::fun
                  const NamedOutput& other_output, const std::vector<Path>& inputs)
     : results{.shard = batch.selection.shard, .golden_folder = options.golden_folder, .platform = options.platform},
       guard({summary_output(options.markdown_file), coverage_output(options.coverage_file), other_output},
-             {.overwrite = batch.overwrite, .is_asked_for = is_golden}), batch_(batch), options_(options), is_golden_(is_golden) {
+            {.overwrite = batch.overwrite, .is_asked_for = is_golden}),
+      batch_(batch), options_(options), is_golden_(is_golden) {
     for (const Path& input : inputs) guard.protect_input(input);
     if (!options.results_folder.empty()) {
         if (!inputs.empty()) guard.check(options.results_folder / "images");
@@ -91,11 +92,14 @@ Status TestRun::finish(Console& console) {
     console.summarize("test");
     const Status status = results.status();
     if (!folder_) return status;
-    const auto is_plain = [](const TestResult& test) { return test.verdict == Verdict::passed || test.verdict == Verdict::unchanged; };
+    const auto is_plain = [](const TestResult& test) {
+        return test.verdict == Verdict::passed || test.verdict == Verdict::unchanged;
+    };
     if (!std::ranges::all_of(results.tests, is_plain))
         console.print_line("report: " + (options_.results_folder / "report.html").string(), status != Status::done);
     if (std::ranges::any_of(results.tests, &TestResult::acceptable))
-        console.print_line("if the new images are right: " + AcceptCommand(results, options_.results_folder).text(std::nullopt), true);
+        console.print_line(
+            "if the new images are right: " + AcceptCommand(results, options_.results_folder).text(std::nullopt), true);
     return status;
 }
 

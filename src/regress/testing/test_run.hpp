@@ -8,8 +8,8 @@ namespace tintype {
 // What `test` and `compare` share: the jobs' results, and the files that are written of them.
 class TestRun {
 public:
-    // Waits for the results folder, and withdraws the last run's reports. Throws bad input if an output may not be written.
-    // `is_golden` tells the files that the run has been asked to replace.
+    // Waits for the results folder, and withdraws the last run's reports. Throws bad input if an output may not be
+    // written. `is_golden` tells the files that the run has been asked to replace.
     TestRun(const BatchOptions& batch, TestOptions& options, const std::function<bool(const Path&)>& is_golden,
             const NamedOutput& other_output = {}, const std::vector<Path>& inputs = {});
 

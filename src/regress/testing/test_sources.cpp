@@ -21,12 +21,14 @@ Path project_folder(const Project& project, const std::vector<Path>& inputs) {
     const Path folder = project.file.parent_path();
     std::vector<Path> all = inputs;
     if (all.empty()) all = vector_of(project.inputs, [](const ProjectInput& entry) { return entry.path.path; });
-    const bool holds_all = all.empty() ? folder_exists(folder / "scenes")
-                                       : std::ranges::all_of(all, [&](const Path& input) { return lies_in(input, folder); });
+    const bool holds_all = all.empty()
+                               ? folder_exists(folder / "scenes")
+                               : std::ranges::all_of(all, [&](const Path& input) { return lies_in(input, folder); });
     return holds_all && absolute_normal(folder) != absolute_normal(".") ? folder : Path();
 }
 
-std::vector<TestSource> test_sources(const BatchOptions& batch, const std::function<SceneOptions(const ProjectInput&)>& options_of) {
+std::vector<TestSource> test_sources(const BatchOptions& batch,
+                                     const std::function<SceneOptions(const ProjectInput&)>& options_of) {
     const Project& project = *batch.scene.project;
     const Path folder = project_folder(project, batch.selection.inputs);
     Selection given = batch.selection;
@@ -49,7 +51,8 @@ std::vector<TestSource> test_sources(const BatchOptions& batch, const std::funct
         if (!file_exists(top)) selection.top = top;
         std::erase_if(selection.inputs, [&](const Path& input) { return !takes(entry, given, input); });
         std::erase_if(sources[0].selection.inputs, [&](const Path& input) { return takes(entry, given, input); });
-        if (given.inputs.empty() || std::ranges::any_of(given.inputs, [&](const Path& input) { return lies_in(top, input); })) {
+        if (given.inputs.empty() ||
+            std::ranges::any_of(given.inputs, [&](const Path& input) { return lies_in(top, input); })) {
             selection.inputs = {top};
             if (given.match.empty()) source.entry = &entry;
         }
@@ -61,7 +64,8 @@ std::vector<TestSource> test_sources(const BatchOptions& batch, const std::funct
 
 bool is_absent_folder(const Path& input, const TestSource& source) {
     const bool is_meant = source.entry != nullptr || !source.selection.match.empty();
-    return is_meant && input != "-" && !is_input_file(input) && !is_image_file(input) && !file_exists(input) && !folder_exists(input);
+    return is_meant && input != "-" && !is_input_file(input) && !is_image_file(input) && !file_exists(input) &&
+           !folder_exists(input);
 }
 
 Plan plan_sources(const std::vector<TestSource>& sources) {

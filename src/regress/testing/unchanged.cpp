@@ -9,10 +9,13 @@
 
 namespace tintype {
 
-std::string test_key(const std::string& source, const Json* block, const TestSettings& settings, const TestOptions& options) {
-    const std::string mask = settings.mask.empty() ? "" : content_hash(read_file(settings.mask.path, limits::asset_bytes));
-    return content_hash(fmt::format("{}\n{}\n{}\n{}\n{}\n", source, build_id(), block != nullptr ? to_compact_json(*block) : "",
-                                    mask, options.tolerance.value_or(-1)));
+std::string test_key(const std::string& source, const Json* block, const TestSettings& settings,
+                     const TestOptions& options) {
+    const std::string mask =
+        settings.mask.empty() ? "" : content_hash(read_file(settings.mask.path, limits::asset_bytes));
+    return content_hash(fmt::format("{}\n{}\n{}\n{}\n{}\n", source, build_id(),
+                                    block != nullptr ? to_compact_json(*block) : "", mask,
+                                    options.tolerance.value_or(-1)));
 }
 
 std::string success_key(const std::string& test_key, std::span<const Goldens> all) {
@@ -31,7 +34,8 @@ std::optional<Outcome> known_success(const std::string& key, std::span<const Gol
         return Outcome{.verdict = Verdict::unchanged, .details = TestDetails{.success_key = passed}.to_json()};
     };
     // A scene that only checks numbers has no golden.
-    if (const std::string passed = success_key(key, {}); options.passed_before.contains(passed)) return unchanged(passed);
+    if (const std::string passed = success_key(key, {}); options.passed_before.contains(passed))
+        return unchanged(passed);
     const std::string passed = success_key(key, all);
     const auto is_proven = [&](const Goldens& goldens) { return std::ranges::any_of(goldens.answers, is_proof); };
     if (options.passed_before.contains(passed) || std::ranges::all_of(all, is_proven)) return unchanged(passed);
