@@ -121,7 +121,9 @@ Comparison apply_rules(const Inputs& inputs, std::int64_t judged_pixels) {
         if (options.content == Content::color) judge_sharpness(evidence.cells, settings);
         judge_spots(inputs, evidence.cells, settings);
     }
-    write_verdict(std::move(evidence), pixel_limit.rule, comparison);
+    // Below tolerance 1, a patch may fail by less than the strict limit.
+    const bool is_below_limit = comparison.max_error < pixel_limit.levels;
+    write_verdict(std::move(evidence), is_below_limit ? Rule::patch : pixel_limit.rule, comparison);
     return comparison;
 }
 

@@ -115,11 +115,25 @@ def test_images_are_read_and_models_are_reviewed(repo: Repository) -> None:
     assert (repo.folder / "test-results" / review["images"][0]["difference_view"]).exists()
 
 
+def test_a_new_expectation_is_checked_although_the_picture_is_the_same(repo: Repository) -> None:
+    repo.write("scenes/own.json", card())
+    repo.write("scenes/old.json", card(test={"expect": [{"pixel": [8, 8], "color": "#ff0000"}]}))
+    repo.write("scenes/image.png", shot())
+    repo.write("scenes/mended.png", b"junk")
+    repo.commit()
+    green = {"expect": [{"pixel": [8, 8], "color": "#00ff00"}]}
+    repo.write("scenes/own.json", card(test=green))
+    repo.write("scenes/mended.png", shot())
+    repo.write("tintype.json", {"tests": {"image": green}})
+    verdicts = {"own": "failed", "old": "unchanged", "image": "failed", "mended": "failed"}
+    assert statuses(repo, *HEAD, "--match", "*.*", status=1) == verdicts
+
+
 def test_files_that_git_does_not_keep_get_a_warning(repo: Repository) -> None:
     repo.write("scenes/a.json", textured("../built/wood.png"))
     repo.write("built/wood.png", shot())
     repo.commit()
-    assert "built/wood.png: warning: git does not keep" in repo.run(*HEAD).err
+    assert "built/wood.png: warning: git does not keep" in repo.run(*HEAD, "--quiet").err
     result = repo.run(*HEAD, "built", *PNGS, "--quiet", "--json")
     assert [line["status"] for line in result.lines()] == ["new"]
     assert "git ignores this file" in result.err
@@ -164,9 +178,17 @@ def test_a_submodule_is_read_at_its_old_commit(repo: Repository, tmp_path: Path)
     clone.git("submodule", "update", "--init", "--depth=1")
     clone.follow_hint(clone.run(*run, "HEAD~1", status=2).err)
     assert statuses(clone, *run, "HEAD~1", status=1)["shots/lib/a"] == "failed"
+    clone.git("submodule", "deinit", "shots/lib")
+    assert statuses(clone, *run, "HEAD") == {"shots/b": "unchanged"}
+
+    repo.git("rm", "shots/lib")
+    repo.write("shots/lib/a.png", shot(1))
+    repo.write("shots/lib/c.png", shot(1))
+    assert statuses(repo, *run, "HEAD") == {"shots/lib/a": "unchanged", "shots/lib/c": "new", "shots/b": "unchanged"}
+    assert statuses(repo, *run, "HEAD~1", status=1)["shots/lib/a"] == "failed"
 
 
-def test_git_lfs_gives_the_old_file(repo: Repository) -> None:
+def test_git_lfs_gives_the_old_file(repo: Repository, tmp_path: Path) -> None:
     repo.commit()
     repo.git("lfs", "install", "--local")
     repo.git("lfs", "track", "*.png")
@@ -176,11 +198,16 @@ def test_git_lfs_gives_the_old_file(repo: Repository) -> None:
     assert repo.git("show", "HEAD:scenes/wood.png").startswith("version https://git-lfs")
     assert statuses(repo, *HEAD) == {"a": "unchanged"}
     repo.write("scenes/wood.png", 255 - shot())
-    for skips in "01":
-        repo.run(*HEAD, status=1, env=repo.env | {"GIT_LFS_SKIP_SMUDGE": skips})
-        assert record_of(repo, "a")["images"][0]["comparison"]["failing_pixels"] == 64
-    shutil.rmtree(repo.folder / ".git/lfs/objects")
-    assert "git lfs fetch origin" in repo.run(*HEAD, status=2).err
+    repo.commit()
+    clone = Repository(tmp_path / "clone")
+    clone.git("clone", repo.folder.as_uri(), ".")
+    clone.git("lfs", "install", "--local")
+    clone.git("lfs", "pull")
+    run = ("test", "--against", "HEAD~1")
+    assert "git lfs fetch origin" in clone.run(*run, status=2, env=clone.env | {"GIT_LFS_SKIP_SMUDGE": "1"}).err
+    for each in (repo, clone):
+        each.run(*run, status=1)
+        assert record_of(each, "a")["images"][0]["comparison"]["failing_pixels"] == 64
 
 
 def test_a_shallow_clone_is_told_what_to_fetch(repo: Repository, tmp_path: Path) -> None:
@@ -237,6 +264,8 @@ BEFORE = """void main() {
         ("b += 0.125;", "b *= 4.0;\n    b += 0.125;", 4, 2, 0.5),
         ("    b += 0.125;\n", "", 3, 0.5, 0.625),
         ("b > 0.5", "b > 0.7", 5, False, True),
+        ("0, 1);\n", "0, 1);\n    gl_FragColor.gr *= 0.5;\n", 7, [0.3125, 0.5], [1, 0.625, 0, 1]),
+        ("    float b = a", "    float unused = 3.0;\n    float b = a", None, None, None),
     ],
 )
 def test_debug_finds_the_first_value_that_differs(

@@ -44,6 +44,18 @@ TEST_CASE("compare: another size is a difference at any tolerance") {
     CHECK(summarize(result) == "size: expected 64x48, got 48x64");
 }
 
+TEST_CASE("compare: a mask leaves out what the same rectangle does") {
+    const Rect clock{50, 0, 14, 10};
+    auto mask = std::make_shared<Raster<std::uint8_t>>(64, 48, 0);
+    for (int y = 0; y < clock.height; ++y) std::fill_n(&mask->at(clock.x, y), clock.width, 1);
+    const AnyImage expected = flat(120, 64, 48), actual = with_rect(flat(120, 64, 48), {46, 4, 10, 10}, red);
+    const Comparison masked = compare(expected, actual, {.mask = mask}), cut = compare(expected, actual, {1, {clock}});
+    CHECK(masked.differing_pixels == 100 - 36);
+    CHECK(masked.regions == cut.regions);
+    CHECK(masked.psnr == cut.psnr);
+    CHECK(ignores_every_pixel({64, 10}, {.ignore = {{0, 0, 50, 10}}, .mask = mask}));
+}
+
 TEST_CASE("compare: ignored pixels count for nothing") {
     const Rect clock{50, 0, 14, 10};
     for (const double tolerance : {0.0, 1.0}) {

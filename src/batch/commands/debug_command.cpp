@@ -176,9 +176,7 @@ private:
             text_ = as_json_ ? to_compact_json(first->json()) + '\n' : first->text(*options_.against);
             return;
         }
-        if (!as_json_)
-            text_ =
-                printable(fmt::format("no value differs from {}, of {} traced", *options_.against, now.size())) + '\n';
+        if (!as_json_) text_ = no_difference_text(before, now, *options_.against);
         if (!tracer.spirv_files.empty())
             outcome_.diagnostics.push_back(spirv_error(tracer, "traced").as(Severity::serious_warning));
         if (tracer.unlogged > 0 || std::ranges::any_of(tracer.traces, &Trace::is_cut_short))

@@ -30,4 +30,8 @@ struct ValueDifference {
 std::optional<ValueDifference> first_difference(const std::vector<TracedValue>& before,
                                                 const std::vector<TracedValue>& now);
 
+// It also names lines that only one side runs, since what they write may have no counterpart.
+std::string no_difference_text(const std::vector<TracedValue>& before, const std::vector<TracedValue>& now,
+                               const std::string& revision);
+
 }  // namespace tintype

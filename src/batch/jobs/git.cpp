@@ -40,6 +40,8 @@ std::string contents_of(const FileDescriptor& file) {
     return bytes;
 }
 
+constexpr const char* unshallow_hint = "this clone is shallow; fetch its history with `git fetch --unshallow`";
+
 bool is_shallow(const Path& repository) {
     return ask_git(repository, {"rev-parse", "--is-shallow-repository"}) == "true";
 }
@@ -47,14 +49,17 @@ bool is_shallow(const Path& repository) {
 std::string fetch_hint(const Path& repository, const std::string& name) {
     const std::string base = name.substr(0, name.find_first_of("~^"));
     const bool shallow = is_shallow(repository);
-    if (shallow && base != name && run_git(repository, {"rev-parse", "--verify", "--end-of-options", base}).succeeded)
-        return "this clone is shallow; fetch its history with `git fetch --unshallow`";
+    if (name.find("..") != std::string::npos) return R"(give one revision, or "A..." for where your branch left A)";
+    const bool is_hash = base.size() >= 7 && base.find_first_not_of("0123456789abcdef") == std::string::npos;
+    const bool has_base =
+        run_git(repository, {"rev-parse", "--verify", "--end-of-options", base + "^{commit}"}).succeeded;
+    // Git fetches no commit by a short hash.
+    if (has_base || (is_hash && base.size() < 40)) return shallow ? unshallow_hint : "";
     const std::vector<std::string> remotes = split(ask_git(repository, {"remote"}), '\n');
     if (remotes[0].empty()) return "give a branch, a tag or a commit";
     const auto named =
         std::ranges::find_if(remotes, [&](const auto& remote) { return base.starts_with(remote + '/'); });
     const std::string remote = named != remotes.end() ? *named : remotes[0];
-    const bool is_hash = base.size() >= 40 && base.find_first_not_of("0123456789abcdef") == std::string::npos;
     const std::string wanted = named != remotes.end() ? base.substr(remote.size() + 1) + ":refs/remotes/" + base
                                : is_hash              ? base
                                                       : base + ':' + base;
@@ -101,8 +106,7 @@ std::string find_commit(const Path& repository, const std::string& name) {
             run_git(repository, {"merge-base", side(name.substr(0, dots)), side(name.substr(dots + 3))});
         if (base.succeeded) return split(base.output, '\n')[0];
         throw bad_file("--against", "the two sides of " + in_quotes(name) + " have no commit in common",
-                       is_shallow(repository) ? "this clone is shallow; fetch its history with `git fetch --unshallow`"
-                                              : "");
+                       is_shallow(repository) ? unshallow_hint : "");
     }
     const GitResult found = run_git(repository, {"rev-parse", "--verify", "--end-of-options", name + "^{commit}"});
     if (found.succeeded && !found.output.starts_with('^')) return split(found.output, '\n')[0];

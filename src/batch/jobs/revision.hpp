@@ -33,17 +33,24 @@ private:
         std::string mode;  // Git's, in octal.
         std::string object;
         std::size_t repository;
-        bool is_on_disk = false;  // Unchanged.
-        bool is_listed = false;   // For a submodule: its files are among the entries.
+        bool is_on_disk = false;   // Unchanged.
+        bool is_in_index = false;  // With this mode, whatever its content.
+        bool is_listed = false;    // For a submodule: its files are among the entries.
     };
     struct Repository {
         Path top;
         std::string commit;
+        Path store;           // Its .git folder.
+        Path folder_for_git;  // `top`, unless it is a submodule that has moved or gone.
+
+        std::vector<std::string> command(std::vector<std::string> arguments) const;
     };
 
-    void add_repository(const Path& top, const std::string& commit);
+    void add_commit(Repository repository);
+    void add_working_tree(const Path& top, const std::string& commit);
     void list_submodule(const Path& folder);
-    std::string read_large_file(const Path& path, const Repository& repository, const std::string& pointer);
+    Repository former_submodule(const Path& folder, const Entry& entry);
+    std::string fetch(const Path& path, const Entry& entry);
     [[noreturn]] void fail(const Path& path, const std::string& message, const std::string& hint);
 
     std::string name_;

@@ -45,7 +45,7 @@ std::vector<OutputFile> new_goldens(const TestResult& test, const AcceptRequest&
     if (test.status > Status::different)
         throw bad_usage("cannot accept " + test.name + ": the job had an error", cause);
     if (!test.acceptable)
-        throw bad_usage("cannot accept " + test.name + ": its image cannot become a golden", join(lines, "\n"));
+        throw bad_usage("cannot accept " + test.name + ": its image cannot become a golden", join(lines, "; "));
 
     std::vector<OutputFile> files;
     for (const ImageResult& image : test.images) {
@@ -135,6 +135,10 @@ std::vector<const TestResult*> chosen_tests(const Results& results, const Accept
 Status run_accept(AcceptRequest request) {
     const FileDescriptor lock = lock_for_reading(request.results_folder);
     const Results results = Results::read(request.results_folder);
+    if (!results.against.empty())
+        throw bad_file(request.results_folder,
+                       "this run was against " + results.against + ", so it has no goldens to replace",
+                       "when the change is right, merge it");
     if (!request.golden_folder) request.golden_folder = golden_folder_of(results);
     if (request.run_id && *request.run_id != results.run_id())
         throw bad_file(request.results_folder,

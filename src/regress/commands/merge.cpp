@@ -56,6 +56,7 @@ private:
             throw bad_file(folder, results.problems.front());
         if (runs_.empty()) {
             merged_.suite = results.suite;
+            merged_.against = results.against;
             merged_.golden_folder = results.golden_folder;
         }
         Run& run = runs_.try_emplace(results.platform, Run{results.shard.count, results.suite}).first->second;

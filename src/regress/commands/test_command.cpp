@@ -209,7 +209,7 @@ Status run_tests(const BatchOptions& batch, const std::vector<TestSource>& sourc
 
     if (survey) prune_or_report(survey->orphans, run, options, batch.overwrite, console);
     if (revision) run.results.gone = revision->gone_from(plan, selection.shard);
-    for (const std::string& name : run.results.gone) console.print_line("gone: " + name);
+    for (const std::string& name : run.results.gone) console.print_line("gone: " + name, true);
     return run.finish(console);
 }
 

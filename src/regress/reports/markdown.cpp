@@ -84,8 +84,9 @@ bool is_news(const TestResult& test) {
     const auto has_noise = [](const ImageResult& image) {
         return image.comparison && image.comparison->differing_pixels > 0;
     };
-    if (test.verdict == Verdict::passed) return !test.notes.empty() && std::ranges::none_of(test.images, has_noise);
-    return test.verdict != Verdict::unchanged && test.verdict != Verdict::updated;
+    if (test.verdict == Verdict::passed || test.verdict == Verdict::unchanged)
+        return !test.notes.empty() && std::ranges::none_of(test.images, has_noise);
+    return test.verdict != Verdict::updated;
 }
 
 std::string summary_text(const std::string& headline, const std::string& body) {

@@ -29,6 +29,23 @@ bool is_bare_model(const ActiveJob& active) {
            settings.expect.empty();
 }
 
+// Whether the test asks for something that the revision's run has not checked, so that equal inputs prove nothing.
+bool has_new_checks(const Job& job, const Job& old, const TestSettings& settings) {
+    const auto block_of = [](const Job& each) { return each.own_test_block ? *each.own_test_block : Json(); };
+    if (block_of(job) != block_of(old)) return true;
+    if (settings.expect.empty()) return false;
+    const Source& source = *settings.expect[0].location.origin.source;
+    return !source.has_lines || source.name == job.options->project->file;
+}
+
+// For a test whose input had this failure at the revision. Mending it is a change like any other.
+Outcome as_mended(Outcome outcome, const Failure& failure) {
+    outcome.notes = {"it had an error before: " + split(to_string(failure.diagnostics().front()), '\n')[0]};
+    outcome.verdict = Verdict::failed;
+    outcome.status = Status::different;
+    return outcome;
+}
+
 }  // namespace
 
 RevisionTests::RevisionTests(const Path& folder, const TestOptions& options, const std::function<Plan()>& plan)
@@ -37,7 +54,7 @@ RevisionTests::RevisionTests(const Path& folder, const TestOptions& options, con
     // A file that git ignores is on the disk for both sides, but the revision has no test of it.
     std::erase_if(plan_.entries,
                   [&](const Plan::Entry& entry) { return !revision_.has(plan_.scenes[entry.scene].input); });
-    for (std::size_t i = 0; i < plan_.size(); ++i) by_name_[plan_.job(i).full_name()] = i;
+    for (std::size_t i = 0; i < plan_.size(); ++i) by_name_.emplace(plan_.job(i).full_name(), i);
 }
 
 std::vector<std::string> RevisionTests::gone_from(const Plan& now, Shard shard) const {
@@ -55,9 +72,10 @@ std::vector<std::string> RevisionTests::gone_from(const Plan& now, Shard shard) 
 
 Outcome RevisionTests::test(const Job& job, Worker& worker) {
     std::optional<Job> old;
-    if (const auto found = by_name_.find(job.full_name());
-        found != by_name_.end() && plan_.job(found->second).is_image == job.is_image) {
-        old = plan_.job(found->second);
+    for (auto [entry, end] = by_name_.equal_range(job.full_name()); entry != end; ++entry)
+        if (Job named = plan_.job(entry->second); named.is_image == job.is_image && (!old || named.input == job.input))
+            old = std::move(named);
+    if (old) {
         // The project's settings are for the present scene, and may name what the old one lacks.
         SceneOptions plain = *job.options;
         plain.project = std::make_shared<const Project>();
@@ -75,14 +93,21 @@ Outcome RevisionTests::test(const Job& job, Worker& worker) {
 
 Outcome RevisionTests::test_image(const Job& job, const std::optional<Job>& old, Worker& worker) {
     Goldens goldens = no_goldens(job)[0];
-    if (old)
-        revision_.look([&] {
-            goldens.answers.push_back(
-                golden_of_revision(*old, read_file(old->input, limits::asset_bytes), revision_.name()));
-        });
     const TestSettings settings = test_settings_of(job);
     ImageTest image(job, settings, goldens, options_, worker.inputs);
-    if (old && goldens.answers[0].bytes == worker.inputs.read(job.input).bytes) return {.verdict = Verdict::unchanged};
+    if (!old) return image.run();
+    std::string bytes;
+    const std::optional<Failure> failure = bad_input_of([&] {
+        revision_.look([&] {
+            bytes = read_file(old->input, limits::asset_bytes);
+            compare_with_itself({old->input, bytes}, {});
+        });
+    });
+    if (failure && revision_.is_incomplete()) throw Failure(*failure);
+    if (failure) return as_mended(image.run(), *failure);
+    if (bytes == worker.inputs.read(job.input).bytes && !has_new_checks(job, *old, settings))
+        return {.verdict = Verdict::unchanged};
+    goldens.answers.push_back(golden_of_revision(*old, std::move(bytes), revision_.name()));
     return image.run();
 }
 
@@ -95,7 +120,8 @@ Outcome RevisionTests::test_drawn(const ActiveJob& active, const Job& old, Worke
     Outcome before;
     try {
         before = worker.run_at(revision_, old, [&](const ActiveJob& then) -> Outcome {
-            if (job_key(then.scene, then.world) == key) return {.verdict = Verdict::unchanged};
+            if (job_key(then.scene, then.world) == key && !has_new_checks(job, old, settings))
+                return {.verdict = Verdict::unchanged};
             if (is_reviewed) return {};
             std::vector<std::string> files = draw_goldens(then);
             for (std::size_t i = 0; i < files.size(); ++i)
@@ -104,13 +130,10 @@ Outcome RevisionTests::test_drawn(const ActiveJob& active, const Job& old, Worke
         });
     } catch (const Failure& failure) {
         if (failure.status() != Status::bad_input || revision_.is_incomplete()) throw;
-        // Mending a scene is a change like any other.
-        Outcome mended = test_scene(active, no_goldens(job), options_);
-        mended.notes = {"it could not be drawn before: " + to_string(failure.diagnostics().front())};
-        mended.verdict = Verdict::failed;
-        mended.status = Status::different;
-        return mended;
+        return as_mended(test_scene(active, no_goldens(job), options_), failure);
     }
+    if (before.verdict == Verdict::unchanged && !before.diagnostics.empty())
+        before.notes = {"it reads files that git does not keep, so a change of those would not show"};
     if (before.verdict == Verdict::unchanged) return before;
 
     const auto review = [&] {

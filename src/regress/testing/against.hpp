@@ -25,7 +25,7 @@ private:
     const TestOptions& options_;
     Revision revision_;
     Plan plan_;
-    std::unordered_map<std::string, std::size_t> by_name_;
+    std::unordered_multimap<std::string, std::size_t> by_name_;
 };
 
 }  // namespace tintype

@@ -38,7 +38,10 @@ void protect_goldens_that_are_inputs(Results& results, const std::set<Path>& ima
 
 TestRun::TestRun(const BatchOptions& batch, TestOptions& options, const std::function<bool(const Path&)>& is_golden,
                  const NamedOutput& other_output, const std::vector<Path>& inputs)
-    : results{.shard = batch.selection.shard, .golden_folder = options.golden_folder, .platform = options.platform},
+    : results{.shard = batch.selection.shard,
+              .golden_folder = options.golden_folder,
+              .platform = options.platform,
+              .against = options.against.value_or("")},
       guard({summary_output(options.markdown_file), coverage_output(options.coverage_file), other_output},
             {.overwrite = batch.overwrite, .is_asked_for = is_golden}),
       batch_(batch), options_(options), is_golden_(is_golden) {
