@@ -69,7 +69,7 @@ std::string project_text(const std::string& input) {
   // What `tintype test` runs.
   "inputs": [)" +
            input + R"(],
-  // Settings by name, such as "ui/*": {"tolerance": 2, "mask": "masks/clock.png"}.
+  // Settings by name, such as "shots/ui/*": {"tolerance": 2, "mask": "masks/clock.png"}.
   "tests": {}
 }
 )";
@@ -80,6 +80,8 @@ Status run_init(const Path& folder, const std::optional<Path>& images) {
     std::vector<std::pair<Path, std::string>> files;
     std::string input = R"("scenes")", job = ci_job;
     if (images) {
+        if (images->empty() || is_within(absolute_normal(folder / *images), absolute_normal(folder / "golden")))
+            throw bad_usage("--images takes the folder that your program writes to, which must lie outside golden");
         std::set<std::string> globs;
         for (const Path& name : list_files(folder / *images, is_image_file)) globs.insert('*' + extension_of(name));
         if (globs.empty()) globs = {"*.png"};

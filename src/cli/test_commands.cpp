@@ -96,6 +96,8 @@ void declare_test(Command& command) {
         if (command.app.count("--print-scene") == 0) return run_tests(batch, sources, options);
         Plan plan = plan_sources(sources);
         plan.check(sources[0].selection, batch.scene);
+        if (std::ranges::all_of(plan.scenes, &Job::is_image))
+            throw bad_usage("--print-scene has nothing to print, since all of these inputs are images");
         plan.select(batch.selection.only);
         return print_scenes(plan, batch.selection.shard);
     };

@@ -9,6 +9,8 @@ namespace {
 
 std::string fault_of(const GoldenPattern& pattern) {
     std::string rest = pattern.text;
+    if (const std::size_t start = rest.find("{name%"); rest.find('}', start) != std::string::npos)
+        rest.replace(start, rest.find('}', start) + 1 - start, "x");
     for (const char* placeholder : {"{folder}", "{subfolder}", "{name}", "{platform}"})
         rest = replace_all(rest, placeholder, "x");
     if (rest.find_first_of("{}") != std::string::npos)

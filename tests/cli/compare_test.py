@@ -1,5 +1,8 @@
 """`tintype compare` as a command. tests/compare covers the rule itself."""
 
+import struct
+import zlib
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -48,6 +51,31 @@ def test_the_kind_of_file_does_not_count(pair: Tintype) -> None:
     Image.fromarray(np.full((48, 64), 100 * 257, np.uint16)).save(pair.folder / "deep.png")
     for name in ["grey.png", "palette.png", "photo.jpg", "deep.png"]:
         assert pair.run("compare", "a.png", name).err == ""
+
+
+@pytest.mark.parametrize("channels", [3, 4])
+def test_each_png_filter_is_undone(tintype: Tintype, channels: int) -> None:
+    """The pixels are noise and flat runs, and each filter follows each other."""
+    random = np.random.default_rng(channels)
+    pixels = random.integers(1, 256, (50, 45, channels))
+    for y in range(1, 50):
+        start, end = sorted(random.integers(0, 46, 2))
+        pixels[y, start:end] = pixels[y - 1, start:end]
+    left, above, corner = (
+        np.pad(pixels, (*pad, (0, 0)))[:50, :45] for pad in [((0, 0), (1, 0)), ((1, 0), (0, 0)), ((1, 0), (1, 0))]
+    )
+    near = np.array([left, above, corner])
+    paeth = np.take_along_axis(near, np.abs(left + above - corner - near).argmin(0)[None], 0)[0]
+    predictions = [0 * left, left, above, (left + above) // 2, paeth]
+    filters = [kind for first in range(5) for second in range(5) for kind in (first, second)]
+    rows = b"".join(
+        bytes([kind]) + (pixels - predictions[kind])[y].astype(np.uint8).tobytes() for y, kind in enumerate(filters)
+    )
+    header = struct.pack(">IIBBBBB", 45, 50, 8, 2 if channels == 3 else 6, 0, 0, 0)
+    chunks = [b"IHDR" + header, b"IDAT" + zlib.compress(rows), b"IEND"]
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    tintype.write("filtered.png", b"\x89PNG\r\n\x1a\n" + b"".join(framed))
+    tintype.run("compare", "filtered.png", tintype.write("plain.tiff", pixels), "--tolerance", 0)
 
 
 def test_a_torn_jpeg_that_starts_with_fill_bytes_does_not_hang(pair: Tintype) -> None:

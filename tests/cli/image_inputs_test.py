@@ -142,6 +142,15 @@ def test_an_image_is_never_its_own_golden(project: Tintype) -> None:
     assert "its own golden" in project.run("test", "--golden", "shots", "--root", "shots", status=2).err
 
 
+def test_accept_takes_the_runs_golden_folder_only_beneath_the_working_folder(tintype: Tintype) -> None:
+    tintype.write("work/a.png", shot())
+    inside = {"cwd": tintype.folder / "work"}
+    tintype.run("test", "a.png", "--golden", "../refs", status=1, **inside)
+    assert "--golden ../refs" in tintype.run("accept", "--all", status=2, **inside).err
+    tintype.run("test", "a.png", "--golden", tintype.folder / "work/refs", status=1, **inside)
+    assert "-> refs/a.png" in tintype.run("accept", "--all", **inside).out
+
+
 def test_options_that_draw_are_refused_for_images(project: Tintype) -> None:
     for option in ["--size=8x8", "--aov=depth", "--trace"]:
         assert option.split("=")[0] in project.run("test", option, status=2).err
@@ -212,7 +221,8 @@ def test_compare_writes_the_results_of_a_test_run_and_they_can_be_accepted(tinty
     verdicts = {test["name"]: test["status"] for test in results_of(tintype, "results")["tests"]}
     assert verdicts == {"same": "passed", "d/changed": "failed", "lost": "failed", "added": "missing"}
     assert ElementTree.parse(tintype.folder / "results/junit.xml").getroot().get("failures") == "3"
-    tintype.run("accept", "added", "d/*", "--from", "results")
+    tintype.run("accept", "--all", "--from", "results", "--alternative", status=2)
+    tintype.run("accept", "added", "d/*", "--from", "results", env=tintype.env | {"TINTYPE_PLATFORM": "gpu"})
     (tintype.folder / "old/lost.png").unlink()
     tintype.run("compare", "old", "new", "--tolerance", 0)
     assert "among the inputs" in tintype.run("compare", "old", "new", "--out", "new/results", status=2).err

@@ -99,6 +99,13 @@ def test_scenes_have_platforms_and_alternatives_and_prune_knows_them(tintype: Ti
     ]
 
 
+def test_a_shared_golden_still_fails_after_the_platforms_own_is_pruned(project: Tintype) -> None:
+    project.run("test", "--platform", "gpu", "--refresh")
+    (project.folder / "shots/a.png").unlink()
+    project.run("test", "--platform", "gpu", "--prune", status=1)
+    assert files_in(project.folder / "golden") == ["@gpu/shots/ui/b.png", *SHARED]
+
+
 def test_the_runs_of_several_platforms_merge_into_one_report(project: Tintype) -> None:
     project.write("shots/a.png", shot(2))
     project.run("test", "--platform", "arm", "--out", "arm", status=1)

@@ -134,6 +134,8 @@ SHOTS = {"folder": "shots", "match": "*.png"}
         ({"tests": {"shots/ui/b": {"mask": "small.png"}}}, "is 8x8, and the image of shots/ui/b is 64x48"),
         ({"inputs": [SHOTS, "shot"]}, 'did you mean "shots"'),
         ({"inputs": ["shots"]}, "holds no scene"),
+        ({"inputs": ["shots/*.png"]}, "no glob"),
+        ({"tests": {"*": {"golden": "one.png"}}}, "/tests/*/golden: shots/a and shots/ui/b would both write"),
         ({"inputs": [SHOTS | {"options": ["--sise", "8x8"]}]}, 'did you mean "--size"'),
         ({"inputs": [SHOTS | {"options": ["--size", "big"]}]}, "WIDTHxHEIGHT"),
         ({"inputs": [SHOTS | {"options": ["--size", "8x8"]}]}, "are images"),
@@ -209,6 +211,40 @@ def test_blenders_layout(tintype: Tintype) -> None:
     assert files_in(tintype.folder / "over") == ["hip/bsdf/glass.png", "metal/light/glass.png"]
     shutil.rmtree(tintype.folder / "out/light")
     assert statuses(tintype, "test", status=1) == {"out/bsdf/glass": "passed", "out/light/glass": "failed"}
+
+
+def test_other_platforms_files_in_a_pattern_are_neither_shared_nor_absent(tintype: Tintype) -> None:
+    files = {"out/a-actual.png": 0, "snaps/a.png": 0, "snaps/a-mac.png": 1, "snaps/a-win.png": 2}
+    golden = ["snaps/{name%-actual}-{platform}.png", "snaps/{name%-actual}*.png"]
+    layout(tintype, {"folder": "out", "match": "*.png"}, {"*": {"golden": golden}}, files)
+    assert statuses(tintype, "test", "--prune", "--overwrite") == {"out/a-actual": "passed"}
+    tintype.write("out/a-actual.png", shot(1))
+    tintype.run("test", status=1)
+    tintype.run("test", "--platform", "win", status=1)
+    tintype.run("test", "--platform", "mac", "--prune", "--overwrite")
+    tintype.write("snaps/b.png", shot(3))
+    assert statuses(tintype, "test", "--platform", "mac", status=1)["out/b-actual"] == "failed"
+    assert files_in(tintype.folder / "snaps") == ["a-mac.png", "a-win.png", "a.png", "b.png"]
+
+
+def test_a_part_of_a_project_gets_the_verdicts_of_the_whole(tintype: Tintype) -> None:
+    files = {"one/step.png": 1, "one/step_1.png": 1, "two/b.png": 2, "B/step.png": 0, "B/step_1.png": 1, "B/b.png": 2}
+    for name, seed in files.items():
+        tintype.write(name, shot(seed))
+    inputs = [{"folder": folder, "match": "*.png"} for folder in ["one", "two"]]
+    tintype.write("tintype.json", {"inputs": inputs, "tests": {"*": {"golden": ["B/{name}.png", "B/{name}_?.png"]}}})
+    assert statuses(tintype, "test", "one/step.png", status=1) == {"one/step": "failed"}
+    assert statuses(tintype, "test", "two", "--prune", "--overwrite") == {"two/b": "passed"}
+    assert len(files_in(tintype.folder / "B")) == 3
+
+
+def test_an_input_may_lie_outside_the_project(tintype: Tintype) -> None:
+    tintype.write("build/shots/__snapshots__/_a.png", shot())
+    tintype.write("source/tintype.json", {"inputs": [{"folder": "../build/shots", "match": "*.png"}]})
+    inside = {"cwd": tintype.folder / "source"}
+    assert statuses(tintype, "test", "-u", **inside) == {"shots/__snapshots__/_a": "updated"}
+    shutil.rmtree(tintype.folder / "build")
+    assert statuses(tintype, "test", status=1, **inside) == {"shots/__snapshots__/_a": "failed"}
 
 
 def test_an_absent_folder_beside_its_goldens_fails(tintype: Tintype) -> None:

@@ -36,7 +36,8 @@ public:
         for (const Path& path : selection.skipped) seen_.insert(resolved(path));
     }
 
-    void walk(const Path& top, const Path& below = {}) {
+    // A leading _ sets scenes' parts aside, but other programs choose the names of images.
+    void walk(const Path& top, const Path& below = {}, bool is_set_aside = false) {
         const Path folder = below.empty() ? top : top / below;
         // A skipped folder, or a cycle of symbolic links.
         if (!seen_.insert(resolved(folder)).second && !below.empty()) return;
@@ -45,10 +46,12 @@ public:
         if (error) throw bad_file(folder, "cannot read the folder: " + error.message());
 
         for (const std::string& name : names) {
-            if (name.starts_with('_') || name.starts_with('.') || is_generated_json(folder / name)) continue;
+            const bool takes_only_images = is_set_aside || name.starts_with('_');
+            if (name.starts_with('.') || is_generated_json(folder / name)) continue;
+            if (takes_only_images && (!selection_.takes_images || selection_.match.empty())) continue;
             if (folder_exists(folder / name))
-                walk(top, below / name);
-            else if (selection_.matches(below / name) &&
+                walk(top, below / name, takes_only_images);
+            else if (selection_.matches(below / name) && (!takes_only_images || is_image_file(name)) &&
                      !(is_scene_file(name) && seen_.contains(resolved(folder / name))))
                 found_.push_back({top == "." ? below / name : folder / name, top});
         }

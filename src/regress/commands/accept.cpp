@@ -21,10 +21,15 @@ std::string hash_if_any(const Path& file) {
     return file_exists(file) ? content_hash(read_file(file, limits::asset_bytes)) : "";
 }
 
-// Results may come from another machine, so they may not lead elsewhere.
+// Results may come from another machine, so they may not lead out of the working folder. That machine's own path stands
+// for the default.
 Path golden_folder_of(const Results& results) {
     const Path folder = results.golden_folder;
-    return folder.empty() || folder.is_absolute() || std::ranges::count(folder, "..") > 0 ? "golden" : folder;
+    if (is_within(absolute_normal(folder), absolute_normal(".")))
+        return folder.empty() ? "golden" : absolute_normal(folder).lexically_relative(absolute_normal("."));
+    if (folder.is_absolute() && !folder_exists(folder) && !results.is_of_compare) return "golden";
+    throw bad_usage("the run's goldens lie outside the working folder; nothing was accepted",
+                    "if they are the right ones, add --golden " + shell_word(results.golden_folder));
 }
 
 // Whether a test of a run without a platform is to be accepted for one.
@@ -44,8 +49,12 @@ std::vector<OutputFile> new_goldens(const TestResult& test, const AcceptRequest&
     const std::string cause = lines.empty() ? "" : split(lines.front(), '\n')[0];
     if (test.status > Status::different)
         throw bad_usage("cannot accept " + test.name + ": the job had an error", cause);
+    const bool has_no_image =
+        std::ranges::all_of(test.images, [](const ImageResult& image) { return image.actual.empty(); });
     if (!test.acceptable)
-        throw bad_usage("cannot accept " + test.name + ": its image cannot become a golden", join(lines, "; "));
+        throw bad_usage("cannot accept " + test.name +
+                            (has_no_image ? ": it has no new image" : ": its image cannot become a golden"),
+                        join(lines, "; "));
 
     std::vector<OutputFile> files;
     for (const ImageResult& image : test.images) {
@@ -139,7 +148,9 @@ Status run_accept(AcceptRequest request) {
         throw bad_file(request.results_folder,
                        "this run was against " + results.against + ", so it has no goldens to replace",
                        "when the change is right, merge it");
-    if (!request.golden_folder) request.golden_folder = golden_folder_of(results);
+    if (results.is_of_compare && (request.is_platform_typed || request.as_alternative))
+        throw bad_usage("these results are of `compare`, which knows no platforms and no alternatives");
+    if (results.is_of_compare) request.platform.clear();
     if (request.run_id && *request.run_id != results.run_id())
         throw bad_file(request.results_folder,
                        "these results are not those of the report that gave this command; nothing was accepted",
@@ -149,6 +160,7 @@ Status run_accept(AcceptRequest request) {
                        "the last run could not start or did not finish, so there is nothing to accept",
                        "run `tintype test` again");
     const std::vector<const TestResult*> chosen = chosen_tests(results, request);
+    if (!request.golden_folder) request.golden_folder = golden_folder_of(results);
 
     Console console({}, chosen.size());
     if (chosen.empty()) console.print_line("nothing to accept: no test failed");

@@ -186,6 +186,7 @@ Status run_compare(const CompareRequest& request, BatchOptions batch, TestOption
                                                                  : ".";
     TestRun run(batch, options, [](const Path&) { return false; },
                 {"--diff", folders ? Path() : request.difference, {".png"}}, {request.expected, request.actual});
+    run.results.is_of_compare = true;
     if (folders && !request.difference.empty()) run.guard.check(request.difference);
 
     Pairs pairs(request, batch.scene, options);

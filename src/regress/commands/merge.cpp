@@ -56,6 +56,7 @@ private:
             throw bad_file(folder, results.problems.front());
         if (runs_.empty()) {
             merged_.suite = results.suite;
+            merged_.is_of_compare = results.is_of_compare;
             merged_.against = results.against;
             merged_.golden_folder = results.golden_folder;
         }

@@ -98,7 +98,9 @@ Diagnostics unused_patterns(const Plan& plan, const BatchOptions& batch) {
     for (std::size_t i = 0; i < project.tests.size(); ++i) {
         if (used.contains(i)) continue;
         const NamedSettings& entry = project.tests[i];
-        const std::string close = warnings.size() < limits::warnings ? closest_word(entry.glob, names) : "";
+        const std::string close = entry.glob.starts_with("scenes/")    ? entry.glob.substr(entry.glob.find('/') + 1)
+                                  : warnings.size() < limits::warnings ? closest_word(entry.glob, names)
+                                                                       : "";
         warnings.push_back(entry.settings.location.warning(in_quotes(entry.glob) + " matches no test",
                                                            close.empty()
                                                                ? "a test's name is such as " + in_quotes(names.at(0))
@@ -147,9 +149,17 @@ Outcome test_with_goldens(const Job& job, Worker& worker, GoldenFinder& finder, 
     const Goldens goldens = std::move(read_goldens(job, settings, finder)[0]);
     if (goldens.answers.empty() || name_is_taken(job.input))
         return ImageTest(job, settings, goldens, options, worker.inputs).run();
-    return absent_image(job, settings, goldens, options,
-                        fmt::format("{} has not been written; if its test has gone for good, delete {}",
-                                    job.input.string(), goldens.answers[0].path.string()));
+    const std::string files =
+        short_list(vector_of(goldens.answers, [](const Golden& golden) { return golden.path.string(); }), 3);
+    Outcome outcome = absent_image(job, settings, goldens, options,
+                                   fmt::format("{} has not been written; if its test has gone for good, delete {}{}",
+                                               job.input.string(), files,
+                                               options.prune || goldens.is_in_place ? "" : ", or run with --prune"));
+    if (options.prune)
+        outcome.notes.emplace_back(
+            "--prune keeps the goldens that other platforms may use, those of a folder that has no image, "
+            "and without --overwrite those of a pattern");
+    return outcome;
 }
 
 }  // namespace
@@ -158,11 +168,12 @@ Status run_tests(const BatchOptions& batch, const std::vector<TestSource>& sourc
     const Selection& selection = batch.selection;
     check_test_options(selection, sources, options);
     const bool writes_goldens = options.update || options.refresh;
-    std::set<std::string> in_place;  // The goldens that patterns name.
+    std::map<std::string, std::string> in_place;  // The goldens that patterns name, with the tests that write them.
+    std::set<std::string> refreshed;              // And their alternatives.
     const Path golden_folder = absolute_normal(options.golden_folder);
     TestRun run(batch, options, [&](const Path& file) {
         const Path path = absolute_normal(file);
-        return is_within(path, golden_folder) || in_place.contains(path);
+        return is_within(path, golden_folder) || in_place.contains(path) || refreshed.contains(path);
     });
 
     GoldenFinder finder(options.golden_folder, options.platform);
@@ -191,9 +202,15 @@ Status run_tests(const BatchOptions& batch, const std::vector<TestSource>& sourc
             // Tests may share a golden that a pattern names, as long as none writes it.
             if (settings.golden.empty() || !writes_goldens) continue;
             const Goldens goldens = finder.find(job, settings, name);
-            if (!goldens.target.empty()) paths.push_back(goldens.target);
-            in_place.insert(absolute_normal(goldens.target));
-            for (const Golden& golden : goldens.answers) in_place.insert(absolute_normal(golden.path));
+            if (goldens.target.empty()) continue;
+            paths.push_back(goldens.target);
+            const std::string& writer =
+                in_place.try_emplace(absolute_normal(goldens.target), job.full_name()).first->second;
+            if (writer != job.full_name())
+                settings.golden[0].location.fail(
+                    fmt::format("{} and {} would both write {}", writer, job.full_name(), goldens.target.string()),
+                    "tell them apart with {name} or {subfolder}, or choose one with --only");
+            for (const Golden& golden : goldens.answers) refreshed.insert(absolute_normal(golden.path));
         }
         return paths;
     };

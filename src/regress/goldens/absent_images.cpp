@@ -21,9 +21,10 @@ void add_subfolders(const Path& top, const Path& mirror, std::set<Path>& folders
 
 class PatternSearch {
 public:
-    PatternSearch(const Selection& selection, const Path& input, GoldenFinder& finder, const Claims& claims)
-        : selection_(selection), input_(input), top_(selection.top.empty() ? input : selection.top), finder_(finder),
-          claims_(claims), folders_{input} {
+    PatternSearch(const Selection& selection, const Path& input, GoldenFinder& finder, const Claims& claims,
+                  bool is_whole_project)
+        : is_whole_project_(is_whole_project), selection_(selection), input_(input),
+          top_(selection.top.empty() ? input : selection.top), finder_(finder), claims_(claims), folders_{input} {
         add_subfolders(input, input, folders_);
     }
 
@@ -58,10 +59,8 @@ private:
         } else if (at == std::string::npos) {
             // All folders share these goldens, so a run over a part of them cannot tell which are absent.
             const Path scope = relative_to_roots(input_, selection_.roots).value_or(".");
-            const bool is_part =
-                absolute_normal(top_) != absolute_normal(input_) ||
-                (selection_.top.empty() && !fixed.empty() && scope != fixed && is_within(scope, fixed));
-            if (is_part) return {};
+            const bool covers_entry = scope == "." || is_within(fixed, scope);
+            if (!covers_entry && !(selection_.top.empty() ? fixed.empty() : is_whole_project_)) return {};
         }
         return folders;
     }
@@ -74,8 +73,10 @@ private:
             std::ranges::copy_if(finder_.files_matching(glob), std::back_inserter(known->second),
                                  [&](const Path& file) { return !claims_.contains(absolute_normal(file)); });
         for (const Path& file : known->second) {
-            if (pattern.text.find("{name}") != std::string::npos) {
-                add(folder / name_in(file, pattern, folder), file.extension());
+            if (const std::size_t at = pattern.text.find("{name"); at != std::string::npos) {
+                const std::string key = pattern.text.substr(at, pattern.text.find('}', at) - at);
+                add(folder / (name_in(file, pattern, folder) + key.substr(std::min(key.size(), std::size_t{6}))),
+                    file.extension());
                 continue;
             }
             // Then the name is that of the tests, or of the files that are taken, without its stars.
@@ -114,6 +115,7 @@ private:
         }
     }
 
+    bool is_whole_project_;
     const Selection& selection_;
     Path input_;
     Path top_;
@@ -126,11 +128,11 @@ private:
 }  // namespace
 
 std::vector<Path> images_behind_patterns(const Project& project, const Selection& selection, const Path& input,
-                                         GoldenFinder& finder, const Claims& claims) {
+                                         GoldenFinder& finder, const Claims& claims, bool is_whole_project) {
     std::optional<PatternSearch> search;
     for (const NamedSettings& entry : project.tests) {
         if (entry.settings.golden.empty()) continue;
-        if (!search) search.emplace(selection, input, finder, claims);
+        if (!search) search.emplace(selection, input, finder, claims, is_whole_project);
         search->search(entry);
     }
     return search ? vector_of(search->found, [](const auto& entry) { return entry.second; }) : std::vector<Path>();

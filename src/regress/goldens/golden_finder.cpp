@@ -59,6 +59,19 @@ TestSettings test_settings_of(const Job& job) {
     Reader reader(Encoding::srgb);
     reader.read(block, slot::record("test", settings), "/test");
     if (job.is_image) throw_if_any(std::move(reader.errors));
+    // The project's own copies have the pointers that errors should give.
+    const Project& project = *job.options->project;
+    for (const std::size_t i : project.entries_for({job.name, job.full_name()})) {
+        const NamedSettings& entry = project.tests[i];
+        const auto is_from_entry = [&](const char* key) {
+            const Json *used = block.find(key), *stated = entry.json.find(key);
+            return used != nullptr && stated != nullptr && used->origin().source == stated->origin().source &&
+                   used->origin().offset == stated->origin().offset;
+        };
+        if (is_from_entry("mask")) settings.mask = entry.settings.mask;
+        if (is_from_entry("golden")) settings.golden = entry.settings.golden;
+        if (is_from_entry("expect")) settings.expect = entry.settings.expect;
+    }
     return settings;
 }
 
@@ -120,7 +133,7 @@ std::vector<Path> GoldenFinder::files_matching(const std::string& glob) {
 }
 
 std::string GoldenFinder::glob_of(const GoldenPattern& pattern, const Path& input_folder, const Path& top,
-                                  const std::string& name) const {
+                                  const std::string& name, const std::optional<std::string>& platform) const {
     const Path base = pattern.location.origin.source ? pattern.location.origin.source->folder : Path();
     const auto below = [&](const Path& folder) {
         return escape_glob(absolute_normal(input_folder).lexically_relative(absolute_normal(folder)).string());
@@ -129,25 +142,26 @@ std::string GoldenFinder::glob_of(const GoldenPattern& pattern, const Path& inpu
     std::string glob;
     for (const std::string& piece : split('}' + pattern.text, '{')) {
         const std::string key = piece.substr(0, piece.find('}'));
-        if (key == "platform" && platform_.empty()) return {};
-        glob += key == "name"        ? name
-                : key == "folder"    ? below(base)
-                : key == "subfolder" ? below(top.empty() ? input_folder : top)
-                : key == "platform"  ? platform_
-                                     : "";
+        if (key == "platform" && platform.value_or(platform_).empty()) return {};
+        const std::string ending = key.starts_with("name%") ? escape_glob(key.substr(5)) : "";
+        glob += key.starts_with("name") ? name.substr(0, name.size() - (name.ends_with(ending) ? ending.size() : 0))
+                : key == "folder"       ? below(base)
+                : key == "subfolder"    ? below(top.empty() ? input_folder : top)
+                : key == "platform"     ? platform.value_or(platform_)
+                                        : "";
         glob += piece.substr(std::min(key.size() + 1, piece.size()));
     }
     return escape_glob(base.string()) / Path(glob);
 }
 
 std::vector<std::string> GoldenFinder::globs_for(const Job& job, const TestSettings& settings, const Path& name,
-                                                 bool of_platform) const {
+                                                 const std::string& platform) const {
     const std::string stem = job.is_image ? job.input.stem() : Path(job.full_name()).filename();
     const bool is_data = !job.is_image && name.extension() != ".png";
     std::vector<std::string> globs;
     for (const GoldenPattern& pattern : settings.golden) {
-        if ((pattern.text.find("{platform}") != std::string::npos) != of_platform) continue;
-        Path glob = glob_of(pattern, job.input.parent_path(), job.folder, escape_glob(stem));
+        if ((pattern.text.find("{platform}") == std::string::npos) != platform.empty()) continue;
+        Path glob = glob_of(pattern, job.input.parent_path(), job.folder, escape_glob(stem), platform);
         if (is_data) glob.replace_extension(name.string().substr(job.full_name().size()));
         if (!glob.empty()) globs.push_back(glob);
     }
@@ -156,25 +170,40 @@ std::vector<std::string> GoldenFinder::globs_for(const Job& job, const TestSetti
 
 void GoldenFinder::reserve(const Job& job, const TestSettings& settings) {
     for (const Path& name : image_names(job))
-        for (const bool of_platform : {false, true}) {
-            for (const std::string& glob : globs_for(job, settings, name, of_platform))
+        for (const std::string& platform : {std::string(), platform_}) {
+            for (const std::string& glob : globs_for(job, settings, name, platform))
                 reserved_.insert(main_file_of(glob));
             if (without_number(name) != name)
-                reserved_.insert(((of_platform ? own_folder() : folder_) / name).lexically_normal());
+                reserved_.insert(((platform.empty() ? folder_ : own_folder()) / name).lexically_normal());
         }
 }
 
-Goldens GoldenFinder::look_in(const std::vector<std::string>& globs, const Job& job, const Path& name) {
+std::vector<Path> GoldenFinder::of_all_platforms(const Job& job, const TestSettings& settings, const Path& name) {
+    std::vector<Path> files;
+    for (const std::string& glob : globs_for(job, settings, name, "*"))
+        for (const std::string& each :
+             {glob, Path(glob).replace_extension().string() + "~[0-9]*" + Path(glob).extension().string()})
+            for (const Path& file : files_matching(each)) files.push_back(file.lexically_normal());
+    return files;
+}
+
+Goldens GoldenFinder::look_in(const std::vector<std::string>& globs, const Job& job, const Path& name,
+                              const std::vector<Path>& left_out) {
     Goldens goldens{.name = name};
     const auto mains = vector_of(globs, main_file_of);
+    // "step_1.png" is no alternative for "step" if it is the golden of an input beside this one.
+    const auto is_anothers = [&](const Path& path) {
+        const Path input = Path(job.input).replace_filename(path.stem().string() + job.input.extension().string());
+        return reserved_.contains(path) || std::ranges::count(left_out, path) > 0 ||
+               (file_exists(input) && !is_same_file(input, path) && !is_same_file(input, job.input));
+    };
     const auto add = [&](const Path& found) {
         const Path path = found.lexically_normal();
         const bool is_main = std::ranges::count(mains, path) > 0;
         if (job.is_image && is_same_file(path, job.input)) {
             if (is_main)
                 throw bad_file(job.input, "this image would be its own golden", "keep the goldens in another place");
-        } else if ((is_main || !reserved_.contains(path)) &&
-                   std::ranges::count(goldens.answers, path, &Golden::path) == 0) {
+        } else if ((is_main || !is_anothers(path)) && std::ranges::count(goldens.answers, path, &Golden::path) == 0) {
             goldens.answers.push_back({path});
         }
     };
@@ -192,33 +221,35 @@ Goldens GoldenFinder::look_in(const std::vector<std::string>& globs, const Job& 
     numbered_from.erase(Path());
     for (const Path& main : numbered_from) {
         const std::string stem = Path(main).replace_extension();
-        for (const Path& other : files_matching(escape_glob(stem) + "~*" + escape_glob(main.extension().string()))) {
-            // An input may be named like an alternative.
-            const std::string ending = other.stem().string().substr(main.stem().string().size());
-            const Path input = Path(job.input).replace_extension().string() + ending + job.input.extension().string();
-            if (without_number(other) == main && !file_exists(input)) add(other);
-        }
+        for (const Path& other : files_matching(escape_glob(stem) + "~*" + escape_glob(main.extension().string())))
+            if (without_number(other) == main) add(other);
     }
     return goldens;
 }
 
 Goldens GoldenFinder::find(const Job& job, const TestSettings& settings, const Path& name) {
-    const auto look = [&](bool of_platform) {
-        const std::vector<std::string> globs = globs_for(job, settings, name, of_platform);
-        if (globs.empty())
-            return look_in({escape_glob(((of_platform ? own_folder() : folder_) / name).string())}, job, name);
-        Goldens goldens = look_in(globs, job, name);
+    const auto look = [&](const std::string& platform) {
+        const std::vector<std::string> globs = globs_for(job, settings, name, platform);
+        const Path usual = (platform.empty() ? folder_ : own_folder()) / name;
+        // `accept --platform` does not know the patterns, so it may have used the platform's usual folder.
+        if (globs.empty() || (!platform.empty() && file_exists(usual)))
+            return look_in({escape_glob(usual.string())}, job, name);
+        Goldens goldens =
+            look_in(globs, job, name, platform.empty() ? of_all_platforms(job, settings, name) : std::vector<Path>());
         goldens.is_in_place = true;
         goldens.alternative = first_alternative(goldens.target, globs);
         return goldens;
     };
-    if (platform_.empty()) return look(false);
-    Goldens goldens = look(true);
+    Goldens shared = look("");
+    if (platform_.empty()) return shared;
+    Goldens goldens = look(platform_);
     if (job.is_image)
         for (Golden& golden : goldens.answers) golden.strict_reason = "the golden is this platform's own";
     // A platform that has only alternatives adds them to the shared answers.
-    if (std::ranges::count(goldens.answers, goldens.target, &Golden::path) == 0)
-        for (const Golden& shared : look(false).answers) goldens.answers.push_back({shared.path, false});
+    if (std::ranges::count(goldens.answers, goldens.target, &Golden::path) > 0)
+        goldens.hides_shared = !shared.answers.empty();
+    else
+        for (const Golden& golden : shared.answers) goldens.answers.push_back({golden.path, false});
     return goldens;
 }
 

@@ -20,6 +20,7 @@ struct Goldens {
     std::vector<Golden> answers{};  // Those that exist.
     Path target{};                  // The golden that -u and `accept` write. Empty if there is no such place.
     Path alternative{};             // The name of a first alternative, if a pattern calls for another than "a~2.png".
+    bool hides_shared = false;      // The platform's own goldens have taken the place of shared ones.
     bool is_in_place = false;       // A pattern has put the target outside the golden folder.
 
     void read();  // Fills in the bytes. Throws bad input.
@@ -51,15 +52,21 @@ public:
     // Notes the job's main goldens, which are then no alternatives for another job.
     void reserve(const Job& job, const TestSettings& settings);
 
-    // The pattern with these globs for its placeholders. Empty if it needs a platform, and the run has none.
+    // The files that the job's patterns give to any platform.
+    std::vector<Path> of_all_platforms(const Job& job, const TestSettings& settings, const Path& name);
+
+    // The pattern with globs for its placeholders. Empty if it needs a platform and there is none, which by default is
+    // the run's.
     std::string glob_of(const GoldenPattern& pattern, const Path& input_folder, const Path& top,
-                        const std::string& name) const;
+                        const std::string& name, const std::optional<std::string>& platform = {}) const;
     std::vector<Path> files_matching(const std::string& glob);
 
 private:
+    // Those of the patterns that name a platform, or for "" of the others.
     std::vector<std::string> globs_for(const Job& job, const TestSettings& settings, const Path& name,
-                                       bool of_platform) const;
-    Goldens look_in(const std::vector<std::string>& globs, const Job& job, const Path& name);
+                                       const std::string& platform) const;
+    Goldens look_in(const std::vector<std::string>& globs, const Job& job, const Path& name,
+                    const std::vector<Path>& left_out = {});
     const std::set<std::string>& listing_of(const Path& folder);
 
     Path folder_;

@@ -83,8 +83,9 @@ public:
         if (test.acceptable) details += "<code>" + escape_markup(command_.text(label)) + "</code>";
         details += image_verdicts(test.images, prefix);
         for (const ImageResult& image : test.images)
-            details += image.actual_view.empty() && image.expected_view.empty() ? matching_figure(image, prefix)
-                                                                                : changed_figure(image, prefix);
+            details += image.actual_view.empty() && image.expected_view.empty()
+                           ? matching_figure(image, prefix, test.images.size() == 1)
+                           : changed_figure(image, prefix);
         return fmt::format(R"(<li data-status="{0}"{1}{2}><b>{0}</b> <span>{3}</span>{4}</li>)"
                            "\n",
                            name_of(test.verdict), test.status == Status::done ? "" : R"( class="bad")",
@@ -118,13 +119,13 @@ private:
                            image_tag("difference", image.difference_view));
     }
 
-    std::string matching_figure(const ImageResult& image, const std::string& prefix) const {
+    std::string matching_figure(const ImageResult& image, const std::string& prefix, bool is_only_image) const {
         const Path golden = !image.compared.empty() ? resolved(image.compared)
                             : image.is_in_place     ? resolved(image.golden)
                                                     : golden_folder_ / image.golden;
         const std::set<std::string> shown_by_browsers{".png", ".apng", ".jpg", ".jpeg", ".webp", ".gif", ".bmp"};
         const bool is_shown = shown_by_browsers.contains(extension_of(golden));
-        if (!is_shown && image.thumbnail.empty()) return {};
+        if (!is_shown && !is_only_image) return {};
         const glm::ivec2 size = image.comparison ? image.comparison->expected_size : glm::ivec2(0);
         return fmt::format(R"(<figure{} data-size="{} {}"{}>{}{}</figure>)",
                            data_attribute("golden", prefix + image.shown_name()), size.x, size.y,
@@ -144,6 +145,8 @@ std::string notices_of(const Results& results) {
     std::string notices;
     for (const std::string& problem : results.problems)
         notices += R"(<p class="bad">)" + escape_markup(problem) + "</p>";
+    if (!results.platform.empty()) notices += "<p>Platform: " + escape_markup(results.platform) + "</p>";
+    if (!results.against.empty()) notices += "<p>Against: " + escape_markup(results.against) + "</p>";
     const auto add_list = [&](const std::vector<std::string>& names, const char* noun, const char* rest) {
         if (!names.empty())
             notices += fmt::format("<details><summary>{} {}</summary><p>{}</p></details>",

@@ -187,6 +187,7 @@ std::string Results::to_text() const {
                              {"problems", json_array(problems)},
                              {"orphans", json_array(orphans)}};
     if (!platform.empty()) json.set("platform", platform);
+    if (is_of_compare) json.set("command", "compare");
     if (!against.empty()) json.set("against", against);
     if (!gone.empty()) json.set("gone", json_array(gone));
     if (coverage) json.set("coverage", coverage_to_json(*coverage));
@@ -240,7 +241,8 @@ Results Results::parse(Source source) {
                     .gone = strings_of(json["gone"]),
                     .problems = strings_of(json["problems"]),
                     .platform = read_platform(json["platform"]),
-                    .against = json["against"].string("")};
+                    .against = json["against"].string(""),
+                    .is_of_compare = json["command"].string("") == "compare"};
     if (json["coverage"]) add_coverage(results.coverage.emplace(), json["coverage"]);
     if (!json["tests"] || document.find("tests")->array() == nullptr) json["tests"].fail("missing: expected an array");
     if (bad_test) throw Failure(*bad_test);

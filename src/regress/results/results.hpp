@@ -74,7 +74,8 @@ struct Results {
     std::vector<std::string> problems{};  // Errors of the run as a whole, such as a missing shard.
     std::optional<Coverage> coverage{};
     std::string platform{};
-    std::string against{};               // The revision, as it was given.
+    std::string against{};  // The revision, as it was given.
+    bool is_of_compare = false;
     bool has_several_platforms = false;  // It follows from the tests.
 
     // The test's name, after "@PLATFORM/" if the results hold several.

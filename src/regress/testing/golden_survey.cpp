@@ -19,10 +19,8 @@ std::set<Path> goldens_in(const Path& folder) {
 // Whether a walk through the folder would take the image, if it were there.
 bool would_take(const Selection& selection, const Path& top, const Path& image) {
     const Path below = absolute_normal(image).lexically_relative(absolute_normal(top));
-    const auto is_left_out = [](const Path& part) {
-        return part.string().starts_with('_') || part.string().starts_with('.');
-    };
-    return selection.matches(below) && std::ranges::none_of(below, is_left_out);
+    return selection.matches(below) &&
+           std::ranges::none_of(below, [](const Path& part) { return part.string().starts_with('.'); });
 }
 
 bool was_drawn_as_golden(const Path& file) {
@@ -34,12 +32,15 @@ bool was_drawn_as_golden(const Path& file) {
 GoldenSurvey::GoldenSurvey(Plan& plan, const std::vector<TestSource>& sources, GoldenFinder& finder,
                            const TestOptions& options, bool overwrite)
     : finder_(finder), options_(options), overwrite_(overwrite) {
+    is_whole_project_ = std::ranges::count_if(sources, [](const TestSource& source) {
+                            return source.entry != nullptr;
+                        }) == std::ssize(sources[0].options->project->inputs);
     claim(plan);
     if (std::ranges::all_of(sources, [](const TestSource& source) {
             return std::ranges::all_of(source.selection.inputs, file_exists);
         }))
         return;
-    // For each source, the goldens that no input has, and whether they are in the run's own folder.
+    // For each source, the goldens that no input has: their folders and their names.
     std::vector<std::vector<std::pair<Path, Path>>> unowned(sources.size());
     for (const Path& folder : std::set{finder.folder(), finder.own_folder()}) {
         std::set<Path> goldens = goldens_in(folder);
@@ -75,7 +76,9 @@ void GoldenSurvey::claim(const Plan& plan) {
         if (job.is_image || !settings.golden.empty()) claimers.emplace_back(&job, std::move(settings));
     }
     for (const auto& [job, settings] : claimers)
-        for (const Path& name : image_names(*job))
+        for (const Path& name : image_names(*job)) {
+            for (const Path& file : finder_.of_all_platforms(*job, settings, name))
+                claims_.insert(absolute_normal(file));
             for (const Golden& golden : finder_.find(*job, settings, name).answers) {
                 const std::string path = absolute_normal(golden.path);
                 claims_.insert(path);
@@ -84,6 +87,7 @@ void GoldenSurvey::claim(const Plan& plan) {
                                                          ", and also an input",
                                                      R"(take only the new images, with "match")");
             }
+        }
 }
 
 void GoldenSurvey::add_absent_images(Plan& plan, const TestSource& source, const std::vector<Path>& unowned) {
@@ -102,7 +106,8 @@ void GoldenSurvey::add_absent_images(Plan& plan, const TestSource& source, const
             for (const Path& main : {without_number(name), name})
                 if (add_if_absent(plan, source, input, input / main.lexically_relative(*scope), may_prune)) break;
         }
-        for (const Path& image : images_behind_patterns(*source.options->project, selection, input, finder_, claims_))
+        for (const Path& image :
+             images_behind_patterns(*source.options->project, selection, input, finder_, claims_, is_whole_project_))
             add_if_absent(plan, source, input, image, may_prune);
     }
 }
@@ -114,16 +119,24 @@ bool GoldenSurvey::add_if_absent(Plan& plan, const TestSource& source, const Pat
     Plan one;
     one.add({{image.lexically_normal(), top}}, source.selection, source.options);
     const Job& job = one.scenes[0];
-    const Goldens goldens = finder_.find(job, test_settings_of(job), image_names(job)[0]);
+    const TestSettings settings = test_settings_of(job);
+    const Goldens goldens = finder_.find(job, settings, image_names(job)[0]);
+    // By its name alone, a file of a shared pattern may be some platform's.
+    const bool may_be_anothers =
+        options_.platform.empty() && std::ranges::any_of(settings.golden, [](const GoldenPattern& pattern) {
+            return pattern.text.find("{platform}") != std::string::npos;
+        });
     bool is_new = false, has_golden_left = false;
     for (const Golden& golden : goldens.answers) {
         if (!claims_.insert(absolute_normal(golden.path)).second) continue;
         is_new = true;
-        const bool prunes =
-            may_prune && golden.is_own && (overwrite_ || (!goldens.is_in_place && !is_read_only(golden.path)));
+        const bool prunes = may_prune && golden.is_own && !may_be_anothers &&
+                            (overwrite_ || (!goldens.is_in_place && !is_read_only(golden.path)));
         if (prunes) orphans.push_back({golden.path, true});
-        has_golden_left = has_golden_left || !prunes;
+        has_golden_left = has_golden_left || !prunes || goldens.hides_shared;
     }
+    for (const Path& file : is_new ? finder_.of_all_platforms(job, settings, goldens.name) : std::vector<Path>())
+        claims_.insert(absolute_normal(file));
     if (has_golden_left) plan.scenes.push_back(job);
     if (is_new) with_absent_images_.insert(&source);
     return is_new;

@@ -35,6 +35,7 @@ private:
     GoldenFinder& finder_;
     const TestOptions& options_;
     bool overwrite_;
+    bool is_whole_project_ = false;
     Claims claims_;
     std::set<const TestSource*> with_absent_images_;
 };

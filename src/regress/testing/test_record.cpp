@@ -70,6 +70,8 @@ ImageResult TestRecord::result_for(const Goldens& goldens, const Golden* compare
         const Path free = count_up(goldens.alternative.empty() ? usual : goldens.alternative, name_is_taken);
         if (free != usual) result.alternative = below_base(free);
     }
+    if (!is_reachable && !goldens.target.empty() && any_left_ && is_acceptable_)
+        outcome.notes.emplace_back("its golden lies outside the working folder, so only -u can write it");
     is_acceptable_ = is_acceptable_ && is_reachable;
     return result;
 }
@@ -151,8 +153,10 @@ void TestRecord::save(const TestedImage& image, ImageResult& result, std::string
 
 Outcome TestRecord::finish(const std::string& success_key) {
     if (any_left_ && is_blank_ && !options_.against)
-        outcome.notes.emplace_back(
-            R"(the image is blank, so it cannot become a golden without "test": {"allow_blank": true})");
+        outcome.notes.push_back("the image is blank, so it cannot become a golden without " +
+                                (job_.is_image ? R"("tests": {)" + to_compact_json(job_.name) +
+                                                     R"(: {"allow_blank": true}} in tintype.json)"
+                                               : R"("test": {"allow_blank": true})"));
     const bool fails = has_fault_ || (any_different_ && any_left_);
     outcome.verdict = fails          ? Verdict::failed
                       : any_left_    ? (options_.against ? Verdict::new_test : Verdict::missing)

@@ -34,7 +34,13 @@ std::vector<TestSource> test_sources(const BatchOptions& batch,
     Selection given = batch.selection;
     given.takes_images = true;
     if (!project.file.empty()) given.skipped.push_back(project.file);
-    if (given.roots.empty()) given.roots = {folder / "scenes", folder.empty() ? "." : folder};
+    if (given.roots.empty()) {
+        given.roots = {folder / "scenes", folder.empty() ? "." : folder};
+        // An input that lies elsewhere, as in a build folder, starts its tests' names with its own.
+        for (const ProjectInput& entry : project.inputs)
+            if (!relative_to_roots(entry.path.path, given.roots))
+                given.roots.push_back(absolute_normal(entry.path.path).parent_path());
+    }
     if (given.inputs.empty() && project.inputs.empty()) {
         if (!folder_exists(folder / "scenes"))
             throw bad_usage("no tests: there is no folder named scenes here",
@@ -45,6 +51,9 @@ std::vector<TestSource> test_sources(const BatchOptions& batch,
     std::vector<TestSource> sources{{given, std::make_shared<const SceneOptions>(batch.scene)}};
     for (const ProjectInput& entry : project.inputs) {
         const Path& top = entry.path.path;
+        if (has_wildcard(top.filename()) && !name_is_taken(top))
+            SourceLocation{entry.path.origin, entry.path.pointer}.fail(
+                "an input is a folder or a file, and no glob", R"(write {"folder": "shots", "match": ["*.png"]})");
         TestSource source{given, std::make_shared<const SceneOptions>(options_of(entry))};
         Selection& selection = source.selection;
         if (given.match.empty()) selection.match = entry.match;
