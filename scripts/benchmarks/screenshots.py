@@ -81,6 +81,31 @@ def odiff_commands(bench: Bench, old: str, new: str) -> list[Command]:
     ]
 
 
+def single_pairs(bench: Bench) -> str:
+    view: list[Argument] = [bench.asset("models/DamagedHelmet.glb"), "--size", "1920x1080", "--samples", "1"]
+    view += ["--environment", bench.asset("environments/garden.hdr"), "--background", "environment"]
+    bench.run(bench.render(*view, output="a.png"))
+    bench.run(bench.render(*view, "--set", "/objects/0/rotation=[0,3,0]", output="b.png"))
+    rows = []
+    for words, pair, status in [
+        ("`chart` with noise, which passes", ["SwiftShader/chart.png", "llvmpipe/chart.png"], 0),
+        ("`chart` with an object missing", ["SwiftShader/chart.png", "object/chart.png"], 1),
+        ("A model that has turned by 3 degrees", ["a.png", "b.png"], 1),
+    ]:
+        # Runs this short vary more.
+        ours, odiff = bench.measure(
+            Command([bench.binary, "compare", *pair], status), Command([bench.odiff, *pair], 22), runs=5 * bench.runs
+        )
+        rows.append([words, ours.time, ours.memory, odiff.time, odiff.memory, ours.over(odiff)])
+    return table(
+        "One pair of images",
+        "Both are PNGs of 1920x1080, and neither tool writes a difference image. For a failure, `compare` also\n"
+        "searches for the smallest tolerance that would pass it, which takes several more comparisons.",
+        ["Pair", "`compare`", "Memory", "odiff", "Its memory", "Ratio"],
+        rows,
+    )
+
+
 def screenshots(bench: Bench) -> str:
     take_screenshots(bench.folder)
     for folder in ["old", "few", "noise"]:
@@ -107,4 +132,4 @@ def screenshots(bench: Bench) -> str:
         ["Of 1,000 pairs", "`test`", "`compare`", "odiff", "odiff's servers", "Ratio"],
         rows,
     )
-    return f"{verdicts(bench)}\n\n{times}"
+    return f"{verdicts(bench)}\n\n{times}\n\n{single_pairs(bench)}"

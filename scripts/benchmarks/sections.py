@@ -46,16 +46,6 @@ def measure_batch(bench: Bench) -> list[Cost]:
     return [ours, Cost(len(ducks) * statistics.mean(cost.seconds for cost in singles), singles[0].megabytes)]
 
 
-def measure_comparison(bench: Bench) -> list[Cost]:
-    view: list[Argument] = [bench.asset("models/DamagedHelmet.glb"), "--size", "1920x1080", *ONE_SAMPLE]
-    view += ["--environment", bench.asset("environments/garden.hdr"), "--background", "environment"]
-    bench.run(bench.render(*view, output="a.png"))
-    bench.run(bench.render(*view, "--set", "/objects/0/rotation=[0,3,0]", output="b.png"))
-    ours = Command([bench.binary, "compare", "a.png", "b.png"], status=1)
-    # Runs this short vary more.
-    return bench.measure(ours, Command([bench.odiff, "a.png", "b.png"], status=22), runs=5 * bench.runs)
-
-
 def measure_large_model(bench: Bench) -> list[Cost]:
     model = write_stl(bench.folder / "large.stl", 10_000_000)
     costs = bench.measure(bench.render(model, "--size", "1024x1024"), bench.f3d(model, "1024x1024"))
@@ -69,12 +59,10 @@ def peers(bench: Bench) -> str:
     results.append(("100 Duck-sized files, 256x256", "F3D", measure_batch(bench)))
     for work, *pair in model_views(bench, *ONE_SAMPLE)[:2]:
         results.append((f"{work}, `--samples 1`", "F3D", bench.measure(*pair)))
-    results.append(("`compare`, two 1080p PNGs that differ", "odiff", measure_comparison(bench)))
     return table(
         "Beside other tools",
         "The shader cache is cold, and settings are the defaults: tintype takes 4 samples in each pixel, and F3D\n"
-        "takes one. F3D runs once for each file, and its time for 100 files is extrapolated from 3. For `compare`,\n"
-        "both read PNGs from tintype, and neither tool writes a difference image.",
+        "takes one. F3D runs once for each file, and its time for 100 files is extrapolated from 3.",
         ["Work", "tintype", "Memory", "Other tool", "Its memory", "Ratio of times"],
         [
             [work, ours.time, ours.memory, f"{peer} {theirs.time}", theirs.memory, ours.over(theirs)]

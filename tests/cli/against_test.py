@@ -115,6 +115,20 @@ def test_images_are_read_and_models_are_reviewed(repo: Repository) -> None:
     assert (repo.folder / "test-results" / review["images"][0]["difference_view"]).exists()
 
 
+def test_a_models_own_files_are_read_at_the_revision(repo: Repository) -> None:
+    repo.write(
+        "m/card.obj", "mtllib card.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n"
+    )
+    repo.write("m/card.mtl", "newmtl a\nmap_Kd Wood.PNG\n")
+    repo.write("m/wood.png", shot(0))
+    repo.commit()
+    (repo.folder / "m/wood.png").rename(repo.folder / "m/oak.png")
+    repo.write("m/card.mtl", "newmtl a\nmap_Kd oak.png\n")
+    assert statuses(repo, *HEAD, "m/card.obj") == {"m/card": "passed"}
+    repo.write("m/oak.png", shot(0)[::2, ::2])
+    assert "is smaller" in repo.run(*HEAD, "m/card.obj", status=1).out
+
+
 def test_a_new_expectation_is_checked_although_the_picture_is_the_same(repo: Repository) -> None:
     repo.write("scenes/own.json", card())
     repo.write("scenes/old.json", card(test={"expect": [{"pixel": [8, 8], "color": "#ff0000"}]}))

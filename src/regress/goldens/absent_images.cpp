@@ -5,6 +5,8 @@
 #include "base/vectors.hpp"
 #include "image/formats.hpp"
 
+#include <cstring>
+
 namespace tintype {
 namespace {
 
@@ -72,18 +74,26 @@ private:
         if (is_new)
             std::ranges::copy_if(finder_.files_matching(glob), std::back_inserter(known->second),
                                  [&](const Path& file) { return !claims_.contains(absolute_normal(file)); });
-        for (const Path& file : known->second) {
-            if (const std::size_t at = pattern.text.find("{name"); at != std::string::npos) {
-                const std::string key = pattern.text.substr(at, pattern.text.find('}', at) - at);
-                add(folder / (name_in(file, pattern, folder) + key.substr(std::min(key.size(), std::size_t{6}))),
-                    file.extension());
-                continue;
-            }
-            // Then the name is that of the tests, or of the files that are taken, without its stars.
-            add(folder / replace_all(Path(names).filename(), "*", ""), file.extension());
-            for (const std::string& match : selection_.match)
-                add(folder / replace_all(Path(match).stem(), "*", ""), file.extension());
+        // Folders may share a glob, and one image is enough to answer for a file.
+        std::erase_if(known->second, [&](const Path& file) {
+            return std::ranges::any_of(stems_for(file, names, pattern, folder), [&](const std::string& stem) {
+                const std::optional<Path> name = relative_to_roots(folder / stem, selection_.roots);
+                return name && matches_glob(*name, names) && add(folder / stem, file.extension());
+            });
+        });
+    }
+
+    // What the image that has this golden may be called.
+    std::vector<std::string> stems_for(const Path& file, const std::string& names, const GoldenPattern& pattern,
+                                       const Path& folder) const {
+        if (const std::size_t at = pattern.text.find("{name"); at != std::string::npos) {
+            const std::string key = pattern.text.substr(at, pattern.text.find('}', at) - at);
+            return {name_in(file, pattern, folder) + key.substr(std::min(key.size(), std::strlen("{name%")))};
         }
+        // Then the name is that of the tests, or of the files that are taken, without its stars.
+        std::vector<std::string> stems{replace_all(Path(names).filename(), "*", "")};
+        for (const std::string& match : selection_.match) stems.push_back(replace_all(Path(match).stem(), "*", ""));
+        return stems;
     }
 
     // The longest text for which the pattern gives this file.
@@ -102,17 +112,18 @@ private:
         return {};
     }
 
-    // With the first extension that the selection takes.
-    void add(const Path& stem, const std::string& likeliest) {
-        if (!stem.has_filename()) return;
+    // With the first extension that the selection takes. Returns whether there is one.
+    bool add(const Path& stem, const std::string& likeliest) {
+        if (!stem.has_filename() || !is_within(absolute_normal(stem), absolute_normal(input_))) return false;
         std::vector<std::string> extensions{likeliest};
         extensions.insert(extensions.end(), image_extensions.begin(), image_extensions.end());
         for (const std::string& extension : extensions) {
             const Path image = stem.lexically_normal().string() + extension;
             if (!selection_.matches(absolute_normal(image).lexically_relative(absolute_normal(top_)))) continue;
-            if (is_within(absolute_normal(image), absolute_normal(input_))) found.emplace(image.native().size(), image);
-            return;
+            found.emplace(image.native().size(), image);
+            return true;
         }
+        return false;
     }
 
     bool is_whole_project_;
