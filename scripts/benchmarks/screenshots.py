@@ -58,7 +58,8 @@ def verdicts(bench: Bench) -> str:
         rows.append([words, *(found[view] for view in VIEWS)])
     return table(
         "Screenshots from a browser",
-        "Chromium draws three WebGL pages at 1920x1080. The goldens are SwiftShader's, and the images are llvmpipe's.",
+        "Chromium draws three WebGL pages at 1920x1080. The goldens are SwiftShader's, and the images are llvmpipe's.\n"
+        "One row has only the drivers' noise, and must pass. The others have a planted change, and must fail.",
         ["What has changed besides the driver", *(f"`{view}`" for view in VIEWS)],
         rows,
     )

@@ -41,7 +41,7 @@ void add_markdown_options(Command& command, TestOptions& options, const std::fun
             const bool is_relative = !link.empty() && link.find(':') == std::string::npos;
             return link.size() <= 2000 && (is_web || is_relative)
                        ? ""
-                       : "expected an address such as https://example.com/42/";
+                       : "expected at most 2000 characters of an address such as https://example.com/42/";
         })
         ->needs("--markdown");
     command.on_failure = [&, results_folder](const Failure& failure) {

@@ -34,7 +34,7 @@ class Result:
 class Tintype:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.env = os.environ | {"TINTYPE_GL_DEBUG": "1"}
+        self.env = os.environ | {"TINTYPE_GL_DEBUG": "1", "TINTYPE_PLATFORM": ""}
 
     def write(self, name: str, content: Any) -> Path:
         """Writes bytes, text, an array as an image, or anything else as JSON."""
