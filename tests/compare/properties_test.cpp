@@ -67,16 +67,18 @@ TEST_CASE("compare property: more tolerance never turns a pass into a failure") 
 }
 
 TEST_CASE("compare property: the passing tolerance passes, and a tenth less does not") {
-    check_property([] {
-        Pair pair = pick_pair();
-        const auto expected = std::make_shared<const AnyImage>(std::move(pair.expected)),
-                   actual = std::make_shared<const AnyImage>(std::move(pair.actual));
-        const FileComparison failure = compare_pair({expected, actual, {pick(0, 4) / 4.0}}, DrawDifference::never);
-        if (failure.comparison().same()) return;
-        const double tolerance = passing_tolerance(failure, {}).value_or(0);
-        RC_ASSERT(compare(*expected, *actual, {tolerance}).same());
-        RC_ASSERT(!compare(*expected, *actual, {tolerance > 0.011 ? 0.9 * tolerance : 0}).same());
-    });
+    check_property(
+        [] {
+            Pair pair = pick_pair();
+            const auto expected = std::make_shared<const AnyImage>(std::move(pair.expected)),
+                       actual = std::make_shared<const AnyImage>(std::move(pair.actual));
+            const FileComparison failure = compare_pair({expected, actual, {pick(0, 4) / 4.0}}, DrawDifference::never);
+            if (failure.comparison().same()) return;
+            const double tolerance = passing_tolerance(failure, {}).value_or(0);
+            RC_ASSERT(compare(*expected, *actual, {tolerance}).same());
+            RC_ASSERT(!compare(*expected, *actual, {tolerance > 0.011 ? 0.9 * tolerance : 0}).same());
+        },
+        60);
 }
 
 TEST_CASE("compare property: strict fails what the default fails, and any pixel over 2 levels, and nothing else") {

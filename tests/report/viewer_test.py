@@ -111,13 +111,14 @@ def test_the_wheel_zooms_as_far_as_it_moves_and_about_the_pointer(page: Page) ->
     def zoom_after(*steps: int) -> float:
         page.press("0")
         for step in steps:
-            page.actions().scroll_from_origin(ScrollOrigin.from_element(page.find(".pane"), 60, 30), 0, step).perform()
+            page.actions().scroll_from_origin(ScrollOrigin.from_element(page.find(".pane"), *at), 0, step).perform()
         page.settle()
         return page.zoom()
 
     page.press("4")
     fitted = zoom_after()
-    page.actions().move_to_element_with_offset(page.find(".pane"), 60, 30).perform()
+    at = round(11.5 * fitted), round(5.5 * fitted)  # A pixel's centre, which rounding cannot move into the next one.
+    page.actions().move_to_element_with_offset(page.find(".pane"), *at).perform()
     pixel = page.readout()[0]
     assert zoom_after(120) < fitted < zoom_after(-4) < 1.05 * fitted
     assert zoom_after(-240) == zoom_after(*[-40] * 6) == 2 * fitted
