@@ -238,6 +238,20 @@ def test_a_part_of_a_project_gets_the_verdicts_of_the_whole(tintype: Tintype) ->
     assert len(files_in(tintype.folder / "B")) == 3
 
 
+@pytest.mark.parametrize("name", ["{name}", "{name%-actual}"])
+def test_prune_keeps_a_patterns_goldens_for_inputs_that_are_left_out(tintype: Tintype, name: str) -> None:
+    tintype.write("scenes/card.json", card())
+    tintype.write("out/a-actual.png", shot())
+    inputs = ["scenes", {"folder": "out", "match": "*.png"}]
+    tests = {"out/*": {"golden": f"golden/snaps/{{subfolder}}/{name}.png"}}
+    tintype.write("tintype.json", {"inputs": inputs, "tests": tests})
+    tintype.run("test", "-u")
+    goldens = files_in(tintype.folder / "golden")
+    assert len(goldens) == 2
+    tintype.run("test", "scenes", "--prune", "--overwrite")
+    assert files_in(tintype.folder / "golden") == goldens
+
+
 def test_an_input_may_lie_outside_the_project(tintype: Tintype) -> None:
     tintype.write("build/shots/__snapshots__/_a.png", shot())
     tintype.write("source/tintype.json", {"inputs": [{"folder": "../build/shots", "match": "*.png"}]})

@@ -23,6 +23,14 @@ bool would_take(const Selection& selection, const Path& top, const Path& image) 
            std::ranges::none_of(below, [](const Path& part) { return part.string().starts_with('.'); });
 }
 
+// The pattern with a star for each placeholder. A folder may be empty, so its star stands for the slash too.
+std::string glob_for_any_input(const GoldenPattern& pattern) {
+    std::string glob = replace_all(pattern.text, "folder}/", "folder}");
+    for (std::size_t start = glob.find('{'); start != std::string::npos; start = glob.find('{', start))
+        glob.replace(start, glob.find('}', start) + 1 - start, "*");
+    return glob;
+}
+
 bool was_drawn_as_golden(const Path& file) {
     return Provenance::of_golden(read_file(file, limits::asset_bytes)).has_value();
 }
@@ -155,10 +163,7 @@ bool GoldenSurvey::belongs_to_project(const Path& name, const Path& file, const 
         if (!entry.settings.mask.empty() && absolute_normal(entry.settings.mask.path) == absolute_normal(file))
             return true;
         for (const GoldenPattern& pattern : entry.settings.golden) {
-            std::string glob = pattern.text;
-            for (const char* placeholder :
-                 {"{folder}/", "{subfolder}/", "{folder}", "{subfolder}", "{name}", "{platform}"})
-                glob = replace_all(glob, placeholder, "*");
+            const std::string glob = glob_for_any_input(pattern);
             const Path base = escape_glob(absolute_normal(project.file.parent_path()).string());
             if (!pattern.text.starts_with("{folder}") &&
                 matches_glob(absolute_normal(without_number(file)), (base / glob).lexically_normal()))
