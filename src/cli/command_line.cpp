@@ -36,6 +36,18 @@ std::string unescape_argument(const std::string& argument) {
     return argument.substr(0, argument.find('\0'));
 }
 
+void unescape_options_of(CLI::App& app) {
+    for (CLI::Option* option : app.get_options())
+        if (option->get_items_expected_max() > 0) option->transform(unescape_argument);
+}
+
+// CLI11 takes its arguments in reverse.
+void parse_escaped(CLI::App& app, const std::vector<std::string>& arguments) {
+    std::vector<std::string> reversed(arguments.size());
+    std::ranges::transform(arguments, reversed.rbegin(), escape_argument);
+    app.parse(reversed);
+}
+
 Failure usage_failure(const CLI::App& app, const CLI::ParseError& error) {
     const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands()[0];
     std::vector<std::string> extras = command.remaining();
@@ -60,14 +72,12 @@ Failure usage_failure(const CLI::App& app, const CLI::ParseError& error) {
 
 Status parse_and_run(CLI::App& app, const std::list<Command>& commands, int argc, const char* const* argv) {
     try {
-        std::vector<std::string> reversed_arguments(std::make_reverse_iterator(argv + argc),
-                                                    std::make_reverse_iterator(argv + 1));
-        if (argc > 1 && reversed_arguments.back() == "help") {
-            reversed_arguments.pop_back();
-            reversed_arguments.insert(reversed_arguments.begin(), "--help");
+        std::vector<std::string> arguments(argv + 1, argv + argc);
+        if (argc > 1 && arguments[0] == "help") {
+            arguments.erase(arguments.begin());
+            arguments.emplace_back("--help");
         }
-        std::ranges::transform(reversed_arguments, reversed_arguments.begin(), escape_argument);
-        app.parse(reversed_arguments);
+        parse_escaped(app, arguments);
     } catch (const CLI::Success& request) {
         return Status(app.exit(request));
     } catch (const CLI::ParseError& error) {
@@ -90,12 +100,9 @@ std::vector<std::string> Command::typed(const char* option) const {
 }
 
 void Command::parse(const std::vector<std::string>& arguments) {
-    for (CLI::Option* each : app.get_options())
-        if (each->get_items_expected_max() > 0) each->transform(unescape_argument);
-    std::vector<std::string> reversed(arguments.size());
-    std::ranges::transform(arguments, reversed.rbegin(), escape_argument);
+    unescape_options_of(app);
     try {
-        app.parse(reversed);
+        parse_escaped(app, arguments);
     } catch (const CLI::ParseError& error) {
         if (app.remaining().empty()) throw bad_usage(error.what());
         throw usage_failure(app, error);
@@ -114,8 +121,7 @@ Status run_command_line(int argc, const char* const* argv) {
     std::list<Command> commands;
     for (const auto& [name, declare, help] : all_commands) {
         declare(commands.emplace_back(Command{*app.add_subcommand(name, help)}));
-        for (CLI::Option* option : commands.back().app.get_options())
-            if (option->get_items_expected_max() > 0) option->transform(unescape_argument);
+        unescape_options_of(commands.back().app);
     }
     try {
         return parse_and_run(app, commands, argc, argv);

@@ -188,8 +188,7 @@ FileComparison compare_pair(ComparedPair pair, DrawDifference draw) {
 FileComparison compare_with_itself(const EncodedImage& file, const CompareOptions& options) {
     FileComparison result;
     Comparison& comparison = result.layers.emplace_back().comparison;
-    comparison.expected_size = comparison.actual_size =
-        upright_size(decode_image_size(file.bytes, file.name), file.bytes);
+    comparison.expected_size = comparison.actual_size = upright_size(file.bytes, file.name);
     check_is_whole(file.bytes, file.name);
     check_ignored_area(comparison.actual_size, options);
     return result;

@@ -6,8 +6,6 @@
 
 namespace tintype {
 
-inline constexpr double highest_tolerance = 1000;
-
 // The smallest tolerance of two digits at which a comparison that has failed would pass, if there is any. The strict
 // rule is left out, since a tolerance lifts it. For files with other frames or layers, `compare_at` compares them anew.
 std::optional<double> passing_tolerance(const FileComparison& failure,

@@ -1,5 +1,6 @@
 #include "image/orientation.hpp"
 
+#include "image/decode.hpp"
 #include "image/png_chunks.hpp"
 #include "image/webp_chunks.hpp"
 
@@ -56,8 +57,8 @@ glm::ivec2 oriented_size(glm::ivec2 stored, int orientation) {
     return orientation >= 5 && orientation <= 8 ? glm::ivec2(stored.y, stored.x) : stored;
 }
 
-glm::ivec2 upright_size(glm::ivec2 stored, std::string_view bytes) {
-    return oriented_size(stored, exif_orientation(bytes));
+glm::ivec2 upright_size(std::string_view bytes, const std::string& name) {
+    return oriented_size(decode_image_size(bytes, name), exif_orientation(bytes));
 }
 
 }  // namespace tintype

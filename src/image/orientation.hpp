@@ -13,7 +13,7 @@ glm::ivec2 oriented_size(glm::ivec2 stored, int orientation);
 // That in the EXIF data of a JPEG, PNG or WebP file, or else 1. Decoding a TIFF file applies its own.
 int exif_orientation(std::string_view bytes);
 
-// The size that its EXIF orientation gives an image whose file states `stored`.
-glm::ivec2 upright_size(glm::ivec2 stored, std::string_view bytes);
+// The size of a file's image once its EXIF orientation is applied. Throws bad input.
+glm::ivec2 upright_size(std::string_view bytes, const std::string& name);
 
 }  // namespace tintype

@@ -80,7 +80,7 @@ Document translated(const Document& scene_template, const Job& job, Inputs& inpu
     std::vector<HostImage> images;
     for (const Path& path : options.images) {
         const FileData& file = inputs.read(path);
-        images.push_back({path, upright_size(decode_image_size(file.bytes, file.name), file.bytes)});
+        images.push_back({path, upright_size(file.bytes, file.name)});
     }
     Diagnostics later;  // A change may point into what the translation adds.
     const Json known = apply_overrides(scene_template, job.variant, options.changes, later);

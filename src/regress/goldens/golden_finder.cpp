@@ -5,7 +5,6 @@
 #include "base/slots.hpp"
 #include "base/text.hpp"
 #include "batch/jobs/load.hpp"
-#include "batch/outputs/output_targets.hpp"
 #include "scene/format/reader.hpp"
 
 #include <fmt/core.h>
@@ -75,12 +74,15 @@ TestSettings test_settings_of(const Job& job) {
     return settings;
 }
 
+std::vector<OutputTarget> tested_targets(const Job& job) {
+    std::vector<OutputTarget> targets = output_targets(job.full_name() + ".png", job.options->aovs);
+    std::erase_if(targets, [](const OutputTarget& target) { return target.kind == OutputKind::camera; });
+    return targets;
+}
+
 std::vector<Path> image_names(const Job& job) {
     if (job.is_image) return {Path(job.name).replace_filename(job.input.filename())};
-    std::vector<Path> names;
-    for (const OutputTarget& target : output_targets(job.full_name() + ".png", job.options->aovs))
-        if (target.kind != OutputKind::camera) names.push_back(target.path);
-    return names;
+    return vector_of(tested_targets(job), [](const OutputTarget& target) { return target.path; });
 }
 
 Path numbered(const Path& golden, int number) {

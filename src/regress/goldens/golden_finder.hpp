@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/jobs/job.hpp"
+#include "batch/outputs/output_targets.hpp"
 
 #include <map>
 
@@ -28,6 +29,9 @@ struct Goldens {
 
 // A job's `test` block as the parent process sees it. If it has errors, the job reports them.
 TestSettings test_settings_of(const Job& job);
+
+// The images that a scene's test draws.
+std::vector<OutputTarget> tested_targets(const Job& job);
 
 // Names such as "a.png" and "a.depth.exr", for each of the job's images.
 std::vector<Path> image_names(const Job& job);

@@ -30,7 +30,7 @@ ImageTest::ImageTest(const Job& job, const TestSettings& settings, const Goldens
     for (const Expectation& expected : settings.expect)
         if (!expected.is_of_image())
             expected.location.fail(job.name + " is an image, so it has no targets and no buffers");
-    judging = judge_options(settings, options, size_of_file(job.input, file_.bytes));
+    judging = judge_options(settings, options, upright_size(file_.bytes, job.input));
     judging.rule.content = content_of_file(job.input);
 }
 

@@ -22,9 +22,8 @@ namespace {
 class Drawing {
 public:
     Drawing(const ActiveJob& active, Provenance platform)
-        : targets(output_targets(active.job.full_name() + ".png", active.job.options->aovs)), active_(active),
-          fingerprinter_(active.world.scene()), provenance_(std::move(platform)) {
-        std::erase_if(targets, [](const OutputTarget& target) { return target.kind == OutputKind::camera; });
+        : targets(tested_targets(active.job)), active_(active), fingerprinter_(active.world.scene()),
+          provenance_(std::move(platform)) {
         const Scene& scene = active.world.scene();
         RenderRequest request = request_for(targets);
         request.progress = active.progress;

@@ -37,7 +37,7 @@ std::optional<glm::ivec2> size_of_input(const Job& job, DocumentCache& documents
         Inputs inputs;
         JobScene unused;
         if (job.is_image)
-            size = size_of_file(job.input, inputs.read(job.input).bytes);
+            size = upright_size(inputs.read(job.input).bytes, job.input);
         else if (const ParsedScene parsed = read_job_scene(job, documents, inputs, unused); parsed.errors.empty())
             size = parsed.scene.image.size();
     });
@@ -50,10 +50,6 @@ std::string hex_color(glm::u8vec4 color) {
 }
 
 }  // namespace
-
-glm::ivec2 size_of_file(const Path& name, std::string_view bytes) {
-    return upright_size(decode_image_size(bytes, name), bytes);
-}
 
 JudgeOptions judge_options(const TestSettings& settings, const TestOptions& options, glm::ivec2 size) {
     // A test's own tolerance is for the noise between machines, and two revisions are drawn on one.
@@ -90,7 +86,7 @@ void check_masks(const Plan& plan, Shard shard, const TestOptions& options, Gold
             options.update || options.against ? Goldens() : finder.find(job, settings, image_names(job)[0]);
         goldens.read();
         if (std::ranges::none_of(goldens.answers, [&](const Golden& golden) {
-                return size_of_file(golden.path, golden.bytes) == of_mask;
+                return upright_size(golden.bytes, golden.path) == of_mask;
             }))
             throw bad_input(
                 {settings.mask.origin.of_value(), settings.mask.pointer,

@@ -17,6 +17,4 @@ void check_masks(const Plan& plan, Shard shard, const TestOptions& options, Gold
 
 std::vector<UnmetPixel> unmet_pixels(const TestSettings& settings, const Image8& image, Encoding encoding);
 
-glm::ivec2 size_of_file(const Path& name, std::string_view bytes);  // Upright. Throws bad input.
-
 }  // namespace tintype
