@@ -5,9 +5,11 @@ find_program(TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(unit_tests main.cpp ${unit_sources})
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# It draws millions of samples.
+set_source_files_properties(trace/samplers_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O1)
 target_include_directories(unit_tests PRIVATE .)
 target_compile_definitions(unit_tests PRIVATE TINTYPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(unit_tests PRIVATE tintype_regress doctest::doctest rapidcheck)
+target_link_libraries(unit_tests PRIVATE tintype_regress doctest::doctest rapidcheck highway)
 # The tests that draw stand apart, so that the others can run with leak detection, which the driver would trip.
 add_test(NAME units COMMAND unit_tests --source-file-exclude=*/tiles_test.cpp,*/steps_test.cpp)
 add_test(NAME drawing COMMAND unit_tests --source-file=*/tiles_test.cpp,*/steps_test.cpp)

@@ -20,9 +20,10 @@ def main() -> int:
         type=Path,
         default=ROOT.parent / "shared",
         metavar="DIR",
-        help="the folder with models/, environments/, fidelity/ and transport/; by default ../shared",
+        help="the folder with models/, environments/, fidelity/, products/ and sharp/; by default ../shared",
     )
     parser.add_argument("--binary", type=Path, metavar="FILE", help="by default build/tintype, which is built first")
+    parser.add_argument("--beside", type=Path, metavar="FILE", help="another build, which `tracing` times too")
     parser.add_argument("--runs", type=int, default=3, metavar="N", help="each time is the median of N; by default 3")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.sections if name not in SECTIONS]:
@@ -38,7 +39,8 @@ def main() -> int:
     status = 0
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="tintype-bench-")))
-        bench = Bench(binary, arguments.assets.resolve(), arguments.runs, folder, cleanup)
+        beside = arguments.beside and arguments.beside.resolve()
+        bench = Bench(binary, arguments.assets.resolve(), arguments.runs, folder, cleanup, beside)
         print(bench.conditions(), flush=True)
         for name in arguments.sections or SECTIONS:
             try:

@@ -66,6 +66,7 @@ class Bench:
     runs: int
     folder: Path  # Commands run here.
     cleanup: ExitStack
+    beside: Path | None = None  # Another build of tintype.
 
     def conditions(self) -> str:
         info = json.loads(subprocess.check_output([self.binary, "info", "--device", "cpu", "--json"]))

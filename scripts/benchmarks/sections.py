@@ -4,8 +4,9 @@ import json
 import statistics
 from collections.abc import Callable
 
-from benchmarks.harness import ROOT, Argument, Bench, Command, Cost, setup, table
+from benchmarks.harness import ROOT, Argument, Bench, Command, Cost, table
 from benchmarks.screenshots import screenshots
+from benchmarks.tracing import cycles, tracing
 from benchmarks.workloads import (
     LAMP,
     SPOT,
@@ -289,41 +290,6 @@ def occlusion(bench: Bench) -> str:
     )
 
 
-def tracing(bench: Bench) -> str:
-    setup("blender")
-    cases = [path.with_suffix("").with_suffix(".json") for path in bench.asset("transport").glob("*.reference.png")]
-    blender: list[Argument] = ["blender", "-b", "--factory-startup", "--python-exit-code", "1"]
-    script: list[Argument] = ["-P", bench.asset("fidelity/cycles.py"), "--", "--all-light", "--samples", "64"]
-    ours, cycles, start = bench.measure(
-        bench.render(*cases, "--trace", output="traced/"),
-        Command([*blender, *script, "--out", bench.folder / "cycles", *cases], output="cycles"),
-        Command(blender),
-    )
-    cycles = Cost(cycles.seconds - start.seconds, cycles.megabytes)
-
-    def lamps(count: int) -> Command:
-        lit = yard([LAMP | {"position": lamp["position"], "intensity": 20 / count} for lamp in ranged_lights(count)])
-        return bench.render(bench.scene(f"lamps-{count}", lit), "--trace", "--size", "480x270")
-
-    one, many = bench.measure(lamps(1), lamps(1000))
-    torus = {"model": str(write_stl(bench.folder / "million.stl", 1_000_000)), "position": [0, 3, 0], "scale": 4}
-    scene = yard([SUN], 1)
-    scene["environment"] = {}
-    scene["objects"][1] = torus
-    (large,) = bench.measure(bench.render(bench.scene("million", scene), "--trace"), runs=1)
-    return table(
-        "Traced light",
-        "tintype runs with `--trace` and no other setting, and a cold shader cache. The six scenes are rooms, metal\n"
-        "and glass at 256x192. Cycles draws them at 64 samples, and Blender's start-up is not counted.",
-        ["Work", "Time", "Memory", "Beside", "Ratio"],
-        [
-            ["Six scenes", ours.time, ours.memory, f"Cycles, {cycles.time}", ours.over(cycles)],
-            ["1,000 lights with no range, 480x270", many.time, many.memory, f"One light, {one.time}", many.over(one)],
-            ["A million triangles, 1920x1080", large.time, large.memory, "", ""],
-        ],
-    )
-
-
 SECTIONS: dict[str, Callable[[Bench], str]] = {
     section.__name__: section
     for section in (
@@ -337,6 +303,7 @@ SECTIONS: dict[str, Callable[[Bench], str]] = {
         lights,
         shadows,
         occlusion,
+        cycles,
         tracing,
     )
 }

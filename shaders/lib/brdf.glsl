@@ -2,10 +2,10 @@
 #include "lib/math.glsl"
 
 // GGX (Walter et al. 2007), times pi. `alpha` is roughness squared. The sine comes from a cross product, because
-// 1 - cos^2 has no digits left within the highlight of a smooth surface.
+// 1 - cos^2 has no digits left within the highlight of a smooth surface. A normal or a halfway vector may be 0.
 float ggx_distribution(vec3 normal, vec3 halfway, float alpha) {
     vec3 sine = cross(normal, halfway);
-    return square(alpha / (dot(sine, sine) + square(dot(normal, halfway) * alpha)));
+    return square(alpha / max(dot(sine, sine) + square(dot(normal, halfway) * alpha), 1e-12));
 }
 
 // Height-correlated Smith masking, divided by 4 (n.l) (n.v): Heitz, "Understanding the Masking-Shadowing Function", 2014.

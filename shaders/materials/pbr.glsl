@@ -48,6 +48,7 @@ void fill_surface(Vertex v, vec3 tint, inout Surface s) {
 #endif
 #ifdef DIFFUSE_TRANSMISSION
     g_diffuse_transmission = u_diffuse_transmission * vec4(diffuse_transmission_color_map(v).rgb, diffuse_transmission_map(v).a);
+    g_diffuse_transmission.rgb *= exp(-u_absorption * (u_thickness * thickness_map(v).g));
 #endif
 #ifdef IRIDESCENCE
     g_iridescence = vec2(u_iridescence.x * iridescence_map(v).r, mix(u_iridescence.z, u_iridescence.w, iridescence_thickness_map(v).g));
@@ -203,7 +204,7 @@ void add_reflection_and_refraction(Surface s, inout ViewSample sum) {
     vec3 weight = make_bsdf(s, to_eye).transmittance * exp(-u_absorption * g_transmission.y);
     float blur = 0.5 * square(s.roughness) * saturate(3.0 - 3.0 * u_transmission.y);
 #ifdef BRIGHT_FIELD
-    // Near its outline, glass bends and mirrors rays so far that they miss the backdrop. See trace/integrator.cpp.
+    // Near its outline, glass bends and mirrors rays so far that they miss the backdrop. See render/rays/traced_image.cpp.
     float on_backdrop = smoothstep(0.1, 0.52, abs(dot(s.normal, to_eye)));
     sum.light += weight * (1.0 - on_backdrop) * 0.25 * environment_specular(reflect(-to_eye, s.normal), square(s.roughness));
     weight *= on_backdrop;

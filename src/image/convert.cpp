@@ -52,9 +52,12 @@ ImageF to_linear(AnyImage image, Encoding encoding) {
     if (const auto* bytes = std::get_if<Image8>(&image)) return unorm_to_linear(*bytes, encoding);
     if (const auto* words = std::get_if<Image16>(&image)) return unorm_to_linear(*words, encoding);
     ImageF floats = std::get<ImageF>(std::move(image));
-    constexpr float largest = 1e20F;  // Sums of many such values stay finite.
+    constexpr float largest = 1e20F;       // Sums of many such values stay finite.
+    constexpr float largest_half = 65504;  // An infinity is nearly always a half float that overflowed.
     for (float& value : std::span(&floats.data()->r, 4 * floats.count()))
-        value = std::isnan(value) ? 0 : std::clamp(value, -largest, largest);
+        value = std::isnan(value)   ? 0
+                : std::isinf(value) ? std::copysign(largest_half, value)
+                                    : std::clamp(value, -largest, largest);
     return floats;
 }
 

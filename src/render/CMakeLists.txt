@@ -1,5 +1,6 @@
 tintype_library(render
-    HOT core/readback.cpp
+    HOT bake/lightmap_baker.cpp bake/texel_light.cpp
+        core/readback.cpp
         effects/backdrop.cpp effects/color_effects.cpp
         frame_loop/accumulator.cpp frame_loop/ground_shadow.cpp
         geometry/small_triangles.cpp

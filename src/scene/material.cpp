@@ -89,13 +89,14 @@ void Pbr::describe(Fields& f) {
     add_mapped("transmission", "transmission_map", transmission, zero_to_one,
                "The fraction of light that passes through the surface.",
                "A texture whose red channel multiplies `transmission`.");
+    constexpr const char* has_volume = "transmission|diffuse_transmission";  // Either will do.
     add_mapped("thickness", "thickness_map", thickness, not_negative,
                "The thickness of the volume behind the surface, in the mesh's own units. 0 is a thin wall.",
-               "A texture whose green channel multiplies `thickness`.", "transmission");
+               "A texture whose green channel multiplies `thickness`.", has_volume);
     f.add("attenuation_color", slot::color(attenuation_color),
           "The colour that white light has after it travels `attenuation_distance` through the volume.")
         .needs("attenuation_distance")
-        .needs("transmission")
+        .needs(has_volume)
         .needs("thickness");
     f.add("attenuation_distance", slot::number(attenuation_distance, positive),
           "The distance over which white light turns into `attenuation_color`, in metres.")

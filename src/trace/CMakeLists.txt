@@ -11,13 +11,22 @@ target_include_directories(embree SYSTEM INTERFACE ${EMBREE_INCLUDE_DIR})
 target_link_libraries(embree INTERFACE ${CMAKE_DL_LIBS})
 target_compile_definitions(embree INTERFACE TINTYPE_EMBREE_VERSION=${embree_version})
 
-# The first twelve sources make one unit, so the compiler can inline what a path calls.
+pkg_check_modules(highway REQUIRED IMPORTED_TARGET libhwy)
+add_library(highway INTERFACE)
+target_link_libraries(highway INTERFACE PkgConfig::highway)
+# Embree takes 8 rays at a time, and a struct cannot hold the vectors of SVE or RVV. That leaves AVX2, Neon and plain C++.
+target_compile_definitions(highway INTERFACE
+    "HWY_DISABLED_TARGETS=(~(HWY_AVX2|HWY_NEON|HWY_EMU128|HWY_SCALAR))")
+target_compile_options(highway INTERFACE -fno-strict-aliasing)
+
 tintype_library(trace
-    HOT bsdf.cpp bvh.cpp environment.cpp film.cpp integrator.cpp light.cpp light_tree.cpp material.cpp microfacet.cpp
-        scene.cpp scene_surfaces.cpp texture.cpp
-        caustics.cpp denoiser.cpp photon_map.cpp surface_views.cpp
+    HOT bright_edges.cpp bvh.cpp denoiser.cpp emitters.cpp enclosure.cpp environment.cpp film.cpp light_tree.cpp path_plan.cpp
+        photon_map.cpp radiance_cache.cpp scene.cpp scene_surfaces.cpp surface_views.cpp texture.cpp
     PUBLIC tintype_world
-    PRIVATE embree)
-# Paths are scalar code with many small functions, which GCC otherwise stops inlining.
-target_compile_options(tintype_trace_hot PRIVATE -fno-trapping-math -fno-tree-slp-vectorize
-    $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=300>)
+    PRIVATE embree highway)
+set_source_files_properties(denoiser.cpp film.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
+target_compile_options(tintype_trace_hot PRIVATE -fno-trapping-math)
+# GCC otherwise copies and clears packets with x86's string instructions, which are slow to start.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_compile_options(tintype_trace_hot PRIVATE -mstringop-strategy=libcall)
+endif()

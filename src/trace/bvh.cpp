@@ -29,11 +29,11 @@ public:
     EMBREE_FUNCTION(rtcCommitScene);
     EMBREE_FUNCTION(rtcGetDeviceError);
     EMBREE_FUNCTION(rtcGetDeviceProperty);
-    EMBREE_FUNCTION(rtcIntersect1);
+    EMBREE_FUNCTION(rtcIntersect8);
     EMBREE_FUNCTION(rtcNewDevice);
     EMBREE_FUNCTION(rtcNewGeometry);
     EMBREE_FUNCTION(rtcNewScene);
-    EMBREE_FUNCTION(rtcOccluded1);
+    EMBREE_FUNCTION(rtcOccluded8);
     EMBREE_FUNCTION(rtcReleaseGeometry);
     EMBREE_FUNCTION(rtcReleaseScene);
     EMBREE_FUNCTION(rtcSetGeometryInstancedScene);
@@ -104,36 +104,15 @@ EmbreeScene scene_of(const Mesh& mesh, BvhCache& cache) {
     return scene;
 }
 
-// Debian's Embree aborts on a ray that is not. Overflow in a scene of absurd size can make one.
-bool is_valid(const Ray& ray) {
-    const glm::vec3 size = glm::abs(ray.origin) + glm::abs(ray.direction);
-    return size.x + size.y + size.z < 1e18F && ray.near >= 0 && ray.near <= ray.far;
-}
-
-RTCRay to_embree(const Ray& ray, unsigned mask) {
-    return {ray.origin.x,
-            ray.origin.y,
-            ray.origin.z,
-            ray.near,
-            ray.direction.x,
-            ray.direction.y,
-            ray.direction.z,
-            0,
-            ray.far,
-            mask,
-            0,
-            0};
-}
-
 // The one place where versions 3 and 4 differ.
 template <class Function, class Query>
-void run_query(Function function, RTCScene scene, Query& query) {
+void run_query(Function function, const int* valid, RTCScene scene, Query& query) {
 #if RTC_VERSION_MAJOR >= 4
-    function(scene, &query, nullptr);
+    function(valid, scene, &query, nullptr);
 #else
     RTCIntersectContext context;
     rtcInitIntersectContext(&context);
-    function(scene, &context, &query);
+    function(valid, scene, &context, &query);
 #endif
 }
 
@@ -168,24 +147,12 @@ Bvh::Bvh(std::span<const Instance> instances, BvhCache& cache) : scene_(new_scen
     commit(scene_);
 }
 
-std::optional<Hit> Bvh::intersect(const Ray& ray, unsigned mask) const {
-    if (!is_valid(ray)) return std::nullopt;
-    RTCRayHit query{to_embree(ray, mask), {}};
-    const RTCHit& hit = query.hit;
-    query.hit.geomID = query.hit.instID[0] = RTC_INVALID_GEOMETRY_ID;
-    run_query(embree().rtcIntersect1, scene_.get(), query);
-    if (hit.geomID == RTC_INVALID_GEOMETRY_ID) return std::nullopt;
-    return Hit{query.ray.tfar,
-               {hit.u, hit.v},
-               hit.instID[0] != RTC_INVALID_GEOMETRY_ID ? hit.instID[0] : hit.geomID,
-               hit.primID};
+void Bvh::intersect(const int* valid, RTCRayHit8& rays) const {
+    run_query(embree().rtcIntersect8, valid, scene_.get(), rays);
 }
 
-bool Bvh::is_occluded(const Ray& ray, unsigned mask) const {
-    if (!is_valid(ray)) return false;
-    RTCRay query = to_embree(ray, mask);
-    run_query(embree().rtcOccluded1, scene_.get(), query);
-    return query.tfar < 0;
+void Bvh::occlude(const int* valid, RTCRay8& rays) const {
+    run_query(embree().rtcOccluded8, valid, scene_.get(), rays);
 }
 
 }  // namespace tintype::trace

@@ -4,25 +4,11 @@
 #include "trace/math.hpp"
 #include "world/mesh/mesh.hpp"
 
-#include <optional>
-
 struct RTCSceneTy;
+struct RTCRay8;
+struct RTCRayHit8;
 
 namespace tintype::trace {
-
-struct Ray {
-    glm::vec3 origin;
-    glm::vec3 direction;  // A unit vector.
-    float near = 0;
-    float far = infinity;
-};
-
-struct Hit {
-    float distance;
-    glm::vec2 weights;  // Of the triangle's second and third corner.
-    std::uint32_t instance;
-    std::uint32_t triangle;
-};
 
 using EmbreeScene = std::shared_ptr<RTCSceneTy>;
 using BvhCache = Cache<EmbreeScene>;  // The hierarchies of large meshes, by their keys.
@@ -38,8 +24,9 @@ public:
 
     Bvh(std::span<const Instance> instances, BvhCache& cache);
 
-    std::optional<Hit> intersect(const Ray& ray, unsigned mask) const;
-    bool is_occluded(const Ray& ray, unsigned mask) const;
+    // Both take the rays for which `valid` is -1.
+    void intersect(const int* valid, RTCRayHit8& rays) const;
+    void occlude(const int* valid, RTCRay8& rays) const;
 
 private:
     EmbreeScene scene_;

@@ -1,48 +1,43 @@
 #pragma once
 
 #include "scene/light.hpp"
-#include "trace/bvh.hpp"
+#include "trace/math.hpp"
 
 namespace tintype::trace {
 
-struct LightSample {
-    glm::vec3 direction{0};  // Toward the light.
-    float distance = 0;
-    glm::vec3 light{0};  // The radiance over the density.
-    float pdf = 0;       // Per steradian. It is 0 for a light without a size.
-    glm::vec2 point{0};  // On a flat light, in lengths of its edges.
+// A directional light is a sphere that lies very far away.
+enum class LightKind { sphere, rectangle, triangle };
+
+// Something that rays are aimed at, or one for each lane.
+template <class Float, class Int, class Vec3, class Vec4>
+struct LightOf {
+    enum Flag : std::uint32_t {
+        casts_shadows = 1,
+        is_hit_by_paths = 2,
+        varies = 4,        // A triangle's `strength` is then only its mean.
+        first_relief = 8,  // This bit or a later one tells where a fragment holds its shadow within a parallax map.
+    };
+
+    Vec3 position;  // A sphere's centre, or else a corner.
+    Vec3 strength;  // A sphere's intensity, or else the radiance.
+    Int flags;
+
+    Float radius;
+    Vec4 cone;  // These two are as in shaders/lighting/lights.glsl.
+    Float inverse_square_range;
+
+    Vec3 edge1, edge2;
+    Float front;  // 1 if it shines along their cross product, -1 if against it, and 0 for both.
+
+    // A triangle may be a scaled part of a mesh's. This has the weights of its first corner there, and the scale.
+    Vec3 part;
+    Int instance, triangle;
 };
+using Light = LightOf<float, std::uint32_t, glm::vec3, glm::vec4>;
 
-// Something that rays are aimed at. A directional light is a sphere that lies very far away.
-struct Light {
-    enum class Kind { sphere, rectangle, triangle };
+constexpr double far_away = 1e12;  // Metres. Its square still fits a float.
 
-    Kind kind = Kind::sphere;
-    glm::vec3 position{0};  // A sphere's centre, or else a corner.
-    float radius = 0;
-    glm::vec3 edge1{0}, edge2{0};  // A rectangle shines along their cross product.
-    // A sphere's intensity, or else the radiance. A triangle's is only an estimate, because a map may vary it.
-    glm::vec3 strength{0};
-    glm::vec4 cone{0, 0, 0, 1};  // These two are as in shaders/lighting/lights.glsl.
-    float inverse_square_range = 0;
-    bool casts_shadows = true;
-    bool is_hit_by_paths = false;
-    int relief_index = -1;  // Where a fragment holds its shadow within a parallax map.
-    std::uint32_t instance = 0, triangle = 0;
-
-    // Of any type but ambient. Positions are measured from `origin`.
-    static Light of(const tintype::Light& light, glm::dvec3 origin);
-
-    bool is_distant() const;
-    bool has_size() const { return kind != Kind::sphere || radius > 0; }
-
-    LightSample sample(glm::vec3 from, glm::vec2 u) const;
-
-    // What a ray finds at a sphere or a rectangle. `light` is then the radiance, and a rectangle has no `pdf`.
-    std::optional<LightSample> intersect(const Ray& ray) const;
-
-    // The density with which sample() takes this point of a flat light.
-    float flat_pdf(glm::vec3 from, glm::vec3 point) const;
-};
+// Of any type but ambient. Positions are measured from `origin`.
+Light make_light(const tintype::Light& source, glm::dvec3 origin);
 
 }  // namespace tintype::trace

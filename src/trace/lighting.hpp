@@ -1,10 +1,8 @@
 #pragma once
 
+#include "trace/emitters.hpp"
 #include "trace/environment.hpp"
 #include "trace/light_tree.hpp"
-#include "trace/scene.hpp"
-
-#include <unordered_map>
 
 namespace tintype::trace {
 
@@ -22,7 +20,8 @@ struct LightingSettings {
     std::vector<tintype::Light> lights{};
     std::optional<tintype::Light> sun{};  // The environment's.
     Environment environment{};
-    glm::dvec3 origin{0};  // Of render space.
+    glm::dvec3 origin{0};            // Of render space.
+    std::optional<glm::vec3> eye{};  // In render space. A lightmap has none.
 };
 
 // Everything that gives light. A point takes one sample from each group, so a bright sun outside cannot starve the
@@ -36,25 +35,20 @@ public:
         bool is_environment = false;
         bool is_exact = false;  // It has a few lights without a size, so what the camera sees takes all of them.
 
-        bool is_emission() const { return tree.lights()[0].kind == Light::Kind::triangle; }
+        bool is_emission() const { return tree.kind == LightKind::triangle; }
     };
 
     Lighting(const Scene& scene, const LightingSettings& settings);
 
-    // The triangle as one of the lights in the last group. Null if it is not among them.
-    const Light* emitter_at(const Hit& hit) const;
+    bool has_ambient() const { return max_component(ambient + open_ambient) > 0; }
 
     Transport transport;
     Environment environment;
     std::vector<Group> groups;
     glm::vec3 ambient{0};                                     // It is blocked as the environment is.
     glm::vec3 open_ambient{0};                                // Nothing blocks it.
-    std::array<glm::vec4, relief_lights> relief_positions{};  // Homogeneous, by Light::relief_index.
-
-private:
-    void add_emitters(const Scene& scene);
-
-    std::unordered_map<std::uint64_t, std::uint32_t> emitters_;  // By instance and triangle.
+    std::array<glm::vec4, relief_lights> relief_positions{};  // Homogeneous. See Light::first_relief.
+    Emitters emitters;                                        // They are the last group.
 };
 
 }  // namespace tintype::trace

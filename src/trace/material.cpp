@@ -18,10 +18,10 @@ void take_pbr(Material& material, const Pbr& pbr) {
     s.iridescence = {pbr.iridescence.value, pbr.iridescence_thickness.y};
     s.anisotropy = {std::cos(glm::radians(pbr.anisotropy_rotation)), std::sin(glm::radians(pbr.anisotropy_rotation)), 0,
                     pbr.anisotropy.value};
-    material.ior = float(pbr.ior);
+    s.ior = float(pbr.ior);
     if (pbr.dispersion > 0) material.dispersed_iors = pbr.iors();
     material.absorption = pbr.absorption();
-    material.iridescence_ior = float(pbr.iridescence_ior);
+    s.iridescence_ior = float(pbr.iridescence_ior);
     material.least_iridescence_thickness = float(pbr.iridescence_thickness.x);
     material.clearcoat_normal_scale = float(pbr.clearcoat_normal_scale);
     material.has_glossiness_map = pbr.glossiness_in_specular_map;
@@ -37,15 +37,23 @@ void take_phong(Material& material, const Phong& phong) {
     s.shininess = float(phong.shininess);
     s.roughness = 0;
     if (phong.reflection_map) return;  // Then it reflects that image, and OpenGL draws it.
-    material.reflectivity = float(phong.reflectivity);
-    material.ior = float(phong.ior);
+    s.reflectivity = float(phong.reflectivity);
+    s.ior = float(phong.ior);
     s.transmission = float(phong.refractivity);
 }
 
 }  // namespace
 
-Material::Material(const tintype::Material& source)
-    : opacity(float(source.opacity)), alpha_cutoff(float(source.alpha_cutoff)), is_double_sided(source.double_sided) {
+Material::Material() {
+    factors.color = glm::vec3(1);
+    factors.roughness = factors.shininess = factors.bands = factors.indirect_gain = 1;
+    factors.ior = 1.5F;
+}
+
+Material::Material(const tintype::Material& source) : Material() {
+    opacity = float(source.opacity);
+    alpha_cutoff = float(source.alpha_cutoff);
+    is_double_sided = source.double_sided;
     factors.color = source.color;
     if (const Lit* lit = source.lit()) {
         factors.emissive = lit->emissive * float(lit->emissive_strength);
@@ -59,8 +67,8 @@ Material::Material(const tintype::Material& source)
                               model = Model::toon;
                               factors.specular = toon.specular;
                               factors.shininess = float(toon.shininess);
-                              bands = float(toon.bands);
-                              rim = float(toon.rim);
+                              factors.bands = float(toon.bands);
+                              factors.rim = float(toon.rim);
                           },
                           [&](const Mirror&) {
                               model = Model::mirror;
@@ -70,19 +78,37 @@ Material::Material(const tintype::Material& source)
                               model = Model::water;
                               factors.roughness = 0.06F;
                               factors.transmission = 1;
-                              ior = 1.333F;
+                              factors.ior = 1.333F;
                               absorption = water.absorption();
-                              deep_color = water.deep_color;
+                              factors.deep_color = water.deep_color;
                           },
                           [&](const ShadowCatcher&) { model = Model::shadow_catcher; }, [](const Unlit&) {},
                           [](const GlslMaterial&) {}},
                source.type);
 }
 
-bool Material::makes_caustics() const {
+std::uint32_t Material::traits() const {
+    const Surface& s = factors;
     const bool is_polished_metal =
-        model == Model::pbr && factors.metallic > 0.9F && factors.roughness <= 0.1F && !maps[MapId::metallic_roughness];
-    return model == Model::mirror || is_polished_metal || (is_solid && transmits());
+        model == Model::pbr && s.metallic > 0.9F && s.roughness <= 0.1F && !maps[MapId::metallic_roughness];
+    const float layers = s.clearcoat.x + max_component(s.sheen) + s.diffuse_transmission.a + s.anisotropy.w;
+    std::uint32_t traits = trait_of(model);
+    if (model != Model::pbr || layers + s.iridescence.x > 0) traits |= Trait::has_layers;
+    const bool has_gloss = s.metallic + s.dielectric.a > 0 && (s.roughness < 0.7F || maps[MapId::metallic_roughness]);
+    if (has_gloss || s.clearcoat.x + s.reflectivity + max_component(s.specular) > 0) traits |= Trait::is_glossy;
+    if (is_flat_shaded) traits |= Trait::is_flat_shaded;
+    if (is_metal) traits |= Trait::is_metal;
+    if (transmits()) traits |= Trait::transmits;
+    if (transmits_diffusely()) traits |= Trait::transmits_diffusely;
+    if (is_solid) traits |= Trait::is_solid;
+    if (is_solid && dispersed_iors) traits |= Trait::disperses;
+    if (model == Model::mirror || is_polished_metal || is_solid) traits |= Trait::makes_caustics;
+    if (model == Model::mirror || transmits()) traits |= Trait::shows_other_objects;
+    if (max_component(s.emissive) > 0) traits |= Trait::emits;
+    if (is_double_sided) traits |= Trait::is_double_sided;
+    if (!maps.empty() || s.anisotropy.w > 0 || is_metal || transmits_diffusely()) traits |= Trait::varies;
+    if (maps[MapId::lightmap]) traits |= Trait::has_lightmap;
+    return traits;
 }
 
 }  // namespace tintype::trace

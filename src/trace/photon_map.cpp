@@ -2,6 +2,9 @@
 
 #include "base/parallel.hpp"
 
+#include <array>
+#include <span>
+
 namespace tintype::trace {
 namespace {
 
@@ -32,11 +35,14 @@ PhotonMap::PhotonMap(std::vector<Photon> photons) : photons_(std::move(photons))
     if (photons_.size() < neighbour_count) photons_.clear();
     if (photons_.empty()) return;
     build(0, std::uint32_t(photons_.size()));
-    parallel_for(int(photons_.size()), 1024, [&](int begin, int end) {
-        for (Photon& photon : std::span(photons_).subspan(begin, end - begin)) {
+    // The photons of a leaf lie so close that one search serves them all.
+    parallel_for(int(nodes_.size()), 1024, [&](int begin, int end) {
+        for (const Node& node : std::span(nodes_).subspan(begin, end - begin)) {
+            if (node.second_child != 0) continue;
             Neighbours neighbours;
-            find_neighbours(0, photon.position, neighbours);
-            photon.radius = std::max(std::sqrt(neighbours.farthest()), 100 * photon.rounding);
+            find_neighbours(0, (node.low + node.high) / 2.0F, neighbours);
+            for (Photon& photon : std::span(photons_).subspan(node.first, node.count))
+                photon.radius = std::max(std::sqrt(neighbours.farthest()), 100 * photon.rounding);
         }
     });
     fit_boxes();
@@ -94,7 +100,7 @@ void PhotonMap::fit_boxes() {
     }
 }
 
-glm::vec3 PhotonMap::light_at(const Point& point, const Scene& scene) const {
+Photon PhotonMap::light_at(glm::vec3 position, glm::vec3 face) const {
     glm::vec3 sum(0);
     const Photon* strongest = nullptr;
     float largest_weight = 0;
@@ -102,32 +108,25 @@ glm::vec3 PhotonMap::light_at(const Point& point, const Scene& scene) const {
     for (int size = photons_.empty() ? 0 : 1; size > 0;) {
         const std::uint32_t index = stack[--size];
         const Node& node = nodes_[index];
-        if (glm::clamp(point.position, node.low, node.high) != point.position) continue;
+        if (glm::clamp(position, node.low, node.high) != position) continue;
         if (node.second_child != 0) {
             stack[size++] = node.second_child;
             stack[size++] = index + 1;
             continue;
         }
         for (const Photon& photon : std::span(photons_).subspan(node.first, node.count)) {
-            const glm::vec3 offset = photon.position - point.position;
+            const glm::vec3 offset = photon.position - position;
             const float area = square(photon.radius), inside = 1 - glm::dot(offset, offset) / area;
-            if (inside <= 0 || glm::dot(photon.face, point.face) < 0.5F) continue;
+            if (inside <= 0 || glm::dot(photon.face, face) < 0.5F) continue;
             // Silverman's biweight kernel.
             const float weight = 3 * square(inside) / (pi * area);
             sum += photon.power * weight;
             if (weight > largest_weight) std::tie(largest_weight, strongest) = std::pair(weight, &photon);
         }
     }
-    if (strongest == nullptr) return sum;
-
-    // The photons may lie beyond a wall. A point above the way to one must see both its ends.
-    const float apart = glm::distance(strongest->position, point.position);
-    const glm::vec3 from = point.position + point.face * point.rounding;
-    const glm::vec3 to = strongest->position + strongest->face * strongest->rounding;
-    const glm::vec3 above = (from + to) / 2.0F + (point.face + strongest->face) * (apart / 8 + point.rounding);
-    for (const glm::vec3& end : {from, to})
-        if (scene.is_blocked({end, safe_normalize(above - end), 0, glm::distance(above, end)})) return glm::vec3(0);
-    return sum / pi;
+    return strongest != nullptr
+               ? Photon{strongest->position, strongest->face, sum / pi, strongest->rounding, strongest->radius}
+               : Photon{};
 }
 
 }  // namespace tintype::trace

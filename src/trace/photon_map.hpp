@@ -1,16 +1,18 @@
 #pragma once
 
-#include "trace/scene.hpp"
+#include "trace/math.hpp"
+
+#include <vector>
 
 namespace tintype::trace {
 
-struct Photon {
-    glm::vec3 position;
-    glm::vec3 face;
-    glm::vec3 power;
-    float rounding;  // See Point.
-    float radius = 0;
+template <class Float, class Vec3>
+struct PhotonOf {
+    Vec3 position, face, power;
+    Float rounding;  // See Points.
+    Float radius;
 };
+using Photon = PhotonOf<float, glm::vec3>;
 
 // Estimates light from the density of photons: Jensen, "Global Illumination using Photon Maps", 1996. Each photon is
 // spread as far as its nearest neighbours lie, so a focus stays sharp and faint light is smooth.
@@ -20,8 +22,9 @@ public:
 
     bool empty() const { return photons_.empty(); }
 
-    // The light that a white Lambertian surface reflects.
-    glm::vec3 light_at(const Point& point, const Scene& scene) const;
+    // The photon that counts most at a point, with the light that a white Lambertian surface reflects there as its
+    // power. That is 0 if none is near.
+    Photon light_at(glm::vec3 position, glm::vec3 face) const;
 
 private:
     struct Node {

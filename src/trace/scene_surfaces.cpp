@@ -18,9 +18,9 @@ glm::vec2 side_uv(glm::vec3 p, glm::vec3 facing) {
 class Scene::Attributes {
 public:
     Attributes(const Scene& scene, const Hit& hit)
-        : details(scene.details_[hit.instance]), shape(scene.shapes_[details.shape]), mesh(*shape.mesh),
-          transform(scene.instances_[hit.instance].transform), vertices_(mesh.triangle(hit.triangle)),
-          weights_(hit.weights) {}
+        : tint(scene.colors_[hit.instance]), winding(scene.placements_[hit.instance].winding),
+          shape(scene.shape_of(hit.instance)), mesh(*shape.mesh), transform(scene.instances_[hit.instance].transform),
+          vertices_(mesh.triangle(hit.triangle)), weights_(hit.weights) {}
 
     template <class Value>
     Value of(const std::vector<Value>& values) const {
@@ -29,8 +29,14 @@ public:
     }
 
     glm::vec3 position() const { return transform * glm::vec4(of(mesh.positions), 1); }
-    glm::vec4 color() const { return mesh.colors.empty() ? details.color : details.color * of(mesh.colors); }
-    glm::vec4 read(const Map& map) const { return map ? map.at(uv(map.uv_set)) : glm::vec4(1); }
+    glm::vec3 front() const {
+        // In doubles, because the square of a tiny or a huge triangle's area is beyond a float.
+        const glm::dvec3 normal =
+            glm::cross(glm::dvec3(glm::mat3(transform) * edge(1)), glm::dvec3(glm::mat3(transform) * edge(2)));
+        return normal * (winding / std::sqrt(glm::dot(normal, normal) + 1e-300));
+    }
+    glm::vec4 color() const { return mesh.colors.empty() ? tint : tint * of(mesh.colors); }
+    glm::vec4 read(const Map& map) const { return map ? map.at(uv(map.uv_set), is_filtered) : glm::vec4(1); }
 
     glm::vec2 uv(int set) const {
         if (set != 0 || shape.projection == Projection::automatic)
@@ -82,13 +88,15 @@ public:
         }
         const glm::vec4 tangent = of(mesh.tangents);
         const glm::vec3 along = safe_normalize(glm::mat3(transform) * glm::vec3(tangent));
-        return {along, glm::cross(normal, along) * (tangent.w < 0 ? -details.winding : details.winding), normal};
+        return {along, glm::cross(normal, along) * (tangent.w < 0 ? -winding : winding), normal};
     }
 
-    const Details& details;
+    const glm::vec4& tint;
+    float winding;
     const Shape& shape;
     const Mesh& mesh;
     const glm::mat4x3& transform;
+    bool is_filtered = true;
 
 private:
     glm::vec3 edge(int to) const { return mesh.positions[vertices_[to]] - mesh.positions[vertices_[0]]; }
@@ -102,8 +110,7 @@ float Scene::opacity_at(const Hit& hit) const {
     const Shape& shape = at.shape;
     if (shape.alpha_mode == AlphaMode::opaque && !shape.may_discard) return 1;
     if (shape.views) {
-        const auto [texel, is_visible, is_hole] =
-            shape.views->look_up(at.position(), front_normal(hit, corners(hit.instance, hit.triangle)));
+        const auto [texel, is_visible, is_hole] = shape.views->look_up(at.position(), at.front());
         if (is_hole || texel == nullptr) return 0;
         return shape.alpha_mode == AlphaMode::blend ? saturate(texel->alpha) : 1;
     }
@@ -115,12 +122,30 @@ float Scene::opacity_at(const Hit& hit) const {
 glm::vec3 Scene::emission_at(const Hit& hit, glm::vec3 face) const {
     const Attributes at(*this, hit);
     const Material& material = at.shape.material;
-    if (!material.is_double_sided && glm::dot(face, front_normal(hit, corners(hit.instance, hit.triangle))) < 0)
-        return glm::vec3(0);
     if (!at.shape.views)
         return material.factors.emissive * glm::vec3(at.read(material.maps[MapId::emissive])) * opacity_at(hit);
     const SurfaceViews::Texel* texel = at.shape.views->look_up(at.position(), face).texel;
     return texel != nullptr ? texel->emissive * opacity_at(hit) : glm::vec3(0);
+}
+
+float Scene::emission_texels(std::uint32_t instance, std::uint32_t triangle) const {
+    const Shape& shape = shape_of(instance);
+    const std::array<glm::vec3, 3> ends = corners(instance, triangle);
+    float texels = 0;
+    for (const int k : {1, 2}) {
+        if (shape.views)
+            texels = std::max(texels,
+                              float(shape.views->views[0].width()) *
+                                  max_component(glm::abs(ends[k] - ends[0]) / (shape.views->high - shape.views->low)));
+        for (const MapId id : {MapId::emissive, MapId::base}) {
+            const Map& map = shape.material.maps[id];
+            if (!map || (id == MapId::base && shape.alpha_mode == AlphaMode::opaque)) continue;
+            const glm::vec2 change = Attributes(*this, {{k == 1, k == 2}, instance, triangle}).uv(map.uv_set) -
+                                     Attributes(*this, {{0, 0}, instance, triangle}).uv(map.uv_set);
+            texels = std::max(texels, glm::length(change / map.texel_size()));
+        }
+    }
+    return texels;
 }
 
 glm::vec3 Scene::baked_light_at(const Hit& hit) const {
@@ -131,16 +156,14 @@ glm::vec3 Scene::baked_light_at(const Hit& hit) const {
     return light;
 }
 
-Surface Scene::surface_at(const Hit& hit, const Point& point, bool has_detail) const {
-    const Attributes at(*this, hit);
+Surface Scene::surface_at(const Hit& hit, const Side& point, bool has_detail) const {
+    Attributes at(*this, hit);
+    at.is_filtered = has_detail;
     const Material& material = at.shape.material;
     const Maps& maps = material.maps;
     Surface s = material.factors;
 
-    s.normal = point.face;
-    if (!at.mesh.normals.empty() && !material.is_flat_shaded)
-        if (const glm::vec3 smooth = at.details.normal_matrix * at.of(at.mesh.normals); smooth != glm::vec3(0))
-            s.normal = safe_normalize(glm::dot(smooth, point.face) < 0 ? -smooth : smooth);
+    s.normal = point.normal;
     const float side = point.is_back ? -1 : 1;
     s.clearcoat_normal = s.normal;
     if (has_detail)
@@ -179,19 +202,21 @@ Surface Scene::surface_at(const Hit& hit, const Point& point, bool has_detail) c
             s.iridescence = {s.iridescence.x * at.read(maps[MapId::iridescence]).r,
                              glm::mix(material.least_iridescence_thickness, s.iridescence.y,
                                       at.read(maps[MapId::iridescence_thickness]).g)};
-        if (material.transmits_diffusely())
-            s.diffuse_transmission *= glm::vec4(glm::vec3(at.read(maps[MapId::diffuse_transmission_color])),
+        if (material.transmits_diffusely()) {
+            const float way = material.scattering_thickness * at.read(maps[MapId::thickness]).g;
+            s.diffuse_transmission *= glm::vec4(glm::vec3(at.read(maps[MapId::diffuse_transmission_color])) *
+                                                    glm::exp(-material.absorption * way),
                                                 at.read(maps[MapId::diffuse_transmission]).a);
+        }
         if (maps[MapId::transmission]) s.transmission *= at.read(maps[MapId::transmission]).r;
     }
     if (at.shape.views) {
-        const auto [texel, is_visible, is_hole] = at.shape.views->look_up(point.position, point.face);
+        const auto [texel, is_visible, is_hole] = at.shape.views->look_up(at.position(), point.face);
         if (texel != nullptr)
             std::tie(s.color, s.emissive, s.metallic, s.roughness) =
                 std::tie(texel->color, texel->emissive, texel->metallic, texel->roughness);
         if (is_visible && has_detail && texel->normal != glm::vec3(0)) s.normal = texel->normal;
     }
-    if (point.is_back && !material.is_double_sided) s.emissive = glm::vec3(0);
     return s;
 }
 

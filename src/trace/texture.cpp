@@ -20,32 +20,36 @@ int wrap(int index, int size, Wrap mode) {
     if (index >= 0 && index < size) return index;
     if (mode == Wrap::border) return -1;
     if (mode == Wrap::clamp) return std::clamp(index, 0, size - 1);
-    const int period = mode == Wrap::mirror ? 2 * size : size, inside = (index % period + period) % period;
+    const int period = mode == Wrap::mirror ? 2 * size : size, rest = index % period,
+              inside = rest < 0 ? rest + period : rest;
     return inside < size ? inside : period - 1 - inside;
 }
 
 template <class Pixel>
-glm::vec4 filter(const Raster<Pixel>& texels, bool is_srgb, const Sampler& sampler, glm::vec2 uv) {
+glm::vec4 filter(const Raster<Pixel>& texels, bool is_srgb, const Sampler& sampler, glm::vec2 uv, bool is_linear) {
     const auto fetch = [&](int x, int y) {
         x = wrap(x, texels.width(), sampler.wrap_u);
         y = wrap(y, texels.height(), sampler.wrap_v);
         return x < 0 || y < 0 ? sampler.border : decode(texels.at(x, y), is_srgb);
     };
-    glm::vec2 position = uv * glm::vec2(texels.size()) - (sampler.magnify_linear ? 0.5F : 0);
+    glm::vec2 position = uv * glm::vec2(texels.size()) - (is_linear ? 0.5F : 0);
     if (!(std::abs(position.x) + std::abs(position.y) < 1e9F)) position = {};  // An int must hold it.
     const glm::vec2 corner = glm::floor(position), blend = position - corner;
     const int x = int(corner.x), y = int(corner.y);
-    if (!sampler.magnify_linear) return fetch(x, y);
+    if (!is_linear) return fetch(x, y);
     return glm::mix(glm::mix(fetch(x, y), fetch(x + 1, y), blend.x),
                     glm::mix(fetch(x, y + 1), fetch(x + 1, y + 1), blend.x), blend.y);
 }
 
 }  // namespace
 
-glm::vec4 Map::at(glm::vec2 uv) const {
+glm::vec4 Map::at(glm::vec2 uv, bool is_filtered) const {
     uv = transform * glm::vec3(uv, 1);
-    const glm::vec4 value =
-        std::visit([&](const auto& texels) { return filter(texels, image->is_srgb, sampler, uv); }, image->texels);
+    const glm::vec4 value = std::visit(
+        [&](const auto& texels) {
+            return filter(texels, image->is_srgb, sampler, uv, is_filtered && sampler.magnify_linear);
+        },
+        image->texels);
     return image->is_premultiplied ? unpremultiplied(value) : value;
 }
 

@@ -24,8 +24,8 @@ struct Map {
     int uv_set = 0;
 
     explicit operator bool() const { return image != nullptr; }
-    glm::vec4 at(glm::vec2 uv) const;
-    glm::vec2 texel_size() const;  // In the mesh's coordinates.
+    glm::vec4 at(glm::vec2 uv, bool is_filtered = true) const;  // Otherwise, the nearest texel.
+    glm::vec2 texel_size() const;                               // In the mesh's coordinates.
 };
 
 }  // namespace tintype::trace

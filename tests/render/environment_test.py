@@ -3,6 +3,7 @@ from typing import Any
 import numpy as np
 import pytest
 from support.environments import directions, radiance_file, solid_angles, sunny_sky
+from support.exr import Part, write_exr
 from support.program import Tintype
 from support.rays import away_from_edges, camera_rays, rotation, see
 from support.scenes import assert_levels, flat_view, to_linear, to_srgb, unit
@@ -81,3 +82,17 @@ def test_the_studio_shows_a_shape_from_every_side(tintype: Tintype, azimuth: flo
     image = tintype.render(scene, "--size", "48x48")
     levels = image[image[..., 3] == 255][:, 0]
     assert 90 < np.percentile(levels, 5) < np.percentile(levels, 95) - 30 < 225
+
+
+@pytest.mark.parametrize("trace", [True, False])
+def test_an_infinite_texel_counts_as_the_largest_half_float(tintype: Tintype, trace: bool) -> None:
+    def picture(texel: float) -> np.ndarray:
+        sky = np.full((32, 64), 0.2)
+        sky[8, 40] = texel
+        write_exr(tintype.folder / "sky.exr", Part(dict.fromkeys("RGB", sky), "", (0, 0, 64, 32), (0, 0, 64, 32)))
+        environment = {"file": "sky.exr", "intensity": 0.003}
+        scene = {"image": {"width": 24, "height": 24}, "environment": environment, "objects": [ball()], "trace": trace}
+        return tintype.render(scene)
+
+    assert (picture(np.inf) == picture(65504)).all()
+    assert (picture(np.inf) != picture(30000)).any()

@@ -122,6 +122,29 @@ def test_a_map_of_emission_lights_from_where_it_is_bright(tintype: Tintype) -> N
     assert_close(image[..., 0], polygon_light(floor_points(FINE), corners), 0.01, 0.08)
 
 
+@pytest.mark.parametrize("thickness", [1e-3, 1e-4])
+def test_a_thin_glowing_box_lights_from_one_face(tintype: Tintype, thickness: float) -> None:
+    glow = {"color": 0, "specular": 0, "emissive": 1}
+    panel = {
+        "mesh": {"type": "box", "size": [1, thickness, 1]},
+        "position": [0, 3 + thickness / 2, 0],
+        "material": glow,
+    }
+    corners = [[x / 2, 3, z / 2] for x, z in [(-1, -1), (1, -1), (1, 1), (-1, 1)]]
+    assert_close(linear(tintype, floor_under([panel]))[..., 0], polygon_light(floor_points(), corners), 0.01, 0.06)
+
+
+def test_a_few_bright_texels_light_as_a_small_panel_does(tintype: Tintype) -> None:
+    texels = np.zeros((256, 256, 3))
+    texels[126:130, 62:66] = 255
+    tintype.write("dot.png", texels)
+    glow = {"color": 0, "specular": 0, "emissive": 1, "emissive_map": "dot.png"}
+    lamp = {"mesh": {"type": "plane", "size": 4}, "position": [0, 1, 0], "material": glow | {"emissive_strength": 1000}}
+    corners = [[-1 + x / 32, 1, z / 32] for x, z in [(-1, -1), (1, -1), (1, 1), (-1, 1)]]
+    image = linear(tintype, floor_under([lamp], size=96))
+    assert_close(image[..., 0], 1000 * polygon_light(floor_points(96), corners), 0.005, 0.06)
+
+
 @pytest.mark.parametrize("bounces", [0, 1, 2, 32])
 def test_light_in_a_hollow_sphere_is_a_geometric_series(tintype: Tintype, bounces: int) -> None:
     scene = traced([matte(0.6, mesh=BALL, scale=2)], {"position": [0, 0, 0.5]}, 24, lights=[{"type": "point"}])

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 import pytest
+from support.environments import radiance_file, sunny_sky
 from support.program import PROGRAM, Scene, Tintype
-from support.scenes import unlit
-from support.traced import floor_points, floor_under, linear, matte, traced
+from support.random_products import product
+from support.scenes import to_linear, unit, unlit
+from support.traced import assert_close, floor_points, floor_under, linear, matte, traced
 
 SUN = {"type": "directional", "direction": [0, -1, 0]}
 LIFT = "void vertex(inout Vertex v) { v.position.x += 1.0; }"
@@ -251,3 +253,97 @@ def test_scale_and_distance_from_the_origin_do_not_matter(tintype: Tintype, scal
         key: np.array(scene["camera"][key]) * scale + offset for key in ("position", "target")
     }
     assert np.abs(tintype.render(moved) - tintype.render(scene)).mean() < 1
+
+
+@pytest.mark.parametrize("ground", [6, 20000])
+def test_a_far_camera_sees_the_caustic_that_a_near_one_does(tintype: Tintype, ground: float) -> None:
+    objects = [
+        matte(0.5, mesh={"type": "plane", "size": ground}),
+        {"mesh": "sphere", "position": [0, 0.6, 0], "material": "glass"},
+    ]
+    near = {"type": "orthographic", "height": 2.4, "position": [0, 3, 4], "target": [0, 0, 0]}
+    far = {"position": [0, 1800, 2400], "target": [0, 0, 0], "fov": np.degrees(2.4 / 3000)}
+    sun = SUN | {"direction": [-1, -1, 0]}
+    first, second = (linear(tintype, traced(objects, camera, 64, lights=[sun]))[..., 0] for camera in (near, far))
+    assert first.max() > 3
+    assert np.abs(second - first).mean() < 0.03 * first.mean()
+
+
+def octahedron(winding: int, normals: int, **material: Any) -> dict[str, Any]:
+    corners = np.concatenate([np.eye(3), -np.eye(3)])
+    faces = [
+        [x, y, z][:: winding * round(np.linalg.det(corners[[x, y, z]]))] for x in (0, 3) for y in (1, 4) for z in (2, 5)
+    ]
+    mesh = {"type": "triangles", "positions": corners, "normals": corners * normals, "indices": np.ravel(faces)}
+    return {"mesh": mesh, "material": {"specular": 0} | material}
+
+
+def test_a_mesh_that_is_inside_out_is_lit_as_without_rays(tintype: Tintype) -> None:
+    shape, sun = octahedron(-1, -1, double_sided=False), SUN | {"direction": [0, -0.2, -1]}
+    scene = traced([shape], {"position": [0, 0, 4]}, lights=[sun])
+    drawn = linear(tintype, scene | {"trace": False}, "--samples", 8)
+    assert drawn[..., 0].max() > 0.9
+    assert np.abs(linear(tintype, scene) - drawn).mean() < 0.002
+
+
+def test_a_room_that_faces_inward_bounces_its_lamps_light(tintype: Tintype) -> None:
+    shape = octahedron(-1, -1, color=0.7, double_sided=False)
+    scene = traced([shape], {"position": [0, 0, 4]}, lights=[{"type": "point", "position": [0, 0, 0]}])
+    assert linear(tintype, scene)[..., 0].sum() > 2.5 * linear(tintype, scene | {"trace": {"bounces": 0}})[..., 0].sum()
+
+
+@pytest.mark.parametrize(("winding", "normals"), [(1, -1), (-1, 1)])
+def test_normals_that_go_against_the_winding_are_turned(tintype: Tintype, winding: int, normals: int) -> None:
+    def picture(shape: Any) -> np.ndarray:
+        lights = [SUN | {"direction": [-1, -1, -1]}]
+        return linear(tintype, traced([shape], {"position": [1, 1, 4]}, lights=lights, environment={"color": 0.2}))
+
+    assert np.abs(picture(octahedron(winding, normals)) - picture(octahedron(1, 1))).mean() < 0.001
+
+
+def test_more_paths_give_a_better_picture_of_glass(tintype: Tintype) -> None:
+    board = unlit(texture={"type": "checker", "squares": 40, "colors": [0, 1]})
+    objects = [
+        {"mesh": "quad", "scale": 9, "position": [0, 0, -2], "material": board},
+        {"mesh": "torus", "rotation": [70, 0, 0], "material": "glass"},
+    ]
+    scene = traced(objects, {"position": [0, 0, 2], "fov": 35}, 48)
+    truth = linear(tintype, scene | {"trace": {"paths": 1024, "denoise": False}}, "--samples", 128)
+    is_glass = linear(tintype, scene | {"objects": objects[1:]}, warns=True)[..., 3] == 1
+    errors = [
+        np.abs(linear(tintype, scene | {"trace": {"paths": paths}}) - truth)[is_glass].mean()
+        for paths in (8, 32, 128, 512)
+    ]
+    assert (np.diff(errors) < 0).all()
+    assert errors[-1] < errors[0] / 2
+
+
+def test_an_edge_against_bright_light_has_no_stairs_after_tone_mapping(tintype: Tintype) -> None:
+    bar = matte(0, mesh="quad", scale=[4, 1, 1], position=[0, -0.5, 0], rotation=[0, 0, 2])
+    camera = {"type": "orthographic", "height": 0.5, "position": [0, 0, 5], "target": [0, 0, 0]}
+    scene = traced(
+        [bar], camera, 64, environment={"color": 30}, background="environment", effects=[{"type": "tonemap"}]
+    )
+    heights = to_linear(tintype.render(scene)[..., 0]).sum(0)
+    line = np.polyval(np.polyfit(np.arange(64), heights, 1), np.arange(64))
+    assert np.abs(heights - line).max() < 0.15
+
+
+def test_the_cache_keeps_the_light_of_a_room(tintype: Tintype) -> None:
+    """In a sphere, every point lights every other alike, so all bounced light is even."""
+    ball = matte(0.8, mesh={"type": "sphere", "segments": 128}, scale=2)
+    lamp = {"type": "point", "position": [0.8, 0, 0]}
+    scene = traced([ball], {"position": [0, 0, 0.5], "target": [-1, 0, 0], "fov": 90}, 200, lights=[lamp])
+    bounced = (linear(tintype, scene) - linear(tintype, scene | {"trace": {"bounces": 0}}))[..., 0]
+    assert_close(bounced, 0.8**2 / (1 - 0.8), 0.015, 0.06)
+
+
+def test_random_products_have_no_nan(tintype: Tintype) -> None:
+    tintype.write("sky.hdr", radiance_file(sunny_sky(64, unit([1, 1, 0.3]), 30000)))
+    scenes = [tintype.write(f"{seed}.json", product(seed, "sky.hdr")) for seed in range(6)]
+    coat = {"clearcoat": 1, "clearcoat_normal_map": {"type": "checker", "colors": [0.5, 0.5]}}  # Its normal is 0.
+    scenes.append(
+        tintype.write("coat.json", product(0, "sky.hdr") | {"objects": [{"mesh": "sphere", "material": coat}]})
+    )
+    assert "NaN" not in tintype.run("render", *scenes, "--size", "48x36", "--set", "/trace=false", "-o", "drawn/").err
+    assert "NaN" not in tintype.run("render", *scenes, "--size", "48x36", "-o", "out/").err

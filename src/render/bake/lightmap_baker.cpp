@@ -3,9 +3,10 @@
 #include "base/limits.hpp"
 #include "base/sampling.hpp"
 #include "base/vectors.hpp"
+#include "render/bake/texel_light.hpp"
 #include "render/core/tiles.hpp"
 #include "render/rays/ray_scene.hpp"
-#include "trace/film.hpp"
+#include "trace/denoiser.hpp"
 #include "world/mesh/lightmap_layout.hpp"
 #include "world/mesh/scatter.hpp"
 
@@ -13,6 +14,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 namespace tintype {
 namespace {
@@ -20,26 +22,33 @@ namespace {
 // Dilates the charts: each texel outside them takes the mean of its neighbours, so that filtering finds no dark seam.
 void fill_gaps(ImageF& image) {
     std::vector<glm::ivec2> gaps;
+    Raster<std::uint8_t> is_listed(image.width(), image.height(), 0);
     for (int y = 0; y < image.height(); ++y) {
         for (int x = 0; x < image.width(); ++x) {
             glm::vec4& texel = image.at(x, y);
             if (texel.a > 0)
-                texel = glm::max(texel / texel.a, 0.0F);
+                texel = glm::max(texel, 0.0F);
             else
                 gaps.emplace_back(x, y);
         }
     }
+    const auto for_each_neighbour = [&](glm::ivec2 texel, const auto& visit) {
+        for (const glm::ivec2 step : {glm::ivec2(1, 0), glm::ivec2(-1, 0), glm::ivec2(0, 1), glm::ivec2(0, -1)})
+            if (const glm::ivec2 at = texel + step; at == glm::clamp(at, glm::ivec2(0), image.size() - 1)) visit(at);
+    };
+    // Only the neighbours of one ring can be in the next.
     for (int ring = 0; ring < std::max(image.width() / 48, 4); ++ring) {
         std::vector<std::pair<glm::ivec2, glm::vec4>> filled;
-        std::erase_if(gaps, [&](glm::ivec2 gap) {
+        for (const glm::ivec2 gap : std::exchange(gaps, {})) {
             glm::vec4 sum(0);
-            for (const glm::ivec2 step : {glm::ivec2(1, 0), glm::ivec2(-1, 0), glm::ivec2(0, 1), glm::ivec2(0, -1)})
-                if (const glm::ivec2 at = gap + step; at == glm::clamp(at, glm::ivec2(0), image.size() - 1))
-                    sum += image.at(at.x, at.y);
+            for_each_neighbour(gap, [&](glm::ivec2 at) { sum += image.at(at.x, at.y); });
             if (sum.a > 0) filled.emplace_back(gap, sum / sum.a);
-            return sum.a > 0;
-        });
+        }
         for (const auto& [gap, texel] : filled) image.at(gap.x, gap.y) = texel;
+        for (const auto& [gap, texel] : filled)
+            for_each_neighbour(gap, [&](glm::ivec2 at) {
+                if (image.at(at.x, at.y).a == 0 && std::exchange(is_listed.at(at.x, at.y), 1) == 0) gaps.push_back(at);
+            });
     }
     for (glm::vec4& texel : image.pixels()) texel.a = 1;
 }
@@ -88,7 +97,7 @@ public:
         }
     }
 
-    ImageF bake(std::size_t group, const RayScene& rays, std::optional<int> paths) const {
+    ImageF bake(std::size_t group, const trace::LitShapes& rays, std::optional<int> paths) const {
         const glm::ivec2 size(sides_[group]);
         ImageF light(size.x, size.y);
         for (const Tile& tile : split_into_tiles(size, trace::denoiser_reach, traced_tile_side(size)))
@@ -100,56 +109,51 @@ public:
     double texels() const { return std::inner_product(sides_.begin(), sides_.end(), sides_.begin(), 0.0); }
 
 private:
-    // Alpha is the share of each texel that the charts cover.
-    ImageF bake_region(std::size_t group, Rect region, const RayScene& rays, std::optional<int> paths) const {
-        constexpr int samples = 4;  // They smooth the edges of hard shadows.
-        const glm::ivec2 size(region.width, region.height);
-        trace::Film film({.size = size,
-                          .corner = {region.x, region.y},
-                          .samples = samples,
-                          .paths = paths,
-                          .seed = std::uint32_t(render_scene_.scene().seed),
-                          .keep_alive = resources_.gpu.keep_alive});
-        const auto slack = float(16 * position_error(render_scene_));
-        for (const glm::dvec2 jitter : pixel_sample_offsets(samples, 0)) {
-            const std::array<ImageF, 3> planes = draw_texels(group, size, glm::dvec2(region.x, region.y) + jitter);
-            ImageF coverage(size.x, size.y);
-            std::ranges::transform(planes[0].pixels(), coverage.data(),
-                                   [](glm::vec4 texel) { return glm::vec4(0, 0, 0, texel.w > 0); });
-            const auto fragments = [&](glm::ivec2 at, std::vector<trace::Fragment>& found) {
-                const glm::vec4 position = planes[0].at(at.x, at.y);
-                const glm::vec3 normal = planes[1].at(at.x, at.y), face = planes[2].at(at.x, at.y);
-                if (position.w > 0 && glm::length(normal) > 0.5F && glm::length(face) > 0.5F)
-                    found.push_back({.surface = {.normal = normal},
-                                     .shape = std::uint32_t(position.w) - 1,
-                                     .position = position,
-                                     .to_eye = face,
-                                     .slack = slack,
-                                     .is_lightmap_texel = true});
-            };
-            film.add(coverage, fragments, rays.integrator);
-        }
-        return film.develop();
+    ImageF bake_region(std::size_t group, Rect region, const trace::LitShapes& rays, std::optional<int> paths) const {
+        const glm::ivec2 whole(sides_[group]);
+        const trace::FilmSettings settings{.corner = {region.x, region.y},
+                                           .paths = paths,
+                                           .seed = std::uint32_t(render_scene_.scene().seed),
+                                           .keep_alive = resources_.gpu.keep_alive};
+        const trace::Lesson lesson = trace::plan_lesson(whole, 1.0 * whole.x * whole.y, settings);
+        std::optional<TexelPoints> small;
+        if (rays.settings.bounces > 0) small = draw_texels(group, lesson.size.x, {0, 0, lesson.size.x, lesson.size.y});
+        return trace_texels(draw_texels(group, whole.x, region), settings, rays, small ? &*small : nullptr,
+                            lesson.paths);
     }
 
-    // The outputs of shaders/outputs/lightmap.glsl, for the texels from `corner` on.
-    std::array<ImageF, 3> draw_texels(std::size_t group, glm::ivec2 size, glm::dvec2 corner) const {
+    // A region of a map that is `side` texels wide. A texel whose centre no chart covers takes a point beside that.
+    TexelPoints draw_texels(std::size_t group, double side, Rect region) const {
         RenderContext& gpu = resources_.gpu;
+        const glm::ivec2 size(region.width, region.height);
         const gl::Target target{
-            .colors = {gpu.scratch({.size = size}), gpu.scratch({.size = size}), gpu.scratch({.size = size})}};
-        gpu.device().clear(target, {.color = glm::vec4(0)});
+            .colors = {gpu.scratch({.size = size}), gpu.scratch({.size = size}), gpu.scratch({.size = size})},
+            .depth = gpu.scratch({.size = size, .format = gl::Format::depth32f})};
+        gpu.device().clear(target, {.color = glm::vec4(0), .depth = 1});
         const View view(render_scene_.view_settings({}, size), render_scene_.globals);
-        const glm::dvec2 to_clip = 2.0 / glm::dvec2(size), side(sides_[group]);
-        for (const auto& [drawable, cell] : members_[group]) {
-            ShaderOptions options;
-            options.set("u_lightmap_cell", glm::dvec4(glm::dvec2(cell.x, cell.y) * side * to_clip,
-                                                      (glm::dvec2(cell.z, cell.w) * side - corner) * to_clip - 1.0));
-            drawable->draw(gpu, {Output::lightmap, view, target, {}, {&options}, gl::Blend::none, gl::Cull::none});
+        const glm::dvec2 to_clip = 2.0 / glm::dvec2(size);
+        std::vector<glm::dvec2> offsets = pixel_sample_offsets(4, 0);
+        offsets.insert(offsets.begin(), glm::dvec2(0));
+        for (const glm::dvec2 offset : offsets) {
+            const glm::dvec2 corner = glm::dvec2(region.x, region.y) + offset;
+            for (const auto& [drawable, cell] : members_[group]) {
+                ShaderOptions options;
+                options.set("u_lightmap_cell",
+                            glm::dvec4(glm::dvec2(cell.x, cell.y) * side * to_clip,
+                                       (glm::dvec2(cell.z, cell.w) * side - corner) * to_clip - 1.0));
+                drawable->draw(gpu, {Output::lightmap,
+                                     view,
+                                     target,
+                                     {gl::Compare::less, true},
+                                     {&options},
+                                     gl::Blend::none,
+                                     gl::Cull::none});
+            }
         }
-        std::array<ImageF, 3> planes;
-        for (std::size_t i = 0; i < planes.size(); ++i)
-            target.colors[i].download((planes.at(i) = {size.x, size.y}).data());
-        return planes;
+        TexelPoints texels{.slack = float(16 * position_error(render_scene_))};
+        for (std::size_t i = 0; ImageF * plane : {&texels.positions, &texels.normals, &texels.faces})
+            target.colors[i++].download((*plane = {size.x, size.y}).data());
+        return texels;
     }
 
     LightingResources resources_;
@@ -172,11 +176,10 @@ std::vector<ImageF> bake_lightmaps(const LightingResources& resources, const Sce
     for (Light& light : ray_settings.lights) light.shadow = ShadowKind::traced;
     if (settings.bounces) {
         ray_settings.transport = trace::Transport::all;
-        ray_settings.integrator = {snapshot.scene->trace.value_or(TraceSettings{}).bounces,
-                                   photons_for(baker.texels())};
+        ray_settings.paths = {snapshot.scene->trace.value_or(TraceSettings{}).bounces, photons_for(baker.texels())};
     }
-    const RayScene rays(resources, *scene, ray_settings);
-    while (lightmaps.size() < groups.size()) lightmaps.push_back(baker.bake(lightmaps.size(), rays, settings.paths));
+    const auto rays = shapes_for_rays(resources, *scene, ray_settings);
+    while (lightmaps.size() < groups.size()) lightmaps.push_back(baker.bake(lightmaps.size(), *rays, settings.paths));
     return lightmaps;
 }
 

@@ -40,11 +40,6 @@ bool has_translucent_colors(const MeshInstance& instance) {
     return instance.mesh->translucent || (instance.copies && std::ranges::any_of(*instance.copies, is_translucent));
 }
 
-double mean_scale(const MeshInstance& instance) {
-    const glm::dmat3 axes(instance.matrix_of(0));
-    return (glm::length(axes[0]) + glm::length(axes[1]) + glm::length(axes[2])) / 3;
-}
-
 // How far the flat triangles typically lie beneath the smooth surface that their normals describe. Shadow lookups are
 // lifted by this much, which hides the shadow terminator's facets. An edge of length l, across which the normal turns
 // by an angle a, lies l·a / 8 beneath its arc.

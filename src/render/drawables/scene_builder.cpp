@@ -7,9 +7,20 @@
 namespace tintype {
 namespace {
 
+// Floats are finest near the origin. Rays need that where they bounce, which is far from a camera with a long lens.
+glm::dvec3 origin_of(const SceneSnapshot& snapshot, const Viewpoint& camera) {
+    const Scene& scene = *snapshot.scene;
+    if (!scene.trace && !(scene.environment && scene.environment->shadows)) return camera.position();
+    const double view_height = (camera.high.y - camera.low.y) * (camera.orthographic ? 1 : camera.focus_distance);
+    const double ahead = std::max(camera.focus_distance - 10 * view_height, 0.0);
+    const glm::dvec3 origin = camera.position() + camera.forward() * ahead;
+    const Bounds around = snapshot.bounds.padded(snapshot.bounds.diagonal());
+    return around.empty() ? origin : glm::clamp(origin, around.low, around.high);
+}
+
 ViewGlobals globals_of(const SceneSnapshot& snapshot, const Viewpoint& camera, int height) {
     const double pixel = (camera.high.y - camera.low.y) / height;
-    return {camera.position(), snapshot.time, camera.position(),
+    return {origin_of(snapshot, camera), snapshot.time, camera.position(),
             camera.orthographic ? glm::dvec2(pixel, 0) : glm::dvec2(0, pixel)};
 }
 

@@ -137,7 +137,7 @@ ImageF SampleLoop::integrate_traced(const Shot& shot, const Progress& on_progres
 
     TracedImage traced(gpu, count, resources_.result);
     for_each_sample(shot, count, [&](LitScene& scene, const View& view) {
-        const RayScene& rays = scene.rays(view.sample.index, shot.motion == Motion::contents ? count : 1);
+        const trace::LitShapes& rays = scene.rays(view.sample.index, shot.motion == Motion::contents ? count : 1);
         traced.add(scene.render_scene(), scene.lighting(), rays, view);
         on_progress(1.0 / count);
     });

@@ -193,6 +193,11 @@ MaterialShader make_material_shader(const Material& material, const ShaderResour
     return MaterialShaderBuilder(material, resources, globals).make();
 }
 
+double mean_scale(const MeshInstance& instance) {
+    const glm::dmat3 axes(instance.matrix_of(0));
+    return (glm::length(axes[0]) + glm::length(axes[1]) + glm::length(axes[2])) / 3;
+}
+
 double refracting_thickness(const Material& material, const Mesh& mesh) {
     const glm::dvec3 size = mesh.bounds.size();
     if (const auto* glass = material.as<Glass>()) return glass->thickness.value_or(std::min({size.x, size.y, size.z}));

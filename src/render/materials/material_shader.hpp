@@ -24,6 +24,9 @@ struct MaterialShader {
 MaterialShader make_material_shader(const Material& material, const ShaderResources& resources,
                                     const ViewGlobals& globals);
 
+// From the mesh's own units to metres.
+double mean_scale(const MeshInstance& instance);
+
 // The thickness of a refracting material, in the mesh's own units.
 double refracting_thickness(const Material& material, const Mesh& mesh);
 

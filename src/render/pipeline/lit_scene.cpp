@@ -40,9 +40,9 @@ void LitScene::light_for(const ViewSettings& view, const Camera& camera) {
             drawable->user_shadow_map->fail("@shadow_map needs a directional or spot light");
 }
 
-const RayScene& LitScene::rays(int index, int times) {
+const trace::LitShapes& LitScene::rays(int index, int times) {
     if (!rays_) rays_ = make_ray_scene(resources_, *render_scene_, *lighting_, index, times);
-    lighting_->set_relief_lights(rays_->integrator.lighting().relief_positions);
+    lighting_->set_relief_lights(rays_->lighting.relief_positions);
     return *rays_;
 }
 

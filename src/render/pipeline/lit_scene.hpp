@@ -40,7 +40,7 @@ public:
     SceneLighting& lighting() { return *lighting_; }
 
     // Makes them at the first call. Of `times` scenes that share the photons, this one is number `index`.
-    const RayScene& rays(int index = 0, int times = 1);
+    const trace::LitShapes& rays(int index = 0, int times = 1);
 
     // One sample, as linear premultiplied colour and depth. The lighting must have been prepared for it.
     gl::Target draw(const View& view, const FrameOptions& options = {});
@@ -53,7 +53,7 @@ private:
     std::unique_ptr<const RenderScene> render_scene_;
     Traced traced_;
     std::unique_ptr<SceneLighting> lighting_;
-    std::unique_ptr<RayScene> rays_;
+    std::unique_ptr<trace::LitShapes> rays_;
 };
 
 }  // namespace tintype

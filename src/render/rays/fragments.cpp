@@ -9,33 +9,33 @@ PackedSurface DrawnSample::surface_at(glm::ivec2 pixel) const {
             surfaces[3].at(pixel.x, pixel.y)};
 }
 
-trace::Surface unpack_surface(const PackedSurface& packed, trace::Model model) {
+void unpack_surface(const PackedSurface& packed, std::uint32_t traits, trace::Surface& surface) {
+    trace::Surface& s = surface;
     const glm::vec4 color = unpacked<"color_metallic">(packed), specular = unpacked<"specular">(packed);
     const glm::vec4 more = unpacked<"more">(packed);
-    trace::Surface s{.normal = unpacked<"normal">(packed),
-                     .color = color,
-                     .metallic = trace::saturate(color.a),
-                     .roughness = unpacked<"weight_roughness">(packed).y};
-    if (model != trace::Model::pbr) {
+    s.normal = unpacked<"normal">(packed);
+    s.color = color;
+    s.metallic = trace::saturate(color.a);
+    s.roughness = unpacked<"weight_roughness">(packed).y;
+    if ((traits & trace::trait_of(trace::Model::pbr)) == 0) {
         s.specular = specular;
         s.shininess = specular.a;
         s.ambient = more;
         s.indirect_gain = more.a;
-        s.transmission = 1;  // If the material has any.
-        return s;
+        return;
     }
     s.dielectric = specular;
     s.transmission = more.x;
+    if ((traits & trace::Trait::has_layers) == 0) return;
     s.iridescence = {more.y, more.z};
     s.clearcoat = unpacked<"clearcoat">(packed);
     s.sheen = unpacked<"sheen">(packed);
     if (s.clearcoat.x > 0) s.clearcoat_normal = unpacked<"clearcoat_normal">(packed);
-    if (more.w > 0) s.anisotropy = {unpacked<"anisotropy_direction">(packed), more.w};
-    return s;
+    s.anisotropy = {more.w > 0 ? unpacked<"anisotropy_direction">(packed) : glm::vec3(0), more.w};
 }
 
-trace::Film::Fragments fragments_of(const DrawnSample& drawn, const View& view, const RenderScene& render_scene,
-                                    const trace::Scene& scene) {
+trace::FragmentSource fragments_of(const DrawnSample& drawn, const View& view, const RenderScene& render_scene,
+                                   const trace::Scene& scene) {
     const Viewpoint& eye = view.viewpoint;
     const glm::dvec2 pixel_size = (eye.high - eye.low) / glm::dvec2(view.size);
     const glm::dvec2 first_centre = eye.low + (view.sample.jitter + 0.5) * pixel_size;
@@ -57,10 +57,15 @@ trace::Film::Fragments fragments_of(const DrawnSample& drawn, const View& view, 
             const std::uint32_t shape = unpacked<"drawable">(packed) - 1;
             // The rasteriser snaps corners to a fraction of a pixel. What the near plane has cut away must not come
             // back.
-            const double slack = pixel_size.y * (eye.orthographic ? 1 : distance) / 2 + 1e-5 * distance + rounding;
-            fragments.push_back({unpack_surface(packed, scene.shape(shape).material.model), shape, position + offset,
-                                 eye.orthographic ? axes[2] : -offset / distance, float(std::min(slack, depth - near)),
-                                 weight, float(is_fog_radial ? distance : depth), unpacked<"relief">(packed)});
+            const double width = pixel_size.y * (eye.orthographic ? 1 : distance);
+            const double slack = width / 2 + 1e-5 * distance + rounding;
+            fragments.push_back({shape, position + offset, eye.orthographic ? axes[2] : offset * (-1 / distance),
+                                 float(std::min(slack, depth - near)), weight, float(is_fog_radial ? distance : depth),
+                                 glm::vec2(pixel_size.y * (eye.orthographic ? 1 : depth),
+                                           eye.orthographic ? 0 : pixel_size.y * depth / distance),
+                                 std::bit_cast<std::array<float, 4>>(unpacked<"relief">(packed)),
+                                 scene.plain_surfaces()[shape]});
+            unpack_surface(packed, scene.shape_identities()[shape].traits, fragments.back().surface);
         };
         const auto& [layers, opaque_shown] = drawn.translucent;
         if (drawn.surfaces[0].at(pixel.x, pixel.y).x != 0)

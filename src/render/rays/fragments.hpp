@@ -14,10 +14,11 @@ struct DrawnSample {
     PackedSurface surface_at(glm::ivec2 pixel) const;
 };
 
-trace::Surface unpack_surface(const PackedSurface& packed, trace::Model model);
+// Sets the values that it holds.
+void unpack_surface(const PackedSurface& packed, std::uint32_t traits, trace::Surface& surface);
 
 // The arguments must outlive the result.
-trace::Film::Fragments fragments_of(const DrawnSample& drawn, const View& view, const RenderScene& render_scene,
-                                    const trace::Scene& scene);
+trace::FragmentSource fragments_of(const DrawnSample& drawn, const View& view, const RenderScene& render_scene,
+                                   const trace::Scene& scene);
 
 }  // namespace tintype

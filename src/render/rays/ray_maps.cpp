@@ -76,12 +76,15 @@ trace::Map RayMaps::of(const MapSlot& slot) {
 }
 
 trace::Maps RayMaps::of(const Material& material) {
-    // Rays find for themselves what the first two estimate. The others shape the mesh, or are drawn by OpenGL.
-    constexpr std::array left_out{MapId::occlusion, MapId::thickness, MapId::parallax, MapId::displacement,
-                                  MapId::reflection};
+    // Rays find for themselves what the first estimates. The others shape the mesh, or are drawn by OpenGL.
+    constexpr std::array left_out{MapId::occlusion, MapId::parallax, MapId::displacement, MapId::reflection};
+    const Pbr* pbr = material.as<Pbr>();
+    const bool needs_thickness = pbr != nullptr && pbr->diffuse_transmission.value > 0;
     trace::Maps maps;
     for (const MapSlot& slot : map_slots(material))
-        if (slot.texture && std::ranges::count(left_out, slot.id) == 0) maps.set(slot.id, of(slot));
+        if (slot.texture && std::ranges::count(left_out, slot.id) == 0 &&
+            (slot.id != MapId::thickness || needs_thickness))
+            maps.set(slot.id, of(slot));
     return maps;
 }
 

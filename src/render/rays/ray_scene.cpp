@@ -45,8 +45,9 @@ private:
         const auto [known, is_new] = materials_.try_emplace(instance.material.get(), *instance.material);
         if (is_new && drawable.user_program == nullptr) known->second.maps = maps_.of(*instance.material);
         trace::Material material = known->second;
-        material.is_solid = material.transmits() && !traits.is_generated &&
-                            refracting_thickness(*instance.material, *instance.mesh) > 0;
+        const double thickness = refracting_thickness(*instance.material, *instance.mesh);
+        material.is_solid = material.transmits() && !traits.is_generated && thickness > 0;
+        if (material.transmits_diffusely()) material.scattering_thickness = float(thickness * mean_scale(instance));
         if (traits.is_generated) {
             for (const MapId id : {MapId::normal, MapId::bump, MapId::clearcoat_normal}) material.maps.remove(id);
             material.is_double_sided = true;
@@ -111,6 +112,7 @@ trace::LightingSettings lighting_for_rays(const LightingResources& resources, co
                                      .lights = settings.lights,
                                      .environment = {nullptr, sky.scale, sky.to_world},
                                      .origin = render_scene.globals.origin};
+    if (settings.eye) lighting.eye = *settings.eye - lighting.origin;
     if (sky.sun) lighting.sun.emplace(sky.sun_light()).shadow = ShadowKind::traced;
     if (!sky.atlas) return lighting;
     if (const auto* cached = resources.rays.environments.find(sky.key)) {
@@ -126,9 +128,12 @@ trace::LightingSettings lighting_for_rays(const LightingResources& resources, co
 
 }  // namespace
 
-RayScene::RayScene(const LightingResources& resources, const RenderScene& render_scene, const RaySettings& settings)
-    : scene(ShapeBuilder(resources, render_scene).build(), resources.rays.hierarchies),
-      integrator(scene, lighting_for_rays(resources, render_scene, settings), settings.integrator) {}
+std::unique_ptr<trace::LitShapes> shapes_for_rays(const LightingResources& resources, const RenderScene& render_scene,
+                                                  const RaySettings& settings) {
+    std::vector<trace::Shape> shapes = ShapeBuilder(resources, render_scene).build();
+    return std::make_unique<trace::LitShapes>(std::move(shapes), resources.rays.hierarchies,
+                                              lighting_for_rays(resources, render_scene, settings), settings.paths);
+}
 
 int traced_tile_side(glm::ivec2 size) {
     constexpr int side = 1088;

@@ -118,7 +118,8 @@ trace::SurfaceViews draw_surface_views(RenderContext& gpu, const RenderScene& re
                 texel = {float(sign * (view.point_at({}, view.distance_at(depths.at(at.x, at.y))) - origin)[axis]),
                          shown.a, light};
                 if (drawable.user_program != nullptr) continue;
-                const trace::Surface s = unpack_surface(drawn.surface_at(at), trace::Model::pbr);
+                trace::Surface s{};
+                unpack_surface(drawn.surface_at(at), trace::trait_of(trace::Model::pbr), s);
                 texel = {texel.height, texel.alpha, s.color, light, s.normal, s.metallic, s.roughness};
             }
         }

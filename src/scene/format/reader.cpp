@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace tintype {
 namespace {
@@ -297,13 +298,16 @@ void Reader::read_fields(const Context& context, const Fields& fields, const for
 
 void Reader::warn_about_missing_keys(const Context& context, const Field& field, const Json& value) {
     if (field.needed_keys.empty() || value == field.slot.default_value) return;
-    const auto is_missing = [&](std::string_view key) { return context.value.find(key) == nullptr; };
+    const auto is_missing = [&](std::string_view keys) {
+        const auto is_set = [&](const auto& key) { return context.value.find({key.begin(), key.end()}) != nullptr; };
+        return std::ranges::none_of(std::views::split(keys, '|'), is_set);
+    };
     const auto missing = std::ranges::find_if(field.needed_keys, is_missing);
     if (missing == field.needed_keys.end() || warnings.size() >= limits::warnings) return;
     const SourceLocation location{value.origin(), child_pointer(context.pointer, field.key)};
-    warnings.push_back(
-        location.warning(fmt::format("{} needs {}, which is not set", in_quotes(field.key), in_quotes(*missing)),
-                         fmt::format("set {} too", in_quotes(*missing))));
+    const std::string needed = in_quotes(missing->substr(0, missing->find('|')));
+    warnings.push_back(location.warning(fmt::format("{} needs {}, which is not set", in_quotes(field.key), needed),
+                                        fmt::format("set {} too", needed)));
 }
 
 void Reader::mismatch(const Context& context, std::string hint) {

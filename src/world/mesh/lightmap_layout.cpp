@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
+#include <unordered_set>
 #include <utility>
 
 namespace tintype {
@@ -63,11 +63,12 @@ public:
         const glm::dmat2 to_barycentric = glm::inverse(edges);
         const glm::ivec2 low(glm::floor(glm::min(corners[0], glm::min(corners[1], corners[2])) / spacing_)),
             high(glm::floor(glm::max(corners[0], glm::max(corners[1], corners[2])) / spacing_));
-        std::vector<std::pair<int, int>> covered;
+        std::vector<std::int64_t> covered;
         for (int y = low.y; y <= high.y; ++y) {
             for (int x = low.x; x <= high.x; ++x) {
                 const glm::dvec2 weights = to_barycentric * (glm::dvec2(x + 0.43, y + 0.57) * spacing_ - corners[0]);
-                if (std::min({weights.x, weights.y, 1 - weights.x - weights.y}) > 1e-4) covered.emplace_back(x, y);
+                if (std::min({weights.x, weights.y, 1 - weights.x - weights.y}) > 1e-4)
+                    covered.push_back(y * (std::int64_t{1} << 32) + x);
             }
         }
         if (std::ranges::any_of(covered, [&](const auto& point) { return occupied_.contains(point); })) return false;
@@ -77,7 +78,7 @@ public:
 
 private:
     double spacing_;
-    std::set<std::pair<int, int>> occupied_;
+    std::unordered_set<std::int64_t> occupied_;
 };
 
 // Returns each triangle's chart. A chart is a connected set of triangles that face the same side of a box, and do not
