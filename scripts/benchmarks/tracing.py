@@ -25,9 +25,9 @@ def cycles(bench: Bench) -> str:
     ]
     return table(
         "Traced light beside Cycles",
-        "tintype runs once with `--trace` and a cold shader cache, at 480x360. Cycles takes 16 samples and Open Image Denoise,\n"
-        "and Blender's start-up is not counted. The error is the CIE76 colour difference from Cycles at 640 samples, with no\n"
-        "blur. Each cell gives tintype and then Cycles.",
+        "tintype runs once with `--trace` and a cold shader cache, at 480x360. Cycles takes 16 samples and Open\n"
+        "Image Denoise, and Blender's start-up is not counted. The error is the CIE76 colour difference from Cycles\n"
+        "at 640 samples, with no blur. Each cell gives tintype and then Cycles.",
         ["Scene", "Mean error", "99th percentile", "Seconds"],
         [*rows, ["All, tintype over Cycles", *re.findall(r"\d+\.\d+", ratios)]],
     )
@@ -38,7 +38,8 @@ def tracing(bench: Bench) -> str:
         lit = yard([LAMP | {"position": lamp["position"], "intensity": 20 / count} for lamp in ranged_lights(count)])
         return bench.render(bench.scene(f"lamps-{count}", lit), "--trace", "--size", "480x270")
 
-    million = yard([SUN], 1) | {"environment": {}}
+    million = yard([SUN], 1)
+    million["environment"] = {}
     torus = write_stl(bench.folder / "million.stl", 1_000_000)
     million["objects"][1] = {"model": str(torus), "position": [0, 3, 0], "scale": 4}
     baked = bench.scene("baked", yard([SUN | {"shadow": "baked"}], 16))

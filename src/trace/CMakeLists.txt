@@ -20,13 +20,11 @@ target_compile_definitions(highway INTERFACE
 target_compile_options(highway INTERFACE -fno-strict-aliasing)
 
 tintype_library(trace
-    HOT bright_edges.cpp bvh.cpp denoiser.cpp emitters.cpp enclosure.cpp environment.cpp film.cpp light_tree.cpp path_plan.cpp
-        photon_map.cpp radiance_cache.cpp scene.cpp scene_surfaces.cpp surface_views.cpp texture.cpp
+    HOT bright_edges.cpp bvh.cpp emitters.cpp enclosure.cpp environment.cpp light_tree.cpp path_plan.cpp photon_map.cpp
+        radiance_cache.cpp scene.cpp scene_surfaces.cpp surface_views.cpp texture.cpp
+        wide/denoiser.cpp wide/film.cpp
     PUBLIC tintype_world
     PRIVATE embree highway)
-set_source_files_properties(denoiser.cpp film.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O2)
+set_source_files_properties(wide/denoiser.cpp wide/film.cpp PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${TINTYPE_SANITIZE}>>>:-O2>)
 target_compile_options(tintype_trace_hot PRIVATE -fno-trapping-math)
-# GCC otherwise copies and clears packets with x86's string instructions, which are slow to start.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-    target_compile_options(tintype_trace_hot PRIVATE -mstringop-strategy=libcall)
-endif()

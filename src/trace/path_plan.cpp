@@ -66,7 +66,7 @@ Lesson plan_lesson(glm::ivec2 shape, double pixels, const FilmSettings& settings
     // A twentieth of the image's paths makes cells for most of the rest. A large image needs no more cells.
     constexpr double share = 0.05, most_pixels = 1 << 15, enough_paths = 400'000;
     const double each = std::max(settings.paths ? float(*settings.paths) : settings.effort, 8.0F) * share;
-    const double paths = std::min(pixels * each, enough_paths * std::max(each, 1.0));
+    const double paths = std::min(pixels * each, enough_paths * std::clamp(each, 1.0, 16.0));
     const double scale = std::sqrt(std::min(paths / 4, most_pixels) / (1.0 * shape.x * shape.y));
     const glm::ivec2 size = glm::clamp(glm::ivec2(glm::dvec2(shape) * scale), glm::ivec2(1), shape);
     return {size, std::max(int(std::lround(paths / (size.x * size.y))), 1)};

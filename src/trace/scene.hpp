@@ -126,7 +126,7 @@ public:
         bool is_back;
     };
     // Without `has_detail`, normal and bump maps are left out, and the others are not filtered.
-    Surface surface_at(const Hit& hit, const Side& side, bool has_detail) const;
+    Surface surface_at(const Hit& hit, const Side& point, bool has_detail) const;
     float opacity_at(const Hit& hit) const;
     glm::vec3 emission_at(const Hit& hit, glm::vec3 face) const;  // On the side that `face` points to.
     glm::vec3 baked_light_at(const Hit& hit) const;

@@ -1,4 +1,4 @@
-"""Seeded scenes of the kind that a shop makes: a few things with built-in materials, under the light of an HDR image."""
+"""Seeded scenes such as a shop makes: a few things with built-in materials, under the light of an HDR image."""
 
 import random
 from typing import Any

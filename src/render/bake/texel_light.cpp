@@ -33,7 +33,8 @@ trace::FragmentSource fragments_of(const TexelPoints& texels, const auto& texel_
         if (!is_covered(texels, at)) return;
         const glm::vec4 position = texels.positions.at(at.x, at.y);
         const glm::vec3 normal = texels.normals.at(at.x, at.y), face = texels.faces.at(at.x, at.y);
-        if (!(glm::dot(normal, normal) > 0.25F && glm::dot(face, face) > 0.25F)) return;
+        const bool has_normals = glm::dot(normal, normal) > 0.25F && glm::dot(face, face) > 0.25F;
+        if (!has_normals) return;
         glm::vec3 offset(0);
         for (int i = 0; i < 2; ++i)
             if (jitter[i] != 0)

@@ -118,9 +118,10 @@ private:
     }
 
     // A glint may be smaller than a pixel. It then looks like noise, but the filter would spread it into a white blot.
-    // So what lies beyond twice white goes straight into the image.
+    // Its first step leaves a quarter in the pixel, so beyond four times white, ever more goes straight into the image.
     void set_glints_aside(NoisyLight& light, const Vec4& albedo, int x, int y) {
-        const Float kept = min(2 * settings_.white / max(max_component(light.mean.xyz) * light.albedo, 1e-30F), 1);
+        const Float shown = max(max_component(light.mean.xyz) * light.albedo, 1e-9F);
+        const Float kept = min(square(4 * settings_.white / shown), 1);
         write(read<Vec4>(image_, x, y) + light.mean * albedo * (1 - kept), image_, x, y);
         light.mean = light.mean * kept;
         light.variance *= square(kept);

@@ -156,7 +156,7 @@ private:
 // A wide struct is made of the types above alone. Its narrow twin has a float or a 32-bit integer for each of them, in
 // the same order.
 template <class Wide>
-constexpr int words_in = int(sizeof(Wide) / sizeof(Float));
+constexpr int words_in = int(sizeof(Wide)) / (4 * lanes);
 
 template <class Narrow, class Wide>
 HWY_INLINE Narrow get_lane(const Wide& wide, int lane) {

@@ -2,7 +2,7 @@
 #include "trace/denoiser.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "trace/denoiser.cpp"
+#define HWY_TARGET_INCLUDE "trace/wide/denoiser.cpp"
 #include <hwy/foreach_target.h>
 
 #include "trace/wide/wavelet_filter.hpp"

@@ -2,7 +2,7 @@
 #include "trace/film.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "trace/film.cpp"
+#define HWY_TARGET_INCLUDE "trace/wide/film.cpp"
 #include <hwy/foreach_target.h>
 
 #include "trace/wide/film.hpp"
