@@ -335,7 +335,8 @@ def test_the_cache_keeps_the_light_of_a_room(tintype: Tintype) -> None:
     lamp = {"type": "point", "position": [0.8, 0, 0]}
     scene = traced([ball], {"position": [0, 0, 0.5], "target": [-1, 0, 0], "fov": 90}, 200, lights=[lamp])
     bounced = (linear(tintype, scene) - linear(tintype, scene | {"trace": {"bounces": 0}}))[..., 0]
-    assert_close(bounced, 0.8**2 / (1 - 0.8), 0.015, 0.06)
+    # A cell's error is shared by many pixels, so it shows in blocks, where their own noise does not.
+    assert_close(bounced.reshape(20, 10, 20, 10).mean((1, 3)), 0.8**2 / (1 - 0.8), 0.015, 0.04)
 
 
 def test_random_products_have_no_nan(tintype: Tintype) -> None:

@@ -53,13 +53,18 @@ private:
         Float peak;  // The most light that one of them added, squared.
     };
 
+    // A peak is no noise as far as all paths share it. Nearly all diffuse paths have one ray.
+    HWY_INLINE static Float beyond_mean(Float peak, const Vec3& light, const Sums& sums) {
+        return square(max(sqrt(peak) - length(light) / max(sums.light.rays, 1), 0));
+    }
+
     void add_diffuse() {
         const auto albedo = [](const Pixels& pixels, int, int) HWY_ATTR { return Vec4{pixels.diffuse_albedo, 0}; };
         add(diffuse_paths, Layer::diffuse, albedo, [](const Sums& sums, const Row&, int) HWY_ATTR {
-            return Half{{sums.light.direct, 0}, sums.weight, sums.peaks.x};
+            return Half{{sums.light.direct, 0}, sums.weight, beyond_mean(sums.peaks.x, sums.light.direct, sums)};
         });
         add(diffuse_paths, Layer::diffuse, albedo, [](const Sums& sums, const Row&, int) HWY_ATTR {
-            return Half{{sums.light.indirect, 0}, sums.weight, sums.peaks.y};
+            return Half{{sums.light.indirect, 0}, sums.weight, beyond_mean(sums.peaks.y, sums.light.indirect, sums)};
         });
     }
 
@@ -118,10 +123,10 @@ private:
     }
 
     // A glint may be smaller than a pixel. It then looks like noise, but the filter would spread it into a white blot.
-    // Its first step leaves a quarter in the pixel, so beyond four times white, ever more goes straight into the image.
+    // So the further a pixel lies beyond three times white, the more of it goes straight into the image.
     void set_glints_aside(NoisyLight& light, const Vec4& albedo, int x, int y) {
         const Float shown = max(max_component(light.mean.xyz) * light.albedo, 1e-9F);
-        const Float kept = min(square(4 * settings_.white / shown), 1);
+        const Float kept = min(square(3 * settings_.white / shown), 1);
         write(read<Vec4>(image_, x, y) + light.mean * albedo * (1 - kept), image_, x, y);
         light.mean = light.mean * kept;
         light.variance *= square(kept);

@@ -238,7 +238,7 @@ private:
                 ~sample.is_diffuse & points.has_trait(Trait::shows_other_objects) & (p.takes_lights | is_first);
         p.is_diffuse |= sample.is_diffuse;
         p.alpha = max(p.alpha, sample.alpha);
-        p.is_direct &= (is_first & ~sample.is_diffuse) | p.is_sharp();
+        p.is_direct &= is_first | p.is_sharp();
         p.is_under_coat = is_through & at.crossing.is_contact;
         p.ray = at.rays_toward(direction, is_through, p.sets());
 

@@ -133,7 +133,9 @@ public:
             rest = (1 - share) * select(is_behind, Float(backdrop.surroundings), Float(1));
         }
         const SkySample sky = sky_toward(lighting_.environment, p.ray.direction);
-        p.add(active, sky.radiance * (rest * select(is_shared, mis_weight(p.origin.pdf, sky.pdf), Float(1))));
+        // On a matte surface, the part of the sky that paths find is as smooth and as noisy as bounced light.
+        p.add(active, sky.radiance * (rest * select(is_shared, mis_weight(p.origin.pdf, sky.pdf), Float(1))),
+              p.is_direct & ~p.is_diffuse);
     }
 
     void add_emission(Paths& p, const Vec3& emission, const Mask& active) const {

@@ -95,8 +95,17 @@ private:
         const auto centre = read<NoisyLight>(light_, x, y);
         const auto own = read<Guides>(guides_, x, y);
         const Float per_albedo = 1 / max(abs(centre.albedo), 1e-30F);
+        const Int column = lane_numbers() + x;
+        const Mask has_columns = (column > spacing_ - 1) & (column < size_.x - spacing_);
+        const bool has_rows = y >= spacing_ && y < size_.y - spacing_;
+        const Mask is_corner = ~has_columns & every_lane(!has_rows);  // It has no paired taps.
 #pragma GCC unroll 4
         for (std::size_t i = 0; i < directions.size(); ++i) {
+            // At the image's border a tap has no opposite. A slope in the light then shifts the mean, so it counts
+            // half.
+            const Mask is_paired =
+                (has_columns | every_lane(directions[i].x == 0)) & every_lane(has_rows || directions[i].y == 0);
+            const Float pairing = select(is_paired | is_corner, Float(1), Float(1.0F / 3));
             Vec4 bend{};
             Float weights = 0, variance = 0, squares = squared_length(centre.mean);
 #pragma GCC unroll 2
@@ -105,7 +114,7 @@ private:
                 const auto tap = read<NoisyLight>(light_, at.x, at.y);
                 // The light on a dull neighbour must not be multiplied by a metal's albedo.
                 const Float weight =
-                    likeness(own, read<Guides>(guides_, at.x, at.y)) * saturate(tap.albedo * per_albedo);
+                    likeness(own, read<Guides>(guides_, at.x, at.y)) * saturate(tap.albedo * per_albedo) * pairing;
                 taps.likeness[2 * i + side] = weight;
                 bend += (tap.mean - centre.mean) * weight;
                 variance += tap.variance * square(weight);
