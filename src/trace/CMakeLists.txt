@@ -17,6 +17,9 @@ target_link_libraries(highway INTERFACE PkgConfig::highway)
 # Embree takes 8 rays at a time, and a struct cannot hold the vectors of SVE or RVV. That leaves AVX2, Neon and plain C++.
 target_compile_definitions(highway INTERFACE
     "HWY_DISABLED_TARGETS=(~(HWY_AVX2|HWY_NEON|HWY_EMU128|HWY_SCALAR))")
+if(TINTYPE_SANITIZE)
+    target_compile_definitions(highway INTERFACE HWY_COMPILE_ONLY_SCALAR)  # Instrumented lanes take minutes to compile.
+endif()
 target_compile_options(highway INTERFACE -fno-strict-aliasing)
 
 tintype_library(trace

@@ -6,7 +6,7 @@
 namespace tintype {
 namespace {
 
-constexpr std::array<glm::ivec2, 2> axes{{{1, 0}, {0, 1}}};
+constexpr std::array<glm::ivec2, 2> map_axes{{{1, 0}, {0, 1}}};
 
 bool is_covered(const TexelPoints& texels, glm::ivec2 at) {
     const ImageF& points = texels.positions;
@@ -38,7 +38,7 @@ trace::FragmentSource fragments_of(const TexelPoints& texels, const auto& texel_
         glm::vec3 offset(0);
         for (int i = 0; i < 2; ++i)
             if (jitter[i] != 0)
-                offset += step_from(texels, at, jitter[i] < 0 ? -axes.at(i) : axes.at(i)) * std::abs(jitter[i]);
+                offset += step_from(texels, at, jitter[i] < 0 ? -map_axes.at(i) : map_axes.at(i)) * std::abs(jitter[i]);
         trace::Fragment& fragment = found.emplace_back(white);
         fragment.shape = std::uint32_t(position.w) - 1;
         fragment.position = glm::vec3(position) + offset;
@@ -65,7 +65,7 @@ std::vector<glm::ivec2> find_edges(const ImageF& light, const TexelPoints& texel
                 const glm::vec3 own = light.at(at.x, at.y), sides = light.at(low.x, low.y) + light.at(high.x, high.y);
                 return trace::max_component(glm::abs(sides - 2.0F * own)) * 255 > trace::max_component(sides);
             };
-            if (texels.positions.at(at.x, at.y).w > 0 && std::ranges::any_of(axes, bends)) rows[y].push_back(at);
+            if (texels.positions.at(at.x, at.y).w > 0 && std::ranges::any_of(map_axes, bends)) rows[y].push_back(at);
         }
     });
     std::vector<glm::ivec2> edges;
